@@ -1,0 +1,47 @@
+package graph
+
+import (
+	"fmt"
+	"math"
+)
+
+// A Matrix holds a row of numbers for each node.
+type Matrix struct {
+	Rows, Cols int
+	Data       []float32 // Row after row.
+}
+
+// NewMatrix returns a matrix of zeros.
+func NewMatrix(rows, cols int) Matrix {
+	return Matrix{Rows: rows, Cols: cols, Data: make([]float32, rows*cols)}
+}
+
+// Row returns the i-th row, which shares the matrix's memory.
+func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Cols : (i+1)*m.Cols : (i+1)*m.Cols] }
+
+// Features returns the nodes' features. Cols is 0 if there are none.
+func (g *Graph) Features() Matrix { return g.features }
+
+// WithFeatures gives each node a row of finite numbers. A matrix without columns removes them.
+func (g *Graph) WithFeatures(x Matrix) (*Graph, error) {
+	h := *g
+	if x.Cols == 0 {
+		h.features = Matrix{}
+		return &h, nil
+	}
+	if x.Rows != g.NumNodes() {
+		return nil, g.countError("rows of features", x.Rows)
+	}
+	if x.Cols < 0 || len(x.Data) != x.Rows*x.Cols {
+		return nil, fmt.Errorf("a feature matrix of %d by %d cannot hold %d numbers", x.Rows, x.Cols, len(x.Data))
+	}
+	const exponent = 0xff << 23 // All ones in NaN and the infinities.
+	for i, value := range x.Data {
+		if math.Float32bits(value)&exponent == exponent {
+			return nil, fmt.Errorf("the feature in row %d, column %d (counting from 0) is %v; features must be finite",
+				i/x.Cols, i%x.Cols, value)
+		}
+	}
+	h.features = x
+	return &h, nil
+}

@@ -1,0 +1,160 @@
+// Package graph defines the one kind of graph that lgg works on: simple,
+// undirected and immutable, with optional weights, features, labels and split.
+package graph
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+	"strconv"
+)
+
+// MaxNodes is the most nodes that a Graph can hold.
+const MaxNodes = math.MaxInt32
+
+// An Edge joins two nodes, in no particular direction.
+type Edge struct{ U, V int32 }
+
+// A Graph has the nodes 0 to NumNodes()-1, no self-loops and no repeated edges.
+//
+// It never changes: each With method returns a new Graph that shares the rest
+// of its memory with the old one. Slices that a Graph is given or hands out are
+// its own and must not be modified. It is safe for concurrent use.
+type Graph struct {
+	offsets   []int     // The neighbours of v are neighbors[offsets[v]:offsets[v+1]].
+	neighbors []int32   // Ascending for each node.
+	weights   []float64 // Parallel to neighbors, or nil.
+
+	features Matrix
+	labels   Labels
+	split    []Role
+	ids      []string
+
+	name   string
+	origin Origin
+	notes  []string
+}
+
+// An Origin says how a synthetic graph was made. It is zero for a real one.
+type Origin struct {
+	Method    string `json:"method"`
+	Guarantee string `json:"guarantee"` // What the method promises about privacy, in words.
+	Seeded    bool   `json:"seeded"`    // Whether a seed determined every random choice.
+}
+
+// NumNodes returns n, isolated nodes included.
+func (g *Graph) NumNodes() int { return max(0, len(g.offsets)-1) }
+
+// NumEdges returns m, counting each edge once.
+func (g *Graph) NumEdges() int { return len(g.neighbors) / 2 }
+
+// Degree returns the number of v's neighbours.
+func (g *Graph) Degree(v int) int { return g.offsets[v+1] - g.offsets[v] }
+
+// Neighbors returns v's neighbours in ascending order.
+func (g *Graph) Neighbors(v int) []int32 {
+	return g.neighbors[g.offsets[v]:g.offsets[v+1]:g.offsets[v+1]]
+}
+
+// Weighted reports whether edges have weights. Statistics ignore them; GNNs use them.
+func (g *Graph) Weighted() bool { return g.weights != nil }
+
+// Weights returns the weights of v's edges in the order of [Graph.Neighbors],
+// or nil if the graph has none.
+func (g *Graph) Weights(v int) []float64 {
+	if g.weights == nil {
+		return nil
+	}
+	return g.weights[g.offsets[v]:g.offsets[v+1]:g.offsets[v+1]]
+}
+
+// HasEdge reports whether u and v are neighbours, in time O(log degree).
+func (g *Graph) HasEdge(u, v int) bool {
+	_, found := slices.BinarySearch(g.Neighbors(u), int32(v))
+	return found
+}
+
+// Edges yields each edge once, with U < V and in ascending order, and its
+// weight, which is 1 if the graph has none.
+func (g *Graph) Edges() iter.Seq2[Edge, float64] {
+	return func(yield func(Edge, float64) bool) {
+		for u := range g.NumNodes() {
+			for i := g.offsets[u]; i < g.offsets[u+1]; i++ {
+				edge, weight := Edge{int32(u), g.neighbors[i]}, 1.0
+				if g.weights != nil {
+					weight = g.weights[i]
+				}
+				if edge.U < edge.V && !yield(edge, weight) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// ID returns the name that v had in its file, or else its number.
+func (g *Graph) ID(v int) string {
+	if g.ids == nil {
+		return strconv.Itoa(v)
+	}
+	return g.ids[v]
+}
+
+// IDs returns the original names of all nodes, or nil if they only have numbers.
+func (g *Graph) IDs() []string { return g.ids }
+
+// WithIDs names the nodes. The names must differ; nil removes them.
+func (g *Graph) WithIDs(ids []string) (*Graph, error) {
+	if ids != nil && len(ids) != g.NumNodes() {
+		return nil, g.countError("ids", len(ids))
+	}
+	h := *g
+	h.ids = ids
+	return &h, nil
+}
+
+// Name returns what tables and figures call the graph.
+func (g *Graph) Name() string {
+	if g.name == "" {
+		return "graph"
+	}
+	return g.name
+}
+
+// WithName renames the graph.
+func (g *Graph) WithName(name string) *Graph {
+	h := *g
+	h.name = name
+	return &h
+}
+
+// Origin says how the graph was made.
+func (g *Graph) Origin() Origin { return g.origin }
+
+// WithOrigin records how the graph was made.
+func (g *Graph) WithOrigin(origin Origin) *Graph {
+	h := *g
+	h.origin = origin
+	return &h
+}
+
+// Notes returns what was merged, dropped or assumed in making the graph, a sentence each.
+func (g *Graph) Notes() []string { return g.notes }
+
+// WithNotes adds to the notes.
+func (g *Graph) WithNotes(notes ...string) *Graph {
+	h := *g
+	h.notes = slices.Concat(g.notes, notes)
+	return &h
+}
+
+// String gives the graph's name and size.
+func (g *Graph) String() string {
+	return fmt.Sprintf("%s: %d nodes, %d edges, %d features, %d classes",
+		g.Name(), g.NumNodes(), g.NumEdges(), g.features.Cols, len(g.labels.Classes))
+}
+
+func (g *Graph) countError(what string, count int) error {
+	return fmt.Errorf("there are %d %s for %d nodes", count, what, g.NumNodes())
+}

@@ -1,0 +1,53 @@
+package graph
+
+import "fmt"
+
+// Unlabeled is the label of a node whose class is unknown.
+const Unlabeled = -1
+
+// Labels put each node in at most one class.
+type Labels struct {
+	Of      []int32  // For each node an index into Classes, or Unlabeled.
+	Classes []string // The names of the classes.
+}
+
+// Sizes returns the number of nodes in each class.
+func (l Labels) Sizes() []int {
+	sizes := make([]int, len(l.Classes))
+	for _, class := range l.Of {
+		if class != Unlabeled {
+			sizes[class]++
+		}
+	}
+	return sizes
+}
+
+// Labels returns the nodes' labels. Classes is empty if there are none.
+func (g *Graph) Labels() Labels { return g.labels }
+
+// Label returns v's class, or [Unlabeled].
+func (g *Graph) Label(v int) int {
+	if g.labels.Of == nil {
+		return Unlabeled
+	}
+	return int(g.labels.Of[v])
+}
+
+// WithLabels labels the nodes. Labels without classes remove them.
+func (g *Graph) WithLabels(labels Labels) (*Graph, error) {
+	for v, class := range labels.Of {
+		if class < Unlabeled || int(class) >= len(labels.Classes) {
+			return nil, fmt.Errorf("node %d has label %d, but there are %d classes", v, class, len(labels.Classes))
+		}
+	}
+	h := *g
+	if len(labels.Classes) == 0 {
+		h.labels = Labels{}
+		return &h, nil
+	}
+	if len(labels.Of) != g.NumNodes() {
+		return nil, g.countError("labels", len(labels.Of))
+	}
+	h.labels = labels
+	return &h, nil
+}

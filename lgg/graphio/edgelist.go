@@ -1,0 +1,142 @@
+package graphio
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+)
+
+// readEdgeList reads a table with a row for each edge: SNAP's and KONECT's
+// lists, CSV, TSV and what spreadsheets make of them.
+func readEdgeList(ctx context.Context, f file, options Options) (*draft, error) {
+	text, err := f.text(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := &edgeReader{draft: &draft{}, scanner: newScanner(text)}
+	if r.columns, err = findEdgeColumns(&r.scanner, options, r.draft); err != nil {
+		return nil, err
+	}
+	start := r.scanner
+	r.edges = make([]graph.Edge, 0, min(strings.Count(text, "\n"), len(text)/4)+1)
+	for r.next() {
+		if err := r.readEdge(); err != nil {
+			return nil, err
+		}
+		if len(r.edges)%(1<<16) == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+	}
+	switch {
+	case r.err != nil:
+		return nil, r.err
+	case len(r.edges) == 0 && r.columns.header == nil:
+		return nil, errors.New("the file holds no edges")
+	}
+	if err := r.settleFirstRow(); err != nil {
+		return nil, err
+	}
+	if err := r.parseWeights(start, options.Decimal); err != nil {
+		return nil, err
+	}
+	if r.marked > 0 {
+		r.note("Skipped %s starting with # or %% as comments; if they are edges, give the file a header.", prose.Count(r.marked, "line"))
+	}
+	r.coder.number(r.draft)
+	return r.draft, nil
+}
+
+type edgeReader struct {
+	*draft
+	scanner
+	columns     edgeColumns
+	coder       idCoder
+	weightCells []string
+	marked      int // Lines such as "#a,b", which were taken as comments.
+}
+
+// skips reports whether the record is a comment. Below a header, "#tag" is an id.
+func (r *edgeReader) skips(s *scanner) bool {
+	return hasCommentMark(s.raw) && (r.columns.header == nil || isComment(s.raw))
+}
+
+func (r *edgeReader) readEdge() error {
+	if r.skips(&r.scanner) {
+		if !isComment(r.raw) {
+			r.marked++
+		}
+		return nil
+	}
+	c := &r.columns
+	source, target := r.field(c.source), r.field(c.target)
+	if source == "" || target == "" {
+		return r.errorf("an edge needs two nodes, and this row is %s", prose.Quote(strings.TrimSpace(r.raw)))
+	}
+	if len(r.fields) != c.width {
+		if width := len(withoutAnnotation(r.fields)); width > c.width || width < c.width && r.separator == blanks {
+			return r.errorf("this row has %s where the others have %d: %s; put a name that holds the separator in quotation marks",
+				prose.Count(width, "field"), c.width, prose.Quote(strings.TrimSpace(r.raw)))
+		}
+	}
+	if c.header != nil && source == c.header[c.source] && target == c.header[c.target] {
+		r.note("Skipped line %d, which repeats the header.", r.line)
+		return nil
+	}
+	r.edges = append(r.edges, graph.Edge{U: r.coder.code(source), V: r.coder.code(target)})
+	if c.weight >= 0 {
+		r.weightCells = append(r.weightCells, r.field(c.weight))
+	}
+	return nil
+}
+
+// settleFirstRow decides whether a first row of words was an edge: it was if one
+// of them is also in another edge. If not, a CSV file could well have a header.
+func (r *edgeReader) settleFirstRow() error {
+	row := r.columns.unsure
+	if row == nil || len(r.edges) < 2 {
+		return nil
+	}
+	first := r.edges[0]
+	if slices.ContainsFunc(r.edges[1:], func(e graph.Edge) bool {
+		return e.U == first.U || e.U == first.V || e.V == first.U || e.V == first.V
+	}) {
+		return nil
+	}
+	quoted := prose.Quote(strings.TrimSpace(row.after.raw))
+	if r.separator == blanks {
+		r.note("Took line %d, %s, as an edge; if it is a header, set the option header to yes.", row.after.line, quoted)
+		return nil
+	}
+	return row.after.errorf("%s could be a header or an edge; set the option header to yes or no, or name the columns source and target", quoted)
+}
+
+// parseWeights reads the weights, once the whole column can show its decimal mark.
+func (r *edgeReader) parseWeights(start scanner, decimalOption string) error {
+	if r.weightCells == nil {
+		return nil
+	}
+	decimal, bad := decimalMark(r.weightCells, r.separator, decimalOption)
+	if bad != nil {
+		for start.next() && (r.skips(&start) || start.field(r.columns.weight) != bad.text) {
+		}
+		return start.errorf("the weight %w", fmt.Errorf("%w (the option weight set to none ignores weights)", bad))
+	}
+	r.weights = make([]float64, len(r.weightCells))
+	missing := 0
+	for i, cell := range r.weightCells {
+		var ok bool
+		if r.weights[i], ok = parseReal(cell, decimal); !ok {
+			r.weights[i] = 1
+			missing++
+		}
+	}
+	if missing > 0 {
+		r.note("Gave weight 1 to %s without one.", prose.Count(missing, "edge"))
+	}
+	return nil
+}

@@ -1,0 +1,83 @@
+package graphio
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+)
+
+// readGraphSAINT reads a folder in the layout of Zeng et al.'s GraphSAINT:
+// adj_full.npz and, where present, feats.npy, class_map.json and role.json.
+func readGraphSAINT(ctx context.Context, folder fs.FS, options Options) (*draft, error) {
+	adjacency := file{folder, "adj_full.npz"}
+	if !adjacency.exists() {
+		return nil, errors.New("the folder has no adj_full.npz")
+	}
+	d, err := readNPZ(ctx, adjacency, options)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", adjacency.name, err)
+	}
+	for _, part := range []struct {
+		name string
+		read func([]byte) error
+	}{{"feats.npy", d.readFeatureArray}, {"class_map.json", d.readClassMap}, {"role.json", d.readRoles}} {
+		f := file{folder, part.name}
+		if !f.exists() {
+			d.note("The folder has no %s.", f.name)
+			continue
+		}
+		data, err := f.bytes(ctx)
+		if err == nil {
+			err = part.read(data)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", f.name, err)
+		}
+	}
+	return d, nil
+}
+
+func (d *draft) readFeatureArray(data []byte) error {
+	a, err := parseArray("the array", data)
+	if err != nil {
+		return err
+	}
+	d.features, err = a.matrix()
+	return err
+}
+
+func (d *draft) readClassMap(data []byte) error {
+	var classes map[int]json.Number
+	if err := json.Unmarshal(data, &classes); err != nil {
+		return fmt.Errorf("it should give each node's number one class: %w", err)
+	}
+	names := make([]string, d.n)
+	for v, class := range classes {
+		if v < 0 || v >= d.n {
+			return fmt.Errorf("it names node %d, but the nodes are 0 to %d", v, d.n-1)
+		}
+		names[v] = class.String()
+	}
+	d.labels = labelsFrom(names)
+	return nil
+}
+
+func (d *draft) readRoles(data []byte) error {
+	var roles struct{ Tr, Va, Te []int64 }
+	if err := json.Unmarshal(data, &roles); err != nil {
+		return err
+	}
+	d.split = make([]graph.Role, d.n)
+	for i, nodes := range [][]int64{roles.Tr, roles.Va, roles.Te} {
+		for _, v := range nodes {
+			if err := d.assign(v, graph.Train+graph.Role(i)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

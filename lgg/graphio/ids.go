@@ -1,0 +1,137 @@
+package graphio
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+)
+
+// An idCoder gives each id in an edge list a code. Ids are text: 7 and 007 are
+// two nodes. But most are small numbers in their plain spelling, and such an id
+// is its own code, which needs no lookup. The k-th other id has the code ^k.
+type idCoder struct {
+	codes map[string]int32
+	texts []string
+}
+
+func (c *idCoder) code(id string) int32 {
+	if number, ok := plainNumber(id); ok {
+		return number
+	}
+	code, seen := c.codes[id]
+	if !seen {
+		if c.codes == nil {
+			c.codes = map[string]int32{}
+		}
+		id, code = strings.Clone(id), ^int32(len(c.texts)) // The clone lets go of the file.
+		c.codes[id], c.texts = code, append(c.texts, id)
+	}
+	return code
+}
+
+// plainNumber returns the int32 that id spells with no sign or leading zero.
+func plainNumber(id string) (int32, bool) {
+	if id == "" || len(id) > 10 || id[0] == '0' && len(id) > 1 {
+		return 0, false
+	}
+	var number int64
+	for i := range len(id) {
+		digit := id[i] - '0'
+		if digit > 9 {
+			return 0, false
+		}
+		number = 10*number + int64(digit)
+	}
+	return int32(number), number <= math.MaxInt32
+}
+
+// number turns the codes in d's edges into nodes: first the plain numbers in
+// ascending order, then the other ids in order of appearance.
+func (c *idCoder) number(d *draft) {
+	numbers, rank := rankNumbers(d.edges)
+	d.n = len(numbers) + len(c.texts)
+	if c.texts == nil && (d.n == 0 || int(numbers[d.n-1]) == d.n-1) {
+		return // The ids are 0 to n-1.
+	}
+	node := func(code int32) int32 {
+		if code < 0 {
+			return int32(len(numbers)) + ^code
+		}
+		return rank(code)
+	}
+	parallel.Each(len(d.edges), 1<<16, func(b parallel.Block) {
+		for i := b.Lo; i < b.Hi; i++ {
+			d.edges[i] = graph.Edge{U: node(d.edges[i].U), V: node(d.edges[i].V)}
+		}
+	})
+	d.ids = make([]string, 0, d.n)
+	for _, number := range numbers {
+		d.ids = append(d.ids, strconv.Itoa(int(number)))
+	}
+	d.ids = append(d.ids, c.texts...)
+}
+
+// rankNumbers returns the distinct non-negative codes in ascending order, and a
+// function that finds one's position. Space is O(m) however large they are.
+func rankNumbers(edges []graph.Edge) (numbers []int32, rank func(int32) int32) {
+	var largest int32
+	for _, e := range edges {
+		largest = max(largest, e.U, e.V)
+	}
+	if int(largest)/32 > len(edges) {
+		return rankByMap(edges)
+	}
+	present := make([]uint64, largest/64+1)
+	for _, e := range edges {
+		for _, code := range [2]int32{e.U, e.V} {
+			if code >= 0 {
+				present[code/64] |= 1 << (code % 64)
+			}
+		}
+	}
+	before := make([]int32, len(present))
+	for i, word := range present {
+		before[i] = int32(len(numbers))
+		for ; word != 0; word &= word - 1 {
+			numbers = append(numbers, int32(64*i+bits.TrailingZeros64(word)))
+		}
+	}
+	return numbers, func(code int32) int32 {
+		return before[code/64] + int32(bits.OnesCount64(present[code/64]&(1<<(code%64)-1)))
+	}
+}
+
+func rankByMap(edges []graph.Edge) (numbers []int32, rank func(int32) int32) {
+	ranks := map[int32]int32{}
+	for _, e := range edges {
+		ranks[e.U], ranks[e.V] = 0, 0
+	}
+	for code := range ranks {
+		if code >= 0 {
+			numbers = append(numbers, code)
+		}
+	}
+	slices.Sort(numbers)
+	for i, code := range numbers {
+		ranks[code] = int32(i)
+	}
+	return numbers, func(code int32) int32 { return ranks[code] }
+}
+
+func checkDistinct(what string, ids []string) error {
+	seen := make(map[string]bool, len(ids))
+	for _, id := range ids {
+		if seen[id] {
+			return fmt.Errorf("%s has the id %s twice", what, prose.Quote(id))
+		}
+		seen[id] = true
+	}
+	return nil
+}

@@ -1,0 +1,172 @@
+package graphio
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+)
+
+// An npz is a zip archive of NumPy arrays. Its readers keep the first error in
+// err, and return nothing from then on.
+type npz struct {
+	ctx     context.Context
+	archive *zip.Reader
+	err     error
+}
+
+func readNPZ(ctx context.Context, f file, options Options) (*draft, error) {
+	data, err := f.bytes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, damaged(err)
+	}
+	switch z := (&npz{ctx: ctx, archive: archive}); {
+	case z.has("edges"):
+		return z.edgeLayout(options)
+	case z.has("adj_indptr"):
+		return z.matrixLayout("adj_", "attr_")
+	case z.has("adj_matrix.indptr"):
+		return z.matrixLayout("adj_matrix.", "attr_matrix.")
+	case z.has("indptr") || z.has("row"):
+		m, err := z.sparseMatrix("")
+		if err != nil {
+			return nil, err
+		}
+		return m.adjacency()
+	}
+	var names []string
+	for _, member := range archive.File {
+		names = append(names, strings.TrimSuffix(member.Name, ".npy"))
+	}
+	return nil, fmt.Errorf("it has the arrays %q, but neither \"edges\" nor a sparse adjacency matrix", names)
+}
+
+// matrixLayout reads the layout of Shchur et al.'s gnn-benchmark: sparse
+// matrices of edges and features, with labels and names beside them.
+func (z *npz) matrixLayout(adjacency, features string) (*draft, error) {
+	m, err := z.sparseMatrix(adjacency)
+	if err != nil {
+		return nil, err
+	}
+	d, err := m.adjacency()
+	if err != nil {
+		return nil, err
+	}
+	if z.has(features + "indptr") {
+		if m, err = z.sparseMatrix(features); err != nil {
+			return nil, err
+		}
+		if d.features, err = m.dense(); err != nil {
+			return nil, err
+		}
+	} else {
+		d.features = z.matrix("attr_matrix")
+	}
+	d.labels, d.ids = z.labels("labels"), z.ids("node_names")
+	return d, z.err
+}
+
+func (z *npz) has(name string) bool { return file{z.archive, name + ".npy"}.exists() }
+
+func (z *npz) array(name string) *array {
+	if z.err != nil {
+		return nil
+	}
+	if !z.has(name) {
+		z.err = fmt.Errorf("the array %s is missing", name)
+		return nil
+	}
+	data, err := file{z.archive, name + ".npy"}.bytes(z.ctx)
+	if err != nil {
+		z.err = fmt.Errorf("%s: %w", name, err)
+		return nil
+	}
+	var a *array
+	a, z.err = parseArray(name, data)
+	return a
+}
+
+func (z *npz) integers(name string) (values []int64) {
+	if a := z.array(name); a != nil {
+		values, z.err = a.integers()
+	}
+	return values
+}
+
+func (z *npz) reals(name string) (values []float64) {
+	if a := z.array(name); a != nil {
+		values, z.err = numbers[float64](a)
+	}
+	return values
+}
+
+func (z *npz) strings(name string) []string {
+	if a := z.array(name); a != nil {
+		return a.strings()
+	}
+	return nil
+}
+
+// matrix reads an optional array of features.
+func (z *npz) matrix(name string) (x graph.Matrix) {
+	if !z.has(name) {
+		return x
+	}
+	if a := z.array(name); a != nil {
+		x, z.err = a.matrix()
+	}
+	return x
+}
+
+func (a *array) matrix() (x graph.Matrix, err error) {
+	if x.Rows, x.Cols, err = a.matrixShape(); err != nil {
+		return x, err
+	}
+	x.Data, err = numbers[float32](a)
+	return x, err
+}
+
+// ids reads an optional array of node names.
+func (z *npz) ids(name string) []string {
+	if !z.has(name) {
+		return nil
+	}
+	ids := z.strings(name)
+	if z.err == nil {
+		z.err = checkDistinct(name, ids)
+	}
+	return ids
+}
+
+// labels reads an optional array of labels, which index class_names if that
+// exists. NaN, -1 and the empty string mean unlabelled.
+func (z *npz) labels(name string) graph.Labels {
+	if !z.has(name) {
+		return graph.Labels{}
+	}
+	a := z.array(name)
+	if a == nil {
+		return graph.Labels{}
+	}
+	if !a.isText() && z.has("class_names") {
+		labels := graph.Labels{Classes: z.strings("class_names")}
+		for _, class := range z.integers(name) {
+			labels.Of = append(labels.Of, int32(max(graph.Unlabeled, min(class, graph.MaxNodes))))
+		}
+		return labels
+	}
+	names := a.strings()
+	for v := range names {
+		if names[v] == "-1" && !a.isText() {
+			names[v] = ""
+		}
+	}
+	return labelsFrom(names)
+}

@@ -1,0 +1,148 @@
+package graphio
+
+import (
+	"fmt"
+	"strings"
+)
+
+// blanks is the separator that stands for any run of spaces and tabs.
+const blanks = ' '
+
+// A scanner cuts text into records, and records into fields. It follows
+// RFC 4180, and unlike encoding/csv also splits at runs of blanks and allocates
+// nothing for a record, which is most of the time in reading a large edge list.
+//
+// Blanks around a field, empty fields at the end of a record, and empty records
+// are dropped. A copy of a scanner goes on from the same place.
+type scanner struct {
+	rest      string
+	separator byte
+	consumed  int // Lines.
+
+	line   int      // Where the record starts, counting from 1.
+	raw    string   // The record's first line.
+	fields []string // Overwritten by the next record.
+	err    error
+}
+
+// next moves to the next record, and reports whether there is one.
+func (s *scanner) next() bool {
+	for s.err == nil && s.rest != "" {
+		start := s.rest
+		s.raw, s.rest, _ = strings.Cut(s.rest, "\n")
+		s.consumed++
+		s.line, s.fields = s.consumed, s.fields[:0]
+		if !s.splitPlain() {
+			s.fields = s.fields[:0]
+			s.splitQuoted(start)
+		}
+		for len(s.fields) > 0 && s.fields[len(s.fields)-1] == "" {
+			s.fields = s.fields[:len(s.fields)-1]
+		}
+		if len(s.fields) > 0 {
+			return s.err == nil
+		}
+	}
+	return false
+}
+
+func isBlank(c byte) bool { return c <= ' ' && (c == ' ' || c == '\t' || c == '\r') }
+
+// splitPlain splits the line, unless it holds a quotation mark and is no comment.
+func (s *scanner) splitPlain() bool {
+	line, start := s.raw, 0
+	for i := range len(line) {
+		switch c := line[i]; {
+		case c == '"' && !isComment(line):
+			return false
+		case s.separates(c):
+			s.add(line[start:i])
+			start = i + 1
+		}
+	}
+	s.add(line[start:])
+	return true
+}
+
+func (s *scanner) separates(c byte) bool {
+	return c == s.separator || s.separator == blanks && c == '\t'
+}
+
+func (s *scanner) add(field string) {
+	for field != "" && isBlank(field[0]) {
+		field = field[1:]
+	}
+	for field != "" && isBlank(field[len(field)-1]) {
+		field = field[:len(field)-1]
+	}
+	if field != "" || s.separator != blanks {
+		s.fields = append(s.fields, field)
+	}
+}
+
+// splitQuoted splits the record at the start of text, which may span lines.
+// A quotation mark is special only at the start of a field.
+func (s *scanner) splitQuoted(text string) {
+	for {
+		text = strings.TrimLeft(text, " ")
+		inside, quoted := "", strings.HasPrefix(text, `"`)
+		if quoted {
+			if inside, text = s.cutQuoted(text[1:]); s.err != nil {
+				return
+			}
+		}
+		end := 0
+		for end < len(text) && text[end] != '\n' && !s.separates(text[end]) {
+			end++
+		}
+		switch {
+		case !quoted:
+			s.add(text[:end])
+		case strings.TrimSpace(text[:end]) == "":
+			s.fields = append(s.fields, inside)
+		default:
+			s.err = s.errorf("text follows a closing quotation mark; inside a quoted field, write the mark twice")
+			return
+		}
+		if end == len(text) || text[end] == '\n' {
+			s.rest = text[min(end+1, len(text)):]
+			return
+		}
+		text = text[end+1:]
+	}
+}
+
+// cutQuoted returns the text up to the closing quotation mark, and what follows that.
+func (s *scanner) cutQuoted(text string) (inside, rest string) {
+	for end := 0; ; end += 2 {
+		mark := strings.IndexByte(text[end:], '"')
+		if mark < 0 {
+			s.err = s.errorf("a quotation mark is never closed")
+			return "", ""
+		}
+		if end += mark; !strings.HasPrefix(text[end+1:], `"`) {
+			s.consumed += strings.Count(text[:end], "\n")
+			return strings.ReplaceAll(strings.ReplaceAll(text[:end], `""`, `"`), "\r\n", "\n"), text[end+1:]
+		}
+	}
+}
+
+// field returns the record's i-th field, or "" if it is shorter.
+func (s *scanner) field(i int) string {
+	if i < len(s.fields) {
+		return s.fields[i]
+	}
+	return ""
+}
+
+func (s *scanner) errorf(format string, args ...any) error {
+	return fmt.Errorf("line %d: %w", s.line, fmt.Errorf(format, args...))
+}
+
+// isComment reports whether a line is plainly a comment: # or % and then a
+// blank, another such mark, or nothing. A line that starts "#tag" may be data.
+func isComment(line string) bool {
+	return hasCommentMark(line) && (len(line) == 1 || isBlank(line[1]) || hasCommentMark(line[1:]))
+}
+
+func hasCommentMark(line string) bool { return line != "" && (line[0] == '#' || line[0] == '%') }

@@ -1,0 +1,24 @@
+// Package memory refuses work that cannot fit, and measures what work took.
+package memory
+
+import (
+	"fmt"
+
+	"github.com/shirou/gopsutil/v4/mem"
+)
+
+// Check returns an error, with the estimate, if what needs more bytes than the
+// machine has available.
+func Check(what string, bytes float64) error {
+	if bytes < 1<<26 {
+		return nil // Not worth asking the system.
+	}
+	machine, err := mem.VirtualMemory()
+	if err != nil {
+		return fmt.Errorf("finding how much memory is available: %w", err)
+	}
+	if available := float64(machine.Available); bytes > available {
+		return fmt.Errorf("%s needs about %.1f GB of memory, and %.1f GB are available", what, bytes/1e9, available/1e9)
+	}
+	return nil
+}

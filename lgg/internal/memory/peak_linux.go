@@ -1,0 +1,22 @@
+package memory
+
+import (
+	"fmt"
+	"os"
+	"strings"
+)
+
+// Peak returns the most memory, in bytes, that this process has had resident,
+// XLA's included. It reads VmHWM, since getrusage can report the parent's peak.
+func Peak() (int64, error) {
+	status, err := os.ReadFile("/proc/self/status")
+	if err != nil {
+		return 0, err
+	}
+	_, rest, _ := strings.Cut(string(status), "VmHWM:")
+	var kibibytes int64
+	if _, err := fmt.Sscan(rest, &kibibytes); err != nil {
+		return 0, fmt.Errorf("reading VmHWM: %w", err)
+	}
+	return kibibytes << 10, nil
+}

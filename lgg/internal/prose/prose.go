@@ -1,0 +1,45 @@
+// Package prose puts numbers and names into messages for people.
+package prose
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+var english = message.NewPrinter(language.English)
+
+// Number writes x with its thousands grouped and a fixed number of decimals.
+func Number(x float64, decimals int) string { return english.Sprintf("%.*f", decimals, x) }
+
+// Count writes n and a noun that is plural if need be: "1 edge", "5,278 edges", "7 classes".
+func Count(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "s"):
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	return Number(float64(n), 0) + " " + noun
+}
+
+// Quote quotes a user's text, cut short if it is long.
+func Quote(text string) string {
+	const limit = 60
+	if len(text) > limit {
+		text = strings.ToValidUTF8(text[:limit], "") + "…"
+	}
+	return strconv.Quote(text)
+}
+
+// Unknown returns the error for a name that is not among the known ones, and lists those.
+func Unknown(kind, name string, known []string) error {
+	if len(known) == 0 {
+		return fmt.Errorf("there is no %s %s, nor any other", kind, Quote(name))
+	}
+	return fmt.Errorf("there is no %s %s; choose from %s", kind, Quote(name), strings.Join(known, ", "))
+}

@@ -1,0 +1,39 @@
+// Package random provides the source of every random choice in lgg.
+package random
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"math/rand/v2"
+)
+
+// A Source names a stream of random numbers. It is a value and is never used
+// up: each purpose and each block of parallel work derives a Source of its own,
+// so a result depends on the seed alone, not on the order in which work runs.
+//
+// Whoever knows the seed knows every draw, so a Source gives no privacy.
+type Source struct {
+	key [sha256.Size]byte
+}
+
+// Seed returns the Source with the given number.
+func Seed(seed uint64) Source {
+	return Source{}.derive('s', binary.LittleEndian.AppendUint64(nil, seed))
+}
+
+// For returns the independent Source for a named purpose.
+func (s Source) For(purpose string) Source { return s.derive('f', []byte(purpose)) }
+
+// At returns the independent Source for the i-th block of work.
+func (s Source) At(i int) Source {
+	return s.derive('a', binary.LittleEndian.AppendUint64(nil, uint64(i)))
+}
+
+// Rand starts the stream from its beginning. The result is not safe for concurrent use.
+func (s Source) Rand() *rand.Rand {
+	return rand.New(rand.NewPCG(binary.LittleEndian.Uint64(s.key[:]), binary.LittleEndian.Uint64(s.key[8:])))
+}
+
+func (s Source) derive(kind byte, label []byte) Source {
+	return Source{sha256.Sum256(append(append(s.key[:], kind), label...))}
+}

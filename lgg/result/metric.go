@@ -1,0 +1,66 @@
+package result
+
+// An Aspect is one of the four questions that LGGBench asks of a stand-in.
+type Aspect string
+
+// The aspects, and Overall, the mean of a method's ranks in them.
+const (
+	Fidelity    Aspect = "fidelity"    // Does it look like the original?
+	Utility     Aspect = "utility"     // Do models trained on it work on the original?
+	Privacy     Aspect = "privacy"     // Do attacks trained on it work on the original?
+	Scalability Aspect = "scalability" // What did it cost to make?
+	Overall     Aspect = "overall"
+)
+
+// Aspects returns the four aspects in their usual order.
+func Aspects() []Aspect { return []Aspect{Fidelity, Utility, Privacy, Scalability} }
+
+// A Goal says which values of a metric are better.
+type Goal string
+
+// The goals.
+const (
+	Unranked Goal = ""       // For information, or because it repeats another metric.
+	Match    Goal = "match"  // Closer to the original's value.
+	Higher   Goal = "higher" // Larger.
+	Lower    Goal = "lower"  // Smaller.
+)
+
+// A Metric describes a measured quantity, so that tables, figures and ranks
+// need know nothing else about it.
+type Metric struct {
+	Key      string `json:"key"`   // For programs: "mean_degree".
+	Title    string `json:"title"` // For people: "Mean degree".
+	Aspect   Aspect `json:"aspect"`
+	Goal     Goal   `json:"goal,omitempty"`
+	Unit     Unit   `json:"unit,omitempty"`
+	Decimals int    `json:"decimals"` // Shown in tables.
+}
+
+// A Unit is the symbol that follows a metric's numbers.
+type Unit string
+
+// Percent marks a share, which is stored between 0 and 1 and shown times 100.
+const Percent Unit = "%"
+
+// Shown converts a stored number to the metric's unit.
+func (m Metric) Shown(x float64) float64 {
+	if m.Unit == Percent {
+		return 100 * x
+	}
+	return x
+}
+
+// Heading returns the title with its unit.
+func (m Metric) Heading() string {
+	if m.Unit == "" {
+		return m.Title
+	}
+	return m.Title + " (" + string(m.Unit) + ")"
+}
+
+// A Measurement is the value of one metric.
+type Measurement struct {
+	Metric Metric `json:"metric"`
+	Value  Value  `json:"value"`
+}

@@ -1,0 +1,93 @@
+package stats
+
+import (
+	"context"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/result"
+)
+
+// diameterBudget is the number of edge scans after which Diameter settles for bounds.
+const diameterBudget = 4e9
+
+// Diameter returns the longest shortest path in the largest component. It fails
+// only if ctx ends.
+//
+// Any two nodes within i steps of a centre are at most 2i apart, so it searches
+// from the nodes farthest from a centre, inwards, until it has found a path that
+// long. Real graphs need few searches. Large random ones can need O(n): after
+// 4·10⁹ edge scans the value is the longest path found, with bounds.
+//
+// Reference: Crescenzi et al., Theoretical Computer Science 514, 2013 (iFUB).
+func Diameter(ctx context.Context, g *graph.Graph) (result.Value, error) {
+	return diameter(ctx, g, Components(g), diameterBudget)
+}
+
+func diameter(ctx context.Context, g *graph.Graph, components Partition, budget int) (result.Value, error) {
+	if g.NumNodes() == 0 {
+		return noNodes, nil
+	}
+	order, depth, longest := searchFromCenter(g, components)
+	sweeps := make([]*sweep, parallel.Workers())
+	for batch := sweepWidth; len(order) > 0; batch = min(2*batch, 8*sweepWidth) {
+		upper := 2 * int(depth[order[len(order)-1]])
+		if longest >= upper {
+			break
+		}
+		if budget <= 0 {
+			return result.Bounded(float64(longest), float64(longest), float64(upper)), nil
+		}
+		sources := order[max(0, len(order)-batch):]
+		order = order[:len(order)-len(sources)]
+		found := make([]struct{ distance, work int }, parallel.Count(len(sources), sweepWidth))
+		err := parallel.For(ctx, len(sources), sweepWidth, func(b parallel.Block) {
+			if sweeps[b.Worker] == nil {
+				sweeps[b.Worker] = newSweep(g)
+			}
+			found[b.Index].distance, found[b.Index].work = sweeps[b.Worker].farthest(ctx, sources[b.Lo:b.Hi])
+		})
+		if err != nil {
+			return result.Value{}, err
+		}
+		for _, f := range found {
+			longest, budget = max(longest, f.distance), budget-f.work
+		}
+	}
+	return result.Count(longest), nil
+}
+
+// searchFromCenter picks a central node of the largest component, and returns
+// the search from it and the longest path that it saw on the way. The candidates
+// are the largest hub and the node nearest to several far-flung ones; it takes
+// the one that leaves fewer nodes to search from.
+func searchFromCenter(g *graph.Graph, components Partition) (order, depth []int32, longest int) {
+	largest, hub := int32(components.Largest()), -1
+	for v, part := range components.Of {
+		if part == largest && (hub < 0 || g.Degree(v) > g.Degree(hub)) {
+			hub = v
+		}
+	}
+	hubOrder, hubDepth := distances(g, int32(hub))
+	order, depth = hubOrder, hubDepth
+	reach := make([]int32, g.NumNodes()) // Each node's distance to the farthest of the far-flung nodes.
+	for range 2 {
+		for range 2 {
+			order, depth = distances(g, order[len(order)-1])
+			longest = max(longest, int(depth[order[len(order)-1]]))
+			for _, v := range order {
+				reach[v] = max(reach[v], depth[v])
+			}
+		}
+		order, depth = distances(g, slices.MinFunc(hubOrder, func(u, v int32) int { return int(reach[u] - reach[v]) }))
+	}
+	settled := func(order, depth []int32) int { // How many nodes lie within half the longest path.
+		count, _ := slices.BinarySearchFunc(order, longest/2+1, func(v int32, d int) int { return int(depth[v]) - d })
+		return count
+	}
+	if settled(hubOrder, hubDepth) > settled(order, depth) {
+		return hubOrder, hubDepth, longest
+	}
+	return order, depth, longest
+}

@@ -1,0 +1,152 @@
+package stats
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/lapack/gonum"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/result"
+)
+
+const (
+	eigenTolerance  = 1e-10 // On ‖Ax − λx‖ / λ.
+	maxLanczosSteps = 5000
+)
+
+// ErrNotConverged means that the two largest eigenvalues are too close to tell
+// their vectors apart, as in a path of tens of thousands of nodes.
+var ErrNotConverged = errors.New("the leading eigenvector did not converge in 5000 steps")
+
+// MeanEigenvectorCentrality returns the mean of [EigenvectorCentrality]. It is
+// 1/√n for a regular graph and smaller the more one core dominates. LGGBench's
+// GloEC is this value before it has converged. It fails only if ctx ends.
+func MeanEigenvectorCentrality(ctx context.Context, g *graph.Graph) (result.Value, error) {
+	if g.NumEdges() == 0 {
+		return noEdges, nil
+	}
+	x, err := EigenvectorCentrality(ctx, g)
+	if errors.Is(err, ErrNotConverged) {
+		return result.Undefined(err.Error()), nil
+	} else if err != nil {
+		return result.Value{}, err
+	}
+	return result.Number(floats.Sum(x) / float64(len(x))), nil
+}
+
+// EigenvectorCentrality returns the non-negative eigenvector, of length 1, for
+// the largest eigenvalue of the adjacency matrix. Where components tie for that
+// eigenvalue it returns the one nearest to the constant vector.
+//
+// It runs the Lanczos recurrence twice, first for the coefficients and then to
+// add up the basis, so it stores no basis. Time O(m) a step, and tens of steps
+// on a real graph; space O(n).
+func EigenvectorCentrality(ctx context.Context, g *graph.Graph) ([]float64, error) {
+	if g.NumNodes() == 0 {
+		return nil, nil
+	}
+	coefficients, err := lanczosCoefficients(ctx, g)
+	if err != nil {
+		return nil, err
+	}
+	x := make([]float64, g.NumNodes())
+	l := newLanczos(g)
+	for i, c := range coefficients {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if i > 0 {
+			l.step()
+		}
+		floats.AddScaled(x, c, l.q)
+	}
+	norm := floats.Norm(x, 2)
+	for v := range x {
+		x[v] = math.Abs(x[v]) / norm
+	}
+	return x, nil
+}
+
+// lanczosCoefficients returns the leading eigenvector in the Lanczos basis.
+func lanczosCoefficients(ctx context.Context, g *graph.Graph) ([]float64, error) {
+	l := newLanczos(g)
+	var alphas, betas []float64
+	for steps, nextCheck := 1, 1; steps <= maxLanczosSteps && ctx.Err() == nil; steps++ {
+		alpha, beta := l.step()
+		alphas, betas = append(alphas, alpha), append(betas, beta)
+		if steps < nextCheck && beta > eigenTolerance*alphas[0] {
+			continue
+		}
+		nextCheck = steps + 1 + steps/32
+		value, vector := leadingTridiagonal(alphas, betas[:steps-1])
+		if beta*math.Abs(vector[steps-1]) <= eigenTolerance*value {
+			return vector, nil
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return nil, ErrNotConverged
+}
+
+// lanczos walks through an orthonormal basis of span(1, A1, A²1, …), in which A is tridiagonal.
+type lanczos struct {
+	g           *graph.Graph
+	previous, q []float64
+	beta        float64
+}
+
+func newLanczos(g *graph.Graph) *lanczos {
+	n := g.NumNodes()
+	return &lanczos{g: g, previous: make([]float64, n), q: slices.Repeat([]float64{1 / math.Sqrt(float64(n))}, n)}
+}
+
+// step moves q to the next basis vector, and returns the diagonal entry for the
+// old one and the entry that links the two.
+func (l *lanczos) step() (alpha, beta float64) {
+	q, w := l.q, l.previous
+	alpha = parallel.Sum(len(q), 4096, func(b parallel.Block) (dot float64) {
+		for u := b.Lo; u < b.Hi; u++ {
+			sum := -l.beta * w[u]
+			for _, v := range l.g.Neighbors(u) {
+				sum += q[v]
+			}
+			w[u] = sum
+			dot += sum * q[u]
+		}
+		return dot
+	})
+	floats.AddScaled(w, -alpha, q)
+	if beta = math.Sqrt(floats.Dot(w, w)); beta > 0 {
+		floats.Scale(1/beta, w)
+	}
+	l.previous, l.q, l.beta = q, w, beta
+	return alpha, beta
+}
+
+// leadingTridiagonal returns the largest eigenvalue of a symmetric tridiagonal
+// matrix T and its unit vector, by inverse iteration with a shift just above it.
+func leadingTridiagonal(diagonal, beside []float64) (value float64, vector []float64) {
+	var lapack gonum.Implementation
+	k := len(diagonal)
+	values := slices.Clone(diagonal)
+	lapack.Dsterf(k, values, slices.Clone(beside))
+	value = values[k-1]
+
+	d, e := make([]float64, k), make([]float64, k-1) // shift·I − T, which is positive definite.
+	floats.AddConst(value+1e-12*(1+value), floats.ScaleTo(d, -1, diagonal))
+	floats.ScaleTo(e, -1, beside)
+	lapack.Dpttrf(k, d, e)
+	vector = make([]float64, k)
+	vector[0] = 1
+	for range 3 {
+		lapack.Dpttrs(k, 1, d, e, vector, 1)
+		floats.Scale(1/floats.Norm(vector, 2), vector)
+	}
+	return value, vector
+}
