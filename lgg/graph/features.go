@@ -45,3 +45,31 @@ func (g *Graph) WithFeatures(x Matrix) (*Graph, error) {
 	h.features = x
 	return &h, nil
 }
+
+// Moments stores each column's mean and standard deviation over the given rows,
+// dividing by their number. It stores zeros if there are none.
+func (m Matrix) Moments(rows []int32, mean, deviation []float32) {
+	means, squares := make([]float64, m.Cols), make([]float64, m.Cols)
+	for i, row := range rows { // Welford's update, which a large mean does not upset.
+		share := 1 / float64(i+1)
+		for j, value := range m.Row(int(row)) {
+			delta := float64(value) - means[j]
+			means[j] += delta * share
+			squares[j] += delta * (float64(value) - means[j])
+		}
+	}
+	for j := range m.Cols {
+		mean[j], deviation[j] = float32(means[j]), float32(math.Sqrt(squares[j]/float64(max(1, len(rows)))))
+	}
+}
+
+// AllMoments returns each column's mean and standard deviation over all rows.
+func (m Matrix) AllMoments() (mean, deviation []float32) {
+	rows := make([]int32, m.Rows)
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+	mean, deviation = make([]float32, m.Cols), make([]float32, m.Cols)
+	m.Moments(rows, mean, deviation)
+	return mean, deviation
+}

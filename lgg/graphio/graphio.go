@@ -37,29 +37,55 @@ type Options struct {
 
 // Read reads the graph in a file or folder, and names it after that.
 func Read(ctx context.Context, path string, options Options) (*graph.Graph, error) {
-	g, err := read(ctx, path, options)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return g, nil
-}
-
-func read(ctx context.Context, path string, options Options) (*graph.Graph, error) {
-	path, err := filepath.Abs(path)
+	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
 	}
-	info, err := os.Stat(path)
+	g, err := read(ctx, file{os.DirFS(filepath.Dir(absolute)), filepath.Base(absolute)}, options)
+	return g, inFile(path, err)
+}
+
+// ReadFS is [Read] for a file or folder in another file system.
+func ReadFS(ctx context.Context, folder fs.FS, name string, options Options) (*graph.Graph, error) {
+	g, err := read(ctx, file{folder, name}, options)
+	return g, inFile(name, err)
+}
+
+// inFile puts a file's name before an error, if there is one.
+func inFile(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+func (o Options) check() error {
+	switch {
+	case o.Header != "" && o.Header != "yes" && o.Header != "no":
+		return fmt.Errorf("the option header must be yes or no, not %q", o.Header)
+	case o.Decimal != "" && o.Decimal != "." && o.Decimal != ",":
+		return fmt.Errorf(`the option decimal must be "." or ",", not %q`, o.Decimal)
+	case (o.Source == "") != (o.Target == ""):
+		return errors.New("the options source and target go together")
+	}
+	return nil
+}
+
+func read(ctx context.Context, f file, options Options) (*graph.Graph, error) {
+	if err := options.check(); err != nil {
+		return nil, err
+	}
+	info, err := fs.Stat(f.folder, f.name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fs.ErrNotExist
 	} else if err != nil {
 		return nil, err
 	}
-	f := file{os.DirFS(filepath.Dir(path)), filepath.Base(path)}
 	var d *draft
 	switch {
 	case info.IsDir():
-		d, err = readGraphSAINT(ctx, os.DirFS(path), options)
+		folder, _ := fs.Sub(f.folder, f.name)
+		d, err = readGraphSAINT(ctx, folder, options)
 	case f.extension() == ".npz":
 		d, err = readNPZ(ctx, f, options)
 	default:

@@ -1,0 +1,95 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/result"
+)
+
+// A trial is one graph under one seed. All methods share its split.
+type trial struct {
+	*Experiment
+	graph  *graph.Graph
+	seed   uint64
+	worker []string
+
+	original *graph.Graph // With a split.
+	shown    *graph.Graph // What generators see.
+}
+
+// A subject is what a method made in a trial, or why it made nothing.
+type subject struct {
+	trial   *trial
+	method  *Method
+	standIn *graph.Graph
+	usage   usage
+	failure error
+	crashed bool // The failure may not recur, so it is not stored.
+}
+
+// prepare makes the method's stand-in; for nil, that is the original itself.
+// An error means that no cell of the trial can go on.
+func (t *trial) prepare(ctx context.Context, method *Method) (*subject, error) {
+	src := random.Seed(t.seed)
+	if t.original == nil {
+		t.original = t.graph.EnsureSplit(t.graph.Shares(), src.For("split"))
+	}
+	s := &subject{trial: t, method: method}
+	if method == nil {
+		s.standIn = t.original
+		return s, nil
+	}
+	if t.shown == nil {
+		t.shown = t.original
+		if t.Conceal != nil {
+			var err error
+			if t.shown, err = t.Conceal(ctx, t.original, src.For("conceal")); err != nil {
+				return nil, fmt.Errorf("hiding the test labels of %s: %w", t.graph.Name(), err)
+			}
+		}
+	}
+	switch {
+	case !method.Catalogued:
+		s.generateHere(ctx, "the generator is not in the catalogue, so it shares this process")
+	case t.worker == nil:
+		s.generateHere(ctx, "this version of the lgg command is not installed (lgg setup installs it)")
+	default:
+		if err := s.generateInChild(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return s, ctx.Err()
+}
+
+func (t *trial) release() { t.original, t.shown = nil, nil }
+
+// score returns the measurements of a measure or, for nil, the costs. They are
+// undefined if the generator failed, or the measure: that failure is returned too.
+func (s *subject) score(ctx context.Context, measure *Measure) (measurements []result.Measurement, failure error) {
+	metrics, values := costMetrics, s.usage.values()
+	if measure != nil {
+		metrics = measure.Metrics()
+	}
+	failAll := func(what string, cause error) {
+		values = slices.Repeat([]result.Value{result.Undefined(what + " failed: " + cause.Error())}, len(metrics))
+	}
+	if s.failure != nil {
+		failAll("the generator", s.failure)
+	} else if measure != nil {
+		values, failure = measure.Score(ctx, s.trial.original, s.standIn, random.Seed(s.trial.seed).For(measure.Name()))
+		if failure == nil && len(values) != len(metrics) {
+			failure = fmt.Errorf("it returned %d values for %d metrics", len(values), len(metrics))
+		}
+		if failure != nil {
+			failAll("the measure", failure)
+		}
+	}
+	for i, metric := range metrics {
+		measurements = append(measurements, result.Measurement{Metric: metric, Value: values[i]})
+	}
+	return measurements, failure
+}

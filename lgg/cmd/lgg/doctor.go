@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lgg-go/lggbench"
+	"github.com/lgg-go/lggbench/lgg/gnn"
+	"github.com/lgg-go/lggbench/lgg/internal/home"
+	"github.com/lgg-go/lggbench/lgg/internal/setup"
+)
+
+func doctorCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "doctor", Short: "Say what is installed, and what to do about the rest", Args: operands(0, 0)}
+	out := newPrinter(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		dir, err := home.Find()
+		if err != nil {
+			return err
+		}
+		report := examine(cmd.Context(), dir)
+		return out.print(report, report.String())
+	}
+	return cmd
+}
+
+type diagnosis struct {
+	Version string    `json:"version"`
+	Home    string    `json:"home"`
+	Backend string    `json:"backend"` // "none" if the chosen device cannot be used.
+	Checks  []finding `json:"checks"`
+}
+
+type finding struct {
+	Name   string `json:"name"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"` // What was found, or what to do.
+}
+
+func examine(ctx context.Context, dir home.Dir) diagnosis {
+	d := diagnosis{Version: lggbench.Digest()[:12], Home: string(dir), Backend: "none"}
+	check := func(name string, find func(context.Context) (string, error)) {
+		if found, err := find(ctx); err != nil {
+			d.Checks = append(d.Checks, finding{name, false, err.Error()})
+		} else {
+			d.Checks = append(d.Checks, finding{name, true, found})
+		}
+	}
+	check("go", setup.Go)
+	check("c-compiler", setup.CCompiler)
+	check("python", setup.Python)
+	for _, p := range []setup.Part{setup.Jupyter, setup.Gonb, setup.Goimports, setup.Gopls, setup.Library(), setup.CPUPlugin, setup.CUDAPlugin} {
+		f := finding{p.Name, p.Present(ctx, dir), "run lgg setup"}
+		if f.OK {
+			f.Detail = p.Title
+		} else if p.Name == setup.CUDAPlugin.Name {
+			f.Detail = "only for an NVIDIA GPU: run lgg setup --cuda"
+		}
+		d.Checks = append(d.Checks, f)
+	}
+	check("backend", gnn.Backend)
+	if last := d.Checks[len(d.Checks)-1]; last.OK {
+		d.Backend = last.Detail
+	}
+	return d
+}
+
+func (d diagnosis) String() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "lgg %s, in %s\n", d.Version, d.Home)
+	for _, f := range d.Checks {
+		fmt.Fprintf(&text, "%-8s %-11s %s\n", map[bool]string{true: "ok", false: "missing"}[f.OK], f.Name, f.Detail)
+	}
+	return text.String()
+}

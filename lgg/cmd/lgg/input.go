@@ -1,0 +1,38 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lgg-go/lggbench/lgg/dataset"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/graphio"
+	"github.com/lgg-go/lggbench/lgg/internal/progress"
+)
+
+// An input loads a GRAPH argument: a dataset's name, a file or a folder.
+type input struct{ options graphio.Options }
+
+func newInput(cmd *cobra.Command) *input {
+	in, flags := &input{}, cmd.Flags()
+	flags.StringVar(&in.options.Source, "source", "", "the `column` of an edge list with one end of each edge")
+	flags.StringVar(&in.options.Target, "target", "", "the `column` with the other end")
+	flags.StringVar(&in.options.Weight, "weight", "", "the `column` of weights, or none to ignore them")
+	flags.StringVar(&in.options.Header, "header", "", "whether an edge list's first row names its columns: `yes|no`")
+	flags.StringVar(&in.options.Decimal, "decimal", "", "the decimal `mark`, . or ,")
+	flags.IntVar(&in.options.Split, "split", 0, "which split to use if the graph has several, from 0")
+	return in
+}
+
+// load returns the graph, and tells the user its notes.
+func (in *input) load(ctx context.Context, source string) (*graph.Graph, error) {
+	g, err := dataset.Open(ctx, source, in.options)
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range g.Notes() {
+		progress.Notice(ctx, g.Name()+": "+note)
+	}
+	return g, nil
+}

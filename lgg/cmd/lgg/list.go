@@ -1,0 +1,60 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lgg-go/lggbench/lgg"
+	"github.com/lgg-go/lggbench/lgg/dataset"
+	"github.com/lgg-go/lggbench/lgg/gnn"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
+)
+
+type listed struct {
+	Name    string            `json:"name"`
+	Title   string            `json:"title"`
+	Summary string            `json:"summary"`
+	Options []settings.Option `json:"options"`
+}
+
+func listCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "list generators|models|datasets", Short: "List the catalogue, with options", Args: operands(1, 1)}
+	out := newPrinter(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		var text strings.Builder
+		line := func(name, summary string) { fmt.Fprintf(&text, "%-20s %s\n", name, summary) }
+		describe := func(options []settings.Option) {
+			for _, option := range options {
+				line("  "+option.Name, "  "+option.Help)
+			}
+		}
+		var entries []listed
+		switch args[0] {
+		case "generators":
+			for _, e := range lgg.Generators() {
+				entries = append(entries, listed{e.Method.Name(), e.Title, e.Summary, settings.List(e.Method)})
+				line(e.Method.Name(), e.Title+": "+e.Summary)
+				describe(settings.List(e.Method))
+			}
+		case "models":
+			for _, e := range lgg.Models() {
+				entries = append(entries, listed{e.Method.Name(), e.Title, e.Summary, settings.List(gnn.Options{})})
+				line(e.Method.Name(), e.Title+": "+e.Summary)
+			}
+			text.WriteString("\nOptions of every model:\n")
+			describe(settings.List(gnn.Options{}))
+		case "datasets":
+			for _, d := range dataset.All() {
+				line(d.Name, d.Summary+" ("+d.Citation+")")
+			}
+			return out.print(dataset.All(), text.String())
+		default:
+			return prose.Unknown("list of", args[0], []string{"generators", "models", "datasets"})
+		}
+		return out.print(entries, text.String())
+	}
+	return cmd
+}

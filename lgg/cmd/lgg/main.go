@@ -1,0 +1,67 @@
+// Command lgg sets up and runs lgg's notebooks, and makes the library's main
+// calls without a browser. From a clone it is go tool lgg.
+//
+// Results go to standard output, and progress and notices to standard error.
+// Failure is a status that is not zero, and a line that gives the cause.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lgg-go/lggbench"
+	"github.com/lgg-go/lggbench/lgg/internal/progress"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// execute runs a command line and returns its exit status.
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:     "lgg",
+		Short:   "Make synthetic stand-ins for graphs, and judge them",
+		Version: lggbench.Digest()[:12],
+
+		SilenceUsage: true, SilenceErrors: true, DisableSuggestions: true,
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+	}
+	root.AddCommand(
+		runCommand(), labCommand(), setupCommand(), doctorCommand(),
+		listCommand(), statsCommand(), generateCommand(), trainCommand(),
+		kernelCommand(), workerCommand(),
+	)
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := root.ExecuteContext(progress.With(ctx, newDisplay(stderr)))
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(stderr, "lgg: interrupted")
+		return 130
+	}
+	fmt.Fprintln(stderr, "lgg:", err)
+	return 1
+}
+
+// operands checks the number of arguments, and otherwise gives the command's usage.
+func operands(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("usage: %s", cmd.UseLine())
+		}
+		return nil
+	}
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lgg-go/lggbench/lgg/result"
+)
+
+// A printer writes a command's result, for people or with --json for programs.
+type printer struct {
+	cmd  *cobra.Command
+	json bool
+}
+
+func newPrinter(cmd *cobra.Command) *printer {
+	p := &printer{cmd: cmd}
+	cmd.Flags().BoolVar(&p.json, "json", false, "print one JSON value")
+	return p
+}
+
+func (p *printer) print(value any, text string) error {
+	if !p.json {
+		_, err := fmt.Fprintln(p.cmd.OutOrStdout(), strings.TrimSuffix(text, "\n"))
+		return err
+	}
+	encoder := json.NewEncoder(p.cmd.OutOrStdout())
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// An object is a JSON object.
+type object map[string]any
+
+// setValue stores a number under key. An undefined one is null, with its reason
+// under "undefined"; an inexact one has its interval under "bounds".
+func (o object) setValue(key string, value result.Value) {
+	detail := func(group string, v any) {
+		details, _ := o[group].(object)
+		if details == nil {
+			details = object{}
+		}
+		details[key], o[group] = v, details
+	}
+	x, defined := value.Float()
+	if o[key] = x; !defined {
+		o[key] = nil
+		detail("undefined", value.Reason())
+	}
+	if low, high := value.Bounds(); low != high {
+		detail("bounds", []float64{low, high})
+	}
+}
+
+// checkOutput refuses, before any work, to save a graph nowhere or over an input.
+func checkOutput(path string, inputs ...string) error {
+	if path == "" {
+		return errors.New("say where to save the graph with -o")
+	}
+	for _, input := range inputs {
+		to, missingOutput := os.Stat(path)
+		from, missingInput := os.Stat(input)
+		if missingOutput == nil && missingInput == nil && os.SameFile(to, from) {
+			return fmt.Errorf("%s is an input, and would be overwritten; choose another name", path)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,142 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
+	"github.com/lgg-go/lggbench/lgg/internal/child"
+	"github.com/lgg-go/lggbench/lgg/internal/jupyter"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/setup"
+	"github.com/lgg-go/lggbench/notebooks"
+)
+
+func runCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "run [NOTEBOOK...]", Short: "Set up what is missing, execute notebooks (by default the tour) and save them as HTML",
+		Long: `Set up what is missing, execute notebooks and save each as .ipynb and HTML.
+
+A NOTEBOOK is a file, whose cells run in its folder, or the name of one that ships
+with lgg, whose cells run in the working folder. The default is the tour.`,
+	}
+	assignments := cmd.Flags().StringArray("param", nil, "a notebook's parameter as `name=value`, such as graph=amazon-photo")
+	output := cmd.Flags().StringP("output", "o", "", "the `folder` to write to (default: output in lgg's own folder)")
+	cuda := cmd.Flags().Bool("cuda", false, "use the CUDA kernel")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		chosen, err := findNotebooks(args)
+		if err != nil {
+			return err
+		}
+		params, err := parseParams(*assignments, chosen)
+		if err != nil {
+			return err
+		}
+		defer child.Adopt(jupyter.KernelMark)()
+		dir, err := ensureKernel(cmd.Context(), setup.Jupyter)
+		if err != nil {
+			return err
+		}
+		folder, device := cmp.Or(*output, dir.Join("output")), cmp.Or(os.Getenv("LGG_DEVICE"), "cpu")
+		if *cuda {
+			device = "cuda"
+		} else if device != "cpu" && device != "cuda" {
+			return prose.Unknown("LGG_DEVICE", device, []string{"cpu", "cuda"})
+		}
+		if err := os.MkdirAll(folder, 0o777); err != nil {
+			return err
+		}
+		for _, n := range chosen {
+			executed, err := jupyter.Execute(cmd.Context(), dir, n, device, params)
+			if err != nil {
+				return fmt.Errorf("%s: %w", n.Name, err)
+			}
+			if err := save(cmd, filepath.Join(folder, n.Name), executed); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return cmd
+}
+
+// save writes an executed notebook and says where, or returns its failure.
+func save(cmd *cobra.Command, stem string, executed jupyter.Executed) error {
+	err := cmp.Or(
+		atomicfile.WriteBytes(stem+".ipynb", 0o666, []byte(executed.Notebook)),
+		atomicfile.WriteBytes(stem+".html", 0o666, []byte(executed.HTML)),
+	)
+	if err != nil {
+		return err
+	}
+	if executed.Failure != nil {
+		return fmt.Errorf("%s: %w (all output is in %s.html)", filepath.Base(stem), executed.Failure, stem)
+	}
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), stem+".html")
+	return err
+}
+
+func findNotebooks(args []string) ([]jupyter.Notebook, error) {
+	if len(args) == 0 {
+		contents, err := notebooks.Files.ReadFile(notebooks.Tour)
+		return []jupyter.Notebook{{Name: strings.TrimSuffix(notebooks.Tour, ".ipynb"), Contents: contents}}, err
+	}
+	var found []jupyter.Notebook
+	for _, arg := range args {
+		n := jupyter.Notebook{Name: strings.TrimSuffix(filepath.Base(arg), ".ipynb"), Folder: filepath.Dir(arg)}
+		var err error
+		if n.Contents, err = os.ReadFile(arg); errors.Is(err, fs.ErrNotExist) && n.Folder == "." {
+			if n.Contents, err = notebooks.Files.ReadFile(n.Name + ".ipynb"); err != nil {
+				shipped, _ := fs.Glob(notebooks.Files, "*")
+				err = prose.Unknown("notebook", arg, shipped)
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(found, func(other jupyter.Notebook) bool { return other.Name == n.Name }) {
+			return nil, fmt.Errorf("two notebooks are called %s, and one's output would replace the other's", n.Name)
+		}
+		found = append(found, n)
+	}
+	return found, nil
+}
+
+// parseParams checks that some notebook reads each parameter. A value that is
+// the path of a file is made absolute, since cells may run in another folder.
+func parseParams(assignments []string, chosen []jupyter.Notebook) (map[string]string, error) {
+	var known []string
+	for _, n := range chosen {
+		names, err := n.Params()
+		if err != nil {
+			return nil, err
+		}
+		known = append(known, names...)
+	}
+	slices.Sort(known)
+	params := map[string]string{}
+	for _, assignment := range assignments {
+		name, value, found := strings.Cut(assignment, "=")
+		if !found {
+			return nil, fmt.Errorf("--param %s should be name=value", prose.Quote(assignment))
+		}
+		if !slices.Contains(known, name) {
+			return nil, prose.Unknown("parameter", name, slices.Compact(known))
+		}
+		if _, err := os.Stat(value); err == nil && strings.ContainsAny(value, "./") {
+			if value, err = filepath.Abs(value); err != nil {
+				return nil, err
+			}
+		}
+		params[name] = value
+	}
+	return params, nil
+}

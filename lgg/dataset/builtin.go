@@ -1,0 +1,20 @@
+package dataset
+
+import (
+	"context"
+	"embed"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/graphio"
+)
+
+//go:generate go run ../internal/derivegostd gostd.npz
+
+const builtIn = "gostd"
+
+//go:embed gostd.npz
+var embedded embed.FS
+
+func loadBuiltIn(ctx context.Context, options graphio.Options) (*graph.Graph, error) {
+	return graphio.ReadFS(ctx, embedded, "gostd.npz", options)
+}

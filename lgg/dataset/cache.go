@@ -1,0 +1,49 @@
+package dataset
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/lgg-go/lggbench"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/graphio"
+	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
+	"github.com/lgg-go/lggbench/lgg/internal/home"
+	"github.com/lgg-go/lggbench/lgg/internal/memory"
+)
+
+// cached returns what parse returns, from a snapshot if the files at path, the
+// options and lgg's code are as they were when that was made. A dataset keeps
+// only its latest snapshot. If none can be written, the next load parses again.
+func cached(dir home.Dir, name, path string, options graphio.Options, parse func() (*graph.Graph, error)) (*graph.Graph, error) {
+	folder := dir.Join("parsed", name)
+	snapshot := filepath.Join(folder, fingerprint(path, options))
+	if data, err := memory.Map(snapshot); err == nil {
+		if g, err := graph.FromSnapshot(data); err == nil {
+			return g, nil
+		}
+	}
+	g, err := parse()
+	if err != nil {
+		return nil, err
+	}
+	_ = os.RemoveAll(folder)
+	_ = atomicfile.Write(snapshot, 0o666, g.WriteSnapshot)
+	return g, nil
+}
+
+func fingerprint(path string, options graphio.Options) string {
+	hash := sha256.New()
+	hash.Write(fmt.Appendf(nil, "%s %#v\n", lggbench.Digest(), options))
+	root, _ := filepath.EvalSymlinks(path) // Parsing reports what is wrong with the files.
+	_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error {
+		if info, err := os.Stat(path); err == nil {
+			hash.Write(fmt.Appendf(nil, "%q %d %d\n", path, info.Size(), info.ModTime().UnixNano()))
+		}
+		return nil
+	})
+	return fmt.Sprintf("%x", hash.Sum(nil))
+}

@@ -1,0 +1,109 @@
+// Package dataset loads public graphs by name.
+//
+// A dataset's files are looked for in $LGG_DATA/NAME, then in datasets/NAME in
+// lgg's own folder, and are otherwise downloaded there from their publisher.
+package dataset
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/graphio"
+	"github.com/lgg-go/lggbench/lgg/internal/home"
+)
+
+// A Dataset is a public graph.
+type Dataset struct {
+	Name     string `json:"name"`
+	Summary  string `json:"summary"`
+	Citation string `json:"citation"`
+	Files    []File `json:"files"` // As the publisher offers them. The built-in graph has none.
+
+	// forms are the ways in which a copy may lie in the dataset's folder, best first.
+	forms []form
+}
+
+// A File is one download.
+type File struct {
+	Name   string `json:"name"`
+	URL    string `json:"url"`
+	SHA256 string `json:"sha256,omitempty"` // Empty where it is not known.
+}
+
+// A form is a file that shows a copy to be present, and what to read then.
+type form struct {
+	sign, read string
+	note       string
+}
+
+// Open loads the dataset of that name or, if there is none, the file or folder at that path.
+func Open(ctx context.Context, source string, options graphio.Options) (*graph.Graph, error) {
+	if d, ok := Find(source); ok {
+		return d.Load(ctx, options)
+	}
+	if _, err := os.Stat(source); errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(source, "./") {
+		return nil, fmt.Errorf("%q is neither a file nor a dataset; lgg list datasets names those", source)
+	}
+	return graphio.Read(ctx, source, options)
+}
+
+// Find returns the dataset of that name.
+func Find(name string) (Dataset, bool) {
+	all := All()
+	i := slices.IndexFunc(all, func(d Dataset) bool { return d.Name == name })
+	if i < 0 {
+		return Dataset{}, false
+	}
+	return all[i], true
+}
+
+// Load returns the dataset's graph, downloading it if need be. The first load
+// parses the files; later ones map the parsed arrays into memory.
+func (d Dataset) Load(ctx context.Context, options graphio.Options) (*graph.Graph, error) {
+	if d.Name == builtIn {
+		return loadBuiltIn(ctx, options)
+	}
+	dir, err := home.Find()
+	if err != nil {
+		return nil, err
+	}
+	own := filepath.Join(dir.Datasets(), d.Name)
+	if err := d.download(ctx, own); err != nil {
+		return nil, err
+	}
+	folder, f, _ := d.locate(own)
+	path := filepath.Join(folder, f.read)
+	return cached(dir, d.Name, path, options, func() (*graph.Graph, error) {
+		g, err := graphio.Read(ctx, path, options)
+		if err != nil {
+			return nil, err
+		}
+		if f.note != "" {
+			g = g.WithNotes(f.note)
+		}
+		return g.WithName(d.Name), nil
+	})
+}
+
+// locate finds a copy in $LGG_DATA or in our own folder.
+func (d Dataset) locate(own string) (folder string, f form, found bool) {
+	folders := []string{own}
+	if data := os.Getenv("LGG_DATA"); data != "" {
+		folders = []string{filepath.Join(data, d.Name), own}
+	}
+	for _, folder := range folders {
+		for _, f := range d.forms {
+			if _, err := os.Stat(filepath.Join(folder, f.sign)); err == nil {
+				return folder, f, true
+			}
+		}
+	}
+	return "", form{}, false
+}

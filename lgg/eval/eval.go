@@ -1,0 +1,29 @@
+// Package eval defines what it is to judge a stand-in. Its subpackages hold the
+// measures of fidelity, utility and privacy.
+package eval
+
+import (
+	"context"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/result"
+)
+
+// A Measure judges a stand-in against its original. It is a struct of options.
+type Measure interface {
+	// Name is short and lower-case, and differs between measures used together.
+	Name() string
+	// Metrics describes the values that Score returns, in the same order.
+	Metrics() []result.Metric
+	// Score measures a stand-in. Given the original twice, it returns the
+	// baseline. Both graphs have a split if they have labels. What the graphs
+	// do not allow it to measure is an undefined value, not an error.
+	Score(ctx context.Context, original, standIn *graph.Graph, src random.Source) ([]result.Value, error)
+}
+
+// Undefined returns a value for each of a measure's metrics, all undefined for one reason.
+func Undefined(m Measure, reason string) []result.Value {
+	return slices.Repeat([]result.Value{result.Undefined(reason)}, len(m.Metrics()))
+}

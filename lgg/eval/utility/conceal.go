@@ -1,0 +1,46 @@
+package utility
+
+import (
+	"context"
+	"slices"
+
+	ops "github.com/gomlx/gomlx/core/graph"
+
+	"github.com/lgg-go/lggbench/lgg/gnn"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/random"
+)
+
+// ConcealLabels returns g as a generator may see it if its output is to be
+// scored on g's test nodes. Training and validation nodes keep their labels.
+// Every other node gets the prediction of a linear classifier on [X, Â²X] that
+// has seen only those, because generators need a label everywhere.
+//
+// A graph on which no classifier can be trained has no test score to protect,
+// and is returned as it is.
+func ConcealLabels(ctx context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error) {
+	if trainable := gnn.Trainable(g) == nil; !trainable {
+		return g, nil
+	}
+	classifier, err := gnn.Train(ctx, labeler{}, g, gnn.Options{}, src)
+	if err != nil {
+		return nil, err
+	}
+	labels, err := classifier.Predict(ctx, g)
+	if err != nil {
+		return nil, err
+	}
+	for _, v := range slices.Concat(g.Labeled(graph.Train), g.Labeled(graph.Validation)) {
+		labels.Of[v] = int32(g.Label(v))
+	}
+	return g.WithLabels(labels)
+}
+
+// labeler is the linear model on a node's own and its smoothed features.
+type labeler struct{}
+
+func (labeler) Name() string { return "labeler" }
+
+func (labeler) Forward(net *gnn.Net, x gnn.Tensor) gnn.Tensor {
+	return ops.Add(net.Linear(x, net.Outputs), gnn.SGC{}.Forward(net, x))
+}

@@ -1,0 +1,181 @@
+package figure
+
+import (
+	"cmp"
+	"image"
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+)
+
+// Adjacency draws each graph's adjacency matrix as a map of density, on one
+// logarithmic scale. Nodes are in order of class, from the largest in the first
+// graph, and then of falling degree. So homophily shows as blocks on the
+// diagonal, and hubs as dark edges of the blocks.
+//
+// Reference: LGGBench, figures 4 to 6.
+func Adjacency(graphs ...*graph.Graph) Figure {
+	if len(graphs) == 0 {
+		return failed("there is no graph to draw")
+	}
+	classes := classesBySize(graphs[0])
+	maps, scale := make([]densityMap, len(graphs)), densityScale{low: 0.1}
+	for i, g := range graphs {
+		maps[i] = mapDensity(g, classes)
+		for _, density := range maps[i].density {
+			if density > 0 {
+				scale.low, scale.high = min(scale.low, density), max(scale.high, density)
+			}
+		}
+	}
+	scale.high = max(scale.high, 10*scale.low)
+	order := "Nodes by class, then by falling degree"
+	if classes == nil {
+		order = "Nodes by falling degree"
+	}
+	const titleHeight, footHeight, sideWidth, gap = 12, 46, 12, 5
+	grid := func(width vg.Length) (columns, rows int, side vg.Length) {
+		columns, rows = arrange(len(graphs), int((width-sideWidth)/vg.Inch))
+		return columns, rows, (width-sideWidth-4+gap)/vg.Length(columns) - gap
+	}
+	styles := graphStyles(graphs)
+	return Figure{
+		Caption: "Adjacency matrices. " + order, width: min(Page, Column*vg.Length(len(graphs))-0.5) * vg.Inch,
+		height: func(width vg.Length) vg.Length {
+			_, rows, side := grid(width)
+			return vg.Length(rows)*(side+titleHeight+gap) + footHeight
+		},
+		draw: func(c draw.Canvas) {
+			columns, rows, side := grid(c.Size().X + 4)
+			for i, m := range maps {
+				x := c.Min.X + sideWidth + vg.Length(i%columns)*(side+gap)
+				y := c.Max.Y - titleHeight - vg.Length(i/columns)*(side+titleHeight+gap)
+				c.FillText(textStyle(labelSize, draw.XCenter, draw.YBottom), vg.Point{X: x + side/2, Y: y + 2}, shorten(styles[i].title, labelSize, side))
+				m.draw(c, rectangle(x, y-side, x+side, y), scale)
+			}
+			bottom := c.Max.Y - vg.Length(rows)*(side+titleHeight+gap) + gap
+			middle := c.Center().X + sideWidth/2
+			c.FillText(textStyle(labelSize, draw.XCenter, draw.YTop), vg.Point{X: middle, Y: bottom - 2}, order)
+			upright := textStyle(labelSize, draw.XCenter, draw.YTop)
+			upright.Rotation = math.Pi / 2
+			c.FillText(upright, vg.Point{X: c.Min.X, Y: (bottom + c.Max.Y - titleHeight) / 2}, "Same order")
+			scale.draw(draw.Canvas{Canvas: c.Canvas, Rectangle: rectangle(middle-62, c.Min.Y, middle+62, c.Min.Y+30)})
+		},
+	}
+}
+
+// arrange spreads panels evenly over the fewest rows of at most so many columns.
+func arrange(panels, most int) (columns, rows int) {
+	rows = (panels + max(1, most) - 1) / max(1, most)
+	return (panels + rows - 1) / rows, rows
+}
+
+func classesBySize(g *graph.Graph) []string {
+	labels := g.Labels()
+	sizes := map[string]int{}
+	for class, size := range labels.Sizes() {
+		sizes[labels.Classes[class]] = size
+	}
+	return slices.SortedStableFunc(slices.Values(labels.Classes), func(a, b string) int { return sizes[b] - sizes[a] })
+}
+
+// A densityMap is an adjacency matrix averaged over a square grid.
+type densityMap struct {
+	bins    int
+	density []float64
+	borders []float64 // Between classes, as shares of the side.
+}
+
+func mapDensity(g *graph.Graph, classes []string) densityMap {
+	place := map[string]int{} // Negative, so that other classes, at 0, follow.
+	for i, name := range classes {
+		place[name] = i - len(classes)
+	}
+	n := g.NumNodes()
+	order, group := make([]int, n), make([]int, n)
+	for v := range n {
+		order[v], group[v] = v, 1
+		if class := g.Label(v); class != graph.Unlabeled {
+			group[v] = place[g.Labels().Classes[class]]
+		}
+	}
+	slices.SortFunc(order, func(u, v int) int { return cmp.Or(group[u]-group[v], g.Degree(v)-g.Degree(u), u-v) })
+	m := densityMap{bins: max(1, min(n, 100))}
+	m.density = make([]float64, m.bins*m.bins)
+	bin, sizes := make([]int, n), make([]float64, m.bins)
+	for rank, v := range order {
+		bin[v] = rank * m.bins / n
+		sizes[bin[v]]++
+		if rank > 0 && group[v] != group[order[rank-1]] && len(classes) <= 12 {
+			m.borders = append(m.borders, float64(rank)/float64(n))
+		}
+	}
+	for u := range n {
+		for _, v := range g.Neighbors(u) {
+			m.density[bin[u]*m.bins+bin[v]] += 1 / (sizes[bin[u]] * sizes[bin[v]])
+		}
+	}
+	return m
+}
+
+func (m densityMap) draw(c draw.Canvas, frame vg.Rectangle, scale densityScale) {
+	zoom := 600 / m.bins // Viewers blur a small image.
+	picture := image.NewNRGBA(image.Rect(0, 0, zoom*m.bins, zoom*m.bins))
+	for i, density := range m.density {
+		paint := scale.color(density)
+		for dot := range zoom * zoom {
+			picture.SetNRGBA(i%m.bins*zoom+dot%zoom, i/m.bins*zoom+dot/zoom, paint)
+		}
+	}
+	c.DrawImage(frame, picture)
+	side := frame.Size().X
+	for _, border := range m.borders {
+		x, y := frame.Min.X+vg.Length(border)*side, frame.Max.Y-vg.Length(border)*side
+		c.StrokeLine2(draw.LineStyle{Color: grey, Width: 0.2}, x, frame.Min.Y, x, frame.Max.Y)
+		c.StrokeLine2(draw.LineStyle{Color: grey, Width: 0.2}, frame.Min.X, y, frame.Max.X, y)
+	}
+	c.SetLineStyle(draw.LineStyle{Color: ink, Width: 0.5})
+	c.Stroke(frame.Path())
+}
+
+// A densityScale colours densities from pale to dark, logarithmically, and 0 white.
+type densityScale struct{ low, high float64 }
+
+// ramp is ColorBrewer's yellow-green-blue, by Cynthia Brewer, which darkens steadily.
+var ramp = []color.RGBA{rgb(0xedf8b1), rgb(0x7fcdbb), rgb(0x1d91c0), rgb(0x253494), rgb(0x081d58)}
+
+func (s densityScale) color(density float64) color.NRGBA {
+	if density == 0 {
+		return color.NRGBA{0xff, 0xff, 0xff, 0xff}
+	}
+	at := max(0, min(0.9999, math.Log(density/s.low)/math.Log(s.high/s.low))) * float64(len(ramp)-1)
+	from, to := ramp[int(at)], ramp[int(at)+1]
+	mix := func(a, b uint8) uint8 { return uint8(float64(a) + (at-math.Floor(at))*(float64(b)-float64(a))) }
+	return color.NRGBA{mix(from.R, to.R), mix(from.G, to.G), mix(from.B, to.B), 0xff}
+}
+
+// draw draws the colour bar.
+func (s densityScale) draw(c draw.Canvas) {
+	p := newPlot("Share of pairs that are joined", "")
+	p.HideY()
+	p.Add(s)
+	useLogScale(&p.X, s.low, s.high)
+	p.X.Padding, p.X.Label.TextStyle.Font.Size, p.X.Label.Padding = 0, tickSize, 1
+	p.Draw(c)
+}
+
+// Plot implements plot.Plotter.
+func (s densityScale) Plot(c draw.Canvas, _ *plot.Plot) {
+	const steps = 256
+	bar := image.NewNRGBA(image.Rect(0, 0, steps, 16))
+	for dot := range steps * 16 {
+		bar.SetNRGBA(dot%steps, dot/steps, s.color(s.low*math.Pow(s.high/s.low, float64(dot%steps)/(steps-1))))
+	}
+	c.DrawImage(c.Rectangle, bar)
+}

@@ -1,0 +1,69 @@
+// Package figure turns graphs and results into figures and tables fit for a
+// paper. Both are values: save one to a file, or show it with package nb.
+//
+// Figures are drawn at their printed size, with text of 7 and 8 points, and a
+// method has the same colour-blind-safe colour and marker in all of them.
+package figure
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
+)
+
+// The usual widths of a figure in a two-column paper, in inches.
+const (
+	Column = 3.3
+	Page   = 6.9
+)
+
+// A Figure is a drawing that lays itself out for its width.
+type Figure struct {
+	Caption string // Describes it to those who cannot see it. It is not drawn.
+
+	width  vg.Length
+	height func(width vg.Length) vg.Length
+	draw   func(draw.Canvas)
+	err    error
+}
+
+func failed(format string, args ...any) Figure { return Figure{err: fmt.Errorf(format, args...)} }
+
+// WithWidth returns the figure at another width, in inches, from 2 to 40. Text
+// keeps its size, and panels move to more rows or fewer.
+func (f Figure) WithWidth(inches float64) Figure {
+	if !(2 <= inches && inches <= 40) {
+		return failed("a figure's width must be from 2 to 40 inches, not %v", inches)
+	}
+	f.width = vg.Length(inches) * vg.Inch
+	return f
+}
+
+// Save writes the figure in the format that path's extension names: .svg, .png
+// (300 dots an inch) or .pdf. The same figure always gives the same bytes.
+func (f Figure) Save(path string) error { return save(path, f.Render) }
+
+// Render returns the figure as "svg", "png" or "pdf".
+func (f Figure) Render(format string) (data []byte, err error) {
+	if f.err != nil {
+		return nil, f.err
+	}
+	if f.draw == nil {
+		return nil, errors.New("the figure is empty")
+	}
+	return render(format, f.width, f.height(f.width), f.draw)
+}
+
+func save(path string, render func(format string) ([]byte, error)) error {
+	data, err := render(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return atomicfile.WriteBytes(path, 0o666, data)
+}

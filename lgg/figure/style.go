@@ -1,0 +1,114 @@
+package figure
+
+import (
+	"image/color"
+	"slices"
+	"strings"
+	"sync"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/result"
+)
+
+// palette is Okabe and Ito's, less black, which is the original's, and yellow,
+// which is faint on white; then four of Paul Tol's muted colours.
+var palette = []color.RGBA{
+	rgb(0x0072b2), rgb(0xe69f00), rgb(0x009e73), rgb(0xcc79a7), rgb(0xd55e00), rgb(0x56b4e9),
+	rgb(0x332288), rgb(0x999933), rgb(0x882255), rgb(0x117733),
+}
+
+var (
+	ink  = rgb(0x000000)
+	grey = rgb(0x777777)
+	rule = rgb(0xe4e4e4)
+)
+
+func rgb(hex uint32) color.RGBA { return color.RGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 0xff} }
+
+// markers has a length with no factor in common with the palette's, so pairs repeat as late as can be.
+var markers = []draw.GlyphDrawer{
+	draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, diamondGlyph{}, draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{},
+}
+
+type diamondGlyph struct{}
+
+func (diamondGlyph) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	r := 1.2 * style.Radius
+	c.FillPolygon(style.Color, []vg.Point{{X: at.X - r, Y: at.Y}, {X: at.X, Y: at.Y + r}, {X: at.X + r, Y: at.Y}, {X: at.X, Y: at.Y - r}})
+}
+
+var registry struct {
+	sync.Mutex
+	names, titles []string
+}
+
+// Register gives a method its title in figures and tables, and reserves the next
+// colour and marker for it. Package lgg registers its catalogue. Registering a
+// name again changes only the title. Methods that are not registered take the
+// styles that follow, in their order in each figure.
+func Register(name, title string) {
+	registry.Lock()
+	defer registry.Unlock()
+	if i := slices.Index(registry.names, name); i >= 0 {
+		registry.titles[i] = title
+		return
+	}
+	registry.names, registry.titles = append(registry.names, name), append(registry.titles, title)
+}
+
+// A style is how one method appears.
+type style struct {
+	title  string
+	color  color.Color
+	marker draw.GlyphDrawer
+}
+
+func (s style) glyph(radius vg.Length) draw.GlyphStyle {
+	return draw.GlyphStyle{Color: s.color, Radius: radius, Shape: s.marker}
+}
+
+// stylesOf returns the styles of methods as results name them, such as "sw" and "sw(rewire=0.1)".
+func stylesOf(methods []string) []style {
+	registry.Lock()
+	defer registry.Unlock()
+	styles := make([]style, len(methods))
+	spare := len(registry.names)
+	for i, method := range methods {
+		if method == result.Original {
+			styles[i] = style{"Original", ink, draw.CrossGlyph{}}
+			continue
+		}
+		title, slot := method, slices.Index(registry.names, method)
+		name, options, _ := strings.Cut(method, "(")
+		if slot >= 0 {
+			title = registry.titles[slot]
+		} else {
+			if base := slices.Index(registry.names, name); base >= 0 {
+				title = registry.titles[base] + " (" + options
+			}
+			slot, spare = spare, spare+1
+		}
+		styles[i] = style{title, palette[slot%len(palette)], markers[slot%len(markers)]}
+	}
+	return styles
+}
+
+// graphStyles styles stand-ins by their methods, and the first real graph as the original.
+func graphStyles(graphs []*graph.Graph) []style {
+	var methods []string
+	for _, g := range graphs {
+		if g.Origin().Method == "" && !slices.Contains(methods, result.Original) {
+			methods = append(methods, result.Original)
+		} else {
+			methods = append(methods, g.Name())
+		}
+	}
+	styles := stylesOf(methods)
+	if i := slices.Index(methods, result.Original); i >= 0 {
+		styles[i].title = graphs[i].Name()
+	}
+	return styles
+}

@@ -1,0 +1,82 @@
+package gnn
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/gomlx/compute/dtypes"
+	ops "github.com/gomlx/gomlx/core/graph"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/random"
+)
+
+// HiddenShare is the share of nodes whose features an [Imputer] learns to do without.
+const HiddenShare = 0.1
+
+// An Imputer is a model trained to guess a node's features from those around it.
+type Imputer struct{ network }
+
+// TrainImputer fits a model to rebuild standardised features, by squared error.
+// At each step a fresh tenth of the nodes have their features zeroed and
+// flagged. Another tenth, always withheld, decides when to stop.
+func TrainImputer(ctx context.Context, model Model, g *graph.Graph, options Options, src random.Source) (*Imputer, error) {
+	if g.Features().Cols == 0 || g.NumNodes() == 0 {
+		return nil, errNoFeatures
+	}
+	options.Scaling = ScaleStandard
+	validation := src.For("validation").Rand().Perm(g.NumNodes())[:max(1, int(HiddenShare*float64(g.NumNodes())))]
+	n, err := fit(ctx, model, g.Features().Cols, imputation{validation}, g, options, src)
+	if err != nil {
+		return nil, err
+	}
+	return &Imputer{n}, nil
+}
+
+// Impute guesses the features of the given nodes of g, all withheld at once. It
+// returns a row for each, in the features' own units.
+func (m *Imputer) Impute(ctx context.Context, g *graph.Graph, nodes []int) (graph.Matrix, error) {
+	for _, v := range nodes {
+		if v < 0 || v >= g.NumNodes() {
+			return graph.Matrix{}, fmt.Errorf("there is no node %d among %d", v, g.NumNodes())
+		}
+	}
+	all, err := m.apply(ctx, "impute", g, nodes, func(net *Net) Tensor { return rebuild(net, net.input(inHidden)) })
+	if err != nil {
+		return graph.Matrix{}, err
+	}
+	guesses := graph.NewMatrix(len(nodes), all.Cols)
+	for i, v := range nodes {
+		copy(guesses.Row(i), all.Row(v))
+		m.scaler.undo(guesses.Row(i))
+	}
+	return guesses, nil
+}
+
+type imputation struct{ validation []int }
+
+func (imputation) name() string { return "imputer" }
+
+func (t imputation) putTargets(f *feed) { f.putMask(inValidation, t.validation) }
+
+func (imputation) trainLoss(net *Net) Tensor {
+	validation := net.input(inValidation)
+	chosen := ops.ConvertDType(net.flipCoins(validation.Shape(), HiddenShare), dtypes.Float32)
+	targets := ops.Mul(chosen, ops.Sub(net.input(inPresent), validation))
+	return maskedMean(squaredError(net, rebuild(net, ops.Add(targets, validation))), targets)
+}
+
+func (imputation) validate(net *Net) (loss, score Tensor) {
+	validation := net.input(inValidation)
+	loss = maskedMean(squaredError(net, rebuild(net, validation)), validation)
+	return loss, ops.Neg(loss)
+}
+
+func rebuild(net *Net, hidden Tensor) Tensor {
+	shown := ops.Mul(net.input(inFeatures), ops.OneMinus(hidden))
+	return net.forward(ops.Concatenate([]Tensor{shown, hidden}, 1))
+}
+
+func squaredError(net *Net, guesses Tensor) Tensor {
+	return ops.ReduceMean(ops.Square(ops.Sub(guesses, net.input(inFeatures))), 1)
+}

@@ -1,0 +1,91 @@
+// Command derivegostd derives the built-in graph, gostd, from the source of the
+// standard library of the Go that runs it, and saves it under the name it is given.
+//
+// A node is an exported function, method or type with a doc comment of 20 words
+// or more. Two are joined if one uses the other, directly or in an unexported
+// declaration that it uses. The features say which of the commonest words the
+// comment has, and the label is the area of the library. The graph is the
+// largest component.
+package main
+
+import (
+	"fmt"
+	"log"
+	"maps"
+	"os"
+	"runtime"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/graphio"
+	"github.com/lgg-go/lggbench/lgg/stats"
+)
+
+func main() {
+	if len(os.Args) != 2 {
+		log.Fatal("usage: derivegostd FILE.npz")
+	}
+	g, err := derive()
+	if err == nil {
+		err = graphio.Write(os.Args[1], g)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(g, "from", runtime.Version())
+}
+
+func derive() (*graph.Graph, error) {
+	declarations, err := readLibrary()
+	if err != nil {
+		return nil, err
+	}
+	nodes := slices.DeleteFunc(declarations, func(d *declaration) bool { return !d.isNode() })
+	g, err := join(nodes)
+	if err != nil {
+		return nil, err
+	}
+	components := stats.Components(g)
+	var kept []*declaration
+	for v, part := range components.Of {
+		if int(part) == components.Largest() {
+			kept = append(kept, nodes[v])
+		}
+	}
+	if g, err = join(kept); err != nil {
+		return nil, err
+	}
+	labels, ids := graph.Labels{Classes: slices.Sorted(maps.Keys(areas))}, []string{}
+	for _, d := range kept {
+		labels.Of, ids = append(labels.Of, int32(slices.Index(labels.Classes, d.area))), append(ids, d.id)
+	}
+	if g, err = g.WithLabels(labels); err != nil {
+		return nil, err
+	}
+	if g, err = g.WithIDs(ids); err != nil {
+		return nil, err
+	}
+	return g.WithFeatures(bagsOfWords(kept))
+}
+
+func join(nodes []*declaration) (*graph.Graph, error) {
+	index := map[*declaration]int32{}
+	for v, d := range nodes {
+		index[d] = int32(v)
+	}
+	var edges []graph.Edge
+	for _, d := range nodes {
+		for _, used := range d.uses {
+			reached := []*declaration{used}
+			if !used.exported {
+				reached = used.uses
+			}
+			for _, r := range reached {
+				if v, ok := index[r]; ok {
+					edges = append(edges, graph.Edge{U: index[d], V: v})
+				}
+			}
+		}
+	}
+	return graph.New(len(nodes), edges)
+}

@@ -1,0 +1,112 @@
+// Package setup installs what notebooks and XLA need into lgg's own folder.
+//
+// It is safe to interrupt, to repeat and to run twice at once: one process at a
+// time installs, a part counts as present only once its marker is written, and a
+// part without a marker is removed and installed afresh. When everything is
+// present it uses no network and writes nothing.
+package setup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
+	"github.com/lgg-go/lggbench/lgg/internal/child"
+	"github.com/lgg-go/lggbench/lgg/internal/home"
+	"github.com/lgg-go/lggbench/lgg/internal/progress"
+)
+
+// A Part is something that can be installed.
+type Part struct {
+	Name, Title, Version string
+
+	needs   func(context.Context) error // Checks the prerequisites.
+	install func(context.Context, home.Dir) error
+	intact  func(context.Context, home.Dir) bool // Whether what was installed is still there.
+}
+
+// Present reports whether this version of the part is installed.
+func (p Part) Present(ctx context.Context, dir home.Dir) bool {
+	return dir.Installed(p.Name) == p.Version && p.intact(ctx, dir)
+}
+
+// Ensure installs those of the parts that are missing. It checks all their
+// prerequisites first.
+func Ensure(ctx context.Context, dir home.Dir, parts ...Part) error {
+	missing := slices.DeleteFunc(slices.Clone(parts), func(p Part) bool { return p.Present(ctx, dir) })
+	if len(missing) == 0 {
+		return nil
+	}
+	if strings.ContainsAny(string(dir), ",:") { // gonb, go-xla and PATH split paths at these.
+		return fmt.Errorf("set LGG_HOME to a folder whose path has no comma or colon, unlike %s", dir)
+	}
+	for _, p := range missing {
+		if err := p.needs(ctx); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(string(dir), 0o777); err != nil {
+		return fmt.Errorf("set LGG_HOME to a folder that lgg may write to: %w", err)
+	}
+	ctx, task := progress.Start(ctx, "Setting up", len(missing))
+	defer task.End()
+	task.Report(0, "waiting for another lgg to finish")
+	lock := flock.New(dir.Join("setup.lock"))
+	if _, err := lock.TryLockContext(ctx, 200*time.Millisecond); err != nil {
+		return fmt.Errorf("locking %s: %w", lock.Path(), err)
+	}
+	defer lock.Close()
+	for i, p := range missing {
+		task.Report(i, p.Title)
+		if p.Present(ctx, dir) {
+			continue
+		}
+		if err := p.reinstall(ctx, dir); err != nil {
+			return explain(dir, p, err)
+		}
+	}
+	return nil
+}
+
+func (p Part) reinstall(ctx context.Context, dir home.Dir) error {
+	if err := ctx.Err(); err != nil { // Present is false then, whatever is on disk.
+		return err
+	}
+	if err := os.Remove(dir.Marker(p.Name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := p.install(ctx, dir); err != nil {
+		return err
+	}
+	return atomicfile.WriteBytes(dir.Marker(p.Name), 0o666, []byte(p.Version))
+}
+
+// explain keeps the whole output of a program that failed, and says where.
+func explain(dir home.Dir, p Part, err error) error {
+	log := dir.Join("setup.log")
+	if failure, ok := errors.AsType[*child.Failure](err); ok && atomicfile.WriteBytes(log, 0o666, []byte(failure.Output)) == nil {
+		return fmt.Errorf("installing %s: %w (set-up needs the network; all output is in %s)", p.Title, err, log)
+	}
+	return fmt.Errorf("installing %s: %w", p.Title, err)
+}
+
+// run runs a program in a folder, with additions to the environment.
+func run(ctx context.Context, folder string, env []string, program string, args ...string) (string, error) {
+	cmd := child.Command(ctx, program, args...)
+	cmd.Dir = folder
+	cmd.Env = append(cmd.Environ(), env...)
+	return child.Output(ctx, cmd)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

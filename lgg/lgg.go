@@ -1,0 +1,79 @@
+// Package lgg makes synthetic stand-ins for graphs, and judges them on fidelity,
+// utility, privacy and scalability.
+//
+// It is the front door: [Load] a graph, [Generate] a stand-in, [Train] a network,
+// or [Bench] many generators at once. The packages below it hold the parts, and
+// package figure turns graphs and results into tables and plots.
+package lgg
+
+import (
+	"context"
+
+	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gnn"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/result"
+)
+
+// An Option adjusts [Generate] or [Train].
+type Option func(*config)
+
+type config struct {
+	src      random.Source
+	nodes    int
+	training gnn.Options
+}
+
+// DefaultSeed is the seed when none is given, so that a rerun gives the same result.
+const DefaultSeed = 1
+
+func configure(options []Option) config {
+	c := config{src: random.Seed(DefaultSeed)}
+	for _, option := range options {
+		option(&c)
+	}
+	return c
+}
+
+// Seed sets the seed of every random choice.
+func Seed(seed uint64) Option { return func(c *config) { c.src = random.Seed(seed) } }
+
+// Nodes sets the size of the stand-in that [Generate] makes. By default it is the original's.
+func Nodes(n int) Option { return func(c *config) { c.nodes = n } }
+
+// Training sets the size of the network that [Train] fits, and how it does so.
+func Training(options gnn.Options) Option { return func(c *config) { c.training = options } }
+
+// Generate fits a generator to g, labels and all, and draws a stand-in. To score
+// a generator on g's test labels use [Bench], which hides those from it.
+func Generate(ctx context.Context, g *graph.Graph, generator gen.Generator, options ...Option) (*graph.Graph, error) {
+	c := configure(options)
+	standIn, _, err := gen.Generate(ctx, generator, g, c.nodes, c.src)
+	return standIn, err
+}
+
+// A Trained is a classifier with its score on the graph that it was trained on.
+type Trained struct {
+	*gnn.Classifier
+	TestAccuracy result.Value // From 0 to 1.
+}
+
+// Train fits a model to the labels of g's training nodes and scores it on the
+// test nodes. A graph without a split gets a random one of 60, 20 and 20 per cent.
+func Train(ctx context.Context, g *graph.Graph, model gnn.Model, options ...Option) (Trained, error) {
+	c := configure(options)
+	g = g.EnsureSplit(g.Shares(), c.src.For("split"))
+	classifier, err := gnn.Train(ctx, model, g, c.training, c.src.For("train"))
+	if err != nil {
+		return Trained{}, err
+	}
+	if g.Labeled(graph.Test) == nil {
+		return Trained{classifier, result.Undefined("the graph has no labelled test node")}, nil
+	}
+	accuracy, err := classifier.Accuracy(ctx, g, graph.Test)
+	if err != nil {
+		return Trained{}, err
+	}
+	return Trained{classifier, result.Number(accuracy)}, nil
+}

@@ -1,0 +1,81 @@
+// Package nb connects lgg to a gonb notebook: it shows values, reports errors
+// and progress, and reads parameters. Outside a notebook it prints text.
+//
+// gonb compiles each cell into a program, and runs every var declaration again
+// in each one. So keep in a var only what is quick or stored: loads, seeded
+// stand-ins and lgg.Bench.
+package nb
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/lgg-go/lggbench/lgg/internal/progress"
+)
+
+// Ctx is the context for long work in a cell. It shows a progress bar, and ends
+// when the kernel is interrupted.
+var Ctx = newContext()
+
+func newContext() context.Context {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	context.AfterFunc(ctx, stop) // A second interrupt ends a cell that does not watch the context.
+	return progress.With(ctx, progress.Throttle(&display{}, 400*time.Millisecond))
+}
+
+// Must returns value or, if err is not nil, ends the cell as [Check] does.
+func Must[T any](value T, err error) T {
+	Check(err)
+	return value
+}
+
+// Check ends the cell with the error and the cell's line, unless err is nil.
+func Check(err error) {
+	if err == nil {
+		return
+	}
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
+	// One write, or gonb may fail to turn the position into a cell and line.
+	fmt.Fprintf(os.Stderr, "lgg: %v\n%s", err, callerInCell())
+	os.Exit(1)
+}
+
+func callerInCell() string {
+	callers := make([]uintptr, 32)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(2, callers)])
+	for {
+		frame, more := frames.Next()
+		if strings.HasPrefix(frame.Function, "main.") {
+			return fmt.Sprintf("  at %s:%d\n", frame.File, frame.Line)
+		}
+		if !more {
+			return ""
+		}
+	}
+}
+
+// Param returns the value that lgg run was given as --param name=value, or else
+// fallback. A value that is not a string is read as JSON: 3, 0.5, true, [1,2].
+func Param[T any](name string, fallback T) T {
+	text, given := os.LookupEnv("LGG_PARAM_" + name)
+	if !given {
+		return fallback
+	}
+	if value, isString := any(text).(T); isString {
+		return value
+	}
+	var value T
+	if json.Unmarshal([]byte(text), &value) != nil {
+		Check(fmt.Errorf("the parameter %s is %q, and should be like %v", name, text, fallback))
+	}
+	return value
+}

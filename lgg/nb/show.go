@@ -1,0 +1,69 @@
+package nb
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/janpfeifer/gonb/gonbui"
+	"github.com/janpfeifer/gonb/gonbui/protocol"
+
+	"github.com/lgg-go/lggbench/lgg/figure"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/result"
+)
+
+// Show displays each value in order: a figure, a table, a graph (as a summary
+// and a picture), results or measurements (as a table), or anything else as
+// text. Prefer it to fmt.Println beside other displays, which prints may overtake.
+func Show(values ...any) {
+	for _, value := range values {
+		switch v := value.(type) {
+		case figure.Figure:
+			showFigure(v)
+		case figure.Table:
+			send("", bundle{protocol.MIMETextHTML: string(Must(v.Render("html"))), protocol.MIMETextPlain: v.String()})
+		case *graph.Graph:
+			Show(figure.Overview(v), figure.Adjacency(v))
+		case interface {
+			Graphs() []string
+			Graph(string) result.Rows
+		}:
+			for _, name := range v.Graphs() {
+				Show(figure.Results(v.Graph(name)))
+			}
+		case []result.Measurement:
+			Show(figure.Measurements(v))
+		default:
+			send("", bundle{protocol.MIMETextPlain: fmt.Sprint(v)})
+		}
+	}
+}
+
+// screenZoom enlarges a figure from its size in print to that of a notebook's text.
+const screenZoom = 1.45
+
+var svgSize = regexp.MustCompile(`<svg width="([\d.]+)pt" height="([\d.]+)pt"`)
+
+// showFigure sends an image, since JupyterLab strips drawings from the HTML of a notebook that it does not trust.
+func showFigure(f figure.Figure) {
+	svg := string(Must(f.Render("svg")))
+	size := svgSize.FindStringSubmatch(svg)
+	width, height := Must(strconv.ParseFloat(size[1], 64)), Must(strconv.ParseFloat(size[2], 64))
+	svg = strings.Replace(svg, size[0], fmt.Sprintf(`<svg width="%.0fpt" height="%.0fpt"`, screenZoom*width, screenZoom*height), 1)
+	send("", bundle{protocol.MIMEImageSVG: svg, protocol.MIMEImagePNG: Must(f.Render("png")), protocol.MIMETextPlain: f.Caption})
+}
+
+// A bundle is one output in several forms, of which the viewer picks one.
+type bundle = map[protocol.MIMEType]any
+
+// send displays data, in place of the earlier output with the same id if it has one.
+func send(id string, data bundle) {
+	if !gonbui.IsNotebook {
+		fmt.Println(data[protocol.MIMETextPlain])
+		return
+	}
+	gonbui.SendData(&protocol.DisplayData{Data: data, DisplayID: id})
+	gonbui.Sync() // Or the output is lost if the cell ends now.
+}

@@ -1,0 +1,13 @@
+// Package notebooks holds the notebooks that ship with lgg.
+package notebooks
+
+import "embed"
+
+// Tour is the notebook that lgg run executes by default.
+const Tour = "00-tour.ipynb"
+
+// Files holds the shipped notebooks. Each is named here: a pattern would take
+// in whatever a user saves in this folder.
+//
+//go:embed 00-tour.ipynb
+var Files embed.FS
