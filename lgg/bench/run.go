@@ -3,14 +3,20 @@ package bench
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-// A Runner runs experiments on this machine, one cell at a time.
+// A Runner runs experiments on this machine.
 type Runner struct {
 	Store  Store
 	Source string // The digest of the code, which every cell's hash includes.
@@ -125,39 +131,59 @@ func (c *plannedCell) label() string {
 	return c.method.Label()
 }
 
-// compute fills in the cells, which come grouped by trial and method, so only
-// one stand-in is held at a time.
+// compute fills in the cells, which come grouped by trial and method. It holds
+// one stand-in at a time, and nothing else runs while that is being made.
 func (r Runner) compute(ctx context.Context, cells []*plannedCell) error {
 	ctx, task := progress.Start(ctx, "Experiment", len(cells))
 	defer task.End()
-	var s *subject
-	for i, c := range cells {
-		name := fmt.Sprintf("%s on %s, seed %d", c.label(), c.trial.graph.Name(), c.Seed)
-		task.Report(i, name+": "+c.Measure)
-		if s != nil && s.trial != c.trial {
-			s.trial.release()
+	for start, end := 0, 0; start < len(cells); start = end {
+		first := cells[start]
+		for end < len(cells) && cells[end].trial == first.trial && cells[end].method == first.method {
+			end++
 		}
-		if s == nil || s.trial != c.trial || s.method != c.method {
-			var err error
-			if s, err = c.trial.prepare(ctx, c.method); err != nil {
-				return err
-			}
-			if s.failure != nil {
-				progress.Notice(ctx, fmt.Sprintf("%s failed: %v.", name, s.failure))
-			}
+		name := fmt.Sprintf("%s on %s, seed %d", first.label(), first.trial.graph.Name(), first.Seed)
+		task.Report(start, name)
+		s, err := first.trial.prepare(ctx, first.method)
+		if err != nil {
+			return err
 		}
-		var failure error
-		if c.measurements, failure = s.score(ctx, c.measure); ctx.Err() != nil {
-			return ctx.Err()
-		} else if failure != nil {
-			progress.Notice(ctx, fmt.Sprintf("%s: %s failed: %v.", name, c.Measure, failure))
+		if s.failure != nil {
+			progress.Notice(ctx, fmt.Sprintf("%s failed: %v.", name, s.failure))
 		}
-		if c.storable && !s.crashed {
-			if err := r.Store.Put(c.Cell, c.measurements); err != nil {
-				return err
-			}
+		if err := r.measure(ctx, name, s, cells[start:end]); err != nil {
+			return err
+		}
+		if end == len(cells) || cells[end].trial != first.trial {
+			first.trial.release()
 		}
 	}
 	return nil
 }
 
+// measuresAtOnce is small because each measure holds a copy of the features. Two
+// fill the time in which XLA compiles, or runs a small step, on one core.
+const measuresAtOnce = 2
+
+// measure fills in the cells of one subject. A user's own measure runs alone.
+func (r Runner) measure(ctx context.Context, name string, s *subject, cells []*plannedCell) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(min(measuresAtOnce, parallel.Workers()))
+	if slices.ContainsFunc(cells, func(c *plannedCell) bool { return c.measure != nil && !c.measure.Catalogued }) {
+		group.SetLimit(1)
+	}
+	for _, c := range cells {
+		group.Go(func() error {
+			var failure error
+			if c.measurements, failure = s.score(ctx, c.measure); ctx.Err() != nil {
+				return ctx.Err()
+			} else if failure != nil {
+				progress.Notice(ctx, fmt.Sprintf("%s: %s failed: %v.", name, c.Measure, failure))
+			}
+			if !c.storable || s.transient || errors.Is(failure, memory.ErrTooLarge) {
+				return nil
+			}
+			return r.Store.Put(c.Cell, c.measurements)
+		})
+	}
+	return group.Wait()
+}

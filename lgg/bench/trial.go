@@ -23,12 +23,12 @@ type trial struct {
 
 // A subject is what a method made in a trial, or why it made nothing.
 type subject struct {
-	trial   *trial
-	method  *Method
-	standIn *graph.Graph
-	usage   usage
-	failure error
-	crashed bool // The failure may not recur, so it is not stored.
+	trial     *trial
+	method    *Method
+	standIn   *graph.Graph
+	usage     usage
+	failure   error
+	transient bool // The failure was a crash or a lack of memory. It may not recur, so it is not stored.
 }
 
 // prepare makes the method's stand-in; for nil, that is the original itself.

@@ -18,6 +18,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/child"
+	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
 )
 
@@ -29,8 +30,9 @@ type job struct {
 }
 
 type reply struct {
-	Usage   usage
-	Failure string
+	Usage     usage
+	Failure   string
+	Transient bool
 }
 
 // Serve is the child's side: it does the job that a [Runner] passed as the last
@@ -54,7 +56,7 @@ func Serve(ctx context.Context, argument string, find func(name string, options 
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case failure != nil:
-		return json.Marshal(reply{Failure: failure.Error()})
+		return json.Marshal(reply{Failure: failure.Error(), Transient: errors.Is(failure, memory.ErrTooLarge)})
 	}
 	if err := standIn.WriteSnapshot(os.NewFile(3, "the stand-in")); err != nil {
 		return nil, err
@@ -87,7 +89,7 @@ func (s *subject) generateInChild(ctx context.Context) error {
 	text, err := child.Output(ctx, cmd)
 	if crash, ok := errors.AsType[*child.Failure](err); ok {
 		cause, _, _ := strings.Cut(strings.TrimSpace(crash.Output), "\n") // Go puts the cause above the trace.
-		s.failure, s.crashed = errors.New(strings.TrimSpace(fmt.Sprintf("its process crashed (%v) %s", crash.Err, cause))), true
+		s.failure, s.transient = errors.New(strings.TrimSpace(fmt.Sprintf("its process crashed (%v) %s", crash.Err, cause))), true
 		return nil
 	} else if err != nil {
 		return err
@@ -97,7 +99,7 @@ func (s *subject) generateInChild(ctx context.Context) error {
 		return fmt.Errorf("reading the reply of %s: %w", worker[0], err)
 	}
 	if s.usage = r.Usage; r.Failure != "" {
-		s.failure = errors.New(r.Failure)
+		s.failure, s.transient = errors.New(r.Failure), r.Transient
 		return nil
 	}
 	s.standIn, err = readSnapshot(output)

@@ -3,11 +3,8 @@ package figure
 import (
 	"cmp"
 	"image"
-	"image/color"
-	"math"
 	"slices"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -39,14 +36,18 @@ func Adjacency(graphs ...*graph.Graph) Figure {
 	if classes == nil {
 		order = "Nodes by falling degree"
 	}
-	const titleHeight, footHeight, sideWidth, gap = 12, 46, 12, 5
+	const titleHeight, footHeight, gap = 12, 46, 5
+	sideWidth := vg.Length(12)
+	for _, b := range maps[0].blocks {
+		sideWidth = max(sideWidth, 15+min(classNameWidth, textStyle(tickSize, 0, 0).Width(b.class)))
+	}
 	grid := func(width vg.Length) (columns, rows int, side vg.Length) {
 		columns, rows = arrange(len(graphs), int((width-sideWidth)/vg.Inch))
 		return columns, rows, (width-sideWidth-4+gap)/vg.Length(columns) - gap
 	}
 	styles := graphStyles(graphs)
 	return Figure{
-		Caption: "Adjacency matrices. " + order, width: min(Page, Column*vg.Length(len(graphs))-0.5) * vg.Inch,
+		Caption: "Adjacency matrices. " + order, width: min(Page, Column*vg.Length(len(graphs))) * vg.Inch,
 		height: func(width vg.Length) vg.Length {
 			_, rows, side := grid(width)
 			return vg.Length(rows)*(side+titleHeight+gap) + footHeight
@@ -58,13 +59,14 @@ func Adjacency(graphs ...*graph.Graph) Figure {
 				y := c.Max.Y - titleHeight - vg.Length(i/columns)*(side+titleHeight+gap)
 				c.FillText(textStyle(labelSize, draw.XCenter, draw.YBottom), vg.Point{X: x + side/2, Y: y + 2}, shorten(styles[i].title, labelSize, side))
 				m.draw(c, rectangle(x, y-side, x+side, y), scale)
+				if i%columns == 0 {
+					m.nameClasses(c, rectangle(x, y-side, x+side, y))
+				}
 			}
 			bottom := c.Max.Y - vg.Length(rows)*(side+titleHeight+gap) + gap
 			middle := c.Center().X + sideWidth/2
 			c.FillText(textStyle(labelSize, draw.XCenter, draw.YTop), vg.Point{X: middle, Y: bottom - 2}, order)
-			upright := textStyle(labelSize, draw.XCenter, draw.YTop)
-			upright.Rotation = math.Pi / 2
-			c.FillText(upright, vg.Point{X: c.Min.X, Y: (bottom + c.Max.Y - titleHeight) / 2}, "Same order")
+			writeUpright(c, "Nodes, in that order", (bottom+c.Max.Y-titleHeight)/2)
 			scale.draw(draw.Canvas{Canvas: c.Canvas, Rectangle: rectangle(middle-62, c.Min.Y, middle+62, c.Min.Y+30)})
 		},
 	}
@@ -89,8 +91,16 @@ func classesBySize(g *graph.Graph) []string {
 type densityMap struct {
 	bins    int
 	density []float64
-	borders []float64 // Between classes, as shares of the side.
+	blocks  []block // Nil if there are too many classes to mark.
 }
+
+// A block is the rows of one class, as shares of the side.
+type block struct {
+	class      string
+	start, end vg.Length
+}
+
+const classNameWidth = 0.8 * vg.Inch
 
 func mapDensity(g *graph.Graph, classes []string) densityMap {
 	place := map[string]int{} // Negative, so that other classes, at 0, follow.
@@ -112,9 +122,13 @@ func mapDensity(g *graph.Graph, classes []string) densityMap {
 	for rank, v := range order {
 		bin[v] = rank * m.bins / n
 		sizes[bin[v]]++
-		if rank > 0 && group[v] != group[order[rank-1]] && len(classes) <= 12 {
-			m.borders = append(m.borders, float64(rank)/float64(n))
+		if group[v] >= 0 || len(classes) > 12 {
+			continue
 		}
+		if rank == 0 || group[v] != group[order[rank-1]] {
+			m.blocks = append(m.blocks, block{class: classes[group[v]+len(classes)], start: vg.Length(rank) / vg.Length(n)})
+		}
+		m.blocks[len(m.blocks)-1].end = vg.Length(rank+1) / vg.Length(n)
 	}
 	for u := range n {
 		for _, v := range g.Neighbors(u) {
@@ -135,8 +149,8 @@ func (m densityMap) draw(c draw.Canvas, frame vg.Rectangle, scale densityScale) 
 	}
 	c.DrawImage(frame, picture)
 	side := frame.Size().X
-	for _, border := range m.borders {
-		x, y := frame.Min.X+vg.Length(border)*side, frame.Max.Y-vg.Length(border)*side
+	for _, b := range m.blocks {
+		x, y := frame.Min.X+b.end*side, frame.Max.Y-b.end*side
 		c.StrokeLine2(draw.LineStyle{Color: grey, Width: 0.2}, x, frame.Min.Y, x, frame.Max.Y)
 		c.StrokeLine2(draw.LineStyle{Color: grey, Width: 0.2}, frame.Min.X, y, frame.Max.X, y)
 	}
@@ -144,38 +158,13 @@ func (m densityMap) draw(c draw.Canvas, frame vg.Rectangle, scale densityScale) 
 	c.Stroke(frame.Path())
 }
 
-// A densityScale colours densities from pale to dark, logarithmically, and 0 white.
-type densityScale struct{ low, high float64 }
-
-// ramp is ColorBrewer's yellow-green-blue, by Cynthia Brewer, which darkens steadily.
-var ramp = []color.RGBA{rgb(0xedf8b1), rgb(0x7fcdbb), rgb(0x1d91c0), rgb(0x253494), rgb(0x081d58)}
-
-func (s densityScale) color(density float64) color.NRGBA {
-	if density == 0 {
-		return color.NRGBA{0xff, 0xff, 0xff, 0xff}
+// nameClasses writes the names that have room to the left of the frame.
+func (m densityMap) nameClasses(c draw.Canvas, frame vg.Rectangle) {
+	last := frame.Max.Y + tickSize
+	for _, b := range m.blocks {
+		if y := frame.Max.Y - (b.start+b.end)/2*frame.Size().Y; last-y >= tickSize {
+			c.FillText(textStyle(tickSize, draw.XRight, draw.YCenter), vg.Point{X: frame.Min.X - 2, Y: y}, shorten(b.class, tickSize, classNameWidth))
+			last = y
+		}
 	}
-	at := max(0, min(0.9999, math.Log(density/s.low)/math.Log(s.high/s.low))) * float64(len(ramp)-1)
-	from, to := ramp[int(at)], ramp[int(at)+1]
-	mix := func(a, b uint8) uint8 { return uint8(float64(a) + (at-math.Floor(at))*(float64(b)-float64(a))) }
-	return color.NRGBA{mix(from.R, to.R), mix(from.G, to.G), mix(from.B, to.B), 0xff}
-}
-
-// draw draws the colour bar.
-func (s densityScale) draw(c draw.Canvas) {
-	p := newPlot("Share of pairs that are joined", "")
-	p.HideY()
-	p.Add(s)
-	useLogScale(&p.X, s.low, s.high)
-	p.X.Padding, p.X.Label.TextStyle.Font.Size, p.X.Label.Padding = 0, tickSize, 1
-	p.Draw(c)
-}
-
-// Plot implements plot.Plotter.
-func (s densityScale) Plot(c draw.Canvas, _ *plot.Plot) {
-	const steps = 256
-	bar := image.NewNRGBA(image.Rect(0, 0, steps, 16))
-	for dot := range steps * 16 {
-		bar.SetNRGBA(dot%steps, dot/steps, s.color(s.low*math.Pow(s.high/s.low, float64(dot%steps)/(steps-1))))
-	}
-	c.DrawImage(c.Rectangle, bar)
 }

@@ -53,6 +53,25 @@ func newPlot(xLabel, yLabel string) *plot.Plot {
 	return p
 }
 
+// drawPlot draws p. It sets the label of the y axis itself, since package plot
+// leaves room above the axes for half that label's length.
+func drawPlot(c draw.Canvas, p plot.Plot) {
+	if label := p.Y.Label.Text; label != "" {
+		p.Y.Label.Text = ""
+		inner := draw.Crop(c, labelSize+4, 0, 0, 0)
+		writeUpright(c, label, p.DataCanvas(inner).Center().Y)
+		c = inner
+	}
+	p.Draw(c)
+}
+
+// writeUpright writes a label up the left side of c.
+func writeUpright(c draw.Canvas, label string, middle vg.Length) {
+	style := textStyle(labelSize, draw.XCenter, draw.YTop)
+	style.Rotation = math.Pi / 2
+	c.FillText(style, vg.Point{X: c.Min.X, Y: middle}, label)
+}
+
 // roundTicks labels two to five multiples of 1, 2 or 5 times a power of ten.
 func roundTicks(low, high float64) []plot.Tick { return ticksAtLeast(0, low, high) }
 

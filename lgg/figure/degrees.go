@@ -53,6 +53,6 @@ func Degrees(graphs ...*graph.Graph) Figure {
 	return Figure{
 		Caption: "Degree distributions", width: Column * vg.Inch,
 		height: func(width vg.Length) vg.Length { return max(0.72*width, vg.Length(50+11*len(graphs))) },
-		draw:   p.Draw,
+		draw:   func(c draw.Canvas) { drawPlot(c, *p) },
 	}
 }

@@ -6,6 +6,7 @@
 package figure
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -28,6 +29,7 @@ type Figure struct {
 	Caption string // Describes it to those who cannot see it. It is not drawn.
 
 	width  vg.Length
+	dpi    int
 	height func(width vg.Length) vg.Length
 	draw   func(draw.Canvas)
 	err    error
@@ -45,8 +47,17 @@ func (f Figure) WithWidth(inches float64) Figure {
 	return f
 }
 
+// WithResolution returns the figure with so many dots an inch as PNG, from 50 to 1200. The default is 300.
+func (f Figure) WithResolution(dpi int) Figure {
+	if dpi < 50 || dpi > 1200 {
+		return failed("a figure's resolution must be from 50 to 1200 dots an inch, not %d", dpi)
+	}
+	f.dpi = dpi
+	return f
+}
+
 // Save writes the figure in the format that path's extension names: .svg, .png
-// (300 dots an inch) or .pdf. The same figure always gives the same bytes.
+// or .pdf. The same figure always gives the same bytes.
 func (f Figure) Save(path string) error { return save(path, f.Render) }
 
 // Render returns the figure as "svg", "png" or "pdf".
@@ -57,7 +68,7 @@ func (f Figure) Render(format string) (data []byte, err error) {
 	if f.draw == nil {
 		return nil, errors.New("the figure is empty")
 	}
-	return render(format, f.width, f.height(f.width), f.draw)
+	return render(format, f.width, f.height(f.width), cmp.Or(f.dpi, 300), f.draw)
 }
 
 func save(path string, render func(format string) ([]byte, error)) error {

@@ -51,10 +51,8 @@ func checkOneGraph(rows result.Rows) error {
 var goalMarks = map[result.Goal]string{result.Higher: " ↑", result.Lower: " ↓"}
 
 func metricStrip(rows result.Rows, metric result.Metric, methods []string, styles []style) strip {
-	s := strip{axisLabel: metric.Heading() + map[result.Goal]string{result.Higher: " →"}[metric.Goal], low: math.Inf(1), high: math.Inf(-1)}
-	if metric.Goal == result.Lower {
-		s.axisLabel = "← " + s.axisLabel
-	}
+	s := strip{grid: true, low: math.Inf(1), high: math.Inf(-1)}
+	s.axisLabel = either(metric.Goal == result.Lower, "← ", "") + metric.Heading() + either(metric.Goal == result.Higher, " →", "")
 	summaries := map[string]result.Summary{}
 	for _, method := range rows.Methods() {
 		summaries[method] = rows.Summary(method, metric.Key)

@@ -26,9 +26,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
-const dotsPerInch = 300
-
-func render(format string, width, height vg.Length, paint func(draw.Canvas)) ([]byte, error) {
+func render(format string, width, height vg.Length, dpi int, paint func(draw.Canvas)) ([]byte, error) {
 	var canvas vg.Canvas
 	var file io.WriterTo
 	switch format {
@@ -36,7 +34,7 @@ func render(format string, width, height vg.Length, paint func(draw.Canvas)) ([]
 		svg := vgsvg.New(width, height)
 		canvas, file = svg, svg
 	case "png":
-		png := vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dotsPerInch))}
+		png := vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dpi))}
 		canvas, file = png, png
 	case "pdf":
 		makePDFsReproducible()

@@ -11,6 +11,7 @@ type strip struct {
 	title, axisLabel string
 	low, high        float64
 	ticks            []plot.Tick
+	grid             bool
 	// draw fills the panel; x places a value, and y the middle of a method's row.
 	draw func(c draw.Canvas, x func(float64) vg.Length, y func(row int) vg.Length)
 }
@@ -85,7 +86,9 @@ func (s strip) drawFrame(body draw.Canvas) (x func(float64) vg.Length) {
 	taken := body.Min.X - stripGap // Where the last label ends.
 	for _, tick := range s.ticks {
 		at, half := x(tick.Value), textStyle(tickSize, 0, 0).Width(tick.Label)/2
-		stroke(body, rule, at, body.Min.Y, at, body.Max.Y)
+		if s.grid {
+			stroke(body, rule, at, body.Min.Y, at, body.Max.Y)
+		}
 		stroke(body, ink, at, body.Min.Y, at, body.Min.Y-2.5)
 		if at-half > taken+2 && at+half < body.Max.X+stripGap/2 {
 			write(tick.Label, tickSize, draw.YTop, vg.Point{X: at, Y: body.Min.Y - 3})

@@ -26,7 +26,9 @@ var (
 	rule = rgb(0xe4e4e4)
 )
 
-func rgb(hex uint32) color.RGBA { return color.RGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 0xff} }
+func rgb(hex uint32) color.RGBA {
+	return color.RGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 0xff}
+}
 
 // markers has a length with no factor in common with the palette's, so pairs repeat as late as can be.
 var markers = []draw.GlyphDrawer{

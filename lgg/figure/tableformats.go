@@ -49,7 +49,9 @@ func (t Table) text() string {
 	}
 	var out strings.Builder
 	for _, row := range rows {
-		line := joinRow(row, "  ", func(i int, c Cell) string { return fmt.Sprintf("%*s", either(numeric[i], widths[i], -widths[i]), c.Text) })
+		line := joinRow(row, "  ", func(i int, c Cell) string {
+			return fmt.Sprintf("%*s", either(numeric[i], widths[i], -widths[i]), c.Text)
+		})
 		fmt.Fprintln(&out, strings.TrimRight(line, " "))
 	}
 	for _, note := range t.Notes {
@@ -93,7 +95,9 @@ var markdownEscapes = strings.NewReplacer(
 func (t Table) markdown() string {
 	header, rows, numeric := t.grid()
 	var out strings.Builder
-	writeRow := func(row []Cell, format func(int, Cell) string) { fmt.Fprintf(&out, "| %s |\n", joinRow(row, " | ", format)) }
+	writeRow := func(row []Cell, format func(int, Cell) string) {
+		fmt.Fprintf(&out, "| %s |\n", joinRow(row, " | ", format))
+	}
 	escaped := func(_ int, c Cell) string {
 		text := markdownEscapes.Replace(c.Text)
 		return either(c.Best, "**"+text+"**", text)

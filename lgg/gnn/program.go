@@ -1,6 +1,7 @@
 package gnn
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -83,43 +84,51 @@ type programKey struct {
 	layout
 }
 
-// maxPrograms bounds the cache, which starts again when it is full.
-const maxPrograms = 128
-
-var programs = struct {
-	sync.Mutex
+// A programCache holds up to 128 programs, and starts again when it is full.
+type programCache struct {
+	mu    sync.Mutex
 	byKey map[programKey]*program
-}{byKey: map[programKey]*program{}}
+}
+
+var programs programCache
+
+func (c *programCache) get(key programKey) *program {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.byKey[key]
+}
+
+func (c *programCache) put(key programKey, p *program) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.byKey == nil || len(c.byKey) == 128 {
+		c.byKey = map[programKey]*program{}
+	}
+	c.byKey[key] = p
+}
 
 // compile returns the program that build describes for inputs shaped like f's.
 // It is kept for the next caller with the same purpose, unless the model is a
 // pointer or holds a slice or function, whose contents might change.
 func compile(d *device, purpose string, a architecture, f *feed, build func(*builder) []Tensor) *program {
-	programs.Lock()
-	defer programs.Unlock()
 	model := reflect.ValueOf(a.model)
 	reusable := model.Comparable() && model.Kind() != reflect.Pointer
 	key := programKey{d, purpose, a, f.layout}
 	anyEdges := key // The key of a program that reads no edge.
 	anyEdges.tiles, anyEdges.weighted = 0, false
 	if reusable {
-		for _, k := range []programKey{key, anyEdges} {
-			if p := programs.byKey[k]; p != nil {
-				return p
-			}
+		if p := cmp.Or(programs.get(key), programs.get(anyEdges)); p != nil {
+			return p
 		}
 	}
 	b := &builder{program: program{graph: ops.NewGraph(d.Backend, purpose)}, architecture: a, feed: f, nodes: map[input]Tensor{}}
 	b.graph.Compile(build(b)...)
 	p := new(b.program)
+	if !slices.Contains(p.inputs, inOwners) {
+		key = anyEdges
+	}
 	if reusable {
-		if len(programs.byKey) == maxPrograms {
-			clear(programs.byKey)
-		}
-		if !slices.Contains(p.inputs, inOwners) {
-			key = anyEdges
-		}
-		programs.byKey[key] = p
+		programs.put(key, p)
 	}
 	return p
 }

@@ -52,7 +52,7 @@ func showFigure(f figure.Figure) {
 	size := svgSize.FindStringSubmatch(svg)
 	width, height := Must(strconv.ParseFloat(size[1], 64)), Must(strconv.ParseFloat(size[2], 64))
 	svg = strings.Replace(svg, size[0], fmt.Sprintf(`<svg width="%.0fpt" height="%.0fpt"`, screenZoom*width, screenZoom*height), 1)
-	send("", bundle{protocol.MIMEImageSVG: svg, protocol.MIMEImagePNG: Must(f.Render("png")), protocol.MIMETextPlain: f.Caption})
+	send("", bundle{protocol.MIMEImageSVG: svg, protocol.MIMEImagePNG: Must(f.WithResolution(140).Render("png")), protocol.MIMETextPlain: f.Caption})
 }
 
 // A bundle is one output in several forms, of which the viewer picks one.

@@ -10,6 +10,8 @@ package attack
 
 import (
 	"context"
+	"math"
+	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/eval"
 	"github.com/lgg-go/lggbench/lgg/gnn"
@@ -20,10 +22,10 @@ import (
 
 // Attribute is the attribute inference attack. The attacker knows the original
 // except for the features of a tenth of its nodes, and guesses those with a GCN
-// that has learnt to do so on the stand-in.
+// that has learnt to do so on the stand-in. Each tenth takes its turn.
 //
 // The score is the mean squared error over the features that vary, each in units
-// of its deviation in the original. Guessing the mean scores about 1, so a
+// of its deviation in the original. Guessing the mean scores exactly 1, so a
 // higher score is no safer than that.
 //
 // Reference: LGGBench, sections 3.5 and 4.5, which give no architecture.
@@ -47,18 +49,19 @@ func (a Attribute) Score(ctx context.Context, original, standIn *graph.Graph, sr
 	if err != nil {
 		return nil, err
 	}
-	targets := src.For("targets").Rand().Perm(x.Rows)[:max(1, int(gnn.HiddenShare*float64(x.Rows)))]
-	guesses, err := imputer.Impute(ctx, original, targets)
-	if err != nil {
-		return nil, err
-	}
 	_, deviations := x.AllMoments()
 	sum, terms := 0.0, 0
-	for i, v := range targets {
-		for j, deviation := range deviations {
-			if deviation > 0 {
-				miss := float64((guesses.Row(i)[j] - x.Row(v)[j]) / deviation)
-				sum, terms = sum+miss*miss, terms+1
+	for targets := range slices.Chunk(src.For("targets").Rand().Perm(x.Rows), int(math.Ceil(gnn.HiddenShare*float64(x.Rows)))) {
+		guesses, err := imputer.Impute(ctx, original, targets)
+		if err != nil {
+			return nil, err
+		}
+		for i, v := range targets {
+			for j, deviation := range deviations {
+				if deviation > 0 {
+					miss := float64((guesses.Row(i)[j] - x.Row(v)[j]) / deviation)
+					sum, terms = sum+miss*miss, terms+1
+				}
 			}
 		}
 	}

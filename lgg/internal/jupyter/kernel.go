@@ -80,7 +80,7 @@ func Register(dir home.Dir) (string, error) {
 			return "", err
 		}
 		spec.Argv[0] = dir.Command()
-		spec.Env["PATH"] = filepath.Dir(goCommand)+":${PATH}"
+		spec.Env["PATH"] = filepath.Dir(goCommand) + ":${PATH}"
 		text, _ = json.MarshalIndent(spec, "", "  ") // Strings always marshal.
 		if err := atomicfile.WriteBytes(filepath.Join(folder, name, "kernel.json"), 0o666, text); err != nil {
 			return "", err

@@ -2,12 +2,16 @@
 package memory
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/shirou/gopsutil/v4/mem"
 )
 
-// Check returns an error, with the estimate, if what needs more bytes than the
+// ErrTooLarge means that work was refused for want of memory.
+var ErrTooLarge = errors.New("not enough memory")
+
+// Check returns [ErrTooLarge], with the estimate, if what needs more bytes than the
 // machine has available.
 func Check(what string, bytes float64) error {
 	if bytes < 1<<26 {
@@ -18,7 +22,7 @@ func Check(what string, bytes float64) error {
 		return fmt.Errorf("finding how much memory is available: %w", err)
 	}
 	if available := float64(machine.Available); bytes > available {
-		return fmt.Errorf("%s needs about %.1f GB of memory, and %.1f GB are available", what, bytes/1e9, available/1e9)
+		return fmt.Errorf("%w: %s needs about %.1f GB, and %.1f GB are available", ErrTooLarge, what, bytes/1e9, available/1e9)
 	}
 	return nil
 }

@@ -27,8 +27,10 @@ func JupyterPython(dir home.Dir) string { return dir.Join("jupyter", "bin", "pyt
 func jupyterPart(requirements ...string) Part {
 	return Part{
 		Name: "jupyter", Title: "JupyterLab", Version: strings.Join(requirements, " "), needs: need(Python),
-		install: func(ctx context.Context, dir home.Dir) error { return pipInstall(ctx, dir.Join("jupyter"), requirements) },
-		intact:  func(_ context.Context, dir home.Dir) bool { return exists(JupyterPython(dir)) },
+		install: func(ctx context.Context, dir home.Dir) error {
+			return pipInstall(ctx, dir.Join("jupyter"), requirements)
+		},
+		intact: func(_ context.Context, dir home.Dir) bool { return exists(JupyterPython(dir)) },
 	}
 }
 
