@@ -27,8 +27,9 @@ func textStyle(size vg.Length, x text.XAlignment, y text.YAlignment) text.Style 
 	}
 }
 
-// shorten cuts text to fit a width.
+// shorten cuts text to fit on one line of a width.
 func shorten(text string, size, width vg.Length) string {
+	text = oneLine(text)
 	style, runes := textStyle(size, 0, 0), []rune(text)
 	for len(runes) > 1 && style.Width(text) > width {
 		runes = runes[:min(len(runes)-1, 200)]
@@ -59,7 +60,8 @@ func drawPlot(c draw.Canvas, p plot.Plot) {
 	if label := p.Y.Label.Text; label != "" {
 		p.Y.Label.Text = ""
 		inner := draw.Crop(c, labelSize+4, 0, 0, 0)
-		writeUpright(c, label, p.DataCanvas(inner).Center().Y)
+		data := p.DataCanvas(inner)
+		writeUpright(c, label, data.Center().Y)
 		c = inner
 	}
 	p.Draw(c)

@@ -20,13 +20,18 @@ func NewWeighted(n int, edges []Edge, weights []float64) (*Graph, error) {
 	if err := checkEdges(n, edges, weights); err != nil {
 		return nil, err
 	}
-	g := &Graph{offsets: make([]int, n+1)}
+	g := &Graph{}
+	g.setEdges(n, edges, weights)
+	return g, nil
+}
+
+func (g *Graph) setEdges(n int, edges []Edge, weights []float64) {
+	g.offsets, g.weights = make([]int, n+1), nil
 	g.scatter(edges)
 	g.sortAndMerge()
 	if weights != nil {
 		g.setWeights(edges, weights)
 	}
-	return g, nil
 }
 
 func checkEdges(n int, edges []Edge, weights []float64) error {
@@ -115,30 +120,4 @@ func (g *Graph) setWeights(edges []Edge, weights []float64) {
 			raise(e.V, e.U, weights[i])
 		}
 	}
-}
-
-// WithoutEdges returns the graph less the given edges, with everything known
-// about its nodes. Edges that it lacks are ignored. Time O(n + m log d).
-func (g *Graph) WithoutEdges(edges ...Edge) *Graph {
-	gone := make(map[Edge]bool, len(edges))
-	for _, e := range edges {
-		gone[Edge{min(e.U, e.V), max(e.U, e.V)}] = true
-	}
-	kept := make([]Edge, 0, g.NumEdges())
-	var weights []float64
-	for e, weight := range g.Edges() {
-		if !gone[e] {
-			kept = append(kept, e)
-			if g.Weighted() {
-				weights = append(weights, weight)
-			}
-		}
-	}
-	h := *g
-	h.offsets, h.weights = make([]int, g.NumNodes()+1), nil
-	h.scatter(kept) // Edges in ascending order give sorted lists.
-	if g.Weighted() {
-		h.setWeights(kept, weights)
-	}
-	return &h
 }

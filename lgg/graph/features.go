@@ -25,6 +25,7 @@ func (g *Graph) Features() Matrix { return g.features }
 // WithFeatures gives each node a row of finite numbers. A matrix without columns removes them.
 func (g *Graph) WithFeatures(x Matrix) (*Graph, error) {
 	h := *g
+	h.derived = false
 	if x.Cols == 0 {
 		h.features = Matrix{}
 		return &h, nil

@@ -1,5 +1,6 @@
 // Package graph defines the one kind of graph that lgg works on: simple,
-// undirected and immutable, with optional weights, features, labels and split.
+// undirected and immutable, with optional weights, features, labels, split and
+// node table.
 package graph
 
 import (
@@ -30,6 +31,8 @@ type Graph struct {
 	labels   Labels
 	split    []Role
 	ids      []string
+	table    Table
+	derived  bool // Whether the features encode the table.
 
 	name   string
 	origin Origin
@@ -111,6 +114,7 @@ func (g *Graph) WithIDs(ids []string) (*Graph, error) {
 	}
 	h := *g
 	h.ids = ids
+	h.table.drop(&h.table.ID)
 	return &h, nil
 }
 

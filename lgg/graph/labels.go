@@ -41,6 +41,7 @@ func (g *Graph) WithLabels(labels Labels) (*Graph, error) {
 		}
 	}
 	h := *g
+	h.table.drop(&h.table.Label)
 	if len(labels.Classes) == 0 {
 		h.labels = Labels{}
 		return &h, nil

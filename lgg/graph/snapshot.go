@@ -1,103 +1,89 @@
 package graph
 
 import (
-	"bytes"
+	"bufio"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"slices"
 	"unsafe"
 )
 
 // A snapshot is a line of JSON followed by the graph's arrays as they lie in
-// memory, each padded to a multiple of 8 bytes.
+// memory. Each array starts with its length, or -1 for nil, and is padded to a
+// multiple of 8 bytes.
 type snapshotHeader struct {
-	Nodes, Arcs, Features int
-	Weighted, Split       bool
-	Classes               []string
-	IDBytes               int
-	Name                  string
-	Origin                Origin
-	Notes                 []string
+	Features int
+	Table    Table // Without its arrays.
+	Derived  bool
+	Name     string
+	Origin   Origin
+	Notes    []string
+}
+
+// arrays lists the graph's arrays, in a snapshot's order.
+func (g *Graph) arrays() []array {
+	arrays := []array{
+		plain(&g.offsets), plain(&g.neighbors), plain(&g.weights), plain(&g.features.Data),
+		plain(&g.labels.Of), texts(&g.labels.Classes), plain(&g.split), texts(&g.ids),
+	}
+	for i := range g.table.Columns {
+		c := &g.table.Columns[i]
+		arrays = append(arrays, plain(&c.Missing), plain(&c.Integers), plain(&c.Reals), texts(&c.Texts), texts(&c.Levels))
+	}
+	return arrays
 }
 
 // WriteSnapshot writes the graph in a form that [FromSnapshot] opens without
 // parsing. It is for caches and child processes of the same build on the same
 // machine; to keep a graph, use package graphio.
 func (g *Graph) WriteSnapshot(w io.Writer) error {
-	var idEnds []int
-	var idText []byte
-	for _, id := range g.ids {
-		idText = append(idText, id...)
-		idEnds = append(idEnds, len(idText))
+	h := snapshotHeader{g.features.Cols, g.table, g.derived, g.name, g.origin, g.notes}
+	h.Table.Columns = nil
+	for _, c := range g.table.Columns {
+		h.Table.Columns = append(h.Table.Columns, Column{Name: c.Name, Kind: c.Kind, Layout: c.Layout})
 	}
-	header, err := json.Marshal(snapshotHeader{
-		Nodes: g.NumNodes(), Arcs: len(g.neighbors), Features: g.features.Cols,
-		Weighted: g.Weighted(), Split: g.split != nil, Classes: g.labels.Classes, IDBytes: len(idText),
-		Name: g.name, Origin: g.origin, Notes: g.notes,
-	})
+	header, err := json.Marshal(h)
 	if err != nil {
 		return err
 	}
-	offsets := g.offsets
-	if offsets == nil {
-		offsets = []int{0}
+	out := bufio.NewWriter(w) // It keeps the first error.
+	plain(&header).write(out)
+	for _, a := range g.arrays() {
+		a.write(out)
 	}
-	if len(idText) == 0 {
-		idEnds = nil
-	}
-	for _, section := range [][]byte{
-		append(header, '\n'), bytesOf(offsets), bytesOf(g.neighbors), bytesOf(g.weights),
-		bytesOf(g.features.Data), bytesOf(g.labels.Of), bytesOf(g.split), bytesOf(idEnds), idText,
-	} {
-		if _, err := w.Write(section); err != nil {
-			return err
-		}
-		if _, err := w.Write(make([]byte, padded(len(section))-len(section))); err != nil {
-			return err
-		}
-	}
-	return nil
+	return out.Flush()
 }
 
 // FromSnapshot returns the graph that [Graph.WriteSnapshot] wrote. The graph
 // shares data's memory, which may be a mapped file. A snapshot of the wrong
 // length is an error; the arrays' contents are trusted.
 func FromSnapshot(data []byte) (*Graph, error) {
-	line, _, _ := bytes.Cut(data, []byte{'\n'})
+	damaged := errors.New("the graph snapshot is damaged")
+	var header []byte
 	var h snapshotHeader
-	if err := json.Unmarshal(line, &h); err != nil {
-		return nil, fmt.Errorf("not a graph snapshot: %w", err)
+	if !plain(&header).read(&data) || json.Unmarshal(header, &h) != nil {
+		return nil, damaged
 	}
-	r := &sections{rest: data}
-	take[byte](r, len(line)+1, true)
-	g := &Graph{name: h.Name, origin: h.Origin, notes: h.Notes}
-	g.offsets = take[int](r, h.Nodes+1, true)
-	g.neighbors = take[int32](r, h.Arcs, true)
-	g.weights = take[float64](r, h.Arcs, h.Weighted)
+	g := &Graph{table: h.Table, derived: h.Derived, name: h.Name, origin: h.Origin, notes: h.Notes}
+	for _, a := range g.arrays() {
+		if !a.read(&data) {
+			return nil, damaged
+		}
+	}
+	if len(data) > 0 {
+		return nil, damaged
+	}
 	if h.Features > 0 {
-		g.features = Matrix{h.Nodes, h.Features, take[float32](r, h.Nodes*h.Features, true)}
-	}
-	g.labels = Labels{take[int32](r, h.Nodes, len(h.Classes) > 0), h.Classes}
-	g.split = take[Role](r, h.Nodes, h.Split)
-	idEnds := take[int](r, h.Nodes, h.IDBytes > 0)
-	idText := string(take[byte](r, h.IDBytes, true))
-	if r.short || len(r.rest) > 0 || !slices.IsSorted(idEnds) {
-		return nil, errors.New("the graph snapshot is damaged")
-	}
-	start := 0
-	g.ids = slices.Grow(g.ids, len(idEnds))
-	for _, end := range idEnds {
-		g.ids, start = append(g.ids, idText[start:end]), end
+		g.features.Rows, g.features.Cols = g.NumNodes(), h.Features
 	}
 	return g, nil
 }
 
 // Digest returns the SHA-256, in hexadecimal, of all that a computation can
-// see: edges, weights, features, labels and split, but no name, id or note.
+// see: edges, weights, features, labels, split and node table, but no name or note.
 // Time is linear in their size.
 func (g *Graph) Digest() string {
 	h := *g
@@ -107,30 +93,76 @@ func (g *Graph) Digest() string {
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-type sections struct {
-	rest  []byte
-	short bool
+// An array is a slice that can be written to a snapshot, and read from the start of the rest of one.
+type array struct {
+	write func(*bufio.Writer)
+	read  func(rest *[]byte) (ok bool)
 }
 
-// take views the next section as count values, or returns nil if it is not present.
-func take[T any](r *sections, count int, present bool) []T {
+// plain is the array of a slice whose elements hold no pointer.
+func plain[T any](values *[]T) array {
 	size := int(unsafe.Sizeof(*new(T)))
-	switch {
-	case !present:
-		return nil
-	case count == 0:
-		return []T{}
-	case count < 0 || count > len(r.rest)/size || padded(count*size) > len(r.rest):
-		r.short = true
-		return nil
+	padded := func(count int) int { return (count*size + 7) &^ 7 }
+	return array{
+		write: func(w *bufio.Writer) {
+			count, length := len(*values), int64(len(*values))
+			if *values == nil {
+				length = -1
+			}
+			_, _ = w.Write(binary.NativeEndian.AppendUint64(nil, uint64(length)))
+			_, _ = w.Write(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(*values))), count*size))
+			_, _ = w.Write(make([]byte, padded(count)-count*size))
+		},
+		read: func(rest *[]byte) bool {
+			if len(*rest) < 8 {
+				return false
+			}
+			count, body := int(binary.NativeEndian.Uint64(*rest)), (*rest)[8:]
+			switch {
+			case count < -1 || count > len(body)/size || padded(max(0, count)) > len(body):
+				return false
+			case count == 0:
+				*values = []T{}
+			case count > 0:
+				*values = unsafe.Slice((*T)(unsafe.Pointer(&body[0])), count)
+			}
+			*rest = body[padded(max(0, count)):]
+			return true
+		},
 	}
-	values := unsafe.Slice((*T)(unsafe.Pointer(&r.rest[0])), count)
-	r.rest = r.rest[padded(count*size):]
-	return values
 }
 
-func bytesOf[T any](values []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(*new(T))))
+// texts is the array of a slice of strings: where each ends, and then all their bytes.
+func texts(values *[]string) array {
+	var ends []int
+	var joined []byte
+	return array{
+		write: func(w *bufio.Writer) {
+			if *values != nil {
+				ends = make([]int, 0, len(*values))
+			}
+			for _, text := range *values {
+				joined = append(joined, text...)
+				ends = append(ends, len(joined))
+			}
+			plain(&ends).write(w)
+			plain(&joined).write(w)
+		},
+		read: func(rest *[]byte) bool {
+			if !plain(&ends).read(rest) || !plain(&joined).read(rest) {
+				return false
+			}
+			if ends != nil {
+				*values = make([]string, len(ends))
+			}
+			all, start := string(joined), 0
+			for i, end := range ends {
+				if end < start || end > len(all) {
+					return false
+				}
+				(*values)[i], start = all[start:end], end
+			}
+			return true
+		},
+	}
 }
-
-func padded(size int) int { return (size + 7) &^ 7 }

@@ -25,7 +25,7 @@ func Show(values ...any) {
 		case figure.Table:
 			send("", bundle{protocol.MIMETextHTML: string(Must(v.Render("html"))), protocol.MIMETextPlain: v.String()})
 		case *graph.Graph:
-			Show(figure.Overview(v), figure.Adjacency(v))
+			Show(figure.Overview(v), figure.Picture(v))
 		case interface {
 			Graphs() []string
 			Graph(string) result.Rows

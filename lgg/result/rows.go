@@ -1,7 +1,6 @@
 package result
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -89,20 +88,4 @@ func (rows Rows) Summary(method, key string) Summary {
 		s.Deviation = stat.StdDev(s.Values, nil)
 	}
 	return s
-}
-
-// RelativeError returns (x − x₀)/|x₀| for the mean x of a method and x₀ of the [Original].
-func (rows Rows) RelativeError(method, key string) Value {
-	got, want := rows.Summary(method, key).Mean, rows.Summary(Original, key).Mean
-	switch {
-	case !got.defined:
-		return got
-	case !want.defined:
-		return want
-	case got.number == want.number:
-		return Number(0)
-	case want.number == 0:
-		return Undefined("the original's value is 0")
-	}
-	return Number((got.number - want.number) / math.Abs(want.number))
 }

@@ -6,6 +6,13 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
+// Distances returns the number of edges on a shortest path from source to each
+// node, or -1 where there is none. Time O(n + m).
+func Distances(g *graph.Graph, source int) []int32 {
+	_, distance := distances(g, int32(source))
+	return distance
+}
+
 // distances searches breadth-first from source. It returns the nodes reached,
 // nearest first, and every node's distance, or -1 if it was not reached.
 func distances(g *graph.Graph, source int32) (order, distance []int32) {
@@ -39,6 +46,9 @@ type sweep struct {
 	g                *graph.Graph
 	seen, now, next  []uint64 // For each node, a bit for each search.
 	frontier, coming []int32
+
+	// reached, if set, hears of each node that some searches come to, at each distance above 0.
+	reached func(v int32, searches uint64, distance int)
 }
 
 func newSweep(g *graph.Graph) *sweep {
@@ -61,6 +71,9 @@ func (s *sweep) farthest(ctx context.Context, sources []int32) (distance, work i
 			searches, neighbors := s.now[u], s.g.Neighbors(int(u))
 			s.now[u] = 0
 			work += len(neighbors)
+			if s.reached != nil && distance > 0 {
+				s.reached(u, searches, distance)
+			}
 			for _, v := range neighbors {
 				if fresh := searches &^ s.seen[v]; fresh != 0 {
 					if s.next[v] == 0 {

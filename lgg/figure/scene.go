@@ -1,0 +1,83 @@
+package figure
+
+import (
+	"fmt"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+)
+
+// A scene is the layout of several graphs together, and what stands out in them.
+type scene struct {
+	numbers      map[string]int32 // Of each id, among all the graphs' nodes.
+	places       []complex128
+	corner, size complex128
+	litNodes     map[int32]bool
+	litEdges     map[graph.Edge]bool
+	letters      bool // Whether ids are short and few enough to stand inside their nodes.
+}
+
+func newScene(graphs []*graph.Graph, h Highlight) (*scene, error) {
+	s := &scene{numbers: map[string]int32{}, litNodes: map[int32]bool{}, litEdges: map[graph.Edge]bool{}, letters: true}
+	var edges []graph.Edge
+	nodePanels, edgePanels := map[int32]int{}, map[graph.Edge]int{}
+	for _, g := range graphs {
+		for v := range g.NumNodes() {
+			if _, seen := s.numbers[g.ID(v)]; !seen {
+				s.numbers[g.ID(v)] = int32(len(s.numbers))
+			}
+			if len(s.numbers) > MaxDrawnNodes {
+				return nil, tooManyToDraw(g)
+			}
+			nodePanels[s.numbers[g.ID(v)]]++
+			s.letters = s.letters && len([]rune(g.ID(v))) <= 2 && len(s.numbers) <= 40
+		}
+		for e := range g.Edges() {
+			edge := s.edge(g.ID(int(e.U)), g.ID(int(e.V)))
+			edges = append(edges, edge)
+			edgePanels[edge]++
+		}
+	}
+	for v, panels := range nodePanels {
+		s.litNodes[v] = panels < len(graphs)
+	}
+	for e, panels := range edgePanels {
+		s.litEdges[e] = panels < len(graphs)
+	}
+	if err := s.light(h); err != nil {
+		return nil, err
+	}
+	union, err := graph.New(len(s.numbers), edges)
+	if err != nil {
+		return nil, err
+	}
+	s.places = layOut(union)
+	s.corner, s.size = extent(s.places)
+	return s, nil
+}
+
+func tooManyToDraw(g *graph.Graph) error {
+	return fmt.Errorf("%s has %s, and a drawing holds %s; draw an ego network or the adjacency matrix",
+		g.Name(), prose.Count(g.NumNodes(), "node"), prose.Number(MaxDrawnNodes, 0))
+}
+
+func (s *scene) edge(a, b string) graph.Edge {
+	return graph.Edge{U: min(s.numbers[a], s.numbers[b]), V: max(s.numbers[a], s.numbers[b])}
+}
+
+func (s *scene) light(h Highlight) error {
+	has := func(id string) bool { _, found := s.numbers[id]; return found }
+	for _, id := range h.Nodes {
+		if !has(id) {
+			return fmt.Errorf("there is no node %s to highlight", prose.Quote(id))
+		}
+		s.litNodes[s.numbers[id]] = true
+	}
+	for _, ends := range h.Edges {
+		if _, joined := s.litEdges[s.edge(ends[0], ends[1])]; !joined || !has(ends[0]) || !has(ends[1]) {
+			return fmt.Errorf("there is no edge between %s and %s to highlight", prose.Quote(ends[0]), prose.Quote(ends[1]))
+		}
+		s.litEdges[s.edge(ends[0], ends[1])] = true
+	}
+	return nil
+}

@@ -1,0 +1,90 @@
+package graph_test
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/random"
+)
+
+func TestNewAgreesWithAMapOfPairs(t *testing.T) {
+	check.Property(t, func(t *rapid.T) {
+		n := rapid.IntRange(1, 12).Draw(t, "nodes")
+		node := rapid.Int32Range(0, int32(n-1))
+		var edges []graph.Edge
+		weights, want := []float64{}, map[graph.Edge]float64{}
+		for range rapid.IntRange(0, 60).Draw(t, "edges") {
+			u, v, w := node.Draw(t, "u"), node.Draw(t, "v"), rapid.Float64Range(-5, 5).Draw(t, "weight")
+			edges, weights = append(edges, graph.Edge{U: u, V: v}), append(weights, w)
+			pair := graph.Edge{U: min(u, v), V: max(u, v)}
+			if old, seen := want[pair]; u != v && (!seen || w > old) {
+				want[pair] = w
+			}
+		}
+		g := check.Must(graph.NewWeighted(n, edges, weights))
+		check.Equal(t, "edges", maps.Collect(g.Edges()), want)
+		check.Equal(t, "count", g.NumEdges(), len(want))
+		for u := range n {
+			check.Equal(t, "sorted", slices.IsSorted(g.Neighbors(u)), true)
+			for v := range n {
+				_, joined := want[graph.Edge{U: int32(min(u, v)), V: int32(max(u, v))}]
+				check.Equal(t, "HasEdge", g.HasEdge(u, v), joined)
+			}
+		}
+	})
+}
+
+func TestWhatDoesNotFitIsRefused(t *testing.T) {
+	g, one := testgraph.Parse("a-b"), []graph.Edge{{U: 0, V: 1}}
+	withColumn := func(columns ...graph.Column) error { return check.Err(g.WithTable(graph.Table{Columns: columns})) }
+	fine := graph.Column{Name: "x", Kind: graph.Text, Texts: []string{"", ""}}
+	for phrase, err := range map[string]error{
+		"not -1":                check.Err(graph.New(-1, nil)),
+		"nodes are 0 to 0":      check.Err(graph.New(1, one)),
+		"2 weights for 1":       check.Err(graph.NewWeighted(2, one, []float64{1, 2})),
+		"weight NaN":            check.Err(graph.NewWeighted(2, one, []float64{math.NaN()})),
+		"1 ids for 2":           check.Err(g.WithIDs([]string{"a"})),
+		"row 1, column 0":       check.Err(g.WithFeatures(graph.Matrix{Rows: 2, Cols: 1, Data: []float32{0, float32(math.Inf(1))}})),
+		"3 rows of features":    check.Err(g.WithFeatures(graph.NewMatrix(3, 1))),
+		"node 1 has label 1":    check.Err(g.WithLabels(graph.Labels{Of: []int32{0, 1}, Classes: []string{"x"}})),
+		"unknown role 9":        check.Err(g.WithSplit([]graph.Role{0, 9})),
+		"name of its own":       withColumn(fine, fine),
+		"for each of the 2":     withColumn(graph.Column{Name: "x", Kind: graph.Real, Integers: []int64{1, 2}}),
+		"has level 1 of 1":      withColumn(graph.Column{Name: "x", Kind: graph.Category, Integers: []int64{0, 1}, Levels: []string{"a"}}),
+		"has NaN in row 0":      withColumn(graph.Column{Name: "x", Kind: graph.Real, Reals: []float64{math.NaN(), 0}}),
+		`no column "y"; choose`: check.Err(g.WithTable(graph.Table{Columns: []graph.Column{fine}, Label: "y"})),
+	} {
+		check.Fails(t, err, phrase)
+	}
+}
+
+func TestEnsureSplitDealsOutTheLabelledNodes(t *testing.T) {
+	labels := graph.Labels{Of: slices.Repeat([]int32{0, graph.Unlabeled}, 50), Classes: []string{"x"}}
+	g := check.Must(check.Must(graph.New(100, nil)).WithLabels(labels))
+	split := g.EnsureSplit(g.Shares(), random.Seed(1))
+	sizes := []int{len(split.Labeled(graph.Train)), len(split.Labeled(graph.Validation)), len(split.Labeled(graph.Test))}
+	check.Equal(t, "sizes", sizes, []int{30, 10, 10})
+	check.Equal(t, "the graph that it was made from", g.Split(), nil)
+	check.Equal(t, "a second split", split.EnsureSplit(g.Shares(), random.Seed(2)).Split(), split.Split())
+}
+
+func TestMomentsSurviveALargeMean(t *testing.T) {
+	mean, deviation := graph.Matrix{Rows: 2, Cols: 2, Data: []float32{1e7 - 1, 5, 1e7 + 1, 5}}.AllMoments()
+	check.Equal(t, "moments", [][]float32{mean, deviation}, [][]float32{{1e7, 5}, {1, 0}})
+}
+
+func TestGonumRoundTrip(t *testing.T) {
+	check.Property(t, func(t *rapid.T) {
+		g := testgraph.Rich(t)
+		back := check.Must(graph.FromGonum(g.Gonum()))
+		check.Equal(t, "nodes", back.NumNodes(), g.NumNodes())
+		check.Equal(t, "edges", maps.Collect(back.Edges()), maps.Collect(g.Edges()))
+	})
+}

@@ -1,0 +1,161 @@
+package graph
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A Kind is the type of a column's values.
+type Kind string
+
+// The kinds of column.
+const (
+	Integer  Kind = "integer"
+	Real     Kind = "real"
+	Boolean  Kind = "boolean"
+	Category Kind = "category" // One of a few names.
+	Date     Kind = "date"     // With or without a time of day.
+	Text     Kind = "text"
+)
+
+// A Column holds a value of one kind, or none, for each node.
+type Column struct {
+	Name    string
+	Kind    Kind
+	Missing []bool // Nil if no value is missing.
+
+	// One of these holds the values. A missing value is stored as the zero value.
+	Integers []int64 // An Integer; an index into Levels; or a Date, in microseconds since 1970 in UTC.
+	Reals    []float64
+	Texts    []string
+
+	Levels []string // The names of a Category's values, or how a Boolean spells false and true.
+	Layout string   // How a Date is written, as for [time.Time.Format]. The default is RFC 3339.
+}
+
+// Len returns the number of rows.
+func (c Column) Len() int { return len(c.Integers) + len(c.Reals) + len(c.Texts) }
+
+// Has reports whether node v has a value.
+func (c Column) Has(v int) bool { return c.Missing == nil || !c.Missing[v] }
+
+// Time returns node v's value in a column of dates.
+func (c Column) Time(v int) time.Time { return time.UnixMicro(c.Integers[v]).UTC() }
+
+// Number returns node v's value as a number: 0 or 1 for a Boolean, and days since
+// 1970 for a Date. It reports false for a missing value, a Category and Text.
+func (c Column) Number(v int) (x float64, ok bool) {
+	const microsecondsPerDay = 24 * 60 * 60 * 1e6
+	switch {
+	case !c.Has(v), c.Kind == Category, c.Kind == Text:
+		return 0, false
+	case c.Kind == Real:
+		return c.Reals[v], true
+	case c.Kind == Date:
+		return float64(c.Integers[v]) / microsecondsPerDay, true
+	}
+	return float64(c.Integers[v]), true
+}
+
+// Cell returns node v's value as a table writes it, or "" if it is missing. A
+// real number has the fewest digits that identify it, and never looks like an integer.
+func (c Column) Cell(v int) string {
+	switch {
+	case !c.Has(v):
+		return ""
+	case c.Kind == Integer:
+		return strconv.FormatInt(c.Integers[v], 10)
+	case c.Kind == Real:
+		return realCell(c.Reals[v])
+	case c.Kind == Date:
+		return c.Time(v).Format(cmp.Or(c.Layout, time.RFC3339Nano))
+	case c.Kind == Text:
+		return c.Texts[v]
+	}
+	return c.Levels[c.Integers[v]]
+}
+
+func realCell(x float64) string {
+	if size := math.Abs(x); size != 0 && (size < 1e-4 || size >= 1e16) {
+		return strconv.FormatFloat(x, 'e', -1, 64)
+	}
+	text := strconv.FormatFloat(x, 'f', -1, 64)
+	if !strings.Contains(text, ".") {
+		text += ".0"
+	}
+	return text
+}
+
+// Cells returns [Column.Cell] for every node.
+func (c Column) Cells() []string {
+	cells := make([]string, c.Len())
+	for v := range cells {
+		cells[v] = c.Cell(v)
+	}
+	return cells
+}
+
+// Rows returns a column of the given rows, in that order. A negative row is a missing value.
+func (c Column) Rows(rows []int) Column {
+	missing := make([]bool, len(rows))
+	for i, row := range rows {
+		missing[i] = row < 0 || !c.Has(row)
+	}
+	if c.Missing = missing; !slices.Contains(missing, true) {
+		c.Missing = nil
+	}
+	switch c.Kind {
+	case Real:
+		c.Reals = pick(c.Reals, rows, 0)
+	case Text:
+		c.Texts = pick(c.Texts, rows, "")
+	default:
+		c.Integers = pick(c.Integers, rows, 0)
+	}
+	return c
+}
+
+// pick returns the values at the given positions, and blank for a negative one.
+func pick[T any](values []T, positions []int, blank T) []T {
+	picked := make([]T, len(positions))
+	for i, at := range positions {
+		if picked[i] = blank; at >= 0 {
+			picked[i] = values[at]
+		}
+	}
+	return picked
+}
+
+func (c Column) check(rows int) error {
+	values := len(c.Integers)
+	switch c.Kind {
+	case Integer, Boolean, Category, Date:
+	case Real:
+		values = len(c.Reals)
+	case Text:
+		values = len(c.Texts)
+	default:
+		return fmt.Errorf("has the unknown kind %q", c.Kind)
+	}
+	if values != rows || c.Len() != rows || c.Missing != nil && len(c.Missing) != rows {
+		return fmt.Errorf("should have one %s value for each of the %d nodes", c.Kind, rows)
+	}
+	if c.Kind == Boolean && len(c.Levels) != 2 {
+		return fmt.Errorf("is boolean, so it needs 2 levels and not %d", len(c.Levels))
+	}
+	for v := range rows {
+		switch {
+		case !c.Has(v):
+		case c.Kind == Real && (math.IsNaN(c.Reals[v]) || math.IsInf(c.Reals[v], 0)):
+			return fmt.Errorf("has %v in row %d (counting from 0); numbers must be finite", c.Reals[v], v)
+		case (c.Kind == Boolean || c.Kind == Category) && uint64(c.Integers[v]) >= uint64(len(c.Levels)):
+			return fmt.Errorf("has level %d of %d in row %d (counting from 0)", c.Integers[v], len(c.Levels), v)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,188 @@
+package graph
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/internal/memory"
+)
+
+// A Use says what becomes of a column when features are derived from a table.
+type Use string
+
+// The uses of a column. Only the first two give features.
+const (
+	AsNumber     Use = "number"  // As [Column.Number] gives it. If any is missing: the mean there, and a second feature that is 1 there.
+	AsOneHot     Use = "one-hot" // A feature for each of the commonest [MaxLevels] values, which is 1 where the node has it.
+	AsID         Use = "id"
+	AsLabel      Use = "label"
+	AsSplit      Use = "split"
+	AsIdentifier Use = "identifier" // Integers that name the nodes, and say nothing of them.
+	AsFreeText   Use = "free text"
+)
+
+// MaxLevels is the most features that one column gives.
+const MaxLevels = 256
+
+// identifierName matches id, user_id, "Page ID", userId and the like, but not paid.
+var identifierName = regexp.MustCompile(`(?i:(^|[^a-z])(id|uid|key)$)|[a-z]I[dD]$`)
+
+// Use returns the use of one of the table's columns. Integers are an identifier
+// if they number 20 or more rows in order, or if their name ends in the word id,
+// uid or key and most of them differ; with such a name and repeats, they are codes
+// and go one-hot.
+func (t Table) Use(c Column) Use {
+	switch {
+	case c.Name == t.ID:
+		return AsID
+	case c.Name == t.Label:
+		return AsLabel
+	case c.Name == t.Split:
+		return AsSplit
+	case c.Kind == Text:
+		return AsFreeText
+	case c.Kind == Category:
+		return AsOneHot
+	case c.Kind != Integer:
+		return AsNumber
+	case numbersRows(c):
+		return AsIdentifier
+	case !identifierName.MatchString(c.Name):
+		return AsNumber
+	case 2*len(c.Tally()) > c.Len():
+		return AsIdentifier
+	}
+	return AsOneHot
+}
+
+func numbersRows(c Column) bool {
+	for v, x := range c.Integers {
+		if x != c.Integers[0]+int64(v) {
+			return false
+		}
+	}
+	return c.Len() >= 20
+}
+
+// A Frequency is a value, as [Column.Cell] writes it, and how many nodes have it.
+type Frequency struct {
+	Value string
+	Count int
+}
+
+// Tally returns the distinct values, commonest first and then in order of their text.
+func (c Column) Tally() []Frequency {
+	counts := map[string]int{}
+	for v := range c.Len() {
+		if c.Has(v) {
+			counts[c.Cell(v)]++
+		}
+	}
+	tally := make([]Frequency, 0, len(counts))
+	for value, count := range counts {
+		tally = append(tally, Frequency{value, count})
+	}
+	slices.SortFunc(tally, func(a, b Frequency) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Value, b.Value)) })
+	return tally
+}
+
+// An encoder writes one column's features.
+type encoder struct {
+	names []string
+	write func(v int, features []float32)
+}
+
+func (t Table) encoders() []encoder {
+	var encoders []encoder
+	for _, c := range t.Columns {
+		switch t.Use(c) {
+		case AsNumber:
+			encoders = append(encoders, numberEncoder(c))
+		case AsOneHot:
+			encoders = append(encoders, oneHotEncoder(c))
+		default:
+		}
+	}
+	return encoders
+}
+
+func numberEncoder(c Column) encoder {
+	clamp := func(x float64) float64 { return max(-math.MaxFloat32, min(x, math.MaxFloat32)) }
+	sum, count := 0.0, 0
+	for v := range c.Len() {
+		if x, ok := c.Number(v); ok {
+			sum, count = sum+clamp(x), count+1
+		}
+	}
+	e := encoder{names: []string{c.Name}}
+	if count < c.Len() {
+		e.names = append(e.names, c.Name+" is missing")
+	}
+	e.write = func(v int, features []float32) {
+		x, ok := c.Number(v)
+		if !ok {
+			x, features[1] = sum/float64(max(1, count)), 1
+		}
+		features[0] = float32(clamp(x))
+	}
+	return e
+}
+
+func oneHotEncoder(c Column) encoder {
+	tally := c.Tally()
+	tally = tally[:min(len(tally), MaxLevels)]
+	slices.SortFunc(tally, func(a, b Frequency) int { return cmp.Compare(a.Value, b.Value) })
+	var e encoder
+	place := map[string]int{}
+	for i, f := range tally {
+		e.names, place[f.Value] = append(e.names, c.Name+" = "+f.Value), i
+	}
+	e.write = func(v int, features []float32) {
+		if i, common := place[c.Cell(v)]; common && c.Has(v) {
+			features[i] = 1
+		}
+	}
+	return e
+}
+
+// FeatureNames names the features that [Graph.WithTableFeatures] derives, in
+// order: "age", "age is missing", "city = Oslo".
+func (t Table) FeatureNames() []string {
+	var names []string
+	for _, e := range t.encoders() {
+		names = append(names, e.names...)
+	}
+	return names
+}
+
+// WithTableFeatures replaces the features by an encoding of the node table,
+// column after column, each as its [Use] says. Nothing is scaled: package gnn does that.
+func (g *Graph) WithTableFeatures() (*Graph, error) {
+	encoders, width := g.table.encoders(), 0
+	for _, e := range encoders {
+		width += len(e.names)
+	}
+	if err := memory.Check(fmt.Sprintf("encoding the node table as %d features", width), 4*float64(width)*float64(g.NumNodes())); err != nil {
+		return nil, err
+	}
+	x := NewMatrix(g.NumNodes(), width)
+	for v := range x.Rows {
+		row := x.Row(v)
+		for _, e := range encoders {
+			e.write(v, row)
+			row = row[len(e.names):]
+		}
+	}
+	h, err := g.WithFeatures(x)
+	if err != nil {
+		return nil, err
+	}
+	h.derived = width > 0
+	return h, nil
+}
+
+// HasTableFeatures reports whether the features are those that [Graph.WithTableFeatures] derived.
+func (g *Graph) HasTableFeatures() bool { return g.derived }

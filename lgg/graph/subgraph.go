@@ -1,0 +1,85 @@
+package graph
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Induced returns the subgraph of the given nodes and the edges among them.
+// Nodes stay in ascending order and keep their ids, features, labels, roles and
+// rows of the node table. Time O(n), and the size of what they have.
+func (g *Graph) Induced(nodes []int) (*Graph, error) {
+	nodes = slices.Compact(slices.Sorted(slices.Values(nodes)))
+	for _, v := range nodes {
+		if v < 0 || v >= g.NumNodes() {
+			return nil, fmt.Errorf("there is no node %d: the nodes are 0 to %d", v, g.NumNodes()-1)
+		}
+	}
+	return g.keeping(nodes), nil
+}
+
+// Ego returns the subgraph induced by the node with this id and all within so many steps of it.
+func (g *Graph) Ego(id string, steps int) (*Graph, error) {
+	if steps < 0 {
+		return nil, fmt.Errorf("an ego network cannot reach %d steps", steps)
+	}
+	nodes, err := g.Nodes(id)
+	if err != nil {
+		return nil, err
+	}
+	reached := make([]bool, g.NumNodes())
+	reached[nodes[0]] = true
+	for start := 0; steps > 0 && start < len(nodes); steps-- {
+		frontier := nodes[start:]
+		start = len(nodes)
+		for _, u := range frontier {
+			for _, v := range g.Neighbors(u) {
+				if !reached[v] {
+					reached[v], nodes = true, append(nodes, int(v))
+				}
+			}
+		}
+	}
+	slices.Sort(nodes)
+	return g.keeping(nodes).WithName(fmt.Sprintf("%s around %s", g.Name(), id)), nil
+}
+
+// keeping returns the subgraph of distinct nodes, where -1 stands for a new and blank one.
+func (g *Graph) keeping(nodes []int) *Graph {
+	h := &Graph{name: g.name, origin: g.origin, table: g.table, derived: g.derived, ids: make([]string, len(nodes))}
+	if g.features.Cols > 0 {
+		h.features = NewMatrix(len(nodes), g.features.Cols)
+	}
+	renumbered := slices.Repeat([]int32{-1}, g.NumNodes())
+	var edges []Edge
+	var weights []float64
+	if g.Weighted() {
+		weights = []float64{}
+	}
+	for to, from := range nodes {
+		if from < 0 {
+			continue
+		}
+		renumbered[from], h.ids[to] = int32(to), g.ID(from)
+		copy(h.features.Row(to), g.features.Row(from))
+		for i, neighbor := range g.Neighbors(from) {
+			if earlier := renumbered[neighbor]; earlier >= 0 {
+				if edges = append(edges, Edge{earlier, int32(to)}); g.Weighted() {
+					weights = append(weights, g.Weights(from)[i])
+				}
+			}
+		}
+	}
+	h.setEdges(len(nodes), edges, weights)
+	if g.labels.Classes != nil {
+		h.labels = Labels{pick(g.labels.Of, nodes, Unlabeled), g.labels.Classes}
+	}
+	if g.split != nil {
+		h.split = pick(g.split, nodes, Unused)
+	}
+	h.table.Columns = nil
+	for _, c := range g.table.Columns {
+		h.table.Columns = append(h.table.Columns, c.Rows(nodes))
+	}
+	return h
+}

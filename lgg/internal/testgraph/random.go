@@ -1,0 +1,107 @@
+package testgraph
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/check"
+)
+
+// Bare draws a graph of up to so many nodes, of any density, with nothing but edges.
+func Bare(t *rapid.T, most int) *graph.Graph {
+	n := rapid.IntRange(0, most).Draw(t, "nodes")
+	density := rapid.SampledFrom([]int{1, 2, 4, 16, 60}).Draw(t, "density")
+	bits := rapid.Uint64().Draw(t, "edges")
+	return Joined(n, func(int, int) bool {
+		bits = bits*6364136223846793005 + 1442695040888963407
+		return int(bits>>32)%n < density
+	})
+}
+
+// AwkwardTexts are names that readers and writers tend to harm.
+var AwkwardTexts = []string{
+	"NA", "null", "NaN", "007", "7", "a#1", "#tag", "% x", "9007199254740993", "1e3", "-5", "+47 555", "true", "source",
+	"Zoë", "北京", "العربية", "a b", " padded ", "a,b", "a;b", "a\tb", `say "hi"`, `"`, "two\nlines", `back\slash`, "<b>&amp;", "{'k': 1}",
+	"=1+1", "@home", "'quoted", "'=1", "-",
+}
+
+// Rich draws a graph of up to 12 nodes that may have anything that a graph can.
+func Rich(t *rapid.T) *graph.Graph {
+	g := Bare(t, 12)
+	n := g.NumNodes()
+	maybe := func(what string) bool { return rapid.Bool().Draw(t, what) }
+	if maybe("weighted") {
+		var edges []graph.Edge
+		for e := range g.Edges() {
+			edges = append(edges, e)
+		}
+		g = check.Must(graph.NewWeighted(n, edges, exactly(t, len(edges), reals)))
+	}
+	if maybe("ids") {
+		g = check.Must(g.WithIDs(rapid.Permutation(AwkwardTexts).Draw(t, "ids")[:n]))
+	}
+	if n == 0 {
+		return g
+	}
+	if maybe("labels") {
+		classes := rapid.Permutation(AwkwardTexts).Draw(t, "classes")[:3]
+		g = check.Must(g.WithLabels(graph.Labels{Of: exactly(t, n, rapid.Int32Range(graph.Unlabeled, 2)), Classes: classes}))
+	}
+	if maybe("split") {
+		g = check.Must(g.WithSplit(exactly(t, n, rapid.SampledFrom([]graph.Role{graph.Unused, graph.Train, graph.Validation, graph.Test}))))
+	}
+	if maybe("origin") {
+		g = g.WithOrigin(graph.Origin{Method: "sbm", Guarantee: "None <at all>.", Seeded: true})
+	}
+	var table graph.Table
+	for _, name := range rapid.Permutation(append([]string{"id", "label", "split", "feature_0"}, AwkwardTexts...)).Draw(t, "names")[:rapid.IntRange(0, 6).Draw(t, "columns")] {
+		table.Columns = append(table.Columns, column(t, name, n))
+	}
+	g = check.Must(g.WithTable(table))
+	if maybe("table features") {
+		return check.Must(g.WithTableFeatures())
+	}
+	x := graph.Matrix{Rows: n, Cols: rapid.IntRange(0, 3).Draw(t, "features")}
+	x.Data = exactly(t, n*x.Cols, rapid.Float32Range(-math.MaxFloat32, math.MaxFloat32))
+	return check.Must(g.WithFeatures(x))
+}
+
+var reals = rapid.OneOf(rapid.Float64Range(-1e300, 1e300), rapid.SampledFrom([]float64{0, 1, 2, 1.234, 1234}))
+
+func exactly[T any](t *rapid.T, count int, values *rapid.Generator[T]) []T {
+	return rapid.SliceOfN(values, count, count).Draw(t, "values")
+}
+
+func column(t *rapid.T, name string, n int) graph.Column {
+	kinds := []graph.Kind{graph.Integer, graph.Real, graph.Boolean, graph.Category, graph.Date, graph.Text}
+	c := graph.Column{Name: name, Kind: rapid.SampledFrom(kinds).Draw(t, "kind")}
+	switch c.Kind {
+	case graph.Integer:
+		c.Integers = exactly(t, n, rapid.Int64())
+	case graph.Real:
+		c.Reals = exactly(t, n, reals)
+	case graph.Boolean:
+		c.Levels = rapid.SampledFrom([][]string{{"False", "True"}, {"no", "yes"}}).Draw(t, "spelling")
+		c.Integers = exactly(t, n, rapid.Int64Range(0, 1))
+	case graph.Category:
+		c.Levels = slices.Sorted(slices.Values(rapid.Permutation(AwkwardTexts).Draw(t, "levels")[:3]))
+		c.Integers = exactly(t, n, rapid.Int64Range(0, 2))
+	case graph.Date:
+		c.Layout = rapid.SampledFrom([]string{time.DateOnly, time.DateTime, "02/01/2006"}).Draw(t, "layout")
+		unit := map[bool]time.Duration{true: time.Second, false: 24 * time.Hour}[c.Layout == time.DateTime]
+		c.Integers = exactly(t, n, rapid.Map(rapid.Int64Range(-200_000, 50_000), func(i int64) int64 { return i * unit.Microseconds() }))
+	case graph.Text:
+		c.Texts = exactly(t, n, rapid.SampledFrom(AwkwardTexts))
+	}
+	rows := make([]int, n)
+	for v := range rows {
+		if rows[v] = v; rapid.IntRange(0, 5).Draw(t, "missing") == 5 {
+			rows[v] = -1
+		}
+	}
+	return c.Rows(rows)
+}

@@ -1,0 +1,167 @@
+package stats
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/result"
+)
+
+// Modularity returns the share of edges inside parts, less the share expected of
+// a random graph with the same degrees: Σ (mₚ/m − (dₚ/2m)²). Time O(n + m).
+//
+// Reference: Newman and Girvan, Physical Review E 69, 2004.
+func Modularity(g *graph.Graph, p Partition) result.Value {
+	if g.NumEdges() == 0 {
+		return noEdges
+	}
+	arcs, inside, degrees := 2*float64(g.NumEdges()), 0.0, make([]float64, len(p.Sizes))
+	for u, part := range p.Of {
+		degrees[part] += float64(g.Degree(u))
+		for _, v := range g.Neighbors(u) {
+			if p.Of[v] == part {
+				inside++
+			}
+		}
+	}
+	q := inside / arcs
+	for _, d := range degrees {
+		q -= (d / arcs) * (d / arcs)
+	}
+	return result.Number(q)
+}
+
+// Communities returns a partition of high [Modularity], by the Louvain method,
+// with parts numbered from the largest down. A part that the method leaves
+// disconnected is split. It fails only if ctx ends. Time is about O(m log n).
+//
+// Reference: Blondel et al., Journal of Statistical Mechanics, 2008.
+func Communities(ctx context.Context, g *graph.Graph, src random.Source) (Partition, error) {
+	level, community := firstLevel(g), make([]int32, g.NumNodes())
+	for v := range community {
+		community[v] = int32(v)
+	}
+	for rng := src.Rand(); ctx.Err() == nil; {
+		groups := level.gather(ctx, rng)
+		if len(groups) == len(level.degrees) {
+			break
+		}
+		var groupOf []int32
+		level, groupOf = level.merged(groups)
+		for v, c := range community {
+			community[v] = groupOf[c]
+		}
+	}
+	return connectedParts(g, func(u, v int32) bool { return community[u] == community[v] }).bySize(), ctx.Err()
+}
+
+// A level is a weighted graph whose nodes are groups of the level below.
+type level struct {
+	links   [][]link // Without those inside a group.
+	degrees []float64
+	arcs    float64
+}
+
+type link struct{ to, weight int32 }
+
+func firstLevel(g *graph.Graph) level {
+	l := level{make([][]link, g.NumNodes()), make([]float64, g.NumNodes()), 2 * float64(g.NumEdges())}
+	all := make([]link, 0, 2*g.NumEdges())
+	for u := range l.links {
+		for _, v := range g.Neighbors(u) {
+			all = append(all, link{v, 1})
+		}
+		l.links[u], l.degrees[u] = all[len(all)-g.Degree(u):], float64(g.Degree(u))
+	}
+	return l
+}
+
+// A linkSum adds up the weights of links by the group that they lead to.
+type linkSum struct {
+	weights []int32
+	groups  []int32 // Those whose weight is not 0.
+}
+
+func (s *linkSum) add(links []link, groupOf []int32) {
+	for _, l := range links {
+		group := groupOf[l.to]
+		if s.weights[group] == 0 {
+			s.groups = append(s.groups, group)
+		}
+		s.weights[group] += l.weight
+	}
+}
+
+func (s *linkSum) reset() {
+	for _, group := range s.groups {
+		s.weights[group] = 0
+	}
+	s.groups = s.groups[:0]
+}
+
+// gather moves each node to the neighbouring group that raises modularity most,
+// and again when a neighbour has moved. It returns the members of each group.
+func (l level) gather(ctx context.Context, rng *rand.Rand) [][]int32 {
+	n := len(l.degrees)
+	groupOf, totals := make([]int32, n), slices.Clone(l.degrees)
+	for v := range groupOf {
+		groupOf[v] = int32(v)
+	}
+	queue, queued := rng.Perm(n), slices.Repeat([]bool{true}, n)
+	sum := linkSum{weights: make([]int32, n)}
+	for ; len(queue) > 0 && (len(queue)%1024 != 0 || ctx.Err() == nil); queue = queue[1:] {
+		u := queue[0]
+		own := groupOf[u]
+		queued[u] = false
+		totals[own] -= l.degrees[u]
+		sum.add(l.links[u], groupOf)
+		gain := func(group int32) float64 { return float64(sum.weights[group])*l.arcs - totals[group]*l.degrees[u] }
+		for _, group := range sum.groups {
+			if gain(group) > gain(groupOf[u]) {
+				groupOf[u] = group
+			}
+		}
+		sum.reset()
+		if totals[groupOf[u]] += l.degrees[u]; groupOf[u] == own {
+			continue
+		}
+		for _, link := range l.links[u] {
+			if v := link.to; !queued[v] && groupOf[v] != groupOf[u] {
+				queued[v], queue = true, append(queue, int(v))
+			}
+		}
+	}
+	groups := make([][]int32, n)
+	for v, group := range groupOf {
+		groups[group] = append(groups[group], int32(v))
+	}
+	return slices.DeleteFunc(groups, func(members []int32) bool { return members == nil })
+}
+
+// merged returns the level whose nodes are the groups, and each node's group.
+func (l level) merged(groups [][]int32) (above level, groupOf []int32) {
+	groupOf = make([]int32, len(l.degrees))
+	for group, members := range groups {
+		for _, v := range members {
+			groupOf[v] = int32(group)
+		}
+	}
+	above = level{make([][]link, len(groups)), make([]float64, len(groups)), l.arcs}
+	sum := linkSum{weights: make([]int32, len(groups))}
+	for group, members := range groups {
+		for _, v := range members {
+			above.degrees[group] += l.degrees[v]
+			sum.add(l.links[v], groupOf)
+		}
+		for _, other := range sum.groups {
+			if int(other) != group {
+				above.links[group] = append(above.links[group], link{other, sum.weights[other]})
+			}
+		}
+		sum.reset()
+	}
+	return above, groupOf
+}

@@ -1,0 +1,20 @@
+package stats
+
+import (
+	"testing"
+
+	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+)
+
+func TestDiameterOverBudgetGivesTrueBounds(t *testing.T) {
+	grid := testgraph.Joined(400, func(u, v int) bool { // A torus of 20 by 20, whose diameter is 20.
+		across, down := v%20-u%20, v/20-u/20
+		return down == 0 && (across == 1 || across == 19) || across == 0 && (down == 1 || down == 19)
+	})
+	low, high := check.Must(diameter(t.Context(), grid, Components(grid), 0)).Bounds()
+	if low > 20 || high < 20 || low == high {
+		t.Errorf("got bounds %v and %v, want an interval around 20", low, high)
+	}
+	check.Equal(t, "with a budget", check.Must(Diameter(t.Context(), grid)).String(), "20")
+}
