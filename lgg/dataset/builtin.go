@@ -3,6 +3,7 @@ package dataset
 import (
 	"context"
 	"embed"
+	"errors"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
@@ -16,5 +17,8 @@ const builtIn = "gostd"
 var embedded embed.FS
 
 func loadBuiltIn(ctx context.Context, options graphio.Options) (*graph.Graph, error) {
+	if options.Nodes != "" {
+		return nil, errors.New("gostd takes no node table; convert it to a file first")
+	}
 	return graphio.ReadFS(ctx, embedded, "gostd.npz", options)
 }

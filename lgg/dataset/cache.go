@@ -19,6 +19,9 @@ import (
 // options and lgg's code are as they were when that was made. A dataset keeps
 // only its latest snapshot. If none can be written, the next load parses again.
 func cached(dir home.Dir, name, path string, options graphio.Options, parse func() (*graph.Graph, error)) (*graph.Graph, error) {
+	if options.Nodes != "" { // A user's table may be private, so no copy of it is kept.
+		return parse()
+	}
 	folder := dir.Join("parsed", name)
 	snapshot := filepath.Join(folder, fingerprint(path, options))
 	if data, err := memory.Map(snapshot); err == nil {

@@ -5,6 +5,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,7 +28,8 @@ type Dataset struct {
 	Files    []File `json:"files"` // As the publisher offers them. The built-in graph has none.
 
 	// forms are the ways in which a copy may lie in the dataset's folder, best first.
-	forms []form
+	forms     []form
+	id, label string // Columns of its node table.
 }
 
 // A File is one download.
@@ -40,6 +42,7 @@ type File struct {
 // A form is a file that shows a copy to be present, and what to read then.
 type form struct {
 	sign, read string
+	member     string // Inside an archive.
 	note       string
 }
 
@@ -64,6 +67,13 @@ func Find(name string) (Dataset, bool) {
 	return all[i], true
 }
 
+// Available reports whether the dataset can be loaded without downloading.
+func (d Dataset) Available() bool {
+	dir, err := home.Find()
+	_, _, found := d.locate(filepath.Join(dir.Datasets(), d.Name))
+	return d.Name == builtIn || err == nil && found
+}
+
 // Load returns the dataset's graph, downloading it if need be. The first load
 // parses the files; later ones map the parsed arrays into memory.
 func (d Dataset) Load(ctx context.Context, options graphio.Options) (*graph.Graph, error) {
@@ -80,6 +90,10 @@ func (d Dataset) Load(ctx context.Context, options graphio.Options) (*graph.Grap
 	}
 	folder, f, _ := d.locate(own)
 	path := filepath.Join(folder, f.read)
+	options.Member = cmp.Or(options.Member, f.member)
+	if options.Nodes == "" {
+		options.ID, options.Label = cmp.Or(options.ID, d.id), cmp.Or(options.Label, d.label)
+	}
 	return cached(dir, d.Name, path, options, func() (*graph.Graph, error) {
 		g, err := graphio.Read(ctx, path, options)
 		if err != nil {
@@ -87,6 +101,9 @@ func (d Dataset) Load(ctx context.Context, options graphio.Options) (*graph.Grap
 		}
 		if f.note != "" {
 			g = g.WithNotes(f.note)
+		}
+		if g.Labels().Classes != nil && g.Features().Cols == 0 {
+			g = g.WithNotes("This copy has structure and labels, and no features.")
 		}
 		return g.WithName(d.Name), nil
 	})

@@ -1,8 +1,10 @@
 package graphio
 
 import (
+	"context"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/memory"
@@ -22,10 +24,64 @@ type draft struct {
 	split    []graph.Role
 	origin   graph.Origin
 	notes    []string
+
+	columns       []rawColumn // In the order of the nodes.
+	schema        *schema     // If lgg wrote the file.
+	table         graph.Table
+	tableFeatures bool
 }
 
 func (d *draft) note(format string, args ...any) {
 	d.notes = append(d.notes, fmt.Sprintf(format, args...))
+}
+
+func (d *draft) id(v int) string {
+	if d.ids == nil {
+		return strconv.Itoa(v)
+	}
+	return d.ids[v]
+}
+
+// poll returns ctx's error, but looks only now and then as edges are added.
+func (d *draft) poll(ctx context.Context) error {
+	if len(d.edges)%(1<<16) == 0 {
+		return ctx.Err()
+	}
+	return nil
+}
+
+// addPairs adds an edge for each two ends, which count the nodes from 0.
+func (d *draft) addPairs(name string, ends []int64) error {
+	d.edges = slices.Grow(d.edges, len(ends)/2)
+	for i := 0; i+1 < len(ends); i += 2 {
+		u, v := ends[i], ends[i+1]
+		if min(u, v) < 0 || max(u, v) >= int64(d.n) {
+			return fmt.Errorf("edge %d of %s joins nodes %d and %d, but the nodes are 0 to %d", i/2, name, u, v, d.n-1)
+		}
+		d.edges = append(d.edges, graph.Edge{U: int32(u), V: int32(v)})
+	}
+	return nil
+}
+
+// setWeights reads a weight for each edge, and gives 1 to an edge whose cell is empty.
+func (d *draft) setWeights(cells []string, separator byte, decimalOption string) *cellError {
+	decimal, bad := decimalMark(cells, separator, decimalOption)
+	if bad != nil {
+		return bad
+	}
+	d.weights = make([]float64, len(cells))
+	missing := 0
+	for i, cell := range cells {
+		var ok bool
+		if d.weights[i], ok = parseReal(cell, decimal); !ok {
+			d.weights[i] = 1
+			missing++
+		}
+	}
+	if missing > 0 {
+		d.note("Gave weight 1 to %s without one.", prose.Count(missing, "edge"))
+	}
+	return nil
 }
 
 // maxUnmentioned is how many nodes a file may declare beyond those that it
@@ -39,7 +95,7 @@ func (d *draft) declareNodes(n int64, mentions int) error {
 			n, mentions, prose.Number(maxUnmentioned, 0))
 	}
 	d.n = int(n)
-	return memory.Check("a graph of "+prose.Count(d.n, "node"), 24*float64(n))
+	return memory.Check("a graph of "+prose.Count(d.n, "node"), 64*float64(n))
 }
 
 // graph makes the draft simple and undirected, and notes what that changed.
@@ -62,6 +118,12 @@ func (d *draft) graph() (*graph.Graph, error) {
 		return nil, err
 	}
 	if g, err = g.WithSplit(d.split); err != nil {
+		return nil, err
+	}
+	if g, err = g.WithTable(d.table); err == nil && d.tableFeatures {
+		g, err = g.WithTableFeatures()
+	}
+	if err != nil {
 		return nil, err
 	}
 	return g.WithOrigin(d.origin).WithNotes(d.notes...), nil

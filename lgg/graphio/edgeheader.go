@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -37,6 +38,9 @@ func findEdgeColumns(s *scanner, options Options, d *draft) (edgeColumns, error)
 		return c, nil
 	}
 	first, named := c.findNamedEnds(rows, options)
+	if !named && options.Header == "" && isMatrix(rows) {
+		return c, errors.New("this looks like an adjacency matrix, and lgg reads a row for each edge; if it is that, set the option header")
+	}
 	if !named {
 		if options.Source != "" || options.Target != "" {
 			return c, fmt.Errorf("no header has both the columns %q and %q; the first row is %s",
@@ -123,6 +127,17 @@ func (c *edgeColumns) findFirstEdge(rows []record, options Options, separator by
 		}
 	}
 	return first
+}
+
+// isMatrix recognises a square of numbers, bare or with the same names above and beside it.
+func isMatrix(rows []record) bool {
+	top := rows[0].fields
+	named := len(top) > 2 && len(rows) > 2 && top[1] == rows[1].fields[0] && top[2] == rows[2].fields[0] && !isNumber(top[0]) &&
+		all(rows[1:], func(r record) bool { return all(r.fields[1:], isNumber) })
+	square := len(rows) == min(len(top), sampleSize)
+	return square && (named || len(top) > 3 && all(rows, func(r record) bool {
+		return len(r.fields) == len(top) && slices.ContainsFunc(r.fields, func(f string) bool { return strings.Trim(f, "0.e+") == "" }) && all(r.fields, isNumber)
+	}))
 }
 
 func all[T any](items []T, holds func(T) bool) bool {

@@ -1,9 +1,9 @@
 package graphio
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,13 +11,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
-// readEdgeList reads a table with a row for each edge: SNAP's and KONECT's
+// parseEdgeList reads a table with a row for each edge: SNAP's and KONECT's
 // lists, CSV, TSV and what spreadsheets make of them.
-func readEdgeList(ctx context.Context, f file, options Options) (*draft, error) {
-	text, err := f.text(ctx)
-	if err != nil {
-		return nil, err
-	}
+func parseEdgeList(ctx context.Context, text string, options Options) (d *draft, err error) {
 	r := &edgeReader{draft: &draft{}, scanner: newScanner(text)}
 	if r.columns, err = findEdgeColumns(&r.scanner, options, r.draft); err != nil {
 		return nil, err
@@ -25,11 +21,8 @@ func readEdgeList(ctx context.Context, f file, options Options) (*draft, error) 
 	start := r.scanner
 	r.edges = make([]graph.Edge, 0, min(strings.Count(text, "\n"), len(text)/4)+1)
 	for r.next() {
-		if err := r.readEdge(); err != nil {
+		if err := cmp.Or(r.readEdge(), r.poll(ctx)); err != nil {
 			return nil, err
-		}
-		if len(r.edges)%(1<<16) == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
 		}
 	}
 	switch {
@@ -47,8 +40,7 @@ func readEdgeList(ctx context.Context, f file, options Options) (*draft, error) 
 	if r.marked > 0 {
 		r.note("Skipped %s starting with # or %% as comments; if they are edges, give the file a header.", prose.Count(r.marked, "line"))
 	}
-	r.coder.number(r.draft)
-	return r.draft, nil
+	return r.draft, readPreamble(text).apply(r.draft, &r.coder)
 }
 
 type edgeReader struct {
@@ -120,23 +112,11 @@ func (r *edgeReader) parseWeights(start scanner, decimalOption string) error {
 	if r.weightCells == nil {
 		return nil
 	}
-	decimal, bad := decimalMark(r.weightCells, r.separator, decimalOption)
-	if bad != nil {
-		for start.next() && (r.skips(&start) || start.field(r.columns.weight) != bad.text) {
-		}
-		return start.errorf("the weight %w", fmt.Errorf("%w (the option weight set to none ignores weights)", bad))
+	bad := r.setWeights(r.weightCells, r.separator, decimalOption)
+	if bad == nil {
+		return nil
 	}
-	r.weights = make([]float64, len(r.weightCells))
-	missing := 0
-	for i, cell := range r.weightCells {
-		var ok bool
-		if r.weights[i], ok = parseReal(cell, decimal); !ok {
-			r.weights[i] = 1
-			missing++
-		}
+	for start.next() && (r.skips(&start) || start.field(r.columns.weight) != bad.text) {
 	}
-	if missing > 0 {
-		r.note("Gave weight 1 to %s without one.", prose.Count(missing, "edge"))
-	}
-	return nil
+	return start.errorf("the weight %w (the option weight set to none ignores weights)", bad)
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -42,6 +43,14 @@ func (f file) stem() string { return strings.TrimSuffix(f.base(), path.Ext(f.bas
 func (f file) exists() bool {
 	_, err := fs.Stat(f.folder, f.name)
 	return err == nil
+}
+
+// orGzipped returns the file with .gz added to its name, if only that exists.
+func (f file) orGzipped() file {
+	if packed := (file{f.folder, f.name + ".gz"}); !f.exists() && packed.exists() {
+		return packed
+	}
+	return f
 }
 
 // bytes returns the contents. Memory grows with what is really there, not with
@@ -88,6 +97,9 @@ func damaged(err error) error { return fmt.Errorf("the file is cut short or dama
 
 // text returns the contents as UTF-8, with every line ended by \n or \r\n.
 func (f file) text(ctx context.Context) (string, error) {
+	if slices.Contains([]string{".xlsx", ".xls", ".ods"}, f.extension()) {
+		return "", errors.New("lgg does not read workbooks; save the sheet as CSV")
+	}
 	data, err := f.bytes(ctx)
 	if err != nil {
 		return "", err

@@ -3,7 +3,6 @@ package graphio
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 
@@ -13,19 +12,16 @@ import (
 // readGraphSAINT reads a folder in the layout of Zeng et al.'s GraphSAINT:
 // adj_full.npz and, where present, feats.npy, class_map.json and role.json.
 func readGraphSAINT(ctx context.Context, folder fs.FS, options Options) (*draft, error) {
-	adjacency := file{folder, "adj_full.npz"}
-	if !adjacency.exists() {
-		return nil, errors.New("the folder has no adj_full.npz")
-	}
+	adjacency := file{folder, "adj_full.npz"}.orGzipped()
 	d, err := readNPZ(ctx, adjacency, options)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", adjacency.name, err)
+		return nil, inFile(adjacency.name, err)
 	}
 	for _, part := range []struct {
 		name string
 		read func([]byte) error
 	}{{"feats.npy", d.readFeatureArray}, {"class_map.json", d.readClassMap}, {"role.json", d.readRoles}} {
-		f := file{folder, part.name}
+		f := file{folder, part.name}.orGzipped()
 		if !f.exists() {
 			d.note("The folder has no %s.", f.name)
 			continue
@@ -35,7 +31,7 @@ func readGraphSAINT(ctx context.Context, folder fs.FS, options Options) (*draft,
 			err = part.read(data)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", f.name, err)
+			return nil, inFile(f.name, err)
 		}
 	}
 	return d, nil
@@ -62,7 +58,7 @@ func (d *draft) readClassMap(data []byte) error {
 		}
 		names[v] = class.String()
 	}
-	d.labels = labelsFrom(names)
+	d.labels = labelsFrom(names, nil)
 	return nil
 }
 

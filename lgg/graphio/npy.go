@@ -12,6 +12,8 @@ import (
 	"unicode/utf8"
 
 	"codeberg.org/sbinet/npyio/npy"
+
+	"github.com/lgg-go/lggbench/lgg/internal/memory"
 )
 
 // An array is a NumPy array. Package npy parses its header. The elements are
@@ -201,14 +203,17 @@ func writeArray(w io.Writer, dtype string, data any, shape ...int) error {
 }
 
 // fixedWidth lays texts out as NumPy does: in UTF-32, each padded to the longest.
-func fixedWidth(texts []string) (dtype string, data []rune) {
+func fixedWidth(texts []string) (dtype string, data []rune, err error) {
 	width := 1
 	for _, text := range texts {
 		width = max(width, utf8.RuneCountInString(text))
+	}
+	if err := memory.Check("an array of texts, each as wide as the longest,", 8*float64(width)*float64(len(texts))); err != nil {
+		return "", nil, err
 	}
 	data = make([]rune, width*len(texts))
 	for i, text := range texts {
 		copy(data[i*width:], []rune(text))
 	}
-	return "<U" + strconv.Itoa(width), data
+	return "<U" + strconv.Itoa(width), data, nil
 }

@@ -2,12 +2,12 @@ package graphio
 
 import (
 	"archive/zip"
-	"bytes"
 	"context"
 	"fmt"
 	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
 // An npz is a zip archive of NumPy arrays. Its readers keep the first error in
@@ -18,16 +18,17 @@ type npz struct {
 	err     error
 }
 
+func openNPZ(ctx context.Context, f file) (*npz, error) {
+	archive, err := f.archive(ctx)
+	return &npz{ctx: ctx, archive: archive}, err
+}
+
 func readNPZ(ctx context.Context, f file, options Options) (*draft, error) {
-	data, err := f.bytes(ctx)
+	z, err := openNPZ(ctx, f)
 	if err != nil {
 		return nil, err
 	}
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return nil, damaged(err)
-	}
-	switch z := (&npz{ctx: ctx, archive: archive}); {
+	switch {
 	case z.has("edges"):
 		return z.edgeLayout(options)
 	case z.has("adj_indptr"):
@@ -42,10 +43,10 @@ func readNPZ(ctx context.Context, f file, options Options) (*draft, error) {
 		return m.adjacency()
 	}
 	var names []string
-	for _, member := range archive.File {
+	for _, member := range z.archive.File {
 		names = append(names, strings.TrimSuffix(member.Name, ".npy"))
 	}
-	return nil, fmt.Errorf("it has the arrays %q, but neither \"edges\" nor a sparse adjacency matrix", names)
+	return nil, fmt.Errorf("it has the arrays %s, but neither \"edges\" nor a sparse adjacency matrix", prose.List(names))
 }
 
 // matrixLayout reads the layout of Shchur et al.'s gnn-benchmark: sparse
@@ -62,6 +63,9 @@ func (z *npz) matrixLayout(adjacency, features string) (*draft, error) {
 	if z.has(features + "indptr") {
 		if m, err = z.sparseMatrix(features); err != nil {
 			return nil, err
+		}
+		if m.rows != int64(d.n) {
+			return nil, fmt.Errorf("there are %d rows of features for %d nodes", m.rows, d.n)
 		}
 		if d.features, err = m.dense(); err != nil {
 			return nil, err
@@ -168,5 +172,5 @@ func (z *npz) labels(name string) graph.Labels {
 			names[v] = ""
 		}
 	}
-	return labelsFrom(names)
+	return labelsFrom(names, nil)
 }

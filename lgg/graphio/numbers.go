@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -53,19 +54,24 @@ func isNumber(text string) bool {
 	return withPoint || withComma
 }
 
-// A cellError blames one cell of a column.
-type cellError struct {
-	row       int
-	ambiguous bool
-	text      string
+// parseFeature reads one number of a feature matrix.
+func parseFeature(cell string) (float32, error) {
+	x, err := strconv.ParseFloat(cell, 32)
+	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
+		return 0, fmt.Errorf("the feature %s is not a finite number", prose.Quote(cell))
+	}
+	return float32(x), nil
 }
 
-func (e *cellError) Error() string {
-	if e.ambiguous {
-		return fmt.Sprintf("%s could have a decimal mark or a thousands mark; set the option decimal to \".\" or \",\"", prose.Quote(e.text))
-	}
-	return prose.Quote(e.text) + " is not a finite number"
+// A cellError blames one cell of a column.
+type cellError struct {
+	row           int
+	text, problem string
+	final         bool // The column is of this kind all the same, so no other should be tried.
+	nearMiss      bool // Other cells suggest that it was meant to be of this kind.
 }
+
+func (e *cellError) Error() string { return prose.Quote(e.text) + " " + e.problem }
 
 // decimalMark returns the mark under which all of a column's non-empty cells
 // are numbers. If both marks serve and disagree, as for 1,234, that is an error;
@@ -92,11 +98,11 @@ func decimalMark(cells []string, separator byte, option string) (byte, *cellErro
 		}
 	}
 	if len(fitting) == 0 {
-		return 0, &cellError{row: worst, text: cells[worst]}
+		return 0, &cellError{row: worst, text: cells[worst], problem: "is not a finite number"}
 	}
 	for i, cell := range cells {
 		if len(fitting) == 2 && (strings.Contains(cell, ",") || separator == ';' && strings.Contains(cell, ".")) {
-			return 0, &cellError{row: i, ambiguous: true, text: cell}
+			return 0, &cellError{row: i, text: cell, final: true, problem: `could have a decimal mark or a thousands mark; set the option decimal to "." or ","`}
 		}
 	}
 	return fitting[0], nil

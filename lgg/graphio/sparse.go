@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 )
 
 // A sparseMatrix is one of SciPy's, as a list of entries.
@@ -70,10 +69,10 @@ func (m *sparseMatrix) adjacency() (*draft, error) {
 }
 
 func (m *sparseMatrix) dense() (graph.Matrix, error) {
-	if err := memory.Check(fmt.Sprintf("a feature matrix of %d by %d", m.rows, m.cols), 4*float64(m.rows)*float64(m.cols)); err != nil {
-		return graph.Matrix{}, err
+	x, err := newFeatures(int(m.rows), int(m.cols))
+	if err != nil {
+		return x, err
 	}
-	x := graph.NewMatrix(int(m.rows), int(m.cols))
 	for i, e := range m.entries {
 		x.Row(int(e.U))[e.V] += float32(m.values[i])
 	}

@@ -34,28 +34,46 @@ func Modularity(g *graph.Graph, p Partition) result.Value {
 	return result.Number(q)
 }
 
-// Communities returns a partition of high [Modularity], by the Louvain method,
-// with parts numbered from the largest down. A part that the method leaves
-// disconnected is split. It fails only if ctx ends. Time is about O(m log n).
+// Communities returns a partition of high [Modularity], with parts numbered from
+// the largest down. It runs the Louvain method, splits any part that is left
+// disconnected, and starts again from the result while that gains 0.0001 or more.
+// It fails only if ctx ends. A round takes about O(m log n).
 //
 // Reference: Blondel et al., Journal of Statistical Mechanics, 2008.
 func Communities(ctx context.Context, g *graph.Graph, src random.Source) (Partition, error) {
-	level, community := firstLevel(g), make([]int32, g.NumNodes())
-	for v := range community {
-		community[v] = int32(v)
-	}
-	for rng := src.Rand(); ctx.Err() == nil; {
-		groups := level.gather(ctx, rng)
-		if len(groups) == len(level.degrees) {
-			break
+	first, rng, p := firstLevel(g), src.Rand(), Partition{Of: singletons(g.NumNodes())}
+	for q, before := -1.0, -2.0; q-before >= 1e-4; {
+		community := first.louvain(ctx, p.Of, rng)
+		if err := ctx.Err(); err != nil {
+			return Partition{}, err
 		}
-		var groupOf []int32
-		level, groupOf = level.merged(groups)
-		for v, c := range community {
-			community[v] = groupOf[c]
-		}
+		p, before = connectedParts(g, func(u, v int32) bool { return community[u] == community[v] }), q
+		q, _ = Modularity(g, p).Float()
 	}
-	return connectedParts(g, func(u, v int32) bool { return community[u] == community[v] }).bySize(), ctx.Err()
+	return p.bySize(), nil
+}
+
+func singletons(n int) []int32 {
+	groupOf := make([]int32, n)
+	for v := range groupOf {
+		groupOf[v] = int32(v)
+	}
+	return groupOf
+}
+
+// louvain gathers nodes into groups, starting from the given ones, and then
+// those into larger groups, until none moves. It returns each node's last group.
+func (l level) louvain(ctx context.Context, groupOf []int32, rng *rand.Rand) []int32 {
+	groups := l.gather(ctx, groupOf, rng)
+	above, groupOf := l.merged(groups)
+	if len(groups) == len(groupOf) {
+		return groupOf
+	}
+	top := above.louvain(ctx, singletons(len(groups)), rng)
+	for v, group := range groupOf {
+		groupOf[v] = top[group]
+	}
+	return groupOf
 }
 
 // A level is a weighted graph whose nodes are groups of the level below.
@@ -104,11 +122,11 @@ func (s *linkSum) reset() {
 
 // gather moves each node to the neighbouring group that raises modularity most,
 // and again when a neighbour has moved. It returns the members of each group.
-func (l level) gather(ctx context.Context, rng *rand.Rand) [][]int32 {
+func (l level) gather(ctx context.Context, groupOf []int32, rng *rand.Rand) [][]int32 {
 	n := len(l.degrees)
-	groupOf, totals := make([]int32, n), slices.Clone(l.degrees)
-	for v := range groupOf {
-		groupOf[v] = int32(v)
+	totals := make([]float64, n)
+	for v, group := range groupOf {
+		totals[group] += l.degrees[v]
 	}
 	queue, queued := rng.Perm(n), slices.Repeat([]bool{true}, n)
 	sum := linkSum{weights: make([]int32, n)}

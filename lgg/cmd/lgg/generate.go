@@ -7,14 +7,13 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg"
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
 func generateCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "generate METHOD GRAPH -o FILE", Short: "Fit a generator to a graph and save a stand-in", Args: operands(2, 2)}
+	cmd := &cobra.Command{Use: "generate METHOD GRAPH -o OUT", Short: "Fit a generator to a graph and save a stand-in", Args: operands(2, 2)}
 	in, out := newInput(cmd), newPrinter(cmd)
-	path := cmd.Flags().StringP("output", "o", "", "where to save the stand-in")
+	to := newDestination(cmd)
 	seed := cmd.Flags().Uint64("seed", lgg.DefaultSeed, "the seed of every random choice")
 	nodes := cmd.Flags().Int("nodes", 0, "the stand-in's size (default: the graph's)")
 	options := cmd.Flags().StringArray("set", nil, "a generator's `option=value`; lgg list generators names them")
@@ -26,7 +25,7 @@ func generateCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := checkOutput(*path, args[1]); err != nil {
+		if err := to.check(args[1], in.options.Nodes); err != nil {
 			return err
 		}
 		g, err := in.load(cmd.Context(), args[1])
@@ -37,14 +36,14 @@ func generateCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := graphio.Write(*path, standIn); err != nil {
+		if err := to.save(cmd.Context(), standIn); err != nil {
 			return err
 		}
 		return out.print(object{
-			"method": generator.Name(), "output": *path, "nodes": standIn.NumNodes(), "edges": standIn.NumEdges(),
+			"method": generator.Name(), "output": to.Path, "nodes": standIn.NumNodes(), "edges": standIn.NumEdges(),
 			"fit_seconds": timing.Fit.Seconds(), "sample_seconds": timing.Sample.Seconds(), "guarantee": standIn.Origin().Guarantee,
 		}, fmt.Sprintf("%v\nFitted in %.3f s, sampled in %.3f s, saved as %s\n%s",
-			standIn, timing.Fit.Seconds(), timing.Sample.Seconds(), *path, standIn.Origin().Guarantee))
+			standIn, timing.Fit.Seconds(), timing.Sample.Seconds(), to.Path, standIn.Origin().Guarantee))
 	}
 	return cmd
 }

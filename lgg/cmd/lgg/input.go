@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,11 +17,17 @@ type input struct{ options graphio.Options }
 
 func newInput(cmd *cobra.Command) *input {
 	in, flags := &input{}, cmd.Flags()
+	flags.StringVar(&in.options.Nodes, "node-table", "", "a `file` with a row for each node")
+	flags.StringVar(&in.options.ID, "id", "", "the node table's `column` of ids (default: the one that matches the edges)")
+	flags.StringVar(&in.options.Label, "label", "", "the `column` of classes, or none")
+	flags.StringVar(&in.options.Format, "format", "", "the file's `format`, if its name does not tell: "+strings.Join(graphio.Formats(), ", "))
+	flags.StringVar(&in.options.Member, "member", "", "the `path` of the graph inside an archive")
 	flags.StringVar(&in.options.Source, "source", "", "the `column` of an edge list with one end of each edge")
 	flags.StringVar(&in.options.Target, "target", "", "the `column` with the other end")
 	flags.StringVar(&in.options.Weight, "weight", "", "the `column` of weights, or none to ignore them")
 	flags.StringVar(&in.options.Header, "header", "", "whether an edge list's first row names its columns: `yes|no`")
 	flags.StringVar(&in.options.Decimal, "decimal", "", "the decimal `mark`, . or ,")
+	flags.StringVar(&in.options.Dates, "dates", "", "the order of dates such as 01/02/2024: `dmy|mdy`")
 	flags.IntVar(&in.options.Split, "split", 0, "which split to use if the graph has several, from 0")
 	return in
 }

@@ -38,7 +38,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	}
 	root.AddCommand(
 		runCommand(), labCommand(), setupCommand(), doctorCommand(),
-		listCommand(), statsCommand(), generateCommand(), trainCommand(),
+		listCommand(), statsCommand(), convertCommand(), generateCommand(), trainCommand(),
 		kernelCommand(), workerCommand(),
 	)
 	root.SetArgs(args)

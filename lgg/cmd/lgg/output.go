@@ -2,9 +2,7 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -56,19 +54,4 @@ func (o object) setValue(key string, value result.Value) {
 	if low, high := value.Bounds(); low != high {
 		detail("bounds", []float64{low, high})
 	}
-}
-
-// checkOutput refuses, before any work, to save a graph nowhere or over an input.
-func checkOutput(path string, inputs ...string) error {
-	if path == "" {
-		return errors.New("say where to save the graph with -o")
-	}
-	for _, input := range inputs {
-		to, missingOutput := os.Stat(path)
-		from, missingInput := os.Stat(input)
-		if missingOutput == nil && missingInput == nil && os.SameFile(to, from) {
-			return fmt.Errorf("%s is an input, and would be overwritten; choose another name", path)
-		}
-	}
-	return nil
 }

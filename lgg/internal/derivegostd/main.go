@@ -27,7 +27,7 @@ func main() {
 	}
 	g, err := derive()
 	if err == nil {
-		err = graphio.Write(os.Args[1], g)
+		_, err = graphio.Write(os.Args[1], g) // An npz file holds everything.
 	}
 	if err != nil {
 		log.Fatal(err)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
@@ -36,10 +37,27 @@ func Quote(text string) string {
 	return strconv.Quote(text)
 }
 
+// List quotes and joins names, and counts those after the first dozen.
+func List(names []string) string {
+	const limit = 12
+	quoted := make([]string, min(len(names), limit))
+	for i := range quoted {
+		quoted[i] = Quote(names[i])
+	}
+	if len(names) > limit {
+		return strings.Join(quoted, ", ") + " and " + Count(len(names)-limit, "other")
+	}
+	return strings.Join(quoted, ", ")
+}
+
 // Unknown returns the error for a name that is not among the known ones, and lists those.
 func Unknown(kind, name string, known []string) error {
 	if len(known) == 0 {
 		return fmt.Errorf("there is no %s %s, nor any other", kind, Quote(name))
 	}
-	return fmt.Errorf("there is no %s %s; choose from %s", kind, Quote(name), strings.Join(known, ", "))
+	choices := strings.Join(known, ", ")
+	if len(known) > 40 || strings.ContainsFunc(choices, unicode.IsControl) {
+		choices = List(known)
+	}
+	return fmt.Errorf("there is no %s %s; choose from %s", kind, Quote(name), choices)
 }

@@ -1,0 +1,26 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+func convertCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "convert GRAPH -o OUT", Short: "Save a graph in another format", Args: operands(1, 1)}
+	in, to, out := newInput(cmd), newDestination(cmd), newPrinter(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := to.check(args[0], in.options.Nodes); err != nil {
+			return err
+		}
+		g, err := in.load(cmd.Context(), args[0])
+		if err != nil {
+			return err
+		}
+		if err := to.save(cmd.Context(), g); err != nil {
+			return err
+		}
+		return out.print(object{"output": to.Path, "nodes": g.NumNodes(), "edges": g.NumEdges()}, fmt.Sprintf("%v\nSaved as %s", g, to.Path))
+	}
+	return cmd
+}

@@ -1,0 +1,96 @@
+package dataset
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/lgg-go/lggbench/lgg/graphio"
+	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
+	"github.com/lgg-go/lggbench/lgg/internal/check"
+)
+
+const edges = "1 2\n2 3\n"
+
+// publish serves a dataset from this process, into an empty folder, and counts the requests.
+func publish(t *testing.T, answer func(request int, w http.ResponseWriter, r *http.Request)) (d Dataset, folder string, requests *atomic.Int32) {
+	t.Helper()
+	dir := t.TempDir()
+	t.Setenv("LGG_HOME", dir)
+	t.Setenv("LGG_DATA", "")
+	delays, timeout := retryDelays, stallTimeout
+	retryDelays, stallTimeout = []time.Duration{0, 0}, time.Second
+	requests = new(atomic.Int32)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { answer(int(requests.Add(1)), w, r) }))
+	t.Cleanup(func() {
+		server.Close()
+		retryDelays, stallTimeout = delays, timeout
+	})
+	d = single("toy", "", "", server.URL+"/toy.txt", fmt.Sprintf("%x", sha256.Sum256([]byte(edges))))
+	return d, filepath.Join(dir, "datasets", "toy"), requests
+}
+
+func send(w io.Writer, text string) { _, _ = io.WriteString(w, text) }
+
+func TestADownloadIsRetriedAndKept(t *testing.T) {
+	d, _, requests := publish(t, func(request int, w http.ResponseWriter, r *http.Request) {
+		switch request {
+		case 1:
+			w.WriteHeader(http.StatusServiceUnavailable)
+		case 2:
+			<-r.Context().Done()
+		default:
+			send(w, edges)
+		}
+	})
+	check.Equal(t, "available at first", d.Available(), false)
+	for range 2 {
+		check.Equal(t, "graph", check.Must(d.Load(t.Context(), graphio.Options{})).String(), "toy: 3 nodes, 2 edges, 0 features, 0 classes")
+	}
+	check.Equal(t, "requests, and available", []any{requests.Load(), d.Available()}, []any{int32(3), true})
+}
+
+func TestAFailedDownloadLeavesNoFileAndSaysWhatToDo(t *testing.T) {
+	for cause, answer := range map[string]func(http.ResponseWriter){
+		"404":            func(w http.ResponseWriter) { w.WriteHeader(http.StatusNotFound) },
+		"SHA-256":        func(w http.ResponseWriter) { send(w, "1 2\n") },
+		"web page":       func(w http.ResponseWriter) { send(w, "<html>Sign in</html>") },
+		"unexpected EOF": func(w http.ResponseWriter) { w.Header().Set("Content-Length", "99"); send(w, edges) },
+		"EOF":            func(http.ResponseWriter) { panic(http.ErrAbortHandler) },
+	} {
+		d, folder, _ := publish(t, func(_ int, w http.ResponseWriter, _ *http.Request) { answer(w) })
+		check.Fails(t, check.Err(d.Load(t.Context(), graphio.Options{})), cause, d.Files[0].URL, filepath.Join(folder, "toy.txt"))
+		left, _ := os.ReadDir(folder)
+		check.Equal(t, "files left after "+cause, len(left), 0)
+	}
+}
+
+func TestACopyAtHandWinsAndIsParsedAgainOnlyIfItChanges(t *testing.T) {
+	d, _, requests := publish(t, func(int, http.ResponseWriter, *http.Request) {})
+	t.Setenv("LGG_DATA", t.TempDir())
+	path, then := filepath.Join(os.Getenv("LGG_DATA"), "toy", "toy.txt"), time.Unix(1e9, 0)
+	loadAfterSaving := func(text string, modified time.Time) []string {
+		check.OK(t, cmp.Or(atomicfile.WriteBytes(path, 0o666, []byte(text)), os.Chtimes(path, modified, modified)))
+		return check.Must(d.Load(t.Context(), graphio.Options{})).IDs()
+	}
+	check.Equal(t, "first load", loadAfterSaving("1 2\n", then), []string{"1", "2"})
+	check.Equal(t, "same size and time", loadAfterSaving("3 4\n", then), []string{"1", "2"})
+	check.Equal(t, "changed", loadAfterSaving("3 4\n", then.Add(time.Second)), []string{"3", "4"})
+	check.Equal(t, "requests", requests.Load(), 0)
+}
+
+func TestEveryDatasetCanBeFoundOnceDownloaded(t *testing.T) {
+	for _, d := range All()[1:] {
+		last := d.Files[len(d.Files)-1].Name
+		check.Equal(t, d.Name, slices.ContainsFunc(d.forms, func(f form) bool { return f.sign == last }), true)
+	}
+}

@@ -1,0 +1,109 @@
+package graphio
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+)
+
+// parseTable reads delimited text with a row for each node.
+func (d *draft) parseTable(ctx context.Context, text string, nodes map[string]int) ([]rawColumn, error) {
+	s := newScanner(text)
+	header, err := d.findTableHeader(&s, nodes)
+	if err != nil {
+		return nil, err
+	}
+	if err := memory.Check("its table", 48*float64(len(header))*float64(strings.Count(s.rest, "\n"))); err != nil {
+		return nil, err
+	}
+	columns := make([]rawColumn, len(header))
+	var lines []int
+	for s.next() {
+		switch {
+		case isComment(s.raw):
+			continue
+		case len(s.fields) > len(header) || len(s.fields) < len(header) && s.separator == blanks:
+			return nil, s.errorf("this row has %s where the header has %d; put a value that holds the separator in quotation marks",
+				prose.Count(len(s.fields), "field"), len(header))
+		case len(header) > 1 && slices.Equal(s.fields, header) && d.schema == nil:
+			d.note("Skipped line %d of the node table, which repeats the header.", s.line)
+			continue
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		}
+		for i := range columns {
+			columns[i].cells = append(columns[i].cells, s.field(i))
+		}
+		lines = append(lines, s.line)
+	}
+	for i, name := range header {
+		columns[i].name, columns[i].lines, columns[i].separator = name, lines, s.separator
+	}
+	return columns, s.err
+}
+
+// findTableHeader moves s past any titles and the header, and returns the columns' names.
+func (d *draft) findTableHeader(s *scanner, nodes map[string]int) ([]string, error) {
+	rows := s.sample()
+	if len(rows) == 0 {
+		return nil, errors.New("the node table is empty")
+	}
+	if s.separator == blanks && !all(rows, func(r record) bool { return len(r.fields) == len(rows[0].fields) }) && len(rows[0].fields) == 1 {
+		s.separator = ',' // One column, of names with spaces.
+		rows = s.sample()
+	}
+	width := commonWidth(rows)
+	first := max(0, slices.IndexFunc(rows[:min(len(rows), maxPreamble)], func(r record) bool { return len(r.fields) >= width }))
+	if first > 0 {
+		d.note("Skipped %s above the node table, from line %d: %s.",
+			prose.Count(first, "row"), rows[0].after.line, prose.Quote(strings.TrimSpace(rows[0].after.raw)))
+	}
+	header := slices.Clone(rows[first].fields)
+	*s = rows[first].after
+	if _, isNode := nodes[header[0]]; isNode && d.schema == nil && !slices.Contains(idNames, normalName(header[0])) {
+		*s = rows[first].before
+		for _, row := range rows {
+			width = max(width, len(row.fields))
+		}
+		header = append([]string{"id"}, make([]string, width-1)...)
+		d.note("The node table has no header, so its columns are called id, column2 and so on.")
+	}
+	seen := map[string]bool{}
+	for i := range header {
+		if header[i] = strings.Clone(cmp.Or(header[i], "column"+strconv.Itoa(i+1))); seen[header[i]] {
+			return nil, s.errorf("two columns are called %s", prose.Quote(header[i]))
+		}
+		seen[header[i]] = true
+	}
+	return header, nil
+}
+
+// writeDelimited writes columns under a header. Unlike encoding/csv, it also
+// quotes what a reader might trim, split at another separator or take for a comment.
+func writeDelimited(w *bufio.Writer, columns []graph.Column, separator byte) (err error) {
+	var line []byte
+	for row := -1; row < columns[0].Len(); row++ {
+		line = line[:0]
+		for _, c := range columns {
+			cell := c.Name
+			if row >= 0 {
+				cell = c.Cell(row)
+			}
+			if strings.ContainsAny(cell, ",;|\t\"\r\n") || strings.TrimSpace(cell) != cell || hasCommentMark(cell) {
+				cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+			}
+			line = append(append(line, cell...), separator)
+		}
+		line[len(line)-1] = '\n'
+		_, err = w.Write(line) // The writer repeats its first error.
+	}
+	return err
+}

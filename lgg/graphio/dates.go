@@ -1,0 +1,96 @@
+package graphio
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+)
+
+// A dateLayout is a way to write a date, with the order that the option dates would name.
+type dateLayout struct{ layout, order string }
+
+// dateLayouts lists every day with every time. A time that can drop no digit comes after those that can.
+var dateLayouts = sync.OnceValue(func() []dateLayout {
+	var days, layouts []dateLayout
+	for order, list := range [][]string{
+		{"2006-01-02", "2006/01/02", "2006/1/2", "02.01.2006", "2.1.2006", "2 Jan 2006", "02 Jan 2006", "2-Jan-2006", "02-Jan-2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006"},
+		{"02/01/2006", "2/1/2006", "02-01-2006", "2-1-2006"},
+		{"01/02/2006", "1/2/2006", "01-02-2006", "1-2-2006"},
+	} {
+		for _, day := range list {
+			days = append(days, dateLayout{day, []string{"", "dmy", "mdy"}[order]})
+		}
+	}
+	clocks := []string{"", " 3:04 PM", " 3:04:05 PM"}
+	for _, clock := range []string{"15:04", "15:04:05", "15:04:05.000", "15:04:05.000000", "15:04:05.999999"} {
+		for _, zone := range []string{"", "-07:00", "Z07:00", " UTC"} {
+			clocks = append(clocks, " "+clock+zone, "T"+clock+zone)
+		}
+	}
+	for _, day := range days {
+		for _, clock := range clocks {
+			layouts = append(layouts, dateLayout{day.layout + clock, day.order})
+		}
+	}
+	return layouts
+})
+
+// dates reads the cells in a layout that fits them all, and if possible writes them back the same.
+func (c rawColumn) dates(options Options) (graph.Column, *cellError) {
+	if c.declared.Kind != "" { // As lgg wrote it, or a typed format. Else a spreadsheet has saved it since.
+		for _, layout := range []string{c.declared.Layout, time.RFC3339Nano} {
+			if column, _, bad := c.datesAs(layout); bad < 0 {
+				column.Layout = c.declared.Layout
+				return column, nil
+			}
+		}
+	}
+	var best graph.Column
+	bestIsExact, bestOrder, worst := false, "", 0
+	for _, candidate := range dateLayouts() {
+		if options.Dates != "" && candidate.order != "" && candidate.order != options.Dates || bestIsExact && candidate.order == bestOrder {
+			continue
+		}
+		column, exact, bad := c.datesAs(candidate.layout)
+		switch {
+		case bad >= 0:
+			worst = max(worst, bad)
+		case best.Kind != "" && !slices.Equal(best.Integers, column.Integers):
+			v := 0
+			for best.Integers[v] == column.Integers[v] {
+				v++
+			}
+			return best, &cellError{row: v, text: c.cells[v], final: true, problem: "could have the day or the month first; set the option dates to dmy or mdy"}
+		case !bestIsExact && (exact || best.Kind == "" || hasFractions(column)):
+			best, bestIsExact, bestOrder = column, exact, candidate.order
+		}
+	}
+	if best.Kind == "" {
+		filledBefore := slices.ContainsFunc(c.cells[:worst], func(cell string) bool { return cell != "" })
+		return best, &cellError{row: worst, text: c.cells[worst], problem: "is not a date like those before it", nearMiss: filledBefore}
+	}
+	return best, nil
+}
+
+func hasFractions(dates graph.Column) bool {
+	return slices.ContainsFunc(dates.Integers, func(microseconds int64) bool { return microseconds%1e6 != 0 })
+}
+
+// datesAs returns the dates and whether they are written back the same, or the first row that does not fit.
+func (c rawColumn) datesAs(layout string) (column graph.Column, exact bool, bad int) {
+	column, exact = graph.Column{Kind: graph.Date, Layout: layout}, true
+	for v, cell := range c.cells {
+		moment := time.UnixMicro(0)
+		if cell != "" {
+			var err error
+			if moment, err = time.Parse(layout, cell); err != nil {
+				return column, false, v
+			}
+			exact = exact && moment.UTC().Format(layout) == cell
+		}
+		column.Integers = append(column.Integers, moment.UnixMicro())
+	}
+	return column, exact, -1
+}

@@ -1,0 +1,100 @@
+package graphio_test
+
+import (
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/graphio"
+	"github.com/lgg-go/lggbench/lgg/internal/check"
+)
+
+func TestEdgeListsAsPeopleSaveThem(t *testing.T) {
+	const clean, want = "source,target,weight\nAnn,Bo,1.5\nBo,Cy Li,2\n", "Ann-Bo 1.5, Bo-Cy Li 2"
+	var readings []reading
+	for _, text := range []string{
+		clean, strings.TrimSpace(clean), "\ufeff" + clean, asUTF16(strings.ReplaceAll(clean, ",", "\t")),
+		strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), strings.ReplaceAll(clean, ",", " , "),
+		"Who knows whom\n\n" + clean + ",,\n\n",
+		"SOURCE;Target;Weight\nAnn;Bo;1,5\nBo;Cy Li;2\n",
+		"sep=|\nsource|target|weight\nAnn|Bo|1.5\nBo|Cy Li|2\n",
+		"\"source\",\"target\",\"weight\"\n\"Ann\",\"Bo\",\"1,5\"\n\"Bo\",\"Cy Li\",\"2\"\n",
+		"Id,Weight,Source,Target,Type\n0,1.5,Ann,Bo,Undirected\n1,2,Bo,Cy Li,Undirected\n",
+		",who,whom,weight\n0,Ann,Bo,1.5\n1,Bo,Cy Li,2\n",
+		"# A comment.\nAnn Bo 1.5\nBo \"Cy Li\" 2 # Another.\n",
+	} {
+		readings = append(readings, reading{text: text, want: want})
+	}
+	checkReadings(t, "g.csv", append(readings,
+		reading{name: "g.csv.gz", text: gzipped(clean), want: want},
+		reading{name: "g.zip", text: files{"data/g.csv": clean, "data/README.md": "", "__MACOSX/x": ""}.zipped(), want: want},
+		reading{name: "g.tar.gz", text: gzipped(files{"./g/out.g": clean, "./g/meta.g": "", "./g/ent.g": ""}.tarred()), want: want},
+		reading{name: "g.zip", text: files{"a.csv": "1,2", "b.csv": clean}.zipped(), options: graphio.Options{Member: "b.csv"}, want: want},
+		reading{name: "g.zip", text: files{"a.csv": "1,2", "b.csv": clean}.zipped(), fails: `"a.csv", "b.csv", so set the option member`},
+	))
+}
+
+func TestIDsAreText(t *testing.T) {
+	checkReadings(t, "g.csv", []reading{
+		{text: "from,to\nNA,null\n007,7\na#1,#tag\n北京,9007199254740993\n", want: "7-007, NA-null, a#1-#tag, 北京-9007199254740993"},
+		{text: "1 2\n-1 2.0\n", want: "1-2, -1-2.0"},
+	})
+}
+
+func TestLoadingSaysWhatItChanged(t *testing.T) {
+	checkReadings(t, "g.txt", []reading{
+		{text: "1 2\n2 1\n1 2\n", want: "1-2", note: "Merged 2 records"},
+		{text: "1 2\n3 3\n", want: "1-2, 3", note: "Dropped 1 self-loop"},
+		{text: "1 2 5\n2 1 3\n", want: "1-2 5", note: "Dropped 1 weight"},
+		{text: "1 2 5 1999\n", want: "1-2 5", note: "Ignored 1 column"},
+		{text: "1 2 5\n", options: graphio.Options{Weight: "none"}, want: "1-2", note: "Ignored 1 column"},
+		{text: "from,to,weight\n1,2,\n2,3,4\n", want: "1-2, 2-3 4", note: "Gave weight 1 to 1 edge"},
+		{text: "a b {}\nb c {'weight': 2}\n", want: "a-b, b-c"},
+		{text: "3 2 9 9\n1 2\n2 3\n", want: "1-2, 2-3", note: "Skipped 1 row"},
+		{text: "% asym unweighted\n% 1 3 3\n1 2\n", want: "1-2, 3", note: "directions were ignored"},
+		{text: "% bip unweighted\n% 2 2 2\n1 1\n2 1\n", want: "L1-R1, L2-R1, R2", note: "bipartite"},
+	})
+}
+
+func TestAnUnclearEdgeListNamesTheLineAndTheCause(t *testing.T) {
+	checkReadings(t, "g.csv", []reading{
+		{text: "", fails: "no edges"},
+		{text: "1,2\n3\n", fails: "line 2: an edge needs two nodes"},
+		{text: "from,to\nLi, Cy,Bo\n", fails: "line 2: this row has 3 fields"},
+		{text: "from,to\n\"Ann,Bo\n", fails: "line 2: a quotation mark is never closed"},
+		{text: "from,to,weight\n1,2,3\n2,3,NaN\n", fails: `line 3: the weight "NaN" is not a finite number`},
+		{text: "from;to;weight\n1;2;1.234\n", fails: "line 2: the weight \"1.234\" could have a decimal mark or a thousands mark"},
+		{text: "from;to;weight\n1;2;1.234\n", options: graphio.Options{Decimal: ","}, want: "1-2 1234"},
+		{text: "buyer,seller\nAnn,Bo\nBo,Cy\n", fails: "could be a header or an edge"},
+		{text: "buyer,seller\nAnn,Bo\n", options: graphio.Options{Header: "yes"}, want: "Ann-Bo"},
+		{text: "x,buyer,seller\n1,Ann,Bo\n", options: graphio.Options{Source: "buyer", Target: "seller"}, want: "Ann-Bo"},
+		{text: "from,to\nZo\xeb,Bo\n", fails: "line 2 is not UTF-8"},
+		{text: "# Nodes: 3 Edges: 2\n1 2\n", fails: "promises 2 edges and the file holds 1"},
+		{text: "% sym unweighted\n% 1 2000000000 2000000000\n1 2\n", fails: "declares 2000000000 nodes"},
+		{text: ";A;B;C\nA;0;1;0\nB;1;0;1\nC;0;1;0\n", fails: "adjacency matrix"},
+		{text: "0 1 0 0\n1 0 1 0\n0 1 0 1\n0 0 1 0\n", fails: "adjacency matrix"},
+		{name: "g.csv.gz", text: gzipped("1,2\n2,3\n")[:20], fails: "cut short"},
+		{name: "g.zip", text: files{"g.csv": "1,2"}.zipped()[:40], fails: "cut short"},
+		{name: "g.xlsx", text: "PK", fails: "save the sheet as CSV"},
+	})
+}
+
+// allocated returns how many bytes do allocates.
+func allocated(do func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	do()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+func TestLargeIDsTakeLittleMemory(t *testing.T) {
+	var g *graph.Graph
+	if size := allocated(func() {
+		g = check.Must(files{"g": "2000000000 1\n2147483647 2147483648\n"}.read("g", graphio.Options{}))
+	}); size > 1<<20 {
+		t.Errorf("reading two edges allocated %d bytes", size)
+	}
+	check.Equal(t, "graph", outline(g), "1-2000000000, 2147483647-2147483648")
+}

@@ -1,0 +1,62 @@
+package graphio
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+)
+
+// Reading the fields of formats that number their nodes from 1 and mark comments with %.
+
+// nextData moves to the next record that is no comment.
+func (s *scanner) nextData() bool {
+	for s.next() {
+		if !strings.HasPrefix(s.fields[0], "%") {
+			return true
+		}
+	}
+	return false
+}
+
+// nextCounts reads a header of so many whole numbers. Those that it leaves out are 0.
+func (s *scanner) nextCounts(least, most int, what string) ([]int64, error) {
+	if !s.nextData() {
+		return nil, cmp.Or(s.err, fmt.Errorf("the file ends before %s", what))
+	}
+	counts := make([]int64, most)
+	for i, field := range s.fields {
+		count, err := strconv.ParseUint(field, 10, 62)
+		if err != nil || len(s.fields) < least || len(s.fields) > most {
+			return nil, s.errorf("this should give %s, and is %s", what, prose.Quote(strings.TrimSpace(s.raw)))
+		}
+		counts[i] = int64(count)
+	}
+	return counts, nil
+}
+
+// nodeNumber returns the i-th field, which must be from 1 to n.
+func (s *scanner) nodeNumber(i int, n int64) (int32, error) {
+	number, ok := plainNumber(s.field(i))
+	if !ok || number < 1 || int64(number) > n {
+		return 0, s.errorf("field %d should be a node from 1 to %d, and is %s", i+1, n, prose.Quote(s.field(i)))
+	}
+	return number, nil
+}
+
+// weight returns the i-th field, which must be a finite number.
+func (s *scanner) weight(i int) (float64, error) {
+	weight, ok := parseReal(s.field(i), '.')
+	if !ok {
+		return 0, s.errorf("the weight %s is not a finite number", prose.Quote(s.field(i)))
+	}
+	return weight, nil
+}
+
+// promised is the error for a file that holds more or less than it declares.
+func promised(declared int64, found int, noun string) error {
+	return fmt.Errorf("the header promises %s and the file holds %s, so it is cut short or damaged",
+		prose.Count(int(declared), noun), prose.Number(float64(found), 0))
+}

@@ -1,0 +1,172 @@
+package graphio
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+)
+
+// parseGraphML reads one GraphML graph, with its nodes' data as the node table.
+func parseGraphML(ctx context.Context, text string, options Options) (*draft, error) {
+	r := &graphMLReader{attributed: newAttributed(), options: options, keys: map[string]graphMLKey{}, defaults: map[int]string{}}
+	if err := walkXML(ctx, text, "graphml", r.visit); err != nil {
+		return nil, err
+	}
+	if r.graphs == 0 {
+		return nil, errors.New("it has no <graph> element")
+	}
+	return r.finish(r.defaults)
+}
+
+type graphMLReader struct {
+	*attributed
+	options       Options
+	keys          map[string]graphMLKey
+	defaults      map[int]string
+	defaultWeight string
+	graphs        int
+}
+
+type graphMLKey struct {
+	ID      string `xml:"id,attr"`
+	For     string `xml:"for,attr"`
+	Name    string `xml:"attr.name,attr"` // Empty for the graphics of yEd.
+	Type    string `xml:"attr.type,attr"`
+	Default string `xml:"default"`
+	column  int
+}
+
+// A graphMLItem is a node or an edge.
+type graphMLItem struct {
+	Data []struct {
+		Key  string `xml:"key,attr"`
+		Text string `xml:",chardata"`
+	} `xml:"data"`
+	Graph *struct{} `xml:"graph"`
+}
+
+func (r *graphMLReader) visit(e element) error {
+	switch e.Name.Local {
+	case "key":
+		return r.readKey(e)
+	case "graph":
+		if r.graphs++; r.graphs > 1 {
+			return fmt.Errorf("line %d: a second graph starts here, and lgg works on one", e.line)
+		}
+		r.directed = e.attribute("edgedefault") == "directed"
+	case "data":
+		var text string
+		if err := e.decode(&text); err != nil || r.keys[e.attribute("key")].Name != schemaKey {
+			return err
+		}
+		return r.readSchema(text)
+	case "node", "edge":
+		return r.readItem(e)
+	case "hyperedge":
+		return fmt.Errorf("line %d: lgg cannot hold a hyperedge", e.line)
+	}
+	return nil
+}
+
+func (r *graphMLReader) readKey(e element) error {
+	key := graphMLKey{column: -1}
+	if err := e.decode(&key); err != nil {
+		return err
+	}
+	if key.Type != "" {
+		key.Name = cmp.Or(key.Name, key.ID)
+	}
+	if key.Name != "" && (key.For == "node" || key.For == "all" || key.For == "") {
+		key.column = r.declareColumn(key.Name, key.Type)
+		r.defaults[key.column] = key.Default
+	}
+	if key.For == "edge" && key.Default != "" && r.isWeight(key.Name, r.options, "weight") {
+		r.defaultWeight = key.Default
+	}
+	r.keys[key.ID] = key
+	return nil
+}
+
+func (r *graphMLReader) readItem(e element) error {
+	var item graphMLItem
+	if err := e.decode(&item); err != nil {
+		return err
+	}
+	if item.Graph != nil {
+		return fmt.Errorf("line %d: a graph is nested here, and lgg works on one; ungroup its nodes", e.line)
+	}
+	if e.Name.Local == "edge" {
+		weight := r.defaultWeight
+		for _, data := range item.Data {
+			if name := r.keys[data.Key].Name; name != "" && r.isWeight(name, r.options, "weight") {
+				weight = data.Text
+			}
+		}
+		r.directed = r.directed || e.attribute("directed") == "true"
+		return r.addEdge(e.attribute("source"), e.attribute("target"), weight, e.line)
+	}
+	v, err := r.declareNode(e.attribute("id"), e.line)
+	for _, data := range item.Data {
+		if key, declared := r.keys[data.Key]; !declared {
+			r.set(v, r.declareColumn(cmp.Or(data.Key, "data"), ""), data.Text)
+		} else if key.column >= 0 {
+			r.set(v, key.column, data.Text)
+		}
+	}
+	return err
+}
+
+var graphMLTypes = map[graph.Kind]string{graph.Integer: "long", graph.Real: "double", graph.Boolean: "boolean"}
+
+func writeGraphML(w *bufio.Writer, g *graph.Graph) error {
+	var failure error
+	write := func(format string, texts ...string) {
+		escaped := make([]any, len(texts))
+		for i, text := range texts {
+			var err error
+			escaped[i], err = xmlText(text)
+			failure = cmp.Or(failure, err)
+		}
+		_, err := fmt.Fprintf(w, format, escaped...)
+		failure = cmp.Or(failure, err)
+	}
+	columns, s := flatten(g, withFeatures|withLabels)
+	write(xml.Header + `<graphml xmlns="http://graphml.graphdrawing.org/xmlns">` + "\n")
+	write(`<key id="schema" for="graph" attr.name="%s" attr.type="string"/>`+"\n", schemaKey)
+	write(`<key id="weight" for="edge" attr.name="weight" attr.type="double"/>` + "\n")
+	for i, c := range columns {
+		write(`<key id="c%s" for="node" attr.name="%s" attr.type="%s"/>`+"\n", strconv.Itoa(i), c.Name, cmp.Or(graphMLTypes[c.Kind], "string"))
+	}
+	write(`<graph edgedefault="undirected">`+"\n"+`<data key="schema">%s</data>`+"\n", s.String())
+	for v := range g.NumNodes() {
+		write(`<node id="%s">`, g.ID(v))
+		for i, c := range columns {
+			if c.Has(v) {
+				write(`<data key="c%s">%s</data>`, strconv.Itoa(i), portableCell(c, v))
+			}
+		}
+		write("</node>\n")
+	}
+	for e, weight := range g.Edges() {
+		if write(`<edge source="%s" target="%s">`, g.ID(int(e.U)), g.ID(int(e.V))); g.Weighted() {
+			write(`<data key="weight">%s</data>`, strconv.FormatFloat(weight, 'g', -1, 64))
+		}
+		write("</edge>\n")
+	}
+	write("</graph>\n</graphml>\n")
+	return failure
+}
+
+// portableCell is a cell as typed formats spell it: a boolean is true or false.
+func portableCell(c graph.Column, v int) string {
+	if c.Kind == graph.Boolean {
+		return strconv.FormatBool(c.Integers[v] == 1)
+	}
+	return c.Cell(v)
+}

@@ -1,0 +1,77 @@
+package graphio
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+)
+
+// parseMatrixMarket reads a sparse matrix as an adjacency matrix, with the ids 1
+// to n. A matrix that is not square is a bipartite graph of its rows and columns.
+func parseMatrixMarket(ctx context.Context, text string, options Options) (*draft, error) {
+	s := scanner{rest: text, separator: blanks}
+	s.next()
+	banner := strings.Fields(strings.ToLower(s.raw))
+	switch {
+	case len(banner) != 5 || strings.TrimLeft(banner[0], "%") != "matrixmarket":
+		return nil, errors.New("line 1 should be like %%MatrixMarket matrix coordinate real general; if this is an edge list, set the option format to edgelist")
+	case banner[2] != "coordinate" || banner[3] == "complex":
+		return nil, fmt.Errorf("the matrix is %s %s; save it as a sparse matrix of real numbers", banner[2], banner[3])
+	}
+	size, err := s.nextCounts(3, 3, "the numbers of rows, columns and entries")
+	if err != nil {
+		return nil, err
+	}
+	d := &draft{directed: banner[4] == "general" && size[0] == size[1]}
+	d.edges = make([]graph.Edge, 0, min(size[2], int64(len(text)/4)))
+	for s.nextData() {
+		u, err := s.nodeNumber(0, size[0])
+		v, problem := s.nodeNumber(1, size[1])
+		if err := cmp.Or(err, problem, d.poll(ctx)); err != nil {
+			return nil, err
+		}
+		d.edges = append(d.edges, graph.Edge{U: u, V: v})
+		if banner[3] != "pattern" && options.Weight != "none" {
+			weight, err := s.weight(2)
+			if err != nil {
+				return nil, err
+			}
+			d.weights = append(d.weights, weight)
+		}
+	}
+	if s.err != nil || int64(len(d.edges)) != size[2] {
+		return nil, cmp.Or(s.err, promised(size[2], len(d.edges), "value"))
+	}
+	if slices.Contains(d.weights, 0) {
+		d.note("Kept the entries that are 0, as edges of weight 0.")
+	}
+	if size[0] != size[1] {
+		return d, d.numberSides(size[0], size[1])
+	}
+	return d, d.numberFromOne(size[0])
+}
+
+// writeMatrixMarket writes the lower triangle of the adjacency matrix.
+func writeMatrixMarket(w *bufio.Writer, g *graph.Graph) error {
+	field := "pattern"
+	if g.Weighted() {
+		field = "real"
+	}
+	line := fmt.Appendf(nil, "%%%%MatrixMarket matrix coordinate %s symmetric\n%d %[2]d %d\n", field, g.NumNodes(), g.NumEdges())
+	_, err := w.Write(line)
+	for e, weight := range g.Edges() {
+		line = strconv.AppendInt(append(strconv.AppendInt(line[:0], int64(e.V)+1, 10), ' '), int64(e.U)+1, 10)
+		if g.Weighted() {
+			line = strconv.AppendFloat(append(line, ' '), weight, 'g', -1, 64)
+		}
+		_, err = w.Write(append(line, '\n')) // The writer repeats its first error.
+	}
+	return err
+}

@@ -1,0 +1,175 @@
+package graphio
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+)
+
+// joinTable reads a node table and joins it to the draft by id. Nodes take the
+// order of its rows, and those that it lacks follow.
+func (d *draft) joinTable(ctx context.Context, f file, options Options) error {
+	if !f.exists() {
+		return fs.ErrNotExist
+	}
+	numbers := make(map[string]int, d.n)
+	for v := range d.n {
+		numbers[d.id(v)] = v
+	}
+	columns, err := d.readTable(ctx, f, numbers)
+	if err != nil {
+		return err
+	}
+	if d.columns != nil {
+		d.note("The node table replaces the file's own attributes.")
+		d.schema = nil
+	}
+	if d.schema != nil {
+		options.ID = cmp.Or(options.ID, d.schema.ID)
+	}
+	at, err := d.findIDColumn(columns, numbers, options.ID)
+	if err != nil {
+		return err
+	}
+	key := columns[at]
+	if err := checkKey(key); err != nil {
+		return err
+	}
+	from, rows := make([]int, len(key.cells)), make([]int, len(key.cells)) // For each new node, the old one and its row.
+	ids := make([]string, len(key.cells))
+	for row, id := range key.cells {
+		v, found := numbers[id]
+		if from[row], rows[row], ids[row] = v, row, strings.Clone(id); !found {
+			from[row] = -1
+		}
+		delete(numbers, id)
+	}
+	if len(numbers) == d.n && d.n > 0 {
+		return fmt.Errorf("no value in the column %s is a node of the graph, such as %s", prose.Quote(key.name), prose.Quote(d.id(0)))
+	}
+	if added := len(ids) - (d.n - len(numbers)); added > 0 {
+		d.note("The node table added %s without an edge.", prose.Count(added, "node"))
+	}
+	for i, v := range slices.Sorted(maps.Values(numbers)) {
+		if from, rows, ids = append(from, v), append(rows, -1), append(ids, d.id(v)); i == 0 {
+			d.note("The node table has no row for %s, such as %s.", prose.Count(len(numbers), "node"), prose.Quote(d.id(v)))
+		}
+	}
+	for i := 0; i < len(columns) && len(numbers) > 0; i++ {
+		columns[i] = columns[i].rows(rows)
+	}
+	columns[at].cells = ids
+	d.columns, d.table.ID = columns, key.name
+	return d.reorder(from, ids)
+}
+
+// reorder makes node i the one that was from[i], or a blank one for -1.
+func (d *draft) reorder(from []int, ids []string) error {
+	old, err := (&draft{n: d.n, features: d.features, labels: d.labels, split: d.split}).graph() // It checks their sizes.
+	if err != nil {
+		return err
+	}
+	to := make([]int32, d.n)
+	d.n, d.ids, d.features, d.labels.Of, d.split = len(ids), ids, graph.NewMatrix(len(ids), d.features.Cols), nil, nil
+	for v, was := range from {
+		class, role := graph.Unlabeled, graph.Unused
+		if was >= 0 {
+			to[was], class = int32(v), old.Label(was)
+			if copy(d.features.Row(v), old.Features().Row(was)); old.Split() != nil {
+				role = old.Split()[was]
+			}
+		}
+		if d.labels.Of = append(d.labels.Of, int32(class)); old.Split() != nil {
+			d.split = append(d.split, role)
+		}
+	}
+	for i, e := range d.edges {
+		d.edges[i] = graph.Edge{U: to[e.U], V: to[e.V]}
+	}
+	return nil
+}
+
+// idNames are the usual names of a column of ids, best first.
+var idNames = []string{"id", "nodeid", "node", "vertex", "name", "userid"}
+
+// findIDColumn returns the named column or else, of those that hold most of the
+// graph's ids, one with a usual name or the one that holds the most.
+func (d *draft) findIDColumn(columns []rawColumn, numbers map[string]int, option string) (int, error) {
+	names := columnNames(columns)
+	if option != "" {
+		if i := findColumn(names, option); i >= 0 {
+			return i, nil
+		}
+		return 0, prose.Unknown("column", option, names)
+	}
+	matches := func(c rawColumn) (count int) {
+		seen := make([]bool, d.n)
+		for _, cell := range c.cells {
+			if v, found := numbers[cell]; found && !seen[v] {
+				seen[v], count = true, count+1
+			}
+		}
+		return count
+	}
+	enough := (min(d.n, len(columns[0].cells)) + 1) / 2
+	for _, name := range idNames {
+		if i := findColumn(names, name); i >= 0 && matches(columns[i]) >= enough {
+			return i, nil
+		}
+	}
+	best, most, rival := 0, 0, -1
+	for i, c := range columns {
+		if count := matches(c); count > most {
+			best, most, rival = i, count, -1
+		} else if count == most && most > 0 && checkKey(c) == nil && !slices.Equal(c.cells, columns[best].cells) {
+			rival = i
+		}
+	}
+	if rival >= 0 {
+		return 0, fmt.Errorf("the ids could be in %s or in %s; set the option id", prose.Quote(names[best]), prose.Quote(names[rival]))
+	}
+	d.note("Joined the node table by its column %s.", prose.Quote(names[best]))
+	return best, nil
+}
+
+func columnNames(columns []rawColumn) []string {
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = c.name
+	}
+	return names
+}
+
+// checkKey returns an error unless each row has an id of its own.
+func checkKey(c rawColumn) error {
+	rows := make(map[string]int, len(c.cells))
+	for row, id := range c.cells {
+		if id == "" {
+			return c.errorAt(row, errors.New("the id is missing"))
+		}
+		if earlier, seen := rows[id]; seen {
+			return c.errorAt(row, fmt.Errorf("the id %s is on %s too", prose.Quote(id), c.where(earlier)))
+		}
+		rows[id] = row
+	}
+	return nil
+}
+
+func (d *draft) readTable(ctx context.Context, f file, nodes map[string]int) ([]rawColumn, error) {
+	if f.isParquet() {
+		return d.readParquet(ctx, f)
+	}
+	text, err := f.text(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return d.parseTable(ctx, text, nodes)
+}

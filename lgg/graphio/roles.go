@@ -1,0 +1,181 @@
+package graphio
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+)
+
+// useColumns turns the raw columns into the node table, and takes from it the
+// labels, the split and, if the file has none, the features.
+func (d *draft) useColumns(options Options) error {
+	if d.columns == nil && d.schema == nil && options.ID == "" && (options.Label == "" || options.Label == "none") {
+		return nil
+	}
+	if len(d.columns) == 0 && (options.ID != "" || options.Label != "" && options.Label != "none") {
+		return errors.New("the options id and label name columns of a node table, and there is none")
+	}
+	if d.schema != nil {
+		if err := d.followSchema(); err != nil {
+			return err
+		}
+	}
+	for _, c := range d.columns {
+		if c.name == d.table.ID {
+			c.declared.Kind, c.separator = idKind(c.cells), 0
+		}
+		column, note, err := c.typed(options)
+		if err != nil {
+			return err
+		}
+		if d.table.Columns = append(d.table.Columns, column); note != "" {
+			d.note("%s", note)
+		}
+	}
+	if err := d.takeLabels(options.Label); err != nil {
+		return err
+	}
+	if d.schema == nil {
+		d.takeSplit()
+		d.tableFeatures = d.features.Cols == 0
+	}
+	d.noteEncoding()
+	return nil
+}
+
+func idKind(ids []string) graph.Kind {
+	for _, id := range ids {
+		if number, _ := strconv.ParseInt(id, 10, 64); strconv.FormatInt(number, 10) != id {
+			return graph.Text
+		}
+	}
+	return graph.Integer
+}
+
+// followSchema declares the table's columns, and takes out those that lgg added to it.
+func (d *draft) followSchema() error {
+	s, byName := d.schema, map[string]*rawColumn{}
+	for i, c := range d.columns {
+		byName[c.name] = &d.columns[i]
+	}
+	added := map[string]bool{}
+	for _, name := range slices.Concat([]string{s.ID, s.Label, s.Split}, s.Features) {
+		if added[name] = true; name != "" && byName[name] == nil {
+			return fmt.Errorf("the column %s, which lgg wrote, is missing", prose.Quote(name))
+		}
+	}
+	for _, c := range s.Columns {
+		if added[c.Name] = false; byName[c.Name] != nil {
+			byName[c.Name].declared = graph.Column{Kind: c.Kind, Levels: c.Levels, Layout: c.Layout}
+		}
+	}
+	own := func(name string) string { return map[bool]string{false: name}[added[name]] }
+	d.table.ID, d.table.Label, d.table.Split = own(cmp.Or(d.table.ID, s.ID)), own(s.Label), own(s.Split)
+	if added[s.Label] && s.Label != "" {
+		d.labels = labelsFrom(byName[s.Label].cells, s.Classes)
+	}
+	if s.Split != "" {
+		var ok bool
+		if d.split, ok = rolesFrom(byName[s.Split].cells); !ok {
+			return fmt.Errorf("the column %s should hold only train, validation and test", prose.Quote(s.Split))
+		}
+	}
+	if d.tableFeatures = s.TableFeatures; s.Features != nil {
+		d.features = graph.NewMatrix(d.n, len(s.Features))
+	}
+	for j, name := range s.Features {
+		for v, cell := range byName[name].cells {
+			var err error
+			if d.features.Row(v)[j], err = parseFeature(cell); err != nil {
+				return byName[name].errorAt(v, err)
+			}
+		}
+	}
+	d.columns = slices.DeleteFunc(d.columns, func(c rawColumn) bool { return added[c.name] })
+	return nil
+}
+
+func (d *draft) takeLabels(option string) error {
+	var known []string
+	switch {
+	case option == "none":
+		d.table.Label, d.labels = "", graph.Labels{}
+		return nil
+	case d.schema != nil && (option == "" || option == d.schema.Label):
+		known = d.schema.Classes
+	case option != "":
+		i := findColumn(d.table.Names(), option)
+		if i < 0 {
+			return prose.Unknown("column", option, d.table.Names())
+		}
+		d.table.Label = d.table.Columns[i].Name
+	case d.labels.Classes == nil:
+		d.guessLabel()
+	}
+	if c, err := d.table.Column(d.table.Label); err == nil {
+		d.labels = labelsFrom(c.Cells(), known)
+	}
+	return nil
+}
+
+func (d *draft) guessLabel() {
+	var candidates []string
+	for _, c := range d.table.Columns {
+		if use := d.table.Use(c); use != graph.AsOneHot && use != graph.AsNumber {
+			continue
+		}
+		usual := slices.Contains([]string{"label", "class", "target", "mltarget"}, normalName(c.Name))
+		if c.Kind == graph.Category || c.Kind == graph.Boolean || usual && c.Kind != graph.Date && len(c.Tally()) <= max(2, d.n/2) {
+			if candidates = append(candidates, c.Name); usual {
+				d.table.Label = c.Name
+				d.note("Took the column %s as the labels.", prose.Quote(c.Name))
+				return
+			}
+		}
+	}
+	if candidates != nil {
+		d.note("The graph has no labels; the option label could name %s.", prose.List(candidates))
+	}
+}
+
+func (d *draft) takeSplit() {
+	if i := findColumn(d.table.Names(), "split"); i >= 0 && d.split == nil && d.table.Use(d.table.Columns[i]) != graph.AsLabel {
+		c := d.table.Columns[i]
+		if split, ok := rolesFrom(c.Cells()); ok && slices.Contains(split, graph.Train) {
+			d.split, d.table.Split = split, c.Name
+			d.note("Took the column %s as the split.", prose.Quote(c.Name))
+		}
+	}
+}
+
+func (d *draft) noteEncoding() {
+	byUse := map[graph.Use][]string{}
+	for _, c := range d.table.Columns {
+		use := d.table.Use(c)
+		if byUse[use] = append(byUse[use], c.Name); d.tableFeatures && use == graph.AsOneHot && len(c.Tally()) > graph.MaxLevels {
+			d.note("Only the %d commonest values of %s have a feature.", graph.MaxLevels, prose.Quote(c.Name))
+		}
+	}
+	if unused := slices.Concat(byUse[graph.AsNumber], byUse[graph.AsOneHot]); !d.tableFeatures {
+		if unused != nil && d.features.Cols > 0 {
+			d.note("The file has features of its own, so none are derived from %s.", prose.List(unused))
+		}
+		return
+	}
+	for _, line := range []struct {
+		use    graph.Use
+		format string
+	}{
+		{graph.AsNumber, "Features, as numbers: %s."}, {graph.AsOneHot, "Features, one-hot: %s."},
+		{graph.AsIdentifier, "Left out of the features, as identifiers: %s."}, {graph.AsFreeText, "Left out of the features, as free text: %s."},
+	} {
+		if names := byUse[line.use]; names != nil {
+			d.note(line.format, prose.List(names))
+		}
+	}
+}

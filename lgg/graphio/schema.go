@@ -1,0 +1,141 @@
+package graphio
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+)
+
+// schemaKey is what an npz file and a GraphML graph call their schema.
+const schemaKey = "lgg"
+
+const schemaVersion = 1
+
+// A schema is what lgg writes beside a graph's columns, as JSON, so that it
+// reads back the same. Other programs can do without it.
+type schema struct {
+	Version int          `json:"version"`
+	Nodes   int64        `json:"nodes"`
+	Origin  graph.Origin `json:"origin,omitzero"`
+
+	// Columns are those of the node table. The fields below may name others,
+	// which were added to hold ids, labels, the split or features.
+	Columns       []columnSchema `json:"columns,omitempty"`
+	ID            string         `json:"id,omitempty"`
+	Label         string         `json:"label,omitempty"`
+	Classes       []string       `json:"classes,omitempty"`
+	Split         string         `json:"split,omitempty"`
+	Features      []string       `json:"features,omitempty"`
+	TableFeatures bool           `json:"table_features,omitempty"`
+}
+
+type columnSchema struct {
+	Name   string     `json:"name"`
+	Kind   graph.Kind `json:"kind"`
+	Levels []string   `json:"levels,omitempty"`
+	Layout string     `json:"layout,omitempty"`
+}
+
+func (s schema) String() string {
+	text, _ := json.Marshal(s) // It holds nothing that JSON cannot.
+	return string(text)
+}
+
+func (d *draft) readSchema(text string) error {
+	d.schema = &schema{}
+	if err := json.Unmarshal([]byte(text), d.schema); err != nil {
+		return damaged(err)
+	}
+	if d.schema.Version > schemaVersion {
+		return fmt.Errorf("a newer lgg wrote it, in format %d; upgrade to read it", d.schema.Version)
+	}
+	d.origin = d.schema.Origin
+	return nil
+}
+
+// What a format cannot hold but in columns.
+const (
+	withIDs = 1 << iota
+	withLabels
+	withFeatures
+)
+
+// flatten returns the node table with columns added for what it lacks of the
+// graph's ids, labels and split, and features, and the schema that tells them apart.
+func flatten(g *graph.Graph, parts int) ([]graph.Column, schema) {
+	t := g.Table()
+	s := schema{
+		Version: schemaVersion, Nodes: int64(g.NumNodes()), Origin: g.Origin(),
+		ID: t.ID, Label: t.Label, Split: t.Split, Classes: g.Labels().Classes, TableFeatures: g.HasTableFeatures(),
+	}
+	taken := map[string]bool{}
+	for _, c := range t.Columns {
+		s.Columns, taken[c.Name] = append(s.Columns, columnSchema{c.Name, c.Kind, c.Levels, c.Layout}), true
+	}
+	var added []graph.Column
+	add := func(name string, c graph.Column) string {
+		for taken[name] {
+			name += "_"
+		}
+		c.Name, taken[name] = name, true
+		added = append(added, c)
+		return name
+	}
+	if parts&withIDs != 0 && s.ID == "" {
+		s.ID = add("id", idColumn(g))
+	}
+	if parts&withLabels != 0 && s.Label == "" && s.Classes != nil {
+		s.Label = add("label", namedColumn(s.Classes, g.NumNodes(), g.Label))
+	}
+	if parts&withLabels != 0 && s.Split == "" && g.Split() != nil {
+		s.Split = add("split", namedColumn(roleNames[1:], g.NumNodes(), func(v int) int { return int(g.Split()[v]) - 1 }))
+	}
+	before := len(added)
+	for j := 0; parts&withFeatures != 0 && !s.TableFeatures && j < g.Features().Cols; j++ {
+		s.Features = append(s.Features, add("feature_"+strconv.Itoa(j), featureColumn(g.Features(), j)))
+	}
+	return slices.Concat(added[:before], t.Columns, added[before:]), s
+}
+
+// idColumn holds integers if every id is one in its plain spelling.
+func idColumn(g *graph.Graph) graph.Column {
+	c := graph.Column{Kind: graph.Integer, Integers: make([]int64, g.NumNodes())}
+	for v := range c.Integers {
+		if c.Integers[v], _ = strconv.ParseInt(g.ID(v), 10, 64); c.Cell(v) != g.ID(v) {
+			return graph.Column{Kind: graph.Text, Texts: g.IDs()}
+		}
+	}
+	return c
+}
+
+// namedColumn gives each node one of the names, or none where of is negative.
+func namedColumn(names []string, n int, of func(v int) int) graph.Column {
+	c := graph.Column{Kind: graph.Category, Levels: names, Integers: make([]int64, len(names))}
+	for i := range names {
+		c.Integers[i] = int64(i)
+	}
+	rows := make([]int, n)
+	for v := range rows {
+		rows[v] = of(v)
+	}
+	return c.Rows(rows)
+}
+
+// featureColumn gives each feature the fewest digits that identify it.
+func featureColumn(x graph.Matrix, j int) graph.Column {
+	c := graph.Column{Kind: graph.Real, Reals: make([]float64, x.Rows)}
+	var digits []byte
+	for v := range c.Reals {
+		if value := float64(x.Row(v)[j]); value == math.Trunc(value) {
+			c.Reals[v] = value
+		} else {
+			digits = strconv.AppendFloat(digits[:0], value, 'e', -1, 32)
+			c.Reals[v], _ = strconv.ParseFloat(string(digits), 64)
+		}
+	}
+	return c
+}

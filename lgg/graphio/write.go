@@ -1,0 +1,193 @@
+package graphio
+
+import (
+	"bufio"
+	"cmp"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+)
+
+// An output is a format that can be written, by its extension.
+type output struct {
+	write func(*bufio.Writer, *graph.Graph) error
+	table func(*bufio.Writer, []graph.Column) error // In place of write: the format holds one table.
+}
+
+var outputs = map[string]output{
+	"npz":     {write: func(w *bufio.Writer, g *graph.Graph) error { return writeNPZ(w, g) }},
+	"graphml": {write: writeGraphML},
+	"mtx":     {write: writeMatrixMarket},
+	"csv":     {table: func(w *bufio.Writer, columns []graph.Column) error { return writeDelimited(w, columns, ',') }},
+	"tsv":     {table: func(w *bufio.Writer, columns []graph.Column) error { return writeDelimited(w, columns, '\t') }},
+	"parquet": {table: writeParquet},
+}
+
+// A Destination is where and how to write a graph.
+type Destination struct {
+	// Path ends in .npz or .graphml, which hold everything; in .csv, .tsv or
+	// .parquet, for an edge table; or in .mtx. Any but .npz and .parquet may be
+	// followed by .gz. Without an extension it is a folder, which holds everything:
+	// edges.csv, nodes.csv and their schema, lgg.json.
+	Path string
+	// Tables is the format of a folder's tables: "csv", the default, "tsv" or "parquet".
+	Tables string
+}
+
+// Write saves g at path, as [Destination.Write] does.
+func Write(path string, g *graph.Graph) (notes []string, err error) {
+	return Destination{Path: path}.Write(g)
+}
+
+// Check returns the error that writing any graph would give for the names in d.
+func (d Destination) Check() error {
+	_, err := d.format()
+	return err
+}
+
+func (d Destination) isFolder() bool {
+	info, err := os.Stat(d.Path)
+	return err == nil && info.IsDir() || filepath.Ext(d.Path) == "" || strings.HasSuffix(d.Path, "/")
+}
+
+func (d Destination) format() (string, error) {
+	if d.Path == "" {
+		return "", errors.New("there is no path to write to")
+	}
+	if !d.isFolder() {
+		f := file{name: filepath.Base(d.Path)}
+		name := strings.TrimPrefix(f.extension(), ".")
+		if _, known := outputs[name]; !known || f.gzipped() && (name == "npz" || name == "parquet") {
+			return "", fmt.Errorf("%s: the name should end in .npz, .graphml, .mtx, .csv, .tsv or .parquet, or have no extension for a folder", d.Path)
+		} else if d.Tables != "" && d.Tables != name {
+			return "", fmt.Errorf("%s: the option tables is for a folder", d.Path)
+		}
+		return name, nil
+	}
+	name := cmp.Or(d.Tables, "csv")
+	if outputs[name].table == nil {
+		return "", prose.Unknown("table format", name, []string{"csv", "tsv", "parquet"})
+	}
+	others, _ := fs.Glob(os.DirFS(d.Path), "edges.*") // The pattern is well formed.
+	if i := slices.IndexFunc(others, func(other string) bool { return other != "edges."+name }); i >= 0 {
+		return "", fmt.Errorf("%s holds %s already, and could not be read with two edge tables", d.Path, others[i])
+	}
+	return name, nil
+}
+
+// Write saves g, and returns a sentence for whatever the format cannot hold or
+// may be misread. Each file appears whole or not at all.
+func (d Destination) Write(g *graph.Graph) (notes []string, err error) {
+	name, err := d.format()
+	if err != nil {
+		return nil, err
+	}
+	if slices.Contains(g.IDs(), "") {
+		return nil, errors.New("a node has an empty id, which no file can hold")
+	}
+	out := outputs[name]
+	switch {
+	case name == "mtx":
+		return lost(g, "MatrixMarket", true), writeFile(d.Path, func(w *bufio.Writer) error { return out.write(w, g) })
+	case out.write != nil:
+		return nil, writeFile(d.Path, func(w *bufio.Writer) error { return out.write(w, g) })
+	}
+	writeTable := func(path string, columns []graph.Column) error {
+		if name != "parquet" && len(notes) == 0 {
+			notes = formulaWarning(columns)
+		}
+		return writeFile(path, func(w *bufio.Writer) error { return out.table(w, columns) })
+	}
+	if !d.isFolder() {
+		err = writeTable(d.Path, edgeTable(g))
+		return append(notes, lost(g, "An edge table", false)...), err
+	}
+	nodes, s := flatten(g, withIDs|withLabels|withFeatures)
+	if err := writeTable(filepath.Join(d.Path, "nodes."+name), nodes); err != nil {
+		return nil, err
+	}
+	if err := atomicfile.WriteBytes(filepath.Join(d.Path, schemaName), 0o666, []byte(s.String()+"\n")); err != nil {
+		return nil, err
+	}
+	err = writeTable(filepath.Join(d.Path, "edges."+name), edgeTable(g))
+	return notes, err
+}
+
+func writeFile(path string, fill func(*bufio.Writer) error) error {
+	return atomicfile.Write(path, 0o666, func(w io.Writer) error {
+		finish := func() error { return nil }
+		if (file{name: path}).gzipped() {
+			packed := gzip.NewWriter(w)
+			w, finish = packed, packed.Close
+		}
+		buffer := bufio.NewWriter(w)
+		return cmp.Or(fill(buffer), buffer.Flush(), finish())
+	})
+}
+
+func edgeTable(g *graph.Graph) []graph.Column {
+	sources, targets := make([]int, 0, g.NumEdges()), make([]int, 0, g.NumEdges())
+	weights := graph.Column{Name: "weight", Kind: graph.Real}
+	for e, weight := range g.Edges() {
+		if sources, targets = append(sources, int(e.U)), append(targets, int(e.V)); g.Weighted() {
+			weights.Reals = append(weights.Reals, weight)
+		}
+	}
+	ids := idColumn(g)
+	columns := []graph.Column{ids.Rows(sources), ids.Rows(targets)}
+	if columns[0].Name, columns[1].Name = "source", "target"; g.Weighted() {
+		columns = append(columns, weights)
+	}
+	return columns
+}
+
+// lost says what a format of edges alone leaves out. If it numbers the nodes it keeps the isolated ones, and no ids.
+func lost(g *graph.Graph, format string, numbered bool) []string {
+	isolated, renamed := 0, false
+	for v := range g.NumNodes() {
+		if renamed = renamed || numbered && g.ID(v) != strconv.Itoa(v+1); g.Degree(v) == 0 && !numbered {
+			isolated++
+		}
+	}
+	var parts []string
+	for _, part := range []struct {
+		present bool
+		name    string
+	}{
+		{isolated > 0, prose.Count(isolated, "isolated node")}, {renamed, "ids (it counts the nodes from 1)"},
+		{g.Labels().Classes != nil, "labels"}, {g.Features().Cols > 0, "features"}, {g.Split() != nil, "split"},
+		{g.Table().Columns != nil, "node table"}, {g.Origin() != graph.Origin{}, "origin and privacy statement"},
+	} {
+		if part.present {
+			parts = append(parts, part.name)
+		}
+	}
+	if parts == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s cannot hold the graph's %s; a folder, .npz and .graphml can.", format, strings.Join(parts, ", "))}
+}
+
+// formulaWarning looks for text that a spreadsheet would run. A graph's tables
+// are for programs, which need every id as it is, so nothing is put before it.
+func formulaWarning(columns []graph.Column) []string {
+	for _, c := range columns {
+		for _, text := range slices.Concat([]string{c.Name}, c.Texts, c.Levels) {
+			if trimmed := strings.TrimSpace(text); trimmed != "" && strings.ContainsRune("=+-@", rune(trimmed[0])) && !isNumber(trimmed) {
+				return []string{fmt.Sprintf("Wrote %s unchanged, which a spreadsheet would take for a formula; import the tables there as text.", prose.Quote(text))}
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,107 @@
+package graphio_test
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/graphio"
+	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+)
+
+func TestFormatsThatHoldEverything(t *testing.T) {
+	for _, to := range []graphio.Destination{
+		{Path: "g.npz"}, {Path: "g.graphml"}, {Path: "g.graphml.gz"}, {Path: "csv"}, {Path: "tsv", Tables: "tsv"}, {Path: "parquet", Tables: "parquet"},
+	} {
+		t.Run(to.Path, func(t *testing.T) {
+			to.Path = filepath.Join(t.TempDir(), to.Path)
+			check.Property(t, func(r *rapid.T) {
+				g := testgraph.Rich(r)
+				check.Must(to.Write(g))
+				back, err := graphio.Read(t.Context(), to.Path, graphio.Options{})
+				check.OK(r, err)
+				check.Equal(r, "graph", testgraph.Describe(back), testgraph.Describe(g))
+			})
+		})
+	}
+}
+
+// pairs gives each edge's weight under the ids of its ends.
+func pairs(g *graph.Graph) map[[2]string]float64 {
+	weights := map[[2]string]float64{}
+	for e, weight := range g.Edges() {
+		a, b := g.ID(int(e.U)), g.ID(int(e.V))
+		weights[[2]string{min(a, b), max(a, b)}] = weight
+	}
+	return weights
+}
+
+func TestAnEdgeTableKeepsTheEdgesAndSaysWhatItLoses(t *testing.T) {
+	for _, name := range []string{"g.csv", "g.tsv.gz", "g.parquet"} {
+		path := filepath.Join(t.TempDir(), name)
+		check.Property(t, func(r *rapid.T) {
+			g := testgraph.Rich(r)
+			notes := strings.Join(check.Must(graphio.Write(path, g)), " ")
+			back, err := graphio.Read(t.Context(), path, graphio.Options{})
+			check.OK(r, err)
+			check.Equal(r, name, pairs(back), pairs(g))
+			check.Equal(r, "a note on isolated nodes", strings.Contains(notes, "isolated"), back.NumNodes() < g.NumNodes())
+			check.Equal(r, "a note on labels", strings.Contains(notes, "labels"), g.Labels().Classes != nil)
+		})
+	}
+}
+
+func TestMatrixMarketKeepsTheMatrix(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "g.mtx")
+	check.Property(t, func(r *rapid.T) {
+		g := testgraph.Rich(r)
+		check.Must(graphio.Write(path, g))
+		back := check.Must(graphio.Read(t.Context(), path, graphio.Options{}))
+		check.Equal(r, "nodes", back.NumNodes(), g.NumNodes())
+		check.Equal(r, "edges", maps.Collect(back.Edges()), maps.Collect(g.Edges()))
+	})
+	check.Says(t, check.Must(graphio.Write(path, testgraph.Parse("a-b")))[0], "cannot hold the graph's ids")
+}
+
+func TestAFolderReadsWithoutItsSchema(t *testing.T) {
+	g, folder := testgraph.Planted(30, 1), t.TempDir()
+	check.Must(graphio.Write(folder, g))
+	check.OK(t, os.Remove(filepath.Join(folder, "lgg.json")))
+	back := check.Must(graphio.Read(t.Context(), folder, graphio.Options{}))
+	check.Equal(t, "graph", []any{outline(back), back.Features(), back.Labels(), back.Split()}, []any{outline(g), g.Features(), g.Labels(), g.Split()})
+}
+
+func TestAFailedWriteLosesNothing(t *testing.T) {
+	folder := t.TempDir()
+	path := filepath.Join(folder, "g.graphml")
+	check.Must(graphio.Write(path, testgraph.Parse("a-b")))
+	check.Fails(t, check.Err(graphio.Write(path, testgraph.Parse("bell\a"))), "XML cannot hold")
+	check.Fails(t, check.Err(graphio.Write(filepath.Join(folder, "g.gexf"), testgraph.Parse("a"))), "should end in")
+	check.Equal(t, "files", len(check.Must(os.ReadDir(folder))), 1)
+	check.Equal(t, "graph", outline(check.Must(graphio.Read(t.Context(), path, graphio.Options{}))), "a-b")
+
+	check.Must(graphio.Write(folder, testgraph.Parse("a-b")))
+	check.Fails(t, graphio.Destination{Path: folder, Tables: "parquet"}.Check(), "edges.csv already")
+}
+
+func TestWritingWarnsOfFormulas(t *testing.T) {
+	check.Says(t, check.Must(graphio.Write(t.TempDir(), testgraph.Parse("=A1-b")))[0], `"=A1"`, "spreadsheet")
+}
+
+func TestEveryCutOfAWrittenFileIsAnError(t *testing.T) {
+	g := testgraph.Planted(6, 1)
+	for _, name := range []string{"g.npz", "g.graphml", "g.parquet", "g.csv.gz"} {
+		path := filepath.Join(t.TempDir(), name)
+		check.Must(graphio.Write(path, g))
+		whole := string(check.Must(os.ReadFile(path)))
+		for length := 0; length < len(whole)-1; length += 7 {
+			check.Fails(t, check.Err(files{name: whole[:length]}.read(name, graphio.Options{})), name)
+		}
+	}
+}
