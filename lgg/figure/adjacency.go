@@ -12,9 +12,9 @@ import (
 )
 
 // Adjacency draws each graph's adjacency matrix as a map of density, on one
-// logarithmic scale. Nodes are in order of class, from the largest in the first
-// graph, and then of falling degree. So homophily shows as blocks on the
-// diagonal, and hubs as dark edges of the blocks.
+// logarithmic scale. Nodes are in order of class, from the largest, and then of
+// falling degree; graphs with the same classes follow the first one's order. So
+// homophily shows as blocks on the diagonal, and hubs as dark edges of the blocks.
 //
 // Reference: LGGBench, figures 4 to 6.
 func Adjacency(graphs ...*graph.Graph) Figure {
@@ -22,9 +22,10 @@ func Adjacency(graphs ...*graph.Graph) Figure {
 		return failed("there is no graph to draw")
 	}
 	classes := classesBySize(graphs[0])
+	alike := !slices.ContainsFunc(graphs, func(g *graph.Graph) bool { return !slices.Equal(g.Labels().Classes, graphs[0].Labels().Classes) })
 	maps, scale := make([]densityMap, len(graphs)), densityScale{low: 0.1}
 	for i, g := range graphs {
-		maps[i] = mapDensity(g, classes)
+		maps[i] = mapDensity(g, either(alike, classes, classesBySize(g)))
 		for _, density := range maps[i].density {
 			if density > 0 {
 				scale.low, scale.high = min(scale.low, density), max(scale.high, density)
@@ -33,12 +34,12 @@ func Adjacency(graphs ...*graph.Graph) Figure {
 	}
 	scale.high = max(scale.high, 10*scale.low)
 	order := "Nodes by class, then by falling degree"
-	if classes == nil {
+	if classes == nil && alike {
 		order = "Nodes by falling degree"
 	}
 	const titleHeight, footHeight, gap = 12, 46, 5
 	sideWidth := vg.Length(12)
-	for _, b := range maps[0].blocks {
+	for _, b := range either(alike, maps[0].blocks, nil) {
 		sideWidth = max(sideWidth, 15+min(classNameWidth, textStyle(tickSize, 0, 0).Width(b.class)))
 	}
 	grid := func(width vg.Length) (columns, rows int, side vg.Length) {
@@ -59,7 +60,7 @@ func Adjacency(graphs ...*graph.Graph) Figure {
 				y := c.Max.Y - titleHeight - vg.Length(i/columns)*(side+titleHeight+gap)
 				c.FillText(textStyle(labelSize, draw.XCenter, draw.YBottom), vg.Point{X: x + side/2, Y: y + 2}, shorten(styles[i].title, labelSize, side))
 				m.draw(c, rectangle(x, y-side, x+side, y), scale)
-				if i%columns == 0 {
+				if i%columns == 0 && alike {
 					m.nameClasses(c, rectangle(x, y-side, x+side, y))
 				}
 			}

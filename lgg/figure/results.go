@@ -73,6 +73,19 @@ func Measurements(measurements []result.Measurement) Table {
 	return t
 }
 
+// Originals tabulates what the rows say of the original graphs, with a column for each.
+func Originals(rows result.Rows) Table {
+	t := Table{Header: append([]string{"Metric"}, rows.Graphs()...)}
+	for _, metric := range rows.Metrics() {
+		row := []Cell{{Text: metric.Heading()}}
+		for _, name := range rows.Graphs() {
+			row = append(row, t.valueCell(metric, rows.Graph(name).Summary(result.Original, metric.Key).Mean))
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	return t
+}
+
 // valueCell shows a number, its bounds, or a dash with a note that gives the reason.
 func (t *Table) valueCell(metric result.Metric, value result.Value) Cell {
 	x, defined := value.Float()

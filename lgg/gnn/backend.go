@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 
 	"github.com/gomlx/compute"
@@ -52,6 +53,7 @@ func currentDevice(ctx context.Context) (*device, error) {
 
 func openDevice() (*device, error) {
 	if choice := os.Getenv(compute.ConfigEnvVar); choice != "" {
+		avoidStaleProducts(choice)
 		backend, err := compute.NewWithConfig(choice)
 		if err != nil {
 			return nil, fmt.Errorf("%s=%s: %w", compute.ConfigEnvVar, choice, err)
@@ -84,5 +86,21 @@ func openPlugin(kind string) (compute.Backend, error) {
 		}
 		return nil, errors.New("XLA's CPU plugin is not installed (lgg setup installs it)")
 	}
+	avoidStaleProducts(dir.Plugin(kind))
 	return openXLA(dir, kind)
+}
+
+// avoidStaleProducts turns XNNPACK off in OpenXLA's CPU plugin. With it on, a
+// matrix product keeps a packed copy of its right factor for as long as that
+// argument's address stays the same. So new weights that land where freed ones
+// lay are silently replaced by those.
+func avoidStaleProducts(plugin string) {
+	if strings.HasSuffix(strings.Split(plugin, ",")[0], "xla_cpu_pjrt.so") {
+		addXLAFlag("--xla_cpu_use_xnnpack=false")
+	}
+}
+
+// addXLAFlag must be called before a plugin loads.
+func addXLAFlag(flag string) {
+	_ = os.Setenv("XLA_FLAGS", strings.TrimSpace(os.Getenv("XLA_FLAGS")+" "+flag)) // It fails only on a malformed name.
 }

@@ -50,10 +50,10 @@ func (n *Net) Convolve(aggregate func(Tensor) Tensor, h Tensor, width int) Tenso
 	return aggregate(n.Linear(h, width))
 }
 
-// ReLU returns max(h, 0), with gradient 0 at 0.
+// ReLU returns max(h, 0), with gradient 0 at 0. A NaN stays one, so that it reaches the loss.
 func ReLU(h Tensor) Tensor {
 	zero := ops.ZerosLike(h)
-	return ops.Where(ops.GreaterThan(h, zero), h, zero)
+	return ops.Where(ops.LessOrEqual(h, zero), zero, h)
 }
 
 // Dropout zeroes a random share of h while training, and scales the rest to keep the mean.

@@ -122,7 +122,9 @@ func compile(d *device, purpose string, a architecture, f *feed, build func(*bui
 		}
 	}
 	b := &builder{program: program{graph: ops.NewGraph(d.Backend, purpose)}, architecture: a, feed: f, nodes: map[input]Tensor{}}
-	b.graph.Compile(build(b)...)
+	if err := b.graph.Compile(build(b)...); err != nil {
+		panic(err) // As GoMLX does for every other step; catch takes them all.
+	}
 	p := new(b.program)
 	if !slices.Contains(p.inputs, inOwners) {
 		key = anyEdges

@@ -116,7 +116,10 @@ func (r *edgeReader) parseWeights(start scanner, decimalOption string) error {
 	if bad == nil {
 		return nil
 	}
-	for start.next() && (r.skips(&start) || start.field(r.columns.weight) != bad.text) {
+	for start.next() {
+		if !r.skips(&start) && start.field(r.columns.weight) == bad.text {
+			break
+		}
 	}
 	return start.errorf("the weight %w (the option weight set to none ignores weights)", bad)
 }

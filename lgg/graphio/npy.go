@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -43,7 +44,7 @@ func parseArray(name string, data []byte) (*array, error) {
 		a.width, _ = strconv.Atoi(dtype[2:])
 	}
 	switch code := string(a.kind) + strconv.Itoa(a.width); {
-	case strings.Contains(" b1 i1 i2 i4 i8 u1 u2 u4 u8 f4 f8 ", " "+code+" "):
+	case slices.Contains(strings.Fields("b1 i1 i2 i4 i8 u1 u2 u4 u8 f4 f8"), code):
 	case a.kind == 'S' && a.width > 0:
 	case a.kind == 'U' && a.width > 0 && a.width < 1<<28:
 		a.width *= 4

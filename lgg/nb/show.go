@@ -12,11 +12,14 @@ import (
 	"github.com/lgg-go/lggbench/lgg/figure"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/result"
+	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
 // Show displays each value in order: a figure, a table, a graph (as a summary
-// and a picture), results or measurements (as a table), or anything else as
-// text. Prefer it to fmt.Println beside other displays, which prints may overtake.
+// and a picture), results, measurements, leaders or a node table (as a table), or
+// anything else as text.
+//
+// Prefer it to fmt.Println beside other displays, which prints may overtake.
 func Show(values ...any) {
 	for _, value := range values {
 		switch v := value.(type) {
@@ -33,6 +36,10 @@ func Show(values ...any) {
 			for _, name := range v.Graphs() {
 				Show(figure.Results(v.Graph(name)))
 			}
+		case stats.Leaders:
+			Show(figure.Leaders(v))
+		case graph.Table:
+			Show(figure.Columns(v))
 		case []result.Measurement:
 			Show(figure.Measurements(v))
 		default:

@@ -106,7 +106,8 @@ type pathSearch struct {
 
 func (s *pathSearch) add(source int32) {
 	depth, paths := s.depth, s.paths
-	order := append(s.order[:0], source)
+	order := s.order[:0]
+	order = append(order, source)
 	depth[source], paths[source] = 0, 1
 	for head := 0; head < len(order); head++ {
 		u := order[head]

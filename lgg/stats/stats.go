@@ -5,9 +5,12 @@ package stats
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -61,6 +64,27 @@ func Metrics() []result.Metric {
 		metrics[i] = statistic.metric
 	}
 	return metrics
+}
+
+// Summaries returns the [Summary] of each graph, as rows about its original.
+func Summaries(ctx context.Context, graphs ...*graph.Graph) (result.Rows, error) {
+	ctx, task := progress.Start(ctx, "Statistics", len(graphs))
+	defer task.End()
+	var rows result.Rows
+	for i, g := range graphs {
+		if slices.Contains(rows.Graphs(), g.Name()) {
+			return nil, fmt.Errorf("two graphs are called %s; Graph.WithName renames one", prose.Quote(g.Name()))
+		}
+		task.Report(i, g.Name())
+		summary, err := Summary(ctx, g)
+		if err != nil {
+			return nil, err
+		}
+		for _, m := range summary {
+			rows = append(rows, result.Row{Graph: g.Name(), Method: result.Original, Measurement: m})
+		}
+	}
+	return rows, nil
 }
 
 // Summary returns the 13 statistics of LGGBench's Table 4. It fails only if ctx ends.

@@ -4,6 +4,7 @@ package testgraph
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
@@ -99,4 +100,24 @@ func EdgeList(g *graph.Graph) []string {
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+// WithWrongTestLabels moves each of g's test nodes to the next class.
+func WithWrongTestLabels(g *graph.Graph) *graph.Graph {
+	labels := graph.Labels{Of: slices.Clone(g.Labels().Of), Classes: g.Labels().Classes}
+	for _, v := range g.Labeled(graph.Test) {
+		labels.Of[v] = (labels.Of[v] + 1) % int32(len(labels.Classes))
+	}
+	return check.Must(g.WithLabels(labels))
+}
+
+// WithShuffledNodes moves g's features and labels to other nodes, so that its edges say nothing of them.
+func WithShuffledNodes(g *graph.Graph) *graph.Graph {
+	to := random.Seed(0).Rand().Perm(g.NumNodes())
+	var edges []graph.Edge
+	for e := range g.Edges() {
+		edges = append(edges, graph.Edge{U: int32(to[e.U]), V: int32(to[e.V])})
+	}
+	h := check.Must(check.Must(graph.New(g.NumNodes(), edges)).WithFeatures(g.Features()))
+	return check.Must(check.Must(h.WithLabels(g.Labels())).WithSplit(g.Split()))
 }

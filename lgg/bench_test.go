@@ -1,0 +1,72 @@
+package lgg_test
+
+import (
+	"context"
+	"fmt"
+	"testing"
+
+	"github.com/lgg-go/lggbench/lgg"
+	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gnn"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/result"
+)
+
+func Example() {
+	ctx := context.Background()
+	g, _ := lgg.Load(ctx, "gostd")
+	standIn, _ := lgg.Generate(ctx, g, gen.BarabasiAlbert{}, lgg.Nodes(1000), lgg.Seed(1))
+	fmt.Println(standIn)
+	// Output: ba: 1000 nodes, 2991 edges, 256 features, 8 classes
+}
+
+// spy is the block model, and keeps the digest of what it was shown.
+type spy struct {
+	gen.SBM
+	seen *string
+}
+
+func (s spy) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Model, error) {
+	*s.seen = g.Digest()
+	return s.SBM.Fit(ctx, g, src)
+}
+
+func TestBenchHidesTestLabelsFromGenerators(t *testing.T) {
+	shown := func(g *graph.Graph) (digest string) {
+		check.Must(lgg.Bench(t.Context(), lgg.Experiment{
+			Graphs: []*graph.Graph{g}, Generators: []gen.Generator{spy{seen: &digest}},
+			Aspects: []result.Aspect{result.Utility}, Models: []gnn.Model{gnn.SGC{}}, Store: t.TempDir(),
+		}))
+		return digest
+	}
+	g := testgraph.Planted(90, 1)
+	check.Equal(t, "what the generator saw", shown(testgraph.WithWrongTestLabels(g)), shown(g))
+	check.Equal(t, "the same for another graph", shown(testgraph.Planted(90, 2)) == shown(g), false)
+}
+
+func TestBenchJudgesAllFourAspectsAndSurvivesABareGraph(t *testing.T) {
+	outcome := check.Must(lgg.Bench(t.Context(), lgg.Experiment{
+		Graphs:     []*graph.Graph{testgraph.Planted(300, 1), testgraph.Parse("a-b-c")},
+		Generators: []gen.Generator{gen.SBM{}, gen.SmallWorld{}}, Models: []gnn.Model{gnn.GCN{}}, Store: t.TempDir(),
+	}))
+	rankings := outcome.Graph("planted").Rankings()
+	check.Equal(t, "rankings", len(rankings), 5)
+	for _, method := range []string{result.Original, "sbm", "sw"} {
+		accuracy, _ := outcome.Graph("planted").Summary(method, "transfer_gcn").Mean.Float()
+		homophily, _ := outcome.Graph("planted").Summary(method, "edge_homophily").Mean.Float()
+		check.Equal(t, method+" teaches a GCN, and keeps homophily", []bool{accuracy > 0.8, homophily > 0.7}, []bool{true, method != "sw"})
+	}
+	check.Says(t, outcome.Graph("graph").Summary("sbm", "transfer_gcn").Mean.Reason(), "no labels")
+}
+
+func TestTheBuiltInGraphIsAFairTask(t *testing.T) {
+	g := check.Must(lgg.Load(t.Context(), "gostd"))
+	mlp, _ := check.Must(lgg.Train(t.Context(), g, gnn.MLP{})).TestAccuracy.Float()
+	gcn, _ := check.Must(lgg.Train(t.Context(), g, gnn.GCN{})).TestAccuracy.Float()
+	if mlp < 0.5 || gcn < mlp+0.05 || gcn > 0.95 {
+		t.Errorf("the MLP scores %.2f and the GCN %.2f", mlp, gcn)
+	}
+}

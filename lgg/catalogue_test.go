@@ -1,0 +1,54 @@
+package lgg_test
+
+import (
+	"context"
+	"testing"
+
+	"github.com/lgg-go/lggbench/lgg"
+	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/testxla"
+)
+
+func TestMain(m *testing.M) { testxla.Main(m) }
+
+func TestEveryGeneratorKeepsTheContract(t *testing.T) {
+	original := testgraph.Planted(600, 1)
+	for _, entry := range lgg.Generators() {
+		t.Run(entry.Method.Name(), func(t *testing.T) {
+			generate := func(g *graph.Graph, options ...lgg.Option) *graph.Graph {
+				standIn, err := lgg.Generate(t.Context(), g, entry.Method, options...)
+				check.OK(t, err)
+				return standIn
+			}
+			for _, n := range []int{1, 2, 50, 600, 9000} {
+				g := generate(original, lgg.Nodes(n))
+				check.Equal(t, "nodes, features, labels and roles",
+					[]int{g.NumNodes(), g.Features().Cols, len(g.Labels().Of), len(g.Split())}, []int{n, 8, n, n})
+				check.Equal(t, "classes and ids", [][]string{g.Labels().Classes, g.IDs()}, [][]string{original.Labels().Classes, nil})
+				check.Equal(t, "origin", g.Origin().Method == entry.Method.Name() && g.Origin().Guarantee != "", true)
+				if n >= 600 {
+					check.Near(t, "edges for each node", float64(g.NumEdges())/float64(n), float64(original.NumEdges())/600, 0.5)
+				}
+			}
+			check.SameOnAnyCores(t, "stand-in", func() string { return generate(original, lgg.Nodes(9000)).Digest() })
+			check.Equal(t, "the same under another seed", generate(original, lgg.Seed(2)).Digest() == generate(original).Digest(), false)
+			for _, g := range testgraph.Ladder()[1:] {
+				check.Equal(t, "nodes for "+g.Name(), generate(g).NumNodes(), g.NumNodes())
+			}
+			ended, cancel := context.WithCancel(t.Context())
+			cancel()
+			check.Fails(t, check.Err(lgg.Generate(ended, original, entry.Method)), "canceled")
+			check.Fails(t, check.Err(lgg.Generate(t.Context(), testgraph.Parse(""), entry.Method)), "no nodes")
+			check.Fails(t, check.Err(lgg.Generate(t.Context(), original, entry.Method, lgg.Nodes(-1))), "not -1")
+		})
+	}
+}
+
+func TestMethodsByName(t *testing.T) {
+	check.Equal[gen.Generator](t, "generator", check.Must(lgg.Generator("sw", "rewire=0")), gen.SmallWorld{Rewire: new(0.0)})
+	check.Fails(t, check.Err(lgg.Generator("sw", "p=1")), `no option "p"; choose from rewire`)
+	check.Fails(t, check.Err(lgg.Model("GCN")), "choose from mlp")
+}

@@ -1,0 +1,41 @@
+package utility_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/lgg-go/lggbench/lgg/eval/utility"
+	"github.com/lgg-go/lggbench/lgg/gnn"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/testxla"
+	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/result"
+)
+
+func TestMain(m *testing.M) { testxla.Main(m) }
+
+func TestConcealedLabelsDoNotDependOnTestLabels(t *testing.T) {
+	g := testgraph.Planted(300, 1)
+	shown := check.Must(utility.ConcealLabels(t.Context(), g, random.Seed(1)))
+	check.Equal(t, "digest", check.Must(utility.ConcealLabels(t.Context(), testgraph.WithWrongTestLabels(g), random.Seed(1))).Digest(), shown.Digest())
+	for _, v := range slices.Concat(g.Labeled(graph.Train), g.Labeled(graph.Validation)) {
+		check.Equal(t, "a known label", shown.Label(v), g.Label(v))
+	}
+}
+
+func TestTransferLearnsFromTheStandInAndIsScoredOnTheOriginal(t *testing.T) {
+	g, alike := testgraph.Planted(300, 1), testgraph.Planted(300, 2)
+	score := func(original, standIn *graph.Graph) result.Value {
+		return check.Must(utility.Transfer{Model: gnn.SGC{}}.Score(t.Context(), original, standIn, random.Seed(1)))[0]
+	}
+	misnamed := check.Must(alike.WithLabels(graph.Labels{Of: alike.Labels().Of, Classes: []string{"bee", "cat", "ant"}}))
+	good, _ := score(g, alike).Float()
+	misled, _ := score(g, misnamed).Float()
+	misjudged, _ := score(testgraph.WithWrongTestLabels(g), alike).Float()
+	if good < 0.85 || misled > 0.15 || misjudged > 0.15 {
+		t.Errorf("%.2f from a good stand-in, %.2f from one with wrong classes, and %.2f against wrong test labels", good, misled, misjudged)
+	}
+	check.Says(t, score(testgraph.Parse("a-b"), alike).Reason(), "no labels")
+}

@@ -1,0 +1,135 @@
+package figure
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/stats"
+)
+
+// Columns summarises each column of a node table: its kind, how many values are
+// missing and distinct, their range or the commonest, and its use in the features.
+func Columns(table graph.Table) Table {
+	t := Table{Header: []string{"Column", "Kind", "Missing", "Distinct", "Values", "Use"}}
+	for _, c := range table.Columns {
+		tally, missing := c.Tally(), c.Len()
+		for _, f := range tally {
+			missing -= f.Count
+		}
+		t.Rows = append(t.Rows, []Cell{
+			{Text: c.Name}, {Text: string(c.Kind)}, numberCell(float64(missing), 0), numberCell(float64(len(tally)), 0),
+			{Text: describeValues(c, tally)}, {Text: string(table.Use(c))},
+		})
+	}
+	if table.Columns == nil {
+		t.Notes = []string{"The graph has no node table."}
+	}
+	return t
+}
+
+func describeValues(c graph.Column, tally []graph.Frequency) string {
+	var rows []int
+	for v := range c.Len() {
+		if _, ordered := c.Number(v); ordered && c.Kind != graph.Boolean {
+			rows = append(rows, v)
+		}
+	}
+	if rows == nil {
+		return commonest(tally, c.Kind != graph.Text)
+	}
+	slices.SortFunc(rows, func(u, v int) int {
+		if c.Kind == graph.Real {
+			return cmp.Compare(c.Reals[u], c.Reals[v])
+		}
+		return cmp.Compare(c.Integers[u], c.Integers[v])
+	})
+	cell := func(v int) string {
+		if c.Kind == graph.Real {
+			return strconv.FormatFloat(c.Reals[v], 'g', 6, 64)
+		}
+		return c.Cell(v)
+	}
+	return fmt.Sprintf("%s to %s, median %s", cell(rows[0]), cell(rows[len(rows)-1]), cell(rows[(len(rows)-1)/2]))
+}
+
+// commonest lists the first three values.
+func commonest(tally []graph.Frequency, withCounts bool) string {
+	var parts []string
+	for _, f := range tally[:min(3, len(tally))] {
+		if runes := []rune(f.Value); len(runes) > 24 {
+			f.Value = string(runes[:23]) + "…"
+		}
+		parts = append(parts, f.Value+either(withCounts, " ("+prose.Number(float64(f.Count), 0)+")", ""))
+	}
+	return strings.Join(parts, ", ") + either(len(tally) > 3, ", …", "")
+}
+
+// Leaders tabulates top nodes under their ids, with their classes and the named columns of the node table.
+func Leaders(leaders stats.Leaders, columns ...string) Table {
+	g, labeled := leaders.Graph, leaders.Graph.Labels().Classes != nil
+	t := Table{Header: slices.Concat([]string{"Node", leaders.Title}, either(labeled, []string{"Class"}, nil), columns)}
+	decimals := 0
+	if slices.ContainsFunc(leaders.Scores, func(x float64) bool { return x != math.Trunc(x) }) {
+		decimals = max(3, 2-int(math.Floor(math.Log10(math.Abs(leaders.Scores[0])+1e-12))))
+	}
+	for i, v := range leaders.Nodes {
+		row := []Cell{{Text: g.ID(v)}, numberCell(leaders.Scores[i], decimals)}
+		if labeled {
+			row = append(row, Cell{Text: className(g, v)})
+		}
+		for _, name := range columns {
+			c, err := g.Table().Column(name)
+			if err != nil {
+				return Table{err: err}
+			}
+			row = append(row, Cell{Text: c.Cell(v)})
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	return t
+}
+
+func className(g *graph.Graph, v int) string {
+	if g.Label(v) == graph.Unlabeled {
+		return ""
+	}
+	return g.Labels().Classes[g.Label(v)]
+}
+
+// Parts tabulates the first ten parts of a partition of g, such as its
+// communities: the size of each, its node of highest degree, and its commonest classes.
+func Parts(g *graph.Graph, p stats.Partition) Table {
+	if len(p.Of) != g.NumNodes() {
+		return Table{err: fmt.Errorf("the partition has %s, and %s has %d", prose.Count(len(p.Of), "node"), g.Name(), g.NumNodes())}
+	}
+	labeled := g.Labels().Classes != nil
+	t := Table{Header: append([]string{"Part", "Nodes", "Hub"}, either(labeled, []string{"Classes"}, nil)...)}
+	for part, size := range p.Sizes[:min(10, len(p.Sizes))] {
+		members := p.Members(part)
+		if size == 0 {
+			continue
+		}
+		hub := slices.MaxFunc(members, func(u, v int) int { return g.Degree(u) - g.Degree(v) })
+		row := []Cell{{Text: strconv.Itoa(part)}, numberCell(float64(size), 0), {Text: g.ID(hub)}}
+		if labeled {
+			classes := graph.Column{Kind: graph.Text}
+			for _, v := range members {
+				classes.Texts, classes.Missing = append(classes.Texts, className(g, v)), append(classes.Missing, g.Label(v) == graph.Unlabeled)
+			}
+			row = append(row, Cell{Text: commonest(classes.Tally(), true)})
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	note := prose.Count(len(p.Sizes), "part") + " in all"
+	if q, defined := stats.Modularity(g, p).Float(); defined {
+		note += ", with modularity " + prose.Number(q, 3)
+	}
+	t.Notes = []string{note + "."}
+	return t
+}
