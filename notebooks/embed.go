@@ -9,5 +9,5 @@ const Tour = "00-tour.ipynb"
 // Files holds the shipped notebooks. Each is named here: a pattern would take
 // in whatever a user saves in this folder.
 //
-//go:embed 00-tour.ipynb
+//go:embed 00-tour.ipynb 01-explore.ipynb 02-datasets.ipynb
 var Files embed.FS

@@ -57,22 +57,6 @@ func Open(ctx context.Context, source string, options graphio.Options) (*graph.G
 	return graphio.Read(ctx, source, options)
 }
 
-// OpenAvailable loads those of the named datasets that need no download, and names the others.
-func OpenAvailable(ctx context.Context, names ...string) (graphs []*graph.Graph, absent []string, err error) {
-	for _, name := range names {
-		if d, known := Find(name); known && !d.Available() {
-			absent = append(absent, name)
-			continue
-		}
-		g, err := Open(ctx, name, graphio.Options{})
-		if err != nil {
-			return nil, nil, err
-		}
-		graphs = append(graphs, g)
-	}
-	return graphs, absent, nil
-}
-
 // Find returns the dataset of that name.
 func Find(name string) (Dataset, bool) {
 	all := All()

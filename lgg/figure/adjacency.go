@@ -65,7 +65,7 @@ func Adjacency(graphs ...*graph.Graph) Figure {
 				}
 			}
 			bottom := c.Max.Y - vg.Length(rows)*(side+titleHeight+gap) + gap
-			middle := c.Center().X + sideWidth/2
+			middle := min(c.Center().X+sideWidth/2, c.Max.X-max(62, textStyle(labelSize, 0, 0).Width(order)/2))
 			c.FillText(textStyle(labelSize, draw.XCenter, draw.YTop), vg.Point{X: middle, Y: bottom - 2}, order)
 			writeUpright(c, "Nodes, in that order", (bottom+c.Max.Y-titleHeight)/2)
 			scale.draw(draw.Canvas{Canvas: c.Canvas, Rectangle: rectangle(middle-62, c.Min.Y, middle+62, c.Min.Y+30)})

@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"math"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -103,7 +104,7 @@ func tickLabel(x, step float64) string {
 	case step >= 1e3:
 		return strconv.FormatFloat(x/1e3, 'g', 6, 64) + "k"
 	case step < 1e-4*(1-1e-9) && math.Abs(x) < 1e-4:
-		return strconv.FormatFloat(x, 'g', 3, 64)
+		return strings.Replace(strconv.FormatFloat(x, 'g', 3, 64), "e-0", "e-", 1)
 	}
 	return prose.Number(x, max(0, int(math.Ceil(-math.Log10(step)-1e-9))))
 }

@@ -14,6 +14,7 @@ import (
 type classKey struct {
 	classes []string // Those with a colour of their own.
 	entries []keyEntry
+	pale    bool // Whether the nodes must bear text.
 }
 
 type keyEntry struct {
@@ -28,8 +29,8 @@ var (
 	noClass      = rgb(0xffffff)
 )
 
-func newClassKey(g *graph.Graph) classKey {
-	var k classKey
+func newClassKey(g *graph.Graph, pale bool) classKey {
+	k := classKey{pale: pale}
 	labels := g.Labels()
 	sizes := labels.Sizes()
 	present := slices.DeleteFunc(classesBySize(g), func(name string) bool { return sizes[slices.Index(labels.Classes, name)] == 0 })
@@ -51,8 +52,8 @@ func newClassKey(g *graph.Graph) classKey {
 	return k
 }
 
-// color returns a node's colour, which is paler if it must bear text.
-func (k classKey) color(g *graph.Graph, v int, pale bool) color.RGBA {
+// color returns a node's colour.
+func (k classKey) color(g *graph.Graph, v int) color.RGBA {
 	if g.Label(v) == graph.Unlabeled {
 		return noClass
 	}
@@ -60,11 +61,12 @@ func (k classKey) color(g *graph.Graph, v int, pale bool) color.RGBA {
 	if i := slices.Index(k.classes, g.Labels().Classes[g.Label(v)]); i >= 0 {
 		paint = classPalette[i]
 	}
-	if pale {
-		lighten := func(c uint8) uint8 { return c + (0xff-c)/3 }
-		return color.RGBA{lighten(paint.R), lighten(paint.G), lighten(paint.B), 0xff}
-	}
-	return paint
+	return k.tint(paint)
+}
+
+func (k classKey) tint(paint color.RGBA) color.RGBA {
+	lighten := func(c uint8) uint8 { return c + either(k.pale, (0xff-c)/3, 0) }
+	return color.RGBA{lighten(paint.R), lighten(paint.G), lighten(paint.B), 0xff}
 }
 
 const keyLine = 10 // In points.
@@ -96,7 +98,7 @@ func (k classKey) draw(c draw.Canvas) {
 	top := c.Min.Y + k.height(c.Size().X) - keyLine/2
 	for i, start := range k.flow(c.Size().X) {
 		x, y := c.Min.X+start.X, top-start.Y
-		drawNode(c, vg.Point{X: x + 3.5, Y: y}, 2.6, k.entries[i].paint, false)
+		drawNode(c, vg.Point{X: x + 3.5, Y: y}, 2.6, k.tint(k.entries[i].paint), false)
 		c.FillText(textStyle(tickSize, draw.XLeft, draw.YCenter), vg.Point{X: x + 9, Y: y + 0.5}, k.entries[i].text)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg/draw"
@@ -31,6 +32,13 @@ func (s densityScale) draw(c draw.Canvas) {
 	p.HideY()
 	p.Add(s)
 	useLogScale(&p.X, s.low, s.high)
+	if ticks := p.X.Tick.Marker.Ticks(p.X.Min, p.X.Max); s.high/s.low > 1e4 { // There is room for every other power of ten.
+		ticks = slices.DeleteFunc(ticks, plot.Tick.IsMinor)
+		for i := len(ticks) - 2; i >= 0; i -= 2 {
+			ticks[i].Label = ""
+		}
+		p.X.Tick.Marker = plot.ConstantTicks(ticks)
+	}
 	p.X.Padding, p.X.Label.TextStyle.Font.Size, p.X.Label.Padding = 0, tickSize, 1
 	p.Draw(c)
 }

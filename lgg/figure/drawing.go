@@ -44,11 +44,11 @@ func (h Highlight) Drawing(graphs ...*graph.Graph) Figure {
 	if err != nil {
 		return Figure{err: err}
 	}
-	key := newClassKey(graphs[0])
+	key := newClassKey(graphs[0], s.letters)
 	const gap = 8
 	titleHeight, width := vg.Length(12), min(Page, 2.3*vg.Length(len(graphs)))
 	if len(graphs) == 1 {
-		titleHeight, width = 0, either[vg.Length](len(s.places) > 60, 5, Column)
+		titleHeight, width = 0, either[vg.Length](len(s.places) > 15 && !s.letters, 5, Column)
 	}
 	grid := func(width vg.Length) (columns, rows int, panel vg.Point) {
 		columns, rows = arrange(len(graphs), int(width/(1.5*vg.Inch)))
@@ -113,7 +113,7 @@ func (s *scene) draw(c draw.Canvas, g *graph.Graph, key classKey) {
 	nodes := make([]int, g.NumNodes())
 	for v := range nodes {
 		nodes[v] = v
-		drawNode(c, at(v), radius, key.color(g, v, s.letters), s.litNodes[s.numbers[g.ID(v)]])
+		drawNode(c, at(v), radius, key.color(g, v), s.litNodes[s.numbers[g.ID(v)]])
 		if s.letters {
 			c.FillText(textStyle(tickSize-1, draw.XCenter, draw.YCenter), at(v).Add(vg.Point{Y: 0.6}), oneLine(g.ID(v)))
 		}

@@ -68,7 +68,7 @@ func (d *draft) findTableHeader(s *scanner, nodes map[string]int) ([]string, err
 	}
 	header := slices.Clone(rows[first].fields)
 	*s = rows[first].after
-	if _, isNode := nodes[header[0]]; isNode && d.schema == nil && !slices.Contains(idNames, normalName(header[0])) {
+	if _, isNode := nodes[header[0]]; isNode && d.schema == nil && !slices.Contains(idNames, normalName(header[0])) && !s.hasRowOf(header[0]) {
 		*s = rows[first].before
 		for _, row := range rows {
 			width = max(width, len(row.fields))
@@ -84,6 +84,16 @@ func (d *draft) findTableHeader(s *scanner, nodes map[string]int) ([]string, err
 		seen[header[i]] = true
 	}
 	return header, nil
+}
+
+// hasRowOf reports whether a later record starts with the id.
+func (s scanner) hasRowOf(id string) bool {
+	for s.fields = nil; s.next(); {
+		if s.fields[0] == id {
+			return true
+		}
+	}
+	return false
 }
 
 // writeDelimited writes columns under a header. Unlike encoding/csv, it also

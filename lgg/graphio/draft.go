@@ -42,9 +42,11 @@ func (d *draft) id(v int) string {
 	return d.ids[v]
 }
 
+const pollEvery = 1 << 16
+
 // poll returns ctx's error, but looks only now and then as edges are added.
 func (d *draft) poll(ctx context.Context) error {
-	if len(d.edges)%(1<<16) == 0 {
+	if len(d.edges)%pollEvery == 0 {
 		return ctx.Err()
 	}
 	return nil

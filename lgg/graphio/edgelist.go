@@ -20,7 +20,7 @@ func parseEdgeList(ctx context.Context, text string, options Options) (d *draft,
 	}
 	start := r.scanner
 	r.edges = make([]graph.Edge, 0, min(strings.Count(text, "\n"), len(text)/4)+1)
-	for r.next() {
+	for r.readNumberedEdges(); r.next(); r.readNumberedEdges() {
 		if err := cmp.Or(r.readEdge(), r.poll(ctx)); err != nil {
 			return nil, err
 		}
@@ -84,6 +84,26 @@ func (r *edgeReader) readEdge() error {
 		r.weightCells = append(r.weightCells, r.field(c.weight))
 	}
 	return nil
+}
+
+// readNumberedEdges does what readEdge would with the lines from here on that are
+// just two plain numbers, as nearly all of a large file are, but faster.
+// It stops where the context is due to be polled.
+func (r *edgeReader) readNumberedEdges() {
+	if c := r.columns; c.source != 0 || c.target != 1 || c.width != 2 || c.weight >= 0 || c.header != nil && isInteger(c.header[0]) {
+		return
+	}
+	for len(r.edges)%pollEvery != pollEvery-1 {
+		u, rest := cutPlainNumber(r.rest)
+		if u < 0 || rest == "" || !r.separates(rest[0]) {
+			return
+		}
+		v, rest := cutPlainNumber(rest[1:])
+		if rest = strings.TrimPrefix(rest, "\r"); v < 0 || rest == "" || rest[0] != '\n' {
+			return
+		}
+		r.edges, r.rest, r.consumed = append(r.edges, graph.Edge{U: u, V: v}), rest[1:], r.consumed+1
+	}
 }
 
 // settleFirstRow decides whether a first row of words was an edge: it was if one

@@ -60,6 +60,7 @@ func TestLoadingSaysWhatItChanged(t *testing.T) {
 func TestAnUnclearEdgeListNamesTheLineAndTheCause(t *testing.T) {
 	checkReadings(t, "g.csv", []reading{
 		{text: "", fails: "no edges"},
+		{text: strings.Repeat("1,2\r\n", 70000) + "3,\n", fails: "line 70001: an edge needs two nodes"},
 		{text: "1,2\n3\n", fails: "line 2: an edge needs two nodes"},
 		{text: "from,to\nLi, Cy,Bo\n", fails: "line 2: this row has 3 fields"},
 		{text: "from,to\n\"Ann,Bo\n", fails: "line 2: a quotation mark is never closed"},

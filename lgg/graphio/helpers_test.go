@@ -112,7 +112,7 @@ func checkReadings(t *testing.T, name string, readings []reading) {
 	t.Helper()
 	for i, r := range readings {
 		t.Run(strconv.Itoa(i), func(t *testing.T) {
-			t.Logf("%q", r.text)
+			t.Logf("%.200q", r.text)
 			name := cmp.Or(r.name, name)
 			g, err := files{name: r.text}.read(name, r.options)
 			if r.fails != "" {

@@ -38,18 +38,21 @@ func (c *idCoder) code(id string) int32 {
 
 // plainNumber returns the int32 that id spells with no sign or leading zero.
 func plainNumber(id string) (int32, bool) {
-	if id == "" || len(id) > 10 || id[0] == '0' && len(id) > 1 {
-		return 0, false
+	number, rest := cutPlainNumber(id)
+	return max(0, number), number >= 0 && rest == ""
+}
+
+// cutPlainNumber returns the plain number that the digits at the start of text spell, or -1.
+func cutPlainNumber(text string) (number int32, rest string) {
+	var value int64
+	digits := 0
+	for ; digits < len(text) && digits <= 10 && text[digits]-'0' <= 9; digits++ {
+		value = 10*value + int64(text[digits]-'0')
 	}
-	var number int64
-	for i := range len(id) {
-		digit := id[i] - '0'
-		if digit > 9 {
-			return 0, false
-		}
-		number = 10*number + int64(digit)
+	if digits == 0 || digits > 1 && text[0] == '0' || value > math.MaxInt32 {
+		return -1, text
 	}
-	return int32(number), number <= math.MaxInt32
+	return int32(value), text[digits:]
 }
 
 // number turns the codes in d's edges into nodes: first the plain numbers in

@@ -105,6 +105,11 @@ func TestTheOrderOfDatesIsTheOneAskedFor(t *testing.T) {
 	}
 }
 
+func TestAHeaderMayBeTheIDOfANode(t *testing.T) {
+	g := check.Must(files{"e": "from,to\npath,os\n", "n": "path,size\nos,9\npath,2\n"}.read("e", graphio.Options{Nodes: "n"}))
+	check.Equal(t, "columns", columns(g), []string{"path text os|path", "size integer 9|2"})
+}
+
 func TestJoiningByID(t *testing.T) {
 	for _, c := range []struct {
 		table, want, says string

@@ -40,7 +40,6 @@ func (d *declaration) isNode() bool { return d.exported && len(strings.Fields(d.
 
 // A library type-checks packages from source, as they are on linux/amd64 without cgo.
 type library struct {
-	context  build.Context
 	files    *token.FileSet
 	packages map[string]*types.Package
 	info     types.Info
@@ -50,21 +49,18 @@ type library struct {
 
 // readLibrary returns the declarations of the public packages in the areas, in order of id.
 func readLibrary() ([]*declaration, error) {
-	list, err := exec.Command("go", "list", "std").Output()
+	paths, err := publicPackages()
 	if err != nil {
-		return nil, fmt.Errorf("go list std: %w", err)
+		return nil, err
 	}
 	l := &library{
-		context: build.Default, files: token.NewFileSet(), packages: map[string]*types.Package{"unsafe": types.Unsafe},
+		files: token.NewFileSet(), packages: map[string]*types.Package{"unsafe": types.Unsafe},
 		info:  types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}},
 		found: map[types.Object]*declaration{}, syntax: map[*declaration]ast.Node{},
 	}
-	l.context.GOOS, l.context.GOARCH, l.context.CgoEnabled = "linux", "amd64", false
-	for path := range strings.FieldsSeq(string(list)) {
-		if areaOf(path) != "" && path != "runtime/cgo" {
-			if _, err := l.Import(path); err != nil {
-				return nil, err
-			}
+	for _, path := range paths {
+		if _, err := l.Import(path); err != nil {
+			return nil, err
 		}
 	}
 	var declarations []*declaration
@@ -86,6 +82,20 @@ func readLibrary() ([]*declaration, error) {
 	return declarations, nil
 }
 
+func linux() *build.Context {
+	c := build.Default
+	c.GOOS, c.GOARCH, c.CgoEnabled = "linux", "amd64", false
+	return &c
+}
+
+func publicPackages() ([]string, error) {
+	list, err := exec.Command("go", "list", "std").Output()
+	if err != nil {
+		return nil, fmt.Errorf("go list std: %w", err)
+	}
+	return slices.DeleteFunc(strings.Fields(string(list)), func(path string) bool { return areaOf(path) == "" || path == "runtime/cgo" }), nil
+}
+
 func areaOf(path string) string {
 	top, _, _ := strings.Cut(path, "/")
 	for area, folders := range areas {
@@ -104,7 +114,7 @@ func (l *library) Import(path string) (*types.Package, error) {
 	if p := l.packages[path]; p != nil {
 		return p, nil
 	}
-	listing, err := l.context.ImportDir(filepath.Join(l.context.GOROOT, "src", path), 0)
+	listing, err := linux().ImportDir(filepath.Join(linux().GOROOT, "src", path), 0)
 	if err != nil {
 		return nil, err
 	}

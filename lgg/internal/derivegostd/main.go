@@ -1,5 +1,6 @@
 // Command derivegostd derives the built-in graph, gostd, from the source of the
-// standard library of the Go that runs it, and saves it under the name it is given.
+// standard library of the Go that runs it, and saves it and the example tables in
+// the folder that it is given.
 //
 // A node is an exported function, method or type with a doc comment of 20 words
 // or more. Two are joined if one uses the other, directly or in an unexported
@@ -9,10 +10,12 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"log"
 	"maps"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 
@@ -23,13 +26,13 @@ import (
 
 func main() {
 	if len(os.Args) != 2 {
-		log.Fatal("usage: derivegostd FILE.npz")
+		log.Fatal("usage: derivegostd FOLDER")
 	}
 	g, err := derive()
 	if err == nil {
-		_, err = graphio.Write(os.Args[1], g) // An npz file holds everything.
+		_, err = graphio.Write(filepath.Join(os.Args[1], "gostd.npz"), g) // An npz file holds everything.
 	}
-	if err != nil {
+	if err := cmp.Or(err, writePackages(os.Args[1])); err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(g, "from", runtime.Version())

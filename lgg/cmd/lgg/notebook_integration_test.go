@@ -1,0 +1,168 @@
+//go:build integration
+
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/shirou/gopsutil/v4/process"
+
+	"github.com/lgg-go/lggbench/lgg/graphio"
+	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
+	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/home"
+	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+)
+
+const checkout = "../../.."
+
+// runIn runs a program in a folder, with additions to the environment, and returns all that it printed.
+func runIn(t *testing.T, folder string, env []string, program string, args ...string) (string, error) {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), program, args...)
+	cmd.Dir, cmd.Env = folder, append(os.Environ(), env...)
+	output, err := cmd.CombinedOutput()
+	return string(output), err
+}
+
+func mustRunIn(t *testing.T, folder string, env []string, program string, args ...string) string {
+	t.Helper()
+	output, err := runIn(t, folder, env, program, args...)
+	if err != nil {
+		t.Fatalf("%s %s: %v\n%s", program, args, err, output)
+	}
+	return output
+}
+
+// build returns the path of the command, built from a module's folder.
+func build(t *testing.T, module string) string {
+	t.Helper()
+	command := filepath.Join(t.TempDir(), "lgg")
+	mustRunIn(t, module, nil, "go", "build", "-buildvcs=false", "-o", command, "./lgg/cmd/lgg")
+	return command
+}
+
+// writeNotebook saves code cells as test.ipynb in a new folder.
+func writeNotebook(t *testing.T, sources ...string) (folder string) {
+	t.Helper()
+	var cells []object
+	for i, source := range sources {
+		cells = append(cells, object{"cell_type": "code", "id": fmt.Sprint("c", i), "metadata": object{}, "source": source, "outputs": []any{}, "execution_count": nil})
+	}
+	kernel := object{"name": "lgg-cpu", "display_name": "Go (lgg, CPU)", "language": "go"}
+	text := check.Must(json.Marshal(object{"nbformat": 4, "nbformat_minor": 5, "metadata": object{"kernelspec": kernel}, "cells": cells}))
+	folder = filepath.Join(t.TempDir(), "with space")
+	check.OK(t, atomicfile.WriteBytes(filepath.Join(folder, "test.ipynb"), 0o666, text))
+	return folder
+}
+
+// mark is an environment variable by which to know the processes that a test starts.
+func mark(t *testing.T) string {
+	t.Helper()
+	return fmt.Sprintf("LGG_TEST=%s %d", t.Name(), os.Getpid())
+}
+
+func checkNoProcessIsLeft(t *testing.T) {
+	t.Helper()
+	for _, p := range check.Must(process.Processes()) {
+		if env, _ := p.Environ(); slices.Contains(env, mark(t)) {
+			line, _ := p.Cmdline()
+			t.Errorf("%q is still running", line)
+		}
+	}
+}
+
+func TestIntegrationRunFailsAndNamesTheCell(t *testing.T) {
+	command := build(t, checkout)
+	for code, cause := range map[string]string{
+		"undeclared()":                    "undefined: undeclared",
+		`panic("on purpose")`:             "panic: on purpose",
+		"os.Exit(1)":                      "exit status 1",
+		`log.Fatal("fatally")`:            "fatally",
+		`nb.Check(errors.New("checked"))`: "checked",
+	} {
+		folder := writeNotebook(t, `import "github.com/lgg-go/lggbench/lgg/nb"`, "%%\n"+code, "%%\nos.Create(\"later\")")
+		output, err := runIn(t, folder, []string{mark(t)}, command, "run", "test.ipynb", "-o", "out")
+		check.Fails(t, err, "exit status 1")
+		check.Says(t, output, "lgg: test: cell [2]", cause)
+		check.Fails(t, check.Err(os.Stat(filepath.Join(folder, "later"))), "no such file")
+		checkNoProcessIsLeft(t)
+	}
+}
+
+func TestIntegrationTheCUDAKernelRefusesWithoutAGPU(t *testing.T) {
+	if _, err := exec.LookPath("nvidia-smi"); err == nil {
+		t.Skip("this machine may have a GPU")
+	}
+	output, err := runIn(t, writeNotebook(t, "%%\nfmt.Println(1)"), nil, build(t, checkout), "run", "test.ipynb", "--cuda", "-o", "out")
+	check.Fails(t, err, "exit status 1")
+	check.Says(t, output, "CUDA cannot be used", `"Go (lgg, CPU)"`)
+}
+
+func TestIntegrationOnceSetUpItNeedsNoNetwork(t *testing.T) {
+	command, folder := build(t, checkout), writeNotebook(t, "import \"gonum.org/v1/gonum/stat\"\n%%\nfmt.Println(stat.Mean([]float64{40, 44.5}, nil))")
+	mustRunIn(t, folder, nil, command, "setup")
+	mustRunIn(t, folder, []string{"GOPROXY=off", "PIP_NO_INDEX=1"}, command, "run", "test.ipynb", "-o", "out")
+	check.Says(t, string(check.Must(os.ReadFile(filepath.Join(folder, "out", "test.html")))), "42.25")
+}
+
+// copyCheckout copies what a clone would hold.
+func copyCheckout(t *testing.T) string {
+	t.Helper()
+	folder := t.TempDir()
+	for _, name := range []string{"lgg", "kernels", "notebooks"} {
+		check.OK(t, os.CopyFS(filepath.Join(folder, name), os.DirFS(filepath.Join(checkout, name))))
+	}
+	for _, name := range []string{"go.mod", "go.sum", "source.go"} {
+		check.OK(t, os.WriteFile(filepath.Join(folder, name), check.Must(os.ReadFile(filepath.Join(checkout, name))), 0o666))
+	}
+	return folder
+}
+
+// checkTour runs the tour, on a small file, from a folder of lgg's that has the tools but no library and no results.
+func checkTour(t *testing.T, command string) {
+	t.Helper()
+	mustRunIn(t, ".", nil, command, "setup")
+	usual, fresh, folder := check.Must(home.Find()), home.Dir(t.TempDir()), t.TempDir()
+	check.OK(t, cmp.Or(os.Mkdir(fresh.Join("bin"), 0o777), os.Mkdir(fresh.Join("installed"), 0o777)))
+	for _, name := range []string{"jupyter", "xla-cpu", "bin/gonb", "bin/goimports"} {
+		check.OK(t, cmp.Or(os.Symlink(usual.Join(name), fresh.Join(name)), os.Symlink(usual.Marker(filepath.Base(name)), fresh.Marker(filepath.Base(name)))))
+	}
+	check.Must(graphio.Write(filepath.Join(folder, "mine.npz"), testgraph.Planted(150, 1)))
+	output := mustRunIn(t, folder, []string{"LGG_HOME=" + string(fresh)}, command, "run", "--param", "graph=mine.npz", "--param", "seeds=[1]")
+	check.Says(t, output, fresh.Join("output", "00-tour.html"))
+	executed := string(check.Must(os.ReadFile(fresh.Join("output", "00-tour.ipynb"))))
+	check.Says(t, executed, "backend: xla:cpu", "mine, one seed", "Mean rank of each generator")
+	check.Equal(t, "a value is undefined", strings.Contains(executed, "because the generator is not") || strings.Contains(executed, "is not installed"), false)
+}
+
+func TestIntegrationABinaryRunsTheTourWithoutItsCheckout(t *testing.T) {
+	source := copyCheckout(t)
+	command := build(t, source)
+	check.OK(t, os.RemoveAll(source))
+	checkTour(t, command)
+}
+
+func TestIntegrationABinaryInstalledFromGitRunsTheTour(t *testing.T) {
+	const module = "github.com/lgg-go/lggbench"
+	repository, bin := copyCheckout(t), t.TempDir()
+	env := []string{
+		"GOBIN=" + bin, "GOPRIVATE=" + module, "GIT_ALLOW_PROTOCOL=file",
+		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + repository + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
+	}
+	mustRunIn(t, repository, env, "git", "init")
+	mustRunIn(t, repository, env, "git", "add", ".")
+	mustRunIn(t, repository, env, "git", "-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "-m", "All")
+	commit := strings.TrimSpace(mustRunIn(t, repository, env, "git", "rev-parse", "HEAD"))
+	mustRunIn(t, bin, env, "go", "install", module+"/lgg/cmd/lgg@"+commit)
+	check.OK(t, os.RemoveAll(repository))
+	checkTour(t, filepath.Join(bin, "lgg"))
+}

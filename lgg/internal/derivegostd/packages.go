@@ -1,0 +1,86 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
+)
+
+// writePackages writes the example tables: the public packages in the areas, and
+// which imports which, as they are on linux/amd64 without cgo.
+func writePackages(folder string) error {
+	paths, err := publicPackages()
+	if err != nil {
+		return err
+	}
+	since, err := firstReleases()
+	if err != nil {
+		return err
+	}
+	packages := [][]string{{"path", "area", "since", "files", "lines", "comment_share", "assembly", "largest_file"}}
+	imports := [][]string{{"from", "to"}}
+	for _, path := range paths {
+		listing, err := linux().ImportDir(filepath.Join(linux().GOROOT, "src", path), 0)
+		if err != nil {
+			return err
+		}
+		var lines, comments, most int
+		var largest string
+		for _, name := range listing.GoFiles {
+			text, err := os.ReadFile(filepath.Join(listing.Dir, name))
+			if err != nil {
+				return err
+			}
+			count := bytes.Count(text, []byte{'\n'})
+			if lines, comments = lines+count, comments+len(commentLine.FindAll(text, -1)); count > most {
+				most, largest = count, name
+			}
+		}
+		packages = append(packages, []string{
+			path, areaOf(path), since[path], strconv.Itoa(len(listing.GoFiles)), strconv.Itoa(lines),
+			fmt.Sprintf("%.2f", float64(comments)/float64(lines)), strconv.FormatBool(listing.SFiles != nil), largest,
+		})
+		for _, imported := range listing.Imports {
+			if slices.Contains(paths, imported) {
+				imports = append(imports, []string{path, imported})
+			}
+		}
+	}
+	write := func(name string, rows [][]string) error {
+		return atomicfile.Write(filepath.Join(folder, name), 0o666, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows) })
+	}
+	return cmp.Or(write("packages.csv", packages), write("imports.csv", imports))
+}
+
+var (
+	commentLine = regexp.MustCompile(`(?m)^\s*//`)
+	apiLine     = regexp.MustCompile(`(?m)^pkg ([\w/]+)`)
+)
+
+// firstReleases returns for each package with an API the minor version of Go that first had it.
+func firstReleases() (map[string]string, error) {
+	since := map[string]string{}
+	for minor := 0; ; minor++ {
+		text, err := os.ReadFile(filepath.Join(linux().GOROOT, "api", strings.TrimSuffix(fmt.Sprint("go1.", minor), ".0")+".txt"))
+		if minor > 0 && errors.Is(err, fs.ErrNotExist) {
+			return since, nil
+		} else if err != nil {
+			return nil, err
+		}
+		for _, match := range apiLine.FindAllStringSubmatch(string(text), -1) {
+			since[match[1]] = cmp.Or(since[match[1]], strconv.Itoa(minor))
+		}
+	}
+}
