@@ -7,6 +7,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -21,7 +22,23 @@ func parseGraphML(ctx context.Context, text string, options Options) (*draft, er
 	if r.graphs == 0 {
 		return nil, errors.New("it has no <graph> element")
 	}
-	return r.finish(r.defaults)
+	d, err := r.finish(r.defaults)
+	if err == nil && d.schema != nil {
+		d.restoreIDColumn()
+	}
+	return d, err
+}
+
+// restoreIDColumn puts back in its place the column of ids that writeGraphML leaves out.
+func (d *draft) restoreIDColumn() {
+	at := len(d.columns)
+	for _, c := range slices.Backward(d.schema.Columns) {
+		if i := slices.Index(columnNames(d.columns), c.Name); i >= 0 {
+			at = i
+		} else if c.Name == d.schema.ID {
+			d.columns = slices.Insert(d.columns, at, rawColumn{name: c.Name, cells: d.ids})
+		}
+	}
 }
 
 type graphMLReader struct {
@@ -137,6 +154,7 @@ func writeGraphML(w *bufio.Writer, g *graph.Graph) error {
 		failure = cmp.Or(failure, err)
 	}
 	columns, s := flatten(g, withFeatures|withLabels)
+	columns = slices.DeleteFunc(columns, func(c graph.Column) bool { return c.Name == s.ID }) // Each node has its id already.
 	write(xml.Header + `<graphml xmlns="http://graphml.graphdrawing.org/xmlns">` + "\n")
 	write(`<key id="schema" for="graph" attr.name="%s" attr.type="string"/>`+"\n", schemaKey)
 	write(`<key id="weight" for="edge" attr.name="weight" attr.type="double"/>` + "\n")

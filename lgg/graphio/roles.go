@@ -26,7 +26,7 @@ func (d *draft) useColumns(options Options) error {
 		}
 	}
 	for _, c := range d.columns {
-		if c.name == d.table.ID {
+		if c.name == d.table.ID && c.declared.Kind != graph.Text {
 			c.declared.Kind, c.separator = idKind(c.cells), 0
 		}
 		column, note, err := c.typed(options)

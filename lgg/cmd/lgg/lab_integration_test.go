@@ -59,8 +59,8 @@ func TestIntegrationLabRunsACellAndShowsItsFigure(t *testing.T) {
 	check.OK(t, response.Body.Close())
 	check.Equal(t, "status without the token", response.StatusCode, http.StatusForbidden)
 
-	page := openBrowser(t).MustPage(address[1] + "/lab/tree/test.ipynb" + address[2] + "&reset").Timeout(5 * time.Minute)
-	page.MustElementR(".jp-StatusBar-TextItem", `Go \(lgg, CPU\) \| Idle`)
+	page := openBrowser(t).MustPage(address[1] + "/lab/tree/test.ipynb" + address[2] + "&reset").Timeout(2 * time.Minute)
+	page.MustElementR(".jp-StatusBar-TextItem", `Go \(lgg, CPU\) \| (Idle|Unknown)`) // gonb gives no status before its first cell.
 	page.MustElement(".jp-Notebook .cm-content").MustClick()
 	check.OK(t, page.KeyActions().Press(keys.ShiftLeft).Type(keys.Enter).Do())
 	picture := page.MustElement(".jp-OutputArea-output img").MustWaitLoad()

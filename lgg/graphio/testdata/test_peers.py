@@ -26,7 +26,6 @@ assert typed["age"].isna().tolist() == [False, True, False, False]
 assert typed["joined"][1] == datetime.date(1624, 7, 1)
 assert nx.get_edge_attributes(graph, "weight") == pairs
 assert graph.nodes["007"] == {
-    "id": "007",
     "age": 30,
     "score": 1.5,
     "paid": True,

@@ -61,6 +61,9 @@ func Rich(t *rapid.T) *graph.Graph {
 	for _, name := range rapid.Permutation(append([]string{"id", "label", "split", "feature_0"}, AwkwardTexts...)).Draw(t, "names")[:rapid.IntRange(0, 6).Draw(t, "columns")] {
 		table.Columns = append(table.Columns, column(t, name, n))
 	}
+	if maybe("a column of ids") && g.IDs() != nil {
+		table.ID, table.Columns = "key", append(table.Columns, graph.Column{Name: "key", Kind: graph.Text, Texts: g.IDs()})
+	}
 	g = check.Must(g.WithTable(table))
 	if maybe("table features") {
 		return check.Must(g.WithTableFeatures())
