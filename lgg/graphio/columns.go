@@ -209,11 +209,11 @@ func (c rawColumn) weigh(bad *cellError) *cellError {
 		case isNumber(cell):
 			numbers++
 		default:
-			if others++; others > len(c.cells)/5 {
+			if others++; others > len(c.cells)/2 {
 				return bad
 			}
 		}
 	}
-	bad.final, bad.nearMiss = bad.final || numbers > 0 && infinities > 0 && others == 0, numbers >= 4*others
+	bad.final, bad.nearMiss = bad.final || numbers > 0 && infinities > 0 && others == 0, numbers >= max(1, others)
 	return bad
 }

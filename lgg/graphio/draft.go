@@ -110,6 +110,7 @@ func (d *draft) graph() (*graph.Graph, error) {
 		return nil, err
 	}
 	d.noteSimplification(g)
+	d.noteDoubtfulIDs()
 	if g, err = g.WithIDs(d.ids); err != nil {
 		return nil, err
 	}

@@ -146,7 +146,7 @@ func all[T any](items []T, holds func(T) bool) bool {
 
 func isInteger(text string) bool {
 	text = strings.TrimPrefix(text, "-")
-	return text != "" && strings.Trim(text, "0123456789") == ""
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
 }
 
 func hasNumberedEnds(r record) bool {

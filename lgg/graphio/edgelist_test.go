@@ -1,7 +1,7 @@
 package graphio_test
 
 import (
-	"runtime"
+	"runtime/metrics"
 	"strings"
 	"testing"
 
@@ -38,7 +38,9 @@ func TestEdgeListsAsPeopleSaveThem(t *testing.T) {
 func TestIDsAreText(t *testing.T) {
 	checkReadings(t, "g.csv", []reading{
 		{text: "from,to\nNA,null\n007,7\na#1,#tag\n北京,9007199254740993\n", want: "7-007, NA-null, a#1-#tag, 北京-9007199254740993"},
-		{text: "1 2\n-1 2.0\n", want: "1-2, -1-2.0"},
+		{text: "1 2\n-1 2.0\n", want: "1-2, -1-2.0", note: `"2" and "2.0" look alike`},
+		{text: "from,to\nZo\u00eb,Zoe\u0308\n", want: "Zo\u00eb-Zoe\u0308", note: `"Zo\u00eb" and "Zoe\u0308" look alike`},
+		{text: "1 2\n3 NaN\n", want: "1-2, 3-NaN", note: `whole numbers but for "NaN"`},
 	})
 }
 
@@ -83,11 +85,11 @@ func TestAnUnclearEdgeListNamesTheLineAndTheCause(t *testing.T) {
 
 // allocated returns how many bytes do allocates.
 func allocated(do func()) uint64 {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
+	samples := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(samples[:1])
 	do()
-	runtime.ReadMemStats(&after)
-	return after.TotalAlloc - before.TotalAlloc
+	metrics.Read(samples[1:])
+	return samples[1].Value.Uint64() - samples[0].Value.Uint64()
 }
 
 func TestLargeIDsTakeLittleMemory(t *testing.T) {

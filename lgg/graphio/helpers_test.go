@@ -38,7 +38,7 @@ func (f files) zipped() string {
 	var out strings.Builder
 	archive := zip.NewWriter(&out)
 	for _, name := range slices.Sorted(maps.Keys(f)) {
-		check.Must(io.WriteString(check.Must(archive.Create(name)), f[name]))
+		check.Must(io.WriteString(check.Must(archive.CreateHeader(&zip.FileHeader{Name: name})), f[name]))
 	}
 	check.Must(0, archive.Close())
 	return out.String()

@@ -56,7 +56,7 @@ func (d *draft) joinTable(ctx context.Context, f file, options Options) error {
 		return fmt.Errorf("no value in the column %s is a node of the graph, such as %s", prose.Quote(key.name), prose.Quote(d.id(0)))
 	}
 	if added := len(ids) - (d.n - len(numbers)); added > 0 {
-		d.note("The node table added %s without an edge.", prose.Count(added, "node"))
+		d.note("The node table added %s without an edge, such as %s.", prose.Count(added, "node"), prose.Quote(ids[slices.Index(from, -1)]))
 	}
 	for i, v := range slices.Sorted(maps.Values(numbers)) {
 		if from, rows, ids = append(from, v), append(rows, -1), append(ids, d.id(v)); i == 0 {

@@ -72,6 +72,7 @@ func TestTheKindOfAColumn(t *testing.T) {
 		{cells: "+4755512345|+4755512346|", want: "text +4755512345|+4755512346|"},
 		{cells: "1,234,567|12|", want: "integer 1234567|12|"},
 		{cells: "1e3|NaN|.5", want: "real 1000.0||0.5", says: "Took NaN"},
+		{cells: "1.5|(2.5)|3", want: "text 1.5|(2.5)|3", says: `on line 3 "(2.5)" is not a finite number`},
 		{cells: "YES|no|", want: "boolean YES|NO|"},
 		{cells: "F|T|F", want: "category F|T|F"},
 		{cells: "||", want: "text ||"},

@@ -13,7 +13,6 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
@@ -70,7 +69,7 @@ func (d *draft) readParquet(ctx context.Context, f file) (columns []rawColumn, e
 	if err != nil {
 		return nil, damaged(err)
 	}
-	if err := memory.Check("its table", 64*float64(table.NumRows())*float64(len(table.Root().Columns()))); err != nil {
+	if err := checkPages(data, table.Metadata()); err != nil {
 		return nil, err
 	}
 	for _, column := range table.Root().Columns() {

@@ -16,6 +16,7 @@ from nbformat import NotebookNode
 
 # gonb reports success for a program that panics or exits. Its one sign is a line like this.
 ABNORMAL_EXIT = re.compile(r"(exit status \d+|signal: [a-z ]+(\(core dumped\))?)\s*\Z")
+POSITION = re.compile(r"^\S*main\.go:\d+:\d+: ", re.MULTILINE)
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -31,7 +32,7 @@ def report(**fields: object) -> None:
 def complaints(cell: NotebookNode) -> str:
     """Return what the cell wrote to standard error, and its compile errors."""
     texts = [output.text for output in cell.outputs if output.get("name") == "stderr"]
-    texts += ["\n".join(output.traceback) for output in cell.outputs if output.output_type == "error"]
+    texts += [POSITION.sub("", output.evalue) for output in cell.outputs if output.output_type == "error"]
     return COLOUR.sub("", "".join(texts))
 
 

@@ -1,0 +1,55 @@
+package graphio
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	pqformat "github.com/parquet-go/parquet-go/format"
+
+	"github.com/lgg-go/lggbench/lgg/internal/memory"
+)
+
+// checkPages holds the sizes in each page's header to those in the file's footer,
+// and to the file's length. Package parquet allocates whatever a page asks for.
+func checkPages(data []byte, footer *pqformat.FileMetaData) error {
+	var unpacked float64
+	for _, group := range footer.RowGroups {
+		for _, column := range group.Columns {
+			chunk := column.MetaData
+			start := cmp.Or(chunk.DictionaryPageOffset, chunk.DataPageOffset)
+			if start < 0 || chunk.TotalCompressedSize < 0 || chunk.TotalCompressedSize > int64(len(data))-start {
+				return damaged(errors.New("a column lies outside it"))
+			}
+			for rest := data[start:][:chunk.TotalCompressedSize]; len(rest) > 0; {
+				var page pqformat.PageHeader
+				reader := new(thrift.CompactProtocol).NewReaderFromBytes(rest)
+				if err := thrift.NewDecoder(reader).Decode(&page); err != nil {
+					return damaged(err)
+				}
+				if rest = rest[reader.BytesRead():]; !pageFits(page, chunk, rest) {
+					return damaged(errors.New("a page's sizes do not fit its column"))
+				}
+				rest, unpacked = rest[page.CompressedPageSize:], unpacked+float64(page.UncompressedPageSize)
+			}
+		}
+	}
+	return memory.Check("its table", unpacked+64*float64(footer.NumRows)*float64(len(footer.Schema)))
+}
+
+func pageFits(page pqformat.PageHeader, chunk pqformat.ColumnMetaData, rest []byte) bool {
+	within := func(size int32, limit int64) bool { return 0 <= size && int64(size) <= limit }
+	v2 := page.DataPageHeaderV2.V
+	levels := v2.DefinitionLevelsByteLength + v2.RepetitionLevelsByteLength // These are never packed.
+	if !within(page.CompressedPageSize, int64(len(rest))) || !within(page.UncompressedPageSize, chunk.TotalUncompressedSize) ||
+		!within(levels, int64(page.CompressedPageSize)) || !within(max(page.DataPageHeader.V.NumValues, v2.NumValues), chunk.NumValues) ||
+		!within(page.DictionaryPageHeader.V.NumValues, 8*int64(page.UncompressedPageSize)) {
+		return false
+	}
+	if packed := !v2.IsCompressed.Valid || v2.IsCompressed.V; packed && chunk.Codec == pqformat.Snappy {
+		size, _ := binary.Uvarint(rest[levels:page.CompressedPageSize]) // Snappy starts with the unpacked size.
+		return size <= uint64(page.UncompressedPageSize)
+	}
+	return true
+}
