@@ -1,0 +1,175 @@
+package dp
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/lgg-go/lggbench/lgg/dp/noise"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/result"
+)
+
+// A Value is a count or a degree distribution.
+type Value struct {
+	Count    *big.Int       // Noise may make it negative.
+	Shares   []float64      // For each degree from 0, the share of nodes. They sum to 1.
+	Interval *Interval      // For a count, where one comes at no further cost.
+	Chosen   map[string]int // Parameters that the mechanism chose, privately.
+}
+
+// An Interval holds the true count with at least the given probability.
+type Interval struct {
+	Low        *big.Int `json:"low"`
+	High       *big.Int `json:"high"` // Nil if the mechanism may undercount by any amount.
+	Confidence float64  `json:"confidence"`
+}
+
+const confidence = 0.95
+
+// laplaceCount adds Laplace noise to the true count. The scale must be public, or itself private.
+func laplaceCount(count *big.Int, scale *big.Rat, src *noise.Source) Value {
+	answer, margin := plus(count, src.Laplace(scale)), noise.LaplaceMargin(scale, (1-confidence)/2)
+	return Value{Count: answer, Interval: &Interval{new(big.Int).Sub(answer, margin), plus(answer, margin), confidence}}
+}
+
+// laplaceUndercount is laplaceCount for a count, capped at a load of tau, that may fall short of the true one.
+func laplaceUndercount(count, tau int, scale *big.Rat, src *noise.Source) Value {
+	answer := plus(big.NewInt(int64(count)), src.Laplace(scale))
+	low := new(big.Int).Sub(answer, noise.LaplaceMargin(scale, 1-confidence))
+	return Value{Count: answer, Interval: &Interval{Low: low, Confidence: confidence}, Chosen: map[string]int{"tau": tau}}
+}
+
+// Float returns the count as the nearest float64, or the mean degree of a distribution.
+func (v Value) Float() float64 {
+	if v.Count != nil {
+		count, _ := v.Count.Float64()
+		return count
+	}
+	mean := 0.0
+	for degree, share := range v.Shares {
+		mean += float64(degree) * share
+	}
+	return mean
+}
+
+// ErrorFrom returns the relative error of a count, or the L1 distance between two
+// distributions, which is at most 2. By either measure, answering zero scores 1.
+func (v Value) ErrorFrom(truth Value) result.Value {
+	switch {
+	case (v.Count == nil) != (truth.Count == nil):
+		return result.Undefined("one value is a count and the other is not")
+	case v.Count == nil:
+		distance := 0.0
+		for degree := range max(len(v.Shares), len(truth.Shares)) {
+			distance += math.Abs(shareAt(v.Shares, degree) - shareAt(truth.Shares, degree))
+		}
+		return result.Number(distance)
+	case truth.Count.Sign() == 0:
+		return result.Undefined("the true count is 0")
+	}
+	return result.Number(math.Abs(approximately(new(big.Rat).SetFrac(new(big.Int).Sub(v.Count, truth.Count), truth.Count))))
+}
+
+func shareAt(shares []float64, degree int) float64 {
+	if degree < len(shares) {
+		return shares[degree]
+	}
+	return 0
+}
+
+// String gives a count with its interval, or the start of a distribution.
+func (v Value) String() string {
+	switch i := v.Interval; {
+	case v.Count == nil:
+		const shown = 8
+		var first []string
+		for _, share := range v.Shares[:min(shown, len(v.Shares))] {
+			first = append(first, prose.Number(share, 3))
+		}
+		if len(v.Shares) > shown {
+			first = append(first, fmt.Sprintf("… up to degree %d", len(v.Shares)-1))
+		}
+		return fmt.Sprintf("mean %s; shares from degree 0: %s", prose.Number(v.Float(), 2), strings.Join(first, ", "))
+	case i == nil:
+		return grouped(v.Count)
+	case i.High == nil:
+		return fmt.Sprintf("%s (at least %s, with %.0f%% confidence)", grouped(v.Count), grouped(i.Low), 100*i.Confidence)
+	default:
+		return fmt.Sprintf("%s (%s to %s, with %.0f%% confidence)", grouped(v.Count), grouped(i.Low), grouped(i.High), 100*i.Confidence)
+	}
+}
+
+// grouped writes all of x's digits, in threes.
+func grouped(x *big.Int) string {
+	text := x.String()
+	for at := len(text) - 3; at > 0 && text[at-1] != '-'; at -= 3 {
+		text = text[:at] + "," + text[at:]
+	}
+	return text
+}
+
+// An Answer is a noisy value with its guarantee. If Private is true, all of it may be published.
+type Answer struct {
+	Query     Query
+	Mechanism string // As [Label] gives it.
+	Guarantee Guarantee
+	Private   bool // False if the noise came from a seed: then the guarantee does not hold.
+	Value
+}
+
+// String gives the value, how it was made and whether it is private.
+func (a Answer) String() string {
+	how := a.Mechanism
+	for _, name := range slices.Sorted(maps.Keys(a.Chosen)) {
+		how += fmt.Sprintf(", %s %d", name, a.Chosen[name])
+	}
+	if !a.Private {
+		return fmt.Sprintf("%v: %v\nNOT PRIVATE: a seeded simulation of %v, by %s", a.Query, a.Value, a.Guarantee, how)
+	}
+	return fmt.Sprintf("%v: %v\nPrivate: %v, by %s", a.Query, a.Value, a.Guarantee, how)
+}
+
+type answerJSON struct {
+	Query     Query           `json:"query"`
+	Mechanism string          `json:"mechanism"`
+	Guarantee Guarantee       `json:"guarantee"`
+	Private   bool            `json:"private"`
+	Value     json.RawMessage `json:"value"`
+	Interval  *Interval       `json:"interval,omitempty"`
+	Chosen    map[string]int  `json:"chosen,omitempty"`
+}
+
+// MarshalJSON writes an object whose "value" is an integer of any length, or an array of shares.
+func (a Answer) MarshalJSON() ([]byte, error) {
+	var value any = a.Shares
+	if a.Count != nil {
+		value = a.Count
+	}
+	raw, err := json.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(answerJSON{a.Query, a.Mechanism, a.Guarantee, a.Private, raw, a.Interval, a.Chosen})
+}
+
+// UnmarshalJSON reads what [Answer.MarshalJSON] writes.
+func (a *Answer) UnmarshalJSON(data []byte) error {
+	var in answerJSON
+	if err := json.Unmarshal(data, &in); err != nil {
+		return err
+	}
+	*a = Answer{in.Query, in.Mechanism, in.Guarantee, in.Private, Value{Interval: in.Interval, Chosen: in.Chosen}}
+	if in.Interval != nil && in.Interval.Low == nil {
+		return errors.New("an answer's interval has no lower end")
+	}
+	if in.Query.Name == degrees {
+		return json.Unmarshal(in.Value, &a.Shares)
+	}
+	return json.Unmarshal(in.Value, &a.Count)
+}

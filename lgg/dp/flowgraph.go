@@ -1,0 +1,70 @@
+package dp
+
+// Neighbours: Node.
+//
+// The flow graph with bound D gives each node a fractional degree of at most D,
+// and one node moves that list by at most 3D in L1 distance. The counts Hₖ of
+// nodes with degree at least k then move by 3D, and H₀ = n by 1, so their
+// differences, the histogram, move by at most 6D + 1.
+//
+// The maximum flow moves by at most 2D, because a node has two copies and each
+// carries at most D. Half of ε chooses D by it, and half goes on noise.
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/lgg-go/lggbench/lgg/dp/internal/flow"
+	"github.com/lgg-go/lggbench/lgg/dp/noise"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+)
+
+// Flowgraph releases the degree distribution under node DP, through a maximum
+// flow that extends it from graphs of small degree to all graphs. It chooses the
+// bound on degrees among the powers of 2, and runs one parametric flow for each.
+//
+// Reference: Raskhodnikova and Smith, FOCS 2016.
+type Flowgraph struct {
+	MaxTheta int `json:"max_theta,omitempty" help:"the largest bound on degrees to consider (default 4096)"`
+}
+
+// Name returns "flowgraph".
+func (Flowgraph) Name() string { return "flowgraph" }
+
+// Guarantee returns pure node DP.
+func (m Flowgraph) Guarantee(q Query, epsilon float64) (Guarantee, error) {
+	return Guarantee{Unit: Node, Epsilon: epsilon}, cmp.Or(q.among(degrees), checkOption("max_theta", m.MaxTheta, maxBins))
+}
+
+// Prepare finds the flow for every bound.
+func (m Flowgraph) Prepare(ctx context.Context, g *graph.Graph, _ Query, src *noise.Source) (Draw, error) {
+	bounds := doublings(1, cmp.Or(m.MaxTheta, 4096))
+	histograms, flows, errs := make([][]int, len(bounds)), make([]candidate, len(bounds)), make([]error, len(bounds))
+	parallel.Each(len(bounds), 1, func(b parallel.Block) {
+		histograms[b.Lo], flows[b.Lo], errs[b.Lo] = flowHistogram(ctx, g, bounds[b.Lo])
+	})
+	return func(epsilon float64) (Value, error) {
+		half := percent(50, epsilon)
+		i, err := gem(ctx, flows, func(i int) float64 { return 6 * float64(bounds[i]*bounds[i]) / (epsilon / 2) }, half, src)
+		if err != nil {
+			return Value{}, err
+		}
+		histogram := perturb(histograms[i], over(6*bounds[i]+1, half), src)
+		return Value{Shares: normalize(monotone(histogram, 0)), Chosen: map[string]int{"theta": bounds[i]}}, nil
+	}, cmp.Or(errs...)
+}
+
+// flowHistogram returns the histogram of the flow graph's degrees, and its maximum flow.
+func flowHistogram(ctx context.Context, g *graph.Graph, bound int) ([]int, known, error) {
+	counts, err := flow.AtLeast(ctx, g, bound)
+	if err != nil {
+		return nil, known{}, err
+	}
+	total := 0
+	for k := range bound {
+		total += counts[k+1]
+		counts[k] -= counts[k+1]
+	}
+	return counts, known{total, 2 * bound}, nil
+}

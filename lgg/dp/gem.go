@@ -1,0 +1,109 @@
+package dp
+
+// The generalised exponential mechanism chooses among candidates whose costs qᵢ
+// have different sensitivities Δᵢ. It runs the ordinary one on the regrets
+//
+//	sᵢ = max over j of ((qᵢ + tΔᵢ) − (qⱼ + tΔⱼ)) / (Δᵢ + Δⱼ),
+//
+// each of which has sensitivity 1. t = 2·ln(10K)/ε for K candidates is public.
+//
+// Reference: Raskhodnikova and Smith, FOCS 2016.
+
+import (
+	"context"
+	"math"
+	"math/big"
+
+	"github.com/lgg-go/lggbench/lgg/dp/noise"
+)
+
+// A candidate is a secret integer, fixed in advance, that may be costly to find.
+type candidate interface {
+	// Bounds hold the integer. They only close in, and meet after enough calls of Tighten.
+	Bounds() (low, high int)
+	Tighten(context.Context) error
+	Sensitivity() int
+}
+
+// A known candidate is one whose integer is at hand.
+type known struct{ value, sensitivity int }
+
+func (k known) Bounds() (low, high int)     { return k.value, k.value }
+func (known) Tighten(context.Context) error { return nil }
+func (k known) Sensitivity() int            { return k.sensitivity }
+
+func gap(c candidate) int {
+	low, high := c.Bounds()
+	return high - low
+}
+
+// gem returns the index of a candidate whose cost, a public penalty less its integer, is low.
+//
+// It proposes i uniformly and accepts it with probability e^(−ε·sᵢ/2). That coin
+// is a product of coins, one for each rise in the lower bound on sᵢ, so a poor
+// candidate is turned down before its integer is known, and the law is unchanged.
+func gem(ctx context.Context, candidates []candidate, penalty func(i int) float64, epsilon *big.Rat, src *noise.Source) (int, error) {
+	t := 2 * math.Log(10*float64(len(candidates))) / approximately(epsilon)
+	handicaps := make([]*big.Rat, len(candidates))
+	for i, c := range candidates {
+		handicaps[i] = new(big.Rat).SetFloat64(penalty(i) + t*float64(c.Sensitivity()))
+	}
+	rate := new(big.Rat).Quo(epsilon, big.NewRat(2, 1))
+	for {
+		i, paid := src.Rand().IntN(len(candidates)), new(big.Rat)
+		for {
+			low, high, rival := regret(candidates, handicaps, i)
+			rise := new(big.Rat).Sub(low, paid)
+			if paid = low; !src.BernoulliExp(rise.Mul(rise, rate)) {
+				break
+			}
+			if low.Cmp(high) == 0 {
+				return i, nil
+			}
+			vaguer := candidates[i]
+			if gap(rival) > gap(vaguer) {
+				vaguer = rival
+			}
+			if err := vaguer.Tighten(ctx); err != nil {
+				return 0, err
+			}
+		}
+	}
+}
+
+// regret bounds sᵢ, and returns the rival that sets the upper bound.
+func regret(candidates []candidate, handicaps []*big.Rat, i int) (low, high *big.Rat, rival candidate) {
+	low, high, rival = new(big.Rat), new(big.Rat), candidates[i]
+	ownLow, ownHigh := rival.Bounds()
+	for j, other := range candidates {
+		if j == i {
+			continue
+		}
+		behind := func(lead int) *big.Rat {
+			s := big.NewRat(int64(lead), 1)
+			s.Sub(s.Add(s, handicaps[i]), handicaps[j])
+			return s.Quo(s, big.NewRat(int64(candidates[i].Sensitivity()+other.Sensitivity()), 1))
+		}
+		otherLow, otherHigh := other.Bounds()
+		most := behind(otherHigh - ownLow)
+		if most.Cmp(high) > 0 {
+			high, rival = most, other
+		}
+		if most.Cmp(low) <= 0 {
+			continue
+		}
+		if least := behind(otherLow - ownHigh); least.Cmp(low) > 0 {
+			low = least
+		}
+	}
+	return low, high, rival
+}
+
+// doublings returns least, twice that, and so on up to most.
+func doublings(least, most int) []int {
+	var values []int
+	for value := least; value <= most; value *= 2 {
+		values = append(values, value)
+	}
+	return values
+}

@@ -1,0 +1,85 @@
+package dp
+
+// Neighbours: Node.
+//
+// For each cap τ there is a count in which no node takes part more than τ times:
+// the edges of the projection π_τ, of sensitivity τ, or a packing of cliques, of
+// sensitivity ⌈1.1τ⌉ + 1 (see package lp). Each is fixed by the graph and τ; noise
+// decides only how much of it need be computed.
+//
+// Four fifths of ε choose τ, and one fifth goes on the noise of its count.
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/lgg-go/lggbench/lgg/dp/internal/lp"
+	"github.com/lgg-go/lggbench/lgg/dp/noise"
+	"github.com/lgg-go/lggbench/lgg/graph"
+)
+
+// GEMPack releases the number of edges, triangles or small cliques under node DP.
+// It caps how many copies any node takes part in, and so may undercount. The cap
+// is chosen by the generalised exponential mechanism among the capped counts that
+// [R2T] uses; the combination is this project's.
+type GEMPack struct {
+	MinTau int `json:"min_tau,omitempty" help:"the least cap on a node's copies; small ones are slow (default 2)"`
+	MaxTau int `json:"max_tau,omitempty" help:"the largest cap to consider (default 1048576)"`
+}
+
+// Name returns "gem-pack".
+func (GEMPack) Name() string { return "gem-pack" }
+
+func (m GEMPack) taus() []int { return doublings(cmp.Or(m.MinTau, 2), cmp.Or(m.MaxTau, 1<<20)) }
+
+// Guarantee returns pure node DP.
+func (m GEMPack) Guarantee(q Query, epsilon float64) (Guarantee, error) {
+	err := cmp.Or(q.among(edges, triangles, cliques), checkListable(q),
+		checkOption("min_tau", m.MinTau, 1<<40), checkOption("max_tau", m.MaxTau, 1<<40))
+	if err == nil && m.taus() == nil {
+		err = fmt.Errorf("min_tau = %d exceeds max_tau", cmp.Or(m.MinTau, 2))
+	}
+	return Guarantee{Unit: Node, Epsilon: epsilon}, err
+}
+
+// Prepare lists the copies.
+func (m GEMPack) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.Source) (Draw, error) {
+	taus := m.taus()
+	counts, err := cappedCounts(ctx, g, q, taus, src)
+	return func(epsilon float64) (Value, error) {
+		noiseOf := func(i int) float64 { return float64(counts[i].Sensitivity()) / (0.2 * epsilon) }
+		i, err := gem(ctx, counts, noiseOf, percent(80, epsilon), src)
+		for err == nil && gap(counts[i]) > 0 {
+			err = counts[i].Tighten(ctx)
+		}
+		if err != nil {
+			return Value{}, err
+		}
+		count, _ := counts[i].Bounds()
+		return laplaceUndercount(count, taus[i], over(counts[i].Sensitivity(), percent(20, epsilon)), src), nil
+	}, err
+}
+
+// cappedCounts returns the count for each cap.
+func cappedCounts(ctx context.Context, g *graph.Graph, q Query, taus []int, src *noise.Source) ([]candidate, error) {
+	counts := make([]candidate, len(taus))
+	if q.Name == edges {
+		projector, kept := shuffled(g, src), -1
+		for i, tau := range taus {
+			if kept < g.NumEdges() { // Once a cap keeps every edge, so do all larger ones.
+				kept = projector.numEdges(min(tau, g.NumNodes()))
+			}
+			counts[i] = known{kept, tau}
+		}
+		return counts, ctx.Err()
+	}
+	copies, err := lp.CliquesByNode(ctx, g, q.cliqueSize())
+	if err != nil {
+		return nil, err
+	}
+	for i, tau := range taus {
+		counts[i] = copies.Pack(float64(tau))
+	}
+	return counts, nil
+}

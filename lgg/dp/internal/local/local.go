@@ -1,0 +1,142 @@
+// Package local bounds how far one edge can move a subgraph count, on the graph
+// at hand and on those a few edges from it. All that it returns is secret.
+//
+// Throughout, d is a degree, a the number of common neighbours of a pair, and a*
+// the largest a. A pair is any two nodes, joined or not.
+package local
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+)
+
+// Widths is a sequence I₀ ≤ I₁ ≤ … that rises to the global sensitivity, such that
+//
+//   - toggling one pair changes the count by at most I₀, and
+//   - Iₜ of any neighbouring graph is at most Iₜ₊₁ of this one.
+//
+// Terms are computed on demand, so it is not safe for concurrent use.
+type Widths struct {
+	Global *big.Int // The most that one edge changes the count in any graph of this size.
+
+	next  func(t int) *big.Int // Called for t = 0, 1, 2, … in turn.
+	terms []*big.Int
+	logs  []float64
+}
+
+// reach computes the terms up to t, and returns the index at which Iₜ is kept.
+func (w *Widths) reach(t int) int {
+	for len(w.terms) <= t && (w.terms == nil || w.terms[len(w.terms)-1] != w.Global) {
+		term := w.next(len(w.terms))
+		if term.Cmp(w.Global) >= 0 {
+			term = w.Global
+		}
+		w.terms, w.logs = append(w.terms, term), append(w.logs, logOf(term))
+	}
+	return min(t, len(w.terms)-1)
+}
+
+// At returns Iₜ, which must not be modified.
+func (w *Widths) At(t int) *big.Int {
+	i := w.reach(t)
+	return w.terms[i]
+}
+
+// Sum returns I₀ + … + Iₜ₋₁.
+func (w *Widths) Sum(t int) *big.Int {
+	kept := w.reach(t)
+	sum := new(big.Int).Mul(w.Global, big.NewInt(int64(t-kept)))
+	for _, term := range w.terms[:kept] {
+		sum.Add(sum, term)
+	}
+	return sum
+}
+
+// LogPeak returns the logarithm of the largest Iₜ·e^(−decay·t), for decay > 0.
+func (w *Widths) LogPeak(decay float64) float64 {
+	peak, ceiling := math.Inf(-1), logOf(w.Global)
+	for t := 0; ceiling-decay*float64(t) > peak; t++ {
+		i := w.reach(t)
+		peak = max(peak, w.logs[i]-decay*float64(t))
+	}
+	return peak
+}
+
+func logOf(x *big.Int) float64 {
+	f, _ := x.Float64()
+	return math.Log(f)
+}
+
+// byFallingDegree sorts the nodes in time O(n).
+func byFallingDegree(g *graph.Graph) []int32 {
+	var next []int32 // For each degree its count, then where its next node goes.
+	for v := range g.NumNodes() {
+		d := g.Degree(v)
+		if d >= len(next) {
+			next = append(next, make([]int32, d+1-len(next))...)
+		}
+		next[d]++
+	}
+	for d, start := len(next)-1, int32(0); d >= 0; d-- {
+		next[d], start = start, start+next[d]
+	}
+	order := make([]int32, g.NumNodes())
+	for v := range order {
+		d := g.Degree(v)
+		order[next[d]] = int32(v)
+		next[d]++
+	}
+	return order
+}
+
+// A walker finds the pairs that have a common neighbour, each once, by walking
+// two steps from one node after another.
+type walker struct {
+	g       *graph.Graph
+	common  []int32 // With the current source; negative for it and for earlier ones.
+	reached []int32
+}
+
+func newWalker(g *graph.Graph) *walker { return &walker{g: g, common: make([]int32, g.NumNodes())} }
+
+// from returns the nodes, earlier sources aside, that share a neighbour with source.
+func (w *walker) from(source int) []int32 {
+	for _, v := range w.reached {
+		w.common[v] = 0
+	}
+	w.reached, w.common[source] = w.reached[:0], -1
+	for _, middle := range w.g.Neighbors(source) {
+		for _, v := range w.g.Neighbors(int(middle)) {
+			if w.common[v] == 0 {
+				w.reached = append(w.reached, v)
+			}
+			if w.common[v] >= 0 {
+				w.common[v]++
+			}
+		}
+	}
+	return w.reached
+}
+
+// shared returns the common neighbours of u and v, in ascending order.
+func shared(g *graph.Graph, u, v int) []int32 {
+	if g.Degree(u) > g.Degree(v) {
+		u, v = v, u
+	}
+	var both []int32
+	for _, w := range g.Neighbors(u) {
+		if g.HasEdge(v, int(w)) {
+			both = append(both, w)
+		}
+	}
+	return both
+}
+
+func edgeBit(g *graph.Graph, u, v int) int {
+	if g.HasEdge(u, v) {
+		return 1
+	}
+	return 0
+}

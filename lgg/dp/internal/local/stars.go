@@ -1,0 +1,59 @@
+package local
+
+import (
+	"math/big"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/stats"
+)
+
+// Stars returns the exact local sensitivity of the number of k-stars at each
+// distance, for k ≥ 2. An edge whose ends have p and q other neighbours is in
+// C(p, k−1) + C(q, k−1) stars. That is convex, so t more edges do most at the
+// busier end, until it is full. Time O(n + m log d).
+//
+// Reference: Karwa, Raskhodnikova, Smith and Yaroslavtsev, PVLDB 4(11), 2011.
+func Stars(g *graph.Graph, k int) *Widths {
+	room, pairs := g.NumNodes()-2, busiestPairs(g, byFallingDegree(g))
+	global := stats.Binomial(room, k-1)
+	return &Widths{Global: global.Lsh(global, 1), next: func(t int) *big.Int {
+		most := new(big.Int)
+		for _, pair := range pairs {
+			p := min(pair.p+t, room)
+			q := min(pair.q+t-(p-pair.p), room)
+			stars := stats.Binomial(p, k-1)
+			if stars.Add(stars, stats.Binomial(q, k-1)).Cmp(most) > 0 {
+				most = stars
+			}
+		}
+		return most
+	}}
+}
+
+// otherDegrees are the degrees p ≥ q of a pair, less the edge between them.
+type otherDegrees struct{ p, q int }
+
+// busiestPairs returns a few pairs, one of which matches or beats any other pair
+// in both p and q. The first two nodes in order beat every joined pair, and every
+// pair with both degrees below the second's. That leaves each node of at least
+// that degree, with the first later node that it is not joined to.
+func busiestPairs(g *graph.Graph, order []int32) []otherDegrees {
+	if len(order) < 2 {
+		return nil
+	}
+	first, second := int(order[0]), int(order[1])
+	joined := edgeBit(g, first, second)
+	pairs := []otherDegrees{{g.Degree(first) - joined, g.Degree(second) - joined}}
+	largestQ := -1 // p only falls from here on, so a pair counts only if q rises.
+	for i := 0; i < len(order) && g.Degree(int(order[i])) >= g.Degree(second); i++ {
+		u := int(order[i])
+		for _, v := range order[i+1:] {
+			if q := g.Degree(int(v)); q <= largestQ {
+				break
+			} else if !g.HasEdge(u, int(v)) {
+				pairs, largestQ = append(pairs, otherDegrees{g.Degree(u), q}), q
+			}
+		}
+	}
+	return pairs
+}

@@ -1,0 +1,99 @@
+// Package noise draws the randomness of private mechanisms, exactly.
+//
+// Each sampler turns random bits into integers by integer arithmetic alone, so
+// its law is the stated one to the last digit. Floating-point samplers are not
+// private: which numbers they can return depends on what they are added to.
+// The time that a draw takes is not hidden.
+//
+// Parameters are public, so one that is out of range is a fault of the program,
+// and panics.
+//
+// Reference: Canonne, Kamath and Steinke, NeurIPS 2020.
+package noise
+
+import (
+	crypto "crypto/rand"
+	"encoding/binary"
+	"fmt"
+	"math/big"
+	"math/rand/v2"
+	"strconv"
+
+	"github.com/lgg-go/lggbench/lgg/random"
+)
+
+// A Source is a stream of random bits. It is not safe for concurrent use: give
+// each goroutine a [Source.Fork].
+type Source struct {
+	rng    *rand.Rand
+	secure bool
+}
+
+// Secure returns a ChaCha8 stream whose key comes from the operating system and is never shown.
+func Secure() *Source {
+	var key [32]byte
+	_, _ = crypto.Read(key[:]) // It ends the program rather than fail.
+	return &Source{rand.New(rand.NewChaCha8(key)), true}
+}
+
+// Seeded returns a repeatable stream, for experiments. Whoever knows the seed
+// can subtract the noise, so nothing drawn from it is private.
+func Seeded(src random.Source) *Source { return (&Source{rng: src.Rand()}).Fork() }
+
+// Private reports whether the stream descends from [Secure].
+func (s *Source) Private() bool { return s.secure }
+
+// Fork returns an independent stream, keyed from this one.
+func (s *Source) Fork() *Source { return &Source{rand.New(rand.NewChaCha8(s.Key())), s.secure} }
+
+// Key returns 256 random bits.
+func (s *Source) Key() (key [32]byte) {
+	for i := 0; i < len(key); i += 8 {
+		binary.LittleEndian.PutUint64(key[i:], s.rng.Uint64())
+	}
+	return key
+}
+
+// Rand gives the stream's uniform integers and shuffles, which are exact. Its
+// floating-point draws are not fit for noise.
+func (s *Source) Rand() *rand.Rand { return s.rng }
+
+// Below returns a uniform integer in [0, n), for n > 0.
+func (s *Source) Below(n *big.Int) *big.Int {
+	if n.IsUint64() {
+		return new(big.Int).SetUint64(s.rng.Uint64N(n.Uint64()))
+	}
+	requirePositive("a range", n.Sign())
+	for {
+		if x := s.extend(new(big.Int), n.BitLen()); x.Cmp(n) < 0 {
+			return x
+		}
+	}
+}
+
+// extend appends random bits to x.
+func (s *Source) extend(x *big.Int, bits int) *big.Int {
+	var word big.Int
+	for ; bits > 0; bits -= 64 {
+		take := uint(min(bits, 64))
+		x.Or(x.Lsh(x, take), word.SetUint64(s.rng.Uint64()>>(64-take)))
+	}
+	return x
+}
+
+// Decimal returns the shortest decimal that rounds to the finite number x: for
+// 0.1 it is one tenth, not the binary fraction nearby. This is the ε that noise
+// is scaled to and that a ledger adds up.
+func Decimal(x float64) *big.Rat {
+	exact, ok := new(big.Rat).SetString(strconv.FormatFloat(x, 'g', -1, 64))
+	if !ok {
+		panic(fmt.Sprintf("noise: %v is not a finite number", x))
+	}
+	return exact
+}
+
+func requirePositive(what string, sign int) {
+	if sign <= 0 {
+		panic("noise: " + what + " must be positive")
+	}
+}

@@ -1,0 +1,117 @@
+package dp
+
+// The projection π_θ walks the edges in some order, and keeps each one whose ends
+// have both kept fewer than θ.
+//
+// Add a node, with the old edges in the same order, and let it keep d ≤ θ edges.
+// These move the other degrees by d in all. Any other edge that only one of the
+// two runs keeps has an end that is full in the other run: that end's gap closes
+// by 1 while the far end's opens by at most 1. So the old degrees move by at most
+// θ in all, and one node changes, in L1 distance,
+//
+//	the number of edges                            by θ,
+//	the number of nodes above any given degree     by θ + 1,
+//	the cumulative histogram on degrees 0 to θ     by θ + 1,
+//	the histogram                                  by 2θ + 1.
+//
+// Which edges are kept may change without limit, and must never be released.
+//
+// The order is a uniform shuffle. A shuffle of the larger graph's edges induces
+// one of the smaller's, so the two runs can be paired order by order, and a bound
+// that holds for each pair holds for the mixture. An order by node number or id
+// would hold only if removing a node renamed no other.
+//
+// Reference: Day, Li and Lyu, SIGMOD 2016.
+
+import (
+	"context"
+
+	"github.com/lgg-go/lggbench/lgg/dp/noise"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+)
+
+// Project returns π_θ(g): g less the edges that, taken in random order, would
+// raise a degree above θ. One node changes its cumulative degree histogram by at
+// most θ + 1. The result itself is as secret as g. Time O(n + m log d).
+func Project(g *graph.Graph, theta int, src *noise.Source) *graph.Graph {
+	var dropped []graph.Edge
+	shuffled(g, src).degrees(theta, func(e graph.Edge) { dropped = append(dropped, e) })
+	return g.WithoutEdges(dropped...)
+}
+
+// A projector holds a graph's edges in the order that π_θ takes them.
+type projector struct {
+	nodes      int
+	edges      []graph.Edge
+	histograms map[int][]int // By θ.
+}
+
+func shuffled(g *graph.Graph, src *noise.Source) *projector {
+	order := make([]graph.Edge, 0, g.NumEdges())
+	for e := range g.Edges() {
+		order = append(order, e)
+	}
+	src.Rand().Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	return &projector{g.NumNodes(), order, map[int][]int{}}
+}
+
+// degrees returns each node's degree in π_θ, and passes each edge left out to drop, if that is not nil.
+func (p *projector) degrees(theta int, drop func(graph.Edge)) []int32 {
+	kept := make([]int32, p.nodes)
+	for _, e := range p.edges {
+		if int(max(kept[e.U], kept[e.V])) < theta {
+			kept[e.U]++
+			kept[e.V]++
+		} else if drop != nil {
+			drop(e)
+		}
+	}
+	return kept
+}
+
+func (p *projector) count(theta int) []int {
+	histogram := make([]int, theta+1)
+	for _, degree := range p.degrees(theta, nil) {
+		histogram[degree]++
+	}
+	return histogram
+}
+
+// histogram returns the number of nodes of each degree from 0 to θ in π_θ. It must not be modified.
+func (p *projector) histogram(theta int) []int {
+	if p.histograms[theta] == nil {
+		p.histograms[theta] = p.count(theta)
+	}
+	return p.histograms[theta]
+}
+
+// precompute finds many histograms at once, on every core.
+func (p *projector) precompute(ctx context.Context, thetas []int) error {
+	found := make([][]int, len(thetas))
+	if err := parallel.For(ctx, len(thetas), 1, func(b parallel.Block) { found[b.Lo] = p.count(thetas[b.Lo]) }); err != nil {
+		return err
+	}
+	for i, theta := range thetas {
+		p.histograms[theta] = found[i]
+	}
+	return nil
+}
+
+// numEdges returns the number of edges in π_θ.
+func (p *projector) numEdges(theta int) int {
+	ends := 0
+	for degree, count := range p.histogram(theta) {
+		ends += degree * count
+	}
+	return ends / 2
+}
+
+// above returns, for each θ up to maxTheta, the number of nodes of degree above θ in the projection at maxTheta.
+func (p *projector) above(maxTheta int) []int {
+	counts := cumulative(p.histogram(maxTheta))
+	for theta, atMost := range counts {
+		counts[theta] = p.nodes - atMost
+	}
+	return counts
+}

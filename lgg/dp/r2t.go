@@ -1,0 +1,59 @@
+package dp
+
+// Neighbours: Node.
+//
+// Each of the L capped counts of gempack.go gets Laplace noise for a share ε/L, so
+// together they cost ε. Each is then lowered by a public margin, and the largest
+// is released. A count that cannot be the largest is never computed in full.
+
+import (
+	"context"
+	"math"
+	"math/big"
+
+	"github.com/lgg-go/lggbench/lgg/dp/noise"
+	"github.com/lgg-go/lggbench/lgg/graph"
+)
+
+// R2T, the race to the top, releases the number of edges, triangles or small
+// cliques under node DP. It nearly always undercounts, by more than [GEMPack],
+// whose options it has. Edges are capped by projection, not by a linear program.
+//
+// Reference: Dong, Fang, Yi, Tao and Machanavajjhala, SIGMOD 2022.
+type R2T GEMPack
+
+// Name returns "r2t".
+func (R2T) Name() string { return "r2t" }
+
+// Guarantee returns pure node DP.
+func (m R2T) Guarantee(q Query, epsilon float64) (Guarantee, error) {
+	return GEMPack(m).Guarantee(q, epsilon)
+}
+
+// Prepare lists the copies.
+func (m R2T) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.Source) (Draw, error) {
+	counts, err := cappedCounts(ctx, g, q, GEMPack(m).taus(), src)
+	return func(epsilon float64) (Value, error) {
+		offsets := make([]*big.Int, len(counts))
+		for i, count := range counts {
+			scale := over(len(counts)*count.Sensitivity(), noise.Decimal(epsilon))
+			margin, _ := big.NewFloat(math.Ceil(approximately(scale) * math.Log(10*float64(len(counts))))).Int(nil)
+			offsets[i] = margin.Sub(src.Laplace(scale), margin)
+		}
+		for {
+			leader, best := candidate(known{}), new(big.Int)
+			for i, count := range counts {
+				_, high := count.Bounds()
+				if hope := plus(big.NewInt(int64(high)), offsets[i]); hope.Cmp(best) > 0 {
+					leader, best = count, hope
+				}
+			}
+			if gap(leader) == 0 {
+				return Value{Count: best}, nil
+			}
+			if err := leader.Tighten(ctx); err != nil {
+				return Value{}, err
+			}
+		}
+	}, err
+}

@@ -1,0 +1,138 @@
+package dp
+
+// This file turns noisy counts into degree distributions. It sees only what is
+// already private, so it is free to use floating point.
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// normalize floors a histogram at 0, divides it by its own total and drops the
+// zeros at its end. If nothing is left the result is uniform.
+func normalize(histogram []float64) []float64 {
+	total, end := 0.0, 0
+	for k, count := range histogram {
+		if count > 0 {
+			total, end = total+count, k+1
+		}
+	}
+	if end == 0 {
+		bins := max(1, len(histogram))
+		return slices.Repeat([]float64{1 / float64(bins)}, bins)
+	}
+	shares := make([]float64, end)
+	for k := range shares {
+		shares[k] = max(0, histogram[k]) / total
+	}
+	return shares
+}
+
+// isotonic returns the rising sequence nearest to values in weighted least
+// squares, by pooling adjacent violators. Nil weights are all 1. Time O(len(values)).
+func isotonic(values, weights []float64) []float64 {
+	type pool struct {
+		mean, weight float64
+		size         int
+	}
+	var pools []pool
+	for i, value := range values {
+		p := pool{value, 1, 1}
+		if weights != nil {
+			p.weight = weights[i]
+		}
+		for ; len(pools) > 0 && pools[len(pools)-1].mean > p.mean; pools = pools[:len(pools)-1] {
+			last := pools[len(pools)-1]
+			weight := last.weight + p.weight
+			p = pool{(last.mean*last.weight + p.mean*p.weight) / weight, weight, last.size + p.size}
+		}
+		pools = append(pools, p)
+	}
+	fitted := make([]float64, 0, len(values))
+	for _, p := range pools {
+		for range p.size {
+			fitted = append(fitted, p.mean)
+		}
+	}
+	return fitted
+}
+
+// monotone returns the histogram whose running totals are the isotonic fit to
+// those of a noisy one, kept between 0 and most nodes. A most of 0 is no limit.
+func monotone(histogram []float64, most int) []float64 {
+	ceiling := math.Inf(1)
+	if most > 0 {
+		ceiling = float64(most)
+	}
+	return differences(clamp(isotonic(cumulative(histogram), nil), ceiling))
+}
+
+// clamp keeps each value between 0 and ceiling, in place.
+func clamp(values []float64, ceiling float64) []float64 {
+	for i, value := range values {
+		values[i] = min(max(0, value), ceiling)
+	}
+	return values
+}
+
+// spreadTail moves the last bin, θ, where a projection has piled up every larger
+// degree, onto the bins from θ on. It follows the line through the upper half of
+// the other bins if that falls, and else their mean. What is left when the line
+// reaches zero is dropped.
+func spreadTail(histogram []float64) []float64 {
+	theta := len(histogram) - 1
+	upper := histogram[theta/2 : theta]
+	if len(upper) < 2 {
+		return histogram
+	}
+	at := make([]float64, len(upper))
+	for i := range at {
+		at[i] = float64(theta/2 + i)
+	}
+	intercept, slope := stat.LinearRegression(at, upper, nil, false)
+	if slope >= 0 {
+		intercept, slope = stat.Mean(upper, nil), 0
+	}
+	const reach = 64 // Times θ. A mean near zero would otherwise never spend the pile.
+	spread := slices.Clone(histogram[:theta])
+	for pile := histogram[theta]; pile > 0 && len(spread) < reach*theta; {
+		count := min(pile, intercept+slope*float64(len(spread)))
+		if count <= 0 {
+			break
+		}
+		spread, pile = append(spread, count), pile-count
+	}
+	return spread
+}
+
+func cumulative[T int | float64](histogram []T) []T {
+	totals, sum := make([]T, len(histogram)), T(0)
+	for k, count := range histogram {
+		sum += count
+		totals[k] = sum
+	}
+	return totals
+}
+
+func differences(totals []float64) []float64 {
+	histogram, before := make([]float64, len(totals)), 0.0
+	for k, total := range totals {
+		histogram[k], before = total-before, total
+	}
+	return histogram
+}
+
+func floats(counts []int) []float64 {
+	values := make([]float64, len(counts))
+	for i, count := range counts {
+		values[i] = float64(count)
+	}
+	return values
+}
+
+// padded returns counts with zeros added, up to the given number of bins.
+func padded(counts []int, bins int) []int {
+	return append(slices.Clip(counts), make([]int, bins-len(counts))...)
+}

@@ -1,0 +1,90 @@
+package dp
+
+// Neighbours: Edge.
+//
+// Package local gives widths Iₜ: I₀ bounds what one edge does to this graph's
+// count, and a neighbour's Iₜ is at most this graph's Iₜ₊₁. So S = max Iₜ·e^(−βt)
+// bounds the change, and itself changes by a factor of at most e^β. With β = ε/6
+// and Cauchy noise of scale 6S/ε, the change of scale and the shift each cost at
+// most ε/6. S is secret, so no interval comes with the answer.
+
+import (
+	"context"
+	"math"
+	"math/big"
+
+	"github.com/lgg-go/lggbench/lgg/dp/internal/local"
+	"github.com/lgg-go/lggbench/lgg/dp/noise"
+	"github.com/lgg-go/lggbench/lgg/graph"
+)
+
+// Smooth releases a subgraph count under edge DP, with Cauchy noise scaled to the
+// smooth sensitivity: exact for triangles and stars, and a smooth upper bound for
+// k-triangles and cliques. Cauchy noise has no mean, so judge it by its median.
+//
+// References: Nissim, Raskhodnikova and Smith, STOC 2007; Karwa, Raskhodnikova,
+// Smith and Yaroslavtsev, PVLDB 4(11), 2011.
+type Smooth struct{}
+
+// Name returns "smooth".
+func (Smooth) Name() string { return "smooth" }
+
+// Guarantee returns pure edge DP.
+func (Smooth) Guarantee(q Query, epsilon float64) (Guarantee, error) {
+	return Guarantee{Unit: Edge, Epsilon: epsilon}, q.among(triangles, stars, kTriangles, cliques)
+}
+
+// Prepare finds the count and its local sensitivities.
+func (m Smooth) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.Source) (Draw, error) {
+	return prepareSmooth(ctx, g, q, m.multiple(), src)
+}
+
+// multiple returns the scale of the noise in units of S/ε.
+func (Smooth) multiple() *big.Rat { return big.NewRat(6, 1) }
+
+func prepareSmooth(ctx context.Context, g *graph.Graph, q Query, multiple *big.Rat, src *noise.Source) (Draw, error) {
+	count, widths, err := countWithWidths(ctx, g, q)
+	return func(epsilon float64) (Value, error) {
+		if widths.Global.Sign() == 0 { // The graph is too small to hold a copy, and its size is public.
+			return Value{Count: new(big.Int)}, nil
+		}
+		return Value{Count: plus(count, src.Cauchy(smoothScale(widths, multiple, epsilon)))}, nil
+	}, err
+}
+
+func smoothScale(widths *local.Widths, multiple *big.Rat, epsilon float64) *big.Rat {
+	scale := smoothBound(widths.LogPeak(cautious(epsilon / 6)))
+	return scale.Quo(scale.Mul(scale, multiple), noise.Decimal(epsilon))
+}
+
+// A smooth bound is found as a logarithm in float64, with an error far below
+// roundingRoom. Lowering β and raising S by that much keeps both of its properties.
+const (
+	roundingRoom = 1e-9
+	minBeta      = 10 * roundingRoom
+)
+
+func cautious(beta float64) float64 { return beta - roundingRoom }
+
+// smoothBound returns a little more than e^log, and at least 1, so that the noise never vanishes.
+func smoothBound(log float64) *big.Rat {
+	return new(big.Rat).SetFloat64(math.Exp(max(0, log) + roundingRoom))
+}
+
+func countWithWidths(ctx context.Context, g *graph.Graph, q Query) (count *big.Int, widths *local.Widths, err error) {
+	switch {
+	case q.Name == stars:
+		widths = local.Stars(g, q.K)
+	case q.Name == kTriangles:
+		widths, _, err = local.KTriangles(ctx, g, q.K)
+	case q.cliqueSize() == 3:
+		widths, err = local.Triangles(ctx, g)
+	default:
+		widths, err = local.Cliques(ctx, g, q.K)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	count, err = q.count(ctx, g)
+	return count, widths, err
+}
