@@ -48,12 +48,13 @@ func (g Guarantee) Check() error {
 }
 
 // String gives the guarantee as in "edge DP with ε = 0.5".
-func (g Guarantee) String() string {
-	text := fmt.Sprintf("%s DP with ε = %v", g.Unit, g.Epsilon)
-	if g.Delta != 0 {
-		text += fmt.Sprintf(" and δ = %v", g.Delta)
+func (g Guarantee) String() string { return fmt.Sprintf("%s DP with %s", g.Unit, g.amounts()) }
+
+func (g Guarantee) amounts() string {
+	if g.Delta == 0 {
+		return fmt.Sprintf("ε = %v", g.Epsilon)
 	}
-	return text
+	return fmt.Sprintf("ε = %v and δ = %v", g.Epsilon, g.Delta)
 }
 
 // The range of ε. Below it no answer is of any use, and above it none is private.

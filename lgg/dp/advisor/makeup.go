@@ -1,0 +1,62 @@
+package advisor
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/random"
+)
+
+// makeUp returns a graph that roughly fits the facts. Its degrees are log-normal.
+// Nodes of like degree form dense groups, which give the clustering, and their
+// remaining ends are paired at random. Time O(n + m) for a clustering not near 0.
+func (f Facts) makeUp(src random.Source) (*graph.Graph, error) {
+	degrees, rng := f.degrees(), src.Rand()
+	var edges []graph.Edge
+	var ends []int32
+	for start := 0; start < f.Nodes; {
+		size := max(1, int(math.Round(degrees[start]))+1)
+		// A share p of a group's pairs gives its nodes a clustering of p³. Hubs have less.
+		density := math.Cbrt(f.Clustering * min(1, math.Sqrt(2*f.MeanDegree/degrees[start])))
+		size = min(size, f.Nodes-start)
+		for v := start; v < start+size; v++ {
+			for u := start; u < v && density > 0; u++ {
+				if rng.Float64() < density {
+					edges = append(edges, graph.Edge{U: int32(u), V: int32(v)})
+				}
+			}
+			for range int(degrees[v] - density*float64(size-1) + rng.Float64()) {
+				ends = append(ends, int32(v))
+			}
+		}
+		start += size
+	}
+	rng.Shuffle(len(ends), func(i, j int) { ends[i], ends[j] = ends[j], ends[i] })
+	for pair := range slices.Chunk(ends[:len(ends)&^1], 2) {
+		edges = append(edges, graph.Edge{U: pair[0], V: pair[1]})
+	}
+	return graph.New(f.Nodes, edges)
+}
+
+// degrees returns the n quantiles of the log-normal law with the mean degree, in
+// ascending order. Its spread makes the last the largest degree, if that is known.
+func (f Facts) degrees() []float64 {
+	n := float64(f.Nodes)
+	spread := 1.0
+	if z := distuv.UnitNormal.Quantile(1 - 0.5/n); f.MaxDegree > 0 {
+		spread = z - math.Sqrt(max(0, z*z-2*math.Log(float64(f.MaxDegree)/f.MeanDegree)))
+	}
+	degrees := make([]float64, f.Nodes)
+	for i := range degrees {
+		degrees[i] = math.Exp(spread * distuv.UnitNormal.Quantile((float64(i)+0.5)/n))
+	}
+	scale := f.MeanDegree * n / floats.Sum(degrees)
+	for i := range degrees {
+		degrees[i] = min(n-1, scale*degrees[i])
+	}
+	return degrees
+}
