@@ -24,7 +24,7 @@ func Show(values ...any) {
 	for _, value := range values {
 		switch v := value.(type) {
 		case figure.Figure:
-			showFigure(v)
+			send("", figureBundle(v))
 		case figure.Table:
 			send("", bundle{protocol.MIMETextHTML: string(Must(v.Render("html"))), protocol.MIMETextPlain: v.String()})
 		case *graph.Graph:
@@ -42,6 +42,8 @@ func Show(values ...any) {
 			Show(figure.Columns(v))
 		case []result.Measurement:
 			Show(figure.Measurements(v))
+		case result.Tradeoff:
+			Show(figure.TradeoffTable(v))
 		default:
 			send("", bundle{protocol.MIMETextPlain: fmt.Sprint(v)})
 		}
@@ -53,13 +55,13 @@ const screenZoom = 1.45
 
 var svgSize = regexp.MustCompile(`<svg width="([\d.]+)pt" height="([\d.]+)pt"`)
 
-// showFigure sends an image, since JupyterLab strips drawings from the HTML of a notebook that it does not trust.
-func showFigure(f figure.Figure) {
+// figureBundle holds an image, since JupyterLab strips drawings from the HTML of a notebook that it does not trust.
+func figureBundle(f figure.Figure) bundle {
 	svg := string(Must(f.Render("svg")))
 	size := svgSize.FindStringSubmatch(svg)
 	width, height := Must(strconv.ParseFloat(size[1], 64)), Must(strconv.ParseFloat(size[2], 64))
 	svg = strings.Replace(svg, size[0], fmt.Sprintf(`<svg width="%.0fpt" height="%.0fpt"`, screenZoom*width, screenZoom*height), 1)
-	send("", bundle{protocol.MIMEImageSVG: svg, protocol.MIMEImagePNG: Must(f.WithResolution(140).Render("png")), protocol.MIMETextPlain: f.Caption})
+	return bundle{protocol.MIMEImageSVG: svg, protocol.MIMEImagePNG: Must(f.WithResolution(140).Render("png")), protocol.MIMETextPlain: f.Caption}
 }
 
 // A bundle is one output in several forms, of which the viewer picks one.
