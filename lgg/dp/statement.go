@@ -27,6 +27,14 @@ type Account struct {
 	Left   *Guarantee `json:"left"`   // Likewise.
 }
 
+// String says what is spent and what is left.
+func (a Account) String() string {
+	if a.Budget == nil {
+		return fmt.Sprintf("Spent %v, with no budget set.", a.Spent)
+	}
+	return fmt.Sprintf("Spent %v, of a budget of %s; %s is left.", a.Spent, a.Budget.amounts(), a.Left.amounts())
+}
+
 // An Entry is one release in a ledger.
 type Entry struct {
 	Name      string    `json:"name"`
@@ -69,12 +77,7 @@ func (s Statement) Spent(unit Unit) Guarantee {
 func (s Statement) String() string {
 	lines := []string{"T" + ledgerTitle(s.Name, s.Practice)[1:] + " holds " + prose.Count(len(s.Releases), "release") + "."}
 	for _, a := range s.Accounts {
-		line := fmt.Sprintf("Spent: %v", a.Spent)
-		if a.Budget == nil {
-			lines = append(lines, line+", with no budget set.")
-		} else {
-			lines = append(lines, fmt.Sprintf("%s, of a budget of %s; %s is left.", line, a.Budget.amounts(), a.Left.amounts()))
-		}
+		lines = append(lines, a.String())
 	}
 	if edge, node := s.Spent(Edge), s.Spent(Node); edge.Epsilon > 0 && node.Epsilon > 0 {
 		lines = append(lines, "The node total holds only for a reader who sees no edge release. One who sees both kinds learns of an edge up to the edge ε plus twice the node ε.")

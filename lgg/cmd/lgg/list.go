@@ -21,7 +21,7 @@ type listed struct {
 }
 
 func listCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "list generators|models|datasets", Short: "List the catalogue, with options", Args: operands(1, 1)}
+	cmd := &cobra.Command{Use: "list generators|models|mechanisms|datasets", Short: "List the catalogue, with options", Args: operands(1, 1)}
 	out := newPrinter(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		var text strings.Builder
@@ -46,13 +46,19 @@ func listCommand() *cobra.Command {
 			}
 			text.WriteString("\nOptions of every model:\n")
 			describe(settings.List(gnn.Options{}))
+		case "mechanisms":
+			for _, e := range lgg.Mechanisms() {
+				entries = append(entries, listed{e.Method.Name(), e.Title, e.Summary, settings.List(e.Method)})
+				line(e.Method.Name(), e.Title+": "+e.Summary)
+				describe(settings.List(e.Method))
+			}
 		case "datasets":
 			for _, d := range dataset.All() {
 				line(d.Name, d.Summary+" ("+d.Citation+")")
 			}
 			return out.print(dataset.All(), text.String())
 		default:
-			return prose.Unknown("list of", args[0], []string{"generators", "models", "datasets"})
+			return prose.Unknown("list of", args[0], []string{"generators", "models", "mechanisms", "datasets"})
 		}
 		return out.print(entries, text.String())
 	}

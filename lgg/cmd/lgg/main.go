@@ -39,6 +39,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.AddCommand(
 		runCommand(), labCommand(), setupCommand(), doctorCommand(),
 		listCommand(), statsCommand(), convertCommand(), generateCommand(), trainCommand(),
+		releaseCommand(), adviseCommand(), ledgerCommand(),
 		kernelCommand(), workerCommand(),
 	)
 	root.SetArgs(args)

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lgg-go/lggbench/lgg/dp"
+	"github.com/lgg-go/lggbench/lgg/dp/advisor"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
+)
+
+func adviseCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "advise QUERY --epsilon E | --target T", Short: "Choose a private mechanism and predict its error, without any graph", Args: operands(1, 1),
+	}
+	out, asked := newPrinter(cmd), newAsking(cmd)
+	target := cmd.Flags().Float64("target", 0, "find the ε at which nine answers in ten have this error or less: 0.05 for ±5%")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		question, rest, err := asked.question(args[0])
+		var advice advisor.Advice
+		switch {
+		case err != nil:
+		case rest != nil:
+			err = prose.Unknown("option", rest[0], []string{"k", "unit"})
+		case cmd.Flags().Changed("epsilon") == cmd.Flags().Changed("target"):
+			err = errors.New("give either --epsilon or --target")
+		case cmd.Flags().Changed("target"):
+			advice, err = question.EpsilonFor(cmd.Context(), *target)
+		default:
+			advice, err = question.Advise(cmd.Context(), asked.epsilon)
+		}
+		if err != nil {
+			return err
+		}
+		guarantee, err := advice.Guarantee()
+		if err != nil {
+			return err
+		}
+		report := object{
+			"query": advice.Query, "mechanism": advice.Mechanism.Name(), "options": advice.Mechanism,
+			"guarantee": guarantee, "reason": advice.Reason, "warnings": append([]string{}, advice.Warnings...),
+		}
+		report.setValue("typical_error", advice.Typical)
+		report.setValue("likely_error", advice.Likely)
+		return out.print(report, advice.String())
+	}
+	return cmd
+}
+
+// An asking holds the flags that pose a private question.
+type asking struct {
+	epsilon        float64
+	unit           string
+	options, facts []string
+}
+
+func newAsking(cmd *cobra.Command) *asking {
+	a, flags := &asking{}, cmd.Flags()
+	flags.Float64Var(&a.epsilon, "epsilon", 0, "the privacy to spend; less is more private")
+	flags.StringVar(&a.unit, "unit", "", "what to hide: `edge|node` (default: node for degrees, edge for counts)")
+	flags.StringArrayVar(&a.options, "set", nil, "`option=value`: k (default 2, or 4 for cliques), or a mechanism's option")
+	flags.StringArrayVar(&a.facts, "about", nil, "a PUBLIC `fact=value` for the advisor: nodes, mean_degree, max_degree or clustering")
+	return a
+}
+
+// question also returns the options that are neither k nor unit.
+func (a *asking) question(query string) (q advisor.Question, rest []string, err error) {
+	q.Query, q.Unit = dp.Query{Name: query, K: map[string]int{"stars": 2, "k-triangles": 2, "cliques": 4}[query]}, dp.Unit(a.unit)
+	for _, option := range a.options {
+		name, value, _ := strings.Cut(option, "=")
+		switch value = strings.TrimSpace(value); strings.TrimSpace(name) {
+		case "k":
+			if q.Query.K, err = strconv.Atoi(value); err != nil {
+				return q, nil, fmt.Errorf("%s is not a valid integer for the option k", prose.Quote(value))
+			}
+		case "unit":
+			if q.Unit != "" && q.Unit != dp.Unit(value) {
+				return q, nil, fmt.Errorf("the unit cannot be both %s and %s", prose.Quote(string(q.Unit)), prose.Quote(value))
+			}
+			q.Unit = dp.Unit(value)
+		default:
+			rest = append(rest, option)
+		}
+	}
+	if q.Facts, err = settings.With(q.Facts, a.facts); err != nil {
+		return q, nil, fmt.Errorf("--about: %w", err)
+	}
+	return q, rest, q.Query.Check()
+}

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lgg-go/lggbench/lgg"
+	"github.com/lgg-go/lggbench/lgg/dp"
+	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
+)
+
+func releaseCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "release QUERY GRAPH --epsilon E", Short: "Answer a query with differential privacy", Args: operands(2, 2),
+		Long: `Answer a query with differential privacy, and charge a ledger.
+
+A QUERY is one of ` + strings.Join(dp.QueryNames(), ", ") + `.
+Running the same command again gives the same answer, and costs nothing more.
+Only standard output may be published: notices and errors are for the graph's owner.`,
+	}
+	in, out, asked, flags := newInput(cmd), newPrinter(cmd), newAsking(cmd), cmd.Flags()
+	mechanism := flags.String("mechanism", "", "the `name` of one from lgg list mechanisms (default: the advisor's choice)")
+	seed := flags.Uint64("seed", 0, "simulate with this seed: nothing is charged, and the answer is NOT private")
+	name := flags.String("name", "", "the release's name; a new one gives a new answer, at a new cost")
+	ledgerName := flags.String("ledger", "", "the `name` of the ledger to charge (default: the graph's)")
+	practice := flags.Bool("practice", false, "charge a practice ledger, which can be reset")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ctx, seeded := cmd.Context(), flags.Changed("seed")
+		if !flags.Changed("epsilon") {
+			return errors.New("say how much privacy to spend with --epsilon; lgg advise helps to choose")
+		}
+		if seeded && (*name != "" || *ledgerName != "" || *practice) {
+			return errors.New("a seeded answer is not private and goes in no ledger; leave out --seed, or --name, --ledger and --practice")
+		}
+		request, err := asked.request(ctx, args[0], *mechanism)
+		if err != nil {
+			return err
+		}
+		g, err := in.load(ctx, args[1])
+		if err != nil {
+			return err
+		}
+		if seeded {
+			answer, err := dp.Simulate(ctx, g, request, *seed)
+			if err != nil {
+				return err
+			}
+			return out.print(answer, describeAnswer(answer))
+		}
+		ledger, err := openLedger(ctx, cmp.Or(*ledgerName, g.Name()), *practice)
+		if err != nil {
+			return err
+		}
+		answer, err := ledger.Release(ctx, *name, g, request)
+		if err != nil {
+			return err
+		}
+		progress.Notice(ctx, "The guarantee takes the nodes as given. If a node is listed only because it has an edge, list them all in a node table.")
+		return errors.Join(out.print(answer, describeAnswer(answer)), noticeBalance(ctx, ledger, answer.Guarantee.Unit))
+	}
+	return cmd
+}
+
+// request returns what to release, and tells the user the advisor's grounds if it chose.
+func (a *asking) request(ctx context.Context, query, mechanismName string) (dp.Request, error) {
+	question, rest, err := a.question(query)
+	if err != nil {
+		return dp.Request{}, err
+	}
+	options := []lgg.ReleaseOption{lgg.Protecting(question.Unit), lgg.Knowing(question.Facts)}
+	if mechanismName != "" {
+		mechanism, err := lgg.Mechanism(mechanismName, rest...)
+		if err == nil && question.Unit != "" && slices.ContainsFunc(settings.List(mechanism), func(o settings.Option) bool { return o.Name == "unit" }) {
+			mechanism, err = settings.With(mechanism, []string{"unit=" + string(question.Unit)})
+		}
+		if err != nil {
+			return dp.Request{}, err
+		}
+		options = append(options, lgg.Using(mechanism))
+	} else if rest != nil {
+		return dp.Request{}, fmt.Errorf("--set %s is for a mechanism, so name one with --mechanism", prose.Quote(rest[0]))
+	}
+	plan, err := lgg.Plan(question.Query, a.epsilon, options...)
+	if err != nil {
+		return dp.Request{}, err
+	}
+	if plan.Reason != "" {
+		progress.Notice(ctx, "Using "+dp.Label(plan.Mechanism)+". "+plan.Reason)
+	}
+	for _, warning := range plan.Warnings {
+		progress.Notice(ctx, "Warning: "+warning)
+	}
+	return plan.Request, nil
+}
+
+// describeAnswer follows the summary of a distribution with all of it.
+func describeAnswer(answer dp.Answer) string {
+	var text strings.Builder
+	fmt.Fprintln(&text, answer)
+	if answer.Shares != nil {
+		text.WriteString("\ndegree  share\n")
+	}
+	for degree, share := range answer.Shares {
+		if share > 0 {
+			fmt.Fprintf(&text, "%6d  %.6g\n", degree, share)
+		}
+	}
+	return text.String()
+}
