@@ -38,7 +38,10 @@ func (Ladder) Guarantee(q Query, epsilon float64) (Guarantee, error) {
 func (Ladder) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.Source) (Draw, error) {
 	count, widths, err := countWithWidths(ctx, g, q)
 	return func(epsilon float64) (Value, error) {
-		rung := chooseRung(widths, epsilon, src)
+		rung := 0
+		if widths.Global.Sign() > 0 { // Or else the graph is too small to hold a copy, and its size is public.
+			rung = chooseRung(widths, epsilon, src)
+		}
 		if rung == 0 {
 			return Value{Count: new(big.Int).Set(count)}, nil
 		}

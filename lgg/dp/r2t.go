@@ -37,7 +37,7 @@ func (m R2T) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.So
 		offsets := make([]*big.Int, len(counts))
 		for i, count := range counts {
 			scale := over(len(counts)*count.Sensitivity(), noise.Decimal(epsilon))
-			margin, _ := big.NewFloat(math.Ceil(approximately(scale) * math.Log(10*float64(len(counts))))).Int(nil)
+			margin, _ := big.NewFloat(math.Round(approximately(scale) * math.Log(10*float64(len(counts))))).Int(nil)
 			offsets[i] = margin.Sub(src.Laplace(scale), margin)
 		}
 		for {

@@ -75,13 +75,13 @@ func (m ThetaCumulative) choose(p *projector, epsilon float64, src *noise.Source
 	return 1 + src.Choose(costs, 2*maxTheta+2, percent(10, epsilon))
 }
 
-// ironOut takes differences of noisy cumulative counts. Where a count is no less
-// than the next, it shares the rise evenly up to the last count that dips below it.
+// ironOut takes differences of noisy cumulative counts. Where a count exceeds
+// the next, it shares the rise evenly up to the last count that dips below it.
 func ironOut(totals []float64) []float64 {
 	histogram, before := make([]float64, len(totals)), 0.0
 	for i, theta := 0, len(totals)-1; i <= theta; {
 		j := i
-		if i < theta && totals[i] >= totals[i+1] {
+		if i < theta && totals[i] > totals[i+1] {
 			for j = theta; j > i+1 && totals[j-1] >= totals[i]; {
 				j--
 			}

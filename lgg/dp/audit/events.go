@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sort"
 
-	"gonum.org/v1/gonum/stat/distuv"
+	"gonum.org/v1/gonum/mathext"
 )
 
 // A sample is a mechanism's outputs on one graph, sorted.
@@ -79,7 +79,19 @@ func lossBound(often, seldom, runs int, delta float64) float64 {
 	if often <= seldom {
 		return 0
 	}
-	low := distuv.Beta{Alpha: float64(often), Beta: float64(runs - often + 1)}.Quantile(FalseAlarm / 2)
-	high := distuv.Beta{Alpha: float64(seldom + 1), Beta: float64(runs - seldom)}.Quantile(1 - FalseAlarm/2)
-	return math.Log(max(1, (low-delta)/high))
+	return math.Log(max(1, (leastChance(often, runs)-delta)/(1-leastChance(runs-seldom, runs))))
+}
+
+// leastChance returns a chance at which so many hits or more have a probability of
+// just under FalseAlarm/2. It bisects, as gonum's Beta quantile fails this far out.
+func leastChance(hits, runs int) float64 {
+	low, high := 0.0, 1.0
+	for range 40 {
+		if middle := (low + high) / 2; mathext.RegIncBeta(float64(hits), float64(runs-hits+1), middle) < FalseAlarm/2 {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return low
 }

@@ -1,0 +1,236 @@
+package dp_test
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/lgg-go/lggbench/lgg/dp"
+	"github.com/lgg-go/lggbench/lgg/dp/noise"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+)
+
+func edgeDP(epsilon float64) dp.Guarantee { return dp.Guarantee{Unit: dp.Edge, Epsilon: epsilon} }
+
+// starsAt has noise so wide on the wide graph that two draws all but never agree.
+func starsAt(epsilon float64) dp.Request {
+	return dp.Request{Query: dp.Stars(20), Mechanism: dp.Laplace{}, Epsilon: epsilon}
+}
+
+var wide = star(100)
+
+func newLedger(t *testing.T, budgets ...dp.Guarantee) *dp.Ledger {
+	t.Setenv("LGG_HOME", t.TempDir())
+	return check.Must(dp.OpenLedger(t.Context(), "test", budgets...))
+}
+
+func bookPath() string {
+	return filepath.Join(os.Getenv("LGG_HOME"), "ledgers", "test.ledger", "ledger.json")
+}
+
+func spent(l *dp.Ledger, unit dp.Unit) float64 { return check.Must(l.Statement()).Spent(unit).Epsilon }
+
+func TestBudgetsFillExactly(t *testing.T) {
+	ctx, l := t.Context(), newLedger(t, edgeDP(0.3))
+	check.Must(l.Release(ctx, "first", wide, starsAt(0.1)))
+	check.Fails(t, check.Err(l.Release(ctx, "greedy", wide, starsAt(math.Nextafter(0.2, 1)))), "only ε = 0.2 is left")
+	check.Must(l.Release(ctx, "second", wide, starsAt(0.2)))
+	check.Equal(t, "overdraft", errors.Is(check.Err(l.Release(ctx, "third", wide, starsAt(dp.MinEpsilon))), dp.ErrOverdraft), true)
+	check.Equal(t, "spent", spent(l, dp.Edge), 0.3)
+	check.Says(t, check.Must(l.Statement()).String(), "holds 2 releases", "of a budget of ε = 0.3; ε = 0 is left", `"second": 20-stars by laplace`)
+}
+
+func TestANamedReleaseIsDrawnAndChargedOnce(t *testing.T) {
+	ctx, l := t.Context(), newLedger(t, edgeDP(4))
+	for i, name := range []string{"a name", ""} {
+		first := check.Must(l.Release(ctx, name, wide, starsAt(1)))
+		again := check.Must(check.Must(dp.OpenLedger(ctx, "test", edgeDP(4))).Release(ctx, name, wide, starsAt(1)))
+		check.Equal(t, "the answer", again.String(), first.String())
+		check.Equal(t, "private", first.Private, true)
+		check.Equal(t, "spent", spent(l, dp.Edge), float64(i+1))
+	}
+	other := check.Must(wide.WithoutEdge("0", "1"))
+	check.Fails(t, check.Err(l.Release(ctx, "a name", wide, starsAt(0.5))), "was of 20-stars by laplace under edge DP with ε = 1")
+	check.Fails(t, check.Err(l.Release(ctx, "a name", other, starsAt(1))), "another graph")
+	check.Must(l.Release(ctx, "", other, starsAt(1)))
+	releases := check.Must(l.Statement()).Releases
+	check.Equal(t, "releases", len(releases), 3)
+	check.Equal(t, "fresh noise", releases[0].Answer.Count.Cmp(releases[1].Answer.Count) != 0, true)
+
+	for _, literal := range []string{"a-b-c d", "d c-b-a"} {
+		check.Must(l.Release(ctx, "renumbered", testgraph.Parse(literal), starsAt(1)))
+	}
+	check.Equal(t, "spent", spent(l, dp.Edge), 4)
+}
+
+func TestBadEpsilonsSpendNothing(t *testing.T) {
+	ctx, l := t.Context(), newLedger(t, edgeDP(1))
+	before := check.Must(os.ReadFile(bookPath()))
+	for _, epsilon := range []float64{math.NaN(), 0, -0.5, math.Inf(1)} {
+		check.Fails(t, check.Err(l.Release(ctx, "bad", wide, starsAt(epsilon))), "ε must be")
+		check.Fails(t, l.SetBudget(ctx, edgeDP(epsilon)), "ε must be")
+	}
+	check.Fails(t, check.Err(l.Release(ctx, "\xff", wide, starsAt(1))), "UTF-8")
+	check.Equal(t, "the book", check.Must(os.ReadFile(bookPath())), before)
+}
+
+func TestUnitsAndDeltasAreKeptApart(t *testing.T) {
+	ctx, l := t.Context(), newLedger(t, dp.Guarantee{Unit: dp.Edge, Epsilon: 5, Delta: 3e-9})
+	degrees := dp.Request{Query: dp.Degrees(), Mechanism: dp.ThetaBlocks{}, Epsilon: 0.5}
+	check.Fails(t, check.Err(l.Release(ctx, "degrees", kite, degrees)), "none for node DP")
+	check.OK(t, l.SetBudget(ctx, dp.Guarantee{Unit: dp.Node, Epsilon: 0.5}))
+	check.Equal(t, "the shares again", check.Must(l.Release(ctx, "degrees", kite, degrees)).Shares, check.Must(l.Release(ctx, "degrees", kite, degrees)).Shares)
+	risking := func(delta float64) error {
+		return check.Err(l.Release(ctx, "", kite, dp.Request{Query: dp.KTriangles(2), Mechanism: dp.NoisySensitivity{Delta: delta}, Epsilon: 1}))
+	}
+	check.OK(t, errors.Join(risking(1e-9), risking(2e-9)))
+	check.Fails(t, risking(1e-12), "only ε = 3 is left")
+	s := check.Must(l.Statement())
+	check.Equal(t, "spent", []dp.Guarantee{s.Spent(dp.Edge), s.Spent(dp.Node)}, []dp.Guarantee{{Unit: dp.Edge, Epsilon: 2, Delta: 3e-9}, {Unit: dp.Node, Epsilon: 0.5}})
+	check.Says(t, s.String(), "only for a reader who sees no edge release")
+}
+
+func TestOnlyPracticeLedgersForget(t *testing.T) {
+	ctx, l := t.Context(), newLedger(t, edgeDP(1))
+	practice := check.Must(dp.PracticeLedger(ctx, "test", edgeDP(1)))
+	check.Must(l.Release(ctx, "", wide, starsAt(1)))
+	check.Must(practice.Release(ctx, "", wide, starsAt(0.5)))
+	check.Fails(t, l.Reset(ctx), "not for practice")
+	check.Fails(t, check.Err(dp.OpenLedger(ctx, "test", edgeDP(2))), "already has a budget of edge DP with ε = 1")
+	check.OK(t, practice.Reset(ctx))
+	check.Equal(t, "spent", []float64{spent(l, dp.Edge), spent(practice, dp.Edge)}, []float64{1, 0})
+	check.Fails(t, check.Err(practice.Release(ctx, "", wide, starsAt(2))), "only ε = 1 is left")
+}
+
+func TestRealLedgersAreNotInTheCache(t *testing.T) {
+	root := t.TempDir()
+	for name, value := range map[string]string{"LGG_HOME": "", "HOME": root, "XDG_CONFIG_HOME": "", "XDG_CACHE_HOME": ""} {
+		t.Setenv(name, value)
+	}
+	check.Must(dp.OpenLedger(t.Context(), "real", edgeDP(1)))
+	check.Must(dp.PracticeLedger(t.Context(), "lesson", edgeDP(1)))
+	check.OK(t, os.RemoveAll(check.Must(os.UserCacheDir())))
+	check.Equal(t, "what is left", [][]string{check.Must(dp.Ledgers(false)), check.Must(dp.Ledgers(true))}, [][]string{{"real"}, {}})
+}
+
+func TestNamesStayText(t *testing.T) {
+	ctx, _ := t.Context(), newLedger(t)
+	names := append([]string{"..", "../../out", "a/b", "a%2Fb", "\x1b[2J"}, testgraph.AwkwardTexts...)
+	for _, name := range names {
+		l := check.Must(dp.OpenLedger(ctx, name))
+		check.Must(l.Release(ctx, name, kite, starsAt(1)))
+		s := check.Must(l.Statement())
+		check.Equal(t, "name", s.Releases[0].Name, name)
+		check.Equal(t, "lines and escapes", []int{strings.Count(s.String(), "\n"), strings.Count(s.String(), "\x1b")}, []int{3, 0})
+	}
+	check.Equal(t, "ledgers", len(check.Must(dp.Ledgers(false))), len(names))
+	check.Fails(t, check.Err(dp.OpenLedger(ctx, "")), "from 1 to 80 bytes")
+}
+
+func TestADamagedBookIsRefusedAndKept(t *testing.T) {
+	ctx, l := t.Context(), newLedger(t, edgeDP(9))
+	check.Must(l.Release(ctx, "", wide, starsAt(1)))
+	whole := string(check.Must(os.ReadFile(bookPath())))
+	for _, c := range [][2]string{
+		{"", "damaged"}, {"{}", "damaged"}, {whole[:len(whole)/2], "damaged"},
+		{strings.ReplaceAll(whole, `"epsilon":1,`, `"epsilon":-1,`), "damaged"},
+		{strings.Replace(whole, `"version":1`, `"version":2`, 1), "needs a newer lgg"},
+	} {
+		check.OK(t, os.WriteFile(bookPath(), []byte(c[0]), 0o600))
+		check.Fails(t, check.Err(l.Release(ctx, "next", wide, starsAt(1))), c[1], "ledger.json")
+		check.Equal(t, "the book", string(check.Must(os.ReadFile(bookPath()))), c[0])
+	}
+}
+
+// An interrupted mechanism calls a function before it starts.
+type interrupted struct {
+	dp.Laplace
+	first func() error
+}
+
+func (m interrupted) Prepare(ctx context.Context, g *graph.Graph, q dp.Query, src *noise.Source) (dp.Draw, error) {
+	if err := m.first(); err != nil {
+		return nil, err
+	}
+	return m.Laplace.Prepare(ctx, g, q, src)
+}
+
+func TestAFailureIsNotRefunded(t *testing.T) {
+	l, r := newLedger(t, edgeDP(1)), starsAt(1)
+	r.Mechanism = interrupted{first: func() error { return errors.New("out of luck") }}
+	check.Fails(t, check.Err(l.Release(t.Context(), "unlucky", wide, r)), "out of luck")
+	check.Equal(t, "spent", spent(l, dp.Edge), 1)
+}
+
+// TestMain lets a test start this program again as another writer of its ledger.
+func TestMain(m *testing.M) {
+	role, ctx := os.Getenv("LEDGER_TEST_ROLE"), context.Background()
+	if role == "" {
+		os.Exit(m.Run())
+	}
+	l, r := check.Must(dp.OpenLedger(ctx, "test")), starsAt(0.1)
+	if role == "victim" {
+		r.Mechanism = interrupted{first: func() error {
+			fmt.Println("working")
+			_, err := os.Stdin.Read(make([]byte, 1))
+			return err
+		}}
+		check.Must(l.Release(ctx, "long", wide, r))
+	}
+	fmt.Println(check.Must(l.Release(ctx, "shared", wide, r)).Count)
+	for i := range 20 {
+		if _, err := l.Release(ctx, fmt.Sprint(role, i), wide, r); err == nil {
+			fmt.Println("paid")
+		} else if !errors.Is(err, dp.ErrOverdraft) {
+			panic(err)
+		}
+	}
+}
+
+func writer(t *testing.T, role string) *exec.Cmd {
+	cmd := exec.CommandContext(t.Context(), check.Must(os.Executable()))
+	cmd.Env, cmd.Stderr = append(os.Environ(), "LEDGER_TEST_ROLE="+role), os.Stderr
+	return cmd
+}
+
+func TestAKilledReleaseStaysChargedAndCanBeFinished(t *testing.T) {
+	l, victim := newLedger(t, edgeDP(0.1)), writer(t, "victim")
+	check.Must(victim.StdinPipe())
+	output := check.Must(victim.StdoutPipe())
+	check.OK(t, victim.Start())
+	check.Must(bufio.NewReader(output).ReadString('\n'))
+	check.OK(t, victim.Process.Kill())
+	check.Fails(t, victim.Wait(), "killed")
+	check.Says(t, check.Must(l.Statement()).String(), "ε = 0 is left", "charged, but not finished")
+	check.Must(l.Release(t.Context(), "long", wide, starsAt(0.1)))
+	check.Equal(t, "spent", spent(l, dp.Edge), 0.1)
+}
+
+func TestWritersAtOnceNeverOverdraw(t *testing.T) {
+	l, outputs := newLedger(t, edgeDP(3.1)), make([]string, 3)
+	var wg sync.WaitGroup
+	for i := range outputs {
+		wg.Go(func() { outputs[i] = string(check.Must(writer(t, fmt.Sprint("writer ", i, ":")).Output())) })
+	}
+	shared := make([]string, 4)
+	for i := range shared {
+		wg.Go(func() { shared[i] = check.Must(l.Release(t.Context(), "shared", wide, starsAt(0.1))).Count.String() })
+	}
+	wg.Wait()
+	for _, output := range append(shared, outputs...) {
+		check.Equal(t, "the shared answer", strings.Fields(output)[0], shared[0])
+	}
+	check.Equal(t, "paid for", strings.Count(strings.Join(outputs, ""), "paid"), 30)
+	check.Equal(t, "releases", len(check.Must(l.Statement()).Releases), 31)
+	check.Equal(t, "spent", spent(l, dp.Edge), 3.1)
+}
