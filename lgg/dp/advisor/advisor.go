@@ -112,7 +112,8 @@ func (a Advice) String() string {
 	case a.Query == dp.Degrees():
 		lines = append(lines, fmt.Sprintf("On a made-up graph with these facts, the L1 error is typically %.2g, and under %.2g nine times in ten.", typical, likely))
 	default:
-		lines = append(lines, fmt.Sprintf("On a made-up graph with these facts, the error is typically ±%s, and within ±%s nine times in ten.", percent(typical), percent(likely)))
+		lines = append(lines, fmt.Sprintf("On a made-up graph with these facts, the error is typically ±%s, and within ±%s nine times in ten.", percent(typical), percent(likely)),
+			"A real graph can be several times worse, so leave room.")
 	}
 	for _, warning := range a.Warnings {
 		lines = append(lines, "Warning: "+warning)
