@@ -19,7 +19,7 @@ func Mechanisms() []Entry[dp.Mechanism] {
 		{dp.ThetaCumulative{}, "θ-cumulative", "degrees, node DP; noise on the cumulative histogram of capped degrees"},
 		{dp.ThetaConstrained{}, "θ-constrained", "degrees, node DP; the same with isotonic regression"},
 		{dp.ThetaOmega{}, "(θ,Ω)-histogram", "degrees, node DP; noise on groups of capped degrees"},
-		{dp.ThetaBlocks{}, "θ-blocks", "degrees, node DP; noise on blocks of the cumulative histogram; the most accurate"},
+		{dp.ThetaBlocks{}, "θ-blocks", "degrees, node DP; noise on blocks of the cumulative histogram; the usual choice"},
 		{dp.SortedDegrees{}, "Sorted degrees", "degrees, edge DP; noise on the sorted list"},
 		{dp.CumulativeDegrees{}, "Cumulative degrees", "degrees, edge DP; noise on the cumulative histogram; the more accurate"},
 		{dp.Smooth{}, "Smooth", "triangles, stars, k-triangles and cliques, edge DP; Cauchy noise for the smooth sensitivity"},

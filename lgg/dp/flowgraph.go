@@ -34,7 +34,7 @@ func (Flowgraph) Name() string { return "flowgraph" }
 
 // Guarantee returns pure node DP.
 func (m Flowgraph) Guarantee(q Query, epsilon float64) (Guarantee, error) {
-	return Guarantee{Unit: Node, Epsilon: epsilon}, cmp.Or(q.among(degrees), checkOption("max_theta", m.MaxTheta, maxBins))
+	return Guarantee{Unit: Node, Epsilon: epsilon}, cmp.Or(q.among(degrees), checkOption("max_theta", m.MaxTheta, 1<<20))
 }
 
 // Prepare finds the flow for every bound.

@@ -19,10 +19,10 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
-// ThetaBlocks releases the degree distribution under node DP, and is the most
-// accurate way here to do so. It caps degrees at θ, adds noise to sums over blocks
-// of the cumulative histogram, and draws a line through their means. It is this
-// project's refinement of [ThetaCumulative]. Time O(n + m) for each of 19 values of θ.
+// ThetaBlocks releases the degree distribution under node DP, and is usually the
+// most accurate way here to do so. It caps degrees at θ, adds noise to sums over
+// blocks of the cumulative histogram, and draws a line through their means. It is
+// this project's refinement of [ThetaCumulative]. Time O(n + m) for each of 19 values of θ.
 type ThetaBlocks struct {
 	Theta int `json:"theta,omitempty" help:"a fixed cap on degrees (default: chosen with 18% of ε)"`
 	Nodes int `json:"nodes,omitempty" help:"a public estimate of the number of nodes (default: bought with 2% of ε)"`

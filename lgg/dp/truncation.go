@@ -27,8 +27,8 @@ import (
 )
 
 // Truncation releases the degree distribution of the graph less its nodes of high
-// degree, under node DP. Its noise grows with θ², so it needs millions of nodes.
-// Time O(n + m).
+// degree, under node DP. Its noise grows with the number of nodes whose degree is
+// within about 2θ/ε of θ, so it is of use only if hardly any are. Time O(n + m).
 //
 // Reference: Kasiviswanathan, Nissim, Raskhodnikova and Smith, TCC 2013.
 type Truncation struct {

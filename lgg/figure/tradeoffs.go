@@ -35,7 +35,7 @@ func Tradeoffs(tradeoffs ...result.Tradeoff) Figure {
 		return failed("there is no curve to draw")
 	}
 	styles := stylesOf(methods)
-	key := curveKey{styles, "Dashed: usability threshold. ×: time over the exact answer's."}
+	key := curveKey{styles, "Seeded runs, not private. Dashed: usability threshold. ×: time over the exact answer's."}
 	grid := func(width vg.Length) (columns, rows int, panel vg.Point) {
 		columns, rows = arrange(len(tradeoffs), int(width/(2.1*vg.Inch)))
 		panel.X = (width - 4) / vg.Length(columns)
@@ -103,7 +103,7 @@ func drawTradeoff(c draw.Canvas, t result.Tradeoff, styleOf func(method string) 
 		p.Add(line, &plotter.Scatter{XYs: line.XYs, GlyphStyle: s.glyph(2)})
 		ends = append(ends, curveEnd{s, "×" + ratioText(curve.Cost), line.XYs[len(line.XYs)-1].Y})
 	}
-	useDecades(&p.X, slices.Min(t.Epsilons)/1.15, slices.Max(t.Epsilons)*1.15)
+	useEpsilons(&p.X, t.Epsilons)
 	useDecades(&p.Y, low, high)
 	body := draw.Crop(c, labelSize+4, -costsWidth, 0, -titleHeight)
 	p.Draw(body)
@@ -134,6 +134,21 @@ func writeEnds(c draw.Canvas, ends []curveEnd, norm func(float64) float64) {
 
 func ratioText(ratio float64) string { return prose.Number(ratio, either(ratio < 10, 1, 0)) }
 
+// useEpsilons makes a logarithmic axis with a tick at each ε, and a label at those that have room.
+func useEpsilons(axis *plot.Axis, epsilons []float64) {
+	useLogScale(axis, slices.Min(epsilons)/1.15, slices.Max(epsilons)*1.15)
+	var ticks plot.ConstantTicks
+	labelled := math.Inf(-1)
+	for _, epsilon := range slices.Sorted(slices.Values(epsilons)) {
+		tick := plot.Tick{Value: epsilon}
+		if at := axis.Norm(epsilon); at-labelled > 0.1 {
+			tick.Label, labelled = strconv.FormatFloat(epsilon, 'g', 3, 64), at
+		}
+		ticks = append(ticks, tick)
+	}
+	axis.Tick.Marker = ticks
+}
+
 // useDecades is useLogScale for ranges of any length: it labels at most six powers of ten.
 func useDecades(axis *plot.Axis, low, high float64) {
 	if useLogScale(axis, low, high); high/low < 1e4 && low > 1e-4 {
@@ -157,6 +172,7 @@ func TradeoffTable(t result.Tradeoff) Table {
 		return Table{err: err}
 	}
 	table := Table{Caption: fmt.Sprintf("%s: %s. %s", t.Graph, t.Question, t.Measure), Header: []string{"Method"}}
+	table.Notes = []string{"From seeded runs, which are not private."}
 	for _, epsilon := range t.Epsilons {
 		table.Header = append(table.Header, fmt.Sprint("ε = ", epsilon))
 	}

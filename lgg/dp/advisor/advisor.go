@@ -74,7 +74,7 @@ func (q Question) Choose(epsilon float64) (Advice, error) {
 	case q.Query == dp.Edges():
 		a.Mechanism, a.Reason = dp.Laplace{}, "One edge changes this count by exactly 1, so nothing beats plain noise, and an interval comes with it."
 	default:
-		a.Mechanism, a.Reason = dp.Ladder{}, "Its noise follows this graph's sensitivity and not the worst graph's, and unlike smooth-tight it is never wildly off."
+		a.Mechanism, a.Reason = dp.Ladder{}, "Its noise follows this graph's sensitivity and not the worst graph's, and unlike smooth-tight it is very seldom far off."
 	}
 	if _, err := a.Guarantee(); err != nil {
 		return Advice{}, fmt.Errorf("no mechanism gives a useful answer for %v under %s DP; use edge DP, or laplace with max_nodes", q.Query, unit)
@@ -89,7 +89,7 @@ func (q Question) Choose(epsilon float64) (Advice, error) {
 }
 
 func (f Facts) thetaBlocks(epsilon float64) (dp.Mechanism, string) {
-	const why = "It has the least error of the node-private degree mechanisms. "
+	const why = "It usually has the least error of the node-private degree mechanisms. "
 	if f.Nodes == 0 || f.MeanDegree == 0 {
 		return dp.ThetaBlocks{Nodes: f.Nodes}, why + "With a rough number of nodes and mean degree, no ε would go on choosing the cap on degrees."
 	}

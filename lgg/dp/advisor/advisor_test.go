@@ -39,9 +39,9 @@ func TestChoices(t *testing.T) {
 func TestPredictionsMatchTheFormulaForEdges(t *testing.T) {
 	q := Question{Query: dp.Edges(), Facts: town}
 	likely, _ := check.Must(q.Advise(t.Context(), 0.01)).Likely.Float()
-	check.Near(t, "the error in scales", likely*20_000*0.01, math.Ln10, 1.5) // Five standard errors of 100 runs.
+	check.Near(t, "the error in scales", likely*20_000*0.01, math.Ln10, 0.48) // Five standard errors of 1,000 runs.
 	advice := check.Must(q.EpsilonFor(t.Context(), 0.05))
-	check.Near(t, "ε", advice.Epsilon, 0.0025, 0.0011)
+	check.Near(t, "ε", advice.Epsilon, 0.003, 0)
 	check.Says(t, advice.String(), "use laplace", "nine times in ten")
 	if less, _ := check.Must(q.Advise(t.Context(), advice.Epsilon*0.66)).Likely.Float(); less <= 0.05 {
 		t.Errorf("a smaller ε already gives %v", less)

@@ -14,7 +14,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-// Advise is [Question.Choose] with a prediction of the error, from 100 seeded
+// Advise is [Question.Choose] with a prediction of the error, from many seeded
 // answers on a made-up graph that fits the facts. It needs the number of nodes and
 // the mean degree; the largest degree too for stars, and the clustering for counts
 // that hold triangles. Without them the prediction is undefined, with that reason.
@@ -114,7 +114,10 @@ func (m model) predict(ctx context.Context, a Advice) (Advice, error) {
 	if err != nil {
 		return Advice{}, err
 	}
-	errors := make([]float64, 100)
+	errors := make([]float64, 1000)
+	if a.Query == dp.Degrees() { // Each takes longer, and they vary less.
+		errors = errors[:100]
+	}
 	for i := range errors {
 		value, err := draw(a.Epsilon)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
@@ -123,8 +126,8 @@ func (m model) predict(ctx context.Context, a Advice) (Advice, error) {
 		errors[i], _ = value.ErrorFrom(m.truth).Float()
 	}
 	slices.Sort(errors)
-	a.Typical, a.Likely = result.Number(errors[50]), result.Number(errors[90])
-	if errors[50] >= 1 {
+	a.Typical, a.Likely = result.Number(errors[len(errors)/2]), result.Number(errors[len(errors)*9/10])
+	if errors[len(errors)/2] >= 1 {
 		a.Warnings = append(a.Warnings, "That is no better than answering zero.")
 	}
 	return a, nil

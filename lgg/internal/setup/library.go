@@ -13,7 +13,7 @@ import (
 )
 
 // promised are the packages that a cell can import offline, and without waiting for them to compile.
-var promised = []string{"./lgg", "./lgg/nb", "gonum.org/v1/gonum/stat", "gonum.org/v1/plot/plotter"}
+var promised = []string{"./lgg", "./lgg/nb", "./lgg/dp/audit", "gonum.org/v1/gonum/stat", "gonum.org/v1/plot/plotter"}
 
 // Library returns the part that holds the running command, the source that it
 // was built from, and the kernelspecs. Only the lgg command may install it.
