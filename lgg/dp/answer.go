@@ -125,10 +125,11 @@ type Answer struct {
 
 // String gives the value, how it was made and whether it is private.
 func (a Answer) String() string {
-	how := a.Mechanism
+	parts := []string{a.Mechanism}
 	for _, name := range slices.Sorted(maps.Keys(a.Chosen)) {
-		how += fmt.Sprintf(", %s %d", name, a.Chosen[name])
+		parts = append(parts, fmt.Sprint(name, " ", a.Chosen[name]))
 	}
+	how := strings.Join(parts, ", ")
 	if !a.Private {
 		return fmt.Sprintf("%v: %v\nNOT PRIVATE: a seeded simulation of %v, by %s", a.Query, a.Value, a.Guarantee, how)
 	}

@@ -174,7 +174,7 @@ func TestDegreeCountsHaveTheirNoise(t *testing.T) {
 			for value.Chosen != nil && value.Chosen["theta"] != 2 {
 				value = draw()
 			}
-			shares := append(value.Shares, 0)
+			shares := slices.Concat(value.Shares, []float64{0})
 			below, _ := slices.BinarySearch(ratios, shares[0]/shares[1]-1e-12)
 			upTo, _ := slices.BinarySearch(ratios, shares[0]/shares[1]+1e-12)
 			return float64(below+reference.Rand().IntN(upTo-below+1)) / float64(len(ratios)+1)

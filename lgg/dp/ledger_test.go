@@ -30,6 +30,7 @@ func starsAt(epsilon float64) dp.Request {
 var wide = star(100)
 
 func newLedger(t *testing.T, budgets ...dp.Guarantee) *dp.Ledger {
+	t.Helper()
 	t.Setenv("LGG_HOME", t.TempDir())
 	return check.Must(dp.OpenLedger(t.Context(), "test", budgets...))
 }
@@ -38,7 +39,7 @@ func bookPath() string {
 	return filepath.Join(os.Getenv("LGG_HOME"), "ledgers", "test.ledger", "ledger.json")
 }
 
-func spent(l *dp.Ledger, unit dp.Unit) float64 { return check.Must(l.Statement()).Spent(unit).Epsilon }
+func spent(l *dp.Ledger) float64 { return check.Must(l.Statement()).Spent(dp.Edge).Epsilon }
 
 func TestBudgetsFillExactly(t *testing.T) {
 	ctx, l := t.Context(), newLedger(t, edgeDP(0.3))
@@ -46,7 +47,7 @@ func TestBudgetsFillExactly(t *testing.T) {
 	check.Fails(t, check.Err(l.Release(ctx, "greedy", wide, starsAt(math.Nextafter(0.2, 1)))), "only ε = 0.2 is left")
 	check.Must(l.Release(ctx, "second", wide, starsAt(0.2)))
 	check.Equal(t, "overdraft", errors.Is(check.Err(l.Release(ctx, "third", wide, starsAt(dp.MinEpsilon))), dp.ErrOverdraft), true)
-	check.Equal(t, "spent", spent(l, dp.Edge), 0.3)
+	check.Equal(t, "spent", spent(l), 0.3)
 	check.Says(t, check.Must(l.Statement()).String(), "holds 2 releases", "of a budget of ε = 0.3; ε = 0 is left", `"second": 20-stars by laplace`)
 }
 
@@ -57,7 +58,7 @@ func TestANamedReleaseIsDrawnAndChargedOnce(t *testing.T) {
 		again := check.Must(check.Must(dp.OpenLedger(ctx, "test", edgeDP(4))).Release(ctx, name, wide, starsAt(1)))
 		check.Equal(t, "the answer", again.String(), first.String())
 		check.Equal(t, "private", first.Private, true)
-		check.Equal(t, "spent", spent(l, dp.Edge), float64(i+1))
+		check.Equal(t, "spent", spent(l), float64(i+1))
 	}
 	other := check.Must(wide.WithoutEdge("0", "1"))
 	check.Fails(t, check.Err(l.Release(ctx, "a name", wide, starsAt(0.5))), "was of 20-stars by laplace under edge DP with ε = 1")
@@ -70,7 +71,7 @@ func TestANamedReleaseIsDrawnAndChargedOnce(t *testing.T) {
 	for _, literal := range []string{"a-b-c d", "d c-b-a"} {
 		check.Must(l.Release(ctx, "renumbered", testgraph.Parse(literal), starsAt(1)))
 	}
-	check.Equal(t, "spent", spent(l, dp.Edge), 4)
+	check.Equal(t, "spent", spent(l), 4)
 }
 
 func TestBadEpsilonsSpendNothing(t *testing.T) {
@@ -108,7 +109,7 @@ func TestOnlyPracticeLedgersForget(t *testing.T) {
 	check.Fails(t, l.Reset(ctx), "not for practice")
 	check.Fails(t, check.Err(dp.OpenLedger(ctx, "test", edgeDP(2))), "already has a budget of edge DP with ε = 1")
 	check.OK(t, practice.Reset(ctx))
-	check.Equal(t, "spent", []float64{spent(l, dp.Edge), spent(practice, dp.Edge)}, []float64{1, 0})
+	check.Equal(t, "spent", []float64{spent(l), spent(practice)}, []float64{1, 0})
 	check.Fails(t, check.Err(practice.Release(ctx, "", wide, starsAt(2))), "only ε = 1 is left")
 }
 
@@ -169,7 +170,7 @@ func TestAFailureIsNotRefunded(t *testing.T) {
 	l, r := newLedger(t, edgeDP(1)), starsAt(1)
 	r.Mechanism = interrupted{first: func() error { return errors.New("out of luck") }}
 	check.Fails(t, check.Err(l.Release(t.Context(), "unlucky", wide, r)), "out of luck")
-	check.Equal(t, "spent", spent(l, dp.Edge), 1)
+	check.Equal(t, "spent", spent(l), 1)
 }
 
 // TestMain lets a test start this program again as another writer of its ledger.
@@ -198,6 +199,7 @@ func TestMain(m *testing.M) {
 }
 
 func writer(t *testing.T, role string) *exec.Cmd {
+	t.Helper()
 	cmd := exec.CommandContext(t.Context(), check.Must(os.Executable()))
 	cmd.Env, cmd.Stderr = append(os.Environ(), "LEDGER_TEST_ROLE="+role), os.Stderr
 	return cmd
@@ -213,7 +215,7 @@ func TestAKilledReleaseStaysChargedAndCanBeFinished(t *testing.T) {
 	check.Fails(t, victim.Wait(), "killed")
 	check.Says(t, check.Must(l.Statement()).String(), "ε = 0 is left", "charged, but not finished")
 	check.Must(l.Release(t.Context(), "long", wide, starsAt(0.1)))
-	check.Equal(t, "spent", spent(l, dp.Edge), 0.1)
+	check.Equal(t, "spent", spent(l), 0.1)
 }
 
 func TestWritersAtOnceNeverOverdraw(t *testing.T) {
@@ -232,5 +234,5 @@ func TestWritersAtOnceNeverOverdraw(t *testing.T) {
 	}
 	check.Equal(t, "paid for", strings.Count(strings.Join(outputs, ""), "paid"), 30)
 	check.Equal(t, "releases", len(check.Must(l.Statement()).Releases), 31)
-	check.Equal(t, "spent", spent(l, dp.Edge), 3.1)
+	check.Equal(t, "spent", spent(l), 3.1)
 }

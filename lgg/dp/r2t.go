@@ -15,8 +15,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
-// R2T, the race to the top, releases the number of edges, triangles or small
-// cliques under node DP. It nearly always undercounts, by more than [GEMPack],
+// R2T is the race to the top. It releases the number of edges, triangles or small
+// cliques under node DP, and nearly always undercounts, by more than [GEMPack],
 // whose options it has. Edges are capped by projection, not by a linear program.
 //
 // Reference: Dong, Fang, Yi, Tao and Machanavajjhala, SIGMOD 2022.

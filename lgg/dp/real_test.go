@@ -20,6 +20,7 @@ import (
 var paperGraphs = []string{"chesapeake", "us-airports", "facebook-combined", "ca-grqc", "p2p-gnutella08", "cit-hepth", "com-dblp"}
 
 func load(tb testing.TB, name string) *graph.Graph {
+	tb.Helper()
 	testgraph.Data(tb)
 	tb.Setenv("LGG_HOME", tb.TempDir())
 	return check.Must(dataset.Open(tb.Context(), name, graphio.Options{}))
@@ -42,6 +43,7 @@ func TestExactValuesOnRealGraphs(t *testing.T) {
 }
 
 func errorsOf(tb testing.TB, g *graph.Graph, q dp.Query, m dp.Mechanism, runs int, epsilons ...float64) result.Curve {
+	tb.Helper()
 	return check.Must(dp.Sweep{Query: q, Mechanisms: []dp.Mechanism{m}, Epsilons: epsilons, Runs: runs, Seed: 1}.Run(tb.Context(), g)).Curves[0]
 }
 

@@ -89,10 +89,10 @@ func TestBadReleasesSayWhyAndLeaveNoTrace(t *testing.T) {
 	workOnSecrets(t)
 	const release = "release triangles friends.csv --epsilon "
 	for line, cause := range map[string]string{
-		release + "NaN":                              "ε must be",
-		release + "0":                                "ε must be",
-		release + "-1":                               "ε must be",
-		release + "Inf":                              "ε must be",
+		release + "NaN": "ε must be",
+		release + "0":   "ε must be",
+		release + "-1":  "ε must be",
+		release + "Inf": "ε must be",
 		release + "1 --mechanism ladder --unit node": "ladder gives edge DP, not node DP",
 		release + "1 --mechanism magic":              "choose from laplace",
 		release + "1 --unit person":                  "choose from edge, node",

@@ -95,9 +95,11 @@ func TestOnlySecureStreamsArePrivate(t *testing.T) {
 	check.Equal(t, "private", []bool{noise.Secure().Private(), noise.Secure().Fork().Private(), seeded().Private(), seeded().Fork().Private()},
 		[]bool{true, true, false, false})
 	check.Equal(t, "seeded twice", seeded().Key(), seeded().Key())
-	if parent := seeded(); noise.Secure().Key() == noise.Secure().Key() || parent.Fork().Key() == parent.Fork().Key() {
-		t.Error("two streams are the same")
+	parent, keys := seeded(), map[[32]byte]bool{}
+	for _, src := range []*noise.Source{noise.Secure(), noise.Secure(), parent.Fork(), parent.Fork()} {
+		keys[src.Key()] = true
 	}
+	check.Equal(t, "distinct streams", len(keys), 4)
 }
 
 func TestDecimalIsWhatWasTyped(t *testing.T) {
