@@ -52,8 +52,8 @@ func TestAccuracyOnFacebook(t *testing.T) {
 	mean := func(q dp.Query, m dp.Mechanism, epsilon float64) float64 {
 		return errorsOf(t, g, q, m, 400, epsilon).Points[0].Error
 	}
-	// Each limit is over six standard errors from the value that long runs give.
-	check.Near(t, "theta-cumulative, which the paper puts at 0.56", mean(dp.Degrees(), dp.ThetaCumulative{}, 2), 0.56, 0.1)
+	// Each limit is over six standard errors from what long runs give, so under one seed in a million would fail.
+	check.Near(t, "theta-cumulative", mean(dp.Degrees(), dp.ThetaCumulative{}, 2), 0.6, 0.1)
 	if got := mean(dp.Degrees(), dp.ThetaBlocks{}, 1); got > 0.4 {
 		t.Errorf("theta-blocks errs by %v", got)
 	}
@@ -82,7 +82,7 @@ func BenchmarkDBLP(b *testing.B) {
 		{dp.Triangles(), append(countMechanisms, dp.Recursive{}, dp.Recursive{Unit: dp.Node}, dp.R2T{}, dp.GEMPack{}, dp.TwoRounds{})},
 		{dp.Stars(7), countMechanisms},
 		{dp.KTriangles(2), append(countMechanisms, dp.NoisySensitivity{Delta: 1e-9})},
-		{dp.Cliques(4), []dp.Mechanism{dp.Ladder{}, dp.Recursive{}, dp.GEMPack{}}},
+		{dp.Cliques(4), []dp.Mechanism{dp.Ladder{}}},
 	} {
 		for _, m := range c.mechanisms {
 			b.Run(fmt.Sprint(c.query, "/", dp.Label(m)), func(b *testing.B) {

@@ -76,7 +76,7 @@ func checkTradeoff(t result.Tradeoff) error {
 }
 
 func drawTradeoff(c draw.Canvas, t result.Tradeoff, styleOf func(method string) style) {
-	const titleHeight, costsWidth = 12, 30
+	const titleHeight, costsWidth = 12, 34
 	c.FillText(textStyle(labelSize, draw.XCenter, draw.YTop), vg.Point{X: c.Center().X, Y: c.Max.Y}, shorten(t.Graph+": "+t.Question, labelSize, c.Size().X))
 	p, low, high := newPlot("ε", ""), 1.0, 1.0
 	for _, curve := range t.Curves {
