@@ -54,3 +54,17 @@ func TestTheBuiltInGraph(t *testing.T) {
 func TestAnUnknownNameSaysWhereToLook(t *testing.T) {
 	check.Fails(t, check.Err(dataset.Open(t.Context(), "kora", graphio.Options{})), "neither a file nor a dataset")
 }
+
+// BenchmarkSecondLoad times a load that finds the parsed arrays.
+func BenchmarkSecondLoad(b *testing.B) {
+	testgraph.Data(b)
+	b.Setenv("LGG_HOME", b.TempDir())
+	for _, name := range []string{"amazon-photo", "ogbn-arxiv", "com-dblp", "github"} {
+		b.Run(name, func(b *testing.B) {
+			check.Must(dataset.Open(b.Context(), name, graphio.Options{}))
+			for b.Loop() {
+				check.Must(dataset.Open(b.Context(), name, graphio.Options{}))
+			}
+		})
+	}
+}

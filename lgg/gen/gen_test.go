@@ -71,7 +71,7 @@ func TestRingModelKeepsItsEdgesAndLosesClusteringAsTheoryHasIt(t *testing.T) {
 		g := sample(t, gen.RingModel{Degree: k, Rewire: p}, n)
 		clustering, _ := check.Must(stats.CountTriangles(t.Context(), g)).AverageClustering().Float()
 		check.Equal(t, "edges", g.NumEdges(), n*k/2)
-		check.Near(t, "clustering", clustering, lattice*math.Pow(1-p, 3), 0.015) // The formula is 0.005 off; the deviation is 0.002.
+		check.Near(t, "clustering", clustering, lattice*(1-p)*(1-p)*(1-p), 0.015) // The formula is 0.005 off; the deviation is 0.002.
 		if fitted := fit[gen.RingModel](t, gen.SmallWorld{}, g); p < 1 {
 			check.Near(t, "fitted", []float64{float64(fitted.Degree), fitted.Rewire}, []float64{k, p}, 0.02)
 		}

@@ -55,7 +55,8 @@ func TestIntegrationLabRunsACellAndShowsItsFigure(t *testing.T) {
 	if address == nil {
 		t.Fatal("lgg lab gave no address")
 	}
-	response := check.Must(http.Get(address[1] + "/api/contents"))
+	response, err := http.Get(address[1] + "/api/contents")
+	check.OK(t, err)
 	check.OK(t, response.Body.Close())
 	check.Equal(t, "status without the token", response.StatusCode, http.StatusForbidden)
 

@@ -13,7 +13,8 @@ import (
 
 // makeUp returns a graph that roughly fits the facts. Its degrees are log-normal.
 // Nodes of like degree form dense groups, which give the clustering, and their
-// remaining ends are paired at random. Time O(n + m) for a clustering not near 0.
+// remaining ends are paired at random, but for those that [shareNeighbors] moves.
+// Time O(n + m) for a clustering not near 0.
 func (f Facts) makeUp(src random.Source) (*graph.Graph, error) {
 	degrees, rng := f.degrees(), src.Rand()
 	var edges []graph.Edge
@@ -39,7 +40,27 @@ func (f Facts) makeUp(src random.Source) (*graph.Graph, error) {
 	for pair := range slices.Chunk(ends[:len(ends)&^1], 2) {
 		edges = append(edges, graph.Edge{U: pair[0], V: pair[1]})
 	}
+	shareNeighbors(edges, int32(f.Nodes-1), int32(f.Nodes-2))
 	return graph.New(f.Nodes, edges)
+}
+
+// shareNeighbors moves the far ends of the second hub's edges, until it is joined
+// to half of the first's neighbours. The noise for triangles follows the most that
+// any pair shares. In DPGraph's graphs that is 0.3 to 0.75 of the largest degree,
+// which is far more than random pairing gives.
+func shareNeighbors(edges []graph.Edge, first, second int32) {
+	var neighbors []int32
+	for _, e := range edges {
+		if e.U == first || e.V == first {
+			neighbors = append(neighbors, e.U+e.V-first)
+		}
+	}
+	neighbors = neighbors[:len(neighbors)/2]
+	for i, e := range edges {
+		if (e.U == second || e.V == second) && len(neighbors) > 0 {
+			edges[i], neighbors = graph.Edge{U: second, V: neighbors[0]}, neighbors[1:]
+		}
+	}
 }
 
 // degrees returns the n quantiles of the log-normal law with the mean degree, in
