@@ -18,6 +18,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/home"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/result"
+	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
 // An Experiment compares generators. Only Graphs must be set.
@@ -27,6 +28,8 @@ type Experiment struct {
 	Seeds      []uint64        // By default [DefaultSeed] alone.
 	Aspects    []result.Aspect // By default all four.
 	Nodes      int             // Of each stand-in; by default the original's.
+
+	Fidelity stats.Options // By default Table 4's statistics; the full set adds the distances too.
 
 	Models   []gnn.Model    // Whose transfer accuracy is the utility; by default the whole catalogue.
 	Training gnn.Options    // Of those models.
@@ -73,7 +76,9 @@ func (e Experiment) resolve(ctx context.Context) (x bench.Experiment, err error)
 	for _, aspect := range aspects {
 		switch aspect {
 		case result.Fidelity:
-			add(fidelity.Statistics{}, true)
+			for _, measure := range fidelity.Measures(e.Fidelity) {
+				add(measure, true)
+			}
 		case result.Utility:
 			for _, model := range orDefault(e.Models, methods(Models())) {
 				add(utility.Transfer{Model: model, Training: e.Training}, catalogued(Models(), model))

@@ -1,6 +1,7 @@
 package dataset_test
 
 import (
+	"math"
 	"strings"
 	"testing"
 
@@ -21,15 +22,39 @@ func TestRealGraphsGiveThePeersStatistics(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			g, err := dataset.Open(t.Context(), name, graphio.Options{})
 			check.OK(t, err)
-			for _, m := range check.Must(stats.Summary(t.Context(), g)) {
-				got, defined := m.Value.Float()
-				number, known := want[m.Metric.Key].(float64)
-				check.Equal(t, m.Metric.Key+" is defined", defined, known)
-				check.Near(t, m.Metric.Key, got, number, 1e-6)
-			}
+			checkStatistics(t, g, want)
 			classes, _ := want["classes"].(float64)
 			check.Equal(t, "classes", len(g.Labels().Classes), int(classes))
 		})
+	}
+}
+
+func checkStatistics(t *testing.T, g *graph.Graph, want map[string]any) {
+	histogram, searched := want["distance_histogram"].([]any)
+	for _, m := range check.Must(stats.Options{Set: stats.Full, Exact: searched}.Summary(t.Context(), g)) {
+		got, defined := m.Value.Float()
+		if number, known := want[m.Metric.Key].(float64); known {
+			check.Equal(t, m.Metric.Key+" is defined", defined, true)
+			check.Near(t, m.Metric.Key, got, number, 1e-9*math.Abs(number)+1e-12)
+		} else if estimate, known := want[m.Metric.Key+"_estimate"].(map[string]any); known { // Misses once in 15,000.
+			low, high := m.Value.Bounds()
+			check.Near(t, m.Metric.Key, any(got), estimate["value"], 4*math.Hypot(estimate["standard_error"].(float64), (high-low)/3.92))
+		} else if m.Metric.Key == "edge_homophily" {
+			check.Equal(t, "homophily without labels", defined, false)
+		}
+	}
+	check.Equal(t, "7-stars and 2-triangles",
+		[]any{stats.CountStars(g, 7).String(), check.Must(stats.CountKTriangles(t.Context(), g, 2)).String()}, []any{want["stars_7"], want["triangles_2"]})
+	if searched && g.NumNodes() < 30_000 {
+		var pairs []any
+		for _, count := range check.Must(stats.ShortestPaths(t.Context(), g, nil)).Pairs[1:] {
+			pairs = append(pairs, float64(count/2))
+		}
+		check.Equal(t, "pairs at each distance", pairs, histogram)
+	}
+	if printed, known := want["mean_eigenvector_centrality_networkx_tol_1e-3"].(float64); known {
+		got, _ := check.Must(stats.Options{Set: stats.Paper}.Summary(t.Context(), g))[10].Value.Float()
+		check.Near(t, "the paper's GloEC", got, printed, 1e-12)
 	}
 }
 

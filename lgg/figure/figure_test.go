@@ -2,6 +2,7 @@ package figure_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -19,6 +20,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
 	"github.com/lgg-go/lggbench/lgg/result"
+	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
 const hostile = `<script>&"$x_1$\input{a}|*b*`
@@ -45,6 +47,7 @@ func everyFigure() []figure.Figure {
 	g = check.Must(g.WithLabels(graph.Labels{Of: g.Labels().Of, Classes: []string{hostile, "ε\x00", "北京"}}))
 	return []figure.Figure{
 		figure.Adjacency(g, g), figure.Degrees(g, g), figure.Drawing(g, testgraph.Parse(hostile+"-0")), figure.Metrics(sampleRows()), figure.Ranks(sampleRows()),
+		figure.Distributions(check.Must(stats.Options{Sources: 20}.Distributions(context.Background(), g, g))...),
 	}
 }
 
@@ -87,7 +90,8 @@ func TestFiguresAreReproducibleInEveryFormatAndKeepTextAsText(t *testing.T) {
 
 func TestEveryCornerCaseCanBeDrawn(t *testing.T) {
 	for _, g := range testgraph.Ladder() {
-		for _, f := range []figure.Figure{figure.Adjacency(g), figure.Degrees(g), figure.Drawing(g, g)} {
+		distributions := check.Must(stats.Options{}.Distributions(t.Context(), g))
+		for _, f := range []figure.Figure{figure.Adjacency(g), figure.Degrees(g), figure.Drawing(g, g), figure.Distributions(distributions...)} {
 			svg := check.Must(f.Render("svg"))
 			check.Says(t, strings.Join(svgTexts(t, svg), "\n"), g.Name())
 			check.Equal(t, g.Name()+" has a coordinate that is not a number", regexp.MustCompile(`[ ",ML-](NaN|\+?Inf)`).Match(svg), false)

@@ -60,5 +60,12 @@ func TestTablesOfNodes(t *testing.T) {
 	check.Equal(t, "leaders", cells(figure.Leaders(top, "age")), []string{"c|0.600|y|30", "d|0.600|y|"})
 	check.Equal(t, "parts", cells(figure.Parts(g, check.Must(stats.Communities(t.Context(), g, random.Seed(1))))),
 		[]string{"0|3|c|x (2), y (1)", "1|3|d|y (2)", "2 parts in all, with modularity 0.357."})
-	check.Equal(t, "originals", cells(figure.Originals(check.Must(stats.Summaries(t.Context(), g, testgraph.Parse("a").WithName("a")))))[0], "Nodes|6|1")
+	check.Equal(t, "originals", cells(figure.Originals(check.Must(stats.Options{}.Summaries(t.Context(), g, testgraph.Parse("a").WithName("a")))))[0], "Nodes|6|1")
+}
+
+func TestErrorsAreRelativeToTheOriginal(t *testing.T) {
+	table := figure.Errors(sampleRows())
+	check.Equal(t, "rows", len(table.Rows), 1)
+	check.Equal(t, "cells", []string{table.Rows[0][0].Text, table.Rows[0][1].Text, table.Rows[0][2].Text}, []string{"Size", "20.0", "–"})
+	check.Says(t, table.String(), "it broke")
 }

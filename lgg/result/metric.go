@@ -1,5 +1,7 @@
 package result
 
+import "math"
+
 // An Aspect is one of the four questions that LGGBench asks of a stand-in.
 type Aspect string
 
@@ -24,6 +26,10 @@ const (
 	Match    Goal = "match"  // Closer to the original's value.
 	Higher   Goal = "higher" // Larger.
 	Lower    Goal = "lower"  // Smaller.
+
+	// MatchAsPrinted is Match by LGGBench's rule: values and their gaps are rounded
+	// as they are printed, and methods that tie share the lowest of their places.
+	MatchAsPrinted Goal = "match-as-printed"
 )
 
 // A Metric describes a measured quantity, so that tables, figures and ranks
@@ -34,7 +40,8 @@ type Metric struct {
 	Aspect   Aspect `json:"aspect"`
 	Goal     Goal   `json:"goal,omitempty"`
 	Unit     Unit   `json:"unit,omitempty"`
-	Decimals int    `json:"decimals"` // Shown in tables.
+	Decimals int    `json:"decimals"`         // Shown in tables.
+	Digits   int    `json:"digits,omitempty"` // If not 0, the significant ones that count under [MatchAsPrinted].
 }
 
 // A Unit is the symbol that follows a metric's numbers.
@@ -49,6 +56,19 @@ func (m Metric) Shown(x float64) float64 {
 		return 100 * x
 	}
 	return x
+}
+
+// printed rounds a number in the metric's unit to its decimals and digits.
+func (m Metric) printed(x float64) float64 {
+	scale := math.Pow10(m.Decimals)
+	if m.Digits > 0 && x != 0 {
+		scale = min(scale, math.Pow10(m.Digits-1-int(math.Floor(math.Log10(math.Abs(x))))))
+	}
+	if scale < 1 {
+		step := math.Round(1 / scale)
+		return math.Round(x/step) * step
+	}
+	return math.Round(x*scale) / scale
 }
 
 // Heading returns the title with its unit.

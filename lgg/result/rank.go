@@ -1,7 +1,6 @@
 package result
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -26,7 +25,7 @@ type Ranking struct {
 // A rank depends on who competes and hides by how much one wins: read it
 // beside the values.
 //
-// Reference: LGGBench, section 4.2, which gives ties the lowest of their places.
+// Reference: LGGBench, section 4.2, whose own rule is [MatchAsPrinted].
 func (rows Rows) Rankings() []Ranking {
 	methods := slices.DeleteFunc(rows.Methods(), func(m string) bool { return m == Original })
 	var rankings []Ranking
@@ -64,9 +63,13 @@ func (rows Rows) Places(methods []string, metric Metric) []float64 {
 	}
 	places := make([]float64, len(costs))
 	for i, cost := range costs {
-		places[i] = 0.5
-		for _, other := range costs {
-			places[i] += float64(cmp.Compare(cost, other)+1) / 2 // 1 for each better method, ½ for each tie and for itself.
+		places[i] = 1
+		for j, other := range costs {
+			if other < cost {
+				places[i]++
+			} else if other == cost && i != j && metric.Goal != MatchAsPrinted {
+				places[i] += 0.5
+			}
 		}
 	}
 	return places
@@ -83,17 +86,32 @@ func (rows Rows) cost(method string, metric Metric) float64 {
 		return s.Mean.number
 	case Higher:
 		return -s.Mean.number
-	case Match:
-		if target := rows.Summary(Original, metric.Key).Mean; target.defined {
-			gaps := make([]float64, len(s.Values))
-			for i, x := range s.Values {
-				gaps[i] = math.Abs(x - target.number)
-			}
-			return stat.Mean(gaps, nil)
+	case Match, MatchAsPrinted:
+		if gap := rows.Gap(method, metric); gap.defined {
+			return gap.number
 		}
 	case Unranked:
 	}
 	return math.Inf(1)
+}
+
+// Gap returns the mean over seeds of a method's distance from the original's
+// value. The rows should be about one graph.
+func (rows Rows) Gap(method string, metric Metric) Value {
+	s, target := rows.Summary(method, metric.Key), rows.Summary(Original, metric.Key).Mean
+	if !s.Mean.defined {
+		return s.Mean
+	} else if !target.defined {
+		return target
+	}
+	gaps := make([]float64, len(s.Values))
+	for i, x := range s.Values {
+		gaps[i] = math.Abs(x - target.number)
+		if metric.Goal == MatchAsPrinted {
+			gaps[i] = metric.printed(math.Abs(metric.printed(metric.Shown(x))-metric.printed(metric.Shown(target.number)))) / metric.Shown(1)
+		}
+	}
+	return Number(stat.Mean(gaps, nil))
 }
 
 func meanOf(columns [][]float64) []float64 {

@@ -28,9 +28,17 @@ func MeanDegree(g *graph.Graph) result.Value {
 	return result.Number(2 * float64(g.NumEdges()) / float64(g.NumNodes()))
 }
 
+// MaxDegree returns the largest degree.
+func MaxDegree(g *graph.Graph) result.Value {
+	if g.NumNodes() == 0 {
+		return noNodes
+	}
+	return result.Count(len(DegreeCounts(g)) - 1)
+}
+
 // PowerLawExponent returns 1 + k / Σ ln(d/d₀) over the k nodes of degree d > 0,
 // where d₀ is the least such degree: the continuous maximum-likelihood exponent
-// of a power law through all of them. It is not a fit of the tail, and a single
+// of a power law through all of them. It is not [FitTail], and a single
 // leaf can move it far. It is undefined if those degrees are all equal. Time O(n).
 //
 // Reference: Clauset, Shalizi and Newman, SIAM Review 51(4), 2009, equation 3.1.
@@ -50,7 +58,7 @@ func PowerLawExponent(g *graph.Graph) result.Value {
 		logSum += float64(count) * math.Log(float64(d)/float64(least))
 	}
 	if logSum == 0 {
-		return result.Undefined("all nodes that have edges have the same degree")
+		return equalDegrees
 	}
 	return result.Number(1 + float64(nodes)/logSum)
 }

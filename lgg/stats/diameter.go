@@ -29,8 +29,11 @@ func diameter(ctx context.Context, g *graph.Graph, components Partition, budget 
 	if g.NumNodes() == 0 {
 		return noNodes, nil
 	}
-	order, depth, longest := searchFromCenter(g, components)
-	sweeps := make([]*sweep, parallel.Workers())
+	sweeps := newSweeps(g)
+	order, depth, longest := searchFromCenter(ctx, sweeps.of(0), components)
+	if err := ctx.Err(); err != nil {
+		return result.Value{}, err
+	}
 	for batch := sweepWidth; len(order) > 0; batch = min(2*batch, 8*sweepWidth) {
 		upper := 2 * int(depth[order[len(order)-1]])
 		if longest >= upper {
@@ -43,10 +46,7 @@ func diameter(ctx context.Context, g *graph.Graph, components Partition, budget 
 		order = order[:len(order)-len(sources)]
 		found := make([]struct{ distance, work int }, parallel.Count(len(sources), sweepWidth))
 		err := parallel.For(ctx, len(sources), sweepWidth, func(b parallel.Block) {
-			if sweeps[b.Worker] == nil {
-				sweeps[b.Worker] = newSweep(g)
-			}
-			found[b.Index].distance, found[b.Index].work = sweeps[b.Worker].farthest(ctx, sources[b.Lo:b.Hi])
+			found[b.Index].distance, found[b.Index].work = sweeps.of(b.Worker).run(ctx, sources[b.Lo:b.Hi], nil)
 		})
 		if err != nil {
 			return result.Value{}, err
@@ -62,25 +62,25 @@ func diameter(ctx context.Context, g *graph.Graph, components Partition, budget 
 // the search from it and the longest path that it saw on the way. The candidates
 // are the largest hub and the node nearest to several far-flung ones; it takes
 // the one that leaves fewer nodes to search from.
-func searchFromCenter(g *graph.Graph, components Partition) (order, depth []int32, longest int) {
-	largest, hub := int32(components.Largest()), -1
+func searchFromCenter(ctx context.Context, s *sweep, components Partition) (order, depth []int32, longest int) {
+	g, largest, hub := s.g, int32(components.Largest()), -1
 	for v, part := range components.Of {
 		if part == largest && (hub < 0 || g.Degree(v) > g.Degree(hub)) {
 			hub = v
 		}
 	}
-	hubOrder, hubDepth := distances(g, int32(hub))
+	hubOrder, hubDepth := s.distances(ctx, int32(hub))
 	order, depth = hubOrder, hubDepth
 	reach := make([]int32, g.NumNodes()) // Each node's distance to the farthest of the far-flung nodes.
 	for range 2 {
 		for range 2 {
-			order, depth = distances(g, order[len(order)-1])
+			order, depth = s.distances(ctx, order[len(order)-1])
 			longest = max(longest, int(depth[order[len(order)-1]]))
 			for _, v := range order {
 				reach[v] = max(reach[v], depth[v])
 			}
 		}
-		order, depth = distances(g, slices.MinFunc(hubOrder, func(u, v int32) int { return int(reach[u] - reach[v]) }))
+		order, depth = s.distances(ctx, slices.MinFunc(hubOrder, func(u, v int32) int { return int(reach[u] - reach[v]) }))
 	}
 	settled := func(order, depth []int32) int { // How many nodes lie within half the longest path.
 		count, _ := slices.BinarySearchFunc(order, longest/2+1, func(v int32, d int) int { return int(depth[v]) - d })

@@ -24,19 +24,53 @@ const (
 var ErrNotConverged = errors.New("the leading eigenvector did not converge in 5000 steps")
 
 // MeanEigenvectorCentrality returns the mean of [EigenvectorCentrality]. It is
-// 1/√n for a regular graph and smaller the more one core dominates. LGGBench's
-// GloEC is this value before it has converged. It fails only if ctx ends.
+// 1/√n for a regular graph and smaller the more one core dominates. It fails only if ctx ends.
 func MeanEigenvectorCentrality(ctx context.Context, g *graph.Graph) (result.Value, error) {
+	_, mean, err := spectrum(ctx, g)
+	return mean, err
+}
+
+// spectrum returns the largest eigenvalue and the mean of its vector.
+func spectrum(ctx context.Context, g *graph.Graph) (value, mean result.Value, err error) {
 	if g.NumEdges() == 0 {
-		return noEdges, nil
+		return noEdges, noEdges, nil
 	}
 	x, err := EigenvectorCentrality(ctx, g)
 	if errors.Is(err, ErrNotConverged) {
-		return result.Undefined(err.Error()), nil
+		return result.Undefined(err.Error()), result.Undefined(err.Error()), nil
 	} else if err != nil {
-		return result.Value{}, err
+		return value, mean, err
 	}
-	return result.Number(floats.Sum(x) / float64(len(x))), nil
+	return result.Number(multiply(g, x, 0, make([]float64, len(x)))), result.Number(floats.Sum(x) / float64(len(x))), nil
+}
+
+// unconvergedEigenvector returns LGGBench's GloEC: the mean of x after repeating
+// x ← (A + I)x/‖(A + I)x‖ from x = 1/n until its entries move by under 0.001 on
+// average. On a large graph they are all smaller than that, so it stops at once.
+func unconvergedEigenvector(ctx context.Context, g *graph.Graph) (result.Value, error) {
+	if g.NumEdges() == 0 {
+		return noEdges, nil
+	}
+	n := float64(g.NumNodes())
+	x := slices.Repeat([]float64{1 / n}, g.NumNodes())
+	for change := n; change >= n*1e-3 && ctx.Err() == nil; {
+		next := slices.Clone(x)
+		multiply(g, x, 1, next)
+		floats.Scale(1/floats.Norm(next, 2), next)
+		change, x = floats.Distance(next, x, 1), next
+	}
+	return result.Number(floats.Sum(x) / n), ctx.Err()
+}
+
+// multiply sets y to Ax + keep·y, and returns x·y.
+func multiply(g *graph.Graph, x []float64, keep float64, y []float64) float64 {
+	return parallel.Sum(len(x), 4096, func(b parallel.Block) (dot float64) {
+		for u := b.Lo; u < b.Hi; u++ {
+			y[u] = keep*y[u] + sumOver(g.Neighbors(u), x)
+			dot += x[u] * y[u]
+		}
+		return dot
+	})
 }
 
 // EigenvectorCentrality returns the non-negative eigenvector, of length 1, for
@@ -110,17 +144,7 @@ func newLanczos(g *graph.Graph) *lanczos {
 // old one and the entry that links the two.
 func (l *lanczos) step() (alpha, beta float64) {
 	q, w := l.q, l.previous
-	alpha = parallel.Sum(len(q), 4096, func(b parallel.Block) (dot float64) {
-		for u := b.Lo; u < b.Hi; u++ {
-			sum := -l.beta * w[u]
-			for _, v := range l.g.Neighbors(u) {
-				sum += q[v]
-			}
-			w[u] = sum
-			dot += sum * q[u]
-		}
-		return dot
-	})
+	alpha = multiply(l.g, q, -l.beta, w)
 	floats.AddScaled(w, -alpha, q)
 	if beta = math.Sqrt(floats.Dot(w, w)); beta > 0 {
 		floats.Scale(1/beta, w)

@@ -35,6 +35,16 @@ func (p Partition) Members(part int) []int {
 	return nodes
 }
 
+// ends returns the sum of the degrees of a part's nodes.
+func (p Partition) ends(g *graph.Graph, part int) (sum int) {
+	for v, of := range p.Of {
+		if int(of) == part {
+			sum += g.Degree(v)
+		}
+	}
+	return sum
+}
+
 // Labels makes each part a class, named by its number, so that figures can colour by it.
 func (p Partition) Labels() graph.Labels {
 	labels := graph.Labels{Of: p.Of}

@@ -2,135 +2,140 @@ package stats
 
 import (
 	"context"
-	"math/bits"
+	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/result"
 )
+
+// Paths describes the shortest paths from some of a graph's nodes. Its means are
+// exact if those are all the nodes. If they are a uniform sample, each is an
+// estimate with a 95% interval.
+type Paths struct {
+	Pairs []int64 // For each distance from 0, how many pairs of a source and a node lie so far apart.
+
+	nodes, work int
+	from        []reach // For each source.
+}
+
+// A reach sums over the other nodes that one source reaches.
+type reach struct{ others, distance, nearness float64 }
+
+// ShortestPaths searches from each of the sources, which must be distinct nodes, or
+// for nil from all. Time O(n + m) a source, less what 64 searches at once can share.
+func ShortestPaths(ctx context.Context, g *graph.Graph, sources []int32) (Paths, error) {
+	sources, err := checkSources(g, sources)
+	if err != nil {
+		return Paths{}, err
+	}
+	ctx, task := progress.Start(ctx, "Shortest paths", len(sources))
+	defer task.End()
+	p := Paths{nodes: g.NumNodes(), from: make([]reach, len(sources))}
+	sweeps, pairs, work := newSweeps(g), make([][]int64, parallel.Workers()), make([]int, parallel.Workers())
+	err = parallel.For(ctx, len(sources), sweepWidth, func(b parallel.Block) {
+		if b.Worker == 0 {
+			task.Report(b.Lo, "")
+		}
+		s, from := sweeps.of(b.Worker), p.from[b.Lo:b.Hi]
+		_, scanned := s.run(ctx, sources[b.Lo:b.Hi], func(distance int) {
+			pairs[b.Worker] = grown(pairs[b.Worker], distance+1)
+			counts := countBits(s.now, s.frontier)
+			for i, count := range counts[:len(from)] {
+				pairs[b.Worker][distance] += int64(count)
+				if c, d := float64(count), float64(distance); distance > 0 {
+					from[i] = reach{from[i].others + c, from[i].distance + c*d, from[i].nearness + c/d}
+				}
+			}
+		})
+		work[b.Worker] += scanned
+	})
+	for worker, part := range pairs {
+		p.Pairs, p.work = grown(p.Pairs, len(part)), p.work+work[worker]
+		for distance, count := range part {
+			p.Pairs[distance] += count
+		}
+	}
+	return p, err
+}
+
+func grown[T any](s []T, length int) []T { return append(s, make([]T, max(0, length-len(s)))...) }
+
+// countBits returns, for each bit, how many of the nodes have it in their words.
+// It adds eight bits at once, each in a byte of its own.
+func countBits(words []uint64, nodes []int32) (counts [sweepWidth]int) {
+	for chunk := range slices.Chunk(nodes, math.MaxUint8) {
+		var bytes [8]uint64
+		for _, v := range chunk {
+			for shift := range bytes {
+				bytes[shift] += words[v] >> shift & 0x0101010101010101
+			}
+		}
+		for bit := range counts {
+			counts[bit] += int(uint8(bytes[bit%8] >> (bit &^ 7)))
+		}
+	}
+	return counts
+}
 
 // Closeness returns for each node the inverse of its mean distance to the r others
 // that it reaches, times r/(n−1); for an isolated node, 0. It is exact. Time O(nm),
-// less the work that 64 searches at once can share.
+// less what 64 searches at once can share.
 //
 // Reference: Wasserman and Faust, Social Network Analysis, 1994, page 201.
 func Closeness(ctx context.Context, g *graph.Graph) ([]float64, error) {
-	n := g.NumNodes()
-	sweeps, totals := make([]*sweep, parallel.Workers()), make([][]int, parallel.Workers())
-	for w := range sweeps {
-		sweeps[w], totals[w] = newSweep(g), make([]int, n)
-	}
-	err := fromEverySource(ctx, "Closeness", n, func(_, worker int, sources []int32) {
-		sweeps[worker].reached = func(v int32, searches uint64, distance int) {
-			totals[worker][v] += distance * bits.OnesCount64(searches)
-		}
-		sweeps[worker].farthest(ctx, sources)
-	}, func(int) {})
-	if err != nil {
-		return nil, err
-	}
-	closeness, components := make([]float64, n), Components(g)
-	for v := range closeness {
-		total, others := 0, float64(components.Sizes[components.Of[v]]-1)
-		for _, part := range totals {
-			total += part[v]
-		}
-		if total > 0 {
-			closeness[v] = others / float64(total) * others / float64(n-1)
-		}
-	}
-	return closeness, nil
+	p, err := ShortestPaths(ctx, g, nil)
+	return p.Closeness(), err
 }
 
-// Betweenness returns for each node the share of the shortest paths between two
-// other nodes that pass through it, averaged over all such pairs. It is exact. Time O(nm).
+// Closeness returns the exact [Closeness] of each source.
+func (p Paths) Closeness() []float64 {
+	return p.each(func(r reach) float64 { return r.others / max(1, r.distance) * r.others / float64(max(1, p.nodes-1)) })
+}
+
+// MeanCloseness returns the mean of [Closeness].
+func (p Paths) MeanCloseness() result.Value {
+	if p.nodes == 0 {
+		return noNodes
+	}
+	return sampleMean(p.Closeness(), p.nodes)
+}
+
+// MeanBetweenness returns the mean of [Betweenness]. Shortest paths of length d
+// pass through d − 1 nodes, so it follows from the distances alone.
+func (p Paths) MeanBetweenness() result.Value {
+	if p.nodes < 3 {
+		return result.Undefined("the graph has fewer than three nodes")
+	}
+	pairs := float64(p.nodes-1) * float64(p.nodes-2)
+	return sampleMean(p.each(func(r reach) float64 { return (r.distance - r.others) / pairs }), p.nodes)
+}
+
+// Efficiency returns the mean of 1/distance over all pairs of nodes, taking 0
+// where there is no path. LGGBench's formula for mean closeness is n − 1 times this.
 //
-// Reference: Brandes, Journal of Mathematical Sociology 25(2), 2001.
-func Betweenness(ctx context.Context, g *graph.Graph) ([]float64, error) {
-	n := g.NumNodes()
-	scores, searches := make([]float64, n), make([]*pathSearch, parallel.Workers())
-	for slot := range searches {
-		searches[slot] = &pathSearch{
-			g: g, depth: slices.Repeat([]int32{-1}, n), paths: make([]float64, n), passed: make([]float64, n), scores: make([]float64, n),
-		}
+// Reference: Latora and Marchiori, Physical Review Letters 87(19), 2001.
+func (p Paths) Efficiency() result.Value {
+	if p.nodes < 2 {
+		return result.Undefined("the graph has fewer than two nodes")
 	}
-	err := fromEverySource(ctx, "Betweenness", n, func(slot, _ int, sources []int32) {
-		for _, source := range sources {
-			if ctx.Err() == nil {
-				searches[slot].add(source)
-			}
-		}
-	}, func(slot int) {
-		floats.Add(scores, searches[slot].scores)
-		clear(searches[slot].scores)
-	})
-	if n > 2 {
-		floats.Scale(1/(float64(n-1)*float64(n-2)), scores)
-	}
-	return scores, err
+	return sampleMean(p.each(func(r reach) float64 { return r.nearness / float64(p.nodes-1) }), p.nodes)
 }
 
-// fromEverySource searches from batches of nodes, as many at once as there are
-// workers, and then collects each batch's slot in order. So sums do not depend on the cores.
-func fromEverySource(ctx context.Context, title string, n int, search func(slot, worker int, sources []int32), collect func(slot int)) error {
-	ctx, task := progress.Start(ctx, title, n)
-	defer task.End()
-	round := sweepWidth * parallel.Workers()
-	for done := 0; done < n && ctx.Err() == nil; done += round {
-		task.Report(done, "shortest paths")
-		count := min(round, n-done)
-		parallel.Each(count, sweepWidth, func(b parallel.Block) {
-			sources := make([]int32, b.Hi-b.Lo)
-			for i := range sources {
-				sources[i] = int32(done + b.Lo + i)
-			}
-			search(b.Index, b.Worker, sources)
-		})
-		for slot := range parallel.Count(count, sweepWidth) {
-			collect(slot)
-		}
+// MeanLength returns the mean distance over the pairs of nodes that a path joins.
+func (p Paths) MeanLength() result.Value {
+	if len(p.Pairs) < 2 {
+		return result.Undefined("no node that was searched from has an edge")
 	}
-	return ctx.Err()
+	return sampleRatio(p.each(func(r reach) float64 { return r.distance }), p.each(func(r reach) float64 { return r.others }), p.nodes)
 }
 
-// A pathSearch counts shortest paths from one source after another.
-type pathSearch struct {
-	g             *graph.Graph
-	order, depth  []int32
-	paths, passed []float64 // Shortest paths to a node, and (1 + its dependency)/paths.
-	scores        []float64
-}
-
-func (s *pathSearch) add(source int32) {
-	depth, paths := s.depth, s.paths
-	order := s.order[:0]
-	order = append(order, source)
-	depth[source], paths[source] = 0, 1
-	for head := 0; head < len(order); head++ {
-		u := order[head]
-		for _, v := range s.g.Neighbors(int(u)) {
-			if depth[v] < 0 {
-				depth[v], paths[v], order = depth[u]+1, paths[u], append(order, v)
-			} else if depth[v] == depth[u]+1 {
-				paths[v] += paths[u]
-			}
-		}
+func (p Paths) each(of func(reach) float64) []float64 {
+	values := make([]float64, len(p.from))
+	for i, r := range p.from {
+		values[i] = of(r)
 	}
-	for _, u := range slices.Backward(order[1:]) {
-		sum := 0.0
-		for _, v := range s.g.Neighbors(int(u)) {
-			if depth[v] == depth[u]+1 {
-				sum += s.passed[v]
-			}
-		}
-		s.scores[u] += sum * paths[u]
-		s.passed[u] = 1/paths[u] + sum
-	}
-	for _, v := range order {
-		depth[v] = -1
-	}
-	s.order = order
+	return values
 }

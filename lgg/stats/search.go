@@ -2,93 +2,138 @@ package stats
 
 import (
 	"context"
+	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 )
 
 // Distances returns the number of edges on a shortest path from source to each
 // node, or -1 where there is none. Time O(n + m).
 func Distances(g *graph.Graph, source int) []int32 {
-	_, distance := distances(g, int32(source))
+	_, distance := newSweep(g).distances(context.Background(), int32(source))
 	return distance
 }
 
-// distances searches breadth-first from source. It returns the nodes reached,
-// nearest first, and every node's distance, or -1 if it was not reached.
-func distances(g *graph.Graph, source int32) (order, distance []int32) {
-	distance = make([]int32, g.NumNodes())
-	for v := range distance {
-		distance[v] = -1
-	}
-	distance[source] = 0
-	order = append(make([]int32, 0, g.NumNodes()), source)
-	for head := 0; head < len(order); head++ {
-		u := order[head]
-		for _, v := range g.Neighbors(int(u)) {
-			if distance[v] < 0 {
-				distance[v] = distance[u] + 1
-				order = append(order, v)
-			}
-		}
-	}
-	return order, distance
-}
-
-// sweepWidth is the number of searches in a sweep: one for each bit of a word.
+// sweepWidth is the most searches in a sweep: one for each bit of a word.
 const sweepWidth = 64
 
 // A sweep runs many breadth-first searches at once. Searches that reach a node
 // in the same step share the scan of its edges, which in a small world is most
-// of them.
+// of them. A small frontier pushes to its neighbours; from a large one, the
+// nodes that are still sought pull.
 //
-// Reference: Then et al., "The more the merrier", VLDB 8(4), 2014.
+// Reference: Then et al., VLDB 8(4), 2014; Beamer, Asanović and Patterson, SC 2012.
 type sweep struct {
-	g                *graph.Graph
-	seen, now, next  []uint64 // For each node, a bit for each search.
-	frontier, coming []int32
+	g *graph.Graph
 
-	// reached, if set, hears of each node that some searches come to, at each distance above 0.
-	reached func(v int32, searches uint64, distance int)
+	// For each node, a bit for each search that has reached it: so far, in this step, and in the one before.
+	seen, now, before []uint64
+	frontier, behind  []int32 // The nodes with bits in now, and in before.
 }
 
 func newSweep(g *graph.Graph) *sweep {
 	n := g.NumNodes()
-	return &sweep{g: g, seen: make([]uint64, n), now: make([]uint64, n), next: make([]uint64, n)}
+	return &sweep{g: g, seen: make([]uint64, n), now: make([]uint64, n), before: make([]uint64, n)}
 }
 
-// farthest returns the greatest distance from any of up to sweepWidth distinct
-// sources to a node that it reaches, and the number of edges scanned. If ctx
-// ends it stops early, and the sweep must not be used again.
-func (s *sweep) farthest(ctx context.Context, sources []int32) (distance, work int) {
+// run searches from up to sweepWidth distinct sources, and calls visit, if it is
+// set, with the frontier at each distance from 0. It returns the last distance and
+// the work, in nodes and edges scanned. If ctx ends, the sweep must not be used again.
+func (s *sweep) run(ctx context.Context, sources []int32, visit func(distance int)) (farthest, work int) {
 	clear(s.seen)
-	s.frontier = append(s.frontier[:0], sources...)
+	s.frontier, s.behind = append(s.frontier[:0], sources...), s.behind[:0]
 	for i, v := range sources {
 		s.seen[v], s.now[v] = 1<<i, 1<<i
 	}
-	for ; ctx.Err() == nil; distance++ {
-		s.coming = s.coming[:0]
-		for _, u := range s.frontier {
-			searches, neighbors := s.now[u], s.g.Neighbors(int(u))
-			s.now[u] = 0
-			work += len(neighbors)
-			if s.reached != nil && distance > 0 {
-				s.reached(u, searches, distance)
-			}
-			for _, v := range neighbors {
-				if fresh := searches &^ s.seen[v]; fresh != 0 {
-					if s.next[v] == 0 {
-						s.coming = append(s.coming, v)
-					}
-					s.next[v] |= fresh
-					s.seen[v] |= fresh
-				}
-			}
+	size := s.g.NumNodes() + 2*s.g.NumEdges()
+	for distance := 0; ctx.Err() == nil; distance++ {
+		if visit != nil && len(s.frontier) > 0 {
+			visit(distance)
 		}
-		if len(s.coming) == 0 {
-			break
+		for _, v := range s.behind {
+			s.before[v] = 0
 		}
-		s.now, s.next = s.next, s.now
-		s.frontier, s.coming = s.coming, s.frontier
+		if len(s.frontier) == 0 {
+			return distance - 1, work + s.g.NumNodes()/16
+		}
+		edges, alive := 0, uint64(0)
+		for _, v := range s.frontier {
+			edges, alive = edges+s.g.Degree(int(v)), alive|s.now[v]
+		}
+		work += len(s.frontier) + edges
+		s.now, s.before, s.frontier, s.behind = s.before, s.now, s.behind[:0], s.frontier
+		if edges > size/10 {
+			s.pull(alive)
+		} else {
+			s.push()
+		}
 	}
-	return distance, work
+	return 0, work
+}
+
+func (s *sweep) push() {
+	seen, now, frontier := s.seen, s.now, s.frontier
+	for _, u := range s.behind {
+		searches := s.before[u]
+		for _, v := range s.g.Neighbors(int(u)) {
+			if fresh := searches &^ seen[v]; fresh != 0 {
+				if now[v] == 0 {
+					frontier = append(frontier, v)
+				}
+				now[v] |= fresh
+				seen[v] |= fresh
+			}
+		}
+	}
+	s.frontier = frontier
+}
+
+func (s *sweep) pull(alive uint64) {
+	before := s.before
+	for v, seen := range s.seen {
+		sought := alive &^ seen
+		if sought == 0 {
+			continue
+		}
+		missing := sought
+		for _, u := range s.g.Neighbors(v) {
+			if missing &^= before[u]; missing == 0 {
+				break
+			}
+		}
+		if fresh := sought &^ missing; fresh != 0 {
+			s.now[v], s.seen[v], s.frontier = fresh, seen|fresh, append(s.frontier, int32(v))
+		}
+	}
+}
+
+// distances returns the nodes that source reaches, nearest first, and every
+// node's distance, or -1 if it was not reached.
+func (s *sweep) distances(ctx context.Context, source int32) (order, distance []int32) {
+	order, distance = append(make([]int32, 0, len(s.seen)), source), slices.Repeat([]int32{-1}, len(s.seen))
+	s.run(ctx, []int32{source}, func(d int) {
+		if d > 0 {
+			order = append(order, s.frontier...)
+		}
+		for _, v := range s.frontier {
+			distance[v] = int32(d)
+		}
+	})
+	return order, distance
+}
+
+// sweeps holds a sweep for each worker, made when it is first needed.
+type sweeps struct {
+	g    *graph.Graph
+	made []*sweep
+}
+
+func newSweeps(g *graph.Graph) sweeps { return sweeps{g, make([]*sweep, parallel.Workers())} }
+
+func (s sweeps) of(worker int) *sweep {
+	if s.made[worker] == nil {
+		s.made[worker] = newSweep(s.g)
+	}
+	return s.made[worker]
 }

@@ -3,6 +3,8 @@ package stats
 import (
 	"context"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/result"
@@ -92,38 +94,33 @@ func (t Triangles) Total() int64 {
 	return corners / 3
 }
 
-// Transitivity returns 3T/W for T triangles and W paths of two edges. It is not
-// the mean of the local coefficients: see [Triangles.AverageClustering].
+// Transitivity returns 3T/W for T triangles and W [Wedges]. It is not the mean
+// of the local coefficients: see [Triangles.AverageClustering].
 func (t Triangles) Transitivity() result.Value {
-	var wedges int64
-	for v := range t.At {
-		wedges += t.wedges(v)
-	}
+	wedges := Wedges(t.g)
 	if wedges == 0 {
 		return result.Undefined("no node has two neighbours")
 	}
 	return result.Number(3 * float64(t.Total()) / float64(wedges))
 }
 
-// AverageClustering returns the mean over all nodes of the share of their pairs
-// of neighbours that are joined, taking 0 for a node with fewer than two.
-// LGGBench prints it as GloCC and calls it closeness centrality.
+// Clustering returns for each node the share of its pairs of neighbours that are
+// joined, taking 0 for a node with fewer than two.
 //
 // Reference: Watts and Strogatz, Nature 393, 1998.
+func (t Triangles) Clustering() []float64 {
+	clustering := make([]float64, len(t.At))
+	for v, count := range t.At {
+		clustering[v] = float64(count) / float64(max(1, wedgesAt(t.g, v)))
+	}
+	return clustering
+}
+
+// AverageClustering returns the mean of [Triangles.Clustering] over all nodes.
+// LGGBench prints it as GloCC and calls it closeness centrality.
 func (t Triangles) AverageClustering() result.Value {
 	if len(t.At) == 0 {
 		return noNodes
 	}
-	sum := 0.0
-	for v, count := range t.At {
-		if count > 0 {
-			sum += float64(count) / float64(t.wedges(v))
-		}
-	}
-	return result.Number(sum / float64(len(t.At)))
-}
-
-func (t Triangles) wedges(v int) int64 {
-	d := int64(t.g.Degree(v))
-	return d * (d - 1) / 2
+	return result.Number(stat.Mean(t.Clustering(), nil))
 }

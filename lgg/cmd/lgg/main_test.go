@@ -55,6 +55,15 @@ func TestStatsPrintsNumbersAndNullsAndKeepsNoticesApart(t *testing.T) {
 	check.Equal(t, "notices", stderr, "edges: Dropped 1 self-loop.\n")
 }
 
+func TestStatsHasSetsAndEstimates(t *testing.T) {
+	full, sampled := callJSON[object](t, "stats", "gostd", "--exact"), callJSON[object](t, "stats", "gostd", "--sources", "64")
+	check.Equal(t, "bounds on exact values", full["bounds"], nil)
+	check.Says(t, fmt.Sprint(sampled["bounds"]), "mean_closeness", "mean_betweenness")
+	core, paper := callJSON[object](t, "stats", "gostd", "--core"), callJSON[object](t, "stats", "gostd", "--paper")
+	check.Equal(t, "statistics", []int{len(full), len(core), len(paper)}, []int{27, 13, 13})
+	check.Equal(t, "the paper's eigenvector differs", paper["mean_eigenvector_centrality"] != core["mean_eigenvector_centrality"], true)
+}
+
 func TestConvertGoesFromAnyFormatToAny(t *testing.T) {
 	workIn(t, club)
 	from := []string{"edges.csv", "--node-table", "nodes.csv", "--label", "team"}

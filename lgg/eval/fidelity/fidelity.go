@@ -4,28 +4,43 @@ package fidelity
 import (
 	"context"
 
+	"github.com/lgg-go/lggbench/lgg/eval"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
-// Statistics measures the 13 statistics of LGGBench's Table 4. Each is better
-// the closer it is to the original's.
-type Statistics struct{}
+// Measures returns the measures of fidelity: [Statistics], and for the full set also
+// [Distributions], [Classes] and [Features]. Each takes its samples from the source
+// that it is scored with, not from the options'.
+func Measures(o stats.Options) []eval.Measure {
+	if o.Set != stats.Full {
+		return []eval.Measure{Statistics{o}}
+	}
+	return []eval.Measure{Statistics{o}, Distributions{Exact: o.Exact, Sources: o.Sources}, Classes{}, Features{Exact: o.Exact}}
+}
+
+// Statistics measures a set of graph statistics. Each is better the closer it is to the original's.
+type Statistics struct{ Options stats.Options }
 
 // Name returns "statistics".
 func (Statistics) Name() string { return "statistics" }
 
-// Metrics returns [stats.Metrics].
-func (Statistics) Metrics() []result.Metric { return stats.Metrics() }
+// Metrics returns those of the set.
+func (s Statistics) Metrics() []result.Metric { return s.Options.Set.Metrics() }
 
 // Score returns the stand-in's statistics.
-func (Statistics) Score(ctx context.Context, _, standIn *graph.Graph, _ random.Source) ([]result.Value, error) {
-	summary, err := stats.Summary(ctx, standIn)
+func (s Statistics) Score(ctx context.Context, _, standIn *graph.Graph, src random.Source) ([]result.Value, error) {
+	s.Options.Random = src
+	summary, err := s.Options.Summary(ctx, standIn)
 	var values []result.Value
 	for _, measurement := range summary {
 		values = append(values, measurement.Value)
 	}
 	return values, err
+}
+
+func distanceMetric(key, title string, goal result.Goal) result.Metric {
+	return result.Metric{Key: key, Title: title, Aspect: result.Fidelity, Goal: goal, Decimals: 4}
 }

@@ -1,0 +1,77 @@
+package stats
+
+import (
+	"context"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/result"
+)
+
+// FeatureCorrelation returns how much more alike neighbours' features are than their
+// classes explain: Σ r·s / Σ (r·r + s·s)/2 over the edges, where r and s are the
+// features of the two ends less their classes' means. Nodes without a label count as
+// one class. It is near 0 if features are drawn class by class. Time O(md) for d features.
+func FeatureCorrelation(ctx context.Context, g *graph.Graph) (result.Value, error) {
+	return featureCorrelation(ctx, g, 0, random.Source{})
+}
+
+// featureCorrelation uses so many random edges, or for 0 all.
+func featureCorrelation(ctx context.Context, g *graph.Graph, edges int, src random.Source) (result.Value, error) {
+	if g.Features().Cols == 0 {
+		return result.Undefined("the graph has no features"), nil
+	}
+	if g.NumEdges() == 0 {
+		return noEdges, nil
+	}
+	units, population := g.NumNodes(), g.NumNodes() // A unit of the sums is a node with its edges to higher ones,
+	if edges > 0 {
+		units, population = edges, 1<<62 // or one edge, drawn with replacement.
+	}
+	means, products, squares := classMeans(g), make([]float64, units), make([]float64, units)
+	add := func(unit, u, v int) {
+		x, y, xMean, yMean := g.Features().Row(u), g.Features().Row(v), means.Row(g.Label(u)+1), means.Row(g.Label(v)+1)
+		var product, square float64
+		for j := range x {
+			r, s := float64(x[j])-float64(xMean[j]), float64(y[j])-float64(yMean[j])
+			product, square = product+r*s, square+(r*r+s*s)
+		}
+		products[unit], squares[unit] = products[unit]+product, squares[unit]+square/2
+	}
+	byDegree, _ := weightedNodes(g, func(v int) int64 { return int64(g.Degree(v)) })
+	err := parallel.For(ctx, units, 256, func(b parallel.Block) {
+		rng := src.At(b.Index).Rand()
+		for unit := b.Lo; unit < b.Hi; unit++ {
+			if edges > 0 {
+				u := byDegree(rng)
+				add(unit, u, int(g.Neighbors(u)[rng.IntN(g.Degree(u))]))
+				continue
+			}
+			for _, v := range g.Neighbors(unit) {
+				if int(v) > unit {
+					add(unit, unit, int(v))
+				}
+			}
+		}
+	})
+	if floats.Sum(squares) == 0 {
+		return result.Undefined("the features do not vary within any class"), err
+	}
+	return sampleRatio(products, squares, population), err
+}
+
+// classMeans returns the mean features of the nodes without a label, and then of each class.
+func classMeans(g *graph.Graph) graph.Matrix {
+	members := make([][]int32, len(g.Labels().Classes)+1)
+	for v := range g.NumNodes() {
+		members[g.Label(v)+1] = append(members[g.Label(v)+1], int32(v))
+	}
+	means, deviations := graph.NewMatrix(len(members), g.Features().Cols), make([]float32, g.Features().Cols)
+	for class, rows := range members {
+		g.Features().Moments(rows, means.Row(class), deviations)
+	}
+	return means
+}
