@@ -36,6 +36,11 @@ func (rows Rows) Graph(name string) Rows {
 	return rows.Where(func(r Row) bool { return r.Graph == name })
 }
 
+// Keys returns the rows of the metrics with these keys.
+func (rows Rows) Keys(keys ...string) Rows {
+	return rows.Where(func(r Row) bool { return slices.Contains(keys, r.Metric.Key) })
+}
+
 // Graphs lists the graphs in order of first appearance.
 func (rows Rows) Graphs() []string { return distinct(rows, func(r Row) string { return r.Graph }) }
 

@@ -1,29 +1,46 @@
 package stats
 
 import (
+	"slices"
+
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 )
 
 // Components returns the connected components, numbered in order of their
 // lowest nodes. An isolated node is a component.
 //
-// Joining each node to two of its neighbours finds most of a giant component,
-// whose other edges then need no look. Time O(n + m log n) at worst, space O(n).
+// An edge matters only while one of its ends is not yet joined to the largest hub,
+// so most edges of a giant component need no look. Time O(n + m log n) at worst, space O(n).
 //
-// Reference: Sutton, Ben-Nun and Barak, IPDPS 2018 (Afforest).
+// Reference: Sutton, Ben-Nun and Barak, IPDPS 2018, who skip edges in this way.
 func Components(g *graph.Graph) Partition {
-	f := forest(singletons(g.NumNodes()))
-	for v := range f {
-		if neighbors := g.Neighbors(v); len(neighbors) > 0 {
-			f.join(int32(v), neighbors[0])
-			f.join(int32(v), neighbors[len(neighbors)/2])
-		}
+	f, hubs := make(forest, g.NumNodes()), make([]int, parallel.Count(g.NumNodes(), 1<<14))
+	if len(f) == 0 {
+		return Partition{}
 	}
-	giant := f.commonRoot()
+	parallel.Each(len(f), 1<<14, func(b parallel.Block) {
+		hub, most := b.Lo, 0
+		for v := b.Lo; v < b.Hi; v++ {
+			neighbors := g.Neighbors(v)
+			if f[v] = int32(v); len(neighbors) > 0 {
+				f[v] = min(int32(v), neighbors[0])
+			}
+			if len(neighbors) > most {
+				hub, most = v, len(neighbors)
+			}
+		}
+		hubs[b.Index] = hub
+	})
+	giant := f.root(int32(slices.MaxFunc(hubs, func(u, v int) int { return g.Degree(u) - g.Degree(v) })))
 	for v := range f {
-		if f.root(int32(v)) != f.root(giant) {
-			for _, u := range g.Neighbors(v) {
-				f.join(int32(v), u)
+		if f[v] = f[f[v]]; f[v] == giant || f.root(int32(v)) == giant {
+			continue
+		}
+		for _, u := range g.Neighbors(v) {
+			root := f.join(int32(v), u)
+			if giant = f.root(giant); root == giant {
+				break
 			}
 		}
 	}
@@ -41,26 +58,11 @@ func (f forest) root(v int32) int32 {
 	return v
 }
 
-func (f forest) join(u, v int32) {
+// join returns the root that u and v then share.
+func (f forest) join(u, v int32) int32 {
 	u, v = f.root(u), f.root(v)
 	f[max(u, v)] = min(u, v)
-}
-
-// commonRoot returns the root of the majority of the nodes, if there is one, by Boyer and Moore's vote.
-func (f forest) commonRoot() (leader int32) {
-	lead := 0
-	for v, parent := range f {
-		f[v] = f[parent]
-		switch {
-		case f[v] == leader:
-			lead++
-		case lead == 0:
-			leader, lead = f[v], 1
-		default:
-			lead--
-		}
-	}
-	return leader
+	return min(u, v)
 }
 
 // partition numbers the trees in order of their roots, and uses up the forest.

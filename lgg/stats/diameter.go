@@ -42,7 +42,7 @@ func diameter(ctx context.Context, g *graph.Graph, components Partition, budget 
 		if budget <= 0 {
 			return result.Bounded(float64(longest), float64(longest), float64(upper)), nil
 		}
-		sources := order[max(0, len(order)-batch):]
+		sources := order[len(order)-min(batch, unsettled(order, depth, longest)):]
 		order = order[:len(order)-len(sources)]
 		found := make([]struct{ distance, work int }, parallel.Count(len(sources), sweepWidth))
 		err := parallel.For(ctx, len(sources), sweepWidth, func(b parallel.Block) {
@@ -81,13 +81,18 @@ func searchFromCenter(ctx context.Context, s *sweep, components Partition) (orde
 			}
 		}
 		order, depth = s.distances(ctx, slices.MinFunc(hubOrder, func(u, v int32) int { return int(reach[u] - reach[v]) }))
+		if min(unsettled(hubOrder, hubDepth, longest), unsettled(order, depth, longest)) <= sweepWidth {
+			break
+		}
 	}
-	settled := func(order, depth []int32) int { // How many nodes lie within half the longest path.
-		count, _ := slices.BinarySearchFunc(order, longest/2+1, func(v int32, d int) int { return int(depth[v]) - d })
-		return count
-	}
-	if settled(hubOrder, hubDepth) > settled(order, depth) {
+	if unsettled(hubOrder, hubDepth, longest) < unsettled(order, depth, longest) {
 		return hubOrder, hubDepth, longest
 	}
 	return order, depth, longest
+}
+
+// unsettled returns how many nodes of a search lie farther out than half the longest path.
+func unsettled(order, depth []int32, longest int) int {
+	within, _ := slices.BinarySearchFunc(order, longest/2+1, func(v int32, d int) int { return int(depth[v]) - d })
+	return len(order) - within
 }

@@ -46,7 +46,7 @@ func (s *sweep) run(ctx context.Context, sources []int32, visit func(distance in
 	for i, v := range sources {
 		s.seen[v], s.now[v] = 1<<i, 1<<i
 	}
-	size := s.g.NumNodes() + 2*s.g.NumEdges()
+	open := 2 * s.g.NumEdges() // At most so many edges are at nodes that are still sought.
 	for distance := 0; ctx.Err() == nil; distance++ {
 		if visit != nil && len(s.frontier) > 0 {
 			visit(distance)
@@ -63,8 +63,8 @@ func (s *sweep) run(ctx context.Context, sources []int32, visit func(distance in
 		}
 		work += len(s.frontier) + edges
 		s.now, s.before, s.frontier, s.behind = s.before, s.now, s.behind[:0], s.frontier
-		if edges > size/10 {
-			s.pull(alive)
+		if edges > (s.g.NumNodes()+open)/4 {
+			open = s.pull(alive)
 		} else {
 			s.push()
 		}
@@ -89,15 +89,16 @@ func (s *sweep) push() {
 	s.frontier = frontier
 }
 
-func (s *sweep) pull(alive uint64) {
+// pull returns the number of edges at the nodes that it leaves sought.
+func (s *sweep) pull(alive uint64) (open int) {
 	before := s.before
 	for v, seen := range s.seen {
 		sought := alive &^ seen
 		if sought == 0 {
 			continue
 		}
-		missing := sought
-		for _, u := range s.g.Neighbors(v) {
+		missing, neighbors := sought, s.g.Neighbors(v)
+		for _, u := range neighbors {
 			if missing &^= before[u]; missing == 0 {
 				break
 			}
@@ -105,7 +106,11 @@ func (s *sweep) pull(alive uint64) {
 		if fresh := sought &^ missing; fresh != 0 {
 			s.now[v], s.seen[v], s.frontier = fresh, seen|fresh, append(s.frontier, int32(v))
 		}
+		if missing != 0 {
+			open += len(neighbors)
+		}
 	}
+	return open
 }
 
 // distances returns the nodes that source reaches, nearest first, and every

@@ -1,0 +1,119 @@
+//go:build integration
+
+package stats_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/graphio"
+	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/stats"
+)
+
+// A task is some work, which returns a number to compare with the peers'.
+type task struct {
+	name string
+	run  func() float64
+}
+
+func statisticTasks(ctx context.Context, g *graph.Graph, path string, sources []int32) []task {
+	return []task{
+		{"read", func() float64 { return float64(check.Must(graphio.Read(ctx, path, graphio.Options{})).NumEdges()) }},
+		{"components", func() float64 { return float64(len(stats.Components(g).Sizes)) }},
+		{"clustering", func() float64 { return number(check.Must(stats.CountTriangles(ctx, g)).AverageClustering()) }},
+		{"diameter", func() float64 { return number(check.Must(stats.Diameter(ctx, g))) }},
+		{"eigenvector", func() float64 { return stat.Mean(check.Must(stats.EigenvectorCentrality(ctx, g)), nil) }},
+		{"closeness", func() float64 { return number(check.Must(stats.ShortestPaths(ctx, g, sources)).MeanCloseness()) }},
+		{"betweenness", func() float64 { return slices.Max(check.Must(stats.BetweennessFrom(ctx, g, sources))) }},
+	}
+}
+
+// race times each task, the best of five, beside the peers', whose answers must agree. It
+// returns a table of the seconds, and the fastest peer's time over ours for each task.
+func race(tb testing.TB, g *graph.Graph) (table string, ratios []float64) {
+	tb.Helper()
+	var text []byte
+	for e := range g.Edges() {
+		text = fmt.Appendf(text, "%d %d\n", e.U, e.V)
+	}
+	path, sources := filepath.Join(tb.TempDir(), "edges.txt"), stats.SampleNodes(g, 256, random.Seed(1))
+	check.OK(tb, os.WriteFile(path, text, 0o666))
+	given := check.Must(json.Marshal(map[string]any{"sources": sources}))
+	var peers map[string]struct {
+		Seconds float64
+		Answer  *float64
+	}
+	python := exec.CommandContext(tb.Context(), testgraph.Python(tb), "testdata/time_networkit_igraph.py", path, string(given))
+	python.Stderr = os.Stderr
+	check.OK(tb, json.Unmarshal(check.Must(python.Output()), &peers))
+	for _, task := range statisticTasks(tb.Context(), g, path, sources) {
+		ours, answer, fastest, others := math.Inf(1), 0.0, math.Inf(1), []string{}
+		for range 5 {
+			runtime.GC()
+			start := time.Now()
+			answer = task.run()
+			ours = min(ours, time.Since(start).Seconds())
+		}
+		for name, peer := range peers {
+			if title, ok := strings.CutPrefix(name, task.name+"/"); ok {
+				fastest, others = min(fastest, peer.Seconds), append(others, fmt.Sprintf("%s %.3g s", title, peer.Seconds))
+				if peer.Answer != nil {
+					check.Near(tb, name, answer, *peer.Answer, 1e-6**peer.Answer)
+				}
+			}
+		}
+		slices.Sort(others)
+		check.Equal(tb, task.name+" has a peer", len(others) > 0, true)
+		table += fmt.Sprintf("%-12s %6.1f times  lgg %.3g s, %s\n", task.name, fastest/ours, ours, strings.Join(others, ", "))
+		ratios = append(ratios, fastest/ours)
+	}
+	return table, ratios
+}
+
+func TestIntegrationPeersGiveOurAnswers(t *testing.T) {
+	race(t, stats.LargestComponent(testgraph.Planted(2000, 1)))
+}
+
+// BenchmarkPeers runs lgg beside NetworKit and igraph on the structure of ogbn-arxiv, with all cores.
+func BenchmarkPeers(b *testing.B) {
+	g := check.Must(graphio.Read(b.Context(), testgraph.Data(b, "ogbn-arxiv"), graphio.Options{}))
+	for b.Loop() {
+		table, ratios := race(b, g)
+		fmt.Print(table)
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric(stat.GeometricMean(ratios, nil), "geometric-mean")
+		b.ReportMetric(slices.Min(ratios), "least")
+	}
+}
+
+func TestIntegrationIgraphFitsTheSameTail(t *testing.T) {
+	const script = "import igraph, sys; f = igraph.power_law_fit([int(d) for d in sys.stdin], method='discrete', p_precision=0.4); print(f.alpha, f.xmin)"
+	for _, name := range []string{"ca-grqc/ca-GrQc.txt", "facebook-combined/facebook_combined.txt.gz", "ogbn-arxiv"} {
+		g, degrees := check.Must(graphio.Read(t.Context(), testgraph.Data(t, name), graphio.Options{})), &strings.Builder{}
+		for d, count := range stats.DegreeCounts(g)[1:] {
+			degrees.WriteString(strings.Repeat(fmt.Sprintln(d+1), count))
+		}
+		python := exec.CommandContext(t.Context(), testgraph.Python(t), "-c", script)
+		python.Stdin = strings.NewReader(degrees.String())
+		var want [2]float64
+		check.Must(fmt.Sscan(string(check.Must(python.Output())), &want[0], &want[1]))
+		tail := stats.FitTail(g)
+		check.Near(t, name, [2]float64{number(tail.Exponent), number(tail.Start)}, want, 1e-3)
+	}
+}
