@@ -1,69 +1,65 @@
 package gen
 
 import (
-	"cmp"
 	"context"
-	"math"
-	"slices"
+	"errors"
+	"fmt"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
 // Attributes give labels and features to a bare structure. The node with the
 // i-th highest degree takes the label of the original's, and its features are
-// drawn from a Gaussian of that class with independent columns. Unlabelled nodes
-// count as one more class.
+// drawn from a Gaussian of that class. Unlabelled nodes count as one more class.
 //
 // This copies the labels of the largest hubs, which an attacker can often
 // recognise, and it makes binary features real.
 //
 // Reference: LGGBench, appendix D, which leaves the form of the covariance open.
 type Attributes struct {
-	Classes         []string
-	ByDegree        []int32      // The original's labels, from the highest degree down.
-	Mean, Deviation graph.Matrix // A row for each class, and a last for unlabelled nodes.
+	Classes  []string
+	ByDegree []int32    // The original's labels, from the highest degree down.
+	Features []Gaussian // One for each class and a last for unlabelled nodes, or none.
 }
 
 // FitAttributes learns g's attributes, breaking ties in degree at random. It
-// returns nil if g has neither labels nor features. A class of one node takes
-// the deviation of all nodes, since its own would reproduce that node.
+// returns nil if g has neither labels nor features, and an error if it has no nodes.
 //
-// Time O(n log n + nF) for F features.
-func FitAttributes(g *graph.Graph, src random.Source) *Attributes {
+// Time O(n + nF(1 + Rank)) for F features.
+func (o Gaussians) FitAttributes(ctx context.Context, g *graph.Graph, src random.Source) (a *Attributes, err error) {
 	x, classes := g.Features(), g.Labels().Classes
-	if x.Cols == 0 && classes == nil {
-		return nil
+	switch {
+	case g.NumNodes() == 0:
+		return nil, errors.New("the graph has no nodes")
+	case o.Rank < 0:
+		return nil, fmt.Errorf("rank must not be negative, and is %d", o.Rank)
+	case x.Cols == 0 && classes == nil:
+		return nil, nil
 	}
-	a := &Attributes{Classes: classes, Mean: graph.NewMatrix(len(classes)+1, x.Cols), Deviation: graph.NewMatrix(len(classes)+1, x.Cols)}
+	a = &Attributes{Classes: classes}
 	members := make([][]int32, len(classes)+1)
 	for _, v := range byDegree(g, src.For("ties")) {
-		label := int32(g.Label(int(v)))
-		a.ByDegree = append(a.ByDegree, label)
-		members[a.row(label)] = append(members[a.row(label)], v)
+		a.ByDegree = append(a.ByDegree, int32(g.Label(int(v))))
+		members[blockOf(g, int(v))] = append(members[blockOf(g, int(v))], v)
 	}
-	if x.Cols == 0 {
-		return a
+	if x.Cols > 0 {
+		a.Features, err = o.fit(ctx, x, members, src.For("directions"))
 	}
-	parallel.Each(len(members), 1, func(b parallel.Block) {
-		x.Moments(members[b.Index], a.Mean.Row(b.Index), a.Deviation.Row(b.Index))
-	})
-	var overall []float32
-	for class, nodes := range members {
-		if len(nodes) == 1 {
-			if overall == nil {
-				_, overall = x.AllMoments()
-			}
-			copy(a.Deviation.Row(class), overall)
-		}
-	}
-	return a
+	return a, err
 }
 
-// Assign returns g with labels by degree rank and with features. If g has n′
-// nodes and the original n, rank i takes the label of rank ⌊i·n/n′⌋.
+// Assign returns g with labels by degree rank and with features, or as it is if a is
+// nil. If g has n′ nodes and the original n, rank i takes the label of rank ⌊i·n/n′⌋.
 func (a *Attributes) Assign(ctx context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error) {
+	if a == nil {
+		return g, ctx.Err()
+	}
+	if len(a.ByDegree) == 0 {
+		return nil, errors.New("the attributes have no labels by degree")
+	}
 	labels := make([]int32, g.NumNodes())
 	for rank, v := range byDegree(g, src.For("ties")) {
 		labels[v] = a.ByDegree[rank*len(a.ByDegree)/len(labels)]
@@ -76,15 +72,14 @@ func (a *Attributes) assignLabeled(ctx context.Context, g *graph.Graph, labels [
 	if err != nil || a.numFeatures() == 0 {
 		return g, err
 	}
+	if len(a.Features) != len(a.Classes)+1 {
+		return nil, fmt.Errorf("%d classes need %d Gaussians, not %d", len(a.Classes), len(a.Classes)+1, len(a.Features))
+	}
 	x := graph.NewMatrix(len(labels), a.numFeatures())
 	err = parallel.For(ctx, len(labels), 256, func(b parallel.Block) {
-		rng := src.For("features").At(b.Index).Rand()
+		rng, scratch := src.For("features").At(b.Index).Rand(), make([]float64, x.Cols)
 		for v := b.Lo; v < b.Hi; v++ {
-			row, mean, deviation := x.Row(v), a.Mean.Row(a.row(labels[v])), a.Deviation.Row(a.row(labels[v]))
-			for j := range row {
-				value := float64(mean[j]) + float64(deviation[j])*rng.NormFloat64()
-				row[j] = float32(max(-math.MaxFloat32, min(value, math.MaxFloat32)))
-			}
+			a.Features[blockOf(g, v)].draw(x.Row(v), scratch, rng)
 		}
 	})
 	if err != nil {
@@ -93,31 +88,31 @@ func (a *Attributes) assignLabeled(ctx context.Context, g *graph.Graph, labels [
 	return g.WithFeatures(x)
 }
 
-func (a *Attributes) row(label int32) int {
-	if label == graph.Unlabeled {
-		return len(a.Classes)
-	}
-	return int(label)
-}
-
 func (a *Attributes) numFeatures() int {
-	if a == nil {
+	if a == nil || len(a.Features) == 0 {
 		return 0
 	}
-	return a.Mean.Cols
+	return len(a.Features[0].Mean)
+}
+
+// blockOf returns v's class, or one beyond the classes if it has none.
+func blockOf(g *graph.Graph, v int) int {
+	if class := g.Label(v); class != graph.Unlabeled {
+		return class
+	}
+	return len(g.Labels().Classes)
 }
 
 // byDegree lists the nodes from the highest degree down, with ties in random order.
 func byDegree(g *graph.Graph, src random.Source) []int32 {
-	shuffled := src.Rand().Perm(g.NumNodes())
-	keys := make([]int64, len(shuffled))
-	for i, v := range shuffled {
-		keys[i] = int64(g.Degree(v))<<32 | int64(i)
+	next, before := stats.DegreeCounts(g), 0
+	for d := len(next) - 1; d >= 0; d-- {
+		next[d], before = before, before+next[d]
 	}
-	slices.SortFunc(keys, func(a, b int64) int { return cmp.Compare(b, a) })
-	nodes := make([]int32, len(keys))
-	for rank, key := range keys {
-		nodes[rank] = int32(shuffled[uint32(key)])
+	nodes := make([]int32, g.NumNodes())
+	for _, v := range src.Shuffled(len(nodes)) {
+		nodes[next[g.Degree(int(v))]] = v
+		next[g.Degree(int(v))]++
 	}
 	return nodes
 }

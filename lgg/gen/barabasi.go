@@ -3,6 +3,7 @@ package gen
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -13,23 +14,27 @@ import (
 // with a power-law tail of exponent 3, but no leaves, triangles or homophily.
 //
 // Reference: Barabási and Albert, Science 286, 1999.
-type BarabasiAlbert struct{}
+type BarabasiAlbert struct{ Gaussians }
 
 // Name returns "ba".
 func (BarabasiAlbert) Name() string { return "ba" }
 
 // Fit returns an [AttachmentModel] with m/n links, rounded and at least 1.
-func (BarabasiAlbert) Fit(_ context.Context, g *graph.Graph, src random.Source) (Model, error) {
-	if g.NumNodes() == 0 {
-		return nil, errNoNodes
+func (b BarabasiAlbert) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model, error) {
+	attributes, err := b.FitAttributes(ctx, g, src)
+	if err != nil {
+		return nil, err
 	}
-	return AttachmentModel{Links: edgesPerNode(g), Attributes: FitAttributes(g, src)}, nil
+	return AttachmentModel{Links: wholeEdgesPerNode(g), Attributes: attributes}, nil
 }
+
+// wholeEdgesPerNode returns m/n rounded, and at least 1.
+func wholeEdgesPerNode(g *graph.Graph) int { return max(1, int(math.Round(edgesPerNode(g)))) }
 
 // An AttachmentModel is a preferential-attachment model, fitted by
 // [BarabasiAlbert] or written by hand.
 type AttachmentModel struct {
-	Links      int         // That each new node makes.
+	Links      int         `json:"links" help:"edges that each new node makes"`
 	Attributes *Attributes // Optional.
 }
 
@@ -40,30 +45,33 @@ func (m AttachmentModel) Sample(ctx context.Context, n int, src random.Source) (
 		return nil, fmt.Errorf("each node must make at least one link, not %d", m.Links)
 	}
 	a := min(m.Links, n-1)
-	if err := checkSize(n, float64(n)*float64(a), m.Attributes); err != nil {
+	if err := checkSize(n, float64(n-a)*float64(a), m.Attributes.numFeatures()); err != nil {
 		return nil, err
 	}
-	edges := make([]graph.Edge, 0, a*(n-a))
+	edges := make([]graph.Edge, a*(n-a))
 	for v := range a {
-		edges = append(edges, graph.Edge{U: int32(a), V: int32(v)})
+		edges[v] = graph.Edge{U: int32(a), V: int32(v)}
 	}
-	rng := src.For("edges").Rand()
-	chosenBy := make([]int32, n)
-	for u := int32(a + 1); int(u) < n; u++ {
-		if u%1024 == 0 && ctx.Err() != nil {
+	rng, chosenBy := src.For("edges").Rand(), make([]int32, n)
+	ends := make([]int, a)                                                                     // A node is at as many ends of edges as its degree.
+	nodeAt := func(end int) int32 { return [2]int32{edges[end>>1].U, edges[end>>1].V}[end&1] } // No branch to mispredict.
+	for u, older := int32(a+1), a; int(u) < n; u, older = u+1, older+a {
+		if u%256 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		for older := len(edges); len(edges) < older+a; {
-			end := rng.IntN(2 * older) // A node is at as many ends as its degree.
-			v := edges[end/2].U
-			if end%2 == 1 {
-				v = edges[end/2].V
+		for i := range ends {
+			ends[i] = rng.IntN(2 * older)
+		}
+		links := edges[older : older+a]
+		for i, end := range ends { // In a loop of its own, so that the loads overlap.
+			links[i] = graph.Edge{U: u, V: nodeAt(end)}
+		}
+		for i := range links {
+			for chosenBy[links[i].V] == u {
+				links[i].V = nodeAt(rng.IntN(2 * older))
 			}
-			if chosenBy[v] != u {
-				chosenBy[v] = u
-				edges = append(edges, graph.Edge{U: u, V: v})
-			}
+			chosenBy[links[i].V] = u
 		}
 	}
-	return sample{method: BarabasiAlbert{}.Name(), n: n, edges: edges}.finish(ctx, m.Attributes, src)
+	return Draft{Method: BarabasiAlbert{}.Name(), Nodes: n, Edges: edges, Attributes: m.Attributes}.Finish(ctx, src)
 }

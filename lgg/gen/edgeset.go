@@ -14,19 +14,47 @@ type edgeSet struct {
 
 func newEdgeSet(capacity int) edgeSet { return edgeSet{make([]uint64, capacity+capacity/2+1)} }
 
-// add inserts e, and reports whether it was new.
-func (s edgeSet) add(e graph.Edge) bool {
-	key := uint64(min(e.U, e.V))<<32 | uint64(max(e.U, e.V))
+func edgeKey(e graph.Edge) uint64 { return uint64(min(e.U, e.V))<<32 | uint64(max(e.U, e.V)) }
+
+// slot returns where key is, or else where it would go.
+func (s edgeSet) slot(key uint64) int {
 	hash := key * 0x9e3779b97f4a7c15
-	at, _ := bits.Mul64((hash^hash>>32)*0x9e3779b97f4a7c15, uint64(len(s.slots)))
-	for s.slots[at] != 0 {
-		if s.slots[at] == key {
-			return false
-		}
-		if at++; at == uint64(len(s.slots)) {
-			at = 0
-		}
+	home, _ := bits.Mul64((hash^hash>>32)*0x9e3779b97f4a7c15, uint64(len(s.slots)))
+	at := int(home)
+	for s.slots[at] != 0 && s.slots[at] != key {
+		at = s.after(at)
 	}
-	s.slots[at] = key
-	return true
+	return at
+}
+
+func (s edgeSet) after(at int) int {
+	if at+1 == len(s.slots) {
+		return 0
+	}
+	return at + 1
+}
+
+// admits reports whether e is neither a loop nor in the set.
+func (s edgeSet) admits(e graph.Edge) bool { return e.U != e.V && s.slots[s.slot(edgeKey(e))] == 0 }
+
+// add inserts e if the set admits it, and reports whether it did.
+func (s edgeSet) add(e graph.Edge) bool {
+	if e.U == e.V {
+		return false
+	}
+	slot := &s.slots[s.slot(edgeKey(e))]
+	empty := *slot == 0
+	*slot = edgeKey(e)
+	return empty
+}
+
+// remove deletes e, and places again the keys that may have stepped over it.
+func (s edgeSet) remove(e graph.Edge) {
+	at := s.slot(edgeKey(e))
+	s.slots[at] = 0
+	for at = s.after(at); s.slots[at] != 0; at = s.after(at) {
+		key := s.slots[at]
+		s.slots[at] = 0
+		s.slots[s.slot(key)] = key
+	}
 }

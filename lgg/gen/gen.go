@@ -1,13 +1,16 @@
 // Package gen defines what a graph generator is, and holds the classical ones.
 //
+// Each comes as a [Generator], which is fitted to a graph, and the [Model] that
+// it returns, which can also be written by hand.
+//
 // A classical generator makes structure only. Fitted to a graph with labels or
 // features, it adds those as LGGBench does: see [Attributes].
 package gen
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"math/bits"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/memory"
@@ -31,56 +34,40 @@ type Model interface {
 	Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error)
 }
 
-// noGuarantee is the origin's statement for a method that adds no calibrated noise.
-const noGuarantee = "No formal privacy guarantee."
+// NoGuarantee is the origin's statement for a method that adds no calibrated noise.
+const NoGuarantee = "No formal privacy guarantee."
 
-var errNoNodes = errors.New("the graph has no nodes")
-
-// checkSize refuses a sample that cannot exist or cannot fit in memory.
-func checkSize(n int, edges float64, attributes *Attributes) error {
+func checkNodes(n int) error {
 	if n < 1 || n > graph.MaxNodes {
 		return fmt.Errorf("a sample has from 1 to %d nodes, not %d", graph.MaxNodes, n)
 	}
-	const bytesPerEdge, bytesPerNode = 40, 48
+	return nil
+}
+
+// checkSize refuses a sample that cannot exist or cannot fit in memory.
+func checkSize(n int, edges float64, features int) error {
+	if err := checkNodes(n); err != nil {
+		return err
+	}
+	const bytesPerEdge, bytesPerNode = 44, 64
 	what := fmt.Sprintf("a graph of %s and about %s edges", prose.Count(n, "node"), prose.Number(edges, 0))
-	return memory.Check(what, bytesPerEdge*edges+float64(n)*float64(bytesPerNode+4*attributes.numFeatures()))
-}
-
-// A sample is a model's edges before their nodes are shuffled and given attributes.
-type sample struct {
-	method string
-	n      int
-	edges  []graph.Edge
-	labels []int32 // If the structure determines them.
-}
-
-// finish shuffles the nodes, so that their numbers reveal nothing, and adds attributes.
-func (s sample) finish(ctx context.Context, attributes *Attributes, src random.Source) (*graph.Graph, error) {
-	to := make([]int32, s.n)
-	for v := range to {
-		to[v] = int32(v)
-	}
-	src.For("shuffle").Rand().Shuffle(s.n, func(i, j int) { to[i], to[j] = to[j], to[i] })
-	for i, e := range s.edges {
-		s.edges[i] = graph.Edge{U: to[e.U], V: to[e.V]}
-	}
-	g, err := graph.New(s.n, s.edges)
-	if err != nil {
-		return nil, err
-	}
-	g = g.WithName(s.method).WithOrigin(graph.Origin{Method: s.method, Guarantee: noGuarantee, Seeded: true})
-	if attributes == nil {
-		return g, ctx.Err()
-	}
-	if s.labels == nil {
-		return attributes.Assign(ctx, g, src)
-	}
-	labels := make([]int32, s.n)
-	for v, class := range s.labels {
-		labels[to[v]] = class
-	}
-	return attributes.assignLabeled(ctx, g, labels, src)
+	return memory.Check(what, bytesPerEdge*edges+float64(n)*float64(bytesPerNode+4*features))
 }
 
 // pairs returns the number of pairs among n nodes.
 func pairs(n int) int { return n * (n - 1) / 2 }
+
+// levels returns ⌈log₂ n⌉.
+func levels(n int) int { return bits.Len(uint(n - 1)) }
+
+// edgesPerNode returns m/n.
+func edgesPerNode(g *graph.Graph) float64 { return float64(g.NumEdges()) / float64(g.NumNodes()) }
+
+// counterpart returns which of total items the i-th of n stands for: the one at the same quantile.
+func counterpart(i, n, total int) int { return (2*i + 1) * total / (2 * n) }
+
+// pollEvery is how many cheap steps a loop takes between looks at its context.
+const pollEvery = 1 << 16
+
+// stopped reports, at every [pollEvery]-th step, whether ctx has ended.
+func stopped(ctx context.Context, step int) bool { return step%pollEvery == 0 && ctx.Err() != nil }

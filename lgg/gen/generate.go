@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -16,29 +17,46 @@ type Timing struct{ Fit, Sample time.Duration }
 // Generate fits a generator to g and draws a stand-in of n nodes, or of g's size
 // if n is 0. Unless the generator has split the stand-in, it is split at random
 // in the proportions of g's split, so that it is ready for training.
+//
+// Before fitting, it refuses a size at which a graph like g would not fit in memory.
 func Generate(ctx context.Context, generator Generator, g *graph.Graph, n int, src random.Source) (*graph.Graph, Timing, error) {
-	ctx, task := progress.Start(ctx, "Generating with "+generator.Name(), 2)
-	defer task.End()
-	if n == 0 {
-		n = g.NumNodes()
+	if n = cmp.Or(n, g.NumNodes()); g.NumNodes() > 0 {
+		if err := checkSize(n, wantedEdges(n, edgesPerNode(g)), g.Features().Cols); err != nil {
+			return nil, Timing{}, err
+		}
 	}
-	task.Report(0, "fitting")
 	start := time.Now()
-	model, err := generator.Fit(ctx, g, src.For("fit"))
+	model, err := Fit(ctx, generator, g, src)
 	if err != nil {
-		return nil, Timing{}, fmt.Errorf("fitting %s: %w", generator.Name(), err)
+		return nil, Timing{}, err
 	}
-	task.Report(1, "sampling")
 	fitted := time.Now()
-	standIn, err := model.Sample(ctx, n, src.For("sample"))
+	standIn, err := Sample(ctx, model, n, src)
 	if err != nil {
 		return nil, Timing{}, fmt.Errorf("sampling from %s: %w", generator.Name(), err)
 	}
 	timing := Timing{Fit: fitted.Sub(start), Sample: time.Since(fitted)}
 	origin := standIn.Origin()
 	if origin.Method == "" {
-		origin = graph.Origin{Guarantee: noGuarantee, Seeded: true}
+		origin = graph.Origin{Guarantee: NoGuarantee, Seeded: true}
 	}
 	origin.Method = generator.Name()
 	return standIn.WithName(generator.Name()).WithOrigin(origin).EnsureSplit(g.Shares(), src.For("stand-in split")), timing, nil
+}
+
+// Fit is the first step of [Generate]. A fit that takes long reports its own progress.
+func Fit(ctx context.Context, generator Generator, g *graph.Graph, src random.Source) (Model, error) {
+	model, err := generator.Fit(ctx, g, src.For("fit"))
+	if err != nil {
+		return nil, fmt.Errorf("fitting %s: %w", generator.Name(), err)
+	}
+	return model, nil
+}
+
+// Sample is the second step of [Generate], less the split.
+func Sample(ctx context.Context, model Model, n int, src random.Source) (*graph.Graph, error) {
+	ctx, task := progress.Start(ctx, "Generating", 0)
+	defer task.End()
+	task.Report(0, "sampling")
+	return model.Sample(ctx, n, src.For("sample"))
 }

@@ -5,12 +5,10 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
-	"math/rand/v2"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -23,6 +21,7 @@ import (
 type RMAT struct {
 	// Skew, if set, replaces the fitted q. 0.76 gives Graph500's (0.57, 0.19, 0.19, 0.05).
 	Skew float64 `json:"skew,omitempty" help:"a+b, from 0.5 to 0.79 (default: fitted to the degrees)"`
+	Gaussians
 }
 
 const minSkew, maxSkew = 0.5, 0.79
@@ -33,20 +32,23 @@ func (RMAT) Name() string { return "rmat" }
 // Fit returns a [QuadrantModel] with g's number of edges. Degrees depend only
 // on q = a+b, so it searches for the q whose expected distribution of ln(1+d) is
 // nearest to g's in Wasserstein distance, and sets a:b = 3:1.
-func (r RMAT) Fit(_ context.Context, g *graph.Graph, src random.Source) (Model, error) {
-	if g.NumNodes() == 0 {
-		return nil, errNoNodes
-	}
+func (r RMAT) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model, error) {
+	return r.fit(ctx, g, src)
+}
+
+func (r RMAT) fit(ctx context.Context, g *graph.Graph, src random.Source) (QuadrantModel, error) {
 	q := r.Skew
+	if q != 0 && !(minSkew <= q && q <= maxSkew) {
+		return QuadrantModel{}, fmt.Errorf("skew must be between %v and %v, not %v", minSkew, maxSkew, q)
+	}
+	attributes, err := r.FitAttributes(ctx, g, src)
+	if err != nil {
+		return QuadrantModel{}, err
+	}
 	if q == 0 {
 		q = fitSkew(g)
-	} else if !(minSkew <= q && q <= maxSkew) {
-		return nil, fmt.Errorf("skew must be between %v and %v, not %v", minSkew, maxSkew, q)
 	}
-	return QuadrantModel{
-		A: 0.75 * q, B: 0.25 * q,
-		EdgesPerNode: float64(g.NumEdges()) / float64(g.NumNodes()), Attributes: FitAttributes(g, src),
-	}, nil
+	return QuadrantModel{A: 0.75 * q, B: 0.25 * q, EdgesPerNode: edgesPerNode(g), Attributes: attributes}, nil
 }
 
 func fitSkew(g *graph.Graph) float64 {
@@ -81,66 +83,30 @@ func fitSkew(g *graph.Graph) float64 {
 	return best
 }
 
-// levels returns ⌈log₂ n⌉.
-func levels(n int) int { return bits.Len(uint(n - 1)) }
-
 // A QuadrantModel is an R-MAT model, fitted by [RMAT] or written by hand. The
 // quarters have the probabilities A, B, B and 1−A−2B.
 type QuadrantModel struct {
-	A, B         float64
-	EdgesPerNode float64
+	A            float64     `json:"a" help:"probability of the upper left quarter"`
+	B            float64     `json:"b" help:"probability of each quarter off the diagonal"`
+	EdgesPerNode float64     `json:"edges_per_node" help:"half the mean degree"`
 	Attributes   *Attributes // Optional.
+}
+
+func (m QuadrantModel) initiator() Initiator { return Initiator{m.A, m.B, 1 - m.A - 2*m.B} }
+
+func (m QuadrantModel) check() error {
+	if !(m.A > 0 && m.B > 0 && m.A+2*m.B < 1 && m.EdgesPerNode >= 0) {
+		return fmt.Errorf("the quarters' probabilities a, b, b and 1−a−2b must be positive, and the edges per node not negative; got %v, %v and %v", m.A, m.B, m.EdgesPerNode)
+	}
+	return nil
 }
 
 // Sample draws edges until it has n·EdgesPerNode distinct ones, or all pairs,
 // discarding loops, repeats and nodes beyond n. A skewed model cannot fill a
 // dense graph: after 200 draws for each edge that is an error. Time O(m log n).
 func (m QuadrantModel) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
-	if !(m.A > 0 && m.B > 0 && m.A+2*m.B < 1 && m.EdgesPerNode >= 0) {
-		return nil, fmt.Errorf("the quarters' probabilities A, B, B and 1−A−2B must be positive, and EdgesPerNode not negative; got %v, %v and %v", m.A, m.B, m.EdgesPerNode)
-	}
-	want := math.Round(min(m.EdgesPerNode*float64(n), float64(pairs(n))))
-	if err := checkSize(n, want, m.Attributes); err != nil {
+	if err := m.check(); err != nil {
 		return nil, err
 	}
-	const blockSize = 4096
-	edges, seen := make([]graph.Edge, 0, int(want)), newEdgeSet(int(want))
-	batch := make([]graph.Edge, blockSize*min(64, parallel.Count(cap(edges), blockSize)))
-	for round := 0; len(edges) < cap(edges); round++ {
-		if float64(round*len(batch)) > 200*want+1e6 {
-			return nil, fmt.Errorf("R-MAT found only %d of %d distinct edges: the graph is too dense for so large a skew", len(edges), cap(edges))
-		}
-		err := parallel.For(ctx, len(batch), blockSize, func(b parallel.Block) {
-			m.descend(batch[b.Lo:b.Hi], levels(n), src.For("edges").At(round).At(b.Index).Rand())
-		})
-		if err != nil {
-			return nil, err
-		}
-		for _, e := range batch {
-			if len(edges) < cap(edges) && e.U != e.V && int(max(e.U, e.V)) < n && seen.add(e) {
-				edges = append(edges, e)
-			}
-		}
-	}
-	return sample{method: RMAT{}.Name(), n: n, edges: edges}.finish(ctx, m.Attributes, src)
-}
-
-// descend fills edges with independent draws. Each level takes 32 random bits
-// and no branch, since a branch on a random number is often mispredicted.
-func (m QuadrantModel) descend(edges []graph.Edge, levels int, rng *rand.Rand) {
-	a, ab, abc := int64(m.A*(1<<32)), int64((m.A+m.B)*(1<<32)), int64((m.A+2*m.B)*(1<<32))
-	atLeast := func(r, bound int64) int32 { return int32(uint64(bound-1-r) >> 63) }
-	for i := range edges {
-		var u, v int32
-		var word uint64
-		for level := range levels {
-			if word >>= 32; level%2 == 0 {
-				word = rng.Uint64()
-			}
-			r := int64(uint32(word))
-			lower := atLeast(r, ab)
-			u, v = u<<1|lower, v<<1|(atLeast(r, a)^lower^atLeast(r, abc))
-		}
-		edges[i] = graph.Edge{U: u, V: v}
-	}
+	return recursion{RMAT{}.Name(), m.initiator(), m.EdgesPerNode, func(int) bool { return true }, m.Attributes}.sample(ctx, n, src)
 }

@@ -3,13 +3,11 @@ package gen
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -20,39 +18,29 @@ import (
 // nodes form one more block, so without labels it is Erdős and Rényi's model.
 //
 // Reference: Holland, Laskey and Leinhardt, Social Networks 5(2), 1983.
-type SBM struct{}
+type SBM struct{ Gaussians }
 
 // Name returns "sbm".
 func (SBM) Name() string { return "sbm" }
 
 // Fit returns a [BlockModel] with the density of edges between each two classes.
 // Time O(m + K²) for K classes.
-func (SBM) Fit(_ context.Context, g *graph.Graph, src random.Source) (Model, error) {
-	if g.NumNodes() == 0 {
-		return nil, errNoNodes
-	}
-	k := len(g.Labels().Classes) + 1
-	if err := memory.Check(fmt.Sprintf("a block model of %d classes", k-1), 8*float64(k)*float64(k)); err != nil {
+func (b SBM) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model, error) {
+	attributes, err := b.FitAttributes(ctx, g, src)
+	if err != nil {
 		return nil, err
 	}
-	block := func(v int) int { return (g.Label(v) + k) % k } // Unlabelled nodes come last.
-	m := BlockModel{Sizes: make([]int, k), Density: make([][]float64, k), Attributes: FitAttributes(g, src)}
-	for r := range k {
-		m.Density[r] = make([]float64, k)
+	counts, err := blockEdges(g)
+	if err != nil {
+		return nil, err
 	}
-	for u := range g.NumNodes() {
-		m.Sizes[block(u)]++
-		for _, v := range g.Neighbors(u) {
-			m.Density[block(u)][block(int(v))]++
-		}
+	m := BlockModel{Sizes: make([]int, len(counts)), Density: make([][]float64, len(counts)), Attributes: attributes}
+	for v := range g.NumNodes() {
+		m.Sizes[blockOf(g, v)]++
 	}
-	for r, row := range m.Density {
-		for s := range row {
-			partners := m.Sizes[s]
-			if r == s {
-				partners--
-			}
-			row[s] /= float64(max(1, m.Sizes[r]*partners))
+	for r, row := range counts {
+		for s, count := range row {
+			m.Density[r] = append(m.Density[r], float64(count)/max(1, m.pairs(r, s)))
 		}
 	}
 	return m, nil
@@ -60,9 +48,17 @@ func (SBM) Fit(_ context.Context, g *graph.Graph, src random.Source) (Model, err
 
 // A BlockModel is a stochastic block model, fitted by [SBM] or written by hand.
 type BlockModel struct {
-	Sizes      []int       // Of the blocks.
-	Density    [][]float64 // The symmetric probabilities of an edge between two blocks, at those sizes.
+	Sizes      []int       `json:"sizes" help:"nodes in each block"`
+	Density    [][]float64 `json:"density" help:"probability of an edge between each two blocks, at those sizes"`
 	Attributes *Attributes // Optional. Block r is its class r; a block beyond the classes is unlabelled.
+}
+
+// pairs returns the number of pairs of nodes between two blocks, or inside one.
+func (m BlockModel) pairs(r, s int) float64 {
+	if r == s {
+		return float64(m.Sizes[r]) * float64(m.Sizes[r]-1) / 2
+	}
+	return float64(m.Sizes[r]) * float64(m.Sizes[s])
 }
 
 // Sample scales the blocks to n nodes, and the densities so that mean degrees
@@ -70,72 +66,45 @@ type BlockModel struct {
 //
 // Reference: Batagelj and Brandes, Physical Review E 71, 2005.
 func (m BlockModel) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
-	total, arcs, err := m.check()
-	if err != nil {
+	if sum(m.Sizes) <= 0 || slices.Min(m.Sizes) < 0 {
+		return nil, errors.New("the blocks' sizes must not be negative or all zero")
+	}
+	if err := checkSymmetric("density", m.Density, len(m.Sizes), 1); err != nil {
 		return nil, err
 	}
-	if err := checkSize(n, arcs/2*float64(n)/float64(total), m.Attributes); err != nil {
-		return nil, err
-	}
-	starts, labels := make([]int, len(m.Sizes)+1), make([]int32, 0, n)
-	for r, before := 0, 0; r < len(m.Sizes); r++ {
-		before += m.Sizes[r]
-		starts[r+1] = (before*n + total/2) / total
-		label := int32(graph.Unlabeled)
-		if m.Attributes != nil && r < len(m.Attributes.Classes) {
-			label = int32(r)
+	scale, expected := float64(n)/float64(sum(m.Sizes)), 0.0
+	for r, row := range m.Density {
+		for s, p := range row {
+			expected += min(1, p/scale) * float64(m.Sizes[r]) * float64(m.Sizes[s]) * scale * scale / 2
 		}
-		labels = append(labels, slices.Repeat([]int32{label}, starts[r+1]-starts[r])...)
 	}
-	const rowsAtOnce = 4096
-	parts := make([][]graph.Edge, parallel.Count(n, rowsAtOnce))
-	err = parallel.For(ctx, n, rowsAtOnce, func(b parallel.Block) {
+	if err := checkSize(n, expected, m.Attributes.numFeatures()); err != nil {
+		return nil, err
+	}
+	blocks, labels := scaleBlocks(m.Sizes, n, m.Attributes)
+	edges, err := collect(ctx, n, 1024, func(edges []graph.Edge, b parallel.Block) []graph.Edge {
 		rng := src.For("edges").At(b.Index).Rand()
-		for r := range m.Sizes {
-			rows := span{max(b.Lo, starts[r]), min(b.Hi, starts[r+1])}
-			for s := r; s < len(m.Sizes) && rows.lo < rows.hi; s++ {
-				p := m.Density[r][s] * float64(total) / float64(n)
-				parts[b.Index] = joinAtRandom(parts[b.Index], rows, span{max(rows.lo, starts[s]), starts[s+1]}, p, rng)
+		for r, block := range blocks {
+			rows := span{max(b.Lo, block.lo), min(b.Hi, block.hi)}
+			for s := r; s < len(blocks) && rows.size() > 0; s++ {
+				edges = joinAtRandom(edges, rows, span{max(rows.lo, blocks[s].lo), blocks[s].hi}, m.Density[r][s]/scale, rng)
 			}
 		}
+		return edges
 	})
 	if err != nil {
 		return nil, err
 	}
-	return sample{SBM{}.Name(), n, slices.Concat(parts...), labels}.finish(ctx, m.Attributes, src)
+	return Draft{SBM{}.Name(), n, edges, m.Attributes, labels}.Finish(ctx, src)
 }
-
-// check returns the number of nodes and about twice the expected number of edges.
-func (m BlockModel) check() (nodes int, arcs float64, err error) {
-	k := len(m.Sizes)
-	if len(m.Density) != k || slices.ContainsFunc(m.Density, func(row []float64) bool { return len(row) != k }) {
-		return 0, 0, fmt.Errorf("%d blocks need a density matrix of %[1]d by %[1]d", k)
-	}
-	for r, row := range m.Density {
-		nodes += m.Sizes[r]
-		for s, p := range row {
-			if !(0 <= p && p <= 1) || p != m.Density[s][r] {
-				return 0, 0, fmt.Errorf("the density of blocks %d and %d is %v; densities must be symmetric and between 0 and 1", r, s, p)
-			}
-			arcs += p * float64(m.Sizes[r]) * float64(m.Sizes[s])
-		}
-	}
-	if nodes <= 0 || slices.Min(m.Sizes) < 0 {
-		return 0, 0, errors.New("the blocks' sizes must not be negative or all zero")
-	}
-	return nodes, arcs, nil
-}
-
-// A span is the nodes from lo up to but not including hi.
-type span struct{ lo, hi int }
 
 // joinAtRandom appends each pair u < v of rows × cols to edges with probability p.
 func joinAtRandom(edges []graph.Edge, rows, cols span, p float64, rng *rand.Rand) []graph.Edge {
-	width := cols.hi - cols.lo
+	width := cols.size()
 	if p <= 0 || width <= 0 {
 		return edges
 	}
-	cells, rate := (rows.hi-rows.lo)*width, -math.Log1p(-min(p, 1))
+	cells, rate := rows.size()*width, -math.Log1p(-min(p, 1))
 	for cell := 0; ; cell++ {
 		skip := rng.ExpFloat64() / rate // Its floor is geometric.
 		if skip >= float64(cells-cell) {

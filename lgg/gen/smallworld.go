@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -18,6 +20,7 @@ import (
 type SmallWorld struct {
 	// Rewire, if set, replaces the fitted probability. LGGBench's Table 4 implies 0.1.
 	Rewire *float64 `json:"rewire,omitempty" help:"probability of rewiring an edge (default: fitted to the clustering)"`
+	Gaussians
 }
 
 // Name returns "sw".
@@ -28,10 +31,11 @@ func (SmallWorld) Name() string { return "sw" }
 // about C₀(1−p)³ on rewiring, so p is chosen to meet g's average clustering.
 // A ring of degree 2 has no clustering to keep, and is rewired wholly.
 func (s SmallWorld) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model, error) {
-	if g.NumNodes() == 0 {
-		return nil, errNoNodes
+	attributes, err := s.FitAttributes(ctx, g, src)
+	if err != nil {
+		return nil, err
 	}
-	m := RingModel{Degree: 2 * edgesPerNode(g), Rewire: 1, Attributes: FitAttributes(g, src)}
+	m := RingModel{Degree: 2 * wholeEdgesPerNode(g), Rewire: 1, Attributes: attributes}
 	if s.Rewire != nil {
 		m.Rewire = *s.Rewire
 	} else if k := float64(m.Degree); k > 2 {
@@ -45,15 +49,10 @@ func (s SmallWorld) Fit(ctx context.Context, g *graph.Graph, src random.Source) 
 	return m, m.check()
 }
 
-// edgesPerNode returns m/n rounded, and at least 1.
-func edgesPerNode(g *graph.Graph) int {
-	return max(1, int(math.Round(float64(g.NumEdges())/float64(g.NumNodes()))))
-}
-
 // A RingModel is a small-world model, fitted by [SmallWorld] or written by hand.
 type RingModel struct {
-	Degree     int         // Of every node before rewiring; even.
-	Rewire     float64     // The probability that an edge's far end moves.
+	Degree     int         `json:"degree" help:"neighbours of each node on the ring; even"`
+	Rewire     float64     `json:"rewire" help:"probability that the far end of an edge moves"`
 	Attributes *Attributes // Optional.
 }
 
@@ -74,41 +73,84 @@ func (m RingModel) Sample(ctx context.Context, n int, src random.Source) (*graph
 		return nil, err
 	}
 	half := min(m.Degree, n-1) / 2
-	if err := checkSize(n, float64(n)*float64(half), m.Attributes); err != nil {
+	if err := checkSize(n, float64(n)*float64(half), m.Attributes.numFeatures()); err != nil {
 		return nil, err
 	}
-	edges := make([]graph.Edge, n*half) // Edge u·half + j−1 starts as u to u+j.
-	degrees := make([]int32, n)
-	for u := range n {
-		degrees[u] = int32(2 * half)
-		for j := 1; j <= half; j++ {
-			edges[u*half+j-1] = graph.Edge{U: int32(u), V: int32((u + j) % n)}
-		}
+	r := ring{n, half, make([]graph.Edge, n*half)}
+	const nodesAtOnce = 2048
+	moves := make([][]move, parallel.Count(n, nodesAtOnce))
+	err := parallel.For(ctx, n, nodesAtOnce, func(b parallel.Block) {
+		moves[b.Index] = r.lay(span{b.Lo, b.Hi}, m.Rewire, src.For("edges").At(b.Index))
+	})
+	if err == nil {
+		err = r.rewire(ctx, moves, src.For("redraw"))
 	}
-	onRing := func(u, v int32) bool { // Whether u's own edge to v is still there.
-		j := (int(v-u) + n) % n
-		return j <= half && edges[int(u)*half+j-1].V == v
+	if err != nil {
+		return nil, err
 	}
-	rng := src.For("edges").Rand()
-	var moving []int
-	for i := range edges {
-		if rng.Float64() < m.Rewire {
-			moving = append(moving, i)
-		}
-	}
-	rewired := newEdgeSet(len(moving))
-	for step, i := range moving {
-		if step%(1<<16) == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		for u := edges[i].U; int(degrees[u]) < n-1; {
-			if v := rng.Int32N(int32(n)); v != u && !onRing(u, v) && !onRing(v, u) && rewired.add(graph.Edge{U: u, V: v}) {
-				degrees[edges[i].V]--
-				degrees[v]++
-				edges[i].V = v
-				break
+	return Draft{Method: SmallWorld{}.Name(), Nodes: n, Edges: r.edges, Attributes: m.Attributes}.Finish(ctx, src)
+}
+
+// A ring is n nodes of which each owns half its edges. Edge u·half + j−1 starts as u to u+j.
+type ring struct {
+	n, half int
+	edges   []graph.Edge
+}
+
+// A move proposes a far end for one of a node's own edges.
+type move struct{ node, nth, to int32 }
+
+// lay joins the nodes to those that follow them, and proposes a move for each edge with probability p.
+func (r ring) lay(nodes span, p float64, src random.Source) []move {
+	for u := nodes.lo; u < nodes.hi; u++ {
+		for j := range r.half {
+			v := u + j + 1
+			if v >= r.n {
+				v -= r.n
 			}
+			r.edges[u*r.half+j] = graph.Edge{U: int32(u), V: int32(v)}
 		}
 	}
-	return sample{method: SmallWorld{}.Name(), n: n, edges: edges}.finish(ctx, m.Attributes, src)
+	rng, count, rate := src.Rand(), float64(nodes.size()*r.half), -math.Log1p(-p)
+	moves := make([]move, 0, int(p*count+4*math.Sqrt(p*count)))
+	for at := math.Floor(rng.ExpFloat64() / rate); p > 0 && at < count; at += 1 + math.Floor(rng.ExpFloat64()/rate) {
+		moves = append(moves, move{int32(nodes.lo + int(at)/r.half), int32(int(at) % r.half), rng.Int32N(int32(r.n))})
+	}
+	return moves
+}
+
+// rewire makes the moves in order, drawing again where one would make a loop or a
+// repeat. The edges of a node that is joined to all others stay.
+func (r ring) rewire(ctx context.Context, moves [][]move, src random.Source) error {
+	count := 0
+	for _, part := range moves {
+		count += len(part)
+	}
+	rng, moved, degrees := src.Rand(), newEdgeSet(count), slices.Repeat([]int32{int32(2 * r.half)}, r.n)
+	for _, part := range moves {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		for _, m := range part {
+			u, v := m.node, m.to
+			if int(degrees[u]) == r.n-1 {
+				continue
+			}
+			for r.stillJoins(u, v) || r.stillJoins(v, u) || !moved.add(graph.Edge{U: u, V: v}) {
+				v = rng.Int32N(int32(r.n))
+			}
+			e := &r.edges[int(u)*r.half+int(m.nth)]
+			degrees[e.V]--
+			degrees[v]++
+			e.V = v
+		}
+	}
+	return nil
+}
+
+// stillJoins reports whether u has an edge of its own to v from the start.
+func (r ring) stillJoins(u, v int32) bool {
+	j := int(v-u) - 1
+	j += r.n & (j >> 63) // Round the ring, without a branch.
+	return j < r.half && r.edges[int(u)*r.half+j].V == v
 }

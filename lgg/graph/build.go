@@ -1,9 +1,11 @@
 package graph
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 )
@@ -11,7 +13,7 @@ import (
 // New returns the graph with n nodes and the given edges. Self-loops are
 // dropped, and an edge given more than once, in either direction, counts once.
 //
-// Time O(n + m log d) for largest degree d, space O(n + m).
+// Time O(n + m), on every core. It needs half as much memory again as it returns.
 func New(n int, edges []Edge) (*Graph, error) { return NewWeighted(n, edges, nil) }
 
 // NewWeighted is [New] with a finite weight for each edge, or with none if
@@ -25,10 +27,44 @@ func NewWeighted(n int, edges []Edge, weights []float64) (*Graph, error) {
 	return g, nil
 }
 
+// Union returns the bare graph with the edges of both g and h, which must have
+// as many nodes as each other and no edge in common. Time O(n + m).
+func Union(g, h *Graph) (*Graph, error) {
+	n := g.NumNodes()
+	if h.NumNodes() != n {
+		return nil, fmt.Errorf("the graphs have %d and %d nodes", n, h.NumNodes())
+	}
+	both := &Graph{offsets: make([]int, n+1), neighbors: make([]int32, len(g.neighbors)+len(h.neighbors))}
+	for v := range n {
+		both.offsets[v+1] = g.offsets[v+1] + h.offsets[v+1]
+	}
+	var shared atomic.Bool
+	parallel.Each(n, 2048, func(b parallel.Block) {
+		for v := b.Lo; v < b.Hi; v++ {
+			into, rest := both.Neighbors(v), g.Neighbors(v)
+			for _, w := range h.Neighbors(v) {
+				before := 0
+				for ; before < len(rest) && rest[before] < w; before++ {
+					into[before] = rest[before]
+				}
+				if before < len(rest) && rest[before] == w {
+					shared.Store(true)
+				}
+				into[before] = w
+				into, rest = into[before+1:], rest[before:]
+			}
+			copy(into, rest)
+		}
+	})
+	if shared.Load() {
+		return nil, errors.New("the graphs have an edge in common")
+	}
+	return both, nil
+}
+
 func (g *Graph) setEdges(n int, edges []Edge, weights []float64) {
-	g.offsets, g.weights = make([]int, n+1), nil
-	g.scatter(edges)
-	g.sortAndMerge()
+	g.offsets, g.neighbors = dealArcs(n, edges).sort()
+	g.weights = nil
 	if weights != nil {
 		g.setWeights(edges, weights)
 	}
@@ -52,56 +88,6 @@ func checkEdges(n int, edges []Edge, weights []float64) error {
 		}
 	}
 	return nil
-}
-
-// scatter lists each edge under both its ends, unsorted and with repeats.
-func (g *Graph) scatter(edges []Edge) {
-	for _, e := range edges {
-		if e.U != e.V {
-			g.offsets[e.U+1]++
-			g.offsets[e.V+1]++
-		}
-	}
-	for v := range g.NumNodes() {
-		g.offsets[v+1] += g.offsets[v]
-	}
-	g.neighbors = make([]int32, g.offsets[g.NumNodes()])
-	next := slices.Clone(g.offsets)
-	for _, e := range edges {
-		if e.U != e.V {
-			g.neighbors[next[e.U]] = e.V
-			next[e.U]++
-			g.neighbors[next[e.V]] = e.U
-			next[e.V]++
-		}
-	}
-}
-
-// sortAndMerge sorts each list of neighbours and closes the gaps that repeats leave.
-func (g *Graph) sortAndMerge() {
-	n := g.NumNodes()
-	distinct := make([]int32, n)
-	parallel.Each(n, 2048, func(b parallel.Block) {
-		for v := b.Lo; v < b.Hi; v++ {
-			list := g.Neighbors(v)
-			slices.Sort(list)
-			distinct[v] = int32(len(slices.Compact(list)))
-		}
-	})
-	end := 0
-	for v := range n {
-		start := g.offsets[v]
-		if start != end {
-			copy(g.neighbors[end:], g.neighbors[start:start+int(distinct[v])])
-		}
-		g.offsets[v] = end
-		end += int(distinct[v])
-	}
-	g.offsets[n] = end
-	g.neighbors = g.neighbors[:end]
-	if end < cap(g.neighbors)*3/4 {
-		g.neighbors = slices.Clone(g.neighbors)
-	}
 }
 
 func (g *Graph) setWeights(edges []Edge, weights []float64) {

@@ -41,6 +41,40 @@ func TestNewAgreesWithAMapOfPairs(t *testing.T) {
 	})
 }
 
+func TestNewAgreesWithSortingOnLargeGraphs(t *testing.T) {
+	for _, n := range []int{300, 70_000, 5_000_000} { // One, two and three digits of the radix sort.
+		rng, want := random.Seed(1).Rand(), []uint64{}
+		edges := make([]graph.Edge, 150_000)
+		for i := range edges {
+			u, v := rng.IntN(1+rng.IntN(n)), rng.IntN(n)>>rng.IntN(24) // With hubs, loops and repeats.
+			if edges[i] = (graph.Edge{U: int32(u), V: int32(v)}); u != v {
+				want = append(want, uint64(u)<<32|uint64(v), uint64(v)<<32|uint64(u))
+			}
+		}
+		slices.Sort(want)
+		g, got := check.Must(graph.New(n, edges)), []uint64{}
+		for u := range n {
+			for _, v := range g.Neighbors(u) {
+				got = append(got, uint64(u)<<32|uint64(v))
+			}
+		}
+		check.Equal(t, "the same arcs in the same order", slices.Equal(got, slices.Compact(want)), true)
+	}
+}
+
+func TestUnionPutsAGraphBackTogether(t *testing.T) {
+	check.Property(t, func(t *rapid.T) {
+		g := testgraph.Bare(t, 15)
+		var halves [2][]graph.Edge
+		for e := range g.Edges() {
+			half := rapid.IntRange(0, 1).Draw(t, "half")
+			halves[half] = append(halves[half], e)
+		}
+		first, second := check.Must(graph.New(g.NumNodes(), halves[0])), check.Must(graph.New(g.NumNodes(), halves[1]))
+		check.Equal(t, "digest", check.Must(graph.Union(first, second)).Digest(), check.Must(graph.New(g.NumNodes(), slices.Concat(halves[:]...))).Digest())
+	})
+}
+
 func TestWhatDoesNotFitIsRefused(t *testing.T) {
 	g, one := testgraph.Parse("a-b"), []graph.Edge{{U: 0, V: 1}}
 	withColumn := func(columns ...graph.Column) error { return check.Err(g.WithTable(graph.Table{Columns: columns})) }
@@ -48,6 +82,8 @@ func TestWhatDoesNotFitIsRefused(t *testing.T) {
 	for phrase, err := range map[string]error{
 		"not -1":                check.Err(graph.New(-1, nil)),
 		"nodes are 0 to 0":      check.Err(graph.New(1, one)),
+		"edge in common":        check.Err(graph.Union(g, g)),
+		"2 and 1 nodes":         check.Err(graph.Union(g, testgraph.Parse("a"))),
 		"2 weights for 1":       check.Err(graph.NewWeighted(2, one, []float64{1, 2})),
 		"weight NaN":            check.Err(graph.NewWeighted(2, one, []float64{math.NaN()})),
 		"1 ids for 2":           check.Err(g.WithIDs([]string{"a"})),

@@ -3,6 +3,7 @@
 package settings
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"reflect"
@@ -15,7 +16,7 @@ import (
 // An Option describes one field.
 type Option struct {
 	Name string `json:"name"`
-	Type string `json:"type"` // "integer", "number", "boolean" or "text".
+	Type string `json:"type"` // "integer", "number", "boolean", "text" or "list", which is written as JSON.
 	Help string `json:"help"`
 
 	index []int
@@ -38,7 +39,7 @@ func List(options any) []Option {
 }
 
 var typeNames = map[reflect.Kind]string{
-	reflect.Int: "integer", reflect.Float64: "number", reflect.Bool: "boolean", reflect.String: "text",
+	reflect.Int: "integer", reflect.Float64: "number", reflect.Bool: "boolean", reflect.String: "text", reflect.Slice: "list",
 }
 
 // With returns a copy of options, a struct or an interface that holds one, with
@@ -68,7 +69,7 @@ func With[T any](options T, assignments []string) (T, error) {
 }
 
 func set(field reflect.Value, option Option, text string) error {
-	zeroMeansDefault := field.Kind() != reflect.Pointer && field.Kind() != reflect.Bool
+	zeroMeansDefault := field.Kind() != reflect.Pointer && field.Kind() != reflect.Bool && field.IsZero()
 	if field.Kind() == reflect.Pointer {
 		field.Set(reflect.New(field.Type().Elem()))
 		field = field.Elem()
@@ -86,6 +87,13 @@ func set(field reflect.Value, option Option, text string) error {
 			err = strconv.ErrRange
 		}
 		value = x
+	case "list":
+		list, decoder := reflect.New(field.Type()), json.NewDecoder(strings.NewReader(text))
+		decoder.DisallowUnknownFields()
+		if err = decoder.Decode(list.Interface()); decoder.InputOffset() < int64(len(text)) {
+			err = strconv.ErrSyntax
+		}
+		value = list.Elem().Interface()
 	}
 	if err != nil {
 		return fmt.Errorf("%s is not a valid %s for the option %s", prose.Quote(text), option.Type, option.Name)
@@ -104,9 +112,15 @@ func Assignments(options any) []string {
 	}
 	var assignments []string
 	for _, option := range List(value.Interface()) {
-		if field := value.FieldByIndex(option.index); !field.IsZero() {
-			assignments = append(assignments, fmt.Sprintf("%s=%v", option.Name, reflect.Indirect(field)))
+		field := value.FieldByIndex(option.index)
+		if field.IsZero() {
+			continue
 		}
+		text := fmt.Sprint(reflect.Indirect(field))
+		if list, err := json.Marshal(field.Interface()); option.Type == "list" && err == nil {
+			text = string(list)
+		}
+		assignments = append(assignments, option.Name+"="+text)
 	}
 	return assignments
 }

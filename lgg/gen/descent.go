@@ -1,0 +1,184 @@
+package gen
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/random"
+)
+
+// An Initiator is the symmetric matrix [A B; B D]. It weighs a pair of nodes by
+// one bit of each: A if both are 0, D if both are 1, and B if they differ.
+type Initiator struct {
+	A float64 `json:"a" help:"the initiator's upper left entry"`
+	B float64 `json:"b" help:"its two entries off the diagonal"`
+	D float64 `json:"d" help:"its lower right entry"`
+}
+
+// byOnes returns the entries in order of how many of the two bits are 1.
+func (t Initiator) byOnes() [3]float64 { return [3]float64{t.A, t.B, t.D} }
+
+func (t Initiator) check() error {
+	for _, entry := range t.byOnes() {
+		if !(0 <= entry && entry <= 1) {
+			return fmt.Errorf("a, b and d must be between 0 and 1, not %v, %v and %v", t.A, t.B, t.D)
+		}
+	}
+	return nil
+}
+
+// A descent draws cells of a matrix of side 2^L by choosing a quarter L times.
+// It takes [stride] choices at once, from a table.
+//
+// Reference: Hübschle-Schneider and Sanders, Network Science 8(4), 2020.
+type descent struct {
+	paths random.Weighted // The bits of the row, above those of the column.
+	nodes []int32         // For each row its node, or −1 if it has none.
+}
+
+const (
+	stride = 6
+	// mostDraws is how many draws for each edge show that a model cannot fill so dense a graph.
+	mostDraws = 200
+)
+
+// newDescent gives the first n rows that keep accepts to the nodes, in random order.
+func newDescent(t Initiator, n int, keep func(row int) bool, src random.Source) descent {
+	weights, entries := make([]float64, 1<<(2*stride)), t.byOnes()
+	for path := range weights {
+		weights[path] = 1
+		for level := range stride {
+			weights[path] *= entries[path>>level&1+path>>(stride+level)&1]
+		}
+	}
+	d, order := descent{random.NewWeighted(weights), make([]int32, 1<<levels(n))}, src.For("shuffle").Shuffled(n)
+	for row := range d.nodes {
+		if d.nodes[row] = -1; len(order) > 0 && keep(row) {
+			d.nodes[row], order = order[0], order[1:]
+		}
+	}
+	return d
+}
+
+// fill makes each edge an independent draw among the rows that have nodes, and
+// counts the loops. If such draws are too rare, it leaves loops in their place.
+func (d descent) fill(edges []graph.Edge, rng *rand.Rand) (loops int) {
+	depth := levels(len(d.nodes))
+	strides := parallel.Count(depth, stride)
+	excess, filled := uint(strides*stride-depth), 0
+	for round := 0; filled < len(edges) && round < mostDraws; round++ {
+		cells := edges[filled:]
+		for i := range cells {
+			row, column := 0, 0
+			for range strides {
+				path := d.paths.Pick(rng.Uint64())
+				row, column = row<<stride|path>>stride, column<<stride|path&(1<<stride-1)
+			}
+			cells[i] = graph.Edge{U: int32(row >> excess), V: int32(column >> excess)}
+		}
+		for i, cell := range cells { // In a loop of its own, so that the loads overlap.
+			cells[i] = graph.Edge{U: d.nodes[cell.U], V: d.nodes[cell.V]}
+		}
+		for _, e := range cells {
+			edges[filled] = e
+			filled += 1 + int((e.U|e.V)>>31)
+		}
+	}
+	clear(edges[filled:])
+	for _, e := range edges {
+		if e.U == e.V {
+			loops++
+		}
+	}
+	return loops
+}
+
+// draw fills edges, with [known] in place of those that g has, if it is not nil.
+func (d descent) draw(ctx context.Context, edges []graph.Edge, g *graph.Graph, src random.Source) (loops int, err error) {
+	counts := make([]int, parallel.Workers())
+	err = parallel.For(ctx, len(edges), 4096, func(b parallel.Block) {
+		part := edges[b.Lo:b.Hi]
+		counts[b.Worker] += d.fill(part, src.At(b.Index).Rand())
+		for i := 0; g != nil && i < len(part); i++ {
+			if g.HasEdge(int(part[i].U), int(part[i].V)) {
+				part[i] = known
+			}
+		}
+	})
+	return sum(counts), err
+}
+
+// known stands for a draw that repeats an edge.
+var known = graph.Edge{U: -1, V: -1}
+
+// distinct draws until it has m distinct edges among n nodes. Most come from a
+// first m draws, which need no set: building their graph finds the repeats.
+func (d descent) distinct(ctx context.Context, n, m int, src random.Source) (*graph.Graph, Tally, error) {
+	batch := make([]graph.Edge, m)
+	loops, err := d.draw(ctx, batch, nil, src.At(0))
+	if err != nil {
+		return nil, Tally{}, err
+	}
+	g, err := graph.New(n, batch)
+	if err != nil {
+		return nil, Tally{}, err
+	}
+	missing := m - g.NumEdges()
+	more, seen, draws := batch[:0], newEdgeSet(missing), m
+	batch = make([]graph.Edge, 1<<18)
+	for round := 1; len(more) < missing; round++ {
+		if draws > mostDraws*m+1e6 {
+			return nil, Tally{}, tooDense(float64(g.NumEdges()+len(more)), float64(m))
+		}
+		batch = batch[:min(cap(batch), 256*round+missing-len(more))]
+		if _, err := d.draw(ctx, batch, g, src.At(round)); err != nil {
+			return nil, Tally{}, err
+		}
+		for i := 0; i < len(batch) && len(more) < missing; i, draws = i+1, draws+1 {
+			if e := batch[i]; seen.add(e) {
+				more = append(more, e)
+			} else if e.U == e.V && e != known {
+				loops++
+			}
+		}
+	}
+	rest, err := graph.New(n, more)
+	if err == nil {
+		g, err = graph.Union(g, rest)
+	}
+	return g, Tally{Edges: m, Loops: loops, Repeats: draws - m - loops}, err
+}
+
+func tooDense(found, wanted float64) error {
+	return fmt.Errorf("%d draws for each edge give only %.0f of %.0f distinct ones: the graph is too dense for so skewed a model", mostDraws, found, wanted)
+}
+
+// A recursion is what R-MAT and Kronecker graphs have in common.
+type recursion struct {
+	method     string
+	initiator  Initiator
+	perNode    float64
+	keep       func(row int) bool
+	attributes *Attributes
+}
+
+func (r recursion) sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
+	m := wantedEdges(n, r.perNode)
+	if err := checkSize(n, m, r.attributes.numFeatures()); err != nil {
+		return nil, err
+	}
+	g, tally, err := newDescent(r.initiator, n, r.keep, src).distinct(ctx, n, int(m), src.For("edges"))
+	if err != nil {
+		return nil, err
+	}
+	return r.attributes.Assign(ctx, stamp(g, r.method, tally), src)
+}
+
+// wantedEdges returns n·perNode rounded, or the number of pairs if that is less.
+func wantedEdges(n int, perNode float64) float64 {
+	return math.Round(min(perNode*float64(n), float64(pairs(n))))
+}
