@@ -1,0 +1,197 @@
+package gen
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/random"
+)
+
+// DCSBM is the degree-corrected block model in its exact, or microcanonical, form:
+// a random graph with the original's degrees in each class and its number of edges
+// between each two. It keeps homophily and hubs, and loses most triangles. Without
+// labels it is the configuration model. A stand-in gives away every degree.
+//
+// Reference: Karrer and Newman, Physical Review E 83, 2011; Peixoto, Physical Review E 95, 2017.
+type DCSBM struct{ Gaussians }
+
+// Name returns "dcsbm".
+func (DCSBM) Name() string { return "dcsbm" }
+
+// Fit returns a [StubModel] whose blocks are the classes. Time O(n + m + K²) for K classes.
+func (d DCSBM) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model, error) {
+	attributes, err := d.FitAttributes(ctx, g, src)
+	if err != nil {
+		return nil, err
+	}
+	counts, err := blockEdges(g)
+	if err != nil {
+		return nil, err
+	}
+	m := StubModel{Degrees: make([][]int, len(counts)), Edges: counts, Attributes: attributes}
+	for _, v := range byDegree(g, src.For("ties")) {
+		m.Degrees[blockOf(g, int(v))] = append(m.Degrees[blockOf(g, int(v))], g.Degree(int(v)))
+	}
+	return m, nil
+}
+
+// A StubModel is a degree-corrected block model, fitted by [DCSBM] or written by
+// hand. Where a block's degrees do not add up to its edges, they are scaled.
+type StubModel struct {
+	Degrees    [][]int     `json:"degrees" help:"of the nodes of each block"`
+	Edges      [][]int     `json:"edges" help:"between each two blocks, and inside each"`
+	Attributes *Attributes // Optional. Block r is its class r; a block beyond the classes is unlabelled.
+}
+
+// A bundle is the edges between two blocks.
+type bundle struct {
+	r, s  int
+	edges span
+}
+
+// Sample scales the blocks and their edges to n nodes, gives each node as many
+// stubs as its degree, and pairs them at random. It mends a loop or a repeat by
+// swapping ends with another edge between the same blocks, or failing that drops
+// it. Time O(n + m + K²).
+func (m StubModel) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
+	sizes, total, err := m.check()
+	if err != nil {
+		return nil, err
+	}
+	scale := float64(n) / float64(sum(sizes))
+	if err := checkSize(n, scale*total, m.Attributes.numFeatures()); err != nil {
+		return nil, err
+	}
+	blocks, labels := scaleBlocks(sizes, n, m.Attributes)
+	degrees := make([][]int, len(blocks))
+	for r, block := range blocks {
+		degrees[r] = resample(m.Degrees[r], block.size())
+	}
+	bundles, ends := m.scaleBundles(degrees, scale)
+	stubs := make([][]int32, len(blocks))
+	err = parallel.For(ctx, len(blocks), 1, func(b parallel.Block) {
+		stubs[b.Index] = dealStubs(ctx, blocks[b.Index].lo, degrees[b.Index], ends[b.Index], src.For("stubs").At(b.Index).Rand())
+	})
+	if err != nil {
+		return nil, err
+	}
+	edges := make([]graph.Edge, sum(ends)/2)
+	for _, b := range bundles {
+		count := b.edges.size()
+		from := stubs[b.r][:count]
+		stubs[b.r] = stubs[b.r][count:]
+		for i, v := range stubs[b.s][:count] {
+			edges[b.edges.lo+i] = graph.Edge{U: from[i], V: v}
+		}
+		stubs[b.s] = stubs[b.s][count:]
+	}
+	err = parallel.For(ctx, len(bundles), 1, func(b parallel.Block) {
+		bundle := bundles[b.Index]
+		mend(ctx, edges[bundle.edges.lo:bundle.edges.hi], bundle.r == bundle.s, src.For("swaps").At(b.Index).Rand())
+	})
+	if err != nil {
+		return nil, err
+	}
+	return Draft{DCSBM{}.Name(), n, edges, m.Attributes, labels}.Finish(ctx, src)
+}
+
+// check returns the blocks' sizes and the number of edges.
+func (m StubModel) check() (sizes []int, edges float64, err error) {
+	if err := checkSymmetric("edges", m.Edges, len(m.Degrees), math.MaxInt32); err != nil {
+		return nil, 0, err
+	}
+	for r, degrees := range m.Degrees {
+		if slices.ContainsFunc(degrees, impossibleDegree) || sum(degrees) == 0 && sum(m.Edges[r]) > 0 {
+			return nil, 0, fmt.Errorf("block %d needs degrees from 0 to %d, and not all 0 if it has edges", r, graph.MaxNodes)
+		}
+		sizes, edges = append(sizes, len(degrees)), edges+float64(sum(m.Edges[r][r:]))
+	}
+	if sum(sizes) == 0 {
+		return nil, 0, errors.New("the model needs the degree of at least one node")
+	}
+	return sizes, edges, nil
+}
+
+func impossibleDegree(d int) bool { return d < 0 || d > graph.MaxNodes }
+
+// resample returns n of the degrees, at even quantiles and in ascending order.
+func resample(degrees []int, n int) []int {
+	sorted, picked := slices.Sorted(slices.Values(degrees)), make([]int, n)
+	for i := range picked {
+		picked[i] = sorted[counterpart(i, n, len(sorted))]
+	}
+	return picked
+}
+
+// scaleBundles returns the edges between the blocks that still have stubs, and how many end in each.
+func (m StubModel) scaleBundles(degrees [][]int, scale float64) (bundles []bundle, ends []int) {
+	ends = make([]int, len(degrees))
+	hasStubs := func(r int) bool { return len(degrees[r]) > 0 && degrees[r][len(degrees[r])-1] > 0 }
+	before, dealt := 0, 0
+	for r, row := range m.Edges {
+		for s := r; s < len(row) && hasStubs(r); s++ {
+			if hasStubs(s) {
+				before += row[s]
+			}
+			if edges := (span{dealt, int(float64(before)*scale + 0.5)}); edges.size() > 0 {
+				bundles, dealt = append(bundles, bundle{r, s, edges}), edges.hi
+				ends[r] += edges.size()
+				ends[s] += edges.size()
+			}
+		}
+	}
+	return bundles, ends
+}
+
+// dealStubs lists the nodes from first up, count times in all, in proportion to their degrees and in random order.
+func dealStubs(ctx context.Context, first int, degrees []int, count int, rng *rand.Rand) []int32 {
+	stubs, total, before := make([]int32, 0, count), sum(degrees), 0
+	for i := 0; len(stubs) < count; i++ {
+		before += degrees[i]
+		for end := int(float64(before)/float64(total)*float64(count) + 0.5); len(stubs) < end; {
+			stubs = append(stubs, int32(first+i))
+		}
+	}
+	for i := 1; i < count && !stopped(ctx, i); i++ {
+		j := rng.IntN(i + 1)
+		stubs[i], stubs[j] = stubs[j], stubs[i]
+	}
+	return stubs
+}
+
+// mend turns each loop or repeat a–b, and another edge c–d, into a–d and c–b.
+// That keeps the degrees and the blocks. Inside a block an edge may be turned round.
+func mend(ctx context.Context, edges []graph.Edge, inside bool, rng *rand.Rand) {
+	const tries = 300
+	set, sound := newEdgeSet(len(edges)), 0
+	for i := 0; i < len(edges) && !stopped(ctx, i+1); i++ {
+		if set.add(edges[i]) {
+			edges[i], edges[sound] = edges[sound], edges[i]
+			sound++
+		}
+	}
+	for i := sound; i < len(edges) && sound > 0 && ctx.Err() == nil; i++ {
+		for range tries {
+			j := rng.IntN(sound)
+			other := edges[j]
+			if inside && rng.IntN(2) == 0 {
+				other.U, other.V = other.V, other.U
+			}
+			first, second := graph.Edge{U: edges[i].U, V: other.V}, graph.Edge{U: other.U, V: edges[i].V}
+			if set.admits(first) && set.admits(second) && edgeKey(first) != edgeKey(second) {
+				set.remove(other)
+				set.add(first)
+				set.add(second)
+				edges[i], edges[sound], edges[j] = edges[sound], second, first
+				sound++
+				break
+			}
+		}
+	}
+}

@@ -1,0 +1,178 @@
+package gen
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"math/bits"
+	"math/rand/v2"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/random"
+)
+
+// A kronFit climbs the log-likelihood of an initiator Θ, averaged over the nodes'
+// positions σ. With ln(1−P) ≈ −P − P²/2, it is that of the empty graph, which has
+// a closed form, corrected on the edges:
+//
+//	ℓ(Θ,σ) = −Σ_pairs (P + P²/2) + Σ_edges (ln P + P + P²/2)
+//
+// P depends only on how many of a pair's bits take each entry of Θ: its kind.
+// So σ matters only through the number of edges of each kind.
+type kronFit struct {
+	g        *graph.Graph
+	depth    int
+	theta    [3]float64 // A, B and D.
+	position []uint32   // σ, also of the isolated nodes that pad the graph to 2^depth.
+	gain     [kinds]float64
+	rng      *rand.Rand
+}
+
+const (
+	kinds = 32 * 32
+	// The range of an entry that is being fitted.
+	leastEntry, greatestEntry = 0.0001, 0.9999
+)
+
+// kindOf returns 32 times the number of bits that are 1 in both, plus the number that differ.
+func kindOf(x, y uint32) int { return (bits.OnesCount32(x&y)<<5 | bits.OnesCount32(x^y)) % kinds }
+
+// kronFit follows the schedule of the authors' program, except that it returns
+// the mean of the last fifth of the steps, which circle the optimum.
+func (k Kronecker) kronFit(ctx context.Context, g *graph.Graph, src random.Source) (*kronFit, error) {
+	steps, swaps := cmp.Or(k.Steps, 50), cmp.Or(k.Swaps, min(100_000, 100*g.NumNodes()))
+	ctx, task := progress.Start(ctx, "KronFit", steps)
+	defer task.End()
+	f := newKronFit(g, src)
+	const shortest, decay = 0.005, 0.95
+	longest, rates, averaged := 0.05, [3]float64{1e-5, 1e-5, 1e-5}, (steps+4)/5
+	var mean [3]float64
+	for step := range steps {
+		task.Report(step, fmt.Sprintf("initiator %.3f", f.theta))
+		f.tabulate()
+		if _, err := f.walk(ctx, swaps/10+1); err != nil {
+			return nil, err
+		}
+		edges, err := f.walk(ctx, swaps)
+		if err != nil {
+			return nil, err
+		}
+		for i, slope := range f.gradient(edges) {
+			if slope != 0 {
+				length := min(max(decay*rates[i]*math.Abs(slope), shortest), longest)
+				rates[i] = length / math.Abs(slope)
+				f.theta[i] = min(max(f.theta[i]+math.Copysign(length, slope), leastEntry), greatestEntry)
+			}
+			if step >= steps-averaged {
+				mean[i] += f.theta[i] / float64(averaged)
+			}
+		}
+		longest = max(decay*longest, 3*shortest)
+	}
+	f.theta = mean
+	return f, nil
+}
+
+// newKronFit scales Θ to g's edges, and puts the nodes in order of degree.
+func newKronFit(g *graph.Graph, src random.Source) *kronFit {
+	f := &kronFit{g: g, depth: levels(g.NumNodes()), theta: [3]float64{0.9, 0.6, 0.2}, rng: src.For("swaps").Rand()}
+	scale := math.Pow(2*float64(g.NumEdges()), 1/float64(f.depth)) / (f.theta[0] + 2*f.theta[1] + f.theta[2])
+	for i := range f.theta {
+		f.theta[i] = min(scale*f.theta[i], greatestEntry)
+	}
+	f.position = make([]uint32, 1<<f.depth)
+	for v := range f.position {
+		f.position[v] = uint32(v)
+	}
+	for rank, v := range byDegree(g, src.For("order")) {
+		f.position[v] = uint32(rank)
+	}
+	return f
+}
+
+// eachKind visits each kind of pair, with how often it takes each entry of Θ, and its P.
+func (f *kronFit) eachKind(visit func(kind int, uses [3]float64, p float64)) {
+	for both := range f.depth + 1 {
+		for differ := range f.depth - both + 1 {
+			uses := [3]float64{float64(f.depth - both - differ), float64(differ), float64(both)}
+			visit(both<<5|differ, uses, math.Pow(f.theta[0], uses[0])*math.Pow(f.theta[1], uses[1])*math.Pow(f.theta[2], uses[2]))
+		}
+	}
+}
+
+// tabulate works out what an edge of each kind adds to ℓ.
+func (f *kronFit) tabulate() {
+	f.eachKind(func(kind int, _ [3]float64, p float64) { f.gain[kind] = math.Log(p) + p + p*p/2 })
+}
+
+// walk makes so many Metropolis steps on σ, and returns the mean number of edges of each kind.
+func (f *kronFit) walk(ctx context.Context, swaps int) (*[kinds]float64, error) {
+	var mean [kinds]float64
+	for u := range f.g.NumNodes() {
+		for _, v := range f.g.Neighbors(u) {
+			mean[kindOf(f.position[u], f.position[v])] += 0.5
+		}
+	}
+	for step := range swaps {
+		if step%1024 == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		u, v := f.rng.IntN(len(f.position)), f.rng.IntN(len(f.position))
+		if f.change(u, v)+f.change(v, u) > -f.rng.ExpFloat64() {
+			lasting := float64(swaps-step) / float64(swaps)
+			f.recount(&mean, u, v, lasting)
+			f.recount(&mean, v, u, lasting)
+			f.position[u], f.position[v] = f.position[v], f.position[u]
+		}
+	}
+	return &mean, nil
+}
+
+func (f *kronFit) neighbors(u int) []int32 {
+	if u >= f.g.NumNodes() {
+		return nil
+	}
+	return f.g.Neighbors(u)
+}
+
+// change returns what u's edges would add to ℓ if it swapped with v. An edge between them keeps its kind.
+func (f *kronFit) change(u, v int) (delta float64) {
+	from, to := f.position[u], f.position[v]
+	for _, w := range f.neighbors(u) {
+		if int(w) != v {
+			delta += f.gain[kindOf(to, f.position[w])] - f.gain[kindOf(from, f.position[w])]
+		}
+	}
+	return delta
+}
+
+// recount moves a share of each of u's edges to the kind that it has once u swaps with v.
+func (f *kronFit) recount(edges *[kinds]float64, u, v int, share float64) {
+	from, to := f.position[u], f.position[v]
+	for _, w := range f.neighbors(u) {
+		if int(w) != v {
+			edges[kindOf(from, f.position[w])] -= share
+			edges[kindOf(to, f.position[w])] += share
+		}
+	}
+}
+
+// gradient returns ∂ℓ/∂Θ, given the number of edges of each kind.
+func (f *kronFit) gradient(edges *[kinds]float64) (slopes [3]float64) {
+	f.eachKind(func(kind int, uses [3]float64, p float64) {
+		for i := range slopes {
+			slopes[i] += edges[kind] * (1 + p + p*p) * uses[i] / f.theta[i]
+		}
+	})
+	depth := float64(f.depth)
+	for power := 1.0; power <= 2; power++ { // Σ_pairs P^power is half of (ΣΘ^power)^L, less the diagonal.
+		a, b, d := math.Pow(f.theta[0], power), math.Pow(f.theta[1], power), math.Pow(f.theta[2], power)
+		all, diagonal := depth*math.Pow(a+2*b+d, depth-1), depth*math.Pow(a+d, depth-1)
+		slopes[0] -= (all - diagonal) / 2 * a / f.theta[0]
+		slopes[1] -= all * b / f.theta[1]
+		slopes[2] -= (all - diagonal) / 2 * d / f.theta[2]
+	}
+	return slopes
+}

@@ -1,0 +1,73 @@
+package gen
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/random"
+)
+
+// A Streamer is a model whose edges come in independent parts, so that a graph
+// too large for memory can go to a file, or to many machines.
+type Streamer interface {
+	Model
+	// Parts plans the edges of the graph that Sample would draw from the same n and src.
+	Parts(ctx context.Context, n int, src random.Source) (Parts, error)
+}
+
+// Parts are the edges of one graph, without loops or repeats, within a part or between two.
+type Parts struct {
+	Count int
+	// Draw appends the i-th part to edges, and counts what it kept and dropped. It
+	// gives the same part whenever it is called, and is safe for concurrent use.
+	Draw func(edges []graph.Edge, i int) ([]graph.Edge, Tally)
+}
+
+// A Shard is one of Count consecutive stretches of a stream, numbered from 0.
+// The zero value is the whole stream.
+type Shard struct{ Index, Count int }
+
+// Check refuses a shard that is not one of its Count.
+func (s Shard) Check() error {
+	if s != (Shard{}) && !(0 <= s.Index && s.Index < s.Count && s.Count <= graph.MaxNodes) {
+		return fmt.Errorf("there is no shard %d/%d: k shards are numbered from 0/k to (k−1)/k", s.Index, s.Count)
+	}
+	return nil
+}
+
+// Stream hands emit, in order, one shard of the edges that [Sample] would draw.
+// It holds a few parts for each core, and reuses their memory once emit returns.
+func Stream(ctx context.Context, model Streamer, n int, shard Shard, src random.Source, emit func([]graph.Edge) error) (Tally, error) {
+	if err := shard.Check(); err != nil {
+		return Tally{}, err
+	}
+	parts, err := model.Parts(ctx, n, src.For("sample"))
+	if err != nil {
+		return Tally{}, err
+	}
+	return parts.each(ctx, shard, emit)
+}
+
+func (p Parts) each(ctx context.Context, shard Shard, emit func([]graph.Edge) error) (total Tally, err error) {
+	shards := max(1, shard.Count)
+	mine := span{shard.Index * p.Count / shards, (shard.Index + 1) * p.Count / shards}
+	ctx, task := progress.Start(ctx, "Streaming", mine.size())
+	defer task.End()
+	wave := 8 * parallel.Workers()
+	edges, tallies := make([][]graph.Edge, wave), make([]Tally, wave)
+	for next := mine.lo; next < mine.hi && err == nil; next += wave {
+		task.Report(next-mine.lo, fmt.Sprint(total.Edges, " edges"))
+		count := min(wave, mine.hi-next)
+		err = parallel.For(ctx, count, 1, func(b parallel.Block) {
+			edges[b.Index], tallies[b.Index] = p.Draw(edges[b.Index][:0], next+b.Index)
+		})
+		for i := 0; i < count && err == nil; i++ {
+			total.add(tallies[i])
+			err = emit(edges[i])
+		}
+	}
+	return total, err
+}
