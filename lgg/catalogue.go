@@ -1,32 +1,17 @@
 package lgg
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/figure"
-	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
-	"github.com/lgg-go/lggbench/lgg/internal/settings"
 )
 
 // An Entry is a generator or model in the catalogue, with its default options.
 type Entry[T interface{ Name() string }] struct {
 	Method         T
 	Title, Summary string
-}
-
-// Generators returns the catalogue of generators. A new one goes at the end,
-// since its place decides its colour in figures.
-func Generators() []Entry[gen.Generator] {
-	return []Entry[gen.Generator]{
-		{gen.SBM{}, "SBM", "stochastic block model on the classes; keeps homophily"},
-		{gen.RMAT{}, "R-MAT", "recursive matrix; keeps skewed degrees"},
-		{gen.SmallWorld{}, "Small world", "rewired ring of Watts and Strogatz; keeps clustering"},
-		{gen.BarabasiAlbert{}, "Barabási-Albert", "preferential attachment; makes hubs"},
-	}
 }
 
 // Models returns the catalogue of networks.
@@ -37,24 +22,6 @@ func Models() []Entry[gnn.Model] {
 		{gnn.GCN{}, "GCN", "graph convolutional network"},
 		{gnn.SAGE{}, "GraphSAGE", "weighs a node apart from the mean of its neighbours"},
 	}
-}
-
-func init() {
-	for _, entry := range Generators() {
-		figure.Register(entry.Method.Name(), entry.Title)
-	}
-}
-
-// Generator returns the catalogue's generator of that name, with options such as "rewire=0.1".
-func Generator(name string, options ...string) (gen.Generator, error) {
-	generator, err := find("generator", Generators(), name)
-	if err != nil {
-		return nil, err
-	}
-	if generator, err = settings.With(generator, options); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return generator, nil
 }
 
 // Model returns the catalogue's network of that name.

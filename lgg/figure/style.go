@@ -49,8 +49,8 @@ var registry struct {
 
 // Register gives a method its title in figures and tables, and reserves the next
 // colour and marker for it. Package lgg registers its catalogue. Registering a
-// name again changes only the title. Methods that are not registered take the
-// styles that follow, in their order in each figure.
+// name again changes only the title. Methods that are not registered take, in
+// their order, the colours that each figure leaves free.
 func Register(name, title string) {
 	registry.Lock()
 	defer registry.Unlock()
@@ -77,7 +77,7 @@ func stylesOf(methods []string) []style {
 	registry.Lock()
 	defer registry.Unlock()
 	styles := make([]style, len(methods))
-	spare := len(registry.names)
+	spare := spareSlots(methods)
 	for i, method := range methods {
 		if method == result.Original {
 			styles[i] = style{"Original", ink, draw.CrossGlyph{}}
@@ -91,11 +91,29 @@ func stylesOf(methods []string) []style {
 			if base := slices.Index(registry.names, name); base >= 0 {
 				title = registry.titles[base] + " (" + options
 			}
-			slot, spare = spare, spare+1
+			slot, spare = spare[0], append(spare[1:], spare[0]+len(palette))
 		}
 		styles[i] = style{title, palette[slot%len(palette)], markers[slot%len(markers)]}
 	}
 	return styles
+}
+
+// spareSlots returns a slot of each colour, from the first that no method has
+// reserved, and with the colours of the given methods last. The registry must be locked.
+func spareSlots(methods []string) []int {
+	taken := make([]bool, len(palette))
+	for slot, name := range registry.names {
+		taken[slot%len(palette)] = taken[slot%len(palette)] || slices.Contains(methods, name)
+	}
+	var free, last []int
+	for slot := len(registry.names); slot < len(registry.names)+len(palette); slot++ {
+		if taken[slot%len(palette)] {
+			last = append(last, slot)
+		} else {
+			free = append(free, slot)
+		}
+	}
+	return append(free, last...)
 }
 
 // graphStyles styles stand-ins by their methods, and the first real graph as the original.

@@ -53,8 +53,9 @@ func (m AttachmentModel) Sample(ctx context.Context, n int, src random.Source) (
 		edges[v] = graph.Edge{U: int32(a), V: int32(v)}
 	}
 	rng, chosenBy := src.For("edges").Rand(), make([]int32, n)
-	ends := make([]int, a)                                                                     // A node is at as many ends of edges as its degree.
-	nodeAt := func(end int) int32 { return [2]int32{edges[end>>1].U, edges[end>>1].V}[end&1] } // No branch to mispredict.
+	// A node is at as many ends of edges as its degree, so a uniform end picks a target.
+	ends := make([]int, a)
+	nodeAt := func(end int) int32 { return [2]int32{edges[end>>1].U, edges[end>>1].V}[end&1] }
 	for u, older := int32(a+1), a; int(u) < n; u, older = u+1, older+a {
 		if u%256 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()

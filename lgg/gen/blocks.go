@@ -3,6 +3,7 @@ package gen
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/memory"
@@ -49,6 +50,18 @@ func checkSymmetric[T int | float64](name string, matrix [][]T, k int, most T) e
 		}
 	}
 	return nil
+}
+
+// orBlockNames returns the attributes or, if there are none for several blocks, a class for each: "0", "1" and so on.
+func (a *Attributes) orBlockNames(blocks int) *Attributes {
+	if a != nil || blocks < 2 {
+		return a
+	}
+	a = &Attributes{}
+	for r := range blocks {
+		a.Classes = append(a.Classes, strconv.Itoa(r))
+	}
+	return a
 }
 
 // scaleBlocks shares n nodes among blocks in proportion to their sizes, and labels them.

@@ -46,7 +46,7 @@ func (d DCSBM) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Mode
 type StubModel struct {
 	Degrees    [][]int     `json:"degrees" help:"of the nodes of each block"`
 	Edges      [][]int     `json:"edges" help:"between each two blocks, and inside each"`
-	Attributes *Attributes // Optional. Block r is its class r; a block beyond the classes is unlabelled.
+	Attributes *Attributes // Block r is its class r, or unlabelled if beyond them. If nil, several blocks are labelled by number.
 }
 
 // A bundle is the edges between two blocks.
@@ -68,7 +68,8 @@ func (m StubModel) Sample(ctx context.Context, n int, src random.Source) (*graph
 	if err := checkSize(n, scale*total, m.Attributes.numFeatures()); err != nil {
 		return nil, err
 	}
-	blocks, labels := scaleBlocks(sizes, n, m.Attributes)
+	attributes := m.Attributes.orBlockNames(len(sizes))
+	blocks, labels := scaleBlocks(sizes, n, attributes)
 	degrees := make([][]int, len(blocks))
 	for r, block := range blocks {
 		degrees[r] = resample(m.Degrees[r], block.size())
@@ -98,7 +99,7 @@ func (m StubModel) Sample(ctx context.Context, n int, src random.Source) (*graph
 	if err != nil {
 		return nil, err
 	}
-	return Draft{DCSBM{}.Name(), n, edges, m.Attributes, labels}.Finish(ctx, src)
+	return Draft{DCSBM{}.Name(), n, edges, attributes, labels}.Finish(ctx, src)
 }
 
 // check returns the blocks' sizes and the number of edges.

@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math/rand/v2"
-
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/memory"
@@ -34,7 +31,7 @@ const mostBits = 24
 // Name returns "mag".
 func (MAG) Name() string { return "mag" }
 
-// Fit returns a [BitModel] that draws as many edges as g has, in expectation.
+// Fit returns a [BitModel] that draws as many edges as g has, in expectation and with repeats.
 // Time O(Rounds · (mL + nL²)).
 func (m MAG) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model, error) {
 	if m.Bits < 0 || m.Bits > mostBits || m.Rounds < 0 || !(m.Penalty >= 0) {
@@ -171,26 +168,4 @@ func (m BitModel) drawEdges(ctx context.Context, types nodeTypes, scale float64,
 		}
 		return edges
 	})
-}
-
-func poisson(mean float64, rng *rand.Rand) int {
-	if mean <= 0 {
-		return 0
-	}
-	if mean < 10 { // Count arrivals here, since gonum would allocate for each draw.
-		count := 0
-		for at := rng.ExpFloat64(); at < mean; at += rng.ExpFloat64() {
-			count++
-		}
-		return count
-	}
-	return int(distuv.Poisson{Lambda: mean, Src: rng}.Rand())
-}
-
-// boolToInt compiles to no branch.
-func boolToInt(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }

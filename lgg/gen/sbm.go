@@ -50,7 +50,7 @@ func (b SBM) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model,
 type BlockModel struct {
 	Sizes      []int       `json:"sizes" help:"nodes in each block"`
 	Density    [][]float64 `json:"density" help:"probability of an edge between each two blocks, at those sizes"`
-	Attributes *Attributes // Optional. Block r is its class r; a block beyond the classes is unlabelled.
+	Attributes *Attributes // Block r is its class r, or unlabelled if beyond them. If nil, several blocks are labelled by number.
 }
 
 // pairs returns the number of pairs of nodes between two blocks, or inside one.
@@ -81,7 +81,8 @@ func (m BlockModel) Sample(ctx context.Context, n int, src random.Source) (*grap
 	if err := checkSize(n, expected, m.Attributes.numFeatures()); err != nil {
 		return nil, err
 	}
-	blocks, labels := scaleBlocks(m.Sizes, n, m.Attributes)
+	attributes := m.Attributes.orBlockNames(len(m.Sizes))
+	blocks, labels := scaleBlocks(m.Sizes, n, attributes)
 	edges, err := collect(ctx, n, 1024, func(edges []graph.Edge, b parallel.Block) []graph.Edge {
 		rng := src.For("edges").At(b.Index).Rand()
 		for r, block := range blocks {
@@ -95,7 +96,7 @@ func (m BlockModel) Sample(ctx context.Context, n int, src random.Source) (*grap
 	if err != nil {
 		return nil, err
 	}
-	return Draft{SBM{}.Name(), n, edges, m.Attributes, labels}.Finish(ctx, src)
+	return Draft{SBM{}.Name(), n, edges, attributes, labels}.Finish(ctx, src)
 }
 
 // joinAtRandom appends each pair u < v of rows × cols to edges with probability p.

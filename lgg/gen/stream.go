@@ -2,11 +2,15 @@ package gen
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -30,8 +34,19 @@ type Parts struct {
 // The zero value is the whole stream.
 type Shard struct{ Index, Count int }
 
-// Check refuses a shard that is not one of its Count.
-func (s Shard) Check() error {
+// ParseShard reads "i/k".
+func ParseShard(text string) (s Shard, err error) {
+	index, count, _ := strings.Cut(text, "/")
+	if s.Index, err = strconv.Atoi(index); err == nil {
+		s.Count, err = strconv.Atoi(count)
+	}
+	if err != nil || s.Count == 0 {
+		return Shard{}, fmt.Errorf("a shard is written i/k, such as 0/4 for the first of four, not %s", prose.Quote(text))
+	}
+	return s, s.check()
+}
+
+func (s Shard) check() error {
 	if s != (Shard{}) && !(0 <= s.Index && s.Index < s.Count && s.Count <= graph.MaxNodes) {
 		return fmt.Errorf("there is no shard %d/%d: k shards are numbered from 0/k to (k−1)/k", s.Index, s.Count)
 	}
@@ -39,12 +54,17 @@ func (s Shard) Check() error {
 }
 
 // Stream hands emit, in order, one shard of the edges that [Sample] would draw.
-// It holds a few parts for each core, and reuses their memory once emit returns.
-func Stream(ctx context.Context, model Streamer, n int, shard Shard, src random.Source, emit func([]graph.Edge) error) (Tally, error) {
-	if err := shard.Check(); err != nil {
+// The model must be a [Streamer]. It holds a few parts for each core, and reuses
+// their memory once emit returns.
+func Stream(ctx context.Context, model Model, n int, shard Shard, src random.Source, emit func([]graph.Edge) error) (Tally, error) {
+	streamer, ok := model.(Streamer)
+	if !ok {
+		return Tally{}, errors.New("this model cannot stream its edges; that of trilliong can")
+	}
+	if err := shard.check(); err != nil {
 		return Tally{}, err
 	}
-	parts, err := model.Parts(ctx, n, src.For("sample"))
+	parts, err := streamer.Parts(ctx, n, src.For("sample"))
 	if err != nil {
 		return Tally{}, err
 	}
@@ -59,7 +79,7 @@ func (p Parts) each(ctx context.Context, shard Shard, emit func([]graph.Edge) er
 	wave := 8 * parallel.Workers()
 	edges, tallies := make([][]graph.Edge, wave), make([]Tally, wave)
 	for next := mine.lo; next < mine.hi && err == nil; next += wave {
-		task.Report(next-mine.lo, fmt.Sprint(total.Edges, " edges"))
+		task.Report(next-mine.lo, prose.Count(total.Edges, "edge"))
 		count := min(wave, mine.hi-next)
 		err = parallel.For(ctx, count, 1, func(b parallel.Block) {
 			edges[b.Index], tallies[b.Index] = p.Draw(edges[b.Index][:0], next+b.Index)

@@ -1,49 +1,166 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lgg-go/lggbench/lgg"
 	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/graphio"
+	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
+// A generation is one run of lgg generate.
+type generation struct {
+	in       *input
+	to       *destination
+	out      *printer
+	seed     uint64
+	nodes    int
+	settings []string
+
+	method    string
+	generator gen.Generator // Nil if the model was given by hand.
+	original  *graph.Graph  // Likewise.
+	model     gen.Model
+}
+
 func generateCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "generate METHOD GRAPH -o OUT", Short: "Fit a generator to a graph and save a stand-in", Args: operands(2, 2)}
-	in, out := newInput(cmd), newPrinter(cmd)
-	to := newDestination(cmd)
-	seed := cmd.Flags().Uint64("seed", lgg.DefaultSeed, "the seed of every random choice")
-	nodes := cmd.Flags().Int("nodes", 0, "the stand-in's size (default: the graph's)")
-	options := cmd.Flags().StringArray("set", nil, "a generator's `option=value`; lgg list generators names them")
+	cmd := &cobra.Command{
+		Use:   "generate METHOD [GRAPH] -o OUT",
+		Short: "Save a stand-in for a graph, or a graph drawn from parameters of your own",
+		Args:  operands(1, 2),
+	}
+	g := &generation{in: newInput(cmd), to: newDestination(cmd), out: newPrinter(cmd)}
+	cmd.Flags().Uint64Var(&g.seed, "seed", lgg.DefaultSeed, "the seed of every random choice")
+	cmd.Flags().IntVar(&g.nodes, "nodes", 0, "the stand-in's size (default: the graph's)")
+	cmd.Flags().StringArrayVar(&g.settings, "set", nil, "a generator's `option=value`, or without a graph a parameter of its model; lgg list generators names them")
+	shardText := cmd.Flags().String("shard", "0/1", "write only shard `i/k` of trilliong's edges, for i from 0 to k-1")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if cmd.Flags().Changed("nodes") && *nodes < 1 {
-			return fmt.Errorf("--nodes must be at least 1, not %d", *nodes)
+		if cmd.Flags().Changed("nodes") && g.nodes < 1 {
+			return fmt.Errorf("--nodes must be at least 1, not %d", g.nodes)
 		}
-		generator, err := lgg.Generator(args[0], *options...)
+		shard, err := gen.ParseShard(*shardText)
 		if err != nil {
 			return err
 		}
-		if err := to.check(args[1], in.options.Nodes); err != nil {
-			return err
+		defaults, _ := lgg.ByHand(args[0]) // Preparing reports an unknown name.
+		_, canStream := defaults.(gen.Streamer)
+		streams := canStream && g.to.Streams()
+		if cmd.Flags().Changed("shard") && !streams {
+			return errors.New("--shard needs trilliong, and an output that ends in .csv or .tsv, or in those and .gz")
 		}
-		g, err := in.load(cmd.Context(), args[1])
+		if g.method = args[0]; len(args) == 1 {
+			err = g.prepareByHand()
+		} else {
+			err = g.prepareToFit(cmd.Context(), args[1])
+		}
 		if err != nil {
 			return err
 		}
-		standIn, timing, err := gen.Generate(cmd.Context(), generator, g, *nodes, random.Seed(*seed))
-		if err != nil {
-			return err
+		if streams {
+			return g.stream(cmd.Context(), shard)
 		}
-		if err := to.save(cmd.Context(), standIn); err != nil {
-			return err
+		if err = g.save(cmd.Context()); canStream && errors.Is(err, memory.ErrTooLarge) {
+			return fmt.Errorf("%w; its edges alone can stream to a file that ends in .csv", err)
 		}
-		return out.print(object{
-			"method": generator.Name(), "output": to.Path, "nodes": standIn.NumNodes(), "edges": standIn.NumEdges(),
-			"fit_seconds": timing.Fit.Seconds(), "sample_seconds": timing.Sample.Seconds(), "guarantee": standIn.Origin().Guarantee,
-		}, fmt.Sprintf("%v\nFitted in %.3f s, sampled in %.3f s, saved as %s\n%s",
-			standIn, timing.Fit.Seconds(), timing.Sample.Seconds(), to.Path, standIn.Origin().Guarantee))
+		return err
 	}
 	return cmd
+}
+
+func (g *generation) prepareByHand() (err error) {
+	if g.model, err = lgg.ByHand(g.method, g.settings...); err != nil {
+		return err
+	}
+	if g.nodes == 0 {
+		return errors.New("name a GRAPH to fit, or give the size of one to draw with --nodes")
+	}
+	if g.in.options != (graphio.Options{}) {
+		return errors.New("a flag says how to read a GRAPH, but none is named")
+	}
+	return g.to.check()
+}
+
+func (g *generation) prepareToFit(ctx context.Context, source string) (err error) {
+	if g.generator, err = lgg.Generator(g.method, g.settings...); err != nil {
+		if _, problem := lgg.ByHand(g.method, g.settings...); problem == nil {
+			return fmt.Errorf("%w, or name no GRAPH to set the model's parameters", err)
+		}
+		return err
+	}
+	if err := g.to.check(source, g.in.options.Nodes); err != nil {
+		return err
+	}
+	if g.original, err = g.in.load(ctx, source); err == nil && g.nodes == 0 {
+		g.nodes = g.original.NumNodes()
+	}
+	return err
+}
+
+// save makes the graph in memory, and then writes it.
+func (g *generation) save(ctx context.Context) (err error) {
+	var made *graph.Graph
+	var timing gen.Timing
+	if start := time.Now(); g.generator == nil {
+		made, err = lgg.Sample(ctx, g.model, g.nodes, lgg.Seed(g.seed))
+		timing.Sample = time.Since(start)
+	} else {
+		made, timing, err = gen.Generate(ctx, g.generator, g.original, g.nodes, random.Seed(g.seed))
+	}
+	if err != nil {
+		return err
+	}
+	g.notify(ctx, made.Notes())
+	if err := g.to.save(ctx, made); err != nil {
+		return err
+	}
+	return g.report(made.String(), made.NumEdges(), timing, made.Origin().Guarantee)
+}
+
+// stream writes the edges as they are drawn, so its time to sample includes the writing.
+func (g *generation) stream(ctx context.Context, shard gen.Shard) (err error) {
+	var timing gen.Timing
+	if start := time.Now(); g.generator != nil {
+		if g.model, err = lgg.Fit(ctx, g.original, g.generator, lgg.Seed(g.seed)); err != nil {
+			return err
+		}
+		timing.Fit = time.Since(start)
+	}
+	start := time.Now()
+	tally, err := lgg.Stream(ctx, g.model, g.nodes, shard, g.to.Path, lgg.Seed(g.seed))
+	if err != nil {
+		return err
+	}
+	timing.Sample = time.Since(start)
+	g.notify(ctx, append(tally.Notes(), "A stream holds edges alone, and no isolated node, label or feature; a folder, .npz and .graphml hold all."))
+	summary := fmt.Sprintf("%s: %d nodes, %d edges", g.method, g.nodes, tally.Edges)
+	if shard.Count > 1 {
+		summary += fmt.Sprintf(" in shard %d/%d", shard.Index, shard.Count)
+	}
+	return g.report(summary, tally.Edges, timing, gen.NoGuarantee)
+}
+
+func (g *generation) notify(ctx context.Context, notes []string) {
+	for _, note := range notes {
+		progress.Notice(ctx, g.method+": "+note)
+	}
+}
+
+func (g *generation) report(summary string, edges int, timing gen.Timing, guarantee string) error {
+	text := fmt.Sprintf("%s\nSampled in %.3f s, saved as %s", summary, timing.Sample.Seconds(), g.to.Path)
+	if g.generator != nil {
+		text = fmt.Sprintf("%s\nFitted in %.3f s, sampled in %.3f s, saved as %s\n%s", summary, timing.Fit.Seconds(), timing.Sample.Seconds(), g.to.Path, guarantee)
+	}
+	return g.out.print(object{
+		"method": g.method, "output": g.to.Path, "nodes": g.nodes, "edges": edges,
+		"fit_seconds": timing.Fit.Seconds(), "sample_seconds": timing.Sample.Seconds(), "guarantee": guarantee,
+	}, text)
 }

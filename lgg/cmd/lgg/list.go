@@ -20,6 +20,11 @@ type listed struct {
 	Options []settings.Option `json:"options"`
 }
 
+type listedGenerator struct {
+	listed
+	Parameters []settings.Option `json:"parameters"` // Of its model, when there is no graph to fit.
+}
+
 func listCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "list generators|models|mechanisms|datasets", Short: "List the catalogue, with options", Args: operands(1, 1)}
 	out := newPrinter(cmd)
@@ -34,11 +39,19 @@ func listCommand() *cobra.Command {
 		var entries []listed
 		switch args[0] {
 		case "generators":
+			var generators []listedGenerator
 			for _, e := range lgg.Generators() {
-				entries = append(entries, listed{e.Method.Name(), e.Title, e.Summary, settings.List(e.Method)})
+				entry := listedGenerator{listed: listed{e.Method.Name(), e.Title, e.Summary, settings.List(e.Method)}}
 				line(e.Method.Name(), e.Title+": "+e.Summary)
-				describe(settings.List(e.Method))
+				describe(entry.Options)
+				if model, err := lgg.ByHand(entry.Name); err == nil {
+					entry.Parameters = settings.List(model)
+					line("  without a graph:", "  by default "+strings.Join(settings.Assignments(model), " "))
+					describe(entry.Parameters)
+				}
+				generators = append(generators, entry)
 			}
+			return out.print(generators, text.String())
 		case "models":
 			for _, e := range lgg.Models() {
 				entries = append(entries, listed{e.Method.Name(), e.Title, e.Summary, settings.List(gnn.Options{})})

@@ -1,0 +1,117 @@
+package lgg
+
+import (
+	"fmt"
+
+	"github.com/lgg-go/lggbench/lgg/figure"
+	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
+)
+
+// A generatorEntry is all that the catalogue knows of a generator.
+type generatorEntry struct {
+	method         gen.Generator
+	title, summary string
+	family         family
+	byHand         gen.Model // With default parameters, or nil if it can only be fitted.
+}
+
+// A family is what LGGBench's Table 2 says of a generator.
+type family struct {
+	name             string
+	oneIn, oneOut    bool   // Whether it learns from a single graph, and makes a single graph.
+	features, labels string // Where those come from.
+}
+
+// generatorEntries is the catalogue. A new generator goes at the end, since its
+// place decides its colour in figures.
+func generatorEntries() []generatorEntry {
+	classical := family{"Probabilistic, traditional", true, true, "added: class Gaussians", "added: by degree rank"}
+	blocks := classical
+	blocks.labels = "its blocks"
+	graph500 := gen.QuadrantModel{A: 0.57, B: 0.19, EdgesPerNode: 16}
+	core, sides := gen.Initiator{A: 0.1, B: 0.3, D: 0.9}, gen.Initiator{A: 0.5, B: 0.05, D: 0.5}
+	degrees := []int{2, 2, 2, 3, 3, 4, 6, 18}
+	return []generatorEntry{
+		{gen.SBM{}, "SBM", "stochastic block model on the classes; keeps homophily", blocks,
+			gen.BlockModel{Sizes: []int{500, 500}, Density: [][]float64{{0.018, 0.002}, {0.002, 0.018}}}},
+		{gen.RMAT{}, "R-MAT", "recursive matrix; keeps skewed degrees", classical, graph500},
+		{gen.SmallWorld{}, "Small world", "rewired ring of Watts and Strogatz; keeps clustering", classical,
+			gen.RingModel{Degree: 10, Rewire: 0.1}},
+		{gen.BarabasiAlbert{}, "Barabási-Albert", "preferential attachment; makes hubs", classical,
+			gen.AttachmentModel{Links: 5}},
+		{gen.Kronecker{}, "Kronecker", "powers of a 2 by 2 matrix, fitted by KronFit; keeps skewed degrees and a core", classical,
+			gen.KroneckerModel{Initiator: gen.Initiator{A: 0.9, B: 0.6, D: 0.2}}},
+		{gen.MAG{}, "MAG", "products over hidden bits, fitted by MagFit; makes a core and communities", classical,
+			gen.BitModel{Bits: []gen.Bit{{Mu: 0.2, Initiator: core}, {Mu: 0.2, Initiator: core}, {Mu: 0.5, Initiator: sides}}, Nodes: 1000}},
+		{gen.TrillionG{}, "TrillionG", "R-MAT a node at a time; streams to a file in flat memory", classical,
+			gen.VectorModel{QuadrantModel: graph500, Noise: 0.1}},
+		{gen.DCSBM{}, "DC-SBM", "degree-corrected block model; keeps homophily and every degree", blocks,
+			gen.StubModel{Degrees: [][]int{degrees, degrees}, Edges: [][]int{{18, 4}, {4, 18}}}},
+		{gen.BTER{}, "BTER", "dense groups of like degree; keeps degrees and clustering", classical,
+			gen.GroupModel{Degrees: []int{1, 4, 16, 64}, Counts: []int{30, 50, 18, 2}, Clustering: []float64{0, 0.5, 0.2, 0.05}}},
+	}
+}
+
+func init() {
+	for _, entry := range Generators() {
+		figure.Register(entry.Method.Name(), entry.Title)
+	}
+}
+
+// Generators returns the catalogue of generators.
+func Generators() (entries []Entry[gen.Generator]) {
+	for _, e := range generatorEntries() {
+		entries = append(entries, Entry[gen.Generator]{e.method, e.title, e.summary})
+	}
+	return entries
+}
+
+// Generator returns the catalogue's generator of that name, with options such as "rewire=0.1".
+func Generator(name string, options ...string) (gen.Generator, error) {
+	generator, err := find("generator", Generators(), name)
+	if err != nil {
+		return nil, err
+	}
+	if generator, err = settings.With(generator, options); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return generator, nil
+}
+
+// ByHand returns the model of the generator of that name, fitted to no graph, with
+// parameters such as "links=3". Those left out have defaults.
+func ByHand(name string, parameters ...string) (gen.Model, error) {
+	if _, err := Generator(name); err != nil {
+		return nil, err
+	}
+	for _, e := range generatorEntries() {
+		if e.method.Name() == name && e.byHand != nil {
+			model, err := settings.With(e.byHand, parameters)
+			if err != nil {
+				return nil, fmt.Errorf("%s without a graph: %w", name, err)
+			}
+			return model, nil
+		}
+	}
+	return nil, fmt.Errorf("%s must be fitted to a graph", name)
+}
+
+// GeneratorTable compares the catalogue's generators as LGGBench's Table 2 does.
+func GeneratorTable() figure.Table {
+	t := figure.Table{
+		Caption: "The generators",
+		Header:  []string{"Method", "Name", "Family", "One graph in", "One graph out", "Features", "Labels", "Streams"},
+		Notes:   []string{"All make structure. What is added comes from steps that the methods share, and is no part of the published model."},
+	}
+	marks := map[bool]string{true: "yes", false: "no"}
+	for _, e := range generatorEntries() {
+		_, streams := e.byHand.(gen.Streamer)
+		var row []figure.Cell
+		for _, text := range []string{e.title, e.method.Name(), e.family.name, marks[e.family.oneIn], marks[e.family.oneOut], e.family.features, e.family.labels, marks[streams]} {
+			row = append(row, figure.Cell{Text: text})
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	return t
+}

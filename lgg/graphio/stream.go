@@ -1,0 +1,43 @@
+package graphio
+
+import (
+	"bufio"
+	"fmt"
+	"strconv"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+)
+
+var streamSeparators = map[string]byte{"csv": ',', "tsv": '\t'}
+
+// Streams reports whether [Destination.Stream] can write to d: a .csv or .tsv file, gzipped or not.
+func (d Destination) Streams() bool {
+	name, _ := d.format()
+	return streamSeparators[name] != 0 && !d.isFolder()
+}
+
+// Stream saves, as an edge table, the edges that produce hands to write, without
+// holding them. The file appears whole or not at all.
+func (d Destination) Stream(produce func(write func([]graph.Edge) error) error) error {
+	name, err := d.format()
+	if err != nil {
+		return err
+	}
+	if !d.Streams() {
+		return fmt.Errorf("%s: edges stream only to a file that ends in .csv or .tsv, or in those and .gz", d.Path)
+	}
+	separator := streamSeparators[name]
+	return writeFile(d.Path, func(w *bufio.Writer) error {
+		fmt.Fprintf(w, "source%ctarget\n", separator) // The writer repeats its first error.
+		var text []byte
+		return produce(func(edges []graph.Edge) error {
+			text = text[:0]
+			for _, e := range edges {
+				text = append(strconv.AppendInt(text, int64(e.U), 10), separator)
+				text = append(strconv.AppendInt(text, int64(e.V), 10), '\n')
+			}
+			_, err := w.Write(text)
+			return err
+		})
+	})
+}

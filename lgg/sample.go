@@ -1,0 +1,30 @@
+package lgg
+
+import (
+	"context"
+
+	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/graphio"
+)
+
+// Fit is the first half of [Generate]: it returns what a generator learns of g.
+func Fit(ctx context.Context, g *graph.Graph, generator gen.Generator, options ...Option) (gen.Model, error) {
+	return gen.Fit(ctx, generator, g, configure(options).src)
+}
+
+// Sample draws a graph of n nodes, with no split, from a model that was fitted or written by hand.
+func Sample(ctx context.Context, model gen.Model, n int, options ...Option) (*graph.Graph, error) {
+	return gen.Sample(ctx, model, n, configure(options).src)
+}
+
+// Stream writes one shard of the edges that [Sample] would draw, or for the zero
+// shard all of them, without holding them in memory. The model must be a
+// [gen.Streamer], and path must end in .csv or .tsv, or in those and .gz.
+func Stream(ctx context.Context, model gen.Model, n int, shard gen.Shard, path string, options ...Option) (tally gen.Tally, err error) {
+	err = graphio.Destination{Path: path}.Stream(func(write func([]graph.Edge) error) error {
+		tally, err = gen.Stream(ctx, model, n, shard, configure(options).src, write)
+		return err
+	})
+	return tally, err
+}
