@@ -35,7 +35,13 @@ func Models() []Entry[gnn.Model] {
 		{gnn.MLP{}, "MLP", "multilayer perceptron; ignores the edges"},
 		{gnn.SGC{}, "SGC", "linear model of smoothed features"},
 		{gnn.GCN{}, "GCN", "graph convolutional network"},
+		{gnn.GAT{}, "GAT", "weighs neighbours by attention"},
+		{gnn.GATv2{}, "GATv2", "attention whose ranking depends on the node that asks"},
+		{gnn.Cheb{}, "ChebNet", "polynomial filters of the Laplacian"},
 		{gnn.SAGE{}, "GraphSAGE", "weighs a node apart from the mean of its neighbours"},
+		{gnn.APPNP{}, "APPNP", "spreads an MLP's predictions by personalised PageRank"},
+		{gnn.GIN{}, "GIN", "sums neighbours, and so can count them"},
+		{gnn.GCNII{}, "GCNII", "deep GCN that keeps returning to its first layer"},
 	}
 }
 

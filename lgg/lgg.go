@@ -8,6 +8,7 @@ package lgg
 
 import (
 	"context"
+	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gnn"
@@ -51,6 +52,11 @@ func Generate(ctx context.Context, g *graph.Graph, generator gen.Generator, opti
 	c := configure(options)
 	standIn, _, err := gen.Generate(ctx, generator, g, c.nodes, c.src)
 	return standIn, err
+}
+
+// LoadClassifier reads what [gnn.Classifier.Save] wrote. If its model is not in the catalogue, pass that too.
+func LoadClassifier(ctx context.Context, path string, own ...gnn.Model) (*gnn.Classifier, error) {
+	return gnn.Load(ctx, path, slices.Concat(own, methods(Models()))...)
 }
 
 // A Trained is a classifier with its score on the graph that it was trained on.

@@ -2,6 +2,7 @@ package gnn
 
 import (
 	"math"
+	"math/rand/v2"
 
 	ops "github.com/gomlx/gomlx/core/graph"
 
@@ -13,46 +14,67 @@ import (
 // Reference: Kingma and Ba, ICLR 2015.
 const beta1, beta2, adamEpsilon = 0.9, 0.999, 1e-8
 
-// adamSeries names what Adam keeps for each weight, in the order of adamStep's results.
-var adamSeries = []string{"weight", "momentum", "variance"}
+var (
+	inMomentum = input{name: "momentum"}
+	inVariance = input{name: "variance"}
+	inAdam     = input{name: "adam"} // This step's constants.
+)
 
-// adamStep returns each weight, and its two moments, after one step down the gradient of loss.
-func (b *builder) adamStep(loss Tensor) []Tensor {
+// adamStep returns the weights and their two moments after one step down the
+// gradient of loss, and then the numbers to report, as one vector.
+func (b *builder) adamStep(loss Tensor, report ...Tensor) []Tensor {
 	constant := func(i int) Tensor { return ops.Reshape(ops.Slice(b.input(inAdam), ops.AxisElem(i))) }
-	rate, correction, decay := constant(0), constant(1), constant(2)
-	weights := make([]Tensor, len(b.specs))
-	for i := range weights {
-		weights[i] = b.input(input{"weight", i})
-	}
-	blend := func(old, fresh Tensor, beta float64) Tensor {
-		return ops.Add(ops.MulScalar(old, beta), ops.MulScalar(fresh, 1-beta))
-	}
-	var updated []Tensor
-	for i, gradient := range ops.Gradient(loss, weights...) {
-		gradient = ops.Add(gradient, ops.Mul(decay, weights[i]))
-		momentum := blend(b.input(input{"momentum", i}), gradient, beta1)
-		variance := blend(b.input(input{"variance", i}), ops.Square(gradient), beta2)
-		step := ops.Div(ops.Mul(rate, momentum), ops.AddScalar(ops.Sqrt(ops.Mul(correction, variance)), adamEpsilon))
-		updated = append(updated, ops.Sub(weights[i], step), momentum, variance)
-	}
-	return updated
-}
-
-// putAdamConstants sets the constants of the t-th step, counting from 1.
-func (f *feed) putAdamConstants(t int, options Options) {
-	rate, correction := options.LearningRate/(1-math.Pow(beta1, float64(t))), 1/(1-math.Pow(beta2, float64(t)))
-	put(f, inAdam, []float32{float32(rate), float32(correction), float32(*options.WeightDecay)}, 3)
-}
-
-// putInitialWeights draws the weights in Go, so that they are the same on any backend.
-func (f *feed) putInitialWeights(specs []weightSpec, src random.Source) {
-	for i, spec := range specs {
-		rng, values := src.At(i).Rand(), make([]float32, spec.rows*spec.cols)
-		put(f, input{"momentum", i}, values, spec.rows, spec.cols)
-		put(f, input{"variance", i}, values, spec.rows, spec.cols)
-		for j := range values {
-			values[j] = float32(spec.limit * (2*rng.Float64() - 1))
+	rate, correction := constant(0), constant(1)
+	gradients := ops.Gradient(loss, b.matrices...)
+	for i, w := range b.matrices {
+		decay := constant(2)
+		if own := b.specs[i].decay; own != 0 {
+			decay = ops.Scalar(b.graph, w.DType(), own)
 		}
-		put(f, input{"weight", i}, values, spec.rows, spec.cols)
+		gradients[i] = ops.Add(gradients[i], ops.Mul(decay, w))
 	}
+	gradient := joined(gradients)
+	momentum := blend(gradient, b.input(inMomentum), beta1)
+	variance := blend(ops.Square(gradient), b.input(inVariance), beta2)
+	step := ops.Div(ops.Mul(rate, momentum), ops.AddScalar(ops.Sqrt(ops.Mul(correction, variance)), adamEpsilon))
+	return []Tensor{ops.Sub(b.input(inWeights), step), momentum, variance, joined(report)}
+}
+
+// joined returns the numbers of some tensors as one vector.
+func joined(parts []Tensor) Tensor {
+	flat := make([]Tensor, len(parts))
+	for i, part := range parts {
+		flat[i] = ops.Reshape(part, part.Shape().Size())
+	}
+	return ops.Concatenate(flat, 0)
+}
+
+// An optimizer runs the programs that end in adamStep.
+type optimizer struct {
+	*network
+	f     *feed
+	keys  *rand.Rand
+	steps int
+}
+
+func (n *network) newOptimizer(f *feed, src random.Source) *optimizer {
+	weights := initialWeights(n.specs, src.For("weights"))
+	f.set(inWeights, upload(f, weights, len(weights)))
+	f.set(inMomentum, upload[float32](f, nil, len(weights)))
+	f.set(inVariance, upload[float32](f, nil, len(weights)))
+	return &optimizer{network: n, f: f, keys: src.For("dropout").Rand()}
+}
+
+// step changes the feed's weights, and returns the numbers that the program reports.
+func (o *optimizer) step(purpose string, build func(*builder) []Tensor) []float32 {
+	o.steps++
+	t, f := float64(o.steps), o.f
+	rate, correction := o.options.LearningRate/(1-math.Pow(beta1, t)), 1/(1-math.Pow(beta2, t))
+	f.set(inAdam, upload(f, []float32{float32(rate), float32(correction), float32(*o.options.WeightDecay)}, 3))
+	f.set(inKey, upload(f, []uint32{o.keys.Uint32()}))
+	outputs := o.run(purpose, f, build)
+	for i, in := range []input{inWeights, inMomentum, inVariance} {
+		f.set(in, outputs[i])
+	}
+	return download(outputs[3])
 }

@@ -1,49 +1,48 @@
 package gnn
 
-import (
-	ops "github.com/gomlx/gomlx/core/graph"
+// Each aggregation multiplies H by a form of the adjacency matrix A, which holds
+// the edges' weights; D holds its row sums. Time O(m × columns).
+
+var (
+	sum         = operator{name: "sum"}
+	sumWithSelf = operator{name: "sum with self", looped: true}
+	mean        = operator{name: "mean", a: 1}
+	balanced    = operator{name: "balanced sum", a: 0.5, b: 0.5}
+	smooth      = operator{name: "smooth", looped: true, a: 0.5, b: 0.5}
 )
 
-// Sum returns AH: for each node the sum of its neighbours' rows, each times the
-// weight of its edge. Time O(m·columns), with no buffer of that size.
-func (n *Net) Sum(h Tensor) Tensor {
-	present := n.input(inPresent)
-	return ops.Mul(present, n.sumNeighbors(ops.Mul(present, h)))
-}
+// Sum returns AH: for each node the sum of its neighbours' rows, each times the weight of its edge.
+func (n *Net) Sum(h Tensor) Tensor { return n.aggregate(sum, h) }
+
+// SumWithSelf returns (A+I)H.
+func (n *Net) SumWithSelf(h Tensor) Tensor { return n.aggregate(sumWithSelf, h) }
 
 // Mean returns D⁻¹AH: the weighted mean of the neighbours' rows, or zero for an isolated node.
-func (n *Net) Mean(h Tensor) Tensor { return ops.Mul(n.input(inMeanScale), n.Sum(h)) }
+func (n *Net) Mean(h Tensor) Tensor { return n.aggregate(mean, h) }
 
-// Smooth returns ÂH, where Â = D̃^-½ (A+I) D̃^-½ and D̃ holds the row sums of A+I.
-func (n *Net) Smooth(h Tensor) Tensor {
-	scale := n.input(inSmoothScale)
-	h = ops.Mul(scale, h)
-	return ops.Mul(scale, ops.Add(n.sumNeighbors(h), h))
-}
+// BalancedSum returns D^-½ A D^-½ H, which is zero for an isolated node.
+func (n *Net) BalancedSum(h Tensor) Tensor { return n.aggregate(balanced, h) }
 
-// sumNeighbors returns AH. The padding rows of h, and of the result's gradient, must be zero.
-//
-// A is symmetric, so the gradient is the same loop again. Left to itself GoMLX
-// would derive a scatter for each gather; it can replace only the gradient of an
-// identity, so that is added and its value taken away.
-func (n *Net) sumNeighbors(h Tensor) Tensor {
-	withGradient := ops.IdentityWithCustomGradient(h, func(_, v Tensor) Tensor { return n.sumTiles(v) })
-	return ops.Add(n.sumTiles(ops.StopGradient(h)), ops.Sub(withGradient, ops.StopGradient(withGradient)))
-}
+// Smooth returns ÂH, where Â = (D+I)^-½ (A+I) (D+I)^-½.
+func (n *Net) Smooth(h Tensor) Tensor { return n.aggregate(smooth, h) }
 
-// sumTiles adds up each tile with one gather for each of its columns, which XLA
-// fuses into one loop, and then adds each node's tiles together.
-func (n *Net) sumTiles(h Tensor) Tensor {
-	var sums Tensor
-	for column := range tileWidth {
-		rows := ops.Gather(h, n.input(input{"neighbors", column}))
-		if n.weighted {
-			rows = ops.Mul(rows, n.input(input{"edge weights", column}))
-		}
-		if column > 0 {
-			rows = ops.Add(sums, rows)
-		}
-		sums = rows
+func (n *Net) aggregate(op operator, h Tensor) Tensor {
+	n.readsEdges = true
+	if x, isFixed := n.fixed[h]; isFixed {
+		x = aggregated(op, x)
+		h = n.input(x)
+		n.fixed[h] = x
+		return h
 	}
-	return ops.ScatterSum(ops.ZerosLike(h), n.input(inOwners), sums, true, false)
+	return n.tiles(op.asMatrix()).product(n.rows, tiles.values, h)
+}
+
+// Convolve returns aggregate(H)W, with W as for [Net.Linear]. The aggregation
+// must be linear: it is then the same before and after W, and runs where it is
+// cheaper. That is the narrower side, or once for all steps if H is the features.
+func (n *Net) Convolve(aggregate func(Tensor) Tensor, h Tensor, width int) Tensor {
+	if _, isFixed := n.fixed[h]; isFixed || columns(h) < width && n.entries[h] == nil {
+		return n.Linear(aggregate(h), width)
+	}
+	return aggregate(n.Linear(h, width))
 }

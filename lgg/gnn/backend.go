@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -14,35 +15,38 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/internal/home"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
-// A device is an open GoMLX backend.
-type device struct {
-	compute.Backend
+// A Device runs networks.
+type Device struct {
+	backend  compute.Backend
 	name     string
 	fallback error // Why XLA is not in use, if that was not the user's choice.
 	told     sync.Once
 }
 
-var sharedDevice = sync.OnceValues(openDevice)
+// Name returns "xla:cpu", "xla:cuda", or "go" for GoMLX's pure-Go backend, which
+// gives the same numbers far more slowly.
+func (d *Device) Name() string { return d.name }
 
-// Backend returns the name of what runs the networks: "xla:cpu", "xla:cuda", or
-// "go" for GoMLX's pure-Go backend, which gives the same numbers far more slowly.
-//
-// $GOMLX_BACKEND, if set, decides. Otherwise $LGG_DEVICE is "cpu", the default,
-// or "cuda", and names one of the plugins that lgg setup installs. Without a
-// usable plugin "cpu" falls back to pure Go, with a notice, and "cuda" is an
-// error. The choice holds for the life of the process. Nothing is downloaded.
-func Backend(ctx context.Context) (string, error) {
-	d, err := currentDevice(ctx)
-	if err != nil {
-		return "", err
-	}
-	return d.name, nil
+type deviceKey struct{}
+
+// On returns a context in which networks are trained and applied on d.
+func On(ctx context.Context, d *Device) context.Context {
+	return context.WithValue(ctx, deviceKey{}, d)
 }
 
-func currentDevice(ctx context.Context) (*device, error) {
-	d, err := sharedDevice()
+var sharedDevice = sync.OnceValues(openDefault)
+
+// CurrentDevice returns the device that [On] chose, or else the process's own.
+//
+// For that $GOMLX_BACKEND, if set, decides. Otherwise $LGG_DEVICE is "cpu", the
+// default, or "cuda", and is opened by [Open]. Nothing is downloaded.
+func CurrentDevice(ctx context.Context) (d *Device, err error) {
+	if d, _ = ctx.Value(deviceKey{}).(*Device); d == nil {
+		d, err = sharedDevice()
+	}
 	if err == nil && d.fallback != nil {
 		d.told.Do(func() {
 			progress.Notice(ctx, fmt.Sprintf("Using the pure-Go backend, which is many times slower than XLA, because %v.", d.fallback))
@@ -51,43 +55,79 @@ func currentDevice(ctx context.Context) (*device, error) {
 	return d, err
 }
 
-func openDevice() (*device, error) {
+// Backend returns the name of the [CurrentDevice].
+func Backend(ctx context.Context) (string, error) {
+	d, err := CurrentDevice(ctx)
+	if err != nil {
+		return "", err
+	}
+	return d.name, nil
+}
+
+func openDefault() (*Device, error) {
 	if choice := os.Getenv(compute.ConfigEnvVar); choice != "" {
 		avoidStaleProducts(choice)
 		backend, err := compute.NewWithConfig(choice)
 		if err != nil {
 			return nil, fmt.Errorf("%s=%s: %w", compute.ConfigEnvVar, choice, err)
 		}
-		return &device{Backend: backend, name: choice}, nil
+		return &Device{backend: backend, name: choice}, nil
 	}
-	kind := cmp.Or(os.Getenv("LGG_DEVICE"), "cpu")
-	if kind != "cpu" && kind != "cuda" {
-		return nil, fmt.Errorf("LGG_DEVICE must be cpu or cuda, not %q", kind)
+	d, err := Open(cmp.Or(os.Getenv("LGG_DEVICE"), "cpu"), "")
+	if err != nil {
+		return nil, fmt.Errorf(`%w; choose the kernel "Go (lgg, CPU)", or unset LGG_DEVICE`, err)
 	}
-	backend, problem := openPlugin(kind)
-	if problem == nil {
-		return &device{Backend: backend, name: "xla:" + kind}, nil
-	}
-	if kind == "cuda" {
-		return nil, fmt.Errorf(`CUDA cannot be used, because %w; choose the kernel "Go (lgg, CPU)", or unset LGG_DEVICE`, problem)
-	}
-	backend, err := gobackend.New("")
-	return &device{Backend: backend, name: gobackend.BackendName, fallback: problem}, err
+	return d, nil
 }
 
-func openPlugin(kind string) (compute.Backend, error) {
-	dir, err := home.Find()
+// Open opens a device of the kind "cpu", "cuda" or "go". The first two use the
+// XLA plugin at a path or, if that is empty, the one that lgg setup installed.
+// Without that one "cpu" falls back to "go", with a notice at first use.
+func Open(kind, plugin string) (*Device, error) {
+	var problem error
+	switch kind {
+	case "cpu", "cuda":
+		var backend compute.Backend
+		if backend, problem = openPlugin(kind, plugin); problem == nil {
+			return &Device{backend: backend, name: "xla:" + kind}, nil
+		}
+		if kind == "cuda" || plugin != "" {
+			return nil, fmt.Errorf("%s cannot be used, because %w", strings.ToUpper(kind), problem)
+		}
+	case gobackend.BackendName:
+	default:
+		return nil, prose.Unknown("device", kind, []string{"cpu", "cuda", gobackend.BackendName})
+	}
+	backend, err := gobackend.New("")
 	if err != nil {
 		return nil, err
 	}
-	if _, err := os.Stat(dir.Plugin(kind)); err != nil || dir.Installed("xla-"+kind) == "" {
-		if kind == "cuda" {
-			return nil, errors.New("XLA's CUDA plugin is not installed (lgg setup --cuda installs it)")
+	return &Device{backend: backend, name: gobackend.BackendName, fallback: problem}, nil
+}
+
+func openPlugin(kind, plugin string) (compute.Backend, error) {
+	if plugin == "" {
+		dir, err := home.Find()
+		if err != nil {
+			return nil, err
 		}
-		return nil, errors.New("XLA's CPU plugin is not installed (lgg setup installs it)")
+		plugin = dir.Plugin(kind)
+		if _, err := os.Stat(plugin); err != nil || dir.Installed("xla-"+kind) == "" {
+			if kind == "cuda" {
+				return nil, errors.New("XLA's CUDA plugin is not installed (lgg setup --cuda installs it)")
+			}
+			return nil, errors.New("XLA's CPU plugin is not installed (lgg setup installs it)")
+		}
 	}
-	avoidStaleProducts(dir.Plugin(kind))
-	return openXLA(dir, kind)
+	plugin, err := filepath.Abs(plugin) // Given a bare name, go-xla would download one.
+	if err == nil {
+		_, err = os.Stat(plugin)
+	}
+	if err != nil {
+		return nil, err
+	}
+	avoidStaleProducts(plugin)
+	return openXLA(kind, plugin)
 }
 
 // avoidStaleProducts turns XNNPACK off in OpenXLA's CPU plugin. With it on, a

@@ -26,14 +26,20 @@ func TestWithoutAPluginTheCPUFallsBackAndCUDARefuses(t *testing.T) {
 	t.Setenv("LGG_HOME", t.TempDir())
 	t.Setenv("GOMLX_BACKEND", "")
 	t.Setenv("LGG_DEVICE", "cuda")
-	check.Fails(t, check.Err(openDevice()), "lgg setup --cuda", `"Go (lgg, CPU)"`)
+	check.Fails(t, check.Err(openDefault()), "lgg setup --cuda", `"Go (lgg, CPU)"`)
 
 	t.Setenv("LGG_DEVICE", "cpu")
-	defer func(old func() (*device, error)) { sharedDevice = old }(sharedDevice)
-	sharedDevice = sync.OnceValues(openDevice)
+	defer func(old func() (*Device, error)) { sharedDevice = old }(sharedDevice)
+	sharedDevice = sync.OnceValues(openDefault)
 	var heard check.Notices
 	slow := check.Must(Train(progress.With(t.Context(), &heard), GCN{}, g, options, random.Seed(1)))
 	check.Equal(t, "backend", slow.Training.Backend, "go")
 	check.Says(t, heard.String(), "pure-Go backend", "lgg setup")
 	check.Near(t, "losses", slow.Training.Epochs, usual.Training.Epochs, 1e-4)
+}
+
+func TestGPUMemoryIsThatOfOurProcess(t *testing.T) {
+	const listing = "71, 500\n7, 1200\n9, [N/A]\n7, 30"
+	check.Equal(t, "on two GPUs", check.Must(heldBy(7, listing)), 1230)
+	check.Fails(t, check.Err(heldBy(9, listing)), "does not list this process")
 }

@@ -4,18 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
-	"github.com/gomlx/compute/dtypes"
 	ops "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
 // A Classifier is a model trained to predict the classes of nodes.
 type Classifier struct {
-	network
+	*network
 	Classes []string
 }
 
@@ -39,21 +40,62 @@ var errNoFeatures = errors.New("the graph has no features")
 // Train fits a model to the labels of g's training nodes, by cross-entropy and
 // Adam, and keeps the epoch with the best accuracy on its validation nodes (on
 // the training nodes, if it has none). It reads no other label.
+//
+// Each step sees the whole graph, unless that would take about 8 GB or
+// [Options.Batch] is set. Then it sees sampled neighbourhoods.
 func Train(ctx context.Context, model Model, g *graph.Graph, options Options, src random.Source) (*Classifier, error) {
 	if err := Trainable(g); err != nil {
 		return nil, err
 	}
-	classes := g.Labels().Classes
-	n, err := fit(ctx, model, len(classes), classification{g}, g, options, src)
+	c, classes := classification{g.Labeled(graph.Train), g.Labeled(graph.Validation)}, g.Labels().Classes
+	if c.validation == nil {
+		c.validation = c.train
+	}
+	n, err := fit(ctx, model, g.Features().Cols, len(classes), g, options, src, func(o *optimizer, whole view) (round, error) {
+		if options.Batch == 0 {
+			if !o.tooLargeForOneStep(g) {
+				return onWholeGraph(c)(o, whole)
+			}
+			progress.Notice(ctx, fmt.Sprintf("%s is too large for one step, so %s trains on sampled neighbourhoods.", g.Name(), model.Name()))
+		}
+		return c.inBatches(o, whole, src), nil
+	})
 	if err != nil {
 		return nil, err
 	}
 	return &Classifier{n, classes}, nil
 }
 
-// Posteriors returns for each node of g the probability of each of the classifier's classes.
+// Posteriors returns for each node of g the probability of each of the
+// classifier's classes. If g is too large for one step they come from sampled
+// neighbourhoods, the same at each call.
 func (c *Classifier) Posteriors(ctx context.Context, g *graph.Graph) (graph.Matrix, error) {
-	return c.apply(ctx, "classify", g, nil, func(net *Net) Tensor { return ops.Softmax(logits(net)) })
+	return c.posteriors(ctx, g, nil)
+}
+
+// posteriors has a row for each of the nodes, or of g's if they are nil.
+func (c *Classifier) posteriors(ctx context.Context, g *graph.Graph, nodes []int) (graph.Matrix, error) {
+	return apply(ctx, c.network, g, func(f *feed, whole view) (out graph.Matrix, err error) {
+		if nodes == nil {
+			nodes = whole.nodes
+		}
+		out = graph.Matrix{Rows: len(nodes), Cols: c.outputs}
+		collect := func(rows []int) {
+			all := c.outputFor("classify", f, len(f.nodes), func(net *Net) Tensor { return ops.Softmax(net.forward(net.features())) })
+			for _, row := range rows {
+				out.Data = append(out.Data, all.Row(row)...)
+			}
+		}
+		if c.tooLargeForOneStep(g) {
+			err = c.eachBatch(ctx, f, whole, nodes, random.Seed(0).Rand(), collect)
+		} else if err = c.show(f, whole); err == nil {
+			collect(nodes)
+		}
+		if i := slices.IndexFunc(out.Data, func(p float32) bool { return math.IsNaN(float64(p)) }); i >= 0 {
+			err = fmt.Errorf("%s: the output for node %s is not a number; the features are too large", c.model.Name(), g.ID(nodes[i/out.Cols]))
+		}
+		return out, err
+	})
 }
 
 // Predict returns the likeliest class for each node of g.
@@ -64,13 +106,12 @@ func (c *Classifier) Predict(ctx context.Context, g *graph.Graph) (graph.Labels,
 	}
 	labels := graph.Labels{Of: make([]int32, g.NumNodes()), Classes: c.Classes}
 	for v := range labels.Of {
-		row := posteriors.Row(v)
-		if labels.Of[v] = int32(slices.Index(row, slices.Max(row))); labels.Of[v] < 0 {
-			return graph.Labels{}, fmt.Errorf("%s: the output for node %s is not a number; its features are too large", c.model.Name(), g.ID(v))
-		}
+		labels.Of[v] = int32(likeliest(posteriors.Row(v)))
 	}
 	return labels, nil
 }
+
+func likeliest(posterior []float32) int { return slices.Index(posterior, slices.Max(posterior)) }
 
 // Accuracy returns the share of g's labelled nodes of a role that the classifier
 // gets right. Classes are matched by name, so g need not be the training graph.
@@ -79,56 +120,33 @@ func (c *Classifier) Accuracy(ctx context.Context, g *graph.Graph, role graph.Ro
 	if nodes == nil {
 		return 0, errors.New("the graph has no labelled node to score")
 	}
-	predicted, err := c.Predict(ctx, g)
+	posteriors, err := c.posteriors(ctx, g, nodes)
 	if err != nil {
 		return 0, err
 	}
 	right := 0
-	for _, v := range nodes {
-		if c.Classes[predicted.Of[v]] == g.Labels().Classes[g.Label(v)] {
+	for i, v := range nodes {
+		if c.Classes[likeliest(posteriors.Row(i))] == g.Labels().Classes[g.Label(v)] {
 			right++
 		}
 	}
 	return float64(right) / float64(len(nodes)), nil
 }
 
-type classification struct{ g *graph.Graph }
+type classification struct{ train, validation []int }
 
 func (classification) name() string { return "classifier" }
 
 func (c classification) putTargets(f *feed) {
-	train, validation := c.g.Labeled(graph.Train), c.g.Labeled(graph.Validation)
-	if validation == nil {
-		validation = train
-	}
-	labels := make([]int32, f.rows)
-	for _, v := range slices.Concat(train, validation) {
-		labels[v] = int32(c.g.Label(v))
-	}
-	put(f, inLabels, labels, f.rows)
-	f.putMask(inTrain, train)
-	f.putMask(inValidation, validation)
+	trainTargets.put(f, c.train)
+	validationTargets.put(f, c.validation)
 }
 
 func (classification) trainLoss(net *Net) Tensor {
-	return maskedMean(crossEntropy(net, logits(net)), net.input(inTrain))
+	loss, _ := trainTargets.judge(net, net.forward(net.features()))
+	return loss
 }
 
 func (classification) validate(net *Net) (loss, score Tensor) {
-	z, mask := logits(net), net.input(inValidation)
-	right := ops.Equal(ops.ArgMax(z, 1, dtypes.Int32), net.input(inLabels))
-	return maskedMean(crossEntropy(net, z), mask), maskedMean(ops.ConvertDType(right, dtypes.Float32), mask)
-}
-
-func logits(net *Net) Tensor { return net.forward(net.input(inFeatures)) }
-
-func crossEntropy(net *Net, logits Tensor) Tensor {
-	truth := ops.OneHot(net.input(inLabels), net.Outputs, dtypes.Float32)
-	return ops.Neg(ops.ReduceSum(ops.Mul(truth, ops.LogSoftmax(logits)), 1))
-}
-
-// maskedMean averages a number for each node over those where mask is 1; it is 0 if there are none.
-func maskedMean(values, mask Tensor) Tensor {
-	mask = ops.StopGradient(ops.Reshape(mask, -1))
-	return ops.Div(ops.ReduceAllSum(ops.Mul(values, mask)), ops.MaxScalar(ops.ReduceAllSum(mask), 1))
+	return validationTargets.judge(net, net.forward(net.features()))
 }

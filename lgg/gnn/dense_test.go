@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	ops "github.com/gomlx/gomlx/core/graph"
+	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
@@ -19,59 +20,6 @@ import (
 )
 
 func TestMain(m *testing.M) { testxla.Main(m) }
-
-// A dense model is a model's equation in float64 on whole matrices. It takes its weights in order from next.
-type denseModel func(a, x *mat.Dense, next func() *mat.Dense) *mat.Dense
-
-func product(factors ...mat.Matrix) *mat.Dense {
-	var out mat.Dense
-	out.Product(factors...)
-	return &out
-}
-
-func mapped(m mat.Matrix, f func(i, j int, x float64) float64) *mat.Dense {
-	var out mat.Dense
-	out.Apply(f, m)
-	return &out
-}
-
-func plusRow(m, row *mat.Dense) *mat.Dense {
-	return mapped(m, func(_, j int, x float64) float64 { return x + row.At(0, j) })
-}
-
-func denseSmooth(a *mat.Dense) *mat.Dense {
-	return mapped(a, func(i, j int, x float64) float64 {
-		if i == j {
-			x++
-		}
-		return x / math.Sqrt((1+mat.Sum(a.RowView(i)))*(1+mat.Sum(a.RowView(j))))
-	})
-}
-
-func denseMean(a *mat.Dense) *mat.Dense {
-	return mapped(a, func(i, _ int, x float64) float64 { return x / max(1e-300, mat.Sum(a.RowView(i))) })
-}
-
-func twoLayers(layer denseModel) denseModel {
-	return func(a, x *mat.Dense, next func() *mat.Dense) *mat.Dense {
-		return layer(a, mapped(layer(a, x, next), func(_, _ int, x float64) float64 { return max(0, x) }), next)
-	}
-}
-
-var denseModels = map[Model]denseModel{
-	MLP{}: twoLayers(func(_, h *mat.Dense, next func() *mat.Dense) *mat.Dense { return plusRow(product(h, next()), next()) }),
-	GCN{}: twoLayers(func(a, h *mat.Dense, next func() *mat.Dense) *mat.Dense {
-		return plusRow(product(denseSmooth(a), h, next()), next())
-	}),
-	SAGE{}: twoLayers(func(a, h *mat.Dense, next func() *mat.Dense) *mat.Dense {
-		own := product(h, next())
-		own.Add(own, product(denseMean(a), h, next()))
-		return plusRow(own, next())
-	}),
-	SGC{}: func(a, x *mat.Dense, next func() *mat.Dense) *mat.Dense {
-		return plusRow(product(denseSmooth(a), denseSmooth(a), x, next()), next())
-	},
-}
 
 // denseCases have a hub of several tiles, isolated nodes, weights and no edges.
 func denseCases() []*graph.Graph {
@@ -90,85 +38,150 @@ func denseCases() []*graph.Graph {
 	return graphs
 }
 
-func widen(values []float32) []float64 {
-	wide := make([]float64, len(values))
-	for i, x := range values {
-		wide[i] = float64(x)
-	}
-	return wide
+// A rig is a network with random weights, and a feed that shows it a graph.
+type rig struct {
+	*network
+	f *feed
 }
 
-// runAlone compiles and runs a computation on g, with random weights, which it returns too.
-func runAlone(t *testing.T, g *graph.Graph, a architecture, key uint32, build func(*builder) []Tensor) (outputs [][]float64, weights []*mat.Dense) {
+const rigOutputs = 3
+
+func newRig(t *testing.T, model Model, g *graph.Graph, form form, options Options) rig {
 	t.Helper()
-	f := check.Must(upload(g, check.Must(fitScaler(ScaleNone, g.Features())), a.hidden))
-	defer f.free()
-	put(f, inKey, []uint32{key})
-	p := compile(check.Must(currentDevice(t.Context())), t.Name(), a, f, build)
+	d := check.Must(CurrentDevice(t.Context()))
+	options.Hidden = 12 // Wider than the 8 features and the outputs, so both orders of a convolution run.
+	r := rig{check.Must(newNetwork(d, model, g.Features().Cols, rigOutputs, options)), newFeed(d, check.Must(fitScaler(ScaleNone, g.Features())))}
+	t.Cleanup(r.f.free)
 	rng := random.Seed(2).Rand()
-	for i, spec := range p.specs {
-		values := make([]float32, spec.rows*spec.cols)
-		for j := range values {
-			values[j] = float32(rng.NormFloat64() / 2)
-		}
-		put(f, input{"weight", i}, values, spec.rows, spec.cols)
-		weights = append(weights, mat.NewDense(spec.rows, spec.cols, widen(values)))
+	for range countWeights(r.specs) {
+		r.weights = append(r.weights, float32(rng.NormFloat64()/3))
 	}
-	for _, output := range p.run(f) {
-		outputs = append(outputs, widen(download(output)))
+	r.f.set(inWeights, upload(r.f, r.weights, len(r.weights)))
+	r.turnTo(check.Must(wholeView(g)), 1)
+	r.f.form = form
+	return r
+}
+
+func (r rig) turnTo(v view, key uint32) {
+	r.f.show(v)
+	r.f.set(inKey, upload(r.f, []uint32{key}))
+	r.f.putMask(inShown, check.Must(wholeView(v.g)).nodes[:len(v.nodes)])
+}
+
+// pass returns the outputs, and the gradient of the sum of their sines.
+func (r rig) pass(training bool) (outputs, gradient []float64) {
+	got := r.run(fmt.Sprint("test ", training), r.f, func(b *builder) []Tensor {
+		net := b.net(training)
+		out := net.forward(net.features())
+		return []Tensor{out, joined(ops.Gradient(ops.ReduceAllSum(ops.Mul(b.input(inShown), ops.Sin(out))), b.matrices...))}
+	})
+	return widen(download(got[0]))[:len(r.f.nodes)*rigOutputs], widen(download(got[1]))
+}
+
+// dense evaluates a model's equation with the given weights.
+func (r rig) dense(equation denseModel, a *mat.Dense, weights []float64) *mat.Dense {
+	x, specs := mat.NewDense(len(r.f.nodes), r.width, nil), r.specs
+	for row, v := range r.f.nodes {
+		x.SetRow(row, widen(r.f.g.Features().Row(v)))
 	}
-	return outputs, weights
+	return equation(a, x, func() *mat.Dense {
+		w := mat.NewDense(specs[0].Rows, specs[0].Cols, weights[:specs[0].Rows*specs[0].Cols])
+		weights, specs = weights[specs[0].Rows*specs[0].Cols:], specs[1:]
+		return w
+	})
+}
+
+func (r rig) checkAgainst(t *testing.T, equation denseModel, a *mat.Dense) {
+	t.Helper()
+	outputs, gradient := r.pass(false)
+	check.Near(t, "outputs", outputs, r.dense(equation, a, widen(r.weights)).RawMatrix().Data, 1e-4)
+	want := fd.Gradient(nil, func(weights []float64) float64 {
+		return mat.Sum(mapped(r.dense(equation, a, weights), func(_, _ int, x float64) float64 { return math.Sin(x) }))
+	}, widen(r.weights), &fd.Settings{Formula: fd.Central, Step: 1e-7})
+	check.Near(t, "gradient", gradient, want, 1e-3)
+}
+
+func adjacency(g *graph.Graph) *mat.Dense {
+	a := mat.NewDense(g.NumNodes(), g.NumNodes(), nil)
+	for e, weight := range g.Edges() {
+		a.Set(int(e.U), int(e.V), weight)
+		a.Set(int(e.V), int(e.U), weight)
+	}
+	return a
 }
 
 func TestModelsAndTheirGradientsMatchTheDenseEquations(t *testing.T) {
-	const hidden, classes = 12, 3 // Wider and narrower than the 8 features, so both orders of a convolution run.
-	for model, dense := range denseModels {
-		for _, g := range denseCases() {
-			got, weights := runAlone(t, g, architecture{model, hidden, 2, classes, 0}, 0, func(b *builder) []Tensor {
-				out := logits(b.net(false))
-				var all []Tensor
-				for i := range b.specs {
-					all = append(all, b.input(input{"weight", i}))
+	shortcuts := map[string][]form{
+		"sgc": {reusedFeatures, sparseFeatures}, "gcn": {reusedFeatures, sparseFeatures}, "sage": {reusedFeatures, sparseFeatures},
+		"cheb": {reusedFeatures}, "gin": {reusedFeatures},
+	}
+	for model, equation := range denseModels {
+		for _, form := range append(shortcuts[model.Name()], plainFeatures) {
+			t.Run(fmt.Sprint(model.Name(), " in form ", form), func(t *testing.T) {
+				t.Parallel()
+				for _, g := range denseCases() {
+					newRig(t, model, g, form, Options{}).checkAgainst(t, equation, adjacency(g))
 				}
-				return append([]Tensor{out}, ops.Gradient(ops.ReduceAllSum(ops.Mul(b.input(inPresent), ops.Sin(out))), all...)...)
 			})
-			n := g.NumNodes()
-			a, x := mat.NewDense(n, n, nil), mat.NewDense(n, g.Features().Cols, widen(g.Features().Data))
-			for e, weight := range g.Edges() {
-				a.Set(int(e.U), int(e.V), weight)
-				a.Set(int(e.V), int(e.U), weight)
-			}
-			forward := func() *mat.Dense {
-				used := 0
-				return dense(a, x, func() *mat.Dense { used++; return weights[used-1] })
-			}
-			check.Near(t, model.Name(), got[0][:n*classes], forward().RawMatrix().Data, 1e-4)
-			for i, w := range weights {
-				var want []float64
-				for j, old := range w.RawMatrix().Data {
-					lossAt := func(value float64) float64 {
-						w.RawMatrix().Data[j] = value
-						defer func() { w.RawMatrix().Data[j] = old }()
-						return mat.Sum(mapped(forward(), func(_, _ int, x float64) float64 { return math.Sin(x) }))
-					}
-					want = append(want, (lossAt(old+1e-7)-lossAt(old-1e-7))/2e-7)
-				}
-				check.Near(t, fmt.Sprintf("%s, gradient of weight %d", model.Name(), i), got[1+i], want, 1e-3)
-			}
 		}
 	}
+}
+
+// A sample's matrix is not symmetric, so a gradient that forgot to transpose it would pass the test above.
+func TestAttentionAndSumsMatchTheDenseEquationsOnASample(t *testing.T) {
+	g := denseCases()[1]
+	v := sampler{whole: check.Must(wholeView(g)), fanout: 2, hops: 2}.around([]int{0, 5, 29}, random.Seed(1).Rand())
+	a := mat.NewDense(len(v.nodes), len(v.nodes), nil)
+	for i := range v.nodes {
+		columns, values := v.sampled.row(i)
+		for k, j := range columns {
+			a.Set(i, int(j), float64(values[k]))
+		}
+	}
+	for _, model := range []Model{GAT{Heads: 3}, GATv2{Heads: 3}, GIN{}} {
+		r := newRig(t, model, g, plainFeatures, Options{})
+		r.turnTo(v, 1)
+		r.checkAgainst(t, denseModels[model], a)
+	}
+}
+
+// With the key fixed, a pass with dropout is a function of the weights, whose slope its gradient must give.
+func TestGradientsHoldUnderDropout(t *testing.T) {
+	r := newRig(t, GAT{Heads: 3, AttentionDropout: 0.4}, denseCases()[1], sparseFeatures, Options{InputDropout: 0.3})
+	outputs, gradient := r.pass(true)
+	const step = 1e-3 // Along the gradient, so the slope is its length.
+	length := floats.Norm(gradient, 2)
+	slope := fd.Derivative(func(distance float64) (loss float64) {
+		moved := slices.Clone(r.weights)
+		for i := range moved {
+			moved[i] += float32(distance * gradient[i] / length)
+		}
+		r.f.set(inWeights, upload(r.f, moved, len(moved)))
+		outputs, _ := r.pass(true)
+		for _, x := range outputs {
+			loss += math.Sin(x)
+		}
+		return loss
+	}, 0, &fd.Settings{Formula: fd.Central, Step: step})
+	check.Near(t, "slope", slope, length, 2e-3*length)
+
+	plain := newRig(t, r.model, denseCases()[1], plainFeatures, Options{InputDropout: 0.3})
+	plainOutputs, plainGradient := plain.pass(true)
+	check.Near(t, "sparse features against dense ones", slices.Concat(outputs, gradient), slices.Concat(plainOutputs, plainGradient), 1e-4)
 }
 
 // Each bound is five standard deviations, which a fair mask breaks once in 1.7 million.
 func TestDropoutIsFairAndIndependent(t *testing.T) {
 	const p, cols = 0.3, 8
 	g := check.Must(check.Must(graph.New(8000, nil)).WithFeatures(graph.Matrix{Rows: 8000, Cols: cols, Data: slices.Repeat([]float32{1}, 8000*cols)}))
+	r := newRig(t, MLP{}, g, plainFeatures, Options{Dropout: new(p)})
 	masks := func(key uint32) [][]float64 {
-		outputs, _ := runAlone(t, g, architecture{model: MLP{}, dropout: p}, key, func(b *builder) []Tensor {
+		r.turnTo(r.f.view, key)
+		outputs := r.run(t.Name(), r.f, func(b *builder) []Tensor {
 			net := b.net(true)
 			return []Tensor{net.Dropout(b.input(inFeatures)), net.Dropout(b.input(inFeatures))}
 		})
-		return outputs
+		return [][]float64{widen(download(outputs[0])), widen(download(outputs[1]))}
 	}
 	const size = 7000 * cols
 	first, next := masks(1), masks(7)
@@ -179,12 +192,35 @@ func TestDropoutIsFairAndIndependent(t *testing.T) {
 	}
 }
 
+func TestALinkersLossAndItsGradientMatchTheirEquations(t *testing.T) {
+	g := denseCases()[0]
+	r := newRig(t, GCN{}, g, plainFeatures, Options{})
+	edges, others := []graph.Edge{{U: 0, V: 1}, {U: 0, V: 9}}, []graph.Edge{{U: 3, V: 29}, {U: 3, V: 4}, {U: 28, V: 29}}
+	trainPairs.put(r.f, edges, others)
+	got := widen(download(r.run(t.Name(), r.f, func(b *builder) []Tensor {
+		loss, _ := trainPairs.judge(b.net(false))
+		return []Tensor{joined(append([]Tensor{loss}, ops.Gradient(loss, b.matrices...)...))}
+	})[0]))
+	loss := func(weights []float64) (mean float64) {
+		z := r.dense(denseModels[GCN{}], adjacency(g), weights)
+		for i, pair := range slices.Concat(edges, others) {
+			chance := 1 / (1 + math.Exp(-mat.Dot(z.RowView(int(pair.U)), z.RowView(int(pair.V)))))
+			if i >= len(edges) {
+				chance = 1 - chance
+			}
+			mean -= math.Log(chance) / 5
+		}
+		return mean
+	}
+	check.Near(t, "loss", got[0], loss(widen(r.weights)), 1e-5)
+	check.Near(t, "gradient", got[1:], fd.Gradient(nil, loss, widen(r.weights), &fd.Settings{Formula: fd.Central, Step: 1e-7}), 1e-4)
+}
+
 func TestAdamMatchesItsEquations(t *testing.T) {
 	g, options := testgraph.Planted(60, 1), Options{Layers: 1, Epochs: 6, Scaling: ScaleNone, LearningRate: 0.1, WeightDecay: new(0.3)}
 	got := check.Must(Train(t.Context(), MLP{}, g, options, random.Seed(1)))
 	options.Epochs = 1
-	start := check.Must(Train(t.Context(), MLP{}, g, options, random.Seed(1))).weights
-	w := widen(slices.Concat(start[0].Data, start[1].Data)) // The bias is a last row, whose feature is 1.
+	w := widen(check.Must(Train(t.Context(), MLP{}, g, options, random.Seed(1))).weights) // The bias is a last row, whose feature is 1.
 	momentum, variance, train := make([]float64, len(w)), make([]float64, len(w)), g.Labeled(graph.Train)
 	for step, epoch := range got.Training.Epochs {
 		loss, gradient := 0.0, floats.ScaleTo(make([]float64, len(w)), 0.3, w)

@@ -1,55 +1,113 @@
 package gnn
 
 import (
+	"math/bits"
+	"time"
+
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/tensors"
 )
 
-// An input names one argument of a program.
+// An input is an argument of a program. A feed makes it when it is first needed,
+// or, if it has no recipe, has been given it.
 type input struct {
-	name  string
-	index int
+	name   string
+	recipe func(*feed) *tensors.Tensor
 }
 
-// The inputs that come singly. Tiles' columns, weights and Adam's moments come in series.
-var (
-	inFeatures    = input{name: "features"}
-	inOwners      = input{name: "owners"}       // The node that each tile belongs to.
-	inPresent     = input{name: "present"}      // 1 for a node and 0 for padding.
-	inMeanScale   = input{name: "mean scale"}   // 1/degree.
-	inSmoothScale = input{name: "smooth scale"} // 1/√(degree+1).
-	inLabels      = input{name: "labels"}
-	inTrain       = input{name: "train"}      // 1 for a training node.
-	inValidation  = input{name: "validation"} // 1 for a validation node.
-	inHidden      = input{name: "hidden"}     // 1 for a node whose features are withheld.
-	inKey         = input{name: "key"}        // Of this step's random choices.
-	inAdam        = input{name: "adam"}       // This step's constants.
+// A feed holds the arguments that describe one view of a graph, and the weights.
+// They stay on the device between runs.
+type feed struct {
+	view
+	device *Device
+	scaler scaler
+	form   form
+	rows   int // With padding.
+
+	tensors map[string]*tensors.Tensor
+	tilings map[string]*tiling // In Go's memory, until the tensors are made.
+	sizes   map[string]int     // What padded has answered.
+
+	preparing time.Duration // Spent on making inputs and programs.
+	compiled  int
+}
+
+// A form is how a program takes the features.
+type form int
+
+const (
+	plainFeatures  form = iota
+	reusedFeatures      // For many steps: their aggregates are computed once, and become inputs.
+	sparseFeatures      // For many steps: their products with weights are sparse.
 )
 
-// A feed holds the arguments of programs. They stay on the device between runs.
-type feed struct {
-	layout
-	tensors map[input]*tensors.Tensor
+func newFeed(d *Device, s scaler) *feed {
+	return &feed{device: d, scaler: s, tensors: map[string]*tensors.Tensor{}, tilings: map[string]*tiling{}, sizes: map[string]int{}}
 }
 
-func put[T float32 | int32 | uint32](f *feed, name input, data []T, dimensions ...int) {
-	f.set(name, tensors.FromFlatDataAndDimensions(data, dimensions...))
+// show turns the feed to a view. Only the weights and Adam's moments stay.
+func (f *feed) show(v view) {
+	for name, t := range f.tensors {
+		if name != inWeights.name && name != inMomentum.name && name != inVariance.name {
+			free(t)
+			delete(f.tensors, name)
+		}
+	}
+	clear(f.tilings)
+	f.view = v
+	f.rows = f.padded("rows", max(64, len(v.nodes)), 5)
+}
+
+// padded rounds n up to a number with so many significant bits, so that few
+// shapes need compiling. Over a run of samples the size of a thing never shrinks.
+func (f *feed) padded(thing string, n, significant int) int {
+	step := 1 << max(0, bits.Len(uint(n))-significant)
+	if f.sampled != nil && n > f.sizes[thing] {
+		n += n / 16 // Room for the samples to come.
+	}
+	if n > f.sizes[thing] || f.sampled == nil {
+		f.sizes[thing] = (n + step - 1) / step * step
+	}
+	return f.sizes[thing]
+}
+
+func (f *feed) tensor(in input) *tensors.Tensor {
+	if f.tensors[in.name] == nil {
+		f.tensors[in.name] = in.recipe(f)
+	}
+	return f.tensors[in.name]
 }
 
 // set takes over t, and frees the tensor that it replaces.
-func (f *feed) set(name input, t *tensors.Tensor) {
-	if f.tensors == nil {
-		f.tensors = map[input]*tensors.Tensor{}
-	}
-	if old := f.tensors[name]; old != nil {
+func (f *feed) set(in input, t *tensors.Tensor) {
+	if old := f.tensors[in.name]; old != nil {
 		free(old)
 	}
-	f.tensors[name] = t
+	f.tensors[in.name] = t
 }
 
 func (f *feed) free() {
 	for _, t := range f.tensors {
 		free(t)
 	}
+}
+
+type element interface{ float32 | int32 | uint32 }
+
+// newTensor returns zeros that fill has changed. On a CPU it writes straight to the device's memory.
+func newTensor[T element](f *feed, fill func([]T), dimensions ...int) *tensors.Tensor {
+	t, err := tensors.FromShapeForBackend(f.device.backend, 0, shapes.Make(dtypes.FromGenericsType[T](), dimensions...))
+	if err != nil {
+		panic(err)
+	}
+	tensors.MustMutableFlatData(t, fill)
+	return t
+}
+
+// upload returns a tensor that starts with data, and goes on with zeros.
+func upload[T element](f *feed, data []T, dimensions ...int) *tensors.Tensor {
+	return newTensor(f, func(to []T) { copy(to, data) }, dimensions...)
 }
 
 // free releases device memory at once: Go's collector does not see it, and would leave it too long.
@@ -59,4 +117,13 @@ func free(t *tensors.Tensor) { t.MustFinalizeAll() }
 func download(t *tensors.Tensor) []float32 {
 	defer free(t)
 	return tensors.MustCopyFlatData[float32](t)
+}
+
+// putMask gives a column that holds 1 in the given rows and 0 elsewhere.
+func (f *feed) putMask(in input, rows []int) {
+	f.set(in, newTensor(f, func(mask []float32) {
+		for _, row := range rows {
+			mask[row] = 1
+		}
+	}, f.rows, 1))
 }

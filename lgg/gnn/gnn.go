@@ -1,23 +1,30 @@
 // Package gnn trains graph neural networks with GoMLX, on XLA.
 //
 // A [Model] is a few lines of algebra on a [Net]. [Train] fits one to the labels
-// of a graph, and the [Classifier] that results can be applied to any graph with
-// the same features. Graphs are padded to a few sizes and passed as arguments,
-// so a model is compiled once for all seeds and for graphs of similar size.
+// of a graph, and the [Classifier] that results can be saved, and applied to any
+// graph with the same features. [TrainLinker] fits one to the edges instead.
+//
+// Graphs are padded to a few sizes and passed as arguments, so a model is
+// compiled once for all seeds and for graphs of similar size.
 package gnn
 
 import (
 	"cmp"
 	"fmt"
 	"math"
+	"reflect"
+	"strings"
 
 	ops "github.com/gomlx/gomlx/core/graph"
+
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 )
 
 // A Tensor is a value in a GoMLX computation.
 type Tensor = *ops.Node
 
-// A Model maps the nodes' features to [Net.Outputs] numbers for each node.
+// A Model maps the nodes' features to [Net.Outputs] numbers for each node. It is
+// a struct, whose fields with json tags are its options.
 type Model interface {
 	// Name is the model's short lower-case name.
 	Name() string
@@ -26,39 +33,70 @@ type Model interface {
 	Forward(net *Net, x Tensor) Tensor
 }
 
+// Title returns a model's name for tables and figures, with the options that are set: "GAT (heads=4)".
+func Title(model Model) string {
+	title := model.Name()
+	if typeName := reflect.TypeOf(model).Name(); strings.EqualFold(typeName, title) {
+		title = typeName
+	}
+	if options := settings.Assignments(model); options != nil {
+		title += " (" + strings.Join(options, ", ") + ")"
+	}
+	return title
+}
+
 // Options are the settings of a network and its training. A zero field means the default.
 type Options struct {
 	Hidden       int      `json:"hidden,omitempty" help:"width of the hidden layers (default 64)"`
 	Layers       int      `json:"layers,omitempty" help:"number of layers, or of hops for sgc (default 2)"`
 	Dropout      *float64 `json:"dropout,omitempty" help:"share of hidden units dropped in training (default 0.5)"`
+	InputDropout float64  `json:"input_dropout,omitempty" help:"share of features dropped in training (default none)"`
 	LearningRate float64  `json:"learning_rate,omitempty" help:"Adam's step size (default 0.01)"`
 	WeightDecay  *float64 `json:"weight_decay,omitempty" help:"L2 penalty, as in PyTorch's Adam (default 0.0005)"`
 	Epochs       int      `json:"epochs,omitempty" help:"most epochs (default 500)"`
 	Patience     int      `json:"patience,omitempty" help:"epochs without a better validation score before stopping (default 50)"`
 	Scaling      Scaling  `json:"scaling,omitempty" help:"of the features: large, standard, rows or none (default large)"`
+	Batch        int      `json:"batch,omitempty" help:"train a classifier on the sampled neighbourhoods of so many nodes at a time (default: on the whole graph, or 1024 if it is too large)"`
+	Fanout       int      `json:"fanout,omitempty" help:"neighbours sampled for each node (default 10)"`
 }
+
+const defaultHidden = 64
 
 // filled returns the options with the defaults written out, or what is wrong with them.
 func (o Options) filled() (Options, error) {
-	o.Hidden, o.Layers = cmp.Or(o.Hidden, 64), cmp.Or(o.Layers, 2)
+	o.Hidden, o.Layers, o.Fanout = cmp.Or(o.Hidden, defaultHidden), cmp.Or(o.Layers, 2), cmp.Or(o.Fanout, 10)
 	o.Epochs, o.Patience = cmp.Or(o.Epochs, 500), cmp.Or(o.Patience, 50)
 	o.Dropout, o.WeightDecay = cmp.Or(o.Dropout, new(0.5)), cmp.Or(o.WeightDecay, new(5e-4))
 	o.LearningRate, o.Scaling = cmp.Or(o.LearningRate, 0.01), cmp.Or(o.Scaling, ScaleLarge)
-	for _, option := range []struct {
-		name             string
-		value, low, high float64
-	}{
-		{"hidden", float64(o.Hidden), 1, 1 << 14},
-		{"layers", float64(o.Layers), 1, 256},
-		{"epochs", float64(o.Epochs), 1, math.MaxInt32},
-		{"patience", float64(o.Patience), 1, math.MaxInt32},
-		{"dropout", *o.Dropout, 0, 0.99},
-		{"weight_decay", *o.WeightDecay, 0, 1000},
-		{"learning_rate", o.LearningRate, 0, 1000},
-	} {
-		if !(option.low <= option.value && option.value <= option.high) {
-			return o, fmt.Errorf("%s must be between %.0f and %.10g, not %.10g", option.name, option.low, option.high, option.value)
-		}
+	return o, cmp.Or(
+		checkRange("hidden", o.Hidden, 1, 1<<14),
+		checkRange("layers", o.Layers, 1, maxDepth),
+		checkRange("epochs", o.Epochs, 1, math.MaxInt32),
+		checkRange("patience", o.Patience, 1, math.MaxInt32),
+		checkRange("batch", o.Batch, 0, math.MaxInt32),
+		checkRange("fanout", o.Fanout, 1, 1024),
+		checkRange("dropout", *o.Dropout, 0, 0.99),
+		checkRange("input_dropout", o.InputDropout, 0, 0.99),
+		checkRange("weight_decay", *o.WeightDecay, 0, 1000),
+		checkRange("learning_rate", o.LearningRate, 0, 1000),
+	)
+}
+
+// maxDepth limits layers and hops, each of which adds to the time to compile.
+const maxDepth = 256
+
+func checkRange[T int | float64](name string, value, low, high T) error {
+	if !(low <= value && value <= high) {
+		return fmt.Errorf("%s must be between %v and %v, not %v", name, low, high, value)
 	}
-	return o, nil
+	return nil
+}
+
+// option returns a model's option, or its default if it is zero. Like all that
+// builds a computation it panics on an error.
+func option[T int | float64](name string, value, fallback, most T) T {
+	if err := checkRange(name, value, 0, most); err != nil {
+		panic(err)
+	}
+	return cmp.Or(value, fallback)
 }

@@ -15,7 +15,12 @@ import (
 const HiddenShare = 0.1
 
 // An Imputer is a model trained to guess a node's features from those around it.
-type Imputer struct{ network }
+type Imputer struct{ *network }
+
+var (
+	inWithheld = input{name: "withheld"} // 1 for a node whose features are to be guessed.
+	inShown    = input{name: "shown"}    // 1 for any other node, and 0 for padding.
+)
 
 // TrainImputer fits a model to rebuild standardised features, by squared error.
 // At each step a fresh tenth of the nodes have their features zeroed and
@@ -25,8 +30,8 @@ func TrainImputer(ctx context.Context, model Model, g *graph.Graph, options Opti
 		return nil, errNoFeatures
 	}
 	options.Scaling = ScaleStandard
-	validation := src.For("validation").Rand().Perm(g.NumNodes())[:max(1, int(HiddenShare*float64(g.NumNodes())))]
-	n, err := fit(ctx, model, g.Features().Cols, imputation{validation}, g, options, src)
+	nodes, cut := src.For("validation").Rand().Perm(g.NumNodes()), max(1, int(HiddenShare*float64(g.NumNodes())))
+	n, err := fit(ctx, model, g.Features().Cols+1, g.Features().Cols, g, options, src, onWholeGraph(imputation{nodes[cut:], nodes[:cut]}))
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +46,13 @@ func (m *Imputer) Impute(ctx context.Context, g *graph.Graph, nodes []int) (grap
 			return graph.Matrix{}, fmt.Errorf("there is no node %d among %d", v, g.NumNodes())
 		}
 	}
-	all, err := m.apply(ctx, "impute", g, nodes, func(net *Net) Tensor { return rebuild(net, net.input(inHidden)) })
+	all, err := apply(ctx, m.network, g, func(f *feed, whole view) (graph.Matrix, error) {
+		if err := m.show(f, whole); err != nil {
+			return graph.Matrix{}, err
+		}
+		f.putMask(inWithheld, nodes)
+		return m.outputFor("impute", f, g.NumNodes(), func(net *Net) Tensor { return rebuild(net, net.input(inWithheld)) }), nil
+	})
 	if err != nil {
 		return graph.Matrix{}, err
 	}
@@ -53,21 +64,24 @@ func (m *Imputer) Impute(ctx context.Context, g *graph.Graph, nodes []int) (grap
 	return guesses, nil
 }
 
-type imputation struct{ validation []int }
+type imputation struct{ train, validation []int }
 
 func (imputation) name() string { return "imputer" }
 
-func (t imputation) putTargets(f *feed) { f.putMask(inValidation, t.validation) }
+func (t imputation) putTargets(f *feed) {
+	f.putMask(inShown, t.train)
+	f.putMask(inWithheld, t.validation)
+}
 
 func (imputation) trainLoss(net *Net) Tensor {
-	validation := net.input(inValidation)
-	chosen := ops.ConvertDType(net.flipCoins(validation.Shape(), HiddenShare), dtypes.Float32)
-	targets := ops.Mul(chosen, ops.Sub(net.input(inPresent), validation))
+	validation := net.input(inWithheld)
+	chosen := ops.ConvertDType(below(net.randomBits(validation.Shape()), HiddenShare), dtypes.Float32)
+	targets := ops.Mul(chosen, net.input(inShown))
 	return maskedMean(squaredError(net, rebuild(net, ops.Add(targets, validation))), targets)
 }
 
 func (imputation) validate(net *Net) (loss, score Tensor) {
-	validation := net.input(inValidation)
+	validation := net.input(inWithheld)
 	loss = maskedMean(squaredError(net, rebuild(net, validation)), validation)
 	return loss, ops.Neg(loss)
 }

@@ -6,10 +6,8 @@ import (
 	"errors"
 
 	"github.com/gomlx/compute"
-
-	"github.com/lgg-go/lggbench/lgg/internal/home"
 )
 
-func openXLA(home.Dir, string) (compute.Backend, error) {
+func openXLA(_, _ string) (compute.Backend, error) {
 	return nil, errors.New("this program was built without a C compiler (install gcc or clang, unset CGO_ENABLED and build it again)")
 }

@@ -1,46 +1,26 @@
 package gnn
 
 import (
-	"cmp"
 	"fmt"
-	"reflect"
 	"slices"
-	"strings"
 	"sync"
+	"time"
 
-	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/compute/shapes"
 	ops "github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
 )
 
-// An architecture is a model with its sizes.
-type architecture struct {
-	model                   Model
-	hidden, layers, outputs int
-	dropout                 float64
-}
-
-// A weightSpec is a matrix that starts uniform in ±limit.
-type weightSpec struct {
-	rows, cols int
-	limit      float64
-}
-
 // A program is a compiled computation.
 type program struct {
 	graph  *ops.Graph
 	inputs []input
-	specs  []weightSpec
+	shapes []shapes.Shape
 }
 
-// run returns the program's outputs, which the caller must free.
-func (p *program) run(f *feed) []*tensors.Tensor {
-	arguments := make([]any, len(p.inputs))
-	for i, name := range p.inputs {
-		arguments[i] = f.tensors[name]
-	}
-	return p.graph.Run(arguments...)
+// fits reports whether f's inputs have the shapes that the program takes.
+func (p *program) fits(f *feed) bool {
+	return slices.EqualFunc(p.inputs, p.shapes, func(in input, shape shapes.Shape) bool { return f.tensor(in).Shape().Equal(shape) })
 }
 
 // A builder makes a program, declaring each input when it is first used.
@@ -48,21 +28,35 @@ type builder struct {
 	program
 	architecture
 	*feed
-	nodes map[input]Tensor
+	parameters map[[2]string]Tensor
+
+	specs      []weightSpec
+	matrices   []Tensor // The weights that have been cut from their vector.
+	tracing    bool     // Whether the pass is only to learn specs and readsEdges.
+	readsEdges bool
+
+	fixed   map[Tensor]input              // The features and their aggregates, if they are reused.
+	entries map[Tensor]func(tiles) Tensor // The features in the slots of featureMatrix, if they are sparse.
 }
 
-func (b *builder) input(name input) Tensor {
-	if b.nodes[name] == nil {
-		var shape shapes.Shape
-		if t := b.tensors[name]; t != nil {
-			shape = t.Shape()
-		} else { // A weight or one of its moments.
-			shape = shapes.Make(dtypes.Float32, b.specs[name.index].rows, b.specs[name.index].cols)
-		}
-		b.nodes[name] = ops.Parameter(b.graph, fmt.Sprintf("input%d", len(b.inputs)), shape)
-		b.inputs = append(b.inputs, name)
+func newBuilder(purpose string, a architecture, f *feed) *builder {
+	return &builder{
+		program: program{graph: ops.NewGraph(f.device.backend, purpose)}, architecture: a, feed: f,
+		parameters: map[[2]string]Tensor{}, fixed: map[Tensor]input{}, entries: map[Tensor]func(tiles) Tensor{},
 	}
-	return b.nodes[name]
+}
+
+func (b *builder) input(in input) Tensor { return b.inputFor("", in) }
+
+// inputFor declares an input once for each use.
+func (b *builder) inputFor(use string, in input) Tensor {
+	key := [2]string{use, in.name}
+	if b.parameters[key] == nil {
+		shape := b.tensor(in).Shape()
+		b.parameters[key] = ops.Parameter(b.graph, fmt.Sprint("input", len(b.inputs)), shape)
+		b.inputs, b.shapes = append(b.inputs, in), append(b.shapes, shape)
+	}
+	return b.parameters[key]
 }
 
 // net starts a pass through the model.
@@ -70,29 +64,51 @@ func (b *builder) net(training bool) *Net {
 	return &Net{Hidden: b.hidden, Layers: b.layers, Outputs: b.outputs, builder: b, training: training}
 }
 
-// forward applies the model to x, and checks the shape of the result.
-func (n *Net) forward(x Tensor) Tensor {
-	out := n.model.Forward(n, x)
-	out.AssertDims(n.rows, n.outputs)
-	return out
+// run returns the outputs of the program that build describes, which the caller
+// must free. It compiles only for a purpose or shapes that are new.
+func (n *network) run(purpose string, f *feed, build func(*builder) []Tensor) []*tensors.Tensor {
+	start := time.Now()
+	key := programKey{f.device, purpose, n.key, f.form}
+	known := programs.get(key)
+	var p *program
+	if i := slices.IndexFunc(known, func(p *program) bool { return p.fits(f) }); i >= 0 {
+		p = known[i]
+	} else {
+		b := newBuilder(purpose, n.architecture, f)
+		b.specs = n.specs
+		if err := b.graph.Compile(build(b)...); err != nil {
+			panic(err) // As GoMLX does for every other step.
+		}
+		p = new(b.program)
+		programs.put(key, p)
+		f.compiled++
+	}
+	arguments := make([]any, len(p.inputs))
+	for i, in := range p.inputs {
+		arguments[i] = f.tensor(in)
+	}
+	clear(f.tilings)
+	f.preparing += time.Since(start)
+	return p.graph.Run(arguments...)
 }
 
 type programKey struct {
-	device  *device
-	purpose string
-	architecture
-	layout
+	device       *Device
+	purpose      string
+	architecture architecture
+	form         form
 }
 
 // A programCache holds up to 128 programs, and starts again when it is full.
 type programCache struct {
 	mu    sync.Mutex
-	byKey map[programKey]*program
+	byKey map[programKey][]*program // One for each set of shapes.
+	count int
 }
 
 var programs programCache
 
-func (c *programCache) get(key programKey) *program {
+func (c *programCache) get(key programKey) []*program {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.byKey[key]
@@ -101,43 +117,9 @@ func (c *programCache) get(key programKey) *program {
 func (c *programCache) put(key programKey, p *program) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.byKey == nil || len(c.byKey) == 128 {
-		c.byKey = map[programKey]*program{}
+	if c.count%128 == 0 {
+		c.byKey = map[programKey][]*program{}
 	}
-	c.byKey[key] = p
-}
-
-// compile returns the program that build describes for inputs shaped like f's.
-// It is kept for the next caller with the same purpose, unless the model is a
-// pointer or holds a slice or function, whose contents might change.
-func compile(d *device, purpose string, a architecture, f *feed, build func(*builder) []Tensor) *program {
-	model := reflect.ValueOf(a.model)
-	reusable := model.Comparable() && model.Kind() != reflect.Pointer
-	key := programKey{d, purpose, a, f.layout}
-	anyEdges := key // The key of a program that reads no edge.
-	anyEdges.tiles, anyEdges.weighted = 0, false
-	if reusable {
-		if p := cmp.Or(programs.get(key), programs.get(anyEdges)); p != nil {
-			return p
-		}
-	}
-	b := &builder{program: program{graph: ops.NewGraph(d.Backend, purpose)}, architecture: a, feed: f, nodes: map[input]Tensor{}}
-	if err := b.graph.Compile(build(b)...); err != nil {
-		panic(err) // As GoMLX does for every other step; catch takes them all.
-	}
-	p := new(b.program)
-	if !slices.Contains(p.inputs, inOwners) {
-		key = anyEdges
-	}
-	if reusable {
-		programs.put(key, p)
-	}
-	return p
-}
-
-// catch turns a panic, which is how GoMLX reports errors, into an error of one line.
-func catch(model Model, err *error) {
-	if problem := recover(); problem != nil {
-		*err = fmt.Errorf("%s: %s", model.Name(), strings.Join(strings.Fields(fmt.Sprint(problem)), " "))
-	}
+	c.byKey[key] = append(c.byKey[key], p)
+	c.count++
 }

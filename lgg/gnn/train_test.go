@@ -15,6 +15,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
+var models = []gnn.Model{gnn.MLP{}, gnn.SGC{}, gnn.GCN{}, gnn.GAT{}, gnn.GATv2{}, gnn.Cheb{}, gnn.SAGE{}, gnn.APPNP{}, gnn.GIN{}, gnn.GCNII{}}
+
 func accuracy(t *testing.T, model gnn.Model, train, test *graph.Graph, seed uint64) float64 {
 	t.Helper()
 	classifier, err := gnn.Train(t.Context(), model, train, gnn.Options{}, random.Seed(seed))
@@ -37,10 +39,13 @@ func TestGCNReachesEightyPerCentOnCora(t *testing.T) {
 func TestEdgesHelpAlsoOnAGraphNotTrainedOn(t *testing.T) {
 	train, test := testgraph.Planted(600, 1), testgraph.Planted(900, 2)
 	blind := accuracy(t, gnn.MLP{}, train, test, 1)
-	for _, model := range []gnn.Model{gnn.SGC{}, gnn.GCN{}, gnn.SAGE{}} {
-		if got := accuracy(t, model, train, test, 1); blind < 0.55 || got < blind+0.15 {
-			t.Errorf("%s scores %.2f, and the MLP %.2f", model.Name(), got, blind)
-		}
+	for _, model := range models[1:] {
+		t.Run(model.Name(), func(t *testing.T) {
+			t.Parallel()
+			if got := accuracy(t, model, train, test, 1); blind < 0.55 || got < blind+0.15 {
+				t.Errorf("it scores %.2f, and the MLP %.2f", got, blind)
+			}
+		})
 	}
 }
 

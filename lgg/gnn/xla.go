@@ -6,25 +6,46 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"strings"
 
 	"github.com/gomlx/compute"
 	"github.com/gomlx/go-xla/compute/xla"
-
-	"github.com/lgg-go/lggbench/lgg/internal/home"
+	"github.com/gomlx/go-xla/pjrt"
 )
 
-// openXLA loads a plugin by its absolute path, which keeps go-xla from downloading one.
-func openXLA(dir home.Dir, kind string) (compute.Backend, error) {
-	if kind == "cuda" && !strings.Contains(os.Getenv("XLA_FLAGS"), "xla_gpu_cuda_data_dir") {
-		// go-xla does not know pip's layout: it would warn, and not tell XLA where ptxas and libdevice are.
-		toolkit := filepath.Join(dir.Packages(kind), "nvidia", "cu13")
-		addXLAFlag(fmt.Sprintf("--xla_gpu_cuda_data_dir=%q", toolkit))
-		_ = os.Setenv("GOPJRT_CUDA_CHECKS", "0") // It fails only on a malformed name.
+// openXLA loads the plugin at an absolute path, and checks that it is of the kind wanted.
+func openXLA(kind, plugin string) (compute.Backend, error) {
+	var options pjrt.NamedValuesMap
+	if kind == "cuda" {
+		findToolkit(plugin)
+	} else {
+		// The last bits of a sum follow XLA's number of threads, which these two settings together fix.
+		setDefault("PJRT_NPROC", strconv.Itoa(runtime.GOMAXPROCS(0)))
+		options = pjrt.NamedValuesMap{"cpu_device_count": int64(1)}
 	}
-	backend, err := xla.NewWithOptions(dir.Plugin(kind), nil)
+	// Without TF32 a GPU multiplies as precisely as a CPU.
+	backend, err := xla.NewWithOptions(plugin+",tf32=false,shared_buffers="+strconv.FormatBool(kind == "cpu"), options)
 	if err != nil {
 		return nil, fmt.Errorf("XLA's plugin did not start (%s)", strings.Join(strings.Fields(err.Error()), " "))
 	}
 	return backend, nil
+}
+
+// findToolkit tells XLA where pip put ptxas and libdevice. go-xla does not know that layout, and would warn.
+func findToolkit(plugin string) {
+	setDefault("GOPJRT_CUDA_CHECKS", "0")
+	for _, folder := range []string{"cu13", "cuda_nvcc"} { // Of CUDA 13 and 12.
+		toolkit := filepath.Join(filepath.Dir(plugin), "..", "..", "nvidia", folder)
+		if _, err := os.Stat(toolkit); err == nil && !strings.Contains(os.Getenv("XLA_FLAGS"), "xla_gpu_cuda_data_dir") {
+			addXLAFlag(fmt.Sprintf("--xla_gpu_cuda_data_dir=%q", toolkit))
+		}
+	}
+}
+
+func setDefault(variable, value string) {
+	if os.Getenv(variable) == "" {
+		_ = os.Setenv(variable, value) // It fails only on a malformed name.
+	}
 }

@@ -23,15 +23,6 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
 )
 
-// python returns the Python that has the peers, as .ci/peers installs them.
-func python(tb testing.TB) string {
-	tb.Helper()
-	if os.Getenv("LGG_PEERS") == "" {
-		tb.Skip("LGG_PEERS does not name the folder that .ci/peers filled")
-	}
-	return filepath.Join(os.Getenv("LGG_PEERS"), "bin", "python")
-}
-
 func TestIntegrationPythonReadsOurFilesAndWeReadItsOwn(t *testing.T) {
 	script := ""
 	for _, block := range regexp.MustCompile("(?s)```python\n(.*?)```").FindAllSubmatch(check.Must(os.ReadFile("../../docs/python.md")), -1) {
@@ -47,7 +38,7 @@ func TestIntegrationPythonReadsOurFilesAndWeReadItsOwn(t *testing.T) {
 	for _, to := range []graphio.Destination{{Path: "g.npz"}, {Path: "g.graphml"}, {Path: "g.mtx"}, {Path: "g"}, {Path: "typed", Tables: "parquet"}} {
 		check.Must(to.Write(g))
 	}
-	if output, err := exec.CommandContext(t.Context(), python(t), "-c", script).CombinedOutput(); err != nil {
+	if output, err := exec.CommandContext(t.Context(), testgraph.Python(t), "-c", script).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 
@@ -94,7 +85,7 @@ func BenchmarkEdgeList(b *testing.B) {
 				ours = min(ours, time.Since(start).Seconds())
 			}
 			var peers map[string]float64
-			output := check.Must(exec.CommandContext(b.Context(), python(b), "testdata/time_peers.py", path, strconv.Itoa(copies*g.NumEdges())).Output())
+			output := check.Must(exec.CommandContext(b.Context(), testgraph.Python(b), "testdata/time_peers.py", path, strconv.Itoa(copies*g.NumEdges())).Output())
 			check.OK(b, json.Unmarshal(output, &peers))
 			b.ReportMetric(1e9*ours, "ns/op")
 			for peer, seconds := range peers {

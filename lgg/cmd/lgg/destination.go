@@ -32,15 +32,22 @@ func (d *destination) check(inputs ...string) error {
 	}
 	extension := cmp.Or(d.Tables, "csv")
 	for _, output := range []string{d.Path, filepath.Join(d.Path, "edges."+extension), filepath.Join(d.Path, "nodes."+extension)} {
-		for _, input := range inputs {
-			to, missingOutput := os.Stat(output)
-			from, missingInput := os.Stat(input)
-			if missingOutput == nil && missingInput == nil && os.SameFile(to, from) {
-				return fmt.Errorf("%s is an input, and would be overwritten; choose another name", output)
-			}
+		if err := refuseToOverwrite(output, inputs...); err != nil {
+			return err
 		}
 	}
 	return d.Check()
+}
+
+func refuseToOverwrite(output string, inputs ...string) error {
+	for _, input := range inputs {
+		to, missingOutput := os.Stat(output)
+		from, missingInput := os.Stat(input)
+		if missingOutput == nil && missingInput == nil && os.SameFile(to, from) {
+			return fmt.Errorf("%s is an input, and would be overwritten; choose another name", output)
+		}
+	}
+	return nil
 }
 
 // save writes the graph, and tells the user what the format could not hold.

@@ -41,8 +41,9 @@ func listCommand() *cobra.Command {
 			}
 		case "models":
 			for _, e := range lgg.Models() {
-				entries = append(entries, listed{e.Method.Name(), e.Title, e.Summary, settings.List(gnn.Options{})})
+				entries = append(entries, listed{e.Method.Name(), e.Title, e.Summary, append(settings.List(e.Method), settings.List(gnn.Options{})...)})
 				line(e.Method.Name(), e.Title+": "+e.Summary)
+				describe(settings.List(e.Method))
 			}
 			text.WriteString("\nOptions of every model:\n")
 			describe(settings.List(gnn.Options{}))

@@ -38,7 +38,8 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	}
 	root.AddCommand(
 		runCommand(), labCommand(), setupCommand(), doctorCommand(),
-		listCommand(), statsCommand(), convertCommand(), generateCommand(), trainCommand(),
+		listCommand(), statsCommand(), convertCommand(), generateCommand(),
+		trainCommand(), predictCommand(), gpuCommand(),
 		releaseCommand(), adviseCommand(), ledgerCommand(),
 		kernelCommand(), workerCommand(),
 	)

@@ -1,13 +1,22 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lgg-go/lggbench/lgg"
 	"github.com/lgg-go/lggbench/lgg/gnn"
+	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
+	"github.com/lgg-go/lggbench/lgg/result"
 )
 
 func trainCommand() *cobra.Command {
@@ -15,36 +24,106 @@ func trainCommand() *cobra.Command {
 	in, out := newInput(cmd), newPrinter(cmd)
 	seed := cmd.Flags().Uint64("seed", lgg.DefaultSeed, "the seed of every random choice")
 	assignments := cmd.Flags().StringArray("set", nil, "an `option=value` such as hidden=16; lgg list models names them")
+	savePath := cmd.Flags().String("save", "", "the `file`, ending in .json, in which to keep the classifier for lgg predict")
+	kind := cmd.Flags().String("device", "", "what to train on: `cpu|cuda|go` (default: $LGG_DEVICE, or else cpu)")
+	plugin := cmd.Flags().String("plugin", "", "the `path` of the device's XLA plugin, in place of the one that lgg setup installs")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		model, err := lgg.Model(args[0])
+		model, options, err := configureModel(args[0], *assignments)
 		if err != nil {
 			return err
 		}
-		options, err := settings.With(gnn.Options{}, *assignments)
-		if err != nil {
+		if *savePath != "" && !strings.HasSuffix(*savePath, ".json") {
+			return fmt.Errorf("the name %s should end in .json", prose.Quote(*savePath))
+		}
+		if err := refuseToOverwrite(*savePath, args[1], in.options.Nodes); err != nil {
 			return err
 		}
 		g, err := in.load(cmd.Context(), args[1])
 		if err != nil {
 			return err
 		}
-		trained, err := lgg.Train(cmd.Context(), g, model, lgg.Seed(*seed), lgg.Training(options))
+		start := time.Now()
+		device, err := openDevice(cmd.Context(), *kind, *plugin)
+		if err != nil {
+			return err
+		}
+		trained, err := lgg.Train(gnn.On(cmd.Context(), device), g, model, lgg.Seed(*seed), lgg.Training(options))
 		if err != nil {
 			return fmt.Errorf("training on %s: %w", g.Name(), err)
 		}
-		t := trained.Training
-		perEpoch, validation := t.Run.Seconds()/float64(len(t.Epochs)), t.Epochs[t.Best].ValidationScore
-		values := object{
-			"model": model.Name(), "backend": t.Backend, "epochs": len(t.Epochs), "best_epoch": t.Best,
-			"validation_accuracy": validation, "seconds_per_epoch": perEpoch, "compile_seconds": t.Compile.Seconds(),
+		spent := time.Since(start)
+		if *savePath != "" {
+			if err := trained.Save(*savePath); err != nil {
+				return err
+			}
 		}
-		values.setValue("test_accuracy", trained.TestAccuracy)
-		test := trained.TestAccuracy.String()
-		if accuracy, ok := trained.TestAccuracy.Float(); ok {
-			test = fmt.Sprintf("%.1f%%", 100*accuracy)
-		}
-		return out.print(values, fmt.Sprintf("Test accuracy %s, with %.1f%% in validation at epoch %d of %d\n%.4f s an epoch and %.1f s to compile, on %s",
-			test, 100*validation, t.Best, len(t.Epochs), perEpoch, t.Compile.Seconds(), t.Backend))
+		return out.print(describeTraining(model, trained, spent, device.GPUMegabytes(cmd.Context())))
 	}
 	return cmd
+}
+
+// configureModel deals the assignments out to a model and to its training.
+func configureModel(name string, assignments []string) (model gnn.Model, options gnn.Options, err error) {
+	if model, err = lgg.Model(name); err != nil {
+		return nil, options, err
+	}
+	var known []string
+	for _, option := range slices.Concat(settings.List(model), settings.List(options)) {
+		known = append(known, option.Name)
+	}
+	for _, assignment := range assignments {
+		option, _, _ := strings.Cut(assignment, "=")
+		switch i := slices.Index(known, strings.TrimSpace(option)); {
+		case i < 0:
+			err = prose.Unknown("option", option, known)
+		case i < len(settings.List(model)):
+			model, err = settings.With(model, []string{assignment})
+		default:
+			options, err = settings.With(options, []string{assignment})
+		}
+		if err != nil {
+			return nil, options, err
+		}
+	}
+	return model, options, nil
+}
+
+func openDevice(ctx context.Context, kind, plugin string) (*gnn.Device, error) {
+	if kind == "" && plugin == "" {
+		return gnn.CurrentDevice(ctx)
+	}
+	return gnn.Open(cmp.Or(kind, os.Getenv("LGG_DEVICE"), "cpu"), plugin)
+}
+
+func describeTraining(model gnn.Model, trained lgg.Trained, spent time.Duration, gpuMegabytes result.Value) (object, string) {
+	t := trained.Training
+	var losses []float64
+	for _, epoch := range t.Epochs {
+		losses = append(losses, epoch.TrainLoss)
+	}
+	validation := t.Epochs[t.Best].ValidationScore
+	values := object{
+		"model": model.Name(), "backend": t.Backend, "epochs": len(t.Epochs), "best_epoch": t.Best, "batch": t.Batch,
+		"validation_accuracy": validation, "training_losses": losses,
+		"seconds": spent.Seconds(), "seconds_per_epoch": t.PerEpoch().Seconds(), "compile_seconds": t.Prepare.Seconds(),
+	}
+	peak, err := memory.Peak()
+	megabytes := result.Number(float64(peak) / 1e6)
+	if err != nil {
+		megabytes = result.Undefined(err.Error())
+	}
+	values.setValue("test_accuracy", trained.TestAccuracy)
+	values.setValue("peak_megabytes", megabytes)
+	values.setValue("gpu_megabytes", gpuMegabytes)
+
+	test := trained.TestAccuracy.String()
+	if accuracy, ok := trained.TestAccuracy.Float(); ok {
+		test = fmt.Sprintf("%.1f%%", 100*accuracy)
+	}
+	text := fmt.Sprintf("Test accuracy %s, with %.1f%% in validation at epoch %d of %d\n%.4f s an epoch, %.1f s to compile and %.1f s in all, on %s",
+		test, 100*validation, t.Best, len(t.Epochs), t.PerEpoch().Seconds(), t.Prepare.Seconds(), spent.Seconds(), t.Backend)
+	if held, ok := gpuMegabytes.Float(); ok {
+		text += fmt.Sprintf(" with %.0f MB of the GPU's memory", held)
+	}
+	return values, text
 }

@@ -1,11 +1,7 @@
 package attack
 
 import (
-	"cmp"
-	"slices"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"github.com/lgg-go/lggbench/lgg/eval"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -44,21 +40,6 @@ func TestAttacksOnTooLittleAreUndefined(t *testing.T) {
 	bare, tiny := testgraph.Parse("a-b"), testgraph.Planted(6, 1)
 	check.Says(t, check.Must(Attribute{}.Score(t.Context(), bare, bare, random.Seed(1)))[0].Reason(), "no features")
 	check.Says(t, check.Must(Edge{}.Score(t.Context(), tiny, tiny, random.Seed(1)))[0].Reason(), "fewer than 20")
-}
-
-func TestAreaUnderROCCountsPairs(t *testing.T) {
-	check.Property(t, func(t *rapid.T) {
-		draw := rapid.SliceOfN(rapid.SampledFrom([]float64{0, 0.25, 0.5, 1}), 1, 9)
-		positives, negatives := draw.Draw(t, "positives"), draw.Draw(t, "negatives")
-		want := 0.0
-		for _, p := range positives {
-			for _, n := range negatives {
-				want += float64(cmp.Compare(p, n)+1) / 2 / float64(len(positives)*len(negatives))
-			}
-		}
-		isPositive := append(slices.Repeat([]bool{true}, len(positives)), make([]bool, len(negatives))...)
-		check.Near(t, "area", areaUnderROC(slices.Concat(positives, negatives), isPositive), want, 1e-12)
-	})
 }
 
 func TestDistancesAreSciPys(t *testing.T) {

@@ -1,6 +1,10 @@
 package attack
 
-import "math"
+import (
+	"math"
+
+	"github.com/lgg-go/lggbench/lgg/internal/pairs"
+)
 
 const numDistances = 8
 
@@ -18,20 +22,7 @@ func distances(p, q []float32) [numDistances]float64 {
 	}
 	mean := 1 / float64(len(p))
 	return [...]float64{
-		cosineDistance(p, q, 0), math.Sqrt(squared), squared, cosineDistance(p, q, mean),
+		1 - pairs.Cosine(p, q, 0), math.Sqrt(squared), squared, 1 - pairs.Cosine(p, q, mean),
 		chebyshev, manhattan, canberra, manhattan / total,
 	}
-}
-
-// cosineDistance returns 1 − cos(a − center, b − center), or 1 if either is zero.
-func cosineDistance(a, b []float32, center float64) float64 {
-	var dot, aa, bb float64
-	for i := range a {
-		x, y := float64(a[i])-center, float64(b[i])-center
-		dot, aa, bb = dot+x*y, aa+x*x, bb+y*y
-	}
-	if aa == 0 || bb == 0 {
-		return 1
-	}
-	return 1 - dot/math.Sqrt(aa*bb)
 }

@@ -5,12 +5,10 @@ import (
 	"context"
 	"slices"
 
-	"gonum.org/v1/gonum/integrate"
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/lgg-go/lggbench/lgg/eval"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/pairs"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -67,45 +65,38 @@ func (e Edge) Score(ctx context.Context, original, standIn *graph.Graph, src ran
 	if err != nil {
 		return nil, err
 	}
-	scores, isEdge := make([]float64, beliefs.Rows), make([]bool, beliefs.Rows)
-	for i := range scores {
-		scores[i], isEdge[i] = float64(beliefs.Row(i)[1]), queries.Label(i) == 1
+	var byLabel [2][]float64
+	for i := range beliefs.Rows {
+		byLabel[queries.Label(i)] = append(byLabel[queries.Label(i)], float64(beliefs.Row(i)[1]))
 	}
-	return []result.Value{result.Number(areaUnderROC(scores, isEdge))}, nil
-}
-
-// areaUnderROC returns the chance that a positive outscores a negative, ties counting half. It sorts its arguments.
-func areaUnderROC(scores []float64, positive []bool) float64 {
-	stat.SortWeightedLabeled(scores, positive, nil)
-	truePositives, falsePositives, _ := stat.ROC(nil, scores, positive, nil)
-	return integrate.Trapezoidal(falsePositives, truePositives)
+	return []result.Value{result.Number(pairs.AUC(byLabel[1], byLabel[0]))}, nil
 }
 
 func queryCount(g *graph.Graph) int {
-	n, m := g.NumNodes(), g.NumEdges()
-	return min(maxQueriedEdges, m/10, (n*(n-1)/2-m)/10)
+	return min(maxQueriedEdges, g.NumEdges()/10, pairs.CountApart(g)/10)
 }
 
 // describePairs samples edges and other pairs of g, and returns them as the
 // nodes of an edgeless graph, labelled 1 if they are edges.
 func describePairs(ctx context.Context, classifier *gnn.Classifier, g *graph.Graph, src random.Source) (*graph.Graph, error) {
-	edges, others := samplePairs(g, queryCount(g), src)
+	rng := src.Rand()
+	edges, others := pairs.Edges(g, queryCount(g), rng), pairs.Apart(g, queryCount(g), rng)
 	posteriors, err := classifier.Posteriors(ctx, g.WithoutEdges(edges...))
 	if err != nil {
 		return nil, err
 	}
-	pairs := slices.Concat(others, edges)
-	x := graph.Matrix{Rows: len(pairs), Cols: numDistances + 1}
+	queried := slices.Concat(others, edges)
+	x := graph.Matrix{Rows: len(queried), Cols: numDistances + 1}
 	labels := graph.Labels{Classes: []string{"apart", "joined"}}
-	for i, pair := range pairs {
+	for i, pair := range queried {
 		u, v := int(pair.U), int(pair.V)
 		for _, distance := range distances(posteriors.Row(u), posteriors.Row(v)) {
 			x.Data = append(x.Data, float32(distance))
 		}
-		x.Data = append(x.Data, float32(cosineDistance(g.Features().Row(u), g.Features().Row(v), 0)))
+		x.Data = append(x.Data, float32(1-pairs.Cosine(g.Features().Row(u), g.Features().Row(v), 0)))
 		labels.Of = append(labels.Of, int32(i/len(others)))
 	}
-	table, err := graph.New(len(pairs), nil)
+	table, err := graph.New(len(queried), nil)
 	if err == nil {
 		table, err = table.WithFeatures(x)
 	}
@@ -113,24 +104,4 @@ func describePairs(ctx context.Context, classifier *gnn.Classifier, g *graph.Gra
 		return nil, err
 	}
 	return table.WithLabels(labels)
-}
-
-// samplePairs draws so many distinct edges, and pairs that are not edges, uniformly.
-func samplePairs(g *graph.Graph, count int, src random.Source) (edges, others []graph.Edge) {
-	rng, left := src.Rand(), g.NumEdges()
-	for e := range g.Edges() {
-		if rng.IntN(left) < count-len(edges) {
-			edges = append(edges, e)
-		}
-		left--
-	}
-	seen := map[graph.Edge]bool{}
-	for len(others) < count {
-		u, v := rng.IntN(g.NumNodes()), rng.IntN(g.NumNodes())
-		if pair := (graph.Edge{U: int32(u), V: int32(v)}); u < v && !g.HasEdge(u, v) && !seen[pair] {
-			seen[pair] = true
-			others = append(others, pair)
-		}
-	}
-	return edges, others
 }

@@ -17,6 +17,15 @@ func Data(tb testing.TB, elements ...string) string {
 	return filepath.Join(append([]string{folder}, elements...)...)
 }
 
+// Python returns the Python that has the peers, as .ci/peers installs them.
+func Python(tb testing.TB) string {
+	tb.Helper()
+	if os.Getenv("LGG_PEERS") == "" {
+		tb.Skip("LGG_PEERS does not name the folder that .ci/peers filled")
+	}
+	return filepath.Join(os.Getenv("LGG_PEERS"), "bin", "python")
+}
+
 // Reference returns, for each real graph, the values that igraph, NetworKit and NetworkX give.
 func Reference(tb testing.TB) map[string]map[string]any {
 	tb.Helper()

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/lgg-go/lggbench/lgg"
+	"github.com/lgg-go/lggbench/lgg/figure"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/result"
+)
+
+func predictCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "predict CLASSIFIER GRAPH", Short: "Print, as CSV, the class that a saved classifier gives each node", Args: operands(2, 2)}
+	in, out := newInput(cmd), newPrinter(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		classifier, err := lgg.LoadClassifier(cmd.Context(), args[0])
+		if err != nil {
+			return err
+		}
+		g, err := in.load(cmd.Context(), args[1])
+		if err != nil {
+			return err
+		}
+		labels, err := classifier.Predict(cmd.Context(), g)
+		if err != nil {
+			return err
+		}
+		classes, table := map[string]string{}, figure.Table{Header: []string{"id", "class"}}
+		for v, class := range labels.Of {
+			classes[g.ID(v)] = labels.Classes[class]
+			table.Rows = append(table.Rows, []figure.Cell{{Text: g.ID(v)}, {Text: labels.Classes[class]}})
+		}
+		csv, err := table.Render("csv")
+		if err != nil {
+			return err
+		}
+		values := object{"classes": classes}
+		values.setValue("test_accuracy", testAccuracy(labels, g))
+		return out.print(values, string(csv))
+	}
+	return cmd
+}
+
+func testAccuracy(predicted graph.Labels, g *graph.Graph) result.Value {
+	nodes, right := g.Labeled(graph.Test), 0
+	if nodes == nil {
+		return result.Undefined("the graph has no labelled test node")
+	}
+	for _, v := range nodes {
+		if predicted.Classes[predicted.Of[v]] == g.Labels().Classes[g.Label(v)] {
+			right++
+		}
+	}
+	return result.Number(float64(right) / float64(len(nodes)))
+}

@@ -1,0 +1,105 @@
+package gnn
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/gomlx/compute/shapes"
+	ops "github.com/gomlx/gomlx/core/graph"
+)
+
+// Attention runs over pairs (i, j): a node i with each neighbour j, and with
+// itself. A tensor over pairs has a number for each head, in an order of its own.
+
+func (n *Net) pairs() tiles {
+	n.readsEdges = true
+	return n.tiles(sumWithSelf.asMatrix())
+}
+
+// OfNode gives each pair (i, j) the row i of h, which has a column for each head.
+func (n *Net) OfNode(h Tensor) Tensor {
+	t := n.pairs()
+	spread := ops.BroadcastToDims(ofOwner(t, h), t.owners().Shape().Dimensions[0], tileWidth, columns(h))
+	return withGradient(spread, []Tensor{h}, func(v Tensor) []Tensor { return []Tensor{n.sumPairs(t, v)} })
+}
+
+// OfNeighbor gives each pair (i, j) the row j of h, which has a column for each head.
+func (n *Net) OfNeighbor(h Tensor) Tensor {
+	t := n.pairs()
+	return withGradient(ops.Gather(h, t.columns()), []Tensor{h}, func(v Tensor) []Tensor {
+		return []Tensor{n.sumPairs(t.transpose(), n.mirrored(v))}
+	})
+}
+
+// Attend returns for each node i the sum of αᵢⱼZⱼ over its pairs, where α is the
+// softmax of their scores. Each head has a block of Z's columns. An edge of
+// weight w counts as w edges, and a share of the α is dropped in training.
+func (n *Net) Attend(scores, z Tensor, dropout float64) Tensor {
+	t, heads := n.pairs(), scores.Shape().Dimensions[2]
+	shares := n.unnormalizedSoftmax(scores)
+	totals := ops.InsertAxes(ops.MaxScalar(n.sumPairs(t, shares), 1e-30), -1) // Padding has no pairs.
+	kept := n.drop(shares, dropout)
+	out := ops.Div(inBlocks(t.times(n.rows, kept, z), heads), totals)
+	return withGradient(ops.Reshape(out, n.rows, -1), []Tensor{scores, z}, func(v Tensor) []Tensor {
+		v = ops.Div(inBlocks(v, heads), totals)
+		// A score moves its own share up, and through the total moves the whole result down.
+		u := t.apart("gradient of scores")
+		up := ops.ReduceSum(ops.Mul(ofOwner(u, v), ops.Gather(inBlocks(z, heads), u.columns())), -1)
+		down := ofOwner(t, ops.ReduceSum(ops.Mul(v, out), -1))
+		return []Tensor{ops.Sub(ops.Mul(kept, up), ops.Mul(shares, down)), t.transpose().times(n.rows, n.mirrored(kept), v)}
+	})
+}
+
+// unnormalizedSoftmax returns w·exp(score − the node's highest score), and 0 in spare slots.
+func (n *Net) unnormalizedSoftmax(scores Tensor) Tensor {
+	t := n.pairs()
+	weights := ops.BroadcastToShape(t.values(), scores.Shape())
+	used := ops.GreaterThan(weights, ops.ZerosLike(weights))
+	lowest := ops.Scalar(n.graph, scores.DType(), -math.MaxFloat32)
+	scores = ops.Where(used, scores, lowest)
+	highest := inSlot(scores, 0)
+	for slot := 1; slot < tileWidth; slot++ {
+		highest = ops.Max(highest, inSlot(scores, slot))
+	}
+	highest = ops.ScatterMax(ops.BroadcastToShape(lowest, shapes.Make(scores.DType(), n.rows, columns(highest))), t.owners(), highest, true, false)
+	return ops.Mul(weights, ops.Exp(ops.Sub(scores, ofOwner(t, highest))))
+}
+
+// ofOwner gives each tile its row of h, with an axis to broadcast over its slots.
+func ofOwner(t tiles, h Tensor) Tensor { return ops.InsertAxes(ops.Gather(h, t.owners()), 1) }
+
+func (n *Net) sumPairs(t tiles, perSlot Tensor) Tensor {
+	return t.sum(n.rows, func(slot int) Tensor { return inSlot(perSlot, slot) })
+}
+
+// mirrored moves a tensor over pairs to the slots of the transpose. Its spare slots must hold 0.
+func (n *Net) mirrored(perSlot Tensor) Tensor {
+	return ops.Gather(ops.Reshape(perSlot, -1, perSlot.Shape().Dimensions[2]), n.input(n.pairs().m.inMirror()))
+}
+
+// stackHeads applies layer Layers times, with ELU and dropout in between. The
+// last has one head of Outputs columns, and the others share Hidden among theirs.
+func (n *Net) stackHeads(h Tensor, heads int, layer func(h Tensor, width, heads int) Tensor) Tensor {
+	if n.Layers > 1 && n.Hidden%heads != 0 {
+		panic(fmt.Errorf("hidden must be a multiple of the %d heads, not %d", heads, n.Hidden))
+	}
+	for range n.Layers - 1 {
+		h = n.Dropout(ELU(layer(h, n.Hidden, heads)))
+	}
+	return layer(h, n.Outputs, 1)
+}
+
+// attentionVector returns a new learnt column, with a block for each head.
+func (n *Net) attentionVector(width, heads int) Tensor {
+	return n.weight(weightSpec{Rows: width, Cols: 1, limit: glorot(heads, width/heads)})
+}
+
+// dotByHead returns, for each row of z and each head, the product of their blocks of z and a.
+func dotByHead(z, a Tensor, heads int) Tensor {
+	blocks := make([][]float32, columns(z))
+	for i := range blocks {
+		blocks[i] = make([]float32, heads)
+		blocks[i][i*heads/len(blocks)] = 1
+	}
+	return ops.MatMul(z, ops.Mul(a, ops.Const(z.Graph(), blocks)))
+}

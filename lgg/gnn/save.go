@@ -1,0 +1,111 @@
+package gnn
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
+)
+
+const savedFormat, savedVersion = "lgg classifier", 1
+
+type savedHeader struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+}
+
+// A savedClassifier is the JSON of a classifier's file.
+type savedClassifier struct {
+	savedHeader
+	Model        string       `json:"model"`
+	ModelOptions []string     `json:"model_options,omitempty"`
+	Options      Options      `json:"options"`
+	Classes      []string     `json:"classes"`
+	Shift        []float32    `json:"feature_shift"`
+	Unit         []float32    `json:"feature_unit"`
+	Shapes       []weightSpec `json:"shapes"`
+	Weights      []float32    `json:"weights"`
+}
+
+// Save writes the classifier as JSON: its model's name and options, its classes,
+// the scaling of its features and its weights, exactly. The [Training] is left out.
+func (c *Classifier) Save(path string) error {
+	data, err := json.Marshal(savedClassifier{
+		savedHeader{savedFormat, savedVersion}, c.model.Name(), settings.Assignments(c.model), c.options,
+		c.Classes, c.scaler.shift, c.scaler.unit, c.specs, c.weights,
+	})
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return atomicfile.WriteBytes(path, 0o666, append(data, '\n'))
+}
+
+// Load reads what [Classifier.Save] wrote. The file holds no code, so its model
+// is the first of the given ones that has its name.
+func Load(ctx context.Context, path string, models ...Model) (*Classifier, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	c, err := restore(ctx, data, models)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return c, nil
+}
+
+func restore(ctx context.Context, data []byte, models []Model) (*Classifier, error) {
+	var s savedClassifier
+	err := json.Unmarshal(data, &s)
+	switch {
+	case s.Format != savedFormat:
+		return nil, errors.New("it is not a saved classifier, or is cut short")
+	case s.Version != savedVersion:
+		return nil, fmt.Errorf("its format has version %d, and this lgg reads version %d", s.Version, savedVersion)
+	case err != nil:
+		return nil, err
+	case len(s.Classes) == 0 || len(s.Unit) == 0 || len(s.Unit) != len(s.Shift) || slices.Contains(s.Unit, 0):
+		return nil, errors.New("its classes or its scaling are damaged")
+	}
+	model, err := s.findModel(models)
+	if err != nil {
+		return nil, err
+	}
+	return guarded(ctx, model, func(d *Device) (*Classifier, error) {
+		n, err := newNetwork(d, model, len(s.Unit), len(s.Classes), s.Options)
+		if err != nil {
+			return nil, err
+		}
+		sameShape := func(a, b weightSpec) bool { return a.Rows == b.Rows && a.Cols == b.Cols }
+		if !slices.EqualFunc(s.Shapes, n.specs, sameShape) || len(s.Weights) != countWeights(n.specs) {
+			return nil, fmt.Errorf("its weights are not those that %s asks for", model.Name())
+		}
+		n.scaler, n.weights = scaler{s.Shift, s.Unit, n.options.Scaling == ScaleRows}, s.Weights
+		return &Classifier{n, s.Classes}, nil
+	})
+}
+
+func (s savedClassifier) findModel(models []Model) (model Model, err error) {
+	var names []string
+	for _, m := range models {
+		names = append(names, m.Name())
+	}
+	i := slices.Index(names, s.Model)
+	if i < 0 {
+		return nil, prose.Unknown("model", s.Model, names)
+	}
+	if model = models[i]; reflect.TypeOf(model).Kind() == reflect.Struct {
+		model, err = settings.With(model, s.ModelOptions)
+	}
+	if err == nil && !slices.Equal(settings.Assignments(model), s.ModelOptions) {
+		err = fmt.Errorf("it was saved with the options %q, and the model given is %s", s.ModelOptions, Title(model))
+	}
+	return model, err
+}

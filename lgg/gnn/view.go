@@ -1,0 +1,87 @@
+package gnn
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+)
+
+// A view is what a network sees of a graph: all of it, or sampled neighbourhoods.
+type view struct {
+	g       *graph.Graph
+	degrees []float64 // Each node's sum of weights in g.
+	nodes   []int     // The node in each row.
+	sampled *sparse   // The weights between rows, or nil for all of g's edges.
+}
+
+// wholeView has a row for each node of g, in order.
+func wholeView(g *graph.Graph) (view, error) {
+	v := view{g: g, degrees: make([]float64, g.NumNodes()), nodes: make([]int, g.NumNodes())}
+	for u := range v.nodes {
+		if v.nodes[u] = u; !g.Weighted() {
+			v.degrees[u] = float64(g.Degree(u))
+		}
+		for i, weight := range g.Weights(u) {
+			if weight < 0 {
+				return v, fmt.Errorf("the edge between %s and %s has the weight %v, and a GNN cannot normalise negative weights; load the graph without them",
+					g.ID(u), g.ID(int(g.Neighbors(u)[i])), weight)
+			}
+			v.degrees[u] += weight
+		}
+	}
+	return v, nil
+}
+
+// weightOf returns the weight of u's i-th edge.
+func weightOf(g *graph.Graph, u, i int) float64 {
+	if g.Weighted() {
+		return g.Weights(u)[i]
+	}
+	return 1
+}
+
+// An operator is the matrix D⁻ᵃ A D⁻ᵇ, where A is the adjacency matrix, plus I
+// if it is looped, and D holds its row sums in the whole graph.
+type operator struct {
+	name   string
+	looped bool
+	a, b   float64
+}
+
+// matrix returns the operator's entries between the view's rows.
+func (v view) matrix(op operator) *sparse {
+	left, right := make([]float64, len(v.nodes)), make([]float64, len(v.nodes))
+	for i, u := range v.nodes {
+		degree := v.degrees[u]
+		if op.looped {
+			degree++
+		}
+		if degree > 0 {
+			left[i], right[i] = math.Pow(degree, -op.a), math.Pow(degree, -op.b)
+		}
+	}
+	entries := 2 * v.g.NumEdges()
+	if v.sampled != nil {
+		entries = len(v.sampled.columns)
+	}
+	m := newSparse(len(v.nodes), entries+len(v.nodes))
+	for i := range v.nodes {
+		add := func(j int32, weight float64) { m.add(j, float32(left[i]*weight*right[j])) }
+		if op.looped {
+			add(int32(i), 1)
+		}
+		if v.sampled == nil {
+			for k, j := range v.g.Neighbors(i) {
+				add(j, weightOf(v.g, i, k))
+			}
+		} else {
+			columns, weights := v.sampled.row(i)
+			for k, j := range columns {
+				add(j, float64(weights[k]))
+			}
+		}
+		m.endRow()
+	}
+	return m
+}

@@ -1,0 +1,78 @@
+// Package pairs draws pairs of nodes, and judges scores that should tell edges from other pairs.
+package pairs
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+)
+
+// Of returns the pair of two nodes, with the lesser first.
+func Of(u, v int) graph.Edge { return graph.Edge{U: int32(min(u, v)), V: int32(max(u, v))} }
+
+// Edges draws so many distinct edges uniformly, or all if they are fewer. Time O(m).
+func Edges(g *graph.Graph, count int, rng *rand.Rand) (edges []graph.Edge) {
+	left := g.NumEdges()
+	for e := range g.Edges() {
+		if rng.IntN(left) < count-len(edges) {
+			edges = append(edges, e)
+		}
+		left--
+	}
+	return edges
+}
+
+// CountApart returns the number of pairs that are not edges.
+func CountApart(g *graph.Graph) int { return g.NumNodes()*(g.NumNodes()-1)/2 - g.NumEdges() }
+
+// OneApart draws uniformly a pair that is not an edge. There must be one.
+func OneApart(g *graph.Graph, rng *rand.Rand) graph.Edge {
+	for {
+		if u, v := rng.IntN(g.NumNodes()), rng.IntN(g.NumNodes()); u != v && !g.HasEdge(u, v) {
+			return Of(u, v)
+		}
+	}
+}
+
+// Apart draws uniformly so many distinct pairs that are not edges, or all if they are fewer.
+func Apart(g *graph.Graph, count int, rng *rand.Rand) (apart []graph.Edge) {
+	seen := map[graph.Edge]bool{}
+	for len(apart) < min(count, CountApart(g)) {
+		if pair := OneApart(g, rng); !seen[pair] {
+			seen[pair], apart = true, append(apart, pair)
+		}
+	}
+	return apart
+}
+
+// TwoApart draws distinct pairs at distance 2, one for each of the edges of g
+// that are given, by a walk of two steps from either end. It passes over an edge
+// for which twenty walks find no new pair.
+func TwoApart(g *graph.Graph, edges []graph.Edge, rng *rand.Rand) (apart []graph.Edge) {
+	step := func(u int) int { return int(g.Neighbors(u)[rng.IntN(g.Degree(u))]) }
+	seen := map[graph.Edge]bool{}
+	for _, e := range edges {
+		for range 20 {
+			u := int([]int32{e.U, e.V}[rng.IntN(2)])
+			if v := step(step(u)); u != v && !g.HasEdge(u, v) && !seen[Of(u, v)] {
+				seen[Of(u, v)], apart = true, append(apart, Of(u, v))
+				break
+			}
+		}
+	}
+	return apart
+}
+
+// Cosine returns the cosine between a − center and b − center, or 0 if either is zero.
+func Cosine(a, b []float32, center float64) float64 {
+	var dot, aa, bb float64
+	for i := range a {
+		x, y := float64(a[i])-center, float64(b[i])-center
+		dot, aa, bb = dot+x*y, aa+x*x, bb+y*y
+	}
+	if aa == 0 || bb == 0 {
+		return 0
+	}
+	return dot / math.Sqrt(aa*bb)
+}
