@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 	"unicode/utf8"
@@ -89,8 +91,15 @@ func (l *Ledger) Reset(ctx context.Context) error {
 		return fmt.Errorf("%s is not for practice, and what it has spent cannot be taken back", l.title())
 	}
 	return l.locked(ctx, func(b *book) error {
+		forgotten := b.Releases
 		b.Releases = nil
-		return l.write(b)
+		err := l.write(b)
+		for _, release := range forgotten {
+			if err == nil && release.File != "" {
+				err = os.Remove(filepath.Join(l.folder, filepath.Base(release.File)))
+			}
+		}
+		return err
 	})
 }
 
@@ -106,34 +115,47 @@ func (l *Ledger) Release(ctx context.Context, name string, g *graph.Graph, r Req
 	if err != nil {
 		return Answer{}, err
 	}
-	if !utf8.ValidString(name) {
-		return Answer{}, fmt.Errorf("the name %s is not valid UTF-8", prose.Quote(name))
-	}
 	var answer Answer
-	err = l.locked(ctx, func(b *book) error {
-		mark, err := l.fingerprint(g)
-		if err != nil {
-			return err
-		}
-		asked := Entry{Name: name, Query: r.Query, Mechanism: Label(r.Mechanism), Guarantee: guarantee, Time: time.Now().UTC().Truncate(time.Second)}
-		entry, err := l.charge(b, record{asked, mark})
-		if err != nil {
-			return err
-		}
+	asked := Entry{Name: name, Query: r.Query, Mechanism: Label(r.Mechanism), Guarantee: guarantee}
+	err = l.release(ctx, g, asked, false, func(entry *Entry) (changed bool, err error) {
 		if entry.Answer != nil {
 			answer = *entry.Answer
-			return nil
+			return false, nil
 		}
-		if answer, err = r.answer(ctx, g, noise.Secure()); err != nil {
-			return err
-		}
+		answer, err = r.answer(ctx, g, noise.Secure())
 		entry.Answer = &answer
-		return l.write(b)
+		return true, err
 	})
 	if err != nil {
 		return Answer{}, err
 	}
 	return answer, nil
+}
+
+// release charges for an entry unless the book has it, and saves it again if finish changes it.
+// With attributes, graphs that differ only in labels or features count as different.
+func (l *Ledger) release(ctx context.Context, g *graph.Graph, asked Entry, attributes bool, finish func(*Entry) (changed bool, err error)) error {
+	if !utf8.ValidString(asked.Name) {
+		return fmt.Errorf("the name %s is not valid UTF-8", prose.Quote(asked.Name))
+	}
+	if err := asked.Guarantee.Check(); err != nil {
+		return err
+	}
+	return l.locked(ctx, func(b *book) error {
+		mark, err := l.fingerprint(g, attributes)
+		if err != nil {
+			return err
+		}
+		asked.Time = time.Now().UTC().Truncate(time.Second)
+		entry, err := l.charge(b, record{asked, mark})
+		if err != nil {
+			return err
+		}
+		if changed, err := finish(entry); err != nil || !changed {
+			return err
+		}
+		return l.write(b)
+	})
 }
 
 // charge returns the book's entry for a release, which it adds and saves if it is new.

@@ -17,6 +17,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"io/fs"
+	"math"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -159,9 +160,9 @@ func (l *Ledger) write(b *book) error {
 	return errors.Join(folder.Sync(), folder.Close())
 }
 
-// fingerprint tells graphs apart by their ids and edges, however their nodes are
-// numbered. It guards against mistakes, not forgery. The ledger must be locked.
-func (l *Ledger) fingerprint(g *graph.Graph) (string, error) {
+// fingerprint tells graphs apart by their ids, edges and perhaps attributes, however their
+// nodes are numbered. It guards against mistakes, not forgery. The ledger must be locked.
+func (l *Ledger) fingerprint(g *graph.Graph, attributes bool) (string, error) {
 	path := filepath.Join(l.folder, "key")
 	key, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -176,7 +177,13 @@ func (l *Ledger) fingerprint(g *graph.Graph) (string, error) {
 	for v := range hashes {
 		hash.Reset()
 		hash.Write([]byte(g.ID(v)))
+		if attributes && g.Label(v) != graph.Unlabeled {
+			hash.Write([]byte("\x00" + g.Labels().Classes[g.Label(v)]))
+		}
 		hashes[v] = scramble(hash.Sum64())
+		for j := 0; attributes && j < g.Features().Cols; j++ {
+			hashes[v] = scramble(hashes[v] + 1 + uint64(math.Float32bits(g.Features().Row(v)[j])))
+		}
 		nodes += hashes[v]
 	}
 	for e := range g.Edges() {

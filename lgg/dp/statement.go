@@ -42,7 +42,10 @@ type Entry struct {
 	Mechanism string    `json:"mechanism"`
 	Guarantee Guarantee `json:"guarantee"`
 	Time      time.Time `json:"time"`   // When it was charged.
-	Answer    *Answer   `json:"answer"` // Nil if it has not been finished.
+	Answer    *Answer   `json:"answer"` // Nil for a graph, and until it is finished.
+
+	File     string `json:"file,omitempty"`     // The copy of a graph, in the ledger's folder.
+	Streamed bool   `json:"streamed,omitempty"` // Whether a graph was written out, with no copy kept.
 }
 
 // Statement reads the ledger.
@@ -87,8 +90,13 @@ func (s Statement) String() string {
 		if e.Name != "" {
 			name = prose.Quote(e.Name)
 		}
-		if e.Answer != nil {
+		switch {
+		case e.Answer != nil:
 			value = e.Answer.Value.String()
+		case e.File != "":
+			value = "kept with the ledger as " + e.File
+		case e.Streamed:
+			value = "streamed, with no copy kept"
 		}
 		lines = append(lines, fmt.Sprintf("  %s: %v by %s, %v\n    %s", name, e.Query, e.Mechanism, e.Guarantee, value))
 	}

@@ -61,9 +61,9 @@ func (m ThetaBlocks) Prepare(ctx context.Context, g *graph.Graph, _ Query, src *
 			}
 			theta, share, value.Chosen = thetas[i], share-18, map[string]int{"theta": thetas[i]}
 		}
-		ends := blocks(theta, nodes*epsilon)
-		sums := perturb(groupSums(cumulative(projector.histogram(theta)), ends), over(theta+1, percent(share, epsilon)), src)
-		value.Shares = normalize(fromBlocks(sums, ends))
+		blocks := NewDegreeBlocks(theta, nodes*epsilon)
+		sums := perturb(blocks.Sums(projector.histogram(theta)), over(theta+1, percent(share, epsilon)), src)
+		value.Shares = normalize(blocks.Histogram(sums))
 		return value, nil
 	}, nil
 }
@@ -75,49 +75,4 @@ func keptEdges(p *projector, thetas []int) []candidate {
 		kept[i] = known{p.numEdges(theta), theta}
 	}
 	return kept
-}
-
-// blocks cuts the degrees 0 to θ into blocks, and returns one past the end of each.
-// Blocks widen with the degree, and as the signal nε weakens. θ stands alone.
-func blocks(theta int, signal float64) (ends []int) {
-	usual := min(max(1, int(2.5*float64(theta)/math.Sqrt(signal))), max(1, theta/3))
-	for start, previous := 0, 0; start < theta; {
-		width := usual
-		if float64(theta) <= 0.05*signal { // There is signal enough to tell the first degrees apart.
-			width = min(usual, start)
-		}
-		width = min(max(1, start/5, width), theta-start)
-		if start += width; start == theta && 2*width < previous {
-			ends = ends[:len(ends)-1]
-		}
-		ends, previous = append(ends, start), width
-	}
-	return append(ends, theta+1)
-}
-
-// fromBlocks returns the histogram whose running totals pass through each block's
-// mean at its centre. The nodes piled up at θ become a geometric tail.
-func fromBlocks(sums []float64, ends []int) []float64 {
-	last := len(ends) - 1
-	centres, weights := make([]float64, len(ends)), make([]float64, len(ends))
-	for i, start := 0, 0; i <= last; i, start = i+1, ends[i] {
-		width := float64(ends[i] - start)
-		sums[i], centres[i], weights[i] = sums[i]/width, float64(start)+(width-1)/2, width*width
-	}
-	means := clamp(isotonic(sums, weights), math.Inf(1))
-	theta, total := ends[last]-1, means[last]
-	totals := make([]float64, theta)
-	x, y, next, slope := -1.0, 0.0, 0, means[0]/(centres[0]+1)
-	for k := range totals {
-		for float64(k) > centres[next] && next+1 < last {
-			x, y, next = centres[next], means[next], next+1
-			slope = (means[next] - y) / (centres[next] - x)
-		}
-		totals[k] = min(total, y+slope*(float64(k)-x))
-	}
-	histogram, pile := differences(totals), total-totals[theta-1]
-	for rate := min(1, max(slope/pile, 1/float64(theta))); pile > 0 && len(histogram) < 9*theta; pile *= 1 - rate {
-		histogram = append(histogram, pile*rate)
-	}
-	return histogram
 }

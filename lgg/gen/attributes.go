@@ -64,10 +64,11 @@ func (a *Attributes) Assign(ctx context.Context, g *graph.Graph, src random.Sour
 	for rank, v := range byDegree(g, src.For("ties")) {
 		labels[v] = a.ByDegree[rank*len(a.ByDegree)/len(labels)]
 	}
-	return a.assignLabeled(ctx, g, labels, src)
+	return a.AssignLabeled(ctx, g, labels, src)
 }
 
-func (a *Attributes) assignLabeled(ctx context.Context, g *graph.Graph, labels []int32, src random.Source) (*graph.Graph, error) {
+// AssignLabeled returns g with the given labels, and with features drawn for them.
+func (a *Attributes) AssignLabeled(ctx context.Context, g *graph.Graph, labels []int32, src random.Source) (*graph.Graph, error) {
 	g, err := g.WithLabels(graph.Labels{Of: labels, Classes: a.Classes})
 	if err != nil || a.numFeatures() == 0 {
 		return g, err

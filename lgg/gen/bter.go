@@ -86,7 +86,7 @@ func (m GroupModel) Sample(ctx context.Context, n int, src random.Source) (*grap
 	if err != nil {
 		return nil, err
 	}
-	if err := checkSize(n, wantedEdges(n, meanDegree/2), m.Attributes.numFeatures()); err != nil {
+	if err := CheckSize(n, wantedEdges(n, meanDegree/2), m.Attributes.numFeatures()); err != nil {
 		return nil, err
 	}
 	groups, leaves, excess := m.plan(n)

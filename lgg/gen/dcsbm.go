@@ -65,7 +65,7 @@ func (m StubModel) Sample(ctx context.Context, n int, src random.Source) (*graph
 		return nil, err
 	}
 	scale := float64(n) / float64(sum(sizes))
-	if err := checkSize(n, scale*total, m.Attributes.numFeatures()); err != nil {
+	if err := CheckSize(n, scale*total, m.Attributes.numFeatures()); err != nil {
 		return nil, err
 	}
 	attributes := m.Attributes.orBlockNames(len(sizes))

@@ -168,7 +168,7 @@ type recursion struct {
 
 func (r recursion) sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
 	m := wantedEdges(n, r.perNode)
-	if err := checkSize(n, m, r.attributes.numFeatures()); err != nil {
+	if err := CheckSize(n, m, r.attributes.numFeatures()); err != nil {
 		return nil, err
 	}
 	g, tally, err := newDescent(r.initiator, n, r.keep, src).distinct(ctx, n, int(m), src.For("edges"))

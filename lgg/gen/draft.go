@@ -56,7 +56,7 @@ func (d Draft) Finish(ctx context.Context, src random.Source) (*graph.Graph, err
 	for v, class := range d.labels {
 		labels[to[v]] = class
 	}
-	return d.Attributes.assignLabeled(ctx, g, labels, src)
+	return d.Attributes.AssignLabeled(ctx, g, labels, src)
 }
 
 // A Tally counts the edges that a model kept and the draws that it dropped.

@@ -34,6 +34,20 @@ type Model interface {
 	Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error)
 }
 
+// A Protector is a generator that promises something about privacy. It is never
+// shown labels that were predicted from the graph, which its promise would not cover.
+type Protector interface {
+	Generator
+	// Protection says what its graphs protect and what they do not, or why its options are unfit.
+	Protection() (string, error)
+}
+
+// A Sizer is a model that has its own idea of the original's size, because the true one is secret.
+type Sizer interface {
+	Model
+	Size() int
+}
+
 // NoGuarantee is the origin's statement for a method that adds no calibrated noise.
 const NoGuarantee = "No formal privacy guarantee."
 
@@ -44,8 +58,8 @@ func checkNodes(n int) error {
 	return nil
 }
 
-// checkSize refuses a sample that cannot exist or cannot fit in memory.
-func checkSize(n int, edges float64, features int) error {
+// CheckSize refuses a sample that cannot exist or cannot fit in memory.
+func CheckSize(n int, edges float64, features int) error {
 	if err := checkNodes(n); err != nil {
 		return err
 	}

@@ -20,8 +20,8 @@ type Timing struct{ Fit, Sample time.Duration }
 //
 // Before fitting, it refuses a size at which a graph like g would not fit in memory.
 func Generate(ctx context.Context, generator Generator, g *graph.Graph, n int, src random.Source) (*graph.Graph, Timing, error) {
-	if n = cmp.Or(n, g.NumNodes()); g.NumNodes() > 0 {
-		if err := checkSize(n, wantedEdges(n, edgesPerNode(g)), g.Features().Cols); err != nil {
+	if size := cmp.Or(n, g.NumNodes()); g.NumNodes() > 0 {
+		if err := CheckSize(size, wantedEdges(size, edgesPerNode(g)), g.Features().Cols); err != nil {
 			return nil, Timing{}, err
 		}
 	}
@@ -31,7 +31,7 @@ func Generate(ctx context.Context, generator Generator, g *graph.Graph, n int, s
 		return nil, Timing{}, err
 	}
 	fitted := time.Now()
-	standIn, err := Sample(ctx, model, n, src)
+	standIn, err := Sample(ctx, model, cmp.Or(n, SizeFor(model, g)), src)
 	if err != nil {
 		return nil, Timing{}, fmt.Errorf("sampling from %s: %w", generator.Name(), err)
 	}
@@ -42,6 +42,14 @@ func Generate(ctx context.Context, generator Generator, g *graph.Graph, n int, s
 	}
 	origin.Method = generator.Name()
 	return standIn.WithName(generator.Name()).WithOrigin(origin).EnsureSplit(g.Shares(), src.For("stand-in split")), timing, nil
+}
+
+// SizeFor returns the size of a stand-in for which none is asked: g's, unless the model is a [Sizer].
+func SizeFor(model Model, g *graph.Graph) int {
+	if sizer, ok := model.(Sizer); ok {
+		return sizer.Size()
+	}
+	return g.NumNodes()
 }
 
 // Fit is the first step of [Generate]. A fit that takes long reports its own progress.

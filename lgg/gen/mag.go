@@ -89,7 +89,7 @@ func (m BitModel) Sample(ctx context.Context, n int, src random.Source) (*graph.
 		expected *= bit.meanEntry()
 	}
 	tables := float64((4*len(m.Bits) + 16) << len(m.Bits))
-	if err := cmp.Or(checkSize(n, expected, m.Attributes.numFeatures()), memory.Check(fmt.Sprintf("a model of %d bits", len(m.Bits)), tables)); err != nil {
+	if err := cmp.Or(CheckSize(n, expected, m.Attributes.numFeatures()), memory.Check(fmt.Sprintf("a model of %d bits", len(m.Bits)), tables)); err != nil {
 		return nil, err
 	}
 	types, err := m.drawTypes(ctx, n, src.For("bits"))

@@ -78,7 +78,7 @@ func (m BlockModel) Sample(ctx context.Context, n int, src random.Source) (*grap
 			expected += min(1, p/scale) * float64(m.Sizes[r]) * float64(m.Sizes[s]) * scale * scale / 2
 		}
 	}
-	if err := checkSize(n, expected, m.Attributes.numFeatures()); err != nil {
+	if err := CheckSize(n, expected, m.Attributes.numFeatures()); err != nil {
 		return nil, err
 	}
 	attributes := m.Attributes.orBlockNames(len(m.Sizes))

@@ -73,7 +73,7 @@ func (m RingModel) Sample(ctx context.Context, n int, src random.Source) (*graph
 		return nil, err
 	}
 	half := min(m.Degree, n-1) / 2
-	if err := checkSize(n, float64(n)*float64(half), m.Attributes.numFeatures()); err != nil {
+	if err := CheckSize(n, float64(n)*float64(half), m.Attributes.numFeatures()); err != nil {
 		return nil, err
 	}
 	r := ring{n, half, make([]graph.Edge, n*half)}

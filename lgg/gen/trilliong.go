@@ -58,7 +58,7 @@ func (m VectorModel) check() error {
 // Sample gathers the stream into a graph. Time O((n + m) log n).
 func (m VectorModel) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
 	expected := wantedEdges(n, m.EdgesPerNode)
-	if err := cmp.Or(m.check(), checkSize(n, expected, m.Attributes.numFeatures())); err != nil {
+	if err := cmp.Or(m.check(), CheckSize(n, expected, m.Attributes.numFeatures())); err != nil {
 		return nil, err
 	}
 	parts, err := m.Parts(ctx, n, src)

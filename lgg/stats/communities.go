@@ -2,6 +2,7 @@ package stats
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -53,6 +54,25 @@ func Communities(ctx context.Context, g *graph.Graph, src random.Source) (Partit
 	return p.bySize(), nil
 }
 
+// WeightedCommunities is one round of the Louvain method on a graph whose positive weights
+// count edges between groups, and loops[v] the ends of edges inside the group v.
+func WeightedCommunities(ctx context.Context, g *graph.Graph, loops []int, src random.Source) (Partition, error) {
+	if len(loops) != g.NumNodes() {
+		return Partition{}, fmt.Errorf("there are %d counts of loops for %d nodes", len(loops), g.NumNodes())
+	}
+	l := firstLevel(g)
+	l.arcs = 0
+	for u, links := range l.links {
+		l.degrees[u] += float64(loops[u])
+		for i, weight := range g.Weights(u) {
+			links[i].weight, l.degrees[u] = float32(weight), l.degrees[u]+weight-1
+		}
+		l.arcs += l.degrees[u]
+	}
+	community := l.louvain(ctx, singletons(g.NumNodes()), src.Rand())
+	return connectedParts(g, func(u, v int32) bool { return community[u] == community[v] }).bySize(), ctx.Err()
+}
+
 func singletons(n int) []int32 {
 	groupOf := make([]int32, n)
 	for v := range groupOf {
@@ -83,7 +103,10 @@ type level struct {
 	arcs    float64
 }
 
-type link struct{ to, weight int32 }
+type link struct {
+	to     int32
+	weight float32
+}
 
 func firstLevel(g *graph.Graph) level {
 	l := level{make([][]link, g.NumNodes()), make([]float64, g.NumNodes()), 2 * float64(g.NumEdges())}
@@ -99,7 +122,7 @@ func firstLevel(g *graph.Graph) level {
 
 // A linkSum adds up the weights of links by the group that they lead to.
 type linkSum struct {
-	weights []int32
+	weights []float32
 	groups  []int32 // Those whose weight is not 0.
 }
 
@@ -129,7 +152,7 @@ func (l level) gather(ctx context.Context, groupOf []int32, rng *rand.Rand) [][]
 		totals[group] += l.degrees[v]
 	}
 	queue, queued := rng.Perm(n), slices.Repeat([]bool{true}, n)
-	sum := linkSum{weights: make([]int32, n)}
+	sum := linkSum{weights: make([]float32, n)}
 	for ; len(queue) > 0 && (len(queue)%1024 != 0 || ctx.Err() == nil); queue = queue[1:] {
 		u := queue[0]
 		own := groupOf[u]
@@ -168,7 +191,7 @@ func (l level) merged(groups [][]int32) (above level, groupOf []int32) {
 		}
 	}
 	above = level{make([][]link, len(groups)), make([]float64, len(groups)), l.arcs}
-	sum := linkSum{weights: make([]int32, len(groups))}
+	sum := linkSum{weights: make([]float32, len(groups))}
 	for group, members := range groups {
 		for _, v := range members {
 			above.degrees[group] += l.degrees[v]

@@ -46,17 +46,27 @@ func (s *Source) expOf(coin func() bool) bool {
 // bounded from both sides, ever more tightly, until a uniform number that is
 // revealed as slowly falls clear of the bounds. Expected time O(log k).
 func (s *Source) BernoulliPower(c *big.Rat, r float64, k int64) bool {
-	uniform := new(big.Int) // The number lies in [uniform, uniform+1)/2^bits.
-	for known, bits := 0, 64; ; known, bits = bits, 2*bits {
-		s.extend(uniform, bits-known)
+	return (&uniform{digits: new(big.Int)}).below(s, c, r, k)
+}
+
+// A uniform number in [0, 1) is known so far to lie in [digits, digits+1)/2^bits.
+type uniform struct {
+	digits *big.Int
+	bits   int
+}
+
+// below reports whether u < c·r^k, and draws as many more bits as that takes.
+func (u *uniform) below(s *Source, c *big.Rat, r float64, k int64) bool {
+	for bits := max(64, u.bits); ; bits *= 2 {
+		u.digits, u.bits = s.extend(u.digits, bits-u.bits), bits
 		low, high := power(c, r, k, bits+64, big.ToZero), power(c, r, k, bits+64, big.AwayFromZero)
 		if low.Cmp(big.NewFloat(1)) > 0 {
 			panic("noise: a probability exceeds 1")
 		}
-		if new(big.Float).SetInt(new(big.Int).Add(uniform, one)).Cmp(low.SetMantExp(low, bits)) <= 0 {
+		if new(big.Float).SetInt(new(big.Int).Add(u.digits, one)).Cmp(low.SetMantExp(low, bits)) <= 0 {
 			return true
 		}
-		if new(big.Float).SetInt(uniform).Cmp(high.SetMantExp(high, bits)) >= 0 {
+		if new(big.Float).SetInt(u.digits).Cmp(high.SetMantExp(high, bits)) >= 0 {
 			return false
 		}
 	}

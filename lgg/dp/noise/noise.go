@@ -1,6 +1,6 @@
 // Package noise draws the randomness of private mechanisms, exactly.
 //
-// Each sampler turns random bits into integers by integer arithmetic alone, so
+// Each sampler turns random bits into integers by exact comparisons alone, so
 // its law is the stated one to the last digit. Floating-point samplers are not
 // private: which numbers they can return depends on what they are added to.
 // The time that a draw takes is not hidden.
@@ -13,6 +13,7 @@ package noise
 
 import (
 	crypto "crypto/rand"
+	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
 	"math/big"
@@ -45,6 +46,15 @@ func (s *Source) Private() bool { return s.secure }
 
 // Fork returns an independent stream, keyed from this one.
 func (s *Source) Fork() *Source { return &Source{rand.New(rand.NewChaCha8(s.Key())), s.secure} }
+
+// Family returns a function that starts the i-th of many independent streams. It starts
+// the same one each time, and is safe for concurrent use.
+func (s *Source) Family() func(i int) *Source {
+	key := s.Key()
+	return func(i int) *Source {
+		return &Source{rand.New(rand.NewChaCha8(sha256.Sum256(binary.LittleEndian.AppendUint64(key[:], uint64(i))))), s.secure}
+	}
+}
 
 // Key returns 256 random bits.
 func (s *Source) Key() (key [32]byte) {

@@ -1,0 +1,60 @@
+package dp
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"path/filepath"
+
+	"github.com/lgg-go/lggbench/lgg/dp/noise"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/graphio"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+)
+
+// A GraphRequest describes the release of a whole synthetic graph. All of it is public.
+type GraphRequest struct {
+	Name      string // As for [Ledger.Release].
+	Method    string // With every option that shapes the graph.
+	Guarantee Guarantee
+}
+
+func (r GraphRequest) entry(query string) Entry {
+	return Entry{Name: r.Name, Query: Query{Name: query}, Mechanism: r.Method, Guarantee: r.Guarantee}
+}
+
+// ReleaseGraph is [Ledger.Release] for a graph that draw makes from g. The
+// ledger keeps a copy, and returns that when it is asked again.
+func (l *Ledger) ReleaseGraph(ctx context.Context, g *graph.Graph, r GraphRequest, draw func(*noise.Source) (*graph.Graph, error)) (made *graph.Graph, err error) {
+	err = l.release(ctx, g, r.entry("a graph"), true, func(entry *Entry) (changed bool, err error) {
+		if entry.File != "" {
+			if made, err = graphio.Read(ctx, filepath.Join(l.folder, filepath.Base(entry.File)), graphio.Options{}); err != nil {
+				err = fmt.Errorf("%s cannot read its copy of the release, and will not draw it twice: %w", l.title(), err)
+			}
+			return false, err
+		}
+		if made, err = draw(noise.Secure()); err != nil {
+			return false, err
+		}
+		entry.File = rand.Text() + ".npz"
+		_, err = graphio.Write(filepath.Join(l.folder, entry.File), made)
+		return true, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return made, nil
+}
+
+// ReleaseStream is [Ledger.ReleaseGraph] for a graph too large to keep, so asking again is
+// an error. What draw writes must not be shown to anyone unless ReleaseStream succeeds.
+func (l *Ledger) ReleaseStream(ctx context.Context, g *graph.Graph, r GraphRequest, draw func(*noise.Source) error) error {
+	return l.release(ctx, g, r.entry("a stream of edges"), true, func(entry *Entry) (changed bool, err error) {
+		if entry.Streamed {
+			return false, fmt.Errorf("the release %s was streamed on %s, and %s keeps no copy; use that file, or choose a new name, at a new cost",
+				prose.Quote(r.Name), entry.Time.Format("2 January 2006"), l.title())
+		}
+		entry.Streamed = true
+		return true, draw(noise.Secure())
+	})
+}

@@ -1,0 +1,170 @@
+package private
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/lgg-go/lggbench/lgg/dp"
+	"github.com/lgg-go/lggbench/lgg/graph"
+)
+
+// mostModelNodes bounds the lists of degrees in a model, whose noisy sizes could be huge.
+const mostModelNodes = 1 << 22
+
+// degrees returns the degrees of each class's nodes. A class's share of each degree is
+// drawn towards that of all classes, by as much as it has little signal of its own.
+func (b budget) degrees(g *graph.Graph, sizes []float64, theta int) [][]int {
+	total, epsilon := floats.Sum(sizes), 2*math.Sqrt(b.rho*degreesShare/100) // Laplace noise at this ε would be as wide.
+	blocks := dp.NewDegreeBlocks(theta, total*epsilon/float64(len(sizes)))
+	noisy := b.perturb(degreeSums(g, dp.Project(g, theta, b.src), theta, blocks), float64((theta+1)*(theta+1)), degreesShare)
+	sums, pooled := slices.Collect(slices.Chunk(noisy.values, len(blocks))), make([]float64, len(blocks))
+	for class, own := range sums {
+		if sizes[class] > 0 {
+			floats.AddScaled(pooled, 1/total, own)
+		}
+	}
+	degrees, scale := make([][]int, len(sizes)), min(1, mostModelNodes/total)
+	for class, own := range sums {
+		floats.AddScaled(own, -sizes[class], pooled)
+		shrink(own, 0, noisy.deviation)
+		floats.AddScaled(own, sizes[class], pooled)
+		degrees[class] = deal(blocks.Histogram(own), int(math.Ceil(sizes[class]*scale)))
+	}
+	return degrees
+}
+
+// degreeSums returns the blocks' sums for each class, one after another, of the degrees in g's projection.
+func degreeSums(g, projected *graph.Graph, theta int, blocks dp.DegreeBlocks) (sums []int) {
+	histograms := make([]int, (len(g.Labels().Classes)+1)*(theta+1))
+	for v := range g.NumNodes() {
+		histograms[classOf(g, v)*(theta+1)+projected.Degree(v)]++
+	}
+	for histogram := range slices.Chunk(histograms, theta+1) {
+		sums = append(sums, blocks.Sums(histogram)...)
+	}
+	return sums
+}
+
+// deal returns n degrees in the proportions of a histogram, or n ones if it is empty.
+func deal(histogram []float64, n int) []int {
+	total := floats.Sum(histogram)
+	if !(total > 0) {
+		return slices.Repeat([]int{1}, n)
+	}
+	degrees, before := make([]int, 0, n), 0.0
+	for d, count := range histogram {
+		for before += count; len(degrees) < min(n, int(math.Round(before/total*float64(n)))); {
+			degrees = append(degrees, d)
+		}
+	}
+	return degrees
+}
+
+// edges returns the edges between each two classes: in the proportions of the noisy counts, and as many as the degrees need.
+func (b budget) edges(g *graph.Graph, degrees [][]int, theta int) [][]int {
+	k, inside := len(degrees), max(1, theta/2)
+	across := max(1, int(float64(inside)/math.Sqrt(float64(k))))
+	var order []graph.Edge
+	for e := range g.Edges() {
+		order = append(order, e)
+	}
+	b.src.Rand().Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	counts := b.perturb(pairCounts(g, order, inside, across), float64(inside*inside+(k-1)*across*across), pairsShare)
+	ends := make([]float64, k)
+	for class := range ends {
+		for _, d := range degrees[class] {
+			ends[class] += float64(d)
+		}
+	}
+	return balance(mixing(counts, ends), ends)
+}
+
+// pairIndex is where the classes a and b are in a list of all pairs, equal ones included.
+func pairIndex(a, b int) int { return numPairs(max(a, b)+1) + min(a, b) }
+
+// pairCounts walks the edges of each pair of classes in the given order, and counts those whose ends are both under their cap.
+func pairCounts(g *graph.Graph, order []graph.Edge, inside, across int) []int {
+	pairOf := func(e graph.Edge) int { return pairIndex(classOf(g, int(e.U)), classOf(g, int(e.V))) }
+	edges := make([][]graph.Edge, numPairs(len(g.Labels().Classes)+2))
+	for _, e := range order {
+		edges[pairOf(e)] = append(edges[pairOf(e)], e)
+	}
+	counts, kept := make([]int, len(edges)), make([]int, g.NumNodes())
+	for pair, own := range edges {
+		for _, e := range own {
+			limit := across
+			if classOf(g, int(e.U)) == classOf(g, int(e.V)) {
+				limit = inside
+			}
+			if max(kept[e.U], kept[e.V]) < limit {
+				counts[pair]++
+				kept[e.U]++
+				kept[e.V]++
+			}
+		}
+		for _, e := range own {
+			kept[e.U], kept[e.V] = 0, 0
+		}
+	}
+	return counts
+}
+
+// mixing returns the ends of edges from each class to each. Inside classes, and again between
+// them, it draws the noisy counts towards those that the classes' numbers of ends would give.
+func mixing(counts noisy, ends []float64) [][]float64 {
+	matrix := make([][]float64, len(ends))
+	for a := range matrix {
+		matrix[a] = make([]float64, len(ends))
+	}
+	for _, same := range []bool{true, false} {
+		var cells [][2]int
+		var values, expected []float64
+		for b := range ends {
+			for a := 0; a <= b; a++ {
+				if weight := ends[a] * ends[b]; weight > 0 && same == (a == b) {
+					if same {
+						weight = ends[a]
+					}
+					cells, values, expected = append(cells, [2]int{a, b}), append(values, counts.values[pairIndex(a, b)]), append(expected, weight)
+				}
+			}
+		}
+		floats.Scale(max(0, floats.Dot(values, expected))/cmp.Or(floats.Dot(expected, expected), 1), expected)
+		floats.Sub(values, expected)
+		shrink(values, 0, counts.deviation)
+		for i, cell := range cells {
+			count := max(0, values[i]+expected[i]) + 0.01 // So that a class with ends has somewhere to put them.
+			matrix[cell[0]][cell[1]] += count
+			matrix[cell[1]][cell[0]] += count
+		}
+	}
+	return matrix
+}
+
+// balance scales a symmetric matrix of ends until its rows add up to the given totals, and returns it as whole edges.
+//
+// Reference: Knight, Ruiz and Uçar, SIAM Journal on Matrix Analysis 35(3), 2014.
+func balance(matrix [][]float64, totals []float64) [][]int {
+	factors := make([]float64, len(totals))
+	for range 30 {
+		for a, row := range matrix {
+			factors[a] = math.Sqrt(totals[a] / cmp.Or(floats.Sum(row), 1))
+		}
+		for a, row := range matrix {
+			for b := range row {
+				row[b] *= factors[a] * factors[b]
+			}
+		}
+	}
+	edges := make([][]int, len(matrix))
+	for a, row := range matrix {
+		row[a] /= 2
+		for _, count := range row {
+			edges[a] = append(edges[a], int(min(math.MaxInt32, math.Round(count))))
+		}
+	}
+	return edges
+}

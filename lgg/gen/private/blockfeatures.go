@@ -1,0 +1,95 @@
+package private
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/graph"
+)
+
+// normBins is the number of bins for the rows' norms. Bin i ends at 2^(i/2 − 20).
+const normBins = 120
+
+// gaussians returns each class's features: its own mean, and a deviation that all share.
+func (b budget) gaussians(g *graph.Graph, sizes []float64, norm float64) []gen.Gaussian {
+	if norm == 0 {
+		norm = math.Exp2(float64(floats.MaxIdx(b.perturb(normCounts(g), 1, normShare).values))/2 - 20)
+	}
+	const grid = coarseGrid
+	sums, squares := featureSums(g, norm)
+	means, overall := shrunkMeans(b.perturb(sums, grid*grid, sumsShare), sizes)
+	spread, total := b.perturb(squares, grid*grid*grid*grid, squaresShare), floats.Sum(sizes)
+	variances := make([]float64, len(overall))
+	for j := range variances {
+		variances[j] = spread.values[j]/total - overall[j]*overall[j]
+	}
+	shrink(variances, floats.Sum(variances)/float64(len(variances)), spread.deviation/total)
+	deviations := make([]float32, len(variances))
+	for j, variance := range variances {
+		deviations[j] = float32(math.Sqrt(max(0, variance)) * norm / grid)
+	}
+	gaussians := make([]gen.Gaussian, len(sizes))
+	for class, mean := range means {
+		gaussians[class] = gen.Gaussian{Mean: make([]float32, len(mean)), Deviation: deviations}
+		for j, steps := range mean {
+			gaussians[class].Mean[j] = float32(min(grid, max(-grid, steps)) * norm / grid)
+		}
+	}
+	return gaussians
+}
+
+// normCounts leaves out rows of zeros.
+func normCounts(g *graph.Graph) []int {
+	counts := make([]int, normBins)
+	for v := range g.NumNodes() {
+		if norm := length(g.Features().Row(v), 2); norm > 0 {
+			counts[min(normBins-1, max(0, int(math.Ceil(2*math.Log2(norm)+40))))]++
+		}
+	}
+	return counts
+}
+
+// featureSums returns the sum of each class's clipped rows, one after another, and the sum of all rows' squares.
+func featureSums(g *graph.Graph, norm float64) (sums, squares []int) {
+	x := g.Features()
+	sums, squares = make([]int, (len(g.Labels().Classes)+1)*x.Cols), make([]int, x.Cols)
+	for v, steps := 0, make([]int, x.Cols); v < x.Rows; v++ {
+		for j, step := range clip(x.Row(v), 2, norm, coarseGrid, steps) {
+			sums[classOf(g, v)*x.Cols+j] += step
+			squares[j] += step * step
+		}
+	}
+	return sums, squares
+}
+
+// shrunkMeans returns each class's mean, drawn towards the overall one as far as noise could explain its distance.
+func shrunkMeans(sums noisy, sizes []float64) (means [][]float64, overall []float64) {
+	means = slices.Collect(slices.Chunk(sums.values, len(sums.values)/len(sizes)))
+	overall = make([]float64, len(means[0]))
+	for class, sum := range means {
+		if sizes[class] > 0 {
+			floats.AddScaled(overall, 1/floats.Sum(sizes), sum)
+		}
+	}
+	for class, mean := range means {
+		floats.Scale(1/max(1, sizes[class]), mean)
+		floats.Sub(mean, overall)
+		shrink(mean, 0, sums.deviation/max(1, sizes[class]))
+		floats.Add(mean, overall)
+	}
+	return means, overall
+}
+
+// shrink draws values towards a centre by the share of their spread that noise of this deviation explains.
+//
+// Reference: James and Stein, Berkeley Symposium 4, 1961.
+func shrink(values []float64, center, deviation float64) {
+	floats.AddConst(-center, values)
+	if spread := floats.Dot(values, values); spread > 0 {
+		floats.Scale(max(0, 1-float64(max(0, len(values)-2))*deviation*deviation/spread), values)
+	}
+	floats.AddConst(center, values)
+}

@@ -1,0 +1,95 @@
+package private
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/dp/noise"
+	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/random"
+)
+
+// A flipped model is a graph in which each pair is flipped by itself: joined by one coin if
+// it is apart, and parted by another if it is an edge. It holds the secret graph and the key
+// of the noise, so its flips are fixed but need no memory, and it must not be saved.
+type flipped struct {
+	stamp
+	secret    *graph.Graph // With the labels and features that are to be released.
+	add, drop noise.Coin
+	family    func(part int) *noise.Source
+}
+
+// newFlipped rounds both chances up, towards more noise, but not so far that an edge becomes less likely than another pair.
+func newFlipped(s stamp, secret *graph.Graph, add, drop float64, src *noise.Source) flipped {
+	m := flipped{s, secret, noise.CoinAtLeast(add), noise.CoinAtLeast(drop), src.Family()}
+	if m.add.Chance()+m.drop.Chance() > 1 {
+		m.drop = m.add.Opposite()
+	}
+	return m
+}
+
+// Sample builds the graph, and resizes it as a [drawn] model does.
+func (m flipped) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
+	size := m.secret.NumNodes()
+	if err := gen.CheckSize(size, m.add.Chance()*float64(numPairs(size))+float64(m.secret.NumEdges()), 0); err != nil {
+		return nil, err
+	}
+	parts := m.parts()
+	edges := make([][]graph.Edge, parts.Count)
+	if err := parallel.For(ctx, parts.Count, 1, func(b parallel.Block) { edges[b.Index], _ = parts.Draw(nil, b.Index) }); err != nil {
+		return nil, err
+	}
+	g, err := rewired(m.secret, slices.Concat(edges...))
+	if err != nil {
+		return nil, err
+	}
+	return drawn{m.stamp, g}.Sample(ctx, n, src)
+}
+
+// Parts implements [gen.Streamer].
+func (m flipped) Parts(ctx context.Context, n int, _ random.Source) (gen.Parts, error) {
+	if n != m.secret.NumNodes() || m.secret.IDs() != nil {
+		return gen.Parts{}, errors.New("a noisy graph streams only at the original's size, and without its ids")
+	}
+	return m.parts(), ctx.Err()
+}
+
+// parts are runs of rows of the adjacency matrix, above its diagonal, with up to about 2¹⁶ flips each.
+func (m flipped) parts() gen.Parts {
+	n := m.secret.NumNodes()
+	rows := int(max(1, min(1024, 65536/(m.add.Chance()*float64(n)))))
+	return gen.Parts{Count: parallel.Count(n, rows), Draw: func(edges []graph.Edge, part int) ([]graph.Edge, gen.Tally) {
+		before, src := len(edges), m.family(part)
+		for u := part * rows; u < min(n, (part+1)*rows); u++ {
+			edges = m.flipRow(edges, u, src)
+		}
+		return edges, gen.Tally{Edges: len(edges) - before}
+	}}
+}
+
+// flipRow appends u's edges to higher nodes. They come in ascending order, which hides which are real.
+func (m flipped) flipRow(edges []graph.Edge, u int, src *noise.Source) []graph.Edge {
+	n, truth := m.secret.NumNodes(), m.secret.Neighbors(u)
+	first, _ := slices.BinarySearch(truth, int32(u))
+	truth = truth[first:]
+	for added, kept := u+1+src.Failures(m.add, n), src.Failures(m.drop, n); added < n || len(truth) > 0; {
+		v := added
+		if len(truth) > 0 && int(truth[0]) <= added {
+			v, truth = int(truth[0]), truth[1:]
+			if kept--; kept >= 0 {
+				edges = append(edges, graph.Edge{U: int32(u), V: int32(v)})
+			} else {
+				kept = src.Failures(m.drop, n)
+			}
+		} else {
+			edges = append(edges, graph.Edge{U: int32(u), V: int32(v)})
+		}
+		if v == added {
+			added += 1 + src.Failures(m.add, n)
+		}
+	}
+	return edges
+}

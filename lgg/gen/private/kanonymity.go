@@ -1,0 +1,188 @@
+package private
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/internal/rows"
+	"github.com/lgg-go/lggbench/lgg/random"
+)
+
+// KAnonymity puts the nodes of each class in groups of k or more with alike features, gives
+// each node its group's mean, and wires fresh edges by the counts between groups. It adds no
+// noise, and is not differentially private.
+//
+// Classes of under k nodes lose their label, and if those are still under k they join the
+// smallest class. Counts of under k edges are pooled: between a group and a class, then
+// between two classes, then over the whole graph, and past that dropped. Time O(m + nd log n).
+//
+// Reference: LGGBench, appendix D, after Yoon et al., ICML 2023. The paper says only that
+// each row and edge occurs k times; this reading is ours.
+type KAnonymity struct {
+	K int `json:"k,omitempty" help:"the fewest nodes, or edges, that any number describes (default 100)"`
+}
+
+// Name returns "kanon".
+func (KAnonymity) Name() string { return "kanon" }
+
+func (a KAnonymity) k() int { return cmp.Or(a.K, 100) }
+
+// Protection implements [gen.Protector].
+func (a KAnonymity) Protection() (string, error) {
+	if a.K < 0 {
+		return "", fmt.Errorf("the option k must be at least 1, not %d", a.K)
+	}
+	return fmt.Sprintf("Each row of features is the mean of %d or more nodes, and each count of edges that was used is of %[1]d or more. "+
+		"This is not differential privacy: the means are exact, so whoever knows the rest of a group can work out its last node, "+
+		"and whatever a whole group shares is given away.", a.k()), nil
+}
+
+// A span is the nodes from lo up to but not including hi, when they are listed class by class and group by group.
+type span struct{ lo, hi int }
+
+// A bundle is the edges between two spans.
+type bundle struct{ from, to span }
+
+type group struct {
+	nodes, class span
+	label        int32
+	mean         []float32
+}
+
+type groupModel struct {
+	stamp
+	nodes   int
+	classes []string
+	groups  []group
+	edges   map[bundle]int
+}
+
+// Fit implements [gen.Generator].
+func (a KAnonymity) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Model, error) {
+	s, err := begin(ctx, a, g, false)
+	if err != nil {
+		return nil, err
+	}
+	if g.NumNodes() < a.k() {
+		return nil, fmt.Errorf("the graph has %d nodes, too few for one group of k = %d", g.NumNodes(), a.k())
+	}
+	classes := a.largeClasses(g)
+	split := make([][][]int32, len(classes))
+	err = parallel.For(ctx, len(classes), 1, func(b parallel.Block) {
+		if classes[b.Index] != nil {
+			split[b.Index] = rows.Groups(ctx, g.Features(), classes[b.Index], a.k(), src.At(b.Index).Rand())
+		}
+	})
+	m, groupOf, listed := groupModel{stamp: s, nodes: g.NumNodes(), classes: g.Labels().Classes}, make([]int, g.NumNodes()), 0
+	for class, groups := range split {
+		whole := span{listed, listed + len(classes[class])}
+		for _, members := range groups {
+			for _, v := range members {
+				groupOf[v] = len(m.groups)
+			}
+			m.groups = append(m.groups, group{span{listed, listed + len(members)}, whole, labelOf(class, m.classes), rows.Mean(g.Features(), members)})
+			listed += len(members)
+		}
+	}
+	if err == nil {
+		m.edges = a.countEdges(g, m.groups, groupOf)
+	}
+	return m, err
+}
+
+// largeClasses lists the members of each class, and last those without one. Each list has k or more, or none.
+func (a KAnonymity) largeClasses(g *graph.Graph) [][]int32 {
+	sizes, none := append(g.Labels().Sizes(), 0), len(g.Labels().Classes)
+	classes := make([][]int32, len(sizes))
+	for v := range g.NumNodes() {
+		class := classOf(g, v)
+		if sizes[class] < a.k() {
+			class = none
+		}
+		classes[class] = append(classes[class], int32(v))
+	}
+	if len(classes[none]) < a.k() {
+		smallest := slices.Index(sizes, slices.Min(slices.DeleteFunc(slices.Clone(sizes), func(size int) bool { return size < a.k() })))
+		classes[smallest], classes[none] = append(classes[smallest], classes[none]...), nil
+	}
+	return classes
+}
+
+// countEdges puts each edge in the narrowest bundle that has k or more of those not yet placed.
+func (a KAnonymity) countEdges(g *graph.Graph, groups []group, groupOf []int) map[bundle]int {
+	left := map[[2]int]int{}
+	for e := range g.Edges() {
+		left[[2]int{min(groupOf[e.U], groupOf[e.V]), max(groupOf[e.U], groupOf[e.V])}]++
+	}
+	placed, all := map[bundle]int{}, span{0, g.NumNodes()}
+	for _, widen := range []func(p, q group) bundle{
+		func(p, q group) bundle { return bundle{p.nodes, q.nodes} },
+		func(p, q group) bundle { return bundle{p.nodes, q.class} },
+		func(p, q group) bundle {
+			if p.class.lo > q.class.lo {
+				p, q = q, p
+			}
+			return bundle{p.class, q.class}
+		},
+		func(group, group) bundle { return bundle{all, all} },
+	} {
+		of := func(pair [2]int) bundle { // Each group keeps its own end in half of its pairs.
+			first := (pair[0] + pair[1]) % 2
+			return widen(groups[pair[first]], groups[pair[1-first]])
+		}
+		pooled := map[bundle]int{}
+		for pair, count := range left {
+			pooled[of(pair)] += count
+		}
+		for pair, count := range left {
+			if pooled[of(pair)] >= a.k() {
+				placed[of(pair)] += count
+				delete(left, pair)
+			}
+		}
+	}
+	return placed
+}
+
+func compareSpans(a, b span) int { return cmp.Or(a.lo-b.lo, a.hi-b.hi) }
+
+// Sample scales the groups and their edges to n nodes. Below the original's size a row may occur under k times.
+func (m groupModel) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
+	scale, total := float64(n)/float64(m.nodes), 0
+	for _, count := range m.edges {
+		total += count
+	}
+	if err := gen.CheckSize(n, scale*float64(total), len(m.groups[0].mean)); err != nil {
+		return nil, err
+	}
+	order, rng := src.For("order").Shuffled(n), src.For("edges").Rand()
+	scaled := func(count int) int { return int(math.Round(scale * float64(count))) }
+	members := func(s span) []int32 { return order[scaled(s.lo):scaled(s.hi)] }
+	x, labels := graph.NewMatrix(n, len(m.groups[0].mean)), graph.Labels{Of: make([]int32, n), Classes: m.classes}
+	for _, group := range m.groups {
+		for _, v := range members(group.nodes) {
+			labels.Of[v] = group.label
+			copy(x.Row(int(v)), group.mean)
+		}
+	}
+	var edges []graph.Edge
+	before := 0
+	for _, b := range slices.SortedFunc(maps.Keys(m.edges), func(a, b bundle) int { return cmp.Or(compareSpans(a.from, b.from), compareSpans(a.to, b.to)) }) {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		edges, before = wire(edges, members(b.from), members(b.to), scaled(before+m.edges[b])-scaled(before), rng), before+m.edges[b]
+	}
+	g, err := assemble(n, edges, labels, x)
+	if err != nil {
+		return nil, err
+	}
+	return m.on(g, src).WithNotes(gen.Tally{Edges: g.NumEdges(), Repeats: len(edges) - g.NumEdges()}.Notes()...), nil
+}
