@@ -47,8 +47,54 @@ func TestEveryGeneratorKeepsTheContract(t *testing.T) {
 	}
 }
 
+func TestEveryGeneratorTakesLabelsOrFeaturesAlone(t *testing.T) {
+	full := testgraph.Planted(60, 1)
+	bare := testgraph.Joined(60, full.HasEdge)
+	for _, entry := range lgg.Generators() {
+		for _, g := range []*graph.Graph{bare, check.Must(bare.WithLabels(full.Labels())), check.Must(bare.WithFeatures(full.Features()))} {
+			standIn := check.Must(lgg.Generate(t.Context(), g, entry.Method, lgg.Nodes(90)))
+			check.Equal(t, entry.Title+"'s classes and features",
+				[]int{len(standIn.Labels().Classes), standIn.Features().Cols}, []int{len(g.Labels().Classes), g.Features().Cols})
+		}
+	}
+}
+
+func TestEveryModelByHandKeepsTheContract(t *testing.T) {
+	for _, entry := range lgg.Generators() {
+		t.Run(entry.Method.Name(), func(t *testing.T) {
+			model := check.Must(lgg.ByHand(entry.Method.Name()))
+			for _, n := range []int{1, 2, 3, 1000} {
+				g := check.Must(lgg.Sample(t.Context(), model, n))
+				check.Equal(t, "nodes and method", []any{g.NumNodes(), g.Origin().Method}, []any{n, entry.Method.Name()})
+				check.Equal(t, "a large sample has edges", n < 1000 || g.NumEdges() > n, true)
+			}
+			check.SameOnAnyCores(t, "sample", func() string { return check.Must(lgg.Sample(t.Context(), model, 40_000)).Digest() })
+			check.Fails(t, check.Err(lgg.Sample(t.Context(), model, 0)), "not 0")
+		})
+	}
+}
+
+func TestWhatCannotFitIsRefusedWithAnEstimate(t *testing.T) {
+	dense := testgraph.Joined(100, func(u, v int) bool { return (u+v)%3 > 0 }) // At 2³¹ nodes, that takes 3 TB.
+	for _, entry := range lgg.Generators() {
+		check.Fails(t, check.Err(lgg.Generate(t.Context(), dense, entry.Method, lgg.Nodes(graph.MaxNodes))), "not enough memory", "needs about")
+		model := check.Must(lgg.Fit(t.Context(), dense, entry.Method))
+		check.Fails(t, check.Err(lgg.Sample(t.Context(), model, graph.MaxNodes)), "not enough memory", "needs about")
+	}
+}
+
+func TestTheTableHasARowForEachGenerator(t *testing.T) {
+	table := lgg.GeneratorTable()
+	check.Equal(t, "rows", len(table.Rows), len(lgg.Generators()))
+	for _, row := range table.Rows {
+		check.Equal(t, row[0].Text+" streams", row[len(table.Header)-1].Text == "yes", row[1].Text == "trilliong")
+	}
+}
+
 func TestMethodsByName(t *testing.T) {
 	check.Equal[gen.Generator](t, "generator", check.Must(lgg.Generator("sw", "rewire=0")), gen.SmallWorld{Rewire: new(0.0)})
 	check.Fails(t, check.Err(lgg.Generator("sw", "p=1")), `no option "p"; choose from rewire`)
+	check.Equal[gen.Model](t, "model", check.Must(lgg.ByHand("sw", "rewire=0")), gen.RingModel{Degree: 10})
+	check.Fails(t, check.Err(lgg.ByHand("ba", "m=1")), `no option "m"; choose from links`)
 	check.Fails(t, check.Err(lgg.Model("GCN")), "choose from mlp")
 }

@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -48,31 +50,74 @@ func (m AttachmentModel) Sample(ctx context.Context, n int, src random.Source) (
 	if err := checkSize(n, float64(n-a)*float64(a), m.Attributes.numFeatures()); err != nil {
 		return nil, err
 	}
-	edges := make([]graph.Edge, a*(n-a))
+	g := growth{a, make([]graph.Edge, a*(n-a)), make([]int32, n)}
 	for v := range a {
-		edges[v] = graph.Edge{U: int32(a), V: int32(v)}
+		g.edges[v] = graph.Edge{U: int32(a), V: int32(v)}
 	}
-	rng, chosenBy := src.For("edges").Rand(), make([]int32, n)
-	// A node is at as many ends of edges as its degree, so a uniform end picks a target.
-	ends := make([]int, a)
-	nodeAt := func(end int) int32 { return [2]int32{edges[end>>1].U, edges[end>>1].V}[end&1] }
-	for u, older := int32(a+1), a; int(u) < n; u, older = u+1, older+a {
-		if u%256 == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
+	for settled := a + 1; settled < n; {
+		wave := span{settled, min(n, settled+1+min(settled/8, mostInWave/a))}
+		if err := g.attach(ctx, wave, src.For("edges").At(settled)); err != nil {
+			return nil, err
 		}
-		for i := range ends {
-			ends[i] = rng.IntN(2 * older)
-		}
-		links := edges[older : older+a]
-		for i, end := range ends { // In a loop of its own, so that the loads overlap.
-			links[i] = graph.Edge{U: u, V: nodeAt(end)}
-		}
-		for i := range links {
-			for chosenBy[links[i].V] == u {
-				links[i].V = nodeAt(rng.IntN(2 * older))
+		settled = wave.hi
+	}
+	return Draft{Method: BarabasiAlbert{}.Name(), Nodes: n, Edges: g.edges, Attributes: m.Attributes}.Finish(ctx, src)
+}
+
+// A growth is the edges in the order in which they are made. A node is at as many
+// of their ends as its degree, so a uniform end is a preferential choice.
+type growth struct {
+	links    int
+	edges    []graph.Edge
+	chosenBy []int32 // The last node that linked to each.
+}
+
+// mostInWave keeps a wave's edges in the cache between its two steps.
+const mostInWave = 1 << 17
+
+func (g *growth) edgesBefore(node int) int { return (node - g.links) * g.links }
+
+// nodeAt returns the node at one of the ends. An edge's first end follows from its
+// place, which saves a load from far away; the masks save a branch.
+func (g *growth) nodeAt(end int) int32 {
+	edge, second := end>>1, -(end & 1)
+	return int32((g.links+edge/g.links)&^second | int(g.edges[edge&second].V)&second)
+}
+
+// attach adds a wave of nodes, with the law that adding them one by one would have.
+// Most ends are of edges older than the wave, and those are drawn on every core. Then,
+// in order, it draws the ends that fell within the wave, and again for any repeat.
+func (g *growth) attach(ctx context.Context, wave span, src random.Source) error {
+	const pending = -1
+	older, scratch := 2*g.edgesBefore(wave.lo), make([][]int, parallel.Workers())
+	err := parallel.For(ctx, wave.size(), 1+2048/g.links, func(b parallel.Block) {
+		rng, nodes := src.At(b.Index).Rand(), span{wave.lo + b.Lo, wave.lo + b.Hi}
+		edges := g.edges[g.edgesBefore(nodes.lo):g.edgesBefore(nodes.hi)]
+		ends := slices.Grow(scratch[b.Worker], len(edges))[:len(edges)]
+		scratch[b.Worker] = ends[:0]
+		for u, i := nodes.lo, 0; u < nodes.hi; u++ {
+			for choices, last := 2*g.edgesBefore(u), i+g.links; i < last; i++ {
+				edges[i], ends[i] = graph.Edge{U: int32(u), V: pending}, rng.IntN(choices)
 			}
-			chosenBy[links[i].V] = u
+		}
+		for i, end := range ends { // In a loop of its own, so that the loads overlap.
+			if end < older {
+				edges[i].V = g.nodeAt(end)
+			}
+		}
+	})
+	rng := src.For("in order").Rand()
+	for u := wave.lo; u < wave.hi && err == nil; u++ {
+		ends, links := 2*g.edgesBefore(u), g.edges[g.edgesBefore(u):][:g.links]
+		for i, e := range links {
+			if e.V == pending {
+				e.V = g.nodeAt(older + rng.IntN(ends-older))
+			}
+			for g.chosenBy[e.V] == e.U {
+				e.V = g.nodeAt(rng.IntN(ends))
+			}
+			links[i], g.chosenBy[e.V] = e, e.U
 		}
 	}
-	return Draft{Method: BarabasiAlbert{}.Name(), Nodes: n, Edges: edges, Attributes: m.Attributes}.Finish(ctx, src)
+	return err
 }

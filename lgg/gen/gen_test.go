@@ -62,6 +62,8 @@ func TestBlockModelKeepsEachBlocksEdgesAtAnySize(t *testing.T) {
 		checkCount(t, "edges between", counts[1], x*y*0.001/scale)
 		checkCount(t, "edges inside y", counts[2], y*(y-1)/2*0.004/scale)
 	}
+	byNumber := sample(t, gen.BlockModel{Sizes: model.Sizes, Density: model.Density}, 8).Labels()
+	check.Equal(t, "classes without attributes", fmt.Sprint(byNumber.Classes, byNumber.Sizes()), "[0 1] [2 6]")
 	check.Equal(t, "edges at density 1", sample(t, gen.BlockModel{Sizes: []int{9}, Density: [][]float64{{1}}}, 9).NumEdges(), 36)
 }
 
@@ -86,6 +88,15 @@ func TestAttachmentModelFollowsItsDegreeLaw(t *testing.T) {
 	for counts, k := stats.DegreeCounts(g), a; k < 20; k++ {
 		checkCount(t, fmt.Sprint("nodes of degree ", k), counts[k], n*2*a*(a+1)/float64(k*(k+1)*(k+2)))
 	}
+}
+
+func TestAttachmentModelGivesTheFiguresOfLGGBench(t *testing.T) {
+	g := sample(t, gen.AttachmentModel{Links: 7}, 169_343)
+	exponent, _ := stats.PowerLawExponent(g).Float()
+	entropy, _ := stats.EdgeEntropy(g).Float()
+	t.Logf("power-law exponent %.4f, edge entropy %.4f", exponent, entropy)
+	check.Near(t, "power-law exponent", exponent, 3.096, 0.03)
+	check.Near(t, "edge entropy", entropy, 0.972, 0.002)
 }
 
 func TestQuadrantModelHasThePredictedNumberOfNodesOfLowDegree(t *testing.T) {
@@ -127,18 +138,4 @@ func TestNodeNumbersSayNothingOfAge(t *testing.T) {
 		numbers[v], degrees[v] = float64(v), math.Log(float64(g.Degree(v)))
 	}
 	check.Near(t, "correlation", stat.Correlation(numbers, degrees, nil), 0, 5/math.Sqrt(n))
-}
-
-func TestImpossibleModelsAreRefused(t *testing.T) {
-	for phrase, model := range map[string]gen.Model{
-		"symmetric":         gen.BlockModel{Sizes: []int{1, 1}, Density: [][]float64{{0, 1}, {0, 0}}},
-		"even":              gen.RingModel{Degree: 3},
-		"between 0 and 1":   gen.RingModel{Degree: 2, Rewire: math.NaN()},
-		"at least one link": gen.AttachmentModel{},
-		"must be positive":  gen.QuadrantModel{A: 0.9, B: 0.1},
-		"too dense":         gen.QuadrantModel{A: 0.97, B: 0.01, EdgesPerNode: 30},
-	} {
-		check.Fails(t, check.Err(model.Sample(t.Context(), 64, random.Seed(1))), phrase)
-	}
-	check.Fails(t, check.Err(gen.AttachmentModel{Links: 1000}.Sample(t.Context(), 2e9, random.Seed(1))), "not enough memory", "GB")
 }

@@ -20,16 +20,17 @@ import (
 //
 // Reference: Leskovec, Chakrabarti, Kleinberg, Faloutsos and Ghahramani, JMLR 11, 2010.
 type Kronecker struct {
-	Steps int `json:"steps,omitempty" help:"steps of gradient ascent (default 50)"`
-	Swaps int `json:"swaps,omitempty" help:"swaps of two nodes over which each gradient is averaged (default 100000, or 100 for each node if that is less)"`
+	Steps int `json:"steps,omitempty" help:"steps of gradient ascent (default 200)"`
+	Swaps int `json:"swaps,omitempty" help:"swaps of two nodes over which each gradient is averaged (default 25000, or 25 for each node if that is less)"`
 	Gaussians
 }
 
 // Name returns "kronecker".
 func (Kronecker) Name() string { return "kronecker" }
 
-// Fit returns a [KroneckerModel] with g's number of edges and with A ≥ D.
-// Time O(Steps · (m + Swaps · m/n)), on one core.
+// Fit returns a [KroneckerModel] with g's number of edges and with A ≥ D. The maximum is
+// local: where B² is far from A·D, as with communities, the fit falls short of that.
+// Time O(m + Steps · Swaps · m/n), on one core.
 func (k Kronecker) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model, error) {
 	if k.Steps < 0 || k.Swaps < 0 {
 		return nil, fmt.Errorf("steps and swaps must be positive, not %d and %d", k.Steps, k.Swaps)

@@ -14,19 +14,20 @@ import (
 )
 
 // A kronFit climbs the log-likelihood of an initiator Θ, averaged over the nodes'
-// positions σ. With ln(1−P) ≈ −P − P²/2, it is that of the empty graph, which has
-// a closed form, corrected on the edges:
+// positions σ. It is that of the empty graph, corrected on the edges:
 //
-//	ℓ(Θ,σ) = −Σ_pairs (P + P²/2) + Σ_edges (ln P + P + P²/2)
+//	ℓ(Θ,σ) = Σ_pairs ln(1−P) + Σ_edges ln(P/(1−P))
 //
-// P depends only on how many of a pair's bits take each entry of Θ: its kind.
-// So σ matters only through the number of edges of each kind.
+// P depends only on how many of a pair's bits take each entry of Θ: its kind. So σ
+// matters only through the number of edges of each kind, and the first sum has
+// O(L²) distinct terms, which spares us the paper's Taylor series for it.
 type kronFit struct {
 	g        *graph.Graph
 	depth    int
-	theta    [3]float64 // A, B and D.
-	position []uint32   // σ, also of the isolated nodes that pad the graph to 2^depth.
-	gain     [kinds]float64
+	theta    [3]float64     // A, B and D.
+	position []uint32       // σ, also of the isolated nodes that pad the graph to 2^depth.
+	edges    [kinds]float64 // How many are of each kind under σ.
+	gain     [kinds]float64 // What one adds to ℓ.
 	rng      *rand.Rand
 }
 
@@ -39,10 +40,11 @@ const (
 // kindOf returns 32 times the number of bits that are 1 in both, plus the number that differ.
 func kindOf(x, y uint32) int { return (bits.OnesCount32(x&y)<<5 | bits.OnesCount32(x^y)) % kinds }
 
-// kronFit follows the schedule of the authors' program, except that it returns
-// the mean of the last fifth of the steps, which circle the optimum.
+// kronFit sizes its steps as the authors' program does. It spreads as many swaps over
+// four times the steps, since the likelihood has a long ridge to follow, and it returns
+// the mean of the last fifth of them, which circle the optimum.
 func (k Kronecker) kronFit(ctx context.Context, g *graph.Graph, src random.Source) (*kronFit, error) {
-	steps, swaps := cmp.Or(k.Steps, 50), cmp.Or(k.Swaps, min(100_000, 100*g.NumNodes()))
+	steps, swaps := cmp.Or(k.Steps, 200), cmp.Or(k.Swaps, min(25_000, 25*g.NumNodes()))
 	ctx, task := progress.Start(ctx, "KronFit", steps)
 	defer task.End()
 	f := newKronFit(g, src)
@@ -89,6 +91,9 @@ func newKronFit(g *graph.Graph, src random.Source) *kronFit {
 	for rank, v := range byDegree(g, src.For("order")) {
 		f.position[v] = uint32(rank)
 	}
+	for e := range g.Edges() {
+		f.edges[kindOf(f.position[e.U], f.position[e.V])]++
+	}
 	return f
 }
 
@@ -104,17 +109,12 @@ func (f *kronFit) eachKind(visit func(kind int, uses [3]float64, p float64)) {
 
 // tabulate works out what an edge of each kind adds to ℓ.
 func (f *kronFit) tabulate() {
-	f.eachKind(func(kind int, _ [3]float64, p float64) { f.gain[kind] = math.Log(p) + p + p*p/2 })
+	f.eachKind(func(kind int, _ [3]float64, p float64) { f.gain[kind] = logit(p) })
 }
 
 // walk makes so many Metropolis steps on σ, and returns the mean number of edges of each kind.
 func (f *kronFit) walk(ctx context.Context, swaps int) (*[kinds]float64, error) {
-	var mean [kinds]float64
-	for u := range f.g.NumNodes() {
-		for _, v := range f.g.Neighbors(u) {
-			mean[kindOf(f.position[u], f.position[v])] += 0.5
-		}
-	}
+	mean := f.edges
 	for step := range swaps {
 		if step%1024 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -148,13 +148,16 @@ func (f *kronFit) change(u, v int) (delta float64) {
 	return delta
 }
 
-// recount moves a share of each of u's edges to the kind that it has once u swaps with v.
-func (f *kronFit) recount(edges *[kinds]float64, u, v int, share float64) {
+// recount moves each of u's edges, and in the mean a share of it, to the kind that it has once u swaps with v.
+func (f *kronFit) recount(mean *[kinds]float64, u, v int, share float64) {
 	from, to := f.position[u], f.position[v]
 	for _, w := range f.neighbors(u) {
 		if int(w) != v {
-			edges[kindOf(from, f.position[w])] -= share
-			edges[kindOf(to, f.position[w])] += share
+			before, after := kindOf(from, f.position[w]), kindOf(to, f.position[w])
+			f.edges[before]--
+			f.edges[after]++
+			mean[before] -= share
+			mean[after] += share
 		}
 	}
 }
@@ -162,17 +165,16 @@ func (f *kronFit) recount(edges *[kinds]float64, u, v int, share float64) {
 // gradient returns ∂ℓ/∂Θ, given the number of edges of each kind.
 func (f *kronFit) gradient(edges *[kinds]float64) (slopes [3]float64) {
 	f.eachKind(func(kind int, uses [3]float64, p float64) {
+		if uses[1] == 0 {
+			return // No bit differs, so it is a node with itself.
+		}
+		pairs := math.Gamma(float64(f.depth+1)) * math.Exp2(uses[1]-1)
+		for _, count := range uses {
+			pairs /= math.Gamma(count + 1)
+		}
 		for i := range slopes {
-			slopes[i] += edges[kind] * (1 + p + p*p) * uses[i] / f.theta[i]
+			slopes[i] += (edges[kind] - pairs*p) / (1 - p) * uses[i] / f.theta[i]
 		}
 	})
-	depth := float64(f.depth)
-	for power := 1.0; power <= 2; power++ { // Σ_pairs P^power is half of (ΣΘ^power)^L, less the diagonal.
-		a, b, d := math.Pow(f.theta[0], power), math.Pow(f.theta[1], power), math.Pow(f.theta[2], power)
-		all, diagonal := depth*math.Pow(a+2*b+d, depth-1), depth*math.Pow(a+d, depth-1)
-		slopes[0] -= (all - diagonal) / 2 * a / f.theta[0]
-		slopes[1] -= all * b / f.theta[1]
-		slopes[2] -= (all - diagonal) / 2 * d / f.theta[2]
-	}
 	return slopes
 }

@@ -13,7 +13,8 @@ import (
 // New returns the graph with n nodes and the given edges. Self-loops are
 // dropped, and an edge given more than once, in either direction, counts once.
 //
-// Time O(n + m), on every core. It needs half as much memory again as it returns.
+// Time O(n + m), on every core. Beyond about a million nodes it needs half as much
+// memory again as it returns.
 func New(n int, edges []Edge) (*Graph, error) { return NewWeighted(n, edges, nil) }
 
 // NewWeighted is [New] with a finite weight for each edge, or with none if
@@ -77,10 +78,19 @@ func checkEdges(n int, edges []Edge, weights []float64) error {
 	if weights != nil && len(weights) != len(edges) {
 		return fmt.Errorf("there are %d weights for %d edges", len(weights), len(edges))
 	}
-	for i, e := range edges {
-		if uint32(e.U) >= uint32(n) || uint32(e.V) >= uint32(n) {
-			return fmt.Errorf("edge %d joins nodes %d and %d, but the nodes are 0 to %d", i, e.U, e.V, n-1)
+	var found atomic.Bool
+	parallel.Each(len(edges), 1<<16, func(b parallel.Block) {
+		largest := uint32(0)
+		for _, e := range edges[b.Lo:b.Hi] {
+			largest = max(largest, uint32(e.U), uint32(e.V))
 		}
+		if largest >= uint32(n) {
+			found.Store(true)
+		}
+	})
+	if found.Load() {
+		i := slices.IndexFunc(edges, func(e Edge) bool { return max(uint32(e.U), uint32(e.V)) >= uint32(n) })
+		return fmt.Errorf("edge %d joins nodes %d and %d, but the nodes are 0 to %d", i, edges[i].U, edges[i].V, n-1)
 	}
 	for i, w := range weights {
 		if math.IsNaN(w) || math.IsInf(w, 0) {

@@ -42,7 +42,7 @@ func TestNewAgreesWithAMapOfPairs(t *testing.T) {
 }
 
 func TestNewAgreesWithSortingOnLargeGraphs(t *testing.T) {
-	for _, n := range []int{300, 70_000, 5_000_000} { // One, two and three digits of the radix sort.
+	for _, n := range []int{300, 70_000, 1<<18 - 1, 1 << 18, 5_000_000} { // Keys of two to four digits, and on each side of 31 bits.
 		rng, want := random.Seed(1).Rand(), []uint64{}
 		edges := make([]graph.Edge, 150_000)
 		for i := range edges {

@@ -3,6 +3,7 @@ package check
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"runtime"
 	"testing"
 
@@ -22,11 +23,13 @@ func Property(t *testing.T, property func(*rapid.T)) {
 	rapid.Check(t, property)
 }
 
-// SameOnAnyCores reports if compute gives different results on one core and on five.
+// SameOnAnyCores reports if compute gives different results on one core, on two and on eight.
 func SameOnAnyCores[V any](t T, what string, compute func() V) {
 	t.Helper()
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	alone := compute()
-	runtime.GOMAXPROCS(5)
-	Equal(t, what+" on 5 cores against 1", compute(), alone)
+	for _, cores := range []int{2, 8} {
+		runtime.GOMAXPROCS(cores)
+		Equal(t, fmt.Sprintf("%s on %d cores against 1", what, cores), compute(), alone)
+	}
 }

@@ -1,0 +1,28 @@
+package gen
+
+import (
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/check"
+)
+
+func TestEdgeSetAgreesWithAMap(t *testing.T) {
+	check.Property(t, func(t *rapid.T) {
+		const n = 6
+		set, want, node := newEdgeSet(pairs(n)), map[graph.Edge]bool{}, rapid.Int32Range(0, n-1)
+		for range 80 {
+			e := graph.Edge{U: node.Draw(t, "u"), V: node.Draw(t, "v")}
+			pair := graph.Edge{U: min(e.U, e.V), V: max(e.U, e.V)}
+			fresh := e.U != e.V && !want[pair]
+			check.Equal(t, "admits", set.admits(e), fresh)
+			check.Equal(t, "add", set.add(e), fresh)
+			if want[pair] = e.U != e.V; want[pair] && rapid.IntRange(0, 3).Draw(t, "removal") == 0 {
+				set.remove(e)
+				delete(want, pair)
+			}
+		}
+	})
+}
