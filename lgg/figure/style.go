@@ -14,10 +14,11 @@ import (
 )
 
 // palette is Okabe and Ito's, less black, which is the original's, and yellow,
-// which is faint on white; then four of Paul Tol's muted colours.
+// which is faint on white; then four of Paul Tol's that stay as far apart
+// as those in each kind of colour blindness.
 var palette = []color.RGBA{
 	rgb(0x0072b2), rgb(0xe69f00), rgb(0x009e73), rgb(0xcc79a7), rgb(0xd55e00), rgb(0x56b4e9),
-	rgb(0x332288), rgb(0x999933), rgb(0x882255), rgb(0x117733),
+	rgb(0x332288), rgb(0x666633), rgb(0x882255), rgb(0xddcc77),
 }
 
 var (

@@ -156,3 +156,8 @@ func TestBitModelJoinsEachPairOfTypesAsTheDenseFormulaSays(t *testing.T) {
 		}
 	}
 }
+
+func TestMagFitIsTheSameOnAnyCores(t *testing.T) {
+	g := check.Must(AttachmentModel{Links: 2}.Sample(t.Context(), 20_000, random.Seed(1))) // Enough for several blocks in a batch.
+	check.SameOnAnyCores(t, "model", func() Model { return check.Must(MAG{Bits: 3, Rounds: 1}.Fit(t.Context(), g, random.Seed(1))) })
+}
