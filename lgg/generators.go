@@ -5,6 +5,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/figure"
 	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
 )
 
@@ -29,6 +30,7 @@ func generatorEntries() []generatorEntry {
 	classical := family{"Probabilistic, traditional", true, true, "added: class Gaussians", "added: by degree rank"}
 	blocks := classical
 	blocks.labels = "its blocks"
+	guarded := func(features, labels string) family { return family{"Privacy-oriented", true, true, features, labels} }
 	graph500 := gen.QuadrantModel{A: 0.57, B: 0.19, EdgesPerNode: 16}
 	core, sides := gen.Initiator{A: 0.1, B: 0.3, D: 0.9}, gen.Initiator{A: 0.5, B: 0.05, D: 0.5}
 	degrees := []int{2, 2, 2, 3, 3, 4, 6, 18}
@@ -50,6 +52,11 @@ func generatorEntries() []generatorEntry {
 			gen.StubModel{Degrees: [][]int{degrees, degrees}, Edges: [][]int{{18, 4}, {4, 18}}}},
 		{gen.BTER{}, "BTER", "dense groups of like degree; keeps degrees and clustering", classical,
 			gen.GroupModel{Degrees: []int{1, 4, 16, 64}, Counts: []int{30, 50, 18, 2}, Clustering: []float64{0, 0.5, 0.2, 0.05}}},
+		{private.KAnonymity{}, "K-Anonymity", "groups of k alike nodes share their features; not differentially private", guarded("its groups' means", "its groups'"), nil},
+		{private.NodeEdgeDP{}, "NodeEdgeDP", "flips every pair, and adds noise to features and labels; edge DP, not node DP", guarded("with noise", "with noise"), nil},
+		{private.PrivGraph{}, "PrivGraph", "rebuilds private communities from noisy counts; edge DP", guarded(classical.features, "added: copied"), nil},
+		{private.TopM{}, "Top-m Filter", "flips every pair, keeping about as many edges; edge DP", guarded(classical.features, "added: copied"), nil},
+		{private.BlockModel{}, "DP block model", "noisy block model and Gaussians; node DP for edges, features and labels", guarded("noisy class Gaussians", "its blocks"), nil},
 	}
 }
 
@@ -107,6 +114,7 @@ func GeneratorTable() figure.Table {
 	marks := map[bool]string{true: "yes", false: "no"}
 	for _, e := range generatorEntries() {
 		_, streams := e.byHand.(gen.Streamer)
+		streams = streams || e.method.Name() == private.NodeEdgeDP{}.Name()
 		var row []figure.Cell
 		for _, text := range []string{e.title, e.method.Name(), e.family.name, marks[e.family.oneIn], marks[e.family.oneOut], e.family.features, e.family.labels, marks[streams]} {
 			row = append(row, figure.Cell{Text: text})

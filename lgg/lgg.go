@@ -10,20 +10,31 @@ import (
 	"context"
 	"slices"
 
+	"github.com/lgg-go/lggbench/lgg/dp"
+	"github.com/lgg-go/lggbench/lgg/dp/advisor"
 	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-// An Option adjusts [Generate] or [Train].
+// An Option adjusts [Generate], [Train] or [Release]. Each ignores those that it has no use for.
 type Option func(*config)
 
 type config struct {
 	src      random.Source
 	nodes    int
 	training gnn.Options
+
+	seed      uint64
+	seeded    bool // Whether a seed was given.
+	mechanism dp.Mechanism
+	unit      dp.Unit
+	facts     advisor.Facts
+	name      string
+	ledger    *dp.Ledger
 }
 
 // DefaultSeed is the seed when none is given, so that a rerun gives the same result.
@@ -37,8 +48,11 @@ func configure(options []Option) config {
 	return c
 }
 
-// Seed sets the seed of every random choice.
-func Seed(seed uint64) Option { return func(c *config) { c.src = random.Seed(seed) } }
+// Seed sets the seed of every random choice. That includes the noise of a private
+// method, whose result is then not private, and is not charged to a ledger.
+func Seed(seed uint64) Option {
+	return func(c *config) { c.src, c.seed, c.seeded = random.Seed(seed), seed, true }
+}
 
 // Nodes sets the size of the stand-in that [Generate] makes. By default it is the original's.
 func Nodes(n int) Option { return func(c *config) { c.nodes = n } }
@@ -48,8 +62,19 @@ func Training(options gnn.Options) Option { return func(c *config) { c.training 
 
 // Generate fits a generator to g, labels and all, and draws a stand-in. To score
 // a generator on g's test labels use [Bench], which hides those from it.
+//
+// Unless [Seed] is given, a [private.Mechanism] takes secure noise, and its stand-in is
+// a release: drawn and charged once, as [Release] describes, and kept with the ledger.
 func Generate(ctx context.Context, g *graph.Graph, generator gen.Generator, options ...Option) (*graph.Graph, error) {
 	c := configure(options)
+	if mechanism, ok := generator.(private.Mechanism); ok && !c.seeded {
+		ledger, err := c.ledgerFor(ctx, g)
+		if err != nil {
+			return nil, err
+		}
+		standIn, _, err := private.Release(ctx, ledger, c.name, mechanism, g, c.nodes)
+		return standIn, err
+	}
 	standIn, _, err := gen.Generate(ctx, generator, g, c.nodes, c.src)
 	return standIn, err
 }

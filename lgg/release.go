@@ -45,46 +45,24 @@ func Mechanism(name string, options ...string) (dp.Mechanism, error) {
 	return mechanism, nil
 }
 
-// A ReleaseOption adjusts [Release] and [Plan].
-type ReleaseOption func(*release)
-
-type release struct {
-	mechanism dp.Mechanism
-	unit      dp.Unit
-	facts     advisor.Facts
-	name      string
-	ledger    *dp.Ledger
-	seed      *uint64
-}
-
 // Using sets the mechanism. By default the advisor chooses it.
-func Using(mechanism dp.Mechanism) ReleaseOption { return func(r *release) { r.mechanism = mechanism } }
+func Using(mechanism dp.Mechanism) Option { return func(c *config) { c.mechanism = mechanism } }
 
 // Protecting says whether edges or nodes must be hidden. A mechanism that hides the other is refused.
-func Protecting(unit dp.Unit) ReleaseOption { return func(r *release) { r.unit = unit } }
+func Protecting(unit dp.Unit) Option { return func(c *config) { c.unit = unit } }
 
 // Knowing gives the advisor public facts. None may be read off the secret graph.
-func Knowing(facts advisor.Facts) ReleaseOption { return func(r *release) { r.facts = facts } }
+func Knowing(facts advisor.Facts) Option { return func(c *config) { c.facts = facts } }
 
 // Named names the release. Without a name, the same request on the same graph is the same release.
-func Named(name string) ReleaseOption { return func(r *release) { r.name = name } }
+func Named(name string) Option { return func(c *config) { c.name = name } }
 
 // ChargedTo sets the ledger. By default it is the one with the graph's name.
-func ChargedTo(ledger *dp.Ledger) ReleaseOption { return func(r *release) { r.ledger = ledger } }
-
-// Simulated draws the noise from a seed. Nothing is charged, and the answer is not private.
-func Simulated(seed uint64) ReleaseOption { return func(r *release) { r.seed = &seed } }
-
-func newRelease(options []ReleaseOption) (r release) {
-	for _, option := range options {
-		option(&r)
-	}
-	return r
-}
+func ChargedTo(ledger *dp.Ledger) Option { return func(c *config) { c.ledger = ledger } }
 
 // Plan returns the request that [Release] would make, with the advisor's grounds if it chose. It needs no graph.
-func Plan(q dp.Query, epsilon float64, options ...ReleaseOption) (advisor.Advice, error) {
-	r := newRelease(options)
+func Plan(q dp.Query, epsilon float64, options ...Option) (advisor.Advice, error) {
+	r := configure(options)
 	if r.mechanism == nil {
 		return advisor.Question{Query: q, Unit: r.unit, Facts: r.facts}.Choose(epsilon)
 	}
@@ -104,20 +82,26 @@ func Plan(q dp.Query, epsilon float64, options ...ReleaseOption) (advisor.Advice
 
 // Release answers a query about g with differential privacy, and charges a ledger.
 // Repeating it returns the same answer at no cost, so it is safe in a notebook's
-// var. See [dp.Ledger.Release].
-func Release(ctx context.Context, g *graph.Graph, q dp.Query, epsilon float64, options ...ReleaseOption) (dp.Answer, error) {
+// var. See [dp.Ledger.Release]. With [Seed] it only simulates, and charges nothing.
+func Release(ctx context.Context, g *graph.Graph, q dp.Query, epsilon float64, options ...Option) (dp.Answer, error) {
 	plan, err := Plan(q, epsilon, options...)
 	if err != nil {
 		return dp.Answer{}, err
 	}
-	r := newRelease(options)
-	if r.seed != nil {
-		return dp.Simulate(ctx, g, plan.Request, *r.seed)
+	r := configure(options)
+	if r.seeded {
+		return dp.Simulate(ctx, g, plan.Request, r.seed)
 	}
-	if r.ledger == nil {
-		if r.ledger, err = dp.OpenLedger(ctx, g.Name()); err != nil {
-			return dp.Answer{}, err
-		}
+	ledger, err := r.ledgerFor(ctx, g)
+	if err != nil {
+		return dp.Answer{}, err
 	}
-	return r.ledger.Release(ctx, r.name, g, plan.Request)
+	return ledger.Release(ctx, r.name, g, plan.Request)
+}
+
+func (c config) ledgerFor(ctx context.Context, g *graph.Graph) (*dp.Ledger, error) {
+	if c.ledger != nil {
+		return c.ledger, nil
+	}
+	return dp.OpenLedger(ctx, g.Name())
 }

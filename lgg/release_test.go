@@ -14,7 +14,7 @@ import (
 
 func ExampleRelease() {
 	g, _ := graph.Parse("a-b-c-a c-d-a")
-	answer, _ := lgg.Release(context.Background(), g, dp.Triangles(), 100, lgg.Simulated(1))
+	answer, _ := lgg.Release(context.Background(), g, dp.Triangles(), 100, lgg.Seed(1))
 	fmt.Println(answer)
 	// Output:
 	// triangles: 2

@@ -2,15 +2,21 @@ package lgg
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
 )
 
 // Fit is the first half of [Generate]: it returns what a generator learns of g.
 func Fit(ctx context.Context, g *graph.Graph, generator gen.Generator, options ...Option) (gen.Model, error) {
-	return gen.Fit(ctx, generator, g, configure(options).src)
+	c := configure(options)
+	if _, ok := generator.(private.Mechanism); ok && !c.seeded {
+		return nil, fmt.Errorf("%s needs a seed to be fitted apart, and is then not private; Generate makes a real release", generator.Name())
+	}
+	return gen.Fit(ctx, generator, g, c.src)
 }
 
 // Sample draws a graph of n nodes, with no split, from a model that was fitted or written by hand.

@@ -75,7 +75,7 @@ func (a *asking) request(ctx context.Context, query, mechanismName string) (dp.R
 	if err != nil {
 		return dp.Request{}, err
 	}
-	options := []lgg.ReleaseOption{lgg.Protecting(question.Unit), lgg.Knowing(question.Facts)}
+	options := []lgg.Option{lgg.Protecting(question.Unit), lgg.Knowing(question.Facts)}
 	if mechanismName != "" {
 		mechanism, err := lgg.Mechanism(mechanismName, rest...)
 		if err == nil && question.Unit != "" && slices.ContainsFunc(settings.List(mechanism), func(o settings.Option) bool { return o.Name == "unit" }) {

@@ -49,10 +49,12 @@ func (m flipped) Sample(ctx context.Context, n int, src random.Source) (*graph.G
 	return drawn{m.stamp, g}.Sample(ctx, n, src)
 }
 
+var errCannotStream = errors.New("a noisy graph streams only at the original's size, and without its ids")
+
 // Parts implements [gen.Streamer].
 func (m flipped) Parts(ctx context.Context, n int, _ random.Source) (gen.Parts, error) {
 	if n != m.secret.NumNodes() || m.secret.IDs() != nil {
-		return gen.Parts{}, errors.New("a noisy graph streams only at the original's size, and without its ids")
+		return gen.Parts{}, errCannotStream
 	}
 	return m.parts(), ctx.Err()
 }

@@ -38,6 +38,9 @@ type Mechanism interface {
 // see [dp.Ledger.ReleaseGraph]. If it was made before, the times are zero.
 func Release(ctx context.Context, ledger *dp.Ledger, name string, m Mechanism, g *graph.Graph, n int) (standIn *graph.Graph, timing gen.Timing, err error) {
 	request, err := newRequest(name, m, g, n)
+	if flipper, ok := m.(NodeEdgeDP); ok && err == nil {
+		err = gen.CheckSize(g.NumNodes(), flipper.Flips(g.NumNodes()), 0)
+	}
 	if err != nil {
 		return nil, timing, err
 	}
@@ -52,9 +55,12 @@ func Release(ctx context.Context, ledger *dp.Ledger, name string, m Mechanism, g
 }
 
 // Stream is [Release] for the edges alone, which it hands to emit without holding them:
-// see [dp.Ledger.ReleaseStream]. The mechanism's model must be a [gen.Streamer].
-func Stream(ctx context.Context, ledger *dp.Ledger, name string, m Mechanism, g *graph.Graph, emit func([]graph.Edge) error) (tally gen.Tally, err error) {
+// see [dp.Ledger.ReleaseStream].
+func Stream(ctx context.Context, ledger *dp.Ledger, name string, m NodeEdgeDP, g *graph.Graph, emit func([]graph.Edge) error) (tally gen.Tally, err error) {
 	request, err := newRequest(name, m, g, 0)
+	if err == nil && m.KeepIDs {
+		err = errCannotStream
+	}
 	if err != nil {
 		return tally, err
 	}
