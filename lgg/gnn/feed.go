@@ -2,6 +2,8 @@ package gnn
 
 import (
 	"math/bits"
+	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/gomlx/compute/dtypes"
@@ -26,6 +28,7 @@ type feed struct {
 	rows   int // With padding.
 
 	tensors map[string]*tensors.Tensor
+	made    []string           // The tensors that recipes have made since the last run.
 	tilings map[string]*tiling // In Go's memory, until the tensors are made.
 	sizes   map[string]int     // What padded has answered.
 
@@ -55,7 +58,7 @@ func (f *feed) show(v view) {
 		}
 	}
 	clear(f.tilings)
-	f.view = v
+	f.view, f.made = v, nil
 	f.rows = f.padded("rows", max(64, len(v.nodes)), 5)
 }
 
@@ -74,9 +77,24 @@ func (f *feed) padded(thing string, n, significant int) int {
 
 func (f *feed) tensor(in input) *tensors.Tensor {
 	if f.tensors[in.name] == nil {
-		f.tensors[in.name] = in.recipe(f)
+		f.tensors[in.name], f.made = in.recipe(f), append(f.made, in.name)
 	}
 	return f.tensors[in.name]
+}
+
+// keepOnly frees what went into making the inputs, so that it does not add to the peak of a run.
+func (f *feed) keepOnly(inputs []input) {
+	for _, name := range f.made {
+		if !slices.ContainsFunc(inputs, func(in input) bool { return in.name == name }) {
+			free(f.tensors[name])
+			delete(f.tensors, name)
+		}
+	}
+	clear(f.tilings)
+	if f.made != nil && f.sampled == nil && f.rows > 1<<16 {
+		debug.FreeOSMemory()
+	}
+	f.made = nil
 }
 
 // set takes over t, and frees the tensor that it replaces.

@@ -40,7 +40,18 @@ func (n *Net) Linear(h Tensor, width int) Tensor {
 	if entries := n.entries[h]; entries != nil {
 		return n.tiles(featureMatrix).product(n.rows, entries, w)
 	}
-	return ops.MatMul(h, w)
+	return matMul(h, w)
+}
+
+// matMul returns HW. On a CPU the transposed factor of a product is packed one
+// number at a time, so W's gradient, HᵀV, is found as (VᵀH)ᵀ if V is the narrower.
+func matMul(h, w Tensor) Tensor {
+	if columns(h) <= columns(w) {
+		return ops.MatMul(h, w)
+	}
+	return withGradient(ops.MatMul(h, w), []Tensor{h, w}, func(v Tensor) []Tensor {
+		return []Tensor{ops.Einsum("no,io->ni", v, w), ops.Transpose(stored(ops.Einsum("no,ni->oi", v, h)), 0, 1)}
+	})
 }
 
 // Weight returns a new learnt matrix, which starts uniform in ±√(6/(rows+columns)).

@@ -74,12 +74,7 @@ func (n *network) run(purpose string, f *feed, build func(*builder) []Tensor) []
 	if i := slices.IndexFunc(known, func(p *program) bool { return p.fits(f) }); i >= 0 {
 		p = known[i]
 	} else {
-		b := newBuilder(purpose, n.architecture, f)
-		b.specs = n.specs
-		if err := b.graph.Compile(build(b)...); err != nil {
-			panic(err) // As GoMLX does for every other step.
-		}
-		p = new(b.program)
+		p = n.compile(purpose, f, build)
 		programs.put(key, p)
 		f.compiled++
 	}
@@ -87,9 +82,33 @@ func (n *network) run(purpose string, f *feed, build func(*builder) []Tensor) []
 	for i, in := range p.inputs {
 		arguments[i] = f.tensor(in)
 	}
-	clear(f.tilings)
+	f.keepOnly(p.inputs)
 	f.preparing += time.Since(start)
 	return p.graph.Run(arguments...)
+}
+
+// compile builds twice. The first time shows which inputs do not reach the
+// outputs, such as features whose aggregate is all that a model uses.
+func (n *network) compile(purpose string, f *feed, build func(*builder) []Tensor) *program {
+	draft, b := newBuilder(purpose, n.architecture, f), newBuilder(purpose, n.architecture, f)
+	defer draft.graph.Finalize()
+	draft.specs, b.specs = n.specs, n.specs
+	reached := map[Tensor]bool{}
+	for stack := build(draft); len(stack) > 0; {
+		node := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; !reached[node] {
+			reached[node], stack = true, append(stack, node.Inputs()...)
+		}
+	}
+	for key, parameter := range draft.parameters {
+		if !reached[parameter] {
+			b.parameters[key] = ops.Zeros(b.graph, parameter.Shape())
+		}
+	}
+	if err := b.graph.Compile(build(b)...); err != nil {
+		panic(err) // As GoMLX does for every other step.
+	}
+	return new(b.program)
 }
 
 type programKey struct {

@@ -45,10 +45,18 @@ func (t tiles) sum(rows int, term func(slot int) Tensor) Tensor {
 // slots. If those are k numbers each, so many blocks of H's columns get one each.
 // Time O(entries × columns), with no buffer of that size.
 func (t tiles) times(rows int, values, h Tensor) Tensor {
-	h = inBlocks(h, values.Shape().Dimensions[2])
+	h = inBlocks(stored(h), values.Shape().Dimensions[2])
 	return t.sum(rows, func(slot int) Tensor {
 		return ops.Mul(ops.InsertAxes(inSlot(values, slot), -1), ops.Gather(h, inSlot(t.columns(), slot)))
 	})
+}
+
+// stored returns h, and makes XLA hold it in memory as it is, by adding nothing
+// to its first row in place. Otherwise cheap operations such as dropout would be
+// fused into a gather, and repeated for every edge.
+func stored(h Tensor) Tensor {
+	first := ops.Slice(h, ops.AxisElem(0))
+	return ops.ScatterSum(h, ops.Const(h.Graph(), [][]int32{{0}}), ops.ZerosLike(first), true, true)
 }
 
 // product is times with a gradient for h: the same loop, on the transpose. Left
