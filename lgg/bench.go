@@ -30,6 +30,7 @@ type Experiment struct {
 
 	Models   []gnn.Model    // Whose transfer accuracy is the utility; by default the whole catalogue.
 	Training gnn.Options    // Of those models.
+	Links    bool           // Whether utility includes link prediction, for which each generator is fitted again.
 	Measures []eval.Measure // Your own, beside those of the aspects.
 
 	Store string // The folder for results; by default store in lgg's own folder.
@@ -40,7 +41,8 @@ type Experiment struct {
 // Results of the catalogue's generators and models are stored, so a second call
 // returns at once and an interrupted one goes on where it stopped. Your own run
 // afresh each time. If utility or privacy is measured, generators see predicted
-// labels in place of all but the training and validation ones.
+// labels in place of all but the training and validation ones. With five models
+// or more, the results end with those of [utility.Compare].
 //
 // Peak memory is measured in a child process, which needs lgg setup to have
 // installed this version of the command.
@@ -57,8 +59,15 @@ func Bench(ctx context.Context, e Experiment) (bench.Outcome, error) {
 	if err != nil {
 		return bench.Outcome{}, err
 	}
-	return runner.Run(ctx, experiment)
+	outcome, err := runner.Run(ctx, experiment)
+	if len(outcome.Keyed(result.TransferPrefix).Metrics()) >= modelsWorthComparing {
+		outcome.Rows = append(outcome.Rows, utility.Compare(outcome.Rows)...)
+	}
+	return outcome, err
 }
+
+// modelsWorthComparing is the fewest whose correlation should count in a rank.
+const modelsWorthComparing = 5
 
 // resolve fills in the defaults, and turns aspects into measures.
 func (e Experiment) resolve(ctx context.Context) (x bench.Experiment, err error) {
@@ -77,6 +86,9 @@ func (e Experiment) resolve(ctx context.Context) (x bench.Experiment, err error)
 		case result.Utility:
 			for _, model := range orDefault(e.Models, methods(Models())) {
 				add(utility.Transfer{Model: model, Training: e.Training}, catalogued(Models(), model))
+			}
+			if e.Links {
+				add(utility.Link{Training: e.Training}, true)
 			}
 		case result.Privacy:
 			add(attack.Attribute{}, true)

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/eval"
 	"github.com/lgg-go/lggbench/lgg/gen"
@@ -44,17 +43,22 @@ type Method struct {
 }
 
 // Label returns the method's name in results: "sw", or with options "sw(rewire=0.1)".
-func (m Method) Label() string {
-	if options := settings.Assignments(m.Generator); options != nil {
-		return m.Name() + "(" + strings.Join(options, ", ") + ")"
-	}
-	return m.Name()
-}
+func (m Method) Label() string { return settings.Label(m.Generator) }
 
 // A Measure is a measure in an experiment.
 type Measure struct {
 	eval.Measure
 	Catalogued bool // As for a [Method]: its name and its JSON say all about it.
+}
+
+// withholder returns the measure if it needs a stand-in of its own, and otherwise nil.
+func (m *Measure) withholder() *Measure {
+	if m != nil {
+		if _, withholds := m.Measure.(eval.Withholder); withholds {
+			return m
+		}
+	}
+	return nil
 }
 
 func (e Experiment) check() error {

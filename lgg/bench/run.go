@@ -104,6 +104,7 @@ func (r Runner) plan(e Experiment) ([]*plannedCell, error) {
 	return cells, nil
 }
 
+// withEachMeasure returns a subject's cells. Those that need a stand-in of their own come last.
 func (c plannedCell) withEachMeasure() ([]*plannedCell, error) {
 	var cells []*plannedCell
 	for i, m := range c.trial.Measures {
@@ -121,7 +122,19 @@ func (c plannedCell) withEachMeasure() ([]*plannedCell, error) {
 		c.Measure, c.storable = "costs", c.storable && c.trial.worker != nil
 		cells = append(cells, &c)
 	}
-	return cells, nil
+	var shared, own []*plannedCell
+	for _, cell := range cells {
+		if cell.measure.withholder() == nil {
+			shared = append(shared, cell)
+		} else {
+			own = append(own, cell)
+		}
+	}
+	return append(shared, own...), nil
+}
+
+func (c *plannedCell) sharesStandInWith(other *plannedCell) bool {
+	return c.trial == other.trial && c.method == other.method && (c.method == nil || c.measure.withholder() == other.measure.withholder())
 }
 
 func (c *plannedCell) label() string {
@@ -138,12 +151,12 @@ func (r Runner) compute(ctx context.Context, cells []*plannedCell) error {
 	defer task.End()
 	for start, end := 0, 0; start < len(cells); start = end {
 		first := cells[start]
-		for end < len(cells) && cells[end].trial == first.trial && cells[end].method == first.method {
+		for end < len(cells) && cells[end].sharesStandInWith(first) {
 			end++
 		}
 		name := fmt.Sprintf("%s on %s, seed %d", first.label(), first.trial.graph.Name(), first.Seed)
 		task.Report(start, name)
-		s, err := first.trial.prepare(ctx, first.method)
+		s, err := first.trial.prepare(ctx, first.method, first.measure.withholder())
 		if err != nil {
 			return err
 		}

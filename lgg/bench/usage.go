@@ -52,7 +52,7 @@ func generateMeasured(ctx context.Context, generator gen.Generator, g *graph.Gra
 }
 
 func (s *subject) generateHere(ctx context.Context, whyNoMemory string) {
-	s.standIn, s.usage, s.failure = generateMeasured(ctx, s.method.Generator, s.trial.shown, s.trial.Nodes, s.trial.seed)
+	s.standIn, s.usage, s.failure = generateMeasured(ctx, s.method.Generator, s.shown, s.trial.Nodes, s.trial.seed)
 	s.transient = errors.Is(s.failure, memory.ErrTooLarge)
 	s.usage.Peak, s.usage.Added = result.Undefined(whyNoMemory), result.Undefined(whyNoMemory)
 }

@@ -76,7 +76,7 @@ func (s *subject) generateInChild(ctx context.Context) error {
 		return err
 	}
 	defer output.Close()
-	if err := s.trial.shown.WriteSnapshot(input); err != nil {
+	if err := s.shown.WriteSnapshot(input); err != nil {
 		return fmt.Errorf("handing the graph to a child process: %w", err)
 	}
 	argument, err := json.Marshal(job{s.method.Name(), settings.Assignments(s.method.Generator), s.trial.Nodes, s.trial.seed})

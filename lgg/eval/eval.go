@@ -23,6 +23,14 @@ type Measure interface {
 	Score(ctx context.Context, original, standIn *graph.Graph, src random.Source) ([]result.Value, error)
 }
 
+// A Withholder is a measure that tests on a part of the original, which the
+// generator must not see. An experiment makes it a stand-in of its own.
+type Withholder interface {
+	Measure
+	// Withhold returns what the generator may see, if Score gets the same source.
+	Withhold(original *graph.Graph, src random.Source) *graph.Graph
+}
+
 // Undefined returns a value for each of a measure's metrics, all undefined for one reason.
 func Undefined(m Measure, reason string) []result.Value {
 	return slices.Repeat([]result.Value{result.Undefined(reason)}, len(m.Metrics()))

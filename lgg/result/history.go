@@ -12,3 +12,9 @@ type Epoch struct {
 	TrainLoss, ValidationLoss float64
 	ValidationScore           float64 // Higher is better: an accuracy, an AUC, or else minus the loss.
 }
+
+// The key of a model's accuracy is one of these prefixes and the model's name.
+const (
+	TransferPrefix = "transfer_" // Trained on a stand-in and tested on the original.
+	NativePrefix   = "native_"   // Trained and tested on a stand-in.
+)

@@ -2,6 +2,7 @@ package result
 
 import (
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
 )
@@ -29,6 +30,13 @@ func (rows Rows) Where(keep func(Row) bool) Rows {
 // Aspect returns the rows of one aspect.
 func (rows Rows) Aspect(aspect Aspect) Rows {
 	return rows.Where(func(r Row) bool { return r.Metric.Aspect == aspect })
+}
+
+// Keyed returns the rows whose metric's key starts with one of the prefixes.
+func (rows Rows) Keyed(prefixes ...string) Rows {
+	return rows.Where(func(r Row) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(r.Metric.Key, prefix) })
+	})
 }
 
 // Graph returns the rows about one graph.

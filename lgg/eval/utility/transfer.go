@@ -4,11 +4,11 @@ package utility
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/eval"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -16,6 +16,9 @@ import (
 // Transfer trains a classifier on the stand-in, chooses its epoch there too, and
 // then scores it, frozen, on the original's test nodes with the original's
 // edges and features. The baseline is the accuracy of training on the original.
+//
+// It also gives the native accuracy, on the stand-in's own test nodes: what
+// someone who holds only the stand-in would believe.
 //
 // The score is honest only if the generator did not see the test labels: see
 // [ConcealLabels].
@@ -26,15 +29,20 @@ type Transfer struct {
 	Training gnn.Options `json:"training"`
 }
 
-// Name returns "transfer_" and the model's name.
-func (t Transfer) Name() string { return "transfer_" + t.Model.Name() }
+// Name returns "transfer_" and the model's name, with its options if any are set.
+func (t Transfer) Name() string { return result.TransferPrefix + settings.Label(t.Model) }
 
-// Metrics describes the one accuracy.
+// Metrics describes the transfer accuracy and the native one.
 func (t Transfer) Metrics() []result.Metric {
-	return []result.Metric{{
-		Key: t.Name(), Title: strings.ToUpper(t.Model.Name()) + " accuracy",
-		Aspect: result.Utility, Goal: result.Higher, Unit: result.Percent, Decimals: 1,
-	}}
+	title := gnn.Title(t.Model)
+	return []result.Metric{
+		percentage(t.Name(), title+" accuracy", result.Higher),
+		percentage(result.NativePrefix+settings.Label(t.Model), title+" native accuracy", result.Unranked),
+	}
+}
+
+func percentage(key, title string, goal result.Goal) result.Metric {
+	return result.Metric{Key: key, Title: title, Aspect: result.Utility, Goal: goal, Unit: result.Percent, Decimals: 1}
 }
 
 // Score implements [eval.Measure].
@@ -49,6 +57,15 @@ func (t Transfer) Score(ctx context.Context, original, standIn *graph.Graph, src
 	if err != nil {
 		return nil, err
 	}
-	accuracy, err := classifier.Accuracy(ctx, original, graph.Test)
-	return []result.Value{result.Number(accuracy)}, err
+	transfer, err := classifier.Accuracy(ctx, original, graph.Test)
+	switch {
+	case err != nil:
+		return nil, err
+	case standIn == original:
+		return []result.Value{result.Number(transfer), result.Number(transfer)}, nil
+	case standIn.Labeled(graph.Test) == nil:
+		return []result.Value{result.Number(transfer), result.Undefined("the stand-in has no labelled test node")}, nil
+	}
+	native, err := classifier.Accuracy(ctx, standIn, graph.Test)
+	return []result.Value{result.Number(transfer), result.Number(native)}, err
 }

@@ -110,3 +110,11 @@ func Assignments(options any) []string {
 	}
 	return assignments
 }
+
+// Label returns a method's name, and the options that are set: "sw", or "sw(rewire=0.1)".
+func Label(method interface{ Name() string }) string {
+	if options := Assignments(method); options != nil {
+		return method.Name() + "(" + strings.Join(options, ", ") + ")"
+	}
+	return method.Name()
+}

@@ -1,0 +1,164 @@
+package utility
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/lgg-go/lggbench/lgg/result"
+)
+
+// Compare sums up the rows of [Transfer] over the models, for each graph, method
+// and seed. It gives the mean transfer accuracy, and its gap to the original's,
+// which is negative for a gain. The rest asks whether the stand-in would lead to
+// the right choice of model:
+//
+//   - Pearson's and Spearman's correlation between the models' native accuracies and those on the original;
+//   - the same without the MLP, whose distance from the rest can explain all of the first;
+//   - the same with transfer accuracies in place of native ones;
+//   - the regret: what is lost on the original by choosing the stand-in's best model, or any of those that tie.
+//
+// For the original these are the ceiling: how well it agrees with itself under the next seed.
+//
+// Reference: LGGBench, section 3.3 and table 5, which has the first two correlations.
+func Compare(rows result.Rows) (derived result.Rows) {
+	for _, name := range rows.Graphs() {
+		own := rows.Graph(name).Keyed(result.TransferPrefix, result.NativePrefix)
+		var models []string
+		for _, metric := range own.Keyed(result.TransferPrefix).Metrics() {
+			models = append(models, strings.TrimPrefix(metric.Key, result.TransferPrefix))
+		}
+		for _, seed := range own.Seeds() {
+			for _, method := range own.Methods() {
+				for _, m := range compare(own, models, method, seed) {
+					derived = append(derived, result.Row{Graph: name, Method: method, Seed: seed, Measurement: m})
+				}
+			}
+		}
+	}
+	return derived
+}
+
+// Table5 returns the rows of LGGBench's table 5: each model's transfer accuracy,
+// their mean and its gap, and the two correlations.
+func Table5(rows result.Rows) result.Rows {
+	return append(rows.Keyed(result.TransferPrefix), Compare(rows).Where(func(r result.Row) bool {
+		return r.Metric.Goal != result.Unranked || strings.HasPrefix(r.Metric.Key, "mean_")
+	})...)
+}
+
+// Gaps returns for each model the accuracy of training on the original, less its
+// transfer accuracy under the same seed. A gain is negative.
+func Gaps(rows result.Rows) (gaps result.Rows) {
+	rows = rows.Keyed(result.TransferPrefix)
+	for _, r := range rows.Where(func(r result.Row) bool { return r.Method != result.Original }) {
+		model := []string{strings.TrimPrefix(r.Metric.Key, result.TransferPrefix)}
+		of := func(method string) accuracies {
+			return gather(rows.Graph(r.Graph), result.TransferPrefix, model, method, r.Seed)
+		}
+		r.Value = combine(meanGap, of(result.Original), of(r.Method))
+		r.Metric = percentage("gap_"+model[0], strings.TrimSuffix(r.Metric.Title, "accuracy")+"gap", result.Lower)
+		gaps = append(gaps, r)
+	}
+	return gaps
+}
+
+// An accuracies has a number for each model, or the reason why one is missing.
+type accuracies struct {
+	values  []float64
+	missing string
+}
+
+func gather(rows result.Rows, prefix string, models []string, method string, seed uint64) (a accuracies) {
+	rows = rows.Where(func(r result.Row) bool { return r.Seed == seed })
+	for _, model := range models {
+		value := rows.Summary(method, prefix+model).Mean
+		x, _ := value.Float()
+		a.values, a.missing = append(a.values, x), cmp.Or(a.missing, value.Reason())
+	}
+	return a
+}
+
+func combine(statistic func(target, other []float64) result.Value, target, other accuracies) result.Value {
+	if reason := cmp.Or(target.missing, other.missing); reason != "" {
+		return result.Undefined(reason)
+	}
+	return statistic(target.values, other.values)
+}
+
+func compare(rows result.Rows, models []string, method string, seed uint64) []result.Measurement {
+	target := func(models []string) accuracies {
+		return gather(rows, result.TransferPrefix, models, result.Original, seed)
+	}
+	rival := func(prefix string, models []string) accuracies {
+		seeds := rows.Seeds()
+		switch {
+		case method != result.Original:
+			return gather(rows, prefix, models, method, seed)
+		case len(seeds) == 1:
+			return accuracies{missing: "the ceiling needs two seeds"}
+		}
+		return gather(rows, prefix, models, method, seeds[(slices.Index(seeds, seed)+1)%len(seeds)])
+	}
+	transfer := gather(rows, result.TransferPrefix, models, method, seed)
+	measurements := []result.Measurement{
+		{Metric: percentage("mean_accuracy", "Mean accuracy", result.Unranked), Value: combine(meanOfFirst, transfer, transfer)},
+		{Metric: percentage("mean_gap", "Mean gap", result.Unranked), Value: combine(meanGap, target(models), transfer)},
+	}
+	correlate := func(key, title string, goal result.Goal, prefix string, models []string) {
+		add := func(name string, statistic func(a, b []float64) result.Value) {
+			metric := result.Metric{Key: strings.ToLower(name) + key, Title: name + title, Aspect: result.Utility, Goal: goal, Decimals: 2}
+			measurements = append(measurements, result.Measurement{Metric: metric, Value: combine(statistic, target(models), rival(prefix, models))})
+		}
+		add("Pearson", pearson)
+		add("Spearman", spearman)
+	}
+	isMLP := func(model string) bool { return model == "mlp" }
+	correlate("", "", result.Higher, result.NativePrefix, models)
+	correlate("_without_mlp", " without the MLP", result.Unranked, result.NativePrefix, slices.DeleteFunc(slices.Clone(models), isMLP))
+	correlate("_of_transfer", " of transfer", result.Unranked, result.TransferPrefix, models)
+	return append(measurements, result.Measurement{
+		Metric: percentage("regret", "Regret", result.Unranked), Value: combine(regret, target(models), rival(result.NativePrefix, models)),
+	})
+}
+
+func meanOfFirst(a, _ []float64) result.Value { return result.Number(stat.Mean(a, nil)) }
+
+func meanGap(target, other []float64) result.Value {
+	return result.Number(stat.Mean(target, nil) - stat.Mean(other, nil))
+}
+
+func pearson(a, b []float64) result.Value {
+	switch {
+	case len(a) < 3:
+		return result.Undefined("a correlation needs three models")
+	case slices.Min(a) == slices.Max(a) || slices.Min(b) == slices.Max(b):
+		return result.Undefined("all models score the same")
+	}
+	return result.Number(stat.Correlation(a, b, nil))
+}
+
+func spearman(a, b []float64) result.Value { return pearson(ranks(a), ranks(b)) }
+
+// ranks counts from 1, and gives ties the mean of their places.
+func ranks(values []float64) []float64 {
+	places := make([]float64, len(values))
+	for i, x := range values {
+		below, same := floats.Count(func(y float64) bool { return y < x }, values), floats.Count(func(y float64) bool { return y == x }, values)
+		places[i] = float64(below) + float64(same+1)/2
+	}
+	return places
+}
+
+func regret(target, believed []float64) result.Value {
+	var losses []float64
+	for i, x := range believed {
+		if x == slices.Max(believed) {
+			losses = append(losses, slices.Max(target)-target[i])
+		}
+	}
+	return result.Number(stat.Mean(losses, nil))
+}

@@ -1,0 +1,134 @@
+package utility
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/eval"
+	"github.com/lgg-go/lggbench/lgg/gnn"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/pairs"
+	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/result"
+)
+
+// Link is link prediction. The generator sees 85% of the original's edges. A
+// graph autoencoder is trained on the stand-in, and chooses its epoch on edges
+// held out there. Frozen, it embeds the original by those 85%, and must tell its
+// test edges from as many pairs that are not edges: uniform ones and, which is
+// harder, ones at distance 2.
+//
+// Two scores that learn nothing stand beside it, the same for every stand-in:
+// the number of common neighbours, and the cosine of the features.
+//
+// Reference: LGGBench, section 3.3, which defines it and reports no result.
+type Link struct {
+	Training gnn.Options `json:"training"`
+}
+
+// Name returns "link".
+func (Link) Name() string { return "link" }
+
+// Metrics describes four scores against uniform pairs, and the same against near ones.
+func (Link) Metrics() (metrics []result.Metric) {
+	for _, against := range []struct{ key, title string }{{"link_", ""}, {"link_near_", ", near pairs"}} {
+		add := func(key, title string, goal result.Goal) {
+			metrics = append(metrics, percentage(against.key+key, title+against.title, goal))
+		}
+		add("auc", "Link AUC", result.Higher)
+		add("ap", "Link AP", result.Unranked)
+		add("common_neighbors_auc", "Common neighbours' AUC", result.Unranked)
+		add("cosine_auc", "Feature cosine's AUC", result.Unranked)
+	}
+	return metrics
+}
+
+// SplitEdges picks each edge for validation with chance 5%, or for testing with
+// chance 10%. An edge's lot depends on its ends and src alone, so changing the
+// test edges moves no other.
+func SplitEdges(g *graph.Graph, src random.Source) (validation, test []graph.Edge) {
+	key, stream := src.For("edges").Rand().Uint64(), &rand.PCG{}
+	rng := rand.New(stream)
+	for e := range g.Edges() {
+		stream.Seed(key, uint64(e.U)<<32|uint64(e.V))
+		if lot := rng.Float64(); lot < 0.1 {
+			test = append(test, e)
+		} else if lot < 0.15 {
+			validation = append(validation, e)
+		}
+	}
+	return validation, test
+}
+
+// Withhold implements [eval.Withholder].
+func (Link) Withhold(original *graph.Graph, src random.Source) *graph.Graph {
+	validation, test := SplitEdges(original, src)
+	return original.WithoutEdges(slices.Concat(validation, test)...)
+}
+
+// Train returns the linker that Score judges. Given the original twice, it learns
+// from the 85% and validates on the 5%; a stand-in's edges are split in that ratio.
+func (l Link) Train(ctx context.Context, original, standIn *graph.Graph, src random.Source) (*gnn.Linker, error) {
+	heldOut := pairs.Edges(standIn, standIn.NumEdges()/18, src.For("held out").Rand())
+	if standIn == original {
+		validation, test := SplitEdges(original, src)
+		standIn, heldOut = original.WithoutEdges(test...), validation
+	}
+	return gnn.TrainLinker(ctx, gnn.GCN{}, standIn, heldOut, l.Training, src.For("training"))
+}
+
+// Score implements [eval.Measure].
+func (l Link) Score(ctx context.Context, original, standIn *graph.Graph, src random.Source) ([]result.Value, error) {
+	validation, test := SplitEdges(original, src)
+	known := l.Withhold(original, src)
+	reason := cmp.Or(gnn.Linkable(original), gnn.Linkable(known), gnn.Linkable(standIn))
+	if reason == nil && (validation == nil || test == nil) {
+		reason = errors.New("the graph has too few edges to hold some out")
+	}
+	if reason != nil {
+		return eval.Undefined(l, reason.Error()), nil
+	}
+	linker, err := l.Train(ctx, original, standIn, src)
+	if err != nil {
+		return nil, err
+	}
+	var values []result.Value
+	rng := src.For("others").Rand()
+	for _, others := range [][]graph.Edge{pairs.Apart(original, len(test), rng), pairs.TwoApart(original, test, rng)} {
+		if others == nil {
+			return append(values, eval.Undefined(l, "no pair at distance 2 was found")[len(values):]...), nil
+		}
+		queried := slices.Concat(test, others)
+		learnt, err := linker.Scores(ctx, known, queried)
+		if err != nil {
+			return nil, err
+		}
+		common, cosines := heuristics(known, queried)
+		judge := func(by func(positives, negatives []float64) float64, scores []float64) result.Value {
+			return result.Number(by(scores[:len(test)], scores[len(test):]))
+		}
+		values = append(values, judge(pairs.AUC, learnt), judge(pairs.AveragePrecision, learnt), judge(pairs.AUC, common), judge(pairs.AUC, cosines))
+	}
+	return values, nil
+}
+
+// heuristics returns each pair's number of common neighbours, and the cosine of its features.
+func heuristics(g *graph.Graph, queried []graph.Edge) (common, cosines []float64) {
+	common, cosines = make([]float64, len(queried)), make([]float64, len(queried))
+	for i, pair := range queried {
+		u, v := int(pair.U), int(pair.V)
+		if g.Degree(u) > g.Degree(v) {
+			u, v = v, u
+		}
+		for _, w := range g.Neighbors(u) {
+			if g.HasEdge(v, int(w)) {
+				common[i]++
+			}
+		}
+		cosines[i] = pairs.Cosine(g.Features().Row(u), g.Features().Row(v), 0)
+	}
+	return common, cosines
+}
