@@ -17,7 +17,7 @@ func Data(tb testing.TB, elements ...string) string {
 	return filepath.Join(append([]string{folder}, elements...)...)
 }
 
-// Python returns the Python that has the peers, as .ci/peers installs them.
+// Python returns the Python that has the peers, and skips the test if $LGG_PEERS is not set.
 func Python(tb testing.TB) string {
 	tb.Helper()
 	if os.Getenv("LGG_PEERS") == "" {
