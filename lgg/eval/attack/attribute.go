@@ -1,26 +1,22 @@
-// Package attack measures what an attacker who holds a stand-in can infer about
-// its original.
-//
-// These are LGGBench's population scores. They ask whether an attack trained on
-// the stand-in works on the original, so a stand-in that keeps nothing scores
-// best, and one that keeps only general patterns scores badly though it may leak
-// no record. Read them beside the baseline, the paper's Self Attack, which trains
-// on the original itself. A failed attack is no proof of safety.
 package attack
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/lgg-go/lggbench/lgg/eval"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/rows"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-// Attribute is the attribute inference attack. The attacker knows the original
+// Attribute is the attribute inference attack, as LGGBench scores it. The attacker knows the original
 // except for the features of a tenth of its nodes, and guesses those with a GCN
 // that has learnt to do so on the stand-in. Each tenth takes its turn.
 //
@@ -41,32 +37,85 @@ func (Attribute) Metrics() []result.Metric {
 
 // Score implements [eval.Measure].
 func (a Attribute) Score(ctx context.Context, original, standIn *graph.Graph, src random.Source) ([]result.Value, error) {
+	misses, _, err := imputationErrors(ctx, original, standIn, src)
+	if reason, unfit := errors.AsType[inapplicable](err); unfit {
+		return eval.Undefined(a, string(reason)), nil
+	} else if err != nil {
+		return nil, err
+	}
+	return []result.Value{result.Number(stat.Mean(misses, nil))}, nil
+}
+
+// imputationErrors returns each node's mean squared error, and the function that measures it.
+func imputationErrors(ctx context.Context, original, standIn *graph.Graph, src random.Source) (misses []float64, miss func(v int, guess []float32) float64, err error) {
+	if err := needFeatures(original, standIn); err != nil {
+		return nil, nil, err
+	}
 	x := original.Features()
-	if len(x.Data) == 0 || len(standIn.Features().Data) == 0 {
-		return eval.Undefined(a, "the graph has no features"), nil
+	_, deviations := x.AllMoments()
+	varying := len(slices.DeleteFunc(slices.Clone(deviations), func(deviation float32) bool { return deviation == 0 }))
+	if varying == 0 {
+		return nil, nil, inapplicable("all nodes have the same features")
+	}
+	miss = func(v int, guess []float32) (sum float64) {
+		for j, deviation := range deviations {
+			if deviation > 0 {
+				gap := float64((guess[j] - x.Row(v)[j]) / deviation)
+				sum += gap * gap
+			}
+		}
+		return sum / float64(varying)
 	}
 	imputer, err := gnn.TrainImputer(ctx, gnn.GCN{}, standIn, gnn.Options{Epochs: 100, Patience: 10}, src.For("training"))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	_, deviations := x.AllMoments()
-	sum, terms := 0.0, 0
+	misses = make([]float64, x.Rows)
 	for targets := range slices.Chunk(src.For("targets").Rand().Perm(x.Rows), int(math.Ceil(gnn.HiddenShare*float64(x.Rows)))) {
 		guesses, err := imputer.Impute(ctx, original, targets)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		for i, v := range targets {
-			for j, deviation := range deviations {
-				if deviation > 0 {
-					miss := float64((guesses.Row(i)[j] - x.Row(v)[j]) / deviation)
-					sum, terms = sum+miss*miss, terms+1
-				}
-			}
+			misses[v] = miss(v, guesses.Row(i))
 		}
 	}
-	if terms == 0 {
-		return eval.Undefined(a, "all nodes have the same features"), nil
+	return misses, miss, nil
+}
+
+var imputationMetrics = []result.Metric{
+	number("attribute_mse", "Attribute attack MSE"), number("class_mean_mse", "MSE of the stand-in's class means"),
+	number("attribute_mse_gap", "MSE on held-out nodes, less members'"),
+}
+
+// imputation scores a node by how much of the error of guessing the mean the attacker of [Attribute] saves.
+func imputation(ctx context.Context, s *scene, r report) (scores []float64, err error) {
+	misses, miss, err := imputationErrors(ctx, s.original, s.standIn, s.src.For("imputation"))
+	if err != nil {
+		return nil, err
 	}
-	return []result.Value{result.Number(sum / float64(terms))}, nil
+	mean, _ := s.original.Features().AllMoments()
+	var gains []float64
+	for _, v := range s.nodes {
+		scores, gains = append(scores, 1-misses[v]/max(1e-12, miss(v, mean))), append(gains, -misses[v])
+	}
+	members := map[string][]int32{}
+	for w := range s.standIn.NumNodes() {
+		name, _ := className(s.standIn, w)
+		members[name] = append(members[name], int32(w))
+	}
+	means, byClass := map[string][]float32{}, 0.0
+	for name, nodes := range members {
+		means[name] = rows.Mean(s.standIn.Features(), nodes)
+	}
+	for v := range misses {
+		name, _ := className(s.original, v)
+		if means[name] == nil {
+			means[name] = mean
+		}
+		byClass += miss(v, means[name]) / float64(len(misses))
+	}
+	r["attribute_mse"], r["class_mean_mse"] = result.Number(stat.Mean(misses, nil)), result.Number(byClass)
+	r["attribute_mse_gap"] = meanGap(s.nodeRecords, gains)
+	return scores, nil
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-// Edge is the link-stealing attack. The attacker trains a GCN classifier on the
-// stand-in, and an MLP that tells edges from other pairs by how alike the
+// Edge is the link-stealing attack, as LGGBench scores it. The attacker trains a GCN
+// classifier on the stand-in, and an MLP that tells edges from other pairs by how alike the
 // classifier's outputs and the features of the two nodes are. Both are then
 // applied to the original, from which every queried edge has been removed.
 //
@@ -25,7 +25,10 @@ import (
 // Reference: He et al., USENIX Security 2021; LGGBench, section 4.5.
 type Edge struct{}
 
-const maxQueriedEdges = 4000
+const (
+	maxQueriedEdges = 4000
+	tooFewPairs     = inapplicable("the graph has fewer than 20 edges, or fewer than 20 other pairs")
+)
 
 // Name returns "edge_attack".
 func (Edge) Name() string { return "edge_attack" }
@@ -41,67 +44,73 @@ func (e Edge) Score(ctx context.Context, original, standIn *graph.Graph, src ran
 		return eval.Undefined(e, reason.Error()), nil
 	}
 	if min(queryCount(original), queryCount(standIn)) < 2 {
-		return eval.Undefined(e, "the graph has fewer than 20 edges, or fewer than 20 other pairs"), nil
+		return eval.Undefined(e, string(tooFewPairs)), nil
 	}
 	classifier, err := gnn.Train(ctx, gnn.GCN{}, standIn, gnn.Options{}, src.For("classifier"))
 	if err != nil {
 		return nil, err
 	}
-	lessons, err := describePairs(ctx, classifier, standIn, src.For("lessons"))
+	joined, apart := drawPairs(original, src.For("queries"))
+	beliefs, err := stealLinks(ctx, classifier, standIn, original.WithoutEdges(joined...), slices.Concat(joined, apart), src)
 	if err != nil {
 		return nil, err
 	}
-	lessons = lessons.EnsureSplit(graph.Shares{Train: 0.8, Validation: 0.2}, src.For("split"))
-	options := gnn.Options{Hidden: 32, Epochs: 200, Patience: 30, Scaling: gnn.ScaleStandard}
-	thief, err := gnn.Train(ctx, gnn.MLP{}, lessons, options, src.For("thief"))
+	return []result.Value{result.Number(pairs.AUC(beliefs[:len(joined)], beliefs[len(joined):]))}, nil
+}
+
+var stealingMetrics = []result.Metric{number("edge_auc", "Edge attack AUC")}
+
+// linkStealing asks the attacker of [Edge] about fitted edges, held-out ones and other pairs.
+func linkStealing(ctx context.Context, s *scene, r report) ([]float64, error) {
+	if min(queryCount(s.original), queryCount(s.standIn), len(s.edges)) < 2 {
+		return nil, tooFewPairs
+	}
+	classifier, err := s.memorized(ctx)
 	if err != nil {
 		return nil, err
 	}
-	queries, err := describePairs(ctx, classifier, original, src.For("queries"))
+	apart := pairs.Apart(s.original, len(s.edges), s.src.For("apart").Rand())
+	beliefs, err := stealLinks(ctx, classifier, s.standIn, s.known, slices.Concat(s.edges, apart), s.src)
 	if err != nil {
 		return nil, err
 	}
-	beliefs, err := thief.Posteriors(ctx, queries)
+	r["edge_auc"] = auc(beliefs[:len(s.edges)], beliefs[len(s.edges):])
+	return beliefs[:len(s.edges)], nil
+}
+
+// stealLinks learns what edges look like on the stand-in, and returns its belief that each queried pair of the known graph is one.
+func stealLinks(ctx context.Context, classifier *gnn.Classifier, standIn, known *graph.Graph, queried []graph.Edge, src random.Source) ([]float64, error) {
+	joined, apart := drawPairs(standIn, src.For("lessons"))
+	lessons, err := describePairs(ctx, classifier, standIn.WithoutEdges(joined...), slices.Concat(joined, apart))
 	if err != nil {
 		return nil, err
 	}
-	var byLabel [2][]float64
-	for i := range beliefs.Rows {
-		byLabel[queries.Label(i)] = append(byLabel[queries.Label(i)], float64(beliefs.Row(i)[1]))
+	queries, err := describePairs(ctx, classifier, known, queried)
+	if err != nil {
+		return nil, err
 	}
-	return []result.Value{result.Number(pairs.AUC(byLabel[1], byLabel[0]))}, nil
+	return tellApart(ctx, lessons[:len(joined)], lessons[len(joined):], queries, src)
 }
 
 func queryCount(g *graph.Graph) int {
 	return min(maxQueriedEdges, g.NumEdges()/10, pairs.CountApart(g)/10)
 }
 
-// describePairs samples edges and other pairs of g, and returns them as the
-// nodes of an edgeless graph, labelled 1 if they are edges.
-func describePairs(ctx context.Context, classifier *gnn.Classifier, g *graph.Graph, src random.Source) (*graph.Graph, error) {
+func drawPairs(g *graph.Graph, src random.Source) (joined, apart []graph.Edge) {
 	rng := src.Rand()
-	edges, others := pairs.Edges(g, queryCount(g), rng), pairs.Apart(g, queryCount(g), rng)
-	posteriors, err := classifier.Posteriors(ctx, g.WithoutEdges(edges...))
+	return pairs.Edges(g, queryCount(g), rng), pairs.Apart(g, queryCount(g), rng)
+}
+
+// describePairs gives the distances between the posteriors of each pair, and that of its features.
+func describePairs(ctx context.Context, classifier *gnn.Classifier, g *graph.Graph, queried []graph.Edge) (t table, err error) {
+	posteriors, err := classifier.Posteriors(ctx, g)
 	if err != nil {
 		return nil, err
 	}
-	queried := slices.Concat(others, edges)
-	x := graph.Matrix{Rows: len(queried), Cols: numDistances + 1}
-	labels := graph.Labels{Classes: []string{"apart", "joined"}}
-	for i, pair := range queried {
+	for _, pair := range queried {
 		u, v := int(pair.U), int(pair.V)
-		for _, distance := range distances(posteriors.Row(u), posteriors.Row(v)) {
-			x.Data = append(x.Data, float32(distance))
-		}
-		x.Data = append(x.Data, float32(1-pairs.Cosine(g.Features().Row(u), g.Features().Row(v), 0)))
-		labels.Of = append(labels.Of, int32(i/len(others)))
+		row := distances(posteriors.Row(u), posteriors.Row(v))
+		t = append(t, append(row[:], 1-pairs.Cosine(g.Features().Row(u), g.Features().Row(v), 0)))
 	}
-	table, err := graph.New(len(queried), nil)
-	if err == nil {
-		table, err = table.WithFeatures(x)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return table.WithLabels(labels)
+	return t, nil
 }

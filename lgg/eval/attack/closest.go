@@ -1,0 +1,116 @@
+package attack
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/rows"
+	"github.com/lgg-go/lggbench/lgg/result"
+	"github.com/lgg-go/lggbench/lgg/stats"
+)
+
+// mostCompared is the most nodes that are all compared with the stand-in's. Of more, only the queried ones are.
+const mostCompared = 10_000
+
+// A nearness pairs the original's nodes with the stand-in's by the cosine of their features, less each graph's mean.
+type nearness struct {
+	image  map[int]rows.Match // Of each compared node.
+	mutual map[int]int        // Those that are their image's nearest too.
+}
+
+func (s *scene) findNearest(ctx context.Context) (*nearness, error) {
+	if err := needFeatures(s.original, s.standIn); err != nil || s.nearest != nil {
+		return s.nearest, err
+	}
+	compared := slices.Clone(s.nodes)
+	for _, e := range s.edges {
+		compared = append(compared, int(e.U), int(e.V))
+	}
+	for v := 0; v < s.original.NumNodes() && s.original.NumNodes() <= mostCompared; v++ {
+		compared = append(compared, v)
+	}
+	compared = slices.Compact(slices.Sorted(slices.Values(compared)))
+	images, back, err := rows.Nearest(ctx, directions(s.original, compared), directions(s.standIn, nil))
+	if err != nil {
+		return nil, err
+	}
+	s.nearest = &nearness{map[int]rows.Match{}, map[int]int{}}
+	for i, v := range compared {
+		if s.nearest.image[v] = images[i]; back[images[i].Row].Row == i {
+			s.nearest.mutual[v] = images[i].Row
+		}
+	}
+	return s.nearest, nil
+}
+
+func directions(g *graph.Graph, nodes []int) graph.Matrix {
+	center, _ := g.Features().AllMoments()
+	return rows.Directions(g.Features(), nodes, center)
+}
+
+var closestMetrics = []result.Metric{
+	share("copied_rows", "Members' rows copied exactly"),
+	number("distance_to_members", "Stand-in's distance to members"), number("held_out_distance", "Held-out nodes' distance to members"),
+}
+
+// closestRecord scores a node by the largest cosine between its features and any of the
+// stand-in's. Its population scores are the share of members with an exact copy, and the median
+// of 1 − cosine to the nearest member: from the stand-in's rows, and from held-out real ones.
+func closestRecord(ctx context.Context, s *scene, r report) (scores []float64, err error) {
+	near, err := s.findNearest(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var members, unseen, made []int
+	copies := 0
+	for i, v := range s.nodes {
+		scores = append(scores, float64(near.image[v].Product))
+		if record := s.nodeRecords[i]; record.typical && record.member {
+			if members = append(members, v); slices.Equal(s.original.Features().Row(v), s.standIn.Features().Row(near.image[v].Row)) {
+				copies++
+			}
+		} else if record.typical && len(unseen) < 500 {
+			unseen = append(unseen, v)
+		}
+	}
+	for _, v := range stats.SampleNodes(s.standIn, 500, s.src.For("rows")) {
+		made = append(made, int(v))
+	}
+	r["copied_rows"] = proportion(copies, len(members))
+	seen := directions(s.original, s.nodesOf(member))
+	for key, from := range map[string]graph.Matrix{"distance_to_members": directions(s.standIn, made), "held_out_distance": directions(s.original, unseen)} {
+		matches, _, err := rows.Nearest(ctx, from, seen)
+		if err != nil {
+			return nil, err
+		}
+		distances := make([]float64, len(matches))
+		for i, m := range matches {
+			distances[i] = max(0, 1-float64(m.Product))
+		}
+		slices.Sort(distances)
+		r[key] = result.Number(stat.Quantile(0.5, stat.Empirical, distances, nil))
+	}
+	return scores, nil
+}
+
+// clusterMeans scores a node by the largest cosine to the mean of a cluster of the stand-in's rows.
+// Averaging takes out the noise with which a generator drew rows around a few real ones.
+func clusterMeans(ctx context.Context, s *scene, _ report) (scores []float64, err error) {
+	if err := needFeatures(s.original, s.standIn); err != nil {
+		return nil, err
+	}
+	x := s.standIn.Features()
+	means := graph.Matrix{Cols: x.Cols}
+	for _, group := range rows.Groups(ctx, x, stats.SampleNodes(s.standIn, x.Rows, s.src), max(16, x.Rows/2000), s.src.For("clusters").Rand()) {
+		means.Rows, means.Data = means.Rows+1, append(means.Data, rows.Mean(x, group)...)
+	}
+	center, _ := x.AllMoments()
+	matches, _, err := rows.Nearest(ctx, directions(s.original, s.nodes), rows.Directions(means, nil, center))
+	for _, m := range matches {
+		scores = append(scores, float64(m.Product))
+	}
+	return scores, err
+}

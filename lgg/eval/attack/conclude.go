@@ -1,0 +1,110 @@
+package attack
+
+import (
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/lgg-go/lggbench/lgg/result"
+)
+
+// Powerless is the reason in place of a membership score that would be no evidence of safety.
+const Powerless = "the attack is powerless here: it cannot tell the original itself from other data"
+
+// Conclude reads the rows of [Membership] beside their two controls, and leaves other rows alone.
+//
+// A score is powerless on a graph unless its interval for the original lies above that for other data.
+// A generator's value then becomes undefined, unless it is a leak all the same.
+//
+// It adds the three ranked metrics: the strongest AUC against nodes, edges and attributes, over
+// all records, hubs and rare classes. That is the one whose interval starts highest, once all
+// are widened so that together they still hold 95 times in 100.
+func Conclude(rows result.Rows) result.Rows {
+	rows = slices.Clone(rows)
+	for _, name := range rows.Graphs() {
+		own := rows.Graph(name)
+		for _, t := range []target{nodes, edges, attributes} {
+			var keys []string
+			powerful := false
+			for _, key := range membershipKeys(t) {
+				strong := markPowerless(rows, own, key)
+				if strings.HasSuffix(key, "_auc") {
+					keys, powerful = append(keys, key), powerful || strong
+				}
+			}
+			rows = append(rows, strongest(rows.Graph(name).Keys(keys...), t, powerful)...)
+		}
+	}
+	return rows
+}
+
+func membershipKeys(t target) (keys []string) {
+	for _, a := range methods {
+		if a.target == t {
+			for _, metric := range a.metrics()[:4] {
+				keys = append(keys, metric.Key)
+			}
+		}
+	}
+	return keys
+}
+
+// markPowerless reports whether a score has power on own's graph, and if not, says so in rows.
+func markPowerless(rows, own result.Rows, key string) bool {
+	_, chance := own.Summary(result.OtherData, key).Mean.Bounds()
+	if own.Summary(result.OtherData, key).Mean.Reason() != "" { // Other data can be too little to attack.
+		chance = map[bool]float64{true: 0.5, false: falsePositives}[strings.HasSuffix(key, "_auc")]
+	}
+	beatsChance := func(method string) bool {
+		low, _ := own.Summary(method, key).Mean.Bounds()
+		return low > chance
+	}
+	if beatsChance(result.Original) {
+		return true
+	}
+	for i, r := range rows {
+		if r.Graph == own[0].Graph && r.Metric.Key == key && !result.IsControl(r.Method) && r.Value.Reason() == "" && !beatsChance(r.Method) {
+			rows[i].Value = result.Undefined(Powerless)
+		}
+	}
+	return false
+}
+
+// strongest returns a row for each method and seed in the AUCs of one graph and target.
+func strongest(aucs result.Rows, t target, powerful bool) (best result.Rows) {
+	metric := number(string(t)+"_membership", "Strongest "+string(t)+" attack, AUC")
+	metric.Goal = result.Lower
+	for _, seed := range aucs.Seeds() {
+		for _, method := range aucs.Methods() {
+			own := aucs.Where(func(r result.Row) bool { return r.Seed == seed && r.Method == method })
+			row := own[0]
+			row.Metric = metric
+			own = own.Where(func(r result.Row) bool { return r.Value.Reason() == "" })
+			widening, highest := distuv.UnitNormal.Quantile(1-0.025/float64(max(1, len(own))))/1.959964, -1.0
+			for _, r := range own {
+				x, _ := r.Value.Float()
+				low, high := r.Value.Bounds()
+				if low = max(0, x-widening*(x-low)); low > highest {
+					highest, row.Value = low, result.Bounded(x, low, min(1, x+widening*(high-x)))
+				}
+			}
+			if !powerful && len(own) > 0 && !result.IsControl(method) {
+				row.Value = result.Undefined(Powerless)
+			}
+			best = append(best, row)
+		}
+	}
+	return best
+}
+
+// Table8 returns the rows of LGGBench's Table 8, from either kind of measure, ranked as it ranks them.
+func Table8(rows result.Rows) (table result.Rows) {
+	for _, metric := range slices.Concat(Attribute{}.Metrics(), Edge{}.Metrics()) {
+		for _, r := range rows.Keys(metric.Key) {
+			r.Metric = metric
+			table = append(table, r)
+		}
+	}
+	return table
+}

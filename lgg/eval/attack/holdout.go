@@ -1,0 +1,144 @@
+package attack
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/random"
+)
+
+const (
+	mostQueriedNodes = 5000
+	mostQueriedPairs = 2000 // Of fitted edges, and again of held-out ones.
+	mostHubs         = 150
+	heldOutEdges     = 0.1
+)
+
+// A lot is what chance made of a node.
+type lot uint8
+
+const (
+	member  lot = iota // The generator sees it.
+	heldOut            // It does not.
+	other              // Nor this one, which is the attacker's own data.
+)
+
+// A record is a node or an edge that the attacks are asked about.
+type record struct {
+	member    bool
+	typical   bool // Whether it is of the uniform sample, and not only there as a hub.
+	hub, rare bool // For an edge, whether either end is.
+}
+
+// A holdout divides a graph at random. A fifth of the nodes are other data, and a fifth of
+// the rest are held out, as is a tenth of the edges. Records are chosen without regard to
+// which side they fell on, so nothing but the stand-in can tell the sides apart.
+type holdout struct {
+	original *graph.Graph
+	lots     []lot
+	edgeKey  uint64
+
+	nodes       []int
+	nodeRecords []record
+	edges       []graph.Edge
+	edgeRecords []record
+}
+
+func newHoldout(g *graph.Graph, src random.Source) *holdout {
+	n := g.NumNodes()
+	h := &holdout{original: g, lots: make([]lot, n), edgeKey: src.For("edges").Rand().Uint64()}
+	for i, v := range src.For("lots").Shuffled(n) {
+		switch {
+		case i < n/5:
+			h.lots[v] = other
+		case i < n/5+(n-n/5)/5:
+			h.lots[v] = heldOut
+		}
+	}
+	hubs, rare := hubsOf(g), rareClasses(g)
+	isRare := func(v int) bool { return g.Label(v) != graph.Unlabeled && rare[g.Label(v)] }
+	for i, v := range src.For("nodes").Rand().Perm(n) {
+		if typical := i < mostQueriedNodes; h.lots[v] != other && (typical || hubs[v]) {
+			h.nodes, h.nodeRecords = append(h.nodes, v), append(h.nodeRecords, record{h.lots[v] == member, typical, hubs[v], isRare(v)})
+		}
+	}
+	asked := heldOutEdges * min(1, mostQueriedPairs/(0.64*0.64*heldOutEdges*float64(g.NumEdges())))
+	for e := range g.Edges() {
+		u, v := int(e.U), int(e.V)
+		if draw := h.draw(e); h.lots[u] == member && h.lots[v] == member && (draw < asked || draw >= 1-asked) {
+			h.edges, h.edgeRecords = append(h.edges, e), append(h.edgeRecords, record{h.fitted(e), true, hubs[u] || hubs[v], isRare(u) || isRare(v)})
+		}
+	}
+	return h
+}
+
+// draw returns the uniform number that decides an edge's lot.
+func (h *holdout) draw(e graph.Edge) float64 {
+	return float64(rand.NewPCG(h.edgeKey, uint64(min(e.U, e.V))<<32|uint64(max(e.U, e.V))).Uint64()>>11) * 0x1p-53
+}
+
+// fitted reports whether the generator sees an edge, if it sees both its ends.
+func (h *holdout) fitted(e graph.Edge) bool { return h.draw(e) >= heldOutEdges }
+
+func (h *holdout) nodesOf(wanted lot) (nodes []int) {
+	for v, l := range h.lots {
+		if l == wanted {
+			nodes = append(nodes, v)
+		}
+	}
+	return nodes
+}
+
+// shown returns what the generator sees.
+func (h *holdout) shown() *graph.Graph {
+	var hidden []graph.Edge
+	for e := range h.original.Edges() {
+		if h.lots[e.U] == member && h.lots[e.V] == member && !h.fitted(e) {
+			hidden = append(hidden, e)
+		}
+	}
+	return induced(h.original.WithoutEdges(hidden...), h.nodesOf(member))
+}
+
+func induced(g *graph.Graph, nodes []int) *graph.Graph {
+	part, _ := g.Induced(nodes) // They are g's own nodes.
+	return part
+}
+
+// hubsOf marks the 150 nodes of highest degree, or a tenth of the nodes if that is fewer.
+func hubsOf(g *graph.Graph) []bool {
+	hubs := make([]bool, g.NumNodes())
+	for _, v := range byDegree(g)[:min(mostHubs, g.NumNodes()/10)] {
+		hubs[v] = true
+	}
+	return hubs
+}
+
+// byDegree lists the nodes from the highest degree down.
+func byDegree(g *graph.Graph) []int {
+	return sortedIndices(g.NumNodes(), func(u, v int) int { return g.Degree(v) - g.Degree(u) })
+}
+
+func sortedIndices(n int, compare func(a, b int) int) []int {
+	indices := make([]int, n)
+	for i := range indices {
+		indices[i] = i
+	}
+	slices.SortFunc(indices, func(a, b int) int { return cmp.Or(compare(a, b), a-b) })
+	return indices
+}
+
+// rareClasses marks the smallest class, and the next ones while together they hold under a tenth of the nodes.
+func rareClasses(g *graph.Graph) []bool {
+	sizes, total := g.Labels().Sizes(), 0
+	rare := make([]bool, len(sizes))
+	for _, class := range sortedIndices(len(sizes), func(a, b int) int { return sizes[a] - sizes[b] }) {
+		if total > 0 && total+sizes[class] > g.NumNodes()/10 {
+			break
+		}
+		rare[class], total = true, total+sizes[class]
+	}
+	return rare
+}

@@ -1,0 +1,107 @@
+package attack
+
+import (
+	"container/heap"
+	"context"
+	"math"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+)
+
+// mostMarks is the most pairs that one match may mark. Two hubs would mark millions, and tell little.
+const mostMarks = 40_000
+
+// A matching pairs nodes of a known graph with their supposed images in a stand-in.
+type matching struct {
+	known, standIn *graph.Graph
+	image          []int // For each known node, or -1.
+	taken          []bool
+	marks          map[[2]int32]int32
+	queue          candidates
+	likeness       func(v, w int) float64
+}
+
+// spread grows a matching from seeds. Each match marks all pairs of its two nodes'
+// neighbours, and the free pair with the most marks, if it has two, is matched next.
+// Ties go to like degrees and classes, and then to like features, if those are given.
+//
+// Reference: Yartseva and Grossglauser, COSN 2013; Narayanan and Shmatikov, IEEE S&P 2009.
+func spread(ctx context.Context, known, standIn *graph.Graph, seeds map[int]int, near *nearness) []int {
+	m := &matching{known: known, standIn: standIn, taken: make([]bool, standIn.NumNodes()), marks: map[[2]int32]int32{}}
+	thinning := (1 + meanDegree(standIn)) / (1 + meanDegree(known))
+	m.likeness = func(v, w int) float64 {
+		likeness := -math.Abs(math.Log(float64(1+standIn.Degree(w)) / float64(1+known.Degree(v)) / thinning))
+		if sameClass(known, v, standIn, w) {
+			likeness++
+		}
+		if near != nil && near.image[v].Row == w {
+			likeness++
+		}
+		return likeness
+	}
+	for v := range known.NumNodes() {
+		w, seeded := seeds[v]
+		if !seeded {
+			w = -1
+		} else {
+			m.taken[w] = true
+		}
+		m.image = append(m.image, w)
+	}
+	for v, w := range m.image {
+		if w >= 0 && ctx.Err() == nil {
+			m.mark(v, w)
+		}
+	}
+	for m.queue.Len() > 0 {
+		if c, _ := heap.Pop(&m.queue).(candidate); m.image[c.v] < 0 && !m.taken[c.w] && ctx.Err() == nil {
+			m.image[c.v], m.taken[c.w] = int(c.w), true
+			m.mark(int(c.v), int(c.w))
+		}
+	}
+	return m.image
+}
+
+func meanDegree(g *graph.Graph) float64 { return 2 * float64(g.NumEdges()) / float64(max(1, g.NumNodes())) }
+
+func (m *matching) mark(v, w int) {
+	if m.known.Degree(v)*m.standIn.Degree(w) > mostMarks {
+		return
+	}
+	for _, a := range m.known.Neighbors(v) {
+		for _, b := range m.standIn.Neighbors(w) {
+			if m.image[a] >= 0 || m.taken[b] {
+				continue
+			}
+			pair := [2]int32{a, b}
+			if m.marks[pair]++; m.marks[pair] >= 2 {
+				heap.Push(&m.queue, candidate{a, b, m.marks[pair], float32(m.likeness(int(a), int(b)))})
+			}
+		}
+	}
+}
+
+type candidate struct {
+	v, w, marks int32
+	likeness    float32
+}
+
+// candidates are a heap, with the best on top.
+type candidates []candidate
+
+func (c candidates) Len() int      { return len(c) }
+func (c candidates) Swap(i, j int) { c[i], c[j] = c[j], c[i] }
+func (c candidates) Less(i, j int) bool {
+	return c[i].marks > c[j].marks || c[i].marks == c[j].marks && c[i].likeness > c[j].likeness
+}
+
+func (c *candidates) Push(x any) {
+	added, _ := x.(candidate)
+	*c = append(*c, added)
+}
+
+func (c *candidates) Pop() any {
+	last := (*c)[len(*c)-1]
+	*c = (*c)[:len(*c)-1]
+	return last
+}

@@ -1,0 +1,185 @@
+package attack
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/eval"
+	"github.com/lgg-go/lggbench/lgg/gnn"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/result"
+)
+
+// Membership runs each attack against a stand-in made from 64% of the original's nodes and
+// 90% of the edges among them, and asks it to tell those records from held-out ones. Each
+// gives an AUC and the true-positive rate at 1% false positives, the AUC again among hubs and
+// in the rarest classes, and its population scores. [Conclude] sums them up.
+//
+// Given the original twice it scores the positive control: those records themselves, shuffled.
+// Its population scores are then LGGBench's Self Attack.
+type Membership struct {
+	Quick    bool `json:"quick,omitempty"` // As in [Options].
+	Property bool `json:"property,omitempty"`
+}
+
+// A target is what an attack would learn.
+type target string
+
+const (
+	nodes      target = "node"
+	edges      target = "edge"
+	attributes target = "attribute"
+)
+
+// A method is one attack.
+type method struct {
+	key, title string
+	target     target // Empty if it has no membership score.
+	networks   bool   // Whether it trains any.
+	population []result.Metric
+	// run reports the population scores, and returns a score for each queried node or edge.
+	run func(context.Context, *scene, report) ([]float64, error)
+}
+
+var methods = []method{
+	{"closest_record", "Closest record", nodes, false, closestMetrics, closestRecord},
+	{"cluster_means", "Cluster means", nodes, false, nil, clusterMeans},
+	{"node_shadow", "Shadow model", nodes, true, nil, shadowModel},
+	{"feature_matching", "Feature matching", edges, false, matchingMetrics("feature_matching", "Feature matching"), featureMatching},
+	{"seeded_matching", "Seeded matching", edges, false, matchingMetrics("seeded_matching", "Seeded matching"), seededMatching},
+	{"link_stealing", "Link stealing", edges, true, stealingMetrics, linkStealing},
+	{"degree_rank", "Degree rank", attributes, false, degreeRankMetrics, degreeRank},
+	{"imputation", "Imputation", attributes, true, imputationMetrics, imputation},
+}
+
+func (m Membership) methods() []method {
+	chosen := slices.DeleteFunc(slices.Clone(methods), func(a method) bool { return m.Quick && a.networks })
+	if m.Property {
+		chosen = append(chosen, method{"property", "Property", "", true, propertyMetrics(), propertyInference})
+	}
+	return chosen
+}
+
+func (a method) metrics() []result.Metric {
+	if a.target == "" {
+		return a.population
+	}
+	return append([]result.Metric{
+		number(a.key+"_auc", a.title+" AUC"), share(a.key+"_tpr", a.title+" TPR at 1% FPR"),
+		number(a.key+"_hubs_auc", a.title+" AUC, hubs"), number(a.key+"_rare_auc", a.title+" AUC, rare classes"),
+	}, a.population...)
+}
+
+// Name returns "membership".
+func (Membership) Name() string { return "membership" }
+
+// Metrics describes the scores of each attack. None is ranked.
+func (m Membership) Metrics() (metrics []result.Metric) {
+	for _, a := range m.methods() {
+		metrics = append(metrics, a.metrics()...)
+	}
+	return metrics
+}
+
+// Withhold implements [eval.Withholder].
+func (Membership) Withhold(original *graph.Graph, src random.Source) *graph.Graph {
+	return newHoldout(original, src).shown()
+}
+
+// Control returns the subgraph of the fifth of the nodes that are neither members nor held out.
+func (Membership) Control(original *graph.Graph, src random.Source) *graph.Graph {
+	return induced(original, newHoldout(original, src).nodesOf(other)).Shuffled(src.For("control"))
+}
+
+// Score is Probe without the generator, so the attacks that need it are undefined.
+func (m Membership) Score(ctx context.Context, original, standIn *graph.Graph, src random.Source) ([]result.Value, error) {
+	return m.Probe(ctx, original, standIn, nil, src)
+}
+
+// Probe implements [eval.Prober]. If the stand-in has ids, they are taken to be the
+// original's. They give the attacker its few known pairs, and serve to score it.
+func (m Membership) Probe(ctx context.Context, original, standIn *graph.Graph, generate eval.Generate, src random.Source) ([]result.Value, error) {
+	s := &scene{holdout: newHoldout(original, src), standIn: standIn, generate: generate, src: src}
+	if standIn == original {
+		s.standIn = s.shown().Shuffled(src.For("shuffle"))
+		s.generate = func(_ context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error) { return g.Shuffled(src), nil }
+	}
+	if original.NumNodes() < 30 || s.standIn.NumNodes() == 0 {
+		return eval.Undefined(m, "the graph has too few nodes to hold some out"), nil
+	}
+	s.known = original.WithoutEdges(s.edges...)
+	var values []result.Value
+	for _, a := range m.methods() {
+		r := report{}
+		scores, err := a.run(ctx, s, r)
+		reason, unfit := errors.AsType[inapplicable](err)
+		if err = errors.Join(ctx.Err(), err); err != nil && (!unfit || ctx.Err() != nil) {
+			return nil, err
+		}
+		if !unfit && a.target != "" {
+			r.judge(a.key, map[target][]record{nodes: s.nodeRecords, edges: s.edgeRecords, attributes: s.nodeRecords}[a.target], scores, src.For("ties").Rand())
+		}
+		for _, metric := range a.metrics() {
+			if unfit {
+				r[metric.Key] = result.Undefined(string(reason))
+			}
+			values = append(values, r[metric.Key])
+		}
+	}
+	return values, nil
+}
+
+// An inapplicable says why the graphs do not allow an attack.
+type inapplicable string
+
+func (reason inapplicable) Error() string { return string(reason) }
+
+// A scene is what the attacks share.
+type scene struct {
+	*holdout
+	standIn  *graph.Graph
+	known    *graph.Graph  // What the attacker knows of the original: all but the queried edges.
+	generate eval.Generate // Nil if the generator is not at hand.
+	src      random.Source
+
+	nearest    *nearness       // Once it is needed,
+	classifier *gnn.Classifier // and likewise.
+}
+
+// refit runs the generator on other data. Its failure is no fault of the attack's.
+func (s *scene) refit(ctx context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error) {
+	if s.generate == nil {
+		return nil, inapplicable("the attack needs the generator, and has only its stand-in")
+	}
+	made, err := s.generate(ctx, g, src)
+	if err != nil {
+		return nil, inapplicable("the generator failed on the attacker's own data: " + err.Error())
+	}
+	return made, nil
+}
+
+func needFeatures(original, standIn *graph.Graph) error {
+	if original.Features().Cols == 0 || standIn.Features().Cols == 0 {
+		return inapplicable("the graph has no features")
+	}
+	if original.Features().Cols != standIn.Features().Cols {
+		return inapplicable("the stand-in's features are not the original's")
+	}
+	return nil
+}
+
+// className returns the name of v's class, and whether it has one.
+func className(g *graph.Graph, v int) (string, bool) {
+	if g.Label(v) == graph.Unlabeled {
+		return "", false
+	}
+	return g.Labels().Classes[g.Label(v)], true
+}
+
+func sameClass(g *graph.Graph, v int, h *graph.Graph, w int) bool {
+	a, known := className(g, v)
+	b, knownToo := className(h, w)
+	return known && knownToo && a == b
+}
