@@ -57,7 +57,7 @@ func TestUnregisteredMethodsTakeColoursThatTheFigureLeavesFree(t *testing.T) {
 	names, titles := registry.names, registry.titles
 	defer func() { registry.names, registry.titles = names, titles }()
 	registry.names, registry.titles = nil, nil
-	for _, name := range strings.Fields("a b c d e f g h i") {
+	for name := range strings.FieldsSeq("a b c d e f g h i") {
 		Register(name, name)
 	}
 	colours := map[color.Color]bool{}

@@ -44,7 +44,7 @@ func checkSymmetric[T int | float64](name string, matrix [][]T, k int, most T) e
 	}
 	for r, row := range matrix {
 		for s, entry := range row {
-			if !(0 <= entry && entry <= most) || entry != matrix[s][r] {
+			if entry < 0 || entry > most || entry != matrix[s][r] { // NaN equals nothing.
 				return fmt.Errorf("%s is %v for blocks %d and %d; it must be symmetric and between 0 and %v", name, entry, r, s, most)
 			}
 		}

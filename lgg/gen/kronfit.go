@@ -77,19 +77,25 @@ func (k Kronecker) kronFit(ctx context.Context, g *graph.Graph, src random.Sourc
 	return f, nil
 }
 
-// newKronFit scales Θ to g's edges, and puts the nodes in order of degree.
+// newKronFit scales Θ to g's edges, and gives the nodes of highest degree the
+// positions with the fewest ones, whose expected degree is highest.
 func newKronFit(g *graph.Graph, src random.Source) *kronFit {
 	f := &kronFit{g: g, depth: levels(g.NumNodes()), theta: [3]float64{0.9, 0.6, 0.2}, rng: src.For("swaps").Rand()}
 	scale := math.Pow(2*float64(g.NumEdges()), 1/float64(f.depth)) / (f.theta[0] + 2*f.theta[1] + f.theta[2])
 	for i := range f.theta {
 		f.theta[i] = min(scale*f.theta[i], greatestEntry)
 	}
+	nodes := byDegree(g, src.For("order"))
 	f.position = make([]uint32, 1<<f.depth)
-	for v := range f.position {
-		f.position[v] = uint32(v)
+	for v := len(nodes); v < len(f.position); v++ {
+		nodes = append(nodes, int32(v))
 	}
-	for rank, v := range byDegree(g, src.For("order")) {
-		f.position[v] = uint32(rank)
+	for ones := range f.depth + 1 {
+		for at := range uint32(len(f.position)) {
+			if bits.OnesCount32(at) == ones {
+				f.position[nodes[0]], nodes = at, nodes[1:]
+			}
+		}
 	}
 	for e := range g.Edges() {
 		f.edges[kindOf(f.position[e.U], f.position[e.V])]++

@@ -88,10 +88,11 @@ func squares(t [3]float64) [3]float64 { return [3]float64{t[0] * t[0], t[1] * t[
 // A view is the expected entries of each Θ_l and of its square between one node
 // and any partner, and what has been summed over its partners so far.
 type view struct {
-	depth  int
 	entry  [mostBits][2]line
 	shares [mostBits][2]line // Σ E[P^power]/entry, and the same times the partner's belief.
 	ones   [mostBits]float64 // Σ of the neighbours' beliefs.
+
+	inverses [mostBits][2]float64 // Scratch space.
 }
 
 // look sums over the neighbours of u from the given node up.
@@ -102,26 +103,26 @@ func (f *magFit) look(v *view, u int, from int32) (degree float64) {
 	}
 	neighbors := f.g.Neighbors(u)
 	start, _ := slices.BinarySearch(neighbors, from)
-	for _, w := range neighbors[start:] {
-		phi := f.beliefs(int(w))
-		v.add(phi, 1)
-		for l, p := range phi {
+	for _, w := range neighbors[start:] { // The cheap sum goes first, so that the loads overlap.
+		for l, p := range f.beliefs(int(w)) {
 			v.ones[l] += p
 		}
+	}
+	for _, w := range neighbors[start:] {
+		v.add(f.beliefs(int(w)), 1)
 	}
 	return float64(len(neighbors) - start)
 }
 
 // add counts a partner so many times. Dividing by a bit's entry leaves the product over the others.
 func (v *view) add(phi []float64, times float64) {
-	var inverses [mostBits][2]float64
-	first, second := times, times/2
-	for l, p := range phi[:v.depth] {
+	first, second, inverses := times, times/2, &v.inverses
+	for l, p := range phi {
 		x, y := v.entry[l][0].at(p), v.entry[l][1].at(p)
 		both := 1 / (x * y)
 		first, second, inverses[l] = first*x, second*y, [2]float64{y * both, x * both}
 	}
-	for l, p := range phi[:v.depth] {
+	for l, p := range phi {
 		x, y, s := first*inverses[l][0], second*inverses[l][1], &v.shares[l]
 		s[0].a, s[0].b, s[1].a, s[1].b = s[0].a+x, s[0].b+x*p, s[1].a+y, s[1].b+y*p
 	}

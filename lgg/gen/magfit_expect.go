@@ -18,7 +18,7 @@ func (f *magFit) expect(ctx context.Context, order []int32) error {
 		c := f.crowd()
 		clear(changes)
 		err := parallel.For(ctx, len(batch), nodesAtOnce, func(b parallel.Block) {
-			v, change := view{depth: f.depth}, changes[b.Index*len(f.joint):]
+			v, change := view{}, changes[b.Index*len(f.joint):]
 			for i := b.Lo; i < b.Hi; i++ {
 				f.believe(moved[i*f.depth:][:f.depth], int(batch[i]), &v, c)
 				f.addToJoint(change, f.beliefs(int(batch[i])), -1)

@@ -27,7 +27,7 @@ func (f *magFit) derivatives(ctx context.Context) (edges, pairs entryCounts, err
 	}
 	parts := make([][2]entryCounts, parallel.Count(n, nodesAtOnce))
 	err = parallel.For(ctx, n, nodesAtOnce, func(b parallel.Block) {
-		v := view{depth: f.depth}
+		var v view
 		flush := func(into *entryCounts, u int) {
 			for l, p := range f.beliefs(u) {
 				into.add(l, p, v.shares[l][0], f.theta[l])

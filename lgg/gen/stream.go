@@ -47,7 +47,7 @@ func ParseShard(text string) (s Shard, err error) {
 }
 
 func (s Shard) check() error {
-	if s != (Shard{}) && !(0 <= s.Index && s.Index < s.Count && s.Count <= graph.MaxNodes) {
+	if s != (Shard{}) && (s.Index < 0 || s.Index >= s.Count || s.Count > graph.MaxNodes) {
 		return fmt.Errorf("there is no shard %d/%d: k shards are numbered from 0/k to (k−1)/k", s.Index, s.Count)
 	}
 	return nil
