@@ -63,8 +63,8 @@ func (m GroupModel) check() (meanDegree float64, err error) {
 		return 0, fmt.Errorf("%d degrees need as many counts, not all 0, and as many values of clustering", len(m.Degrees))
 	}
 	for i, d := range m.Degrees {
-		if c := m.Clustering[i]; impossibleDegree(d) || i > 0 && d <= m.Degrees[i-1] || m.Counts[i] < 0 || !(0 <= c && c <= 1) {
-			return 0, fmt.Errorf("degree %d has %d nodes and clustering %v; degrees must ascend from 0 or more, counts not be negative, and clustering be between 0 and 1", d, m.Counts[i], c)
+		if c := m.Clustering[i]; impossibleCount(d) || i > 0 && d <= m.Degrees[i-1] || impossibleCount(m.Counts[i]) || !(0 <= c && c <= 1) {
+			return 0, fmt.Errorf("degree %d has %d nodes and clustering %v; degrees must ascend, they and counts be from 0 to %d, and clustering from 0 to 1", d, m.Counts[i], c, graph.MaxNodes)
 		}
 		meanDegree += float64(d) * float64(m.Counts[i])
 	}

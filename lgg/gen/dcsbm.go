@@ -108,7 +108,7 @@ func (m StubModel) check() (sizes []int, edges float64, err error) {
 		return nil, 0, err
 	}
 	for r, degrees := range m.Degrees {
-		if slices.ContainsFunc(degrees, impossibleDegree) || sum(degrees) == 0 && sum(m.Edges[r]) > 0 {
+		if slices.ContainsFunc(degrees, impossibleCount) || sum(degrees) == 0 && sum(m.Edges[r]) > 0 {
 			return nil, 0, fmt.Errorf("block %d needs degrees from 0 to %d, and not all 0 if it has edges", r, graph.MaxNodes)
 		}
 		sizes, edges = append(sizes, len(degrees)), edges+float64(sum(m.Edges[r][r:]))
@@ -118,8 +118,6 @@ func (m StubModel) check() (sizes []int, edges float64, err error) {
 	}
 	return sizes, edges, nil
 }
-
-func impossibleDegree(d int) bool { return d < 0 || d > graph.MaxNodes }
 
 // resample returns n of the degrees, at even quantiles and in ascending order.
 func resample(degrees []int, n int) []int {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -131,9 +132,7 @@ func (d descent) distinct(ctx context.Context, n, m int, src random.Source) (*gr
 	more, seen, draws := batch[:0], newEdgeSet(missing), m
 	batch = make([]graph.Edge, 1<<18)
 	for round := 1; len(more) < missing; round++ {
-		if draws > mostDraws*m+1e6 {
-			return nil, Tally{}, tooDense(float64(g.NumEdges()+len(more)), float64(m))
-		}
+		before := len(more)
 		batch = batch[:min(cap(batch), 256*round+missing-len(more))]
 		if _, err := d.draw(ctx, batch, g, src.At(round)); err != nil {
 			return nil, Tally{}, err
@@ -145,6 +144,11 @@ func (d descent) distinct(ctx context.Context, n, m int, src random.Source) (*gr
 				loops++
 			}
 		}
+		// New edges only get rarer, so a generous estimate of their share bounds the draws to come.
+		share := float64(2*(len(more)-before)+20) / float64(len(batch))
+		if len(more) < missing && float64(draws)+float64(missing-len(more))/share > float64(mostDraws*m+1e6) {
+			return nil, Tally{}, tooDense(float64(m))
+		}
 	}
 	rest, err := graph.New(n, more)
 	if err == nil {
@@ -153,8 +157,8 @@ func (d descent) distinct(ctx context.Context, n, m int, src random.Source) (*gr
 	return g, Tally{Edges: m, Loops: loops, Repeats: draws - m - loops}, err
 }
 
-func tooDense(found, wanted float64) error {
-	return fmt.Errorf("%d draws for each edge give only %.0f of %.0f distinct ones: the graph is too dense for so skewed a model", mostDraws, found, wanted)
+func tooDense(edges float64) error {
+	return fmt.Errorf("%d draws for each edge would not give %s distinct ones: the graph is too dense for so skewed a model", mostDraws, prose.Number(edges, 0))
 }
 
 // A recursion is what R-MAT and Kronecker graphs have in common.

@@ -54,6 +54,9 @@ func checkSize(n int, edges float64, features int) error {
 	return memory.Check(what, bytesPerEdge*edges+float64(n)*float64(bytesPerNode+4*features))
 }
 
+// impossibleCount reports whether no graph has so many nodes, or such a degree.
+func impossibleCount(n int) bool { return n < 0 || n > graph.MaxNodes }
+
 // pairs returns the number of pairs among n nodes.
 func pairs(n int) int { return n * (n - 1) / 2 }
 

@@ -82,8 +82,8 @@ func (m levelMatrix) rateFor(n int, edges float64, rng *rand.Rand) (float64, err
 		return expected
 	}
 	low, high := edges/mass, mostDraws*edges/mass
-	if found := distinct(high); found < 0.9*edges {
-		return 0, tooDense(found, edges)
+	if distinct(high) < 0.9*edges {
+		return 0, tooDense(edges)
 	}
 	for high > 1.001*low {
 		if middle := math.Sqrt(low * high); distinct(middle) < edges {

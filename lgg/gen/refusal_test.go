@@ -14,6 +14,7 @@ func TestImpossibleModelsAreRefused(t *testing.T) {
 	dense := gen.QuadrantModel{A: 0.97, B: 0.01, EdgesPerNode: 30}
 	for phrase, model := range map[string]gen.Model{
 		"symmetric":         gen.BlockModel{Sizes: []int{1, 1}, Density: [][]float64{{0, 1}, {0, 0}}},
+		"sizes must":        gen.BlockModel{Sizes: []int{math.MaxInt, math.MaxInt, 5}},
 		"all zero":          gen.BlockModel{},
 		"even":              gen.RingModel{Degree: 3},
 		"between 0 and 1":   gen.RingModel{Degree: 2, Rewire: math.NaN()},

@@ -103,7 +103,7 @@ func (m QuadrantModel) check() error {
 
 // Sample draws edges until it has n·EdgesPerNode distinct ones, or all pairs,
 // discarding loops, repeats and nodes beyond n. A skewed model cannot fill a
-// dense graph: after 200 draws for each edge that is an error. Time O(m log n).
+// dense graph: needing over 200 draws for each edge is an error. Time O(m log n).
 func (m QuadrantModel) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
 	if err := m.check(); err != nil {
 		return nil, err

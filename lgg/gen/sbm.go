@@ -2,7 +2,7 @@ package gen
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -66,8 +66,8 @@ func (m BlockModel) pairs(r, s int) float64 {
 //
 // Reference: Batagelj and Brandes, Physical Review E 71, 2005.
 func (m BlockModel) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
-	if sum(m.Sizes) <= 0 || slices.Min(m.Sizes) < 0 {
-		return nil, errors.New("the blocks' sizes must not be negative or all zero")
+	if slices.ContainsFunc(m.Sizes, impossibleCount) || sum(m.Sizes) == 0 {
+		return nil, fmt.Errorf("the blocks' sizes must be from 0 to %d, and not all zero", graph.MaxNodes)
 	}
 	if err := checkSymmetric("density", m.Density, len(m.Sizes), 1); err != nil {
 		return nil, err
