@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/lgg-go/lggbench/lgg"
+	"github.com/lgg-go/lggbench/lgg/eval/utility"
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -69,4 +70,29 @@ func TestTheBuiltInGraphIsAFairTask(t *testing.T) {
 	if mlp < 0.5 || gcn < mlp+0.05 || gcn > 0.95 {
 		t.Errorf("the MLP scores %.2f and the GCN %.2f", mlp, gcn)
 	}
+}
+
+func TestBenchHidesTestEdgesFromTheGeneratorThatIsTestedOnThem(t *testing.T) {
+	shown := func(g *graph.Graph) (digest string) { // The last that the generator saw.
+		check.Must(lgg.Bench(t.Context(), lgg.Experiment{
+			Aspects: []result.Aspect{result.Utility}, Models: []gnn.Model{gnn.SGC{}}, Links: true, Training: gnn.Options{Epochs: 5}, Store: t.TempDir(),
+		}.On(g, spy{seen: &digest})))
+		return digest
+	}
+	g := testgraph.Planted(90, 1)
+	_, test := utility.SplitEdges(g, random.Seed(lgg.DefaultSeed).For("link"))
+	check.Equal(t, "what the generator saw", shown(testgraph.WithWrongTestLabels(g.WithoutEdges(test...))), shown(g))
+	_, others := utility.SplitEdges(g, random.Seed(2))
+	check.Equal(t, "the same without other edges", shown(g.WithoutEdges(others...)) == shown(g), false)
+}
+
+func TestBenchKeepsModelsApartByTheirOptionsAndComparesThem(t *testing.T) {
+	e := lgg.Experiment{Aspects: []result.Aspect{result.Utility}, Training: gnn.Options{Epochs: 3}, Store: t.TempDir()}.On(testgraph.Planted(90, 1), gen.SBM{})
+	e.Models = []gnn.Model{gnn.MLP{}, gnn.SGC{}, gnn.GCN{}, gnn.Cheb{Terms: 1}}
+	check.Equal(t, "correlations of four models", len(check.Must(lgg.Bench(t.Context(), e)).Keyed("pearson")), 0)
+	e.Models = append(e.Models, gnn.Cheb{})
+	outcome := check.Must(lgg.Bench(t.Context(), e))
+	check.Equal(t, "cells computed", outcome.Computed, 2)
+	check.Equal(t, "title", outcome.Keyed("transfer_cheb(terms=1)")[0].Metric.Title, "Cheb (terms=1) accuracy")
+	check.Equal(t, "correlations of five", len(outcome.Keyed("pearson")), 6)
 }

@@ -2,7 +2,9 @@ package gnn
 
 import (
 	"math"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -21,21 +23,27 @@ func mapped(m mat.Matrix, f func(i, j int, x float64) float64) *mat.Dense {
 	return &out
 }
 
+func rowSums(a *mat.Dense) (sums []float64) {
+	for i := range a.RawMatrix().Rows {
+		sums = append(sums, floats.Sum(a.RawRowView(i)))
+	}
+	return sums
+}
+
 func plusRow(m, row *mat.Dense) *mat.Dense {
 	return mapped(m, func(_, j int, x float64) float64 { return x + row.At(0, j) })
 }
 
-func denseSmooth(a *mat.Dense) *mat.Dense {
-	return mapped(a, func(i, j int, x float64) float64 {
-		if i == j {
-			x++
-		}
-		return x / math.Sqrt((1+mat.Sum(a.RowView(i)))*(1+mat.Sum(a.RowView(j))))
-	})
+func denseBalanced(a *mat.Dense) *mat.Dense {
+	d := rowSums(a)
+	return mapped(a, func(i, j int, x float64) float64 { return x / max(1e-300, math.Sqrt(d[i]*d[j])) })
 }
 
+func denseSmooth(a *mat.Dense) *mat.Dense { return denseBalanced(looped(a)) }
+
 func denseMean(a *mat.Dense) *mat.Dense {
-	return mapped(a, func(i, _ int, x float64) float64 { return x / max(1e-300, mat.Sum(a.RowView(i))) })
+	d := rowSums(a)
+	return mapped(a, func(i, _ int, x float64) float64 { return x / max(1e-300, d[i]) })
 }
 
 func plus(a, b mat.Matrix) *mat.Dense {
@@ -47,7 +55,7 @@ func scaled(s float64, m mat.Matrix) *mat.Dense {
 }
 
 func identity(n int) *mat.Dense {
-	return mapped(mat.NewDense(n, n, nil), func(i, j int, _ float64) float64 { return map[bool]float64{true: 1}[i == j] })
+	return mat.DenseCopyOf(mat.NewDiagDense(n, slices.Repeat([]float64{1}, n)))
 }
 
 func looped(a *mat.Dense) *mat.Dense { return plus(a, identity(a.RawMatrix().Rows)) }
@@ -126,9 +134,7 @@ var denseModels = map[Model]denseModel{
 		return denseGATv2(a, elu(denseGATv2(a, x, 3, next)), 1, next)
 	},
 	Cheb{Terms: 3}: twoLayers(func(a, h *mat.Dense, next func() *mat.Dense) *mat.Dense {
-		l := mapped(a, func(i, j int, x float64) float64 {
-			return -x / max(1e-300, math.Sqrt(mat.Sum(a.RowView(i))*mat.Sum(a.RowView(j))))
-		})
+		l := scaled(-1, denseBalanced(a))
 		second := plus(scaled(2, product(l, l)), scaled(-1, identity(l.RawMatrix().Rows)))
 		return plus(plus(product(h, next()), product(l, h, next())), affine(product(second, h), next))
 	}),

@@ -2,7 +2,11 @@ package gnn_test
 
 import (
 	"context"
+	"fmt"
+	"os"
+	"runtime"
 	"slices"
+	"sync"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
@@ -87,6 +91,76 @@ func TestAnImputerNeverSeesWhatItGuesses(t *testing.T) {
 	check.Equal(t, "guess", check.Must(imputer.Impute(t.Context(), changed, []int{7})), check.Must(imputer.Impute(t.Context(), g, []int{7})))
 }
 
+func TestOneProgramServesEverySeedAndSimilarGraph(t *testing.T) {
+	compiled := func(g *graph.Graph, seed uint64, rate float64) int {
+		return check.Must(gnn.Train(t.Context(), gnn.GCN{}, g, gnn.Options{Hidden: 7, Epochs: 2, LearningRate: rate}, random.Seed(seed))).Training.Compiled
+	}
+	check.Equal(t, "at first", compiled(testgraph.Planted(1000, 1), 1, 0.01), 1)
+	check.Equal(t, "for another graph, seed and rate", compiled(testgraph.Planted(1020, 2), 2, 0.1), 0)
+}
+
+// Each training puts 8 MB on the device, so a leak would add over 600 MB.
+func TestMemoryStaysLevelOverAHundredTrainings(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("it reads /proc")
+	}
+	g := testgraph.Planted(2000, 1)
+	g = check.Must(g.WithFeatures(graph.Matrix{Rows: 2000, Cols: 500, Data: slices.Repeat(g.Features().Data, 63)[:2000*500]}))
+	var megabytes []int
+	for seed := range uint64(100) {
+		classifier := check.Must(gnn.Train(t.Context(), gnn.GCN{}, g, gnn.Options{Epochs: 2}, random.Seed(seed)))
+		check.Must(classifier.Accuracy(t.Context(), g, graph.Test))
+		var size, pages int
+		check.Must(fmt.Sscan(string(check.Must(os.ReadFile("/proc/self/statm"))), &size, &pages))
+		megabytes = append(megabytes, pages*os.Getpagesize()/1e6)
+	}
+	early, late := slices.Max(megabytes[10:20]), slices.Max(megabytes[90:])
+	if t.Logf("%d MB after 20 trainings, and %d MB after 100", early, late); late > early+100 {
+		t.Errorf("memory grew: %v", megabytes)
+	}
+}
+
+func TestTrainingsAtOnceMatchThoseInTurn(t *testing.T) {
+	g := testgraph.Planted(90, 1)
+	train := func(seed int) []float32 {
+		classifier := check.Must(gnn.Train(t.Context(), gnn.GCN{}, g, gnn.Options{Epochs: 20}, random.Seed(uint64(seed))))
+		return check.Must(classifier.Posteriors(t.Context(), g)).Data
+	}
+	var together [4][]float32
+	var wg sync.WaitGroup
+	for seed := range together {
+		wg.Go(func() { together[seed] = train(seed) })
+	}
+	wg.Wait()
+	for seed, posteriors := range together {
+		check.Equal(t, "posteriors", posteriors, train(seed))
+	}
+}
+
+func TestAwkwardGraphsGiveSensibleClassifiers(t *testing.T) {
+	g := testgraph.Planted(600, 1)
+	relabeled := func(class func(v int) int32) *graph.Graph {
+		labels := graph.Labels{Classes: []string{"ant", "bee", "cat"}}
+		for v := range g.NumNodes() {
+			labels.Of = append(labels.Of, class(v))
+		}
+		return check.Must(g.WithLabels(labels))
+	}
+	halfLabeled := relabeled(func(v int) int32 { return []int32{int32(v % 3), graph.Unlabeled}[v%2] })
+	loner := relabeled(func(v int) int32 { return []int32{0, 1, graph.Unlabeled}[v%3] })
+	loner.Labels().Of[g.Labeled(graph.Train)[0]] = 2
+	for name, g := range map[string]*graph.Graph{"half the labels missing": halfLabeled, "a class of one node": loner} {
+		if got := accuracy(t, gnn.GCN{}, g, g, 1); got < 0.85 {
+			t.Errorf("with %s the accuracy is %.2f", name, got)
+		}
+	}
+	blank := check.Must(g.WithFeatures(graph.NewMatrix(600, 8)))
+	for _, scaling := range []gnn.Scaling{gnn.ScaleLarge, gnn.ScaleStandard, gnn.ScaleRows} {
+		classifier := check.Must(gnn.Train(t.Context(), gnn.MLP{}, blank, gnn.Options{Scaling: scaling}, random.Seed(1)))
+		check.Equal(t, "the largest class predicted from zeros", slices.Max(check.Must(classifier.Predict(t.Context(), blank)).Sizes()), 600)
+	}
+}
+
 type misshapen struct{}
 
 func (misshapen) Name() string                                  { return "misshapen" }
@@ -107,6 +181,8 @@ func TestWhatCannotBeTrainedIsAnError(t *testing.T) {
 		"dropout must be": train(ctx, gnn.GCN{}, g, gnn.Options{Dropout: new(1.0)}),
 		"no scaling":      train(ctx, gnn.GCN{}, g, gnn.Options{Scaling: "log"}),
 		"the loss is":     train(ctx, gnn.GCN{}, huge, gnn.Options{Scaling: gnn.ScaleNone}),
+		"of the 8 heads":  train(ctx, gnn.GAT{}, g, gnn.Options{Hidden: 12}),
+		"alpha must be":   train(ctx, gnn.APPNP{Alpha: 2}, g, gnn.Options{}),
 		"misshapen: ":     train(ctx, misshapen{}, g, gnn.Options{}),
 		"canceled":        train(ended, gnn.GCN{}, g, gnn.Options{}),
 	} {

@@ -14,7 +14,13 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/testxla"
 )
 
-func TestMain(m *testing.M) { testxla.Main(m) }
+// TestMain acts as the command when lgg gpu starts this program again.
+func TestMain(m *testing.M) {
+	if len(os.Args) > 1 && os.Args[1] == "train" {
+		main()
+	}
+	testxla.Main(m)
+}
 
 // call runs a command line in this process.
 func call(ctx context.Context, args ...string) (status int, stdout, stderr string) {
@@ -109,6 +115,11 @@ func TestAFailureIsOneLineAndLosesNothing(t *testing.T) {
 		"convert edges.csv -o edges.csv":         "would be overwritten",
 		"convert edges.csv -o .":                 "would be overwritten",
 		"train gcn gostd --set learning_rate=-1": "learning_rate must be between",
+		"train gcn gostd --set heads=4":          "choose from hidden",
+		"train gcn gostd --save edges.csv":       "should end in .json",
+		"train gcn gostd --device tpu":           "choose from cpu",
+		"predict edges.csv gostd":                "not a saved classifier",
+		"gpu gcn --plugin absent.so":             "gcn on cuda: CUDA cannot be used",
 		"run --param graf=cora":                  "choose from graph",
 		"run edges.csv":                          "not a Jupyter notebook",
 	} {

@@ -39,3 +39,28 @@ func TestTransferLearnsFromTheStandInAndIsScoredOnTheOriginal(t *testing.T) {
 	}
 	check.Says(t, score(testgraph.Parse("a-b"), alike).Reason(), "no labels")
 }
+
+func TestNativeAccuracyIsOnTheStandInsOwnTestNodes(t *testing.T) {
+	g, alike := testgraph.Planted(300, 1), testgraph.Planted(300, 2)
+	score := func(standIn *graph.Graph) []result.Value {
+		return check.Must(utility.Transfer{Model: gnn.SGC{}}.Score(t.Context(), g, standIn, random.Seed(1)))
+	}
+	right, wrong := score(alike), score(testgraph.WithWrongTestLabels(alike))
+	check.Equal(t, "transfer, whatever the stand-in's test labels", wrong[0].String(), right[0].String())
+	if native := numbers(t, right[1], wrong[1]); native[0] < 0.85 || native[1] > 0.15 {
+		t.Errorf("the native accuracies with right and wrong test labels are %.2f", native)
+	}
+	untested := check.Must(alike.WithSplit(slices.Repeat([]graph.Role{graph.Train}, 300)))
+	check.Says(t, score(untested)[1].Reason(), "no labelled test node")
+	check.Says(t, score(check.Must(alike.WithFeatures(graph.Matrix{})))[0].Reason(), "no features")
+}
+
+func numbers(t *testing.T, values ...result.Value) (all []float64) {
+	t.Helper()
+	for _, value := range values {
+		x, defined := value.Float()
+		check.Equal(t, value.String(), defined, true)
+		all = append(all, x)
+	}
+	return all
+}

@@ -22,8 +22,8 @@ from torch import Tensor
 from torch_geometric import nn, utils
 from torch_geometric.nn.conv.gcn_conv import gcn_norm
 
-DEFAULTS = {"hidden": 64, "layers": 2, "dropout": 0.5, "input_dropout": 0, "learning_rate": 0.01, "weight_decay": 5e-4}
-DEFAULTS |= {"epochs": 500, "patience": 50, "attention_dropout": 0, "depth": 8}
+DEFAULTS = {"hidden": 64, "layers": 2, "depth": 8, "dropout": 0.5, "learning_rate": 0.01, "weight_decay": 5e-4}
+DEFAULTS |= {"epochs": 500, "patience": 50}
 
 Options = dict[str, Any]
 Forward = Callable[[Tensor, bool], Tensor]
@@ -44,7 +44,7 @@ def adjacency(model: str, edges: Tensor, nodes: int) -> Tensor:
 def stacked_layer(model: str, inputs: int, outputs: int, last: bool, o: Options) -> Any:
     """Return one layer of a model that only stacks them."""
     heads = 1 if last else 8
-    attention = {"heads": heads, "add_self_loops": False, "dropout": o["attention_dropout"]}
+    attention = {"heads": heads, "add_self_loops": False}
     return {
         "mlp": lambda: torch.nn.Linear(inputs, outputs),
         "appnp": lambda: torch.nn.Linear(inputs, outputs),
@@ -103,8 +103,7 @@ def train(model: str, data: dict[str, Tensor], o: Options) -> Options:
     while len(times) < o["epochs"] and len(times) - improved <= o["patience"]:
         began = time.perf_counter()
         optimizer.zero_grad()
-        shown = F.dropout(x, o["input_dropout"]) if o["input_dropout"] else x
-        F.cross_entropy(forward(shown, True)[learn], y[learn]).backward()
+        F.cross_entropy(forward(x, True)[learn], y[learn]).backward()
         optimizer.step()
         with torch.no_grad():
             out = forward(x, False)
@@ -123,9 +122,12 @@ def train(model: str, data: dict[str, Tensor], o: Options) -> Options:
 
 def main(model: str, path: str, seeds: str, *assignments: str) -> None:
     """Print the means over seeds, and the peak memory."""
-    options = DEFAULTS | {name: json.loads(value) for name, value in (a.split("=") for a in assignments)}
+    given = dict(assignment.split("=") for assignment in assignments)
+    options = {name: json.loads(given[name]) if name in given else value for name, value in DEFAULTS.items()}
     with np.load(path) as arrays:
         data = {name: torch.from_numpy(arrays[name]) for name in arrays if arrays[name].dtype.kind in "fib"}
+    if given.get("scaling") == "rows":
+        data["node_features"] = F.normalize(data["node_features"], p=1)
     runs = []
     for seed in range(int(seeds)):
         torch.manual_seed(seed)

@@ -1,0 +1,29 @@
+package gnn_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/lgg-go/lggbench/lgg/gnn"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/pairs"
+	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/random"
+)
+
+func TestALinkerKeepsTheEpochThatItValidated(t *testing.T) {
+	g, src := testgraph.Planted(90, 1), random.Seed(1)
+	train := func(g *graph.Graph, heldOut []graph.Edge) (*gnn.Linker, error) {
+		return gnn.TrainLinker(t.Context(), gnn.GCN{}, g, heldOut, gnn.Options{Epochs: 20, Scaling: gnn.ScaleNone}, src)
+	}
+	heldOut, others := pairs.Edges(g, 30, src.Rand()), pairs.Apart(g, 30, src.For("validation").Rand())
+	linker := check.Must(train(g, heldOut))
+	scores := check.Must(linker.Scores(t.Context(), g.WithoutEdges(heldOut...), slices.Concat(heldOut, others)))
+	check.Near(t, "AUC", pairs.AUC(scores[:30], scores[30:]), linker.Training.Epochs[linker.Training.Best].ValidationScore, 1e-9)
+
+	huge := check.Must(g.WithFeatures(graph.Matrix{Rows: 90, Cols: 8, Data: slices.Repeat([]float32{3e38}, 720)}))
+	check.Fails(t, check.Err(train(huge, heldOut)), "the loss is")
+	check.Fails(t, check.Err(train(g, others)), "must be distinct edges")
+	check.Fails(t, check.Err(linker.Scores(t.Context(), g, []graph.Edge{{U: 0, V: 90}})), "no pair of 0 and 90")
+}
