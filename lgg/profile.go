@@ -16,7 +16,7 @@ func UtilityProfile(name string) (Experiment, error) {
 	switch name {
 	case "quick":
 		e.Models = []gnn.Model{gnn.MLP{}, gnn.SGC{}, gnn.GCN{}, gnn.GAT{}, gnn.Cheb{}, gnn.SAGE{}, gnn.APPNP{}}
-		e.Seeds, e.Training = []uint64{1, 2}, gnn.Options{Hidden: 32, LearningRate: 0.03, Epochs: 60, Patience: 20}
+		e.Seeds, e.Training = []uint64{1, 2}, gnn.Options{Hidden: 32, LearningRate: 0.03, Epochs: 70, Patience: 40}
 	case "paper":
 		e.Seeds = []uint64{1, 2, 3, 4, 5}
 	default:

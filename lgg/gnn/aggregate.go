@@ -27,7 +27,7 @@ func (n *Net) BalancedSum(h Tensor) Tensor { return n.aggregate(balanced, h) }
 func (n *Net) Smooth(h Tensor) Tensor { return n.aggregate(smooth, h) }
 
 func (n *Net) aggregate(op operator, h Tensor) Tensor {
-	n.readsEdges = true
+	n.readsEdges, n.columns = true, n.columns+columns(h)
 	if x, isFixed := n.fixed[h]; isFixed {
 		x = aggregated(op, x)
 		h = n.input(x)

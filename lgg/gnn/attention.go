@@ -36,6 +36,7 @@ func (n *Net) OfNeighbor(h Tensor) Tensor {
 // weight w counts as w edges, and a share of the α is dropped in training.
 func (n *Net) Attend(scores, z Tensor, dropout float64) Tensor {
 	t, heads := n.pairs(), scores.Shape().Dimensions[2]
+	n.columns += 2 * columns(z)
 	shares := n.unnormalizedSoftmax(scores)
 	totals := ops.InsertAxes(ops.MaxScalar(n.sumPairs(t, shares), 1e-30), -1) // Padding has no pairs.
 	kept := n.drop(shares, dropout)

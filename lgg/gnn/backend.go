@@ -119,12 +119,15 @@ func openPlugin(kind, plugin string) (compute.Backend, error) {
 			return nil, errors.New("XLA's CPU plugin is not installed (lgg setup installs it)")
 		}
 	}
-	plugin, err := filepath.Abs(plugin) // Given a bare name, go-xla would download one.
+	plugin, err := filepath.Abs(plugin)
 	if err == nil {
 		_, err = os.Stat(plugin)
 	}
 	if err != nil {
 		return nil, err
+	}
+	if !strings.Contains(strings.ToLower(filepath.Base(plugin)), kind) { // Or the CPU could pass for a GPU.
+		return nil, fmt.Errorf("%s does not have %q in its file's name", plugin, kind)
 	}
 	avoidStaleProducts(plugin)
 	return openXLA(kind, plugin)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/home"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -23,6 +24,7 @@ func TestWithoutAPluginTheCPUFallsBackAndCUDARefuses(t *testing.T) {
 	g, options := testgraph.Planted(60, 1), Options{Epochs: 3}
 	usual := check.Must(Train(t.Context(), GCN{}, g, options, random.Seed(1)))
 
+	check.Fails(t, check.Err(Open("cuda", check.Must(home.Find()).Plugin("cpu"))), `does not have "cuda"`)
 	t.Setenv("LGG_HOME", t.TempDir())
 	t.Setenv("GOMLX_BACKEND", "")
 	t.Setenv("LGG_DEVICE", "cuda")

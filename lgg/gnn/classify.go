@@ -42,7 +42,8 @@ var errNoFeatures = errors.New("the graph has no features")
 // the training nodes, if it has none). It reads no other label.
 //
 // Each step sees the whole graph, unless that would take about 8 GB or
-// [Options.Batch] is set. Then it sees sampled neighbourhoods.
+// [Options.Batch] is set. Then it sees neighbourhoods sampled to [Options.Layers]
+// hops, and a model that reaches further, such as [APPNP], goes on within them.
 func Train(ctx context.Context, model Model, g *graph.Graph, options Options, src random.Source) (*Classifier, error) {
 	if err := Trainable(g); err != nil {
 		return nil, err

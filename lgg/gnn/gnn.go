@@ -86,7 +86,7 @@ func (o Options) filled() (Options, error) {
 const maxDepth = 256
 
 func checkRange[T int | float64](name string, value, low, high T) error {
-	if !(low <= value && value <= high) {
+	if within := low <= value && value <= high; !within {
 		return fmt.Errorf("%s must be between %v and %v, not %v", name, low, high, value)
 	}
 	return nil

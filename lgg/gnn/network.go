@@ -22,17 +22,23 @@ type architecture struct {
 	dropout, inputDropout          float64
 }
 
+// A footprint is what a pass through a model touches.
+type footprint struct {
+	readsEdges bool
+	columns    int // Of all its products and aggregates, which a step keeps for the gradient.
+}
+
 // A network is a model with its weights.
 type network struct {
 	Training Training
 
 	architecture
-	key        architecture // Under which its programs are kept.
-	options    Options
-	specs      []weightSpec
-	readsEdges bool
-	scaler     scaler
-	weights    []float32
+	key     architecture // Under which its programs are kept.
+	options Options
+	specs   []weightSpec
+	footprint
+	scaler  scaler
+	weights []float32
 }
 
 // newNetwork checks the options, and traces the model once to learn what weights it has.
@@ -53,7 +59,7 @@ func newNetwork(d *Device, model Model, width, outputs int, options Options) (*n
 	defer b.graph.Finalize()
 	b.tracing = true
 	b.net(false).forward(ops.Zeros(b.graph, shapes.Make(dtypes.Float32, f.rows, width)))
-	if n.specs, n.readsEdges = b.specs, b.readsEdges; n.specs == nil {
+	if n.specs, n.footprint = b.specs, b.footprint; n.specs == nil {
 		return nil, fmt.Errorf("%s has no weights to learn", model.Name())
 	}
 	return n, memory.Check(fmt.Sprintf("a network of %d weights", countWeights(n.specs)), 40*float64(countWeights(n.specs)))
@@ -62,7 +68,7 @@ func newNetwork(d *Device, model Model, width, outputs int, options Options) (*n
 // bytesFor estimates the memory that a step takes on so many nodes and directed edges.
 func (n *network) bytesFor(nodes, edges int) float64 {
 	width := float64(max(n.hidden, n.outputs))
-	floats := float64(nodes) * (2*float64(n.width) + 4*width*float64(n.layers))
+	floats := float64(nodes) * (2*float64(n.width) + 2*width + float64(n.columns))
 	if n.readsEdges {
 		floats += float64(edges) * (8 + 2*width/tileWidth)
 	}

@@ -30,10 +30,10 @@ type builder struct {
 	*feed
 	parameters map[[2]string]Tensor
 
-	specs      []weightSpec
-	matrices   []Tensor // The weights that have been cut from their vector.
-	tracing    bool     // Whether the pass is only to learn specs and readsEdges.
-	readsEdges bool
+	specs    []weightSpec
+	matrices []Tensor // The weights that have been cut from their vector.
+	tracing  bool     // Whether the pass is only to learn specs and footprint.
+	footprint
 
 	fixed   map[Tensor]input              // The features and their aggregates, if they are reused.
 	entries map[Tensor]func(tiles) Tensor // The features in the slots of featureMatrix, if they are sparse.

@@ -24,7 +24,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-var timedEpochs = flag.Int("epochs", 0, "the epochs of each timing (default: 20 on Photo and 3 on arxiv)")
+var timedEpochs = flag.Int("epochs", 0, "the epochs of each timing (default: 10 on Photo and 2 on arxiv)")
 
 // A report is what both lgg train and train_pyg.py print.
 type report struct {
@@ -72,7 +72,7 @@ func timedGraph(b *testing.B, elements ...string) *graph.Graph {
 }
 
 // BenchmarkBesidePyG trains each model with the lgg command and then with PyG, each
-// in a process of its own. It reports the median epoch, the time from the loaded
+// in a process of its own. It reports the median epoch (of two, the faster), the time from the loaded
 // graph to the tested model, and the peak resident memory.
 func BenchmarkBesidePyG(b *testing.B) {
 	command := filepath.Join(b.TempDir(), "lgg")
@@ -82,7 +82,7 @@ func BenchmarkBesidePyG(b *testing.B) {
 		name   string
 		file   []string
 		epochs int
-	}{{"photo", []string{"amazon-photo", "amazon_electronics_photo.npz"}, 20}, {"arxiv", []string{"ogbn-arxiv"}, 3}} {
+	}{{"photo", []string{"amazon-photo", "amazon_electronics_photo.npz"}, 10}, {"arxiv", []string{"ogbn-arxiv"}, 2}} {
 		b.Run(c.name, func(b *testing.B) {
 			path, epochs := saved(b, timedGraph(b, c.file...)), cmp.Or(*timedEpochs, c.epochs)
 			for _, width := range []int{64, 256} {

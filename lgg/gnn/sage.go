@@ -2,8 +2,8 @@ package gnn
 
 import ops "github.com/gomlx/gomlx/core/graph"
 
-// SAGE is GraphSAGE with the mean aggregator, H′ = HW₁ + mean(H)W₂ + b, over
-// whole neighbourhoods. Unlike a [GCN] it weighs a node apart from its neighbours.
+// SAGE is GraphSAGE with the mean aggregator, H′ = HW₁ + mean(H)W₂ + b.
+// Unlike a [GCN] it weighs a node apart from its neighbours.
 //
 // Reference: Hamilton, Ying and Leskovec, NeurIPS 2017.
 type SAGE struct{}

@@ -64,7 +64,7 @@ func TestAGraphTooLargeForOneStepIsSampled(t *testing.T) {
 // Run it alone: the peak memory is that of the whole process, making the graph included.
 func BenchmarkRedditsSize(b *testing.B) {
 	g := check.Must(madeup.Reddit.Graph())
-	c := check.Must(Train(b.Context(), SAGE{}, g, Options{Hidden: 256, Epochs: 1}, random.Seed(1)))
+	c := check.Must(Train(b.Context(), SAGE{}, g, Options{Epochs: 1}, random.Seed(1)))
 	b.ReportMetric(100*check.Must(c.Accuracy(b.Context(), g, graph.Test)), "%")
 	b.ReportMetric(float64(c.Training.PerEpoch()), "ns/op")
 	b.ReportMetric(float64(g.NumEdges()), "edges")

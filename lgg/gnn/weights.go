@@ -35,7 +35,7 @@ func (n *Net) weight(spec weightSpec) Tensor {
 	n.asked++
 	switch {
 	case n.tracing:
-		n.specs = append(n.specs, spec)
+		n.specs, n.columns = append(n.specs, spec), n.columns+spec.Cols
 		return ops.Zeros(n.graph, shapes.Make(dtypes.Float32, spec.Rows, spec.Cols))
 	case i >= len(n.specs) || n.specs[i] != spec:
 		panic(errors.New("the model must ask for the same weights in the same order each time"))

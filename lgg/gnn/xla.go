@@ -15,7 +15,7 @@ import (
 	"github.com/gomlx/go-xla/pjrt"
 )
 
-// openXLA loads the plugin at an absolute path, and checks that it is of the kind wanted.
+// openXLA loads the plugin at an absolute path, which keeps go-xla from downloading one.
 func openXLA(kind, plugin string) (compute.Backend, error) {
 	var options pjrt.NamedValuesMap
 	if kind == "cuda" {

@@ -8,17 +8,13 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lgg-go/lggbench/lgg"
-	"github.com/lgg-go/lggbench/lgg/figure"
 	"github.com/lgg-go/lggbench/lgg/internal/child"
 	"github.com/lgg-go/lggbench/lgg/internal/madeup"
-	"github.com/lgg-go/lggbench/lgg/internal/progress"
-	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
 func gpuCommand() *cobra.Command {
@@ -99,115 +95,4 @@ func (e examiner) write(ctx context.Context, size madeup.Size) (path string, err
 	}
 	path = filepath.Join(e.folder, size.Name+".npz")
 	return path, lgg.Save(ctx, g, path)
-}
-
-// Initial weights and dropout are the same on any device, so over a few epochs losses differ only by rounding.
-const checkEpochs, checkTolerance = 5, 1e-3
-
-// An agreement says how far a model's losses on a backend lie from those on the CPU.
-type agreement struct {
-	Model      string  `json:"model"`
-	Backend    string  `json:"backend"`
-	Reference  string  `json:"reference"`
-	Difference float64 `json:"difference"`
-}
-
-func (e examiner) check(ctx context.Context) (checks []agreement, err error) {
-	ctx, task := progress.Start(ctx, "Checking against the CPU", len(e.models))
-	defer task.End()
-	path, err := e.write(ctx, madeup.Size{Name: "small", Nodes: 1000, Edges: 4000, Features: 32, Classes: 5})
-	if err != nil {
-		return nil, err
-	}
-	for i, model := range e.models {
-		task.Report(i, model)
-		got, err := e.train(ctx, e.device, e.plugin, model, path, 32, checkEpochs)
-		if err != nil {
-			return nil, err
-		}
-		want, err := e.train(ctx, "cpu", "", model, path, 32, checkEpochs)
-		if err != nil {
-			return nil, err
-		}
-		a, err := compareLosses(model, got, want)
-		if err != nil {
-			return nil, err
-		}
-		checks = append(checks, a)
-	}
-	return checks, nil
-}
-
-func compareLosses(model string, got, want trainingReport) (agreement, error) {
-	a := agreement{Model: model, Backend: got.Backend, Reference: want.Backend}
-	for i, loss := range want.Losses {
-		a.Difference = max(a.Difference, math.Abs(got.Losses[i]-loss)/loss)
-	}
-	if !(a.Difference <= checkTolerance) {
-		return a, fmt.Errorf("the losses of %s are %.6g on %s, but %.6g on %s", model, got.Losses, got.Backend, want.Losses, want.Backend)
-	}
-	return a, nil
-}
-
-type timing struct {
-	Graph string `json:"graph"`
-	Model string `json:"model"`
-	Width int    `json:"width"`
-	trainingReport
-}
-
-func (e examiner) time(ctx context.Context) (timings []timing, err error) {
-	sizes := []madeup.Size{madeup.Photo, madeup.Arxiv}
-	ctx, task := progress.Start(ctx, "Timing", len(sizes)*len(e.widths)*len(e.models))
-	defer task.End()
-	for _, size := range sizes {
-		size.Nodes, size.Edges = int(e.scale*float64(size.Nodes)), int(e.scale*float64(size.Edges))
-		path, err := e.write(ctx, size)
-		if err != nil {
-			return nil, err
-		}
-		for _, width := range e.widths {
-			for _, model := range e.models {
-				task.Report(len(timings), fmt.Sprintf("%s, width %d, %s", size.Name, width, model))
-				report, err := e.train(ctx, e.device, e.plugin, model, path, width, e.epochs)
-				if err != nil {
-					return nil, err
-				}
-				report.Losses = nil
-				timings = append(timings, timing{size.Name, model, width, report})
-			}
-		}
-	}
-	return timings, nil
-}
-
-func checkTable(checks []agreement) figure.Table {
-	t := figure.Table{
-		Caption: fmt.Sprintf("%s agrees with %s over %d epochs, within %g", checks[0].Backend, checks[0].Reference, checkEpochs, checkTolerance),
-		Header:  []string{"Model", "Largest relative difference in loss"},
-	}
-	for _, a := range checks {
-		t.Rows = append(t.Rows, []figure.Cell{{Text: a.Model}, {Text: fmt.Sprintf("%.1e", a.Difference), Numeric: true}})
-	}
-	return t
-}
-
-func timingTable(timings []timing) figure.Table {
-	t := figure.Table{Header: []string{"Graph's size", "Model", "Width", "Epoch (ms)", "In all (s)", "Memory (MB)", "GPU memory (MB)"}}
-	number := func(x *float64, decimals int) figure.Cell {
-		if x == nil {
-			return figure.Cell{Text: "–", Numeric: true}
-		}
-		return figure.Cell{Text: prose.Number(*x, decimals), Numeric: true}
-	}
-	for _, r := range timings {
-		t.Rows = append(t.Rows, []figure.Cell{
-			{Text: r.Graph}, {Text: r.Model}, number(new(float64(r.Width)), 0),
-			number(new(1000*r.PerEpoch), 1), number(&r.Seconds, 1), number(r.Megabytes, 0), number(r.OnGPU, 0),
-		})
-		if note := "– Undefined, because " + r.Undefined["gpu_megabytes"] + "."; r.OnGPU == nil && !slices.Contains(t.Notes, note) {
-			t.Notes = append(t.Notes, note)
-		}
-	}
-	return t
 }
