@@ -3,6 +3,7 @@ package lgg
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"slices"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/eval/fidelity"
 	"github.com/lgg-go/lggbench/lgg/eval/utility"
 	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/home"
@@ -24,12 +26,13 @@ import (
 // An Experiment compares generators. Only Graphs must be set.
 type Experiment struct {
 	Graphs     []*graph.Graph
-	Generators []gen.Generator // By default the whole catalogue.
+	Generators []gen.Generator // By default all of the catalogue that need no ε.
 	Seeds      []uint64        // By default [DefaultSeed] alone.
 	Aspects    []result.Aspect // By default all four.
 	Nodes      int             // Of each stand-in; by default the original's.
 
-	Fidelity stats.Options // By default Table 4's statistics; the full set adds the distances too.
+	Fidelity stats.Options  // By default Table 4's statistics; the full set adds the distances too.
+	Privacy  attack.Options // By default all membership attacks but the one on properties.
 
 	Models   []gnn.Model    // Whose transfer accuracy is the utility; by default the whole catalogue.
 	Training gnn.Options    // Of those models.
@@ -46,6 +49,8 @@ type Experiment struct {
 // afresh each time. If utility or privacy is measured, generators see predicted
 // labels in place of all but the training and validation ones. With five models
 // or more, the results end with those of [utility.Compare].
+//
+// Private generators take their noise from the seeds. Nothing is charged, and no result is private.
 //
 // Peak memory is measured in a child process, which needs lgg setup to have
 // installed this version of the command.
@@ -66,6 +71,7 @@ func Bench(ctx context.Context, e Experiment) (bench.Outcome, error) {
 	if len(outcome.Keyed(result.TransferPrefix).Metrics()) >= modelsWorthComparing {
 		outcome.Rows = append(outcome.Rows, utility.Compare(outcome.Rows)...)
 	}
+	outcome.Rows = attack.Conclude(outcome.Rows)
 	return outcome, err
 }
 
@@ -75,7 +81,12 @@ const modelsWorthComparing = 5
 // resolve fills in the defaults, and turns aspects into measures.
 func (e Experiment) resolve(ctx context.Context) (x bench.Experiment, err error) {
 	x = bench.Experiment{Graphs: e.Graphs, Seeds: orDefault(e.Seeds, []uint64{DefaultSeed}), Nodes: e.Nodes}
-	for _, generator := range orDefault(e.Generators, methods(Generators())) {
+	for _, generator := range orDefault(e.Generators, slices.DeleteFunc(methods(Generators()), needsEpsilon)) {
+		if protector, ok := generator.(gen.Protector); ok {
+			if _, err := protector.Protection(); err != nil {
+				return x, fmt.Errorf("%s: %w", generator.Name(), err)
+			}
+		}
 		x.Methods = append(x.Methods, bench.Method{Generator: generator, Catalogued: catalogued(Generators(), generator)})
 	}
 	add := func(measure eval.Measure, ours bool) {
@@ -96,8 +107,9 @@ func (e Experiment) resolve(ctx context.Context) (x bench.Experiment, err error)
 				add(utility.Link{Training: e.Training}, true)
 			}
 		case result.Privacy:
-			add(attack.Attribute{}, true)
-			add(attack.Edge{}, true)
+			for _, measure := range attack.Measures(e.Privacy) {
+				add(measure, true)
+			}
 		case result.Scalability:
 			x.Costs = true
 		default:
@@ -112,6 +124,11 @@ func (e Experiment) resolve(ctx context.Context) (x bench.Experiment, err error)
 		x.Backend, err = gnn.Backend(ctx)
 	}
 	return x, err
+}
+
+func needsEpsilon(generator gen.Generator) bool {
+	_, ok := generator.(private.Mechanism)
+	return ok
 }
 
 func orDefault[T any](given, fallback []T) []T {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
 )
@@ -13,7 +12,7 @@ import (
 // Fit is the first half of [Generate]: it returns what a generator learns of g.
 func Fit(ctx context.Context, g *graph.Graph, generator gen.Generator, options ...Option) (gen.Model, error) {
 	c := configure(options)
-	if _, ok := generator.(private.Mechanism); ok && !c.seeded {
+	if needsEpsilon(generator) && !c.seeded {
 		return nil, fmt.Errorf("%s needs a seed to be fitted apart, and is then not private; Generate makes a real release", generator.Name())
 	}
 	return gen.Fit(ctx, generator, g, c.src)

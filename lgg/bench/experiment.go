@@ -28,6 +28,7 @@ type Experiment struct {
 	Nodes    int  // Of each stand-in; 0 for as many as its original has.
 
 	// Conceal, if set, turns a graph with a split into what generators may see.
+	// A [gen.Protector] then sees no label but the training and validation ones.
 	Conceal func(context.Context, *graph.Graph, random.Source) (*graph.Graph, error)
 	// Backend names what runs the networks of Conceal and the measures, since results depend on it.
 	Backend string
@@ -42,6 +43,9 @@ type Method struct {
 	Catalogued bool
 }
 
+// otherData stands for the negative control among methods.
+var otherData = &Method{}
+
 // Label returns the method's name in results: "sw", or with options "sw(rewire=0.1)".
 func (m Method) Label() string { return settings.Label(m.Generator) }
 
@@ -49,6 +53,14 @@ func (m Method) Label() string { return settings.Label(m.Generator) }
 type Measure struct {
 	eval.Measure
 	Catalogued bool // As for a [Method]: its name and its JSON say all about it.
+}
+
+// prober returns the measure if it is one, and otherwise nil.
+func (m *Measure) prober() (p eval.Prober) {
+	if m != nil {
+		p, _ = m.Measure.(eval.Prober)
+	}
+	return p
 }
 
 // withholder returns the measure if it needs a stand-in of its own, and otherwise nil.
@@ -69,8 +81,8 @@ func (e Experiment) check() error {
 		return errors.New("the experiment needs a seed")
 	case e.Nodes < 0:
 		return fmt.Errorf("a stand-in cannot have %d nodes", e.Nodes)
-	case slices.ContainsFunc(e.Methods, func(m Method) bool { return m.Label() == result.Original }):
-		return fmt.Errorf("no generator may be called %q", result.Original)
+	case slices.ContainsFunc(e.Methods, func(m Method) bool { return result.IsControl(m.Label()) }):
+		return fmt.Errorf("no generator may be called %q or %q", result.Original, result.OtherData)
 	}
 	return errors.Join(
 		checkDistinct("graph", e.Graphs, (*graph.Graph).Name),

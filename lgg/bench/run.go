@@ -84,7 +84,9 @@ func (r Runner) plan(e Experiment) ([]*plannedCell, error) {
 			baseline := plannedCell{trial: t, storable: true, Cell: Cell{
 				Source: r.Source, Graph: digest, Method: result.Original, Seed: seed, Backend: e.Backend,
 			}}
-			subjects := []plannedCell{baseline}
+			control := baseline
+			control.method, control.Method = otherData, result.OtherData
+			subjects := []plannedCell{baseline, control}
 			for i, m := range e.Methods {
 				c := baseline
 				c.method, c.storable = &e.Methods[i], m.Catalogued
@@ -108,6 +110,9 @@ func (r Runner) plan(e Experiment) ([]*plannedCell, error) {
 func (c plannedCell) withEachMeasure() ([]*plannedCell, error) {
 	var cells []*plannedCell
 	for i, m := range c.trial.Measures {
+		if c.method == otherData && m.prober() == nil {
+			continue
+		}
 		cell := c
 		cell.measure, cell.Measure, cell.storable = &c.trial.Measures[i], m.Name(), c.storable && m.Catalogued
 		if m.Catalogued {
@@ -118,7 +123,7 @@ func (c plannedCell) withEachMeasure() ([]*plannedCell, error) {
 		}
 		cells = append(cells, &cell)
 	}
-	if c.trial.Costs && c.method != nil {
+	if c.trial.Costs && !result.IsControl(c.Method) {
 		c.Measure, c.storable = "costs", c.storable && c.trial.worker != nil
 		cells = append(cells, &c)
 	}
@@ -138,8 +143,8 @@ func (c *plannedCell) sharesStandInWith(other *plannedCell) bool {
 }
 
 func (c *plannedCell) label() string {
-	if c.method == nil {
-		return result.Original
+	if result.IsControl(c.Method) {
+		return c.Method
 	}
 	return c.method.Label()
 }

@@ -31,6 +31,19 @@ type Withholder interface {
 	Withhold(original *graph.Graph, src random.Source) *graph.Graph
 }
 
+// A Prober is a withholder that attacks. An experiment shows the generator all the labels of what
+// is not withheld, has it keep the ids if it can, and scores a second baseline, [result.OtherData].
+type Prober interface {
+	Withholder
+	// Probe is Score with the generator at hand.
+	Probe(ctx context.Context, original, standIn *graph.Graph, generate Generate, src random.Source) ([]result.Value, error)
+	// Control returns a graph made from none of the records that are scored.
+	Control(original *graph.Graph, src random.Source) *graph.Graph
+}
+
+// A Generate makes a stand-in for any graph, by the method that is being judged.
+type Generate func(ctx context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error)
+
 // Undefined returns a value for each of a measure's metrics, all undefined for one reason.
 func Undefined(m Measure, reason string) []result.Value {
 	return slices.Repeat([]result.Value{result.Undefined(reason)}, len(m.Metrics()))

@@ -2,7 +2,6 @@ package figure
 
 import (
 	"math"
-	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -14,7 +13,7 @@ func Errors(rows result.Rows) Table {
 	if err := checkOneGraph(rows); err != nil {
 		return Table{err: err}
 	}
-	rivals := slices.DeleteFunc(rows.Methods(), func(m string) bool { return m == result.Original })
+	rivals := rows.Rivals()
 	t := Table{Caption: rows[0].Graph + ": relative error (%)", Header: []string{"Metric"}}
 	for _, s := range stylesOf(rivals) {
 		t.Header = append(t.Header, s.title)

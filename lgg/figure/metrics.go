@@ -19,7 +19,7 @@ func Metrics(rows result.Rows) Figure {
 	if err := checkOneGraph(rows); err != nil {
 		return Figure{err: err}
 	}
-	methods := slices.DeleteFunc(rows.Methods(), func(m string) bool { return m == result.Original })
+	methods := rows.Rivals()
 	styles := stylesOf(methods)
 	var strips []strip
 	for _, metric := range rows.Metrics() {
@@ -36,6 +36,9 @@ func Metrics(rows result.Rows) Figure {
 	}
 	if slices.Contains(rows.Methods(), result.Original) {
 		legend += " Dashed: the original."
+	}
+	if slices.Contains(rows.Methods(), result.OtherData) {
+		legend += " Dotted: other data."
 	}
 	return stripFigure(fmt.Sprintf("Measurements of the stand-ins for %s", rows[0].Graph), legend, styles, strips, 1.03*vg.Inch)
 }
@@ -77,6 +80,9 @@ func metricStrip(rows result.Rows, metric result.Metric, methods []string, style
 		at := func(value float64) vg.Length { return x(metric.Shown(value)) }
 		if mean, ok := summaries[result.Original].Mean.Float(); ok {
 			c.StrokeLine2(draw.LineStyle{Color: ink, Width: 0.7, Dashes: []vg.Length{2, 1.5}}, at(mean), c.Min.Y, at(mean), c.Max.Y)
+		}
+		if mean, ok := summaries[result.OtherData].Mean.Float(); ok {
+			c.StrokeLine2(draw.LineStyle{Color: grey, Width: 0.7, Dashes: []vg.Length{0.7, 1.2}}, at(mean), c.Min.Y, at(mean), c.Max.Y)
 		}
 		for row, method := range methods {
 			summary := summaries[method]

@@ -16,7 +16,7 @@ func Results(rows result.Rows) Table {
 		return Table{err: err}
 	}
 	methods, seeds := rows.Methods(), len(rows.Seeds())
-	rivals := slices.DeleteFunc(slices.Clone(methods), func(m string) bool { return m == result.Original })
+	rivals := rows.Rivals()
 	t := Table{Caption: rows[0].Graph + ", one seed", Header: []string{"Metric"}}
 	if seeds > 1 {
 		t.Caption = fmt.Sprintf("%s: mean ± standard deviation of %d seeds", rows[0].Graph, seeds)
@@ -28,6 +28,10 @@ func Results(rows result.Rows) Table {
 		row, places := []Cell{{Text: metric.Heading() + goalMarks[metric.Goal]}}, rows.Places(rivals, metric)
 		for _, method := range methods {
 			summary := rows.Summary(method, metric.Key)
+			if method == result.OtherData && metric.Aspect != result.Privacy {
+				row = append(row, Cell{Numeric: true})
+				continue
+			}
 			cell := t.valueCell(metric, summary.Mean)
 			if cell.Value != nil && seeds > 1 {
 				cell.Deviation = new(metric.Shown(summary.Deviation))

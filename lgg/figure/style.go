@@ -84,6 +84,10 @@ func stylesOf(methods []string) []style {
 			styles[i] = style{"Original", ink, draw.CrossGlyph{}}
 			continue
 		}
+		if method == result.OtherData {
+			styles[i] = style{"Other data", grey, draw.PlusGlyph{}}
+			continue
+		}
 		title, slot := method, slices.Index(registry.names, method)
 		name, options, _ := strings.Cut(method, "(")
 		if slot >= 0 {

@@ -42,6 +42,13 @@ type Protector interface {
 	Protection() (string, error)
 }
 
+// A Perturber is a generator whose nodes are the original's, one for one.
+type Perturber interface {
+	Generator
+	// Traceable returns the same generator, set to keep the nodes' ids, by which an attack can be marked.
+	Traceable() Generator
+}
+
 // A Sizer is a model that has its own idea of the original's size, because the true one is secret.
 type Sizer interface {
 	Model

@@ -3,6 +3,8 @@ package graph
 import (
 	"fmt"
 	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/random"
 )
 
 // Induced returns the subgraph of the given nodes and the edges among them.
@@ -43,6 +45,9 @@ func (g *Graph) Ego(id string, steps int) (*Graph, error) {
 	slices.Sort(nodes)
 	return g.keeping(nodes).WithName(fmt.Sprintf("%s around %s", g.Name(), id)), nil
 }
+
+// Shuffled returns g with its nodes in random order. They keep their ids and all that is known of them.
+func (g *Graph) Shuffled(src random.Source) *Graph { return g.keeping(src.Rand().Perm(g.NumNodes())) }
 
 // keeping returns the subgraph of distinct nodes, where -1 stands for a new and blank one.
 func (g *Graph) keeping(nodes []int) *Graph {

@@ -27,7 +27,7 @@ type Ranking struct {
 //
 // Reference: LGGBench, section 4.2, whose own rule is [MatchAsPrinted].
 func (rows Rows) Rankings() []Ranking {
-	methods := slices.DeleteFunc(rows.Methods(), func(m string) bool { return m == Original })
+	methods := rows.Rivals()
 	var rankings []Ranking
 	var aspectRanks [][]float64
 	for _, aspect := range Aspects() {

@@ -11,6 +11,12 @@ import (
 // itself: its own statistics, its own accuracy, and the paper's Self Attack.
 const Original = "original"
 
+// OtherData is the method in the rows that attack a graph made from other data, which can leak nothing.
+const OtherData = "other data"
+
+// IsControl reports whether a method is [Original] or [OtherData], which are never ranked.
+func IsControl(method string) bool { return method == Original || method == OtherData }
+
 // A Row is one measurement of what a method made from a graph with a seed.
 type Row struct {
 	Graph  string `json:"graph"`
@@ -52,8 +58,11 @@ func (rows Rows) Keys(keys ...string) Rows {
 // Graphs lists the graphs in order of first appearance.
 func (rows Rows) Graphs() []string { return distinct(rows, func(r Row) string { return r.Graph }) }
 
-// Methods lists the methods in order of first appearance, [Original] included.
+// Methods lists the methods in order of first appearance, the controls included.
 func (rows Rows) Methods() []string { return distinct(rows, func(r Row) string { return r.Method }) }
+
+// Rivals lists the methods that are not controls.
+func (rows Rows) Rivals() []string { return slices.DeleteFunc(rows.Methods(), IsControl) }
 
 // Metrics lists the metrics in order of first appearance.
 func (rows Rows) Metrics() []Metric { return distinct(rows, func(r Row) Metric { return r.Metric }) }

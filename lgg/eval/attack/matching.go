@@ -62,7 +62,9 @@ func spread(ctx context.Context, known, standIn *graph.Graph, seeds map[int]int,
 	return m.image
 }
 
-func meanDegree(g *graph.Graph) float64 { return 2 * float64(g.NumEdges()) / float64(max(1, g.NumNodes())) }
+func meanDegree(g *graph.Graph) float64 {
+	return 2 * float64(g.NumEdges()) / float64(max(1, g.NumNodes()))
+}
 
 func (m *matching) mark(v, w int) {
 	if m.known.Degree(v)*m.standIn.Degree(w) > mostMarks {

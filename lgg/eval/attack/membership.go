@@ -104,7 +104,9 @@ func (m Membership) Probe(ctx context.Context, original, standIn *graph.Graph, g
 	s := &scene{holdout: newHoldout(original, src), standIn: standIn, generate: generate, src: src}
 	if standIn == original {
 		s.standIn = s.shown().Shuffled(src.For("shuffle"))
-		s.generate = func(_ context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error) { return g.Shuffled(src), nil }
+		s.generate = func(_ context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error) {
+			return g.Shuffled(src), nil
+		}
 	}
 	if original.NumNodes() < 30 || s.standIn.NumNodes() == 0 {
 		return eval.Undefined(m, "the graph has too few nodes to hold some out"), nil

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -14,6 +13,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/eval"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/internal/rows"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 	"github.com/lgg-go/lggbench/lgg/stats"
@@ -69,17 +69,17 @@ func (f Features) Score(ctx context.Context, original, standIn *graph.Graph, src
 	return []result.Value{result.Bounded(max(0, estimate), max(0, estimate-margin), max(estimate, 0)+margin)}, ctx.Err()
 }
 
-// rows are a uniform sample of a graph's features.
-type rows struct {
+// A sample is a uniform choice of a graph's rows of features.
+type sample struct {
 	graph.Matrix
 	squares    []float32 // Of each row's length.
 	population int
 }
 
 // drawRows subtracts center, which changes no distance but keeps single precision from losing it.
-func drawRows(g *graph.Graph, size int, center []float32, src random.Source) rows {
+func drawRows(g *graph.Graph, size int, center []float32, src random.Source) sample {
 	nodes := stats.SampleNodes(g, size, src)
-	r := rows{graph.NewMatrix(len(nodes), len(center)), make([]float32, len(nodes)), g.NumNodes()}
+	r := sample{graph.NewMatrix(len(nodes), len(center)), make([]float32, len(nodes)), g.NumNodes()}
 	for i, v := range nodes {
 		for j, value := range g.Features().Row(int(v)) {
 			r.Row(i)[j] = value - center[j]
@@ -91,12 +91,8 @@ func drawRows(g *graph.Graph, size int, center []float32, src random.Source) row
 }
 
 // eachDistance visits the squared distance of each row i from lo to hi to each of other's rows j.
-func (r rows) eachDistance(lo, hi int, other rows, visit func(i, j int, squared float64)) {
-	general := func(m graph.Matrix) blas32.General {
-		return blas32.General{Rows: m.Rows, Cols: m.Cols, Stride: m.Cols, Data: m.Data}
-	}
-	block, dots := graph.Matrix{Rows: hi - lo, Cols: r.Cols, Data: r.Data[lo*r.Cols : hi*r.Cols]}, graph.NewMatrix(hi-lo, other.Rows)
-	blas32.Gemm(blas.NoTrans, blas.Trans, 1, general(block), general(other.Matrix), 0, general(dots))
+func (r sample) eachDistance(lo, hi int, other sample, visit func(i, j int, squared float64)) {
+	dots := rows.Products(r.Matrix, lo, hi, other.Matrix)
 	for i := lo; i < hi; i++ {
 		for j, dot := range dots.Row(i - lo) {
 			visit(i, j, max(0, float64(r.squares[i])+float64(other.squares[j])-2*float64(dot)))
@@ -105,7 +101,7 @@ func (r rows) eachDistance(lo, hi int, other rows, visit func(i, j int, squared 
 }
 
 // medianDistance returns the median distance between rows that differ, or 0 if none do.
-func (r rows) medianDistance() float64 {
+func (r sample) medianDistance() float64 {
 	var squares []float64
 	r.eachDistance(0, r.Rows, r, func(i, j int, squared float64) {
 		if j < i && !slices.Equal(r.Row(i), r.Row(j)) {
@@ -121,7 +117,7 @@ func (r rows) medianDistance() float64 {
 
 // witness estimates E k(x,x′) − E k(x,y), for x and x′ in r's population and y in
 // other's. The variance is what the sampling of r adds to MMD², the sum of this both ways.
-func (r rows) witness(ctx context.Context, other rows, width float64) (mean, variance float64) {
+func (r sample) witness(ctx context.Context, other sample, width float64) (mean, variance float64) {
 	k, n := float64(r.Rows), float64(r.population)
 	values := slices.Repeat([]float64{1 / n}, r.Rows)          // A row's likeness to itself.
 	_ = parallel.For(ctx, r.Rows, 64, func(b parallel.Block) { // The caller asks ctx.

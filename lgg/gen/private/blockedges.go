@@ -31,6 +31,7 @@ func (b budget) degrees(g *graph.Graph, sizes []float64, theta int) [][]int {
 		floats.AddScaled(own, -sizes[class], pooled)
 		shrink(own, 0, noisy.deviation)
 		floats.AddScaled(own, sizes[class], pooled)
+		own[len(own)-1] = sizes[class] // The last total is the size, which is known with far less noise.
 		degrees[class] = deal(blocks.Histogram(own), int(math.Ceil(sizes[class]*scale)))
 	}
 	return degrees

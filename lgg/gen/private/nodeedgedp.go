@@ -93,6 +93,12 @@ func (m NodeEdgeDP) chances() (add, drop float64) {
 	return p * (2 - p), p * p
 }
 
+// Traceable implements [gen.Perturber].
+func (m NodeEdgeDP) Traceable() gen.Generator {
+	m.KeepIDs = true
+	return m
+}
+
 // Fit is Draw with noise from a seed.
 func (m NodeEdgeDP) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Model, error) {
 	return m.Draw(ctx, g, noise.Seeded(src))

@@ -45,6 +45,12 @@ func (m PrivGraph) Guarantee() (dp.Guarantee, error) { return edgeGuarantee(m.Ep
 // Protection implements [gen.Protector].
 func (m PrivGraph) Protection() (string, error) { return edgesOnly(m.Guarantee()) }
 
+// Traceable implements [gen.Perturber].
+func (m PrivGraph) Traceable() gen.Generator {
+	m.KeepIDs = true
+	return m
+}
+
 // Fit is Draw with noise from a seed.
 func (m PrivGraph) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Model, error) {
 	return m.Draw(ctx, g, noise.Seeded(src))

@@ -44,6 +44,12 @@ func edgesOnly(guarantee dp.Guarantee, err error) (string, error) {
 	return "The edges have " + guarantee.String() + ". Who is in the graph is not hidden. " + unprotected, err
 }
 
+// Traceable implements [gen.Perturber].
+func (m TopM) Traceable() gen.Generator {
+	m.KeepIDs = true
+	return m
+}
+
 // Fit is Draw with noise from a seed.
 func (m TopM) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Model, error) {
 	return m.Draw(ctx, g, noise.Seeded(src))
