@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -32,30 +31,11 @@ func Distributions(all ...stats.Distributions) Figure {
 		return failed("there is no graph to draw")
 	}
 	key.styles = graphStyles(graphs)
-	plots := []*plot.Plot{
-		survivalPlot("Degree", values[0], key.styles, true), survivalPlot("Clustering", values[1], key.styles, false),
-		survivalPlot("Closeness", values[2], key.styles, false), survivalPlot("Betweenness", values[3], key.styles, true),
+	var panels []panel
+	for i, title := range []string{"Degree", "Clustering", "Closeness", "Betweenness"} {
+		panels = append(panels, panel{plot: survivalPlot(title, values[i], key.styles, i == 0 || i == 3)})
 	}
-	grid := func(width vg.Length) (columns, rows int, panel vg.Point) {
-		columns, rows = arrange(len(plots), int(width/(1.5*vg.Inch)))
-		panel.X = (width - 4) / vg.Length(columns)
-		return columns, rows, vg.Point{X: panel.X, Y: min(panel.X, 2.2*vg.Inch)}
-	}
-	return Figure{
-		Caption: "Distributions of degree, clustering, closeness and betweenness", width: Page * vg.Inch,
-		height: func(width vg.Length) vg.Length {
-			_, rows, panel := grid(width)
-			return vg.Length(rows)*panel.Y + key.height(width-4) + 4
-		},
-		draw: func(c draw.Canvas) {
-			columns, _, panel := grid(c.Size().X + 4)
-			for i, p := range plots {
-				x, y := c.Min.X+vg.Length(i%columns)*panel.X, c.Max.Y-vg.Length(i/columns)*panel.Y
-				drawPlot(draw.Canvas{Canvas: c.Canvas, Rectangle: rectangle(x, y-panel.Y+4, x+panel.X-5, y-2)}, *p)
-			}
-			key.draw(c)
-		},
-	}
+	return panelFigure("Distributions of degree, clustering, closeness and betweenness", key, panels, 1.05)
 }
 
 // survivalPlot draws the share of each ascending list that is at least x.

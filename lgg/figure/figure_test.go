@@ -47,6 +47,7 @@ func everyFigure() []figure.Figure {
 	g = check.Must(g.WithLabels(graph.Labels{Of: g.Labels().Of, Classes: []string{hostile, "ε\x00", "北京"}}))
 	return []figure.Figure{
 		figure.Adjacency(g, g), figure.Degrees(g, g), figure.Drawing(g, testgraph.Parse(hostile+"-0")), figure.Metrics(sampleRows()), figure.Ranks(sampleRows()),
+		figure.Frontiers(sampleRows(), "a", "s", "a"),
 		figure.Distributions(check.Must(stats.Options{Sources: 20}.Distributions(context.Background(), g, g))...),
 	}
 }

@@ -78,11 +78,10 @@ func metricStrip(rows result.Rows, metric result.Metric, methods []string, style
 	}
 	s.draw = func(c draw.Canvas, x func(float64) vg.Length, y func(int) vg.Length) {
 		at := func(value float64) vg.Length { return x(metric.Shown(value)) }
-		if mean, ok := summaries[result.Original].Mean.Float(); ok {
-			c.StrokeLine2(draw.LineStyle{Color: ink, Width: 0.7, Dashes: []vg.Length{2, 1.5}}, at(mean), c.Min.Y, at(mean), c.Max.Y)
-		}
-		if mean, ok := summaries[result.OtherData].Mean.Float(); ok {
-			c.StrokeLine2(draw.LineStyle{Color: grey, Width: 0.7, Dashes: []vg.Length{0.7, 1.2}}, at(mean), c.Min.Y, at(mean), c.Max.Y)
+		for _, control := range []string{result.Original, result.OtherData} {
+			if mean, ok := summaries[control].Mean.Float(); ok {
+				c.StrokeLine2(controlLine(control), at(mean), c.Min.Y, at(mean), c.Max.Y)
+			}
 		}
 		for row, method := range methods {
 			summary := summaries[method]

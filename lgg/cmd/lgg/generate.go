@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg"
 	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/memory"
@@ -22,6 +24,7 @@ type generation struct {
 	in       *input
 	to       *destination
 	out      *printer
+	account  *account
 	seed     uint64
 	nodes    int
 	settings []string
@@ -38,8 +41,8 @@ func generateCommand() *cobra.Command {
 		Short: "Save a stand-in for a graph, or a graph drawn from parameters of your own",
 		Args:  operands(1, 2),
 	}
-	g := &generation{in: newInput(cmd), to: newDestination(cmd), out: newPrinter(cmd)}
-	cmd.Flags().Uint64Var(&g.seed, "seed", lgg.DefaultSeed, "the seed of every random choice")
+	g := &generation{in: newInput(cmd), to: newDestination(cmd), out: newPrinter(cmd), account: newAccount(cmd)}
+	cmd.Flags().Uint64Var(&g.seed, "seed", lgg.DefaultSeed, "the seed of every random choice; if it is given, a method with an ε is NOT private, and nothing is charged")
 	cmd.Flags().IntVar(&g.nodes, "nodes", 0, "the stand-in's size (default: the graph's)")
 	cmd.Flags().StringArrayVar(&g.settings, "set", nil, "a generator's `option=value`, or without a graph a parameter of its model; lgg list generators names them")
 	shardText := cmd.Flags().String("shard", "0/1", "write only shard `i/k` of trilliong's edges, for i from 0 to k-1")
@@ -64,6 +67,13 @@ func generateCommand() *cobra.Command {
 		}
 		if err != nil {
 			return err
+		}
+		mechanism, noisy := g.generator.(private.Mechanism)
+		if err := g.account.checkUnused(!noisy || cmd.Flags().Changed("seed")); err != nil {
+			return err
+		}
+		if noisy {
+			return g.runPrivate(cmd.Context(), mechanism, cmd.Flags().Changed("seed"))
 		}
 		if streams {
 			return g.stream(cmd.Context(), shard)
@@ -96,12 +106,15 @@ func (g *generation) prepareToFit(ctx context.Context, source string) (err error
 		}
 		return err
 	}
+	if protector, ok := g.generator.(gen.Protector); ok {
+		if _, err := protector.Protection(); err != nil {
+			return fmt.Errorf("%s: %w", g.method, err)
+		}
+	}
 	if err := g.to.check(source, g.in.options.Nodes); err != nil {
 		return err
 	}
-	if g.original, err = g.in.load(ctx, source); err == nil && g.nodes == 0 {
-		g.nodes = g.original.NumNodes()
-	}
+	g.original, err = g.in.load(ctx, source)
 	return err
 }
 
@@ -118,6 +131,11 @@ func (g *generation) save(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	return g.write(ctx, made, timing)
+}
+
+func (g *generation) write(ctx context.Context, made *graph.Graph, timing gen.Timing) error {
+	g.nodes = made.NumNodes()
 	g.notify(ctx, made.Notes())
 	if err := g.to.save(ctx, made); err != nil {
 		return err
@@ -132,7 +150,7 @@ func (g *generation) stream(ctx context.Context, shard gen.Shard) (err error) {
 		if g.model, err = lgg.Fit(ctx, g.original, g.generator, lgg.Seed(g.seed)); err != nil {
 			return err
 		}
-		timing.Fit = time.Since(start)
+		timing.Fit, g.nodes = time.Since(start), cmp.Or(g.nodes, g.original.NumNodes())
 	}
 	start := time.Now()
 	tally, err := lgg.Stream(ctx, g.model, g.nodes, shard, g.to.Path, lgg.Seed(g.seed))
@@ -140,12 +158,21 @@ func (g *generation) stream(ctx context.Context, shard gen.Shard) (err error) {
 		return err
 	}
 	timing.Sample = time.Since(start)
+	guarantee := gen.NoGuarantee
+	if mechanism, ok := g.generator.(private.Mechanism); ok {
+		protection, _ := mechanism.Protection() // Preparing has checked it.
+		guarantee = private.NotPrivate + protection
+	}
+	return g.reportStream(ctx, shard, tally, timing, guarantee)
+}
+
+func (g *generation) reportStream(ctx context.Context, shard gen.Shard, tally gen.Tally, timing gen.Timing, guarantee string) error {
 	g.notify(ctx, append(tally.Notes(), "A stream holds edges alone, and no isolated node, label or feature; a folder, .npz and .graphml hold all."))
 	summary := fmt.Sprintf("%s: %d nodes, %d edges", g.method, g.nodes, tally.Edges)
 	if shard.Count > 1 {
 		summary += fmt.Sprintf(" in shard %d/%d", shard.Index, shard.Count)
 	}
-	return g.report(summary, tally.Edges, timing, gen.NoGuarantee)
+	return g.report(summary, tally.Edges, timing, guarantee)
 }
 
 func (g *generation) notify(ctx context.Context, notes []string) {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,16 +28,14 @@ Only standard output may be published: notices and errors are for the graph's ow
 	in, out, asked, flags := newInput(cmd), newPrinter(cmd), newAsking(cmd), cmd.Flags()
 	mechanism := flags.String("mechanism", "", "the `name` of one from lgg list mechanisms (default: the advisor's choice)")
 	seed := flags.Uint64("seed", 0, "simulate with this seed: nothing is charged, and the answer is NOT private")
-	name := flags.String("name", "", "the release's name; a new one gives a new answer, at a new cost")
-	ledgerName := flags.String("ledger", "", "the `name` of the ledger to charge (default: the graph's)")
-	practice := flags.Bool("practice", false, "charge a practice ledger, which can be reset")
+	account := newAccount(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx, seeded := cmd.Context(), flags.Changed("seed")
 		if !flags.Changed("epsilon") {
 			return errors.New("say how much privacy to spend with --epsilon; lgg advise helps to choose")
 		}
-		if seeded && (*name != "" || *ledgerName != "" || *practice) {
-			return errors.New("a seeded answer is not private and goes in no ledger; leave out --seed, or --name, --ledger and --practice")
+		if err := account.checkUnused(seeded); err != nil {
+			return err
 		}
 		request, err := asked.request(ctx, args[0], *mechanism)
 		if err != nil {
@@ -55,16 +52,15 @@ Only standard output may be published: notices and errors are for the graph's ow
 			}
 			return out.print(answer, describeAnswer(answer))
 		}
-		ledger, err := openLedger(ctx, cmp.Or(*ledgerName, g.Name()), *practice)
+		ledger, err := account.open(ctx, g)
 		if err != nil {
 			return err
 		}
-		answer, err := ledger.Release(ctx, *name, g, request)
+		answer, err := ledger.Release(ctx, account.name, g, request)
 		if err != nil {
 			return err
 		}
-		progress.Notice(ctx, "The guarantee takes the nodes as given. If a node is listed only because it has an edge, list them all in a node table.")
-		return errors.Join(out.print(answer, describeAnswer(answer)), noticeBalance(ctx, ledger, answer.Guarantee.Unit))
+		return errors.Join(out.print(answer, describeAnswer(answer)), noticeRelease(ctx, ledger, answer.Guarantee.Unit))
 	}
 	return cmd
 }

@@ -33,7 +33,7 @@ func (s *scene) findNearest(ctx context.Context) (*nearness, error) {
 		compared = append(compared, v)
 	}
 	compared = slices.Compact(slices.Sorted(slices.Values(compared)))
-	images, back, err := rows.Nearest(ctx, directions(s.original, compared), directions(s.standIn, nil))
+	images, back, err := rows.Nearest(ctx, s.cloud(s.original, compared), s.cloud(s.standIn, nil))
 	if err != nil {
 		return nil, err
 	}
@@ -46,9 +46,12 @@ func (s *scene) findNearest(ctx context.Context) (*nearness, error) {
 	return s.nearest, nil
 }
 
-func directions(g *graph.Graph, nodes []int) graph.Matrix {
-	center, _ := g.Features().AllMoments()
-	return rows.Directions(g.Features(), nodes, center)
+// cloud returns some of the original's or the stand-in's rows, seen from the mean of all of them.
+func (s *scene) cloud(g *graph.Graph, nodes []int) rows.Cloud {
+	if s.centers[g] == nil {
+		s.centers[g], _ = g.Features().AllMoments()
+	}
+	return rows.Cloud{X: g.Features(), Rows: nodes, Center: s.centers[g]}
 }
 
 var closestMetrics = []result.Metric{
@@ -67,7 +70,7 @@ func closestRecord(ctx context.Context, s *scene, r report) (scores []float64, e
 	var members, unseen, made []int
 	copies := 0
 	for i, v := range s.nodes {
-		scores = append(scores, float64(near.image[v].Product))
+		scores = append(scores, float64(near.image[v].Cosine))
 		if record := s.nodeRecords[i]; record.typical && record.member {
 			if members = append(members, v); slices.Equal(s.original.Features().Row(v), s.standIn.Features().Row(near.image[v].Row)) {
 				copies++
@@ -80,15 +83,15 @@ func closestRecord(ctx context.Context, s *scene, r report) (scores []float64, e
 		made = append(made, int(v))
 	}
 	r["copied_rows"] = proportion(copies, len(members))
-	seen := directions(s.original, s.nodesOf(member))
-	for key, from := range map[string]graph.Matrix{"distance_to_members": directions(s.standIn, made), "held_out_distance": directions(s.original, unseen)} {
-		matches, _, err := rows.Nearest(ctx, from, seen)
+	seen := s.cloud(s.original, s.nodesOf(member))
+	for key, from := range map[string]rows.Cloud{"distance_to_members": s.cloud(s.standIn, made), "held_out_distance": s.cloud(s.original, unseen)} {
+		_, matches, err := rows.Nearest(ctx, seen, from)
 		if err != nil {
 			return nil, err
 		}
 		distances := make([]float64, len(matches))
 		for i, m := range matches {
-			distances[i] = max(0, 1-float64(m.Product))
+			distances[i] = max(0, 1-float64(m.Cosine))
 		}
 		slices.Sort(distances)
 		r[key] = result.Number(stat.Quantile(0.5, stat.Empirical, distances, nil))
@@ -107,10 +110,9 @@ func clusterMeans(ctx context.Context, s *scene, _ report) (scores []float64, er
 	for _, group := range rows.Groups(ctx, x, stats.SampleNodes(s.standIn, x.Rows, s.src), max(16, x.Rows/2000), s.src.For("clusters").Rand()) {
 		means.Rows, means.Data = means.Rows+1, append(means.Data, rows.Mean(x, group)...)
 	}
-	center, _ := x.AllMoments()
-	matches, _, err := rows.Nearest(ctx, directions(s.original, s.nodes), rows.Directions(means, nil, center))
+	matches, _, err := rows.Nearest(ctx, s.cloud(s.original, s.nodes), rows.Cloud{X: means, Center: s.cloud(s.standIn, nil).Center})
 	for _, m := range matches {
-		scores = append(scores, float64(m.Product))
+		scores = append(scores, float64(m.Cosine))
 	}
 	return scores, err
 }

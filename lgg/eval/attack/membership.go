@@ -101,7 +101,7 @@ func (m Membership) Score(ctx context.Context, original, standIn *graph.Graph, s
 // Probe implements [eval.Prober]. If the stand-in has ids, they are taken to be the
 // original's. They give the attacker its few known pairs, and serve to score it.
 func (m Membership) Probe(ctx context.Context, original, standIn *graph.Graph, generate eval.Generate, src random.Source) ([]result.Value, error) {
-	s := &scene{holdout: newHoldout(original, src), standIn: standIn, generate: generate, src: src}
+	s := &scene{holdout: newHoldout(original, src), standIn: standIn, generate: generate, src: src, centers: map[*graph.Graph][]float32{}}
 	if standIn == original {
 		s.standIn = s.shown().Shuffled(src.For("shuffle"))
 		s.generate = func(_ context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error) {
@@ -146,8 +146,10 @@ type scene struct {
 	generate eval.Generate // Nil if the generator is not at hand.
 	src      random.Source
 
-	nearest    *nearness       // Once it is needed,
-	classifier *gnn.Classifier // and likewise.
+	// These are filled in when they are first needed.
+	centers    map[*graph.Graph][]float32
+	nearest    *nearness
+	classifier *gnn.Classifier
 }
 
 // refit runs the generator on other data. Its failure is no fault of the attack's.

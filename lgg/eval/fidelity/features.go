@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -13,7 +14,6 @@ import (
 	"github.com/lgg-go/lggbench/lgg/eval"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
-	"github.com/lgg-go/lggbench/lgg/internal/rows"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 	"github.com/lgg-go/lggbench/lgg/stats"
@@ -92,7 +92,11 @@ func drawRows(g *graph.Graph, size int, center []float32, src random.Source) sam
 
 // eachDistance visits the squared distance of each row i from lo to hi to each of other's rows j.
 func (r sample) eachDistance(lo, hi int, other sample, visit func(i, j int, squared float64)) {
-	dots := rows.Products(r.Matrix, lo, hi, other.Matrix)
+	general := func(m graph.Matrix) blas32.General {
+		return blas32.General{Rows: m.Rows, Cols: m.Cols, Stride: m.Cols, Data: m.Data}
+	}
+	block, dots := graph.Matrix{Rows: hi - lo, Cols: r.Cols, Data: r.Data[lo*r.Cols : hi*r.Cols]}, graph.NewMatrix(hi-lo, other.Rows)
+	blas32.Gemm(blas.NoTrans, blas.Trans, 1, general(block), general(other.Matrix), 0, general(dots))
 	for i := lo; i < hi; i++ {
 		for j, dot := range dots.Row(i - lo) {
 			visit(i, j, max(0, float64(r.squares[i])+float64(other.squares[j])-2*float64(dot)))

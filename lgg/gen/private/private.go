@@ -24,6 +24,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
+// NotPrivate comes before the promise of a graph whose noise came from a seed.
+const NotPrivate = "NOT PRIVATE: the noise came from a seed. With secure noise: "
+
 // A Mechanism is a differentially private generator.
 type Mechanism interface {
 	gen.Protector
@@ -124,7 +127,7 @@ type stamp graph.Origin
 func begin(ctx context.Context, p gen.Protector, g *graph.Graph, secure bool) (stamp, error) {
 	protection, err := p.Protection()
 	if _, noisy := p.(Mechanism); noisy && !secure {
-		protection = "NOT PRIVATE: the noise came from a seed. With secure noise: " + protection
+		protection = NotPrivate + protection
 	}
 	if err == nil && g.NumNodes() == 0 {
 		err = errNoNodes

@@ -5,77 +5,129 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas32"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 )
 
-// Directions returns some rows of x, or for nil all, less center and scaled to length 1. A row equal to center stays 0.
-func Directions(x graph.Matrix, members []int, center []float32) graph.Matrix {
-	out := graph.Matrix{Rows: x.Rows, Cols: x.Cols, Data: x.Data}
-	if members != nil {
-		out.Rows, out.Data = len(members), nil
-		for _, row := range members {
-			out.Data = append(out.Data, x.Row(row)...)
-		}
-	} else {
-		out.Data = slices.Clone(x.Data)
-	}
-	for i := range out.Rows {
-		row := vector(out.Row(i))
-		blas32.Axpy(-1, vector(center), row)
-		if length := blas32.Nrm2(row); length > 1e-30 {
-			blas32.Scal(1/length, row)
-		}
-	}
-	return out
+// A Cloud is some rows of a matrix, seen from a centre.
+type Cloud struct {
+	X      graph.Matrix
+	Rows   []int // Nil for all.
+	Center []float32
 }
 
-// Products returns the dot product of each of a's rows from lo to hi with each of b's.
-func Products(a graph.Matrix, lo, hi int, b graph.Matrix) graph.Matrix {
-	general := func(m graph.Matrix) blas32.General {
-		return blas32.General{Rows: m.Rows, Cols: m.Cols, Stride: m.Cols, Data: m.Data}
+func (c Cloud) size() int {
+	if c.Rows == nil {
+		return c.X.Rows
 	}
-	block, products := graph.Matrix{Rows: hi - lo, Cols: a.Cols, Data: a.Data[lo*a.Cols : hi*a.Cols]}, graph.NewMatrix(hi-lo, b.Rows)
-	blas32.Gemm(blas.NoTrans, blas.Trans, 1, general(block), general(b), 0, general(products))
-	return products
+	return len(c.Rows)
 }
 
-// A Match is the row with the largest product, and of those the first.
+// row returns the i-th row, and the inverse of its distance from the centre, or 0 if it lies there.
+func (c Cloud) row(i int) (values []float32, scale float32) {
+	if c.Rows != nil {
+		i = c.Rows[i]
+	}
+	squares := 0.0
+	for j, value := range c.X.Row(i) {
+		squares += (float64(value) - float64(c.Center[j])) * (float64(value) - float64(c.Center[j]))
+	}
+	if squares > 1e-60 {
+		scale = float32(1 / math.Sqrt(squares))
+	}
+	return c.X.Row(i), scale
+}
+
+// A Match is the place in a cloud of the row with the largest cosine, and of those the first.
 type Match struct {
-	Row     int
-	Product float32
+	Row    int
+	Cosine float32
 }
 
-func (m *Match) offer(row int, product float32) {
-	if product > m.Product || product == m.Product && row < m.Row {
-		*m = Match{row, product}
+func (m *Match) offer(row int, cosine float32) {
+	if cosine > m.Cosine || cosine == m.Cosine && row < m.Row {
+		*m = Match{row, cosine}
 	}
 }
 
-// Nearest returns the match in b of each of a's rows, and the match in a of each of b's. Time O(abd).
-func Nearest(ctx context.Context, a, b graph.Matrix) (inB, inA []Match, err error) {
-	none := []Match{{Product: float32(math.Inf(-1))}}
-	inB, inA = slices.Repeat(none, a.Rows), slices.Repeat(none, b.Rows)
+// A term is a column of a row, and its weight in the row's cosines.
+type term struct {
+	column int
+	weight float32
+}
+
+// Nearest returns the match in b of each of a's rows, and the match in a of each of b's.
+// Time O(zb), where z counts the entries of a that are not 0.
+func Nearest(ctx context.Context, a, b Cloud) (inB, inA []Match, err error) {
+	const stretch = 1024 // Of b's rows, so that their columns stay in the cache.
+	none := []Match{{Cosine: float32(math.Inf(-1))}}
+	inB, inA = slices.Repeat(none, a.size()), slices.Repeat(none, b.size())
+	terms, rest := a.terms()
 	partial := make([][]Match, parallel.Workers())
-	err = parallel.For(ctx, a.Rows, 64, func(block parallel.Block) {
+	err = parallel.For(ctx, b.size(), stretch, func(block parallel.Block) {
 		if partial[block.Worker] == nil {
-			partial[block.Worker] = slices.Clone(inA)
+			partial[block.Worker] = slices.Clone(inB)
 		}
-		products, best := Products(a, block.Lo, block.Hi, b), partial[block.Worker]
-		for i := block.Lo; i < block.Hi; i++ {
-			for j, product := range products.Row(i - block.Lo) {
-				inB[i].offer(j, product)
-				best[j].offer(i, product)
+		columns, cosines := b.columns(block.Lo, block.Hi, rest), make([]float32, block.Hi-block.Lo)
+		for i := 0; i < len(terms) && ctx.Err() == nil; i++ {
+			clear(cosines)
+			for _, t := range terms[i] {
+				blas32.Axpy(t.weight, vector(columns.Row(t.column)), vector(cosines))
+			}
+			for j, cosine := range cosines {
+				partial[block.Worker][i].offer(block.Lo+j, cosine)
+				inA[block.Lo+j].offer(i, cosine)
 			}
 		}
 	})
 	for _, best := range partial {
-		for j, m := range best {
-			inA[j].offer(m.Row, m.Product)
+		for i, m := range best {
+			inB[i].offer(m.Row, m.Cosine)
 		}
 	}
 	return inB, inA, err
+}
+
+// terms returns each row's direction. To keep rows sparse, a column that is often 0 is
+// not centred; its centre is left in rest, for which a last term stands.
+func (c Cloud) terms() (terms [][]term, rest []float32) {
+	zeros, rest := make([]int, c.X.Cols), make([]float32, c.X.Cols)
+	for i := range min(c.size(), 256) {
+		values, _ := c.row(i)
+		for j, value := range values {
+			if value == 0 {
+				if zeros[j]++; 4*zeros[j] > min(c.size(), 256) {
+					rest[j] = c.Center[j]
+				}
+			}
+		}
+	}
+	terms = make([][]term, c.size())
+	for i := range terms {
+		values, scale := c.row(i)
+		for j, value := range values {
+			if value -= c.Center[j] - rest[j]; value != 0 {
+				terms[i] = append(terms[i], term{j, scale * value})
+			}
+		}
+		terms[i] = append(terms[i], term{len(values), -scale})
+	}
+	return terms, rest
+}
+
+// columns returns the directions of the rows from lo to hi, a column of theirs in each row, and last their products with rest.
+func (c Cloud) columns(lo, hi int, rest []float32) graph.Matrix {
+	columns := graph.NewMatrix(c.X.Cols+1, hi-lo)
+	for i := range hi - lo {
+		values, scale := c.row(lo + i)
+		product := 0.0
+		for j, value := range values {
+			value = scale * (value - c.Center[j])
+			columns.Data[j*columns.Cols+i], product = value, product+float64(value*rest[j])
+		}
+		columns.Row(len(values))[i] = float32(product)
+	}
+	return columns
 }

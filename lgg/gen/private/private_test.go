@@ -1,0 +1,255 @@
+package private_test
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/lgg-go/lggbench/lgg/dp"
+	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gen/private"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/graphio"
+	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/result"
+	"github.com/lgg-go/lggbench/lgg/stats"
+)
+
+var ids = private.Identity{KeepIDs: true}
+
+func simulate(t *testing.T, generator gen.Generator, g *graph.Graph) *graph.Graph {
+	t.Helper()
+	standIn, _, err := gen.Generate(t.Context(), generator, g, 0, random.Seed(1))
+	check.OK(t, err)
+	return standIn
+}
+
+func number(v result.Value) float64 {
+	x, _ := v.Float()
+	return x
+}
+
+// sources returns the original's node for each of a stand-in that kept its ids.
+func sources(g, standIn *graph.Graph) []int { return check.Must(g.Nodes(standIn.IDs()...)) }
+
+// survivors counts a stand-in's real and false edges.
+func survivors(g, standIn *graph.Graph) (kept, added float64) {
+	from := sources(g, standIn)
+	for e := range standIn.Edges() {
+		if g.HasEdge(from[e.U], from[e.V]) {
+			kept++
+		}
+	}
+	return kept, float64(standIn.NumEdges()) - kept
+}
+
+// binomial fails a right count once in a million.
+func binomial(t *testing.T, what string, got float64, trials int, p float64) {
+	t.Helper()
+	check.Near(t, what, got, float64(trials)*p, 4.9*math.Sqrt(float64(trials)*p*(1-p))+1)
+}
+
+func TestNodeEdgeDPFlipsAtItsRates(t *testing.T) {
+	g := testgraph.Planted(1500, 1)
+	apart, p, tight := 1500*1499/2-g.NumEdges(), 1/(1+math.E), 1/(1+math.E*math.E)
+	for m, chances := range map[private.NodeEdgeDP][2]float64{
+		{Epsilon: 2, Identity: ids}: {1 - p*p, 2*p - p*p}, {Epsilon: 2, Tight: true, Identity: ids}: {1 - tight, tight},
+	} {
+		standIn := simulate(t, m, g)
+		kept, added := survivors(g, standIn)
+		binomial(t, "real edges", kept, g.NumEdges(), chances[0])
+		binomial(t, "false edges", added, apart, chances[1])
+		check.Near(t, "the flips foretold", m.Flips(1500), chances[1]*1500*1499/2, 1e-6)
+	}
+}
+
+func TestNodeEdgeDPAddsItsNoiseToLabelsAndFeatures(t *testing.T) {
+	g := testgraph.Planted(1500, 1)
+	standIn := simulate(t, private.NodeEdgeDP{Epsilon: 30, LabelEpsilon: 1, FeatureEpsilon: 400, Norm: 100, Identity: ids}, g)
+	same, gaps := 0.0, []float64{}
+	for w, v := range sources(g, standIn) {
+		if standIn.Label(w) == g.Label(v) {
+			same++
+		}
+		for j, x := range g.Features().Row(v) {
+			gaps = append(gaps, math.Abs(float64(standIn.Features().Row(w)[j]-x)))
+		}
+	}
+	binomial(t, "labels kept", same, 1500, math.E/(math.E+3))
+	check.Near(t, "the scale of the noise", stat.Mean(gaps, nil), 2*100.0/400, 4.9*0.5/math.Sqrt(12000))
+	copied := simulate(t, private.NodeEdgeDP{Epsilon: 30, CopyFeatures: true, CopyLabels: true, Identity: ids}, g)
+	check.Equal(t, "a copied row", copied.Features().Row(0), g.Features().Row(sources(g, copied)[0]))
+	check.Says(t, copied.Origin().Guarantee, "NOT PRIVATE", "Features are copied, and unprotected", "Labels are copied, and unprotected", "not node DP")
+}
+
+func TestAStreamIsTheSampleInAscendingOrder(t *testing.T) {
+	g, src := testgraph.Planted(1200, 1), random.Seed(1)
+	model := check.Must(gen.Fit(t.Context(), private.NodeEdgeDP{Epsilon: 3}, g, src))
+	var streamed, held []graph.Edge
+	check.Must(gen.Stream(t.Context(), model, 1200, gen.Shard{}, src, func(edges []graph.Edge) error {
+		streamed = append(streamed, edges...)
+		return nil
+	}))
+	for e := range check.Must(gen.Sample(t.Context(), model, 1200, random.Seed(2))).Edges() {
+		held = append(held, e)
+	}
+	check.Equal(t, "the same edges, whatever the sample's seed", slices.Equal(streamed, held), true)
+}
+
+func TestTopMKeepsAboutAsManyEdgesAndHalfTheRealOnesAtItsTurningPoint(t *testing.T) {
+	g := testgraph.Planted(1500, 1)
+	m := float64(g.NumEdges())
+	standIn := simulate(t, private.TopM{Epsilon: math.Log(1500*1499/2/m-1) / 0.9, Identity: ids}, g)
+	kept, added := survivors(g, standIn)
+	binomial(t, "real edges", kept, g.NumEdges(), 0.5)
+	check.Near(t, "all edges", kept+added, m, 5*math.Sqrt(m))
+	check.Says(t, standIn.Origin().Guarantee, "both are unprotected")
+}
+
+func TestLabelsAndFeaturesOfEdgePrivateGraphsDoNotDependOnTheEdges(t *testing.T) {
+	g := testgraph.Planted(200, 1)
+	for _, m := range []gen.Generator{private.TopM{Epsilon: 1}, private.NodeEdgeDP{Epsilon: 1}} {
+		a, b := simulate(t, m, g), simulate(t, m, testgraph.WithShuffledNodes(g))
+		check.Equal(t, m.Name(), []any{a.Labels(), a.Features(), a.Split()}, []any{b.Labels(), b.Features(), b.Split()})
+	}
+}
+
+func TestPrivGraphKeepsCommunitiesWhenItCanAffordThem(t *testing.T) {
+	rng := random.Seed(1).Rand()
+	g := testgraph.Joined(600, func(u, v int) bool { return rng.Float64() < map[bool]float64{true: 0.3, false: 0.002}[u%4 == v%4] })
+	modularity := func(epsilon float64) float64 {
+		standIn := simulate(t, private.PrivGraph{Epsilon: epsilon, Identity: ids}, g)
+		truth := stats.Partition{Sizes: make([]int, 4)}
+		for _, v := range sources(g, standIn) {
+			truth.Of = append(truth.Of, int32(v%4))
+		}
+		check.Near(t, "edges", float64(standIn.NumEdges())/float64(g.NumEdges()), 1, 0.15)
+		return number(stats.Modularity(standIn, truth))
+	}
+	if rich, poor := modularity(30), modularity(0.3); rich < 0.15 || poor > 0.05 { // By chance it is within 0.02 of 0.
+		t.Errorf("the true communities have a modularity of %.2f at ε = 30, and %.2f at ε = 0.3", rich, poor)
+	}
+}
+
+func TestEveryRowOfKAnonymityIsTheMeanOfKNodes(t *testing.T) {
+	g := testgraph.Planted(900, 1)
+	labels := graph.Labels{Of: slices.Clone(g.Labels().Of), Classes: append(g.Labels().Classes, "rare")}
+	labels.Of[0], labels.Of[1], labels.Of[2] = 3, 3, graph.Unlabeled
+	g = check.Must(g.WithLabels(labels))
+	for _, k := range []int{3, 5, 100, 400, 900} {
+		standIn, times := simulate(t, private.KAnonymity{K: k}, g), map[string]int{}
+		for v := range standIn.NumNodes() {
+			times[fmt.Sprint(standIn.Label(v), standIn.Features().Row(v))]++
+		}
+		counts := slices.Sorted(maps.Values(times))
+		check.Equal(t, "groups of k to 2k − 1", counts[0] >= k && counts[len(counts)-1] < 2*k, true)
+		check.Equal(t, "the rare class", standIn.Labels().Sizes()[3], 0)
+		got, _ := standIn.Features().AllMoments()
+		want, _ := g.Features().AllMoments()
+		check.Near(t, "mean features", got, want, 1e-5)
+		check.Near(t, "edges", float64(standIn.NumEdges()), float64(g.NumEdges()), float64(k)+0.01*float64(g.NumEdges()))
+		if k <= 100 {
+			check.Near(t, "homophily", number(stats.Homophily(standIn)), number(stats.Homophily(g)), 0.05)
+		}
+	}
+	check.Fails(t, check.Err(private.KAnonymity{K: 901}.Fit(t.Context(), g, random.Seed(1))), "too few for one group")
+}
+
+func TestTheBlockModelKeepsSizesHomophilyAndClassMeans(t *testing.T) {
+	g := testgraph.Planted(3000, 1)
+	standIn := simulate(t, private.BlockModel{Epsilon: 4}, g)
+	check.Equal(t, "the size is noisy", standIn.NumNodes() != 3000, true)
+	check.Near(t, "nodes, edges and homophily over the original's", []float64{
+		float64(standIn.NumNodes()) / 3000, float64(standIn.NumEdges()) / float64(g.NumEdges()), number(stats.Homophily(standIn)) / number(stats.Homophily(g)),
+	}, []float64{1, 1, 1}, 0.15)
+	for class := range 3 {
+		var members []int32
+		for v := range standIn.NumNodes() {
+			if standIn.Label(v) == class {
+				members = append(members, int32(v))
+			}
+		}
+		mean, deviation, want := make([]float32, 8), make([]float32, 8), make([]float32, 8)
+		standIn.Features().Moments(members, mean, deviation)
+		want[class] = 0.6
+		check.Near(t, "class mean", mean, want, 0.12)
+	}
+}
+
+func TestTinyEpsilonAndTinyGraphsGiveGraphsOrReasons(t *testing.T) {
+	for _, g := range append(testgraph.Ladder()[1:], testgraph.Planted(40, 1)) {
+		for _, epsilon := range []float64{0.01, 1, 1e6} {
+			for _, m := range []private.Mechanism{private.NodeEdgeDP{Epsilon: epsilon}, private.TopM{Epsilon: epsilon}, private.PrivGraph{Epsilon: epsilon}, private.BlockModel{Epsilon: epsilon}} {
+				check.Equal(t, m.Name()+" on "+g.Name()+" has nodes", simulate(t, m, g).NumNodes() > 0, true)
+			}
+		}
+	}
+}
+
+func TestBadOptionsAreRefusedWithNothingSpent(t *testing.T) {
+	t.Setenv("LGG_HOME", t.TempDir())
+	ledger, g := check.Must(dp.OpenLedger(t.Context(), "test")), testgraph.Parse("a-b")
+	for cause, m := range map[string]private.Mechanism{
+		"no default": private.TopM{}, "not NaN": private.PrivGraph{Epsilon: math.NaN()}, "not -1": private.NodeEdgeDP{Epsilon: 1, LabelEpsilon: -1},
+		"δ must": private.BlockModel{Epsilon: 1, Delta: 1}, "norm must": private.BlockModel{Epsilon: 1, Norm: -2}, "theta must": private.BlockModel{Epsilon: 1, Theta: -1},
+	} {
+		_, _, err := private.Release(t.Context(), ledger, "", m, g, 0)
+		check.Fails(t, err, cause)
+	}
+	_, _, err := private.Release(t.Context(), ledger, "", private.NodeEdgeDP{Epsilon: 1}, check.Must(graph.New(3_000_000, nil)), 0)
+	check.Fails(t, err, "not enough memory", "needs about")
+	check.Equal(t, "releases", len(check.Must(ledger.Statement()).Releases), 0)
+}
+
+func TestASecureGraphIsDrawnAndChargedOnce(t *testing.T) {
+	t.Setenv("LGG_HOME", t.TempDir())
+	g := testgraph.Planted(120, 1)
+	ledger := check.Must(dp.PracticeLedger(t.Context(), "test", dp.Guarantee{Unit: dp.Edge, Epsilon: 3}, dp.Guarantee{Unit: dp.Node, Epsilon: 2, Delta: 1e-7}))
+	release := func(name string, m private.Mechanism, g *graph.Graph) ([]string, error) {
+		standIn, _, err := private.Release(t.Context(), ledger, name, m, g, 0)
+		if err != nil {
+			return nil, err
+		}
+		check.Equal(t, "origin", standIn.Origin(), graph.Origin{Method: m.Name(), Guarantee: check.Must(m.Protection())})
+		return testgraph.Describe(standIn), nil
+	}
+	first := check.Must(release("twin", private.TopM{Epsilon: 1}, g))
+	check.Equal(t, "asked again", check.Must(release("twin", private.TopM{Epsilon: 1}, g)), first)
+	check.Equal(t, "under another name", slices.Equal(check.Must(release("", private.TopM{Epsilon: 1}, g)), first), false)
+	check.Fails(t, check.Err(release("twin", private.TopM{Epsilon: 1}, testgraph.WithWrongTestLabels(g))), "of another graph")
+	check.Fails(t, check.Err(release("twin", private.PrivGraph{Epsilon: 1}, g)), "choose a new name")
+	check.Must(release("nodes", private.BlockModel{Epsilon: 2}, g))
+
+	discard := func([]graph.Edge) error { return nil }
+	check.Must(private.Stream(t.Context(), ledger, "wide", private.NodeEdgeDP{Epsilon: 1}, g, discard))
+	check.Fails(t, check.Err(private.Stream(t.Context(), ledger, "wide", private.NodeEdgeDP{Epsilon: 1}, g, discard)), "keeps no copy")
+	check.Fails(t, check.Err(release("more", private.TopM{Epsilon: 0.1}, g)), "only ε = 0 is left")
+	check.Says(t, check.Must(ledger.Statement()).String(), "holds 4 releases", `"twin": a graph by topm(epsilon=1)`, "streamed, with no copy")
+
+	copies := check.Must(filepath.Glob(filepath.Join(os.Getenv("LGG_HOME"), "practice", "*", "*.npz")))
+	check.Equal(t, "copies", len(copies), 3)
+	for _, path := range copies {
+		check.OK(t, os.Truncate(path, 9))
+	}
+	check.Fails(t, check.Err(release("twin", private.TopM{Epsilon: 1}, g)), "will not draw it twice")
+	check.OK(t, ledger.Reset(t.Context()))
+	check.Fails(t, check.Err(os.Stat(copies[0])), "no such file")
+}
+
+func TestFeaturesFromANodeTableGetNoFalsePromise(t *testing.T) {
+	folder := t.TempDir()
+	check.OK(t, os.WriteFile(filepath.Join(folder, "edges.csv"), []byte("source,target\na,b\n"), 0o666))
+	check.OK(t, os.WriteFile(filepath.Join(folder, "nodes.csv"), []byte("id,wage\na,1.5\nb,900.5\nc,2.5\n"), 0o666))
+	g := check.Must(graphio.Read(t.Context(), folder, graphio.Options{}))
+	check.Equal(t, "features of the original, and of each stand-in", []int{
+		g.Features().Cols, simulate(t, private.BlockModel{Epsilon: 1}, g).Features().Cols, simulate(t, private.NodeEdgeDP{Epsilon: 1}, g).Features().Cols,
+	}, []int{1, 0, 0})
+}
