@@ -4,12 +4,79 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 )
 
 // Components returns the connected components, numbered in order of their
-// lowest nodes. An isolated node is a component. Time O(n + m), space O(n).
+// lowest nodes. An isolated node is a component.
+//
+// An edge matters only while one of its ends is not yet joined to the largest hub,
+// so most edges of a giant component need no look. Time O(n + m log n) at worst, space O(n).
+//
+// Reference: Sutton, Ben-Nun and Barak, IPDPS 2018, who skip edges in this way.
 func Components(g *graph.Graph) Partition {
-	return connectedParts(g, func(_, _ int32) bool { return true })
+	f, hubs := make(forest, g.NumNodes()), make([]int, parallel.Count(g.NumNodes(), 1<<14))
+	if len(f) == 0 {
+		return Partition{}
+	}
+	parallel.Each(len(f), 1<<14, func(b parallel.Block) {
+		hub, most := b.Lo, 0
+		for v := b.Lo; v < b.Hi; v++ {
+			neighbors := g.Neighbors(v)
+			if f[v] = int32(v); len(neighbors) > 0 {
+				f[v] = min(int32(v), neighbors[0])
+			}
+			if len(neighbors) > most {
+				hub, most = v, len(neighbors)
+			}
+		}
+		hubs[b.Index] = hub
+	})
+	giant := f.root(int32(slices.MaxFunc(hubs, func(u, v int) int { return g.Degree(u) - g.Degree(v) })))
+	for v := range f {
+		if f[v] = f[f[v]]; f[v] == giant || f.root(int32(v)) == giant {
+			continue
+		}
+		for _, u := range g.Neighbors(v) {
+			root := f.join(int32(v), u)
+			if giant = f.root(giant); root == giant {
+				break
+			}
+		}
+	}
+	return f.partition()
+}
+
+// A forest gives each node a parent with a lower number, or itself for a root.
+type forest []int32
+
+func (f forest) root(v int32) int32 {
+	for f[v] != v {
+		f[v] = f[f[v]]
+		v = f[v]
+	}
+	return v
+}
+
+// join returns the root that u and v then share.
+func (f forest) join(u, v int32) int32 {
+	u, v = f.root(u), f.root(v)
+	f[max(u, v)] = min(u, v)
+	return min(u, v)
+}
+
+// partition numbers the trees in order of their roots, and uses up the forest.
+func (f forest) partition() Partition {
+	p := Partition{Of: f}
+	for v, parent := range f {
+		if int(parent) == v {
+			p.Of[v], p.Sizes = int32(len(p.Sizes)), append(p.Sizes, 0)
+		} else {
+			p.Of[v] = p.Of[parent]
+		}
+		p.Sizes[p.Of[v]]++
+	}
+	return p
 }
 
 // LargestComponent returns the subgraph of the first of the largest components.
@@ -22,25 +89,11 @@ func LargestComponent(g *graph.Graph) *graph.Graph {
 
 // connectedParts returns the components that remain with only the edges that keep accepts.
 func connectedParts(g *graph.Graph, keep func(u, v int32) bool) Partition {
-	n := g.NumNodes()
-	p := Partition{Of: slices.Repeat([]int32{-1}, n)}
-	queue := make([]int32, 0, n)
-	for root := range n {
-		if p.Of[root] >= 0 {
-			continue
+	f := forest(singletons(g.NumNodes()))
+	for e := range g.Edges() {
+		if keep(e.U, e.V) {
+			f.join(e.U, e.V)
 		}
-		part := int32(len(p.Sizes))
-		p.Of[root] = part
-		queue = append(queue[:0], int32(root))
-		for head := 0; head < len(queue); head++ {
-			for _, v := range g.Neighbors(int(queue[head])) {
-				if p.Of[v] < 0 && keep(queue[head], v) {
-					p.Of[v] = part
-					queue = append(queue, v)
-				}
-			}
-		}
-		p.Sizes = append(p.Sizes, len(queue))
 	}
-	return p
+	return f.partition()
 }
