@@ -6,8 +6,11 @@ import (
 	"testing"
 
 	"github.com/lgg-go/lggbench/lgg"
+	"github.com/lgg-go/lggbench/lgg/dp"
+	"github.com/lgg-go/lggbench/lgg/eval/attack"
 	"github.com/lgg-go/lggbench/lgg/eval/utility"
 	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
@@ -95,4 +98,42 @@ func TestBenchKeepsModelsApartByTheirOptionsAndComparesThem(t *testing.T) {
 	check.Equal(t, "cells computed", outcome.Computed, 2)
 	check.Equal(t, "title", outcome.Keyed("transfer_cheb(terms=1)")[0].Metric.Title, "Cheb (terms=1) accuracy")
 	check.Equal(t, "correlations of five", len(outcome.Keyed("pearson")), 6)
+}
+
+// guardedSpy is a spy that promises privacy.
+type guardedSpy struct {
+	private.KAnonymity
+	labeled *[]int
+}
+
+func (s guardedSpy) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Model, error) {
+	sizes := g.Labels().Sizes()
+	*s.labeled = append(*s.labeled, sizes[0]+sizes[1]+sizes[2])
+	return s.KAnonymity.Fit(ctx, g, src)
+}
+
+func TestBenchAttacksBesideBothControlsAndPredictsNoLabelForAProtector(t *testing.T) {
+	var labeled []int
+	outcome := check.Must(lgg.Bench(t.Context(), lgg.Experiment{
+		Aspects: []result.Aspect{result.Utility, result.Privacy}, Models: []gnn.Model{gnn.SGC{}}, Privacy: attack.Options{Quick: true}, Store: t.TempDir(),
+	}.On(testgraph.Planted(1000, 1), guardedSpy{labeled: &labeled}, private.NodeEdgeDP{Epsilon: 20})))
+	check.Equal(t, "labels seen for utility, and for the attacks", labeled, []int{800, 640})
+	check.Equal(t, "methods", outcome.Methods(), []string{result.Original, result.OtherData, "kanon", "nodeedgedp(epsilon=20)"})
+	check.Equal(t, "other data's utility", len(outcome.Aspect(result.Utility).Where(func(r result.Row) bool { return r.Method == result.OtherData })), 0)
+	check.Equal(t, "ranks by edges", outcome.Keys("edge_membership").Rankings()[0].Ranks, []float64{1, 2})
+	check.Fails(t, check.Err(lgg.Bench(t.Context(), lgg.Experiment{}.On(testgraph.Planted(9, 1), private.TopM{}))), "topm", "no default")
+}
+
+func TestAPrivateStandInIsSecureAndChargedUnlessSeeded(t *testing.T) {
+	g, m := testgraph.Planted(60, 1), private.TopM{Epsilon: 1}
+	ledger := check.Must(dp.PracticeLedger(t.Context(), t.Name()))
+	check.OK(t, ledger.Reset(t.Context()))
+	generate := func(options ...lgg.Option) *graph.Graph {
+		return check.Must(lgg.Generate(t.Context(), g, m, append(options, lgg.ChargedTo(ledger))...))
+	}
+	check.Says(t, generate(lgg.Seed(1)).Origin().Guarantee, "NOT PRIVATE")
+	check.Equal(t, "seeded", generate().Origin().Seeded, false)
+	check.Equal(t, "again", testgraph.EdgeList(generate()), testgraph.EdgeList(generate()))
+	check.Equal(t, "spent", check.Must(ledger.Statement()).Spent(dp.Edge).Epsilon, 1)
+	check.Fails(t, check.Err(lgg.Fit(t.Context(), g, m)), "needs a seed")
 }

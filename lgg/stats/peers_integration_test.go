@@ -18,6 +18,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
@@ -28,20 +29,42 @@ import (
 
 // A task is some work, which returns a number to compare with the peers'.
 type task struct {
-	name string
-	run  func() float64
+	name      string
+	tolerance float64 // Relative.
+	run       func() float64
 }
 
 func statisticTasks(ctx context.Context, g *graph.Graph, path string, sources []int32) []task {
 	return []task{
-		{"read", func() float64 { return float64(check.Must(graphio.Read(ctx, path, graphio.Options{})).NumEdges()) }},
-		{"components", func() float64 { return float64(len(stats.Components(g).Sizes)) }},
-		{"clustering", func() float64 { return number(check.Must(stats.CountTriangles(ctx, g)).AverageClustering()) }},
-		{"diameter", func() float64 { return number(check.Must(stats.Diameter(ctx, g))) }},
-		{"eigenvector", func() float64 { return stat.Mean(check.Must(stats.EigenvectorCentrality(ctx, g)), nil) }},
-		{"closeness", func() float64 { return number(check.Must(stats.ShortestPaths(ctx, g, sources)).MeanCloseness()) }},
-		{"betweenness", func() float64 { return slices.Max(check.Must(stats.BetweennessFrom(ctx, g, sources))) }},
+		{"read", 1e-6, func() float64 { return float64(check.Must(graphio.Read(ctx, path, graphio.Options{})).NumEdges()) }},
+		{"components", 1e-6, func() float64 { return float64(len(stats.Components(g).Sizes)) }},
+		{"clustering", 1e-6, func() float64 { return number(check.Must(stats.CountTriangles(ctx, g)).AverageClustering()) }},
+		{"diameter", 1e-6, func() float64 { return number(check.Must(stats.Diameter(ctx, g))) }},
+		{"eigenvector", 1e-6, func() float64 { return stat.Mean(check.Must(stats.EigenvectorCentrality(ctx, g)), nil) }},
+		{"closeness", 1e-6, func() float64 { return number(check.Must(stats.ShortestPaths(ctx, g, sources)).MeanCloseness()) }},
+		{"betweenness", 1e-6, func() float64 { return slices.Max(check.Must(stats.BetweennessFrom(ctx, g, sources))) }},
 	}
+}
+
+// generatorTasks each draw a finished graph of n nodes, and return its number of edges.
+func generatorTasks(ctx context.Context, n int, blocks gen.BlockModel) (tasks []task) {
+	for name, model := range map[string]gen.Model{
+		"ba": gen.AttachmentModel{Links: 7}, "sw": gen.RingModel{Degree: 14, Rewire: 0.1},
+		"rmat": gen.QuadrantModel{A: 0.57, B: 0.19, EdgesPerNode: 7}, "sbm": blocks,
+	} {
+		tasks = append(tasks, task{name, 0.05, func() float64 { return float64(check.Must(model.Sample(ctx, n, random.Seed(1))).NumEdges()) }})
+	}
+	slices.SortFunc(tasks, func(a, b task) int { return strings.Compare(a.name, b.name) })
+	return tasks
+}
+
+// plantedBlocks has 40 equal blocks, a mean degree of 14 and a homophily of 65%.
+func plantedBlocks(n int) (m gen.BlockModel) {
+	for r := range 40 {
+		m.Sizes, m.Density = append(m.Sizes, n/40), append(m.Density, slices.Repeat([]float64{14 * 0.35 / 39 / float64(n/40)}, 40))
+		m.Density[r][r] = 14 * 0.65 / float64(n/40)
+	}
+	return m
 }
 
 // race times each task, the best of five, beside the peers', whose answers must agree. It
@@ -54,7 +77,8 @@ func race(tb testing.TB, g *graph.Graph) (table string, ratios []float64) {
 	}
 	path, sources := filepath.Join(tb.TempDir(), "edges.txt"), stats.SampleNodes(g, 256, random.Seed(1))
 	check.OK(tb, os.WriteFile(path, text, 0o666))
-	given := check.Must(json.Marshal(map[string]any{"sources": sources}))
+	blocks := plantedBlocks(g.NumNodes())
+	given := check.Must(json.Marshal(map[string]any{"nodes": g.NumNodes(), "sources": sources, "sizes": blocks.Sizes, "density": blocks.Density}))
 	var peers map[string]struct {
 		Seconds float64
 		Answer  *float64
@@ -62,7 +86,7 @@ func race(tb testing.TB, g *graph.Graph) (table string, ratios []float64) {
 	python := exec.CommandContext(tb.Context(), testgraph.Python(tb), "testdata/time_networkit_igraph.py", path, string(given))
 	python.Stderr = os.Stderr
 	check.OK(tb, json.Unmarshal(check.Must(python.Output()), &peers))
-	for _, task := range statisticTasks(tb.Context(), g, path, sources) {
+	for _, task := range append(statisticTasks(tb.Context(), g, path, sources), generatorTasks(tb.Context(), g.NumNodes(), blocks)...) {
 		ours, answer, fastest, others := math.Inf(1), 0.0, math.Inf(1), []string{}
 		for range 5 {
 			runtime.GC()
@@ -74,7 +98,7 @@ func race(tb testing.TB, g *graph.Graph) (table string, ratios []float64) {
 			if title, ok := strings.CutPrefix(name, task.name+"/"); ok {
 				fastest, others = min(fastest, peer.Seconds), append(others, fmt.Sprintf("%s %.3g s", title, peer.Seconds))
 				if peer.Answer != nil {
-					check.Near(tb, name, answer, *peer.Answer, 1e-6**peer.Answer)
+					check.Near(tb, name, answer, *peer.Answer, task.tolerance**peer.Answer)
 				}
 			}
 		}

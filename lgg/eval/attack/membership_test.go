@@ -83,10 +83,14 @@ func TestTheControlsOnRealGraphs(t *testing.T) {
 }
 
 func TestAveragesHideWhatDegreeRanksGiveAwayOfHubs(t *testing.T) {
-	rows := study(t, Membership{Quick: true}, open(t, "gostd"), gen.BarabasiAlbert{}, gen.SBM{})
+	g := check.Must(gen.AttachmentModel{Links: 30}.Sample(t.Context(), 6000, random.Seed(1)))
+	labels := graph.Labels{Classes: []string{"a", "b", "c", "d", "e", "f", "g", "h"}}
+	for v := range g.NumNodes() {
+		labels.Of = append(labels.Of, int32(v%8))
+	}
+	rows := study(t, Membership{Quick: true}, check.Must(g.WithLabels(labels)), gen.BarabasiAlbert{}, gen.SBM{})
 	overall, _ := rows.Summary("ba", "degree_rank_auc").Mean.Float()
-	t.Log(overall, rows.Summary("ba", "degree_rank_hubs_auc").Mean, rows.Summary("ba", "member_hub_labels").Mean, rows.Summary("ba", "held_out_hub_labels").Mean)
-	above(t, rows, "ba", "degree_rank_hubs_auc", overall+0.1)
+	above(t, rows, "ba", "degree_rank_hubs_auc", max(0.65, overall+0.1))
 	atChance(t, rows, "sbm", "attribute_membership")
 }
 

@@ -1,7 +1,7 @@
 """Print, as JSON, each peer's seconds and answer for each task on a graph.
 
-The arguments are an edge list with the ids 0 to n-1, and a JSON object that gives the
-sources of searches and, for the block model, its sizes and probabilities.
+The arguments are an edge list with the ids 0 to n-1, and a JSON object that gives the number
+of nodes, the sources of searches and, for the block model, its sizes and probabilities.
 """
 
 import json
@@ -71,10 +71,25 @@ def statistics(path: str, sources: list[int]) -> dict[str, Task]:
     }
 
 
+def generators(n: int, sizes: list[int], density: list[list[float]]) -> dict[str, Task]:
+    """Name each peer's generators. NetworKit's R-MAT is fastest at a power of two, so it gets the one below n."""
+    scale, edges = n.bit_length() - 1, nk.Graph.numberOfEdges
+    rmat = nk.generators.RmatGenerator(scale, round(7 * n / 2**scale), 0.57, 0.19, 0.19, 0.05)
+    return {
+        "ba/igraph": (lambda: igraph.Graph.Barabasi(n, 7), igraph.Graph.ecount),
+        "ba/networkit": (lambda: nk.generators.BarabasiAlbertGenerator(7, n).generate(), edges),
+        "ba/networkit parallel": (lambda: nk.generators.BarabasiAlbertGenerator(7, n, 0, False).generate(), edges),
+        "sw/igraph": (lambda: igraph.Graph.Watts_Strogatz(1, n, 7, 0.1), igraph.Graph.ecount),
+        "sw/networkit": (lambda: nk.generators.WattsStrogatzGenerator(n, 7, 0.1).generate(), edges),
+        "rmat/networkit": (rmat.generate, edges),
+        "sbm/igraph": (lambda: igraph.Graph.SBM(density, sizes), igraph.Graph.ecount),
+    }
+
+
 def main(path: str, given: dict[str, Any]) -> None:
     """Time every task."""
     warnings.filterwarnings("ignore", "Some eigenvector centralities are nearly zero")
-    tasks = statistics(path, given["sources"])
+    tasks = statistics(path, given["sources"]) | generators(given["nodes"], given["sizes"], given["density"])
     print(json.dumps({name: measure(task) for name, task in tasks.items()}))
 
 
