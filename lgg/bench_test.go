@@ -126,8 +126,8 @@ func TestBenchAttacksBesideBothControlsAndPredictsNoLabelForAProtector(t *testin
 
 func TestAPrivateStandInIsSecureAndChargedUnlessSeeded(t *testing.T) {
 	g, m := testgraph.Planted(60, 1), private.TopM{Epsilon: 1}
-	ledger := check.Must(dp.PracticeLedger(t.Context(), t.Name()))
-	check.OK(t, ledger.Reset(t.Context()))
+	t.Setenv("LGG_HOME", t.TempDir())
+	ledger := check.Must(dp.OpenLedger(t.Context(), "test"))
 	generate := func(options ...lgg.Option) *graph.Graph {
 		return check.Must(lgg.Generate(t.Context(), g, m, append(options, lgg.ChargedTo(ledger))...))
 	}
