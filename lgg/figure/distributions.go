@@ -63,9 +63,23 @@ func survivalPlot(title string, lists [][]float64, styles []style, logarithmic b
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, 1.02*high, 0, 1
 	if logarithmic {
 		useDecades(&p.X, low, 1.2*high)
+		if ticks := p.X.Tick.Marker.Ticks(p.X.Min, p.X.Max); high/low > 2000 || low < 0.01 {
+			p.X.Tick.Marker = everyOtherLabel(ticks)
+		}
 		useDecades(&p.Y, 0.7/float64(longest), 1)
 	}
 	return p
+}
+
+// everyOtherLabel makes room on a narrow axis.
+func everyOtherLabel(ticks []plot.Tick) plot.ConstantTicks {
+	shown := true
+	for i, tick := range slices.Backward(ticks) {
+		if tick.Label != "" {
+			ticks[i].Label, shown = either(shown, tick.Label, ""), !shown
+		}
+	}
+	return ticks
 }
 
 // survival returns the corners of the curve from low to high, less those too close together to see.

@@ -63,7 +63,7 @@ func frontier(rows result.Rows, x, y result.Metric, families []string, styles []
 			p.Add(&plotter.Line{XYs: curve.XYs, LineStyle: draw.LineStyle{Color: styles[i].color, Width: 1}}, &plotter.Scatter{XYs: curve.XYs, GlyphStyle: styles[i].glyph(2.2)})
 		}
 	}
-	guides := &guides{marks: marks, styles: styles}
+	guides := &guides{marks: marks}
 	for _, control := range []string{result.Original, result.OtherData} {
 		if across, ok := at(control, x); ok {
 			guides.lines, p.X.Min, p.X.Max = append(guides.lines, guide{control, across, true}), min(p.X.Min, across), max(p.X.Max, across)
@@ -76,7 +76,7 @@ func frontier(rows result.Rows, x, y result.Metric, families []string, styles []
 		if axis.Min > axis.Max {
 			axis.Min, axis.Max = 0, 1
 		}
-		margin := max(0.07*(axis.Max-axis.Min), 0.01)
+		margin := max(0.1*(axis.Max-axis.Min), 0.01)
 		axis.Min, axis.Max = axis.Min-margin, axis.Max+margin
 	}
 	p.Add(guides)
@@ -92,9 +92,8 @@ type guide struct {
 
 // guides draws those lines, and each point's label where it covers no other label or point.
 type guides struct {
-	lines  []guide
-	marks  []plotter.XYLabels
-	styles []style
+	lines []guide
+	marks []plotter.XYLabels
 }
 
 func (g *guides) Plot(c draw.Canvas, p *plot.Plot) {
@@ -113,18 +112,18 @@ func (g *guides) Plot(c draw.Canvas, p *plot.Plot) {
 		}
 	}
 	text := textStyle(tickSize-1, draw.XLeft, draw.YBottom)
-	for i, curve := range g.marks {
+	for _, curve := range g.marks {
 		for k, point := range curve.XYs {
 			label := shorten(curve.Labels[k], tickSize-1, 50)
 			width := text.Width(label)
-			for _, offset := range []vg.Point{{X: 4, Y: -3}, {X: -4 - width, Y: -3}, {X: 3, Y: 3}, {X: 3, Y: -9}, {X: -3 - width, Y: 3}, {X: -3 - width, Y: -9}, {X: 12, Y: -3}} {
+			for _, offset := range []vg.Point{{X: 3, Y: -8.5}, {X: -3 - width, Y: 2}, {X: 3, Y: 2}, {X: -3 - width, Y: -8.5}, {X: 4, Y: -3}, {X: -4 - width, Y: -3}} {
 				corner := vg.Point{X: x(point.X), Y: y(point.Y)}.Add(offset)
 				box := rectangle(corner.X, corner.Y, corner.X+width, corner.Y+6)
 				overlaps := func(r vg.Rectangle) bool {
 					return r.Min.X < box.Max.X && box.Min.X < r.Max.X && r.Min.Y < box.Max.Y && box.Min.Y < r.Max.Y
 				}
 				if c.Contains(box.Min) && c.Contains(box.Max) && !slices.ContainsFunc(taken, overlaps) {
-					text.Color, taken = g.styles[i].color, append(taken, box)
+					taken = append(taken, box)
 					c.FillText(text, corner, label)
 					break
 				}
