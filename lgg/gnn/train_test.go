@@ -63,10 +63,9 @@ func TestTrainingDependsOnTheSeedAndNotOnTestLabels(t *testing.T) {
 	check.Equal(t, "the same under another seed", slices.Equal(posteriors(g, 2), posteriors(g, 1)), false)
 }
 
-// XLA's CPU plugin, left to itself, would answer with the weights of the classifier before.
 func TestClassifiersThatShareAProgramKeepTheirOwnWeights(t *testing.T) {
 	g := testgraph.Planted(2700, 1)
-	wide := graph.NewMatrix(2700, 1400) // It takes a product of this size.
+	wide := graph.NewMatrix(2700, 1400)
 	for v := range wide.Rows {
 		copy(wide.Row(v), g.Features().Row(v))
 	}

@@ -41,6 +41,12 @@ def adjacency(model: str, edges: Tensor, nodes: int) -> Tensor:
     return utils.to_torch_csr_tensor(edges, weights, size=(nodes, nodes))
 
 
+def glorot_mlp(inputs: int, hidden: int, outputs: int) -> Any:
+    """Return GIN's inner network, which is the user's to define, with the initial weights that lgg's has."""
+    start = {"weight_initializer": "glorot", "bias_initializer": "zeros"}
+    return torch.nn.Sequential(nn.Linear(inputs, hidden, **start), torch.nn.ReLU(), nn.Linear(hidden, outputs, **start))
+
+
 def stacked_layer(model: str, inputs: int, outputs: int, last: bool, o: Options) -> Any:
     """Return one layer of a model that only stacks them."""
     heads = 1 if last else 8
@@ -53,7 +59,7 @@ def stacked_layer(model: str, inputs: int, outputs: int, last: bool, o: Options)
         "gatv2": lambda: nn.GATv2Conv(inputs, outputs // heads, **attention),
         "cheb": lambda: nn.TAGConv(inputs, outputs, K=1, normalize=False),  # Two terms; ChebConv takes no CSR.
         "sage": lambda: nn.SAGEConv(inputs, outputs),
-        "gin": lambda: nn.GINConv(nn.MLP([inputs, o["hidden"], outputs], norm=None)),
+        "gin": lambda: nn.GINConv(glorot_mlp(inputs, o["hidden"], outputs)),
     }[model]()
 
 
