@@ -23,7 +23,10 @@ import (
 )
 
 // reportPeak gives the process's peak so far, so a benchmark that calls it should run alone.
-func reportPeak(b *testing.B) { b.ReportMetric(float64(check.Must(memory.Peak()))/1e9, "peak-GB") }
+func reportPeak(b *testing.B) {
+	b.Helper()
+	b.ReportMetric(float64(check.Must(memory.Peak()))/1e9, "peak-GB")
+}
 
 // BenchmarkRedditSize draws a BTER graph of Reddit's size, with its skew and clustering roughly, and measures it in full.
 func BenchmarkRedditSize(b *testing.B) {

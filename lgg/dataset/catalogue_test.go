@@ -30,6 +30,7 @@ func TestRealGraphsGiveThePeersStatistics(t *testing.T) {
 }
 
 func checkStatistics(t *testing.T, g *graph.Graph, want map[string]any) {
+	t.Helper()
 	histogram, searched := want["distance_histogram"].([]any)
 	for _, m := range check.Must(stats.Options{Set: stats.Full, Exact: searched}.Summary(t.Context(), g)) {
 		got, defined := m.Value.Float()

@@ -25,6 +25,7 @@ func TestIntervalsCoverTheExactValues(t *testing.T) {
 }
 
 func testCoverage(t *testing.T, g *graph.Graph) {
+	t.Helper()
 	ctx := t.Context()
 	list := func(p Paths, c closure, features result.Value) []result.Value {
 		return []result.Value{p.MeanCloseness(), p.MeanBetweenness(), p.Efficiency(), p.MeanLength(), c.triangles, c.transitivity, c.averageClustering, features}

@@ -65,4 +65,7 @@ func LaplaceCoin(scale float64) Coin { return CoinAtMost(-math.Expm1(-1 / scale)
 
 // Difference returns the integer z with probability proportional to q^|z|. It is a
 // faster [Source.Laplace], for millions of draws at a scale under 10¹⁴.
-func (s *Source) Difference(c Coin) int { return s.Failures(c, 1<<61) - s.Failures(c, 1<<61) }
+func (s *Source) Difference(c Coin) int {
+	up := s.Failures(c, 1<<61)
+	return up - s.Failures(c, 1<<61)
+}
