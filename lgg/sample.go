@@ -18,7 +18,7 @@ func Fit(ctx context.Context, g *graph.Graph, generator gen.Generator, options .
 	return gen.Fit(ctx, generator, g, c.src)
 }
 
-// Sample draws a graph of n nodes, with no split, from a model that was fitted or written by hand.
+// Sample draws a graph of n nodes from a model that was fitted or written by hand.
 func Sample(ctx context.Context, model gen.Model, n int, options ...Option) (*graph.Graph, error) {
 	return gen.Sample(ctx, model, n, configure(options).src)
 }

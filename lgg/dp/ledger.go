@@ -117,14 +117,16 @@ func (l *Ledger) Release(ctx context.Context, name string, g *graph.Graph, r Req
 	}
 	var answer Answer
 	asked := Entry{Name: name, Query: r.Query, Mechanism: Label(r.Mechanism), Guarantee: guarantee}
-	err = l.release(ctx, g, asked, false, func(entry *Entry) (changed bool, err error) {
+	err = l.release(ctx, g, asked, false, func(entry *Entry, save func() error) (err error) {
 		if entry.Answer != nil {
 			answer = *entry.Answer
-			return false, nil
+			return nil
 		}
-		answer, err = r.answer(ctx, g, noise.Secure())
+		if answer, err = r.answer(ctx, g, noise.Secure()); err != nil {
+			return err
+		}
 		entry.Answer = &answer
-		return true, err
+		return save()
 	})
 	if err != nil {
 		return Answer{}, err
@@ -132,9 +134,9 @@ func (l *Ledger) Release(ctx context.Context, name string, g *graph.Graph, r Req
 	return answer, nil
 }
 
-// release charges for an entry unless the book has it, and saves it again if finish changes it.
+// release charges for an entry unless the book has it, and lets finish change and save it.
 // With attributes, graphs that differ only in labels or features count as different.
-func (l *Ledger) release(ctx context.Context, g *graph.Graph, asked Entry, attributes bool, finish func(*Entry) (changed bool, err error)) error {
+func (l *Ledger) release(ctx context.Context, g *graph.Graph, asked Entry, attributes bool, finish func(entry *Entry, save func() error) error) error {
 	if !utf8.ValidString(asked.Name) {
 		return fmt.Errorf("the name %s is not valid UTF-8", prose.Quote(asked.Name))
 	}
@@ -151,10 +153,7 @@ func (l *Ledger) release(ctx context.Context, g *graph.Graph, asked Entry, attri
 		if err != nil {
 			return err
 		}
-		if changed, err := finish(entry); err != nil || !changed {
-			return err
-		}
-		return l.write(b)
+		return finish(entry, func() error { return l.write(b) })
 	})
 }
 

@@ -26,19 +26,21 @@ func (r GraphRequest) entry(query string) Entry {
 // ReleaseGraph is [Ledger.Release] for a graph that draw makes from g. The
 // ledger keeps a copy, and returns that when it is asked again.
 func (l *Ledger) ReleaseGraph(ctx context.Context, g *graph.Graph, r GraphRequest, draw func(*noise.Source) (*graph.Graph, error)) (made *graph.Graph, err error) {
-	err = l.release(ctx, g, r.entry("a graph"), true, func(entry *Entry) (changed bool, err error) {
+	err = l.release(ctx, g, r.entry("a graph"), true, func(entry *Entry, save func() error) (err error) {
 		if entry.File != "" {
 			if made, err = graphio.Read(ctx, filepath.Join(l.folder, filepath.Base(entry.File)), graphio.Options{}); err != nil {
 				err = fmt.Errorf("%s cannot read its copy of the release, and will not draw it twice: %w", l.title(), err)
 			}
-			return false, err
+			return err
 		}
 		if made, err = draw(noise.Secure()); err != nil {
-			return false, err
+			return err
 		}
 		entry.File = rand.Text() + ".npz"
-		_, err = graphio.Write(filepath.Join(l.folder, entry.File), made)
-		return true, err
+		if _, err = graphio.Write(filepath.Join(l.folder, entry.File), made); err != nil {
+			return err
+		}
+		return save()
 	})
 	if err != nil {
 		return nil, err
@@ -47,14 +49,17 @@ func (l *Ledger) ReleaseGraph(ctx context.Context, g *graph.Graph, r GraphReques
 }
 
 // ReleaseStream is [Ledger.ReleaseGraph] for a graph too large to keep, so asking again is
-// an error. What draw writes must not be shown to anyone unless ReleaseStream succeeds.
+// an error. That holds even if draw failed or was killed, since part of its output may be out.
 func (l *Ledger) ReleaseStream(ctx context.Context, g *graph.Graph, r GraphRequest, draw func(*noise.Source) error) error {
-	return l.release(ctx, g, r.entry("a stream of edges"), true, func(entry *Entry) (changed bool, err error) {
+	return l.release(ctx, g, r.entry("a stream of edges"), true, func(entry *Entry, save func() error) (err error) {
 		if entry.Streamed {
-			return false, fmt.Errorf("the release %s was streamed on %s, and %s keeps no copy; use that file, or choose a new name, at a new cost",
+			return fmt.Errorf("the release %s began to stream on %s, and %s keeps no copy; use what it wrote, or choose a new name, at a new cost",
 				prose.Quote(r.Name), entry.Time.Format("2 January 2006"), l.title())
 		}
 		entry.Streamed = true
-		return true, draw(noise.Secure())
+		if err := save(); err != nil {
+			return err
+		}
+		return draw(noise.Secure())
 	})
 }

@@ -14,26 +14,30 @@ const Powerless = "the attack is powerless here: it cannot tell the original its
 
 // Conclude reads the rows of [Membership] beside their two controls, and leaves other rows alone.
 //
-// A score is powerless on a graph unless its interval for the original lies above that for other data.
+// A score is powerless on a graph unless its intervals for the original and for other data are apart.
 // A generator's value then becomes undefined, unless it is a leak all the same.
 //
 // It adds the three ranked metrics: the strongest AUC against nodes, edges and attributes, over
 // all records, hubs and rare classes. That is the one whose interval starts highest, once all
-// are widened so that together they still hold 95 times in 100.
+// are widened so that together they still hold 95 times in 100. One under 0.5 counts reversed.
+// Where a target has only powerless scores, it is undefined too, and nobody is ranked by it.
 func Conclude(rows result.Rows) result.Rows {
 	rows = slices.Clone(rows)
 	for _, name := range rows.Graphs() {
 		own := rows.Graph(name)
 		for _, t := range []target{nodes, edges, attributes} {
-			var keys []string
-			powerful := false
-			for _, key := range membershipKeys(t) {
-				strong := markPowerless(rows, own, key)
-				if strings.HasSuffix(key, "_auc") {
-					keys, powerful = append(keys, key), powerful || strong
+			keys := membershipKeys(t)
+			for _, key := range keys {
+				markPowerless(rows, own, key)
+			}
+			keys = slices.DeleteFunc(keys, func(key string) bool { return !strings.HasSuffix(key, "_auc") })
+			best := strongest(rows.Graph(name).Keys(keys...), t)
+			if slices.ContainsFunc(best, func(r result.Row) bool { return r.Value.Reason() == Powerless }) {
+				for i := range best { // Or one with a known leak would rank above those with no score.
+					best[i].Metric.Goal = result.Unranked
 				}
 			}
-			rows = append(rows, strongest(rows.Graph(name).Keys(keys...), t, powerful)...)
+			rows = append(rows, best...)
 		}
 	}
 	return rows
@@ -50,47 +54,51 @@ func membershipKeys(t target) (keys []string) {
 	return keys
 }
 
-// markPowerless reports whether a score has power on own's graph, and if not, says so in rows.
-func markPowerless(rows, own result.Rows, key string) bool {
-	_, chance := own.Summary(result.OtherData, key).Mean.Bounds()
-	if own.Summary(result.OtherData, key).Mean.Reason() != "" { // Other data can be too little to attack.
-		chance = map[bool]float64{true: 0.5, false: falsePositives}[strings.HasSuffix(key, "_auc")]
+// markPowerless says in rows where a score has no power on own's graph.
+func markPowerless(rows, own result.Rows, key string) {
+	isAUC, null := strings.HasSuffix(key, "_auc"), own.Summary(result.OtherData, key).Mean
+	if null.Reason() != "" { // Other data can be too little to attack.
+		null = result.Number(map[bool]float64{true: 0.5, false: falsePositives}[isAUC])
 	}
+	least, most := null.Bounds()
 	beatsChance := func(method string) bool {
-		low, _ := own.Summary(method, key).Mean.Bounds()
-		return low > chance
+		value := own.Summary(method, key).Mean
+		low, high := value.Bounds()
+		return value.Reason() == "" && (low > most || isAUC && high < least)
 	}
 	if beatsChance(result.Original) {
-		return true
+		return
 	}
 	for i, r := range rows {
 		if r.Graph == own[0].Graph && r.Metric.Key == key && !result.IsControl(r.Method) && r.Value.Reason() == "" && !beatsChance(r.Method) {
 			rows[i].Value = result.Undefined(Powerless)
 		}
 	}
-	return false
 }
 
 // strongest returns a row for each method and seed in the AUCs of one graph and target.
-func strongest(aucs result.Rows, t target, powerful bool) (best result.Rows) {
+func strongest(aucs result.Rows, t target) (best result.Rows) {
 	metric := number(string(t)+"_membership", "Strongest "+string(t)+" attack, AUC")
 	metric.Goal = result.Lower
 	for _, seed := range aucs.Seeds() {
 		for _, method := range aucs.Methods() {
 			own := aucs.Where(func(r result.Row) bool { return r.Seed == seed && r.Method == method })
-			row := own[0]
+			if len(own) == 0 {
+				continue
+			}
+			row := own[max(0, slices.IndexFunc(own, func(r result.Row) bool { return r.Value.Reason() == Powerless }))] // For its reason.
 			row.Metric = metric
 			own = own.Where(func(r result.Row) bool { return r.Value.Reason() == "" })
 			widening, highest := distuv.UnitNormal.Quantile(1-0.025/float64(max(1, len(own))))/1.959964, -1.0
 			for _, r := range own {
 				x, _ := r.Value.Float()
 				low, high := r.Value.Bounds()
+				if x < 0.5 { // An attack that is reliably wrong is as good reversed.
+					x, low, high = 1-x, 1-high, 1-low
+				}
 				if low = max(0, x-widening*(x-low)); low > highest {
 					highest, row.Value = low, result.Bounded(x, low, min(1, x+widening*(high-x)))
 				}
-			}
-			if !powerful && len(own) > 0 && !result.IsControl(method) {
-				row.Value = result.Undefined(Powerless)
 			}
 			best = append(best, row)
 		}

@@ -200,3 +200,15 @@ func TestAttacksOnCornerCasesGiveValuesOrReasons(t *testing.T) {
 		}
 	}
 }
+
+func TestALeakShowsEvenIfReversedOrFoundByAPowerlessAttack(t *testing.T) {
+	var rows result.Rows
+	for method, x := range map[string]float64{result.Original: 0.52, result.OtherData: 0.5, "quiet": 0.51, "leaky": 0.7, "reversed": 0.2} {
+		rows = append(rows, result.Row{Method: method, Measurement: result.Measurement{Metric: number("imputation_auc", ""), Value: result.Bounded(x, x-0.05, x+0.05)}})
+	}
+	rows = Conclude(rows)
+	above(t, rows, "leaky", "attribute_membership", 0.69)
+	above(t, rows, "reversed", "attribute_membership", 0.79)
+	check.Equal(t, "no score", rows.Summary("quiet", "attribute_membership").Mean.Reason(), Powerless)
+	check.Equal(t, "rankings", len(rows.Rankings()), 0)
+}

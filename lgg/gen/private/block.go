@@ -76,7 +76,7 @@ func (m BlockModel) Guarantee() (dp.Guarantee, error) {
 func (m BlockModel) Protection() (string, error) {
 	guarantee, err := m.Guarantee()
 	return fmt.Sprintf("The whole graph has %v: it hides whether any one node is there, with its label, features and edges. "+
-		"The names of the classes and the number of features are not protected.", guarantee), err
+		publicSchema, guarantee), err
 }
 
 // Fit is Draw with noise from a seed.

@@ -19,7 +19,7 @@ import (
 // each node its group's mean, and wires fresh edges by the counts between groups. It adds no
 // noise, and is not differentially private.
 //
-// Classes of under k nodes lose their label, and if those are still under k they join the
+// Classes of under k nodes lose their label, even its name, and if those are still under k they join the
 // smallest class. Counts of under k edges are pooled: between a group and a class, then
 // between two classes, then over the whole graph, and past that dropped. Time O(m + nd log n).
 //
@@ -39,7 +39,7 @@ func (a KAnonymity) Protection() (string, error) {
 	if a.K < 0 {
 		return "", fmt.Errorf("the option k must be at least 1, not %d", a.K)
 	}
-	return fmt.Sprintf("Each row of features is the mean of %d or more nodes, and each count of edges that was used is of %[1]d or more. "+
+	return fmt.Sprintf("Each row of features is the mean of %d or more nodes, each class has as many, and each count of edges that was used is of %[1]d or more. "+
 		"This is not differential privacy: the means are exact, so whoever knows the rest of a group can work out its last node, "+
 		"and whatever a whole group shares is given away.", a.k()), nil
 }
@@ -80,14 +80,17 @@ func (a KAnonymity) Fit(ctx context.Context, g *graph.Graph, src random.Source) 
 			split[b.Index] = rows.Groups(ctx, g.Features(), classes[b.Index], a.k(), src.At(b.Index).Rand())
 		}
 	})
-	m, groupOf, listed := groupModel{stamp: s, nodes: g.NumNodes(), classes: g.Labels().Classes}, make([]int, g.NumNodes()), 0
+	m, groupOf, listed := groupModel{stamp: s, nodes: g.NumNodes()}, make([]int, g.NumNodes()), 0
 	for class, groups := range split {
-		whole := span{listed, listed + len(classes[class])}
+		whole, label := span{listed, listed + len(classes[class])}, int32(graph.Unlabeled)
+		if groups != nil && class < len(g.Labels().Classes) {
+			label, m.classes = int32(len(m.classes)), append(m.classes, g.Labels().Classes[class])
+		}
 		for _, members := range groups {
 			for _, v := range members {
 				groupOf[v] = len(m.groups)
 			}
-			m.groups = append(m.groups, group{span{listed, listed + len(members)}, whole, labelOf(class, m.classes), rows.Mean(g.Features(), members)})
+			m.groups = append(m.groups, group{span{listed, listed + len(members)}, whole, label, rows.Mean(g.Features(), members)})
 			listed += len(members)
 		}
 	}

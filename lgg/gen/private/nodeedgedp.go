@@ -74,7 +74,7 @@ func (m NodeEdgeDP) Protection() (string, error) {
 	if m.CopyLabels {
 		labels = "Labels are copied, and unprotected."
 	}
-	return fmt.Sprintf("The edges have %v. %s %s This is not node DP: who is in the graph is not hidden, and a node can be recognised by its edges.",
+	return fmt.Sprintf("The edges have %v. %s %s This is not node DP: who is in the graph is not hidden, and a node can be recognised by its edges. "+publicSchema,
 		guarantee, features, labels), err
 }
 
@@ -126,8 +126,8 @@ func (m NodeEdgeDP) Draw(ctx context.Context, g *graph.Graph, src *noise.Source)
 	return newFlipped(s, g, add, drop, src), nil
 }
 
-// withOwnFeatures leaves out features that were derived from a node table. Those are
-// scaled by statistics of all rows, so one node's values move every other's.
+// withOwnFeatures leaves out features that were derived from a node table. Their
+// columns, and what fills a missing value, depend on all rows, so one node can move every other.
 func withOwnFeatures(ctx context.Context, g *graph.Graph) (*graph.Graph, error) {
 	if !g.HasTableFeatures() {
 		return g, nil

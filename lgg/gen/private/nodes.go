@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -71,6 +72,14 @@ func rewired(g *graph.Graph, edges []graph.Edge) (*graph.Graph, error) {
 
 // unprotected ends the promise of a generator that is made by [withGaussianFeatures].
 const unprotected = "Labels are copied, and features are drawn from class Gaussians that were fitted without noise: both are unprotected."
+
+// gaussianGuarantee is the guarantee of such a generator, if its options are fit.
+func gaussianGuarantee(epsilon float64, o gen.Gaussians) (dp.Guarantee, error) {
+	if o.Rank < 0 {
+		return dp.Guarantee{}, fmt.Errorf("rank must not be negative, and is %d", o.Rank)
+	}
+	return edgeGuarantee(epsilon)
+}
 
 // withGaussianFeatures returns g with features drawn for each node's own class. It reads no
 // edge, unlike the labelling by degree rank of the classical generators, which would break edge DP.

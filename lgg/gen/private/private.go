@@ -27,6 +27,8 @@ import (
 // NotPrivate comes before the promise of a graph whose noise came from a seed.
 const NotPrivate = "NOT PRIVATE: the noise came from a seed. With secure noise: "
 
+const publicSchema = "The names of the classes and the number of features are not protected."
+
 // A Mechanism is a differentially private generator.
 type Mechanism interface {
 	gen.Protector
@@ -42,7 +44,7 @@ type Mechanism interface {
 func Release(ctx context.Context, ledger *dp.Ledger, name string, m Mechanism, g *graph.Graph, n int) (standIn *graph.Graph, timing gen.Timing, err error) {
 	request, err := newRequest(name, m, g, n)
 	if flipper, ok := m.(NodeEdgeDP); ok && err == nil {
-		err = gen.CheckSize(g.NumNodes(), flipper.Flips(g.NumNodes()), 0)
+		err = gen.CheckSize(max(n, g.NumNodes()), flipper.Flips(g.NumNodes())*max(1, float64(n)/float64(g.NumNodes())), 0)
 	}
 	if err != nil {
 		return nil, timing, err

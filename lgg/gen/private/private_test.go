@@ -151,7 +151,7 @@ func TestEveryRowOfKAnonymityIsTheMeanOfKNodes(t *testing.T) {
 		}
 		counts := slices.Sorted(maps.Values(times))
 		check.Equal(t, "groups of k to 2k − 1", counts[0] >= k && counts[len(counts)-1] < 2*k, true)
-		check.Equal(t, "the rare class", standIn.Labels().Sizes()[3], 0)
+		check.Equal(t, "the rare class is named", slices.Contains(standIn.Labels().Classes, "rare"), false)
 		got, _ := standIn.Features().AllMoments()
 		want, _ := g.Features().AllMoments()
 		check.Near(t, "mean features", got, want, 1e-5)
@@ -198,7 +198,7 @@ func TestBadOptionsAreRefusedWithNothingSpent(t *testing.T) {
 	t.Setenv("LGG_HOME", t.TempDir())
 	ledger, g := check.Must(dp.OpenLedger(t.Context(), "test")), testgraph.Parse("a-b")
 	for cause, m := range map[string]private.Mechanism{
-		"no default": private.TopM{}, "not NaN": private.PrivGraph{Epsilon: math.NaN()}, "not -1": private.NodeEdgeDP{Epsilon: 1, LabelEpsilon: -1},
+		"no default": private.TopM{}, "rank must": private.TopM{Epsilon: 1, Gaussians: gen.Gaussians{Rank: -1}}, "not NaN": private.PrivGraph{Epsilon: math.NaN()}, "not -1": private.NodeEdgeDP{Epsilon: 1, LabelEpsilon: -1},
 		"δ must": private.BlockModel{Epsilon: 1, Delta: 1}, "norm must": private.BlockModel{Epsilon: 1, Norm: -2}, "theta must": private.BlockModel{Epsilon: 1, Theta: -1},
 	} {
 		_, _, err := private.Release(t.Context(), ledger, "", m, g, 0)
@@ -206,6 +206,8 @@ func TestBadOptionsAreRefusedWithNothingSpent(t *testing.T) {
 	}
 	_, _, err := private.Release(t.Context(), ledger, "", private.NodeEdgeDP{Epsilon: 1}, check.Must(graph.New(3_000_000, nil)), 0)
 	check.Fails(t, err, "not enough memory", "needs about")
+	_, _, err = private.Release(t.Context(), ledger, "", private.NodeEdgeDP{Epsilon: 1}, check.Must(graph.New(3000, nil)), 30_000_000)
+	check.Fails(t, err, "not enough memory")
 	check.Equal(t, "releases", len(check.Must(ledger.Statement()).Releases), 0)
 }
 
@@ -229,7 +231,8 @@ func TestASecureGraphIsDrawnAndChargedOnce(t *testing.T) {
 	check.Must(release("nodes", private.BlockModel{Epsilon: 2}, g))
 
 	discard := func([]graph.Edge) error { return nil }
-	check.Must(private.Stream(t.Context(), ledger, "wide", private.NodeEdgeDP{Epsilon: 1}, g, discard))
+	cut := func([]graph.Edge) error { return os.ErrClosed }
+	check.Fails(t, check.Err(private.Stream(t.Context(), ledger, "wide", private.NodeEdgeDP{Epsilon: 1}, g, cut)), "closed")
 	check.Fails(t, check.Err(private.Stream(t.Context(), ledger, "wide", private.NodeEdgeDP{Epsilon: 1}, g, discard)), "keeps no copy")
 	check.Fails(t, check.Err(release("more", private.TopM{Epsilon: 0.1}, g)), "only ε = 0 is left")
 	check.Says(t, check.Must(ledger.Statement()).String(), "holds 4 releases", `"twin": a graph by topm(epsilon=1)`, "streamed, with no copy")

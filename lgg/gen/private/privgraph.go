@@ -40,7 +40,9 @@ type PrivGraph struct {
 func (PrivGraph) Name() string { return "privgraph" }
 
 // Guarantee returns pure edge DP.
-func (m PrivGraph) Guarantee() (dp.Guarantee, error) { return edgeGuarantee(m.Epsilon) }
+func (m PrivGraph) Guarantee() (dp.Guarantee, error) {
+	return gaussianGuarantee(m.Epsilon, m.Gaussians)
+}
 
 // Protection implements [gen.Protector].
 func (m PrivGraph) Protection() (string, error) { return edgesOnly(m.Guarantee()) }

@@ -35,7 +35,7 @@ type TopM struct {
 func (TopM) Name() string { return "topm" }
 
 // Guarantee returns pure edge DP.
-func (m TopM) Guarantee() (dp.Guarantee, error) { return edgeGuarantee(m.Epsilon) }
+func (m TopM) Guarantee() (dp.Guarantee, error) { return gaussianGuarantee(m.Epsilon, m.Gaussians) }
 
 // Protection implements [gen.Protector].
 func (m TopM) Protection() (string, error) { return edgesOnly(m.Guarantee()) }
