@@ -56,6 +56,10 @@ func TestIntegrationLabRunsACellAndShowsItsFigure(t *testing.T) {
 		t.Fatal("lgg lab gave no address")
 	}
 	response, err := http.Get(address[1] + "/api/contents")
+	for tries := 0; err != nil && tries < 300; tries++ { // Jupyter gives its address just before it listens.
+		time.Sleep(100 * time.Millisecond)
+		response, err = http.Get(address[1] + "/api/contents")
+	}
 	check.OK(t, err)
 	check.OK(t, response.Body.Close())
 	check.Equal(t, "status without the token", response.StatusCode, http.StatusForbidden)
