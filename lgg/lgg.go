@@ -24,7 +24,6 @@ import (
 type Option func(*config)
 
 type config struct {
-	src      random.Source
 	nodes    int
 	training gnn.Options
 
@@ -41,17 +40,19 @@ type config struct {
 const DefaultSeed = 1
 
 func configure(options []Option) config {
-	c := config{src: random.Seed(DefaultSeed)}
+	c := config{seed: DefaultSeed}
 	for _, option := range options {
 		option(&c)
 	}
 	return c
 }
 
+func (c config) source() random.Source { return random.Seed(c.seed) }
+
 // Seed sets the seed of every random choice. That includes the noise of a private
 // method, whose result is then not private, and is not charged to a ledger.
 func Seed(seed uint64) Option {
-	return func(c *config) { c.src, c.seed, c.seeded = random.Seed(seed), seed, true }
+	return func(c *config) { c.seed, c.seeded = seed, true }
 }
 
 // Nodes sets the size of the stand-in that [Generate] makes. By default it is the original's.
@@ -75,7 +76,7 @@ func Generate(ctx context.Context, g *graph.Graph, generator gen.Generator, opti
 		standIn, _, err := private.Release(ctx, ledger, c.name, mechanism, g, c.nodes)
 		return standIn, err
 	}
-	standIn, _, err := gen.Generate(ctx, generator, g, c.nodes, c.src)
+	standIn, _, err := gen.Generate(ctx, generator, g, c.nodes, c.source())
 	return standIn, err
 }
 
@@ -94,8 +95,8 @@ type Trained struct {
 // test nodes. A graph without a split gets a random one of 60, 20 and 20 per cent.
 func Train(ctx context.Context, g *graph.Graph, model gnn.Model, options ...Option) (Trained, error) {
 	c := configure(options)
-	g = g.EnsureSplit(g.Shares(), c.src.For("split"))
-	classifier, err := gnn.Train(ctx, model, g, c.training, c.src.For("train"))
+	g = g.EnsureSplit(g.Shares(), c.source().For("split"))
+	classifier, err := gnn.Train(ctx, model, g, c.training, c.source().For("train"))
 	if err != nil {
 		return Trained{}, err
 	}

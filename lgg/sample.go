@@ -15,12 +15,12 @@ func Fit(ctx context.Context, g *graph.Graph, generator gen.Generator, options .
 	if needsEpsilon(generator) && !c.seeded {
 		return nil, fmt.Errorf("%s needs a seed to be fitted apart, and is then not private; Generate makes a real release", generator.Name())
 	}
-	return gen.Fit(ctx, generator, g, c.src)
+	return gen.Fit(ctx, generator, g, c.source())
 }
 
 // Sample draws a graph of n nodes from a model that was fitted or written by hand.
 func Sample(ctx context.Context, model gen.Model, n int, options ...Option) (*graph.Graph, error) {
-	return gen.Sample(ctx, model, n, configure(options).src)
+	return gen.Sample(ctx, model, n, configure(options).source())
 }
 
 // Stream writes one shard of the edges that [Sample] would draw, or for the zero
@@ -28,7 +28,7 @@ func Sample(ctx context.Context, model gen.Model, n int, options ...Option) (*gr
 // [gen.Streamer], and path must end in .csv or .tsv, or in those and .gz.
 func Stream(ctx context.Context, model gen.Model, n int, shard gen.Shard, path string, options ...Option) (tally gen.Tally, err error) {
 	err = graphio.Destination{Path: path}.Stream(func(write func([]graph.Edge) error) error {
-		tally, err = gen.Stream(ctx, model, n, shard, configure(options).src, write)
+		tally, err = gen.Stream(ctx, model, n, shard, configure(options).source(), write)
 		return err
 	})
 	return tally, err

@@ -14,7 +14,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -87,12 +86,7 @@ func (r Request) answer(ctx context.Context, g *graph.Graph, src *noise.Source) 
 }
 
 // Label returns a mechanism's name with the options that are set: "truncation(theta=20)".
-func Label(m Mechanism) string {
-	if options := settings.Assignments(m); options != nil {
-		return m.Name() + "(" + strings.Join(options, ", ") + ")"
-	}
-	return m.Name()
-}
+func Label(m Mechanism) string { return settings.Label(m) }
 
 // checkOption refuses an option that is neither 0, for its default, nor from 1 to most.
 func checkOption(name string, value, most int) error {

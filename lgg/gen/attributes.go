@@ -43,7 +43,7 @@ func (o Gaussians) FitAttributes(ctx context.Context, g *graph.Graph, src random
 	members := make([][]int32, len(classes)+1)
 	for _, v := range byDegree(g, src.For("ties")) {
 		a.ByDegree = append(a.ByDegree, int32(g.Label(int(v))))
-		members[blockOf(g, int(v))] = append(members[blockOf(g, int(v))], v)
+		members[BlockOf(g, int(v))] = append(members[BlockOf(g, int(v))], v)
 	}
 	if x.Cols > 0 {
 		a.Features, err = o.fit(ctx, x, members, src.For("directions"))
@@ -80,7 +80,7 @@ func (a *Attributes) AssignLabeled(ctx context.Context, g *graph.Graph, labels [
 	err = parallel.For(ctx, len(labels), 256, func(b parallel.Block) {
 		rng, scratch := src.For("features").At(b.Index).Rand(), make([]float64, x.Cols)
 		for v := b.Lo; v < b.Hi; v++ {
-			a.Features[blockOf(g, v)].draw(x.Row(v), scratch, rng)
+			a.Features[BlockOf(g, v)].draw(x.Row(v), scratch, rng)
 		}
 	})
 	if err != nil {
@@ -96,8 +96,8 @@ func (a *Attributes) numFeatures() int {
 	return len(a.Features[0].Mean)
 }
 
-// blockOf returns v's class, or one beyond the classes if it has none.
-func blockOf(g *graph.Graph, v int) int {
+// BlockOf returns v's class, or one beyond the classes if it has none.
+func BlockOf(g *graph.Graph, v int) int {
 	if class := g.Label(v); class != graph.Unlabeled {
 		return class
 	}

@@ -26,9 +26,9 @@ func blockEdges(g *graph.Graph) ([][]int, error) {
 		counts[r] = make([]int, k)
 	}
 	for u := range g.NumNodes() {
-		row := counts[blockOf(g, u)]
+		row := counts[BlockOf(g, u)]
 		for _, v := range g.Neighbors(u) {
-			row[blockOf(g, int(v))]++
+			row[BlockOf(g, int(v))]++
 		}
 	}
 	for r := range counts {

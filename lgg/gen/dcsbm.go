@@ -36,7 +36,7 @@ func (d DCSBM) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Mode
 	}
 	m := StubModel{Degrees: make([][]int, len(counts)), Edges: counts, Attributes: attributes}
 	for _, v := range byDegree(g, src.For("ties")) {
-		m.Degrees[blockOf(g, int(v))] = append(m.Degrees[blockOf(g, int(v))], g.Degree(int(v)))
+		m.Degrees[BlockOf(g, int(v))] = append(m.Degrees[BlockOf(g, int(v))], g.Degree(int(v)))
 	}
 	return m, nil
 }

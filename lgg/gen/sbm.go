@@ -36,7 +36,7 @@ func (b SBM) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model,
 	}
 	m := BlockModel{Sizes: make([]int, len(counts)), Density: make([][]float64, len(counts)), Attributes: attributes}
 	for v := range g.NumNodes() {
-		m.Sizes[blockOf(g, v)]++
+		m.Sizes[BlockOf(g, v)]++
 	}
 	for r, row := range counts {
 		for s, count := range row {

@@ -78,12 +78,17 @@ func generateCommand() *cobra.Command {
 		if streams {
 			return g.stream(cmd.Context(), shard)
 		}
-		if err = g.save(cmd.Context()); canStream && errors.Is(err, memory.ErrTooLarge) {
-			return fmt.Errorf("%w; its edges alone can stream to a file that ends in .csv", err)
-		}
-		return err
+		return suggestStream(g.save(cmd.Context()), canStream)
 	}
 	return cmd
+}
+
+// suggestStream adds the way out to a refusal for want of memory, if the method has one.
+func suggestStream(err error, canStream bool) error {
+	if canStream && errors.Is(err, memory.ErrTooLarge) {
+		return fmt.Errorf("%w; its edges alone can stream to a file that ends in .csv", err)
+	}
+	return err
 }
 
 func (g *generation) prepareByHand() (err error) {

@@ -2,14 +2,12 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
@@ -34,10 +32,7 @@ func (g *generation) runPrivate(ctx context.Context, mechanism private.Mechanism
 	default:
 		err = g.release(ctx, mechanism, streams)
 	}
-	if flips && errors.Is(err, memory.ErrTooLarge) {
-		return fmt.Errorf("%w; its edges alone can stream to a file that ends in .csv", err)
-	}
-	return err
+	return suggestStream(err, flips)
 }
 
 func (g *generation) release(ctx context.Context, mechanism private.Mechanism, streams bool) error {

@@ -44,7 +44,8 @@ func degreeRank(_ context.Context, s *scene, r report) (scores []float64, err er
 	}
 	var right, hubs [2]int
 	for i, v := range s.nodes {
-		first, end := len(degrees)-sort.SearchInts(degrees, degree(v)+1), len(degrees)-sort.SearchInts(degrees, degree(v))
+		d := degree(v)
+		first, end := len(degrees)-sort.SearchInts(degrees, d+1), len(degrees)-sort.SearchInts(degrees, d)
 		side := 0
 		if !s.nodeRecords[i].member {
 			side, end = 1, end+1 // A member has a place of its own already.

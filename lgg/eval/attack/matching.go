@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
 // mostMarks is the most pairs that one match may mark. Two hubs would mark millions, and tell little.
@@ -28,7 +29,9 @@ type matching struct {
 // Reference: Yartseva and Grossglauser, COSN 2013; Narayanan and Shmatikov, IEEE S&P 2009.
 func spread(ctx context.Context, known, standIn *graph.Graph, seeds map[int]int, near *nearness) []int {
 	m := &matching{known: known, standIn: standIn, taken: make([]bool, standIn.NumNodes()), marks: map[[2]int32]int32{}}
-	thinning := (1 + meanDegree(standIn)) / (1 + meanDegree(known))
+	theirs, _ := stats.MeanDegree(standIn).Float()
+	ours, _ := stats.MeanDegree(known).Float()
+	thinning := (1 + theirs) / (1 + ours)
 	m.likeness = func(v, w int) float64 {
 		likeness := -math.Abs(math.Log(float64(1+standIn.Degree(w)) / float64(1+known.Degree(v)) / thinning))
 		if sameClass(known, v, standIn, w) {
@@ -60,10 +63,6 @@ func spread(ctx context.Context, known, standIn *graph.Graph, seeds map[int]int,
 		}
 	}
 	return m.image
-}
-
-func meanDegree(g *graph.Graph) float64 {
-	return 2 * float64(g.NumEdges()) / float64(max(1, g.NumNodes()))
 }
 
 func (m *matching) mark(v, w int) {

@@ -117,8 +117,8 @@ func (m Membership) Probe(ctx context.Context, original, standIn *graph.Graph, g
 		r := report{}
 		scores, err := a.run(ctx, s, r)
 		reason, unfit := errors.AsType[inapplicable](err)
-		if err = errors.Join(ctx.Err(), err); err != nil && (!unfit || ctx.Err() != nil) {
-			return nil, err
+		if ctx.Err() != nil || err != nil && !unfit {
+			return nil, errors.Join(ctx.Err(), err)
 		}
 		if !unfit && a.target != "" {
 			r.judge(a.key, map[target][]record{nodes: s.nodeRecords, edges: s.edgeRecords, attributes: s.nodeRecords}[a.target], scores, src.For("ties").Rand())

@@ -158,7 +158,7 @@ func (b budget) variance(squaredSensitivity float64, share int) float64 {
 func classCounts(g *graph.Graph) []int {
 	counts := make([]int, len(g.Labels().Classes)+1)
 	for v := range g.NumNodes() {
-		counts[classOf(g, v)]++
+		counts[gen.BlockOf(g, v)]++
 	}
 	return counts
 }

@@ -105,7 +105,7 @@ func (a KAnonymity) largeClasses(g *graph.Graph) [][]int32 {
 	sizes, none := append(g.Labels().Sizes(), 0), len(g.Labels().Classes)
 	classes := make([][]int32, len(sizes))
 	for v := range g.NumNodes() {
-		class := classOf(g, v)
+		class := gen.BlockOf(g, v)
 		if sizes[class] < a.k() {
 			class = none
 		}

@@ -142,15 +142,7 @@ func (s stamp) on(g *graph.Graph, src random.Source) *graph.Graph {
 	return g.WithName(s.Method).WithOrigin(graph.Origin(s)).EnsureSplit(graph.Shares{Train: 0.6, Validation: 0.2, Test: 0.2}, src.For("split"))
 }
 
-// classOf returns v's class, or one beyond the classes if it has none.
-func classOf(g *graph.Graph, v int) int {
-	if class := g.Label(v); class != graph.Unlabeled {
-		return class
-	}
-	return len(g.Labels().Classes)
-}
-
-// labelOf undoes classOf.
+// labelOf undoes [gen.BlockOf].
 func labelOf(class int, classes []string) int32 {
 	if class == len(classes) {
 		return graph.Unlabeled
