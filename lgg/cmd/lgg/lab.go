@@ -58,6 +58,9 @@ func labFolder(args []string) (string, error) {
 		}
 	}
 	const folder = "lgg-notebooks"
+	if err := os.MkdirAll(folder, 0o700); err != nil { // Their outputs may come to show a private graph.
+		return "", err
+	}
 	shipped, _ := fs.Glob(notebooks.Files, "*")
 	for _, name := range shipped {
 		if _, err := os.Stat(filepath.Join(folder, name)); errors.Is(err, fs.ErrNotExist) {

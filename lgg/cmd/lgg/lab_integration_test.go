@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"testing"
 	"time"
@@ -38,7 +39,7 @@ func openBrowser(t *testing.T) *rod.Browser {
 
 func TestIntegrationLabRunsACellAndShowsItsFigure(t *testing.T) {
 	folder := writeNotebook(t, `import ("github.com/lgg-go/lggbench/lgg/graph"; "github.com/lgg-go/lggbench/lgg/nb")`+
-		"\n%%\nnb.Show(nb.Must(graph.Parse(\"a-b-c-a\")).WithName(\"<b>$mine$</b>\"))")
+		"\n"+tellTransport+"\nos.Create(\"made\")\nnb.Show(nb.Must(graph.Parse(\"a-b-c-a\")).WithName(\"<b>$mine$</b>\"))")
 	free := check.Must(net.Listen("tcp", "127.0.0.1:0"))
 	_, port, _ := net.SplitHostPort(free.Addr().String())
 	check.OK(t, free.Close())
@@ -71,6 +72,8 @@ func TestIntegrationLabRunsACellAndShowsItsFigure(t *testing.T) {
 	picture := page.MustElement(".jp-OutputArea-output img").MustWaitLoad()
 	check.Equal(t, "the figure is wider than 300 dots", picture.MustProperty("naturalWidth").Int() > 300, true)
 	check.Says(t, page.MustElement(".jp-OutputArea-output table").MustText(), "<b>$mine$</b>")
+	check.Says(t, page.MustElement(".jp-OutputArea").MustText(), "5 sockets in -rwx------")
+	check.Equal(t, "the mode of a cell's file", check.Must(os.Stat(filepath.Join(folder, "made"))).Mode().Perm(), 0o600)
 
 	check.OK(t, lab.Process.Signal(os.Interrupt))
 	for log.Scan() {

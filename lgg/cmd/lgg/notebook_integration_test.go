@@ -119,3 +119,18 @@ func TestIntegrationABinaryInstalledFromGitRunsTheTour(t *testing.T) {
 	check.OK(t, os.RemoveAll(repository))
 	checkTour(t, filepath.Join(bin, "lgg"))
 }
+
+// tellTransport is a cell that prints how Jupyter reaches its kernel, and who may use the sockets.
+const tellTransport = `%%
+sockets, _ := filepath.Glob(filepath.Join(os.Getenv("JUPYTER_RUNTIME_DIR"), "kernel*-[1-5]"))
+folder, _ := os.Stat(os.Getenv("JUPYTER_RUNTIME_DIR"))
+fmt.Println(len(sockets), "sockets in", folder.Mode().Perm())`
+
+func TestIntegrationOtherUsersCannotListenToAKernelOrReadItsOutput(t *testing.T) {
+	folder := writeNotebook(t, tellTransport)
+	mustRunIn(t, folder, nil, build(t, checkout), "run", "test.ipynb", "-o", "out")
+	check.Says(t, string(check.Must(os.ReadFile(filepath.Join(folder, "out", "test.ipynb")))), "5 sockets in -rwx------")
+	for _, name := range []string{"test.ipynb", "test.html"} {
+		check.Equal(t, "the mode of "+name, check.Must(os.Stat(filepath.Join(folder, "out", name))).Mode().Perm(), 0o600)
+	}
+}

@@ -80,8 +80,8 @@ every table and figure of the two papers, and go on where they were stopped.`,
 // save writes an executed notebook and says where, or returns its failure.
 func save(cmd *cobra.Command, stem string, executed jupyter.Executed) error {
 	err := cmp.Or(
-		atomicfile.WriteBytes(stem+".ipynb", 0o666, []byte(executed.Notebook)),
-		atomicfile.WriteBytes(stem+".html", 0o666, []byte(executed.HTML)),
+		atomicfile.WriteBytes(stem+".ipynb", 0o600, []byte(executed.Notebook)),
+		atomicfile.WriteBytes(stem+".html", 0o600, []byte(executed.HTML)),
 	)
 	if err != nil {
 		return err

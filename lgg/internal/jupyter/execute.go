@@ -81,7 +81,11 @@ func (f *CellFailure) Error() string {
 
 // Execute runs a notebook through the kernel of a device, up to the first cell that fails.
 func Execute(ctx context.Context, dir home.Dir, n Notebook, device string, params map[string]string) (Executed, error) {
-	cmd := python(ctx, dir, "-c", script, "lgg-"+device, n.Name)
+	cmd, clean, err := python(ctx, dir, "-c", script, "lgg-"+device, n.Name)
+	if err != nil {
+		return Executed{}, err
+	}
+	defer clean()
 	for name, value := range params {
 		cmd.Env = append(cmd.Env, "LGG_PARAM_"+name+"="+value)
 	}

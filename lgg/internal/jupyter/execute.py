@@ -7,6 +7,7 @@ its HTML and, if a cell failed, which and why. It stops there.
 
 import html
 import json
+import os
 import re
 import sys
 from typing import Any
@@ -70,6 +71,8 @@ def main(kernel: str, title: str) -> None:
     executor = ExecutePreprocessor(
         kernel_name=kernel, timeout=None, record_timing=False, on_cell_execute=before, on_cell_executed=after
     )
+    executor.config.KernelManager.transport = "ipc"
+    executor.config.KernelManager.ip = os.path.join(os.environ["JUPYTER_RUNTIME_DIR"], "kernel")
     process = executor.process_message
 
     def relay_progress(message: dict[str, Any], *rest: object) -> object:
