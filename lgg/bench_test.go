@@ -127,13 +127,15 @@ func TestBenchAttacksBesideBothControlsAndPredictsNoLabelForAProtector(t *testin
 func TestAPrivateStandInIsSecureAndChargedUnlessSeeded(t *testing.T) {
 	g, m := testgraph.Planted(60, 1), private.TopM{Epsilon: 1}
 	t.Setenv("LGG_HOME", t.TempDir())
-	ledger := check.Must(dp.OpenLedger(t.Context(), "test"))
+	ledger := check.Must(dp.OpenLedger(t.Context(), "test", dp.Guarantee{Unit: dp.Edge, Epsilon: 9, Delta: 1e-6}))
 	generate := func(options ...lgg.Option) *graph.Graph {
 		return check.Must(lgg.Generate(t.Context(), g, m, append(options, lgg.ChargedTo(ledger))...))
 	}
-	check.Says(t, generate(lgg.Seed(1)).Origin().Guarantee, "NOT PRIVATE")
+	seeded := check.Must(lgg.Generate(t.Context(), g, m, lgg.Seed(1)))
+	check.Says(t, seeded.Origin().Guarantee, "NOT PRIVATE")
+	check.Fails(t, check.Err(lgg.Generate(t.Context(), g, m, lgg.Seed(1), lgg.ChargedTo(ledger))), "takes no ledger")
 	check.Equal(t, "seeded", generate().Origin().Seeded, false)
 	check.Equal(t, "again", testgraph.EdgeList(generate()), testgraph.EdgeList(generate()))
 	check.Equal(t, "spent", check.Must(ledger.Statement()).Spent(dp.Edge).Epsilon, 1)
-	check.Fails(t, check.Err(lgg.Fit(t.Context(), g, m)), "needs a seed")
+	check.Fails(t, check.Err(lgg.Fit(t.Context(), g, m)), "only in a simulation")
 }

@@ -174,7 +174,7 @@ func TestEveryModelByHandKeepsTheContract(t *testing.T) {
 				check.Equal(t, "nodes and method", []any{g.NumNodes(), g.Origin().Method}, []any{n, entry.Method.Name()})
 				check.Equal(t, "a large sample has edges", n < 1000 || g.NumEdges() > n, true)
 			}
-			check.SameOnAnyCores(t, "sample", func() string { return check.Must(lgg.Sample(t.Context(), model, 40_000)).Digest() })
+			check.SameOnAnyCores(t, "sample", func() string { return check.Must(lgg.Sample(t.Context(), model, 40_000, lgg.Seed(1))).Digest() })
 			check.Fails(t, check.Err(lgg.Sample(t.Context(), model, 0)), "not 0")
 		})
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/eval/utility"
 	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
@@ -49,29 +50,28 @@ func Evaluate(ctx context.Context, original, standIn *graph.Graph, e Evaluation)
 	if made := standIn.Origin().Method; e.Generator != nil && made != "" && made != e.Generator.Name() {
 		return nil, fmt.Errorf("the stand-in was made by %s, and not by %s", prose.Quote(made), e.Generator.Name())
 	}
-	if q.Guarantee, err = e.guaranteeOf(ctx, original, standIn); err != nil {
+	if q.Release, err = private.Find(ctx, e.Ledger, original, standIn); err != nil {
 		return nil, err
 	}
 	if e.Generator != nil && refit.Aspects != nil {
-		outcome, err := Bench(ctx, refit)
-		if err != nil {
+		if q.Refitted, err = e.refitted(ctx, refit); err != nil {
 			return nil, err
 		}
-		q.Refitted = outcome.Rows
 	}
 	return q.Judge(ctx, random.Seed(refit.Seeds[0]))
 }
 
-// guaranteeOf believes a ledger, and not the stand-in's own claim.
-func (e Evaluation) guaranteeOf(ctx context.Context, original, standIn *graph.Graph) (*dp.Guarantee, error) {
-	if origin := standIn.Origin(); origin.Method == "" || origin.Seeded {
-		return nil, nil
+// refitted measures the generator afresh. A private one is shown only what a release from the original would read.
+func (e Evaluation) refitted(ctx context.Context, refit Experiment) (result.Rows, error) {
+	if mechanism, ok := e.Generator.(private.Mechanism); ok {
+		input, err := private.Input(mechanism, refit.Graphs[0])
+		if err != nil {
+			return nil, err
+		}
+		refit = refit.On(input, mechanism)
 	}
-	ledger, err := config{ledger: e.Ledger}.ledgerFor(ctx, original)
-	if err != nil {
-		return nil, err
-	}
-	return ledger.GuaranteeOf(ctx, standIn)
+	outcome, err := Bench(ctx, refit)
+	return outcome.Rows, err
 }
 
 // SaveStandIn is [Save] for a stand-in. In a folder it gets the original's files and columns: see [graphio.Destination].

@@ -95,7 +95,7 @@ func (e Experiment) resolve() (x runner.Experiment, err error) {
 		return x, err
 	}
 	for _, generator := range e.Generators {
-		if err := checkProtection(generator); err != nil {
+		if err := cmp.Or(checkProtection(generator), checkInputs(generator, e.Graphs)); err != nil {
 			return x, err
 		}
 		x.Methods = append(x.Methods, runner.Method{Generator: generator, Catalogued: describable(generator)})
@@ -173,6 +173,20 @@ func checkProtection(generator gen.Generator) error {
 	if protector, ok := generator.(gen.Protector); ok {
 		if _, err := protector.Protection(); err != nil {
 			return fmt.Errorf("%s: %w", generator.Name(), err)
+		}
+	}
+	return nil
+}
+
+// checkInputs returns why a private generator's options do not fit one of the graphs, such as a column that it lacks.
+func checkInputs(generator gen.Generator, graphs []*graph.Graph) error {
+	selector, ok := generator.(private.Selector)
+	if !ok || slices.Contains(graphs, nil) { // The runner reports a missing graph.
+		return nil
+	}
+	for _, g := range graphs {
+		if _, err := selector.Select(g.WithPublic(true)); err != nil {
+			return fmt.Errorf("%s on %s: %w", generator.Name(), g.Name(), err)
 		}
 	}
 	return nil

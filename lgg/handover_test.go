@@ -44,9 +44,12 @@ func club(t *testing.T, n int, edit func(members string) string) *graph.Graph {
 
 func unedited(members string) string { return members }
 
-// handOver saves a stand-in, and returns its folder and what is read back from there.
+// handOver saves a stand-in, by default under seed 1, and returns its folder and what is read back from there.
 func handOver(t *testing.T, original *graph.Graph, generator gen.Generator, options ...lgg.Option) (string, *graph.Graph) {
 	t.Helper()
+	if options == nil {
+		options = []lgg.Option{lgg.Seed(1)}
+	}
 	dir := filepath.Join(t.TempDir(), "stand-in")
 	check.OK(t, lgg.SaveStandIn(t.Context(), check.Must(lgg.Generate(t.Context(), original, generator, options...)), original, dir))
 	return dir, check.Must(lgg.LoadStandIn(t.Context(), dir, original))
@@ -130,13 +133,13 @@ func TestRealColumnsAreKept(t *testing.T) {
 
 func TestASavedModelKeepsTheTableAndNoValueOfAFewNodes(t *testing.T) {
 	g, path := club(t, 600, unedited), filepath.Join(t.TempDir(), "model.json")
-	model := check.Must(lgg.Fit(t.Context(), g, mosaic.Mosaic{}))
+	model := check.Must(lgg.Fit(t.Context(), g, mosaic.Mosaic{}, lgg.Seed(1)))
 	saver, _ := model.(gen.Saver)
 	check.OK(t, saver.Save(path))
 	text := string(check.Must(os.ReadFile(path)))
 	check.Equal(t, "it names the rare town, an address or a member", strings.Contains(text, "lighthouse") || strings.Contains(text, "example.org") || strings.Contains(text, g.ID(0)), false)
 	loaded := check.Must(lgg.LoadModel(t.Context(), path))
-	check.Equal(t, "sample", check.Must(lgg.Sample(t.Context(), loaded, 900)).Digest(), check.Must(lgg.Sample(t.Context(), model, 900)).Digest())
+	check.Equal(t, "sample", check.Must(lgg.Sample(t.Context(), loaded, 900, lgg.Seed(1))).Digest(), check.Must(lgg.Sample(t.Context(), model, 900, lgg.Seed(1))).Digest())
 	check.OK(t, os.WriteFile(path, []byte(strings.Replace(text, `"to": -1`, `"to": 77`, 1)), 0o666))
 	check.Fails(t, check.Err(lgg.LoadModel(t.Context(), path)), "damaged")
 }
@@ -176,12 +179,13 @@ func TestTheThreeVerdicts(t *testing.T) {
 	check.Says(t, judge(noisyCopy(t, g)).String(), "A leak was found", "values in the table that they single it out", "can be lined up")
 	check.Says(t, judge(g.Shuffled(random.Seed(1))).String(), `1,500 from the column "email"`, `real outliers, in "spent"`, "exactly the values")
 
-	dir, release := handOver(t, g, private.DPBlock{Epsilon: 2})
+	ledger := check.Must(dp.OpenLedger(t.Context(), "club", dp.Guarantee{Unit: dp.Node, Epsilon: 2, Delta: 1e-7}))
+	dir, release := handOver(t, g, private.DPBlock{Epsilon: 2}, lgg.ChargedTo(ledger))
 	check.Equal(t, "verdict on a release", []any{judge(release).Headline(), judge(release).Guarantee.Unit}, []any{"Guaranteed: node DP with ε = 2 and δ = 1e-07.", dp.Node})
 	edges := check.Must(os.ReadFile(filepath.Join(dir, "edges.csv")))
 	check.OK(t, os.WriteFile(filepath.Join(dir, "edges.csv"), append(edges, "0,1\n0,2\n0,3\n"...), 0o666))
 	check.Says(t, judge(check.Must(lgg.Load(t.Context(), dir))).String(), "No leak was found by these tests", "your ledger does not hold this graph")
-	_, simulated := handOver(t, g, private.DPBlock{Epsilon: 2}, lgg.Seed(1))
+	_, simulated := handOver(t, g, private.DPBlock{Epsilon: 2}, lgg.Seed(1), lgg.Simulate())
 	check.Equal(t, "verdict on seeded noise", judge(simulated).Verdict, report.NoneFound)
 }
 

@@ -8,10 +8,9 @@ package lgg
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/dp"
-	"github.com/lgg-go/lggbench/lgg/dp/advisor"
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/gnn"
@@ -20,64 +19,39 @@ import (
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-// An Option adjusts [Generate], [Train] or [Release]. Each ignores those that it has no use for.
-type Option func(*config)
-
-type config struct {
-	nodes    int
-	training gnn.Options
-
-	seed      uint64
-	seeded    bool // Whether a seed was given.
-	mechanism dp.Mechanism
-	unit      dp.Unit
-	facts     advisor.Facts
-	name      string
-	ledger    *dp.Ledger
-}
-
-// DefaultSeed is the seed when none is given, so that a rerun gives the same result.
-const DefaultSeed = 1
-
-func configure(options []Option) config {
-	c := config{seed: DefaultSeed}
-	for _, option := range options {
-		option(&c)
-	}
-	return c
-}
-
-func (c config) source() random.Source { return random.Seed(c.seed) }
-
-// Seed sets the seed of every random choice. That includes the noise of a private
-// method, whose result is then not private, and is not charged to a ledger.
-func Seed(seed uint64) Option {
-	return func(c *config) { c.seed, c.seeded = seed, true }
-}
-
-// Nodes sets the size of the stand-in that [Generate] makes. By default it is the original's.
-func Nodes(n int) Option { return func(c *config) { c.nodes = n } }
-
-// Training sets the size of the network that [Train] fits, and how it does so.
-func Training(options gnn.Options) Option { return func(c *config) { c.training = options } }
-
 // Generate fits a generator to g, labels and all, and draws a stand-in. To score
 // a generator on g's test labels use [Bench], which hides those from it.
 //
-// Unless [Seed] is given, a [private.Mechanism] takes secure noise, and its stand-in is
-// a release: drawn and charged once, as [Release] describes, and kept with the ledger.
+// The stand-in of a [private.Mechanism] is a release, as [Release] describes, and is kept with the ledger.
 func Generate(ctx context.Context, g *graph.Graph, generator gen.Generator, options ...Option) (*graph.Graph, error) {
-	c := configure(options)
-	if mechanism, ok := generator.(private.Mechanism); ok && !c.seeded {
-		ledger, err := c.ledgerFor(ctx, g)
-		if err != nil {
-			return nil, err
-		}
-		standIn, _, err := private.Release(ctx, ledger, c.name, mechanism, g, c.nodes)
-		return standIn, err
+	c, err := configureGenerator(generator, options)
+	if err != nil {
+		return nil, err
 	}
-	standIn, _, err := gen.Generate(ctx, generator, g, c.nodes, c.source())
+	var standIn *graph.Graph
+	if mechanism, ok := generator.(private.Mechanism); ok {
+		standIn, _, err = private.Generate(ctx, mechanism, g, c.nodes, c.terms)
+	} else {
+		standIn, _, err = gen.Generate(ctx, generator, g, c.nodes, random.Seed(c.seed(ctx, g.Public())))
+	}
 	return standIn, err
+}
+
+// configureGenerator takes the options about privacy only for a generator that can honour them.
+func configureGenerator(generator gen.Generator, options []Option) (config, error) {
+	mechanism, ok := generator.(private.Mechanism)
+	if !ok {
+		return configure(generator.Name()+", which has no ε", options, "Seed", "Nodes")
+	}
+	c, err := configure("a generator", options, "Seed", "Nodes", "Protecting", "Named", "ChargedTo", "Simulate")
+	if err != nil {
+		return c, err
+	}
+	guarantee, err := mechanism.Guarantee()
+	if err != nil {
+		return c, fmt.Errorf("%s: %w", mechanism.Name(), err)
+	}
+	return c, c.checkUnit(mechanism.Name(), guarantee)
 }
 
 // LoadClassifier reads what [gnn.Classifier.Save] wrote. If its model is not in the catalogue, pass that too.
@@ -94,9 +68,13 @@ type Trained struct {
 // Train fits a model to the labels of g's training nodes and scores it on the
 // test nodes. A graph without a split gets a random one of 60, 20 and 20 per cent.
 func Train(ctx context.Context, g *graph.Graph, model gnn.Model, options ...Option) (Trained, error) {
-	c := configure(options)
-	g = g.EnsureSplit(g.Shares(), c.source().For("split"))
-	classifier, err := gnn.Train(ctx, model, g, c.training, c.source().For("train"))
+	c, err := configure("Train, which promises no privacy", options, "Seed", "Training")
+	if err != nil {
+		return Trained{}, err
+	}
+	src := random.Seed(c.seed(ctx, true))
+	g = g.EnsureSplit(g.Shares(), src.For("split"))
+	classifier, err := gnn.Train(ctx, model, g, c.training, src.For("train"))
 	if err != nil {
 		return Trained{}, err
 	}

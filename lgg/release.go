@@ -2,7 +2,7 @@ package lgg
 
 import (
 	"context"
-	"fmt"
+	"errors"
 
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/advisor"
@@ -37,63 +37,41 @@ func Mechanism(name string, options ...string) (dp.Mechanism, error) {
 	return findWith("mechanism", Mechanisms(), name, options)
 }
 
-// Using sets the mechanism. By default the advisor chooses it.
-func Using(mechanism dp.Mechanism) Option { return func(c *config) { c.mechanism = mechanism } }
-
-// Protecting says whether edges or nodes must be hidden. A mechanism that hides the other is refused.
-func Protecting(unit dp.Unit) Option { return func(c *config) { c.unit = unit } }
-
-// Knowing gives the advisor public facts. None may be read off the secret graph.
-func Knowing(facts advisor.Facts) Option { return func(c *config) { c.facts = facts } }
-
-// Named names the release. Without a name, the same request on the same graph is the same release.
-func Named(name string) Option { return func(c *config) { c.name = name } }
-
-// ChargedTo sets the ledger. By default it is the one with the graph's name.
-func ChargedTo(ledger *dp.Ledger) Option { return func(c *config) { c.ledger = ledger } }
-
 // Advise returns the request that [Release] would make, with the advisor's grounds if it chose. It needs no graph.
 func Advise(q dp.Query, epsilon float64, options ...Option) (advisor.Advice, error) {
-	r := configure(options)
-	if r.mechanism == nil {
-		return advisor.Question{Query: q, Unit: r.unit, Facts: r.facts}.Choose(epsilon)
+	c, err := configure("Advise", options, "Using", "Protecting", "Knowing")
+	if err != nil {
+		return advisor.Advice{}, err
 	}
-	request := dp.Request{Query: q, Mechanism: r.mechanism, Epsilon: epsilon}
+	return c.advise(q, epsilon)
+}
+
+func (c config) advise(q dp.Query, epsilon float64) (advisor.Advice, error) {
+	if c.mechanism == nil {
+		return advisor.Question{Query: q, Unit: c.unit, Facts: c.facts}.Choose(epsilon)
+	}
+	if c.facts != (advisor.Facts{}) {
+		return advisor.Advice{}, errors.New("facts are for the advisor, which is not asked once a mechanism is named")
+	}
+	request := dp.Request{Query: q, Mechanism: c.mechanism, Epsilon: epsilon}
 	guarantee, err := request.Guarantee()
 	if err != nil {
 		return advisor.Advice{}, err
 	}
-	if r.unit != "" && r.unit != guarantee.Unit {
-		if err := r.unit.Check(); err != nil {
-			return advisor.Advice{}, err
-		}
-		return advisor.Advice{}, fmt.Errorf("%s gives %s DP, not %s DP", dp.Label(r.mechanism), guarantee.Unit, r.unit)
-	}
-	return advisor.Advice{Request: request}, nil
+	return advisor.Advice{Request: request}, c.checkUnit(dp.Label(c.mechanism), guarantee)
 }
 
-// Release answers a query about g with differential privacy, and charges a ledger.
-// Repeating it returns the same answer at no cost, so it is safe in a notebook's
-// var. See [dp.Ledger.Release]. With [Seed] it only simulates, and charges nothing.
+// Release answers a query about g with differential privacy, and charges the ledger that [ChargedTo] names.
+// Repeating it returns the same answer at no cost, so it is safe in a notebook's var. With
+// [Simulate], or on a public graph with [Seed], it charges nothing and is not private. See [dp.Release.Run].
 func Release(ctx context.Context, g *graph.Graph, q dp.Query, epsilon float64, options ...Option) (dp.Answer, error) {
-	advice, err := Advise(q, epsilon, options...)
+	c, err := configure("Release", options, "Using", "Protecting", "Knowing", "Named", "ChargedTo", "Seed", "Simulate")
 	if err != nil {
 		return dp.Answer{}, err
 	}
-	r := configure(options)
-	if r.seeded {
-		return dp.Simulate(ctx, g, advice.Request, r.seed)
-	}
-	ledger, err := r.ledgerFor(ctx, g)
+	advice, err := c.advise(q, epsilon)
 	if err != nil {
 		return dp.Answer{}, err
 	}
-	return ledger.Release(ctx, r.name, g, advice.Request)
-}
-
-func (c config) ledgerFor(ctx context.Context, g *graph.Graph) (*dp.Ledger, error) {
-	if c.ledger != nil {
-		return c.ledger, nil
-	}
-	return dp.OpenLedger(ctx, g.Name())
+	return advice.Answer(ctx, g, c.terms)
 }

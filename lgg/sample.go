@@ -5,32 +5,49 @@ import (
 	"fmt"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/modelfile"
+	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// Fit is the first half of [Generate]: it returns what a generator learns of g.
-// A [gen.Tailor] learns it for the size that [Nodes] sets.
+// Fit is the first half of [Generate]: it returns what a generator learns of g. A [gen.Tailor]
+// learns it for the size that [Nodes] sets. A [private.Mechanism] is fitted apart only in a simulation.
 func Fit(ctx context.Context, g *graph.Graph, generator gen.Generator, options ...Option) (gen.Model, error) {
-	c := configure(options)
-	if needsEpsilon(generator) && !c.seeded {
-		return nil, fmt.Errorf("%s needs a seed to be fitted apart, and is then not private; Generate makes a real release", generator.Name())
+	c, err := configureGenerator(generator, options)
+	if err != nil {
+		return nil, err
 	}
-	return gen.Fit(ctx, gen.Tailored(generator, c.nodes), g, c.source())
+	if mechanism, ok := generator.(private.Mechanism); ok {
+		return private.SimulateModel(ctx, mechanism, g, c.terms)
+	}
+	return gen.Fit(ctx, gen.Tailored(generator, c.nodes), g, random.Seed(c.seed(ctx, g.Public())))
 }
 
-// Sample draws a graph of n nodes from a model that was fitted or written by hand.
+// Sample draws a graph of n nodes from a model that was fitted or written by hand. Without
+// [Seed], the seed is a fresh one unless the model is only [gen.Parametric].
 func Sample(ctx context.Context, model gen.Model, n int, options ...Option) (*graph.Graph, error) {
-	return gen.Sample(ctx, model, n, configure(options).source())
+	c, err := configure("Sample", options, "Seed")
+	if err != nil {
+		return nil, err
+	}
+	parametric, ok := model.(gen.Parametric)
+	return gen.Sample(ctx, model, n, random.Seed(c.seed(ctx, ok && parametric.OnlyParameters())))
 }
 
-// Stream writes one shard of the edges that [Sample] would draw, or for the zero
-// shard all of them, without holding them in memory. The model must be a
-// [gen.Streamer], and path must end in .csv or .tsv, or in those and .gz.
+// Stream writes one shard of the edges that [Sample] would draw under the same seed, or for the zero
+// shard all of them, without holding them in memory. The model must be a [gen.Streamer], and
+// path must end in .csv or .tsv, or in those and .gz. So that shards agree, the default is [DefaultSeed].
 func Stream(ctx context.Context, model gen.Model, n int, shard gen.Shard, path string, options ...Option) (tally gen.Tally, err error) {
-	err = graphio.Destination{Path: path}.Stream(func(write func([]graph.Edge) error) error {
-		tally, err = gen.Stream(ctx, model, n, shard, configure(options).source(), write)
+	c, err := configure("Stream", options, "Seed")
+	if err != nil {
+		return tally, err
+	}
+	stamped, ok := model.(interface{ Origin() graph.Origin })
+	simulated := ok && stamped.Origin().Simulated()
+	err = graphio.Destination{Path: path}.Stream(simulated, func(write func([]graph.Edge) error) error {
+		tally, err = gen.Stream(ctx, model, n, shard, random.Seed(c.seed(ctx, true)), write)
 		return err
 	})
 	return tally, err

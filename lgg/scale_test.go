@@ -50,20 +50,20 @@ func BenchmarkRedditSize(b *testing.B) {
 
 // BenchmarkPrivateArxiv makes real releases of ogbn-arxiv, with 128 random features for those that are not streamed.
 func BenchmarkPrivateArxiv(b *testing.B) {
-	g := check.Must(graphio.Read(b.Context(), testgraph.Data(b, "ogbn-arxiv"), graphio.Options{}))
+	g := check.Must(graphio.Read(b.Context(), testgraph.Data(b, "ogbn-arxiv"), graphio.Options{})).WithPublic(true)
 	run := func(name string, release func(*dp.Ledger) (edges int)) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				b.Setenv("LGG_HOME", b.TempDir())
-				b.ReportMetric(float64(release(check.Must(dp.OpenLedger(b.Context(), "arxiv")))), "edges")
+				b.ReportMetric(float64(release(check.Must(dp.OpenLedger(b.Context(), "arxiv", dp.Guarantee{Unit: dp.Edge, Epsilon: 20, Delta: 1e-6})))), "edges")
 			}
 			reportPeak(b)
 		})
 	}
 	run("stream", func(ledger *dp.Ledger) int {
 		var tally gen.Tally
-		check.OK(b, graphio.Destination{Path: filepath.Join(b.TempDir(), "edges.csv")}.Stream(func(write func([]graph.Edge) error) (err error) {
-			tally, err = private.Stream(b.Context(), ledger, "", private.NodeEdgeDP{Epsilon: 10}, g, write)
+		check.OK(b, graphio.Destination{Path: filepath.Join(b.TempDir(), "edges.csv")}.Stream(false, func(write func([]graph.Edge) error) (err error) {
+			tally, err = private.Stream(b.Context(), private.NodeEdgeDP{Epsilon: 10}, g, dp.Terms{Ledger: ledger}, write)
 			return err
 		}))
 		return tally.Edges
@@ -75,6 +75,9 @@ func BenchmarkPrivateArxiv(b *testing.B) {
 	g = check.Must(g.WithFeatures(x))
 	for _, m := range []gen.Generator{private.NodeEdgeDP{Epsilon: 20}, private.TopM{Epsilon: 1}, private.DPBlock{Epsilon: 1}, private.PrivGraph{Epsilon: 1}, private.KAnonymity{}} {
 		run(m.Name(), func(ledger *dp.Ledger) int {
+			if _, charged := m.(private.Mechanism); !charged {
+				return check.Must(lgg.Generate(b.Context(), g, m)).NumEdges()
+			}
 			return check.Must(lgg.Generate(b.Context(), g, m, lgg.ChargedTo(ledger))).NumEdges()
 		})
 	}

@@ -85,8 +85,17 @@ func (d Dataset) Available() bool {
 }
 
 // Load returns the dataset's graph, downloading it if need be. The first load
-// parses the files; later ones map the parsed arrays into memory.
+// parses the files; later ones map the parsed arrays into memory. The graph is
+// [graph.Graph.Public], unless the options join a node table of the user's to it.
 func (d Dataset) Load(ctx context.Context, options graphio.Options) (*graph.Graph, error) {
+	g, err := d.read(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	return g.WithPublic(options.NodeTable == ""), nil
+}
+
+func (d Dataset) read(ctx context.Context, options graphio.Options) (*graph.Graph, error) {
 	if d.Name == builtIn {
 		return loadBuiltIn(ctx, options)
 	}

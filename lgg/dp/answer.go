@@ -2,6 +2,7 @@ package dp
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
+	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -33,17 +35,26 @@ type Interval struct {
 
 const confidence = 0.95
 
-// laplaceCount adds Laplace noise to the true count. The scale must be public, or itself private.
-func laplaceCount(count *big.Int, scale *big.Rat, src *noise.Source) Value {
-	answer, margin := plus(count, src.Laplace(scale)), noise.LaplaceMargin(scale, (1-confidence)/2)
-	return Value{Count: answer, Interval: &Interval{new(big.Int).Sub(answer, margin), plus(answer, margin), confidence}}
+// countWithInterval spends the budget on a count. The sensitivity must be public, or itself private.
+func (b *Budget) countWithInterval(count, sensitivity *big.Int) (Value, error) {
+	scale, err := b.scale(sensitivity)
+	if err != nil {
+		return Value{}, err
+	}
+	answer, margin := plus(count, b.src.Laplace(scale)), noise.LaplaceMargin(scale, (1-confidence)/2)
+	interval := Interval{new(big.Int).Sub(answer, margin), plus(answer, margin), confidence}
+	return Value{Count: answer, Interval: &interval}, nil
 }
 
-// laplaceUndercount is laplaceCount for a count, capped at a load of tau, that may fall short of the true one.
-func laplaceUndercount(count, tau int, scale *big.Rat, src *noise.Source) Value {
-	answer := plus(big.NewInt(int64(count)), src.Laplace(scale))
-	low := new(big.Int).Sub(answer, noise.LaplaceMargin(scale, 1-confidence))
-	return Value{Count: answer, Interval: &Interval{Low: low, Confidence: confidence}, Chosen: map[string]int{"tau": tau}}
+// cappedCount is [Budget.countWithInterval] for a count, capped at a load of tau, that may fall short of the true one.
+func (b *Budget) cappedCount(count, tau, sensitivity int) (Value, error) {
+	scale, err := b.scale(big.NewInt(int64(sensitivity)))
+	if err != nil {
+		return Value{}, err
+	}
+	answer := plus(big.NewInt(int64(count)), b.src.Laplace(scale))
+	interval := Interval{Low: new(big.Int).Sub(answer, noise.LaplaceMargin(scale, 1-confidence)), Confidence: confidence}
+	return Value{Count: answer, Interval: &interval, Chosen: map[string]int{"tau": tau}}, nil
 }
 
 // Float returns the count as the nearest float64, or the mean degree of a distribution.
@@ -118,10 +129,31 @@ func grouped(x *big.Int) string {
 // An Answer is a noisy value with its guarantee. If Private is true, all of it may be published.
 type Answer struct {
 	Query     Query
-	Mechanism string // As [Label] gives it.
+	Mechanism string // Its name. Its options, and the facts that they came from, stay in the ledger.
 	Guarantee Guarantee
-	Private   bool // False if the noise came from a seed: then the guarantee does not hold.
+	Private   bool // False in a simulation and in practice: then the guarantee does not hold.
+	Practice  bool // Whether it was charged to a practice ledger.
 	Value
+}
+
+func (a Answer) marked(s Standing) Answer {
+	a.Private, a.Practice = s == Released, s == Practised
+	return a
+}
+
+// answerCodec keeps an answer in its entry.
+type answerCodec struct{}
+
+func (answerCodec) Save(_ context.Context, a Answer, e *Entry, _ string) error {
+	e.Answer = &a
+	return nil
+}
+
+func (answerCodec) Load(_ context.Context, e Entry, _ string) (Answer, error) {
+	if e.Answer == nil {
+		return Answer{}, errors.New("it is no answer")
+	}
+	return *e.Answer, nil
 }
 
 // String gives the value, how it was made and whether it is private.
@@ -130,11 +162,16 @@ func (a Answer) String() string {
 	for _, name := range slices.Sorted(maps.Keys(a.Chosen)) {
 		parts = append(parts, fmt.Sprint(name, " ", a.Chosen[name]))
 	}
-	how := strings.Join(parts, ", ")
-	if !a.Private {
-		return fmt.Sprintf("%v: %v\nNOT PRIVATE: a seeded simulation of %v, by %s", a.Query, a.Value, a.Guarantee, how)
+	standing := "Private:"
+	switch {
+	case a.Practice:
+		standing = graph.NotPrivate + ": practice on a public graph with"
+	case !a.Private:
+		standing = graph.NotPrivate + ": a seeded simulation of"
+	case a.Guarantee.Strength() == Nominal:
+		standing = "Private in name only:"
 	}
-	return fmt.Sprintf("%v: %v\nPrivate: %v, by %s", a.Query, a.Value, a.Guarantee, how)
+	return fmt.Sprintf("%v: %v\n%s %v, by %s", a.Query, a.Value, standing, a.Guarantee, strings.Join(parts, ", "))
 }
 
 const answerVersion = 1
@@ -145,6 +182,7 @@ type answerJSON struct {
 	Mechanism string          `json:"mechanism"`
 	Guarantee Guarantee       `json:"guarantee"`
 	Private   bool            `json:"private"`
+	Practice  bool            `json:"practice,omitempty"`
 	Value     json.RawMessage `json:"value"`
 	Interval  *Interval       `json:"interval,omitempty"`
 	Chosen    map[string]int  `json:"chosen,omitempty"`
@@ -160,7 +198,7 @@ func (a Answer) MarshalJSON() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(answerJSON{answerVersion, a.Query, a.Mechanism, a.Guarantee, a.Private, raw, a.Interval, a.Chosen})
+	return json.Marshal(answerJSON{answerVersion, a.Query, a.Mechanism, a.Guarantee, a.Private, a.Practice, raw, a.Interval, a.Chosen})
 }
 
 // UnmarshalJSON reads what [Answer.MarshalJSON] writes, and refuses a later version.
@@ -169,7 +207,7 @@ func (a *Answer) UnmarshalJSON(data []byte) error {
 	if err := cmp.Or(checkNotNewer("the answer", data, answerVersion), json.Unmarshal(data, &in)); err != nil {
 		return err
 	}
-	read := Answer{in.Query, in.Mechanism, in.Guarantee, in.Private, Value{Interval: in.Interval, Chosen: in.Chosen}}
+	read := Answer{in.Query, in.Mechanism, in.Guarantee, in.Private, in.Practice, Value{Interval: in.Interval, Chosen: in.Chosen}}
 	var value any = &read.Count
 	if in.Query.Name == degrees {
 		value = &read.Shares

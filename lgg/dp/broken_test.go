@@ -137,6 +137,13 @@ func TestSearchesCatchWrongSensitivities(t *testing.T) {
 		{"truncation with a global 2θ+1", dp.Node, 3, nil, audit.Counts(func(g *graph.Graph) []int { return dp.TruncatedHistogram(g, 1) })},
 		{"projection in order of degree", dp.Node, 3, nil, audit.Counts(func(g *graph.Graph) []int { return byDegree(g).Cumulative(2) })},
 		{"θ+1 when a node is rewired", audit.Rewire, 3, nil, audit.Counts(func(g *graph.Graph) []int { return inOrder(g).Cumulative(2) })},
+		{"θ+1 for the nodes above each degree", dp.Node, 3 + 1, nil, audit.Counts(func(g *graph.Graph) []int {
+			return dp.NodesAbove(inOrder(g).Histogram(3))
+		})},
+		{"θ+1 for a hub whose leaves vanish with it", dp.Node, 3, star(30), audit.Counts(func(g *graph.Graph) []int {
+			return inOrder(testgraph.EdgeListed(g)).Cumulative(2)
+		})},
+		{"θ+1 for the plain histogram", dp.Node, 3 + 1, nil, audit.Counts(func(g *graph.Graph) []int { return inOrder(g).Histogram(3) })},
 		{"a flow of sensitivity D", dp.Node, 2, nil, flowBounds(2)[1].statistic},
 		{"degrees merely clipped at D", dp.Node, 6*2 + 1, star(30), audit.Counts(func(g *graph.Graph) []int { return clipped(g, 2) })},
 		{"groups scored on the raw histogram", dp.Node, 6*4 + 4, star(60), func(g *graph.Graph) []float64 {

@@ -52,6 +52,16 @@ func TestCountsHaveTheirNoise(t *testing.T) {
 	count := func(draw func() dp.Value) func() int { return func() int { return int(draw().Count.Int64()) } }
 	fit.Law(t, "laplace by edge", 20_000, laplaceLaw(2, 5/1.5), count(drawer(kite, dp.Triangles(), dp.Laplace{}, 1.5)))
 	fit.Law(t, "laplace by node", 20_000, laplaceLaw(6, 9/1.5), count(drawer(kite, dp.Edges(), dp.Laplace{Unit: dp.Node, MaxNodes: 10}, 1.5)))
+	listed := testgraph.EdgeListed(kite)
+	fit.Law(t, "laplace on an edge list", 20_000, laplaceLaw(2, 18/1.5), count(drawer(listed, dp.Triangles(), dp.Laplace{MaxNodes: 20}, 1.5)))
+	fit.Law(t, "laplace on no edges", 20_000, laplaceLaw(0, 1/1.5), count(drawer(testgraph.EdgeListed(path(1)), dp.Edges(), dp.Laplace{}, 1.5)))
+	for _, g := range []*graph.Graph{listed, testgraph.EdgeListed(path(1))} {
+		law := map[int]float64{}
+		for i, chance := range soundLadder(dp.Triangles(), g, 1.5).law() {
+			law[i-ladderReach] = chance
+		}
+		fit.Law(t, "ladder on an edge list", 20_000, law, count(drawer(g, dp.Triangles(), dp.Ladder{}, 1.5)))
+	}
 	for _, q := range []dp.Query{dp.Triangles(), dp.Stars(3), dp.Cliques(5)} {
 		law := map[int]float64{}
 		for i, chance := range soundLadder(q, kite, 1.5).law() {
@@ -180,6 +190,40 @@ func TestDegreeCountsHaveTheirNoise(t *testing.T) {
 			return float64(below+reference.Rand().IntN(upTo-below+1)) / float64(len(ratios)+1)
 		})
 	}
+}
+
+// The share of degree 1 is 1 − u₁/u₀, for the noisy numbers of nodes above 1 and above 0.
+func TestTheDegreesOfAnEdgeListHaveTheirNoise(t *testing.T) {
+	const each = 6000
+	g, reference := testgraph.EdgeListed(cliquesOfEachSize(each, 2)), noise.Seeded(random.Seed(2))
+	for _, c := range []struct {
+		mechanism      dp.Mechanism
+		epsilon, scale float64
+	}{
+		{dp.CumulativeDegrees{}, 0.1, 2 / 0.09},
+		{dp.ThetaBlocks{Theta: 2, Nodes: 2 * each}, 0.1, 4 / 0.1},
+		{dp.ThetaBlocks{Theta: 2}, 0.1, 4 / 0.095},
+		{dp.ThetaBlocks{}, 0.1, 4 / 0.077},
+	} {
+		noisy := func(count float64) float64 { return count + float64(reference.Laplace(noise.Decimal(c.scale)).Int64()) }
+		shares := make([]float64, 100_000)
+		for i := range shares {
+			shares[i] = 1 - noisy(each)/noisy(2*each)
+		}
+		slices.Sort(shares)
+		draw := drawer(g, dp.Degrees(), c.mechanism, c.epsilon)
+		deciles(t, dp.Label(c.mechanism), 4000, func() float64 {
+			value := draw()
+			for value.Chosen["theta"] > 2 || value.Chosen["max_degree"] == 1 {
+				value = draw()
+			}
+			below, _ := slices.BinarySearch(shares, value.Shares[1]-1e-9)
+			upTo, _ := slices.BinarySearch(shares, value.Shares[1]+1e-9)
+			return float64(below+reference.Rand().IntN(upTo-below+1)) / float64(len(shares)+1)
+		})
+	}
+	draw := drawer(testgraph.EdgeListed(star(301)), dp.Degrees(), dp.CumulativeDegrees{}, 1)
+	fit.Law(t, "the largest degree", 3000, laplaceLaw(300+30, 10), func() int { return draw().Chosen["max_degree"] })
 }
 
 // gemLaw is the generalised exponential mechanism by its definition.

@@ -1,14 +1,16 @@
 // Package dp answers questions about a graph with differential privacy.
 //
 // Start with a [Request]. It names a [Query], a [Mechanism] and an ε, and states its
-// [Guarantee] before any graph is read. [Ledger.Release] answers it with secure noise
+// [Guarantee] before any graph is read. [Ledger.Release] answers it with secret noise
 // and records the cost. [Simulate] and [Sweep] use a seed instead, for learning and
 // for choosing a mechanism on public data; what they return is not private.
 // Package advisor chooses a mechanism for you, and package audit tests one of your own.
 //
+// Every private output, an answer or a graph, takes the path of [Release.Run]. A mechanism
+// divides its ε with a [Budget].
+//
 // The guarantee covers the [Answer] and nothing else. Running time, memory and
-// errors may depend on the graph, and are for its owner alone. The set of nodes
-// is taken as given: it must not have been inferred from the secret edges.
+// errors may depend on the graph, and are for its owner alone.
 package dp
 
 import (
@@ -19,7 +21,6 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
-	"github.com/lgg-go/lggbench/lgg/random"
 )
 
 // A Mechanism is a private way to answer some queries. It is a struct of options,
@@ -65,26 +66,60 @@ func (r Request) Guarantee() (Guarantee, error) {
 	return guarantee, nil
 }
 
-// Simulate answers a request with noise from a seed. Nothing is charged, and the
-// answer is marked as not private.
+// Simulate answers a request about any graph as a release would, but with noise from
+// a seed. Nothing is charged, and the answer is marked as not private.
 func Simulate(ctx context.Context, g *graph.Graph, r Request, seed uint64) (Answer, error) {
-	return r.answer(ctx, g, noise.Seeded(random.Seed(seed)))
+	return r.Answer(ctx, g, Terms{Seed: &seed, Simulate: true})
 }
 
-func (r Request) answer(ctx context.Context, g *graph.Graph, src *noise.Source) (Answer, error) {
+// Answer releases the answer on the given terms, or simulates it: see [Release.Run].
+func (r Request) Answer(ctx context.Context, g *graph.Graph, terms Terms) (Answer, error) {
 	guarantee, err := r.Guarantee()
 	if err != nil {
 		return Answer{}, err
 	}
-	draw, err := r.Mechanism.Prepare(ctx, g, r.Query, src)
-	var value Value
-	if err == nil {
-		value, err = draw(r.Epsilon)
+	release := Release[Answer]{
+		Entry: Entry{Query: r.Query, Mechanism: Label(r.Mechanism), Guarantee: guarantee},
+		Input: func(g *graph.Graph) (*graph.Graph, error) { return g.Skeleton(), r.checkGraph(g) },
+		Codec: answerCodec{},
+		Mark:  Answer.marked,
+		Draw: func(input *graph.Graph, src *noise.Source) (Answer, error) {
+			value, err := r.draw(ctx, input, src)
+			return Answer{Query: r.Query, Mechanism: r.Mechanism.Name(), Guarantee: guarantee, Value: value}, err
+		},
 	}
+	if cheaper, ok := r.Mechanism.(discounter); ok {
+		cheaper.discount(&release.Entry)
+	}
+	answer, err := release.Run(ctx, g, terms)
 	if err != nil {
 		return Answer{}, fmt.Errorf("%s: %w", r.Mechanism.Name(), err)
 	}
-	return Answer{Query: r.Query, Mechanism: Label(r.Mechanism), Guarantee: guarantee, Private: src.Private(), Value: value}, nil
+	return answer, nil
+}
+
+// A discounter can prove that its release costs less than its guarantee alone implies.
+type discounter interface{ discount(*Entry) }
+
+// checkGraph returns why the mechanism may not see g.
+func (r Request) checkGraph(g *graph.Graph) error {
+	if laplace, ok := r.Mechanism.(Laplace); ok {
+		if err := laplace.checkBound(g, r.Query); err != nil {
+			return err
+		}
+	}
+	if m, ok := r.Mechanism.(NodeBlind); ok {
+		return checkNodes(g, m.CheckNodeBlind(r.Query, r.Epsilon))
+	}
+	return RequireNodes(g)
+}
+
+func (r Request) draw(ctx context.Context, g *graph.Graph, src *noise.Source) (Value, error) {
+	draw, err := r.Mechanism.Prepare(ctx, g, r.Query, src)
+	if err != nil {
+		return Value{}, err
+	}
+	return draw(r.Epsilon)
 }
 
 // Label returns a mechanism's name with the options that are set: "truncation(theta=20)".

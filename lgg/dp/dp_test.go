@@ -3,11 +3,13 @@ package dp_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"math/big"
 	"slices"
+	"strconv"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -20,6 +22,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
+	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
 // smallRequests has every mechanism and query, with options fit for graphs of up to 60 nodes.
@@ -44,7 +47,13 @@ func smallRequests(epsilon float64) (requests []dp.Request) {
 func TestEveryMechanismAnswersEveryCornerCase(t *testing.T) {
 	for _, epsilon := range []float64{1e-4, 1, dp.MaxEpsilon} {
 		for _, r := range smallRequests(epsilon) {
-			for _, g := range testgraph.Ladder() {
+			graphs := testgraph.Ladder()
+			if m, ok := r.Mechanism.(dp.NodeBlind); ok && m.CheckNodeBlind(r.Query, epsilon) == nil {
+				for _, g := range testgraph.Ladder() {
+					graphs = append(graphs, testgraph.EdgeListed(g))
+				}
+			}
+			for _, g := range graphs {
 				what := fmt.Sprintf("%v of %s by %s at %v", r.Query, g.Name(), dp.Label(r.Mechanism), epsilon)
 				answer := check.Must(dp.Simulate(t.Context(), g, r, 1))
 				check.Equal(t, what+": guarantee", answer.Guarantee, check.Must(r.Guarantee()))
@@ -72,8 +81,17 @@ func TestAnswersApproachTheTruthAsEpsilonGrows(t *testing.T) {
 			continue
 		}
 		truth := check.Must(r.Query.Exact(t.Context(), g))
-		if got, _ := check.Must(dp.Simulate(t.Context(), g, r, 1)).ErrorFrom(truth).Float(); got > 0.01 {
+		if got, defined := check.Must(dp.Simulate(t.Context(), g, r, 1)).ErrorFrom(truth).Float(); !defined || got > 0.01 {
 			t.Errorf("%v by %s errs by %v", r.Query, dp.Label(r.Mechanism), got)
+		}
+		listed := testgraph.EdgeListed(g)
+		answer, err := dp.Simulate(t.Context(), listed, r, 1)
+		if errors.Is(err, dp.ErrUndeclaredNodes) {
+			continue
+		}
+		truth = check.Must(r.Query.Exact(t.Context(), listed))
+		if got, defined := check.Must(answer, err).ErrorFrom(truth).Float(); !defined || got > 0.01 {
+			t.Errorf("%v of an edge list by %s errs by %v", r.Query, dp.Label(r.Mechanism), got)
 		}
 	}
 }
@@ -92,6 +110,47 @@ func TestASeedFixesTheAnswerAndMarksIt(t *testing.T) {
 			check.Equal(t, name+" is a private choice", slices.Contains([]string{"theta", "groups", "tau", "max_degree"}, name), true)
 		}
 	}
+}
+
+func TestNoAnswerDependsOnHowTheNodesAreNumbered(t *testing.T) {
+	g := testgraph.Planted(60, 1)
+	for _, r := range smallRequests(1) {
+		answer := func(g *graph.Graph) string {
+			return string(check.Must(json.Marshal(check.Must(dp.Simulate(t.Context(), g, r, 5)))))
+		}
+		check.Equal(t, dp.Label(r.Mechanism), answer(g.Shuffled(random.Seed(2))), answer(g))
+	}
+}
+
+// A peeker is a user's mechanism that answers with the first node's id and the number of features.
+type peeker struct{}
+
+func (peeker) Name() string { return "peeker" }
+
+func (peeker) Guarantee(_ dp.Query, epsilon float64) (dp.Guarantee, error) {
+	return edgeDP(epsilon), nil
+}
+
+func (peeker) Prepare(_ context.Context, g *graph.Graph, _ dp.Query, _ *noise.Source) (dp.Draw, error) {
+	count := check.Must(strconv.Atoi(g.ID(0))) + 100*g.Features().Cols
+	return func(float64) (dp.Value, error) { return dp.Value{Count: big.NewInt(int64(count))}, nil }, nil
+}
+
+func TestAnyMechanismMeetsOnlyTheEdgesInRandomOrderAndOnlyOfDeclaredNodes(t *testing.T) {
+	g, r, seed := testgraph.Own(testgraph.Planted(30, 1)), dp.Request{Query: dp.Edges(), Mechanism: peeker{}, Epsilon: 1}, uint64(0)
+	fit.Law(t, "the first node", 3000, fit.Normalized(0, 29, func(int) float64 { return 1 }), func() int {
+		seed++
+		return int(check.Must(dp.Simulate(t.Context(), g, r, seed)).Float())
+	})
+	r.Mechanism = dp.Laplace{}
+	for name, undeclared := range map[string]*graph.Graph{
+		"a table that lacks some": g.WithNodeSource(graph.PartlyDeclared), "a component": stats.LargestComponent(g),
+		"an ego network": check.Must(g.Ego("0", 1)), "a part": check.Must(g.Part(0.5)),
+	} {
+		check.Equal(t, name, errors.Is(check.Err(dp.Simulate(t.Context(), undeclared, r, 1)), dp.ErrUndeclaredNodes), true)
+	}
+	r.Mechanism = peeker{}
+	check.Fails(t, check.Err(dp.Simulate(t.Context(), testgraph.EdgeListed(g), r, 1)), "--node-table")
 }
 
 func TestCountsKeepEveryDigit(t *testing.T) {
@@ -132,6 +191,9 @@ func TestBadRequestsAreRefusedBeforeAnyGraphIsSeen(t *testing.T) {
 func TestABoundOnNodesIsHeld(t *testing.T) {
 	counting := dp.Request{Query: dp.Edges(), Mechanism: dp.Laplace{Unit: dp.Node, MaxNodes: 6}, Epsilon: 1}
 	check.Fails(t, check.Err(dp.Simulate(t.Context(), kite, counting, 1)), "more than max_nodes = 6")
+	counting.Mechanism = dp.Laplace{Unit: dp.Node, MaxNodes: 41}
+	check.Fails(t, check.Err(dp.Simulate(t.Context(), testgraph.Own(star(41)), counting, 1)), "the graph's exact size")
+	check.Must(dp.Simulate(t.Context(), testgraph.Own(star(40)), counting, 1))
 	draw := drawer(star(40), dp.Degrees(), dp.Laplace{}, 2)
 	fit.Law(t, "the bound that is bought", 3000, laplaceLaw(40, 1/0.2), func() int { return draw().Chosen["max_nodes"] })
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/dp/internal/local"
+	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/series"
 )
@@ -17,6 +18,7 @@ var (
 	TruncatedHistogram   = truncatedHistogram
 	SortedDegreeList     = sortedDegrees
 	CumulativeDegreeList = cumulativeDegrees
+	NodesAbove           = nodesAbove
 	CountWithWidths      = countWithWidths
 	EarlierNeighbors     = earlierNeighbors
 	ClosedPairs          = closedPairs
@@ -63,9 +65,9 @@ func FlowHistogram(g *graph.Graph, bound int) (histogram []int, total, sensitivi
 }
 
 func (m Truncation) Scale(counts []int, epsilon float64) float64 {
-	return approximately(m.scale(counts, epsilon))
+	return approximately(m.scale(counts, noise.Decimal(epsilon)))
 }
 
 func SmoothScale(m interface{ multiple() *big.Rat }, widths *local.Widths, epsilon float64) float64 {
-	return approximately(smoothScale(widths, m.multiple(), epsilon))
+	return approximately(smoothScale(widths, m.multiple(), noise.Decimal(epsilon)))
 }

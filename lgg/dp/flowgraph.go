@@ -45,12 +45,17 @@ func (m Flowgraph) Prepare(ctx context.Context, g *graph.Graph, _ Query, src *no
 		histograms[b.Lo], flows[b.Lo], errs[b.Lo] = flowHistogram(ctx, g, bounds[b.Lo])
 	})
 	return func(epsilon float64) (Value, error) {
-		half := percent(50, epsilon)
-		i, err := gem(ctx, flows, func(i int) float64 { return 6 * float64(bounds[i]*bounds[i]) / (epsilon / 2) }, half, src)
+		budget := pureBudget(epsilon, src)
+		forBound, forCounts := budget.Take("the bound on degrees", 50), budget.Rest("the histogram")
+		noiseAt := func(i int) float64 { return 6 * float64(bounds[i]*bounds[i]) / forCounts.Epsilon() }
+		i, err := forBound.gem(ctx, flows, noiseAt)
 		if err != nil {
 			return Value{}, err
 		}
-		histogram := perturb(histograms[i], over(6*bounds[i]+1, half), src)
+		histogram, err := forCounts.Laplace(histograms[i], 6*bounds[i]+1)
+		if err != nil {
+			return Value{}, err
+		}
 		return Value{Shares: normalize(monotone(histogram, 0)), Chosen: map[string]int{"theta": bounds[i]}}, nil
 	}, cmp.Or(errs...)
 }

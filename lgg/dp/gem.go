@@ -13,8 +13,6 @@ import (
 	"context"
 	"math"
 	"math/big"
-
-	"github.com/lgg-go/lggbench/lgg/dp/noise"
 )
 
 // A candidate is a secret integer, fixed in advance, that may be costly to find.
@@ -37,12 +35,16 @@ func gap(c candidate) int {
 	return high - low
 }
 
-// gem returns the index of a candidate whose cost, a public penalty less its integer, is low.
+// gem spends the budget, and returns the index of a candidate whose cost, a public penalty less its integer, is low.
 //
 // It proposes i uniformly and accepts it with probability e^(−ε·sᵢ/2). That coin
 // is a product of coins, one for each rise in the lower bound on sᵢ, so a poor
 // candidate is turned down before its integer is known, and the law is unchanged.
-func gem(ctx context.Context, candidates []candidate, penalty func(i int) float64, epsilon *big.Rat, src *noise.Source) (int, error) {
+func (b *Budget) gem(ctx context.Context, candidates []candidate, penalty func(i int) float64) (int, error) {
+	epsilon, err := b.Spend()
+	if err != nil {
+		return 0, err
+	}
 	t := 2 * math.Log(10*float64(len(candidates))) / approximately(epsilon)
 	handicaps := make([]*big.Rat, len(candidates))
 	for i, c := range candidates {
@@ -50,11 +52,12 @@ func gem(ctx context.Context, candidates []candidate, penalty func(i int) float6
 	}
 	rate := new(big.Rat).Quo(epsilon, big.NewRat(2, 1))
 	for {
-		i, paid := src.Rand().IntN(len(candidates)), new(big.Rat)
+		i, paid := b.src.Rand().IntN(len(candidates)), new(big.Rat)
 		for {
 			low, high, rival := regret(candidates, handicaps, i)
 			rise := new(big.Rat).Sub(low, paid)
-			if paid = low; !src.BernoulliExp(rise.Mul(rise, rate)) {
+			paid = low
+			if !b.src.BernoulliExp(rise.Mul(rise, rate)) {
 				break
 			}
 			if low.Cmp(high) == 0 {

@@ -43,13 +43,18 @@ func (m GEMPack) Guarantee(q Query, epsilon float64) (Guarantee, error) {
 	return Guarantee{Unit: Node, Epsilon: epsilon}, err
 }
 
+// CheckNodeBlind implements [NodeBlind]. An isolated node is in no copy.
+func (GEMPack) CheckNodeBlind(Query, float64) error { return nil }
+
 // Prepare lists the copies.
 func (m GEMPack) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.Source) (Draw, error) {
 	taus := m.taus()
 	counts, err := cappedCounts(ctx, g, q, taus, src)
 	return func(epsilon float64) (Value, error) {
-		noiseOf := func(i int) float64 { return float64(counts[i].Sensitivity()) / (0.2 * epsilon) }
-		i, err := gem(ctx, counts, noiseOf, percent(80, epsilon), src)
+		budget := pureBudget(epsilon, src)
+		forCap, forCount := budget.Take("the cap", 80), budget.Rest("the count")
+		noiseOf := func(i int) float64 { return float64(counts[i].Sensitivity()) / forCount.Epsilon() }
+		i, err := forCap.gem(ctx, counts, noiseOf)
 		for err == nil && gap(counts[i]) > 0 {
 			err = counts[i].Tighten(ctx)
 		}
@@ -57,7 +62,7 @@ func (m GEMPack) Prepare(ctx context.Context, g *graph.Graph, q Query, src *nois
 			return Value{}, err
 		}
 		count, _ := counts[i].Bounds()
-		return laplaceUndercount(count, taus[i], over(counts[i].Sensitivity(), percent(20, epsilon)), src), nil
+		return forCount.cappedCount(count, taus[i], counts[i].Sensitivity())
 	}, err
 }
 

@@ -3,6 +3,7 @@ package dp
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"math/big"
 
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
@@ -15,7 +16,7 @@ type Unit string
 // The units.
 const (
 	// Edge neighbours have the same nodes, and one pair is joined in only one of
-	// them. The nodes, and so their number, are public.
+	// them. Nodes that were declared apart from the edges are public.
 	Edge Unit = "edge"
 	// Node neighbours differ by one node with all its edges. The number of nodes
 	// is secret. Replacing a node's edges takes two such steps, and costs 2ε.
@@ -47,6 +48,13 @@ func (g Guarantee) Check() error {
 	return cmp.Or(g.Unit.Check(), CheckEpsilon(g.Epsilon))
 }
 
+// Plus returns the guarantee with more ε, added exactly.
+func (g Guarantee) Plus(epsilon float64) Guarantee {
+	total := noise.Decimal(g.Epsilon)
+	g.Epsilon = rounded(total.Add(total, noise.Decimal(epsilon)), +1)
+	return g
+}
+
 // String gives the guarantee as in "edge DP with ε = 0.5".
 func (g Guarantee) String() string { return fmt.Sprintf("%s DP with %s", g.Unit, g.amounts()) }
 
@@ -71,20 +79,44 @@ func CheckEpsilon(epsilon float64) error {
 	return nil
 }
 
-// percent returns that many hundredths of ε, exactly.
-func percent(share int64, epsilon float64) *big.Rat {
-	part := big.NewRat(share, 100)
-	return part.Mul(part, noise.Decimal(epsilon))
+// A Strength says in a word how much a guarantee is worth.
+type Strength string
+
+// The strengths.
+const (
+	Strong   Strength = "strong"   // ε is at most 1.
+	Moderate Strength = "moderate" // ε is at most 4.
+	Weak     Strength = "weak"     // ε is at most 10.
+	Nominal  Strength = "nominal"  // ε is over 10, or δ over one in a thousand. That protects nobody.
+)
+
+// Strength grades the guarantee.
+func (g Guarantee) Strength() Strength {
+	switch {
+	case g.Epsilon > 10 || g.Delta > 1e-3:
+		return Nominal
+	case g.Epsilon > 4:
+		return Weak
+	case g.Epsilon > 1:
+		return Moderate
+	}
+	return Strong
 }
 
-// over returns the scale of noise Δ/ε.
-func over(sensitivity int, epsilon *big.Rat) *big.Rat {
-	return bigOver(big.NewInt(int64(sensitivity)), epsilon)
-}
-
-func bigOver(sensitivity *big.Int, epsilon *big.Rat) *big.Rat {
-	scale := new(big.Rat).SetInt(sensitivity)
-	return scale.Quo(scale, epsilon)
+// Meaning says in a sentence or two what the guarantee lets a reader learn.
+func (g Guarantee) Meaning() string {
+	if g.Strength() == Nominal {
+		return fmt.Sprintf("A guarantee with %s protects nobody in practice.", g.amounts())
+	}
+	secret := "any one link"
+	if g.Unit == Node {
+		secret = "any one person's being in the data"
+	}
+	factor := math.Exp(g.Epsilon)
+	digits := math.Pow(10, max(0, math.Ceil(math.Log10(factor))-2)) // Enough to stay under 100.
+	belief := math.Ceil(100*digits*factor/(1+factor)) / digits
+	return fmt.Sprintf("That is %s protection: a reader who gave even odds on %s can become at most %v%% sure.",
+		g.Strength(), secret, belief)
 }
 
 // approximately returns the float64 nearest to x, for uses that privacy does not rest on.
@@ -102,11 +134,11 @@ func noisy(count int, z *big.Int) float64 {
 	return sum
 }
 
-// perturb adds independent Laplace noise to each count.
-func perturb(counts []int, scale *big.Rat, src *noise.Source) []float64 {
-	values := make([]float64, len(counts))
-	for i, count := range counts {
-		values[i] = noisy(count, src.Laplace(scale))
+// rounded returns the nearest number whose decimal is not below x, for a direction of +1, or not above it, for −1.
+func rounded(x *big.Rat, direction int) float64 {
+	f := approximately(x)
+	for noise.Decimal(f).Cmp(x) == -direction {
+		f = math.Nextafter(f, math.Inf(direction))
 	}
-	return values
+	return f
 }

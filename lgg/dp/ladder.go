@@ -16,6 +16,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/dp/internal/local"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
+	"github.com/lgg-go/lggbench/lgg/dp/renyi"
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
@@ -34,13 +35,22 @@ func (Ladder) Guarantee(q Query, epsilon float64) (Guarantee, error) {
 	return Guarantee{Unit: Edge, Epsilon: epsilon}, q.among(triangles, stars, kTriangles, cliques)
 }
 
+// CheckNodeBlind implements [NodeBlind]. The widths are then those among endless isolated nodes.
+func (Ladder) CheckNodeBlind(_ Query, epsilon float64) error { return checkBlindEpsilon(epsilon) }
+
+func (Ladder) discount(e *Entry) { e.Curve = &renyi.Curve{Exponential: []float64{e.Guarantee.Epsilon}} }
+
 // Prepare finds the count and its local sensitivities.
 func (Ladder) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.Source) (Draw, error) {
 	count, widths, err := countWithWidths(ctx, g, q)
 	return func(epsilon float64) (Value, error) {
+		spent, err := pureBudget(epsilon, src).Spend()
+		if err != nil {
+			return Value{}, err
+		}
 		rung := 0
-		if widths.Global.Sign() > 0 { // Or else the graph is too small to hold a copy, and its size is public.
-			rung = chooseRung(widths, epsilon, src)
+		if !widths.Constant() {
+			rung = chooseRung(widths, spent, src)
 		}
 		if rung == 0 {
 			return Value{Count: new(big.Int).Set(count)}, nil
@@ -58,10 +68,10 @@ func (Ladder) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.S
 // where r is a hair above e^(−ε/4): the ladder for an ε a hair below the one asked for.
 // The first factor is a geometric proposal. It is accepted with probability
 // wᵤ·rᵘ/M, for any M that keeps this below 1; M affects only the time taken.
-func chooseRung(widths *local.Widths, epsilon float64, src *noise.Source) int {
-	r := max(math.Exp(-epsilon/4)*(1+1e-14), 0x1p-64)
+func chooseRung(widths *local.Widths, epsilon *big.Rat, src *noise.Source) int {
+	r := max(math.Exp(-approximately(epsilon)/4)*(1+1e-14), 0x1p-64)
 	ceiling := new(big.Rat).SetFloat64(1.001 * max(1, 2*r*math.Exp(widths.LogPeak(-math.Log(r)))))
-	for scale := over(4, noise.Decimal(epsilon)); ; {
+	for scale := new(big.Rat).Quo(big.NewRat(4, 1), epsilon); ; {
 		rung, size := src.Geometric(scale).Int64(), big.NewRat(1, 1)
 		if rung > 0 {
 			size.SetInt(new(big.Int).Lsh(widths.At(int(rung-1)), 1))

@@ -3,8 +3,8 @@ package dp
 // Neighbours: Edge or Node.
 //
 // A count changes by the number of copies that use the edge or node, and that is
-// greatest in the complete graph: on n nodes, which Edge makes public, or on the
-// N that the caller gives as a bound.
+// greatest in the complete graph: on the n nodes that were declared, which Edge makes
+// public, or else on the N that the caller gives as a bound.
 //
 // An edge moves two nodes by one bin each, so the degree histogram changes by 4.
 // A node moves at most N − 1 others and adds itself, for 2N − 1. The histogram is
@@ -31,12 +31,13 @@ import (
 // edge DP, and a baseline otherwise.
 //
 // Under node DP a count needs MaxNodes. For degrees it may be left out, and a
-// tenth of ε then buys a noisy number of nodes in its place.
+// tenth of ε then buys a noisy number of nodes in its place. If the nodes come from
+// the edges, any count but that of edges needs MaxNodes under edge DP too, and degrees are refused.
 //
 // References: Dwork, McSherry, Nissim and Smith, TCC 2006; Hay, Li, Miklau and Jensen, ICDM 2009.
 type Laplace struct {
 	Unit     Unit `json:"unit,omitempty" help:"edge or node (default: node for degrees, edge for counts)"`
-	MaxNodes int  `json:"max_nodes,omitempty" help:"under node DP, a public bound on the number of nodes"`
+	MaxNodes int  `json:"max_nodes,omitempty" help:"a public bound on the number of nodes, for node DP or if they are not declared"`
 }
 
 // Name returns "laplace".
@@ -59,43 +60,89 @@ func (m Laplace) Guarantee(q Query, epsilon float64) (Guarantee, error) {
 	return guarantee, checkOption("max_nodes", m.MaxNodes, graph.MaxNodes)
 }
 
-// Prepare finds the true answer. Under node DP, a count fails on a graph of more than MaxNodes nodes.
+// CheckNodeBlind implements [NodeBlind].
+func (m Laplace) CheckNodeBlind(q Query, _ float64) error {
+	switch {
+	case q.Name == degrees:
+		return errNeedsNodes
+	case q.Name != edges && m.MaxNodes == 0:
+		return fmt.Errorf("%w unless the option max_nodes bounds that", errNeedsNodes)
+	}
+	return nil
+}
+
+// bounded reports whether the noise is scaled to MaxNodes, and not to g's own number of nodes.
+func (m Laplace) bounded(g *graph.Graph, q Query) bool {
+	return m.MaxNodes > 0 && (m.unit(q) == Node || blind(g) && q.Name != edges)
+}
+
+// checkBound refuses a MaxNodes that is too small, or that would show in the answer and was read off g.
+func (m Laplace) checkBound(g *graph.Graph, q Query) error {
+	if !m.bounded(g, q) {
+		return nil
+	}
+	return cmp.Or(m.checkSize(g, q), CheckNotReadOff("max_nodes", m.MaxNodes, g))
+}
+
+// checkSize refuses a graph of more nodes than the noise on a count covers.
+func (m Laplace) checkSize(g *graph.Graph, q Query) error {
+	if m.bounded(g, q) && q.Name != degrees && g.NumNodes() > m.MaxNodes {
+		return fmt.Errorf("the graph has more than max_nodes = %d nodes", m.MaxNodes)
+	}
+	return nil
+}
+
+// Prepare finds the true answer. A count that rests on MaxNodes fails on a graph of more nodes.
 func (m Laplace) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.Source) (Draw, error) {
 	if q.Name == degrees {
-		return m.prepareDegrees(g, m.unit(q), src), nil
+		return func(epsilon float64) (Value, error) { return m.degrees(g, m.unit(q), pureBudget(epsilon, src)) }, nil
 	}
-	sensitivity := edgeSensitivity(q, g.NumNodes())
-	if m.unit(q) == Node {
-		if g.NumNodes() > m.MaxNodes {
-			return nil, fmt.Errorf("the graph has more than max_nodes = %d nodes", m.MaxNodes)
-		}
-		sensitivity = nodeSensitivity(q, m.MaxNodes)
+	if err := m.checkSize(g, q); err != nil {
+		return nil, err
 	}
+	sensitivity := m.sensitivity(g, q)
 	count, err := q.count(ctx, g)
 	return func(epsilon float64) (Value, error) {
-		return laplaceCount(count, bigOver(sensitivity, noise.Decimal(epsilon)), src), nil
+		return pureBudget(epsilon, src).countWithInterval(count, sensitivity)
 	}, err
 }
 
-func (m Laplace) prepareDegrees(g *graph.Graph, unit Unit, src *noise.Source) Draw {
-	counts := stats.DegreeCounts(g)
-	return func(epsilon float64) (Value, error) {
-		var value Value
-		bins, sensitivity, budget := max(1, g.NumNodes()), 4, noise.Decimal(epsilon)
-		if unit == Node {
-			if bins = m.MaxNodes; bins == 0 {
-				bins = int(min(max(1, noisy(g.NumNodes(), src.Laplace(over(1, percent(10, epsilon))))), maxBins))
-				budget, value.Chosen = percent(90, epsilon), map[string]int{"max_nodes": bins}
-			}
-			sensitivity = 2*bins - 1
-		}
-		histogram := counts
-		if len(counts) > bins {
-			histogram = shuffled(g, src).histogram(bins - 1)
-		}
-		value.Shares = normalize(monotone(perturb(padded(histogram, bins), over(sensitivity, budget), src), bins))
-		return value, nil
+func (m Laplace) sensitivity(g *graph.Graph, q Query) *big.Int {
+	switch {
+	case m.unit(q) == Node:
+		return nodeSensitivity(q, m.MaxNodes)
+	case m.bounded(g, q):
+		return edgeSensitivity(q, m.MaxNodes)
+	case q.Name == edges:
+		return big.NewInt(1)
 	}
+	return edgeSensitivity(q, g.NumNodes())
+}
+
+func (m Laplace) degrees(g *graph.Graph, unit Unit, budget *Budget) (value Value, err error) {
+	bins, sensitivity := max(1, g.NumNodes()), 4
+	if unit == Node {
+		bins = m.MaxNodes
+		if bins == 0 {
+			nodes, err := budget.Take("the number of nodes", 10).Count(g.NumNodes(), 1)
+			if err != nil {
+				return Value{}, err
+			}
+			bins = int(min(max(1, nodes), maxBins))
+			value.Chosen = map[string]int{"max_nodes": bins}
+		}
+		sensitivity = 2*bins - 1
+	}
+	counts := stats.DegreeCounts(g)
+	if len(counts) > bins {
+		counts = shuffled(g, budget.src).histogram(bins - 1)
+	}
+	histogram, err := budget.Rest("the histogram").Laplace(padded(counts, bins), sensitivity)
+	if err != nil {
+		return Value{}, err
+	}
+	value.Shares = normalize(monotone(histogram, bins))
+	return value, nil
 }
 
 // edgeSensitivity returns the number of copies that use one edge of the complete graph on n nodes.

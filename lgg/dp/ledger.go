@@ -5,60 +5,119 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
-	"time"
-	"unicode/utf8"
+	"strings"
 
-	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
-// ErrOverdraft means that a release was refused, and nothing spent, because the budget cannot cover it.
-var ErrOverdraft = errors.New("the budget cannot cover it")
-
-// A Ledger records on disk what has been released about one dataset, and holds
-// the total within a budget. Costs add up exactly, and separately for each
-// [Unit]. Any number of goroutines and processes may share a ledger.
+// A Ledger records on disk what has been released about one graph, and holds the total within
+// a budget. Any number of goroutines and processes may share a ledger.
 //
-// A ledger with no budget only keeps the tally. One with any budget refuses the
-// units for which it has none.
+// A budget for edges takes every release, since a node release also hides edges, at a higher
+// cost. A budget for nodes takes node releases alone, since an edge release hides no node.
 type Ledger struct {
 	name     string
 	practice bool
 	folder   string
 }
 
-// OpenLedger returns the ledger of that name, in $LGG_HOME/ledgers or else under
-// the user's configuration folder. It sets those of the budgets that the ledger
-// lacks. To change one that it has, use [Ledger.SetBudget].
+// ErrNoLedger means that a release was refused because it has no ledger with a budget.
+var ErrNoLedger = errors.New("a release from your own data needs a ledger with a budget")
+
+// OpenLedger returns the ledger of that name, in $LGG_HOME/ledgers or else under the user's
+// configuration folder. Given budgets, it makes the ledger if need be, and sets those that it
+// lacks; to change one, use [Ledger.SetBudget]. Without any, the ledger must exist.
 func OpenLedger(ctx context.Context, name string, budgets ...Guarantee) (*Ledger, error) {
 	return openLedger(ctx, name, false, budgets)
 }
 
-// PracticeLedger is [OpenLedger] for lessons and trials on public graphs. Such a
-// ledger lies in the cache, takes whatever budgets are given, and can be reset.
+// PracticeLedger is [OpenLedger] for lessons. Such a ledger takes only public graphs, and marks what
+// it releases as practice. It lies in the cache, needs no budget, takes any that is given, and can be reset.
 func PracticeLedger(ctx context.Context, name string, budgets ...Guarantee) (*Ledger, error) {
 	return openLedger(ctx, name, true, budgets)
 }
 
 func openLedger(ctx context.Context, name string, practice bool, budgets []Guarantee) (*Ledger, error) {
-	folder, err := ledgerFolder(name, practice)
+	l, err := ledgerNamed(name, practice)
 	if err != nil {
 		return nil, err
 	}
-	l := &Ledger{name, practice, folder}
 	b, err := l.read()
-	if err == nil && slices.ContainsFunc(budgets, func(budget Guarantee) bool { return !slices.Contains(b.Budgets, budget) }) {
-		err = l.setBudgets(ctx, budgets, practice)
-	}
 	if err != nil {
 		return nil, err
+	}
+	if !b.onDisk && !practice && len(budgets) == 0 {
+		return nil, errNoSuchLedger(name)
+	}
+	if slices.ContainsFunc(budgets, func(budget Guarantee) bool { return !slices.Contains(b.Budgets, budget) }) {
+		if err := l.setBudgets(ctx, budgets, practice); err != nil {
+			return nil, err
+		}
 	}
 	return l, nil
 }
 
-// SetBudget sets the most that all releases for the budget's unit may cost, past ones included.
+func errNoSuchLedger(name string) error {
+	names, err := Ledgers(false)
+	if err != nil {
+		return err
+	}
+	return fmt.Errorf("there is no ledger %s%s, and %w. To make this one, run `%s`", prose.Quote(name),
+		prose.Suggestion(name, names), ErrNoLedger, budgetCommand(name, Guarantee{Unit: Edge}))
+}
+
+// errNoLedgerGiven names the graph's ledger, or says how to make one that covers the cost.
+func errNoLedgerGiven(g *graph.Graph, cost Guarantee) error {
+	owner, err := LedgerOf(g)
+	if err != nil {
+		return err
+	}
+	if owner != nil {
+		return fmt.Errorf("%w. This graph has one: give --ledger %s (lgg.ChargedTo in Go)", ErrNoLedger, shellWord(owner.name))
+	}
+	names, err := Ledgers(false)
+	if err != nil {
+		return err
+	}
+	name := g.Name()
+	for i := 2; slices.Contains(names, name); i++ { // The command must not change another graph's budget.
+		if _, b, _, err := readWithKey(name); err == nil && !b.usesKey() && len(b.Budgets) > 0 {
+			return fmt.Errorf("%w. If it is the unused one called %s, give --ledger %s (lgg.ChargedTo in Go)",
+				ErrNoLedger, prose.Quote(name), shellWord(name))
+		}
+		name = fmt.Sprint(g.Name(), "-", i)
+	}
+	return fmt.Errorf("%w, which is the most that all its releases may cost. Make one with `%s`, and then give "+
+		"--ledger %s (in Go, dp.OpenLedger and lgg.ChargedTo)", ErrNoLedger, budgetCommand(name, cost), shellWord(name))
+}
+
+// budgetCommand returns the command that gives a ledger a budget fit for a cost. It
+// suggests ε = 1 whatever the cost, which may be a slip.
+func budgetCommand(name string, cost Guarantee) string {
+	command := fmt.Sprintf("lgg ledger %s --unit %s --budget 1", shellWord(name), cost.Unit)
+	if cost.Delta > 0 {
+		command += " --delta 1e-6"
+	}
+	return command
+}
+
+var plainWord = regexp.MustCompile(`^\w[\w.-]*$`)
+
+// shellWord writes a name so that a shell takes it as it is. One that cannot be shown becomes NAME.
+func shellWord(name string) string {
+	switch {
+	case plainWord.MatchString(name):
+		return name
+	case prose.Quote(name) != `"`+name+`"` || strings.HasPrefix(name, "-") || strings.Contains(name, "`"):
+		return "NAME"
+	}
+	return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
+}
+
+// SetBudget sets the most that all releases may cost for the budget's unit, past ones included.
 func (l *Ledger) SetBudget(ctx context.Context, budget Guarantee) error {
 	return l.setBudgets(ctx, []Guarantee{budget}, true)
 }
@@ -69,18 +128,61 @@ func (l *Ledger) setBudgets(ctx context.Context, budgets []Guarantee, replace bo
 			return fmt.Errorf("the budget of %s: %w", l.title(), err)
 		}
 	}
-	return l.locked(ctx, func(b *book) error {
+	return l.change(ctx, func(b *book) error {
 		for _, budget := range budgets {
-			switch i := b.budgetOf(budget.Unit); {
-			case i < 0:
-				b.Budgets = append(b.Budgets, budget)
-			case replace || b.Budgets[i] == budget:
-				b.Budgets[i] = budget
-			default:
-				return fmt.Errorf("%s already has a budget of %v; change it with SetBudget or lgg ledger --budget", l.title(), b.Budgets[i])
+			if err := b.setBudget(budget, replace); err != nil {
+				return fmt.Errorf("%s %w", l.title(), err)
 			}
 		}
-		return l.write(b)
+		return nil
+	})
+}
+
+func (b *book) setBudget(budget Guarantee, replace bool) error {
+	switch old := b.budget(budget.Unit); {
+	case old != nil && *old == budget:
+	case old != nil && !replace:
+		return fmt.Errorf("already has a budget of %v; change it with SetBudget or lgg ledger --budget", *old)
+	case b.Rule == Renyi && (len(b.Releases) > 0 || budget.Delta == 0):
+		return errors.New("has the rule renyi, whose budgets need a δ, and are fixed from the first release on")
+	case old != nil:
+		*old = budget
+	case budget.Unit == Node && b.nodesExposed():
+		return errors.New("holds an edge release, which hides no node, so no budget for nodes could be kept")
+	default:
+		b.Budgets = append(b.Budgets, budget)
+	}
+	return nil
+}
+
+// DropNodeBudget gives up the guarantee for nodes, so that the ledger can take edge releases. It
+// must have a budget for edges, to which its node releases stay charged.
+func (l *Ledger) DropNodeBudget(ctx context.Context) error {
+	return l.change(ctx, func(b *book) error {
+		if b.budget(Edge) == nil {
+			return fmt.Errorf("%s would be left with no budget; first give it one for edges", l.title())
+		}
+		b.Budgets = slices.DeleteFunc(b.Budgets, func(budget Guarantee) bool { return budget.Unit == Node })
+		return nil
+	})
+}
+
+// SetRule says how the ledger adds up its releases. That can change only before the first one.
+func (l *Ledger) SetRule(ctx context.Context, rule Rule) error {
+	if err := rule.Check(); err != nil {
+		return err
+	}
+	lacksDelta := func(budget Guarantee) bool { return budget.Delta == 0 }
+	return l.change(ctx, func(b *book) error {
+		switch {
+		case rule == b.Rule:
+		case len(b.Releases) > 0:
+			return fmt.Errorf("%s has made releases under the rule %s, which cannot change now", l.title(), b.Rule)
+		case rule == Renyi && (len(b.Budgets) == 0 || slices.ContainsFunc(b.Budgets, lacksDelta)):
+			return fmt.Errorf("the rule renyi needs a budget with a δ, which %s lacks", l.title())
+		}
+		b.Rule = rule
+		return nil
 	})
 }
 
@@ -89,95 +191,27 @@ func (l *Ledger) Reset(ctx context.Context) error {
 	if !l.practice {
 		return fmt.Errorf("%s is not for practice, and what it has spent cannot be taken back", l.title())
 	}
-	return l.locked(ctx, func(b *book) error {
-		forgotten := b.Releases
-		b.Releases = nil
-		err := l.write(b)
-		for _, release := range forgotten {
-			if err == nil && release.File != "" {
-				err = os.Remove(l.copyOf(release.Entry))
-			}
-		}
-		return err
+	var forgotten []record
+	err := l.change(ctx, func(b *book) error {
+		forgotten, b.Releases = b.Releases, nil
+		return nil
 	})
+	for _, release := range forgotten {
+		if err == nil && release.File != "" {
+			err = os.Remove(l.Path(release.Entry))
+		}
+	}
+	return err
 }
 
-// Release answers a request with secure noise, once. Asked again under the same
-// name it returns the same answer at no cost; under that name another request or
-// graph is an error. An empty name stands for this very request on this very graph.
-//
-// The cost is on disk before the mechanism sees the graph, and the answer before
-// it is returned. A release that fails or is killed in between stays charged, and
-// asking again finishes it with fresh noise under the same charge.
+// Release answers a request with secret noise, once, and charges this ledger: see [Release.Run].
+// An empty name stands for this very request on this very graph.
 func (l *Ledger) Release(ctx context.Context, name string, g *graph.Graph, r Request) (Answer, error) {
-	guarantee, err := r.Guarantee()
-	if err != nil {
-		return Answer{}, err
-	}
-	var answer Answer
-	asked := Entry{Name: name, Query: r.Query, Mechanism: Label(r.Mechanism), Guarantee: guarantee}
-	err = l.release(ctx, g, asked, false, func(entry *Entry, save func() error) (err error) {
-		if entry.Answer != nil {
-			answer = *entry.Answer
-			return nil
-		}
-		if answer, err = r.answer(ctx, g, noise.Secure()); err != nil {
-			return err
-		}
-		entry.Answer = &answer
-		return save()
-	})
-	if err != nil {
-		return Answer{}, err
-	}
-	return answer, nil
+	return r.Answer(ctx, g, Terms{Ledger: l, Name: name})
 }
 
-// release charges for an entry unless the book has it, and lets finish change and save it.
-// With attributes, graphs that differ only in labels or features count as different.
-func (l *Ledger) release(ctx context.Context, g *graph.Graph, asked Entry, attributes bool, finish func(entry *Entry, save func() error) error) error {
-	if !utf8.ValidString(asked.Name) {
-		return fmt.Errorf("the name %s is not valid UTF-8", prose.Quote(asked.Name))
-	}
-	if err := asked.Guarantee.Check(); err != nil {
-		return err
-	}
-	return l.locked(ctx, func(b *book) error {
-		key, err := l.key(b)
-		if err != nil {
-			return err
-		}
-		asked.Time = time.Now().UTC().Truncate(time.Second)
-		entry, err := l.charge(b, record{asked, fingerprint(g, attributes, key)})
-		if err != nil {
-			return err
-		}
-		return finish(entry, func() error { return l.write(b) })
-	})
-}
-
-// charge returns the book's entry for a release, which it adds and saves if it is new.
-func (l *Ledger) charge(b *book, asked record) (*Entry, error) {
-	for i, old := range b.Releases {
-		sameRequest := old.Query == asked.Query && old.Mechanism == asked.Mechanism && old.Guarantee == asked.Guarantee
-		switch {
-		case old.Name != asked.Name:
-		case sameRequest && old.Graph == asked.Graph:
-			return &b.Releases[i].Entry, nil
-		case asked.Name == "":
-		case sameRequest:
-			return nil, fmt.Errorf("the release %s in %s was of another graph; choose a new name", prose.Quote(asked.Name), l.title())
-		default:
-			return nil, fmt.Errorf("the release %s in %s was of %v by %s under %v; choose a new name",
-				prose.Quote(asked.Name), l.title(), old.Query, old.Mechanism, old.Guarantee)
-		}
-	}
-	if err := b.afford(asked.Guarantee); err != nil {
-		return nil, fmt.Errorf("%s refuses %v: %w", l.title(), asked.Guarantee, err)
-	}
-	b.Releases = append(b.Releases, asked)
-	return &b.Releases[len(b.Releases)-1].Entry, l.write(b)
-}
+// Path returns the path of the file in which the ledger keeps a release.
+func (l *Ledger) Path(e Entry) string { return e.Path(l.folder) }
 
 func (l *Ledger) title() string { return ledgerTitle(l.name, l.practice) }
 

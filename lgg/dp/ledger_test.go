@@ -3,6 +3,7 @@ package dp_test
 import (
 	"bufio"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -18,6 +19,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/random"
 )
 
 func edgeDP(epsilon float64) dp.Guarantee { return dp.Guarantee{Unit: dp.Edge, Epsilon: epsilon} }
@@ -27,7 +29,7 @@ func starsAt(epsilon float64) dp.Request {
 	return dp.Request{Query: dp.Stars(20), Mechanism: dp.Laplace{}, Epsilon: epsilon}
 }
 
-var wide = star(100)
+var wide = testgraph.Own(star(100))
 
 func newLedger(t *testing.T, budgets ...dp.Guarantee) *dp.Ledger {
 	t.Helper()
@@ -63,13 +65,15 @@ func TestANamedReleaseIsDrawnAndChargedOnce(t *testing.T) {
 	other := check.Must(wide.WithoutEdge("0", "1"))
 	check.Fails(t, check.Err(l.Release(ctx, "a name", wide, starsAt(0.5))), "was of 20-stars by laplace under edge DP with ε = 1")
 	check.Fails(t, check.Err(l.Release(ctx, "a name", other, starsAt(1))), "another graph")
+	check.Equal(t, "unnamed", errors.Is(check.Err(l.Release(ctx, "", other, starsAt(1))), dp.ErrOtherGraph), true)
+	check.OK(t, l.AcceptVersion(ctx, other))
 	check.Must(l.Release(ctx, "", other, starsAt(1)))
 	releases := check.Must(l.Statement()).Releases
 	check.Equal(t, "releases", len(releases), 3)
 	check.Equal(t, "fresh noise", releases[0].Answer.Count.Cmp(releases[1].Answer.Count) != 0, true)
 
-	for _, literal := range []string{"a-b-c d", "d c-b-a"} {
-		check.Must(l.Release(ctx, "renumbered", testgraph.Parse(literal), starsAt(1)))
+	for _, g := range []*graph.Graph{wide, wide.Shuffled(random.Seed(1)).WithName("a copy")} {
+		check.Must(l.Release(ctx, "renumbered", g, starsAt(1)))
 	}
 	check.Equal(t, "spent", spent(l), 4)
 }
@@ -85,32 +89,18 @@ func TestBadEpsilonsSpendNothing(t *testing.T) {
 	check.Equal(t, "the book", check.Must(os.ReadFile(bookPath())), before)
 }
 
-func TestUnitsAndDeltasAreKeptApart(t *testing.T) {
-	ctx, l := t.Context(), newLedger(t, dp.Guarantee{Unit: dp.Edge, Epsilon: 5, Delta: 3e-9})
-	degrees := dp.Request{Query: dp.Degrees(), Mechanism: dp.ThetaBlocks{}, Epsilon: 0.5}
-	check.Fails(t, check.Err(l.Release(ctx, "degrees", kite, degrees)), "none for node DP")
-	check.OK(t, l.SetBudget(ctx, dp.Guarantee{Unit: dp.Node, Epsilon: 0.5}))
-	check.Equal(t, "the shares again", check.Must(l.Release(ctx, "degrees", kite, degrees)).Shares, check.Must(l.Release(ctx, "degrees", kite, degrees)).Shares)
-	risking := func(delta float64) error {
-		return check.Err(l.Release(ctx, "", kite, dp.Request{Query: dp.KTriangles(2), Mechanism: dp.NoisySensitivity{Delta: delta}, Epsilon: 1}))
-	}
-	check.OK(t, errors.Join(risking(1e-9), risking(2e-9)))
-	check.Fails(t, risking(1e-12), "only ε = 3 is left")
-	s := check.Must(l.Statement())
-	check.Equal(t, "spent", []dp.Guarantee{s.Spent(dp.Edge), s.Spent(dp.Node)}, []dp.Guarantee{{Unit: dp.Edge, Epsilon: 2, Delta: 3e-9}, {Unit: dp.Node, Epsilon: 0.5}})
-	check.Says(t, s.String(), "only for a reader who sees no edge release")
-}
-
 func TestOnlyPracticeLedgersForget(t *testing.T) {
 	ctx, l := t.Context(), newLedger(t, edgeDP(1))
 	practice := check.Must(dp.PracticeLedger(ctx, "test", edgeDP(1)))
 	check.Must(l.Release(ctx, "", wide, starsAt(1)))
-	check.Must(practice.Release(ctx, "", wide, starsAt(0.5)))
+	check.Fails(t, check.Err(practice.Release(ctx, "", wide, starsAt(0.5))), "practice is for the public datasets")
+	answer := check.Must(practice.Release(ctx, "", kite, starsAt(0.5)))
+	check.Says(t, answer.String()+string(check.Must(json.Marshal(answer))), "NOT PRIVATE: practice", `"private":false,"practice":true`)
 	check.Fails(t, l.Reset(ctx), "not for practice")
 	check.Fails(t, check.Err(dp.OpenLedger(ctx, "test", edgeDP(2))), "already has a budget of edge DP with ε = 1")
 	check.OK(t, practice.Reset(ctx))
 	check.Equal(t, "spent", []float64{spent(l), spent(practice)}, []float64{1, 0})
-	check.Fails(t, check.Err(practice.Release(ctx, "", wide, starsAt(2))), "only ε = 1 is left")
+	check.Fails(t, check.Err(practice.Release(ctx, "", kite, starsAt(2))), "only ε = 1 is left")
 }
 
 func TestRealLedgersAreNotInTheCache(t *testing.T) {
@@ -125,10 +115,11 @@ func TestRealLedgersAreNotInTheCache(t *testing.T) {
 }
 
 func TestNamesStayText(t *testing.T) {
-	ctx, _ := t.Context(), newLedger(t)
+	ctx := t.Context()
+	t.Setenv("LGG_HOME", t.TempDir())
 	names := append([]string{"..", "../../out", "a/b", "a%2Fb", "\x1b[2J"}, testgraph.AwkwardTexts...)
 	for _, name := range names {
-		l := check.Must(dp.OpenLedger(ctx, name))
+		l := check.Must(dp.OpenLedger(ctx, name, edgeDP(1)))
 		check.Must(l.Release(ctx, name, kite, starsAt(1)))
 		s := check.Must(l.Statement())
 		check.Equal(t, "name", s.Releases[0].Name, name)
@@ -145,9 +136,10 @@ func TestADamagedBookIsRefusedAndKept(t *testing.T) {
 	for _, c := range [][2]string{
 		{"", "damaged"}, {"{}", "damaged"}, {whole[:len(whole)/2], "damaged"},
 		{strings.ReplaceAll(whole, `"epsilon":1,`, `"epsilon":-1,`), "damaged"},
+		{strings.Replace(whole, `"sum"`, `"some"`, 1), "damaged"}, {strings.Replace(whole, `"data_version":1`, `"data_version":2`, 1), "damaged"},
 		{strings.Replace(whole, `"releases"`, `"releasez"`, 1), "damaged"}, {`{"version":1}` + whole, "damaged"},
-		{strings.Replace(whole, `"version":1`, `"version":2`, 1), "needs a newer lgg"},
-		{`{"releases":[{"answer":"of another shape"}],"version":2}`, "needs a newer lgg"},
+		{strings.Replace(whole, `"version":2`, `"version":3`, 1), "needs a newer lgg"},
+		{`{"releases":[{"answer":"of another shape"}],"version":3}`, "needs a newer lgg"},
 	} {
 		check.OK(t, os.WriteFile(bookPath(), []byte(c[0]), 0o600))
 		check.Fails(t, check.Err(l.Release(ctx, "next", wide, starsAt(1))), c[1], "ledger.json")
@@ -163,6 +155,24 @@ func TestALostKeyChargesNothingTwice(t *testing.T) {
 	check.OK(t, os.Rename(path+".old", path))
 	check.Equal(t, "the answer", check.Must(l.Release(ctx, "", wide, starsAt(1))).String(), first.String())
 	check.Equal(t, "spent", spent(l), 1)
+
+	check.OK(t, os.Remove(path))
+	check.OK(t, l.AcceptVersion(ctx, wide))
+	check.Must(l.Release(ctx, "", wide, starsAt(1)))
+	check.Equal(t, "spent under a new key", spent(l), 2)
+}
+
+func TestALedgerThatHasLostItsBookStopsEveryWayRoundIt(t *testing.T) {
+	ctx, l := t.Context(), newLedger(t, edgeDP(1))
+	check.Must(l.Release(ctx, "", wide, starsAt(1)))
+	check.OK(t, os.Remove(bookPath()))
+	second := check.Must(dp.OpenLedger(ctx, "second", edgeDP(1)))
+	for _, err := range []error{
+		check.Err(l.Release(ctx, "more", wide, starsAt(1))), l.SetBudget(ctx, edgeDP(1)),
+		check.Err(dp.OpenLedger(ctx, "test", edgeDP(1))), check.Err(second.Release(ctx, "", wide, starsAt(1))),
+	} {
+		check.Fails(t, err, "no longer knows what it has spent")
+	}
 }
 
 // An interrupted mechanism calls a function before it starts.
@@ -217,7 +227,7 @@ func writer(t *testing.T, role string) *exec.Cmd {
 	return cmd
 }
 
-func TestAKilledReleaseStaysChargedAndCanBeFinished(t *testing.T) {
+func TestAKilledReleaseStaysChargedAndIsFinishedWithTheSameNoise(t *testing.T) {
 	l, victim := newLedger(t, edgeDP(0.1)), writer(t, "victim")
 	check.Must(victim.StdinPipe())
 	output := check.Must(victim.StdoutPipe())
@@ -226,8 +236,14 @@ func TestAKilledReleaseStaysChargedAndCanBeFinished(t *testing.T) {
 	check.OK(t, victim.Process.Kill())
 	check.Fails(t, victim.Wait(), "killed")
 	check.Says(t, check.Must(l.Statement()).String(), "ε = 0 is left", "charged, but not finished")
-	check.Must(l.Release(t.Context(), "long", wide, starsAt(0.1)))
+	unfinished := check.Must(os.ReadFile(bookPath()))
+	first := check.Must(l.Release(t.Context(), "long", wide, starsAt(0.1)))
 	check.Equal(t, "spent", spent(l), 0.1)
+	check.Equal(t, "the book still gives the noise", strings.Contains(string(check.Must(os.ReadFile(bookPath()))), "nonce"), false)
+
+	check.OK(t, os.WriteFile(bookPath(), unfinished, 0o600)) // As if it had been killed just before saving that answer.
+	again := check.Must(l.Release(t.Context(), "long", wide.Shuffled(random.Seed(1)), starsAt(0.1)))
+	check.Equal(t, "the answer under the same charge", again.String(), first.String())
 }
 
 func TestWritersAtOnceNeverOverdraw(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/audit"
 	"github.com/lgg-go/lggbench/lgg/dp/internal/local"
+	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
@@ -64,6 +65,23 @@ func TestLadderLosesAtMostEpsilon(t *testing.T) {
 		if found.Value > 1 || found.Value < 0.5 {
 			t.Errorf("%v: at ε = 1 the loss is %v", q, found)
 		}
+		twin := check.Must(audit.Loss(t.Context(), 5, dp.Edge, func(g *graph.Graph) []float64 { return soundLadder(q, g, 2).law() }))
+		if twin.Value <= 1 {
+			t.Errorf("%v: a ladder without the half is not caught: %v", q, twin)
+		}
+	}
+}
+
+func TestLadderLosesAtMostEpsilonBetweenEdgeLists(t *testing.T) {
+	for _, q := range []dp.Query{dp.Triangles(), dp.Stars(3), dp.KTriangles(2), dp.Cliques(4)} {
+		loss := func(source graph.NodeSource) audit.Finding {
+			return check.Must(audit.Loss(t.Context(), 5, dp.Edge, func(g *graph.Graph) []float64 {
+				return soundLadder(q, testgraph.EdgeListed(g).WithNodeSource(source), 1).law()
+			}))
+		}
+		if found, twin := loss(graph.FromEdges), loss(graph.Declared); !(found.Value <= 1 && twin.Value > 1) {
+			t.Errorf("%v: at ε = 1 the loss is %v, and with the cap for n nodes %v", q, found, twin)
+		}
 	}
 }
 
@@ -105,6 +123,15 @@ func TestCauchyMechanismsLoseAtMostEpsilon(t *testing.T) {
 			return cauchy{[]int{count}, dp.SmoothScale(dp.SmoothTight{}, widths, epsilon)}
 		}
 	}
+	for _, q := range []dp.Query{dp.Triangles(), dp.Stars(3)} {
+		declared := laws["smooth-tight on "+q.String()]
+		laws["smooth-tight on an edge list's "+q.String()] = func(g *graph.Graph, epsilon float64) cauchy {
+			if epsilon < 1 { // That takes thousands of terms for each graph, so it is left out: this law has no loss.
+				return cauchy{scale: 1}
+			}
+			return declared(testgraph.EdgeListed(g), epsilon)
+		}
+	}
 	for name, law := range laws {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -121,31 +148,112 @@ func TestCauchyMechanismsLoseAtMostEpsilon(t *testing.T) {
 				}
 				return most
 			}
-			complete := testgraph.Joined(30, func(int, int) bool { return true })
-			for _, found := range []audit.Finding{
-				check.Must(audit.Worst(t.Context(), 6, unit, measure, shareOfEpsilon)),
-				check.Must(audit.Climb(t.Context(), complete, unit, 20, measure, shareOfEpsilon)),
-				check.Must(audit.Climb(t.Context(), fan(41), unit, 100, measure, shareOfEpsilon)),
+			twin := func(g *graph.Graph) []cauchy {
+				each := measure(g)
+				for i := range each {
+					each[i].scale /= 2
+					if unit == dp.Node { // As published, truncation lacks the factor 2(2θ+1).
+						each[i].scale /= float64(2*len(each[i].centres) - 1)
+					}
+				}
+				return each
+			}
+			complete, twinCaught := testgraph.Joined(30, func(int, int) bool { return true }), false
+			for _, search := range []func(func(*graph.Graph) []cauchy) (audit.Finding, error){
+				func(law func(*graph.Graph) []cauchy) (audit.Finding, error) {
+					return audit.Climb(t.Context(), complete, unit, 20, law, shareOfEpsilon)
+				},
+				func(law func(*graph.Graph) []cauchy) (audit.Finding, error) {
+					return audit.Climb(t.Context(), fan(41), unit, 100, law, shareOfEpsilon)
+				},
+				func(law func(*graph.Graph) []cauchy) (audit.Finding, error) {
+					return audit.Worst(t.Context(), 6, unit, law, shareOfEpsilon)
+				},
 			} {
-				if !(found.Value <= 1) {
+				if found := check.Must(search(measure)); !(found.Value <= 1) {
 					t.Errorf("the loss over ε is %v", found)
 				}
+				twinCaught = twinCaught || check.Must(search(twin)).Value > 1
 			}
+			check.Equal(t, "a twin with too little noise is caught", twinCaught, true)
 		})
 	}
 }
 
-func TestNoTrialRefutesAMechanism(t *testing.T) {
-	// The seed is fixed. Over seeds, each sound mechanism would fail once in a million.
+// An overspender is the broken twin of a mechanism: it claims that one's guarantee, and spends many times its ε.
+type overspender struct {
+	dp.Mechanism
+	times float64
+}
+
+func (m overspender) Prepare(ctx context.Context, g *graph.Graph, q dp.Query, src *noise.Source) (dp.Draw, error) {
+	draw, err := m.Mechanism.Prepare(ctx, g, q, src)
+	return func(epsilon float64) (dp.Value, error) { return draw(m.times * epsilon) }, err
+}
+
+// An edgeLister is a mechanism that meets each graph as an edge list, whose nodes it takes to come from a source.
+type edgeLister struct {
+	dp.Mechanism
+	source graph.NodeSource
+}
+
+func (m edgeLister) Prepare(ctx context.Context, g *graph.Graph, q dp.Query, src *noise.Source) (dp.Draw, error) {
+	return m.Mechanism.Prepare(ctx, testgraph.EdgeListed(g).WithNodeSource(m.source), q, src)
+}
+
+// auditWithTwin reports unless a trial passes a request, and the same trial refutes it with a broken mechanism.
+// The seed is fixed. Over seeds, each sound mechanism would fail once in a million.
+func auditWithTwin(t *testing.T, trial audit.Trial, r dp.Request, twin dp.Mechanism, summary func(dp.Value) float64) {
+	t.Helper()
+	if verdict := check.Must(trial.Request(t.Context(), r, summary)); verdict.Refuted() {
+		t.Error(verdict)
+	}
+	r.Mechanism = twin
+	if verdict := check.Must(trial.Request(t.Context(), r, summary)); !verdict.Refuted() {
+		t.Errorf("its broken twin is not caught: %v", verdict)
+	}
+}
+
+func TestATrialPassesEachMechanismAndRefutesItsTwin(t *testing.T) {
 	g := testgraph.Parse("a-b a-c-b a-d-b a-e-b c-d")
 	neighbors := map[dp.Unit]*graph.Graph{dp.Edge: check.Must(g.WithoutEdge("a", "b")), dp.Node: check.Must(g.WithoutNode("a"))}
 	for _, r := range smallRequests(2) {
 		t.Run(fmt.Sprint(r.Query, " by ", dp.Label(r.Mechanism)), func(t *testing.T) {
 			t.Parallel()
 			trial := audit.Trial{A: g, B: neighbors[check.Must(r.Guarantee()).Unit], Runs: 2500}
-			if verdict := check.Must(trial.Request(t.Context(), r, nil)); verdict.Refuted() {
-				t.Error(verdict)
+			twin := overspender{r.Mechanism, 10_000}
+			if _, grows := r.Mechanism.(dp.Recursive); grows { // Its cap is a power of e^ε, and so is its noise.
+				twin.times = 10
 			}
+			withCap := func(v dp.Value) float64 { return v.Float() + 1e6*float64(v.Chosen["tau"]) }
+			auditWithTwin(t, trial, r, twin, withCap)
+			if m, ok := r.Mechanism.(dp.NodeBlind); ok && m.CheckNodeBlind(r.Query, r.Epsilon) == nil {
+				r.Mechanism = edgeLister{m, graph.FromEdges}
+				auditWithTwin(t, trial, r, edgeLister{twin, graph.FromEdges}, withCap)
+			}
+		})
+	}
+}
+
+// Here the twin is the mechanism's own form for declared nodes.
+func TestATrialRefutesTheFormsThatCountTheNodesOfAnEdgeList(t *testing.T) {
+	pair, hub := testgraph.Parse("a-b c d"), star(40)
+	longest := func(v dp.Value) float64 { return float64(len(v.Shares)) }
+	for _, c := range []struct {
+		request dp.Request
+		a, b    *graph.Graph
+		summary func(dp.Value) float64
+	}{
+		{dp.Request{Query: dp.Triangles(), Mechanism: dp.Ladder{}}, pair, check.Must(pair.WithEdge("b", "c")), nil},
+		{dp.Request{Query: dp.Stars(2), Mechanism: dp.Smooth{}}, pair, check.Must(pair.WithEdge("c", "d")), nil},
+		{dp.Request{Query: dp.Degrees(), Mechanism: dp.CumulativeDegrees{}}, pair, check.Must(pair.WithEdge("c", "d")), longest},
+		{dp.Request{Query: dp.Degrees(), Mechanism: dp.ThetaBlocks{Theta: 2}}, hub, check.Must(hub.WithoutNode("0")), nil},
+	} {
+		t.Run(c.request.Mechanism.Name(), func(t *testing.T) {
+			t.Parallel()
+			twin := edgeLister{c.request.Mechanism, graph.Declared}
+			c.request.Mechanism, c.request.Epsilon = edgeLister{c.request.Mechanism, graph.FromEdges}, 1
+			auditWithTwin(t, audit.Trial{A: c.a, B: c.b, Runs: 4000}, c.request, twin, c.summary)
 		})
 	}
 }

@@ -46,6 +46,9 @@ func (m NoisySensitivity) Guarantee(q Query, epsilon float64) (Guarantee, error)
 	return Guarantee{Edge, epsilon, m.Delta}, cmp.Or(q.among(kTriangles), err)
 }
 
+// CheckNodeBlind implements [NodeBlind]. An isolated node adds nothing to any of the three.
+func (NoisySensitivity) CheckNodeBlind(Query, float64) error { return nil }
+
 // Prepare finds the count, its local sensitivity and a*.
 func (m NoisySensitivity) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.Source) (Draw, error) {
 	widths, mostCommon, err := local.KTriangles(ctx, g, q.K)
@@ -54,20 +57,32 @@ func (m NoisySensitivity) Prepare(ctx context.Context, g *graph.Graph, q Query, 
 	}
 	count, err := q.count(ctx, g)
 	return func(epsilon float64) (Value, error) {
-		third := new(big.Rat).Quo(noise.Decimal(epsilon), big.NewRat(3, 1))
-		logOdds := 2*epsilon/3 + math.Log1p(math.Exp(-epsilon/3)) - math.Log(2*m.Delta) // ln(1/δ′)
-		overestimate := func(truth, sensitivity *big.Int, least int64) *big.Int {
-			scale := bigOver(sensitivity, third)
-			margin := new(big.Rat).Mul(scale, new(big.Rat).SetFloat64(logOdds+roundingRoom))
-			bound := new(big.Int).Quo(margin.Num(), margin.Denom())
-			bound.Add(bound, big.NewInt(1)).Add(bound, truth).Add(bound, src.Laplace(scale))
-			if floor := big.NewInt(least); bound.Cmp(floor) < 0 {
-				return floor
-			}
-			return bound
+		stages := pureBudget(epsilon, src).Split("a stage", 3)
+		// From k−2 on, Growth is positive.
+		common, err := m.overestimate(stages[0], big.NewInt(int64(mostCommon)), big.NewInt(1), q.K-2)
+		if err != nil {
+			return Value{}, err
 		}
-		common := overestimate(big.NewInt(int64(mostCommon)), big.NewInt(1), int64(q.K-2)) // From k−2 on, Growth is positive.
-		sensitivity := overestimate(widths.At(0), local.Growth(int(common.Int64()), q.K), 1)
-		return laplaceCount(count, bigOver(sensitivity, third), src), nil
+		sensitivity, err := m.overestimate(stages[1], widths.At(0), local.Growth(int(common.Int64()), q.K), 1)
+		if err != nil {
+			return Value{}, err
+		}
+		return stages[2].countWithInterval(count, sensitivity)
 	}, err
+}
+
+// overestimate spends a stage on a bound, of least or more, that falls short of the truth with probability under δ′/2.
+func (m NoisySensitivity) overestimate(stage *Budget, truth, sensitivity *big.Int, least int) (*big.Int, error) {
+	logOdds := 2*stage.Epsilon() + math.Log1p(math.Exp(-stage.Epsilon())) - math.Log(2*m.Delta) // ln(1/δ′)
+	scale, err := stage.scale(sensitivity)
+	if err != nil {
+		return nil, err
+	}
+	margin := new(big.Rat).Mul(scale, new(big.Rat).SetFloat64(logOdds+roundingRoom))
+	bound := new(big.Int).Quo(margin.Num(), margin.Denom())
+	bound.Add(bound, big.NewInt(1)).Add(bound, truth).Add(bound, stage.src.Laplace(scale))
+	if floor := big.NewInt(int64(least)); bound.Cmp(floor) < 0 {
+		return floor, nil
+	}
+	return bound, nil
 }

@@ -12,7 +12,12 @@ package dp
 //	the number of edges                            by θ,
 //	the number of nodes above any given degree     by θ + 1,
 //	the cumulative histogram on degrees 0 to θ     by θ + 1,
-//	the histogram                                  by 2θ + 1.
+//	the histogram                                  by 2θ + 1,
+//	the numbers of nodes above each degree         by 2θ.
+//
+// The first, the second and the last do not count isolated nodes, so they hold if those
+// vanish too. In the same way one edge moves the degrees by 2 in all, and with them the
+// cumulative histogram and the numbers above each degree.
 //
 // Which edges are kept may change without limit, and must never be released.
 //
@@ -25,6 +30,7 @@ package dp
 
 import (
 	"context"
+	"math/big"
 
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -97,6 +103,16 @@ func (p *projector) precompute(ctx context.Context, thetas []int) error {
 		p.histograms[theta] = found[i]
 	}
 	return nil
+}
+
+// discountFixedTheta records what a release at a fixed θ, whose noise is
+// scaled to θ + 1 or more, costs an edge, which moves its counts by 2.
+func discountFixedTheta(e *Entry, theta int) {
+	if theta > 0 {
+		cost := big.NewRat(2, int64(theta+1))
+		exact := approximately(cost.Mul(cost, noise.Decimal(e.Guarantee.Epsilon)))
+		e.EdgeEpsilon = new(min(2*e.Guarantee.Epsilon, roundedUp(exact)))
+	}
 }
 
 // numEdges returns the number of edges in π_θ.

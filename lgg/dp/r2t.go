@@ -30,13 +30,19 @@ func (m R2T) Guarantee(q Query, epsilon float64) (Guarantee, error) {
 	return GEMPack(m).Guarantee(q, epsilon)
 }
 
+// CheckNodeBlind implements [NodeBlind]. An isolated node is in no copy.
+func (R2T) CheckNodeBlind(Query, float64) error { return nil }
+
 // Prepare lists the copies.
 func (m R2T) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.Source) (Draw, error) {
 	counts, err := cappedCounts(ctx, g, q, GEMPack(m).taus(), src)
 	return func(epsilon float64) (Value, error) {
 		offsets := make([]*big.Int, len(counts))
-		for i, count := range counts {
-			scale := over(len(counts)*count.Sensitivity(), noise.Decimal(epsilon))
+		for i, budget := range pureBudget(epsilon, src).Split("a capped count", len(counts)) {
+			scale, err := budget.scale(big.NewInt(int64(counts[i].Sensitivity())))
+			if err != nil {
+				return Value{}, err
+			}
 			margin, _ := big.NewFloat(math.Round(approximately(scale) * math.Log(10*float64(len(counts))))).Int(nil)
 			offsets[i] = margin.Sub(src.Laplace(scale), margin)
 		}

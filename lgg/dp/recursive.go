@@ -51,6 +51,9 @@ func checkListable(q Query) error {
 	return nil
 }
 
+// CheckNodeBlind implements [NodeBlind]. An isolated node is in no copy.
+func (Recursive) CheckNodeBlind(Query, float64) error { return nil }
+
 // Prepare lists the copies.
 func (m Recursive) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.Source) (Draw, error) {
 	list, headroom := lp.CliquesByEdge, 0.5
@@ -60,7 +63,7 @@ func (m Recursive) Prepare(ctx context.Context, g *graph.Graph, q Query, src *no
 	copies, err := list(ctx, g, q.cliqueSize())
 	quarters := map[float64]int{} // K for each ε.
 	return func(epsilon float64) (Value, error) {
-		beta, half := epsilon/5, percent(50, epsilon)
+		budget, beta := pureBudget(epsilon, src), epsilon/5 // β is the grain of the caps, and spends nothing.
 		if _, found := quarters[epsilon]; !found {
 			crossing, err := copies.Crossing(ctx, beta)
 			if err != nil {
@@ -68,12 +71,16 @@ func (m Recursive) Prepare(ctx context.Context, g *graph.Graph, q Query, src *no
 			}
 			quarters[epsilon] = int(math.Ceil(4 * crossing))
 		}
-		tau := min(max(1, math.Exp(beta*noisy(quarters[epsilon], src.Laplace(over(5, half)))/4+headroom)), 1<<53)
+		k, err := budget.Take("the cap", 50).Count(quarters[epsilon], 5)
+		if err != nil {
+			return Value{}, err
+		}
+		tau := min(max(1, math.Exp(beta*k/4+headroom)), 1<<53)
 		packing := copies.Pack(tau)
 		packed, err := packing.Solve(ctx)
 		if err != nil {
 			return Value{}, err
 		}
-		return laplaceUndercount(packed, int(tau), over(packing.Sensitivity(), half), src), nil
+		return budget.Rest("the count").cappedCount(packed, int(tau), packing.Sensitivity())
 	}, err
 }

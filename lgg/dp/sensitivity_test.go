@@ -64,10 +64,14 @@ func projectionBounds(name string, order func(*graph.Graph) dp.Projector, theta 
 	of := func(counts func(dp.Projector, int) []int) audit.Statistic {
 		return audit.Counts(func(g *graph.Graph) []int { return counts(order(g), theta) })
 	}
+	aboveEach := func(p dp.Projector, theta int) []int { return dp.NodesAbove(p.Histogram(theta)) }
 	return []bound{
 		{"histogram" + name, dp.Node, 2*theta + 1, theta < 3, of(dp.Projector.Histogram), l1},
 		{"cumulative histogram" + name, dp.Node, theta + 1, true, of(dp.Projector.Cumulative), l1},
 		{"nodes above a degree" + name, dp.Node, theta + 1, true, of(dp.Projector.Above), widest},
+		{"nodes above each degree" + name, dp.Node, 2 * theta, theta < 3, of(aboveEach), l1},
+		{"nodes above each degree, by edge" + name, dp.Edge, 2, true, of(aboveEach), l1},
+		{"cumulative histogram, by edge" + name, dp.Edge, 2, true, of(dp.Projector.Cumulative), l1},
 		{"edges" + name, dp.Node, theta, true, audit.Count(func(g *graph.Graph) int { return order(g).NumEdges(theta) }), l1},
 	}
 }
@@ -105,6 +109,9 @@ func TestSensitivitiesOnAllGraphsOfSixNodes(t *testing.T) {
 	bounds := append(nodeBounds(),
 		bound{"histogram by edge", dp.Edge, 4, true, histogram, l1},
 		bound{"histogram by node", dp.Node, 2*6 - 1, true, histogram, l1},
+		bound{"nodes above each degree", dp.Edge, 2, true, func(g *graph.Graph) []float64 {
+			return append(audit.Counts(func(g *graph.Graph) []int { return dp.NodesAbove(stats.DegreeCounts(g)) })(g), 0, 0, 0, 0, 0)[:5]
+		}, l1},
 		bound{"sorted degrees", dp.Edge, 2, true, audit.Counts(dp.SortedDegreeList), l1},
 		bound{"cumulative degrees", dp.Edge, 2, true, audit.Counts(dp.CumulativeDegreeList), l1},
 	)
@@ -113,7 +120,7 @@ func TestSensitivitiesOnAllGraphsOfSixNodes(t *testing.T) {
 			bound{q.String() + " by edge", dp.Edge, int(dp.EdgeSensitivity(q, 6).Int64()), true, exact(q), l1},
 			bound{q.String() + " by node", dp.Node, int(dp.NodeSensitivity(q, 6).Int64()), true, exact(q), l1})
 	}
-	for _, b := range bounds {
+	for _, b := range bounds { // The broken twin of a tight bound is one less. Those of the others are in broken_test.go.
 		t.Run(b.name, func(t *testing.T) {
 			t.Parallel()
 			found := check.Must(audit.Worst(t.Context(), 6, b.unit, b.statistic, b.gap))
@@ -150,14 +157,19 @@ func TestALocalReportMovesByLessThanItsCap(t *testing.T) {
 		}
 	}
 	for _, published := range []func(u, v int32) bool{func(_, _ int32) bool { return true }, func(u, _ int32) bool { return u == 0 }} {
-		found := check.Must(audit.Sensitivity(t.Context(), 6, dp.Edge, func(g *graph.Graph) (reports []float64) {
-			for _, list := range dp.EarlierNeighbors(g, []int{3, 0, 5, 1, 4, 2}) {
-				reports = append(reports, float64(dp.ClosedPairs(list[:min(kept, len(list))], published, dp.FlipThreshold(2)))/grid)
-			}
-			return reports
-		}))
-		if found.Value > kept || found.Value < 1 {
+		change := func(limit int) audit.Finding {
+			return check.Must(audit.Sensitivity(t.Context(), 6, dp.Edge, func(g *graph.Graph) (reports []float64) {
+				for _, list := range dp.EarlierNeighbors(g, []int{3, 0, 5, 1, 4, 2}) {
+					reports = append(reports, float64(dp.ClosedPairs(list[:min(limit, len(list))], published, dp.FlipThreshold(2)))/grid)
+				}
+				return reports
+			}))
+		}
+		if found := change(kept); found.Value > kept || found.Value < 1 {
 			t.Errorf("the claim is %d, and the change %v", kept, found)
+		}
+		if twin := change(6); twin.Value <= kept {
+			t.Errorf("a report with no cap is not caught: %v", twin)
 		}
 	}
 }

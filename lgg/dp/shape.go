@@ -42,6 +42,15 @@ func monotone(histogram []float64, most int) []float64 {
 	return series.Differences(series.Clamp(series.Isotonic(series.Cumulative(histogram), nil), ceiling))
 }
 
+// wholeRising returns the isotonic fit to noisy values, as whole numbers from 0 to most.
+func wholeRising(values []float64, most float64) []float64 {
+	fitted := series.Clamp(series.Isotonic(values, nil), most)
+	for i, x := range fitted {
+		fitted[i] = math.Round(x)
+	}
+	return fitted
+}
+
 // spreadTail moves the last bin, θ, where a projection has piled up every larger
 // degree, onto the bins from θ on. It follows the line through the upper half of
 // the other bins if that falls, and else their mean. What is left when the line

@@ -34,6 +34,9 @@ func (Smooth) Guarantee(q Query, epsilon float64) (Guarantee, error) {
 	return Guarantee{Unit: Edge, Epsilon: epsilon}, q.among(triangles, stars, kTriangles, cliques)
 }
 
+// CheckNodeBlind implements [NodeBlind]. The widths are then those among endless isolated nodes.
+func (Smooth) CheckNodeBlind(_ Query, epsilon float64) error { return checkBlindEpsilon(epsilon) }
+
 // Prepare finds the count and its local sensitivities.
 func (m Smooth) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.Source) (Draw, error) {
 	return prepareSmooth(ctx, g, q, m.multiple(), src)
@@ -45,16 +48,17 @@ func (Smooth) multiple() *big.Rat { return big.NewRat(6, 1) }
 func prepareSmooth(ctx context.Context, g *graph.Graph, q Query, multiple *big.Rat, src *noise.Source) (Draw, error) {
 	count, widths, err := countWithWidths(ctx, g, q)
 	return func(epsilon float64) (Value, error) {
-		if widths.Global.Sign() == 0 { // The graph is too small to hold a copy, and its size is public.
-			return Value{Count: new(big.Int)}, nil
+		spent, err := pureBudget(epsilon, src).Spend()
+		if err != nil || widths.Constant() {
+			return Value{Count: new(big.Int)}, err
 		}
-		return Value{Count: plus(count, src.Cauchy(smoothScale(widths, multiple, epsilon)))}, nil
+		return Value{Count: plus(count, src.Cauchy(smoothScale(widths, multiple, spent)))}, nil
 	}, err
 }
 
-func smoothScale(widths *local.Widths, multiple *big.Rat, epsilon float64) *big.Rat {
-	scale := smoothBound(widths.LogPeak(cautious(epsilon / 6)))
-	return scale.Quo(scale.Mul(scale, multiple), noise.Decimal(epsilon))
+func smoothScale(widths *local.Widths, multiple, epsilon *big.Rat) *big.Rat {
+	scale := smoothBound(widths.LogPeak(cautious(approximately(epsilon) / 6)))
+	return scale.Quo(scale.Mul(scale, multiple), epsilon)
 }
 
 // A smooth bound is found as a logarithm in float64, with an error far below

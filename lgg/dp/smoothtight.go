@@ -32,6 +32,9 @@ func (SmoothTight) Guarantee(q Query, epsilon float64) (Guarantee, error) {
 	return Smooth{}.Guarantee(q, epsilon)
 }
 
+// CheckNodeBlind implements [NodeBlind], as [Smooth] does.
+func (SmoothTight) CheckNodeBlind(_ Query, epsilon float64) error { return checkBlindEpsilon(epsilon) }
+
 // Prepare finds the count and its local sensitivities.
 func (m SmoothTight) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.Source) (Draw, error) {
 	return prepareSmooth(ctx, g, q, m.multiple(), src)

@@ -8,12 +8,10 @@ package dp
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/series"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
@@ -35,8 +33,12 @@ func (SortedDegrees) Guarantee(q Query, epsilon float64) (Guarantee, error) {
 func (SortedDegrees) Prepare(_ context.Context, g *graph.Graph, _ Query, src *noise.Source) (Draw, error) {
 	sorted := sortedDegrees(g)
 	return func(epsilon float64) (Value, error) {
+		fitted, err := risingIntegers(sorted, len(sorted)-1, pureBudget(epsilon, src))
+		if err != nil {
+			return Value{}, err
+		}
 		histogram := make([]float64, len(sorted))
-		for _, degree := range risingIntegers(sorted, len(sorted)-1, epsilon, src) {
+		for _, degree := range fitted {
 			histogram[int(degree)]++
 		}
 		return Value{Shares: normalize(histogram)}, nil
@@ -52,10 +54,7 @@ func sortedDegrees(g *graph.Graph) []int {
 }
 
 // risingIntegers releases a rising list of sensitivity 2, as rising integers from 0 to most.
-func risingIntegers(list []int, most int, epsilon float64, src *noise.Source) []float64 {
-	fitted := series.Clamp(series.Isotonic(perturb(list, over(2, noise.Decimal(epsilon)), src), nil), float64(most))
-	for i, x := range fitted {
-		fitted[i] = math.Round(x)
-	}
-	return fitted
+func risingIntegers(list []int, most int, budget *Budget) ([]float64, error) {
+	values, err := budget.Laplace(list, 2)
+	return wholeRising(values, float64(most)), err
 }

@@ -21,7 +21,7 @@ import (
 
 // A Sweep is DPGraph's experiment: how wrong is each mechanism, at each ε? It
 // compares seeded answers with the truth, so run it on public graphs only. To pick
-// the winner on a secret graph would spend the ε of every run.
+// the winner on a secret graph would spend the ε of every run. As the paper does, it takes the nodes as declared.
 type Sweep struct {
 	Query      Query
 	Mechanisms []Mechanism
@@ -32,13 +32,14 @@ type Sweep struct {
 
 // Run returns the mean L1 error of degree distributions, or the median relative
 // error of counts, as Cauchy noise has no mean. Errors depend on the sweep and the
-// graph alone. Times are those of one whole answer at the largest ε.
+// graph alone. Times are those of each mechanism alone, for one answer at the largest ε.
 func (s Sweep) Run(ctx context.Context, g *graph.Graph) (result.Tradeoff, error) {
 	if err := s.Check(); err != nil {
 		return result.Tradeoff{}, err
 	}
 	ctx, task := progress.Start(ctx, fmt.Sprintf("Measuring %v on %s", s.Query, g.Name()), 2*len(s.Mechanisms))
 	defer task.End()
+	g = g.WithNodeSource(graph.Declared)
 	var truth Value
 	exact, err := fastest(func() (err error) {
 		truth, err = s.Query.Exact(ctx, g)
@@ -58,7 +59,7 @@ func (s Sweep) Run(ctx context.Context, g *graph.Graph) (result.Tradeoff, error)
 	for i, m := range s.Mechanisms { // One at a time, so that none slows another.
 		task.Report(i, "timing "+m.Name())
 		seconds, err := fastest(func() error {
-			_, err := Simulate(ctx, g, Request{s.Query, m, slices.Max(s.Epsilons)}, s.Seed)
+			_, err := Request{s.Query, m, slices.Max(s.Epsilons)}.draw(ctx, g, noise.Seeded(random.Seed(s.Seed)))
 			return err
 		})
 		if err != nil {

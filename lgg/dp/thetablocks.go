@@ -9,10 +9,15 @@ package dp
 //
 // Where they are not given, 2% of ε buys the number of nodes, of sensitivity 1,
 // and 18% chooses θ by the number of edges in π_θ, of sensitivity θ.
+//
+// If the nodes come from the edges, a hub's leaves vanish with it, and neither n nor that histogram has
+// a bound. The blocks are then of the numbers of nodes above each degree in π_θ, of sensitivity 2θ.
+// They are sized by the number above 0, of sensitivity θ + 1, which 5% of ε buys once θ is known.
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
@@ -23,10 +28,11 @@ import (
 // ThetaBlocks releases the degree distribution under node DP, and is usually the
 // most accurate way here to do so. It caps degrees at θ, adds noise to sums over
 // blocks of the cumulative histogram, and draws a line through their means. It is
-// this project's refinement of [ThetaCumulative]. Time O(n + m) for each of 19 values of θ.
+// this project's refinement of [ThetaCumulative]. If the nodes come from the edges, it gives
+// the shares of the degrees from 1, with twice the noise. Time O(n + m) for each of 19 values of θ.
 type ThetaBlocks struct {
 	Theta int `json:"theta,omitempty" help:"a fixed cap on degrees (default: chosen with 18% of ε)"`
-	Nodes int `json:"nodes,omitempty" help:"a public estimate of the number of nodes (default: bought with 2% of ε)"`
+	Nodes int `json:"nodes,omitempty" help:"a public estimate of the number of nodes (default: bought with 2% or 5% of ε)"`
 }
 
 // Name returns "theta-blocks".
@@ -38,6 +44,16 @@ func (m ThetaBlocks) Guarantee(q Query, epsilon float64) (Guarantee, error) {
 	return Guarantee{Unit: Node, Epsilon: epsilon}, err
 }
 
+// CheckNodeBlind implements [NodeBlind].
+func (m ThetaBlocks) CheckNodeBlind(Query, float64) error {
+	if m.Theta == 1 {
+		return errors.New("this method can hide how many they are only with a theta of 2 or more")
+	}
+	return nil
+}
+
+func (m ThetaBlocks) discount(e *Entry) { discountFixedTheta(e, m.Theta) }
+
 // Prepare projects the graph at each θ that may be chosen.
 func (m ThetaBlocks) Prepare(ctx context.Context, g *graph.Graph, _ Query, src *noise.Source) (Draw, error) {
 	projector := shuffled(g, src)
@@ -48,25 +64,73 @@ func (m ThetaBlocks) Prepare(ctx context.Context, g *graph.Graph, _ Query, src *
 	if err := projector.precompute(ctx, thetas); err != nil {
 		return nil, err
 	}
-	kept := keptEdges(projector, thetas)
-	return func(epsilon float64) (Value, error) {
-		var value Value
-		nodes, theta, share := float64(m.Nodes), m.Theta, int64(100)
-		if nodes == 0 {
-			nodes, share = max(10, noisy(g.NumNodes(), src.Laplace(over(1, percent(2, epsilon))))), share-2
-		}
-		if theta == 0 {
-			i, err := gem(ctx, kept, func(int) float64 { return 0 }, percent(18, epsilon), src)
-			if err != nil {
-				return Value{}, err
-			}
-			theta, share, value.Chosen = thetas[i], share-18, map[string]int{"theta": thetas[i]}
-		}
-		blocks := series.NewDegreeBlocks(theta, nodes*epsilon)
-		sums := perturb(blocks.Sums(projector.histogram(theta)), over(theta+1, percent(share, epsilon)), src)
-		value.Shares = normalize(blocks.Histogram(sums))
-		return value, nil
-	}, nil
+	b := blocksRelease{m, projector, thetas, keptEdges(projector, thetas)}
+	if blind(g) {
+		return func(epsilon float64) (Value, error) { return b.positiveDegrees(ctx, pureBudget(epsilon, src)) }, nil
+	}
+	return func(epsilon float64) (Value, error) { return b.allDegrees(ctx, pureBudget(epsilon, src)) }, nil
+}
+
+// A blocksRelease is [ThetaBlocks], prepared.
+type blocksRelease struct {
+	ThetaBlocks
+	projector *projector
+	thetas    []int
+	kept      []candidate // The edges of the projection at each of those.
+}
+
+func (b blocksRelease) allDegrees(ctx context.Context, budget *Budget) (Value, error) {
+	nodes, err := b.size(budget, 2, b.projector.nodes, 1)
+	if err != nil {
+		return Value{}, err
+	}
+	theta, chosen, err := b.chooseTheta(ctx, budget)
+	if err != nil {
+		return Value{}, err
+	}
+	blocks := series.NewDegreeBlocks(theta, nodes*budget.Epsilon())
+	sums, err := budget.Rest("the blocks").Laplace(blocks.Sums(b.projector.histogram(theta)), theta+1)
+	if err != nil {
+		return Value{}, err
+	}
+	return Value{Shares: normalize(blocks.Histogram(sums)), Chosen: chosen}, nil
+}
+
+func (b blocksRelease) positiveDegrees(ctx context.Context, budget *Budget) (Value, error) {
+	theta, chosen, err := b.chooseTheta(ctx, budget)
+	if err != nil {
+		return Value{}, err
+	}
+	above := nodesAbove(b.projector.histogram(theta))
+	nodes, err := b.size(budget, 5, above[0], theta+1)
+	if err != nil {
+		return Value{}, err
+	}
+	blocks := series.NewDegreeBlocks(theta-1, nodes*budget.Epsilon()/2) // Of the degrees less 1.
+	sums, err := budget.Rest("the blocks").Laplace(blocks.SumsAbove(above), 2*theta)
+	if err != nil {
+		return Value{}, err
+	}
+	shares := normalize(blocks.Histogram(blocks.FromAbove(sums)))
+	return Value{Shares: append([]float64{0}, shares...), Chosen: chosen}, nil
+}
+
+// size returns the option Nodes, or else buys a count of nodes with a share of the budget.
+func (b blocksRelease) size(budget *Budget, percent, count, sensitivity int) (float64, error) {
+	if b.Nodes > 0 {
+		return float64(b.Nodes), nil
+	}
+	nodes, err := budget.Take("the number of nodes", percent).Count(count, sensitivity)
+	return max(10, nodes), err
+}
+
+// chooseTheta returns the option Theta, or else chooses it and says so.
+func (b blocksRelease) chooseTheta(ctx context.Context, budget *Budget) (theta int, chosen map[string]int, err error) {
+	if b.Theta > 0 {
+		return b.Theta, nil, nil
+	}
+	i, err := budget.Take("the cap on degrees", 18).gem(ctx, b.kept, func(int) float64 { return 0 })
+	return b.thetas[i], map[string]int{"theta": b.thetas[i]}, err
 }
 
 // keptEdges returns the number of edges in each projection.

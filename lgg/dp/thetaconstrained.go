@@ -25,6 +25,8 @@ func (m ThetaConstrained) Guarantee(q Query, epsilon float64) (Guarantee, error)
 	return ThetaCumulative(m).Guarantee(q, epsilon)
 }
 
+func (m ThetaConstrained) discount(e *Entry) { discountFixedTheta(e, m.Theta) }
+
 // Prepare orders the edges for projection.
 func (m ThetaConstrained) Prepare(_ context.Context, g *graph.Graph, _ Query, src *noise.Source) (Draw, error) {
 	return ThetaCumulative(m).prepare(g, src, func(totals []float64) []float64 { return series.Differences(series.Isotonic(totals, nil)) }), nil

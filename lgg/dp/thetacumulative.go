@@ -44,6 +44,8 @@ func (m ThetaCumulative) Guarantee(q Query, epsilon float64) (Guarantee, error) 
 	return Guarantee{Unit: Node, Epsilon: epsilon}, err
 }
 
+func (m ThetaCumulative) discount(e *Entry) { discountFixedTheta(e, m.Theta) }
+
 // Prepare orders the edges for projection.
 func (m ThetaCumulative) Prepare(_ context.Context, g *graph.Graph, _ Query, src *noise.Source) (Draw, error) {
 	return m.prepare(g, src, ironOut), nil
@@ -54,26 +56,37 @@ func (m ThetaCumulative) prepare(g *graph.Graph, src *noise.Source, extract func
 	projector := shuffled(g, src)
 	return func(epsilon float64) (Value, error) {
 		var value Value
-		theta, budget := m.Theta, noise.Decimal(epsilon)
+		theta, budget := m.Theta, pureBudget(epsilon, src)
+		forCounts := budget
 		if theta == 0 {
-			theta, budget = m.choose(projector, epsilon, src), percent(90, epsilon)
+			forTheta := budget.Take("the cap on degrees", 10)
+			forCounts = budget.Rest("the cumulative histogram")
+			maxTheta := cmp.Or(m.MaxTheta, defaultMaxTheta)
+			i, err := forTheta.Choose(thetaCosts(projector, maxTheta, forCounts.Epsilon()), 2*maxTheta+2)
+			if err != nil {
+				return Value{}, err
+			}
+			theta = i + 1
 			value.Chosen = map[string]int{"theta": theta}
 		}
-		totals := perturb(series.Cumulative(projector.histogram(theta)), over(theta+1, budget), src)
+		totals, err := forCounts.Laplace(series.Cumulative(projector.histogram(theta)), theta+1)
+		if err != nil {
+			return Value{}, err
+		}
 		value.Shares = normalize(spreadTail(extract(series.Clamp(totals, math.Inf(1)))))
 		return value, nil
 	}
 }
 
-func (m ThetaCumulative) choose(p *projector, epsilon float64, src *noise.Source) int {
-	maxTheta := cmp.Or(m.MaxTheta, defaultMaxTheta)
+// thetaCosts returns the error to expect at each θ from 1, if the counts get noise at ε.
+func thetaCosts(p *projector, maxTheta int, epsilon float64) []*big.Rat {
 	above, costs := p.above(maxTheta), make([]*big.Rat, maxTheta)
 	for i := range costs {
 		theta := float64(i + 1)
-		costs[i] = new(big.Rat).SetFloat64(math.Sqrt(theta) * (theta + 1) / (0.9 * epsilon))
+		costs[i] = new(big.Rat).SetFloat64(math.Sqrt(theta) * (theta + 1) / epsilon)
 		costs[i].Add(costs[i], big.NewRat(2*int64(above[i+1]), 1))
 	}
-	return 1 + src.Choose(costs, 2*maxTheta+2, percent(10, epsilon))
+	return costs
 }
 
 // ironOut takes differences of noisy cumulative counts. Where a count exceeds

@@ -61,13 +61,22 @@ func (m ThetaOmega) Prepare(ctx context.Context, g *graph.Graph, _ Query, src *n
 	projector, maxTheta := shuffled(g, src), cmp.Or(m.MaxTheta, defaultMaxTheta)
 	groupings, err := m.groupings(ctx, projector)
 	return func(epsilon float64) (Value, error) {
-		budget, costs := percent(90, epsilon), make([]*big.Rat, len(groupings))
+		budget := pureBudget(epsilon, src)
+		forGroups, forSums := budget.Take("the cap and the groups", 10), budget.Rest("the groups' sums")
+		costs, perUnit := make([]*big.Rat, len(groupings)), new(big.Rat).Inv(forSums.epsilon())
 		for i, c := range groupings {
-			costs[i] = over(len(c.ends)*(2*c.theta+1), budget)
-			costs[i].Add(costs[i], c.bias)
+			costs[i] = big.NewRat(int64(len(c.ends)*(2*c.theta+1)), 1)
+			costs[i].Add(costs[i].Mul(costs[i], perUnit), c.bias)
 		}
-		chosen := groupings[src.Choose(costs, 6*maxTheta+4, percent(10, epsilon))]
-		sums := perturb(series.GroupSums(projector.histogram(chosen.theta), chosen.ends), over(2*chosen.theta+1, budget), src)
+		best, err := forGroups.Choose(costs, 6*maxTheta+4)
+		if err != nil {
+			return Value{}, err
+		}
+		chosen := groupings[best]
+		sums, err := forSums.Laplace(series.GroupSums(projector.histogram(chosen.theta), chosen.ends), 2*chosen.theta+1)
+		if err != nil {
+			return Value{}, err
+		}
 		var histogram []float64
 		for i, end := range chosen.ends {
 			for share := max(0, sums[i]) / float64(end-len(histogram)); len(histogram) < end; {

@@ -56,7 +56,11 @@ func (m Truncation) Guarantee(q Query, epsilon float64) (Guarantee, error) {
 func (m Truncation) Prepare(_ context.Context, g *graph.Graph, _ Query, src *noise.Source) (Draw, error) {
 	histogram, counts := truncatedHistogram(g, m.theta()), stats.DegreeCounts(g)
 	return func(epsilon float64) (Value, error) {
-		scale, values := m.scale(counts, epsilon), make([]float64, len(histogram))
+		spent, err := pureBudget(epsilon, src).Spend()
+		if err != nil {
+			return Value{}, err
+		}
+		scale, values := m.scale(counts, spent), make([]float64, len(histogram))
 		for k, count := range histogram {
 			values[k] = noisy(count, src.Cauchy(scale))
 		}
@@ -82,8 +86,8 @@ func truncatedHistogram(g *graph.Graph, theta int) []int {
 }
 
 // scale returns 2S/ε for a graph with the given numbers of nodes of each degree.
-func (m Truncation) scale(counts []int, epsilon float64) *big.Rat {
-	theta, beta := m.theta(), cautious(m.beta(epsilon))
+func (m Truncation) scale(counts []int, epsilon *big.Rat) *big.Rat {
+	theta, beta := m.theta(), cautious(m.beta(approximately(epsilon)))
 	count := func(degree int) int {
 		if degree < 0 || degree >= len(counts) {
 			return 0
@@ -102,5 +106,5 @@ func (m Truncation) scale(counts []int, epsilon float64) *big.Rat {
 	consider(turn)
 	consider(turn + 1)
 	bound := smoothBound(peak + math.Log(float64(2*theta+1)))
-	return bound.Mul(bound, over(2, noise.Decimal(epsilon)))
+	return bound.Quo(bound.Add(bound, bound), epsilon)
 }

@@ -56,29 +56,56 @@ func (m TwoRounds) Guarantee(q Query, epsilon float64) (Guarantee, error) {
 func (m TwoRounds) Prepare(ctx context.Context, g *graph.Graph, _ Query, src *noise.Source) (Draw, error) {
 	earlier := earlierNeighbors(g, src.Rand().Perm(g.NumNodes()))
 	return func(epsilon float64) (Value, error) {
-		var value Value
-		kept, round := m.MaxDegree, percent(50, epsilon)
-		if kept == 0 {
-			most, scale := 1.0, over(1, percent(10, epsilon))
-			for _, list := range earlier {
-				most = max(most, noisy(len(list), src.Laplace(scale)))
-			}
-			kept, round = int(min(most, maxKept, float64(max(1, len(earlier))))), percent(45, epsilon)
-			value.Chosen = map[string]int{"max_degree": kept}
+		budget := pureBudget(epsilon, src)
+		kept, chosen, err := m.maxDegree(earlier, budget)
+		if err != nil {
+			return Value{}, err
 		}
-		flips := flipThreshold(approximately(round))
-		published, err := randomizedResponse(earlier, flips, src)
-		total, scale := new(big.Int), over(kept*flipGrid, round)
-		for _, list := range earlier {
-			if err := cmp.Or(err, ctx.Err()); err != nil {
-				return Value{}, err
-			}
-			total.Add(total, big.NewInt(closedPairs(list[:min(kept, len(list))], published, flips))).Add(total, src.Laplace(scale))
-		}
-		signal := big.NewInt(flipGrid - 2*flips)
-		value.Count = total.Div(total.Add(total, new(big.Int).Rsh(signal, 1)), signal)
-		return value, nil
+		count, err := playRounds(ctx, earlier, kept, budget)
+		return Value{Count: count, Chosen: chosen}, err
 	}, nil
+}
+
+// maxDegree returns the option MaxDegree, or else buys it and says so.
+func (m TwoRounds) maxDegree(earlier [][]int32, budget *Budget) (kept int, chosen map[string]int, err error) {
+	if m.MaxDegree > 0 {
+		return m.MaxDegree, nil, nil
+	}
+	counts := make([]int, len(earlier))
+	for v, list := range earlier {
+		counts[v] = len(list)
+	}
+	reports, err := budget.Take("the degrees", 10).Laplace(counts, 1)
+	kept = int(min(slices.Max(append(reports, 1)), maxKept, float64(max(1, len(earlier)))))
+	return kept, map[string]int{"max_degree": kept}, err
+}
+
+// playRounds spends the rest of the budget on both rounds, and returns the estimate.
+func playRounds(ctx context.Context, earlier [][]int32, kept int, budget *Budget) (*big.Int, error) {
+	rounds := budget.Split("a round", 2)
+	first, err := rounds[0].Spend()
+	if err != nil {
+		return nil, err
+	}
+	flips := flipThreshold(approximately(first))
+	published, err := randomizedResponse(earlier, flips, budget.src)
+	if err != nil {
+		return nil, err
+	}
+	scale, err := rounds[1].scale(big.NewInt(int64(kept * flipGrid)))
+	if err != nil {
+		return nil, err
+	}
+	total := new(big.Int)
+	for _, list := range earlier {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		total.Add(total, big.NewInt(closedPairs(list[:min(kept, len(list))], published, flips)))
+		total.Add(total, budget.src.Laplace(scale))
+	}
+	signal := big.NewInt(flipGrid - 2*flips)
+	return total.Div(total.Add(total, new(big.Int).Rsh(signal, 1)), signal), nil
 }
 
 // earlierNeighbors renumbers each node v as place[v], and lists its neighbours with lower numbers, ascending.

@@ -136,12 +136,12 @@ func TestALedgerOfVersion1GivesBackItsReleasesAtNoCost(t *testing.T) {
 		check.Equal(t, "its terms", []any{answer.Query, answer.Guarantee, answer.Private}, []any{old.query, check.Must(r.Guarantee()), true})
 	}
 	for _, old := range oldGraphs {
-		kept, _, err := private.Release(ctx, l, old.name, old.generator, g, old.nodes)
+		kept, _, err := private.Generate(ctx, old.generator, g, old.nodes, dp.Terms{Ledger: l, Name: old.name})
 		check.OK(t, err)
 		check.Equal(t, "the graph", describeGraph(kept), old.want)
-		check.Equal(t, "its guarantee", check.Must(l.GuaranteeOf(ctx, kept)), new(check.Must(old.generator.Guarantee())))
+		check.Equal(t, "a receipt, though it names its classes", check.Must(private.Find(ctx, l, g, kept)), nil)
 	}
-	check.Fails(t, check.Err(private.Stream(ctx, l, "", oldStream, g, func([]graph.Edge) error { return nil })), "began to stream on 29 December 2026")
+	check.Fails(t, check.Err(private.Stream(ctx, oldStream, g, dp.Terms{Ledger: l}, func([]graph.Edge) error { return nil })), "began to stream on 29 December 2026")
 	after := check.Must(os.ReadFile(filepath.Join(os.Getenv("LGG_HOME"), "ledgers", "toy.ledger", "ledger.json")))
 	check.Equal(t, "the book", string(after), string(before))
 }
@@ -150,8 +150,10 @@ func TestALedgerOfVersion1GoesOnFromWhatItSpent(t *testing.T) {
 	l, g := openVersion1(t)
 	ctx, before := t.Context(), check.Must(l.Statement())
 	check.Equal(t, "accounts", string(check.Must(json.Marshal(before.Accounts))), `[`+
-		`{"spent":{"unit":"edge","epsilon":28.3,"delta":1e-9},"budget":{"unit":"edge","epsilon":29,"delta":1e-8},"left":{"unit":"edge","epsilon":0.7,"delta":9e-9}},`+
-		`{"spent":{"unit":"node","epsilon":50,"delta":0.000001},"budget":{"unit":"node","epsilon":50,"delta":0.000001},"left":{"unit":"node","epsilon":0,"delta":0}}]`)
+		`{"spent":{"unit":"edge","epsilon":128.3,"delta":1},"budget":{"unit":"edge","epsilon":29,"delta":1e-8},"left":{"unit":"edge","epsilon":0,"delta":0}}]`)
+	check.Equal(t, "budgets, and what is void", []any{before.Budgets, before.Void}, []any{
+		[]dp.Guarantee{{Unit: dp.Edge, Epsilon: 29, Delta: 1e-8}, {Unit: dp.Node, Epsilon: 50, Delta: 1e-6}}, dp.Node,
+	})
 	old := len(oldAnswers) + len(oldGraphs) + 1
 	check.Equal(t, "releases", len(before.Releases), old+1)
 	check.Equal(t, "the last", string(check.Must(json.Marshal(before.Releases[old]))),
@@ -161,11 +163,20 @@ func TestALedgerOfVersion1GoesOnFromWhatItSpent(t *testing.T) {
 		return check.Err(l.Release(ctx, name, g, dp.Request{Query: dp.Edges(), Mechanism: dp.Laplace{}, Epsilon: epsilon}))
 	}
 	check.OK(t, edges("unfinished", 0.2))
-	check.Fails(t, edges("new", 0.8), "only ε = 0.7 and δ = 9e-09 is left")
+	check.Fails(t, edges("new", 0.1), "only ε = 0 is left")
+	second := check.Must(dp.OpenLedger(ctx, "second", edgeDP(1)))
+	check.Fails(t, check.Err(second.Release(ctx, "", g, edgeCount)), "belongs")
+	check.OK(t, l.SetBudget(ctx, edgeDP(129))) // 28.3 on edge releases, and twice 50 on node releases.
+	check.Fails(t, check.Err(l.Release(ctx, "new", check.Must(g.WithEdge("ann", "ivy")), edgeCount)), "--new-version")
+	check.Fails(t, check.Err(l.Release(ctx, "new", g, degreesAt(0.1))), "only ε = 0 is left")
+	check.Fails(t, edges("new", 0.8), "only ε = 0.7 is left")
 	check.OK(t, edges("new", 0.7))
 	after := check.Must(l.Statement())
-	check.Equal(t, "spent", after.Spent(dp.Edge).Epsilon, 29)
+	check.Equal(t, "spent", after.Spent(dp.Edge).Epsilon, 129)
 	check.Equal(t, "the old releases", string(check.Must(json.Marshal(after.Releases[:old]))), string(check.Must(json.Marshal(before.Releases[:old]))))
+	first := oldAnswers[0]
+	again := check.Must(l.Release(ctx, first.name, g, dp.Request{Query: first.query, Mechanism: first.mechanism, Epsilon: 2}))
+	check.Equal(t, "an old answer, from the book as it is now written", describeAnswer(again), first.want)
 }
 
 func TestAnswersOfVersion1AreRead(t *testing.T) {

@@ -23,6 +23,7 @@ func (g *Graph) Gonum() *simple.WeightedUndirectedGraph {
 
 // FromGonum copies a gonum graph, ignoring directions and keeping weights.
 // Nodes are numbered in the order of their gonum ids, which [Graph.ID] gives back.
+// gonum adds a node when an edge names it, so the nodes count as [FromEdges].
 func FromGonum(from gonum.Graph) (*Graph, error) {
 	var ids []int64
 	for nodes := from.Nodes(); nodes.Next(); {
@@ -48,5 +49,5 @@ func FromGonum(from gonum.Graph) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	return g.WithIDs(names)
+	return g.WithNodeSource(FromEdges).WithIDs(names)
 }

@@ -39,17 +39,12 @@ type Graph struct {
 	table    Table
 	derived  bool // Whether the features encode the table.
 
-	name   string
-	origin Origin
-	notes  []string
-	files  Files
-}
-
-// An Origin says how a synthetic graph was made. It is zero for a real one.
-type Origin struct {
-	Method    string `json:"method"`
-	Guarantee string `json:"guarantee"` // What the method promises about privacy, in words.
-	Seeded    bool   `json:"seeded"`    // Whether a seed determined every random choice.
+	name       string
+	origin     Origin
+	nodeSource NodeSource
+	public     bool
+	notes      []string
+	files      Files
 }
 
 // NumNodes returns n, isolated nodes included.
@@ -137,16 +132,6 @@ func (g *Graph) Name() string {
 func (g *Graph) WithName(name string) *Graph {
 	h := *g
 	h.name = name
-	return &h
-}
-
-// Origin says how the graph was made.
-func (g *Graph) Origin() Origin { return g.origin }
-
-// WithOrigin records how the graph was made.
-func (g *Graph) WithOrigin(origin Origin) *Graph {
-	h := *g
-	h.origin = origin
 	return &h
 }
 

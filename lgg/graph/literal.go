@@ -11,6 +11,7 @@ import (
 // Parse returns the small graph that a literal describes. Spaces or commas
 // separate walks, and hyphens join the nodes of a walk: "a-b-c-a c-d e" is a
 // triangle with a tail, and an isolated node. Nodes are numbered as they appear.
+// A literal is an example, so the graph is [Graph.Public].
 func Parse(literal string) (*Graph, error) {
 	var edges []Edge
 	ids, numbers := []string{}, map[string]int32{}
@@ -33,5 +34,5 @@ func Parse(literal string) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	return g.WithIDs(ids)
+	return g.WithPublic(true).WithIDs(ids)
 }

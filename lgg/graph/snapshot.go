@@ -25,6 +25,8 @@ type snapshotHeader struct {
 	Notes    []string
 	Files    *Files   `json:",omitempty"`
 	Paths    []string `json:",omitempty"`
+
+	NodeSource NodeSource `json:",omitempty"`
 }
 
 // arrays lists the graph's arrays, in a snapshot's order.
@@ -47,7 +49,10 @@ func (c *Column) arrays() []array {
 // parsing. It is for caches and child processes, on processors of one kind. To keep
 // or share a graph, use package graphio.
 func (g *Graph) WriteSnapshot(w io.Writer) error {
-	h := snapshotHeader{snapshotVersion, g.features.Cols, g.table, g.derived, g.name, g.origin, g.notes, nil, g.files.Paths}
+	h := snapshotHeader{
+		Version: snapshotVersion, Features: g.features.Cols, Table: g.table, Derived: g.derived,
+		Name: g.name, Origin: g.origin, Notes: g.notes, Paths: g.files.Paths, NodeSource: g.nodeSource,
+	}
 	if g.files.Edges.Name != "" {
 		h.Files = &g.files
 	}
@@ -82,7 +87,7 @@ func FromSnapshot(data []byte) (*Graph, error) {
 	} else if err != nil || h.Version < 1 {
 		return nil, damaged
 	}
-	g := &Graph{table: h.Table, derived: h.Derived, name: h.Name, origin: h.Origin, notes: h.Notes}
+	g := &Graph{table: h.Table, derived: h.Derived, name: h.Name, origin: h.Origin, notes: h.Notes, nodeSource: h.NodeSource}
 	if h.Files != nil {
 		g.files = *h.Files
 	}

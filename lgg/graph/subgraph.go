@@ -1,9 +1,12 @@
 package graph
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -44,7 +47,8 @@ func (g *Graph) Ego(id string, steps int) (*Graph, error) {
 		}
 	}
 	slices.Sort(nodes)
-	return g.keeping(nodes).WithName(fmt.Sprintf("%s around %s", g.Name(), id)), nil
+	name := fmt.Sprintf("%s around %s", g.Name(), id)
+	return g.keeping(nodes).WithNodeSource(Selected).WithName(name), nil
 }
 
 // Part returns the subgraph of a share of the nodes, above 0 and up to 1: those that a breadth-first
@@ -70,20 +74,45 @@ func (g *Graph) Part(share float64) (*Graph, error) {
 	}
 	nodes = nodes[:int(math.Ceil(share*float64(len(nodes))))]
 	slices.Sort(nodes)
-	return g.keeping(nodes).WithName(fmt.Sprintf("%.3g%% of %s", 100*share, g.Name())), nil
+	name := fmt.Sprintf("%.3g%% of %s", 100*share, g.Name())
+	return g.keeping(nodes).WithNodeSource(Selected).WithName(name), nil
 }
 
 // Shuffled returns g with its nodes in random order. They keep their ids and all that is known of them.
 func (g *Graph) Shuffled(src random.Source) *Graph { return g.keeping(src.Rand().Perm(g.NumNodes())) }
 
+// ShuffledByID returns g with its nodes in an order that rng draws from their ids alone. Unlike
+// that of [Graph.Shuffled], the result is the same however they were numbered. Time O(n log n + m).
+func (g *Graph) ShuffledByID(rng *rand.Rand) *Graph {
+	sorted := g.nodesExcept(-1)
+	if g.ids != nil { // Shorter ids come first, so that numbers are in their own order.
+		slices.SortFunc(sorted, func(u, v int) int {
+			return cmp.Or(len(g.ids[u])-len(g.ids[v]), strings.Compare(g.ids[u], g.ids[v]))
+		})
+	}
+	return g.keeping(pick(sorted, rng.Perm(len(sorted)), 0))
+}
+
+// Skeleton returns g with its nodes, their ids and its edges, and no weights, features, labels, split or table.
+func (g *Graph) Skeleton() *Graph {
+	h := *g
+	h.weights, h.features, h.labels, h.split = nil, Matrix{}, Labels{}, nil
+	h.table, h.derived = Table{}, false
+	return &h
+}
+
 // keeping returns the subgraph of distinct nodes, where -1 stands for a new and blank one.
 func (g *Graph) keeping(nodes []int) *Graph {
 	h := &Graph{name: g.name, origin: g.origin, table: g.table, derived: g.derived, ids: make([]string, len(nodes))}
+	h.nodeSource, h.public = g.nodeSource, g.public
 	if g.features.Cols > 0 {
 		h.features = NewMatrix(len(nodes), g.features.Cols)
 	}
 	renumbered := slices.Repeat([]int32{-1}, g.NumNodes())
 	var edges []Edge
+	if len(nodes) >= g.NumNodes() {
+		edges = make([]Edge, 0, g.NumEdges())
+	}
 	var weights []float64
 	if g.Weighted() {
 		weights = []float64{}

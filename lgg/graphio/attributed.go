@@ -108,6 +108,10 @@ func (a *attributed) finish(defaults map[int]string) (*draft, error) {
 	}
 	if v := slices.Index(a.lines, 0); v >= 0 {
 		a.note("Added the nodes that only edges name, such as %s.", prose.Quote(a.ids[v]))
+		a.source = graph.PartlyDeclared
+		if slices.Max(a.lines) == 0 {
+			a.source = graph.FromEdges
+		}
 	}
 	if len(a.ignored) > 0 {
 		a.note("Ignored %s of the edges: %s.", prose.Count(len(a.ignored), "attribute"), prose.List(slices.Sorted(maps.Keys(a.ignored))))

@@ -17,6 +17,7 @@ type draft struct {
 	edges    []graph.Edge
 	weights  []float64
 	directed bool // The file says so.
+	source   graph.NodeSource
 
 	ids      []string
 	features graph.Matrix
@@ -39,7 +40,7 @@ func (d *draft) note(format string, args ...any) {
 // describe gives the draft the schema that came with it, if any did.
 func (d *draft) describe(s *schema) {
 	if d.schema = s; s != nil {
-		d.origin = s.Origin
+		d.origin, d.source = s.Origin, s.NodeSource
 	}
 }
 
@@ -137,7 +138,7 @@ func (d *draft) graph() (*graph.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	return g.WithOrigin(d.origin).WithFiles(d.files).WithNotes(d.notes...), nil
+	return g.WithOrigin(d.origin).WithNodeSource(d.source).WithFiles(d.files).WithNotes(d.notes...), nil
 }
 
 func (d *draft) noteSimplification(g *graph.Graph) {

@@ -221,6 +221,8 @@ func (c *edgeColumns) findWeight(rows []record, option string, d *draft) error {
 	for i := range c.width {
 		switch {
 		case i == c.source || i == c.target || i == c.weight:
+		case i < len(c.header) && c.header[i] == simulationMark:
+			d.origin = markedSimulation
 		case i < len(c.header):
 			ignored = append(ignored, prose.Quote(c.header[i]))
 		default:

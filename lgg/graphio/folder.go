@@ -15,7 +15,7 @@ import (
 )
 
 // aside matches the files that come with a graph and are none.
-var aside = regexp.MustCompile(`(?i)^(\.|__MACOSX$|readme|licen[cs]e|citing|meta\.|release_)`)
+var aside = regexp.MustCompile(`(?i)^(\.|__MACOSX$|readme|licen[cs]e|citing|meta\.|release_|not-private\.txt$)`)
 
 // readFolder recognises the layout of a folder or an archive by the names in it.
 func readFolder(ctx context.Context, folder fs.FS, options Options) (*draft, error) {

@@ -59,7 +59,7 @@ func cutPlainNumber(text string) (number int32, rest string) {
 // ascending order, then the other ids in order of appearance.
 func (c *idCoder) number(d *draft) {
 	numbers, rank := rankNumbers(d.edges)
-	d.n = len(numbers) + len(c.texts)
+	d.n, d.source = len(numbers)+len(c.texts), graph.FromEdges
 	if c.texts == nil && (d.n == 0 || int(numbers[d.n-1]) == d.n-1) {
 		return // The ids are 0 to n-1.
 	}

@@ -50,6 +50,9 @@ func (p preamble) apply(d *draft, coder *idCoder) error {
 	case p.bipartite && least < 1:
 		return errors.New("the nodes on each side of a bipartite KONECT graph must be numbered from 1")
 	case p.bipartite:
+		if largest[0] > p.nodes[0] || largest[1] > p.nodes[1] {
+			d.source = graph.FromEdges
+		}
 		return d.numberSides(max(p.nodes[0], largest[0]), max(p.nodes[1], largest[1]))
 	case least == 1 && max(largest[0], largest[1]) <= p.nodes[0]:
 		return d.numberFromOne(p.nodes[0])

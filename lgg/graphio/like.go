@@ -13,6 +13,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sharing"
 )
 
 // tableFile describes a table that has been read. Columns between blanks are written back between tabs, which can hold a missing value.
@@ -27,7 +28,11 @@ func tableFile(f file, separator byte) graph.TableFile {
 }
 
 // imitates reports whether g is to be written in the files of the graph that it stands for.
+// No guarantee covers their names and headers, so a private method's graph never is.
 func (d Destination) imitates(g *graph.Graph) bool {
+	if g.Origin().Released() || g.Origin().Simulated() {
+		return false
+	}
 	return d.isFolder() && d.Tables == "" && d.Like.Edges.Name != "" && d.Like.Nodes.Name != "" && g.Table().ID != ""
 }
 
@@ -76,7 +81,8 @@ func (d Destination) writeLike(ctx context.Context, g *graph.Graph) (notes []str
 		}
 		return write.file(ctx, filepath.Join(d.Path, f.Name), columns)
 	}
-	files = append(files, table(like.Nodes, nodes, true), table(like.Edges, edges, like.Header != nil), s.fileIn(d.Path))
+	files = append(files, table(like.Nodes, nodes, true), table(like.Edges, edges, like.Header != nil))
+	files = append(files, textFile(filepath.Join(d.Path, sharing.SchemaName), s.String()))
 	if err := writeFiles(ctx, files...); err != nil {
 		return nil, err
 	}

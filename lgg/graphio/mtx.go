@@ -30,6 +30,7 @@ func parseMatrixMarket(ctx context.Context, text string, options Options) (*draf
 		return nil, err
 	}
 	d := &draft{directed: banner[4] == "general" && size[0] == size[1]}
+	d.readMarkComments(text)
 	d.edges = make([]graph.Edge, 0, min(size[2], int64(len(text)/4)))
 	for s.nextData() {
 		u, err := s.nodeNumber(0, size[0])
@@ -64,7 +65,8 @@ func writeMatrixMarket(w *bufio.Writer, g *graph.Graph) error {
 	if g.Weighted() {
 		field = "real"
 	}
-	line := fmt.Appendf(nil, "%%%%MatrixMarket matrix coordinate %s symmetric\n%d %[2]d %d\n", field, g.NumNodes(), g.NumEdges())
+	line := fmt.Appendf(nil, "%%%%MatrixMarket matrix coordinate %s symmetric\n%s", field, markComments(g))
+	line = fmt.Appendf(line, "%d %[1]d %d\n", g.NumNodes(), g.NumEdges())
 	_, err := w.Write(line)
 	for e, weight := range g.Edges() {
 		line = strconv.AppendInt(append(strconv.AppendInt(line[:0], int64(e.V)+1, 10), ' '), int64(e.U)+1, 10)

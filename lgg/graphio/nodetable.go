@@ -64,12 +64,26 @@ func (d *draft) joinTable(ctx context.Context, f file, options Options) error {
 			d.note("The node table has no row for %s, such as %s.", prose.Count(len(numbers), "node"), prose.Quote(d.id(v)))
 		}
 	}
+	d.settleSource(options.NodeTable != "" || d.schema == nil, len(numbers))
 	for i := 0; i < len(columns) && len(numbers) > 0; i++ {
 		columns[i] = columns[i].rows(rows)
 	}
 	columns[at].cells = ids
 	d.columns, d.table.ID = columns, key.name
 	return d.reorder(from, ids)
+}
+
+// settleSource records what a node table that lacks so many nodes says of them all. One that
+// lgg wrote lists whatever nodes its graph had, and so declares them only if it is the user's own.
+func (d *draft) settleSource(usersOwn bool, unlisted int) {
+	switch {
+	case d.source == graph.Selected:
+	case unlisted > 0 && d.source == graph.Declared && d.files.Edges.Name == "": // The graph's own file lists them.
+	case unlisted > 0:
+		d.source = graph.PartlyDeclared
+	case usersOwn:
+		d.source = graph.Declared
+	}
 }
 
 // reorder makes node i the one that was from[i], or a blank one for -1.

@@ -53,7 +53,7 @@ func (z *npz) edgeLayout(s *schema, options Options) (*draft, error) {
 	described := max(d.features.Rows, len(d.labels.Of), len(d.ids))
 	n := max(int64(described), declared)
 	if n == 0 && len(ends) > 0 {
-		n = slices.Max(ends) + 1
+		n, d.source = slices.Max(ends)+1, graph.FromEdges
 	}
 	if err := cmp.Or(d.declareNodes(n, max(described, len(ends))), d.addPairs("the array edges", ends)); err != nil {
 		return nil, err

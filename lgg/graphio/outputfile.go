@@ -6,11 +6,9 @@ import (
 	"compress/gzip"
 	"context"
 	"io"
-	"path/filepath"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
-	"github.com/lgg-go/lggbench/lgg/internal/sharing"
 )
 
 // An outputFile is a file to be written. If its path ends in .gz, it is packed.
@@ -23,9 +21,10 @@ func (write tableWriter) file(ctx context.Context, path string, columns []graph.
 	return outputFile{path, func(w *bufio.Writer) error { return write(ctx, w, columns) }}
 }
 
-func (s schema) fileIn(folder string) outputFile {
-	return outputFile{filepath.Join(folder, sharing.SchemaName), func(w *bufio.Writer) error {
-		_, err := w.WriteString(s.String() + "\n")
+// textFile is a file of one line.
+func textFile(path, line string) outputFile {
+	return outputFile{path, func(w *bufio.Writer) error {
+		_, err := w.WriteString(line + "\n")
 		return err
 	}}
 }

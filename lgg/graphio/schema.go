@@ -24,6 +24,8 @@ type schema struct {
 	Nodes   int64        `json:"nodes"`
 	Origin  graph.Origin `json:"origin,omitzero"`
 
+	NodeSource graph.NodeSource `json:"nodes_from,omitempty"`
+
 	// Columns are those of the node table. The fields below may name others,
 	// which were added to hold ids, labels, the split or features.
 	Columns       []columnSchema `json:"columns,omitempty"`
@@ -76,7 +78,7 @@ const (
 func flatten(g *graph.Graph, parts int) ([]graph.Column, schema) {
 	t := g.Table()
 	s := schema{
-		Version: schemaVersion, Nodes: int64(g.NumNodes()), Origin: g.Origin(),
+		Version: schemaVersion, Nodes: int64(g.NumNodes()), Origin: g.Origin(), NodeSource: g.NodeSource(),
 		ID: t.ID, Label: t.Label, Split: t.Split, Classes: g.Labels().Classes, TableFeatures: g.HasTableFeatures(),
 	}
 	taken := map[string]bool{}

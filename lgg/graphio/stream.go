@@ -19,7 +19,8 @@ func (d Destination) Streams() bool {
 
 // Stream saves, as an edge table, the edges that produce hands to write, without
 // holding them. An error from produce stops it, and the file appears whole or not at all.
-func (d Destination) Stream(produce func(write func([]graph.Edge) error) error) error {
+// The table is marked if the edges are those of a simulation.
+func (d Destination) Stream(simulated bool, produce func(write func([]graph.Edge) error) error) error {
 	name, err := d.format()
 	if err != nil {
 		return err
@@ -28,14 +29,18 @@ func (d Destination) Stream(produce func(write func([]graph.Edge) error) error) 
 		return fmt.Errorf("%s: edges stream only to a file that ends in .csv or .tsv, or in those and .gz", d.Path)
 	}
 	separator := streamSeparators[name]
+	header, ending := fmt.Sprintf("source%ctarget", separator), []byte{'\n'}
+	if simulated {
+		header, ending = fmt.Sprintf("%s%c%s", header, separator, simulationMark), []byte{separator, '\n'}
+	}
 	return writeFiles(context.Background(), outputFile{d.Path, func(w *bufio.Writer) error {
-		fmt.Fprintf(w, "source%ctarget\n", separator) // The writer repeats its first error.
+		fmt.Fprintln(w, header) // The writer repeats its first error.
 		var text []byte
 		return produce(func(edges []graph.Edge) error {
 			text = text[:0]
 			for _, e := range edges {
 				text = append(strconv.AppendInt(text, int64(e.U), 10), separator)
-				text = append(strconv.AppendInt(text, int64(e.V), 10), '\n')
+				text = append(strconv.AppendInt(text, int64(e.V), 10), ending...)
 			}
 			_, err := w.Write(text)
 			return err

@@ -96,6 +96,8 @@ func (d Destination) format() (string, error) {
 
 // Write saves g, and returns a sentence for whatever the format cannot hold or
 // may be misread. If writing fails or ctx ends, the files that were there stay as they were.
+//
+// A simulation is marked in every format. A private release is refused a folder that holds anything else.
 func (d Destination) Write(ctx context.Context, g *graph.Graph) (notes []string, err error) {
 	name, err := d.format()
 	if err != nil {
@@ -107,34 +109,55 @@ func (d Destination) Write(ctx context.Context, g *graph.Graph) (notes []string,
 	if err := checkDistinct("the graph", g.IDs()); err != nil {
 		return nil, err
 	}
-	if d.imitates(g) {
-		return d.writeLike(ctx, g)
+	if g.Origin().Released() {
+		if err := d.CheckForRelease(); err != nil {
+			return nil, err
+		}
 	}
+	if d.imitates(g) {
+		notes, err = d.writeLike(ctx, g)
+	} else {
+		var files []outputFile
+		files, notes = d.files(ctx, g, name)
+		err = writeFiles(ctx, files...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if d.isFolder() && !g.Origin().Simulated() {
+		err = os.RemoveAll(filepath.Join(d.Path, simulationFile)) // It spoke of the graph that this one replaces.
+	}
+	return notes, err
+}
+
+// files returns the files that hold g in the named format, and the notes on them.
+func (d Destination) files(ctx context.Context, g *graph.Graph, name string) (files []outputFile, notes []string) {
 	out := outputs[name]
-	var files []outputFile
 	addTable := func(path string, columns []graph.Column) {
-		if files = append(files, out.table.file(ctx, path, columns)); name != "parquet" && notes == nil {
+		files = append(files, out.table.file(ctx, path, columns))
+		if name != "parquet" && notes == nil {
 			notes = formulaWarning(columns)
 		}
 	}
 	switch {
 	case out.write != nil:
-		if files = []outputFile{{d.Path, func(w *bufio.Writer) error { return out.write(w, g) }}}; name == "mtx" {
+		files = []outputFile{{d.Path, func(w *bufio.Writer) error { return out.write(w, g) }}}
+		if name == "mtx" {
 			notes = lost(g, "MatrixMarket", true)
 		}
 	case d.isFolder():
 		nodes, s := flatten(g, withIDs|withLabels|withFeatures)
 		addTable(filepath.Join(d.Path, "nodes."+name), nodes)
 		addTable(filepath.Join(d.Path, "edges."+name), edgeTable(g))
-		files = append(files, s.fileIn(d.Path))
+		files = append(files, textFile(filepath.Join(d.Path, sharing.SchemaName), s.String()))
+		if g.Origin().Simulated() {
+			files = append(files, textFile(filepath.Join(d.Path, simulationFile), g.Origin().Guarantee))
+		}
 	default:
-		addTable(d.Path, edgeTable(g))
+		addTable(d.Path, withMarkColumn(edgeTable(g), g.Origin()))
 		notes = append(notes, lost(g, "An edge table", false)...)
 	}
-	if err := writeFiles(ctx, files...); err != nil {
-		return nil, err
-	}
-	return notes, nil
+	return files, notes
 }
 
 func edgeTable(g *graph.Graph) []graph.Column {

@@ -4,9 +4,12 @@
 package random
 
 import (
+	"cmp"
+	crypto "crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
 	"math/rand/v2"
+	"os"
 )
 
 // A Source names a stream of random numbers. It is a value and is never used
@@ -49,4 +52,15 @@ func (s Source) Shuffled(n int) []int32 {
 
 func (s Source) derive(kind byte, label []byte) Source {
 	return Source{sha256.Sum256(append(append(s.key[:], kind), label...))}
+}
+
+// SessionVariable names the environment variable that fixes what [Fresh] returns. A notebook's
+// kernel sets it to a new secret, so that a var has the same value in every cell.
+const SessionVariable = "LGG_SESSION"
+
+// Fresh returns a seed that nobody can guess. It is the default for whatever is made from private
+// data, since a known seed lets a reader retrace the draws. Within a notebook's session it stays the same.
+func Fresh() uint64 {
+	digest := sha256.Sum256([]byte(cmp.Or(os.Getenv(SessionVariable), crypto.Text())))
+	return binary.LittleEndian.Uint64(digest[:]) >> 1 // So that it fits an integer of TOML or of any language.
 }

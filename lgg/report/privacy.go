@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/eval/attack"
 	"github.com/lgg-go/lggbench/lgg/figure"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
@@ -46,14 +47,15 @@ func (r *Report) judgePrivacy(ctx context.Context, q Request, src random.Source)
 		}
 	}
 	r.judgeMembership(q.Refitted.Aspect(result.Privacy))
-	if origin := r.standIn.Origin(); r.Guarantee == nil && origin.Method != "" && !origin.Seeded {
-		r.Untested = append(r.Untested, "The guarantee that its file claims, because your ledger does not hold this graph.")
+	if r.Release == nil && r.standIn.Origin().Released() {
+		r.Untested = append(r.Untested, "The guarantee that its file claims, because your ledger does not hold this graph "+
+			"as a release from this original, with just these files and no other byte.")
 	}
 	r.Untested = append(r.Untested, "What someone could infer with other data of their own, or from several stand-ins for one graph.")
 	switch {
 	case len(r.Copied) > 0:
 		r.Verdict = Leak
-	case r.Guarantee != nil:
+	case r.Release != nil && r.Release.Total.Strength() != dp.Nominal:
 		r.Verdict = Guaranteed
 	default:
 		r.Verdict = NoneFound

@@ -18,8 +18,10 @@ import (
 	"github.com/lgg-go/lggbench/lgg/eval/fidelity"
 	"github.com/lgg-go/lggbench/lgg/eval/utility"
 	"github.com/lgg-go/lggbench/lgg/figure"
+	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -37,9 +39,10 @@ const (
 
 // A Report is the judgement of a stand-in. [Report.Save] writes it as a page.
 type Report struct {
-	Verdict   Verdict       `json:"verdict"`
-	Guarantee *dp.Guarantee `json:"guarantee,omitempty"` // If the owner's ledger holds this very graph.
-	Advice    string        `json:"advice"`
+	Verdict   Verdict          `json:"verdict"`
+	Guarantee *dp.Guarantee    `json:"guarantee,omitempty"` // If the owner's ledger holds this very graph.
+	Release   *private.Receipt `json:"release,omitempty"`   // Likewise. It has the ledger's total.
+	Advice    string           `json:"advice"`
 
 	// Each of these is a list of sentences.
 	Kept     []string `json:"kept"`
@@ -71,7 +74,7 @@ type Request struct {
 	Original, StandIn *graph.Graph
 	Aspects           []result.Aspect    // Those that are left out are listed as not tested.
 	Models            []utility.Transfer // What judges utility.
-	Guarantee         *dp.Guarantee      // That of the release which the stand-in is, if it is known to be one.
+	Release           *private.Receipt   // If the stand-in is known to be a release.
 	// Refitted holds the membership attacks on the stand-in's generator, concluded, and its costs, if it was at hand.
 	Refitted result.Rows
 }
@@ -96,7 +99,10 @@ func (q Request) Judge(ctx context.Context, src random.Source) (*Report, error) 
 	if err := q.check(); err != nil {
 		return nil, err
 	}
-	r := &Report{Verdict: NotJudged, Guarantee: q.Guarantee, original: q.Original, standIn: q.StandIn, Kept: []string{}, Lost: []string{}, Copied: []string{}}
+	r := &Report{Verdict: NotJudged, Release: q.Release, original: q.Original, standIn: q.StandIn, Kept: []string{}, Lost: []string{}, Copied: []string{}}
+	if q.Release != nil {
+		r.Guarantee = &q.Release.Guarantee
+	}
 	if err := r.digestFiles(); err != nil {
 		return nil, err
 	}
@@ -152,7 +158,11 @@ func sideBySide(rows result.Rows) figure.Table {
 func (r *Report) Headline() string {
 	switch r.Verdict {
 	case Guaranteed:
-		return "Guaranteed: " + r.Guarantee.String() + "."
+		opening := map[bool]string{false: "Guaranteed", true: "Weakly guaranteed"}[r.Release.Total.Strength() == dp.Weak]
+		if r.Release.Total == r.Release.Guarantee {
+			return fmt.Sprintf("%s: %v.", opening, r.Release.Total)
+		}
+		return fmt.Sprintf("%s: %v, with the ledger's other releases.", opening, r.Release.Total)
 	case Leak:
 		return "A leak was found."
 	case NoneFound:
@@ -163,8 +173,12 @@ func (r *Report) Headline() string {
 
 func (r *Report) advice() string {
 	promise := ""
-	if r.Guarantee != nil {
-		promise = " Your ledger holds this very graph as a release. " + r.standIn.Origin().Guarantee
+	if r.standIn.Origin().Simulated() {
+		promise = " It is a simulation of a private method, and its guarantee does not hold."
+	}
+	if release := r.Release; release != nil {
+		promise = fmt.Sprintf(" This is exactly a release of your ledger %s. %s That ledger's total is %v. %s",
+			prose.Quote(release.Ledger), release.Promise, release.Total, release.Total.Meaning())
 	}
 	switch r.Verdict {
 	case Leak:
@@ -173,7 +187,7 @@ func (r *Report) advice() string {
 		return "No leak was found either. Check that the guarantee covers what you must protect." + promise
 	case NoneFound:
 		return "That is no proof of safety: another attack, or knowledge from elsewhere, could still reveal someone. " +
-			"Read what was not tested. Whatever is kept is disclosed, so check that none of that is a secret."
+			"Read what was not tested. Whatever is kept is disclosed, so check that none of that is a secret." + promise
 	}
-	return "This report cannot say whether the stand-in is safe to hand over."
+	return "This report cannot say whether the stand-in is safe to hand over." + promise
 }

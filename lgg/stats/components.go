@@ -84,7 +84,7 @@ func (f forest) partition() Partition {
 func LargestComponent(g *graph.Graph) *graph.Graph {
 	p := Components(g)
 	largest, _ := g.Induced(p.Members(p.Largest())) // They are g's own nodes.
-	return largest
+	return largest.WithNodeSource(graph.Selected)
 }
 
 // connectedParts returns the components that remain with only the edges that keep accepts.

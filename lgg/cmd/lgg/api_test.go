@@ -24,18 +24,18 @@ var extendAPI = flag.Bool("extend-api", false, "add what is new to "+apiFile)
 
 const apiFile = "testdata/api.txt"
 
-// Programs rely on every line of the list, so none may change or go. A line may be added, on purpose.
-func TestTheAPIOnlyGrows(t *testing.T) {
+// A line of the list is added on purpose. One that the manual or a notebook shows may change only with a step in the changelog.
+func TestTheAPIIsTheListedOne(t *testing.T) {
 	promised := strings.FieldsFunc(string(check.Must(os.ReadFile(apiFile))), func(r rune) bool { return r == '\n' })
 	present := slices.Concat(libraryAPI(t), commandAPI(rootCommand()))
 	for _, line := range promised {
 		if !slices.Contains(present, line) {
-			t.Errorf("this was released, and is gone or changed: %s", line)
+			t.Errorf("this is listed, and is gone or changed: %s", line)
 		}
 	}
 	for _, line := range present {
 		if !slices.Contains(promised, line) && !*extendAPI {
-			t.Errorf("this is new; if it is to be kept for good, run this test with -extend-api: %s", line)
+			t.Errorf("this is new; if it is to be exported, run this test with -extend-api: %s", line)
 		}
 	}
 	if *extendAPI {

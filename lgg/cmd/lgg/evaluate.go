@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lgg-go/lggbench/lgg"
+	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/sharing"
 	"github.com/lgg-go/lggbench/lgg/report"
@@ -38,7 +39,7 @@ func evaluateCommand() *cobra.Command {
 			err = errors.New("--set needs --generator")
 		}
 		if err == nil && *ledger != "" {
-			e.Ledger, err = openLedger(ctx, *ledger, false)
+			e.Ledger, err = dp.OpenLedger(ctx, *ledger)
 		}
 		if err == nil {
 			e.Worker, err = os.Executable()
@@ -74,7 +75,7 @@ func evaluateCommand() *cobra.Command {
 // describeReport has a key for each aspect that was measured, and in that the values of each method by key.
 func describeReport(r *report.Report) object {
 	o := object{
-		"verdict": r.Verdict, "guarantee": r.Guarantee, "advice": r.Advice, "files": r.Files, "columns": r.Columns,
+		"verdict": r.Verdict, "guarantee": r.Guarantee, "release": r.Release, "advice": r.Advice, "files": r.Files, "columns": r.Columns,
 		"kept": r.Kept, "lost": r.Lost, "copied": r.Copied, "not_tested": r.Untested,
 	}
 	for _, aspect := range result.Aspects() {

@@ -15,7 +15,7 @@ func TestEvaluateJudgesAStandInAndACopy(t *testing.T) {
 	run := func(args ...string) []string {
 		return append(args, "--node-table", "members.csv", "--label", "plan", "--header", "yes")
 	}
-	callJSON[any](t, run("generate", "mosaic", "friendships.csv", "-o", "out", "--set", "order=joined<=last_seen")...)
+	callJSON[any](t, run("generate", "mosaic", "friendships.csv", "-o", "out", "--set", "order=joined<=last_seen", "--seed", "1")...)
 	type judged struct {
 		Verdict   report.Verdict
 		NotTested []string `json:"not_tested"`

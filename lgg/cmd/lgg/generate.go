@@ -16,6 +16,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/internal/seeds"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -24,8 +25,7 @@ type generation struct {
 	in       *input
 	to       *destination
 	out      *printer
-	account  *account
-	seed     uint64
+	flags    *termFlags
 	nodes    int
 	settings []string
 
@@ -43,8 +43,9 @@ func generateCommand() *cobra.Command {
 		Short: "Save a stand-in for a graph, or a graph drawn from parameters of your own",
 		Args:  operands(1, 2),
 	}
-	g := &generation{in: newInput(cmd), to: newDestination(cmd), out: newPrinter(cmd), account: newAccount(cmd)}
-	cmd.Flags().Uint64Var(&g.seed, "seed", lgg.DefaultSeed, "the seed of every random choice; if it is given, a method with an ε is NOT private, and nothing is charged")
+	g := &generation{in: newInput(cmd), to: newDestination(cmd), out: newPrinter(cmd)}
+	g.flags = newTermFlags(cmd, "the seed of every random choice (default: a fresh one, or 1 for a public dataset); "+
+		"with an ε it makes a simulation")
 	cmd.Flags().IntVar(&g.nodes, "nodes", 0, "the stand-in's size (default: the graph's)")
 	cmd.Flags().StringArrayVar(&g.settings, "set", nil, "a generator's `option=value`, or without a graph a parameter of its model; lgg list generators names them")
 	cmd.Flags().StringVar(&g.modelPath, "save-model", "", "also write the fitted model to a `file`, from which --model draws more")
@@ -67,17 +68,14 @@ func generateCommand() *cobra.Command {
 		if err := g.prepare(cmd.Context(), args[0], args[1:]); err != nil {
 			return err
 		}
-		mechanism, noisy := g.generator.(private.Mechanism)
-		if err := g.account.checkUnused(!noisy || cmd.Flags().Changed("seed")); err != nil {
+		if err := g.checkModelPath(); err != nil {
 			return err
 		}
-		if g.modelPath != "" {
-			if err := g.saveModelToo(noisy && !cmd.Flags().Changed("seed")); err != nil {
-				return err
-			}
+		if mechanism, ok := g.generator.(private.Mechanism); ok {
+			return g.runPrivate(cmd.Context(), mechanism)
 		}
-		if noisy {
-			return g.runPrivate(cmd.Context(), mechanism, cmd.Flags().Changed("seed"))
+		if err := g.flags.checkUnused(); err != nil {
+			return err
 		}
 		if streams {
 			return g.stream(cmd.Context(), shard)
@@ -143,18 +141,30 @@ func (g *generation) prepareToFit(ctx context.Context, source string) (err error
 	return g.to.Check()
 }
 
+// seed returns the one that was given, or else the default for what is public or is not.
+func (g *generation) seed(ctx context.Context, public bool) uint64 {
+	if seed := g.flags.givenSeed(); seed != nil {
+		return *seed
+	}
+	return seeds.Default(ctx, public)
+}
+
 // save makes the graph in memory, and then writes it.
 func (g *generation) save(ctx context.Context) (err error) {
 	var made *graph.Graph
 	var timing gen.Timing
 	if start := time.Now(); g.generator == nil {
-		made, err = lgg.Sample(ctx, g.model, g.nodes, lgg.Seed(g.seed))
+		made, err = lgg.Sample(ctx, g.model, g.nodes, lgg.Seed(g.seed(ctx, g.savedModel == "")))
 		timing.Sample = time.Since(start)
 	} else {
-		made, timing, err = gen.Generate(ctx, g.generator, g.original, g.nodes, random.Seed(g.seed))
+		src := random.Seed(g.seed(ctx, g.original.Public()))
+		made, timing, err = gen.Generate(ctx, g.savingIfAsked(), g.original, g.nodes, src)
 	}
 	if err != nil {
 		return err
+	}
+	if g.original != nil && g.original.Table().Columns != nil && made.Table().Columns == nil {
+		g.notify(ctx, []string{"The stand-in has no node table; Mosaic and the classical generators make one."})
 	}
 	return g.write(ctx, made, timing)
 }
@@ -162,36 +172,30 @@ func (g *generation) save(ctx context.Context) (err error) {
 func (g *generation) write(ctx context.Context, made *graph.Graph, timing gen.Timing) error {
 	g.nodes = made.NumNodes()
 	g.notify(ctx, made.Notes())
-	if g.original != nil && g.original.Table().Columns != nil && made.Table().Columns == nil {
-		g.notify(ctx, []string{"The stand-in has no node table; Mosaic and the classical generators make one."})
-	}
 	if err := g.to.save(ctx, made); err != nil {
 		return err
 	}
 	return g.report(made.String(), made.NumEdges(), timing, made.Origin().Guarantee)
 }
 
-// stream writes the edges as they are drawn, so its time to sample includes the writing.
+// stream writes the edges as they are drawn, so its time to sample includes the writing. They
+// come from a few parameters, and shards must agree, so the usual seed serves for any graph.
 func (g *generation) stream(ctx context.Context, shard gen.Shard) (err error) {
+	seed := lgg.Seed(g.seed(ctx, true))
 	var timing gen.Timing
 	if start := time.Now(); g.generator != nil {
-		if g.model, err = lgg.Fit(ctx, g.original, g.generator, lgg.Seed(g.seed)); err != nil {
+		if g.model, err = lgg.Fit(ctx, g.original, g.generator, seed); err != nil {
 			return err
 		}
 		timing.Fit, g.nodes = time.Since(start), cmp.Or(g.nodes, g.original.NumNodes())
 	}
 	start := time.Now()
-	tally, err := lgg.Stream(ctx, g.model, g.nodes, shard, g.to.Path, lgg.Seed(g.seed))
+	tally, err := lgg.Stream(ctx, g.model, g.nodes, shard, g.to.Path, seed)
 	if err != nil {
 		return err
 	}
 	timing.Sample = time.Since(start)
-	guarantee := gen.NoGuarantee
-	if mechanism, ok := g.generator.(private.Mechanism); ok {
-		protection, _ := mechanism.Protection() // Preparing has checked it.
-		guarantee = private.NotPrivate + protection
-	}
-	return g.reportStream(ctx, shard, tally, timing, guarantee)
+	return g.reportStream(ctx, shard, tally, timing, gen.NoGuarantee)
 }
 
 func (g *generation) reportStream(ctx context.Context, shard gen.Shard, tally gen.Tally, timing gen.Timing, guarantee string) error {

@@ -1,69 +1,96 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"time"
 
+	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/random"
 )
 
 // streamedFlips is the number of false edges from which NodeEdgeDP streams, if the output allows.
 const streamedFlips = 1e7
 
-// runPrivate makes a release or, from a seed, a simulation of one.
-func (g *generation) runPrivate(ctx context.Context, mechanism private.Mechanism, seeded bool) (err error) {
+// runPrivate makes a release, or a simulation of one.
+func (g *generation) runPrivate(ctx context.Context, mechanism private.Mechanism) error {
+	terms, err := g.flags.terms(ctx, g.original)
+	if err != nil {
+		return err
+	}
+	if terms.Standing() == dp.Released {
+		if err := g.to.CheckForRelease(); err != nil {
+			return err
+		}
+	}
 	flipper, flips := mechanism.(private.NodeEdgeDP)
-	streams := false
-	if flips {
+	if flips && dp.RequireNodes(g.original) == nil {
 		expected := flipper.Flips(g.original.NumNodes())
-		progress.Notice(ctx, fmt.Sprintf("%s: Expect about %s false edges.", g.method, prose.Number(expected, 0)))
-		streams = expected >= streamedFlips && g.to.Streams() && g.nodes == 0 && !flipper.KeepIDs
+		g.notify(ctx, []string{"Expect about " + prose.Number(expected, 0) + " false edges."})
 	}
 	switch {
-	case seeded && streams:
-		err = g.stream(ctx, gen.Shard{})
-	case seeded:
-		err = g.save(ctx)
+	case g.modelPath != "":
+		err = g.saveSimulatedModel(ctx, mechanism, terms)
+	case flips && g.streamsFlips(flipper):
+		err = g.streamPrivate(ctx, flipper, terms)
 	default:
-		err = g.release(ctx, mechanism, streams)
+		err = g.savePrivate(ctx, mechanism, terms)
 	}
-	return suggestStream(err, flips)
+	if err != nil {
+		return suggestStream(err, flips)
+	}
+	return noticeBalance(ctx, terms)
 }
 
-func (g *generation) release(ctx context.Context, mechanism private.Mechanism, streams bool) error {
-	ledger, err := g.account.open(ctx, g.original)
+func (g *generation) streamsFlips(m private.NodeEdgeDP) bool {
+	return m.Flips(g.original.NumNodes()) >= streamedFlips && g.to.Streams() && g.nodes == 0 && !m.KeepIDs
+}
+
+func (g *generation) savePrivate(ctx context.Context, m private.Mechanism, terms dp.Terms) error {
+	made, timing, err := private.Generate(ctx, m, g.original, g.nodes, terms)
 	if err != nil {
 		return err
 	}
-	guarantee, _ := mechanism.Guarantee() // Preparing has checked it.
-	if flipper, _ := mechanism.(private.NodeEdgeDP); streams {
-		var tally gen.Tally
-		start := time.Now()
-		err = g.to.Stream(func(write func([]graph.Edge) error) (err error) {
-			tally, err = private.Stream(ctx, ledger, g.account.name, flipper, g.original, write)
+	return g.write(ctx, made, timing)
+}
+
+// saveSimulatedModel is savePrivate, and saves the model too.
+func (g *generation) saveSimulatedModel(ctx context.Context, m private.Mechanism, terms dp.Terms) error {
+	if terms.Standing() != dp.Simulated {
+		return errors.New("a release is kept with its ledger, and has no model to save; --simulate makes one that is not private")
+	}
+	terms.Seed = cmp.Or(terms.Seed, new(random.Fresh())) // So that the model is the stand-in's.
+	model, err := private.SimulateModel(ctx, m, g.original, terms)
+	if err != nil {
+		return err
+	}
+	if saver, ok := model.(gen.Saver); ok {
+		if err := saver.Save(g.modelPath); err != nil {
 			return err
-		})
-		if protection, _ := flipper.Protection(); err == nil {
-			g.nodes = g.original.NumNodes()
-			err = g.reportStream(ctx, gen.Shard{}, tally, gen.Timing{Sample: time.Since(start)}, protection)
-		}
-	} else {
-		var made *graph.Graph
-		var timing gen.Timing
-		if made, timing, err = private.Release(ctx, ledger, g.account.name, mechanism, g.original, g.nodes); err == nil {
-			err = g.write(ctx, made, timing)
 		}
 	}
+	return g.savePrivate(ctx, m, terms)
+}
+
+func (g *generation) streamPrivate(ctx context.Context, m private.NodeEdgeDP, terms dp.Terms) error {
+	promise, err := private.Promise(m, terms)
 	if err != nil {
 		return err
 	}
-	if g.original.Labels().Classes != nil {
-		progress.Notice(ctx, "The names of classes are not hidden. A rare one can give its member away, so merge such classes first.")
+	var tally gen.Tally
+	start := time.Now()
+	err = g.to.Stream(terms.Standing() != dp.Released, func(write func([]graph.Edge) error) (err error) {
+		tally, err = private.Stream(ctx, m, g.original, terms, write)
+		return err
+	})
+	if err != nil {
+		return err
 	}
-	return noticeRelease(ctx, ledger, guarantee.Unit)
+	g.nodes = g.original.NumNodes()
+	return g.reportStream(ctx, gen.Shard{}, tally, gen.Timing{Sample: time.Since(start)}, promise)
 }

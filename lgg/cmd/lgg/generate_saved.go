@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 
 	"github.com/lgg-go/lggbench/lgg"
@@ -37,22 +38,29 @@ func (g *generation) prepareSaved(ctx context.Context, hasGraph bool) error {
 	return g.to.check(g.savedModel)
 }
 
-// saveModelToo has the generator write its model where --save-model says, as soon as it is fitted.
-func (g *generation) saveModelToo(release bool) error {
-	_, saves := g.generator.(gen.Loader)
-	_, err := os.Stat(g.modelPath)
-	switch {
-	case !saves:
-		return errors.New("--save-model needs a GRAPH, and Mosaic or a generator that trains a network")
-	case release:
-		return errors.New("a release is kept with its ledger, and has no model to save; --seed makes one that is not private")
-	case err == nil:
-		if _, err := modelfile.Generator(g.modelPath); err != nil {
-			return fmt.Errorf("--save-model replaces only a model, and %w", err)
-		}
+// checkModelPath refuses a --save-model that cannot be honoured, or that would replace another kind of file.
+func (g *generation) checkModelPath() error {
+	if g.modelPath == "" {
+		return nil
 	}
-	g.generator = saving{gen.Tailored(g.generator, g.nodes), g.modelPath}
+	if _, saves := g.generator.(gen.Loader); !saves {
+		return errors.New("--save-model needs a GRAPH, and Mosaic or a generator that trains a network")
+	}
+	if _, err := os.Stat(g.modelPath); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if _, err := modelfile.Generator(g.modelPath); err != nil {
+		return fmt.Errorf("--save-model replaces only a model, and %w", err)
+	}
 	return nil
+}
+
+// savingIfAsked returns the generator, set to write its model where --save-model says as soon as it is fitted.
+func (g *generation) savingIfAsked() gen.Generator {
+	if g.modelPath == "" {
+		return g.generator
+	}
+	return saving{gen.Tailored(g.generator, g.nodes), g.modelPath}
 }
 
 // saving is a generator that saves its model, so that long training outlives a failure to sample.

@@ -69,7 +69,7 @@ func TestGenerateSaysWhatIsWrongAndWritesNothing(t *testing.T) {
 func TestASavedModelDrawsTheSameGraphWithoutTheOriginal(t *testing.T) {
 	workIn(t, club)
 	fitted := callJSON[object](t, "generate", "mosaic", "gostd", "-o", "a.csv", "--nodes", "300", "--save-model", "m.json")
-	drawn := callJSON[object](t, "generate", "mosaic", "--model", "m.json", "-o", "b.csv", "--nodes", "300")
+	drawn := callJSON[object](t, "generate", "mosaic", "--model", "m.json", "-o", "b.csv", "--nodes", "300", "--seed", "1")
 	check.Equal(t, "edges", check.Must(os.ReadFile("b.csv")), check.Must(os.ReadFile("a.csv")))
 	check.Equal(t, "guarantee", drawn["guarantee"], fitted["guarantee"])
 	for args, says := range map[string]string{

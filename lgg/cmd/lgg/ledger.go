@@ -11,54 +11,126 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lgg-go/lggbench/lgg/dp"
-	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
+// A ledgerEdit is what one run of lgg ledger changes.
+type ledgerEdit struct {
+	in         *input
+	budget     dp.Guarantee
+	setsBudget bool
+	rule       dp.Rule
+	newVersion string
+
+	practice, reset, dropNodeBudget bool
+}
+
 func ledgerCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "ledger [NAME]", Short: "List the privacy ledgers, show one, or set its budget", Args: operands(0, 1)}
-	out, flags := newPrinter(cmd), cmd.Flags()
-	var budget dp.Guarantee
-	flags.Float64Var(&budget.Epsilon, "budget", 0, "set the most `ε` that the releases for --unit may cost in all")
-	flags.Float64Var(&budget.Delta, "delta", 0, "the budget's `δ`")
-	flags.StringVar((*string)(&budget.Unit), "unit", "", "what the budget is for: `edge|node`")
-	practice := flags.Bool("practice", false, "use the practice ledgers")
-	reset := flags.Bool("reset", false, "forget a practice ledger's releases")
+	cmd := &cobra.Command{
+		Use: "ledger [NAME]", Short: "Make a privacy ledger, show one, or list them", Args: operands(0, 1),
+		Long: `Make a privacy ledger, show one, or list them.
+
+A ledger holds all the releases from one graph within a budget:
+
+  lgg ledger friends --unit edge --budget 1
+
+A budget for edges takes every release. A budget for nodes takes only those that hide nodes.`,
+	}
+	out, flags, edit := newPrinter(cmd), cmd.Flags(), ledgerEdit{in: newInput(cmd)}
+	flags.Float64Var(&edit.budget.Epsilon, "budget", 0, "make the ledger or change its budget: the most `ε` that all its releases may cost")
+	flags.Float64Var(&edit.budget.Delta, "delta", 0, "the budget's `δ`")
+	flags.StringVar((*string)(&edit.budget.Unit), "unit", "", "what the budget is for: `edge|node`")
+	flags.StringVar((*string)(&edit.rule), "rule", "", "how costs add up, until the first release: `sum|renyi` (default sum)")
+	flags.StringVar(&edit.newVersion, "new-version", "", "accept a `GRAPH` as a new version of the ledger's data")
+	flags.BoolVar(&edit.dropNodeBudget, "drop-node-budget", false, "give up hiding nodes, so that edge releases can be made")
+	flags.BoolVar(&edit.practice, "practice", false, "use the practice ledgers")
+	flags.BoolVar(&edit.reset, "reset", false, "forget a practice ledger's releases")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		ctx, setting := cmd.Context(), flags.Changed("budget")
-		names, err := dp.Ledgers(*practice)
+		edit.setsBudget = flags.Changed("budget")
+		if edit.setsBudget != flags.Changed("unit") || flags.Changed("delta") && !edit.setsBudget {
+			return errors.New("to set a budget, give both --budget and --unit")
+		}
+		names, err := dp.Ledgers(edit.practice)
 		switch {
 		case err != nil:
 			return err
-		case setting != flags.Changed("unit") || flags.Changed("delta") && !setting:
-			return errors.New("to set a budget, give both --budget and --unit")
-		case len(args) == 0 && (setting || *reset):
+		case len(args) == 0 && edit.changesAnything():
 			return errors.New("name the ledger to change")
 		case len(args) == 0:
 			return out.print(names, listLedgers(names))
-		case !setting && !slices.Contains(names, args[0]):
+		case !edit.setsBudget && !slices.Contains(names, args[0]):
 			return prose.Unknown("ledger", args[0], names)
 		}
-		ledger, err := openLedger(ctx, args[0], *practice)
-		if err == nil && setting {
-			err = budget.Check()
-		}
-		if err == nil && *reset {
-			err = ledger.Reset(ctx)
-		}
-		if err == nil && setting {
-			err = ledger.SetBudget(ctx, budget)
-		}
-		if err != nil {
-			return err
-		}
-		statement, err := ledger.Statement()
+		statement, err := edit.apply(cmd.Context(), args[0], slices.Contains(names, args[0]))
 		if err != nil {
 			return err
 		}
 		return out.print(statement, statement.String())
 	}
 	return cmd
+}
+
+func (e ledgerEdit) changesAnything() bool {
+	return e.setsBudget || e.rule != "" || e.newVersion != "" || e.reset || e.dropNodeBudget
+}
+
+func (e ledgerEdit) check() error {
+	switch {
+	case e.newVersion == "" && e.in.options != (graphio.Options{}):
+		return errors.New("a flag says how to read a GRAPH, but --new-version names none")
+	case e.rule != "" && e.rule.Check() != nil:
+		return e.rule.Check()
+	case e.setsBudget && e.rule == dp.Renyi && e.budget.Delta == 0:
+		return errors.New("the rule renyi needs a budget with a δ, such as --delta 1e-6")
+	case e.setsBudget:
+		return e.budget.Check()
+	}
+	return nil
+}
+
+// apply makes the ledger unless it exists, and returns its statement after the changes.
+func (e ledgerEdit) apply(ctx context.Context, name string, exists bool) (dp.Statement, error) {
+	if err := e.check(); err != nil {
+		return dp.Statement{}, err
+	}
+	open, first := dp.OpenLedger, []dp.Guarantee{e.budget}
+	if e.practice {
+		open = dp.PracticeLedger
+	}
+	if exists {
+		first = nil
+	}
+	ledger, err := open(ctx, name, first...)
+	if err != nil {
+		return dp.Statement{}, err
+	}
+	for _, step := range []struct {
+		asked bool
+		do    func() error
+	}{
+		{e.reset, func() error { return ledger.Reset(ctx) }},
+		{e.setsBudget, func() error { return ledger.SetBudget(ctx, e.budget) }},
+		{e.rule != "", func() error { return ledger.SetRule(ctx, e.rule) }},
+		{e.dropNodeBudget, func() error { return ledger.DropNodeBudget(ctx) }},
+		{e.newVersion != "", func() error { return e.acceptVersion(ctx, ledger) }},
+	} {
+		if !step.asked {
+			continue
+		}
+		if err := step.do(); err != nil {
+			return dp.Statement{}, err
+		}
+	}
+	return ledger.Statement()
+}
+
+func (e ledgerEdit) acceptVersion(ctx context.Context, ledger *dp.Ledger) error {
+	g, err := e.in.load(ctx, e.newVersion)
+	if err != nil {
+		return err
+	}
+	return ledger.AcceptVersion(ctx, g)
 }
 
 func listLedgers(names []string) string {
@@ -70,22 +142,4 @@ func listLedgers(names []string) string {
 		fmt.Fprintln(&text, strconv.Quote(name))
 	}
 	return text.String()
-}
-
-func openLedger(ctx context.Context, name string, practice bool) (*dp.Ledger, error) {
-	if practice {
-		return dp.PracticeLedger(ctx, name)
-	}
-	return dp.OpenLedger(ctx, name)
-}
-
-// noticeBalance tells the user what the ledger has spent on a unit.
-func noticeBalance(ctx context.Context, ledger *dp.Ledger, unit dp.Unit) error {
-	statement, err := ledger.Statement()
-	for _, account := range statement.Accounts {
-		if account.Spent.Unit == unit {
-			progress.Notice(ctx, fmt.Sprintf("Ledger %s: %v", prose.Quote(statement.Name), account))
-		}
-	}
-	return err
 }

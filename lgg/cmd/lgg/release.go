@@ -18,24 +18,21 @@ import (
 
 func releaseCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "release QUERY GRAPH --epsilon E", Short: "Answer a query with differential privacy", Args: operands(2, 2),
+		Use: "release QUERY GRAPH --epsilon E --ledger NAME", Short: "Answer a query with differential privacy", Args: operands(2, 2),
 		Long: `Answer a query with differential privacy, and charge a ledger.
 
 A QUERY is one of ` + strings.Join(dp.QueryNames(), ", ") + `.
+Your own data needs a ledger with a budget, which lgg ledger makes.
 Running the same command again gives the same answer, and costs nothing more.
 Only standard output may be published: notices and errors are for the graph's owner.`,
 	}
 	in, out, asked, flags := newInput(cmd), newPrinter(cmd), newAsking(cmd), cmd.Flags()
 	mechanism := flags.String("mechanism", "", "the `name` of one from lgg list mechanisms (default: the advisor's choice)")
-	seed := flags.Uint64("seed", 0, "simulate with this seed: nothing is charged, and the answer is NOT private")
-	account := newAccount(cmd)
+	termFlags := newTermFlags(cmd, "the seed of a simulation; on your own data it needs --simulate")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		ctx, seeded := cmd.Context(), flags.Changed("seed")
+		ctx := cmd.Context()
 		if !flags.Changed("epsilon") {
 			return errors.New("say how much privacy to spend with --epsilon; lgg advise helps to choose")
-		}
-		if err := account.checkUnused(seeded); err != nil {
-			return err
 		}
 		request, err := asked.request(ctx, args[0], *mechanism)
 		if err != nil {
@@ -45,22 +42,15 @@ Only standard output may be published: notices and errors are for the graph's ow
 		if err != nil {
 			return err
 		}
-		if seeded {
-			answer, err := dp.Simulate(ctx, g, request, *seed)
-			if err != nil {
-				return err
-			}
-			return out.print(answer, describeAnswer(answer))
-		}
-		ledger, err := account.open(ctx, g)
+		terms, err := termFlags.terms(ctx, g)
 		if err != nil {
 			return err
 		}
-		answer, err := ledger.Release(ctx, account.name, g, request)
+		answer, err := request.Answer(ctx, g, terms)
 		if err != nil {
 			return err
 		}
-		return errors.Join(out.print(answer, describeAnswer(answer)), noticeRelease(ctx, ledger, answer.Guarantee.Unit))
+		return errors.Join(out.print(answer, describeAnswer(answer)), noticeBalance(ctx, terms))
 	}
 	return cmd
 }

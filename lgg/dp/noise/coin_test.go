@@ -2,7 +2,6 @@ package noise
 
 import (
 	"math"
-	"math/big"
 	"testing"
 
 	"github.com/lgg-go/lggbench/lgg/dp/internal/fit"
@@ -42,28 +41,8 @@ func TestCoinsRoundTheWayTheySay(t *testing.T) {
 	check.Equal(t, "the least chance", CoinAtLeast(0).Chance(), 0x1p-53)
 }
 
-func TestGaussianFollowsItsLaw(t *testing.T) {
-	src := Seeded(random.Seed(1))
-	for _, variance := range []float64{0.3, 1, 30.25} {
-		law := fit.Normalized(-100, 100, func(z int) float64 { return math.Exp(-float64(z*z) / (2 * variance)) })
-		fit.Law(t, "Gaussian", 40_000, law, func() int { return int(src.Gaussian(new(big.Rat).SetFloat64(variance)).Int64()) })
-	}
-}
-
-func TestConcentrationLiesBetweenTheTextbookBoundAndTheExactGaussian(t *testing.T) {
-	for _, epsilon := range []float64{0.01, 1, 10} {
-		for _, delta := range []float64{1e-3, 1e-9} {
-			rho, log := Concentration(epsilon, delta), -math.Log(delta)
-			mu := math.Sqrt(2 * rho)
-			tail := func(x float64) float64 { return math.Erfc(x/math.Sqrt2) / 2 }
-			exact := tail(epsilon/mu-mu/2) - math.Exp(epsilon)*tail(epsilon/mu+mu/2) // Balle and Wang, ICML 2018.
-			check.Equal(t, "sound and tight", []bool{exact <= delta, rho >= math.Pow(math.Sqrt(log+epsilon)-math.Sqrt(log), 2)}, []bool{true, true})
-		}
-	}
-}
-
 func TestAFamilyRepeatsEachStreamAndKeepsThemApart(t *testing.T) {
-	family := Secure().Family()
+	family := Seeded(random.Seed(1)).Family()
 	first := family(1).Key()
-	check.Equal(t, "the same, another, and secure", []bool{first == family(1).Key(), first == family(2).Key(), family(1).Private()}, []bool{true, false, true})
+	check.Equal(t, "the same, and another", []bool{first == family(1).Key(), first == family(2).Key()}, []bool{true, false})
 }

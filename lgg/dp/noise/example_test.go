@@ -10,7 +10,7 @@ import (
 
 // At ε = ln 3, each step away from the true count is a third as likely, so half of all answers are exact.
 func ExampleSource_Perturb() {
-	src := noise.Seeded(random.Seed(1)) // For a real release, noise.Secure().
+	src := noise.Seeded(random.Seed(1))
 	const count, sensitivity, draws = 10, 1, 50_000
 	shares := map[float64]float64{}
 	for range draws {

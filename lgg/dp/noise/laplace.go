@@ -20,16 +20,22 @@ func (s *Source) Geometric(scale *big.Rat) *big.Int {
 		return assemble(u, s.unitGeometric(), b, a)
 	}
 	size := b.Uint64()
-	u := s.rng.Uint64N(size)
-	for !s.expOf(func() bool { return s.rng.Uint64N(size) < u }) {
-		u = s.rng.Uint64N(size)
-	}
-	v := s.unitGeometric()
+	u, v := s.geometricParts(size)
 	high, low := bits.Mul64(v, size)
 	if sum, carry := bits.Add64(low, u, 0); high == 0 && carry == 0 {
 		return new(big.Int).SetUint64(sum / a.Uint64())
 	}
 	return assemble(new(big.Int).SetUint64(u), v, b, a)
+}
+
+// geometricParts returns the remainder and the quotient, by a whole scale, of a geometric of that scale.
+func (s *Source) geometricParts(scale uint64) (remainder, quotient uint64) {
+	for {
+		remainder = s.rng.Uint64N(scale)
+		if s.expOf(func() bool { return s.rng.Uint64N(scale) < remainder }) {
+			return remainder, s.unitGeometric()
+		}
+	}
 }
 
 func (s *Source) unitGeometric() (v uint64) {

@@ -1,8 +1,8 @@
 // Package noise draws the randomness of private mechanisms, exactly.
 //
-// Start with a [Source], from [Secure] or, for an experiment, [Seeded].
+// Start with a [Source], from [Seeded]. That of a real release comes from its ledger.
 // [Source.Perturb] is the Laplace mechanism and [Source.Choose] the exponential one.
-// A [Coin] serves where there are millions of draws.
+// A [Coin] or a [Normal] serves where there are millions of draws.
 //
 // Each sampler turns random bits into integers by exact comparisons alone, so
 // its law is the stated one to the last digit. Floating-point samplers are not
@@ -16,7 +16,6 @@
 package noise
 
 import (
-	crypto "crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -29,35 +28,23 @@ import (
 
 // A Source is a stream of random bits. It is not safe for concurrent use: give
 // each goroutine a [Source.Fork].
-type Source struct {
-	rng    *rand.Rand
-	secure bool
-}
+type Source struct{ rng *rand.Rand }
 
-// Secure returns a ChaCha8 stream whose key comes from the operating system and is never shown.
-func Secure() *Source {
-	var key [32]byte
-	_, _ = crypto.Read(key[:]) // It ends the program rather than fail.
-	return &Source{rand.New(rand.NewChaCha8(key)), true}
-}
+// Keyed returns the ChaCha8 stream of a key. It is as secret as the key is.
+func Keyed(key [32]byte) *Source { return &Source{rand.New(rand.NewChaCha8(key))} }
 
 // Seeded returns a repeatable stream, for experiments. Whoever knows the seed
 // can subtract the noise, so nothing drawn from it is private.
-func Seeded(src random.Source) *Source { return (&Source{rng: src.Rand()}).Fork() }
-
-// Private reports whether the stream descends from [Secure].
-func (s *Source) Private() bool { return s.secure }
+func Seeded(src random.Source) *Source { return (&Source{src.Rand()}).Fork() }
 
 // Fork returns an independent stream, keyed from this one.
-func (s *Source) Fork() *Source { return &Source{rand.New(rand.NewChaCha8(s.Key())), s.secure} }
+func (s *Source) Fork() *Source { return Keyed(s.Key()) }
 
 // Family returns a function that starts the i-th of many independent streams. It starts
 // the same one each time, and is safe for concurrent use.
 func (s *Source) Family() func(i int) *Source {
 	key := s.Key()
-	return func(i int) *Source {
-		return &Source{rand.New(rand.NewChaCha8(sha256.Sum256(binary.LittleEndian.AppendUint64(key[:], uint64(i))))), s.secure}
-	}
+	return func(i int) *Source { return Keyed(sha256.Sum256(binary.LittleEndian.AppendUint64(key[:], uint64(i)))) }
 }
 
 // Key returns 256 random bits.

@@ -91,12 +91,11 @@ func TestLaplaceMarginIsTheLeastThatHolds(t *testing.T) {
 	}
 }
 
-func TestOnlySecureStreamsArePrivate(t *testing.T) {
-	check.Equal(t, "private", []bool{noise.Secure().Private(), noise.Secure().Fork().Private(), seeded().Private(), seeded().Fork().Private()},
-		[]bool{true, true, false, false})
+func TestAKeyFixesItsStreamAndNoOther(t *testing.T) {
+	check.Equal(t, "keyed twice", noise.Keyed([32]byte{1}).Key(), noise.Keyed([32]byte{1}).Key())
 	check.Equal(t, "seeded twice", seeded().Key(), seeded().Key())
 	parent, keys := seeded(), map[[32]byte]bool{}
-	for _, src := range []*noise.Source{noise.Secure(), noise.Secure(), parent.Fork(), parent.Fork()} {
+	for _, src := range []*noise.Source{noise.Keyed([32]byte{1}), noise.Keyed([32]byte{31: 1}), parent.Fork(), parent.Fork()} {
 		keys[src.Key()] = true
 	}
 	check.Equal(t, "distinct streams", len(keys), 4)

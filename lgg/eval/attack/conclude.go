@@ -55,24 +55,33 @@ func membershipKeys(t target) (keys []string) {
 
 // markPowerless says in rows where a score has no power on own's graph.
 func markPowerless(rows, own result.Rows, key string) {
-	isAUC, null := strings.HasSuffix(key, "_auc"), own.Summary(result.OtherData, key).Mean
-	if null.Reason() != "" { // Other data can be too little to attack.
-		null = result.Number(map[bool]float64{true: 0.5, false: falsePositives}[isAUC])
-	}
-	least, most := null.Bounds()
-	beatsChance := func(method string) bool {
-		value := own.Summary(method, key).Mean
-		low, high := value.Bounds()
-		return value.Reason() == "" && (low > most || isAUC && high < least)
-	}
-	if beatsChance(result.Original) {
+	if beatsChance(own, result.Original, key) {
 		return
 	}
 	for i, r := range rows {
-		if r.Setting() == own[0].Setting() && r.Metric.Key == key && !result.IsControl(r.Method) && r.Value.Reason() == "" && !beatsChance(r.Method) {
+		scored := r.Setting() == own[0].Setting() && r.Metric.Key == key && r.Value.Reason() == ""
+		if scored && !result.IsControl(r.Method) && !beatsChance(own, r.Method, key) {
 			rows[i].Value = result.Undefined(Powerless)
 		}
 	}
+}
+
+// beatsChance reports whether a method's interval for a score is clear of that for other data. A rate of
+// true positives from too few records has no lower end, and counts if it is above chance and its AUC is clear.
+func beatsChance(own result.Rows, method, key string) bool {
+	attack, isRate := strings.CutSuffix(key, "_tpr")
+	null := own.Summary(result.OtherData, key).Mean
+	if null.Reason() != "" { // Other data can be too little to attack.
+		null = result.Number(map[bool]float64{false: 0.5, true: falsePositives}[isRate])
+	}
+	least, most := null.Bounds()
+	value := own.Summary(method, key).Mean
+	score, defined := value.Float()
+	low, high := value.Bounds()
+	if isRate && low == 0 {
+		return defined && score > most && beatsChance(own, method, attack+"_auc")
+	}
+	return defined && (low > most || !isRate && high < least)
 }
 
 // strongest returns a row for each method and seed in the AUCs of one graph and target.

@@ -61,8 +61,8 @@ func auc(members, others []float64) result.Value {
 }
 
 // truePositives returns the share of members that score above all but 1% of the others, with
-// ties broken at random. Its interval allows for the threshold being uncertain too,
-// though with under 368 others the true one may lie above them all.
+// ties broken at random. Its interval allows for the threshold being uncertain too.
+// With under 368 others the true one may lie above them all, so the interval then starts at 0.
 func truePositives(members, others []float64, rng *rand.Rand) result.Value {
 	if float64(len(others)) < 1/falsePositives || len(members) < fewestRecords {
 		return result.Undefined("a rate of 1% needs 100 held-out records")
@@ -82,7 +82,10 @@ func truePositives(members, others []float64, rng *rand.Rand) result.Value {
 			fewest++
 		}
 	}
-	low, _ := proportion(above[max(0, fewest-1)], len(members)).Bounds()
+	low := 0.0
+	if fewest > 0 {
+		low, _ = proportion(above[fewest-1], len(members)).Bounds()
+	}
 	_, high := proportion(above[most], len(members)).Bounds()
 	return result.Bounded(float64(above[int(falsePositives*float64(len(others)))])/float64(len(members)), low, high)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/lgg-go/lggbench/lgg/dataset"
@@ -185,6 +186,8 @@ func TestIntervalsHoldTheTrueAUCAndRate(t *testing.T) {
 		}
 	}
 	check.Equal(t, fmt.Sprint("covered ", covered), min(covered[0], covered[1]) >= 360, true) // 95% falls short twice in 100,000.
+	fromFew, _ := truePositives(slices.Repeat([]float64{1}, 200), make([]float64, 367), rng).Bounds()
+	check.Equal(t, "the lower end, where the true threshold may be above all the others", fromFew, 0)
 	low, high := proportion(3, 20).Bounds()
 	check.Near(t, "R's binom.test(3, 20)", []float64{low, high}, []float64{0.03207094, 0.37892683}, 1e-7)
 }

@@ -45,7 +45,7 @@ func saved(t *testing.T, o gen.Generator, g *graph.Graph) (model gen.Saver, path
 
 func TestALoadedModelDrawsTheSameGraphs(t *testing.T) {
 	for _, o := range []gen.Loader{Mosaic{}, Private{Epsilon: 1}} {
-		for _, g := range []*graph.Graph{Mixed(Towns(3, 1)), check.Must(graph.New(1, nil)), check.Must(graph.Parse("a-b-c-a d"))} {
+		for _, g := range []*graph.Graph{Mixed(Towns(3, 1)), check.Must(graph.Parse("a")), check.Must(graph.Parse("a-b-c-a d"))} {
 			model, path := saved(t, o, g)
 			loaded := check.Must(o.Load(t.Context(), path))
 			a, b := check.Must(model.Sample(t.Context(), 300, random.Seed(2))), check.Must(loaded.Sample(t.Context(), 300, random.Seed(2)))

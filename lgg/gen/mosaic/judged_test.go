@@ -42,7 +42,7 @@ func TestEpsilonTurnsMosaicIntoAReleaseThatIsChargedOnce(t *testing.T) {
 	check.Equal[gen.Generator](t, "generator", generator, mosaic.Private{Epsilon: 1, MinGroup: 30})
 	t.Setenv("LGG_HOME", t.TempDir())
 	g := testgraph.Planted(300, 1)
-	ledger := check.Must(dp.OpenLedger(t.Context(), "planted"))
+	ledger := check.Must(dp.OpenLedger(t.Context(), "planted", dp.Guarantee{Unit: dp.Edge, Epsilon: 1}))
 	first, second := check.Must(lgg.Generate(t.Context(), g, generator, lgg.ChargedTo(ledger))), check.Must(lgg.Generate(t.Context(), g, generator, lgg.ChargedTo(ledger)))
 	check.Equal(t, "the second release, its seed and its split", []any{second.Digest(), second.Origin().Seeded, len(second.Split())}, []any{first.Digest(), false, 300})
 }

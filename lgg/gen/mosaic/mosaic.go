@@ -15,6 +15,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -34,7 +35,7 @@ type Mosaic struct {
 // Name returns "mosaic".
 func (Mosaic) Name() string { return "mosaic" }
 
-// Fit returns a [*Model]. A graph of fewer than MinGroup nodes is one group, with a notice.
+// Fit returns a [*Model]. A graph of fewer than MinGroup nodes is refused, unless it is public.
 //
 // Time O(m^1.5 + nF) for F features.
 func (o Mosaic) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Model, error) {
@@ -45,8 +46,8 @@ func (o Mosaic) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen
 	if g.NumNodes() == 0 {
 		return nil, limits.ErrNoNodes
 	}
-	if g.NumNodes() < k {
-		progress.Notice(ctx, fmt.Sprintf("The graph has fewer nodes than min_group, which is %d, so its one group is smaller than that.", k))
+	if g.NumNodes() < k && !g.Public() {
+		return nil, fmt.Errorf("the graph has %s, too few for one group of min_group = %d", prose.Count(g.NumNodes(), "node"), k)
 	}
 	table, err := columns.Options{MinGroup: k, Order: o.Order}.Fit(ctx, g)
 	if err != nil {

@@ -1,6 +1,7 @@
 package mosaic_test
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -167,7 +168,10 @@ func TestAnyGraphGivesAStandInOfAnySize(t *testing.T) {
 		if g.NumNodes() == 0 {
 			return
 		}
-		h, _, err := gen.Generate(t.Context(), mosaic.Mosaic{MinGroup: rapid.IntRange(0, 4).Draw(rt, "k")}, g, n, random.Seed(1))
+		k := rapid.IntRange(0, 4).Draw(rt, "k")
+		_, err := mosaic.Mosaic{MinGroup: k}.Fit(t.Context(), testgraph.Own(g), random.Seed(1))
+		check.Equal(rt, "the user's own graph is refused", err != nil, g.NumNodes() < cmp.Or(k, 20))
+		h, _, err := gen.Generate(t.Context(), mosaic.Mosaic{MinGroup: k}, g.WithPublic(true), n, random.Seed(1))
 		check.OK(rt, err)
 		check.Equal(rt, "nodes and features", []int{h.NumNodes(), h.AlignedWith(g).Features().Cols}, []int{n, g.Features().Cols})
 	})

@@ -1,6 +1,6 @@
 package mosaic
 
-// Neighbours: Edge. The nodes, their labels and their features are public.
+// Neighbours: Edge. The nodes are public, and so are all the labels, features and columns that it is shown.
 //
 // The kinds, the tiles and the whole model of the features are fitted to the graph with its
 // edges taken out, so they cost nothing. The edges are read four times, and the costs add up to ε:
@@ -23,6 +23,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/columns"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -30,13 +31,14 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// Shares of ε, and sensitivities.
+// Shares of ε in per cent, of which the triangles have the rest, and sensitivities.
 const (
-	pairShare, degreeShare, hubShare, triangleShare = 0.5, 0.3, 0.05, 0.15
-	pairSensitivity, degreeSensitivity              = 1, 2
+	pairShare, degreeShare, hubShare   = 50, 30, 5
+	pairSensitivity, degreeSensitivity = 1, 2
 )
 
-// Private is Mosaic with edge DP. It takes labels and features as public, and does not protect them.
+// Private is Mosaic with edge DP. It uses only the labels, features and columns that are public,
+// and models those without noise.
 //
 // Its tiles are groups of one class with alike features, as many as ε can fill. It keeps their
 // edges, the degrees and the number of triangles, all with noise. Communities that
@@ -44,6 +46,7 @@ const (
 type Private struct {
 	Epsilon  float64 `json:"epsilon,omitempty" help:"ε for each edge (required)"`
 	MinGroup int     `json:"min_group,omitempty" help:"the fewest nodes in a tile or a class (default 20)"`
+	Public   string  `json:"public,omitempty" help:"what everyone knows already, which alone comes out with the edges: columns, labels or features, between commas"`
 }
 
 // Name returns "mosaic-dp".
@@ -59,65 +62,74 @@ func (o Private) Guarantee() (dp.Guarantee, error) {
 }
 
 // Protection implements [gen.Protector].
-func (o Private) Protection() (string, error) {
-	guarantee, err := o.Guarantee()
-	return "The edges have " + guarantee.String() + ". Who is in the graph is not hidden. " +
-		"Features and labels are treated as public: they are modelled without noise, and are unprotected.", err
+func (o Private) Protection() (string, error) { return private.EdgesOnly(o.Guarantee()) }
+
+// Fit implements [gen.Generator] by [private.Fit].
+func (o Private) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Model, error) {
+	return private.Fit(ctx, o, g, src)
 }
 
-// Fit is Draw with noise from a seed.
-func (o Private) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Model, error) {
-	return o.Draw(ctx, g, noise.Seeded(src))
-}
+// Select implements [private.Selector].
+func (o Private) Select(g *graph.Graph) (*graph.Graph, error) { return private.PublicPart(g, o.Public) }
 
 // Draw implements [private.Mechanism]. It returns a [*Model], which is as safe to share as its samples.
 func (o Private) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (gen.Model, error) {
-	protection, err := o.Protection()
+	origin, err := private.Origin(o, private.Attributes(g))
 	if err != nil {
 		return nil, err
 	}
-	if g.NumNodes() == 0 {
-		return nil, limits.ErrNoNodes
-	}
-	if !src.Private() {
-		protection = private.NotPrivate + protection
-	}
-	c := contents{Origin: graph.Origin{Method: o.Name(), Guarantee: protection, Seeded: !src.Private()}}
-	c.MinGroup, _ = minGroup(o.MinGroup)
+	c := contents{Origin: origin}
+	c.MinGroup, _ = minGroup(o.MinGroup) // The origin has checked both.
+	guarantee, _ := o.Guarantee()
 	tiles, err := c.fitPublic(ctx, g, o.Epsilon, random.Seed(src.Rand().Uint64()))
 	if err != nil {
 		return nil, err
 	}
-
-	n := g.NumNodes()
-	c.setEdges(perturb(pairCounts(g, tiles, len(c.Tiles)), pairSensitivity/(pairShare*o.Epsilon), src))
-	scale := degreeSensitivity / (degreeShare * o.Epsilon)
-	c.setBands(perturb(degreeCounts(g), scale, src), scale, n)
-	top := &c.Bands[len(c.Bands)-1]
-	c.setHubs(perturb([]int{degreesBeyond(g, top.From)}, degreeSensitivity/(hubShare*o.Epsilon), src)[0], n)
-	draw, err := dp.Ladder{}.Prepare(ctx, g, dp.Triangles(), src)
-	if err != nil {
+	if err := c.measure(ctx, g, tiles, dp.NewBudget(guarantee, dp.Pure, src)); err != nil {
 		return nil, err
 	}
-	triangles, err := draw(triangleShare * o.Epsilon)
+	return &Model{kept: c}, ctx.Err()
+}
+
+// measure spends the budget on all that the model knows of the edges.
+func (c *contents) measure(ctx context.Context, g *graph.Graph, tiles []int32, budget *dp.Budget) error {
+	n, pairs, degrees := g.NumNodes(), pairCounts(g, tiles, len(c.Tiles)), degreeCounts(g)
+	if err := budget.Take("the edges between tiles", pairShare).Perturb(pairs, pairSensitivity); err != nil {
+		return err
+	}
+	c.setEdges(pairs)
+
+	forDegrees := budget.Take("the degrees", degreeShare)
+	if err := forDegrees.Perturb(degrees, degreeSensitivity); err != nil {
+		return err
+	}
+	c.setBands(degrees, degreeSensitivity/forDegrees.Epsilon(), n)
+
+	beyond := []int{degreesBeyond(g, c.Bands[len(c.Bands)-1].From)}
+	if err := budget.Take("the hubs", hubShare).Perturb(beyond, degreeSensitivity); err != nil {
+		return err
+	}
+	c.setHubs(beyond[0], n)
+
+	triangles, err := budget.Rest("the triangles").Answer(ctx, g, dp.Triangles(), dp.Ladder{})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	c.shareTriangles(triangles.Float(), n)
-	return &Model{kept: c}, ctx.Err()
+	return nil
 }
 
 // fitPublic fits all that needs no edges, and returns each node's tile.
 func (c *contents) fitPublic(ctx context.Context, g *graph.Graph, epsilon float64, src random.Source) ([]int32, error) {
 	n := g.NumNodes()
-	nodes, err := graph.New(n, nil)
-	if err == nil {
-		nodes, err = nodes.WithLabels(g.Labels())
-	}
-	if err == nil {
-		nodes, err = nodes.WithFeatures(g.Features())
-	}
+	nodes, err := private.Rewired(g, nil)
 	if err != nil {
+		return nil, err
+	}
+	if nodes, err = private.WithColumnsAsFeatures(nodes); err != nil {
+		return nil, err
+	}
+	if c.Table, err = (columns.Options{MinGroup: c.MinGroup}).Fit(ctx, nodes); err != nil {
 		return nil, err
 	}
 	at := c.fitKinds(ctx, nodes)
@@ -138,7 +150,7 @@ func (c *contents) fitPublic(ctx context.Context, g *graph.Graph, epsilon float6
 		return nil, ctx.Err()
 	}
 	at.tile = tiles.of(n)
-	c.Features, err = fitFeatures(ctx, nodes, at, c.MinGroup, src.For("features"))
+	c.Features, err = fitFeatures(ctx, columns.WithoutTheirFeatures(nodes), at, c.MinGroup, src.For("features"))
 	return at.tile, err
 }
 
@@ -169,12 +181,4 @@ func degreesBeyond(g *graph.Graph, from int) (sum int) {
 		sum += max(0, g.Degree(v)-from)
 	}
 	return sum
-}
-
-func perturb(counts []int, scale float64, src *noise.Source) []int {
-	coin := noise.LaplaceCoin(scale)
-	for i := range counts {
-		counts[i] += src.Difference(coin)
-	}
-	return counts
 }

@@ -1,6 +1,7 @@
 package mosaic
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
+// Each is reached, so its broken twin, which claims one less, is caught.
 func TestEachSensitivityHoldsOverAllNeighboursAndIsReached(t *testing.T) {
 	worst := func(counts func(*graph.Graph) []int) float64 {
 		return check.Must(audit.Sensitivity(t.Context(), 6, dp.Edge, audit.Counts(counts))).Value
@@ -24,7 +26,6 @@ func TestEachSensitivityHoldsOverAllNeighboursAndIsReached(t *testing.T) {
 	for _, from := range []int{0, 2, 4} {
 		check.Equal(t, "hubs", worst(func(g *graph.Graph) []int { return []int{degreesBeyond(g, from)} }), degreeSensitivity)
 	}
-	check.Equal(t, "shares of ε", pairShare+degreeShare+hubShare+triangleShare, 1.0)
 }
 
 func drawn(t *testing.T, o Private, g *graph.Graph, src *noise.Source) *Model {
@@ -52,13 +53,50 @@ func TestWhatIsFittedWithoutNoiseDoesNotDependOnTheEdges(t *testing.T) {
 // The auditor's bound is wrong in under one run in a million.
 func TestTheAuditorFindsTheGuaranteeTrueAndTheEdgeCountsShareSpent(t *testing.T) {
 	with, without := testgraph.Parse("a-b c-d-e-f"), testgraph.Parse("a b c-d-e-f")
-	verdict := check.Must(audit.Trial{A: with, B: without, Runs: 3000, Seed: 1}.Function(t.Context(), dp.Guarantee{Unit: dp.Edge, Epsilon: 2},
-		func(g *graph.Graph, src *noise.Source) float64 {
-			return float64(drawn(t, Private{Epsilon: 2}, g, src).kept.edges())
+	trial, claim := audit.Trial{A: with, B: without, Runs: 3000, Seed: 1}, dp.Guarantee{Unit: dp.Edge, Epsilon: 2}
+	spending := func(epsilon float64) audit.Verdict {
+		return check.Must(trial.Function(t.Context(), claim, func(g *graph.Graph, src *noise.Source) float64 {
+			return float64(drawn(t, Private{Epsilon: epsilon}, g, src).kept.edges())
 		}))
-	if verdict.Refuted() || verdict.Bound < 0.6 || verdict.Bound > 2*pairShare {
+	}
+	if verdict := spending(2); verdict.Refuted() || verdict.Bound < 0.6 || verdict.Bound > 2*pairShare/100.0 {
 		t.Error(verdict)
 	}
+	if twin := spending(8); !twin.Refuted() {
+		t.Errorf("a twin that spends four times as much is not caught: %v", twin)
+	}
+}
+
+// The ids of a file can follow the first appearance of each node among its edges. An edge
+// between early nodes then moves others up the order, and with it into other tiles.
+func TestTheAuditorPassesTilesInASecretOrderAndRefutesThemInTheFilesOrder(t *testing.T) {
+	const n = 40
+	var cliques []graph.Edge
+	for v := range int32(n) {
+		for u := v / 20 * 20; u < v; u++ {
+			cliques = append(cliques, graph.Edge{U: u, V: v})
+		}
+	}
+	without := check.Must(check.Must(graph.New(n, cliques)).WithFeatures(graph.NewMatrix(n, 1))).WithPublic(true)
+	with := check.Must(without.WithEdge("0", "39")).Shuffled(random.Seed(1))
+	trial, o := audit.Trial{A: with, B: without, Runs: 1000}, Private{Epsilon: 2}
+	audited := func(fit func(*graph.Graph, *noise.Source) *Model) audit.Verdict {
+		return check.Must(trial.Function(t.Context(), check.Must(o.Guarantee()), func(g *graph.Graph, src *noise.Source) float64 {
+			inside := 0
+			for r, tile := range fit(g, src).kept.Tiles {
+				if len(tile.Edges) > 0 && tile.Edges[0].key == r {
+					inside += tile.Edges[0].count
+				}
+			}
+			return float64(inside)
+		}))
+	}
+	sound := audited(func(g *graph.Graph, src *noise.Source) *Model {
+		m, _ := check.Must(private.SimulateModel(t.Context(), o, g, dp.Terms{Seed: new(src.Rand().Uint64())})).(*Model)
+		return m
+	})
+	twin := audited(func(g *graph.Graph, src *noise.Source) *Model { return drawn(t, o, g, src) })
+	check.Equal(t, fmt.Sprint(sound, "\n", twin), []bool{sound.Refuted(), twin.Refuted()}, []bool{false, true})
 }
 
 func TestAtALargeEpsilonTheTotalsSurvive(t *testing.T) {
@@ -83,11 +121,9 @@ func TestAnyEpsilonGivesASoundModel(t *testing.T) {
 	}
 }
 
-func TestOnlySecureNoiseIsCalledPrivate(t *testing.T) {
-	g := testgraph.Planted(90, 1)
-	secure, seeded := drawn(t, Private{Epsilon: 1}, g, noise.Secure()).kept.Origin, drawn(t, Private{Epsilon: 1}, g, noise.Seeded(random.Seed(1))).kept.Origin
-	check.Says(t, secure.Guarantee, "Features and labels are treated as public")
-	check.Equal(t, "origins", []any{secure.Seeded, seeded.Seeded, seeded.Guarantee}, []any{false, true, private.NotPrivate + secure.Guarantee})
+func TestAModelDrawnOutsideALedgerIsNeverCalledPrivate(t *testing.T) {
+	origin := drawn(t, Private{Epsilon: 1}, testgraph.Planted(90, 1), noise.Keyed([32]byte{1})).kept.Origin
+	check.Says(t, origin.Guarantee, "NOT PRIVATE", "unprotected: the labels and the features")
 	check.Fails(t, check.Err(Private{}.Guarantee()), "epsilon has no default")
 	check.Fails(t, check.Err(Private{Epsilon: math.NaN()}.Guarantee()), "must be a positive number")
 	check.Fails(t, check.Err(Private{Epsilon: 1, MinGroup: -1}.Guarantee()), "min_group")
@@ -95,4 +131,10 @@ func TestOnlySecureNoiseIsCalledPrivate(t *testing.T) {
 
 func TestDescendingIsTheNearestListThatNeverRises(t *testing.T) {
 	check.Equal(t, "fitted", descending([]int{12, 5, 9, 4, -3, 1}, 10), []int{10, 7, 7, 4, 0, 0})
+}
+
+func TestAPrivateGraphSmallerThanOneGroupIsRefused(t *testing.T) {
+	g := testgraph.Own(testgraph.Planted(19, 1))
+	check.Fails(t, check.Err(Mosaic{}.Fit(t.Context(), g, random.Seed(1))), "too few for one group of min_group = 20")
+	check.Must(Mosaic{MinGroup: 19}.Fit(t.Context(), g, random.Seed(1)))
 }

@@ -21,6 +21,9 @@ type Sketch struct {
 	Clustering float64 `json:"clustering" help:"the average clustering"`
 }
 
+// OnlyParameters implements [gen.Parametric].
+func (Sketch) OnlyParameters() bool { return true }
+
 // Sample implements [gen.Model].
 func (s Sketch) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
 	const size = 1 << 20 // Of a tile in the model. It is large, so that nothing is lost in rounding.

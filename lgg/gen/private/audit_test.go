@@ -1,6 +1,7 @@
 package private
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -14,19 +15,25 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
-// trial audits a generator's claim by a number made from each stand-in.
+// trial audits a claim about a generator by a number made from each stand-in.
 func trial(t *testing.T, m Mechanism, claim dp.Guarantee, a, b *graph.Graph, runs int, summary func(*graph.Graph) float64) audit.Verdict {
 	t.Helper()
 	return check.Must(audit.Trial{A: a, B: b, Runs: runs, Seed: 1}.Function(t.Context(), claim, func(g *graph.Graph, src *noise.Source) float64 {
-		standIn, _, err := generate(t.Context(), m, g, 0, src)
+		standIn, _, err := Generate(t.Context(), m, g, 0, dp.Terms{Seed: new(src.Rand().Uint64()), Simulate: true})
 		check.OK(t, err)
 		return summary(standIn)
 	}))
+}
+
+// spending returns the mechanism at another ε. Held to the first one's claim, it is that one's broken twin.
+func spending(m Mechanism, epsilon float64) Mechanism {
+	return check.Must(settings.With(m, []string{fmt.Sprint("epsilon=", epsilon)}))
 }
 
 func hasAB(g *graph.Graph) float64 {
@@ -36,15 +43,18 @@ func hasAB(g *graph.Graph) float64 {
 	return 0
 }
 
-func TestTheAuditorFindsEachEdgeGuaranteeTrueAndNotFarOff(t *testing.T) {
+func TestTheAuditorFindsEachEdgeGuaranteeTrueAndNotFarOffAndRefutesItsTwin(t *testing.T) {
 	with, without := testgraph.Parse("a-b c-d-e"), testgraph.Parse("a b c-d-e")
-	for m, least := range map[Mechanism]float64{
-		NodeEdgeDP{Epsilon: 1, KeepIDs: true}: 0.65, NodeEdgeDP{Epsilon: 1, Tight: true, KeepIDs: true}: 0.75,
-		TopM{Epsilon: 1, KeepIDs: true}: 0.4, PrivGraph{Epsilon: 3, KeepIDs: true}: 0.2,
+	for m, c := range map[Mechanism]struct{ least, twin float64 }{
+		NodeEdgeDP{Epsilon: 1, KeepIDs: true}: {0.65, 2}, NodeEdgeDP{Epsilon: 1, Tight: true, KeepIDs: true}: {0.75, 2},
+		TopM{Epsilon: 1, KeepIDs: true}: {0.4, 3}, PrivGraph{Epsilon: 3, KeepIDs: true}: {0.2, 300},
 	} {
-		v := trial(t, m, check.Must(m.Guarantee()), with, without, 10_000, hasAB)
-		if v.Refuted() || v.Bound < least {
+		claim := check.Must(m.Guarantee())
+		if v := trial(t, m, claim, with, without, 10_000, hasAB); v.Refuted() || v.Bound < c.least {
 			t.Errorf("%+v: %v", m, v)
+		}
+		if v := trial(t, spending(m, c.twin), claim, with, without, 10_000, hasAB); !v.Refuted() {
+			t.Errorf("%+v at ε = %v is not caught: %v", m, c.twin, v)
 		}
 	}
 }
@@ -56,24 +66,45 @@ func TestTheAuditorRefutesNodeEdgeDPAsNodeDP(t *testing.T) {
 	check.Equal(t, "refuted", v.Refuted(), true)
 }
 
-func TestTheAuditorCannotRefuteTheBlockModel(t *testing.T) {
-	star := testgraph.Joined(12, func(u, _ int) bool { return u == 0 })
-	x := graph.NewMatrix(12, 1)
-	x.Data[0] = 1e6
-	star = check.Must(star.WithFeatures(x))
-	m := DPBlock{Epsilon: 8, Norm: 1, Theta: 3}
-	for name, summary := range map[string]func(*graph.Graph) float64{
-		"nodes": func(g *graph.Graph) float64 { return float64(g.NumNodes()) },
-		"edges": func(g *graph.Graph) float64 { return float64(g.NumEdges()) },
-		"features": func(g *graph.Graph) float64 {
+// A thousand runs can show an ε of 4.2, which is well above the claim.
+func TestTheAuditorPassesTheBlockModelAndRefutesItWithoutNoise(t *testing.T) {
+	star := testgraph.Own(testgraph.Joined(12, func(u, _ int) bool { return u == 0 }))
+	x, labels := graph.NewMatrix(12, 1), graph.Labels{Of: make([]int32, 12), Classes: []string{"many", "one"}}
+	x.Data[0], labels.Of[0] = 1e6, 1
+	star = check.Must(withAttributes(star, labels, x))
+	for name, c := range map[string]struct {
+		classes string
+		summary func(*graph.Graph) float64
+	}{
+		"nodes": {"", func(g *graph.Graph) float64 { return float64(g.NumNodes()) }},
+		"edges": {"", func(g *graph.Graph) float64 { return float64(g.NumEdges()) }},
+		"class": {"many,one", func(g *graph.Graph) float64 { return float64(g.Labels().Sizes()[1]) }},
+		"features": {"", func(g *graph.Graph) float64 {
 			mean, _ := g.Features().AllMoments()
 			return float64(mean[0])
-		},
+		}},
 	} {
-		if v := trial(t, m, check.Must(m.Guarantee()), star, check.Must(star.WithoutNode("0")), 1000, summary); v.Refuted() {
+		m := DPBlock{Epsilon: 1, Norm: 1, Theta: 3, Features: 1, Classes: c.classes}
+		claim, less := check.Must(m.Guarantee()), check.Must(star.WithoutNode("0"))
+		if v := trial(t, m, claim, star, less, 1000, c.summary); v.Refuted() {
 			t.Errorf("by its %s: %v", name, v)
 		}
+		if v := trial(t, spending(m, dp.MaxEpsilon), claim, star, less, 1000, c.summary); !v.Refuted() {
+			t.Errorf("by its %s, the twin is not caught: %v", name, v)
+		}
 	}
+}
+
+func TestTheAuditorPassesTheNamesOfClassesAndRefutesThemTakenAsPublic(t *testing.T) {
+	labeled := func(literal string, labels graph.Labels) *graph.Graph {
+		return check.Must(testgraph.Parse(literal).WithLabels(labels))
+	}
+	with, without := labeled("a b", graph.Labels{Of: []int32{0, 1}, Classes: []string{"sales", "whistleblower"}}),
+		labeled("a", graph.Labels{Of: []int32{0}, Classes: []string{"sales"}})
+	m, named := DPBlock{Epsilon: 1}, func(g *graph.Graph) float64 { return float64(len(g.Labels().Classes)) }
+	sound := trial(t, m, check.Must(m.Guarantee()), testgraph.Own(with), testgraph.Own(without), 300, named)
+	twin := trial(t, m, check.Must(m.Guarantee()), with, without, 300, named)
+	check.Equal(t, "refuted", []bool{sound.Refuted(), twin.Refuted()}, []bool{false, true})
 }
 
 // flipLaw returns the chance of each graph on g's nodes when its pairs are flipped by these coins.
@@ -96,42 +127,51 @@ func TestTheExactLossOfFlippingIsWithinEpsilonOnAllSmallGraphs(t *testing.T) {
 	loss := func(law audit.Statistic) float64 { return check.Must(audit.Loss(t.Context(), 4, dp.Edge, law)).Value }
 	for _, epsilon := range []float64{1e-6, 0.1, 1, 8} {
 		for _, m := range []NodeEdgeDP{{Epsilon: epsilon}, {Epsilon: epsilon, Tight: true}} {
-			add, drop := m.chances()
+			add, drop := m.chances(epsilon)
 			got := loss(func(g *graph.Graph) []float64 { return flipLaw(g, newFlipped(stamp{}, g, add, drop, src)) })
 			check.Equal(t, "the loss is just under ε", 0.999*epsilon < got && got <= epsilon, true)
+			twin := loss(func(g *graph.Graph) []float64 { return flipLaw(g, newFlipped(stamp{}, g, add, drop/2, src)) })
+			check.Equal(t, "that of a twin which drops half as many edges is over it", twin > epsilon, true)
 		}
-		m := TopM{Epsilon: epsilon}
-		q := 1 - m.countCoin().Chance()
-		got := loss(func(g *graph.Graph) []float64 {
-			law := make([]float64, 64)
-			for count := -10; count <= 20; count++ {
-				weight := math.Pow(q, math.Abs(float64(count-g.NumEdges()))) / (1 + q)
-				if count != -10 && count != 20 { // The two ends take the tails.
-					weight *= 1 - q
+		coin, forFlips, err := TopM{Epsilon: epsilon}.spend(src)
+		check.OK(t, err)
+		q := 1 - coin.Chance()
+		topM := func(forFlips float64) float64 {
+			return loss(func(g *graph.Graph) []float64 {
+				law := make([]float64, 64)
+				for count := -10; count <= 20; count++ {
+					weight := math.Pow(q, math.Abs(float64(count-g.NumEdges()))) / (1 + q)
+					if count != -10 && count != 20 { // The two ends take the tails.
+						weight *= 1 - q
+					}
+					add, drop := tiltedChances(6, count, forFlips)
+					floats.AddScaled(law, weight, flipLaw(g, newFlipped(stamp{}, g, add, drop, src)))
 				}
-				add, drop := m.chances(6, count)
-				floats.AddScaled(law, weight, flipLaw(g, newFlipped(stamp{}, g, add, drop, src)))
-			}
-			return law
-		})
+				return law
+			})
+		}
+		got := topM(forFlips)
 		check.Equal(t, "Top-m's loss is under ε", 0.8*epsilon < got && got <= epsilon, true)
+		check.Equal(t, "that of a twin which flips at 1.3ε is over it", topM(1.3*epsilon) > epsilon, true)
 	}
 }
 
 func TestPrivGraphsCountsCostOneUnitOfNoise(t *testing.T) {
-	exact := PrivGraph{Epsilon: dp.MaxEpsilon}
+	parts := stats.Partition{Of: []int32{0, 0, 1, 1, 2}, Sizes: make([]int, 3)}
 	for _, summed := range []bool{true, false} {
-		found := check.Must(audit.Sensitivity(t.Context(), 5, dp.Edge, func(g *graph.Graph) (scaled []float64) {
-			inside, between := exact.noisyCounts(g, stats.Partition{Of: []int32{0, 0, 1, 1, 2}, Sizes: make([]int, 3)}, summed, noise.Seeded(random.Seed(1)))
-			for _, count := range inside {
-				scaled = append(scaled, float64(count)/2)
-			}
-			for _, count := range between {
-				scaled = append(scaled, float64(count))
-			}
-			return scaled
-		}))
-		check.Equal(t, "sensitivity", found.Value, 1)
+		cost := func(insideSensitivity float64) float64 {
+			return check.Must(audit.Sensitivity(t.Context(), 5, dp.Edge, func(g *graph.Graph) (scaled []float64) {
+				inside, between, err := noisyCounts(g, parts, summed, edgeBudget(dp.MaxEpsilon, noise.Seeded(random.Seed(1))))
+				for _, count := range check.Must(inside, err) {
+					scaled = append(scaled, float64(count)/insideSensitivity)
+				}
+				for _, count := range between {
+					scaled = append(scaled, float64(count))
+				}
+				return scaled
+			})).Value
+		}
+		check.Equal(t, "the cost, and that of a twin with the same noise inside parts", []float64{cost(2), cost(1)}, []float64{1, 2})
 	}
 }
 
@@ -167,7 +207,7 @@ func TestOneNodeMovesTheBlockModelsPairCountsNoFurtherThanStated(t *testing.T) {
 		}))
 		worst = max(worst, found.Value)
 	}
-	check.Equal(t, "the squared sensitivity", worst, inside*inside+2*across*across)
+	check.Equal(t, "the squared sensitivity, which a claim of any less would fail", worst, inside*inside+2*across*across)
 }
 
 func TestClippedRowsNeverExceedTheNorm(t *testing.T) {

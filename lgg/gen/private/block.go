@@ -17,13 +17,16 @@ package private
 // θ inside a class and θ′ between two. A node has edges in K of those projections, and moves
 // each one's count by its cap at most. One shared projection would have no such bound.
 // R, θ and the blocks are public, or follow from statistics that already have their noise.
+//
+// The names of the classes are data too. Unless they are public, a tenth of the budget first finds
+// those that are common, by dp.Budget.Categories, and the nodes of any other count as unlabelled. That
+// is spent even if the graph has no labels, or the width of the other noise would show whether one node has.
 
 import (
 	"cmp"
 	"context"
 	"fmt"
 	"math"
-	"math/big"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -35,6 +38,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/internal/strata"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -43,17 +48,23 @@ import (
 // nodes from those. It keeps homophily and how features differ by class, and loses
 // triangles and hubs. It needs hundreds of nodes in a class at ε = 1.
 //
-// A node's features must be its own: no scaling or embedding fitted to this graph.
+// A private graph's features are used only if their number is declared. Each row must be its node's
+// own, with no scaling or embedding fitted to this graph.
+//
 // It is this project's method. Time O(nd + m log m + K² + Kd) for K classes.
 type DPBlock struct {
 	Epsilon float64 `json:"epsilon,omitempty" help:"ε for each node (required)"`
 	Delta   float64 `json:"delta,omitempty" help:"δ, which should be well under one over the number of nodes (default 1e-7)"`
 	Theta   int     `json:"theta,omitempty" help:"a cap on degrees (default: from the noisy number of nodes)"`
 	Norm    float64 `json:"norm,omitempty" help:"a public L2 norm to which rows of features are clipped (default: chosen privately)"`
+
+	Classes  string `json:"classes,omitempty" help:"the public names of the classes, between commas (default: those that pass a noisy threshold)"`
+	Features int    `json:"features,omitempty" help:"the public number of features, each row of which must be its node's own (default: none come out)"`
 }
 
-// The shares of ρ, in per cent.
+// The share of the budget for the names of the classes, and the shares of the rest, in per cent.
 const (
+	namesShare               = 10
 	sizesShare, normShare    = 3, 2
 	sumsShare, squaresShare  = 60, 5
 	degreesShare, pairsShare = 5, 25
@@ -71,46 +82,102 @@ func (m DPBlock) Guarantee() (dp.Guarantee, error) {
 	case m.Theta < 0 || m.Theta > 1<<12:
 		return guarantee, fmt.Errorf("the option theta must be from 1 to 4096, not %d", m.Theta)
 	}
-	return guarantee, cmp.Or(guarantee.Check(), checkNorm(m.Norm))
+	_, err := splitList("classes", m.Classes)
+	return guarantee, cmp.Or(guarantee.Check(), checkNorm(m.Norm), checkWidth(m.Features), err)
 }
 
 // Protection implements [gen.Protector].
 func (m DPBlock) Protection() (string, error) {
 	guarantee, err := m.Guarantee()
-	return fmt.Sprintf("The whole graph has %v: it hides whether any one node is there, with its label, features and edges. "+
-		publicSchema, guarantee), err
+	const hidden = "it hides whether any one node is there, with its label, features and edges"
+	return fmt.Sprintf("The whole graph has %v: %s.", guarantee, hidden), err
 }
 
-// Fit is Draw with noise from a seed.
+// Fit implements [gen.Generator] by [Fit].
 func (m DPBlock) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Model, error) {
-	return m.Draw(ctx, g, noise.Seeded(src))
+	return Fit(ctx, m, g, src)
+}
+
+// Select implements [Selector].
+func (m DPBlock) Select(g *graph.Graph) (selected *graph.Graph, err error) {
+	labels := g.Labels()
+	if m.Classes != "" {
+		if labels, err = declaredLabels(g, m.Classes); err != nil {
+			return nil, err
+		}
+	}
+	features, err := protectedFeatures(g, m.Features)
+	if err != nil {
+		return nil, err
+	}
+	k := float64(len(labels.Classes) + 1)
+	model := "a block model of " + prose.Count(len(labels.Classes), "class")
+	if err := memory.Check(model, 64*k*(k+float64(features.Cols))); err != nil {
+		return nil, err
+	}
+	return withAttributes(g.Skeleton(), labels, features)
 }
 
 // Draw implements [Mechanism].
 func (m DPBlock) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (gen.Model, error) {
-	s, err := begin(ctx, m, g, src.Private())
-	if err == nil {
-		g, err = withOwnFeatures(ctx, g)
+	var unprotected []string
+	if g.Public() {
+		unprotected = []string{"the names of the classes", "the number of features"}
 	}
+	s, err := newStamp(m, unprotected)
 	if err != nil {
 		return nil, err
 	}
-	k := len(g.Labels().Classes) + 1
-	if err := memory.Check(fmt.Sprintf("a block model of %d classes", k-1), 64*float64(k)*float64(k+g.Features().Cols)); err != nil {
+	guarantee, _ := m.Guarantee() // The stamp has checked it.
+	budget := dp.NewBudget(guarantee, dp.Concentrated, src)
+	if m.Classes == "" && !g.Public() {
+		if g, err = withCommonClasses(ctx, g, budget.Take("the names of the classes", namesShare)); err != nil {
+			return nil, err
+		}
+	}
+	model, err := m.fit(g, budget.Rest("the model"))
+	model.stamp = s
+	return model, cmp.Or(err, ctx.Err())
+}
+
+// withCommonClasses returns g with only the classes that pass a noisy threshold, sorted by name.
+func withCommonClasses(ctx context.Context, g *graph.Graph, budget *dp.Budget) (*graph.Graph, error) {
+	sizes := map[string]int{}
+	for class, size := range g.Labels().Sizes() {
+		sizes[g.Labels().Classes[class]] += size
+	}
+	common, threshold, err := budget.Categories(sizes)
+	if err != nil {
 		return nil, err
 	}
-	guarantee, _ := m.Guarantee()
-	b := budget{ctx, noise.Concentration(guarantee.Epsilon, guarantee.Delta), src}
-	sizes := classSizes(b.perturb(strata.Sizes(g), 1, sizesShare))
-	theta := cmp.Or(m.Theta, int(min(64, max(4, math.Sqrt(floats.Sum(sizes)*math.Sqrt(b.rho))/2))))
-	model := blockModel{stamp: s, size: int(min(graph.MaxNodes, max(1, math.Round(floats.Sum(sizes)))))}
+	if len(common) < len(sizes) {
+		progress.Notice(ctx, fmt.Sprintf("dpblock names %d of %s: at this ε a name needs about %s nodes behind it. "+
+			"The option classes gives a list of names that are public.",
+			len(common), prose.Count(len(sizes), "class"), prose.Number(threshold, 0)))
+	}
+	return g.WithLabels(listedLabels(g, common))
+}
+
+func (m DPBlock) fit(g *graph.Graph, budget *dp.Budget) (model blockModel, err error) {
+	counts, err := perturb(budget.Take("the sizes of the classes", sizesShare), strata.Sizes(g), 1)
+	if err != nil {
+		return model, err
+	}
+	sizes := classSizes(counts)
+	total := floats.Sum(sizes)
+	theta := cmp.Or(m.Theta, int(min(64, max(4, math.Sqrt(total*budget.Epsilon()/math.Sqrt2)/2))))
+	model.size = int(min(graph.MaxNodes, max(1, math.Round(total))))
 	model.Attributes = &gen.Attributes{Classes: g.Labels().Classes}
 	if g.Features().Cols > 0 {
-		model.Attributes.Features = b.gaussians(g, sizes, m.Norm)
+		if model.Attributes.Features, err = classGaussians(g, sizes, m.Norm, budget); err != nil {
+			return model, err
+		}
 	}
-	model.Degrees = b.degrees(g, sizes, theta)
-	model.Edges = b.edges(g, model.Degrees, theta)
-	return model, ctx.Err()
+	if model.Degrees, err = classDegrees(g, sizes, theta, budget.Take("the degrees", degreesShare)); err != nil {
+		return model, err
+	}
+	model.Edges, err = classEdges(g, model.Degrees, theta, budget.Take("the edges between classes", pairsShare))
+	return model, err
 }
 
 type blockModel struct {
@@ -129,32 +196,16 @@ func (m blockModel) Sample(ctx context.Context, n int, src random.Source) (*grap
 	return m.on(g, src), nil
 }
 
-// A budget adds the noise that each share of ρ pays for.
-type budget struct {
-	ctx context.Context
-	rho float64
-	src *noise.Source
-}
-
 // A noisy vector knows the standard deviation of the noise in its entries.
 type noisy struct {
 	values    []float64
 	deviation float64
 }
 
-// perturb takes the square of the counts' L2 sensitivity.
-func (b budget) perturb(counts []int, squaredSensitivity float64, share int) noisy {
-	variance := b.variance(squaredSensitivity, share)
-	out, exact := noisy{make([]float64, len(counts)), math.Sqrt(variance)}, new(big.Rat).SetFloat64(variance)
-	for i := 0; i < len(counts) && b.ctx.Err() == nil; i++ {
-		z := b.src.Gaussian(exact)
-		out.values[i], _ = z.Add(z, big.NewInt(int64(counts[i]))).Float64()
-	}
-	return out
-}
-
-func (b budget) variance(squaredSensitivity float64, share int) float64 {
-	return squaredSensitivity / (2 * b.rho * float64(share) / 100)
+// perturb spends a budget on counts of that L2 sensitivity.
+func perturb(budget *dp.Budget, counts []int, sensitivity float64) (noisy, error) {
+	values, law, err := budget.Gaussian(counts, sensitivity)
+	return noisy{values, law.Deviation()}, err
 }
 
 // classSizes empties the classes that noise alone could explain, but for the largest.

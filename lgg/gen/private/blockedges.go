@@ -17,12 +17,16 @@ import (
 // mostModelNodes bounds the lists of degrees in a model, whose noisy sizes could be huge.
 const mostModelNodes = 1 << 22
 
-// degrees returns the degrees of each class's nodes. A class's share of each degree is
+// classDegrees returns the degrees of each class's nodes. A class's share of each degree is
 // drawn towards that of all classes, by as much as it has little signal of its own.
-func (b budget) degrees(g *graph.Graph, sizes []float64, theta int) [][]int {
-	total, epsilon := floats.Sum(sizes), 2*math.Sqrt(b.rho*degreesShare/100) // Laplace noise at this ε would be as wide.
+func classDegrees(g *graph.Graph, sizes []float64, theta int, budget *dp.Budget) ([][]int, error) {
+	total, epsilon := floats.Sum(sizes), math.Sqrt2*budget.Epsilon() // Laplace noise at this ε would be as wide.
 	blocks := series.NewDegreeBlocks(theta, total*epsilon/float64(len(sizes)))
-	noisy := b.perturb(degreeSums(g, dp.Project(g, theta, b.src), theta, blocks), float64((theta+1)*(theta+1)), degreesShare)
+	projected := dp.Project(g, theta, budget.Source())
+	noisy, err := perturb(budget, degreeSums(g, projected, theta, blocks), float64(theta+1))
+	if err != nil {
+		return nil, err
+	}
 	sums, pooled := slices.Collect(slices.Chunk(noisy.values, len(blocks))), make([]float64, len(blocks))
 	for class, own := range sums {
 		if sizes[class] > 0 {
@@ -37,7 +41,7 @@ func (b budget) degrees(g *graph.Graph, sizes []float64, theta int) [][]int {
 		own[len(own)-1] = sizes[class] // The last total is the size, which is known with far less noise.
 		degrees[class] = deal(blocks.Histogram(own), int(math.Ceil(sizes[class]*scale)))
 	}
-	return degrees
+	return degrees, nil
 }
 
 // degreeSums returns the blocks' sums for each class, one after another, of the degrees in g's projection.
@@ -67,23 +71,27 @@ func deal(histogram []float64, n int) []int {
 	return degrees
 }
 
-// edges returns the edges between each two classes: in the proportions of the noisy counts, and as many as the degrees need.
-func (b budget) edges(g *graph.Graph, degrees [][]int, theta int) [][]int {
+// classEdges returns the edges between each two classes: in the proportions of the noisy counts, and as many as the degrees need.
+func classEdges(g *graph.Graph, degrees [][]int, theta int, budget *dp.Budget) ([][]int, error) {
 	k, inside := len(degrees), max(1, theta/2)
 	across := max(1, int(float64(inside)/math.Sqrt(float64(k))))
 	var order []graph.Edge
 	for e := range g.Edges() {
 		order = append(order, e)
 	}
-	b.src.Rand().Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
-	counts := b.perturb(pairCounts(g, order, inside, across), float64(inside*inside+(k-1)*across*across), pairsShare)
+	budget.Source().Rand().Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	sensitivity := math.Sqrt(float64(inside*inside + (k-1)*across*across))
+	counts, err := perturb(budget, pairCounts(g, order, inside, across), sensitivity)
+	if err != nil {
+		return nil, err
+	}
 	ends := make([]float64, k)
 	for class := range ends {
 		for _, d := range degrees[class] {
 			ends[class] += float64(d)
 		}
 	}
-	return balance(mixing(counts, ends), ends)
+	return balance(mixing(counts, ends), ends), nil
 }
 
 // pairIndex is where the classes a and b are in a list of all pairs, equal ones included.

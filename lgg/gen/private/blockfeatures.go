@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/strata"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -14,15 +15,27 @@ import (
 // normBins is the number of bins for the rows' norms. Bin i ends at 2^(i/2 − 20).
 const normBins = 120
 
-// gaussians returns each class's features: its own mean, and a deviation that all share.
-func (b budget) gaussians(g *graph.Graph, sizes []float64, norm float64) []gen.Gaussian {
+// classGaussians takes its shares of the budget, and returns each class's features: its own mean, and a deviation that all share.
+func classGaussians(g *graph.Graph, sizes []float64, norm float64, budget *dp.Budget) ([]gen.Gaussian, error) {
 	if norm == 0 {
-		norm = math.Exp2(float64(floats.MaxIdx(b.perturb(normCounts(g), 1, normShare).values))/2 - 20)
+		norms, err := perturb(budget.Take("the norms", normShare), normCounts(g), 1)
+		if err != nil {
+			return nil, err
+		}
+		norm = math.Exp2(float64(floats.MaxIdx(norms.values))/2 - 20)
 	}
 	const grid = coarseGrid
 	sums, squares := featureSums(g, norm)
-	means, overall := shrunkMeans(b.perturb(sums, grid*grid, sumsShare), sizes)
-	spread, total := b.perturb(squares, grid*grid*grid*grid, squaresShare), floats.Sum(sizes)
+	noisySums, err := perturb(budget.Take("the sums of the features", sumsShare), sums, grid)
+	if err != nil {
+		return nil, err
+	}
+	spread, err := perturb(budget.Take("the sums of their squares", squaresShare), squares, grid*grid)
+	if err != nil {
+		return nil, err
+	}
+	means, overall := shrunkMeans(noisySums, sizes)
+	total := floats.Sum(sizes)
 	variances := make([]float64, len(overall))
 	for j := range variances {
 		variances[j] = spread.values[j]/total - overall[j]*overall[j]
@@ -39,7 +52,7 @@ func (b budget) gaussians(g *graph.Graph, sizes []float64, norm float64) []gen.G
 			gaussians[class].Mean[j] = float32(min(grid, max(-grid, steps)) * norm / grid)
 		}
 	}
-	return gaussians
+	return gaussians, nil
 }
 
 // normCounts leaves out rows of zeros.

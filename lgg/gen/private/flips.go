@@ -44,7 +44,7 @@ func (m flipped) Sample(ctx context.Context, n int, src random.Source) (*graph.G
 	if err := parallel.For(ctx, parts.Count, 1, func(b parallel.Block) { edges[b.Index], _ = parts.Draw(nil, b.Index) }); err != nil {
 		return nil, err
 	}
-	g, err := rewired(m.secret, slices.Concat(edges...))
+	g, err := Rewired(m.secret, slices.Concat(edges...))
 	if err != nil {
 		return nil, err
 	}

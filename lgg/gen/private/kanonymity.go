@@ -68,10 +68,14 @@ type groupModel struct {
 
 // Fit implements [gen.Generator].
 func (a KAnonymity) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Model, error) {
-	s, err := begin(ctx, a, g, false)
+	protection, err := a.Protection()
 	if err != nil {
 		return nil, err
 	}
+	if g.NumNodes() == 0 {
+		return nil, limits.ErrNoNodes
+	}
+	s := stamp{graph.Origin{Method: a.Name(), Guarantee: protection, Seeded: true}}
 	if g.NumNodes() < a.k() {
 		return nil, fmt.Errorf("the graph has %d nodes, too few for one group of k = %d", g.NumNodes(), a.k())
 	}

@@ -14,8 +14,11 @@ package private
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
@@ -24,13 +27,15 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/internal/strata"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
-	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
 // NodeEdgeDP is randomised response on every pair of nodes, with noise on each node's
 // features and label. Despite its name it is edge DP and not node DP. At an ε that
 // leaves the graph sparse, nearly every real edge is in the output.
+//
+// On a public graph, features and labels get noise at the edges' ε. On any other they come
+// out only if they have an ε of their own, which the ledger is charged too, or are declared public.
 //
 // It can stream its edges. Time O(n + m + nd + flips), space O(n + m + nd).
 //
@@ -39,25 +44,40 @@ import (
 type NodeEdgeDP struct {
 	Epsilon        float64 `json:"epsilon,omitempty" help:"ε for each edge (required)"`
 	Tight          bool    `json:"tight,omitempty" help:"flip each pair once at ε, for far fewer false edges (default: twice at ε/2, as in the paper)"`
-	FeatureEpsilon float64 `json:"feature_epsilon,omitempty" help:"ε for each node's features (default: epsilon)"`
-	LabelEpsilon   float64 `json:"label_epsilon,omitempty" help:"ε for each node's label (default: epsilon)"`
+	FeatureEpsilon float64 `json:"feature_epsilon,omitempty" help:"ε for each node's features, which is charged too; needs features (default: none come out, or on a public graph epsilon)"`
+	LabelEpsilon   float64 `json:"label_epsilon,omitempty" help:"ε for each node's label, which is charged too; needs classes (default: none come out, or on a public graph epsilon)"`
 	Norm           float64 `json:"norm,omitempty" help:"a public L1 norm to which rows of features are clipped (default 1)"`
-	CopyFeatures   bool    `json:"copy_features,omitempty" help:"leave the features as they are, unprotected"`
-	CopyLabels     bool    `json:"copy_labels,omitempty" help:"leave the labels as they are, unprotected"`
+	CopyFeatures   bool    `json:"copy_features,omitempty" help:"declare the features public, and copy them"`
+	CopyLabels     bool    `json:"copy_labels,omitempty" help:"declare the labels public, and copy them"`
 	KeepIDs        bool    `json:"keep_ids,omitempty" help:"give each node the id that it has in the original (default: no ids)"`
+	Public         string  `json:"public,omitempty" help:"what everyone knows already, which alone comes out with the edges: columns, labels or features, between commas"`
+	Classes        string  `json:"classes,omitempty" help:"the public names of the classes, between commas"`
+	Features       int     `json:"features,omitempty" help:"the public number of features, each row of which must be its node's own"`
 }
 
 // Name returns "nodeedgedp".
 func (NodeEdgeDP) Name() string { return "nodeedgedp" }
 
-// Guarantee returns pure edge DP. A ledger does not count the ε of features and labels.
+// Guarantee returns pure edge DP, with the sum of the ε of edges, features and labels. So a
+// ledger's budget also bounds what its releases tell of one node's row.
 func (m NodeEdgeDP) Guarantee() (dp.Guarantee, error) {
 	guarantee, err := edgeGuarantee(m.Epsilon)
-	return guarantee, cmp.Or(err, dp.CheckEpsilon(m.featureEpsilon()), dp.CheckEpsilon(m.labelEpsilon()), checkNorm(m.Norm))
+	if err != nil {
+		return guarantee, err
+	}
+	for _, epsilon := range []float64{m.FeatureEpsilon, m.LabelEpsilon} {
+		if err := dp.CheckEpsilon(cmp.Or(epsilon, 1)); err != nil {
+			return guarantee, err
+		}
+		guarantee = guarantee.Plus(epsilon)
+	}
+	if m.CopyFeatures && m.FeatureEpsilon > 0 || m.CopyLabels && m.LabelEpsilon > 0 {
+		return guarantee, errCopiedWithNoise
+	}
+	return guarantee, cmp.Or(checkNorm(m.Norm), checkWidth(m.Features))
 }
 
-func (m NodeEdgeDP) featureEpsilon() float64 { return cmp.Or(m.FeatureEpsilon, m.Epsilon) }
-func (m NodeEdgeDP) labelEpsilon() float64   { return cmp.Or(m.LabelEpsilon, m.Epsilon) }
+var errCopiedWithNoise = errors.New("features or labels cannot both be public and have an ε")
 
 func checkNorm(norm float64) error {
 	if norm != 0 && !(1e-12 <= norm && norm <= 1e12) {
@@ -68,30 +88,30 @@ func checkNorm(norm float64) error {
 
 // Protection implements [gen.Protector].
 func (m NodeEdgeDP) Protection() (string, error) {
-	guarantee, err := m.Guarantee()
-	features, labels := fmt.Sprintf("Each node's features have DP with ε = %v.", m.featureEpsilon()), fmt.Sprintf("Each node's label has DP with ε = %v.", m.labelEpsilon())
-	if m.CopyFeatures {
-		features = "Features are copied, and unprotected."
+	_, err := m.Guarantee()
+	sentences := []string{fmt.Sprintf("The edges have %v.", dp.Guarantee{Unit: dp.Edge, Epsilon: m.Epsilon})}
+	if m.FeatureEpsilon > 0 {
+		sentences = append(sentences, fmt.Sprintf("Each node's features have DP with ε = %v.", m.FeatureEpsilon))
 	}
-	if m.CopyLabels {
-		labels = "Labels are copied, and unprotected."
+	if m.LabelEpsilon > 0 {
+		sentences = append(sentences, fmt.Sprintf("Each node's label has DP with ε = %v.", m.LabelEpsilon))
 	}
-	return fmt.Sprintf("The edges have %v. %s %s This is not node DP: who is in the graph is not hidden, and a node can be recognised by its edges. "+publicSchema,
-		guarantee, features, labels), err
+	const limit = "This is not node DP: who is in the graph is not hidden, and a node can be recognised by its edges."
+	return strings.Join(append(sentences, limit), " "), err
 }
 
 // Flips returns how many false edges to expect among n nodes, less those that are real. It reveals nothing but n.
 func (m NodeEdgeDP) Flips(n int) float64 {
-	add, _ := m.chances()
+	add, _ := m.chances(m.Epsilon)
 	return add * float64(arith.Pairs(n))
 }
 
-func (m NodeEdgeDP) chances() (add, drop float64) {
+func (m NodeEdgeDP) chances(epsilon float64) (add, drop float64) {
 	if m.Tight {
-		p := 1 / (1 + math.Exp(m.Epsilon))
+		p := 1 / (1 + math.Exp(epsilon))
 		return p, p
 	}
-	p := 1 / (1 + math.Exp(m.Epsilon/2))
+	p := 1 / (1 + math.Exp(epsilon/2))
 	return p * (2 - p), p * p
 }
 
@@ -101,63 +121,133 @@ func (m NodeEdgeDP) Traceable() gen.Generator {
 	return m
 }
 
-// Fit is Draw with noise from a seed.
+// Fit implements [gen.Generator] by [Fit].
 func (m NodeEdgeDP) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Model, error) {
-	return m.Draw(ctx, g, noise.Seeded(src))
+	return Fit(ctx, m, g, src)
 }
 
-// Draw implements [Mechanism].
-func (m NodeEdgeDP) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (gen.Model, error) {
-	s, err := begin(ctx, m, g, src.Private())
-	if err == nil && !m.CopyFeatures {
-		g, err = withOwnFeatures(ctx, g)
-	}
-	if err == nil {
-		g, err = shuffled(g, m.KeepIDs, src)
-	}
-	if err == nil && !m.CopyLabels && g.Labels().Classes != nil {
-		g, err = g.WithLabels(m.noisyLabels(g, src.Fork()))
-	}
-	if err == nil && !m.CopyFeatures {
-		err = m.addNoise(ctx, g.Features(), src.Family()) // Shuffling has copied them.
-	}
+// Select implements [Selector].
+func (m NodeEdgeDP) Select(g *graph.Graph) (*graph.Graph, error) {
+	part, err := PublicPart(g, m.Public)
 	if err != nil {
 		return nil, err
 	}
-	add, drop := m.chances()
-	return newFlipped(s, g, add, drop, src), nil
-}
-
-// withOwnFeatures leaves out features that were derived from a node table. Their
-// columns, and what fills a missing value, depend on all rows, so one node can move every other.
-func withOwnFeatures(ctx context.Context, g *graph.Graph) (*graph.Graph, error) {
-	if !g.HasTableFeatures() {
-		return g, nil
+	labels, err := m.selectLabels(g, part)
+	if err != nil {
+		return nil, err
 	}
-	progress.Notice(ctx, "The node table's columns are left out: their encoding depends on all rows, which no noise here accounts for.")
-	return g.WithFeatures(graph.Matrix{})
+	features, err := m.selectFeatures(g, part)
+	if err != nil {
+		return nil, err
+	}
+	selected, err := withAttributes(part, labels, features)
+	if err != nil {
+		return nil, err
+	}
+	return selected.WithTable(part.Table())
 }
 
-func (m NodeEdgeDP) noisyLabels(g *graph.Graph, src *noise.Source) graph.Labels {
-	labels := graph.Labels{Of: make([]int32, g.NumNodes()), Classes: g.Labels().Classes}
-	k := len(labels.Classes) + 1
-	replace := noise.CoinAtLeast(float64(k) / (math.Expm1(m.labelEpsilon()) + float64(k)))
+// selectLabels takes g's public part too.
+func (m NodeEdgeDP) selectLabels(g, part *graph.Graph) (graph.Labels, error) {
+	switch noisy := m.LabelEpsilon > 0 || part.Public() && !m.CopyLabels; {
+	case !noisy && m.Classes != "":
+		return graph.Labels{}, errors.New("the option classes is for labels with noise, which label_epsilon asks for")
+	case m.CopyLabels || part.Public() && m.Classes == "":
+		return g.Labels(), nil
+	case !noisy:
+		return part.Labels(), nil
+	case !part.Public() && part.Labels().Classes != nil:
+		return graph.Labels{}, errCopiedWithNoise
+	case m.Classes == "":
+		return graph.Labels{}, errors.New("label_epsilon needs the option classes, a public list of their names")
+	}
+	return declaredLabels(g, m.Classes)
+}
+
+func (m NodeEdgeDP) selectFeatures(g, part *graph.Graph) (graph.Matrix, error) {
+	switch noisy := m.FeatureEpsilon > 0 || part.Public() && !m.CopyFeatures; {
+	case !noisy && (m.Features > 0 || m.Norm > 0):
+		return graph.Matrix{}, errors.New("the options features and norm are for features with noise, " +
+			"which feature_epsilon asks for")
+	case m.CopyFeatures && !part.Public():
+		return ownFeatures(g)
+	case !noisy:
+		return part.Features(), nil
+	case !part.Public() && part.Features().Cols > 0:
+		return graph.Matrix{}, errCopiedWithNoise
+	case !g.Public() && m.Features == 0:
+		return graph.Matrix{}, errors.New("feature_epsilon needs the option features, their public number")
+	}
+	return protectedFeatures(g, m.Features)
+}
+
+// Draw implements [Mechanism].
+func (m NodeEdgeDP) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (model gen.Model, err error) {
+	if g.Public() && !m.CopyLabels && g.Labels().Classes != nil {
+		m.LabelEpsilon = cmp.Or(m.LabelEpsilon, m.Epsilon)
+	}
+	if g.Public() && !m.CopyFeatures && g.Features().Cols > 0 {
+		m.FeatureEpsilon = cmp.Or(m.FeatureEpsilon, m.Epsilon)
+	}
+	s, err := newStamp(m, m.unprotected(g))
+	if err != nil {
+		return nil, err
+	}
+	if m.LabelEpsilon > 0 && g.Labels().Classes != nil {
+		if g, err = withNoisyLabels(g, edgeBudget(m.LabelEpsilon, src.Fork())); err != nil {
+			return nil, err
+		}
+	}
+	if m.FeatureEpsilon > 0 {
+		if g, err = withNoisyFeatures(ctx, g, cmp.Or(m.Norm, 1), edgeBudget(m.FeatureEpsilon, src)); err != nil {
+			return nil, err
+		}
+	}
+	epsilon, err := spend(edgeBudget(m.Epsilon, src))
+	add, drop := m.chances(epsilon)
+	return newFlipped(s, anonymous(g, m.KeepIDs), add, drop, src), err
+}
+
+// unprotected names what of the input comes out with no noise.
+func (m NodeEdgeDP) unprotected(g *graph.Graph) []string {
+	return slices.DeleteFunc(Attributes(g), func(name string) bool {
+		return name == "the labels" && m.LabelEpsilon > 0 || name == "the features" && m.FeatureEpsilon > 0
+	})
+}
+
+func withNoisyLabels(g *graph.Graph, budget *dp.Budget) (*graph.Graph, error) {
+	epsilon, err := spend(budget)
+	if err != nil {
+		return nil, err
+	}
+	labels := graph.Labels{Of: slices.Clone(g.Labels().Of), Classes: g.Labels().Classes}
+	src, k := budget.Source(), len(labels.Classes)+1
+	replace := noise.CoinAtLeast(float64(k) / (math.Expm1(epsilon) + float64(k)))
 	for v := range labels.Of {
-		if labels.Of[v] = int32(g.Label(v)); src.Failures(replace, 1) == 0 {
+		if src.Failures(replace, 1) == 0 {
 			labels.Of[v] = strata.Label(src.Rand().IntN(k), labels.Classes)
 		}
 	}
-	return labels
+	return g.WithLabels(labels)
 }
 
-func (m NodeEdgeDP) addNoise(ctx context.Context, x graph.Matrix, family func(int) *noise.Source) error {
-	norm, coin := cmp.Or(m.Norm, 1), noise.LaplaceCoin(2*fineGrid/m.featureEpsilon())
-	return parallel.For(ctx, x.Rows, 64, func(b parallel.Block) {
+func withNoisyFeatures(ctx context.Context, g *graph.Graph, norm float64, budget *dp.Budget) (*graph.Graph, error) {
+	coin, err := budget.Coin(2 * fineGrid)
+	if err != nil {
+		return nil, err
+	}
+	x, family := g.Features(), budget.Source().Family()
+	out := graph.NewMatrix(x.Rows, x.Cols)
+	err = parallel.For(ctx, x.Rows, 64, func(b parallel.Block) {
 		src, steps := family(b.Index), make([]int, x.Cols)
 		for v := b.Lo; v < b.Hi; v++ {
 			for j, step := range clip(x.Row(v), 1, norm, fineGrid, steps) {
-				x.Row(v)[j] = float32(float64(step+src.Difference(coin)) * norm / fineGrid)
+				out.Row(v)[j] = float32(float64(step+src.Difference(coin)) * norm / fineGrid)
 			}
 		}
 	})
+	if err != nil {
+		return nil, err
+	}
+	return g.WithFeatures(out)
 }

@@ -6,25 +6,18 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/dp"
-	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// shuffled returns g with its nodes in random order, and with nothing but edges, labels, features and perhaps ids.
-func shuffled(g *graph.Graph, keepIDs bool, src *noise.Source) (*graph.Graph, error) {
-	from := src.Rand().Perm(g.NumNodes())
-	h, err := rearranged(g, from)
-	if err != nil || !keepIDs {
-		return h, err
+// anonymous returns g without its ids, unless they are to be kept.
+func anonymous(g *graph.Graph, keepIDs bool) *graph.Graph {
+	if !keepIDs {
+		g, _ = g.WithIDs(nil) // To remove them cannot fail.
 	}
-	ids := make([]string, len(from))
-	for v, old := range from {
-		ids[v] = g.ID(old)
-	}
-	return h.WithIDs(ids)
+	return g
 }
 
 // rearranged returns the graph whose node v is a copy of g's node from[v]. Each
@@ -42,33 +35,46 @@ func rearranged(g *graph.Graph, from []int) (*graph.Graph, error) {
 		to[old], labels.Of = int32(v), append(labels.Of, int32(g.Label(old)))
 		copy(x.Row(v), g.Features().Row(old))
 	}
-	return assemble(len(from), edges, labels, x)
+	h, err := assemble(len(from), edges, labels, x)
+	if err != nil {
+		return nil, err
+	}
+	table := graph.Table{Label: g.Table().Label}
+	for _, column := range g.Table().Columns {
+		table.Columns = append(table.Columns, column.Rows(from))
+	}
+	return h.WithTable(table)
 }
 
 func assemble(n int, edges []graph.Edge, labels graph.Labels, x graph.Matrix) (*graph.Graph, error) {
 	g, err := graph.New(n, edges)
-	if err == nil && labels.Classes != nil {
-		g, err = g.WithLabels(labels)
-	}
 	if err != nil {
 		return nil, err
 	}
-	return g.WithFeatures(x)
+	return withAttributes(g, labels, x)
 }
 
-// rewired returns g's nodes with other edges.
-func rewired(g *graph.Graph, edges []graph.Edge) (*graph.Graph, error) {
+// Rewired returns g's nodes, with their ids, labels, features and table, and other edges.
+func Rewired(g *graph.Graph, edges []graph.Edge) (*graph.Graph, error) {
 	h, err := assemble(g.NumNodes(), edges, g.Labels(), g.Features())
 	if err != nil {
 		return nil, err
 	}
-	return h.WithIDs(g.IDs())
+	if h, err = h.WithIDs(g.IDs()); err != nil {
+		return nil, err
+	}
+	return h.WithTable(g.Table())
 }
 
-// unprotected ends the promise of a generator that is made by [withGaussianFeatures].
-const unprotected = "Labels are copied, and features are drawn from class Gaussians that were fitted without noise: both are unprotected."
+// WithColumnsAsFeatures encodes g's public columns as its features, if it has such columns and no features.
+func WithColumnsAsFeatures(g *graph.Graph) (*graph.Graph, error) {
+	if g.Features().Cols > 0 || g.Table().Columns == nil {
+		return g, nil
+	}
+	return g.WithTableFeatures()
+}
 
-// gaussianGuarantee is the guarantee of such a generator, if its options are fit.
+// gaussianGuarantee is the guarantee of a generator that uses [withGaussianFeatures], if its options are fit.
 func gaussianGuarantee(epsilon float64, rank int) (dp.Guarantee, error) {
 	if rank < 0 {
 		return dp.Guarantee{}, fmt.Errorf("rank must not be negative, and is %d", rank)
@@ -79,7 +85,7 @@ func gaussianGuarantee(epsilon float64, rank int) (dp.Guarantee, error) {
 // withGaussianFeatures returns g with features drawn for each node's own class. It reads no
 // edge, unlike the labelling by degree rank of the classical generators, which would break edge DP.
 func withGaussianFeatures(ctx context.Context, rank int, g *graph.Graph, src random.Source) (*graph.Graph, error) {
-	nodes, err := rewired(g, nil)
+	nodes, err := Rewired(g, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +97,11 @@ func withGaussianFeatures(ctx context.Context, rank int, g *graph.Graph, src ran
 	for v := range labels {
 		labels[v] = int32(g.Label(v))
 	}
-	return attributes.AssignLabeled(ctx, g, labels, src.For("draw"))
+	h, err := attributes.AssignLabeled(ctx, g, labels, src.For("draw"))
+	if err != nil {
+		return nil, err
+	}
+	return h.WithTable(g.Table())
 }
 
 // A drawn model is one noisy graph.
@@ -103,9 +113,20 @@ type drawn struct {
 // Sample returns that graph. At another size it returns as many disjoint copies as
 // fit, and the subgraph of some random nodes, which is sparser, to make up the rest.
 func (m drawn) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
-	g, size := m.graph, m.graph.NumNodes()
+	g, err := resized(m.graph, n, src)
+	if err != nil {
+		return nil, err
+	}
+	if g, err = WithColumnsAsFeatures(g); err != nil {
+		return nil, err
+	}
+	return m.on(g, src), ctx.Err()
+}
+
+func resized(g *graph.Graph, n int, src random.Source) (*graph.Graph, error) {
+	size := g.NumNodes()
 	if n == size {
-		return m.on(g, src), ctx.Err()
+		return g, nil
 	}
 	if err := limits.CheckSize(n, float64(g.NumEdges())*float64(n)/float64(size), g.Features().Cols); err != nil {
 		return nil, err
@@ -118,5 +139,5 @@ func (m drawn) Sample(ctx context.Context, n int, src random.Source) (*graph.Gra
 	if err != nil {
 		return nil, err
 	}
-	return m.on(h, src).WithNotes(fmt.Sprintf("The %d nodes are copies or parts of one noisy graph of %d.", n, size)), ctx.Err()
+	return h.WithNotes(fmt.Sprintf("The %d nodes are copies or parts of one noisy graph of %d.", n, size)), nil
 }

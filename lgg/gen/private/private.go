@@ -1,113 +1,74 @@
 // Package private holds the generators that promise something about privacy.
 //
-// All but [KAnonymity] are differentially private, and are a [Mechanism]. [Release]
-// runs one with secure noise and charges a ledger. Its Fit takes the noise from a seed
-// instead, for experiments; such a graph is not private, and its origin says so.
+// All but [KAnonymity] are differentially private, and are a [Mechanism]. [Generate] makes a
+// release with one, and charges a ledger. Its Fit is for experiments: it takes the noise from a
+// seed and the graph as public, so what it makes is not private, and its origin says so.
+//
+// A release from the user's own data holds only what its guarantee covers, and what the user has
+// declared public: see [PublicPart]. The promise is for the graph that is made, and not for errors,
+// notices, time or memory.
 //
 // The nodes of [NodeEdgeDP], [TopM] and [PrivGraph] are the original's, one for one. They
 // are shuffled, but edge privacy does not promise that nobody can undo that.
-//
-// A promise covers the graph that is made and nothing else: not errors, notices, time or
-// memory. It takes the options, the names of the classes and the number of features as public.
 package private
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"strings"
-	"time"
 
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/settings"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// NotPrivate comes before the promise of a graph whose noise came from a seed.
-const NotPrivate = "NOT PRIVATE: the noise came from a seed. With secure noise: "
-
-const publicSchema = "The names of the classes and the number of features are not protected."
-
-// A Mechanism is a differentially private generator.
+// A Mechanism is a differentially private generator. On the user's own data it is
+// shown only the nodes and the edges, unless it is a [Selector].
 type Mechanism interface {
 	gen.Protector
 	// Guarantee returns what a release costs, or why the options are unfit.
 	Guarantee() (dp.Guarantee, error)
-	// Draw is Fit with noise from the given source. It draws all the noise, so that
-	// any number of samples from the model cost no more.
-	Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (gen.Model, error)
+	// Draw fits a model to its [Input], whose nodes are in random order. It draws all the
+	// noise, so that any number of samples from the model cost no more.
+	Draw(ctx context.Context, input *graph.Graph, src *noise.Source) (gen.Model, error)
 }
 
-// Release makes a stand-in of n nodes, or of the usual size for 0, with secure noise, once:
-// see [dp.Ledger.ReleaseGraph]. If it was made before, the times are zero.
-func Release(ctx context.Context, ledger *dp.Ledger, name string, m Mechanism, g *graph.Graph, n int) (standIn *graph.Graph, timing gen.Timing, err error) {
-	request, err := newRequest(name, m, g, n)
-	if flipper, ok := m.(NodeEdgeDP); ok && err == nil {
-		err = limits.CheckSize(max(n, g.NumNodes()), flipper.Flips(g.NumNodes())*max(1, float64(n)/float64(g.NumNodes())), 0)
-	}
+// Fit is the Fit of a mechanism: the method as its paper has it, on a graph that is taken as public.
+func Fit(ctx context.Context, m Mechanism, g *graph.Graph, src random.Source) (gen.Model, error) {
+	input, err := Input(m, g.WithPublic(true))
 	if err != nil {
-		return nil, timing, err
+		return nil, err
 	}
-	standIn, err = ledger.ReleaseGraph(ctx, g, request, func(src *noise.Source) (made *graph.Graph, err error) {
-		made, timing, err = generate(ctx, m, g, n, src)
-		return made, err
-	})
-	if err != nil {
-		return nil, timing, err
-	}
-	return standIn.WithName(m.Name()), timing, nil
+	stream := noise.Seeded(src)
+	return m.Draw(ctx, input.ShuffledByID(stream.Rand()), stream)
 }
 
-// Stream is [Release] for the edges alone, which it hands to emit without holding them:
-// see [dp.Ledger.ReleaseStream].
-func Stream(ctx context.Context, ledger *dp.Ledger, name string, m NodeEdgeDP, g *graph.Graph, emit func([]graph.Edge) error) (tally gen.Tally, err error) {
-	request, err := newRequest(name, m, g, 0)
-	if err == nil && m.KeepIDs {
-		err = errCannotStream
+// What comes before the promise of a graph for which it does not hold.
+const (
+	simulated = graph.NotPrivate + ": the noise came from a seed. With secure noise: "
+	practised = graph.NotPrivate + ": practice on a public graph. In a real release: "
+)
+
+// Origin returns the origin of a mechanism's graphs, which hold the given things unprotected.
+// It marks them as a simulation, and only a ledger's release takes the mark away.
+func Origin(m Mechanism, unprotected []string) (graph.Origin, error) {
+	promise, err := m.Protection()
+	if unprotected != nil {
+		promise += " Taken as public, and unprotected: " + prose.Joined(unprotected) + "."
 	}
-	if err != nil {
-		return tally, err
-	}
-	err = ledger.ReleaseStream(ctx, g, request, func(src *noise.Source) error {
-		model, err := m.Draw(ctx, g, src)
-		if err == nil {
-			tally, err = gen.Stream(ctx, model, g.NumNodes(), gen.Shard{}, ordinary(src), emit)
-		}
-		return err
-	})
-	return tally, err
+	return graph.Origin{Method: m.Name(), Guarantee: simulated + promise, Seeded: true}, err
 }
 
-// newRequest also refuses, before anything is charged, what public facts show to be too large.
-func newRequest(name string, m Mechanism, g *graph.Graph, n int) (r dp.GraphRequest, err error) {
-	options := settings.Assignments(m)
-	if n != 0 {
-		options = append(options, fmt.Sprint("nodes=", n))
-	}
-	r = dp.GraphRequest{Name: name, Method: m.Name() + "(" + strings.Join(options, ", ") + ")"}
-	if r.Guarantee, err = m.Guarantee(); err != nil {
-		return r, fmt.Errorf("%s: %w", m.Name(), err)
-	}
-	if g.NumNodes() == 0 {
-		return r, limits.ErrNoNodes
-	}
-	return r, limits.CheckSize(cmp.Or(n, g.NumNodes()), 0, g.Features().Cols)
-}
-
-// generate draws a model and a sample from it, and charges nothing.
-func generate(ctx context.Context, m Mechanism, g *graph.Graph, n int, src *noise.Source) (*graph.Graph, gen.Timing, error) {
-	start := time.Now()
-	model, err := m.Draw(ctx, g, src)
-	if err != nil {
-		return nil, gen.Timing{}, fmt.Errorf("fitting %s: %w", m.Name(), err)
-	}
-	fitted := time.Now()
-	standIn, err := gen.Sample(ctx, model, cmp.Or(n, gen.SizeFor(model, g)), ordinary(src))
-	return standIn, gen.Timing{Fit: fitted.Sub(start), Sample: time.Since(fitted)}, err
+// marked returns a release with the origin for its standing.
+func marked(g *graph.Graph, standing dp.Standing) *graph.Graph {
+	origin := g.Origin()
+	promise := strings.TrimPrefix(strings.TrimPrefix(origin.Guarantee, simulated), practised)
+	origin.Guarantee = map[dp.Standing]string{dp.Simulated: simulated, dp.Practised: practised}[standing] + promise
+	origin.Seeded = standing == dp.Simulated
+	return g.WithOrigin(origin)
 }
 
 // ordinary returns a source for choices that no guarantee rests on.
@@ -120,22 +81,38 @@ func edgeGuarantee(epsilon float64) (dp.Guarantee, error) {
 	return dp.Guarantee{Unit: dp.Edge, Epsilon: epsilon}, dp.CheckEpsilon(epsilon)
 }
 
-// A stamp is what a model writes on each of its graphs.
-type stamp graph.Origin
+func edgeBudget(epsilon float64, src *noise.Source) *dp.Budget {
+	return dp.NewBudget(dp.Guarantee{Unit: dp.Edge, Epsilon: epsilon}, dp.Pure, src)
+}
 
-// begin checks what every generator must, and returns its stamp.
-func begin(ctx context.Context, p gen.Protector, g *graph.Graph, secure bool) (stamp, error) {
-	protection, err := p.Protection()
-	if _, noisy := p.(Mechanism); noisy && !secure {
-		protection = NotPrivate + protection
+// spend is [dp.Budget.Spend] for a step whose coins allow for the rounding of its ε.
+func spend(budget *dp.Budget) (epsilon float64, err error) {
+	exact, err := budget.Spend()
+	if err != nil {
+		return 0, err
 	}
-	if err == nil && g.NumNodes() == 0 {
-		err = limits.ErrNoNodes
-	}
-	return stamp{Method: p.Name(), Guarantee: protection, Seeded: !secure}, cmp.Or(err, ctx.Err())
+	epsilon, _ = exact.Float64()
+	return epsilon, nil
+}
+
+// EdgesOnly returns the promise of a mechanism with edge DP, given what its Guarantee returns.
+func EdgesOnly(guarantee dp.Guarantee, err error) (string, error) {
+	return "The edges have " + guarantee.String() + ". Who is in the graph is not hidden.", err
+}
+
+// A stamp is what a model writes on each of its graphs.
+type stamp struct{ origin graph.Origin }
+
+// Origin returns that of the model's graphs.
+func (s stamp) Origin() graph.Origin { return s.origin }
+
+func newStamp(m Mechanism, unprotected []string) (stamp, error) {
+	origin, err := Origin(m, unprotected)
+	return stamp{origin}, err
 }
 
 // on records g's origin, and splits it in proportions that say nothing of the original's.
 func (s stamp) on(g *graph.Graph, src random.Source) *graph.Graph {
-	return g.WithName(s.Method).WithOrigin(graph.Origin(s)).EnsureSplit(graph.Shares{Train: 0.6, Validation: 0.2, Test: 0.2}, src.For("split"))
+	shares := graph.Shares{Train: 0.6, Validation: 0.2, Test: 0.2}
+	return g.WithName(s.origin.Method).WithOrigin(s.origin).EnsureSplit(shares, src.For("split"))
 }

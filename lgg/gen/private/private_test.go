@@ -85,7 +85,7 @@ func TestNodeEdgeDPAddsItsNoiseToLabelsAndFeatures(t *testing.T) {
 	check.Near(t, "the scale of the noise", stat.Mean(gaps, nil), 2*100.0/400, 4.9*0.5/math.Sqrt(12000))
 	copied := simulate(t, private.NodeEdgeDP{Epsilon: 30, CopyFeatures: true, CopyLabels: true, KeepIDs: true}, g)
 	check.Equal(t, "a copied row", copied.Features().Row(0), g.Features().Row(sources(g, copied)[0]))
-	check.Says(t, copied.Origin().Guarantee, "NOT PRIVATE", "Features are copied, and unprotected", "Labels are copied, and unprotected", "not node DP")
+	check.Says(t, copied.Origin().Guarantee, "NOT PRIVATE", "unprotected: the labels and the features", "not node DP")
 }
 
 func TestAStreamIsTheSampleInAscendingOrder(t *testing.T) {
@@ -109,7 +109,7 @@ func TestTopMKeepsAboutAsManyEdgesAndHalfTheRealOnesAtItsTurningPoint(t *testing
 	kept, added := survivors(g, standIn)
 	binomial(t, "real edges", kept, g.NumEdges(), 0.5)
 	check.Near(t, "all edges", kept+added, m, 5*math.Sqrt(m))
-	check.Says(t, standIn.Origin().Guarantee, "both are unprotected")
+	check.Says(t, standIn.Origin().Guarantee, "unprotected: the labels and the features")
 }
 
 func TestLabelsAndFeaturesOfEdgePrivateGraphsDoNotDependOnTheEdges(t *testing.T) {
@@ -194,55 +194,19 @@ func TestTinyEpsilonAndTinyGraphsGiveGraphsOrReasons(t *testing.T) {
 
 func TestBadOptionsAreRefusedWithNothingSpent(t *testing.T) {
 	t.Setenv("LGG_HOME", t.TempDir())
-	ledger, g := check.Must(dp.OpenLedger(t.Context(), "test")), testgraph.Parse("a-b")
+	ledger, g := check.Must(dp.OpenLedger(t.Context(), "test", dp.Guarantee{Unit: dp.Edge, Epsilon: 9, Delta: 0.1})), testgraph.Parse("a-b")
 	for cause, m := range map[string]private.Mechanism{
 		"no default": private.TopM{}, "rank must": private.TopM{Epsilon: 1, Rank: -1}, "not NaN": private.PrivGraph{Epsilon: math.NaN()}, "not -1": private.NodeEdgeDP{Epsilon: 1, LabelEpsilon: -1},
 		"δ must": private.DPBlock{Epsilon: 1, Delta: 1}, "norm must": private.DPBlock{Epsilon: 1, Norm: -2}, "theta must": private.DPBlock{Epsilon: 1, Theta: -1},
 	} {
-		_, _, err := private.Release(t.Context(), ledger, "", m, g, 0)
+		_, _, err := private.Generate(t.Context(), m, g, 0, dp.Terms{Ledger: ledger})
 		check.Fails(t, err, cause)
 	}
-	_, _, err := private.Release(t.Context(), ledger, "", private.NodeEdgeDP{Epsilon: 1}, check.Must(graph.New(3_000_000, nil)), 0)
+	_, _, err := private.Generate(t.Context(), private.NodeEdgeDP{Epsilon: 1}, check.Must(graph.New(3_000_000, nil)), 0, dp.Terms{Ledger: ledger})
 	check.Fails(t, err, "not enough memory", "needs about")
-	_, _, err = private.Release(t.Context(), ledger, "", private.NodeEdgeDP{Epsilon: 1}, check.Must(graph.New(3000, nil)), 30_000_000)
+	_, _, err = private.Generate(t.Context(), private.NodeEdgeDP{Epsilon: 1}, check.Must(graph.New(3000, nil)), 30_000_000, dp.Terms{Ledger: ledger})
 	check.Fails(t, err, "not enough memory")
 	check.Equal(t, "releases", len(check.Must(ledger.Statement()).Releases), 0)
-}
-
-func TestASecureGraphIsDrawnAndChargedOnce(t *testing.T) {
-	t.Setenv("LGG_HOME", t.TempDir())
-	g := testgraph.Planted(120, 1)
-	ledger := check.Must(dp.PracticeLedger(t.Context(), "test", dp.Guarantee{Unit: dp.Edge, Epsilon: 3}, dp.Guarantee{Unit: dp.Node, Epsilon: 2, Delta: 1e-7}))
-	release := func(name string, m private.Mechanism, g *graph.Graph) ([]string, error) {
-		standIn, _, err := private.Release(t.Context(), ledger, name, m, g, 0)
-		if err != nil {
-			return nil, err
-		}
-		check.Equal(t, "origin", standIn.Origin(), graph.Origin{Method: m.Name(), Guarantee: check.Must(m.Protection())})
-		return testgraph.Describe(standIn), nil
-	}
-	first := check.Must(release("twin", private.TopM{Epsilon: 1}, g))
-	check.Equal(t, "asked again", check.Must(release("twin", private.TopM{Epsilon: 1}, g)), first)
-	check.Equal(t, "under another name", slices.Equal(check.Must(release("", private.TopM{Epsilon: 1}, g)), first), false)
-	check.Fails(t, check.Err(release("twin", private.TopM{Epsilon: 1}, testgraph.WithWrongTestLabels(g))), "of another graph")
-	check.Fails(t, check.Err(release("twin", private.PrivGraph{Epsilon: 1}, g)), "choose a new name")
-	check.Must(release("nodes", private.DPBlock{Epsilon: 2}, g))
-
-	discard := func([]graph.Edge) error { return nil }
-	cut := func([]graph.Edge) error { return os.ErrClosed }
-	check.Fails(t, check.Err(private.Stream(t.Context(), ledger, "wide", private.NodeEdgeDP{Epsilon: 1}, g, cut)), "closed")
-	check.Fails(t, check.Err(private.Stream(t.Context(), ledger, "wide", private.NodeEdgeDP{Epsilon: 1}, g, discard)), "keeps no copy")
-	check.Fails(t, check.Err(release("more", private.TopM{Epsilon: 0.1}, g)), "only ε = 0 is left")
-	check.Says(t, check.Must(ledger.Statement()).String(), "holds 4 releases", `"twin": a graph by topm(epsilon=1)`, "streamed, with no copy")
-
-	copies := check.Must(filepath.Glob(filepath.Join(os.Getenv("LGG_HOME"), "practice", "*", "*.npz")))
-	check.Equal(t, "copies", len(copies), 3)
-	for _, path := range copies {
-		check.OK(t, os.Truncate(path, 9))
-	}
-	check.Fails(t, check.Err(release("twin", private.TopM{Epsilon: 1}, g)), "will not draw it twice")
-	check.OK(t, ledger.Reset(t.Context()))
-	check.Fails(t, check.Err(os.Stat(copies[0])), "no such file")
 }
 
 func TestFeaturesFromANodeTableGetNoFalsePromise(t *testing.T) {

@@ -33,6 +33,7 @@ type PrivGraph struct {
 	Epsilon float64 `json:"epsilon,omitempty" help:"ε for each edge (required)"`
 	Rank    int     `json:"rank,omitempty" help:"directions of correlation among each class's features (default: none)"`
 	KeepIDs bool    `json:"keep_ids,omitempty" help:"give each node the id that it has in the original (default: no ids)"`
+	Public  string  `json:"public,omitempty" help:"what everyone knows already, which alone comes out with the edges: columns, labels or features, between commas"`
 }
 
 // Name returns "privgraph".
@@ -44,7 +45,7 @@ func (m PrivGraph) Guarantee() (dp.Guarantee, error) {
 }
 
 // Protection implements [gen.Protector].
-func (m PrivGraph) Protection() (string, error) { return edgesOnly(m.Guarantee()) }
+func (m PrivGraph) Protection() (string, error) { return EdgesOnly(m.Guarantee()) }
 
 // Traceable implements [gen.Perturber].
 func (m PrivGraph) Traceable() gen.Generator {
@@ -52,44 +53,58 @@ func (m PrivGraph) Traceable() gen.Generator {
 	return m
 }
 
-// Fit is Draw with noise from a seed.
+// Fit implements [gen.Generator] by [Fit].
 func (m PrivGraph) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Model, error) {
-	return m.Draw(ctx, g, noise.Seeded(src))
+	return Fit(ctx, m, g, src)
 }
+
+// Select implements [Selector].
+func (m PrivGraph) Select(g *graph.Graph) (*graph.Graph, error) { return PublicPart(g, m.Public) }
 
 // Draw implements [Mechanism].
 func (m PrivGraph) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (gen.Model, error) {
-	s, err := begin(ctx, m, g, src.Private())
-	if err == nil {
-		g, err = shuffled(g, m.KeepIDs, src)
-	}
+	s, err := newStamp(m, Attributes(g))
 	if err != nil {
 		return nil, err
 	}
-	communities, err := m.firstCommunities(ctx, g, src)
+	edges, err := rebuiltEdges(ctx, g, edgeBudget(m.Epsilon, src))
 	if err != nil {
 		return nil, err
 	}
-	m.adjust(ctx, g, communities, src)
-	degrees, between := m.noisyCounts(g, communities, false, src)
-	edges, err := rebuild(ctx, communities, degrees, between, ordinary(src).Rand())
-	if err == nil {
-		g, err = rewired(g, edges)
+	if g, err = Rewired(anonymous(g, m.KeepIDs), edges); err != nil {
+		return nil, err
 	}
-	if err == nil {
-		g, err = withGaussianFeatures(ctx, m.Rank, g, ordinary(src))
-	}
+	g, err = withGaussianFeatures(ctx, m.Rank, g, ordinary(src))
 	return drawn{s, g}, err
 }
 
+func rebuiltEdges(ctx context.Context, g *graph.Graph, budget *dp.Budget) ([]graph.Edge, error) {
+	phases := budget.Split("a phase", 3)
+	communities, err := firstCommunities(ctx, g, phases[0])
+	if err != nil {
+		return nil, err
+	}
+	if err := adjust(ctx, g, communities, phases[1]); err != nil {
+		return nil, err
+	}
+	degrees, between, err := noisyCounts(g, communities, false, phases[2])
+	if err != nil {
+		return nil, err
+	}
+	return rebuild(ctx, communities, degrees, between, ordinary(budget.Source()).Rand())
+}
+
 // firstCommunities is phase 1: Louvain on noisy counts among groups of consecutive nodes, which are shuffled.
-func (m PrivGraph) firstCommunities(ctx context.Context, g *graph.Graph, src *noise.Source) (stats.Partition, error) {
+func firstCommunities(ctx context.Context, g *graph.Graph, budget *dp.Budget) (stats.Partition, error) {
 	size := max(20, parallel.Count(g.NumNodes(), 4000))
 	groups := stats.Partition{Of: make([]int32, g.NumNodes()), Sizes: make([]int, parallel.Count(g.NumNodes(), size))}
 	for v := range groups.Of {
 		groups.Of[v] = int32(v / size)
 	}
-	inside, between := m.noisyCounts(g, groups, true, src)
+	inside, between, err := noisyCounts(g, groups, true, budget)
+	if err != nil {
+		return groups, err
+	}
 	var links []graph.Edge
 	var weights []float64
 	for b := range groups.Sizes {
@@ -103,7 +118,7 @@ func (m PrivGraph) firstCommunities(ctx context.Context, g *graph.Graph, src *no
 	if err != nil {
 		return groups, err
 	}
-	found, err := stats.WeightedCommunities(ctx, coarse, arith.NormSub(inside), ordinary(src))
+	found, err := stats.WeightedCommunities(ctx, coarse, arith.NormSub(inside), ordinary(budget.Source()))
 	for v := 0; v < len(groups.Of) && err == nil; v++ {
 		groups.Of[v] = found.Of[groups.Of[v]]
 	}
@@ -112,7 +127,7 @@ func (m PrivGraph) firstCommunities(ctx context.Context, g *graph.Graph, src *no
 
 // noisyCounts returns the degrees inside parts, for each node or summed for each part, and the edges
 // between parts a < b at index b(b−1)/2 + a. Only the second list has been through [arith.NormSub].
-func (m PrivGraph) noisyCounts(g *graph.Graph, p stats.Partition, summed bool, src *noise.Source) (inside, between []int) {
+func noisyCounts(g *graph.Graph, p stats.Partition, summed bool, budget *dp.Budget) (inside, between []int, err error) {
 	inside, between = make([]int, g.NumNodes()), make([]int, arith.Pairs(len(p.Sizes)))
 	if summed {
 		inside = inside[:len(p.Sizes)]
@@ -128,22 +143,24 @@ func (m PrivGraph) noisyCounts(g *graph.Graph, p stats.Partition, summed bool, s
 			inside[e.V]++
 		}
 	}
-	for sensitivity, counts := range [][]int{1: between, 2: inside} {
-		if counts == nil {
-			continue
-		}
-		coin := noise.LaplaceCoin(3 * float64(sensitivity) / m.Epsilon)
-		for i := range counts {
-			counts[i] += src.Difference(coin)
-		}
+	kinds := budget.Disjoint("the edges between parts, or inside them", 2)
+	if err := kinds[0].Perturb(between, 1); err != nil {
+		return nil, nil, err
 	}
-	return inside, arith.NormSub(between)
+	if err := kinds[1].Perturb(inside, 2); err != nil {
+		return nil, nil, err
+	}
+	return inside, arith.NormSub(between), nil
 }
 
-// adjust is phase 2. It draws a uniform community until one passes, with chance e^(−ε/12)
-// for each neighbour fewer than the best has.
-func (m PrivGraph) adjust(ctx context.Context, g *graph.Graph, p stats.Partition, src *noise.Source) {
-	rate, x := new(big.Rat).Quo(noise.Decimal(m.Epsilon), big.NewRat(12, 1)), new(big.Rat)
+// adjust is phase 2. It draws a uniform community until one passes, with chance e^(−ε/4)
+// for each neighbour fewer than the best has, where ε is the phase's.
+func adjust(ctx context.Context, g *graph.Graph, p stats.Partition, budget *dp.Budget) error {
+	epsilon, err := budget.Spend()
+	if err != nil {
+		return err
+	}
+	src, rate, x := budget.Source(), epsilon.Quo(epsilon, big.NewRat(4, 1)), new(big.Rat)
 	neighbors := make([]int64, len(p.Sizes))
 	for _, v := range src.Rand().Perm(g.NumNodes()) {
 		best := int64(0)
@@ -159,4 +176,5 @@ func (m PrivGraph) adjust(ctx context.Context, g *graph.Graph, p stats.Partition
 			neighbors[p.Of[u]] = 0
 		}
 	}
+	return ctx.Err()
 }

@@ -30,6 +30,7 @@ type TopM struct {
 	Epsilon float64 `json:"epsilon,omitempty" help:"ε for each edge (required)"`
 	Rank    int     `json:"rank,omitempty" help:"directions of correlation among each class's features (default: none)"`
 	KeepIDs bool    `json:"keep_ids,omitempty" help:"give each node the id that it has in the original (default: no ids)"`
+	Public  string  `json:"public,omitempty" help:"what everyone knows already, which alone comes out with the edges: columns, labels or features, between commas"`
 }
 
 // Name returns "topm".
@@ -39,11 +40,7 @@ func (TopM) Name() string { return "topm" }
 func (m TopM) Guarantee() (dp.Guarantee, error) { return gaussianGuarantee(m.Epsilon, m.Rank) }
 
 // Protection implements [gen.Protector].
-func (m TopM) Protection() (string, error) { return edgesOnly(m.Guarantee()) }
-
-func edgesOnly(guarantee dp.Guarantee, err error) (string, error) {
-	return "The edges have " + guarantee.String() + ". Who is in the graph is not hidden. " + unprotected, err
-}
+func (m TopM) Protection() (string, error) { return EdgesOnly(m.Guarantee()) }
 
 // Traceable implements [gen.Perturber].
 func (m TopM) Traceable() gen.Generator {
@@ -51,32 +48,46 @@ func (m TopM) Traceable() gen.Generator {
 	return m
 }
 
-// Fit is Draw with noise from a seed.
+// Fit implements [gen.Generator] by [Fit].
 func (m TopM) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Model, error) {
-	return m.Draw(ctx, g, noise.Seeded(src))
+	return Fit(ctx, m, g, src)
 }
+
+// Select implements [Selector].
+func (m TopM) Select(g *graph.Graph) (*graph.Graph, error) { return PublicPart(g, m.Public) }
 
 // Draw implements [Mechanism].
 func (m TopM) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (gen.Model, error) {
-	s, err := begin(ctx, m, g, src.Private())
-	if err == nil {
-		g, err = shuffled(g, m.KeepIDs, src)
-	}
-	if err == nil {
-		g, err = withGaussianFeatures(ctx, m.Rank, g, ordinary(src))
-	}
+	s, err := newStamp(m, Attributes(g))
 	if err != nil {
 		return nil, err
 	}
-	add, drop := m.chances(arith.Pairs(g.NumNodes()), g.NumEdges()+src.Difference(m.countCoin()))
+	g, err = withGaussianFeatures(ctx, m.Rank, anonymous(g, m.KeepIDs), ordinary(src))
+	if err != nil {
+		return nil, err
+	}
+	coin, epsilon, err := m.spend(src)
+	if err != nil {
+		return nil, err
+	}
+	add, drop := tiltedChances(arith.Pairs(g.NumNodes()), g.NumEdges()+src.Difference(coin), epsilon)
 	return newFlipped(s, g, add, drop, src), nil
 }
 
-func (m TopM) countCoin() noise.Coin { return noise.LaplaceCoin(10 / m.Epsilon) }
+// spend returns the coin for the noise on the number of edges, and ε₁.
+func (m TopM) spend(src *noise.Source) (coin noise.Coin, epsilon float64, err error) {
+	budget := edgeBudget(m.Epsilon, src)
+	coin, err = budget.Take("the number of edges", 10).Coin(1)
+	if err != nil {
+		return coin, 0, err
+	}
+	epsilon, err = spend(budget.Rest("the flips"))
+	return coin, epsilon, err
+}
 
-// chances returns p₀ and 1 − p₁.
-func (m TopM) chances(pairs, noisyEdges int) (add, drop float64) {
-	edges, damping := min(max(1, float64(noisyEdges)), float64(max(1, pairs))/2), math.Exp(-0.9*m.Epsilon)
+// tiltedChances returns p₀ and 1 − p₁.
+func tiltedChances(pairs, noisyEdges int, epsilon float64) (add, drop float64) {
+	edges, damping := min(max(1, float64(noisyEdges)), float64(max(1, pairs))/2), math.Exp(-epsilon)
 	apart := float64(max(1, pairs)) - edges
 	return edges * damping / (apart*damping + edges), apart * damping / (apart*damping + edges)
 }

@@ -2,6 +2,7 @@ package jupyter
 
 import (
 	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
 	"github.com/lgg-go/lggbench/lgg/internal/home"
 	"github.com/lgg-go/lggbench/lgg/internal/setup"
+	"github.com/lgg-go/lggbench/lgg/random"
 )
 
 // KernelMark is in the environment of a kernel and of all that it starts.
@@ -32,7 +34,8 @@ func BecomeKernel(dir home.Dir, connectionFile string, refusal error) error {
 		// gonb runs go get for each cell, which would upgrade modules if it could reach them.
 		"GOPROXY": "off", "GOSUMDB": "off", "GOWORK": "",
 		// Linking is most of a cell's time, and takes half as long without debugging symbols.
-		"GOFLAGS": strings.TrimSpace(string(userFlags)) + " -buildvcs=false '-ldflags=-s -w'",
+		"GOFLAGS":              strings.TrimSpace(string(userFlags)) + " -buildvcs=false '-ldflags=-s -w'",
+		random.SessionVariable: rand.Text(),
 	}
 	for _, variable := range setup.GoCaches(dir) {
 		name, value, _ := strings.Cut(variable, "=")

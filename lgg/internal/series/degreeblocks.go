@@ -26,6 +26,22 @@ func NewDegreeBlocks(theta int, signal float64) (b DegreeBlocks) {
 // Sums adds up, over each block, the running totals of a histogram of the degrees 0 to θ.
 func (b DegreeBlocks) Sums(histogram []int) []int { return GroupSums(Cumulative(histogram), b) }
 
+// SumsAbove takes the number of nodes in all, and then the number above each degree from 0 to θ−1. It
+// adds up the latter over each block but the last, whose place the number in all takes.
+func (b DegreeBlocks) SumsAbove(above []int) []int {
+	return append(GroupSums(above[1:], b[:len(b)-1]), above[0])
+}
+
+// FromAbove turns what SumsAbove gives into what Sums does, in place.
+func (b DegreeBlocks) FromAbove(sums []float64) []float64 {
+	total, start := sums[len(b)-1], 0
+	for i, end := range b[:len(b)-1] {
+		sums[i] = float64(end-start)*total - sums[i]
+		start = end
+	}
+	return sums
+}
+
 // Histogram undoes Sums, as far as noise allows, and overwrites them. It
 // returns the histogram whose running totals pass through each block's
 // mean at its centre. The nodes piled up at θ become a geometric tail.

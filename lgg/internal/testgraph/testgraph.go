@@ -14,7 +14,7 @@ import (
 // Parse is [graph.Parse] for a literal that is known to be right.
 func Parse(literal string) *graph.Graph { return check.Must(graph.Parse(literal)) }
 
-// Joined returns the graph of n nodes with an edge wherever joined(u, v) holds for u < v.
+// Joined returns the public graph of n nodes with an edge wherever joined(u, v) holds for u < v.
 func Joined(n int, joined func(u, v int) bool) *graph.Graph {
 	var edges []graph.Edge
 	for v := range n {
@@ -24,7 +24,21 @@ func Joined(n int, joined func(u, v int) bool) *graph.Graph {
 			}
 		}
 	}
-	return check.Must(graph.New(n, edges))
+	return check.Must(graph.New(n, edges)).WithPublic(true)
+}
+
+// Own returns g as if it were a user's own, private graph.
+func Own(g *graph.Graph) *graph.Graph { return g.WithPublic(false) }
+
+// EdgeListed returns g as a user's edge list gives it: private, and without its isolated nodes.
+func EdgeListed(g *graph.Graph) *graph.Graph {
+	var linked []int
+	for v := range g.NumNodes() {
+		if g.Degree(v) > 0 {
+			linked = append(linked, v)
+		}
+	}
+	return Own(check.Must(g.Induced(linked))).WithNodeSource(graph.FromEdges)
 }
 
 // Ladder returns named graphs that climb from no nodes through the usual corner cases.

@@ -47,10 +47,11 @@ func Cliques(ctx context.Context, g *graph.Graph, k int) (*Widths, error) {
 		}
 	}
 	base := new(big.Int).Sub(most, binomial.Of(mostCommon, k-2))
-	return &Widths{Global: binomial.Of(g.NumNodes()-2, k-2), next: func(t int) *big.Int {
+	atDegree := func(degree int) *big.Int { return binomial.Of(degree, k-2) }
+	return newWidths(g, atDegree(g.NumNodes()-2), atDegree, func(t int) *big.Int {
 		width := binomial.Of(mostCommon+t, k-2)
 		return width.Add(width, base)
-	}}, nil
+	}), nil
 }
 
 // cliquesAmong counts the k-cliques among some nodes. position is space for a

@@ -20,12 +20,16 @@ func KTriangles(ctx context.Context, g *graph.Graph, k int) (widths *Widths, mos
 	if err != nil {
 		return nil, 0, err
 	}
-	return &Widths{Global: KTrianglesGlobal(g.NumNodes(), k), next: func(t int) *big.Int {
+	atDegree := func(degree int) *big.Int {
+		copies := binomial.Of(degree, k)
+		return copies.Mul(copies, big.NewInt(int64(2*k+1)))
+	}
+	return newWidths(g, KTrianglesGlobal(g.NumNodes(), k), atDegree, func(t int) *big.Int {
 		if t > 0 {
 			width = new(big.Int).Add(width, Growth(mostCommon+t-1, k))
 		}
 		return width
-	}}, mostCommon, nil
+	}), mostCommon, nil
 }
 
 // KTrianglesGlobal returns C(n−2, k) + 2(n−2)·C(n−3, k−1), the k-triangles that

@@ -3,6 +3,9 @@
 //
 // Throughout, d is a degree, a the number of common neighbours of a pair, and a*
 // the largest a. A pair is any two nodes, joined or not.
+//
+// If a graph's nodes come from its edges, their number is secret. The widths are then those
+// of the graph with endless isolated nodes added, and do not depend on the ones that it has.
 package local
 
 import (
@@ -12,28 +15,55 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
-// Widths is a sequence I₀ ≤ I₁ ≤ … that rises to the global sensitivity, such that
+// Widths is a sequence I₀ ≤ I₁ ≤ … such that
 //
 //   - toggling one pair changes the count by at most I₀, and
 //   - Iₜ of any neighbouring graph is at most Iₜ₊₁ of this one.
 //
 // Terms are computed on demand, so it is not safe for concurrent use.
 type Widths struct {
-	Global *big.Int // The most that one edge changes the count in any graph of this size.
+	next func(t int) *big.Int // Called for t = 0, 1, 2, … in turn.
+	// ceiling caps Iₜ. It meets both conditions too, and its logarithm is concave in t.
+	ceiling func(t int) *big.Int
+	global  bool // Whether the ceiling is the global sensitivity, at which the terms stay once they reach it.
 
-	next  func(t int) *big.Int // Called for t = 0, 1, 2, … in turn.
-	terms []*big.Int
-	logs  []float64
+	terms    []*big.Int
+	logs     []float64
+	ceilings []float64 // Their logarithms.
+	level    bool      // Whether the last term is the global sensitivity.
 }
+
+// newWidths caps the terms by the global sensitivity on g's nodes if those are declared. Otherwise
+// it caps Iₜ by the most copies on one edge at the largest degree that t more edges can give.
+func newWidths(g *graph.Graph, global *big.Int, atDegree func(degree int) *big.Int, next func(t int) *big.Int) *Widths {
+	if !endless(g) {
+		return &Widths{next: next, ceiling: func(int) *big.Int { return global }, global: true}
+	}
+	largest := largestDegree(g)
+	return &Widths{next: next, ceiling: func(t int) *big.Int { return atDegree(largest + t) }}
+}
+
+// endless reports whether g stands for itself with any number of isolated nodes.
+func endless(g *graph.Graph) bool { return g.NodeSource() == graph.FromEdges }
+
+func largestDegree(g *graph.Graph) (largest int) {
+	for v := range g.NumNodes() {
+		largest = max(largest, g.Degree(v))
+	}
+	return largest
+}
+
+// Constant reports whether the count is 0 for all to see, because too few nodes are declared to hold a copy.
+func (w *Widths) Constant() bool { return w.global && w.ceiling(0).Sign() == 0 }
 
 // reach computes the terms up to t, and returns the index at which Iₜ is kept.
 func (w *Widths) reach(t int) int {
-	for len(w.terms) <= t && (w.terms == nil || w.terms[len(w.terms)-1] != w.Global) {
-		term := w.next(len(w.terms))
-		if term.Cmp(w.Global) >= 0 {
-			term = w.Global
+	for len(w.terms) <= t && !w.level {
+		term, ceiling := w.next(len(w.terms)), w.ceiling(len(w.terms))
+		if term.Cmp(ceiling) >= 0 {
+			term, w.level = ceiling, w.global
 		}
-		w.terms, w.logs = append(w.terms, term), append(w.logs, logOf(term))
+		w.terms, w.logs, w.ceilings = append(w.terms, term), append(w.logs, logOf(term)), append(w.ceilings, logOf(ceiling))
 	}
 	return min(t, len(w.terms)-1)
 }
@@ -47,21 +77,26 @@ func (w *Widths) At(t int) *big.Int {
 // Sum returns I₀ + … + Iₜ₋₁.
 func (w *Widths) Sum(t int) *big.Int {
 	kept := w.reach(t)
-	sum := new(big.Int).Mul(w.Global, big.NewInt(int64(t-kept)))
+	sum := new(big.Int).Mul(w.terms[kept], big.NewInt(int64(t-kept)))
 	for _, term := range w.terms[:kept] {
 		sum.Add(sum, term)
 	}
 	return sum
 }
 
-// LogPeak returns the logarithm of the largest Iₜ·e^(−decay·t), for decay > 0.
+// LogPeak returns the logarithm of the largest Iₜ·e^(−decay·t), for decay > 0 and widths that are not
+// [Widths.Constant]. The search ends once the ceiling, decayed likewise, is falling and below the best.
 func (w *Widths) LogPeak(decay float64) float64 {
-	peak, ceiling := math.Inf(-1), logOf(w.Global)
-	for t := 0; ceiling-decay*float64(t) > peak; t++ {
+	peak, before := math.Inf(-1), math.Inf(-1)
+	for t := 0; ; t++ {
 		i := w.reach(t)
 		peak = max(peak, w.logs[i]-decay*float64(t))
+		ceiling := w.ceilings[i] - decay*float64(t)
+		if ceiling < before && ceiling <= peak {
+			return peak
+		}
+		before = ceiling
 	}
-	return peak
 }
 
 func logOf(x *big.Int) float64 {

@@ -69,7 +69,7 @@ func TestWidthsOnAllGraphsOfSixNodes(t *testing.T) {
 			t.Parallel()
 			var all []*measured
 			found := check.Must(audit.Worst(t.Context(), 6, dp.Edge, func(g *graph.Graph) *measured {
-				all = append(all, &measured{count(q, g).Int64(), firstWidths(q, g), make([]int64, 13), widthsOf(q, g).Global.Int64()})
+				all = append(all, &measured{count(q, g).Int64(), firstWidths(q, g), make([]int64, 13), widthsOf(q, g).At(1000).Int64()})
 				return all[len(all)-1]
 			}, func(a, b *measured) float64 {
 				a.nearby[0] = max(a.nearby[0], a.count-b.count, b.count-a.count)
@@ -166,4 +166,54 @@ func TestSumsAndPeaksReachPastTheKeptTerms(t *testing.T) {
 	}
 	check.Near(t, "peak", math.Exp(local.Stars(g, 3).LogPeak(0.1)), peak, 1e-9)
 	check.Equal(t, "last width", local.Stars(g, 3).At(1e9).Int64(), 2*binomial.Of(6, 2).Int64())
+}
+
+// Without declared nodes, the widths must hold between edge lists, whose numbers of nodes differ.
+func TestWidthsOfEdgeListsHoldAndIgnoreIsolatedNodes(t *testing.T) {
+	type measured struct {
+		count  int64
+		widths []int64
+	}
+	unsoundness := func(a, b measured) float64 {
+		return max(overreach(a.widths, b.widths), float64(b.count-a.count-a.widths[0]), float64(a.count-b.count-a.widths[0]))
+	}
+	for _, q := range queries {
+		t.Run(q.String(), func(t *testing.T) {
+			t.Parallel()
+			measure := func(g *graph.Graph) measured {
+				m, widths := measured{count: count(q, g).Int64()}, widthsOf(q, g)
+				for step := range 12 {
+					m.widths = append(m.widths, widths.At(step).Int64())
+				}
+				return m
+			}
+			found := check.Must(audit.Worst(t.Context(), 6, dp.Edge, func(g *graph.Graph) measured {
+				m := measure(testgraph.EdgeListed(g))
+				if padded := measure(testgraph.Own(g).WithNodeSource(graph.FromEdges)); !slices.Equal(m.widths, padded.widths) {
+					t.Fatalf("the widths are %v, and with isolated nodes %v", m.widths, padded.widths)
+				}
+				return m
+			}, unsoundness))
+			if found.Value > 0 {
+				t.Errorf("unsound by %v", found)
+			}
+			twin := check.Must(audit.Worst(t.Context(), 6, dp.Edge, func(g *graph.Graph) measured {
+				return measure(testgraph.EdgeListed(g).WithNodeSource(graph.Declared))
+			}, unsoundness))
+			if twin.Value <= 0 {
+				t.Errorf("the cap for n nodes is not caught: %v", twin)
+			}
+		})
+	}
+}
+
+func TestThePeakOfAnEdgeListIsThatOfAllItsTerms(t *testing.T) {
+	check.Property(t, func(t *rapid.T) {
+		g, q := testgraph.EdgeListed(testgraph.Bare(t, 12)), rapid.SampledFrom(queries).Draw(t, "query")
+		decay, widths, peak := rapid.SampledFrom([]float64{0.02, 0.3, 50}).Draw(t, "decay"), widthsOf(q, g), math.Inf(-1)
+		for step := range 1000 {
+			peak = max(peak, math.Log(float64(widths.At(step).Int64()))-decay*float64(step))
+		}
+		check.Near(t, "peak", widthsOf(q, g).LogPeak(decay), peak, 1e-9)
+	})
 }

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"math"
 	"math/big"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -15,8 +16,15 @@ import (
 // Reference: Karwa, Raskhodnikova, Smith and Yaroslavtsev, PVLDB 4(11), 2011.
 func Stars(g *graph.Graph, k int) *Widths {
 	room, pairs := g.NumNodes()-2, busiestPairs(g, byFallingDegree(g))
-	global := binomial.Of(room, k-1)
-	return &Widths{Global: global.Lsh(global, 1), next: func(t int) *big.Int {
+	atDegree := func(degree int) *big.Int {
+		atEachEnd := binomial.Of(degree, k-1)
+		return atEachEnd.Lsh(atEachEnd, 1)
+	}
+	global := atDegree(room)
+	if endless(g) {
+		room = math.MaxInt
+	}
+	return newWidths(g, global, atDegree, func(t int) *big.Int {
 		most := new(big.Int)
 		for _, pair := range pairs {
 			p := min(pair.p+t, room)
@@ -27,7 +35,7 @@ func Stars(g *graph.Graph, k int) *Widths {
 			}
 		}
 		return most
-	}}
+	})
 }
 
 // otherDegrees are the degrees p ≥ q of a pair, less the edge between them.
@@ -36,14 +44,18 @@ type otherDegrees struct{ p, q int }
 // busiestPairs returns a few pairs, one of which matches or beats any other pair
 // in both p and q. The first two nodes in order beat every joined pair, and every
 // pair with both degrees below the second's. That leaves each node of at least
-// that degree, with the first later node that it is not joined to.
-func busiestPairs(g *graph.Graph, order []int32) []otherDegrees {
+// that degree, with the first later node that it is not joined to. Among
+// endless nodes, the first with an isolated one beats all pairs with such a node.
+func busiestPairs(g *graph.Graph, order []int32) (pairs []otherDegrees) {
+	if endless(g) {
+		pairs = append(pairs, otherDegrees{largestDegree(g), 0})
+	}
 	if len(order) < 2 {
-		return nil
+		return pairs
 	}
 	first, second := int(order[0]), int(order[1])
 	joined := edgeBit(g, first, second)
-	pairs := []otherDegrees{{g.Degree(first) - joined, g.Degree(second) - joined}}
+	pairs = append(pairs, otherDegrees{g.Degree(first) - joined, g.Degree(second) - joined})
 	largestQ := -1 // p only falls from here on, so a pair counts only if q rises.
 	for i := 0; i < len(order) && g.Degree(int(order[i])) >= g.Degree(second); i++ {
 		u := int(order[i])

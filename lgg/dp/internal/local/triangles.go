@@ -50,11 +50,12 @@ func Triangles(ctx context.Context, g *graph.Graph) (*Widths, error) {
 			unbeaten, largest = append(unbeaten, pair{a, s}), s
 		}
 	}
-	return &Widths{Global: big.NewInt(int64(max(0, g.NumNodes()-2))), next: func(t int) *big.Int {
+	atDegree := func(degree int) *big.Int { return big.NewInt(int64(max(0, degree))) }
+	return newWidths(g, atDegree(g.NumNodes()-2), atDegree, func(t int) *big.Int {
 		most := 0
 		for _, p := range unbeaten {
 			most = max(most, min(p.a+t, (p.s+t)/2))
 		}
 		return big.NewInt(int64(most))
-	}}, nil
+	}), nil
 }

@@ -135,6 +135,11 @@ func TestSensitivitiesOnAllGraphsOfSixNodes(t *testing.T) {
 				if claimed := triangles(found.A, unit).Pack(tau).Sensitivity(); found.Value > float64(claimed) || found.Value < tau-1 {
 					t.Errorf("the claim is %d, and the change %v", claimed, found)
 				}
+				uncapped := audit.Count(func(g *graph.Graph) int { return triangles(g, unit).Count() })
+				twin := check.Must(audit.Sensitivity(t.Context(), 6, unit, uncapped))
+				if tau == 1 && twin.Value <= float64(triangles(twin.A, unit).Pack(tau).Sensitivity()) {
+					t.Errorf("a count with no cap is not caught: %v", twin)
+				}
 			})
 		}
 		t.Run(fmt.Sprint("crossing by ", unit), func(t *testing.T) {
@@ -142,7 +147,7 @@ func TestSensitivitiesOnAllGraphsOfSixNodes(t *testing.T) {
 			found := check.Must(audit.Sensitivity(t.Context(), 6, unit, audit.Count(func(g *graph.Graph) int {
 				return int(math.Ceil(4 * check.Must(triangles(g, unit).Crossing(t.Context(), 0.02))))
 			})))
-			if found.Value > 5 || found.Value < 4 {
+			if found.Value > 5 || found.Value < 4 { // So a claim of 3, its broken twin, is caught.
 				t.Errorf("the claim is 5, and the change %v", found)
 			}
 		})

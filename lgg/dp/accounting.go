@@ -1,0 +1,181 @@
+package dp
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+	"sort"
+
+	"github.com/lgg-go/lggbench/lgg/dp/noise"
+	"github.com/lgg-go/lggbench/lgg/dp/renyi"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+)
+
+// ErrOverdraft means that a release was refused, and nothing spent, because the budget cannot cover it.
+var ErrOverdraft = errors.New("the budget cannot cover it")
+
+// A Rule is how a ledger adds up its releases. Each cost is chosen in the light of earlier answers,
+// and to take the better rule afterwards is not known to be sound, so a ledger keeps to one.
+type Rule string
+
+// The rules.
+const (
+	// Sum adds ε and δ, exactly. It is the default, and the better rule for a few releases.
+	Sum Rule = "sum"
+	// Renyi adds Rényi divergences of one order, in a [renyi.Filter], and so admits many more small
+	// releases. Half of the budget's δ goes to the filter, and the releases' own δ add up to the other half.
+	Renyi Rule = "renyi"
+)
+
+// Check returns an error unless r is [Sum] or [Renyi].
+func (r Rule) Check() error {
+	if r != Sum && r != Renyi {
+		return prose.Unknown("rule", string(r), []string{string(Sum), string(Renyi)})
+	}
+	return nil
+}
+
+// An Account is what all of a ledger's releases together guarantee for one unit.
+type Account struct {
+	Spent  Guarantee  `json:"spent"`
+	Budget *Guarantee `json:"budget"` // Nil if none is set.
+	Left   *Guarantee `json:"left"`   // Likewise. It is the most that one more release may cost.
+	// Used is the share of the budget that is gone under the rule [Renyi]. That rule
+	// proves the budget and nothing less, so Spent is the budget from the first release on.
+	Used float64 `json:"used,omitempty"`
+}
+
+// String says what is spent and what is left.
+func (a Account) String() string {
+	switch {
+	case a.Budget == nil:
+		return fmt.Sprintf("Spent %v, with no budget set.", a.Spent)
+	case a.Used > 0:
+		return fmt.Sprintf("Within %v. Under the rule renyi, %.0f%% of that budget is used, and one more release may cost %s.",
+			a.Spent, math.Ceil(100*a.Used), a.Left.amounts())
+	}
+	return fmt.Sprintf("Spent %v, of a budget of %s; %s is left.", a.Spent, a.Budget.amounts(), a.Left.amounts())
+}
+
+// budget returns the book's own budget for a unit, or nil.
+func (b *book) budget(unit Unit) *Guarantee {
+	i := slices.IndexFunc(b.Budgets, func(budget Guarantee) bool { return budget.Unit == unit })
+	if i < 0 {
+		return nil
+	}
+	return &b.Budgets[i]
+}
+
+// nodesExposed reports whether there is an edge release, after which no guarantee for nodes holds.
+func (b *book) nodesExposed() bool {
+	return slices.ContainsFunc(b.Releases, func(r record) bool { return r.Guarantee.Unit == Edge })
+}
+
+// charges returns the releases that count for a unit: all for edges, and the node releases for nodes.
+func (b *book) charges(unit Unit) (entries []Entry) {
+	for _, release := range b.Releases {
+		if unit == Edge || release.Guarantee.Unit == Node {
+			entries = append(entries, release.Entry)
+		}
+	}
+	return entries
+}
+
+func (b *book) account(unit Unit) Account {
+	budget := b.budget(unit)
+	if budget != nil && b.Rule == Renyi {
+		return newFilter(*budget, b.charges(unit)).account()
+	}
+	epsilon, delta := new(big.Rat), new(big.Rat)
+	for _, e := range b.charges(unit) {
+		epsilon.Add(epsilon, e.exactEpsilon(unit))
+		delta.Add(delta, noise.Decimal(e.cost(unit).Delta))
+	}
+	account := Account{Spent: Guarantee{unit, rounded(epsilon, +1), min(1, rounded(delta, +1))}, Budget: budget}
+	if budget != nil {
+		account.Left = &Guarantee{unit, remainder(budget.Epsilon, epsilon), remainder(budget.Delta, delta)}
+	}
+	return account
+}
+
+func remainder(budget float64, spent *big.Rat) float64 {
+	return max(0, rounded(new(big.Rat).Sub(noise.Decimal(budget), spent), -1))
+}
+
+// A filter is the state of a budget under the rule [Renyi].
+type filter struct {
+	renyi.Filter
+	budget     Guarantee
+	divergence float64
+	delta      *big.Rat
+}
+
+func newFilter(budget Guarantee, charges []Entry) filter {
+	f := filter{Filter: renyi.NewFilter(budget.Epsilon, budget.Delta/2), budget: budget, delta: new(big.Rat)}
+	for _, e := range charges {
+		r, delta := e.divergence(budget.Unit, float64(f.Order))
+		f.divergence += r
+		f.delta.Add(f.delta, noise.Decimal(delta))
+	}
+	return f
+}
+
+func (f filter) admits(e Entry) bool {
+	r, delta := e.divergence(f.budget.Unit, float64(f.Order))
+	return f.divergence+r <= f.Bound && delta <= remainder(f.budget.Delta/2, f.delta)
+}
+
+func (f filter) account() Account {
+	const steps = 1000 // Of the budget's ε, in which the largest release that fits is found.
+	epsilonAt := func(step int) float64 {
+		share := big.NewRat(int64(step), steps)
+		return rounded(share.Mul(share, noise.Decimal(f.budget.Epsilon)), -1)
+	}
+	most := sort.Search(steps, func(step int) bool {
+		return !f.admits(Entry{Guarantee: Guarantee{Unit: f.budget.Unit, Epsilon: epsilonAt(step + 1)}})
+	})
+	left := Guarantee{f.budget.Unit, epsilonAt(most), remainder(f.budget.Delta/2, f.delta)}
+	account := Account{Spent: Guarantee{Unit: f.budget.Unit}, Budget: &f.budget, Left: &left}
+	if f.divergence > 0 {
+		account.Spent, account.Used = f.budget, f.divergence/f.Bound
+	}
+	return account
+}
+
+// afford returns an error unless the ledger has a budget for one more release, and each that the release bears on covers it.
+func (l *Ledger) afford(b *book, e Entry) error {
+	name, asked := shellWord(l.name), e.Guarantee
+	switch {
+	case len(b.Budgets) == 0:
+		return fmt.Errorf("%w, and %s has none. Set it with `%s`", ErrNoLedger, l.title(), budgetCommand(l.name, asked))
+	case asked.Unit == Edge && (b.budget(Edge) == nil || b.budget(Node) != nil && !b.nodesExposed()):
+		return fmt.Errorf("%s refuses %v: %w, as the budget is for nodes, and an edge release hides no node. "+
+			"Ask for node DP (--unit node, or the generator dpblock) or, to give up hiding nodes, "+
+			"run `lgg ledger %s --unit edge --budget EPSILON --drop-node-budget`", l.title(), asked, ErrOverdraft, name)
+	}
+	for _, budget := range b.Budgets {
+		if budget.Unit == Node && asked.Unit == Edge || b.covers(budget, e) {
+			continue
+		}
+		reason := fmt.Sprintf("only %s is left", b.account(budget.Unit).Left.amounts())
+		if cost := e.cost(budget.Unit); cost.Delta > 0 && budget.Delta == 0 {
+			reason = fmt.Sprintf("the budget has no δ. Give it one with `lgg ledger %s --unit %s --budget %v --delta 1e-6`",
+				name, budget.Unit, budget.Epsilon)
+		}
+		if budget.Unit != asked.Unit {
+			reason = fmt.Sprintf("it costs each edge %s, and %s", e.cost(Edge).amounts(), reason)
+		}
+		return fmt.Errorf("%s refuses %v: %w, as %s", l.title(), asked, ErrOverdraft, reason)
+	}
+	return nil
+}
+
+func (b *book) covers(budget Guarantee, e Entry) bool {
+	if b.Rule == Renyi {
+		return newFilter(budget, b.charges(budget.Unit)).admits(e)
+	}
+	left := b.account(budget.Unit).Left
+	return e.exactEpsilon(budget.Unit).Cmp(noise.Decimal(left.Epsilon)) <= 0 && e.cost(budget.Unit).Delta <= left.Delta
+}

@@ -1,0 +1,120 @@
+package dp
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"time"
+
+	"github.com/lgg-go/lggbench"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+)
+
+// An application is a release that is put to a ledger.
+type application struct {
+	Entry
+	key     ledgerKey
+	graph   *graph.Graph
+	input   *graph.Graph // What the method would read of the graph,
+	refusal error        // unless it may not run.
+}
+
+// charge returns the book's record of a release, which it adds and saves if it is new.
+func (l *Ledger) charge(ctx context.Context, b *book, asked application) (*record, error) {
+	old, err := l.recall(b, asked)
+	switch {
+	case err != nil || old != nil && old.kept():
+		return old, err
+	case old != nil && old.Streamed && old.Code != lggbench.Digest():
+		// Part of it may be out, and other code would put the same noise to another use.
+		return nil, fmt.Errorf("the release began to stream on %s, from another version of lgg, and %s keeps no copy; "+
+			"use what it wrote, or choose a new name, at a new cost", old.Time.Format("2 January 2006"), l.title())
+	case asked.refusal != nil || old != nil:
+		return old, asked.refusal
+	}
+	fresh := record{Entry: asked.Entry, Graph: asked.key.inputFingerprint(asked.input), Nonce: rand.Text()}
+	fresh.Time = time.Now().UTC().Truncate(time.Second)
+	if len(b.Budgets) == 0 && (l.practice || asked.graph.Public()) { // Such a ledger only keeps the tally.
+		fresh.Skeleton = asked.key.fingerprint(asked.graph.Skeleton())
+		b.Releases = append(b.Releases, fresh)
+		return &b.Releases[len(b.Releases)-1], l.write(b)
+	}
+	err = l.withGraph(ctx, b, asked.key, asked.graph, func(version int) error {
+		fresh.DataVersion = version
+		if err := l.checkUnchanged(b, fresh); err != nil {
+			return err
+		}
+		if err := l.afford(b, fresh.Entry); err != nil {
+			return err
+		}
+		b.Releases = append(b.Releases, fresh)
+		return l.write(b)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &b.Releases[len(b.Releases)-1], nil
+}
+
+// recall returns the record of a release that was asked for before, or nil. A name that is taken is an error.
+func (l *Ledger) recall(b *book, asked application) (*record, error) {
+	var ofInput string
+	if asked.refusal == nil {
+		ofInput = asked.key.inputFingerprint(asked.input)
+	}
+	for i, old := range b.Releases {
+		if old.Name != asked.Name {
+			continue
+		}
+		same := old.sameRequest(asked.Entry)
+		switch {
+		case same && (old.Graph == ofInput || old.FirstFormat && old.Graph == asked.firstFormatFingerprint()):
+			return &b.Releases[i], nil
+		case asked.Name == "":
+		case same && asked.refusal != nil:
+			return nil, asked.refusal
+		case same:
+			return nil, fmt.Errorf("the release %s in %s was of another graph; choose a new name",
+				prose.Quote(asked.Name), l.title())
+		default:
+			return nil, fmt.Errorf("the release %s in %s was of %v by %s under %v; choose a new name",
+				prose.Quote(asked.Name), l.title(), old.Query, old.Mechanism, old.Guarantee)
+		}
+	}
+	return nil, nil
+}
+
+// firstFormatFingerprint is that of all that version 1 let a method read: for a generator, the whole graph.
+func (a application) firstFormatFingerprint() string {
+	if a.Query.Check() == nil {
+		return a.key.fingerprint(a.graph.Skeleton())
+	}
+	return a.key.fingerprint(a.graph)
+}
+
+// checkUnchanged refuses to answer an unnamed request afresh for the same version of the data, since
+// a second answer would show that something which it reads has changed.
+func (l *Ledger) checkUnchanged(b *book, fresh record) error {
+	for _, old := range b.Releases {
+		same := old.Name == "" && fresh.Name == "" && old.sameRequest(fresh.Entry)
+		if same && fresh.DataVersion > 0 && old.DataVersion == fresh.DataVersion {
+			return fmt.Errorf("%s has answered this request for these edges, but with other nodes, labels or columns: %w",
+				l.title(), l.errOtherGraph())
+		}
+	}
+	return nil
+}
+
+// fixNoise makes sure that an unfinished release has its noise on disk and, if it is a stream, the code that draws it.
+func (l *Ledger) fixNoise(b *book, r *record, stream bool) error {
+	if r.Nonce != "" && r.Streamed == stream {
+		return nil
+	}
+	r.Nonce = cmp.Or(r.Nonce, rand.Text()) // Version 1 charged without one, and stopped before anything came out.
+	if stream {
+		r.Streamed, r.Code = true, lggbench.Digest()
+	}
+	return l.write(b)
+}

@@ -1,0 +1,117 @@
+package dp
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/lgg-go/lggbench/lgg/dp/noise"
+	"github.com/lgg-go/lggbench/lgg/dp/renyi"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+)
+
+// An Entry is one release in a ledger.
+type Entry struct {
+	Name      string    `json:"name"`
+	Query     Query     `json:"query"`
+	Mechanism string    `json:"mechanism"`
+	Guarantee Guarantee `json:"guarantee"`
+	Time      time.Time `json:"time"`   // When it was charged.
+	Answer    *Answer   `json:"answer"` // Nil for a graph, and until it is finished.
+
+	File     string `json:"file,omitempty"`     // The copy of a graph, in the ledger's folder.
+	Streamed bool   `json:"streamed,omitempty"` // Whether a graph was written out, with no copy kept.
+
+	// Curve is the cost under the rule [Renyi], if that is less than the guarantee implies.
+	Curve *renyi.Curve `json:"curve,omitempty"`
+	// EdgeEpsilon is what a node release with no δ costs each edge, if that is less than 2ε.
+	EdgeEpsilon *float64 `json:"edge_epsilon,omitempty"`
+}
+
+func (e Entry) check() error {
+	if e.EdgeEpsilon != nil && !(*e.EdgeEpsilon >= 0 && e.Guarantee.Unit == Node && e.Guarantee.Delta == 0) {
+		return errors.New("a release has a cost for edges that it cannot have")
+	}
+	if e.Curve != nil {
+		return errors.Join(e.Guarantee.Check(), e.Curve.Check())
+	}
+	return e.Guarantee.Check()
+}
+
+func (e Entry) sameRequest(other Entry) bool {
+	return e.Query == other.Query && e.Mechanism == other.Mechanism && e.Guarantee.Unit == other.Guarantee.Unit &&
+		(e.Guarantee == other.Guarantee || e.Query.Check() != nil) // A generator's ε is among its options.
+}
+
+// kept reports whether the ledger holds the output.
+func (e Entry) kept() bool { return e.Answer != nil || e.File != "" }
+
+// Path returns the path of the entry's file, which no entry can place outside its ledger's folder.
+func (e Entry) Path(folder string) string { return filepath.Join(folder, filepath.Base(e.File)) }
+
+// cost returns what the release guarantees for a unit. It has no meaning for an edge release and nodes.
+//
+// To toggle an edge is to remove one of its ends and to add that back. Two such
+// steps turn (ε, δ) into (2ε, (1 + e^ε)δ).
+func (e Entry) cost(unit Unit) Guarantee {
+	g := e.Guarantee
+	switch {
+	case unit == g.Unit:
+		return g
+	case e.EdgeEpsilon != nil:
+		return Guarantee{Unit: Edge, Epsilon: *e.EdgeEpsilon}
+	case g.Delta == 0:
+		return Guarantee{Unit: Edge, Epsilon: 2 * g.Epsilon}
+	}
+	return Guarantee{Edge, 2 * g.Epsilon, min(1, roundedUp((1+math.Exp(min(g.Epsilon, 700)))*g.Delta))}
+}
+
+// exactEpsilon returns the ε of [Entry.cost] as a fraction. Twice a decimal need not be the decimal of twice its float.
+func (e Entry) exactEpsilon(unit Unit) *big.Rat {
+	if unit == e.Guarantee.Unit || e.EdgeEpsilon != nil {
+		return noise.Decimal(e.cost(unit).Epsilon)
+	}
+	epsilon := noise.Decimal(e.Guarantee.Epsilon)
+	return epsilon.Add(epsilon, epsilon)
+}
+
+// roundedUp returns x > 0 in three digits, a little above it.
+func roundedUp(x float64) float64 {
+	exponent := math.Floor(math.Log10(x)) - 2
+	digits := math.Floor(x/math.Pow(10, exponent)*(1+roundingRoom)) + 1
+	up, _ := strconv.ParseFloat(fmt.Sprintf("%.0fe%.0f", digits, exponent), 64) // Both are whole numbers.
+	return up
+}
+
+// divergence returns the release's Rényi divergence of an order for a unit, and the δ that goes with it.
+func (e Entry) divergence(unit Unit, order float64) (r, delta float64) {
+	switch {
+	case e.Curve != nil && unit == e.Guarantee.Unit:
+		return e.Curve.At(order), e.Curve.Delta
+	case e.Curve != nil && e.Curve.Delta == 0 && e.EdgeEpsilon == nil:
+		return e.Curve.TwiceAt(order), 0
+	}
+	cost := e.cost(unit)
+	return Pure.Curve(cost).At(order), cost.Delta
+}
+
+// String gives the release in two lines.
+func (e Entry) String() string {
+	name, value := "unnamed", "charged, but not finished"
+	if e.Name != "" {
+		name = prose.Quote(e.Name)
+	}
+	switch {
+	case e.Answer != nil:
+		value = e.Answer.Value.String()
+	case e.File != "":
+		value = "kept with the ledger as " + e.File
+	case e.Streamed:
+		value = "streamed, with no copy kept"
+	}
+	return fmt.Sprintf("  %s: %v by %s, %v\n    %s", name, e.Query, e.Mechanism, e.Guarantee, value)
+}

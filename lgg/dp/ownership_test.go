@@ -1,0 +1,112 @@
+package dp_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/lgg-go/lggbench/lgg/dp"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/random"
+)
+
+var edgeCount = dp.Request{Query: dp.Edges(), Mechanism: dp.Laplace{}, Epsilon: 0.1}
+
+// thinned returns g without so many of each ten edges.
+func thinned(g *graph.Graph, tenths int) *graph.Graph {
+	var gone []graph.Edge
+	for e := range g.Edges() {
+		if int(e.U+7*e.V)%10 < tenths {
+			gone = append(gone, e)
+		}
+	}
+	return g.WithoutEdges(gone...)
+}
+
+func TestAGraphHasOneLedgerInAnyDisguise(t *testing.T) {
+	ctx, l, g := t.Context(), newLedger(t, edgeDP(1)), testgraph.Own(testgraph.Planted(300, 1))
+	check.Must(l.Release(ctx, "", g, edgeCount))
+	second := check.Must(dp.OpenLedger(ctx, "second", edgeDP(50)))
+	for name, disguised := range map[string]*graph.Graph{
+		"renamed and shuffled": g.Shuffled(random.Seed(1)).WithName("copy"),
+		"as an edge list":      testgraph.EdgeListed(g.Skeleton()),
+		"with other ids":       check.Must(g.Shuffled(random.Seed(1)).WithIDs(nil)),
+		"with one more node":   check.Must(g.WithNode("new", "0")),
+		"with fewer edges":     thinned(g, 2),
+	} {
+		for _, err := range []error{check.Err(second.Release(ctx, "", disguised, edgeCount)), second.AcceptVersion(ctx, disguised)} {
+			check.Equal(t, name, errors.Is(err, dp.ErrOtherLedger), true)
+		}
+		check.Fails(t, check.Err(edgeCount.Answer(ctx, disguised, dp.Terms{})), "give --ledger test")
+	}
+	check.Equal(t, "spent", spent(second), 0)
+	check.Must(second.Release(ctx, "", testgraph.Own(testgraph.Planted(300, 2)), edgeCount))
+}
+
+func TestTwoLedgersAtOnceNeverShareAGraph(t *testing.T) {
+	t.Setenv("LGG_HOME", t.TempDir())
+	errs := make([]error, 6)
+	var wg sync.WaitGroup
+	for i := range errs {
+		l := check.Must(dp.OpenLedger(t.Context(), fmt.Sprint("ledger ", i), edgeDP(1)))
+		wg.Go(func() { errs[i] = check.Err(l.Release(t.Context(), "", wide, edgeCount)) })
+	}
+	wg.Wait()
+	check.Equal(t, "refusals", strings.Count(fmt.Sprint(errs), dp.ErrOtherLedger.Error()), len(errs)-1)
+}
+
+func TestALedgerTakesAnotherGraphOnlyAsANewVersion(t *testing.T) {
+	ctx, l, g := t.Context(), newLedger(t, edgeDP(1)), testgraph.Own(testgraph.Parse("a-b-c d"))
+	refused := func(what string, g *graph.Graph) {
+		t.Helper()
+		check.Equal(t, what, errors.Is(check.Err(l.Release(ctx, "", g, edgeCount)), dp.ErrOtherGraph), true)
+	}
+	check.Must(l.Release(ctx, "", testgraph.EdgeListed(g), edgeCount))
+	refused("the same request, with the nodes declared", g)
+	check.Must(l.Release(ctx, "with the table", g, edgeCount))
+	joined, larger := check.Must(g.WithEdge("a", "c")), check.Must(g.WithNode("e"))
+	refused("one more edge", joined)
+	check.Fails(t, check.Err(l.Release(ctx, "named", larger, edgeCount)), "lgg ledger test --new-version")
+	for range 2 { // As a notebook's cell would.
+		check.OK(t, l.AcceptVersion(ctx, joined))
+		check.Must(l.Release(ctx, "", joined, edgeCount))
+	}
+	check.Must(l.Release(ctx, "", testgraph.EdgeListed(g), edgeCount))
+	check.Equal(t, "spent", spent(l), 0.3)
+}
+
+func TestOnlyAPublicGraphDoesWithoutALedgerOrWithASeed(t *testing.T) {
+	ctx, seed := t.Context(), uint64(3)
+	t.Setenv("LGG_HOME", t.TempDir())
+	for name, c := range map[string]struct {
+		terms dp.Terms
+		want  error
+	}{"no terms": {dp.Terms{}, dp.ErrNoLedger}, "a seed": {dp.Terms{Seed: &seed}, dp.ErrSeeded}} {
+		check.Equal(t, name, errors.Is(check.Err(edgeCount.Answer(ctx, wide, c.terms)), c.want), true)
+	}
+	check.Equal(t, "a misspelt ledger", errors.Is(check.Err(dp.OpenLedger(ctx, "tset")), dp.ErrNoLedger), true)
+	check.Equal(t, "files written", len(check.Must(os.ReadDir(os.Getenv("LGG_HOME")))), 0)
+	for _, c := range []struct {
+		g       *graph.Graph
+		terms   dp.Terms
+		private bool
+	}{{wide, dp.Terms{Simulate: true}, false}, {kite, dp.Terms{Seed: &seed}, false}, {kite, dp.Terms{}, true}, {path(3), dp.Terms{}, true}} {
+		check.Equal(t, "private", check.Must(edgeCount.Answer(ctx, c.g, c.terms)).Private, c.private)
+	}
+	tally := check.Must(dp.OpenLedger(ctx, "graph"))
+	check.Equal(t, "the tally of the public ones", spent(tally), 0.2)
+	check.Fails(t, check.Err(tally.Release(ctx, "", wide, edgeCount)), "lgg ledger graph --unit edge --budget")
+	check.Fails(t, check.Err(edgeCount.Answer(ctx, wide, dp.Terms{})), "lgg ledger graph-2 --unit edge --budget")
+}
+
+func TestTheCommandInARefusalKeepsANameAsText(t *testing.T) {
+	t.Setenv("LGG_HOME", t.TempDir())
+	for name, word := range map[string]string{"Anna's $(list)": `'Anna'\''s $(list)'`, "a\nb": "NAME", "--reset": "NAME"} {
+		check.Fails(t, check.Err(edgeCount.Answer(t.Context(), wide.WithName(name), dp.Terms{})), "lgg ledger "+word+" --unit")
+	}
+}

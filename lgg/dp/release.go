@@ -1,0 +1,182 @@
+package dp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/lgg-go/lggbench/lgg/dp/noise"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/random"
+)
+
+// Terms say where the noise of a private method comes from, and which ledger pays for it.
+//
+// A graph that is not [graph.Graph.Public] needs a Ledger with a budget, or else Simulate. A public
+// one takes a Seed alone, and with no terms at all is charged to the ledger that has its name.
+type Terms struct {
+	Ledger *Ledger
+	// Name names the release. Without one, the same request on the same graph is the same release.
+	Name string
+
+	Seed     *uint64 // Of a simulation. By default it is [random.Fresh].
+	Simulate bool
+}
+
+// A Standing says whether the guarantee of an output holds.
+type Standing int
+
+// The standings.
+const (
+	Simulated Standing = iota // The noise came from a seed, and nothing was charged.
+	Practised                 // It was charged to a ledger that can be reset.
+	Released                  // It is private.
+)
+
+// Standing returns that of the outputs made on these terms.
+func (t Terms) Standing() Standing {
+	switch {
+	case t.Simulate || t.Seed != nil:
+		return Simulated
+	case t.Ledger != nil && t.Ledger.practice:
+		return Practised
+	}
+	return Released
+}
+
+// ErrSeeded means that a seed was given for a private method on the user's own data, with no word of a simulation.
+var ErrSeeded = errors.New("whoever knows a seed can take its noise away")
+
+func (t Terms) check(g *graph.Graph, cost Guarantee) error {
+	switch standing := t.Standing(); {
+	case !utf8.ValidString(t.Name):
+		return fmt.Errorf("the name %s is not valid UTF-8", prose.Quote(t.Name))
+	case t.Seed != nil && !t.Simulate && !g.Public():
+		return fmt.Errorf("%w, so the result would not be private. Leave the seed out: a release is the same each time "+
+			"that you ask for it. For a trial that nobody else will see, add --simulate (lgg.Simulate in Go)", ErrSeeded)
+	case standing == Simulated && (t.Ledger != nil || t.Name != ""):
+		return errors.New("a simulation is not private and goes in no ledger, so it takes no ledger and no name")
+	case standing == Practised && !g.Public():
+		return errors.New("practice is for the public datasets, and this graph is your own. " +
+			"Charge a real ledger or, for a trial that nobody else will see, use --simulate (lgg.Simulate in Go)")
+	case standing == Released && t.Ledger == nil && !g.Public():
+		return errNoLedgerGiven(g, cost)
+	}
+	return nil
+}
+
+// A Release makes one private output of type T, and says how a ledger keeps it.
+type Release[T any] struct {
+	// Entry gives the query, the method and the cost. A ledger knows the request again by the
+	// first two, so the method's text must have every option that shapes the output.
+	Entry Entry
+	// Input returns the part of a graph that the method may read, or why it may not run.
+	Input func(g *graph.Graph) (*graph.Graph, error)
+	// Draw makes the output from that part, marked as a simulation.
+	Draw func(input *graph.Graph, src *noise.Source) (T, error)
+	// Mark returns the output marked with another standing.
+	Mark func(output T, s Standing) T
+	// Codec keeps the output. If it is nil the output is a stream, which is drawn again from the same noise.
+	Codec Codec[T]
+}
+
+// A Codec keeps outputs in a ledger: in their entries, or in files in its folder that those name.
+type Codec[T any] interface {
+	Save(ctx context.Context, output T, e *Entry, folder string) error
+	Load(ctx context.Context, e Entry, folder string) (T, error)
+}
+
+// Run is the one way in which a private method meets a graph. The method sees only its input, with the
+// nodes in a secret order, so no output depends on how they were numbered or on the order of a file's rows.
+//
+// On the terms of a simulation, that is all. Otherwise the output is drawn and charged once. Asked again
+// under the same name it is the same output, at no cost; under that name another request or graph is an error.
+// Every refusal comes before the charge. The charge is on disk before the method sees the graph, and
+// fixes the noise: a release that fails or is killed stays charged, and asking again finishes that very one.
+func (r Release[T]) Run(ctx context.Context, g *graph.Graph, terms Terms) (output T, err error) {
+	if err := r.Entry.check(); err != nil {
+		return output, err
+	}
+	if err := terms.check(g, r.Entry.Guarantee); err != nil {
+		return output, err
+	}
+	if terms.Standing() == Simulated {
+		return r.simulate(g, terms.Seed)
+	}
+	if terms.Ledger == nil {
+		if terms.Ledger, err = ledgerNamed(g.Name(), false); err != nil {
+			return output, err
+		}
+	}
+	err = terms.Ledger.locked(ctx, func(b *book) (err error) {
+		output, err = r.charged(ctx, g, terms, b)
+		return err
+	})
+	return output, err
+}
+
+func (r Release[T]) simulate(g *graph.Graph, seed *uint64) (output T, err error) {
+	input, err := r.Input(g)
+	if err != nil {
+		return output, err
+	}
+	if seed == nil {
+		seed = new(random.Fresh())
+	}
+	return r.draw(input, noise.Seeded(random.Seed(*seed)))
+}
+
+func (r Release[T]) draw(input *graph.Graph, src *noise.Source) (T, error) {
+	return r.Draw(input.ShuffledByID(src.Rand()), src)
+}
+
+// charged is Run on a locked ledger.
+func (r Release[T]) charged(ctx context.Context, g *graph.Graph, terms Terms, b *book) (none T, err error) {
+	l := terms.Ledger
+	key, err := l.key(b)
+	if err != nil {
+		return none, err
+	}
+	asked := application{Entry: r.Entry, graph: g, key: key}
+	asked.Name = terms.Name
+	asked.input, asked.refusal = r.Input(g)
+	record, err := l.charge(ctx, b, asked)
+	if err != nil {
+		return none, err
+	}
+	if record.kept() {
+		return r.load(ctx, l, record.Entry)
+	}
+	if err := l.fixNoise(b, record, r.Codec == nil); err != nil {
+		return none, err
+	}
+	output, err := r.draw(asked.input, key.noise(record.Nonce))
+	if err != nil {
+		return none, err
+	}
+	output = r.Mark(output, terms.Standing())
+	if r.Codec == nil {
+		return output, nil
+	}
+	if err := r.Codec.Save(ctx, output, &record.Entry, l.folder); err != nil {
+		return none, err
+	}
+	record.Nonce = "" // From now on, not even the key gives the noise.
+	if err := l.write(b); err != nil {
+		return none, err
+	}
+	return output, nil
+}
+
+func (r Release[T]) load(ctx context.Context, l *Ledger, e Entry) (output T, err error) {
+	output, err = r.Codec.Load(ctx, e, l.folder)
+	if err != nil {
+		return output, fmt.Errorf("%s cannot read its copy of the release, and will not draw it twice: %w", l.title(), err)
+	}
+	if l.practice { // Version 1 did not mark these.
+		output = r.Mark(output, Practised)
+	}
+	return output, nil
+}

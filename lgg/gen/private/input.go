@@ -1,0 +1,227 @@
+package private
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/lgg-go/lggbench/lgg/dp"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+)
+
+// A Selector is a mechanism that reads more of a private graph than its nodes and edges.
+type Selector interface {
+	Mechanism
+	// Select returns g's [graph.Graph.Skeleton], with what the guarantee covers and what the options
+	// declare public. The result is public only if the method is to run as its paper has it.
+	Select(g *graph.Graph) (*graph.Graph, error)
+}
+
+// Input returns the part of g that a mechanism may read, or why it may not run. The nodes must have been
+// declared: an edge-private graph shows how many they are, and a node-private one counts them.
+func Input(m Mechanism, g *graph.Graph) (*graph.Graph, error) {
+	if _, err := m.Guarantee(); err != nil {
+		return nil, err
+	}
+	if g.NumNodes() == 0 {
+		return nil, limits.ErrNoNodes
+	}
+	if err := dp.RequireNodes(g); err != nil {
+		return nil, err
+	}
+	if selector, ok := m.(Selector); ok {
+		return selector.Select(g)
+	}
+	return PublicPart(g, "")
+}
+
+// The words for what a graph may have apart from any column.
+const theLabels, theFeatures = "labels", "features"
+
+// PublicPart returns g's skeleton with what a list, such as "team,age", declares public: columns of the
+// node table, and "labels" or "features". A public graph with no list keeps its labels and features.
+func PublicPart(g *graph.Graph, list string) (*graph.Graph, error) {
+	if g.Public() && list == "" {
+		return withAttributes(g.Skeleton(), g.Labels(), g.Features())
+	}
+	names, err := splitList("public", list)
+	if err != nil {
+		return nil, err
+	}
+	var labels graph.Labels
+	var features graph.Matrix
+	var table graph.Table
+	for _, name := range names {
+		column, absent := g.Table().Column(name)
+		switch {
+		case absent == nil && name == g.Table().Label:
+			labels, table.Label, table.Columns = g.Labels(), name, append(table.Columns, column)
+		case absent == nil:
+			err, table.Columns = checkPublicColumn(g, column), append(table.Columns, column)
+		case name == theLabels:
+			labels = g.Labels()
+		case name == theFeatures:
+			features, err = ownFeatures(g)
+		default:
+			err = prose.Unknown("column", name, append(g.Table().Names(), theLabels, theFeatures))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	part, err := withAttributes(g.Skeleton().WithPublic(false), labels, features)
+	if err != nil {
+		return nil, err
+	}
+	return part.WithTable(table)
+}
+
+func withAttributes(g *graph.Graph, labels graph.Labels, features graph.Matrix) (*graph.Graph, error) {
+	g, err := g.WithLabels(labels)
+	if err != nil {
+		return nil, err
+	}
+	return g.WithFeatures(features)
+}
+
+// splitList reads an option whose names are parted by commas. One that holds a comma is quoted, as in CSV.
+func splitList(option, list string) (names []string, err error) {
+	if list == "" {
+		return nil, nil
+	}
+	reader := csv.NewReader(strings.NewReader(list))
+	reader.TrimLeadingSpace = true
+	names, err = reader.Read()
+	for i, name := range names {
+		names[i] = strings.TrimSpace(name)
+		if names[i] == "" || slices.Contains(names[:i], names[i]) {
+			err = errors.New("a name is empty, or there twice")
+		}
+	}
+	if err != nil || strings.HasPrefix(list, "[") {
+		return nil, fmt.Errorf("the option %s should be different names between commas, such as a,b, and not %s",
+			option, prose.Quote(list))
+	}
+	return names, nil
+}
+
+// graphMeasure matches the names that Gephi, igraph and NetworkX give to what they compute from the edges.
+var graphMeasure = regexp.MustCompile(`(?i)degree|centrality|page_?rank|betweenn?ess|closeness|eccentricity|` +
+	`modularity|clustering|triangles|coreness|componentnumber`)
+
+// checkPublicColumn refuses a column that cannot be public under edge DP, because it was computed from the edges.
+func checkPublicColumn(g *graph.Graph, c graph.Column) error {
+	if c.Name == g.Table().ID {
+		return fmt.Errorf("the column %s holds the ids, which the option keep_ids keeps", prose.Quote(c.Name))
+	}
+	if c.Kind != graph.Integer && c.Kind != graph.Real {
+		return nil
+	}
+	degrees := 0
+	for v := range g.NumNodes() {
+		if x, known := c.Number(v); known && x == float64(g.Degree(v)) && x > 1 {
+			degrees++
+		}
+	}
+	if graphMeasure.MatchString(c.Name) || degrees >= max(10, g.NumNodes()/2) {
+		return fmt.Errorf("the column %s seems to be computed from the edges, and would give them away, "+
+			"so it cannot be public; if it is not, rename it", prose.Quote(c.Name))
+	}
+	return nil
+}
+
+// ownFeatures refuses features that encode a node table. Their width, and what
+// fills a missing value, depend on all rows, so one node can move every other.
+func ownFeatures(g *graph.Graph) (graph.Matrix, error) {
+	if g.HasTableFeatures() {
+		return graph.Matrix{}, errors.New("this graph's features only encode its node table, " +
+			"whose columns come out only if the option public names them")
+	}
+	return g.Features(), nil
+}
+
+// protectedFeatures returns g's own features at a width that the user has declared, padded with zeros. A file's
+// own width can depend on one node. With no width declared, a public graph keeps its own, and any other has none.
+func protectedFeatures(g *graph.Graph, width int) (graph.Matrix, error) {
+	if width == 0 && (!g.Public() || g.HasTableFeatures()) {
+		return graph.Matrix{}, nil
+	}
+	x, err := ownFeatures(g)
+	switch {
+	case err != nil || width == 0 || width == x.Cols:
+		return x, err
+	case x.Cols > width:
+		return x, fmt.Errorf("the graph has %s, and the option features declares %d", prose.Count(x.Cols, "feature"), width)
+	}
+	if err := limits.CheckSize(g.NumNodes(), 0, width); err != nil {
+		return x, err
+	}
+	padded := graph.NewMatrix(g.NumNodes(), width)
+	for v := range g.NumNodes() {
+		copy(padded.Row(v), x.Row(v))
+	}
+	return padded, nil
+}
+
+func checkWidth(width int) error {
+	if width < 0 || width > 1<<20 {
+		return fmt.Errorf("the option features must be from 1 to %d, not %d", 1<<20, width)
+	}
+	return nil
+}
+
+// listedLabels returns g's labels among a public list of classes, every one of which is
+// kept. A node of any other class has no label.
+func listedLabels(g *graph.Graph, classes []string) graph.Labels {
+	place := make(map[string]int32, len(classes))
+	for i, class := range classes {
+		place[class] = int32(i)
+	}
+	labels := graph.Labels{Classes: classes, Of: slices.Repeat([]int32{graph.Unlabeled}, g.NumNodes())}
+	for v, class := range g.Labels().Of {
+		if class == graph.Unlabeled {
+			continue
+		}
+		if i, listed := place[g.Labels().Classes[class]]; listed {
+			labels.Of[v] = i
+		}
+	}
+	return labels
+}
+
+// declaredLabels is [listedLabels] for the option classes. It refuses a list that is all astray, which would waste the release.
+func declaredLabels(g *graph.Graph, list string) (graph.Labels, error) {
+	classes, err := splitList("classes", list)
+	if err != nil {
+		return graph.Labels{}, err
+	}
+	if !slices.ContainsFunc(classes, func(class string) bool { return slices.Contains(g.Labels().Classes, class) }) {
+		return graph.Labels{}, errors.New("no node has a class that the option classes lists; check it, and the option label")
+	}
+	return listedLabels(g, classes), nil
+}
+
+// Attributes names, for a sentence, what a graph has beside its nodes and edges.
+func Attributes(g *graph.Graph) []string { return leftOut(g, g.Skeleton()) }
+
+// leftOut names what g has and part lacks.
+func leftOut(g, part *graph.Graph) (names []string) {
+	if g.Labels().Classes != nil && part.Labels().Classes == nil {
+		names = append(names, "the labels")
+	}
+	if g.Features().Cols > 0 && !g.HasTableFeatures() && part.Features().Cols == 0 {
+		names = append(names, "the features")
+	}
+	t := g.Table()
+	for _, name := range t.Names() {
+		if name != t.ID && name != t.Label && name != t.Split && !slices.Contains(part.Table().Names(), name) {
+			names = append(names, "the column "+prose.Quote(name))
+		}
+	}
+	return names
+}

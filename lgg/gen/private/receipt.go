@@ -1,0 +1,83 @@
+package private
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/dp"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/graphio"
+)
+
+// A Receipt is a ledger's word that a stand-in is one of its releases.
+type Receipt struct {
+	Ledger    string       `json:"ledger"`
+	Guarantee dp.Guarantee `json:"guarantee"` // Of this release alone.
+	// Total is that of all the ledger's releases together. It is for edges if any of them is.
+	Total   dp.Guarantee `json:"total"`
+	Promise string       `json:"promise"` // What the release protects, and what it does not.
+}
+
+// Find returns the receipt for a stand-in, or nil unless a real ledger released just that from this original.
+// If the stand-in was read from files, every byte in them must be the release's. What it claims of itself is
+// not believed. The ledger is by default the original's. Time is that of reading and writing each release.
+func Find(ctx context.Context, ledger *dp.Ledger, original, standIn *graph.Graph) (*Receipt, error) {
+	if standIn.Origin().Seeded || len(standIn.Files().Paths) > 1 {
+		return nil, nil
+	}
+	ledger, err := ledgerFor(ctx, ledger, original)
+	if ledger == nil || err != nil {
+		return nil, err
+	}
+	statement, err := ledger.Statement()
+	if err != nil || statement.Practice {
+		return nil, err
+	}
+	entries, err := ledger.ReleasesOf(original)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range slices.DeleteFunc(entries, func(e dp.Entry) bool { return e.File == "" }) {
+		kept, err := graphio.Read(ctx, ledger.Path(entry), graphio.Options{})
+		if err != nil {
+			return nil, fmt.Errorf("the ledger cannot read its copy of a release: %w", err)
+		}
+		same, err := isRelease(ctx, standIn, kept)
+		if err != nil {
+			return nil, err
+		}
+		if same {
+			total := statement.Accounts[len(statement.Accounts)-1].Spent // That for nodes, if it holds.
+			return &Receipt{statement.Name, entry.Guarantee, total, kept.Origin().Guarantee}, nil
+		}
+	}
+	return nil, nil
+}
+
+// ledgerFor returns the given ledger, or else the one that the original belongs to or is charged to by default, or nil.
+func ledgerFor(ctx context.Context, given *dp.Ledger, original *graph.Graph) (*dp.Ledger, error) {
+	if given != nil {
+		return given, nil
+	}
+	names, err := dp.Ledgers(false)
+	if err != nil {
+		return nil, err
+	}
+	if original.Public() && slices.Contains(names, original.Name()) {
+		return dp.OpenLedger(ctx, original.Name())
+	}
+	ledger, _ := dp.LedgerOf(original) // A ledger that cannot be read vouches for nothing.
+	return ledger, nil
+}
+
+func isRelease(ctx context.Context, standIn, kept *graph.Graph) (bool, error) {
+	paths := standIn.Files().Paths
+	switch {
+	case standIn.NumEdges() != kept.NumEdges():
+		return false, nil
+	case paths == nil:
+		return standIn.Digest() == kept.Digest() && slices.Equal(standIn.IDs(), kept.IDs()), nil
+	}
+	return graphio.Holds(ctx, paths[0], kept)
+}

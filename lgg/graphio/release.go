@@ -1,0 +1,87 @@
+package graphio
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sharing"
+)
+
+// CheckForRelease refuses a folder in which a private release would not be alone: one that
+// holds anything but the files that the release replaces.
+func (d Destination) CheckForRelease() error {
+	if !d.isFolder() {
+		return nil
+	}
+	entries, err := os.ReadDir(d.Path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	format := cmp.Or(d.Tables, "csv")
+	replaced := []string{"nodes." + format, "edges." + format, sharing.SchemaName, simulationFile}
+	var others []string
+	for _, entry := range entries {
+		if !slices.Contains(replaced, entry.Name()) {
+			others = append(others, entry.Name())
+		}
+	}
+	if others != nil {
+		return fmt.Errorf("%s holds %s, which would be published with the release; write it to a folder of its own",
+			d.Path, prose.List(others))
+	}
+	return nil
+}
+
+// Holds reports whether the file or folder at path is, to the last byte, what [Write] makes of g in
+// some format. A folder with any other entry is not. Time is that of writing g.
+func Holds(ctx context.Context, path string, g *graph.Graph) (bool, error) {
+	d := Destination{Path: path}
+	for _, format := range []string{"csv", "tsv", "parquet"} {
+		if _, err := os.Stat(filepath.Join(path, "edges."+format)); err == nil {
+			d.Tables = format
+		}
+	}
+	name, unwritable := d.format()
+	if unwritable != nil {
+		return false, nil //nolint:nilerr // What could not be written there is not there.
+	}
+	files, _ := d.files(ctx, g, name)
+	if d.isFolder() {
+		entries, err := os.ReadDir(path)
+		if err != nil || len(entries) != len(files) {
+			return false, err
+		}
+	}
+	for _, f := range files {
+		if same, err := f.isOnDisk(ctx); err != nil || !same {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// isOnDisk reports whether the file's path already has just its contents.
+func (f outputFile) isOnDisk(ctx context.Context) (bool, error) {
+	found, err := os.ReadFile(f.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	wanted := sha256.New()
+	if err := f.writeTo(stoppingWriter{ctx, wanted}); err != nil {
+		return false, err
+	}
+	digest := sha256.Sum256(found)
+	return bytes.Equal(digest[:], wanted.Sum(nil)), nil
+}

@@ -1,0 +1,105 @@
+package lgg
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/dp"
+	"github.com/lgg-go/lggbench/lgg/dp/advisor"
+	"github.com/lgg-go/lggbench/lgg/gnn"
+	"github.com/lgg-go/lggbench/lgg/internal/seeds"
+)
+
+// An Option adjusts a call such as [Generate], [Train] or [Release]. One that the call cannot honour is an error.
+type Option func(*config)
+
+type config struct {
+	given []string // The names of the options.
+
+	nodes     int
+	training  gnn.Options
+	terms     dp.Terms
+	mechanism dp.Mechanism
+	unit      dp.Unit
+	facts     advisor.Facts
+}
+
+func option(name string, set func(*config)) Option {
+	return func(c *config) {
+		c.given = append(c.given, name)
+		set(c)
+	}
+}
+
+// configure applies the options of a call, which takes only those that are named.
+func configure(call string, options []Option, takes ...string) (c config, err error) {
+	for _, option := range options {
+		option(&c)
+	}
+	for _, name := range c.given {
+		if !slices.Contains(takes, name) {
+			return c, fmt.Errorf("the option %s does not apply to %s", name, call)
+		}
+	}
+	return c, nil
+}
+
+// DefaultSeed is the seed when none is given, so that a rerun gives the same result. A stand-in
+// for a graph that is not [graph.Graph.Public] gets a fresh one instead, which a notice tells.
+const DefaultSeed = seeds.Usual
+
+// seed returns the one that was given, or else the default for what is public or is not.
+func (c config) seed(ctx context.Context, public bool) uint64 {
+	if c.terms.Seed != nil {
+		return *c.terms.Seed
+	}
+	return seeds.Default(ctx, public)
+}
+
+// Seed sets the seed of every random choice. A private method's result is then a simulation, which is not
+// private and is not charged. On a graph that is not [graph.Graph.Public], that needs [Simulate] too.
+func Seed(seed uint64) Option { return option("Seed", func(c *config) { c.terms.Seed = &seed }) }
+
+// Simulate has a private method make a trial, for the owner's eyes alone. Nothing is charged, and the result is marked.
+func Simulate() Option { return option("Simulate", func(c *config) { c.terms.Simulate = true }) }
+
+// Nodes sets the size of the stand-in that [Generate] makes. By default it is the original's.
+func Nodes(n int) Option { return option("Nodes", func(c *config) { c.nodes = n }) }
+
+// Training sets the size of the network that [Train] fits, and how it does so.
+func Training(options gnn.Options) Option {
+	return option("Training", func(c *config) { c.training = options })
+}
+
+// Using sets the mechanism. By default the advisor chooses it.
+func Using(mechanism dp.Mechanism) Option {
+	return option("Using", func(c *config) { c.mechanism = mechanism })
+}
+
+// Protecting says whether edges or nodes must be hidden. A method that hides the other, or neither, is refused.
+func Protecting(unit dp.Unit) Option { return option("Protecting", func(c *config) { c.unit = unit }) }
+
+// Knowing gives the advisor public facts. None may be read off the secret graph.
+func Knowing(facts advisor.Facts) Option {
+	return option("Knowing", func(c *config) { c.facts = facts })
+}
+
+// Named names the release. Without a name, the same request on the same graph is the same release.
+func Named(name string) Option { return option("Named", func(c *config) { c.terms.Name = name }) }
+
+// ChargedTo sets the ledger. Only a [graph.Graph.Public] can do without, and is then charged to the one with its name.
+func ChargedTo(ledger *dp.Ledger) Option {
+	return option("ChargedTo", func(c *config) { c.terms.Ledger = ledger })
+}
+
+// checkUnit refuses a method whose guarantee is not for the unit that [Protecting] asks for.
+func (c config) checkUnit(method string, guarantee dp.Guarantee) error {
+	if c.unit == "" || c.unit == guarantee.Unit {
+		return nil
+	}
+	if err := c.unit.Check(); err != nil {
+		return err
+	}
+	return fmt.Errorf("%s gives %s DP, not %s DP", method, guarantee.Unit, c.unit)
+}
