@@ -82,7 +82,7 @@ func generatorEntries() []generatorEntry {
 		{private.DPBlock{}, "DP block model", "noisy block model and Gaussians; node DP for edges, features and labels", guarded("noisy class Gaussians", "its blocks"), nil},
 		{mosaic.Mosaic{}, "Mosaic", "rebuilds tiles of k or more nodes from their totals; keeps triangles, communities and features; no formal guarantee", tiled,
 			mosaic.Sketch{Tiles: 8, Degree: 10, Deviation: 6, Within: 0.8, Clustering: 0.3}},
-		{mosaic.Private{}, "Mosaic-DP", "Mosaic from noisy totals; edge DP, with features and labels public", guarded(tiled.features, tiled.labels), nil},
+		{mosaic.Private{}, "Mosaic-DP", "Mosaic from noisy totals; edge DP", guarded(tiled.features, tiled.labels), nil},
 		{cgt.CGT{}, "CGT", "transformer over the trees that a GNN unrolls; makes a forest to train on", family{"Probabilistic, transformer", true, false, "its tokens' means", "its roots'", true}, nil},
 		{graphmaker.GraphMaker{}, "GraphMaker", "discrete diffusion of features and edges; scores every pair", diffusion, nil},
 		{graphmaker.Sparse{}, "GraphMaker-sparse", "GraphMaker that scores only proposed pairs; for large graphs", diffusion, nil},

@@ -10,10 +10,12 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/dataset"
 	"github.com/lgg-go/lggbench/lgg/dp"
+	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -69,10 +71,15 @@ var (
 	countMechanisms = []dp.Mechanism{dp.Laplace{}, dp.Smooth{}, dp.SmoothTight{}, dp.Ladder{}}
 )
 
-// BenchmarkDBLP times one whole answer at ε = 1 on a million edges. Each turn also
-// times the exact answer, so that a busy machine slows both alike.
+// BenchmarkDBLP times each mechanism's whole answer at ε = 1 on a million edges, and the shuffle
+// that comes before it in a release. Each turn also times the exact answer, so that a busy machine slows both alike.
 func BenchmarkDBLP(b *testing.B) {
 	g := load(b, "com-dblp")
+	b.Run("shuffle", func(b *testing.B) {
+		for b.Loop() {
+			g.ShuffledByID(random.Seed(1).Rand())
+		}
+	})
 	for _, c := range []struct {
 		query      dp.Query
 		mechanisms []dp.Mechanism
@@ -91,7 +98,8 @@ func BenchmarkDBLP(b *testing.B) {
 					start := time.Now()
 					check.Must(c.query.Exact(b.Context(), g))
 					exact := time.Since(start).Seconds()
-					check.Must(dp.Simulate(b.Context(), g, dp.Request{Query: c.query, Mechanism: m, Epsilon: 1}, seed))
+					draw := check.Must(m.Prepare(b.Context(), g, c.query, noise.Seeded(random.Seed(seed))))
+					check.Must(draw(1))
 					private = append(private, time.Since(start).Seconds()-exact)
 					ratios = append(ratios, private[seed]/exact)
 				}
@@ -159,4 +167,34 @@ func BenchmarkBlocks(b *testing.B) {
 		b.ReportMetric(median(ratios), "median")
 		b.ReportMetric(slices.Max(ratios), "worst")
 	}
+}
+
+// BenchmarkWithoutNodeTable reports what it costs the usual mechanisms to hide the number of nodes: their
+// median error at ε = 1 on an edge list alone, over that with the nodes declared, on the paper's first six graphs.
+func BenchmarkWithoutNodeTable(b *testing.B) {
+	for _, r := range []dp.Request{
+		{Query: dp.Degrees(), Mechanism: dp.ThetaBlocks{}, Epsilon: 1},
+		{Query: dp.Degrees(), Mechanism: dp.CumulativeDegrees{}, Epsilon: 1},
+		{Query: dp.Triangles(), Mechanism: dp.Ladder{}, Epsilon: 1},
+	} {
+		b.Run(r.Mechanism.Name(), func(b *testing.B) {
+			for b.Loop() {
+				for _, name := range paperGraphs[:6] {
+					g := testgraph.EdgeListed(load(b, name))
+					b.ReportMetric(medianError(b, g, r)/medianError(b, g.WithNodeSource(graph.Declared), r), name)
+				}
+			}
+		})
+	}
+}
+
+func medianError(tb testing.TB, g *graph.Graph, r dp.Request) float64 {
+	tb.Helper()
+	truth := check.Must(r.Query.Exact(tb.Context(), g))
+	errs := make([]float64, 400)
+	for seed := range errs {
+		answer := check.Must(dp.Simulate(tb.Context(), g, r, uint64(seed)))
+		errs[seed], _ = answer.ErrorFrom(truth).Float()
+	}
+	return median(errs)
 }
