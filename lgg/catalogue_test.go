@@ -117,7 +117,7 @@ func TestEveryGeneratorTakesLabelsOrFeaturesAlone(t *testing.T) {
 	bare := testgraph.Joined(60, full.HasEdge)
 	for _, entry := range runnable() {
 		for _, g := range []*graph.Graph{bare, check.Must(bare.WithLabels(full.Labels())), check.Must(bare.WithFeatures(full.Features()))} {
-			standIn, err := lgg.Generate(t.Context(), g, entry.Method, lgg.Seed(1), lgg.Nodes(90))
+			standIn, err := lgg.Generate(t.Context(), g.WithPublic(true), entry.Method, lgg.Seed(1), lgg.Nodes(90))
 			if condenses(entry) {
 				check.Fails(t, err, "the graph has no ")
 				continue

@@ -50,6 +50,10 @@ func Evaluate(ctx context.Context, original, standIn *graph.Graph, e Evaluation)
 	if made := standIn.Origin().Method; e.Generator != nil && made != "" && made != e.Generator.Name() {
 		return nil, fmt.Errorf("the stand-in was made by %s, and not by %s", prose.Quote(made), e.Generator.Name())
 	}
+	if first := original.Origin(); (first.Released() || first.Simulated()) && standIn.Origin().Method == "" {
+		return nil, fmt.Errorf("the original was made by %s, and the stand-in by no generator; give the real graph first",
+			prose.Quote(first.Method))
+	}
 	if q.Release, err = private.Find(ctx, e.Ledger, original, standIn); err != nil {
 		return nil, err
 	}

@@ -20,6 +20,9 @@ func Fit(ctx context.Context, g *graph.Graph, generator gen.Generator, options .
 		return nil, err
 	}
 	if mechanism, ok := generator.(private.Mechanism); ok {
+		if c.nodes != 0 {
+			return nil, fmt.Errorf("the option Nodes does not apply to fitting %s; give the size to Sample", generator.Name())
+		}
 		return private.SimulateModel(ctx, mechanism, g, c.terms)
 	}
 	return gen.Fit(ctx, gen.Tailored(generator, c.nodes), g, random.Seed(c.seed(ctx, g.Public())))

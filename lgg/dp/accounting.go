@@ -150,6 +150,9 @@ func (l *Ledger) afford(b *book, e Entry) error {
 	switch {
 	case len(b.Budgets) == 0:
 		return fmt.Errorf("%w, and %s has none. Set it with `%s`", ErrNoLedger, l.title(), budgetCommand(l.name, asked))
+	case asked.Unit == Edge && b.budget(Edge) == nil && b.Rule == Renyi && len(b.Releases) > 0:
+		return fmt.Errorf("%s refuses %v: %w, as the budget is for nodes, and the rule renyi has fixed that. "+
+			"Ask for node DP (--unit node, or the generator dpblock)", l.title(), asked, ErrOverdraft)
 	case asked.Unit == Edge && (b.budget(Edge) == nil || b.budget(Node) != nil && !b.nodesExposed()):
 		return fmt.Errorf("%s refuses %v: %w, as the budget is for nodes, and an edge release hides no node. "+
 			"Ask for node DP (--unit node, or the generator dpblock) or, to give up hiding nodes, "+

@@ -64,14 +64,14 @@ func TestABudgetForNodesRefusesEdgeReleasesUntilItIsGivenUp(t *testing.T) {
 func TestAFixedCapCostsEdgesLittleAndDeltasAddUp(t *testing.T) {
 	ctx, l := t.Context(), newLedger(t, dp.Guarantee{Unit: dp.Edge, Epsilon: 9, Delta: 1e-6})
 	check.Must(l.Release(ctx, "", wide, dp.Request{Query: dp.Degrees(), Mechanism: dp.ThetaBlocks{Theta: 19}, Epsilon: 1}))
-	check.Equal(t, "totals", totals(l), []dp.Guarantee{edgeDP(0.101), nodeDP(1)})
+	check.Equal(t, "totals", totals(l), []dp.Guarantee{edgeDP(0.1), nodeDP(1)})
 	check.OK(t, charge(t, l, "with a δ", dp.Entry{Guarantee: dp.Guarantee{Unit: dp.Node, Epsilon: 1, Delta: 1e-7}}))
-	check.Equal(t, "(2ε, (1 + e^ε)δ)", totals(l)[0], dp.Guarantee{Unit: dp.Edge, Epsilon: 2.101, Delta: 3.72e-7})
+	check.Equal(t, "(2ε, (1 + e^ε)δ)", totals(l)[0], dp.Guarantee{Unit: dp.Edge, Epsilon: 2.1, Delta: 3.72e-7})
 	risking := func(delta float64) error {
 		return check.Err(l.Release(ctx, "", wide, dp.Request{Query: dp.KTriangles(2), Mechanism: dp.NoisySensitivity{Delta: delta}, Epsilon: 1}))
 	}
 	check.OK(t, errors.Join(risking(6e-7), risking(2.8e-8)))
-	check.Fails(t, risking(1e-12), "only ε = 4.899 is left")
+	check.Fails(t, risking(1e-12), "only ε = 4.9 is left")
 	check.Fails(t, charge(t, newLedger(t, edgeDP(9)), "", dp.Entry{Guarantee: dp.Guarantee{Unit: dp.Edge, Epsilon: 1, Delta: 1e-9}}),
 		"lgg ledger test --unit edge --budget 9 --delta")
 }

@@ -153,7 +153,9 @@ func (answerCodec) Load(_ context.Context, e Entry, _ string) (Answer, error) {
 	if e.Answer == nil {
 		return Answer{}, errors.New("it is no answer")
 	}
-	return *e.Answer, nil
+	answer := *e.Answer
+	answer.Mechanism, _, _ = strings.Cut(answer.Mechanism, "(") // Version 1 gave the options, which may hold a secret.
+	return answer, nil
 }
 
 // String gives the value, how it was made and whether it is private.
@@ -165,7 +167,7 @@ func (a Answer) String() string {
 	standing := "Private:"
 	switch {
 	case a.Practice:
-		standing = graph.NotPrivate + ": practice on a public graph with"
+		standing = graph.NotPrivate + ": a practice run of"
 	case !a.Private:
 		standing = graph.NotPrivate + ": a seeded simulation of"
 	case a.Guarantee.Strength() == Nominal:

@@ -31,8 +31,10 @@ func (l *Ledger) charge(ctx context.Context, b *book, asked application) (*recor
 		// Part of it may be out, and other code would put the same noise to another use.
 		return nil, fmt.Errorf("the release began to stream on %s, from another version of lgg, and %s keeps no copy; "+
 			"use what it wrote, or choose a new name, at a new cost", old.Time.Format("2 January 2006"), l.title())
-	case asked.refusal != nil || old != nil:
-		return old, asked.refusal
+	case asked.refusal != nil:
+		return nil, asked.refusal
+	case old != nil:
+		return old, nil
 	}
 	fresh := record{Entry: asked.Entry, Graph: asked.key.inputFingerprint(asked.input), Nonce: rand.Text()}
 	fresh.Time = time.Now().UTC().Truncate(time.Second)
@@ -64,8 +66,11 @@ func (l *Ledger) recall(b *book, asked application) (*record, error) {
 	if asked.refusal == nil {
 		ofInput = asked.key.inputFingerprint(asked.input)
 	}
+	version := b.versionOf(asked.key.identify(asked.graph))
 	for i, old := range b.Releases {
-		if old.Name != asked.Name {
+		// A new version gets a new answer even if what the method reads is unchanged, or two answers would show that.
+		outdated := asked.Name == "" && version > max(1, old.DataVersion)
+		if old.Name != asked.Name || outdated {
 			continue
 		}
 		same := old.sameRequest(asked.Entry)
@@ -86,6 +91,11 @@ func (l *Ledger) recall(b *book, asked application) (*record, error) {
 	return nil, nil
 }
 
+func (r record) sameRequest(asked Entry) bool {
+	oldGraph := r.FirstFormat && r.File != "" // Version 1 charged less for some, whose options fix their cost.
+	return r.Query == asked.Query && r.Mechanism == asked.Mechanism && (r.Guarantee == asked.Guarantee || oldGraph)
+}
+
 // firstFormatFingerprint is that of all that version 1 let a method read: for a generator, the whole graph.
 func (a application) firstFormatFingerprint() string {
 	if a.Query.Check() == nil {
@@ -100,7 +110,8 @@ func (l *Ledger) checkUnchanged(b *book, fresh record) error {
 	for _, old := range b.Releases {
 		same := old.Name == "" && fresh.Name == "" && old.sameRequest(fresh.Entry)
 		if same && fresh.DataVersion > 0 && old.DataVersion == fresh.DataVersion {
-			return fmt.Errorf("%s has answered this request for these edges, but with other nodes, labels or columns: %w",
+			return fmt.Errorf("%s has answered this request for these edges, but with other nodes, labels or columns. "+
+				"Give the same --node-table and --label as then, to get that answer at no cost. Otherwise, %w",
 				l.title(), l.errOtherGraph())
 		}
 	}

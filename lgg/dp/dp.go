@@ -101,10 +101,15 @@ func (r Request) Answer(ctx context.Context, g *graph.Graph, terms Terms) (Answe
 // A discounter can prove that its release costs less than its guarantee alone implies.
 type discounter interface{ discount(*Entry) }
 
+// A sized mechanism has an option for the number of nodes, which must be public.
+type sized interface {
+	checkBound(*graph.Graph, Query) error
+}
+
 // checkGraph returns why the mechanism may not see g.
 func (r Request) checkGraph(g *graph.Graph) error {
-	if laplace, ok := r.Mechanism.(Laplace); ok {
-		if err := laplace.checkBound(g, r.Query); err != nil {
+	if m, ok := r.Mechanism.(sized); ok {
+		if err := m.checkBound(g, r.Query); err != nil {
 			return err
 		}
 	}

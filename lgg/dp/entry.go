@@ -42,11 +42,6 @@ func (e Entry) check() error {
 	return e.Guarantee.Check()
 }
 
-func (e Entry) sameRequest(other Entry) bool {
-	return e.Query == other.Query && e.Mechanism == other.Mechanism && e.Guarantee.Unit == other.Guarantee.Unit &&
-		(e.Guarantee == other.Guarantee || e.Query.Check() != nil) // A generator's ε is among its options.
-}
-
 // kept reports whether the ledger holds the output.
 func (e Entry) kept() bool { return e.Answer != nil || e.File != "" }
 

@@ -65,8 +65,17 @@ func errNoSuchLedger(name string) error {
 	if err != nil {
 		return err
 	}
-	return fmt.Errorf("there is no ledger %s%s, and %w. To make this one, run `%s`", prose.Quote(name),
-		prose.Suggestion(name, names), ErrNoLedger, budgetCommand(name, Guarantee{Unit: Edge}))
+	return fmt.Errorf("there is no ledger %s%s, and %w. %s with `%s`", prose.Quote(name),
+		prose.Suggestion(name, names), ErrNoLedger, adviceOn(names), budgetCommand(name, Guarantee{Unit: Edge}))
+}
+
+// adviceOn begins the advice to make a ledger. No likeness sees through every disguise, so it names those that there are.
+func adviceOn(names []string) string {
+	if len(names) == 0 {
+		return "Make one"
+	}
+	return fmt.Sprintf("If this graph is a copy, a part or a later version of data that has a ledger, charge that one: "+
+		"you have %s. For other data, make one", prose.List(names))
 }
 
 // errNoLedgerGiven names the graph's ledger, or says how to make one that covers the cost.
@@ -90,8 +99,8 @@ func errNoLedgerGiven(g *graph.Graph, cost Guarantee) error {
 		}
 		name = fmt.Sprint(g.Name(), "-", i)
 	}
-	return fmt.Errorf("%w, which is the most that all its releases may cost. Make one with `%s`, and then give "+
-		"--ledger %s (in Go, dp.OpenLedger and lgg.ChargedTo)", ErrNoLedger, budgetCommand(name, cost), shellWord(name))
+	return fmt.Errorf("%w, which is the most that all its releases may cost. %s with `%s`, and then give --ledger %s "+
+		"(in Go, dp.OpenLedger and lgg.ChargedTo)", ErrNoLedger, adviceOn(names), budgetCommand(name, cost), shellWord(name))
 }
 
 // budgetCommand returns the command that gives a ledger a budget fit for a cost. It

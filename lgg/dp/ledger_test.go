@@ -66,7 +66,7 @@ func TestANamedReleaseIsDrawnAndChargedOnce(t *testing.T) {
 	check.Fails(t, check.Err(l.Release(ctx, "a name", wide, starsAt(0.5))), "was of 20-stars by laplace under edge DP with ε = 1")
 	check.Fails(t, check.Err(l.Release(ctx, "a name", other, starsAt(1))), "another graph")
 	check.Equal(t, "unnamed", errors.Is(check.Err(l.Release(ctx, "", other, starsAt(1))), dp.ErrOtherGraph), true)
-	check.OK(t, l.AcceptVersion(ctx, other))
+	check.OK(t, l.AcceptVersion(ctx, "May", other))
 	check.Must(l.Release(ctx, "", other, starsAt(1)))
 	releases := check.Must(l.Statement()).Releases
 	check.Equal(t, "releases", len(releases), 3)
@@ -95,7 +95,7 @@ func TestOnlyPracticeLedgersForget(t *testing.T) {
 	check.Must(l.Release(ctx, "", wide, starsAt(1)))
 	check.Fails(t, check.Err(practice.Release(ctx, "", wide, starsAt(0.5))), "practice is for the public datasets")
 	answer := check.Must(practice.Release(ctx, "", kite, starsAt(0.5)))
-	check.Says(t, answer.String()+string(check.Must(json.Marshal(answer))), "NOT PRIVATE: practice", `"private":false,"practice":true`)
+	check.Says(t, answer.String()+string(check.Must(json.Marshal(answer))), "NOT PRIVATE: a practice run", `"private":false,"practice":true`)
 	check.Fails(t, l.Reset(ctx), "not for practice")
 	check.Fails(t, check.Err(dp.OpenLedger(ctx, "test", edgeDP(2))), "already has a budget of edge DP with ε = 1")
 	check.OK(t, practice.Reset(ctx))
@@ -157,7 +157,7 @@ func TestALostKeyChargesNothingTwice(t *testing.T) {
 	check.Equal(t, "spent", spent(l), 1)
 
 	check.OK(t, os.Remove(path))
-	check.OK(t, l.AcceptVersion(ctx, wide))
+	check.OK(t, l.AcceptVersion(ctx, "May", wide))
 	check.Must(l.Release(ctx, "", wide, starsAt(1)))
 	check.Equal(t, "spent under a new key", spent(l), 2)
 }

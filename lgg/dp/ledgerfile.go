@@ -269,10 +269,12 @@ func (l *Ledger) key(b *book) (ledgerKey, error) {
 			return nil, err
 		}
 	}
-	return l.newKey()
+	key = newKey()
+	return key, l.writeKey(key)
 }
 
-func (l *Ledger) newKey() (ledgerKey, error) {
-	key := ledgerKey(rand.Text() + rand.Text()) // 260 bits.
-	return key, atomicfile.WriteBytes(filepath.Join(l.folder, keyFile), 0o600, key)
+func newKey() ledgerKey { return ledgerKey(rand.Text() + rand.Text()) } // 260 bits.
+
+func (l *Ledger) writeKey(key ledgerKey) error {
+	return atomicfile.WriteBytes(filepath.Join(l.folder, keyFile), 0o600, key)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/lgg-go/lggbench/lgg/dp"
@@ -126,16 +127,16 @@ func TestCauchyMechanismsLoseAtMostEpsilon(t *testing.T) {
 	for _, q := range []dp.Query{dp.Triangles(), dp.Stars(3)} {
 		declared := laws["smooth-tight on "+q.String()]
 		laws["smooth-tight on an edge list's "+q.String()] = func(g *graph.Graph, epsilon float64) cauchy {
-			if epsilon < 1 { // That takes thousands of terms for each graph, so it is left out: this law has no loss.
-				return cauchy{scale: 1}
-			}
 			return declared(testgraph.EdgeListed(g), epsilon)
 		}
 	}
 	for name, law := range laws {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			unit := map[byte]dp.Unit{'t': dp.Node, 's': dp.Edge}[name[0]]
+			unit, epsilons := map[byte]dp.Unit{'t': dp.Node, 's': dp.Edge}[name[0]], epsilons
+			if strings.Contains(name, "edge list") {
+				epsilons = epsilons[1:] // The least takes thousands of terms for each graph.
+			}
 			measure := func(g *graph.Graph) (each []cauchy) {
 				for _, epsilon := range epsilons {
 					each = append(each, law(g, epsilon))

@@ -4,7 +4,9 @@ package dp
 // graph is refused from then on, until the owner says that it is a new version of the same data.
 
 import (
+	"cmp"
 	"context"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -31,79 +33,89 @@ func (l *Ledger) withGraph(ctx context.Context, b *book, key ledgerKey, g *graph
 	if l.practice {
 		return save(0)
 	}
-	hashes := hashGraph(g)
-	id := key.identify(hashes)
-	for i, known := range slices.Backward(b.Graphs) {
-		if known.is(id) {
-			b.Graphs[i].Nodes = max(known.Nodes, id.Nodes) // They are equal, or one is empty.
-			return save(i + 1)
-		}
+	id := key.identify(g)
+	if version := b.versionOf(id); version > 0 {
+		known := &b.Graphs[version-1]
+		known.Nodes = cmp.Or(known.Nodes, id.Nodes)
+		return save(version)
 	}
 	if len(b.Graphs) > 0 || b.hasFirstFormat() && !b.releasedInFirstFormat(key, g) {
 		return fmt.Errorf("%s is for a graph with other edges or nodes: %w", l.title(), l.errOtherGraph())
 	}
-	return l.claim(ctx, b, key, g, hashes, func() error {
-		b.Graphs = append(b.Graphs, id)
-		return save(1)
-	})
+	return l.claim(ctx, b, key, g, id, func() error { return save(1) })
 }
 
-// AcceptVersion tells the ledger that g is a new version of its data. Releases from g are then
-// charged to the same budget, and an unnamed request gets a new answer. To accept the same graph again does nothing.
+// versionOf returns the number of the last of the book's graphs that has an identity, from 1, or else 0.
+func (b *book) versionOf(id identity) int {
+	for i, known := range slices.Backward(b.Graphs) {
+		if known.is(id) {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// AcceptVersion tells the ledger that g is a new version of its data, with a name such as "January".
+// Releases from g are then charged to the same budget, and an unnamed request gets a new answer, whether
+// or not g has changed. To accept the same graph under the same name again does nothing.
 //
 // It also gives a ledger that has lost its key a new one. That ledger no longer knows its old releases
 // when they are asked for again, and what they cost stays spent.
-func (l *Ledger) AcceptVersion(ctx context.Context, g *graph.Graph) error {
+func (l *Ledger) AcceptVersion(ctx context.Context, name string, g *graph.Graph) error {
 	if l.practice {
 		return fmt.Errorf("%s takes any public graph, and has no versions", l.title())
 	}
 	return l.locked(ctx, func(b *book) error {
 		key, err := l.key(b)
 		if errors.Is(err, errLostKey) {
-			key, err = l.newKey()
+			key, err = newKey(), nil
 		}
 		if err != nil {
 			return err
 		}
-		hashes := hashGraph(g)
-		id := key.identify(hashes)
-		id.Accepted = key.inputFingerprint(g)
+		id := key.identify(g)
+		id.Accepted = key.inputFingerprint(g) + hex.EncodeToString([]byte(name))
 		if slices.ContainsFunc(b.Graphs, func(known identity) bool { return known.Accepted == id.Accepted }) {
 			return nil
 		}
-		return l.claim(ctx, b, key, g, hashes, func() error {
-			b.Graphs = append(b.Graphs, id)
-			return l.write(b)
+		return l.claim(ctx, b, key, g, id, func() error {
+			if err := l.write(b); err != nil {
+				return err
+			}
+			return l.writeKey(key)
 		})
 	})
 }
 
-// claim calls save unless g belongs to another ledger. No other can claim a graph meanwhile.
-func (l *Ledger) claim(ctx context.Context, b *book, key ledgerKey, g *graph.Graph, h hashed, save func() error) error {
+// claim adds g to the book and calls save, unless g belongs to another ledger. No other can claim a graph meanwhile.
+func (l *Ledger) claim(ctx context.Context, b *book, key ledgerKey, g *graph.Graph, id identity, save func() error) error {
+	t := traitsOf(g)
+	id.Likeness = key.likenessOf(t)
+	b.Graphs = append(b.Graphs, id)
 	if g.Public() {
 		return save()
 	}
 	return whileLocked(ctx, filepath.Dir(l.folder), "the ledgers", func() error {
 		// Version 1 let several ledgers release from one graph. The first of them to be used again gets it.
-		owner, err := findOwner(g, h, l.name, !b.releasedInFirstFormat(key, g))
+		owner, err := findOwner(g, t, l.name, !b.releasedInFirstFormat(key, g))
 		if err != nil {
 			return err
 		}
 		if owner != nil {
-			return fmt.Errorf("this graph, or another version of it, belongs to %s, and %w: give --ledger %s",
+			return fmt.Errorf("this graph, or another version or a part of it, belongs to %s, and %w: give --ledger %s",
 				owner.title(), ErrOtherLedger, shellWord(owner.name))
 		}
 		return save()
 	})
 }
 
-// LedgerOf returns the real ledger that g or another version of it belongs to, or nil if it has none.
-// Time O(n + m), and that of reading every ledger.
-func LedgerOf(g *graph.Graph) (*Ledger, error) { return findOwner(g, hashGraph(g), "", true) }
+// LedgerOf returns the real ledger that g, or another version or a part of it, belongs to, or nil if it has none.
+// Time O(m log m), and O(n + m) for each ledger.
+func LedgerOf(g *graph.Graph) (*Ledger, error) { return findOwner(g, traitsOf(g), "", true) }
 
 // findOwner looks in each real ledger but one, and perhaps in what those released in the first format.
 // One that cannot be read may be the owner, so that is an error unless another is.
-func findOwner(g *graph.Graph, h hashed, except string, firstFormat bool) (*Ledger, error) {
+func findOwner(g *graph.Graph, t *traits, except string, firstFormat bool) (*Ledger, error) {
 	names, err := Ledgers(false)
 	if err != nil {
 		return nil, err
@@ -119,7 +131,7 @@ func findOwner(g *graph.Graph, h hashed, except string, firstFormat bool) (*Ledg
 		case err != nil:
 			doubt = fmt.Errorf("this graph may belong to a ledger that cannot be read: %w", err)
 		case key == nil:
-		case slices.ContainsFunc(b.Graphs, key.identify(h).resembles):
+		case b.knows(key, g, t):
 			return l, nil
 		case firstFormat && earlier == nil && b.releasedInFirstFormat(key, g):
 			earlier = l
@@ -129,6 +141,14 @@ func findOwner(g *graph.Graph, h hashed, except string, firstFormat bool) (*Ledg
 		return earlier, nil
 	}
 	return nil, doubt
+}
+
+// knows reports whether g has the edges of one of the book's graphs, or resembles one.
+func (b *book) knows(key ledgerKey, g *graph.Graph, t *traits) bool {
+	edges := key.identify(g).Edges
+	return slices.ContainsFunc(b.Graphs, func(known identity) bool {
+		return known.Edges == edges || key.resembles(known.Likeness, t)
+	})
 }
 
 // readWithKey reads a real ledger, and its key if it has used one.
@@ -175,7 +195,7 @@ func (l *Ledger) ReleasesOf(g *graph.Graph) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	id, skeleton := key.identify(hashGraph(g)), key.fingerprint(g.Skeleton())
+	id, skeleton := key.identify(g), key.fingerprint(g.Skeleton())
 	var entries []Entry
 	for _, r := range b.Releases {
 		if r.Skeleton == skeleton || r.DataVersion > 0 && b.Graphs[r.DataVersion-1].is(id) {

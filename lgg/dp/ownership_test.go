@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/lgg-go/lggbench/lgg/dp"
+	"github.com/lgg-go/lggbench/lgg/dp/noise"
+	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
@@ -28,6 +30,23 @@ func thinned(g *graph.Graph, tenths int) *graph.Graph {
 	return g.WithoutEdges(gone...)
 }
 
+// grown returns g with ten more edges at each node.
+func grown(g *graph.Graph) *graph.Graph {
+	n := g.NumNodes()
+	return testgraph.Own(testgraph.Joined(n, func(u, v int) bool { return g.HasEdge(u, v) || (v-u)%(n/10) == 7 }))
+}
+
+func TestALedgerKnowsASmallPartOfALargeGraphAndNoUnrelatedOne(t *testing.T) {
+	sparse := func(seed uint64) *graph.Graph {
+		return check.Must(gen.Sample(t.Context(), gen.AttachmentModel{Links: 3}, 50_000, random.Seed(seed)))
+	}
+	l, g := newLedger(t, edgeDP(1)), sparse(1)
+	check.Must(l.Release(t.Context(), "", g, edgeCount))
+	check.Equal(t, "it knows a part", check.Must(dp.LedgerOf(check.Must(g.Part(0.02)))) != nil, true)
+	check.Equal(t, "it knows another of the same model", check.Must(dp.LedgerOf(sparse(2))) != nil, false)
+	check.Fails(t, check.Err(edgeCount.Answer(t.Context(), sparse(2), dp.Terms{})), `charge that one: you have "test"`)
+}
+
 func TestAGraphHasOneLedgerInAnyDisguise(t *testing.T) {
 	ctx, l, g := t.Context(), newLedger(t, edgeDP(1)), testgraph.Own(testgraph.Planted(300, 1))
 	check.Must(l.Release(ctx, "", g, edgeCount))
@@ -38,8 +57,11 @@ func TestAGraphHasOneLedgerInAnyDisguise(t *testing.T) {
 		"with other ids":       check.Must(g.Shuffled(random.Seed(1)).WithIDs(nil)),
 		"with one more node":   check.Must(g.WithNode("new", "0")),
 		"with fewer edges":     thinned(g, 2),
+		"a tenth of it":        thinned(g, 9),
+		"inside a larger one":  grown(g),
+		"edited, with new ids": check.Must(check.Must(g.WithNode("new", "0")).Shuffled(random.Seed(1)).WithIDs(nil)),
 	} {
-		for _, err := range []error{check.Err(second.Release(ctx, "", disguised, edgeCount)), second.AcceptVersion(ctx, disguised)} {
+		for _, err := range []error{check.Err(second.Release(ctx, "", disguised, edgeCount)), second.AcceptVersion(ctx, "May", disguised)} {
 			check.Equal(t, name, errors.Is(err, dp.ErrOtherLedger), true)
 		}
 		check.Fails(t, check.Err(edgeCount.Answer(ctx, disguised, dp.Terms{})), "give --ledger test")
@@ -73,7 +95,7 @@ func TestALedgerTakesAnotherGraphOnlyAsANewVersion(t *testing.T) {
 	refused("one more edge", joined)
 	check.Fails(t, check.Err(l.Release(ctx, "named", larger, edgeCount)), "lgg ledger test --new-version")
 	for range 2 { // As a notebook's cell would.
-		check.OK(t, l.AcceptVersion(ctx, joined))
+		check.OK(t, l.AcceptVersion(ctx, "May", joined))
 		check.Must(l.Release(ctx, "", joined, edgeCount))
 	}
 	check.Must(l.Release(ctx, "", testgraph.EdgeListed(g), edgeCount))
@@ -98,10 +120,10 @@ func TestOnlyAPublicGraphDoesWithoutALedgerOrWithASeed(t *testing.T) {
 	}{{wide, dp.Terms{Simulate: true}, false}, {kite, dp.Terms{Seed: &seed}, false}, {kite, dp.Terms{}, true}, {path(3), dp.Terms{}, true}} {
 		check.Equal(t, "private", check.Must(edgeCount.Answer(ctx, c.g, c.terms)).Private, c.private)
 	}
-	tally := check.Must(dp.OpenLedger(ctx, "graph"))
+	tally := check.Must(dp.OpenLedger(ctx, "public"))
 	check.Equal(t, "the tally of the public ones", spent(tally), 0.2)
-	check.Fails(t, check.Err(tally.Release(ctx, "", wide, edgeCount)), "lgg ledger graph --unit edge --budget")
-	check.Fails(t, check.Err(edgeCount.Answer(ctx, wide, dp.Terms{})), "lgg ledger graph-2 --unit edge --budget")
+	check.Fails(t, check.Err(tally.Release(ctx, "", wide, edgeCount)), "lgg ledger public --unit edge --budget")
+	check.Fails(t, check.Err(edgeCount.Answer(ctx, wide.WithName("public"), dp.Terms{})), "lgg ledger public-2 --unit edge --budget")
 }
 
 func TestTheCommandInARefusalKeepsANameAsText(t *testing.T) {
@@ -109,4 +131,27 @@ func TestTheCommandInARefusalKeepsANameAsText(t *testing.T) {
 	for name, word := range map[string]string{"Anna's $(list)": `'Anna'\''s $(list)'`, "a\nb": "NAME", "--reset": "NAME"} {
 		check.Fails(t, check.Err(edgeCount.Answer(t.Context(), wide.WithName(name), dp.Terms{})), "lgg ledger "+word+" --unit")
 	}
+}
+
+func TestARefusedVersionLeavesALostKeyLost(t *testing.T) {
+	ctx, l, other := t.Context(), newLedger(t, edgeDP(1)), testgraph.Own(testgraph.Planted(300, 1))
+	check.Must(l.Release(ctx, "", wide, edgeCount))
+	check.Must(check.Must(dp.OpenLedger(ctx, "second", edgeDP(1))).Release(ctx, "", other, edgeCount))
+	check.OK(t, os.Remove(l.Path(dp.Entry{File: "key"})))
+	check.Equal(t, "refused", errors.Is(l.AcceptVersion(ctx, "May", other), dp.ErrOtherLedger), true)
+	check.Fails(t, check.Err(l.Release(ctx, "", wide, edgeCount)), "restore it from a backup")
+}
+
+func TestAReleaseOfOnesOwnAtAnotherEpsilonIsAnotherRelease(t *testing.T) {
+	l := newLedger(t, edgeDP(1))
+	run := func(epsilon float64) error {
+		return check.Err(dp.Release[int]{
+			Entry: dp.Entry{Query: dp.Query{Name: "mine"}, Mechanism: "mine", Guarantee: edgeDP(epsilon)},
+			Input: func(g *graph.Graph) (*graph.Graph, error) { return g, nil },
+			Draw:  func(*graph.Graph, *noise.Source) (int, error) { return 0, nil },
+			Mark:  func(output int, _ dp.Standing) int { return output },
+		}.Run(t.Context(), wide, dp.Terms{Ledger: l}))
+	}
+	check.OK(t, run(0.1))
+	check.Equal(t, "refused", errors.Is(run(50), dp.ErrOverdraft), true)
 }

@@ -110,8 +110,12 @@ func (p *projector) precompute(ctx context.Context, thetas []int) error {
 func discountFixedTheta(e *Entry, theta int) {
 	if theta > 0 {
 		cost := big.NewRat(2, int64(theta+1))
-		exact := approximately(cost.Mul(cost, noise.Decimal(e.Guarantee.Epsilon)))
-		e.EdgeEpsilon = new(min(2*e.Guarantee.Epsilon, roundedUp(exact)))
+		cost.Mul(cost, noise.Decimal(e.Guarantee.Epsilon))
+		// A cost that is no short decimal is rounded up to one, so that statements stay readable.
+		e.EdgeEpsilon = new(roundedUp(approximately(cost)))
+		if digits, exact := cost.FloatPrec(); exact && digits < 12 {
+			e.EdgeEpsilon = new(rounded(cost, +1))
+		}
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -106,7 +107,7 @@ func (r Release[T]) Run(ctx context.Context, g *graph.Graph, terms Terms) (outpu
 		return r.simulate(g, terms.Seed)
 	}
 	if terms.Ledger == nil {
-		if terms.Ledger, err = ledgerNamed(g.Name(), false); err != nil {
+		if terms.Ledger, err = ledgerNamed(TallyName(g), false); err != nil {
 			return output, err
 		}
 	}
@@ -115,6 +116,15 @@ func (r Release[T]) Run(ctx context.Context, g *graph.Graph, terms Terms) (outpu
 		return err
 	})
 	return output, err
+}
+
+// TallyName returns the name of the ledger that a public graph is charged to by default. That is the graph's
+// own, but graphs that have none share the ledger "public", apart from any that a user made for theirs.
+func TallyName(g *graph.Graph) string {
+	if g.Name() == new(graph.Graph).Name() {
+		return "public"
+	}
+	return g.Name()
 }
 
 func (r Release[T]) simulate(g *graph.Graph, seed *uint64) (output T, err error) {
@@ -147,6 +157,10 @@ func (r Release[T]) charged(ctx context.Context, g *graph.Graph, terms Terms, b 
 		return none, err
 	}
 	if record.kept() {
+		if record.FirstFormat && record.File != "" && !g.Public() {
+			progress.Notice(ctx, "An earlier lgg made this release, and it may hold unprotected columns, names of classes "+
+				"or the number of nodes. A new name (--name) gives one that does not, at a new cost.")
+		}
 		return r.load(ctx, l, record.Entry)
 	}
 	if err := l.fixNoise(b, record, r.Codec == nil); err != nil {

@@ -52,6 +52,10 @@ func (m Truncation) Guarantee(q Query, epsilon float64) (Guarantee, error) {
 	return Guarantee{Unit: Node, Epsilon: epsilon}, err
 }
 
+func (m Truncation) checkBound(g *graph.Graph, _ Query) error {
+	return CheckNotReadOff("max_nodes", m.MaxNodes, g)
+}
+
 // Prepare truncates the graph.
 func (m Truncation) Prepare(_ context.Context, g *graph.Graph, _ Query, src *noise.Source) (Draw, error) {
 	histogram, counts := truncatedHistogram(g, m.theta()), stats.DegreeCounts(g)

@@ -11,6 +11,7 @@ import (
 	"math/big"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -95,6 +96,9 @@ var oldGraphs = []struct {
 
 var oldStream = private.NodeEdgeDP{Epsilon: 0.1, CopyFeatures: true, CopyLabels: true}
 
+// optionsText finds a mechanism's options, which only the owner's statement shows.
+var optionsText = regexp.MustCompile(`\(.*\)`)
+
 func describeAnswer(a dp.Answer) string {
 	text := fmt.Sprintf("%s, %s: ", a.Mechanism, a.Guarantee.Unit)
 	if a.Count != nil {
@@ -132,7 +136,10 @@ func TestALedgerOfVersion1GivesBackItsReleasesAtNoCost(t *testing.T) {
 	for _, old := range oldAnswers {
 		r := dp.Request{Query: old.query, Mechanism: old.mechanism, Epsilon: 2}
 		answer := check.Must(l.Release(ctx, old.name, g, r))
-		check.Equal(t, "the answer", describeAnswer(answer), old.want)
+		check.Equal(t, "the answer", describeAnswer(answer), optionsText.ReplaceAllString(old.want, ""))
+		check.Equal(t, "the statement", slices.ContainsFunc(check.Must(l.Statement()).Releases, func(e dp.Entry) bool {
+			return e.Answer != nil && describeAnswer(*e.Answer) == old.want
+		}), true)
 		check.Equal(t, "its terms", []any{answer.Query, answer.Guarantee, answer.Private}, []any{old.query, check.Must(r.Guarantee()), true})
 	}
 	for _, old := range oldGraphs {
@@ -176,7 +183,7 @@ func TestALedgerOfVersion1GoesOnFromWhatItSpent(t *testing.T) {
 	check.Equal(t, "the old releases", string(check.Must(json.Marshal(after.Releases[:old]))), string(check.Must(json.Marshal(before.Releases[:old]))))
 	first := oldAnswers[0]
 	again := check.Must(l.Release(ctx, first.name, g, dp.Request{Query: first.query, Mechanism: first.mechanism, Epsilon: 2}))
-	check.Equal(t, "an old answer, from the book as it is now written", describeAnswer(again), first.want)
+	check.Equal(t, "an old answer, from the book as it is now written", describeAnswer(again), optionsText.ReplaceAllString(first.want, ""))
 }
 
 func TestAnswersOfVersion1AreRead(t *testing.T) {

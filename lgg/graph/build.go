@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -36,6 +37,7 @@ func Union(g, h *Graph) (*Graph, error) {
 		return nil, fmt.Errorf("the graphs have %d and %d nodes", n, h.NumNodes())
 	}
 	both := &Graph{offsets: make([]int, n+1), neighbors: make([]int32, len(g.neighbors)+len(h.neighbors))}
+	both.nodeSource = cmp.Or(g.NodeSource(), h.NodeSource())
 	for v := range n {
 		both.offsets[v+1] = g.offsets[v+1] + h.offsets[v+1]
 	}

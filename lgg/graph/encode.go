@@ -191,7 +191,11 @@ func (g *Graph) encodedLike(t Table) (*Graph, error) {
 			row = row[len(e.names):]
 		}
 	}
-	return g.WithFeatures(x)
+	h, err := g.WithFeatures(x)
+	if err != nil {
+		return nil, err
+	}
+	return h.WithPublic(g.public), nil
 }
 
 // HasTableFeatures reports whether the features are those that [Graph.WithTableFeatures] derived.

@@ -22,10 +22,13 @@ func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Cols : (i+1)*m.Cols : (
 // Features returns the nodes' features. Cols is 0 if there are none.
 func (g *Graph) Features() Matrix { return g.features }
 
+// HasOwnFeatures reports whether there are features, and they were not derived from any node table.
+func (g *Graph) HasOwnFeatures() bool { return g.features.Cols > 0 && !g.derived && !g.everDerived }
+
 // WithFeatures gives each node a row of finite numbers. A matrix without columns removes them.
 func (g *Graph) WithFeatures(x Matrix) (*Graph, error) {
 	h := *g
-	h.derived = false
+	h.derived, h.everDerived = false, false
 	if x.Cols == 0 {
 		h.features = Matrix{}
 		return &h, nil
@@ -44,6 +47,7 @@ func (g *Graph) WithFeatures(x Matrix) (*Graph, error) {
 		}
 	}
 	h.features = x
+	h.takeAsPrivate()
 	return &h, nil
 }
 

@@ -39,6 +39,9 @@ type Graph struct {
 	table    Table
 	derived  bool // Whether the features encode the table.
 
+	everDerived bool   // Whether they encode this table or one that it replaced.
+	verbatim    Labels // The labels as they were typed, if that is otherwise.
+
 	name       string
 	origin     Origin
 	nodeSource NodeSource

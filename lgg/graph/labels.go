@@ -33,6 +33,26 @@ func (g *Graph) Label(v int) int {
 	return int(g.labels.Of[v])
 }
 
+// VerbatimLabels returns the labels as a file had them. [Graph.Labels] are read as their whole column
+// suggests, so one row can turn every other's 1 into 1.0, or its NA into a class. These depend on no other row.
+func (g *Graph) VerbatimLabels() Labels {
+	if g.verbatim.Of != nil {
+		return g.verbatim
+	}
+	return g.labels
+}
+
+// WithVerbatimLabels records the [Graph.VerbatimLabels], until the labels next change.
+func (g *Graph) WithVerbatimLabels(labels Labels) (*Graph, error) {
+	checked, err := g.WithLabels(labels)
+	if err != nil {
+		return nil, err
+	}
+	h := *g
+	h.verbatim = checked.labels
+	return &h, nil
+}
+
 // WithLabels labels the nodes. Labels without classes remove them.
 func (g *Graph) WithLabels(labels Labels) (*Graph, error) {
 	for v, class := range labels.Of {
@@ -41,6 +61,7 @@ func (g *Graph) WithLabels(labels Labels) (*Graph, error) {
 		}
 	}
 	h := *g
+	h.verbatim = Labels{}
 	h.table.drop(&h.table.Label)
 	if len(labels.Classes) == 0 {
 		h.labels = Labels{}
@@ -50,5 +71,6 @@ func (g *Graph) WithLabels(labels Labels) (*Graph, error) {
 		return nil, g.countError("labels", len(labels.Of))
 	}
 	h.labels = labels
+	h.takeAsPrivate()
 	return &h, nil
 }

@@ -35,7 +35,8 @@ func (g *Graph) WithNodeSource(source NodeSource) *Graph {
 }
 
 // Public reports whether the graph holds no secret: it is a named dataset, a literal of [Parse], or
-// an edit or part of one. Any other graph is taken to be its user's own, and private. No file keeps the mark.
+// a part of one, perhaps with other edges. Any other graph is taken to be its user's own, and private,
+// and so is one that is given labels, features or a table. No file keeps the mark.
 func (g *Graph) Public() bool { return g.public }
 
 // WithPublic says whether the graph holds no secret. Private methods take a public
@@ -45,6 +46,9 @@ func (g *Graph) WithPublic(public bool) *Graph {
 	h.public = public
 	return &h
 }
+
+// takeAsPrivate is for a new copy that has been given data from outside.
+func (g *Graph) takeAsPrivate() { g.nodeSource, g.public = g.NodeSource(), false }
 
 // An Origin says how a synthetic graph was made. It is zero for a real one.
 type Origin struct {

@@ -97,14 +97,14 @@ func (g *Graph) ShuffledByID(rng *rand.Rand) *Graph {
 func (g *Graph) Skeleton() *Graph {
 	h := *g
 	h.weights, h.features, h.labels, h.split = nil, Matrix{}, Labels{}, nil
-	h.table, h.derived = Table{}, false
+	h.table, h.derived, h.everDerived, h.verbatim = Table{}, false, false, Labels{}
 	return &h
 }
 
 // keeping returns the subgraph of distinct nodes, where -1 stands for a new and blank one.
 func (g *Graph) keeping(nodes []int) *Graph {
 	h := &Graph{name: g.name, origin: g.origin, table: g.table, derived: g.derived, ids: make([]string, len(nodes))}
-	h.nodeSource, h.public = g.nodeSource, g.public
+	h.nodeSource, h.public, h.everDerived = g.nodeSource, g.public, g.everDerived
 	if g.features.Cols > 0 {
 		h.features = NewMatrix(len(nodes), g.features.Cols)
 	}
@@ -134,6 +134,9 @@ func (g *Graph) keeping(nodes []int) *Graph {
 	h.setEdges(len(nodes), edges, weights)
 	if g.labels.Classes != nil {
 		h.labels = Labels{pick(g.labels.Of, nodes, Unlabeled), g.labels.Classes}
+	}
+	if g.verbatim.Of != nil {
+		h.verbatim = Labels{pick(g.verbatim.Of, nodes, Unlabeled), g.verbatim.Classes}
 	}
 	if g.split != nil {
 		h.split = pick(g.split, nodes, Unused)

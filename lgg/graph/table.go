@@ -65,6 +65,9 @@ func (g *Graph) WithTable(t Table) (*Graph, error) {
 		}
 	}
 	h := *g
-	h.table, h.derived = t, false
+	h.table, h.derived, h.everDerived = t, false, g.derived || g.everDerived
+	if t.Columns != nil {
+		h.takeAsPrivate()
+	}
 	return &h, nil
 }

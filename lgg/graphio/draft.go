@@ -22,6 +22,7 @@ type draft struct {
 	ids      []string
 	features graph.Matrix
 	labels   graph.Labels
+	verbatim graph.Labels // Of a node table's column, before its kind was known.
 	split    []graph.Role
 	origin   graph.Origin
 	notes    []string
@@ -40,7 +41,7 @@ func (d *draft) note(format string, args ...any) {
 // describe gives the draft the schema that came with it, if any did.
 func (d *draft) describe(s *schema) {
 	if d.schema = s; s != nil {
-		d.origin, d.source = s.Origin, s.NodeSource
+		d.origin, d.source = s.Origin, s.nodeSource()
 	}
 }
 
@@ -128,6 +129,11 @@ func (d *draft) graph() (*graph.Graph, error) {
 	}
 	if g, err = g.WithLabels(d.labels); err != nil {
 		return nil, err
+	}
+	if !slices.Equal(d.verbatim.Classes, d.labels.Classes) || !slices.Equal(d.verbatim.Of, d.labels.Of) {
+		if g, err = g.WithVerbatimLabels(d.verbatim); err != nil {
+			return nil, err
+		}
 	}
 	if g, err = g.WithSplit(d.split); err != nil {
 		return nil, err

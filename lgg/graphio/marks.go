@@ -1,7 +1,7 @@
 package graphio
 
-// Formats with no room for a schema still carry the two facts that privacy rests on: that a
-// graph is a simulation, and that its nodes were not declared.
+// Formats with no room for a schema still say that a graph is a simulation. MatrixMarket, which
+// gives a number of nodes, also says if they were not declared.
 
 import (
 	"regexp"
@@ -13,7 +13,7 @@ import (
 const (
 	// simulationMark heads an empty column of an edge table, and is a comment in MatrixMarket.
 	simulationMark = graph.NotPrivate + ": a simulation"
-	// simulationFile lies in a folder, whose tables keep the shape of a release's.
+	// simulationFile lies in a folder, and gives the whole statement.
 	simulationFile = "NOT-PRIVATE.txt"
 	// sourceComment comes before a MatrixMarket file's source of nodes.
 	sourceComment = "% lgg took the nodes from: "
@@ -22,7 +22,7 @@ const (
 // markedSimulation is the origin of a graph whose file has the mark and says no more.
 var markedSimulation = graph.Origin{Method: "simulation", Guarantee: simulationMark + ".", Seeded: true}
 
-// withMarkColumn adds the mark to an edge table that stands alone, if its graph is a simulation.
+// withMarkColumn adds the mark to an edge table, if its graph is a simulation.
 func withMarkColumn(columns []graph.Column, origin graph.Origin) []graph.Column {
 	if !origin.Simulated() {
 		return columns

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -64,7 +65,7 @@ func (d *draft) joinTable(ctx context.Context, f file, options Options) error {
 			d.note("The node table has no row for %s, such as %s.", prose.Count(len(numbers), "node"), prose.Quote(d.id(v)))
 		}
 	}
-	d.settleSource(options.NodeTable != "" || d.schema == nil, len(numbers))
+	d.settleSource((options.NodeTable != "" || d.schema == nil) && !copiesUndeclaredNodes(ctx, f), len(numbers))
 	for i := 0; i < len(columns) && len(numbers) > 0; i++ {
 		columns[i] = columns[i].rows(rows)
 	}
@@ -84,6 +85,16 @@ func (d *draft) settleSource(usersOwn bool, unlisted int) {
 	case usersOwn:
 		d.source = graph.Declared
 	}
+}
+
+// copiesUndeclaredNodes reports whether lgg wrote a node table, in a graph's folder, for nodes that were not declared.
+func copiesUndeclaredNodes(ctx context.Context, f file) bool {
+	folder, err := fs.Sub(f.folder, path.Dir(f.name))
+	if err != nil || !strings.HasPrefix(path.Base(f.name), "nodes.") {
+		return false
+	}
+	s, _ := folderSchema(ctx, folder) // One that cannot be read says nothing.
+	return s != nil && s.nodeSource() != graph.Declared
 }
 
 // reorder makes node i the one that was from[i], or a blank one for -1.

@@ -18,8 +18,8 @@ import (
 )
 
 // CheckForRelease refuses a folder in which a private release would not be alone: one that
-// holds anything but the files that the release replaces.
-func (d Destination) CheckForRelease() error {
+// holds anything but the files of an earlier stand-in, which the release replaces.
+func (d Destination) CheckForRelease(ctx context.Context) error {
 	if !d.isFolder() {
 		return nil
 	}
@@ -29,6 +29,9 @@ func (d Destination) CheckForRelease() error {
 	}
 	format := cmp.Or(d.Tables, "csv")
 	replaced := []string{"nodes." + format, "edges." + format, sharing.SchemaName, simulationFile}
+	if originIn(ctx, d.Path).Method == "" {
+		replaced = nil
+	}
 	var others []string
 	for _, entry := range entries {
 		if !slices.Contains(replaced, entry.Name()) {
@@ -36,10 +39,33 @@ func (d Destination) CheckForRelease() error {
 		}
 	}
 	if others != nil {
-		return fmt.Errorf("%s holds %s, which would be published with the release; write it to a folder of its own",
+		return fmt.Errorf("%s holds %s, which would be lost or be published with the release; write it to a folder of its own",
 			d.Path, prose.List(others))
 	}
 	return nil
+}
+
+// checkCompany keeps releases and all other graphs out of each other's folders.
+func (d Destination) checkCompany(ctx context.Context, g *graph.Graph) error {
+	if g.Origin().Released() {
+		return d.CheckForRelease(ctx)
+	}
+	folder := d.Path
+	if !d.isFolder() {
+		folder = filepath.Dir(d.Path)
+	}
+	if originIn(ctx, folder).Released() {
+		return fmt.Errorf("%s holds a private release, and this graph is none; write it elsewhere", folder)
+	}
+	return nil
+}
+
+// originIn returns the origin of the graph that lgg wrote in a folder, or none if it cannot read one.
+func originIn(ctx context.Context, folder string) graph.Origin {
+	if s, _ := folderSchema(ctx, os.DirFS(folder)); s != nil {
+		return s.Origin
+	}
+	return graph.Origin{}
 }
 
 // Holds reports whether the file or folder at path is, to the last byte, what [Write] makes of g in

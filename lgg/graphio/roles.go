@@ -118,7 +118,8 @@ func (d *draft) takeLabels(option string) error {
 		d.guessLabel()
 	}
 	if c, err := d.table.Column(d.table.Label); err == nil {
-		d.labels = labelsFrom(c.Cells(), known)
+		raw := d.columns[slices.Index(d.table.Names(), c.Name)]
+		d.labels, d.verbatim = labelsFrom(c.Cells(), known), labelsFrom(raw.cells, known)
 	}
 	return nil
 }

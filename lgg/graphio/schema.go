@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -24,7 +25,7 @@ type schema struct {
 	Nodes   int64        `json:"nodes"`
 	Origin  graph.Origin `json:"origin,omitzero"`
 
-	NodeSource graph.NodeSource `json:"nodes_from,omitempty"`
+	NodesFrom string `json:"nodes_from"` // A [graph.NodeSource], or nodesFromList.
 
 	// Columns are those of the node table. The fields below may name others,
 	// which were added to hold ids, labels, the split or features.
@@ -46,6 +47,19 @@ type columnSchema struct {
 	Kind   graph.Kind `json:"kind"`
 	Levels []string   `json:"levels,omitempty"`
 	Layout string     `json:"layout,omitempty"`
+}
+
+const nodesFromList = "list"
+
+// nodeSource takes a graph that does not give its source, and has nothing but edges, for a converted edge list.
+func (s schema) nodeSource() graph.NodeSource {
+	switch {
+	case s.NodesFrom == nodesFromList:
+		return graph.Declared
+	case s.NodesFrom == "" && s.Columns == nil && s.Classes == nil && s.Features == nil && s.Origin == graph.Origin{}:
+		return graph.FromEdges
+	}
+	return graph.NodeSource(s.NodesFrom)
 }
 
 func (s schema) String() string {
@@ -78,7 +92,7 @@ const (
 func flatten(g *graph.Graph, parts int) ([]graph.Column, schema) {
 	t := g.Table()
 	s := schema{
-		Version: schemaVersion, Nodes: int64(g.NumNodes()), Origin: g.Origin(), NodeSource: g.NodeSource(),
+		Version: schemaVersion, Nodes: int64(g.NumNodes()), Origin: g.Origin(), NodesFrom: cmp.Or(string(g.NodeSource()), nodesFromList),
 		ID: t.ID, Label: t.Label, Split: t.Split, Classes: g.Labels().Classes, TableFeatures: g.HasTableFeatures(),
 	}
 	taken := map[string]bool{}

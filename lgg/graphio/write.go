@@ -97,7 +97,7 @@ func (d Destination) format() (string, error) {
 // Write saves g, and returns a sentence for whatever the format cannot hold or
 // may be misread. If writing fails or ctx ends, the files that were there stay as they were.
 //
-// A simulation is marked in every format. A private release is refused a folder that holds anything else.
+// A simulation is marked in every format. A private release shares a folder with nothing else.
 func (d Destination) Write(ctx context.Context, g *graph.Graph) (notes []string, err error) {
 	name, err := d.format()
 	if err != nil {
@@ -109,10 +109,8 @@ func (d Destination) Write(ctx context.Context, g *graph.Graph) (notes []string,
 	if err := checkDistinct("the graph", g.IDs()); err != nil {
 		return nil, err
 	}
-	if g.Origin().Released() {
-		if err := d.CheckForRelease(); err != nil {
-			return nil, err
-		}
+	if err := d.checkCompany(ctx, g); err != nil {
+		return nil, err
 	}
 	if d.imitates(g) {
 		notes, err = d.writeLike(ctx, g)
@@ -148,7 +146,7 @@ func (d Destination) files(ctx context.Context, g *graph.Graph, name string) (fi
 	case d.isFolder():
 		nodes, s := flatten(g, withIDs|withLabels|withFeatures)
 		addTable(filepath.Join(d.Path, "nodes."+name), nodes)
-		addTable(filepath.Join(d.Path, "edges."+name), edgeTable(g))
+		addTable(filepath.Join(d.Path, "edges."+name), withMarkColumn(edgeTable(g), g.Origin()))
 		files = append(files, textFile(filepath.Join(d.Path, sharing.SchemaName), s.String()))
 		if g.Origin().Simulated() {
 			files = append(files, textFile(filepath.Join(d.Path, simulationFile), g.Origin().Guarantee))

@@ -24,7 +24,7 @@ func (g *generation) runPrivate(ctx context.Context, mechanism private.Mechanism
 		return err
 	}
 	if terms.Standing() == dp.Released {
-		if err := g.to.CheckForRelease(); err != nil {
+		if err := g.to.CheckForRelease(ctx); err != nil {
 			return err
 		}
 	}

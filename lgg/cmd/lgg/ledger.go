@@ -7,11 +7,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/graphio"
+	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
@@ -20,6 +22,7 @@ type ledgerEdit struct {
 	in         *input
 	budget     dp.Guarantee
 	setsBudget bool
+	setsDelta  bool
 	rule       dp.Rule
 	newVersion string
 
@@ -39,7 +42,7 @@ A budget for edges takes every release. A budget for nodes takes only those that
 	}
 	out, flags, edit := newPrinter(cmd), cmd.Flags(), ledgerEdit{in: newInput(cmd)}
 	flags.Float64Var(&edit.budget.Epsilon, "budget", 0, "make the ledger or change its budget: the most `ε` that all its releases may cost")
-	flags.Float64Var(&edit.budget.Delta, "delta", 0, "the budget's `δ`")
+	flags.Float64Var(&edit.budget.Delta, "delta", 0, "the budget's `δ` (default: as it is, or 0)")
 	flags.StringVar((*string)(&edit.budget.Unit), "unit", "", "what the budget is for: `edge|node`")
 	flags.StringVar((*string)(&edit.rule), "rule", "", "how costs add up, until the first release: `sum|renyi` (default sum)")
 	flags.StringVar(&edit.newVersion, "new-version", "", "accept a `GRAPH` as a new version of the ledger's data")
@@ -47,8 +50,8 @@ A budget for edges takes every release. A budget for nodes takes only those that
 	flags.BoolVar(&edit.practice, "practice", false, "use the practice ledgers")
 	flags.BoolVar(&edit.reset, "reset", false, "forget a practice ledger's releases")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		edit.setsBudget = flags.Changed("budget")
-		if edit.setsBudget != flags.Changed("unit") || flags.Changed("delta") && !edit.setsBudget {
+		edit.setsBudget, edit.setsDelta = flags.Changed("budget"), flags.Changed("delta")
+		if edit.setsBudget != flags.Changed("unit") || edit.setsDelta && !edit.setsBudget {
 			return errors.New("to set a budget, give both --budget and --unit")
 		}
 		names, err := dp.Ledgers(edit.practice)
@@ -110,7 +113,7 @@ func (e ledgerEdit) apply(ctx context.Context, name string, exists bool) (dp.Sta
 		do    func() error
 	}{
 		{e.reset, func() error { return ledger.Reset(ctx) }},
-		{e.setsBudget, func() error { return ledger.SetBudget(ctx, e.budget) }},
+		{e.setsBudget, func() error { return e.setBudget(ctx, ledger) }},
 		{e.rule != "", func() error { return ledger.SetRule(ctx, e.rule) }},
 		{e.dropNodeBudget, func() error { return ledger.DropNodeBudget(ctx) }},
 		{e.newVersion != "", func() error { return e.acceptVersion(ctx, ledger) }},
@@ -125,12 +128,31 @@ func (e ledgerEdit) apply(ctx context.Context, name string, exists bool) (dp.Sta
 	return ledger.Statement()
 }
 
+// setBudget keeps the old δ unless another is given, and tells the owner of a change.
+func (e ledgerEdit) setBudget(ctx context.Context, ledger *dp.Ledger) error {
+	statement, err := ledger.Statement()
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(statement.Budgets, func(old dp.Guarantee) bool { return old.Unit == e.budget.Unit })
+	if i >= 0 && !e.setsDelta {
+		e.budget.Delta = statement.Budgets[i].Delta
+	}
+	if err := ledger.SetBudget(ctx, e.budget); err != nil {
+		return err
+	}
+	if i >= 0 && statement.Budgets[i] != e.budget {
+		progress.Notice(ctx, fmt.Sprintf("The budget was %v, and is now %v.", statement.Budgets[i], e.budget))
+	}
+	return nil
+}
+
 func (e ledgerEdit) acceptVersion(ctx context.Context, ledger *dp.Ledger) error {
 	g, err := e.in.load(ctx, e.newVersion)
 	if err != nil {
 		return err
 	}
-	return ledger.AcceptVersion(ctx, g)
+	return ledger.AcceptVersion(ctx, time.Now().UTC().Format(time.RFC3339Nano), g)
 }
 
 func listLedgers(names []string) string {

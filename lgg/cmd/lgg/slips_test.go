@@ -16,7 +16,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lgg-go/lggbench/lgg"
 	"github.com/lgg-go/lggbench/lgg/dp"
+	"github.com/lgg-go/lggbench/lgg/gen/private"
+	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
@@ -324,4 +327,93 @@ func TestSlipOfGivingNoSeedDrawsAFreshOneAndTellsOnlyTheOwner(t *testing.T) {
 	first := contents(t, "a.csv")
 	succeed(t, "generate sbm gostd -o a.csv --seed 1")
 	check.Equal(t, "a public dataset's seed", contents(t, "a.csv"), first)
+}
+
+func TestSlipOfAColumnFromTheEdgesIsRefusedUnderAnyNameOrRole(t *testing.T) {
+	workInOffice(t, ampleBudget)
+	g, o := testgraph.Planted(officeSize, 1), newOffice()
+	for name, cell := range map[string]func(v int) any{
+		"a scaled degree": func(v int) any { return float64(g.Degree(v)) / officeSize },
+		"a flag for hubs": func(v int) any { return g.Degree(v) > 10 },
+		"a best friend":   func(v int) any { return fmt.Sprint("p", append(slices.Clone(g.Neighbors(v)), -1)[0]) },
+	} {
+		t.Log(name)
+		for v := range o.staff {
+			o.staff[v] = fmt.Sprintf("p%d,sales,%v,0", v, cell(v))
+		}
+		o.save(t, "friends")
+		line := "generate topm" + staffed + "--set epsilon=1 --set public=salary -o out --ledger friends"
+		check.Says(t, refusal(t, line), "computed from the edges")
+	}
+	newOffice().save(t, "friends")
+	const labelled = " friends.csv --node-table friends-staff.csv --set epsilon=1 -o out --ledger friends --label "
+	for _, method := range []string{"dpblock", "topm --set public=labels", "nodeedgedp --set copy_labels=true"} {
+		check.Says(t, refusal(t, "generate "+method+labelled+"Degree"), "computed from the edges")
+		check.Says(t, refusal(t, "generate "+method+labelled+"id"), "holds the ids")
+	}
+	check.Says(t, succeed(t, "generate topm --set keep_ids=true"+labelled+"team"), "unprotected: the ids.")
+}
+
+func TestSlipOfReusingAFolderLosesNoDataAndSpoilsNoRelease(t *testing.T) {
+	workInOffice(t, ampleBudget)
+	const generate = "generate topm" + staffed + "--set epsilon=1 --ledger friends -o "
+	succeed(t, "convert"+staffed+"-o real")
+	check.Says(t, refusal(t, generate+"real"), "a folder of its own")
+	check.Says(t, contents(t, "real"), "whistleblower")
+	succeed(t, generate+"out")
+	release := contents(t, "out")
+	for _, line := range []string{"convert" + staffed + "-o out", "convert" + staffed + "-o out/real.npz", "generate sbm" + staffed + "-o out"} {
+		check.Says(t, refusal(t, line), "holds a private release")
+	}
+	succeed(t, generate+"out")
+	check.Equal(t, "the release", contents(t, "out"), release)
+	check.Says(t, refusal(t, "evaluate out friends.csv --aspect privacy -o report.html"), "give the real graph first")
+}
+
+func TestSlipOfTakingTheNodeTableFromAConvertedEdgeListDeclaresNothing(t *testing.T) {
+	workInOffice(t, ampleBudget)
+	succeed(t, "convert friends.csv -o bare")
+	line := "generate topm friends.csv --node-table bare/nodes.csv --set epsilon=1 -o out --ledger friends"
+	check.Says(t, refusal(t, line), "a record other than the edges")
+}
+
+func TestSlipOfEditingALoadedReleaseVoidsItsReceipt(t *testing.T) {
+	workInOffice(t, ampleBudget)
+	succeed(t, "generate topm"+staffed+"--set epsilon=1 -o out --ledger friends")
+	original := check.Must(lgg.Load(t.Context(), "friends.csv", lgg.NodeTable("friends-staff.csv")))
+	loaded := check.Must(lgg.LoadStandIn(t.Context(), "./out", original))
+	vouched := func(g *graph.Graph) bool { return check.Must(private.Find(t.Context(), nil, original, g)) != nil }
+	edited := check.Must(loaded.WithTable(original.Table()))
+	check.Equal(t, "vouched for", []bool{vouched(loaded), vouched(edited)}, []bool{true, false})
+}
+
+func TestSlipOfChangingABudgetKeepsItsDelta(t *testing.T) {
+	workInOffice(t, "--unit edge --budget 1 --delta 1e-6")
+	succeed(t, "ledger friends --unit edge --budget 2")
+	check.Equal(t, "budgets", statement(t).Budgets, []dp.Guarantee{{Unit: dp.Edge, Epsilon: 2, Delta: 1e-6}})
+}
+
+func TestSlipOfOneOddLabelRespellsNoOtherNodes(t *testing.T) {
+	workIn(t, nil)
+	for odd, usual := range map[string][]string{"2.5": {"1", "2"}, "other": {"1", "NA"}, "TRUE": {"no", "yes"}} {
+		o := office{friends: []string{"p0,p1"}}
+		for v := range officeSize {
+			o.staff = append(o.staff, fmt.Sprintf("p%d,%s,1,0", v, usual[v%2]))
+		}
+		for _, o := range []office{o, office{staff: []string{"odd," + odd + ",1,0"}}.with(o.friends, o.staff)} {
+			o.save(t, "friends")
+			succeed(t, "generate dpblock"+staffed+"--set epsilon=10 --simulate --seed 1 -o out")
+			standIn := check.Must(graphio.Read(t.Context(), "out", graphio.Options{}))
+			check.Equal(t, "the classes, with or without "+odd, standIn.Labels().Classes, usual)
+		}
+	}
+}
+
+func TestSlipOfANewVersionThatIsUnchangedShowsNoSignOfIt(t *testing.T) {
+	workInOffice(t, ampleBudget)
+	const release = "release edges friends.csv --epsilon 0.000001 --ledger friends" // Two draws agree once in four million.
+	first := succeed(t, release)
+	succeed(t, "ledger friends --new-version friends.csv")
+	second := succeed(t, release)
+	check.Equal(t, "it is the first, and it is repeated", []bool{second == first, succeed(t, release) == second}, []bool{false, true})
 }

@@ -93,23 +93,24 @@ func (o Private) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (g
 
 // measure spends the budget on all that the model knows of the edges.
 func (c *contents) measure(ctx context.Context, g *graph.Graph, tiles []int32, budget *dp.Budget) error {
-	n, pairs, degrees := g.NumNodes(), pairCounts(g, tiles, len(c.Tiles)), degreeCounts(g)
+	n, pairs := g.NumNodes(), pairCounts(g, tiles, len(c.Tiles))
 	if err := budget.Take("the edges between tiles", pairShare).Perturb(pairs, pairSensitivity); err != nil {
 		return err
 	}
 	c.setEdges(pairs)
 
 	forDegrees := budget.Take("the degrees", degreeShare)
-	if err := forDegrees.Perturb(degrees, degreeSensitivity); err != nil {
+	degrees, err := noisyDegreeCounts(g, forDegrees)
+	if err != nil {
 		return err
 	}
 	c.setBands(degrees, degreeSensitivity/forDegrees.Epsilon(), n)
 
-	beyond := []int{degreesBeyond(g, c.Bands[len(c.Bands)-1].From)}
-	if err := budget.Take("the hubs", hubShare).Perturb(beyond, degreeSensitivity); err != nil {
+	beyond, err := noisyDegreesBeyond(g, c.Bands[len(c.Bands)-1].From, budget.Take("the hubs", hubShare))
+	if err != nil {
 		return err
 	}
-	c.setHubs(beyond[0], n)
+	c.setHubs(beyond, n)
 
 	triangles, err := budget.Rest("the triangles").Answer(ctx, g, dp.Triangles(), dp.Ladder{})
 	if err != nil {
@@ -117,6 +118,17 @@ func (c *contents) measure(ctx context.Context, g *graph.Graph, tiles []int32, b
 	}
 	c.shareTriangles(triangles.Float(), n)
 	return nil
+}
+
+func noisyDegreeCounts(g *graph.Graph, budget *dp.Budget) ([]int, error) {
+	counts := degreeCounts(g)
+	return counts, budget.Perturb(counts, degreeSensitivity)
+}
+
+func noisyDegreesBeyond(g *graph.Graph, from int, budget *dp.Budget) (int, error) {
+	sum := []int{degreesBeyond(g, from)}
+	err := budget.Perturb(sum, degreeSensitivity)
+	return sum[0], err
 }
 
 // fitPublic fits all that needs no edges, and returns each node's tile.

@@ -5,6 +5,8 @@ import (
 	"math"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/audit"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
@@ -137,4 +139,21 @@ func TestAPrivateGraphSmallerThanOneGroupIsRefused(t *testing.T) {
 	g := testgraph.Own(testgraph.Planted(19, 1))
 	check.Fails(t, check.Err(Mosaic{}.Fit(t.Context(), g, random.Seed(1))), "too few for one group of min_group = 20")
 	check.Must(Mosaic{MinGroup: 19}.Fit(t.Context(), g, random.Seed(1)))
+}
+
+// Over seeds, the spread of 8,000 draws would miss by 8% less than once in a million.
+func TestTheDegreesHaveTheNoiseOfASensitivityOfTwo(t *testing.T) {
+	const epsilon = 0.5
+	g, q := testgraph.Parse("a-b-c"), math.Exp(-epsilon/2)
+	for name, draw := range map[string]func(*dp.Budget) int{
+		"counts": func(b *dp.Budget) int { return check.Must(noisyDegreeCounts(g, b))[0] },
+		"beyond": func(b *dp.Budget) int { return check.Must(noisyDegreesBeyond(g, 1, b)) },
+	} {
+		var draws []float64
+		whole := dp.NewBudget(dp.Guarantee{Unit: dp.Edge, Epsilon: epsilon}, dp.Pure, noise.Seeded(random.Seed(1)))
+		for _, budget := range whole.Disjoint("a draw", 8000) {
+			draws = append(draws, float64(draw(budget)))
+		}
+		check.Near(t, name+": the deviation over its law's", stat.StdDev(draws, nil)*(1-q)/math.Sqrt(2*q), 1, 0.08)
+	}
 }

@@ -97,7 +97,7 @@ func TestTheAuditorPassesTheBlockModelAndRefutesItWithoutNoise(t *testing.T) {
 
 func TestTheAuditorPassesTheNamesOfClassesAndRefutesThemTakenAsPublic(t *testing.T) {
 	labeled := func(literal string, labels graph.Labels) *graph.Graph {
-		return check.Must(testgraph.Parse(literal).WithLabels(labels))
+		return check.Must(testgraph.Parse(literal).WithLabels(labels)).WithPublic(true)
 	}
 	with, without := labeled("a b", graph.Labels{Of: []int32{0, 1}, Classes: []string{"sales", "whistleblower"}}),
 		labeled("a", graph.Labels{Of: []int32{0}, Classes: []string{"sales"}})

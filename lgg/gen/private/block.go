@@ -63,11 +63,12 @@ type DPBlock struct {
 }
 
 // The share of the budget for the names of the classes, and the shares of the rest, in per cent.
+// With no features, which is public, the other statistics have three times their shares.
 const (
-	namesShare               = 10
-	sizesShare, normShare    = 3, 2
-	sumsShare, squaresShare  = 60, 5
-	degreesShare, pairsShare = 5, 25
+	namesShare              = 10
+	sizesShare, normShare   = 3, 2
+	sumsShare, squaresShare = 60, 5
+	degreesShare            = 5 // The edges between classes have what is left.
 )
 
 // Name returns "dpblock".
@@ -100,7 +101,7 @@ func (m DPBlock) Fit(ctx context.Context, g *graph.Graph, src random.Source) (ge
 
 // Select implements [Selector].
 func (m DPBlock) Select(g *graph.Graph) (selected *graph.Graph, err error) {
-	labels := g.Labels()
+	labels := protectedLabels(g)
 	if m.Classes != "" {
 		if labels, err = declaredLabels(g, m.Classes); err != nil {
 			return nil, err
@@ -159,7 +160,11 @@ func withCommonClasses(ctx context.Context, g *graph.Graph, budget *dp.Budget) (
 }
 
 func (m DPBlock) fit(g *graph.Graph, budget *dp.Budget) (model blockModel, err error) {
-	counts, err := perturb(budget.Take("the sizes of the classes", sizesShare), strata.Sizes(g), 1)
+	times := 1
+	if g.Features().Cols == 0 {
+		times = 3
+	}
+	counts, err := perturb(budget.Take("the sizes of the classes", times*sizesShare), strata.Sizes(g), 1)
 	if err != nil {
 		return model, err
 	}
@@ -173,10 +178,10 @@ func (m DPBlock) fit(g *graph.Graph, budget *dp.Budget) (model blockModel, err e
 			return model, err
 		}
 	}
-	if model.Degrees, err = classDegrees(g, sizes, theta, budget.Take("the degrees", degreesShare)); err != nil {
+	if model.Degrees, err = classDegrees(g, sizes, theta, budget.Take("the degrees", times*degreesShare)); err != nil {
 		return model, err
 	}
-	model.Edges, err = classEdges(g, model.Degrees, theta, budget.Take("the edges between classes", pairsShare))
+	model.Edges, err = classEdges(g, model.Degrees, theta, budget.Rest("the edges between classes"))
 	return model, err
 }
 

@@ -22,8 +22,7 @@ const mostModelNodes = 1 << 22
 func classDegrees(g *graph.Graph, sizes []float64, theta int, budget *dp.Budget) ([][]int, error) {
 	total, epsilon := floats.Sum(sizes), math.Sqrt2*budget.Epsilon() // Laplace noise at this ε would be as wide.
 	blocks := series.NewDegreeBlocks(theta, total*epsilon/float64(len(sizes)))
-	projected := dp.Project(g, theta, budget.Source())
-	noisy, err := perturb(budget, degreeSums(g, projected, theta, blocks), float64(theta+1))
+	noisy, err := noisyDegreeSums(g, theta, blocks, budget)
 	if err != nil {
 		return nil, err
 	}
@@ -42,6 +41,11 @@ func classDegrees(g *graph.Graph, sizes []float64, theta int, budget *dp.Budget)
 		degrees[class] = deal(blocks.Histogram(own), int(math.Ceil(sizes[class]*scale)))
 	}
 	return degrees, nil
+}
+
+func noisyDegreeSums(g *graph.Graph, theta int, blocks series.DegreeBlocks, budget *dp.Budget) (noisy, error) {
+	projected := dp.Project(g, theta, budget.Source())
+	return perturb(budget, degreeSums(g, projected, theta, blocks), float64(theta+1))
 }
 
 // degreeSums returns the blocks' sums for each class, one after another, of the degrees in g's projection.
@@ -73,7 +77,21 @@ func deal(histogram []float64, n int) []int {
 
 // classEdges returns the edges between each two classes: in the proportions of the noisy counts, and as many as the degrees need.
 func classEdges(g *graph.Graph, degrees [][]int, theta int, budget *dp.Budget) ([][]int, error) {
-	k, inside := len(degrees), max(1, theta/2)
+	counts, err := noisyPairCounts(g, theta, budget)
+	if err != nil {
+		return nil, err
+	}
+	ends := make([]float64, len(degrees))
+	for class := range ends {
+		for _, d := range degrees[class] {
+			ends[class] += float64(d)
+		}
+	}
+	return balance(mixing(counts, ends), ends), nil
+}
+
+func noisyPairCounts(g *graph.Graph, theta int, budget *dp.Budget) (noisy, error) {
+	k, inside := len(g.Labels().Classes)+1, max(1, theta/2)
 	across := max(1, int(float64(inside)/math.Sqrt(float64(k))))
 	var order []graph.Edge
 	for e := range g.Edges() {
@@ -81,17 +99,7 @@ func classEdges(g *graph.Graph, degrees [][]int, theta int, budget *dp.Budget) (
 	}
 	budget.Source().Rand().Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 	sensitivity := math.Sqrt(float64(inside*inside + (k-1)*across*across))
-	counts, err := perturb(budget, pairCounts(g, order, inside, across), sensitivity)
-	if err != nil {
-		return nil, err
-	}
-	ends := make([]float64, k)
-	for class := range ends {
-		for _, d := range degrees[class] {
-			ends[class] += float64(d)
-		}
-	}
-	return balance(mixing(counts, ends), ends), nil
+	return perturb(budget, pairCounts(g, order, inside, across), sensitivity)
 }
 
 // pairIndex is where the classes a and b are in a list of all pairs, equal ones included.

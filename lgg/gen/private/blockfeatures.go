@@ -25,12 +25,7 @@ func classGaussians(g *graph.Graph, sizes []float64, norm float64, budget *dp.Bu
 		norm = math.Exp2(float64(floats.MaxIdx(norms.values))/2 - 20)
 	}
 	const grid = coarseGrid
-	sums, squares := featureSums(g, norm)
-	noisySums, err := perturb(budget.Take("the sums of the features", sumsShare), sums, grid)
-	if err != nil {
-		return nil, err
-	}
-	spread, err := perturb(budget.Take("the sums of their squares", squaresShare), squares, grid*grid)
+	noisySums, spread, err := noisyFeatureSums(g, norm, budget)
 	if err != nil {
 		return nil, err
 	}
@@ -64,6 +59,16 @@ func normCounts(g *graph.Graph) []int {
 		}
 	}
 	return counts
+}
+
+// noisyFeatureSums takes its shares of the budget.
+func noisyFeatureSums(g *graph.Graph, norm float64, budget *dp.Budget) (sums, squares noisy, err error) {
+	exactSums, exactSquares := featureSums(g, norm)
+	if sums, err = perturb(budget.Take("the sums of the features", sumsShare), exactSums, coarseGrid); err != nil {
+		return sums, squares, err
+	}
+	squares, err = perturb(budget.Take("the sums of their squares", squaresShare), exactSquares, coarseGrid*coarseGrid)
+	return sums, squares, err
 }
 
 // featureSums returns the sum of each class's clipped rows, one after another, and the sum of all rows' squares.

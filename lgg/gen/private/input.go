@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -34,10 +33,15 @@ func Input(m Mechanism, g *graph.Graph) (*graph.Graph, error) {
 	if err := dp.RequireNodes(g); err != nil {
 		return nil, err
 	}
-	if selector, ok := m.(Selector); ok {
-		return selector.Select(g)
+	selector, ok := m.(Selector)
+	if !ok {
+		return PublicPart(g, "")
 	}
-	return PublicPart(g, "")
+	input, err := selector.Select(g)
+	if err != nil {
+		return nil, err
+	}
+	return input, checkColumns(g, input)
 }
 
 // The words for what a graph may have apart from any column.
@@ -62,7 +66,7 @@ func PublicPart(g *graph.Graph, list string) (*graph.Graph, error) {
 		case absent == nil && name == g.Table().Label:
 			labels, table.Label, table.Columns = g.Labels(), name, append(table.Columns, column)
 		case absent == nil:
-			err, table.Columns = checkPublicColumn(g, column), append(table.Columns, column)
+			table.Columns = append(table.Columns, column)
 		case name == theLabels:
 			labels = g.Labels()
 		case name == theFeatures:
@@ -81,12 +85,16 @@ func PublicPart(g *graph.Graph, list string) (*graph.Graph, error) {
 	return part.WithTable(table)
 }
 
+// withAttributes leaves g as public as it was.
 func withAttributes(g *graph.Graph, labels graph.Labels, features graph.Matrix) (*graph.Graph, error) {
-	g, err := g.WithLabels(labels)
+	h, err := g.WithLabels(labels)
 	if err != nil {
 		return nil, err
 	}
-	return g.WithFeatures(features)
+	if h, err = h.WithFeatures(features); err != nil {
+		return nil, err
+	}
+	return h.WithPublic(g.Public()), nil
 }
 
 // splitList reads an option whose names are parted by commas. One that holds a comma is quoted, as in CSV.
@@ -110,37 +118,12 @@ func splitList(option, list string) (names []string, err error) {
 	return names, nil
 }
 
-// graphMeasure matches the names that Gephi, igraph and NetworkX give to what they compute from the edges.
-var graphMeasure = regexp.MustCompile(`(?i)degree|centrality|page_?rank|betweenn?ess|closeness|eccentricity|` +
-	`modularity|clustering|triangles|coreness|componentnumber`)
-
-// checkPublicColumn refuses a column that cannot be public under edge DP, because it was computed from the edges.
-func checkPublicColumn(g *graph.Graph, c graph.Column) error {
-	if c.Name == g.Table().ID {
-		return fmt.Errorf("the column %s holds the ids, which the option keep_ids keeps", prose.Quote(c.Name))
-	}
-	if c.Kind != graph.Integer && c.Kind != graph.Real {
-		return nil
-	}
-	degrees := 0
-	for v := range g.NumNodes() {
-		if x, known := c.Number(v); known && x == float64(g.Degree(v)) && x > 1 {
-			degrees++
-		}
-	}
-	if graphMeasure.MatchString(c.Name) || degrees >= max(10, g.NumNodes()/2) {
-		return fmt.Errorf("the column %s seems to be computed from the edges, and would give them away, "+
-			"so it cannot be public; if it is not, rename it", prose.Quote(c.Name))
-	}
-	return nil
-}
-
 // ownFeatures refuses features that encode a node table. Their width, and what
 // fills a missing value, depend on all rows, so one node can move every other.
 func ownFeatures(g *graph.Graph) (graph.Matrix, error) {
-	if g.HasTableFeatures() {
-		return graph.Matrix{}, errors.New("this graph's features only encode its node table, " +
-			"whose columns come out only if the option public names them")
+	if g.Features().Cols > 0 && !g.HasOwnFeatures() {
+		return graph.Matrix{}, errors.New("this graph's features only encode its node table, and cannot come out; " +
+			"an edge-private generator takes that table's public columns in the option public")
 	}
 	return g.Features(), nil
 }
@@ -175,19 +158,28 @@ func checkWidth(width int) error {
 	return nil
 }
 
+// protectedLabels returns the labels that a guarantee may cover, of which one node's row changes no other's.
+func protectedLabels(g *graph.Graph) graph.Labels {
+	if g.Public() {
+		return g.Labels()
+	}
+	return g.VerbatimLabels()
+}
+
 // listedLabels returns g's labels among a public list of classes, every one of which is
 // kept. A node of any other class has no label.
 func listedLabels(g *graph.Graph, classes []string) graph.Labels {
+	own := protectedLabels(g)
 	place := make(map[string]int32, len(classes))
 	for i, class := range classes {
 		place[class] = int32(i)
 	}
 	labels := graph.Labels{Classes: classes, Of: slices.Repeat([]int32{graph.Unlabeled}, g.NumNodes())}
-	for v, class := range g.Labels().Of {
+	for v, class := range own.Of {
 		if class == graph.Unlabeled {
 			continue
 		}
-		if i, listed := place[g.Labels().Classes[class]]; listed {
+		if i, listed := place[own.Classes[class]]; listed {
 			labels.Of[v] = i
 		}
 	}
@@ -200,7 +192,7 @@ func declaredLabels(g *graph.Graph, list string) (graph.Labels, error) {
 	if err != nil {
 		return graph.Labels{}, err
 	}
-	if !slices.ContainsFunc(classes, func(class string) bool { return slices.Contains(g.Labels().Classes, class) }) {
+	if !slices.ContainsFunc(classes, func(class string) bool { return slices.Contains(protectedLabels(g).Classes, class) }) {
 		return graph.Labels{}, errors.New("no node has a class that the option classes lists; check it, and the option label")
 	}
 	return listedLabels(g, classes), nil
@@ -214,7 +206,7 @@ func leftOut(g, part *graph.Graph) (names []string) {
 	if g.Labels().Classes != nil && part.Labels().Classes == nil {
 		names = append(names, "the labels")
 	}
-	if g.Features().Cols > 0 && !g.HasTableFeatures() && part.Features().Cols == 0 {
+	if g.HasOwnFeatures() && part.Features().Cols == 0 {
 		names = append(names, "the features")
 	}
 	t := g.Table()

@@ -147,38 +147,65 @@ func (m NodeEdgeDP) Select(g *graph.Graph) (*graph.Graph, error) {
 	return selected.WithTable(part.Table())
 }
 
+// A treatment is what happens to the labels, or to the features.
+type treatment int
+
+const (
+	omitted treatment = iota
+	copied
+	noised
+)
+
+// treat takes the attribute's own ε and option to copy, and whether the graph's public part holds it.
+func treat(part *graph.Graph, epsilon float64, toCopy, held bool) (treatment, error) {
+	asInPaper := part.Public()
+	switch {
+	case epsilon > 0 && held && !asInPaper:
+		return omitted, errCopiedWithNoise
+	case epsilon > 0, asInPaper && !toCopy:
+		return noised, nil
+	case toCopy, held:
+		return copied, nil
+	}
+	return omitted, nil
+}
+
 // selectLabels takes g's public part too.
 func (m NodeEdgeDP) selectLabels(g, part *graph.Graph) (graph.Labels, error) {
-	switch noisy := m.LabelEpsilon > 0 || part.Public() && !m.CopyLabels; {
-	case !noisy && m.Classes != "":
-		return graph.Labels{}, errors.New("the option classes is for labels with noise, which label_epsilon asks for")
-	case m.CopyLabels || part.Public() && m.Classes == "":
-		return g.Labels(), nil
-	case !noisy:
-		return part.Labels(), nil
-	case !part.Public() && part.Labels().Classes != nil:
-		return graph.Labels{}, errCopiedWithNoise
-	case m.Classes == "":
+	how, err := treat(part, m.LabelEpsilon, m.CopyLabels, part.Labels().Classes != nil)
+	switch {
+	case err != nil:
+		return graph.Labels{}, err
+	case how == noised && m.Classes != "":
+		return declaredLabels(g, m.Classes)
+	case how == noised && !part.Public():
 		return graph.Labels{}, errors.New("label_epsilon needs the option classes, a public list of their names")
+	case m.Classes != "":
+		return graph.Labels{}, errors.New("the option classes is for labels with noise, which label_epsilon asks for")
+	case how == omitted:
+		return graph.Labels{}, nil
 	}
-	return declaredLabels(g, m.Classes)
+	return g.Labels(), nil
 }
 
 func (m NodeEdgeDP) selectFeatures(g, part *graph.Graph) (graph.Matrix, error) {
-	switch noisy := m.FeatureEpsilon > 0 || part.Public() && !m.CopyFeatures; {
-	case !noisy && (m.Features > 0 || m.Norm > 0):
+	how, err := treat(part, m.FeatureEpsilon, m.CopyFeatures, part.Features().Cols > 0)
+	switch {
+	case err != nil:
+		return graph.Matrix{}, err
+	case how == noised && m.Features == 0 && !g.Public():
+		return graph.Matrix{}, errors.New("feature_epsilon needs the option features, their public number")
+	case how == noised:
+		return protectedFeatures(g, m.Features)
+	case m.Features > 0 || m.Norm > 0:
 		return graph.Matrix{}, errors.New("the options features and norm are for features with noise, " +
 			"which feature_epsilon asks for")
-	case m.CopyFeatures && !part.Public():
-		return ownFeatures(g)
-	case !noisy:
+	case how == omitted:
+		return graph.Matrix{}, nil
+	case part.Public():
 		return part.Features(), nil
-	case !part.Public() && part.Features().Cols > 0:
-		return graph.Matrix{}, errCopiedWithNoise
-	case !g.Public() && m.Features == 0:
-		return graph.Matrix{}, errors.New("feature_epsilon needs the option features, their public number")
 	}
-	return protectedFeatures(g, m.Features)
+	return ownFeatures(g)
 }
 
 // Draw implements [Mechanism].
@@ -189,7 +216,7 @@ func (m NodeEdgeDP) Draw(ctx context.Context, g *graph.Graph, src *noise.Source)
 	if g.Public() && !m.CopyFeatures && g.Features().Cols > 0 {
 		m.FeatureEpsilon = cmp.Or(m.FeatureEpsilon, m.Epsilon)
 	}
-	s, err := newStamp(m, m.unprotected(g))
+	s, err := newStamp(m, withKeptIDs(m.unprotected(g), m.KeepIDs))
 	if err != nil {
 		return nil, err
 	}

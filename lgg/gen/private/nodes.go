@@ -20,6 +20,14 @@ func anonymous(g *graph.Graph, keepIDs bool) *graph.Graph {
 	return g
 }
 
+// withKeptIDs adds the ids, if they are to be kept, to the names of what comes out unprotected.
+func withKeptIDs(unprotected []string, keepIDs bool) []string {
+	if keepIDs {
+		return append(unprotected, "the ids")
+	}
+	return unprotected
+}
+
 // rearranged returns the graph whose node v is a copy of g's node from[v]. Each
 // stretch of as many nodes as g has is joined within itself as they are in g.
 func rearranged(g *graph.Graph, from []int) (*graph.Graph, error) {

@@ -56,7 +56,7 @@ const (
 // It marks them as a simulation, and only a ledger's release takes the mark away.
 func Origin(m Mechanism, unprotected []string) (graph.Origin, error) {
 	promise, err := m.Protection()
-	if unprotected != nil {
+	if len(unprotected) > 0 {
 		promise += " Taken as public, and unprotected: " + prose.Joined(unprotected) + "."
 	}
 	return graph.Origin{Method: m.Name(), Guarantee: simulated + promise, Seeded: true}, err

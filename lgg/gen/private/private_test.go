@@ -85,7 +85,7 @@ func TestNodeEdgeDPAddsItsNoiseToLabelsAndFeatures(t *testing.T) {
 	check.Near(t, "the scale of the noise", stat.Mean(gaps, nil), 2*100.0/400, 4.9*0.5/math.Sqrt(12000))
 	copied := simulate(t, private.NodeEdgeDP{Epsilon: 30, CopyFeatures: true, CopyLabels: true, KeepIDs: true}, g)
 	check.Equal(t, "a copied row", copied.Features().Row(0), g.Features().Row(sources(g, copied)[0]))
-	check.Says(t, copied.Origin().Guarantee, "NOT PRIVATE", "unprotected: the labels and the features", "not node DP")
+	check.Says(t, copied.Origin().Guarantee, "NOT PRIVATE", "unprotected: the labels, the features and the ids", "not node DP")
 }
 
 func TestAStreamIsTheSampleInAscendingOrder(t *testing.T) {
@@ -109,7 +109,7 @@ func TestTopMKeepsAboutAsManyEdgesAndHalfTheRealOnesAtItsTurningPoint(t *testing
 	kept, added := survivors(g, standIn)
 	binomial(t, "real edges", kept, g.NumEdges(), 0.5)
 	check.Near(t, "all edges", kept+added, m, 5*math.Sqrt(m))
-	check.Says(t, standIn.Origin().Guarantee, "unprotected: the labels and the features")
+	check.Says(t, standIn.Origin().Guarantee, "unprotected: the labels, the features and the ids")
 }
 
 func TestLabelsAndFeaturesOfEdgePrivateGraphsDoNotDependOnTheEdges(t *testing.T) {

@@ -63,7 +63,7 @@ func (m PrivGraph) Select(g *graph.Graph) (*graph.Graph, error) { return PublicP
 
 // Draw implements [Mechanism].
 func (m PrivGraph) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (gen.Model, error) {
-	s, err := newStamp(m, Attributes(g))
+	s, err := newStamp(m, withKeptIDs(Attributes(g), m.KeepIDs))
 	if err != nil {
 		return nil, err
 	}

@@ -64,11 +64,15 @@ func ledgerFor(ctx context.Context, given *dp.Ledger, original *graph.Graph) (*d
 	if err != nil {
 		return nil, err
 	}
-	if original.Public() && slices.Contains(names, original.Name()) {
-		return dp.OpenLedger(ctx, original.Name())
+	if original.Public() && slices.Contains(names, dp.TallyName(original)) {
+		return dp.OpenLedger(ctx, dp.TallyName(original))
 	}
 	ledger, _ := dp.LedgerOf(original) // A ledger that cannot be read vouches for nothing.
 	return ledger, nil
+}
+
+func sameContents(a, b *graph.Graph) bool {
+	return a.Digest() == b.Digest() && slices.Equal(a.IDs(), b.IDs())
 }
 
 func isRelease(ctx context.Context, standIn, kept *graph.Graph) (bool, error) {
@@ -77,7 +81,12 @@ func isRelease(ctx context.Context, standIn, kept *graph.Graph) (bool, error) {
 	case standIn.NumEdges() != kept.NumEdges():
 		return false, nil
 	case paths == nil:
-		return standIn.Digest() == kept.Digest() && slices.Equal(standIn.IDs(), kept.IDs()), nil
+		return sameContents(standIn, kept), nil
 	}
-	return graphio.Holds(ctx, paths[0], kept)
+	if holds, err := graphio.Holds(ctx, paths[0], kept); err != nil || !holds {
+		return false, err
+	}
+	// The graph may have been edited since it was read.
+	asSaved, err := graphio.Read(ctx, paths[0], graphio.Options{})
+	return err == nil && sameContents(standIn, asSaved), err
 }

@@ -58,7 +58,7 @@ func (m TopM) Select(g *graph.Graph) (*graph.Graph, error) { return PublicPart(g
 
 // Draw implements [Mechanism].
 func (m TopM) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (gen.Model, error) {
-	s, err := newStamp(m, Attributes(g))
+	s, err := newStamp(m, withKeptIDs(Attributes(g), m.KeepIDs))
 	if err != nil {
 		return nil, err
 	}

@@ -79,7 +79,7 @@ func Planted(n int, seed uint64) *graph.Graph {
 		x.Row(v)[v%classes] += 0.6
 	}
 	g = check.Must(check.Must(g.WithFeatures(x)).WithLabels(labels))
-	return g.EnsureSplit(g.Shares(), random.Seed(seed).For("split")).WithName("planted")
+	return g.EnsureSplit(g.Shares(), random.Seed(seed).For("split")).WithName("planted").WithPublic(true)
 }
 
 // Describe lists all that a graph holds but its name and notes, a line for each

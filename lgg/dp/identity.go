@@ -1,0 +1,149 @@
+package dp
+
+// Ledgers store what this file computes, so none of it may change: see fingerprint.go.
+
+import (
+	"crypto/aes"
+	"crypto/sha256"
+	"encoding/binary"
+	"math/bits"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+)
+
+// An identity is how a ledger knows one version of its graph.
+type identity struct {
+	Edges string `json:"edges"`           // By their ends' ids.
+	Nodes string `json:"nodes,omitempty"` // Their ids, if they have ever been declared.
+
+	Likeness *likeness `json:"likeness,omitempty"` // A graph of few edges has none, since others match it by chance.
+	Accepted string    `json:"accepted,omitempty"` // If the owner called it a new version, its fingerprint and name.
+}
+
+// identify returns g's identity, with no likeness. Time O(n + m).
+func (k ledgerKey) identify(g *graph.Graph) identity {
+	ids := nodeHashes(g.Skeleton())
+	id := identity{Edges: k.sign('e', sumOverEdges(g, ids))}
+	if g.NodeSource() == graph.Declared {
+		id.Nodes = k.sign('n', sum(ids))
+	}
+	return id
+}
+
+// is reports whether two graphs have the same edges and, if both declare them, the same nodes.
+func (id identity) is(other identity) bool {
+	return id.Edges == other.Edges && (id.Nodes == other.Nodes || id.Nodes == "" || other.Nodes == "")
+}
+
+const (
+	fewestEdgesInDisguise = 50
+	fewestSharedEdges     = 10      // Of a sample.
+	fewestTellingEnds     = 10      // An edge whose ends have fewer neighbours looks like those of any sparse graph.
+	sampleSize            = 1 << 14 // The most that a sample is expected to hold.
+)
+
+// traits are the hashes by which a graph is known in disguise.
+type traits struct {
+	edges        []uint64 // Of each edge, by its ends' ids.
+	surroundings []uint64 // The distinct ones of the edges, by the degrees of their ends' neighbours.
+	shape        uint64   // Of the whole graph, under any ids.
+}
+
+// traitsOf returns nil for a graph of few edges. Time O(n + m log m).
+//
+// Reference: Shervashidze et al., JMLR 12, 2011, for the shape.
+func traitsOf(g *graph.Graph) *traits {
+	if g.NumEdges() < fewestEdgesInDisguise {
+		return nil
+	}
+	ids, around := nodeHashes(g.Skeleton()), make([]uint64, g.NumNodes())
+	for v := range around {
+		for _, neighbor := range g.Neighbors(v) {
+			around[v] += scramble(uint64(g.Degree(int(neighbor))))
+		}
+		around[v] = scramble(around[v])
+	}
+	t := &traits{shape: sumOverEdges(g, around), edges: make([]uint64, 0, g.NumEdges())}
+	for e := range g.Edges() {
+		t.edges = append(t.edges, scramble(ids[e.U]+ids[e.V]))
+		if g.Degree(int(e.U))+g.Degree(int(e.V)) >= fewestTellingEnds {
+			t.surroundings = append(t.surroundings, scramble(around[e.U]+around[e.V]))
+		}
+	}
+	slices.Sort(t.surroundings)
+	t.surroundings = slices.Compact(t.surroundings)
+	return t
+}
+
+// A likeness is what a ledger keeps of a graph's traits.
+type likeness struct {
+	Shape        string `json:"shape"`
+	Edges        sample `json:"edges"`
+	Surroundings sample `json:"surroundings"`
+}
+
+func (k ledgerKey) likenessOf(t *traits) *likeness {
+	if t == nil {
+		return nil
+	}
+	return &likeness{k.sign('s', t.shape), k.sampleOf(t.edges), k.sampleOf(t.surroundings)}
+}
+
+// resembles reports whether two graphs have much the same shape, or the smaller has half of its edges in the larger.
+func (k ledgerKey) resembles(l *likeness, t *traits) bool {
+	if l == nil || t == nil {
+		return false
+	}
+	if l.Shape == k.sign('s', t.shape) {
+		return true
+	}
+	if shared, smaller, _ := k.overlap(l.Edges, t.edges); shared >= fewestSharedEdges && 2*shared >= smaller {
+		return true
+	}
+	shared, _, larger := k.overlap(l.Surroundings, t.surroundings)
+	return shared >= fewestEdgesInDisguise && 2*shared >= larger
+}
+
+// A sample stands for a set of hashes by those that begin with so many zero bits.
+//
+// Reference: Broder, Compression and Complexity of Sequences, 1997.
+type sample struct {
+	Zeros int    `json:"zeros"`
+	Marks []byte `json:"marks"` // Four bytes for each, which only the key can make.
+}
+
+func (k ledgerKey) sampleOf(hashes []uint64) sample {
+	s := sample{Zeros: bits.Len(uint(len(hashes) / sampleSize))}
+	for _, mark := range k.marks(hashes, s.Zeros) {
+		s.Marks = binary.LittleEndian.AppendUint32(s.Marks, mark)
+	}
+	return s
+}
+
+// overlap samples a set as s was sampled, and returns how many the two samples share, and their sizes.
+func (k ledgerKey) overlap(s sample, hashes []uint64) (shared, smaller, larger int) {
+	unmatched := map[uint32]bool{}
+	for i := 0; i+4 <= len(s.Marks); i += 4 {
+		unmatched[binary.LittleEndian.Uint32(s.Marks[i:])] = true
+	}
+	kept, marks := len(unmatched), k.marks(hashes, s.Zeros)
+	for _, mark := range marks {
+		delete(unmatched, mark)
+	}
+	return kept - len(unmatched), min(kept, len(marks)), max(kept, len(marks))
+}
+
+func (k ledgerKey) marks(hashes []uint64, zeros int) (marks []uint32) {
+	secret := sha256.Sum256(append([]byte("the marks of "), k...))
+	cipher, _ := aes.NewCipher(secret[:]) // The size is one that it takes.
+	var plain, marked [aes.BlockSize]byte
+	for _, hash := range hashes {
+		if bits.LeadingZeros64(hash) >= zeros {
+			binary.LittleEndian.PutUint64(plain[:], hash)
+			cipher.Encrypt(marked[:], plain[:])
+			marks = append(marks, binary.LittleEndian.Uint32(marked[:]))
+		}
+	}
+	return marks
+}

@@ -1,0 +1,79 @@
+package private
+
+// Every guarantee here takes a node's row to be its own. A column that was computed from the edges is
+// not: it gives them away if it is public, and lets one node move the others if it has noise.
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+)
+
+// checkColumns refuses each column of a private graph that the input holds, or
+// has as its labels, if it holds the ids or seems to come from the edges. Time O(n + m) for each.
+func checkColumns(g, input *graph.Graph) error {
+	if g.Public() {
+		return nil
+	}
+	for _, c := range g.Table().Columns {
+		labels := c.Name == g.Table().Label && input.Labels().Classes != nil
+		if !labels && !slices.Contains(input.Table().Names(), c.Name) {
+			continue
+		}
+		if reason := unfitness(g, c); reason != "" {
+			return fmt.Errorf("the column %s %s", prose.Quote(c.Name), reason)
+		}
+	}
+	return nil
+}
+
+// graphMeasure matches the names that Gephi, igraph and NetworkX give to what they compute from the edges.
+var graphMeasure = regexp.MustCompile(`(?i)degree|centrality|page_?rank|betweenn?ess|closeness|eccentricity|` +
+	`modularity|clustering|triangles|coreness|componentnumber`)
+
+// unfitness says why a column may not be used, or is empty.
+func unfitness(g *graph.Graph, c graph.Column) string {
+	const computed = "seems to be computed from the edges, and would give them away, so it can be neither public nor the label"
+	degrees, neighbors := 0, 0
+	for v := range g.NumNodes() {
+		if x, known := c.Number(v); known && x == float64(g.Degree(v)) && x > 1 {
+			degrees++
+		}
+		cell := c.Cell(v)
+		if slices.ContainsFunc(g.Neighbors(v), func(u int32) bool { return g.ID(int(u)) == cell }) {
+			neighbors++
+		}
+	}
+	switch {
+	case c.Name == g.Table().ID:
+		return "holds the ids, which come out only with the option keep_ids"
+	case max(degrees, neighbors) >= max(10, g.NumNodes()/2) || followsDegree(g, c):
+		return computed
+	case graphMeasure.MatchString(c.Name) && (c.Kind == graph.Integer || c.Kind == graph.Real):
+		return computed + "; if only its name makes it seem so, rename it"
+	}
+	return ""
+}
+
+// followsDegree reports whether a node's degree settles its value, as it does a scaled degree or a flag for hubs.
+// To rule out chance, four nodes must repeat their degree's value, beside those with the commonest one.
+func followsDegree(g *graph.Graph, c graph.Column) bool {
+	valueAt, repeats := map[int]string{}, map[string]int{}
+	total, most := 0, 0
+	for v := range g.NumNodes() {
+		cell := c.Cell(v)
+		switch value, seen := valueAt[g.Degree(v)]; {
+		case !seen:
+			valueAt[g.Degree(v)] = cell
+		case value != cell:
+			return false
+		default:
+			repeats[cell]++
+			total, most = total+1, max(most, repeats[cell])
+		}
+	}
+	return total-most >= 4
+}
