@@ -15,7 +15,6 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -32,7 +31,7 @@ func Generate(ctx context.Context, g *graph.Graph, generator gen.Generator, opti
 	if mechanism, ok := generator.(private.Mechanism); ok {
 		standIn, _, err = private.Generate(ctx, mechanism, g, c.nodes, c.terms)
 	} else {
-		standIn, _, err = gen.Generate(ctx, generator, g, c.nodes, random.Seed(c.seed(ctx, g.Public())))
+		standIn, _, err = gen.Generate(ctx, generator, g, c.nodes, c.source(ctx, g.Public()))
 	}
 	return standIn, err
 }
@@ -72,7 +71,7 @@ func Train(ctx context.Context, g *graph.Graph, model gnn.Model, options ...Opti
 	if err != nil {
 		return Trained{}, err
 	}
-	src := random.Seed(c.seed(ctx, true))
+	src := c.source(ctx, true)
 	g = g.EnsureSplit(g.Shares(), src.For("split"))
 	classifier, err := gnn.Train(ctx, model, g, c.training, src.For("train"))
 	if err != nil {

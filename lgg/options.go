@@ -9,6 +9,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp/advisor"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/internal/seeds"
+	"github.com/lgg-go/lggbench/lgg/random"
 )
 
 // An Option adjusts a call such as [Generate], [Train] or [Release]. One that the call cannot honour is an error.
@@ -49,12 +50,8 @@ func configure(call string, options []Option, takes ...string) (c config, err er
 // for a graph that is not [graph.Graph.Public] gets a fresh one instead, which a notice tells.
 const DefaultSeed = seeds.Usual
 
-// seed returns the one that was given, or else the default for what is public or is not.
-func (c config) seed(ctx context.Context, public bool) uint64 {
-	if c.terms.Seed != nil {
-		return *c.terms.Seed
-	}
-	return seeds.Default(ctx, public)
+func (c config) source(ctx context.Context, public bool) random.Source {
+	return random.Seed(seeds.Choose(ctx, c.terms.Seed, public))
 }
 
 // Seed sets the seed of every random choice. A private method's result is then a simulation, which is not

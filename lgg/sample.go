@@ -9,7 +9,6 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/modelfile"
-	"github.com/lgg-go/lggbench/lgg/random"
 )
 
 // Fit is the first half of [Generate]: it returns what a generator learns of g. A [gen.Tailor]
@@ -25,7 +24,7 @@ func Fit(ctx context.Context, g *graph.Graph, generator gen.Generator, options .
 		}
 		return private.SimulateModel(ctx, mechanism, g, c.terms)
 	}
-	return gen.Fit(ctx, gen.Tailored(generator, c.nodes), g, random.Seed(c.seed(ctx, g.Public())))
+	return gen.Fit(ctx, gen.Tailored(generator, c.nodes), g, c.source(ctx, g.Public()))
 }
 
 // Sample draws a graph of n nodes from a model that was fitted or written by hand. Without
@@ -36,7 +35,7 @@ func Sample(ctx context.Context, model gen.Model, n int, options ...Option) (*gr
 		return nil, err
 	}
 	parametric, ok := model.(gen.Parametric)
-	return gen.Sample(ctx, model, n, random.Seed(c.seed(ctx, ok && parametric.OnlyParameters())))
+	return gen.Sample(ctx, model, n, c.source(ctx, ok && parametric.OnlyParameters()))
 }
 
 // Stream writes one shard of the edges that [Sample] would draw under the same seed, or for the zero
@@ -50,7 +49,7 @@ func Stream(ctx context.Context, model gen.Model, n int, shard gen.Shard, path s
 	stamped, ok := model.(interface{ Origin() graph.Origin })
 	simulated := ok && stamped.Origin().Simulated()
 	err = graphio.Destination{Path: path}.Stream(simulated, func(write func([]graph.Edge) error) error {
-		tally, err = gen.Stream(ctx, model, n, shard, random.Seed(c.seed(ctx, true)), write)
+		tally, err = gen.Stream(ctx, model, n, shard, c.source(ctx, true), write)
 		return err
 	})
 	return tally, err

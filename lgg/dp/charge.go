@@ -15,10 +15,11 @@ import (
 // An application is a release that is put to a ledger.
 type application struct {
 	Entry
-	key     ledgerKey
-	graph   *graph.Graph
-	input   *graph.Graph // What the method would read of the graph,
-	refusal error        // unless it may not run.
+	key      ledgerKey
+	graph    *graph.Graph
+	identity identity // The graph's.
+	ofInput  string   // The fingerprint of what the method would read of the graph,
+	refusal  error    // unless it may not run.
 }
 
 // charge returns the book's record of a release, which it adds and saves if it is new.
@@ -36,14 +37,14 @@ func (l *Ledger) charge(ctx context.Context, b *book, asked application) (*recor
 	case old != nil:
 		return old, nil
 	}
-	fresh := record{Entry: asked.Entry, Graph: asked.key.inputFingerprint(asked.input), Nonce: rand.Text()}
+	fresh := record{Entry: asked.Entry, Graph: asked.ofInput, Nonce: rand.Text()}
 	fresh.Time = time.Now().UTC().Truncate(time.Second)
 	if len(b.Budgets) == 0 && (l.practice || asked.graph.Public()) { // Such a ledger only keeps the tally.
 		fresh.Skeleton = asked.key.fingerprint(asked.graph.Skeleton())
 		b.Releases = append(b.Releases, fresh)
 		return &b.Releases[len(b.Releases)-1], l.write(b)
 	}
-	err = l.withGraph(ctx, b, asked.key, asked.graph, func(version int) error {
+	err = l.withGraph(ctx, b, asked, func(version int) error {
 		fresh.DataVersion = version
 		if err := l.checkUnchanged(b, fresh); err != nil {
 			return err
@@ -62,11 +63,7 @@ func (l *Ledger) charge(ctx context.Context, b *book, asked application) (*recor
 
 // recall returns the record of a release that was asked for before, or nil. A name that is taken is an error.
 func (l *Ledger) recall(b *book, asked application) (*record, error) {
-	var ofInput string
-	if asked.refusal == nil {
-		ofInput = asked.key.inputFingerprint(asked.input)
-	}
-	version := b.versionOf(asked.key.identify(asked.graph))
+	version := b.versionOf(asked.identity)
 	for i, old := range b.Releases {
 		// A new version gets a new answer even if what the method reads is unchanged, or two answers would show that.
 		outdated := asked.Name == "" && version > max(1, old.DataVersion)
@@ -75,7 +72,7 @@ func (l *Ledger) recall(b *book, asked application) (*record, error) {
 		}
 		same := old.sameRequest(asked.Entry)
 		switch {
-		case same && (old.Graph == ofInput || old.FirstFormat && old.Graph == asked.firstFormatFingerprint()):
+		case same && (old.Graph == asked.ofInput || old.FirstFormat && old.Graph == asked.firstFormatFingerprint()):
 			return &b.Releases[i], nil
 		case asked.Name == "":
 		case same && asked.refusal != nil:

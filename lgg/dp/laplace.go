@@ -95,7 +95,8 @@ func (m Laplace) checkSize(g *graph.Graph, q Query) error {
 // Prepare finds the true answer. A count that rests on MaxNodes fails on a graph of more nodes.
 func (m Laplace) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.Source) (Draw, error) {
 	if q.Name == degrees {
-		return func(epsilon float64) (Value, error) { return m.degrees(g, m.unit(q), pureBudget(epsilon, src)) }, nil
+		counts := stats.DegreeCounts(g)
+		return func(epsilon float64) (Value, error) { return m.degrees(g, counts, m.unit(q), pureBudget(epsilon, src)) }, nil
 	}
 	if err := m.checkSize(g, q); err != nil {
 		return nil, err
@@ -119,7 +120,7 @@ func (m Laplace) sensitivity(g *graph.Graph, q Query) *big.Int {
 	return edgeSensitivity(q, g.NumNodes())
 }
 
-func (m Laplace) degrees(g *graph.Graph, unit Unit, budget *Budget) (value Value, err error) {
+func (m Laplace) degrees(g *graph.Graph, counts []int, unit Unit, budget *Budget) (value Value, err error) {
 	bins, sensitivity := max(1, g.NumNodes()), 4
 	if unit == Node {
 		bins = m.MaxNodes
@@ -133,7 +134,6 @@ func (m Laplace) degrees(g *graph.Graph, unit Unit, budget *Budget) (value Value
 		}
 		sensitivity = 2*bins - 1
 	}
-	counts := stats.DegreeCounts(g)
 	if len(counts) > bins {
 		counts = shuffled(g, budget.src).histogram(bins - 1)
 	}

@@ -27,13 +27,13 @@ func (l *Ledger) errOtherGraph() error {
 		"For other data, make another ledger", ErrOtherGraph, shellWord(l.name))
 }
 
-// withGraph calls save with the number of the version of the ledger's data that g is, from 1. It
-// first binds the book to g if it has no graph yet. A practice ledger takes any graph, as version 0.
-func (l *Ledger) withGraph(ctx context.Context, b *book, key ledgerKey, g *graph.Graph, save func(version int) error) error {
+// withGraph calls save with the number of the version of the ledger's data that the graph is, from 1. It
+// first binds the book to that graph if it has none yet. A practice ledger takes any graph, as version 0.
+func (l *Ledger) withGraph(ctx context.Context, b *book, asked application, save func(version int) error) error {
 	if l.practice {
 		return save(0)
 	}
-	id := key.identify(g)
+	key, g, id := asked.key, asked.graph, asked.identity
 	if version := b.versionOf(id); version > 0 {
 		known := &b.Graphs[version-1]
 		known.Nodes = cmp.Or(known.Nodes, id.Nodes)

@@ -149,9 +149,12 @@ func (r Release[T]) charged(ctx context.Context, g *graph.Graph, terms Terms, b 
 	if err != nil {
 		return none, err
 	}
-	asked := application{Entry: r.Entry, graph: g, key: key}
+	input, refusal := r.Input(g)
+	asked := application{Entry: r.Entry, key: key, graph: g, identity: key.identify(g), refusal: refusal}
 	asked.Name = terms.Name
-	asked.input, asked.refusal = r.Input(g)
+	if refusal == nil {
+		asked.ofInput = key.inputFingerprint(input)
+	}
 	record, err := l.charge(ctx, b, asked)
 	if err != nil {
 		return none, err
@@ -166,7 +169,7 @@ func (r Release[T]) charged(ctx context.Context, g *graph.Graph, terms Terms, b 
 	if err := l.fixNoise(b, record, r.Codec == nil); err != nil {
 		return none, err
 	}
-	output, err := r.draw(asked.input, key.noise(record.Nonce))
+	output, err := r.draw(input, key.noise(record.Nonce))
 	if err != nil {
 		return none, err
 	}

@@ -22,7 +22,7 @@ type draft struct {
 	ids      []string
 	features graph.Matrix
 	labels   graph.Labels
-	verbatim graph.Labels // Of a node table's column, before its kind was known.
+	verbatim graph.Labels // Of a node table's column as it was typed, if its kind respells it.
 	split    []graph.Role
 	origin   graph.Origin
 	notes    []string
@@ -130,10 +130,8 @@ func (d *draft) graph() (*graph.Graph, error) {
 	if g, err = g.WithLabels(d.labels); err != nil {
 		return nil, err
 	}
-	if !slices.Equal(d.verbatim.Classes, d.labels.Classes) || !slices.Equal(d.verbatim.Of, d.labels.Of) {
-		if g, err = g.WithVerbatimLabels(d.verbatim); err != nil {
-			return nil, err
-		}
+	if g, err = g.WithVerbatimLabels(d.verbatim); err != nil {
+		return nil, err
 	}
 	if g, err = g.WithSplit(d.split); err != nil {
 		return nil, err

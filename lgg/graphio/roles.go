@@ -118,8 +118,11 @@ func (d *draft) takeLabels(option string) error {
 		d.guessLabel()
 	}
 	if c, err := d.table.Column(d.table.Label); err == nil {
-		raw := d.columns[slices.Index(d.table.Names(), c.Name)]
-		d.labels, d.verbatim = labelsFrom(c.Cells(), known), labelsFrom(raw.cells, known)
+		cells, raw := c.Cells(), d.columns[slices.Index(d.table.Names(), c.Name)]
+		d.labels = labelsFrom(cells, known)
+		if !slices.Equal(raw.cells, cells) {
+			d.verbatim = labelsFrom(raw.cells, known)
+		}
 	}
 	return nil
 }

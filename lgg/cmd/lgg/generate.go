@@ -141,12 +141,8 @@ func (g *generation) prepareToFit(ctx context.Context, source string) (err error
 	return g.to.Check()
 }
 
-// seed returns the one that was given, or else the default for what is public or is not.
 func (g *generation) seed(ctx context.Context, public bool) uint64 {
-	if seed := g.flags.givenSeed(); seed != nil {
-		return *seed
-	}
-	return seeds.Default(ctx, public)
+	return seeds.Choose(ctx, g.flags.givenSeed(), public)
 }
 
 // save makes the graph in memory, and then writes it.

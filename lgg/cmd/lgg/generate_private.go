@@ -64,17 +64,25 @@ func (g *generation) saveSimulatedModel(ctx context.Context, m private.Mechanism
 	if terms.Standing() != dp.Simulated {
 		return errors.New("a release is kept with its ledger, and has no model to save; --simulate makes one that is not private")
 	}
-	terms.Seed = cmp.Or(terms.Seed, new(random.Fresh())) // So that the model is the stand-in's.
+	terms.Seed = cmp.Or(terms.Seed, new(random.Fresh()))
+	start := time.Now()
 	model, err := private.SimulateModel(ctx, m, g.original, terms)
 	if err != nil {
 		return err
 	}
+	timing := gen.Timing{Fit: time.Since(start)}
 	if saver, ok := model.(gen.Saver); ok {
 		if err := saver.Save(g.modelPath); err != nil {
 			return err
 		}
 	}
-	return g.savePrivate(ctx, m, terms)
+	start = time.Now()
+	made, err := gen.Sample(ctx, model, cmp.Or(g.nodes, gen.SizeFor(model, g.original)), random.Seed(*terms.Seed))
+	if err != nil {
+		return err
+	}
+	timing.Sample = time.Since(start)
+	return g.write(ctx, made.WithName(m.Name()), timing)
 }
 
 func (g *generation) streamPrivate(ctx context.Context, m private.NodeEdgeDP, terms dp.Terms) error {

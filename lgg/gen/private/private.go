@@ -64,11 +64,14 @@ func Origin(m Mechanism, unprotected []string) (graph.Origin, error) {
 
 // marked returns a release with the origin for its standing.
 func marked(g *graph.Graph, standing dp.Standing) *graph.Graph {
-	origin := g.Origin()
+	return g.WithOrigin(markedOrigin(g.Origin(), standing))
+}
+
+func markedOrigin(origin graph.Origin, standing dp.Standing) graph.Origin {
 	promise := strings.TrimPrefix(strings.TrimPrefix(origin.Guarantee, simulated), practised)
 	origin.Guarantee = map[dp.Standing]string{dp.Simulated: simulated, dp.Practised: practised}[standing] + promise
 	origin.Seeded = standing == dp.Simulated
-	return g.WithOrigin(origin)
+	return origin
 }
 
 // ordinary returns a source for choices that no guarantee rests on.

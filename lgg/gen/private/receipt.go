@@ -61,7 +61,7 @@ func ledgerFor(ctx context.Context, given *dp.Ledger, original *graph.Graph) (*d
 		return given, nil
 	}
 	names, err := dp.Ledgers(false)
-	if err != nil {
+	if err != nil || len(names) == 0 {
 		return nil, err
 	}
 	if original.Public() && slices.Contains(names, dp.TallyName(original)) {

@@ -93,7 +93,7 @@ func SimulateModel(ctx context.Context, m Mechanism, g *graph.Graph, terms dp.Te
 // Promise returns what a mechanism's stream protects, on the given terms.
 func Promise(m Mechanism, terms dp.Terms) (string, error) {
 	origin, err := Origin(m, nil)
-	return marked(new(graph.Graph).WithOrigin(origin), terms.Standing()).Origin().Guarantee, err
+	return markedOrigin(origin, terms.Standing()).Guarantee, err
 }
 
 func newRelease[T any](m Mechanism, query string, n int) (dp.Release[T], error) {

@@ -1,4 +1,4 @@
-// Package seeds chooses the seed of a stand-in for which none is given.
+// Package seeds chooses the seed of a stand-in.
 package seeds
 
 import (
@@ -12,9 +12,12 @@ import (
 // Usual is the seed of experiments and lessons, so that a rerun gives the same result.
 const Usual = 1
 
-// Default returns [Usual] for what is made from public things. For anything else
-// it returns a fresh seed, and tells that to the owner alone.
-func Default(ctx context.Context, public bool) uint64 {
+// Choose returns the given seed, if there is one, or else [Usual] for what is made from public
+// things. For anything else it returns a fresh seed, and tells that to the owner alone.
+func Choose(ctx context.Context, given *uint64, public bool) uint64 {
+	if given != nil {
+		return *given
+	}
 	if public {
 		return Usual
 	}

@@ -13,6 +13,7 @@ import (
 	"math/big"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
 // Widths is a sequence I₀ ≤ I₁ ≤ … such that
@@ -46,12 +47,7 @@ func newWidths(g *graph.Graph, global *big.Int, atDegree func(degree int) *big.I
 // endless reports whether g stands for itself with any number of isolated nodes.
 func endless(g *graph.Graph) bool { return g.NodeSource() == graph.FromEdges }
 
-func largestDegree(g *graph.Graph) (largest int) {
-	for v := range g.NumNodes() {
-		largest = max(largest, g.Degree(v))
-	}
-	return largest
-}
+func largestDegree(g *graph.Graph) int { return max(0, len(stats.DegreeCounts(g))-1) }
 
 // Constant reports whether the count is 0 for all to see, because too few nodes are declared to hold a copy.
 func (w *Widths) Constant() bool { return w.global && w.ceiling(0).Sign() == 0 }
