@@ -15,9 +15,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/eval/utility"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
-	"github.com/lgg-go/lggbench/lgg/internal/home"
 	"github.com/lgg-go/lggbench/lgg/internal/runner"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -95,7 +94,7 @@ func (e Experiment) prepare(ctx context.Context, backend string) (r runner.Runne
 			}
 		}
 	}
-	dir, err := home.Find()
+	dir, err := sys.FindHome()
 	if err != nil {
 		return r, x, err
 	}
@@ -130,12 +129,12 @@ func (e Experiment) stage(dir string, r runner.Runner, backend string) (string, 
 	for i, g := range e.Graphs {
 		source := graphSpec{From: filepath.Join(dir, fmt.Sprintf("%d.graph", i))}
 		source.Format = snapshotFormat
-		if err := atomicfile.Write(source.From, 0o600, g.WriteSnapshot); err != nil {
+		if err := sys.WriteFile(source.From, 0o600, g.WriteSnapshot); err != nil {
 			return "", err
 		}
 		e.sources[g] = source
 	}
-	if err := atomicfile.Copy(filepath.Join(dir, "lgg"), r.Worker[0]); err != nil {
+	if err := sys.CopyFile(filepath.Join(dir, "lgg"), r.Worker[0]); err != nil {
 		return "", err
 	}
 	s, err := e.spec(func(path string) string { return path })

@@ -14,8 +14,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
-	"github.com/lgg-go/lggbench/lgg/internal/testxla"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testxla"
 )
 
 func TestMain(m *testing.M) { testxla.Main(m) }

@@ -24,9 +24,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/madeup"
-	"github.com/lgg-go/lggbench/lgg/internal/midrank"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/report"
 	"github.com/lgg-go/lggbench/lgg/result"
@@ -104,7 +104,7 @@ func TestAStandInHasItsOriginalsFilesAndColumns(t *testing.T) {
 			}
 			return amounts, ages
 		}
-		correlation := func(x, y []float64) float64 { return stat.Correlation(midrank.Of(x), midrank.Of(y), nil) }
+		correlation := func(x, y []float64) float64 { return stat.Correlation(num.Midranks(x), num.Midranks(y), nil) }
 		check.Near(t, "spending with age", correlation(spent(made)), correlation(spent(own)), 0.05)
 		amounts, _ := spent(own)
 		slices.Sort(amounts)

@@ -14,9 +14,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/madeup"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -95,7 +95,7 @@ func BenchmarkLearnedAtScale(b *testing.B) {
 			b.Logf("%v; homophily %.5s", g, stats.Homophily(g))
 			model := fitTimed(b, g, c.generator, 1)
 			sampleTimed(b, model, gen.SizeFor(model, g), 1)
-			b.ReportMetric(float64(check.Must(memory.Peak()))/1e9, "peak-GB")
+			b.ReportMetric(float64(check.Must(sys.PeakMemory()))/1e9, "peak-GB")
 		})
 	}
 }

@@ -14,9 +14,9 @@ import (
 
 	"github.com/lgg-go/lggbench"
 	"github.com/lgg-go/lggbench/lgg/bench"
-	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
 	"github.com/lgg-go/lggbench/lgg/internal/program"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -60,11 +60,11 @@ func Export(dir string, e Experiment, rows result.Rows) error {
 			return err
 		}
 	}
-	if err := atomicfile.WriteBytes(filepath.Join(source, "notebooks", "embed.go"), 0o666, []byte(noNotebooks)); err != nil {
+	if err := sys.WriteBytes(filepath.Join(source, "notebooks", "embed.go"), 0o666, []byte(noNotebooks)); err != nil {
 		return err
 	}
 	for path, contents := range lggbench.Files() {
-		if err := atomicfile.WriteBytes(filepath.Join(source, path), 0o666, contents); err != nil {
+		if err := sys.WriteBytes(filepath.Join(source, path), 0o666, contents); err != nil {
 			return err
 		}
 	}
@@ -91,8 +91,8 @@ func (e Experiment) publish(dir string, rows result.Rows, portable bool) error {
 		return err
 	}
 	if err := cmp.Or(
-		atomicfile.WriteBytes(filepath.Join(dir, resultsFile), 0o666, append(data, '\n')),
-		atomicfile.WriteBytes(filepath.Join(dir, "references.bib"), 0o666, []byte(e.BibTeX())),
+		sys.WriteBytes(filepath.Join(dir, resultsFile), 0o666, append(data, '\n')),
+		sys.WriteBytes(filepath.Join(dir, "references.bib"), 0o666, []byte(e.BibTeX())),
 		e.Report.Save(dir, rows),
 	); err != nil {
 		return err
@@ -141,7 +141,7 @@ func (e Experiment) withCommandsIn(dir string) (Experiment, error) {
 			if !filepath.IsLocal(name) {
 				return e, fmt.Errorf("an export can hold only files inside a command's folder, and %s of %s is not", name, c.Method)
 			}
-			if err := atomicfile.Copy(filepath.Join(c.Dir, name), filepath.Join(from, name)); err != nil {
+			if err := sys.CopyFile(filepath.Join(c.Dir, name), filepath.Join(from, name)); err != nil {
 				return e, err
 			}
 		}

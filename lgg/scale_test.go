@@ -15,8 +15,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 	"github.com/lgg-go/lggbench/lgg/stats"
@@ -25,7 +25,7 @@ import (
 // reportPeak gives the process's peak so far, so a benchmark that calls it should run alone.
 func reportPeak(b *testing.B) {
 	b.Helper()
-	b.ReportMetric(float64(check.Must(memory.Peak()))/1e9, "peak-GB")
+	b.ReportMetric(float64(check.Must(sys.PeakMemory()))/1e9, "peak-GB")
 }
 
 // BenchmarkRedditSize draws a BTER graph of Reddit's size, with its skew and clustering roughly, and measures it in full.

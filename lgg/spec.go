@@ -20,9 +20,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
 	"github.com/lgg-go/lggbench/lgg/internal/runner"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/result"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -205,7 +205,7 @@ func (s spec) write(path string) error {
 	if err := encoder.Encode(s); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	return atomicfile.WriteBytes(path, 0o666, text.Bytes())
+	return sys.WriteBytes(path, 0o666, text.Bytes())
 }
 
 // within returns a path that starts from dir, unless it is absolute.

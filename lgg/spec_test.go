@@ -12,8 +12,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 

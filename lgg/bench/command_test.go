@@ -6,7 +6,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg"
 	"github.com/lgg-go/lggbench/lgg/bench"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 )
 
 func TestACommandAlsoWorksOutsideAnExperiment(t *testing.T) {

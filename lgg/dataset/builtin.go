@@ -7,10 +7,9 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
-	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
-	"github.com/lgg-go/lggbench/lgg/internal/home"
 	"github.com/lgg-go/lggbench/lgg/internal/madeup"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // The built-in data is derived from the source of Go's standard library, by the Go Authors.
@@ -41,12 +40,12 @@ func ExampleFile(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	dir, err := home.Find()
+	dir, err := sys.FindHome()
 	if err != nil {
 		return "", err
 	}
 	path := dir.Join("examples", name)
-	return path, atomicfile.WriteBytes(path, 0o666, contents)
+	return path, sys.WriteBytes(path, 0o666, contents)
 }
 
 func exampleTable(name string) ([]byte, error) {

@@ -10,21 +10,19 @@ import (
 	"github.com/lgg-go/lggbench"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
-	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
-	"github.com/lgg-go/lggbench/lgg/internal/home"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // cached returns what parse returns, from a snapshot if the files at path, the
 // options and lgg's code are as they were when that was made. A dataset keeps
 // only its latest snapshot. If none can be written, the next load parses again.
-func cached(dir home.Dir, name, path string, options graphio.Options, parse func() (*graph.Graph, error)) (*graph.Graph, error) {
+func cached(dir sys.Home, name, path string, options graphio.Options, parse func() (*graph.Graph, error)) (*graph.Graph, error) {
 	if options.NodeTable != "" { // A user's table may be private, so no copy of it is kept.
 		return parse()
 	}
 	folder := dir.Join("parsed", name)
 	snapshot := filepath.Join(folder, fingerprint(path, options))
-	if data, err := memory.Map(snapshot); err == nil {
+	if data, err := sys.MapFile(snapshot); err == nil {
 		if g, err := graph.FromSnapshot(data); err == nil {
 			return g, nil
 		}
@@ -34,7 +32,7 @@ func cached(dir home.Dir, name, path string, options graphio.Options, parse func
 		return nil, err
 	}
 	_ = os.RemoveAll(folder)
-	_ = atomicfile.Write(snapshot, 0o666, g.WriteSnapshot)
+	_ = sys.WriteFile(snapshot, 0o666, g.WriteSnapshot)
 	return g, nil
 }
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
-	"github.com/lgg-go/lggbench/lgg/internal/home"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // A Collection names several graphs: datasets, files or folders.
@@ -46,7 +46,7 @@ func (h Haul) String() string {
 func (c Collection) Fetch(ctx context.Context) (Haul, error) { return c.fetch(ctx, Find) }
 
 func (c Collection) fetch(ctx context.Context, find func(string) (Dataset, bool)) (h Haul, err error) {
-	dir, err := home.Find()
+	dir, err := sys.FindHome()
 	if err != nil {
 		return Haul{}, err
 	}

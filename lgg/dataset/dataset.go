@@ -17,8 +17,8 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
-	"github.com/lgg-go/lggbench/lgg/internal/home"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // A Dataset is a public graph.
@@ -79,7 +79,7 @@ func Find(name string) (Dataset, bool) {
 
 // Available reports whether the dataset can be loaded without downloading.
 func (d Dataset) Available() bool {
-	dir, err := home.Find()
+	dir, err := sys.FindHome()
 	_, _, found := d.locate(filepath.Join(dir.Datasets(), d.Name))
 	return d.Name == builtIn || err == nil && found
 }
@@ -99,7 +99,7 @@ func (d Dataset) read(ctx context.Context, options graphio.Options) (*graph.Grap
 	if d.Name == builtIn {
 		return loadBuiltIn(ctx, options)
 	}
-	dir, err := home.Find()
+	dir, err := sys.FindHome()
 	if err != nil {
 		return nil, err
 	}

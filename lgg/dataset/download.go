@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // Tests shorten these.
@@ -85,7 +85,7 @@ func (f File) fetch(ctx context.Context, path string) error {
 	}
 	_, task := progress.Start(ctx, "Downloading "+f.Name, int(max(0, response.ContentLength)))
 	defer task.End()
-	return atomicfile.Write(path, 0o666, func(w io.Writer) error {
+	return sys.WriteFile(path, 0o666, func(w io.Writer) error {
 		hash := sha256.New()
 		for received := int64(0); ; {
 			n, err := io.CopyN(io.MultiWriter(w, hash), response.Body, 1<<16)

@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/lgg-go/lggbench/lgg/graphio"
-	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 const edges = "1 2\n2 3\n"
@@ -79,7 +79,7 @@ func TestACopyAtHandWinsAndIsParsedAgainOnlyIfItChanges(t *testing.T) {
 	t.Setenv("LGG_DATA", t.TempDir())
 	path, then := filepath.Join(os.Getenv("LGG_DATA"), "toy", "toy.txt"), time.Unix(1e9, 0)
 	loadAfterSaving := func(text string, modified time.Time) []string {
-		check.OK(t, cmp.Or(atomicfile.WriteBytes(path, 0o666, []byte(text)), os.Chtimes(path, modified, modified)))
+		check.OK(t, cmp.Or(sys.WriteBytes(path, 0o666, []byte(text)), os.Chtimes(path, modified, modified)))
 		return check.Must(d.Load(t.Context(), graphio.Options{})).IDs()
 	}
 	check.Equal(t, "first load", loadAfterSaving("1 2\n", then), []string{"1", "2"})

@@ -16,9 +16,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp/audit"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/binomial"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -234,7 +234,7 @@ func TestTheRingWithTipsCatchesThePublishedGrowth(t *testing.T) {
 					a = max(a, commonNeighbors(g, u, v))
 				}
 			}
-			return staircase{count, []int{first, first + int(3*binomial.Of(a, k-1).Int64()) + a*int(binomial.Of(a, k-2).Int64())}}
+			return staircase{count, []int{first, first + int(3*num.Binomial(a, k-1).Int64()) + a*int(num.Binomial(a, k-2).Int64())}}
 		}, unsoundness))
 		check.Equal(t, "excess over the published bound", found.Value, want)
 	}

@@ -12,12 +12,11 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/audit"
-	"github.com/lgg-go/lggbench/lgg/dp/internal/fit"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/dp/renyi"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -70,7 +69,7 @@ func TestEachStepOfABudgetHasItsNoise(t *testing.T) {
 	src, guarantee := seeded(), dp.Guarantee{Unit: dp.Node, Epsilon: 2, Delta: 2e-6}
 	quarter := func(a dp.Accountant) *dp.Budget { return dp.NewBudget(guarantee, a, src).Take("a step", 25) }
 	rho := renyi.Rho(2, 1e-6) / 4
-	fit.Law(t, "Laplace", 20_000, laplaceLaw(7, 3/0.5), func() int { return int(check.Must(quarter(dp.Pure).Count(7, 3))) })
+	check.Law(t, "Laplace", 20_000, laplaceLaw(7, 3/0.5), func() int { return int(check.Must(quarter(dp.Pure).Count(7, 3))) })
 
 	const draws = 20_000
 	inTurn := func(values []float64) func() int {
@@ -83,15 +82,15 @@ func TestEachStepOfABudgetHasItsNoise(t *testing.T) {
 	sevens := slices.Repeat([]int{7}, draws)
 	values, _, err := quarter(dp.Concentrated).Gaussian(sevens, 3)
 	check.OK(t, err)
-	law := fit.Normalized(-300, 300, func(z int) float64 { return math.Exp(-float64((z-7)*(z-7)) * rho / 9) })
-	fit.Law(t, "Gaussian", draws, law, inTurn(values))
+	law := check.NormalizedLaw(-300, 300, func(z int) float64 { return math.Exp(-float64((z-7)*(z-7)) * rho / 9) })
+	check.Law(t, "Gaussian", draws, law, inTurn(values))
 	values = check.Must(quarter(dp.Concentrated).Laplace(sevens, 3))
-	fit.Law(t, "Laplace, for ρ = ε²/2", draws, laplaceLaw(7, 3/math.Sqrt(2*rho)), inTurn(values))
+	check.Law(t, "Laplace, for ρ = ε²/2", draws, laplaceLaw(7, 3/math.Sqrt(2*rho)), inTurn(values))
 	check.OK(t, quarter(dp.Pure).Perturb(sevens, 3))
 	for i, count := range sevens {
 		values[i] = float64(count)
 	}
-	fit.Law(t, "Laplace by a coin", draws, laplaceLaw(7, 3/0.5), inTurn(values))
+	check.Law(t, "Laplace by a coin", draws, laplaceLaw(7, 3/0.5), inTurn(values))
 }
 
 func TestCategoriesPassTheirThreshold(t *testing.T) {

@@ -14,13 +14,12 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/lgg-go/lggbench/lgg/dp"
-	"github.com/lgg-go/lggbench/lgg/dp/internal/fit"
 	"github.com/lgg-go/lggbench/lgg/dp/internal/local"
 	"github.com/lgg-go/lggbench/lgg/dp/internal/lp"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -32,13 +31,13 @@ func drawer(g *graph.Graph, q dp.Query, m dp.Mechanism, epsilon float64) func() 
 
 func laplaceLaw(centre int, scale float64) map[int]float64 {
 	reach := int(30*scale) + 2
-	return fit.Normalized(centre-reach, centre+reach, func(x int) float64 { return math.Exp(-math.Abs(float64(x-centre)) / scale) })
+	return check.NormalizedLaw(centre-reach, centre+reach, func(x int) float64 { return math.Exp(-math.Abs(float64(x-centre)) / scale) })
 }
 
 // deciles reports unless the draws, which are the noise's distribution function at the noise, are uniform.
 func deciles(t *testing.T, what string, draws int, rank func() float64) {
 	t.Helper()
-	fit.Law(t, what, draws, fit.Normalized(0, 9, func(int) float64 { return 1 }), func() int { return int(10 * rank()) })
+	check.Law(t, what, draws, check.NormalizedLaw(0, 9, func(int) float64 { return 1 }), func() int { return int(10 * rank()) })
 }
 
 // laplaceRank is the distribution function of noise whose scale is so large that it is as good as continuous.
@@ -50,24 +49,24 @@ var kite = testgraph.Parse("a-b-c-a-d-b d-e f g")
 
 func TestCountsHaveTheirNoise(t *testing.T) {
 	count := func(draw func() dp.Value) func() int { return func() int { return int(draw().Count.Int64()) } }
-	fit.Law(t, "laplace by edge", 20_000, laplaceLaw(2, 5/1.5), count(drawer(kite, dp.Triangles(), dp.Laplace{}, 1.5)))
-	fit.Law(t, "laplace by node", 20_000, laplaceLaw(6, 9/1.5), count(drawer(kite, dp.Edges(), dp.Laplace{Unit: dp.Node, MaxNodes: 10}, 1.5)))
+	check.Law(t, "laplace by edge", 20_000, laplaceLaw(2, 5/1.5), count(drawer(kite, dp.Triangles(), dp.Laplace{}, 1.5)))
+	check.Law(t, "laplace by node", 20_000, laplaceLaw(6, 9/1.5), count(drawer(kite, dp.Edges(), dp.Laplace{Unit: dp.Node, MaxNodes: 10}, 1.5)))
 	listed := testgraph.EdgeListed(kite)
-	fit.Law(t, "laplace on an edge list", 20_000, laplaceLaw(2, 18/1.5), count(drawer(listed, dp.Triangles(), dp.Laplace{MaxNodes: 20}, 1.5)))
-	fit.Law(t, "laplace on no edges", 20_000, laplaceLaw(0, 1/1.5), count(drawer(testgraph.EdgeListed(path(1)), dp.Edges(), dp.Laplace{}, 1.5)))
+	check.Law(t, "laplace on an edge list", 20_000, laplaceLaw(2, 18/1.5), count(drawer(listed, dp.Triangles(), dp.Laplace{MaxNodes: 20}, 1.5)))
+	check.Law(t, "laplace on no edges", 20_000, laplaceLaw(0, 1/1.5), count(drawer(testgraph.EdgeListed(path(1)), dp.Edges(), dp.Laplace{}, 1.5)))
 	for _, g := range []*graph.Graph{listed, testgraph.EdgeListed(path(1))} {
 		law := map[int]float64{}
 		for i, chance := range soundLadder(dp.Triangles(), g, 1.5).law() {
 			law[i-ladderReach] = chance
 		}
-		fit.Law(t, "ladder on an edge list", 20_000, law, count(drawer(g, dp.Triangles(), dp.Ladder{}, 1.5)))
+		check.Law(t, "ladder on an edge list", 20_000, law, count(drawer(g, dp.Triangles(), dp.Ladder{}, 1.5)))
 	}
 	for _, q := range []dp.Query{dp.Triangles(), dp.Stars(3), dp.Cliques(5)} {
 		law := map[int]float64{}
 		for i, chance := range soundLadder(q, kite, 1.5).law() {
 			law[i-ladderReach] = chance
 		}
-		fit.Law(t, "ladder on "+q.String(), 20_000, law, count(drawer(kite, q, dp.Ladder{}, 1.5)))
+		check.Law(t, "ladder on "+q.String(), 20_000, law, count(drawer(kite, q, dp.Ladder{}, 1.5)))
 	}
 	const epsilon = 0.3
 	g := testgraph.Planted(120, 1)
@@ -90,7 +89,7 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 		{Query: dp.Edges(), Mechanism: dp.GEMPack{MinTau: 64}, Epsilon: 0.1},
 	} {
 		truth, draw := check.Must(r.Query.Exact(t.Context(), g)).Count, drawer(g, r.Query, r.Mechanism, r.Epsilon)
-		fit.Law(t, r.Mechanism.Name(), 8000, map[int]float64{0: 0.05, 1: 0.95}, func() int {
+		check.Law(t, r.Mechanism.Name(), 8000, map[int]float64{0: 0.05, 1: 0.95}, func() int {
 			i := draw().Interval
 			return int(indicator(i.Low.Cmp(truth) <= 0 && (i.High == nil || truth.Cmp(i.High) <= 0)))
 		})
@@ -223,13 +222,13 @@ func TestTheDegreesOfAnEdgeListHaveTheirNoise(t *testing.T) {
 		})
 	}
 	draw := drawer(testgraph.EdgeListed(star(301)), dp.Degrees(), dp.CumulativeDegrees{}, 1)
-	fit.Law(t, "the largest degree", 3000, laplaceLaw(300+30, 10), func() int { return draw().Chosen["max_degree"] })
+	check.Law(t, "the largest degree", 3000, laplaceLaw(300+30, 10), func() int { return draw().Chosen["max_degree"] })
 }
 
 // gemLaw is the generalised exponential mechanism by its definition.
 func gemLaw(costs, sensitivities []float64, epsilon float64) map[int]float64 {
 	t := 2 * math.Log(float64(len(costs))/0.1) / epsilon
-	return fit.Normalized(0, len(costs)-1, func(i int) float64 {
+	return check.NormalizedLaw(0, len(costs)-1, func(i int) float64 {
 		regret := 0.0
 		for j := range costs {
 			regret = max(regret, (costs[i]+t*sensitivities[i]-costs[j]-t*sensitivities[j])/(sensitivities[i]+sensitivities[j]))
@@ -245,10 +244,10 @@ func TestCapsAreChosenWithTheirShareOfEpsilon(t *testing.T) {
 		return func() int { return index(draw().Chosen["theta"]) }
 	}
 	same, above := func(theta int) int { return theta }, func(theta int) float64 { return 60 * float64(max(0, 3-theta)) }
-	fit.Law(t, "theta-cumulative", 10_000, fit.Normalized(1, 5, func(theta int) float64 {
+	check.Law(t, "theta-cumulative", 10_000, check.NormalizedLaw(1, 5, func(theta int) float64 {
 		return math.Exp(-0.1 * (2*above(theta) + math.Sqrt(float64(theta))*float64(theta+1)/0.9) / (2 * 12))
 	}), chosen(dp.ThetaCumulative{MaxTheta: 5}, 1, same))
-	fit.Law(t, "theta-omega", 10_000, fit.Normalized(1, 5, func(theta int) float64 { // At this ratio, each degree is a group.
+	check.Law(t, "theta-omega", 10_000, check.NormalizedLaw(1, 5, func(theta int) float64 { // At this ratio, each degree is a group.
 		return math.Exp(-0.3 * (2*above(theta) + float64((theta+1)*(2*theta+1))/2.7) / (2 * 34))
 	}), chosen(dp.ThetaOmega{MaxTheta: 5, Ratios: "1.01"}, 3, same))
 	const half = 0.25
@@ -258,14 +257,14 @@ func TestCapsAreChosenWithTheirShareOfEpsilon(t *testing.T) {
 		d := math.Exp2(float64(i))
 		costs, sensitivities = append(costs, 6*d*d/half-flow), append(sensitivities, 2*d)
 	}
-	fit.Law(t, "flowgraph", 10_000, gemLaw(costs, sensitivities, half), chosen(dp.Flowgraph{MaxTheta: 8}, 2*half, func(d int) int { return int(math.Log2(float64(d))) }))
+	check.Law(t, "flowgraph", 10_000, gemLaw(costs, sensitivities, half), chosen(dp.Flowgraph{MaxTheta: 8}, 2*half, func(d int) int { return int(math.Log2(float64(d))) }))
 
 	g = cliquesOfEachSize(60, 2) // Now no projection at θ ≥ 2 drops one.
 	var thetas []float64
 	for j := 2.0; j <= 20; j++ {
 		thetas = append(thetas, math.Round(math.Exp2(j/2)))
 	}
-	fit.Law(t, "theta-blocks", 2000, gemLaw(make([]float64, len(thetas)), thetas, 0.18), chosen(dp.ThetaBlocks{}, 1, func(theta int) int { return slices.Index(thetas, float64(theta)) }))
+	check.Law(t, "theta-blocks", 2000, gemLaw(make([]float64, len(thetas)), thetas, 0.18), chosen(dp.ThetaBlocks{}, 1, func(theta int) int { return slices.Index(thetas, float64(theta)) }))
 }
 
 func TestPackingMechanismsFollowTheirLaws(t *testing.T) {
@@ -284,7 +283,7 @@ func TestPackingMechanismsFollowTheirLaws(t *testing.T) {
 		return check.Must(check.Must(m.Prepare(t.Context(), g, dp.Triangles(), src))(epsilon))
 	}
 	index := func(v dp.Value) int { return int(math.Log2(float64(v.Chosen["tau"]))) - 3 }
-	fit.Law(t, "gem-pack's cap", 2500, gemLaw(costs, sensitivities, 0.8*epsilon), func() int { return index(afresh(options)) })
+	check.Law(t, "gem-pack's cap", 2500, gemLaw(costs, sensitivities, 0.8*epsilon), func() int { return index(afresh(options)) })
 	draw, jitter := drawer(g, dp.Triangles(), options, epsilon), random.Seed(3).Rand()
 	deciles(t, "gem-pack's noise", 6000, func() float64 {
 		value := draw()
@@ -316,7 +315,7 @@ func TestRecursiveFollowsItsLaw(t *testing.T) {
 			taus[int(min(1e9, max(1, math.Exp(epsilon/5*(k+float64(z))/4+headroom))))] += chance
 		}
 		draw := drawer(g, dp.Triangles(), dp.Recursive{Unit: unit}, epsilon)
-		fit.Law(t, fmt.Sprint("the cap by ", unit), 3000, taus, func() int { return draw().Chosen["tau"] })
+		check.Law(t, fmt.Sprint("the cap by ", unit), 3000, taus, func() int { return draw().Chosen["tau"] })
 		for range 50 { // The interval shows the scale: its margin is ln 10 times that.
 			value := draw()
 			tau, margin := float64(value.Chosen["tau"]), float64(value.Count.Int64()-value.Interval.Low.Int64())

@@ -16,7 +16,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/series"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
@@ -47,7 +47,7 @@ func (CumulativeDegrees) Prepare(_ context.Context, g *graph.Graph, _ Query, src
 	totals := cumulativeDegrees(g)
 	return func(epsilon float64) (Value, error) {
 		fitted, err := risingIntegers(totals, len(totals), pureBudget(epsilon, src))
-		return Value{Shares: normalize(series.Differences(fitted))}, err
+		return Value{Shares: normalize(num.Differences(fitted))}, err
 	}, nil
 }
 
@@ -76,12 +76,12 @@ func positiveDegrees(above []int, budget *Budget) (Value, error) {
 		return Value{}, err
 	}
 	slices.Reverse(values) // So that they should rise.
-	histogram := series.Differences(wholeRising(values, math.Inf(1)))
+	histogram := num.Differences(wholeRising(values, math.Inf(1)))
 	slices.Reverse(histogram)
 	shares := append([]float64{0}, normalize(histogram)...)
 	return Value{Shares: shares, Chosen: map[string]int{"max_degree": len(counts)}}, nil
 }
 
 func cumulativeDegrees(g *graph.Graph) []int {
-	return series.Cumulative(padded(stats.DegreeCounts(g), g.NumNodes()))
+	return num.Cumulative(padded(stats.DegreeCounts(g), g.NumNodes()))
 }

@@ -15,11 +15,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/lgg-go/lggbench/lgg/dp"
-	"github.com/lgg-go/lggbench/lgg/dp/internal/fit"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 	"github.com/lgg-go/lggbench/lgg/stats"
@@ -138,7 +137,7 @@ func (peeker) Prepare(_ context.Context, g *graph.Graph, _ dp.Query, _ *noise.So
 
 func TestAnyMechanismMeetsOnlyTheEdgesInRandomOrderAndOnlyOfDeclaredNodes(t *testing.T) {
 	g, r, seed := testgraph.Own(testgraph.Planted(30, 1)), dp.Request{Query: dp.Edges(), Mechanism: peeker{}, Epsilon: 1}, uint64(0)
-	fit.Law(t, "the first node", 3000, fit.Normalized(0, 29, func(int) float64 { return 1 }), func() int {
+	check.Law(t, "the first node", 3000, check.NormalizedLaw(0, 29, func(int) float64 { return 1 }), func() int {
 		seed++
 		return int(check.Must(dp.Simulate(t.Context(), g, r, seed)).Float())
 	})
@@ -195,7 +194,7 @@ func TestABoundOnNodesIsHeld(t *testing.T) {
 	check.Fails(t, check.Err(dp.Simulate(t.Context(), testgraph.Own(star(41)), counting, 1)), "the graph's exact size")
 	check.Must(dp.Simulate(t.Context(), testgraph.Own(star(40)), counting, 1))
 	draw := drawer(star(40), dp.Degrees(), dp.Laplace{}, 2)
-	fit.Law(t, "the bound that is bought", 3000, laplaceLaw(40, 1/0.2), func() int { return draw().Chosen["max_nodes"] })
+	check.Law(t, "the bound that is bought", 3000, laplaceLaw(40, 1/0.2), func() int { return draw().Chosen["max_nodes"] })
 }
 
 func TestProjectionIsMaximalAndInRandomOrder(t *testing.T) {
@@ -207,7 +206,7 @@ func TestProjectionIsMaximalAndInRandomOrder(t *testing.T) {
 			t.Errorf("the edge %v is wrongly kept or dropped", e)
 		}
 	}
-	fit.Law(t, "the one edge that a star keeps", 4000, fit.Normalized(1, 5, func(int) float64 { return 1 }), func() int {
+	check.Law(t, "the one edge that a star keeps", 4000, check.NormalizedLaw(1, 5, func(int) float64 { return 1 }), func() int {
 		return int(dp.Project(star(6), 1, src).Neighbors(0)[0])
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp/internal/local"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/series"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 )
 
 // The secret steps of the mechanisms, for the auditor, which imports this package.
@@ -38,7 +38,7 @@ func Ordered(g *graph.Graph, compare func(a, b graph.Edge) int) Projector {
 }
 
 func (p Projector) Histogram(theta int) []int  { return p.p.histogram(theta) }
-func (p Projector) Cumulative(theta int) []int { return series.Cumulative(p.p.histogram(theta)) }
+func (p Projector) Cumulative(theta int) []int { return num.Cumulative(p.p.histogram(theta)) }
 func (p Projector) Above(theta int) []int      { return p.p.above(theta) }
 func (p Projector) NumEdges(theta int) int     { return p.p.numEdges(theta) }
 

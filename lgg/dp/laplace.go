@@ -21,7 +21,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp/internal/local"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/binomial"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
@@ -149,12 +149,12 @@ func (m Laplace) degrees(g *graph.Graph, counts []int, unit Unit, budget *Budget
 func edgeSensitivity(q Query, n int) *big.Int {
 	switch q.Name {
 	case stars:
-		ends := binomial.Of(n-2, q.K-1)
+		ends := num.Binomial(n-2, q.K-1)
 		return ends.Lsh(ends, 1)
 	case kTriangles:
 		return local.KTrianglesGlobal(n, q.K)
 	}
-	return binomial.Of(n-2, q.cliqueSize()-2)
+	return num.Binomial(n-2, q.cliqueSize()-2)
 }
 
 // nodeSensitivity returns the number of copies that use one node of the complete graph on n nodes.
@@ -166,6 +166,6 @@ func nodeSensitivity(q Query, n int) *big.Int {
 	case kTriangles:
 		size, copiesOnThose = q.K+2, (q.K+2)*(q.K+1)/2
 	}
-	sets := binomial.Of(n-1, size-1)
+	sets := num.Binomial(n-1, size-1)
 	return sets.Mul(sets, big.NewInt(int64(copiesOnThose)))
 }

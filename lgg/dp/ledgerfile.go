@@ -28,9 +28,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
-	"github.com/lgg-go/lggbench/lgg/internal/home"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 const (
@@ -72,7 +71,7 @@ func ledgersFolder(practice bool) (string, error) {
 		}
 		return filepath.Join(config, "lgg", "ledgers"), nil
 	}
-	dir, err := home.Find()
+	dir, err := sys.FindHome()
 	if practice {
 		return dir.Join("practice"), err
 	}
@@ -240,7 +239,7 @@ func (l *Ledger) write(b *book) error {
 	if err != nil {
 		return err
 	}
-	if err := atomicfile.WriteBytes(filepath.Join(l.folder, bookFile), 0o600, append(data, '\n')); err != nil {
+	if err := sys.WriteBytes(filepath.Join(l.folder, bookFile), 0o600, append(data, '\n')); err != nil {
 		return err
 	}
 	folder, err := os.Open(l.folder)
@@ -276,5 +275,5 @@ func (l *Ledger) key(b *book) (ledgerKey, error) {
 func newKey() ledgerKey { return ledgerKey(rand.Text() + rand.Text()) } // 260 bits.
 
 func (l *Ledger) writeKey(key ledgerKey) error {
-	return atomicfile.WriteBytes(filepath.Join(l.folder, keyFile), 0o600, key)
+	return sys.WriteBytes(filepath.Join(l.folder, keyFile), 0o600, key)
 }

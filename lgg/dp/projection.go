@@ -34,8 +34,8 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
-	"github.com/lgg-go/lggbench/lgg/internal/series"
 )
 
 // Project returns π_θ(g): g less the edges that, taken in random order, would
@@ -130,7 +130,7 @@ func (p *projector) numEdges(theta int) int {
 
 // above returns, for each θ up to maxTheta, the number of nodes of degree above θ in the projection at maxTheta.
 func (p *projector) above(maxTheta int) []int {
-	counts := series.Cumulative(p.histogram(maxTheta))
+	counts := num.Cumulative(p.histogram(maxTheta))
 	for theta, atMost := range counts {
 		counts[theta] = p.nodes - atMost
 	}

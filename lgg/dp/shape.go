@@ -9,7 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/lgg-go/lggbench/lgg/internal/series"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 )
 
 // normalize floors a histogram at 0, divides it by its own total and drops the
@@ -39,12 +39,12 @@ func monotone(histogram []float64, most int) []float64 {
 	if most > 0 {
 		ceiling = float64(most)
 	}
-	return series.Differences(series.Clamp(series.Isotonic(series.Cumulative(histogram), nil), ceiling))
+	return num.Differences(num.Clamp(num.Isotonic(num.Cumulative(histogram), nil), ceiling))
 }
 
 // wholeRising returns the isotonic fit to noisy values, as whole numbers from 0 to most.
 func wholeRising(values []float64, most float64) []float64 {
-	fitted := series.Clamp(series.Isotonic(values, nil), most)
+	fitted := num.Clamp(num.Isotonic(values, nil), most)
 	for i, x := range fitted {
 		fitted[i] = math.Round(x)
 	}

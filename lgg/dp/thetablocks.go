@@ -22,7 +22,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/series"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 )
 
 // ThetaBlocks releases the degree distribution under node DP, and is usually the
@@ -88,7 +88,7 @@ func (b blocksRelease) allDegrees(ctx context.Context, budget *Budget) (Value, e
 	if err != nil {
 		return Value{}, err
 	}
-	blocks := series.NewDegreeBlocks(theta, nodes*budget.Epsilon())
+	blocks := num.NewDegreeBlocks(theta, nodes*budget.Epsilon())
 	sums, err := budget.Rest("the blocks").Laplace(blocks.Sums(b.projector.histogram(theta)), theta+1)
 	if err != nil {
 		return Value{}, err
@@ -106,7 +106,7 @@ func (b blocksRelease) positiveDegrees(ctx context.Context, budget *Budget) (Val
 	if err != nil {
 		return Value{}, err
 	}
-	blocks := series.NewDegreeBlocks(theta-1, nodes*budget.Epsilon()/2) // Of the degrees less 1.
+	blocks := num.NewDegreeBlocks(theta-1, nodes*budget.Epsilon()/2) // Of the degrees less 1.
 	sums, err := budget.Rest("the blocks").Laplace(blocks.SumsAbove(above), 2*theta)
 	if err != nil {
 		return Value{}, err

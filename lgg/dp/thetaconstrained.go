@@ -8,7 +8,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/series"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 )
 
 // ThetaConstrained is [ThetaCumulative] with the noisy cumulative histogram made
@@ -29,5 +29,5 @@ func (m ThetaConstrained) discount(e *Entry) { discountFixedTheta(e, m.Theta) }
 
 // Prepare orders the edges for projection.
 func (m ThetaConstrained) Prepare(_ context.Context, g *graph.Graph, _ Query, src *noise.Source) (Draw, error) {
-	return ThetaCumulative(m).prepare(g, src, func(totals []float64) []float64 { return series.Differences(series.Isotonic(totals, nil)) }), nil
+	return ThetaCumulative(m).prepare(g, src, func(totals []float64) []float64 { return num.Differences(num.Isotonic(totals, nil)) }), nil
 }

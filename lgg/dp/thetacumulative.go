@@ -16,7 +16,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/series"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 )
 
 // ThetaCumulative releases the degree distribution under node DP. It caps degrees
@@ -69,11 +69,11 @@ func (m ThetaCumulative) prepare(g *graph.Graph, src *noise.Source, extract func
 			theta = i + 1
 			value.Chosen = map[string]int{"theta": theta}
 		}
-		totals, err := forCounts.Laplace(series.Cumulative(projector.histogram(theta)), theta+1)
+		totals, err := forCounts.Laplace(num.Cumulative(projector.histogram(theta)), theta+1)
 		if err != nil {
 			return Value{}, err
 		}
-		value.Shares = normalize(spreadTail(extract(series.Clamp(totals, math.Inf(1)))))
+		value.Shares = normalize(spreadTail(extract(num.Clamp(totals, math.Inf(1)))))
 		return value, nil
 	}
 }

@@ -21,8 +21,8 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
-	"github.com/lgg-go/lggbench/lgg/internal/series"
 )
 
 // ThetaOmega is the (θ, Ω)-histogram: the degree distribution under node DP, with
@@ -73,7 +73,7 @@ func (m ThetaOmega) Prepare(ctx context.Context, g *graph.Graph, _ Query, src *n
 			return Value{}, err
 		}
 		chosen := groupings[best]
-		sums, err := forSums.Laplace(series.GroupSums(projector.histogram(chosen.theta), chosen.ends), 2*chosen.theta+1)
+		sums, err := forSums.Laplace(num.GroupSums(projector.histogram(chosen.theta), chosen.ends), 2*chosen.theta+1)
 		if err != nil {
 			return Value{}, err
 		}
@@ -129,7 +129,7 @@ func geometricGroups(theta int, ratio float64) (ends []int) {
 // unevenness returns the L1 distance of a histogram from the means of its groups.
 func unevenness(histogram, ends []int) *big.Rat {
 	distance, start := new(big.Rat), 0
-	for i, sum := range series.GroupSums(histogram, ends) {
+	for i, sum := range num.GroupSums(histogram, ends) {
 		size, scaled := ends[i]-start, 0
 		for _, count := range histogram[start:ends[i]] {
 			scaled += max(count*size-sum, sum-count*size)

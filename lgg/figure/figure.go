@@ -21,7 +21,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // The usual widths of a figure in a two-column paper, in inches.
@@ -82,7 +82,7 @@ func save(path string, render func(format string) ([]byte, error)) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	return atomicfile.WriteBytes(path, 0o666, data)
+	return sys.WriteBytes(path, 0o666, data)
 }
 
 func either[T any](condition bool, yes, no T) T {

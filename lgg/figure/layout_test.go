@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 )
 
 func TestARingIsLaidOutAsACircle(t *testing.T) {

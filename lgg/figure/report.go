@@ -14,9 +14,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -75,7 +75,7 @@ func (r Report) Save(dir string, rows result.Rows) error {
 	w.SetLimit(parallel.Workers())
 	w.Go(func() error { return Tidy(rows).Save(filepath.Join(dir, "results.csv")) })
 	w.Go(func() error {
-		return atomicfile.WriteBytes(filepath.Join(dir, "origin.txt"), 0o666, []byte(strings.Join(rows.Origin(), "\n")+"\n"))
+		return sys.WriteBytes(filepath.Join(dir, "origin.txt"), 0o666, []byte(strings.Join(rows.Origin(), "\n")+"\n"))
 	})
 	shown := r.Shown(rows)
 	for _, part := range shown.BySetting() {
@@ -97,7 +97,7 @@ func (w *reportWriter) replaceList() error {
 		}
 	}
 	slices.Sort(w.saved)
-	return atomicfile.WriteBytes(list, 0o666, []byte(strings.Join(w.saved, "\n")+"\n"))
+	return sys.WriteBytes(list, 0o666, []byte(strings.Join(w.saved, "\n")+"\n"))
 }
 
 var ourFiles = regexp.MustCompile(`^(tables|figures)/[\pL\pN_-]*\.\w+$`)

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/strata"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // A span is the nodes, or edges, from lo up to but not including hi.
@@ -20,7 +20,7 @@ func (s span) size() int { return s.hi - s.lo }
 // Unlabelled nodes form a last block.
 func blockEdges(g *graph.Graph) ([][]int, error) {
 	k := len(g.Labels().Classes) + 1
-	if err := memory.Check(fmt.Sprintf("a block model of %d classes", k-1), 16*float64(k)*float64(k)); err != nil {
+	if err := sys.CheckMemory(fmt.Sprintf("a block model of %d classes", k-1), 16*float64(k)*float64(k)); err != nil {
 		return nil, err
 	}
 	counts := make([][]int, k)
@@ -70,7 +70,7 @@ func (a *Attributes) orBlockNames(blocks int) *Attributes {
 // Block r is class r of the attributes; a block beyond their classes is unlabelled.
 func scaleBlocks(sizes []int, n int, attributes *Attributes) (blocks []span, labels []int32) {
 	labels = make([]int32, 0, n)
-	total, before := arith.Sum(sizes), 0
+	total, before := num.Sum(sizes), 0
 	for r, size := range sizes {
 		before += size
 		block, label := span{len(labels), int(float64(before)/float64(total)*float64(n) + 0.5)}, int32(graph.Unlabeled)

@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
@@ -45,7 +45,7 @@ func (b BTER) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model
 	for d, count := range counts {
 		if count > 0 {
 			m.Degrees, m.Counts = append(m.Degrees, d), append(m.Counts, count)
-			m.Clustering = append(m.Clustering, min(1, closed[d]/max(1, float64(count)*float64(arith.Pairs(d)))))
+			m.Clustering = append(m.Clustering, min(1, closed[d]/max(1, float64(count)*float64(num.Pairs(d)))))
 		}
 	}
 	return m, nil
@@ -61,7 +61,7 @@ type GroupModel struct {
 
 // check returns the mean degree.
 func (m GroupModel) check() (meanDegree float64, err error) {
-	if len(m.Counts) != len(m.Degrees) || len(m.Clustering) != len(m.Degrees) || arith.Sum(m.Counts) <= 0 {
+	if len(m.Counts) != len(m.Degrees) || len(m.Clustering) != len(m.Degrees) || num.Sum(m.Counts) <= 0 {
 		return 0, fmt.Errorf("%d degrees need as many counts, not all 0, and as many values of clustering", len(m.Degrees))
 	}
 	for i, d := range m.Degrees {
@@ -70,7 +70,7 @@ func (m GroupModel) check() (meanDegree float64, err error) {
 		}
 		meanDegree += float64(d) * float64(m.Counts[i])
 	}
-	return meanDegree / float64(arith.Sum(m.Counts)), nil
+	return meanDegree / float64(num.Sum(m.Counts)), nil
 }
 
 // A group is nodes of which each pair is joined with one probability.

@@ -8,10 +8,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/strata"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -67,7 +67,7 @@ func (m StubModel) Sample(ctx context.Context, n int, src random.Source) (*graph
 	if err != nil {
 		return nil, err
 	}
-	scale := float64(n) / float64(arith.Sum(sizes))
+	scale := float64(n) / float64(num.Sum(sizes))
 	if err := limits.CheckSize(n, scale*total, m.Attributes.numFeatures()); err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func (m StubModel) Sample(ctx context.Context, n int, src random.Source) (*graph
 	if err != nil {
 		return nil, err
 	}
-	edges := make([]graph.Edge, arith.Sum(ends)/2)
+	edges := make([]graph.Edge, num.Sum(ends)/2)
 	for _, b := range bundles {
 		count := b.edges.size()
 		from := stubs[b.r][:count]
@@ -111,12 +111,12 @@ func (m StubModel) check() (sizes []int, edges float64, err error) {
 		return nil, 0, err
 	}
 	for r, degrees := range m.Degrees {
-		if slices.ContainsFunc(degrees, impossibleCount) || arith.Sum(degrees) == 0 && arith.Sum(m.Edges[r]) > 0 {
+		if slices.ContainsFunc(degrees, impossibleCount) || num.Sum(degrees) == 0 && num.Sum(m.Edges[r]) > 0 {
 			return nil, 0, fmt.Errorf("block %d needs degrees from 0 to %d, and not all 0 if it has edges", r, graph.MaxNodes)
 		}
-		sizes, edges = append(sizes, len(degrees)), edges+float64(arith.Sum(m.Edges[r][r:]))
+		sizes, edges = append(sizes, len(degrees)), edges+float64(num.Sum(m.Edges[r][r:]))
 	}
-	if arith.Sum(sizes) == 0 {
+	if num.Sum(sizes) == 0 {
 		return nil, 0, errors.New("the model needs the degree of at least one node")
 	}
 	return sizes, edges, nil
@@ -126,7 +126,7 @@ func (m StubModel) check() (sizes []int, edges float64, err error) {
 func resample(degrees []int, n int) []int {
 	sorted, picked := slices.Sorted(slices.Values(degrees)), make([]int, n)
 	for i := range picked {
-		picked[i] = sorted[arith.Counterpart(i, n, len(sorted))]
+		picked[i] = sorted[num.Counterpart(i, n, len(sorted))]
 	}
 	return picked
 }
@@ -153,7 +153,7 @@ func (m StubModel) scaleBundles(degrees [][]int, scale float64) (bundles []bundl
 
 // dealStubs lists the nodes from first up, count times in all, in proportion to their degrees and in random order.
 func dealStubs(ctx context.Context, first int, degrees []int, count int, rng *rand.Rand) []int32 {
-	stubs, total, before := make([]int32, 0, count), arith.Sum(degrees), 0
+	stubs, total, before := make([]int32, 0, count), num.Sum(degrees), 0
 	for i := 0; len(stubs) < count; i++ {
 		before += degrees[i]
 		for end := int(float64(before)/float64(total)*float64(count) + 0.5); len(stubs) < end; {

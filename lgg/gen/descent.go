@@ -6,9 +6,9 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -112,7 +112,7 @@ func (d descent) draw(ctx context.Context, edges []graph.Edge, g *graph.Graph, s
 			}
 		}
 	})
-	return arith.Sum(counts), err
+	return num.Sum(counts), err
 }
 
 // known stands for a draw that repeats an edge.
@@ -186,5 +186,5 @@ func (r recursion) sample(ctx context.Context, n int, src random.Source) (*graph
 
 // wantedEdges returns n·perNode rounded, or the number of pairs if that is less.
 func wantedEdges(n int, perNode float64) float64 {
-	return math.Round(min(perNode*float64(n), float64(arith.Pairs(n))))
+	return math.Round(min(perNode*float64(n), float64(num.Pairs(n))))
 }

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -49,7 +49,7 @@ func (d Draft) Finish(ctx context.Context, src random.Source) (*graph.Graph, err
 	if err != nil {
 		return nil, err
 	}
-	tally := Tally{Edges: g.NumEdges(), Loops: arith.Sum(loops)}
+	tally := Tally{Edges: g.NumEdges(), Loops: num.Sum(loops)}
 	tally.Repeats = len(d.Edges) - tally.Edges - tally.Loops
 	if g = stamp(g, d.Method, tally); d.labels == nil {
 		return d.Attributes.Assign(ctx, g, src)

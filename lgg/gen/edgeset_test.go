@@ -5,15 +5,15 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 )
 
 func TestEdgeSetAgreesWithAMap(t *testing.T) {
 	check.Property(t, func(t *rapid.T) {
 		const n = 6
-		set, want, node := newEdgeSet(arith.Pairs(n)), map[graph.Edge]bool{}, rapid.Int32Range(0, n-1)
+		set, want, node := newEdgeSet(num.Pairs(n)), map[graph.Edge]bool{}, rapid.Int32Range(0, n-1)
 		for range 80 {
 			e := graph.Edge{U: node.Draw(t, "u"), V: node.Draw(t, "v")}
 			pair := graph.Edge{U: min(e.U, e.V), V: max(e.U, e.V)}

@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -55,7 +55,7 @@ func (o Gaussians) fit(ctx context.Context, x graph.Matrix, groups [][]int32, sr
 // correlate moves the variance along the rows' leading principal directions
 // from Deviation to Factors. Time O(rows · columns · rank).
 func (g *Gaussian) correlate(ctx context.Context, x graph.Matrix, rows []int32, rank int, rng *rand.Rand) error {
-	if err := memory.Check(fmt.Sprintf("correlating the features of %d nodes", len(rows)), 16*float64(len(rows))*float64(x.Cols)); err != nil {
+	if err := sys.CheckMemory(fmt.Sprintf("correlating the features of %d nodes", len(rows)), 16*float64(len(rows))*float64(x.Cols)); err != nil {
 		return err
 	}
 	z := mat.NewDense(len(rows), x.Cols, nil) // So that zᵀz is the matrix of correlations.

@@ -1,6 +1,9 @@
 package gen
 
-import "github.com/lgg-go/lggbench/lgg/result"
+import (
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/result"
+)
 
 // A Trained is a model that was fitted by gradient descent.
 type Trained interface {
@@ -18,3 +21,16 @@ const (
 	Quick Preset = "quick" // About a minute for Cora on two cores.
 	Paper Preset = "paper" // The settings of LGGBench's Appendix E, and the authors' where it is silent.
 )
+
+// ByPreset returns the one of three things that p names.
+func ByPreset[T any](p Preset, test, quick, paper T) (T, error) {
+	switch p {
+	case Test:
+		return test, nil
+	case Quick, "":
+		return quick, nil
+	case Paper:
+		return paper, nil
+	}
+	return quick, prose.Unknown("preset", string(p), []string{string(Test), string(Quick), string(Paper)})
+}

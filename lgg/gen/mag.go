@@ -5,11 +5,11 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -81,7 +81,7 @@ func (m BitModel) Sample(ctx context.Context, n int, src random.Source) (*graph.
 		return nil, fmt.Errorf("a model has from 1 to %d bits, and a size that is not negative; got %d and %d", mostBits, len(m.Bits), m.Nodes)
 	}
 	scale := float64(cmp.Or(m.Nodes, n)) / float64(n)
-	expected := scale * float64(arith.Pairs(n))
+	expected := scale * float64(num.Pairs(n))
 	for i, bit := range m.Bits {
 		if err := bit.check(); err != nil {
 			return nil, fmt.Errorf("bit %d: %w", i, err)
@@ -91,7 +91,7 @@ func (m BitModel) Sample(ctx context.Context, n int, src random.Source) (*graph.
 		expected *= bit.meanEntry()
 	}
 	tables := float64((4*len(m.Bits) + 16) << len(m.Bits))
-	if err := cmp.Or(limits.CheckSize(n, expected, m.Attributes.numFeatures()), memory.Check(fmt.Sprintf("a model of %d bits", len(m.Bits)), tables)); err != nil {
+	if err := cmp.Or(limits.CheckSize(n, expected, m.Attributes.numFeatures()), sys.CheckMemory(fmt.Sprintf("a model of %d bits", len(m.Bits)), tables)); err != nil {
 		return nil, err
 	}
 	types, err := m.drawTypes(ctx, n, src.For("bits"))

@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -137,7 +137,7 @@ func slope(theta [3]float64, weights line) float64 {
 
 // edgeShortfall returns g's edges over the number that the model would draw.
 func (f *magFit) edgeShortfall() float64 {
-	shortfall := float64(f.g.NumEdges()) / float64(arith.Pairs(f.g.NumNodes()))
+	shortfall := float64(f.g.NumEdges()) / float64(num.Pairs(f.g.NumNodes()))
 	for l, t := range f.theta {
 		shortfall /= against(t, f.mu(l)).at(f.mu(l))
 	}

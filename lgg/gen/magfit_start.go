@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -21,7 +21,7 @@ import (
 func (m MAG) newMagFit(ctx context.Context, g *graph.Graph, src random.Source) (*magFit, error) {
 	n, rng := g.NumNodes(), src.For("beliefs").Rand()
 	f := &magFit{g: g, depth: cmp.Or(m.Bits, min(levels(n), 20)), penalty: cmp.Or(m.Penalty, 2) * edgesPerNode(g)}
-	if err := memory.Check(fmt.Sprintf("fitting %d bits of %d nodes", f.depth, n), float64((9*f.depth+32)*n)); err != nil {
+	if err := sys.CheckMemory(fmt.Sprintf("fitting %d bits of %d nodes", f.depth, n), float64((9*f.depth+32)*n)); err != nil {
 		return nil, err
 	}
 	f.phi, f.joint = make([]float64, n*f.depth), make([]float64, f.depth*f.depth)

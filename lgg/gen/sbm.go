@@ -7,10 +7,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/strata"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -66,13 +66,13 @@ func (m BlockModel) pairs(r, s int) float64 {
 //
 // Reference: Batagelj and Brandes, Physical Review E 71, 2005.
 func (m BlockModel) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
-	if slices.ContainsFunc(m.Sizes, impossibleCount) || arith.Sum(m.Sizes) == 0 {
+	if slices.ContainsFunc(m.Sizes, impossibleCount) || num.Sum(m.Sizes) == 0 {
 		return nil, fmt.Errorf("the blocks' sizes must be from 0 to %d, and not all zero", graph.MaxNodes)
 	}
 	if err := checkSymmetric("density", m.Density, len(m.Sizes), 1); err != nil {
 		return nil, err
 	}
-	scale, expected := float64(n)/float64(arith.Sum(m.Sizes)), 0.0
+	scale, expected := float64(n)/float64(num.Sum(m.Sizes)), 0.0
 	for r, row := range m.Density {
 		for s, p := range row {
 			expected += min(1, p/scale) * float64(m.Sizes[r]) * float64(m.Sizes[s]) * scale * scale / 2

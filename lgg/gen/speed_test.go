@@ -5,7 +5,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -53,7 +53,7 @@ func benchmarkSamples(b *testing.B, n, perNode int) {
 				edges = check.Must(c.model.Sample(b.Context(), n, random.Seed(1))).NumEdges()
 			}
 			b.ReportMetric(float64(edges), "edges")
-			b.ReportMetric(float64(check.Must(memory.Peak()))/1e6, "peak-MB")
+			b.ReportMetric(float64(check.Must(sys.PeakMemory()))/1e6, "peak-MB")
 		})
 	}
 }

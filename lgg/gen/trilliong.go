@@ -8,8 +8,8 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/feistel"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -94,10 +94,10 @@ func (m VectorModel) Parts(ctx context.Context, n int, src random.Source) (Parts
 	if err := cmp.Or(m.check(), limits.CheckNodes(n), ctx.Err()); err != nil {
 		return Parts{}, err
 	}
-	matrix, nodes := m.noisyMatrix(levels(n), src.For("noise").Rand()), feistel.New(n, src.For("shuffle").Rand())
+	matrix, nodes := m.noisyMatrix(levels(n), src.For("noise").Rand()), num.NewPermutation(n, src.For("shuffle").Rand())
 	rate, err := matrix.rateFor(n, wantedEdges(n, m.EdgesPerNode), src.For("rate").Rand())
 	if err == nil {
-		err = memory.Check("drawing the edges of the largest hub", 24*rate*matrix.heaviestRow())
+		err = sys.CheckMemory("drawing the edges of the largest hub", 24*rate*matrix.heaviestRow())
 	}
 	if err != nil {
 		return Parts{}, err

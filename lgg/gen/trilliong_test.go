@@ -10,9 +10,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -41,8 +41,8 @@ func checkCells(t *testing.T, drawn map[graph.Edge]float64, n int, mean func(u, 
 		}
 	}
 	check.Equal(t, "cells outside the triangle", len(drawn), 0)
-	if p := (distuv.ChiSquared{K: float64(arith.Pairs(n))}).Survival(chiSquare); p < 1e-6 {
-		t.Errorf("χ² is %.0f for %d cells: p = %.2g", chiSquare, arith.Pairs(n), p)
+	if p := (distuv.ChiSquared{K: float64(num.Pairs(n))}).Survival(chiSquare); p < 1e-6 {
+		t.Errorf("χ² is %.0f for %d cells: p = %.2g", chiSquare, num.Pairs(n), p)
 	}
 }
 

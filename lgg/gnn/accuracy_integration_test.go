@@ -13,8 +13,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 

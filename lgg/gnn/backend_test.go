@@ -9,10 +9,10 @@ import (
 	"github.com/gomlx/gomlx/core/tensors"
 
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/home"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -27,7 +27,7 @@ func TestWithoutAPluginTheCPUFallsBackAndCUDARefuses(t *testing.T) {
 	g, options := testgraph.Planted(60, 1), Options{Epochs: 3}
 	usual := check.Must(Train(t.Context(), GCN{}, g, options, random.Seed(1)))
 
-	check.Fails(t, check.Err(Open("cuda", check.Must(home.Find()).Plugin("cpu"))), `does not have "cuda"`)
+	check.Fails(t, check.Err(Open("cuda", check.Must(sys.FindHome()).Plugin("cpu"))), `does not have "cuda"`)
 	t.Setenv("LGG_HOME", t.TempDir())
 	check.Fails(t, check.Err(Open("cuda", "")), "lgg setup --cuda")
 

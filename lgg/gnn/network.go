@@ -11,8 +11,8 @@ import (
 	ops "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // An architecture is a model with its sizes: all but the graph that a program depends on.
@@ -62,7 +62,7 @@ func newNetwork(d *Device, model Model, width, outputs int, options Options) (*n
 	if n.specs, n.footprint = b.specs, b.footprint; n.specs == nil {
 		return nil, fmt.Errorf("%s has no weights to learn", model.Name())
 	}
-	return n, memory.Check(fmt.Sprintf("a network of %d weights", countWeights(n.specs)), 40*float64(countWeights(n.specs)))
+	return n, sys.CheckMemory(fmt.Sprintf("a network of %d weights", countWeights(n.specs)), 40*float64(countWeights(n.specs)))
 }
 
 // bytesFor estimates the memory that a step takes on so many nodes and directed edges.
@@ -89,7 +89,7 @@ func (n *network) show(f *feed, v view) error {
 	if v.sampled != nil {
 		edges, what = len(v.sampled.Columns), fmt.Sprintf("a sample of %d nodes", len(v.nodes))
 	}
-	if err := memory.Check(fmt.Sprintf("a network of width %d on %s", n.hidden, what), n.bytesFor(len(v.nodes), edges)); err != nil {
+	if err := sys.CheckMemory(fmt.Sprintf("a network of width %d on %s", n.hidden, what), n.bytesFor(len(v.nodes), edges)); err != nil {
 		return err
 	}
 	f.show(v)

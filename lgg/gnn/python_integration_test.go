@@ -19,8 +19,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/child"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -39,7 +39,7 @@ func reportOf(tb testing.TB, program string, args ...string) (r report) {
 	tb.Helper()
 	cmd, threads := exec.CommandContext(tb.Context(), program, args...), runtime.GOMAXPROCS(0)
 	cmd.Env = append(os.Environ(), fmt.Sprint("OMP_NUM_THREADS=", threads), fmt.Sprint("PJRT_NPROC=", threads))
-	text, err := child.Output(tb.Context(), cmd)
+	text, err := sys.Output(tb.Context(), cmd)
 	check.OK(tb, err)
 	check.OK(tb, json.Unmarshal([]byte(text), &r))
 	return r
@@ -76,7 +76,7 @@ func timedGraph(b *testing.B, elements ...string) *graph.Graph {
 // graph to the tested model, and the peak resident memory.
 func BenchmarkBesidePyG(b *testing.B) {
 	command := filepath.Join(b.TempDir(), "lgg")
-	check.Must(child.Output(b.Context(), exec.CommandContext(b.Context(), "go", "build", "-o", command, "../cmd/lgg")))
+	check.Must(sys.Output(b.Context(), exec.CommandContext(b.Context(), "go", "build", "-o", command, "../cmd/lgg")))
 	var speedups []float64
 	for _, c := range []struct {
 		name   string

@@ -9,10 +9,10 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/madeup"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -69,7 +69,7 @@ func BenchmarkRedditsSize(b *testing.B) {
 	b.ReportMetric(float64(c.Training.PerEpoch()), "ns/op")
 	b.ReportMetric(float64(g.NumEdges()), "edges")
 	b.ReportMetric(float64(c.Training.Batch), "batch")
-	peak := float64(check.Must(memory.Peak())) / 1e9
+	peak := float64(check.Must(sys.PeakMemory())) / 1e9
 	if b.ReportMetric(peak, "GB"); peak > 12 {
 		b.Errorf("it took %.1f GB", peak)
 	}

@@ -9,9 +9,9 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 const savedFormat, savedVersion = "lgg classifier", 1
@@ -46,7 +46,7 @@ func (c *Classifier) Save(path string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	return atomicfile.WriteBytes(path, 0o600, append(data, '\n'))
+	return sys.WriteBytes(path, 0o600, append(data, '\n'))
 }
 
 // Load reads what [Classifier.Save] wrote. The file holds no code, so its model

@@ -5,7 +5,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 )
 
 func TestDigestSeesContentsAndNotNames(t *testing.T) {

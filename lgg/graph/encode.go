@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // A Use says what becomes of a column when features are derived from a table.
@@ -180,7 +180,7 @@ func (g *Graph) encodedLike(t Table) (*Graph, error) {
 		}
 		width += len(e.names)
 	}
-	if err := memory.Check(fmt.Sprintf("encoding the node table as %d features", width), 4*float64(width)*float64(g.NumNodes())); err != nil {
+	if err := sys.CheckMemory(fmt.Sprintf("encoding the node table as %d features", width), 4*float64(width)*float64(g.NumNodes())); err != nil {
 		return nil, err
 	}
 	x := NewMatrix(g.NumNodes(), width)

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // An attributed collects the nodes and edges of a format in which both carry
@@ -96,7 +96,7 @@ func (a *attributed) isWeight(name string, options Options, usual ...string) boo
 
 // finish lays the values out in columns. A node without one takes the column's default.
 func (a *attributed) finish(defaults map[int]string) (*draft, error) {
-	if err := memory.Check("its table of attributes", 32*float64(a.n)*float64(len(a.columns))); err != nil {
+	if err := sys.CheckMemory("its table of attributes", 32*float64(a.n)*float64(len(a.columns))); err != nil {
 		return nil, err
 	}
 	for i := range a.columns {

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // parseTable reads delimited text with a row for each node.
@@ -21,7 +21,7 @@ func (d *draft) parseTable(ctx context.Context, text string, nodes map[string]in
 	if err != nil {
 		return nil, err
 	}
-	if err := memory.Check("its table", 48*float64(len(header))*float64(strings.Count(s.rest, "\n"))); err != nil {
+	if err := sys.CheckMemory("its table", 48*float64(len(header))*float64(strings.Count(s.rest, "\n"))); err != nil {
 		return nil, err
 	}
 	columns := make([]rawColumn, len(header))

@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // A draft is a graph as its file lists it, with any loops and repeats.
@@ -107,7 +107,7 @@ func (d *draft) declareNodes(n int64, mentions int) error {
 			n, mentions, prose.Number(maxUnmentioned, 0))
 	}
 	d.n = int(n)
-	return memory.Check("a graph of "+prose.Count(d.n, "node"), 64*float64(n))
+	return sys.CheckMemory("a graph of "+prose.Count(d.n, "node"), 64*float64(n))
 }
 
 // graph makes the draft simple and undirected, and notes what that changed.

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // A file is a file in a folder or an archive. If its name ends in .gz, it is read unpacked.
@@ -91,7 +91,7 @@ func (f file) bytes(ctx context.Context) ([]byte, error) {
 	return nil, ctx.Err()
 }
 
-func checkRoomToParse(size int64) error { return memory.Check("reading it", 3*float64(size)) }
+func checkRoomToParse(size int64) error { return sys.CheckMemory("reading it", 3*float64(size)) }
 
 func damaged(err error) error { return fmt.Errorf("the file is cut short or damaged: %w", err) }
 

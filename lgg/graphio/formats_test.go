@@ -7,8 +7,8 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
 )
 
 var matrixMarketFiles = []reading{

@@ -7,8 +7,8 @@ import (
 	"path"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // maxFeatures bounds the width that a sparse matrix or a list of feature numbers may ask for.
@@ -59,7 +59,7 @@ func newFeatures(rows, cols int) (graph.Matrix, error) {
 	if cols < 0 || cols > maxFeatures {
 		return graph.Matrix{}, fmt.Errorf("it asks for %s; the limit is %s", prose.Count(cols, "feature"), prose.Number(maxFeatures, 0))
 	}
-	if err := memory.Check(fmt.Sprintf("a feature matrix of %d by %d", rows, cols), 4*float64(rows)*float64(cols)); err != nil {
+	if err := sys.CheckMemory(fmt.Sprintf("a feature matrix of %d by %d", rows, cols), 4*float64(rows)*float64(cols)); err != nil {
 		return graph.Matrix{}, err
 	}
 	return graph.NewMatrix(rows, cols), nil

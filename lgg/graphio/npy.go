@@ -14,7 +14,7 @@ import (
 
 	"codeberg.org/sbinet/npyio/npy"
 
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // An array is a NumPy array. Package npy parses its header. The elements are
@@ -209,7 +209,7 @@ func fixedWidth(texts []string) (dtype string, data []rune, err error) {
 	for _, text := range texts {
 		width = max(width, utf8.RuneCountInString(text))
 	}
-	if err := memory.Check("an array of texts, each as wide as the longest,", 8*float64(width)*float64(len(texts))); err != nil {
+	if err := sys.CheckMemory("an array of texts, each as wide as the longest,", 8*float64(width)*float64(len(texts))); err != nil {
 		return "", nil, err
 	}
 	data = make([]rune, width*len(texts))

@@ -8,7 +8,7 @@ import (
 	"io"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // An outputFile is a file to be written. If its path ends in .gz, it is packed.
@@ -31,11 +31,11 @@ func textFile(path, line string) outputFile {
 
 // writeFiles writes all the files or, if one fails or ctx ends, none.
 func writeFiles(ctx context.Context, files ...outputFile) error {
-	all := make([]atomicfile.File, len(files))
+	all := make([]sys.File, len(files))
 	for i, f := range files {
-		all[i] = atomicfile.File{Path: f.path, Fill: func(w io.Writer) error { return f.writeTo(stoppingWriter{ctx, w}) }}
+		all[i] = sys.File{Path: f.path, Fill: func(w io.Writer) error { return f.writeTo(stoppingWriter{ctx, w}) }}
 	}
-	return atomicfile.WriteAll(0o666, all...)
+	return sys.WriteFiles(0o666, all...)
 }
 
 func (f outputFile) writeTo(w io.Writer) error {

@@ -8,7 +8,7 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	pqformat "github.com/parquet-go/parquet-go/format"
 
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // checkPages holds the sizes in each page's header to those in the file's footer,
@@ -35,7 +35,7 @@ func checkPages(data []byte, footer *pqformat.FileMetaData) error {
 			}
 		}
 	}
-	return memory.Check("its table", unpacked+64*float64(footer.NumRows)*float64(len(footer.Schema)))
+	return sys.CheckMemory("its table", unpacked+64*float64(footer.NumRows)*float64(len(footer.Schema)))
 }
 
 func pageFits(page pqformat.PageHeader, chunk pqformat.ColumnMetaData, rest []byte) bool {

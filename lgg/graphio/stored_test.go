@@ -8,8 +8,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/sharing"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
 )
 
 // The fixtures in testdata/v1 stand for users' files. They are never regenerated: a new

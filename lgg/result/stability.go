@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/lgg-go/lggbench/lgg/internal/midrank"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 )
 
 // A Variation is the overall ranking after a change that should not matter much.
@@ -102,5 +102,5 @@ func Spearman(x, y []float64) Value {
 	if len(x) < 2 || slices.Min(x) == slices.Max(x) || slices.Min(y) == slices.Max(y) {
 		return Undefined("the values are all the same")
 	}
-	return Number(stat.Correlation(midrank.Of(x), midrank.Of(y), nil))
+	return Number(stat.Correlation(num.Midranks(x), num.Midranks(y), nil))
 }

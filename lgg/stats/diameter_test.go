@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 )
 
 func TestDiameterOverBudgetGivesTrueBounds(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"math/big"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/binomial"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 )
 
@@ -38,7 +38,7 @@ func sumOfBinomials(times []int, k int) *big.Int {
 	sum := new(big.Int)
 	for a, count := range times {
 		if count > 0 {
-			term := binomial.Of(a, k)
+			term := num.Binomial(a, k)
 			sum.Add(sum, term.Mul(term, big.NewInt(int64(count))))
 		}
 	}

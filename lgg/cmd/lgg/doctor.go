@@ -10,15 +10,15 @@ import (
 
 	"github.com/lgg-go/lggbench"
 	"github.com/lgg-go/lggbench/lgg/gnn"
-	"github.com/lgg-go/lggbench/lgg/internal/home"
-	"github.com/lgg-go/lggbench/lgg/internal/setup"
+	"github.com/lgg-go/lggbench/lgg/internal/install"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 func doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "doctor", Short: "Say what is installed, and what to do about the rest", Args: operands(0, 0)}
 	out := newPrinter(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		dir, err := home.Find()
+		dir, err := sys.FindHome()
 		if err != nil {
 			return err
 		}
@@ -42,7 +42,7 @@ type finding struct {
 	Detail string `json:"detail"` // What was found, or what to do.
 }
 
-func examine(ctx context.Context, dir home.Dir) diagnosis {
+func examine(ctx context.Context, dir sys.Home) diagnosis {
 	d := diagnosis{Version: lggbench.Digest()[:12], Home: string(dir), Shared: os.Getenv("LGG_SHARED"), Backend: "none"}
 	check := func(name string, find func(context.Context) (string, error)) {
 		if found, err := find(ctx); err != nil {
@@ -51,14 +51,14 @@ func examine(ctx context.Context, dir home.Dir) diagnosis {
 			d.Checks = append(d.Checks, finding{name, true, found})
 		}
 	}
-	check("go", setup.Go)
-	check("c-compiler", setup.CCompiler)
-	check("python", setup.Python)
-	for _, p := range []setup.Part{setup.Jupyter, setup.Gonb, setup.Goimports, setup.Gopls, setup.Library(), setup.CPUPlugin, setup.CUDAPlugin} {
+	check("go", install.Go)
+	check("c-compiler", install.CCompiler)
+	check("python", install.Python)
+	for _, p := range []install.Part{install.Jupyter, install.Gonb, install.Goimports, install.Gopls, install.Library(), install.CPUPlugin, install.CUDAPlugin} {
 		f := finding{p.Name, p.Present(ctx, dir), p.Remedy(dir)}
 		if f.OK {
 			f.Detail = p.Title
-		} else if p.Name == setup.CUDAPlugin.Name {
+		} else if p.Name == install.CUDAPlugin.Name {
 			f.Detail = "only for an NVIDIA GPU: " + f.Detail
 		}
 		d.Checks = append(d.Checks, f)

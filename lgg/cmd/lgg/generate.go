@@ -14,9 +14,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/seeds"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -87,7 +87,7 @@ func generateCommand() *cobra.Command {
 
 // suggestStream adds the way out to a refusal for want of memory, if the method has one.
 func suggestStream(err error, canStream bool) error {
-	if canStream && errors.Is(err, memory.ErrTooLarge) {
+	if canStream && errors.Is(err, sys.ErrNoMemory) {
 		return fmt.Errorf("%w; its edges alone can stream to a file that ends in .csv", err)
 	}
 	return err

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lgg-go/lggbench/lgg"
-	"github.com/lgg-go/lggbench/lgg/internal/child"
 	"github.com/lgg-go/lggbench/lgg/internal/madeup"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 func gpuCommand() *cobra.Command {
@@ -78,9 +78,9 @@ func (e examiner) train(ctx context.Context, device, plugin, model, graph string
 	if err != nil {
 		return r, err
 	}
-	text, err := child.Output(ctx, child.Command(ctx, self, "train", model, graph, "--json", "--device", device, "--plugin", plugin,
+	text, err := sys.Output(ctx, sys.Command(ctx, self, "train", model, graph, "--json", "--device", device, "--plugin", plugin,
 		"--set", fmt.Sprint("hidden=", width), "--set", fmt.Sprint("epochs=", epochs), "--set", fmt.Sprint("patience=", epochs)))
-	if failure, ok := errors.AsType[*child.Failure](err); ok {
+	if failure, ok := errors.AsType[*sys.CommandError](err); ok {
 		return r, fmt.Errorf("%s on %s: %s", model, device, strings.TrimPrefix(strings.TrimPrefix(failure.Error(), failure.Program+": "), "lgg: "))
 	} else if err != nil {
 		return r, err

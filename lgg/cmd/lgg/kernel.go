@@ -6,10 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lgg-go/lggbench/lgg/gnn"
-	"github.com/lgg-go/lggbench/lgg/internal/home"
-	"github.com/lgg-go/lggbench/lgg/internal/jupyter"
+	"github.com/lgg-go/lggbench/lgg/internal/install"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
-	"github.com/lgg-go/lggbench/lgg/internal/setup"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // kernelCommand is what the kernelspecs run.
@@ -17,7 +16,7 @@ func kernelCommand() *cobra.Command {
 	kernel := &cobra.Command{
 		Use: "kernel CONNECTION_FILE", Hidden: true, Args: operands(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			dir, err := home.FindForKernel()
+			dir, err := sys.FindKernelHome()
 			if err != nil {
 				return err
 			}
@@ -27,7 +26,7 @@ func kernelCommand() *cobra.Command {
 					progress.Notice(cmd.Context(), "lgg: "+refusal.Error())
 				}
 			}
-			return jupyter.BecomeKernel(dir, args[0], refusal)
+			return install.BecomeKernel(dir, args[0], refusal)
 		},
 	}
 	kernel.AddCommand(cacheCommand())
@@ -39,11 +38,11 @@ func cacheCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "cache", Args: operands(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			dir, err := home.Find()
+			dir, err := sys.FindHome()
 			if err != nil {
 				return err
 			}
-			return setup.BuildCache(dir).Serve(cmd.InOrStdin(), cmd.OutOrStdout())
+			return install.BuildCache(dir).Serve(cmd.InOrStdin(), cmd.OutOrStdout())
 		},
 	}
 }

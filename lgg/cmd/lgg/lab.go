@@ -8,11 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
-	"github.com/lgg-go/lggbench/lgg/internal/child"
-	"github.com/lgg-go/lggbench/lgg/internal/jupyter"
+	"github.com/lgg-go/lggbench/lgg/internal/install"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
-	"github.com/lgg-go/lggbench/lgg/internal/setup"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/notebooks"
 )
 
@@ -24,7 +22,7 @@ func labCommand() *cobra.Command {
 It opens FOLDER. The default is notebooks in a clone of lgg, and elsewhere
 lgg-notebooks, which gets a copy of each shipped notebook that it lacks.`,
 	}
-	var options jupyter.LabOptions
+	var options install.LabOptions
 	cmd.Flags().IntVar(&options.Port, "port", 8888, "the port, or the first to try")
 	cmd.Flags().BoolVar(&options.NoBrowser, "no-browser", false, "only print the address")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -35,14 +33,14 @@ lgg-notebooks, which gets a copy of each shipped notebook that it lacks.`,
 		if options.Folder, err = filepath.Abs(folder); err != nil {
 			return err
 		}
-		defer child.Adopt(jupyter.KernelMark)()
-		dir, err := ensureKernel(cmd.Context(), setup.Jupyter, setup.Gopls)
+		defer sys.Adopt(install.KernelMark)()
+		dir, err := ensureKernel(cmd.Context(), install.Jupyter, install.Gopls)
 		if err != nil {
 			return err
 		}
 		progress.Notice(cmd.Context(), "Opening "+options.Folder+" in JupyterLab. Press Ctrl-C to stop it.")
 		options.Log = cmd.ErrOrStderr()
-		return jupyter.Lab(cmd.Context(), dir, options)
+		return install.Lab(cmd.Context(), dir, options)
 	}
 	return cmd
 }
@@ -65,7 +63,7 @@ func labFolder(args []string) (string, error) {
 	for _, name := range shipped {
 		if _, err := os.Stat(filepath.Join(folder, name)); errors.Is(err, fs.ErrNotExist) {
 			contents, _ := notebooks.Files.ReadFile(name)
-			if err := atomicfile.WriteBytes(filepath.Join(folder, name), 0o666, contents); err != nil {
+			if err := sys.WriteBytes(filepath.Join(folder, name), 0o666, contents); err != nil {
 				return "", err
 			}
 		}

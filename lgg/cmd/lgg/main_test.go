@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/testxla"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testxla"
 )
 
 // TestMain acts as the command when lgg gpu or lgg bench starts this program again.

@@ -14,9 +14,9 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/dataset"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/home"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/madeup"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // excusedCommands says which lines of shell blocks are not run, and why. A page can also excuse a
@@ -203,7 +203,7 @@ func readersFolder(t *testing.T) string {
 // homeWithXLA returns a new folder for lgg that holds only a link to the plugin which TestMain installed.
 func homeWithXLA(t *testing.T) string {
 	t.Helper()
-	usual, fresh := check.Must(home.Find()), home.Dir(t.TempDir())
+	usual, fresh := check.Must(sys.FindHome()), sys.Home(t.TempDir())
 	for from, to := range map[string]string{usual.Packages("cpu"): fresh.Packages("cpu"), usual.Marker("xla-cpu"): fresh.Marker("xla-cpu")} {
 		check.OK(t, os.MkdirAll(filepath.Dir(to), 0o777))
 		check.OK(t, os.Symlink(from, to))

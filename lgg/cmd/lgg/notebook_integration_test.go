@@ -13,10 +13,9 @@ import (
 	"testing"
 
 	"github.com/lgg-go/lggbench/lgg/graphio"
-	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/home"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // writeNotebook saves code cells as test.ipynb in a new folder.
@@ -29,7 +28,7 @@ func writeNotebook(t *testing.T, sources ...string) (folder string) {
 	kernel := object{"name": "lgg-cpu", "display_name": "Go (lgg, CPU)", "language": "go"}
 	text := check.Must(json.Marshal(object{"nbformat": 4, "nbformat_minor": 5, "metadata": object{"kernelspec": kernel}, "cells": cells}))
 	folder = filepath.Join(t.TempDir(), "with space")
-	check.OK(t, atomicfile.WriteBytes(filepath.Join(folder, "test.ipynb"), 0o666, text))
+	check.OK(t, sys.WriteBytes(filepath.Join(folder, "test.ipynb"), 0o666, text))
 	return folder
 }
 
@@ -84,7 +83,7 @@ func copyCheckout(t *testing.T) string {
 func checkTour(t *testing.T, command string) {
 	t.Helper()
 	mustRunIn(t, ".", nil, command, "setup")
-	usual, fresh, folder := check.Must(home.Find()), home.Dir(t.TempDir()), t.TempDir()
+	usual, fresh, folder := check.Must(sys.FindHome()), sys.Home(t.TempDir()), t.TempDir()
 	check.OK(t, cmp.Or(os.Mkdir(fresh.Join("bin"), 0o777), os.Mkdir(fresh.Join("installed"), 0o777)))
 	for _, name := range []string{"jupyter", "xla-cpu", "bin/gonb", "bin/goimports"} {
 		check.OK(t, cmp.Or(os.Symlink(usual.Join(name), fresh.Join(name)), os.Symlink(usual.Marker(filepath.Base(name)), fresh.Marker(filepath.Base(name)))))

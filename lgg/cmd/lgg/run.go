@@ -12,11 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
-	"github.com/lgg-go/lggbench/lgg/internal/child"
-	"github.com/lgg-go/lggbench/lgg/internal/jupyter"
+	"github.com/lgg-go/lggbench/lgg/internal/install"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
-	"github.com/lgg-go/lggbench/lgg/internal/setup"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/notebooks"
 )
 
@@ -46,8 +44,8 @@ every table and figure of the two papers, and go on where they were stopped.`,
 		if err != nil {
 			return err
 		}
-		defer child.Adopt(jupyter.KernelMark)()
-		dir, err := ensureKernel(cmd.Context(), setup.Jupyter)
+		defer sys.Adopt(install.KernelMark)()
+		dir, err := ensureKernel(cmd.Context(), install.Jupyter)
 		if err != nil {
 			return err
 		}
@@ -64,7 +62,7 @@ every table and figure of the two papers, and go on where they were stopped.`,
 			return err
 		}
 		for _, n := range chosen {
-			executed, err := jupyter.Execute(cmd.Context(), dir, n, device, params)
+			executed, err := install.Execute(cmd.Context(), dir, n, device, params)
 			if err != nil {
 				return fmt.Errorf("%s: %w", n.Name, err)
 			}
@@ -78,10 +76,10 @@ every table and figure of the two papers, and go on where they were stopped.`,
 }
 
 // save writes an executed notebook and says where, or returns its failure.
-func save(cmd *cobra.Command, stem string, executed jupyter.Executed) error {
+func save(cmd *cobra.Command, stem string, executed install.Executed) error {
 	err := cmp.Or(
-		atomicfile.WriteBytes(stem+".ipynb", 0o600, []byte(executed.Notebook)),
-		atomicfile.WriteBytes(stem+".html", 0o600, []byte(executed.HTML)),
+		sys.WriteBytes(stem+".ipynb", 0o600, []byte(executed.Notebook)),
+		sys.WriteBytes(stem+".html", 0o600, []byte(executed.HTML)),
 	)
 	if err != nil {
 		return err
@@ -94,7 +92,7 @@ func save(cmd *cobra.Command, stem string, executed jupyter.Executed) error {
 }
 
 // defaultNotebooks returns the tour or, under the paper profile, the notebooks of both papers, the quicker first.
-func defaultNotebooks(assignments []string) (chosen []jupyter.Notebook, err error) {
+func defaultNotebooks(assignments []string) (chosen []install.Notebook, err error) {
 	files := []string{notebooks.Tour}
 	if slices.Contains(assignments, "profile=paper") {
 		files = []string{"41-dpgraph.ipynb", "40-lggbench.ipynb"}
@@ -104,15 +102,15 @@ func defaultNotebooks(assignments []string) (chosen []jupyter.Notebook, err erro
 		if err != nil {
 			return nil, err
 		}
-		chosen = append(chosen, jupyter.Notebook{Name: strings.TrimSuffix(file, ".ipynb"), Contents: contents})
+		chosen = append(chosen, install.Notebook{Name: strings.TrimSuffix(file, ".ipynb"), Contents: contents})
 	}
 	return chosen, nil
 }
 
-func findNotebooks(args []string) ([]jupyter.Notebook, error) {
-	var found []jupyter.Notebook
+func findNotebooks(args []string) ([]install.Notebook, error) {
+	var found []install.Notebook
 	for _, arg := range args {
-		n := jupyter.Notebook{Name: strings.TrimSuffix(filepath.Base(arg), ".ipynb"), Folder: filepath.Dir(arg)}
+		n := install.Notebook{Name: strings.TrimSuffix(filepath.Base(arg), ".ipynb"), Folder: filepath.Dir(arg)}
 		var err error
 		if n.Contents, err = os.ReadFile(arg); errors.Is(err, fs.ErrNotExist) && n.Folder == "." {
 			if n.Contents, err = notebooks.Files.ReadFile(n.Name + ".ipynb"); err != nil {
@@ -123,7 +121,7 @@ func findNotebooks(args []string) ([]jupyter.Notebook, error) {
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(found, func(other jupyter.Notebook) bool { return other.Name == n.Name }) {
+		if slices.ContainsFunc(found, func(other install.Notebook) bool { return other.Name == n.Name }) {
 			return nil, fmt.Errorf("two notebooks are called %s, and one's output would replace the other's", n.Name)
 		}
 		found = append(found, n)
@@ -133,7 +131,7 @@ func findNotebooks(args []string) ([]jupyter.Notebook, error) {
 
 // parseParams checks that some notebook reads each parameter. A value that is
 // the path of a file is made absolute, since cells may run in another folder.
-func parseParams(assignments []string, chosen []jupyter.Notebook) (map[string]string, error) {
+func parseParams(assignments []string, chosen []install.Notebook) (map[string]string, error) {
 	known := []string{"profile"} // A notebook that does not read it has only one.
 	for _, n := range chosen {
 		names, err := n.Params()

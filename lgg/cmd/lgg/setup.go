@@ -9,10 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lgg-go/lggbench/lgg/internal/home"
-	"github.com/lgg-go/lggbench/lgg/internal/jupyter"
+	"github.com/lgg-go/lggbench/lgg/internal/install"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
-	"github.com/lgg-go/lggbench/lgg/internal/setup"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 func setupCommand() *cobra.Command {
@@ -23,14 +22,14 @@ func setupCommand() *cobra.Command {
 	shared := cmd.Flags().String("shared", "", "install in this `folder`, for all the users of the machine")
 	cmd.MarkFlagsMutuallyExclusive("register", "shared")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		parts := []setup.Part{setup.Gopls}
+		parts := []install.Part{install.Gopls}
 		if !*register {
-			parts = append(parts, setup.Jupyter)
+			parts = append(parts, install.Jupyter)
 		}
 		if *cuda {
-			parts = append(parts, setup.CUDAPlugin)
+			parts = append(parts, install.CUDAPlugin)
 		}
-		var dir home.Dir
+		var dir sys.Home
 		var err error
 		if *shared != "" {
 			dir, err = shareKernel(cmd.Context(), *shared, parts...)
@@ -41,7 +40,7 @@ func setupCommand() *cobra.Command {
 			return err
 		}
 		if *register {
-			folder, err := jupyter.Register(dir)
+			folder, err := install.RegisterKernel(dir)
 			if err != nil {
 				return err
 			}
@@ -54,25 +53,25 @@ func setupCommand() *cobra.Command {
 }
 
 // settleFolders runs before every command.
-func settleFolders(*cobra.Command, []string) error { return home.Settle() }
+func settleFolders(*cobra.Command, []string) error { return sys.SettleHome() }
 
 // kernelParts returns all that the kernel needs.
-func kernelParts(ctx context.Context) ([]setup.Part, error) {
-	if _, err := setup.Go(ctx); err != nil {
+func kernelParts(ctx context.Context) ([]install.Part, error) {
+	if _, err := install.Go(ctx); err != nil {
 		return nil, err
 	}
-	parts := []setup.Part{setup.Gonb, setup.Goimports, setup.Library()}
-	if _, err := setup.CCompiler(ctx); err != nil {
+	parts := []install.Part{install.Gonb, install.Goimports, install.Library()}
+	if _, err := install.CCompiler(ctx); err != nil {
 		progress.Notice(ctx, "Networks will use the slow pure-Go backend: "+err.Error()+".")
 	} else if runtime.GOOS == "linux" { // OpenXLA publishes the plugin for no other system.
-		parts = append(parts, setup.CPUPlugin)
+		parts = append(parts, install.CPUPlugin)
 	}
 	return parts, nil
 }
 
 // ensureKernel installs all that the kernel needs, and further parts.
-func ensureKernel(ctx context.Context, further ...setup.Part) (home.Dir, error) {
-	dir, err := home.Find()
+func ensureKernel(ctx context.Context, further ...install.Part) (sys.Home, error) {
+	dir, err := sys.FindHome()
 	if err != nil {
 		return "", err
 	}
@@ -80,7 +79,7 @@ func ensureKernel(ctx context.Context, further ...setup.Part) (home.Dir, error) 
 	if err != nil {
 		return "", err
 	}
-	if err := setup.Ensure(ctx, dir, append(parts, further...)...); err != nil {
+	if err := install.Ensure(ctx, dir, append(parts, further...)...); err != nil {
 		return "", err
 	}
 	// Executed notebooks may show a private graph, and the machine may have other users.
@@ -88,7 +87,7 @@ func ensureKernel(ctx context.Context, further ...setup.Part) (home.Dir, error) 
 }
 
 // shareKernel is ensureKernel for all the users of the machine.
-func shareKernel(ctx context.Context, folder string, further ...setup.Part) (home.Dir, error) {
+func shareKernel(ctx context.Context, folder string, further ...install.Part) (sys.Home, error) {
 	folder, err := filepath.Abs(folder)
 	if err != nil {
 		return "", err
@@ -97,8 +96,8 @@ func shareKernel(ctx context.Context, folder string, further ...setup.Part) (hom
 	if err != nil {
 		return "", err
 	}
-	dir := home.Dir(folder)
-	if err := setup.Share(ctx, dir, append(parts, further...)...); err != nil {
+	dir := sys.Home(folder)
+	if err := install.Share(ctx, dir, append(parts, further...)...); err != nil {
 		return "", err
 	}
 	progress.Notice(ctx, "Any user can now run "+dir.Command()+" lab")

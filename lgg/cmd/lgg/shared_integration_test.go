@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/home"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // newUser returns the variables of a user who has an empty home and no network.
@@ -39,11 +39,11 @@ func inventory(t *testing.T, folder string) (lines []string, bytes int64) {
 }
 
 // shareInstallation runs lgg setup --shared, with the usual installation's tools and downloads, to save time.
-func shareInstallation(t *testing.T) home.Dir {
+func shareInstallation(t *testing.T) sys.Home {
 	t.Helper()
 	command := build(t, checkout)
 	mustRunIn(t, ".", nil, command, "setup")
-	usual, shared := check.Must(home.Find()), home.Dir(filepath.Join(t.TempDir(), "our class"))
+	usual, shared := check.Must(sys.FindHome()), sys.Home(filepath.Join(t.TempDir(), "our class"))
 	check.OK(t, cmp.Or(os.MkdirAll(shared.Join("bin"), 0o777), os.Mkdir(shared.Join("installed"), 0o777)))
 	for _, name := range []string{"jupyter", "xla-cpu", "bin/gonb", "bin/goimports", "bin/gopls"} {
 		check.OK(t, cmp.Or(os.Symlink(usual.Join(name), shared.Join(name)), os.Symlink(usual.Marker(filepath.Base(name)), shared.Marker(filepath.Base(name)))))

@@ -20,8 +20,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/child"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -69,7 +69,7 @@ func startSlurm(t *testing.T) {
 	check.OK(t, os.WriteFile(dir+"/slurm.conf", fmt.Appendf(nil, slurmConf, host, dir, unusedPort(t), unusedPort(t)), 0o644))
 	t.Setenv("SLURM_CONF", dir+"/slurm.conf")
 	daemon := func(program string, args ...string) {
-		cmd := child.Command(t.Context(), program, args...)
+		cmd := sys.Command(t.Context(), program, args...)
 		check.OK(t, cmd.Start())
 		t.Cleanup(func() { _ = cmd.Wait() })
 	}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/lgg-go/lggbench"
 	"github.com/lgg-go/lggbench/lgg/figure"
-	"github.com/lgg-go/lggbench/lgg/internal/home"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/runner"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 func storeCommand() *cobra.Command {
@@ -34,7 +34,7 @@ func storeCommand() *cobra.Command {
 			cmp.Or(*method, r.Cell.Method) == r.Cell.Method && (*days == 0 || time.Since(r.Finished).Hours() >= 24*float64(*days))
 	}
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		dir, err := home.Find()
+		dir, err := sys.FindHome()
 		if err != nil {
 			return err
 		}

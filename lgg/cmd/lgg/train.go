@@ -13,9 +13,9 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg"
 	"github.com/lgg-go/lggbench/lgg/gnn"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -107,7 +107,7 @@ func describeTraining(model gnn.Model, trained lgg.Trained, spent time.Duration,
 		"validation_accuracy": validation, "training_losses": losses,
 		"seconds": spent.Seconds(), "seconds_per_epoch": t.PerEpoch().Seconds(), "compile_seconds": t.Prepare.Seconds(),
 	}
-	peak, err := memory.Peak()
+	peak, err := sys.PeakMemory()
 	megabytes := result.Number(float64(peak) / 1e6)
 	if err != nil {
 		megabytes = result.Undefined(err.Error())

@@ -4,7 +4,6 @@ import (
 	"math"
 	"testing"
 
-	"github.com/lgg-go/lggbench/lgg/dp/internal/fit"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -16,11 +15,11 @@ func TestFailuresAndTheirDifferenceFollowTheirLaws(t *testing.T) {
 		for k := range 40 {
 			law[k] = p * math.Pow(1-p, float64(k))
 		}
-		fit.Law(t, "failures", 100_000, law, func() int { return src.Failures(coin, 40) })
-		fit.Law(t, "failures, settled slowly", 5000, law, func() int { return src.settle(coin, src.rng.Uint64()>>11, 0, 40) })
+		check.Law(t, "failures", 100_000, law, func() int { return src.Failures(coin, 40) })
+		check.Law(t, "failures, settled slowly", 5000, law, func() int { return src.settle(coin, src.rng.Uint64()>>11, 0, 40) })
 	}
-	laplace := fit.Normalized(-200, 200, func(z int) float64 { return math.Exp(-math.Abs(float64(z)) / 2.5) })
-	fit.Law(t, "difference", 100_000, laplace, func() int { return src.Difference(LaplaceCoin(2.5)) })
+	laplace := check.NormalizedLaw(-200, 200, func(z int) float64 { return math.Exp(-math.Abs(float64(z)) / 2.5) })
+	check.Law(t, "difference", 100_000, laplace, func() int { return src.Difference(LaplaceCoin(2.5)) })
 }
 
 func TestTheLogarithmAgreesWithExactComparison(t *testing.T) {

@@ -7,26 +7,25 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/lgg-go/lggbench/lgg/dp/internal/fit"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
 func gaussianLaw(variance float64) map[int]float64 {
-	return fit.Normalized(-1000, 1000, func(z int) float64 { return math.Exp(-float64(z*z) / (2 * variance)) })
+	return check.NormalizedLaw(-1000, 1000, func(z int) float64 { return math.Exp(-float64(z*z) / (2 * variance)) })
 }
 
 func TestGaussianFollowsItsLaw(t *testing.T) {
 	src := Seeded(random.Seed(1))
 	check.Near(t, "the chance of 0 at σ = 1", gaussianLaw(1)[0], 0.398942, 1e-6)
 	for _, variance := range []float64{0.05, 0.3, 1, 30.25, 2000} {
-		fit.Law(t, "Gaussian", 200_000, gaussianLaw(variance), func() int { return src.Gaussian(NewNormal(variance)) })
+		check.Law(t, "Gaussian", 200_000, gaussianLaw(variance), func() int { return src.Gaussian(NewNormal(variance)) })
 	}
-	widest, uniform := NewNormal(MaxVariance), fit.Normalized(0, 15, func(int) float64 { return 1 })
-	fit.Law(t, "the widest's quantiles", 40_000, uniform, func() int {
+	widest, uniform := NewNormal(MaxVariance), check.NormalizedLaw(0, 15, func(int) float64 { return 1 })
+	check.Law(t, "the widest's quantiles", 40_000, uniform, func() int {
 		return int(16 * distuv.UnitNormal.CDF(float64(src.Gaussian(widest))/widest.Deviation()))
 	})
-	fit.Law(t, "its last bits", 40_000, uniform, func() int { return src.Gaussian(widest) & 15 })
+	check.Law(t, "its last bits", 40_000, uniform, func() int { return src.Gaussian(widest) & 15 })
 }
 
 // Floating point leaves about two proposals in a billion to exact arithmetic, so that is tried by itself.
@@ -41,7 +40,7 @@ func TestTheExactStepAgreesWithFloatingPointAndSplitsTheLastBit(t *testing.T) {
 	}
 	const x = 37 // e^−37 lies within the first step of 53 bits.
 	inside := math.Exp(-x) * 0x1p53
-	fit.Law(t, "within the last bit", 1500, map[int]float64{0: 1 - inside, 1: inside}, func() int {
+	check.Law(t, "within the last bit", 1500, map[int]float64{0: 1 - inside, 1: inside}, func() int {
 		return map[bool]int{true: 1}[(&uniform{new(big.Int), 53}).belowExp(src, big.NewRat(x, 1))]
 	})
 }

@@ -6,7 +6,6 @@ import (
 	"math/big"
 	"testing"
 
-	"github.com/lgg-go/lggbench/lgg/dp/internal/fit"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -26,23 +25,23 @@ func TestLaplaceFollowsItsLaw(t *testing.T) {
 	for _, text := range []string{"1/3", "10/3", "18446744073709551557/9223372036854775807", "2.50000000000000000000000000001"} {
 		scale, src := rat(text), seeded()
 		s, _ := scale.Float64()
-		law := fit.Normalized(-200, 200, func(z int) float64 { return math.Exp(-math.Abs(float64(z)) / s) })
-		fit.Law(t, "scale "+text, draws, law, func() int { return int(src.Laplace(scale).Int64()) })
+		law := check.NormalizedLaw(-200, 200, func(z int) float64 { return math.Exp(-math.Abs(float64(z)) / s) })
+		check.Law(t, "scale "+text, draws, law, func() int { return int(src.Laplace(scale).Int64()) })
 	}
 	check.Equal(t, "scale 0", seeded().Laplace(new(big.Rat)).Sign(), 0)
 	src := seeded()
-	law := fit.Normalized(-300, 300, func(z int) float64 { return math.Exp(-math.Abs(float64(z-7)) * 0.4 / 3) })
-	fit.Law(t, "Perturb", draws, law, func() int { return int(src.Perturb(7, 3, 0.4)) })
+	law := check.NormalizedLaw(-300, 300, func(z int) float64 { return math.Exp(-math.Abs(float64(z-7)) * 0.4 / 3) })
+	check.Law(t, "Perturb", draws, law, func() int { return int(src.Perturb(7, 3, 0.4)) })
 }
 
 func TestHugeNoiseIsRandomInItsHighAndLowDigits(t *testing.T) {
 	unit, src := new(big.Int).Lsh(big.NewInt(1), 120), seeded()
-	scale, uniform := new(big.Rat).SetInt(unit), fit.Normalized(0, 15, func(int) float64 { return 1 })
-	fit.Law(t, "high", draws/4, fit.Normalized(0, 50, func(k int) float64 { return math.Exp(-float64(k)) }), func() int {
+	scale, uniform := new(big.Rat).SetInt(unit), check.NormalizedLaw(0, 15, func(int) float64 { return 1 })
+	check.Law(t, "high", draws/4, check.NormalizedLaw(0, 50, func(k int) float64 { return math.Exp(-float64(k)) }), func() int {
 		return int(new(big.Int).Quo(src.Geometric(scale), unit).Int64())
 	})
 	for name, draw := range map[string]func(*big.Rat) *big.Int{"Laplace": seeded().Laplace, "Cauchy": seeded().Cauchy} {
-		fit.Law(t, name+", low", draws/10, uniform, func() int { return int(new(big.Int).Mod(draw(scale), big.NewInt(16)).Int64()) })
+		check.Law(t, name+", low", draws/10, uniform, func() int { return int(new(big.Int).Mod(draw(scale), big.NewInt(16)).Int64()) })
 	}
 }
 
@@ -52,14 +51,14 @@ func TestCauchyFollowsItsLaw(t *testing.T) {
 		for z := -100; z <= 100; z++ {
 			law[z] = (math.Atan((float64(z)+0.5)/s) - math.Atan((float64(z)-0.5)/s)) / math.Pi
 		}
-		fit.Law(t, fmt.Sprint("scale ", s), draws, law, func() int { return int(src.Cauchy(scale).Int64()) })
+		check.Law(t, fmt.Sprint("scale ", s), draws, law, func() int { return int(src.Cauchy(scale).Int64()) })
 	}
 }
 
 func TestCoinsHaveTheirChances(t *testing.T) {
 	src := seeded()
 	coin := func(what string, p float64, toss func() bool) {
-		fit.Law(t, what, draws/2, map[int]float64{0: 1 - p, 1: p}, func() int { return map[bool]int{true: 1}[toss()] })
+		check.Law(t, what, draws/2, map[int]float64{0: 1 - p, 1: p}, func() int { return map[bool]int{true: 1}[toss()] })
 	}
 	for _, text := range []string{"0", "1/3", "0.70000000000000000000000001", "1", "5/2"} {
 		x := rat(text)
@@ -78,8 +77,8 @@ func TestChooseIsTheExponentialMechanism(t *testing.T) {
 	for _, cost := range costs {
 		exact = append(exact, noise.Decimal(cost))
 	}
-	law := fit.Normalized(0, 4, func(i int) float64 { return math.Exp(-1.2 * costs[i] / (2 * 3)) })
-	fit.Law(t, "choices", draws, law, func() int { return src.Choose(exact, 3, rat("1.2")) })
+	law := check.NormalizedLaw(0, 4, func(i int) float64 { return math.Exp(-1.2 * costs[i] / (2 * 3)) })
+	check.Law(t, "choices", draws, law, func() int { return src.Choose(exact, 3, rat("1.2")) })
 }
 
 func TestLaplaceMarginIsTheLeastThatHolds(t *testing.T) {

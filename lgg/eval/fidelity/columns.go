@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/midrank"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -138,10 +138,10 @@ func relations(g *graph.Graph, nodes []int, values []float64, numeric bool) (deg
 		degrees[i], classes[i] = float64(g.Degree(v)), float64(g.Label(v))
 	}
 	if numeric {
-		values = midrank.Of(values)
+		values = num.Midranks(values)
 		degree, label = result.Spearman(values, degrees), correlationRatio(values, classes)
 	} else {
-		degree, label = correlationRatio(midrank.Of(degrees), values), cramersV(values, classes)
+		degree, label = correlationRatio(num.Midranks(degrees), values), cramersV(values, classes)
 	}
 	var ends [2][]float64
 	at, same := slices.Repeat([]float64{math.NaN()}, g.NumNodes()), 0.0

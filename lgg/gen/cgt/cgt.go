@@ -26,7 +26,6 @@ import (
 	"math"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/presets"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 )
 
@@ -50,7 +49,7 @@ func (CGT) Name() string { return "cgt" }
 
 // filled returns the options with the defaults written out, or what is wrong with them. Updates may stay 0.
 func (o CGT) filled() (CGT, error) {
-	preset, err := presets.Choose(o.Preset,
+	preset, err := gen.ByPreset(o.Preset,
 		CGT{Clusters: 31, Noise: new(0), Hidden: 16, Layers: 1, Updates: 100, LearningRate: 0.02, Dropout: new(0.0)},
 		CGT{Clusters: 512, Noise: new(0), Hidden: 64, Layers: 2, Updates: 600, LearningRate: 0.005, Dropout: new(0.1)},
 		CGT{Clusters: 512, Noise: new(2), Hidden: 64, Layers: 3, LearningRate: 0.001, Dropout: new(0.2)})

@@ -10,12 +10,12 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testxla"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
-	"github.com/lgg-go/lggbench/lgg/internal/testxla"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -103,7 +103,7 @@ func accuracies(m *model, trees [][]int32, labels []int32) []float64 {
 // trees follow those on real ones. Noise takes the place of neighbours, so that one program serves.
 func TestAccuraciesFollowTheRealOnesAndWithoutLearningDoNot(t *testing.T) {
 	generated := func(m *model) []float64 {
-		labels := arith.Deal[int32](m.ClassSizes, 1800)
+		labels := num.Deal[int32](m.ClassSizes, 1800)
 		return accuracies(m, check.Must(m.drawTrees(t.Context(), labels, random.Seed(2))), labels)
 	}
 	var got, want []float64

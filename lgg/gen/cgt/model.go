@@ -9,10 +9,10 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/modelfile"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -42,7 +42,7 @@ func (m *model) design() design {
 func (m *model) checkMemory() error {
 	d := m.design()
 	floats := batch*(1+d.first(d.depth))*(4*d.vocabulary+d.layers*d.hidden*(60+8*d.depth)) + 8*newTransformer(d).weights.Count()
-	return memory.Check(fmt.Sprintf("CGT of width %d on trees of %d nodes", d.hidden, d.size()), 4*float64(floats))
+	return sys.CheckMemory(fmt.Sprintf("CGT of width %d on trees of %d nodes", d.hidden, d.size()), 4*float64(floats))
 }
 
 // inSession does work with the model's transformer, which has no weights yet.

@@ -10,11 +10,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/strata"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -31,7 +31,7 @@ func (m *model) Sample(ctx context.Context, n int, src random.Source) (*graph.Gr
 	if err := cmp.Or(limits.CheckSize(n, float64(n), m.Features), m.checkMemory()); err != nil {
 		return nil, err
 	}
-	labels := arith.Deal[int32](m.ClassSizes, parallel.Count(n, m.Options.tree().size()))
+	labels := num.Deal[int32](m.ClassSizes, parallel.Count(n, m.Options.tree().size()))
 	trees, err := m.drawTrees(ctx, labels, src.For("tokens"))
 	if err != nil {
 		return nil, err

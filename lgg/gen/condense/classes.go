@@ -5,9 +5,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -59,11 +59,11 @@ func present(counts []int) int {
 // quotas shares n nodes among classes in proportion to their sizes, by Adams's
 // method: no class gets a second node until each that has any has got one.
 func quotas(counts []int, n int) []int {
-	shares, sum := make([]int, len(counts)), arith.Sum(counts)
+	shares, sum := make([]int, len(counts)), num.Sum(counts)
 	for class, count := range counts { // Adams's method gives each class at least this.
 		shares[class] = max(0, n-len(counts)) * count / sum
 	}
-	for range n - arith.Sum(shares) {
+	for range n - num.Sum(shares) {
 		next := slices.Index(counts, slices.Max(counts))
 		for class, count := range counts {
 			if lead := count*shares[next] - counts[next]*shares[class]; lead > 0 || lead == 0 && count > counts[next] {

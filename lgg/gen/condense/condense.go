@@ -23,9 +23,9 @@ import (
 	"context"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -88,7 +88,7 @@ func fit(ctx context.Context, name string, how method, slots int, g *graph.Graph
 	}
 	n := cmp.Or(how.options().Nodes, g.NumNodes())
 	if counts := sizes(members); slots == 0 {
-		n = cmp.Or(how.options().Nodes, min(nodesPerClass*present(counts), arith.Sum(counts)))
+		n = cmp.Or(how.options().Nodes, min(nodesPerClass*present(counts), num.Sum(counts)))
 	}
 	if how, err = how.filled(float64(n) * float64(cmp.Or(slots, n))); err != nil {
 		return nil, err

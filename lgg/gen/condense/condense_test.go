@@ -14,10 +14,10 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testxla"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
-	"github.com/lgg-go/lggbench/lgg/internal/testxla"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 

@@ -5,7 +5,6 @@ import (
 	"context"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/presets"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -48,7 +47,7 @@ func (c GCond) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.
 func (c GCond) Load(_ context.Context, path string) (gen.Model, error) { return load(c.Name(), path) }
 
 func (c GCond) filled(pairs float64) (method, error) {
-	preset, err := presets.Choose(c.Preset,
+	preset, err := gen.ByPreset(c.Preset,
 		GCond{Options{Hidden: 8, FeatureRate: new(0.05), NetworkRate: new(0.05)}, 5, 2, 2},
 		GCond{Options{Hidden: 64, FeatureRate: new(0.02), NetworkRate: new(0.01)}, shortened(200, pairs), 5, 15},
 		GCond{Options{Hidden: 256, FeatureRate: new(0.01), NetworkRate: new(0.01), Sparsify: new(true)}, 1000, 20, 3})

@@ -9,10 +9,10 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/modelfile"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -63,8 +63,8 @@ func (m *model) checkMemory(n, original int) error {
 	}
 	floats := float64(rows)*partners*float64(layers*m.Hidden) + nodes*(partners*float64(perPair)+float64(perNode))
 	floats += float64(m.Columns) * (3*float64(original) + 12*float64(m.Hidden))
-	err := memory.Check(m.name+" with "+prose.Count(n, "node"), 4*floats)
-	if errors.Is(err, memory.ErrTooLarge) && !m.sparse() {
+	err := sys.CheckMemory(m.name+" with "+prose.Count(n, "node"), 4*floats)
+	if errors.Is(err, sys.ErrNoMemory) && !m.sparse() {
 		return fmt.Errorf("%w; it weighs every pair, so ask for fewer nodes or use %s-sparse", err, m.name)
 	}
 	return err

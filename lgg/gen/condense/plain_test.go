@@ -8,10 +8,10 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -24,7 +24,7 @@ func TestQuotasAreProportionalAndLeaveOutNoClass(t *testing.T) {
 		counts := append(rapid.SliceOfN(rapid.IntRange(0, 500), 0, 9).Draw(t, "counts"), 1)
 		n := rapid.IntRange(1, 2000).Draw(t, "n")
 		shares := quotas(counts, n)
-		check.Equal(t, "nodes and classes", []int{arith.Sum(shares), present(shares)}, []int{n, min(n, present(counts))})
+		check.Equal(t, "nodes and classes", []int{num.Sum(shares), present(shares)}, []int{n, min(n, present(counts))})
 		for a := range counts {
 			for b := range counts {
 				check.Equal(t, "a node should move", (shares[a]-1)*counts[b] > shares[b]*counts[a], false)

@@ -10,8 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -53,7 +53,7 @@ func (p powerLaw) picks(n int, rng *rand.Rand) []int {
 		for rank, draw := range draws { // Those before a node may all have picked it.
 			picks[rank] = min(int(math.Ceil(draw*float64(scale)/fineness)), max(1, n-1-rank))
 		}
-		return arith.Sum(picks) >= p.edges(n)
+		return num.Sum(picks) >= p.edges(n)
 	}
 	enough(sort.Search(n*fineness, enough))
 	return picks

@@ -17,10 +17,10 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/madeup"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -118,7 +118,7 @@ func BenchmarkArxiv(b *testing.B) {
 			method := either(with(method, "sparsify=true"), "epochs=5 matches=1", "steps=5")
 			standIn, timing, err := gen.Generate(b.Context(), method, check.Must(madeup.Arxiv.Graph()), 0, random.Seed(1))
 			check.OK(b, err)
-			peak := float64(check.Must(memory.Peak())) / 1e9
+			peak := float64(check.Must(sys.PeakMemory())) / 1e9
 			for name, value := range map[string]float64{"s-fit": timing.Fit.Seconds(), "s-sample": timing.Sample.Seconds(), "GB": peak, "edges": float64(standIn.NumEdges())} {
 				b.ReportMetric(value, name)
 			}

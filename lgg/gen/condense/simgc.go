@@ -5,7 +5,6 @@ import (
 	"context"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/presets"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
@@ -53,7 +52,7 @@ func (c SimGC) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.
 func (c SimGC) Load(_ context.Context, path string) (gen.Model, error) { return load(c.Name(), path) }
 
 func (c SimGC) filled(pairs float64) (method, error) {
-	preset, err := presets.Choose(c.Preset,
+	preset, err := gen.ByPreset(c.Preset,
 		SimGC{Options: Options{Hidden: 8, FeatureRate: new(0.2), NetworkRate: new(0.05)}, Steps: 20, TeacherSteps: 20},
 		SimGC{Options: Options{Hidden: 64, FeatureRate: new(0.15), NetworkRate: new(0.01)}, Steps: shortened(1000, pairs), TeacherSteps: 100},
 		SimGC{Options: Options{Hidden: 256, FeatureRate: new(0.05), NetworkRate: new(0.01)}, Steps: 1500, TeacherSteps: 1000})

@@ -19,7 +19,6 @@ import (
 	"math"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/presets"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
@@ -55,7 +54,7 @@ func (DeepGMG) Name() string { return "deepgmg" }
 
 // PatchSize returns 8, 16 or 40, by the preset.
 func (o DeepGMG) PatchSize() int {
-	size, _ := presets.Choose(o.Preset, 8, 16, 40) // Check reports an unknown preset.
+	size, _ := gen.ByPreset(o.Preset, 8, 16, 40) // Check reports an unknown preset.
 	return size
 }
 
@@ -73,7 +72,7 @@ func (o DeepGMG) Untrained() patch.Learner {
 
 // filled returns the options with the defaults written out, or what is wrong with them.
 func (o DeepGMG) filled() (DeepGMG, error) {
-	preset, err := presets.Choose(o.Preset,
+	preset, err := gen.ByPreset(o.Preset,
 		DeepGMG{Hidden: 8, Rounds: 1, NodeOrder: BreadthFirst, Batch: 8, Updates: new(120), LearningRate: 0.03},
 		DeepGMG{Hidden: 16, Rounds: 2, NodeOrder: BreadthFirst, Batch: 8, Updates: new(400), LearningRate: 0.01},
 		DeepGMG{Hidden: 64, Rounds: 2, NodeOrder: Uniform, Batch: 1, Updates: new(160_000), LearningRate: 0.001})

@@ -15,10 +15,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/graphset"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testxla"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
-	"github.com/lgg-go/lggbench/lgg/internal/plainnet"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
-	"github.com/lgg-go/lggbench/lgg/internal/testxla"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -37,12 +36,12 @@ func untrained(t *testing.T) *network {
 	return m
 }
 
-func plainGatedSum(w *plainnet.Weights, width int) func(states [][]float64) []float64 {
+func plainGatedSum(w *check.Weights, width int) func(states [][]float64) []float64 {
 	gate, value := w.Dense(width, 1), w.Dense(width, 2*width)
 	return func(states [][]float64) []float64 {
 		sum := make([]float64, 2*width)
 		for _, h := range states {
-			floats.AddScaled(sum, plainnet.Sigmoid(gate(h)[0]), value(h))
+			floats.AddScaled(sum, check.Sigmoid(gate(h)[0]), value(h))
 		}
 		return sum
 	}
@@ -50,7 +49,7 @@ func plainGatedSum(w *plainnet.Weights, width int) func(states [][]float64) []fl
 
 // plainLikelihood builds one graph with lists of neighbours, and a message for each edge. It takes one round.
 func plainLikelihood(m *network, decisions []decision) float64 {
-	w, width := plainnet.Weights(m.Weights), m.Options.Hidden
+	w, width := check.Weights(m.Weights), m.Options.Hidden
 	forBirth, birth := plainGatedSum(&w, width), w.Dense(2*width, width)
 	message, update := w.Linear(2*width+1, 2*width), w.GRU(2*width, width, inertia)
 	forQuestions, ask, answer := plainGatedSum(&w, width), w.Dense(3*width, 2*width), w.Dense(2*width, 2)
@@ -74,16 +73,16 @@ func plainLikelihood(m *network, decisions []decision) float64 {
 			}
 			states[v] = update(sum, h)
 		}
-		odds := answer(plainnet.ReLU(ask(append(forQuestions(states), states[newest]...))))
+		odds := answer(check.ReLU(ask(append(forQuestions(states), states[newest]...))))
 		if last != no && len(neighbours[newest]) < newest {
 			odds = odds[1:]
 		}
-		likelihood, last = likelihood*plainnet.Chance(odds[0], d != no), d
+		likelihood, last = likelihood*check.Chance(odds[0], d != no), d
 		if d >= 0 {
 			weights := make([]float64, newest)
 			for u := range weights {
 				if hidden := far(states[u]); !slices.Contains(neighbours[newest], u) {
-					weights[u] = math.Exp(score(plainnet.ReLU(floats.AddTo(hidden, hidden, near(states[newest]))))[0])
+					weights[u] = math.Exp(score(check.ReLU(floats.AddTo(hidden, hidden, near(states[newest]))))[0])
 				}
 			}
 			likelihood *= weights[d] / floats.Sum(weights)

@@ -9,8 +9,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -27,7 +27,7 @@ func (o DeepGMG) Learn(ctx context.Context, graphs []*graph.Graph, src random.So
 	m := &network{Options: o, Largest: largest}
 	l, edges := newLayers(m.design()), slices.MaxFunc(graphs, func(g, h *graph.Graph) int { return g.NumEdges() - h.NumEdges() }).NumEdges()
 	floats := o.Batch*(m.room()*o.Hidden*(2*largest+edges+60*o.Rounds)+edges*edges) + 8*l.weights.Count()
-	if err := memory.Check(fmt.Sprintf("DeepGMG on graphs of %d nodes and %d edges", largest, edges), 4*float64(floats)); err != nil {
+	if err := sys.CheckMemory(fmt.Sprintf("DeepGMG on graphs of %d nodes and %d edges", largest, edges), 4*float64(floats)); err != nil {
 		return nil, err
 	}
 	return neural.InSession(ctx, "DeepGMG", l.design, src, func(s *neural.Session) (_ patch.Network, err error) {

@@ -24,7 +24,6 @@ import (
 	"math"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/presets"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
@@ -87,7 +86,7 @@ func (o Sparse) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen
 // filled returns the options with the defaults written out, or what is wrong with
 // them. Steps may stay 0, and a margin of 0 means the exact sampler.
 func (o Sparse) filled() (Sparse, error) {
-	preset, err := presets.Choose(o.Preset,
+	preset, err := gen.ByPreset(o.Preset,
 		GraphMaker{Steps: 3, Hidden: 16, Layers: 1, Updates: 240, Pairs: 1024, LearningRate: 0.02, Dropout: new(0.0)},
 		GraphMaker{Hidden: 64, Layers: 2, Updates: 600, Pairs: 8192, LearningRate: 0.01, Dropout: new(0.1)},
 		GraphMaker{Steps: 3, Hidden: 64, Layers: 2, Updates: 9000, Pairs: 16384, LearningRate: 0.001, Dropout: new(0.1)})

@@ -8,9 +8,9 @@ import (
 	"github.com/gomlx/compute/shapes"
 	ops "github.com/gomlx/gomlx/core/graph"
 
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 type tensor = neural.Tensor
@@ -159,5 +159,5 @@ func (m *state) checkMemory(n int) error {
 	hidden, outputs := float64(o.Hidden), width*float64(m.Columns.categories())
 	floats := float64(n)*(3*width+hidden*(float64(12*(o.Layers+1))+m.Degree/2)) + 8*hidden*float64(o.Pairs) +
 		8*outputs*(nodeBatch+2*hidden) + 100*hidden*hidden*float64(o.Layers)
-	return memory.Check(fmt.Sprintf("GraphMaker of width %d on %s", o.Hidden, prose.Count(n, "node")), 4*floats)
+	return sys.CheckMemory(fmt.Sprintf("GraphMaker of width %d on %s", o.Hidden, prose.Count(n, "node")), 4*floats)
 }

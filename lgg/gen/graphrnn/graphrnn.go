@@ -17,7 +17,6 @@ import (
 	"math"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/presets"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
@@ -44,7 +43,7 @@ func (GraphRNN) Name() string { return "graphrnn" }
 
 // PatchSize returns 8, 32 or 200, by the preset.
 func (o GraphRNN) PatchSize() int {
-	size, _ := presets.Choose(o.Preset, 8, 32, 200) // Check reports an unknown preset.
+	size, _ := gen.ByPreset(o.Preset, 8, 32, 200) // Check reports an unknown preset.
 	return size
 }
 
@@ -62,7 +61,7 @@ func (o GraphRNN) Untrained() patch.Learner {
 
 // filled returns the options with the defaults written out, or what is wrong with them. Window may stay 0.
 func (o GraphRNN) filled() (GraphRNN, error) {
-	preset, err := presets.Choose(o.Preset,
+	preset, err := gen.ByPreset(o.Preset,
 		GraphRNN{Hidden: 16, EdgeHidden: 16, Layers: 1, Batch: 16, Updates: new(150), LearningRate: 0.02},
 		GraphRNN{Hidden: 64, EdgeHidden: 16, Layers: 2, Batch: 16, Updates: new(1500), LearningRate: 0.01},
 		GraphRNN{Hidden: 128, EdgeHidden: 16, Layers: 4, Batch: 32, Updates: new(96_000), LearningRate: 0.003})

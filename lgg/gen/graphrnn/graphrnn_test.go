@@ -13,10 +13,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/graphset"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testxla"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
-	"github.com/lgg-go/lggbench/lgg/internal/plainnet"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
-	"github.com/lgg-go/lggbench/lgg/internal/testxla"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -36,32 +35,32 @@ func untrained(t *testing.T, o GraphRNN) *network {
 	return m
 }
 
-func plainLevel(w *plainnet.Weights, inputs, width, layers, outputs int) func(x []float64, state [][]float64) []float64 {
+func plainLevel(w *check.Weights, inputs, width, layers, outputs int) func(x []float64, state [][]float64) []float64 {
 	embed, stack := w.Dense(inputs, width/2), []func(x, h []float64) []float64{w.GRU(width/2, width, 0)}
 	for range layers - 1 {
 		stack = append(stack, w.GRU(width, width, 0))
 	}
 	inner, out := w.Dense(width, width/2), w.Dense(width/2, outputs)
 	return func(x []float64, state [][]float64) []float64 {
-		x = plainnet.ReLU(embed(x))
+		x = check.ReLU(embed(x))
 		for i, gru := range stack {
 			x = gru(x, state[i])
 			state[i] = x
 		}
-		return out(plainnet.ReLU(inner(x)))
+		return out(check.ReLU(inner(x)))
 	}
 }
 
 // plainLikelihood follows one graph's first rows, a bit at a time.
 func plainLikelihood(m *network, rows sequence) float64 {
-	d, w, likelihood := m.design(), plainnet.Weights(m.Weights), 1.0
+	d, w, likelihood := m.design(), check.Weights(m.Weights), 1.0
 	nodes, edges := plainLevel(&w, d.columns, d.hidden, d.layers, d.edgeHidden), plainLevel(&w, 1, d.edgeHidden, d.layers, 1)
 	state, before := slices.Repeat([][]float64{make([]float64, d.hidden)}, d.layers), []float64{1, 1, 1, 0, 0, 0, 0, 0}
 	for i, row := range rows {
 		edgeState, bit := slices.Repeat([][]float64{make([]float64, d.edgeHidden)}, d.layers), 1.0
 		edgeState[0], before = nodes(before, state), make([]float64, d.columns)
 		for j := range min(i+1, 3) {
-			likelihood *= plainnet.Chance(edges([]float64{bit}, edgeState)[0], slices.Contains(row, j))
+			likelihood *= check.Chance(edges([]float64{bit}, edgeState)[0], slices.Contains(row, j))
 			if bit = 0; slices.Contains(row, j) {
 				bit, before[j] = 1, 1
 			}

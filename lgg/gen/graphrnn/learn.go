@@ -9,8 +9,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -31,7 +31,7 @@ func (o GraphRNN) Learn(ctx context.Context, graphs []*graph.Graph, src random.S
 	m := &network{Options: o, Largest: largest}
 	l := newLayers(m.design())
 	floats := o.Batch*padded(largest)*(o.Layers*o.Hidden+o.EdgeHidden*(largest+o.Layers*(o.Window+40))+3*l.columns) + 8*l.weights.Count()
-	if err := memory.Check(fmt.Sprintf("GraphRNN on graphs of %d nodes with a window of %d", largest, o.Window), 4*float64(floats)); err != nil {
+	if err := sys.CheckMemory(fmt.Sprintf("GraphRNN on graphs of %d nodes with a window of %d", largest, o.Window), 4*float64(floats)); err != nil {
 		return nil, err
 	}
 	return neural.InSession(ctx, "GraphRNN", l.design, src, func(s *neural.Session) (_ patch.Network, err error) {

@@ -19,7 +19,6 @@ import (
 	"math"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/presets"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
@@ -57,7 +56,7 @@ func (GraphVAE) Name() string { return "graphvae" }
 
 // PatchSize returns 20; 12 in the preset test, and 38 in paper.
 func (o GraphVAE) PatchSize() int {
-	size, _ := presets.Choose(o.Preset, leastSlots, 20, 38) // Learn refuses an unknown preset.
+	size, _ := gen.ByPreset(o.Preset, leastSlots, 20, 38) // Learn refuses an unknown preset.
 	return size
 }
 
@@ -75,7 +74,7 @@ func (o GraphVAE) Untrained() patch.Learner {
 
 // filled returns the options with the defaults written out, or what is wrong with them.
 func (o GraphVAE) filled() (GraphVAE, error) {
-	preset, err := presets.Choose(o.Preset,
+	preset, err := gen.ByPreset(o.Preset,
 		GraphVAE{Latent: 4, Hidden: 16, Iterations: 10, KL: 0.5, Edges: Random, Updates: new(200), LearningRate: 0.02},
 		GraphVAE{Latent: 16, Hidden: 64, Iterations: 20, KL: 0.5, Edges: Random, Updates: new(3000), LearningRate: 0.005},
 		GraphVAE{Latent: 40, Hidden: 128, Iterations: 75, KL: 1, Edges: Likeliest, Updates: new(89_000), LearningRate: 0.001})

@@ -18,7 +18,6 @@ import (
 	"math"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/presets"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
@@ -58,7 +57,7 @@ func (ILE) Name() string { return "ile" }
 
 // PatchSize returns 64; 12 in the preset test, and 500 in paper.
 func (o ILE) PatchSize() int {
-	size, _ := presets.Choose(o.Preset, 12, 64, 500) // Learn refuses an unknown preset.
+	size, _ := gen.ByPreset(o.Preset, 12, 64, 500) // Learn refuses an unknown preset.
 	return size
 }
 
@@ -76,7 +75,7 @@ func (o ILE) Untrained() patch.Learner {
 
 // filled returns the options with the defaults written out, or what is wrong with them.
 func (o ILE) filled() (ILE, error) {
-	preset, err := presets.Choose(o.Preset,
+	preset, err := gen.ByPreset(o.Preset,
 		ILE{Hidden: 16, Layers: 2, Radius: 1, Output: Binary, Steps: 6, Batch: 4, Updates: new(600), LearningRate: 0.01},
 		ILE{Hidden: 32, Layers: 4, Radius: 1, Output: Binary, Steps: 16, Batch: 8, Updates: new(3000), LearningRate: 0.004},
 		ILE{Hidden: 256, Layers: 10, Radius: 2, Output: Linear, Steps: 256, Batch: 32, Updates: new(100_000), LearningRate: 1e-4})
@@ -100,7 +99,7 @@ func (o ILE) filled() (ILE, error) {
 // design returns the network of filled options. A file names only the preset, so what
 // that gives here is part of the file's format.
 func (o ILE) design() design {
-	d, _ := presets.Choose(o.Preset,
+	d, _ := gen.ByPreset(o.Preset,
 		design{signHidden: 4, signLayers: 1, embedding: 4, lean: true},
 		design{signHidden: 16, signLayers: 1, embedding: 8, lean: true},
 		design{signHidden: 128, signLayers: 5, embedding: 32, dropout: 0.1})

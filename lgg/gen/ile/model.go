@@ -9,8 +9,8 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -66,7 +66,7 @@ func (net *denoiser) check(r room) error {
 		return fmt.Errorf("%s is too large; lower patch, batch or radius", what)
 	}
 	floats := float64(net.hidden) * (float64(r.entries())*float64(16*net.layers+8) + 2*float64(r.Tiles))
-	return memory.Check(what, 4*(floats+8*float64(net.weights.Count())))
+	return sys.CheckMemory(what, 4*(floats+8*float64(net.weights.Count())))
 }
 
 // inSession does work with a denoiser, which has no weights yet.

@@ -3,7 +3,7 @@ package ile
 import (
 	"fmt"
 
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // The network has a state for each entry of a matrix: for a node on the diagonal,
@@ -34,7 +34,7 @@ func (x *expansion) findWalks() walks {
 		most += float64(len(from) * len(from))
 	}
 	if most > 1e7 {
-		endOn(memory.Check(fmt.Sprintf("listing the triangles of %d candidate edges", m), 40*most))
+		endOn(sys.CheckMemory(fmt.Sprintf("listing the triangles of %d candidate edges", m), 40*most))
 	}
 	found, entryTo := make(walks, n+2*m), make([]int32, n) // Of the current i, plus one.
 	var all []walk

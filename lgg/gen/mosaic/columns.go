@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // describe returns each column's distribution, and the indices and values of those that are
@@ -44,7 +44,7 @@ func describe(ctx context.Context, x graph.Matrix, k int) (columns []column, mod
 			columns[j].Rate = 1 - columns[j].Rate
 		}
 	}
-	if err := memory.Check(fmt.Sprintf("fitting %d features", len(modelled)), 4*float64(n)*float64(len(modelled))); err != nil {
+	if err := sys.CheckMemory(fmt.Sprintf("fitting %d features", len(modelled)), 4*float64(n)*float64(len(modelled))); err != nil {
 		return nil, nil, y, err
 	}
 	y, sums := graph.NewMatrix(n, len(modelled)), normalSums(n)

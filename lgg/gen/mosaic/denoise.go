@@ -6,13 +6,13 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 )
 
-// setEdges overwrites the noisy counts with [arith.NormSub]. Cutting off the
+// setEdges overwrites the noisy counts with [num.NormSub]. Cutting off the
 // negative ones alone would invent edges between all tiles.
 func (c *contents) setEdges(counts []int) {
-	arith.NormSub(counts)
+	num.NormSub(counts)
 	for r := range c.Tiles {
 		row, size := make([]int, len(c.Tiles)), c.Tiles[r].Kinds.total()
 		row[r] = min(counts[r*(r+1)/2+r], int(pairsOf(size)))

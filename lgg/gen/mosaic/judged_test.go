@@ -15,9 +15,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/mosaic"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/madeup"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 	"github.com/lgg-go/lggbench/lgg/stats"
@@ -117,7 +117,7 @@ func BenchmarkArxiv(b *testing.B) {
 	for b.Loop() {
 		standIn = check.Must(lgg.Generate(b.Context(), g, mosaic.Mosaic{}))
 	}
-	b.ReportMetric(float64(check.Must(memory.Peak()))/1e6, "peak-MB")
+	b.ReportMetric(float64(check.Must(sys.PeakMemory()))/1e6, "peak-MB")
 	var rows result.Rows
 	for _, measurement := range check.Must(stats.Options{Set: stats.Paper}.Summary(b.Context(), standIn)) {
 		rows = append(rows, result.Row{Method: "mosaic", Measurement: measurement})

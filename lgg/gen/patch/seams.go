@@ -8,8 +8,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
@@ -95,13 +95,13 @@ func (s seams) deal(patches []*graph.Graph, count int, rng *rand.Rand) [][]stub 
 	roles, weights, total := make([]int, len(patches)), make([]int32, first[len(patches)]), 0
 	for rank, i := range order {
 		if rank < single {
-			roles[i] = arith.Counterpart(rank, single, lone)
+			roles[i] = num.Counterpart(rank, single, lone)
 		} else {
-			roles[i] = lone + arith.Counterpart(rank-single, len(order)-single, len(s.Stubs)-lone)
+			roles[i] = lone + num.Counterpart(rank-single, len(order)-single, len(s.Stubs)-lone)
 		}
 		role, n := s.Stubs[roles[i]], patches[i].NumNodes()
 		for rank, v := range ascending(n, patches[i].Degree) {
-			weights[first[i]+v] = role[arith.Counterpart(rank, n, len(role))]
+			weights[first[i]+v] = role[num.Counterpart(rank, n, len(role))]
 			total += int(weights[first[i]+v])
 		}
 	}

@@ -37,9 +37,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/strata"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -113,7 +113,7 @@ func (m DPBlock) Select(g *graph.Graph) (selected *graph.Graph, err error) {
 	}
 	k := float64(len(labels.Classes) + 1)
 	model := "a block model of " + prose.Count(len(labels.Classes), "class")
-	if err := memory.Check(model, 64*k*(k+float64(features.Cols))); err != nil {
+	if err := sys.CheckMemory(model, 64*k*(k+float64(features.Cols))); err != nil {
 		return nil, err
 	}
 	return withAttributes(g.Skeleton(), labels, features)

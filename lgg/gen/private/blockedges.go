@@ -8,10 +8,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/lgg-go/lggbench/lgg/dp"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/strata"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/series"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 )
 
 // mostModelNodes bounds the lists of degrees in a model, whose noisy sizes could be huge.
@@ -21,7 +20,7 @@ const mostModelNodes = 1 << 22
 // drawn towards that of all classes, by as much as it has little signal of its own.
 func classDegrees(g *graph.Graph, sizes []float64, theta int, budget *dp.Budget) ([][]int, error) {
 	total, epsilon := floats.Sum(sizes), math.Sqrt2*budget.Epsilon() // Laplace noise at this ε would be as wide.
-	blocks := series.NewDegreeBlocks(theta, total*epsilon/float64(len(sizes)))
+	blocks := num.NewDegreeBlocks(theta, total*epsilon/float64(len(sizes)))
 	noisy, err := noisyDegreeSums(g, theta, blocks, budget)
 	if err != nil {
 		return nil, err
@@ -43,13 +42,13 @@ func classDegrees(g *graph.Graph, sizes []float64, theta int, budget *dp.Budget)
 	return degrees, nil
 }
 
-func noisyDegreeSums(g *graph.Graph, theta int, blocks series.DegreeBlocks, budget *dp.Budget) (noisy, error) {
+func noisyDegreeSums(g *graph.Graph, theta int, blocks num.DegreeBlocks, budget *dp.Budget) (noisy, error) {
 	projected := dp.Project(g, theta, budget.Source())
 	return perturb(budget, degreeSums(g, projected, theta, blocks), float64(theta+1))
 }
 
 // degreeSums returns the blocks' sums for each class, one after another, of the degrees in g's projection.
-func degreeSums(g, projected *graph.Graph, theta int, blocks series.DegreeBlocks) (sums []int) {
+func degreeSums(g, projected *graph.Graph, theta int, blocks num.DegreeBlocks) (sums []int) {
 	histograms := make([]int, (len(g.Labels().Classes)+1)*(theta+1))
 	for v := range g.NumNodes() {
 		histograms[strata.Of(g, v)*(theta+1)+projected.Degree(v)]++
@@ -103,12 +102,12 @@ func noisyPairCounts(g *graph.Graph, theta int, budget *dp.Budget) (noisy, error
 }
 
 // pairIndex is where the classes a and b are in a list of all pairs, equal ones included.
-func pairIndex(a, b int) int { return arith.Pairs(max(a, b)+1) + min(a, b) }
+func pairIndex(a, b int) int { return num.Pairs(max(a, b)+1) + min(a, b) }
 
 // pairCounts walks the edges of each pair of classes in the given order, and counts those whose ends are both under their cap.
 func pairCounts(g *graph.Graph, order []graph.Edge, inside, across int) []int {
 	pairOf := func(e graph.Edge) int { return pairIndex(strata.Of(g, int(e.U)), strata.Of(g, int(e.V))) }
-	edges := make([][]graph.Edge, arith.Pairs(len(g.Labels().Classes)+2))
+	edges := make([][]graph.Edge, num.Pairs(len(g.Labels().Classes)+2))
 	for _, e := range order {
 		edges[pairOf(e)] = append(edges[pairOf(e)], e)
 	}

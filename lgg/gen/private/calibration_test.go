@@ -12,8 +12,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/series"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -35,7 +35,7 @@ func TestEachOfTheBlockModelsStatisticsHasTheNoiseOfItsSensitivity(t *testing.T)
 		sensitivity, share float64
 	}{
 		"degrees": {func(b *dp.Budget) noisy {
-			return check.Must(noisyDegreeSums(g, theta, series.NewDegreeBlocks(theta, 100), b))
+			return check.Must(noisyDegreeSums(g, theta, num.NewDegreeBlocks(theta, 100), b))
 		}, theta + 1, 1},
 		// The caps are 4 inside a class, and 2 towards each of the three others.
 		"pairs":   {func(b *dp.Budget) noisy { return check.Must(noisyPairCounts(g, theta, b)) }, math.Sqrt(16 + 3*4), 1},

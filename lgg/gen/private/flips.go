@@ -7,9 +7,9 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -36,7 +36,7 @@ func newFlipped(s stamp, secret *graph.Graph, add, drop float64, src *noise.Sour
 // Sample builds the graph, and resizes it as a [drawn] model does.
 func (m flipped) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
 	size := m.secret.NumNodes()
-	if err := limits.CheckSize(size, m.add.Chance()*float64(arith.Pairs(size))+float64(m.secret.NumEdges()), 0); err != nil {
+	if err := limits.CheckSize(size, m.add.Chance()*float64(num.Pairs(size))+float64(m.secret.NumEdges()), 0); err != nil {
 		return nil, err
 	}
 	parts := m.parts()

@@ -23,9 +23,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/strata"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -103,7 +103,7 @@ func (m NodeEdgeDP) Protection() (string, error) {
 // Flips returns how many false edges to expect among n nodes, less those that are real. It reveals nothing but n.
 func (m NodeEdgeDP) Flips(n int) float64 {
 	add, _ := m.chances(m.Epsilon)
-	return add * float64(arith.Pairs(n))
+	return add * float64(num.Pairs(n))
 }
 
 func (m NodeEdgeDP) chances(epsilon float64) (add, drop float64) {

@@ -15,8 +15,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
@@ -108,7 +108,7 @@ func firstCommunities(ctx context.Context, g *graph.Graph, budget *dp.Budget) (s
 	var links []graph.Edge
 	var weights []float64
 	for b := range groups.Sizes {
-		for a, count := range between[arith.Pairs(b):][:b] {
+		for a, count := range between[num.Pairs(b):][:b] {
 			if count > 0 {
 				links, weights = append(links, graph.Edge{U: int32(a), V: int32(b)}), append(weights, float64(count))
 			}
@@ -118,7 +118,7 @@ func firstCommunities(ctx context.Context, g *graph.Graph, budget *dp.Budget) (s
 	if err != nil {
 		return groups, err
 	}
-	found, err := stats.WeightedCommunities(ctx, coarse, arith.NormSub(inside), ordinary(budget.Source()))
+	found, err := stats.WeightedCommunities(ctx, coarse, num.NormSub(inside), ordinary(budget.Source()))
 	for v := 0; v < len(groups.Of) && err == nil; v++ {
 		groups.Of[v] = found.Of[groups.Of[v]]
 	}
@@ -126,16 +126,16 @@ func firstCommunities(ctx context.Context, g *graph.Graph, budget *dp.Budget) (s
 }
 
 // noisyCounts returns the degrees inside parts, for each node or summed for each part, and the edges
-// between parts a < b at index b(b−1)/2 + a. Only the second list has been through [arith.NormSub].
+// between parts a < b at index b(b−1)/2 + a. Only the second list has been through [num.NormSub].
 func noisyCounts(g *graph.Graph, p stats.Partition, summed bool, budget *dp.Budget) (inside, between []int, err error) {
-	inside, between = make([]int, g.NumNodes()), make([]int, arith.Pairs(len(p.Sizes)))
+	inside, between = make([]int, g.NumNodes()), make([]int, num.Pairs(len(p.Sizes)))
 	if summed {
 		inside = inside[:len(p.Sizes)]
 	}
 	for e := range g.Edges() {
 		switch a, b := int(p.Of[e.U]), int(p.Of[e.V]); {
 		case a != b:
-			between[arith.Pairs(max(a, b))+min(a, b)]++
+			between[num.Pairs(max(a, b))+min(a, b)]++
 		case summed:
 			inside[a] += 2
 		default:
@@ -150,7 +150,7 @@ func noisyCounts(g *graph.Graph, p stats.Partition, summed bool, budget *dp.Budg
 	if err := kinds[1].Perturb(inside, 2); err != nil {
 		return nil, nil, err
 	}
-	return inside, arith.NormSub(between), nil
+	return inside, num.NormSub(between), nil
 }
 
 // adjust is phase 2. It draws a uniform community until one passes, with chance e^(−ε/4)

@@ -6,9 +6,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
@@ -19,11 +19,11 @@ func rebuild(ctx context.Context, p stats.Partition, degrees, between []int, rng
 		members[c], wanted[c] = append(members[c], int32(v)), append(wanted[c], degrees[v])
 	}
 	for b, nodes := range members {
-		for i, d := range arith.NormSub(wanted[b]) {
+		for i, d := range num.NormSub(wanted[b]) {
 			degrees[nodes[i]] = min(d, len(nodes)-1)
 			total += float64(degrees[nodes[i]]) / 2
 		}
-		for a, count := range between[arith.Pairs(b):][:b] {
+		for a, count := range between[num.Pairs(b):][:b] {
 			total += float64(min(count, len(members[a])*len(nodes)))
 		}
 	}
@@ -32,7 +32,7 @@ func rebuild(ctx context.Context, p stats.Partition, degrees, between []int, rng
 	}
 	for b := 0; b < len(members) && ctx.Err() == nil; b++ {
 		edges = chungLu(edges, members[b], degrees, rng)
-		for a, count := range between[arith.Pairs(b):][:b] {
+		for a, count := range between[num.Pairs(b):][:b] {
 			edges = wire(edges, members[a], members[b], count, rng)
 		}
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -70,7 +70,7 @@ func (m TopM) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (gen.
 	if err != nil {
 		return nil, err
 	}
-	add, drop := tiltedChances(arith.Pairs(g.NumNodes()), g.NumEdges()+src.Difference(coin), epsilon)
+	add, drop := tiltedChances(num.Pairs(g.NumNodes()), g.NumEdges()+src.Difference(coin), epsilon)
 	return newFlipped(s, g, add, drop, src), nil
 }
 

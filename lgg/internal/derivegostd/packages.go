@@ -15,7 +15,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // writePackages writes the example tables: the public packages in the areas, and
@@ -59,7 +59,7 @@ func writePackages(folder string) error {
 		}
 	}
 	write := func(name string, rows [][]string) error {
-		return atomicfile.Write(filepath.Join(folder, name), 0o666, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows) })
+		return sys.WriteFile(filepath.Join(folder, name), 0o666, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows) })
 	}
 	return cmp.Or(write("packages.csv", packages), write("imports.csv", imports))
 }

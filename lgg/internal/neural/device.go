@@ -13,9 +13,9 @@ import (
 	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/gobackend"
 
-	"github.com/lgg-go/lggbench/lgg/internal/home"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // A Device runs networks.
@@ -98,7 +98,7 @@ func Open(kind, plugin string) (*Device, error) {
 
 func openPlugin(kind, plugin string) (compute.Backend, error) {
 	if plugin == "" {
-		dir, err := home.Find()
+		dir, err := sys.FindHome()
 		if err != nil {
 			return nil, err
 		}

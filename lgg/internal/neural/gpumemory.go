@@ -5,7 +5,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -15,7 +15,7 @@ func (d *Device) GPUMegabytes(ctx context.Context) result.Value {
 	if !strings.Contains(d.name, "cuda") {
 		return result.Undefined("the device is not a GPU")
 	}
-	bytes, err := memory.OnGPU(ctx, []int{os.Getpid()})
+	bytes, err := sys.GPUMemory(ctx, []int{os.Getpid()})
 	if err != nil {
 		return result.Undefined(err.Error())
 	}

@@ -12,7 +12,7 @@ import (
 	ops "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/testxla"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testxla"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )

@@ -9,8 +9,8 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/pairs"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 

@@ -15,8 +15,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
-	"github.com/lgg-go/lggbench/lgg/internal/child"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -27,7 +27,7 @@ type Spent struct {
 }
 
 // Run has the program make a stand-in of n nodes, or for 0 as many as g has.
-// If the program ends with a status other than 0, the error is a [child.Failure].
+// If the program ends with a status other than 0, the error is a [sys.Failure].
 func (p Program) Run(ctx context.Context, g *graph.Graph, n int, seed uint64) (standIn *graph.Graph, spent Spent, err error) {
 	dir, err := os.MkdirTemp("", "lgg-")
 	if err != nil {
@@ -69,7 +69,7 @@ func (p Program) execute(ctx context.Context, arguments *strings.Replacer) (Spen
 		args[i] = arguments.Replace(arg)
 	}
 	start := time.Now()
-	state, err := child.RunContained(ctx, p.Dir, args)
+	state, err := sys.RunContained(ctx, p.Dir, args)
 	return Spent{time.Since(start), state}, err
 }
 

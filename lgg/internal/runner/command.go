@@ -8,9 +8,8 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/bench"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/child"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/program"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -19,7 +18,7 @@ func runCommand(ctx context.Context, c bench.Command, g *graph.Graph, n int, see
 	standIn, spent, err := program.Program(c).Run(ctx, g, n, seed)
 	if ctx.Err() != nil {
 		return nil, usage{}, ctx.Err()
-	} else if crash, ok := errors.AsType[*child.Failure](err); ok {
+	} else if crash, ok := errors.AsType[*sys.CommandError](err); ok {
 		return nil, usage{}, failureError{&failure{result.Crashed, fmt.Sprintf("(%v) %v", crash.Err, crash), true}}
 	} else if f := failureOf(err); f != nil {
 		f.Retry = true
@@ -33,7 +32,7 @@ func runCommand(ctx context.Context, c bench.Command, g *graph.Graph, n int, see
 }
 
 func peakOf(state *os.ProcessState) result.Value {
-	if peak, known := memory.PeakOfChild(state); known {
+	if peak, known := sys.PeakMemoryOfChild(state); known {
 		return megabytes(peak)
 	}
 	return result.Undefined("the command ended too soon for its memory to be seen")

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -34,7 +34,7 @@ func failureOf(err error) *failure {
 	switch e, known := errors.AsType[failureError](err); {
 	case known || err == nil:
 		return e.failure
-	case errors.Is(err, memory.ErrTooLarge) || strings.Contains(err.Error(), "RESOURCE_EXHAUSTED"): // XLA's word for it.
+	case errors.Is(err, sys.ErrNoMemory) || strings.Contains(err.Error(), "RESOURCE_EXHAUSTED"): // XLA's word for it.
 		return &failure{result.OutOfMemory, err.Error(), true}
 	}
 	return &failure{result.Failed, err.Error(), false}

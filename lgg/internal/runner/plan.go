@@ -11,10 +11,10 @@ import (
 	"github.com/lgg-go/lggbench/lgg/bench"
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/internal/program"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -214,7 +214,7 @@ func (e Experiment) checkOptions(batches []*batch) error {
 		var problem error
 		refuses := func(generator gen.Generator, g *graph.Graph) bool {
 			_, problem = generator.Fit(ended, g, random.Seed(0))
-			return problem != nil && !errors.Is(problem, context.Canceled) && !errors.Is(problem, memory.ErrTooLarge)
+			return problem != nil && !errors.Is(problem, context.Canceled) && !errors.Is(problem, sys.ErrNoMemory)
 		}
 		byDefault, _ := reflect.TypeAssert[gen.Generator](reflect.Zero(reflect.TypeOf(m.Generator)))
 		if !slices.ContainsFunc(e.Graphs, func(g *graph.Graph) bool { return refuses(byDefault, g) || !refuses(m.Generator, g) }) {

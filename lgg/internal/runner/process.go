@@ -13,8 +13,8 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/bench"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/child"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -30,7 +30,7 @@ type process struct {
 }
 
 func startProcess(worker []string) (_ *process, err error) {
-	p := &process{cmd: child.Command(context.Background(), worker[0], worker[1:]...)} // It outlives each order's context.
+	p := &process{cmd: sys.Command(context.Background(), worker[0], worker[1:]...)} // It outlives each order's context.
 	defer func() {
 		if err != nil {
 			p.closeFiles()

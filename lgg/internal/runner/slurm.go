@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/lgg-go/lggbench/lgg/bench"
-	"github.com/lgg-go/lggbench/lgg/internal/child"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // A Stage fills a folder with all that a task needs. It returns a line of shell that, run there
@@ -198,7 +198,7 @@ func (j clusterJob) wait(ctx context.Context) error {
 }
 
 func slurmCommand(ctx context.Context, program string, args ...string) (string, error) {
-	output, err := child.Output(ctx, child.Command(ctx, program, args...))
+	output, err := sys.Output(ctx, sys.Command(ctx, program, args...))
 	if errors.Is(err, exec.ErrNotFound) {
 		return "", fmt.Errorf("this machine has no Slurm: %w", err)
 	}

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/lgg-go/lggbench/lgg/internal/atomicfile"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -96,5 +96,5 @@ func (s Store) Put(r Record) error {
 	if err := cmp.Or(cellErr, restErr, err); err != nil {
 		return err
 	}
-	return atomicfile.WriteUnsynced(s.path(r.Cell.Hash()), append(data, '\n'))
+	return sys.WriteUnsynced(s.path(r.Cell.Hash()), append(data, '\n'))
 }

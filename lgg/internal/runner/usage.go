@@ -8,7 +8,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/bench"
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -56,11 +56,11 @@ func generateMeasured(ctx context.Context, generator gen.Generator, g *graph.Gra
 	if command, ok := generator.(bench.Command); ok {
 		return runCommand(ctx, command, g, n, seed)
 	}
-	loaded, _ := memory.Peak() // If this fails, so does the call below.
+	loaded, _ := sys.PeakMemory() // If this fails, so does the call below.
 	start := cpuTime()
 	standIn, timing, err := gen.Generate(ctx, generator, g, n, random.Seed(seed))
 	u := usage{Wall: timing.Fit + timing.Sample, CPU: cpuTime() - start, Fit: seconds(timing.Fit), Sample: seconds(timing.Sample)}
-	if peak, problem := memory.Peak(); problem != nil {
+	if peak, problem := sys.PeakMemory(); problem != nil {
 		u.Peak, u.Added = result.Undefined(problem.Error()), result.Undefined(problem.Error())
 	} else {
 		u.Peak, u.Added = megabytes(peak), megabytes(peak-loaded)

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -44,7 +44,7 @@ func (w *watch) until(ctx context.Context, replied <-chan bool) (exceeded *failu
 		case <-deadline:
 			return w.limits.outOfTime(), false
 		case <-resident:
-			w.resident = max(w.resident, memory.Resident(w.processes()))
+			w.resident = max(w.resident, sys.ResidentMemory(w.processes()))
 			interval = min(2*interval, residentInterval)
 			resident = time.After(interval)
 		case <-gpu:
@@ -58,14 +58,14 @@ func (w *watch) until(ctx context.Context, replied <-chan bool) (exceeded *failu
 
 func (w *watch) processes() []int {
 	if w.external {
-		return memory.Descendants(w.child)
+		return sys.Descendants(w.child)
 	}
 	return []int{w.child}
 }
 
 func (w *watch) lookAtGPU(ctx context.Context) {
 	var held int64
-	held, w.gpuProblem = memory.OnGPU(ctx, w.processes())
+	held, w.gpuProblem = sys.GPUMemory(ctx, w.processes())
 	w.onGPU = max(w.onGPU, held)
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp/internal/flow"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 )
 
 // evenestFlow solves the quadratic program by brute force. The set of left copies

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/binomial"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
@@ -41,15 +41,15 @@ func Cliques(ctx context.Context, g *graph.Graph, k int) (*Widths, error) {
 				return nil, err
 			}
 			most.SetInt64(max(most.Int64(), found))
-			for binomial.Of(needed, k-2).Cmp(most) <= 0 {
+			for num.Binomial(needed, k-2).Cmp(most) <= 0 {
 				needed++
 			}
 		}
 	}
-	base := new(big.Int).Sub(most, binomial.Of(mostCommon, k-2))
-	atDegree := func(degree int) *big.Int { return binomial.Of(degree, k-2) }
+	base := new(big.Int).Sub(most, num.Binomial(mostCommon, k-2))
+	atDegree := func(degree int) *big.Int { return num.Binomial(degree, k-2) }
 	return newWidths(g, atDegree(g.NumNodes()-2), atDegree, func(t int) *big.Int {
-		width := binomial.Of(mostCommon+t, k-2)
+		width := num.Binomial(mostCommon+t, k-2)
 		return width.Add(width, base)
 	}), nil
 }

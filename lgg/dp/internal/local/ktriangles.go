@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/binomial"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
@@ -21,7 +21,7 @@ func KTriangles(ctx context.Context, g *graph.Graph, k int) (widths *Widths, mos
 		return nil, 0, err
 	}
 	atDegree := func(degree int) *big.Int {
-		copies := binomial.Of(degree, k)
+		copies := num.Binomial(degree, k)
 		return copies.Mul(copies, big.NewInt(int64(2*k+1)))
 	}
 	return newWidths(g, KTrianglesGlobal(g.NumNodes(), k), atDegree, func(t int) *big.Int {
@@ -35,9 +35,9 @@ func KTriangles(ctx context.Context, g *graph.Graph, k int) (widths *Widths, mos
 // KTrianglesGlobal returns C(n−2, k) + 2(n−2)·C(n−3, k−1), the k-triangles that
 // use one edge of the complete graph as their base or as a side.
 func KTrianglesGlobal(n, k int) *big.Int {
-	sides := binomial.Of(n-3, k-1)
+	sides := num.Binomial(n-3, k-1)
 	sides.Mul(sides, big.NewInt(2*int64(n-2)))
-	return sides.Add(sides, binomial.Of(n-2, k))
+	return sides.Add(sides, num.Binomial(n-2, k))
 }
 
 // Growth returns 3·C(a, k−1) + max(a, 4)·C(a, k−2): the most that one edge adds
@@ -48,7 +48,7 @@ func KTrianglesGlobal(n, k int) *big.Int {
 // new edge lm elsewhere raises only the terms of il, jl, im and jm. The published
 // bound has a in place of max(a, 4), and misses that case.
 func Growth(a, k int) *big.Int {
-	tip, sides := binomial.Of(a, k-1), binomial.Of(a, k-2)
+	tip, sides := num.Binomial(a, k-1), num.Binomial(a, k-2)
 	tip.Mul(tip, big.NewInt(3))
 	return tip.Add(tip, sides.Mul(sides, big.NewInt(int64(max(a, 4)))))
 }
@@ -102,11 +102,11 @@ func kTriangleSensitivity(ctx context.Context, g *graph.Graph, k int) (most *big
 // kTrianglesAt counts the k-triangles that use the edge uv, or would.
 func kTrianglesAt(g *graph.Graph, common [][]int32, u, v, k int) *big.Int {
 	tips, x := shared(g, u, v), edgeBit(g, u, v)
-	sum := binomial.Of(len(tips), k)
+	sum := num.Binomial(len(tips), k)
 	for _, tip := range tips {
 		for _, end := range [2]int{u, v} {
 			i, _ := slices.BinarySearch(g.Neighbors(end), tip)
-			sum.Add(sum, binomial.Of(int(common[end][i])-x, k-1))
+			sum.Add(sum, num.Binomial(int(common[end][i])-x, k-1))
 		}
 	}
 	return sum
@@ -116,7 +116,7 @@ func kTrianglesAt(g *graph.Graph, common [][]int32, u, v, k int) *big.Int {
 func binomials(count, k int) []float64 {
 	table := make([]float64, count)
 	for a := range table {
-		table[a], _ = binomial.Of(a, k).Float64()
+		table[a], _ = num.Binomial(a, k).Float64()
 	}
 	return table
 }

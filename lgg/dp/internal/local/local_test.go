@@ -13,9 +13,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp/audit"
 	"github.com/lgg-go/lggbench/lgg/dp/internal/local"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/binomial"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
-	"github.com/lgg-go/lggbench/lgg/internal/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 )
 
 var queries = []dp.Query{
@@ -165,7 +165,7 @@ func TestSumsAndPeaksReachPastTheKeptTerms(t *testing.T) {
 		sum, peak = sum+width, max(peak, float64(width)*math.Exp(-0.1*float64(step)))
 	}
 	check.Near(t, "peak", math.Exp(local.Stars(g, 3).LogPeak(0.1)), peak, 1e-9)
-	check.Equal(t, "last width", local.Stars(g, 3).At(1e9).Int64(), 2*binomial.Of(6, 2).Int64())
+	check.Equal(t, "last width", local.Stars(g, 3).At(1e9).Int64(), 2*num.Binomial(6, 2).Int64())
 }
 
 // Without declared nodes, the widths must hold between edge lists, whose numbers of nodes differ.

@@ -5,7 +5,7 @@ import (
 	"math/big"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/binomial"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 )
 
 // Stars returns the exact local sensitivity of the number of k-stars at each
@@ -17,7 +17,7 @@ import (
 func Stars(g *graph.Graph, k int) *Widths {
 	room, pairs := g.NumNodes()-2, busiestPairs(g, byFallingDegree(g))
 	atDegree := func(degree int) *big.Int {
-		atEachEnd := binomial.Of(degree, k-1)
+		atEachEnd := num.Binomial(degree, k-1)
 		return atEachEnd.Lsh(atEachEnd, 1)
 	}
 	global := atDegree(room)
@@ -29,8 +29,8 @@ func Stars(g *graph.Graph, k int) *Widths {
 		for _, pair := range pairs {
 			p := min(pair.p+t, room)
 			q := min(pair.q+t-(p-pair.p), room)
-			stars := binomial.Of(p, k-1)
-			if stars.Add(stars, binomial.Of(q, k-1)).Cmp(most) > 0 {
+			stars := num.Binomial(p, k-1)
+			if stars.Add(stars, num.Binomial(q, k-1)).Cmp(most) > 0 {
 				most = stars
 			}
 		}

@@ -15,7 +15,7 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
@@ -72,7 +72,7 @@ func cliques(ctx context.Context, g *graph.Graph, k, size, participants int, add
 	if count > maxMembers/int64(size) || participants > maxMembers {
 		return nil, fmt.Errorf("the graph has too many %d-cliques to list", k)
 	}
-	if err := memory.Check(fmt.Sprintf("a list of the %d-cliques", k), float64(count)*float64(8*size+32)); err != nil {
+	if err := sys.CheckMemory(fmt.Sprintf("a list of the %d-cliques", k), float64(count)*float64(8*size+32)); err != nil {
 		return nil, err
 	}
 	c := &Copies{size: size, members: make([]int32, 0, int(count)*size), load: make([]int32, participants)}

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/arith"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -25,7 +25,7 @@ func (m *Model) Assign(ctx context.Context, g *graph.Graph, src random.Source) (
 		return g, ctx.Err()
 	}
 	n := g.NumNodes()
-	if err := memory.Check("a node table of "+prose.Count(n, "row"), float64(n)*float64(64*len(m.Columns)+16*mostTies)); err != nil {
+	if err := sys.CheckMemory("a node table of "+prose.Count(n, "row"), float64(n)*float64(64*len(m.Columns)+16*mostTies)); err != nil {
 		return nil, err
 	}
 	known, floors := m.anchors(g), make([][]float64, len(m.Columns))
@@ -73,7 +73,7 @@ func (c column) deal(n int, floors []float64, rng *rand.Rand) *variable {
 	if present := n - int(math.Round(c.Missing*float64(n))); c.Curve != nil {
 		sorted = c.Curve.deal(present)
 	} else {
-		sorted = arith.Deal[float64](c.Levels.Counts, present)
+		sorted = num.Deal[float64](c.Levels.Counts, present)
 	}
 	nodes, values, open := rng.Perm(n), slices.Repeat([]float64{absent}, n), n
 	if floors != nil {

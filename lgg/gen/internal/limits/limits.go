@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // What a generator cannot be fitted without.
@@ -34,5 +34,5 @@ func CheckSize(n int, edges float64, features int) error {
 	}
 	const bytesPerEdge, bytesPerNode = 44, 64
 	what := fmt.Sprintf("a graph of %s and about %s edges", prose.Count(n, "node"), prose.Number(edges, 0))
-	return memory.Check(what, bytesPerEdge*edges+float64(n)*float64(bytesPerNode+4*features))
+	return sys.CheckMemory(what, bytesPerEdge*edges+float64(n)*float64(bytesPerNode+4*features))
 }

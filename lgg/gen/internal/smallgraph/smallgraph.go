@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/memory"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -33,7 +33,7 @@ func CheckDraws(count, largest int) error {
 	if count < 0 || count > graph.MaxNodes {
 		return fmt.Errorf("the count of graphs must be from 0 to %d, not %d", graph.MaxNodes, count)
 	}
-	return memory.Check(prose.Count(count, "graph"), bytesPerNode*float64(count)*float64(largest))
+	return sys.CheckMemory(prose.Count(count, "graph"), bytesPerNode*float64(count)*float64(largest))
 }
 
 // BreadthFirst lists g's nodes as a breadth-first search meets them. The search starts

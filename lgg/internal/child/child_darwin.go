@@ -1,8 +1,0 @@
-package child
-
-import "syscall"
-
-func attributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
-
-// Adopt does nothing on macOS, which cannot hand orphans to an ancestor.
-func Adopt(string) (killAll func()) { return func() {} }

@@ -1,0 +1,3 @@
+// Package num holds the arithmetic that several packages share: counts, ranks, permutations, and the sums and
+// smoothing of the series that private methods release.
+package num

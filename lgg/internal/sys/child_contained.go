@@ -1,0 +1,38 @@
+package sys
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+)
+
+// RunContained runs someone else's program in a folder. Its whole group is killed when ctx ends
+// or the program does, since it may ignore a request to stop, or leave helpers behind. If it
+// fails the error is a [Failure] with the end of its output, or ctx's own if that has ended.
+func RunContained(ctx context.Context, dir string, args []string) (*os.ProcessState, error) {
+	output, err := os.CreateTemp("", "lgg-") // Not a pipe, which a helper could hold open.
+	if err != nil {
+		return nil, err
+	}
+	defer output.Close()
+	if err := os.Remove(output.Name()); err != nil {
+		return nil, err
+	}
+	cmd := Command(ctx, args[0], args[1:]...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, output, output
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	if err = cmd.Run(); cmd.Process != nil {
+		_ = cmd.Cancel() // Usually nothing is left.
+	}
+	if _, failed := errors.AsType[*exec.ExitError](err); !failed || ctx.Err() != nil {
+		return cmd.ProcessState, cmp.Or(ctx.Err(), err)
+	}
+	end, _ := output.Seek(0, io.SeekEnd)
+	tail, _ := io.ReadAll(io.NewSectionReader(output, max(0, end-1000), 1000))
+	return nil, &CommandError{filepath.Base(args[0]), string(tail), err}
+}
