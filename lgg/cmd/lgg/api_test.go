@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"go/ast"
@@ -10,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -24,24 +26,110 @@ var extendAPI = flag.Bool("extend-api", false, "add what is new to "+apiFile)
 
 const apiFile = "testdata/api.txt"
 
-// A line of the list is added on purpose. One that the manual or a notebook shows may change only with a step in the changelog.
+// The list holds the commands, the flags, the keys of JSON and TOML, and the Go names that the manual or a notebook
+// shows. A line of it may change only with a step in the changelog. Other exported names change freely.
 func TestTheAPIIsTheListedOne(t *testing.T) {
-	promised := strings.FieldsFunc(string(check.Must(os.ReadFile(apiFile))), func(r rune) bool { return r == '\n' })
-	present := slices.Concat(libraryAPI(t), commandAPI(rootCommand()))
+	promised := strings.Split(strings.TrimSpace(string(check.Must(os.ReadFile(apiFile)))), "\n")
+	declarations := libraryAPI(t)
+	present := slices.Concat(commandAPI(rootCommand()), printedKeys(t))
+	shown := slices.Concat(present, shownLines(declarations))
+	for _, d := range declarations {
+		present = append(present, d.line())
+		present = append(present, d.keys...)
+		shown = append(shown, d.keys...)
+	}
 	for _, line := range promised {
 		if !slices.Contains(present, line) {
 			t.Errorf("this is listed, and is gone or changed: %s", line)
 		}
 	}
-	for _, line := range present {
+	for _, line := range shown {
 		if !slices.Contains(promised, line) && !*extendAPI {
-			t.Errorf("this is new; if it is to be exported, run this test with -extend-api: %s", line)
+			t.Errorf("this is newly shown; to promise it, run this test with -extend-api: %s", line)
 		}
 	}
 	if *extendAPI {
-		all := slices.Compact(slices.Sorted(slices.Values(append(promised, present...))))
+		all := slices.Compact(slices.Sorted(slices.Values(append(promised, shown...))))
 		check.OK(t, os.WriteFile(apiFile, []byte(strings.Join(all, "\n")+"\n"), 0o666))
 	}
+}
+
+// shownLines returns the lines of the declarations that a page shows: those that it names with their package or in
+// inline code, the types that those mention, and of any such type the members that it names and the embedded fields.
+func shownLines(declarations []declaration) (lines []string) {
+	words := shownWords()
+	reached := map[string]bool{}
+	for len(declarations) > 0 {
+		var waiting []declaration
+		for _, d := range declarations {
+			top := d.pkg() + "." + cmp.Or(d.owner, d.name)
+			isShown := words[top] || reached[top] || words["`"+d.name] && !words["."+d.name]
+			if d.owner != "" && d.name != "" {
+				isShown = reached[top] && words[d.name]
+			}
+			if !isShown {
+				waiting = append(waiting, d)
+				continue
+			}
+			lines = append(lines, d.line())
+			reached[top] = true
+			for _, name := range qualifiedName.FindAllString(d.rest, -1) {
+				reached[name] = true
+				reached[d.pkg()+"."+name] = true
+			}
+		}
+		if len(waiting) == len(declarations) {
+			break
+		}
+		declarations = waiting
+	}
+	return lines
+}
+
+var qualifiedName = regexp.MustCompile(`(\b[a-z]+\.)?\b[A-Z]\w*`)
+
+// shownWords holds each exported name in the pages' code. A qualified one is there as "pkg.Name", ".Name" and "Name",
+// and one that opens a span of inline code also as "`Name".
+func shownWords() map[string]bool {
+	words := map[string]bool{}
+	for _, page := range append(manual(), pagesAt("notebooks/*.ipynb", "notebooks/solutions/*.ipynb")...) {
+		code := page.spans()
+		for _, span := range code {
+			words["`"+regexp.MustCompile(`^\w*`).FindString(span.text)] = true
+		}
+		for _, block := range page.blocks {
+			code = append(code, block.excerpt)
+		}
+		for _, piece := range code {
+			for _, name := range qualifiedName.FindAllString(piece.text, -1) {
+				words[name] = true
+				words[filepath.Ext(name)] = true
+				words[name[strings.Index(name, ".")+1:]] = true
+			}
+		}
+	}
+	return words
+}
+
+// printedKeys has a line for each key of the objects that commands put together for --json.
+func printedKeys(t *testing.T) (lines []string) {
+	t.Helper()
+	for _, name := range check.Must(filepath.Glob("*.go")) {
+		if strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		ast.Inspect(check.Must(parser.ParseFile(token.NewFileSet(), name, nil, 0)), func(node ast.Node) bool {
+			if literal, ok := node.(*ast.CompositeLit); ok && types.ExprString(literal.Type) == "object" {
+				for _, element := range literal.Elts {
+					if key, ok := element.(*ast.KeyValueExpr).Key.(*ast.BasicLit); ok {
+						lines = append(lines, "$ lgg --json "+key.Value)
+					}
+				}
+			}
+			return true
+		})
+	}
+	return lines
 }
 
 func commandAPI(cmd *cobra.Command) []string {
@@ -57,78 +145,93 @@ func commandAPI(cmd *cobra.Command) []string {
 	return lines
 }
 
-// libraryAPI has a line for each exported declaration and field of the packages that users can import.
-func libraryAPI(t *testing.T) (lines []string) {
+// A declaration is an exported name of a package that users can import, or a member of its type.
+type declaration struct {
+	folder      string
+	owner, name string   // The owner is empty at the top level, and the name for an embedded field.
+	rest        string   // Its signature or type.
+	keys        []string // The lines for a field's keys in JSON and TOML.
+}
+
+func (d declaration) pkg() string { return filepath.Base(d.folder) }
+
+func (d declaration) line() string {
+	return strings.TrimSpace(d.folder + ": " + strings.Trim(d.owner+"."+d.name, ".") + " " + d.rest)
+}
+
+func libraryAPI(t *testing.T) (declarations []declaration) {
 	t.Helper()
-	const root = "../../.."
-	check.OK(t, fs.WalkDir(os.DirFS(root), "lgg", func(path string, entry fs.DirEntry, err error) error {
+	check.OK(t, fs.WalkDir(os.DirFS(checkout), "lgg", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && slices.Contains([]string{"internal", "cmd", "testdata"}, entry.Name()) {
 			return fs.SkipDir
 		} else if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
 			return err
 		}
-		file := check.Must(parser.ParseFile(token.NewFileSet(), filepath.Join(root, path), nil, 0))
-		for _, declaration := range file.Decls {
-			for _, line := range declared(declaration) {
-				lines = append(lines, filepath.Dir(path)+": "+line)
-			}
+		file := check.Must(parser.ParseFile(token.NewFileSet(), filepath.Join(checkout, path), nil, 0))
+		for _, node := range file.Decls {
+			declarations = append(declarations, declared(filepath.Dir(path), node)...)
 		}
 		return nil
 	}))
-	return lines
+	return declarations
 }
 
-func declared(node ast.Node) (lines []string) {
+func declared(folder string, node ast.Node) (declarations []declaration) {
 	switch node := node.(type) {
 	case *ast.GenDecl:
 		for _, spec := range node.Specs {
-			lines = append(lines, declared(spec)...)
+			declarations = append(declarations, declared(folder, spec)...)
 		}
 	case *ast.ValueSpec:
 		for _, name := range node.Names {
 			if name.IsExported() {
-				lines = append(lines, name.Name)
+				declarations = append(declarations, declaration{folder: folder, name: name.Name})
 			}
 		}
 	case *ast.FuncDecl:
-		name := node.Name.Name
+		d := declaration{folder: folder, name: node.Name.Name, rest: withoutNames(node.Type)}
 		if node.Recv != nil {
-			name = types.ExprString(node.Recv.List[0].Type) + "." + name
+			d.owner = strings.TrimPrefix(qualifiedType("", node.Recv.List[0].Type), ".")
 		}
-		if node.Name.IsExported() && ast.IsExported(strings.TrimPrefix(name, "*")) {
-			lines = append(lines, name+strings.TrimPrefix(withoutNames(node.Type), "func"))
+		if node.Name.IsExported() {
+			declarations = append(declarations, d)
 		}
 	case *ast.TypeSpec:
 		if node.Name.IsExported() {
-			return declaredType(node.Name.Name, node.Type)
+			return declaredType(folder, node.Name.Name, node.Type)
 		}
 	}
-	return lines
+	return declarations
 }
 
-// declaredType gives a struct a line for each field, since it may gain more. An interface may not.
-func declaredType(name string, definition ast.Expr) []string {
+// declaredType gives a struct a declaration for each field, since it may gain more. An interface may not.
+func declaredType(folder, name string, definition ast.Expr) []declaration {
 	structure, ok := definition.(*ast.StructType)
 	if !ok {
-		return []string{name + " " + withoutNames(definition)}
+		return []declaration{{folder: folder, name: name, rest: withoutNames(definition)}}
 	}
-	lines := []string{name + " struct"}
+	declarations := []declaration{{folder: folder, name: name, rest: "struct"}}
 	for _, field := range structure.Fields.List {
-		rest := withoutNames(field.Type)
+		d := declaration{folder: folder, owner: name, rest: withoutNames(field.Type)}
 		if field.Tag != nil {
-			rest += " " + field.Tag.Value
+			for _, key := range fileKey.FindAllStringSubmatch(field.Tag.Value, -1) {
+				d.keys = append(d.keys, fmt.Sprintf("%s: %s has the %s key %s", folder, name, key[1], key[2]))
+			}
 		}
-		if field.Names == nil {
-			lines = append(lines, name+" embeds "+rest)
+		if field.Names == nil && qualifiedName.MatchString(d.rest) {
+			declarations = append(declarations, declaration{folder: folder, owner: name, rest: "embeds " + d.rest})
 		}
 		for _, own := range field.Names {
 			if own.IsExported() {
-				lines = append(lines, name+"."+own.Name+" "+rest)
+				d.name = own.Name
+				declarations = append(declarations, d)
 			}
 		}
 	}
-	return lines
+	return declarations
 }
+
+var fileKey = regexp.MustCompile(`(json|toml):"(\w+)`)
 
 // withoutNames prints a type without the names of parameters and results, which are free to change.
 func withoutNames(expr ast.Expr) string {

@@ -12,7 +12,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 )
 
-// A manualPage is a file of Markdown, or the Markdown cells of a notebook.
+// A manualPage is a file of Markdown, or a notebook with its code cells as blocks.
 type manualPage struct {
 	path   string // From the checkout.
 	prose  []excerpt
@@ -66,16 +66,19 @@ func readPage(path string) manualPage {
 	if err := json.Unmarshal(text, &notebook); err != nil {
 		panic(fmt.Errorf("%s: %w", path, err))
 	}
-	var markdown []string
+	var cells []string
 	for _, cell := range notebook.Cells {
-		if lines := []string{""}; cell.Type == "markdown" {
-			if json.Unmarshal(cell.Source, &lines[0]) != nil && json.Unmarshal(cell.Source, &lines) != nil {
-				panic(path + " has a cell whose source is not text")
-			}
-			markdown = append(markdown, strings.Join(lines, ""))
+		lines := []string{""}
+		if json.Unmarshal(cell.Source, &lines[0]) != nil && json.Unmarshal(cell.Source, &lines) != nil {
+			panic(path + " has a cell whose source is not text")
 		}
+		source := strings.Join(lines, "")
+		if cell.Type == "code" {
+			source = "```go\n" + source + "\n```"
+		}
+		cells = append(cells, source)
 	}
-	return parsePage(path, strings.Join(markdown, "\n"))
+	return parsePage(path, strings.Join(cells, "\n"))
 }
 
 var (
