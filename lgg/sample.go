@@ -46,9 +46,11 @@ func Stream(ctx context.Context, model gen.Model, n int, shard gen.Shard, path s
 	if err != nil {
 		return tally, err
 	}
-	stamped, ok := model.(interface{ Origin() graph.Origin })
-	simulated := ok && stamped.Origin().Simulated()
-	err = graphio.Destination{Path: path}.Stream(simulated, func(write func([]graph.Edge) error) error {
+	var origin graph.Origin
+	if stamped, ok := model.(interface{ Origin() graph.Origin }); ok {
+		origin = stamped.Origin()
+	}
+	err = graphio.Destination{Path: path}.Stream(ctx, origin, func(write func([]graph.Edge) error) error {
 		tally, err = gen.Stream(ctx, model, n, shard, c.source(ctx, true), write)
 		return err
 	})

@@ -62,7 +62,7 @@ func BenchmarkPrivateArxiv(b *testing.B) {
 	}
 	run("stream", func(ledger *dp.Ledger) int {
 		var tally gen.Tally
-		check.OK(b, graphio.Destination{Path: filepath.Join(b.TempDir(), "edges.csv")}.Stream(false, func(write func([]graph.Edge) error) (err error) {
+		check.OK(b, graphio.Destination{Path: filepath.Join(b.TempDir(), "edges.csv")}.Stream(b.Context(), graph.Origin{}, func(write func([]graph.Edge) error) (err error) {
 			tally, err = private.Stream(b.Context(), private.NodeEdgeDP{Epsilon: 10}, g, dp.Terms{Ledger: ledger}, write)
 			return err
 		}))

@@ -46,8 +46,8 @@ func (d Destination) CheckForRelease(ctx context.Context) error {
 }
 
 // checkCompany keeps releases and all other graphs out of each other's folders.
-func (d Destination) checkCompany(ctx context.Context, g *graph.Graph) error {
-	if g.Origin().Released() {
+func (d Destination) checkCompany(ctx context.Context, origin graph.Origin) error {
+	if origin.Released() {
 		return d.CheckForRelease(ctx)
 	}
 	folder := d.Path

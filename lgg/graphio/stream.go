@@ -19,8 +19,10 @@ func (d Destination) Streams() bool {
 
 // Stream saves, as an edge table, the edges that produce hands to write, without
 // holding them. An error from produce stops it, and the file appears whole or not at all.
-// The table is marked if the edges are those of a simulation.
-func (d Destination) Stream(simulated bool, produce func(write func([]graph.Edge) error) error) error {
+// As in [Destination.Write], the edges' origin decides where they may go and whether the table is marked.
+func (d Destination) Stream(
+	ctx context.Context, origin graph.Origin, produce func(write func([]graph.Edge) error) error,
+) error {
 	name, err := d.format()
 	if err != nil {
 		return err
@@ -28,12 +30,15 @@ func (d Destination) Stream(simulated bool, produce func(write func([]graph.Edge
 	if !d.Streams() {
 		return fmt.Errorf("%s: edges stream only to a file that ends in .csv or .tsv, or in those and .gz", d.Path)
 	}
+	if err := d.checkCompany(ctx, origin); err != nil {
+		return err
+	}
 	separator := streamSeparators[name]
 	header, ending := fmt.Sprintf("source%ctarget", separator), []byte{'\n'}
-	if simulated {
+	if origin.Simulated() {
 		header, ending = fmt.Sprintf("%s%c%s", header, separator, simulationMark), []byte{separator, '\n'}
 	}
-	return writeFiles(context.Background(), outputFile{d.Path, func(w *bufio.Writer) error {
+	return writeFiles(ctx, outputFile{d.Path, func(w *bufio.Writer) error {
 		fmt.Fprintln(w, header) // The writer repeats its first error.
 		var text []byte
 		return produce(func(edges []graph.Edge) error {

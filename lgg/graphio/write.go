@@ -109,7 +109,7 @@ func (d Destination) Write(ctx context.Context, g *graph.Graph) (notes []string,
 	if err := checkDistinct("the graph", g.IDs()); err != nil {
 		return nil, err
 	}
-	if err := d.checkCompany(ctx, g); err != nil {
+	if err := d.checkCompany(ctx, g.Origin()); err != nil {
 		return nil, err
 	}
 	if d.imitates(g) {

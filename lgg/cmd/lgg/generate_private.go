@@ -92,7 +92,7 @@ func (g *generation) streamPrivate(ctx context.Context, m private.NodeEdgeDP, te
 	}
 	var tally gen.Tally
 	start := time.Now()
-	err = g.to.Stream(terms.Standing() != dp.Released, func(write func([]graph.Edge) error) (err error) {
+	err = g.to.Stream(ctx, graph.Origin{Method: g.method, Guarantee: promise, Seeded: terms.Seed != nil}, func(write func([]graph.Edge) error) (err error) {
 		tally, err = private.Stream(ctx, m, g.original, terms, write)
 		return err
 	})

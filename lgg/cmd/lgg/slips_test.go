@@ -362,7 +362,13 @@ func TestSlipOfReusingAFolderLosesNoDataAndSpoilsNoRelease(t *testing.T) {
 	check.Says(t, contents(t, "real"), "whistleblower")
 	succeed(t, generate+"out")
 	release := contents(t, "out")
-	for _, line := range []string{"convert" + staffed + "-o out", "convert" + staffed + "-o out/real.npz", "generate sbm" + staffed + "-o out"} {
+	for _, line := range []string{
+		"convert" + staffed + "-o out",
+		"convert" + staffed + "-o out/real.npz",
+		"generate sbm" + staffed + "-o out",
+		"generate trilliong" + staffed + "-o out/stream.csv",
+		"generate nodeedgedp" + staffed + "--set epsilon=1 --simulate -o out/stream.csv",
+	} {
 		check.Says(t, refusal(t, line), "holds a private release")
 	}
 	succeed(t, generate+"out")
