@@ -1,7 +1,6 @@
 package dp
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,6 +14,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/versioned"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -206,7 +206,10 @@ func (a Answer) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON reads what [Answer.MarshalJSON] writes, and refuses a later version.
 func (a *Answer) UnmarshalJSON(data []byte) error {
 	var in answerJSON
-	if err := cmp.Or(checkNotNewer("the answer", data, answerVersion), json.Unmarshal(data, &in)); err != nil {
+	if err := versioned.CheckJSON("the answer", data, answerVersion); err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, &in); err != nil {
 		return err
 	}
 	read := Answer{in.Query, in.Mechanism, in.Guarantee, in.Private, in.Practice, Value{Interval: in.Interval, Chosen: in.Chosen}}
@@ -214,10 +217,7 @@ func (a *Answer) UnmarshalJSON(data []byte) error {
 	if in.Query.Name == degrees {
 		value = &read.Shares
 	}
-	switch {
-	case in.Version != answerVersion:
-		return errors.New("the answer has no version")
-	case in.Interval != nil && in.Interval.Low == nil:
+	if in.Interval != nil && in.Interval.Low == nil {
 		return errors.New("the answer's interval has no lower end")
 	}
 	if err := json.Unmarshal(in.Value, value); err != nil {

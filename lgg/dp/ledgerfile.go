@@ -30,6 +30,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
+	"github.com/lgg-go/lggbench/lgg/internal/versioned"
 )
 
 const (
@@ -168,7 +169,7 @@ func (l *Ledger) read() (*book, error) {
 	case err != nil:
 		return nil, err
 	}
-	if err := checkNotNewer(path, data, bookVersion); err != nil {
+	if err := versioned.CheckJSON(path, data, bookVersion); errors.Is(err, versioned.ErrNewer) {
 		return nil, err
 	}
 	b, err := parseBook(data)
@@ -183,17 +184,6 @@ func (l *Ledger) read() (*book, error) {
 	return b, nil
 }
 
-// checkNotNewer reads the version of some JSON alone, since a later one may give other keys any shape.
-func checkNotNewer(what string, data []byte, known int) error {
-	var head struct {
-		Version int `json:"version"`
-	}
-	if json.Unmarshal(data, &head) == nil && head.Version > known {
-		return fmt.Errorf("%s is of version %d, and needs a newer lgg", what, head.Version)
-	}
-	return nil
-}
-
 // parseBook refuses a key that it does not know: to skip a misspelt "releases" would refund them all.
 func parseBook(data []byte) (*book, error) {
 	b, decoder := &book{onDisk: true}, json.NewDecoder(bytes.NewReader(data))
@@ -205,7 +195,7 @@ func parseBook(data []byte) (*book, error) {
 	case !json.Valid(data):
 		return nil, errors.New("it goes on after its end")
 	case b.Version < 1:
-		return nil, errors.New("it has no version")
+		return nil, versioned.Check("it", b.Version, bookVersion)
 	case b.Version == 1:
 		b.Rule = Sum
 		for i := range b.Releases {

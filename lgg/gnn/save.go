@@ -12,6 +12,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
+	"github.com/lgg-go/lggbench/lgg/internal/versioned"
 )
 
 const savedFormat, savedVersion = "lgg classifier", 1
@@ -66,13 +67,13 @@ func Load(ctx context.Context, path string, models ...Model) (*Classifier, error
 func restore(ctx context.Context, data []byte, models []Model) (*Classifier, error) {
 	var s savedClassifier
 	err := json.Unmarshal(data, &s)
-	switch {
-	case s.Format != savedFormat:
+	if s.Format != savedFormat {
 		return nil, errors.New("it is not a saved classifier, or is cut short")
-	case s.Version > savedVersion:
-		return nil, fmt.Errorf("its format has version %d, and needs a newer lgg", s.Version)
-	case s.Version != savedVersion:
-		return nil, errors.New("its format has no version")
+	}
+	if err := versioned.Check("it", s.Version, savedVersion); err != nil {
+		return nil, err
+	}
+	switch {
 	case err != nil:
 		return nil, err
 	case len(s.Classes) == 0 || len(s.Unit) == 0 || len(s.Unit) != len(s.Shift) || slices.Contains(s.Unit, 0):

@@ -5,9 +5,10 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"unsafe"
+
+	"github.com/lgg-go/lggbench/lgg/internal/versioned"
 )
 
 const snapshotVersion = 1
@@ -82,9 +83,10 @@ func FromSnapshot(data []byte) (*Graph, error) {
 	if !plain(&header).read(&data) {
 		return nil, damaged
 	}
-	if err := json.Unmarshal(header, &h); h.Version > snapshotVersion { // A field of another type does not stop the rest.
-		return nil, fmt.Errorf("a newer lgg wrote the graph snapshot, in format %d; upgrade to read it", h.Version)
-	} else if err != nil || h.Version < 1 {
+	if err := versioned.CheckJSON("the graph snapshot", header, snapshotVersion); err != nil {
+		return nil, err
+	}
+	if json.Unmarshal(header, &h) != nil {
 		return nil, damaged
 	}
 	g := &Graph{table: h.Table, derived: h.Derived, name: h.Name, origin: h.Origin, notes: h.Notes, nodeSource: h.NodeSource}

@@ -10,6 +10,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/versioned"
 )
 
 func TestSnapshotHoldsEverythingAndNoticesBeingCut(t *testing.T) {
@@ -36,6 +37,6 @@ func TestASnapshotOfVersion1Opens(t *testing.T) {
 	})
 
 	later := bytes.Replace(data, []byte(`"Version":1`), []byte(`"Version":2`), 1)
-	check.Fails(t, check.Err(graph.FromSnapshot(later)), "newer lgg", "format 2")
+	check.Is(t, check.Err(graph.FromSnapshot(later)), versioned.ErrNewer)
 	check.Fails(t, check.Err(graph.FromSnapshot(bytes.Replace(later, []byte(`"club"`), []byte(`[1,23]`), 1))), "newer lgg")
 }

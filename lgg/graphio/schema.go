@@ -3,12 +3,12 @@ package graphio
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/versioned"
 )
 
 // schemaKey is what an npz file and a GraphML graph call their schema.
@@ -69,9 +69,8 @@ func (s schema) String() string {
 
 // parseSchema looks at the version first, since a later one may mean something else by any other key.
 func parseSchema(text string) (*schema, error) {
-	var versioned struct{ Version int }
-	if json.Unmarshal([]byte(text), &versioned) == nil && versioned.Version > schemaVersion {
-		return nil, fmt.Errorf("a newer lgg wrote it, in format %d; upgrade to read it", versioned.Version)
+	if err := versioned.CheckJSON("its schema", []byte(text), schemaVersion); err != nil {
+		return nil, err
 	}
 	s := &schema{}
 	if err := json.Unmarshal([]byte(text), s); err != nil {

@@ -57,6 +57,6 @@ func TestALaterVersionIsRefusedWhateverElseItChanged(t *testing.T) {
 		"g.graphml": `<graphml><key id="s" for="graph" attr.name="lgg"/><graph><data key="s">` + later + `</data></graph></graphml>`,
 	}
 	for _, name := range []string{"tables", "other", "g.npz", "g.graphml"} {
-		check.Fails(t, check.Err(folder.read(name, graphio.Options{})), name, "a newer lgg wrote it, in format 2")
+		check.Fails(t, check.Err(folder.read(name, graphio.Options{})), name, "version 2, and needs a newer lgg")
 	}
 }

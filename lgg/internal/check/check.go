@@ -2,6 +2,8 @@
 package check
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/google/go-cmp/cmp"
@@ -38,6 +40,14 @@ func Fails(t T, err error, phrases ...string) {
 	Says(t, err.Error(), phrases...)
 }
 
+// Is reports unless err is or wraps want.
+func Is(t T, err, want error) {
+	t.Helper()
+	if !errors.Is(err, want) {
+		t.Errorf("got the error %v, want %v", err, want)
+	}
+}
+
 // Says reports each of the phrases that text lacks.
 func Says(t T, text string, phrases ...string) {
 	t.Helper()
@@ -68,4 +78,13 @@ func OK(t interface {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// Defined returns the number that a result.Value holds, and panics if that is undefined.
+func Defined(value interface{ Float() (float64, bool) }) float64 {
+	x, ok := value.Float()
+	if !ok {
+		panic(fmt.Sprint("the value is ", value))
+	}
+	return x
 }

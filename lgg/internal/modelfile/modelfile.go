@@ -11,6 +11,7 @@ import (
 	"os"
 
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
+	"github.com/lgg-go/lggbench/lgg/internal/versioned"
 )
 
 const format = "lgg generator"
@@ -44,10 +45,9 @@ func (k Kind) Read(path string, model any) error {
 		return err
 	case f.Generator != k.Generator:
 		return fmt.Errorf("%s holds a model of %s, not of %s", path, f.Generator, k.Generator)
-	case f.Version > k.Version:
-		return fmt.Errorf("%s is of version %d, and needs a newer lgg: this one reads version %d", path, f.Version, k.Version)
-	case f.Version < k.Version:
-		return fmt.Errorf("%s is of version %d, which no lgg has written", path, f.Version)
+	}
+	if err := versioned.Check(path, f.Version, k.Version); err != nil {
+		return err
 	}
 	if err := json.Unmarshal(f.Model, model); err != nil {
 		return fmt.Errorf("%s: %w", path, err)

@@ -19,7 +19,7 @@ func TestOnlyTheSameGeneratorAndVersionAreRead(t *testing.T) {
 	text := string(check.Must(os.ReadFile(path)))
 	for _, c := range [][3]string{
 		{`"version": 1`, `"version": 2`, "version 2, and needs a newer lgg"},
-		{`"version": 1,`, "", "version 0, which no lgg has written"},
+		{`"version": 1,`, "", "has no version"},
 		{"toy", "other", "a model of other, not of toy"},
 		{"lgg generator", "lgg classifier", "not a generator's saved model"},
 		{"}", "", "cut short"},
