@@ -63,9 +63,9 @@ func shownLines(declarations []declaration) (lines []string) {
 		var waiting []declaration
 		for _, d := range declarations {
 			top := d.pkg() + "." + cmp.Or(d.owner, d.name)
-			isShown := words[top] || reached[top] || words["`"+d.name] && !words["."+d.name]
-			if d.owner != "" && d.name != "" {
-				isShown = reached[top] && words[d.name]
+			isShown := reached[top] && (d.name == "" || words[d.name])
+			if d.owner == "" {
+				isShown = reached[top] || words[top] || words["`"+d.name] && !words["."+d.name]
 			}
 			if !isShown {
 				waiting = append(waiting, d)
