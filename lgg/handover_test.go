@@ -30,6 +30,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/report"
 	"github.com/lgg-go/lggbench/lgg/result"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // club writes the made-up club to a folder, after an edit of its members, and loads it.
@@ -65,7 +66,7 @@ func checkColumns(t *testing.T, original, standIn *graph.Graph) {
 	for i, c := range fidelity.Columns(original, standIn) {
 		check.Equal(t, c.Name+"'s kind, and values outside its range", []any{standIn.Table().Columns[i].Kind, c.Outside}, []any{c.Kind, 0})
 		check.Near(t, c.Name+"'s distance and missing share", []float64{number(c.Distance), number(c.Missing[1])}, []float64{0, number(c.Missing[0])}, 0.02)
-		if c.Use != graph.AsLabel {
+		if c.Use != table.AsLabel {
 			check.Near(t, c.Name+" with degree and label", []float64{number(c.Degree[1]), number(c.Label[1])}, []float64{number(c.Degree[0]), number(c.Label[0])}, 0.05)
 		}
 		if c.Numeric() {
@@ -74,7 +75,7 @@ func checkColumns(t *testing.T, original, standIn *graph.Graph) {
 		t.Logf("%s: distance %.3f, degree %.3f and %.3f, neighbours %.3f and %.3f", c.Name, number(c.Distance), number(c.Degree[0]), number(c.Degree[1]), number(c.Neighbors[0]), number(c.Neighbors[1]))
 	}
 	for _, c := range original.Table().Columns {
-		if use := original.Table().Use(c); use == graph.AsID || use == graph.AsIdentifier || use == graph.AsFreeText {
+		if use := original.Table().Use(c); use == table.AsID || use == table.AsIdentifier || use == table.AsFreeText {
 			own := slices.Sorted(slices.Values(c.Cells()))
 			check.Equal(t, "a value of "+c.Name+" is the original's", slices.ContainsFunc(check.Must(standIn.Table().Column(c.Name)).Cells(), func(cell string) bool {
 				_, found := slices.BinarySearch(own, cell)
@@ -148,23 +149,23 @@ func TestASavedModelKeepsTheTableAndNoValueOfAFewNodes(t *testing.T) {
 func noisyCopy(t *testing.T, g *graph.Graph) *graph.Graph {
 	t.Helper()
 	g, rng := g.Shuffled(random.Seed(2)), random.Seed(3).Rand()
-	table := graph.Table{Label: "plan"}
+	nodes := table.Table{Label: "plan"}
 	for _, c := range g.Table().Columns[2:] {
 		c.Integers, c.Reals = slices.Clone(c.Integers), slices.Clone(c.Reals)
 		for v := range c.Len() {
 			switch c.Kind {
-			case graph.Date:
+			case table.Date:
 				c.Integers[v] += int64(rng.IntN(21)-10) * 86400e6
-			case graph.Integer:
+			case table.Integer:
 				c.Integers[v] += int64(rng.IntN(3) - 1)
-			case graph.Real:
+			case table.Real:
 				c.Reals[v] *= math.Exp(0.05 * rng.NormFloat64())
 			default:
 			}
 		}
-		table.Columns = append(table.Columns, c)
+		nodes.Columns = append(nodes.Columns, c)
 	}
-	return check.Must(check.Must(check.Must(g.WithIDs(nil)).WithTable(table)).WithTableFeatures()).WithFiles(graph.Files{})
+	return check.Must(check.Must(check.Must(g.WithIDs(nil)).WithTable(nodes)).WithTableFeatures()).WithFiles(graph.Files{})
 }
 
 func TestTheThreeVerdicts(t *testing.T) {

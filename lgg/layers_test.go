@@ -16,7 +16,7 @@ import (
 )
 
 // layers lists the packages in the order of the flow of data. Each may import only those before it.
-var layers = []string{"random", "graph", "result", "graphio", "dataset", "stats", "dp", "gnn", "gen", "eval", "bench", "figure", "nb", "report", ".", "cmd"}
+var layers = []string{"random", "table", "graph", "result", "graphio", "dataset", "stats", "dp", "gnn", "gen", "eval", "bench", "figure", "nb", "report", ".", "cmd"}
 
 const module = "github.com/lgg-go/lggbench/lgg"
 

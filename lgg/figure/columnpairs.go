@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // ColumnPairs draws each column of an original's node table beside a stand-in's of the same name: for
@@ -24,10 +25,10 @@ func ColumnPairs(original, standIn *graph.Graph) Figure {
 		other, err := standIn.Table().Column(c.Name)
 		if use := original.Table().Use(c); err != nil || len(c.Tally()) == 0 || len(panels) == mostPanels {
 			continue
-		} else if use == graph.AsNumber && c.Kind != graph.Boolean {
-			panels = append(panels, panel{c.Name, cumulativePair([]graph.Column{c, other}, styles)})
-		} else if use == graph.AsNumber || use == graph.AsOneHot || use == graph.AsLabel {
-			panels = append(panels, panel{c.Name, sharePair([]graph.Column{c, other}, styles)})
+		} else if use == table.AsNumber && c.Kind != table.Boolean {
+			panels = append(panels, panel{c.Name, cumulativePair([]table.Column{c, other}, styles)})
+		} else if use == table.AsNumber || use == table.AsOneHot || use == table.AsLabel {
+			panels = append(panels, panel{c.Name, sharePair([]table.Column{c, other}, styles)})
 		}
 	}
 	if panels == nil {
@@ -36,15 +37,15 @@ func ColumnPairs(original, standIn *graph.Graph) Figure {
 	return panelFigure("Each column of the stand-in beside the original's", curveKey{styles: styles}, panels, 0.8)
 }
 
-func cumulativePair(columns []graph.Column, styles []style) *plot.Plot {
+func cumulativePair(columns []table.Column, styles []style) *plot.Plot {
 	const points = 200
-	p := newPlot(either(columns[0].Kind == graph.Date, "Year", ""), "Share up to it")
+	p := newPlot(either(columns[0].Kind == table.Date, "Year", ""), "Share up to it")
 	var median float64
 	for i, c := range columns {
 		var sorted []float64
 		for v := range c.Len() {
 			if x, ok := c.Number(v); ok {
-				sorted = append(sorted, either(c.Kind == graph.Date, 1970+x/365.2425, max(-1e300, min(x, 1e300))))
+				sorted = append(sorted, either(c.Kind == table.Date, 1970+x/365.2425, max(-1e300, min(x, 1e300))))
 			}
 		}
 		if slices.Sort(sorted); sorted == nil {
@@ -57,7 +58,7 @@ func cumulativePair(columns []graph.Column, styles []style) *plot.Plot {
 		p.Add(line)
 		median = max(median, sorted[len(sorted)/2])
 	}
-	if columns[0].Kind == graph.Date {
+	if columns[0].Kind == table.Date {
 		p.X.Tick.Marker = plot.TickerFunc(func(low, high float64) []plot.Tick {
 			ticks := roundTicks(low, high)
 			for i := range ticks {
@@ -86,7 +87,7 @@ func (shiftedLog) Normalize(low, high, x float64) float64 {
 	return (math.Log1p(x) - math.Log1p(low)) / (math.Log1p(high) - math.Log1p(low))
 }
 
-func sharePair(columns []graph.Column, styles []style) *plot.Plot {
+func sharePair(columns []table.Column, styles []style) *plot.Plot {
 	p, common := newPlot("Share of nodes", ""), columns[0].Tally()
 	common = common[:min(len(common), 5)]
 	var names plot.ConstantTicks
@@ -99,7 +100,7 @@ func sharePair(columns []graph.Column, styles []style) *plot.Plot {
 			shares[row].Y = float64(-row)
 		}
 		for _, f := range c.Tally() {
-			if row := slices.IndexFunc(common, func(level graph.Frequency) bool { return level.Value == f.Value }); row >= 0 {
+			if row := slices.IndexFunc(common, func(level table.Frequency) bool { return level.Value == f.Value }); row >= 0 {
 				shares[row].X = float64(f.Count) / float64(c.Len())
 			}
 		}

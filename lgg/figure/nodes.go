@@ -11,11 +11,12 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/stats"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // Columns summarises each column of a node table: its kind, how many values are
 // missing and distinct, their range or the commonest, and its use in the features.
-func Columns(table graph.Table) Table {
+func Columns(table table.Table) Table {
 	t := Table{Header: []string{"Column", "Kind", "Missing", "Distinct", "Values", "Use"}}
 	for _, c := range table.Columns {
 		tally, missing := c.Tally(), c.Len()
@@ -33,24 +34,24 @@ func Columns(table graph.Table) Table {
 	return t
 }
 
-func describeValues(c graph.Column, tally []graph.Frequency) string {
+func describeValues(c table.Column, tally []table.Frequency) string {
 	var rows []int
 	for v := range c.Len() {
-		if _, ordered := c.Number(v); ordered && c.Kind != graph.Boolean {
+		if _, ordered := c.Number(v); ordered && c.Kind != table.Boolean {
 			rows = append(rows, v)
 		}
 	}
 	if rows == nil {
-		return commonest(tally, c.Kind != graph.Text)
+		return commonest(tally, c.Kind != table.Text)
 	}
 	slices.SortFunc(rows, func(u, v int) int {
-		if c.Kind == graph.Real {
+		if c.Kind == table.Real {
 			return cmp.Compare(c.Reals[u], c.Reals[v])
 		}
 		return cmp.Compare(c.Integers[u], c.Integers[v])
 	})
 	cell := func(v int) string {
-		if c.Kind == graph.Real {
+		if c.Kind == table.Real {
 			return strconv.FormatFloat(c.Reals[v], 'g', 6, 64)
 		}
 		return c.Cell(v)
@@ -59,7 +60,7 @@ func describeValues(c graph.Column, tally []graph.Frequency) string {
 }
 
 // commonest lists the first three values.
-func commonest(tally []graph.Frequency, withCounts bool) string {
+func commonest(tally []table.Frequency, withCounts bool) string {
 	var parts []string
 	for _, f := range tally[:min(3, len(tally))] {
 		if runes := []rune(f.Value); len(runes) > 24 {
@@ -118,7 +119,7 @@ func Parts(g *graph.Graph, p stats.Partition) Table {
 		hub := slices.MaxFunc(members, func(u, v int) int { return g.Degree(u) - g.Degree(v) })
 		row := []Cell{{Text: strconv.Itoa(part)}, numberCell(float64(size), 0), {Text: g.ID(hub)}}
 		if labeled {
-			classes := graph.Column{Kind: graph.Text}
+			classes := table.Column{Kind: table.Text}
 			for _, v := range members {
 				classes.Texts, classes.Missing = append(classes.Texts, className(g, v)), append(classes.Missing, g.Label(v) == graph.Unlabeled)
 			}

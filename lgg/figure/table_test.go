@@ -12,6 +12,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 func cells(t figure.Table) (lines []string) {
@@ -51,9 +52,9 @@ func TestTextStaysTextInEveryFormat(t *testing.T) {
 
 func TestTablesOfNodes(t *testing.T) {
 	g := check.Must(testgraph.Parse("a-b-c-a c-d-e-f-d").WithLabels(graph.Labels{Of: []int32{0, 0, 1, 1, 1, graph.Unlabeled}, Classes: []string{"x", "y"}}))
-	g = check.Must(g.WithTable(graph.Table{Columns: []graph.Column{
-		{Name: "age", Kind: graph.Integer, Integers: []int64{50, 9, 30, 0, 9, 41}, Missing: []bool{3: true, 5: false}},
-		{Name: "city", Kind: graph.Category, Integers: []int64{0, 1, 1, 1, 0, 1}, Levels: []string{"Oslo", "Rome"}},
+	g = check.Must(g.WithTable(table.Table{Columns: []table.Column{
+		{Name: "age", Kind: table.Integer, Integers: []int64{50, 9, 30, 0, 9, 41}, Missing: []bool{3: true, 5: false}},
+		{Name: "city", Kind: table.Category, Integers: []int64{0, 1, 1, 1, 0, 1}, Levels: []string{"Oslo", "Rome"}},
 	}}))
 	check.Equal(t, "columns", cells(figure.Columns(g.Table())), []string{"age|integer|1|4|9 to 50, median 30|number", "city|category|0|2|Rome (4), Oslo (2)|one-hot"})
 	top := check.Must(stats.Top(t.Context(), g, stats.ByBetweenness, 2))

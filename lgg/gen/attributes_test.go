@@ -9,14 +9,15 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 func TestAttributesSurviveAsJSON(t *testing.T) {
-	pay := graph.Column{Name: "pay", Kind: graph.Integer}
+	pay := table.Column{Name: "pay", Kind: table.Integer}
 	for v := range int64(90) {
 		pay.Integers = append(pay.Integers, v*v%50)
 	}
-	g := check.Must(testgraph.Planted(90, 1).WithTable(graph.Table{Columns: []graph.Column{pay}}))
+	g := check.Must(testgraph.Planted(90, 1).WithTable(table.Table{Columns: []table.Column{pay}}))
 	fitted, read := check.Must(gen.AttributeOptions{Rank: 2}.FitAttributes(t.Context(), g, random.Seed(1))), &gen.Attributes{}
 	check.OK(t, json.Unmarshal(check.Must(json.Marshal(*fitted)), read))
 	before, after := sample(t, gen.RingModel{Degree: 2, Attributes: fitted}, 50), sample(t, gen.RingModel{Degree: 2, Attributes: read}, 50)

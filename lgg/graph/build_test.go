@@ -12,6 +12,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 func TestNewAgreesWithAMapOfPairs(t *testing.T) {
@@ -77,8 +78,8 @@ func TestUnionPutsAGraphBackTogether(t *testing.T) {
 
 func TestWhatDoesNotFitIsRefused(t *testing.T) {
 	g, one := testgraph.Parse("a-b"), []graph.Edge{{U: 0, V: 1}}
-	withColumn := func(columns ...graph.Column) error { return check.Err(g.WithTable(graph.Table{Columns: columns})) }
-	fine := graph.Column{Name: "x", Kind: graph.Text, Texts: []string{"", ""}}
+	withColumn := func(columns ...table.Column) error { return check.Err(g.WithTable(table.Table{Columns: columns})) }
+	fine := table.Column{Name: "x", Kind: table.Text, Texts: []string{"", ""}}
 	for phrase, err := range map[string]error{
 		"not -1":                check.Err(graph.New(-1, nil)),
 		"nodes are 0 to 0":      check.Err(graph.New(1, one)),
@@ -92,10 +93,10 @@ func TestWhatDoesNotFitIsRefused(t *testing.T) {
 		"node 1 has label 1":    check.Err(g.WithLabels(graph.Labels{Of: []int32{0, 1}, Classes: []string{"x"}})),
 		"unknown role 9":        check.Err(g.WithSplit([]graph.Role{0, 9})),
 		"name of its own":       withColumn(fine, fine),
-		"for each of the 2":     withColumn(graph.Column{Name: "x", Kind: graph.Real, Integers: []int64{1, 2}}),
-		"has level 1 of 1":      withColumn(graph.Column{Name: "x", Kind: graph.Category, Integers: []int64{0, 1}, Levels: []string{"a"}}),
-		"has NaN in row 0":      withColumn(graph.Column{Name: "x", Kind: graph.Real, Reals: []float64{math.NaN(), 0}}),
-		`no column "y"; choose`: check.Err(g.WithTable(graph.Table{Columns: []graph.Column{fine}, Label: "y"})),
+		"for each of the 2":     withColumn(table.Column{Name: "x", Kind: table.Real, Integers: []int64{1, 2}}),
+		"has level 1 of 1":      withColumn(table.Column{Name: "x", Kind: table.Category, Integers: []int64{0, 1}, Levels: []string{"a"}}),
+		"has NaN in row 0":      withColumn(table.Column{Name: "x", Kind: table.Real, Reals: []float64{math.NaN(), 0}}),
+		`no column "y"; choose`: check.Err(g.WithTable(table.Table{Columns: []table.Column{fine}, Label: "y"})),
 	} {
 		check.Fails(t, err, phrase)
 	}

@@ -22,7 +22,7 @@ func (g *Graph) Digest() string {
 		plain(&g.labels.Of), texts(&g.labels.Classes), plain(&g.split),
 	}
 	for _, c := range t.Columns {
-		arrays = append(arrays, c.arrays()...)
+		arrays = append(arrays, columnArrays(&c)...)
 	}
 	hash := sha256.New()
 	out := bufio.NewWriter(hash)

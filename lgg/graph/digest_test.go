@@ -6,6 +6,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 func TestDigestSeesContentsAndNotNames(t *testing.T) {
@@ -18,7 +19,7 @@ func TestDigestSeesContentsAndNotNames(t *testing.T) {
 		check.Must(g.WithFeatures(graph.NewMatrix(3, 1))),
 		check.Must(g.WithLabels(graph.Labels{Of: []int32{0, 0, 0}, Classes: []string{"x"}})),
 		check.Must(g.WithSplit(make([]graph.Role, 3))),
-		check.Must(g.WithTable(graph.Table{Columns: []graph.Column{{Name: "x", Kind: graph.Real, Reals: make([]float64, 3)}}})),
+		check.Must(g.WithTable(table.Table{Columns: []table.Column{{Name: "x", Kind: table.Real, Reals: make([]float64, 3)}}})),
 	}
 	for _, variant := range variants {
 		digests[variant.Digest()] = true

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // Nodes returns the numbers of the nodes with the given ids. Time O(n + len(ids)).
@@ -77,7 +78,7 @@ func (g *Graph) WithNode(id string, neighbors ...string) (*Graph, error) {
 	h.ids[g.NumNodes()] = id
 	for i, c := range h.table.Columns {
 		if c.Name == h.table.ID {
-			h.table.Columns[i] = Column{Name: c.Name, Kind: Text, Texts: h.ids}
+			h.table.Columns[i] = table.Column{Name: c.Name, Kind: table.Text, Texts: h.ids}
 		}
 	}
 	edges := make([]Edge, len(others))

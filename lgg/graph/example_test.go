@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 func Example() {
@@ -26,9 +27,9 @@ func ExampleParse() {
 
 func ExampleGraph_WithTableFeatures() {
 	g, _ := graph.Parse("ann-bo-cy")
-	g, _ = g.WithTable(graph.Table{Columns: []graph.Column{
-		{Name: "age", Kind: graph.Integer, Integers: []int64{30, 0, 50}, Missing: []bool{false, true, false}},
-		{Name: "town", Kind: graph.Category, Integers: []int64{0, 1, 1}, Levels: []string{"Oslo", "Rome"}},
+	g, _ = g.WithTable(table.Table{Columns: []table.Column{
+		{Name: "age", Kind: table.Integer, Integers: []int64{30, 0, 50}, Missing: []bool{false, true, false}},
+		{Name: "town", Kind: table.Category, Integers: []int64{0, 1, 1}, Levels: []string{"Oslo", "Rome"}},
 	}})
 	g, _ = g.WithTableFeatures()
 	fmt.Printf("%q\n", g.Table().FeatureNames())

@@ -14,6 +14,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // MaxNodes is the most nodes that a Graph can hold.
@@ -36,7 +38,7 @@ type Graph struct {
 	labels   Labels
 	split    []Role
 	ids      []string
-	table    Table
+	table    table.Table
 	derived  bool // Whether the features encode the table.
 
 	everDerived bool   // Whether they encode this table or one that it replaced.
@@ -119,7 +121,7 @@ func (g *Graph) WithIDs(ids []string) (*Graph, error) {
 	}
 	h := *g
 	h.ids = ids
-	h.table.drop(&h.table.ID)
+	h.table.Drop(&h.table.ID)
 	return &h, nil
 }
 

@@ -62,7 +62,7 @@ func (g *Graph) WithLabels(labels Labels) (*Graph, error) {
 	}
 	h := *g
 	h.verbatim = Labels{}
-	h.table.drop(&h.table.Label)
+	h.table.Drop(&h.table.Label)
 	if len(labels.Classes) == 0 {
 		h.labels = Labels{}
 		return &h, nil

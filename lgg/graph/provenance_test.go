@@ -6,9 +6,10 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-var ages = graph.Table{Columns: []graph.Column{{Name: "age", Kind: graph.Integer, Integers: []int64{30, 50}}}}
+var ages = table.Table{Columns: []table.Column{{Name: "age", Kind: table.Integer, Integers: []int64{30, 50}}}}
 
 func TestDataFromOutsideMakesAPublicGraphPrivate(t *testing.T) {
 	g := testgraph.Parse("a-b")
@@ -24,7 +25,7 @@ func TestDataFromOutsideMakesAPublicGraphPrivate(t *testing.T) {
 
 func TestFeaturesFromATableNeverBecomeTheNodesOwn(t *testing.T) {
 	derived := check.Must(check.Must(testgraph.Parse("a-b").WithTable(ages)).WithTableFeatures())
-	bare := check.Must(derived.WithTable(graph.Table{}))
+	bare := check.Must(derived.WithTable(table.Table{}))
 	replaced := check.Must(bare.WithFeatures(graph.NewMatrix(2, 1)))
 	own := []bool{derived.HasOwnFeatures(), bare.HasOwnFeatures(), check.Must(bare.WithoutNode("a")).HasOwnFeatures(), replaced.HasOwnFeatures()}
 	check.Equal(t, "own features", own, []bool{false, false, false, true})

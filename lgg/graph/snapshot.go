@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/lgg-go/lggbench/lgg/internal/versioned"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 const snapshotVersion = 1
@@ -19,7 +20,7 @@ const snapshotVersion = 1
 type snapshotHeader struct {
 	Version  int
 	Features int
-	Table    Table // Without its arrays.
+	Table    table.Table // Without its arrays.
 	Derived  bool
 	Name     string
 	Origin   Origin
@@ -37,12 +38,12 @@ func (g *Graph) arrays() []array {
 		plain(&g.labels.Of), texts(&g.labels.Classes), plain(&g.split), texts(&g.ids),
 	}
 	for i := range g.table.Columns {
-		arrays = append(arrays, g.table.Columns[i].arrays()...)
+		arrays = append(arrays, columnArrays(&g.table.Columns[i])...)
 	}
 	return arrays
 }
 
-func (c *Column) arrays() []array {
+func columnArrays(c *table.Column) []array {
 	return []array{plain(&c.Missing), plain(&c.Integers), plain(&c.Reals), texts(&c.Texts), texts(&c.Levels)}
 }
 
@@ -59,7 +60,7 @@ func (g *Graph) WriteSnapshot(w io.Writer) error {
 	}
 	h.Table.Columns = nil
 	for _, c := range g.table.Columns {
-		h.Table.Columns = append(h.Table.Columns, Column{Name: c.Name, Kind: c.Kind, Layout: c.Layout})
+		h.Table.Columns = append(h.Table.Columns, table.Column{Name: c.Name, Kind: c.Kind, Layout: c.Layout})
 	}
 	header, err := json.Marshal(h)
 	if err != nil {

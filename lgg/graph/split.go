@@ -36,7 +36,7 @@ func (g *Graph) WithSplit(split []Role) (*Graph, error) {
 	}
 	h := *g
 	h.split = split
-	h.table.drop(&h.table.Split)
+	h.table.Drop(&h.table.Split)
 	return &h, nil
 }
 

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // Induced returns the subgraph of the given nodes and the edges among them.
@@ -90,14 +92,14 @@ func (g *Graph) ShuffledByID(rng *rand.Rand) *Graph {
 			return cmp.Or(len(g.ids[u])-len(g.ids[v]), strings.Compare(g.ids[u], g.ids[v]))
 		})
 	}
-	return g.keeping(pick(sorted, rng.Perm(len(sorted)), 0))
+	return g.keeping(num.Pick(sorted, rng.Perm(len(sorted)), 0))
 }
 
 // Skeleton returns g with its nodes, their ids and its edges, and no weights, features, labels, split or table.
 func (g *Graph) Skeleton() *Graph {
 	h := *g
 	h.weights, h.features, h.labels, h.split = nil, Matrix{}, Labels{}, nil
-	h.table, h.derived, h.everDerived, h.verbatim = Table{}, false, false, Labels{}
+	h.table, h.derived, h.everDerived, h.verbatim = table.Table{}, false, false, Labels{}
 	return &h
 }
 
@@ -133,13 +135,13 @@ func (g *Graph) keeping(nodes []int) *Graph {
 	}
 	h.setEdges(len(nodes), edges, weights)
 	if g.labels.Classes != nil {
-		h.labels = Labels{pick(g.labels.Of, nodes, Unlabeled), g.labels.Classes}
+		h.labels = Labels{num.Pick(g.labels.Of, nodes, Unlabeled), g.labels.Classes}
 	}
 	if g.verbatim.Of != nil {
-		h.verbatim = Labels{pick(g.verbatim.Of, nodes, Unlabeled), g.verbatim.Classes}
+		h.verbatim = Labels{num.Pick(g.verbatim.Of, nodes, Unlabeled), g.verbatim.Classes}
 	}
 	if g.split != nil {
-		h.split = pick(g.split, nodes, Unused)
+		h.split = num.Pick(g.split, nodes, Unused)
 	}
 	h.table.Columns = nil
 	for _, c := range g.table.Columns {

@@ -2,67 +2,19 @@ package graph
 
 import (
 	"fmt"
-	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// A Table is what a node table says of each node, in typed columns.
-type Table struct {
-	Columns []Column
-
-	// ID, Label and Split name the columns that the graph's ids, labels and split
-	// were read from, if any. Replacing those on a graph drops the column, so
-	// that the table never tells what the graph no longer does.
-	ID, Label, Split string
-}
-
-// Names returns the names of the columns, in order.
-func (t Table) Names() []string {
-	names := make([]string, len(t.Columns))
-	for i, c := range t.Columns {
-		names[i] = c.Name
-	}
-	return names
-}
-
-// Column returns the column of that name.
-func (t Table) Column(name string) (Column, error) {
-	i := slices.Index(t.Names(), name)
-	if i < 0 {
-		return Column{}, prose.Unknown("column", name, t.Names())
-	}
-	return t.Columns[i], nil
-}
-
-// drop removes the column that a role, such as &t.Label, names.
-func (t *Table) drop(role *string) {
-	if name := *role; name != "" {
-		t.Columns = slices.DeleteFunc(slices.Clone(t.Columns), func(c Column) bool { return c.Name == name })
-		*role = ""
-	}
-}
-
 // Table returns the node table. It has no columns if the graph has none.
-func (g *Graph) Table() Table { return g.table }
+func (g *Graph) Table() table.Table { return g.table }
 
 // WithTable gives the graph a node table, whose columns have distinct names and
 // a row for each node. It changes no id, label or feature: see [Graph.WithTableFeatures].
-func (g *Graph) WithTable(t Table) (*Graph, error) {
-	seen := map[string]bool{}
-	for _, c := range t.Columns {
-		if c.Name == "" || seen[c.Name] {
-			return nil, fmt.Errorf("each column needs a name of its own, and one is called %s", prose.Quote(c.Name))
-		}
-		seen[c.Name] = true
-		if err := c.check(g.NumNodes()); err != nil {
-			return nil, fmt.Errorf("the column %s %w", prose.Quote(c.Name), err)
-		}
-	}
-	for _, name := range []string{t.ID, t.Label, t.Split} {
-		if name != "" && !seen[name] {
-			return nil, prose.Unknown("column", name, t.Names())
-		}
+func (g *Graph) WithTable(t table.Table) (*Graph, error) {
+	if err := t.Check(g.NumNodes()); err != nil {
+		return nil, err
 	}
 	h := *g
 	h.table, h.derived, h.everDerived = t, false, g.derived || g.everDerived
@@ -70,4 +22,51 @@ func (g *Graph) WithTable(t Table) (*Graph, error) {
 		h.takeAsPrivate()
 	}
 	return &h, nil
+}
+
+// WithTableFeatures replaces the features by an encoding of the node table,
+// column after column, each as its [table.Use] says. Nothing is scaled: package gnn does that.
+func (g *Graph) WithTableFeatures() (*Graph, error) {
+	h, err := g.encodedLike(g.table)
+	if err == nil {
+		h.derived = h.features.Cols > 0
+	}
+	return h, err
+}
+
+// encodedLike is [Graph.WithTableFeatures] with the encoding of another table, whose columns
+// g's must include.
+func (g *Graph) encodedLike(t table.Table) (*Graph, error) {
+	encode, width, err := g.table.Encoder(t)
+	if err != nil {
+		return nil, err
+	}
+	if err := sys.CheckMemory(fmt.Sprintf("encoding the node table as %d features", width), 4*float64(width)*float64(g.NumNodes())); err != nil {
+		return nil, err
+	}
+	x := NewMatrix(g.NumNodes(), width)
+	for v := range x.Rows {
+		encode(v, x.Row(v))
+	}
+	h, err := g.WithFeatures(x)
+	if err != nil {
+		return nil, err
+	}
+	return h.WithPublic(g.public), nil
+}
+
+// HasTableFeatures reports whether the features are those that [Graph.WithTableFeatures] derived.
+func (g *Graph) HasTableFeatures() bool { return g.derived }
+
+// AlignedWith returns a stand-in whose features mean what its original's do: as it is, unless the
+// features of both come from their node tables, and it has the original's columns. Then they are encoded
+// as the original's are, so that a model that was trained on either graph fits the other, even if
+// one of them lacks a category or has no missing value.
+func (g *Graph) AlignedWith(original *Graph) *Graph {
+	if g.derived && original.derived {
+		if aligned, err := g.encodedLike(original.table); err == nil {
+			return aligned
+		}
+	}
+	return g
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // An attributed collects the nodes and edges of a format in which both carry
@@ -57,7 +58,7 @@ func (a *attributed) declareNode(id string, line int) (int32, error) {
 // it is new. The type is as GraphML and GEXF name it.
 func (a *attributed) declareColumn(name, typeName string) int {
 	c := rawColumn{name: name, wordy: typeName == "string"}
-	c.declared.Kind = map[string]graph.Kind{"float": graph.Real, "double": graph.Real, "boolean": graph.Boolean}[typeName]
+	c.declared.Kind = map[string]table.Kind{"float": table.Real, "double": table.Real, "boolean": table.Boolean}[typeName]
 	i, seen := a.positions[name]
 	if !seen {
 		a.positions[name], a.columns, a.values = len(a.columns), append(a.columns, c), append(a.values, nil)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // A rawColumn is a column's cells before they have a type.
@@ -18,7 +19,7 @@ type rawColumn struct {
 	lines     []int    // Of each cell, if the file has lines.
 	separator byte     // Of a delimited file.
 
-	declared graph.Column // The kind, levels and layout, if the file states them.
+	declared table.Column // The kind, levels and layout, if the file states them.
 	wordy    bool         // The file states that the cells are strings, so none is a number.
 }
 
@@ -60,8 +61,8 @@ func isMissingMark(cell string) bool {
 // typed gives the column its declared kind, or else the first that all its cells
 // fit: boolean, integer, real, date, and then category or text. Among the first
 // four, a mark such as NA is a missing value. It returns what it assumed, if anything.
-func (c rawColumn) typed(options Options) (column graph.Column, note string, err error) {
-	if c.declared.Kind == graph.Category || c.declared.Kind == graph.Text {
+func (c rawColumn) typed(options Options) (column table.Column, note string, err error) {
+	if c.declared.Kind == table.Category || c.declared.Kind == table.Text {
 		return c.words(), "", nil
 	}
 	plain, mark := c, ""
@@ -73,10 +74,10 @@ func (c rawColumn) typed(options Options) (column graph.Column, note string, err
 			plain.cells[v] = cell
 		}
 	}
-	readers := []func(Options) (graph.Column, *cellError){plain.booleans, plain.numbers, plain.dates}
+	readers := []func(Options) (table.Column, *cellError){plain.booleans, plain.numbers, plain.dates}
 	switch {
 	case c.declared.Kind != "":
-		readers = readers[map[graph.Kind]int{graph.Integer: 1, graph.Real: 1, graph.Date: 2}[c.declared.Kind]:][:1]
+		readers = readers[map[table.Kind]int{table.Integer: 1, table.Real: 1, table.Date: 2}[c.declared.Kind]:][:1]
 	case !slices.ContainsFunc(plain.cells, func(cell string) bool { return cell != "" }):
 		readers = nil
 	case c.wordy:
@@ -114,9 +115,9 @@ func (c rawColumn) missing() []bool {
 }
 
 // words returns a category if values repeat: on average at least twice or, among up to 20, at all.
-func (c rawColumn) words() graph.Column {
-	column := graph.Column{Name: c.name, Kind: c.declared.Kind, Missing: c.missing()}
-	if column.Kind != graph.Text {
+func (c rawColumn) words() table.Column {
+	column := table.Column{Name: c.name, Kind: c.declared.Kind, Missing: c.missing()}
+	if column.Kind != table.Text {
 		labels, filled := labelsFrom(c.cells, c.declared.Levels), 0
 		column.Integers = make([]int64, len(c.cells))
 		for v, level := range labels.Of {
@@ -124,12 +125,12 @@ func (c rawColumn) words() graph.Column {
 				column.Integers[v], filled = int64(level), filled+1
 			}
 		}
-		if distinct := len(labels.Classes); column.Kind == graph.Category || distinct < filled && (distinct <= 20 || 2*distinct <= filled) {
-			column.Kind, column.Levels = graph.Category, labels.Classes
+		if distinct := len(labels.Classes); column.Kind == table.Category || distinct < filled && (distinct <= 20 || 2*distinct <= filled) {
+			column.Kind, column.Levels = table.Category, labels.Classes
 			return column
 		}
 	}
-	column.Kind, column.Integers, column.Texts = graph.Text, nil, make([]string, len(c.cells))
+	column.Kind, column.Integers, column.Texts = table.Text, nil, make([]string, len(c.cells))
 	for v, cell := range c.cells {
 		column.Texts[v] = strings.Clone(cell) // The clone lets go of the file.
 	}
@@ -139,8 +140,8 @@ func (c rawColumn) words() graph.Column {
 // spellings are the ways to write false and true.
 var spellings = [][]string{{"false", "true"}, {"False", "True"}, {"FALSE", "TRUE"}, {"no", "yes"}, {"No", "Yes"}, {"NO", "YES"}}
 
-func (c rawColumn) booleans(Options) (graph.Column, *cellError) {
-	column := graph.Column{Kind: graph.Boolean, Levels: c.declared.Levels, Integers: make([]int64, len(c.cells))}
+func (c rawColumn) booleans(Options) (table.Column, *cellError) {
+	column := table.Column{Kind: table.Boolean, Levels: c.declared.Levels, Integers: make([]int64, len(c.cells))}
 	known := spellings
 	if c.declared.Kind != "" {
 		known = append([][]string{c.declared.Levels}, append(slices.Clone(spellings), []string{"0", "1"})...)
@@ -173,20 +174,20 @@ func isCode(cell string) bool {
 	return err != nil || len(digits) > 1 && digits[0] == '0' || cell[0] == '+' && len(digits) > 6
 }
 
-func (c rawColumn) numbers(options Options) (graph.Column, *cellError) {
+func (c rawColumn) numbers(options Options) (table.Column, *cellError) {
 	if v := slices.IndexFunc(c.cells, isCode); v >= 0 && c.declared.Kind == "" {
-		return graph.Column{}, &cellError{row: v, text: c.cells[v], problem: "is a code"}
+		return table.Column{}, &cellError{row: v, text: c.cells[v], problem: "is a code"}
 	}
 	if c.separator == 0 {
 		options.Decimal = "."
 	}
 	decimal, bad := decimalMark(c.cells, c.separator, options.Decimal)
 	if bad != nil {
-		return graph.Column{}, c.weigh(bad)
+		return table.Column{}, c.weigh(bad)
 	}
-	whole := graph.Column{Kind: graph.Integer, Integers: make([]int64, len(c.cells))}
-	column := graph.Column{Kind: graph.Real, Reals: make([]float64, len(c.cells))}
-	isWhole := c.declared.Kind != graph.Real
+	whole := table.Column{Kind: table.Integer, Integers: make([]int64, len(c.cells))}
+	column := table.Column{Kind: table.Real, Reals: make([]float64, len(c.cells))}
+	isWhole := c.declared.Kind != table.Real
 	for v, cell := range c.cells {
 		if column.Reals[v], _ = parseReal(cell, decimal); isWhole && cell != "" {
 			var err error

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // parseTable reads delimited text with a row for each node.
@@ -107,12 +107,12 @@ func (s scanner) hasRowOf(id string) bool {
 // delimited writes columns as text, with or without a header. Unlike encoding/csv, it also
 // quotes what a reader might trim, split at another separator or take for a comment.
 func delimited(separator byte, header bool) tableWriter {
-	return func(_ context.Context, w *bufio.Writer, columns []graph.Column) error {
+	return func(_ context.Context, w *bufio.Writer, columns []table.Column) error {
 		return writeRows(w, columns, separator, header)
 	}
 }
 
-func writeRows(w *bufio.Writer, columns []graph.Column, separator byte, header bool) (err error) {
+func writeRows(w *bufio.Writer, columns []table.Column, separator byte, header bool) (err error) {
 	var line []byte
 	for row := map[bool]int{true: -1}[header]; row < columns[0].Len() && err == nil; row++ {
 		line = line[:0]

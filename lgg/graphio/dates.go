@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // A dateLayout is a way to write a date, with the order that the option dates would name.
@@ -38,7 +38,7 @@ var dateLayouts = sync.OnceValue(func() []dateLayout {
 })
 
 // dates reads the cells in a layout that fits them all, and if possible writes them back the same.
-func (c rawColumn) dates(options Options) (graph.Column, *cellError) {
+func (c rawColumn) dates(options Options) (table.Column, *cellError) {
 	if c.declared.Kind != "" { // As lgg wrote it, or a typed format. Else a spreadsheet has saved it since.
 		for _, layout := range []string{c.declared.Layout, time.RFC3339Nano} {
 			if column, _, bad := c.datesAs(layout); bad < 0 {
@@ -47,7 +47,7 @@ func (c rawColumn) dates(options Options) (graph.Column, *cellError) {
 			}
 		}
 	}
-	var best graph.Column
+	var best table.Column
 	bestIsExact, bestOrder, worst := false, "", 0
 	for _, candidate := range dateLayouts() {
 		if options.Dates != "" && candidate.order != "" && candidate.order != options.Dates || bestIsExact && candidate.order == bestOrder {
@@ -75,7 +75,7 @@ func (c rawColumn) dates(options Options) (graph.Column, *cellError) {
 }
 
 // compactDates reads dates such as 20240131, if they are too many to be numbers that only look so.
-func (c rawColumn) compactDates(Options) (graph.Column, *cellError) {
+func (c rawColumn) compactDates(Options) (table.Column, *cellError) {
 	const daysOfMonth = 31
 	column, _, bad := c.datesAs("20060102")
 	if bad >= 0 || len(slices.Compact(slices.Sorted(slices.Values(column.Integers)))) <= daysOfMonth+1 {
@@ -84,13 +84,13 @@ func (c rawColumn) compactDates(Options) (graph.Column, *cellError) {
 	return column, nil
 }
 
-func hasFractions(dates graph.Column) bool {
+func hasFractions(dates table.Column) bool {
 	return slices.ContainsFunc(dates.Integers, func(microseconds int64) bool { return microseconds%1e6 != 0 })
 }
 
 // datesAs returns the dates and whether they are written back the same, or the first row that does not fit.
-func (c rawColumn) datesAs(layout string) (column graph.Column, exact bool, bad int) {
-	column, exact = graph.Column{Kind: graph.Date, Layout: layout}, true
+func (c rawColumn) datesAs(layout string) (column table.Column, exact bool, bad int) {
+	column, exact = table.Column{Kind: table.Date, Layout: layout}, true
 	for v, cell := range c.cells {
 		moment := time.UnixMicro(0)
 		if cell != "" {

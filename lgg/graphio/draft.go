@@ -9,6 +9,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // A draft is a graph as its file lists it, with any loops and repeats.
@@ -30,7 +31,7 @@ type draft struct {
 
 	columns       []rawColumn // In the order of the nodes.
 	schema        *schema     // If lgg wrote the file.
-	table         graph.Table
+	table         table.Table
 	tableFeatures bool
 }
 

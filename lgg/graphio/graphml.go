@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // parseGraphML reads one GraphML graph, with its nodes' data as the node table.
@@ -141,7 +142,7 @@ func (r *graphMLReader) readItem(e element) error {
 	return err
 }
 
-var graphMLTypes = map[graph.Kind]string{graph.Integer: "long", graph.Real: "double", graph.Boolean: "boolean"}
+var graphMLTypes = map[table.Kind]string{table.Integer: "long", table.Real: "double", table.Boolean: "boolean"}
 
 func writeGraphML(w *bufio.Writer, g *graph.Graph) error {
 	var failure error
@@ -159,7 +160,7 @@ func writeGraphML(w *bufio.Writer, g *graph.Graph) error {
 		failure = cmp.Or(failure, err)
 	}
 	columns, s := flatten(g, withFeatures|withLabels)
-	columns = slices.DeleteFunc(columns, func(c graph.Column) bool { return c.Name == s.ID }) // Each node has its id already.
+	columns = slices.DeleteFunc(columns, func(c table.Column) bool { return c.Name == s.ID }) // Each node has its id already.
 	write(xml.Header + `<graphml xmlns="http://graphml.graphdrawing.org/xmlns">` + "\n")
 	write(`<key id="schema" for="graph" attr.name="%s" attr.type="string"/>`+"\n", schemaKey)
 	write(`<key id="weight" for="edge" attr.name="weight" attr.type="double"/>` + "\n")
@@ -187,8 +188,8 @@ func writeGraphML(w *bufio.Writer, g *graph.Graph) error {
 }
 
 // portableCell is a cell as typed formats spell it: a boolean is true or false.
-func portableCell(c graph.Column, v int) string {
-	if c.Kind == graph.Boolean {
+func portableCell(c table.Column, v int) string {
+	if c.Kind == table.Boolean {
 		return strconv.FormatBool(c.Integers[v] == 1)
 	}
 	return c.Cell(v)

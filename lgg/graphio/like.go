@@ -14,6 +14,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sharing"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // tableFile describes a table that has been read. Columns between blanks are written back between tabs, which can hold a missing value.
@@ -74,7 +75,7 @@ func (d Destination) writeLike(ctx context.Context, g *graph.Graph) (notes []str
 		s.ListWidth = g.Features().Cols
 		files = append(files, outputFile{filepath.Join(d.Path, like.Lists), func(w *bufio.Writer) error { return writeFeatureLists(w, g) }})
 	}
-	table := func(f graph.TableFile, columns []graph.Column, header bool) outputFile {
+	table := func(f graph.TableFile, columns []table.Column, header bool) outputFile {
 		write := tableWriter(writeParquet)
 		if f.Separator != "" {
 			write = delimited(f.Separator[0], header)
@@ -96,14 +97,14 @@ func (d Destination) writeLike(ctx context.Context, g *graph.Graph) (notes []str
 }
 
 // edgesLike returns the edges in the columns of the original's table, and the names of those that it could not fill.
-func edgesLike(g *graph.Graph, like graph.Files) (columns []graph.Column, blank []string) {
+func edgesLike(g *graph.Graph, like graph.Files) (columns []table.Column, blank []string) {
 	own, m := edgeTable(g), g.NumEdges()
 	for i := range max(len(like.Header), like.Ends[0]+1, like.Ends[1]+1, like.Weight+1) {
 		name := "column " + strconv.Itoa(i+1)
 		if i < len(like.Header) {
 			name = like.Header[i]
 		}
-		c := graph.Column{Kind: graph.Integer, Integers: slices.Repeat([]int64{1}, m)}
+		c := table.Column{Kind: table.Integer, Integers: slices.Repeat([]int64{1}, m)}
 		switch end := slices.Index(like.Ends[:], i); {
 		case end >= 0:
 			c = own[end]

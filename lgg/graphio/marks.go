@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 const (
@@ -23,11 +24,11 @@ const (
 var markedSimulation = graph.Origin{Method: "simulation", Guarantee: simulationMark + ".", Seeded: true}
 
 // withMarkColumn adds the mark to an edge table, if its graph is a simulation.
-func withMarkColumn(columns []graph.Column, origin graph.Origin) []graph.Column {
+func withMarkColumn(columns []table.Column, origin graph.Origin) []table.Column {
 	if !origin.Simulated() {
 		return columns
 	}
-	blank := graph.Column{Name: simulationMark, Kind: graph.Integer}
+	blank := table.Column{Name: simulationMark, Kind: table.Integer}
 	return append(columns, blank.Rows(slices.Repeat([]int{-1}, columns[0].Len())))
 }
 

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // writeNPZ writes the layout that edgeLayout reads.
@@ -66,9 +67,9 @@ func writeNPZ(w io.Writer, g *graph.Graph) error {
 	for i, c := range columns {
 		name := "column_" + strconv.Itoa(i)
 		switch c.Kind {
-		case graph.Integer, graph.Boolean:
+		case table.Integer, table.Boolean:
 			add(name, "<i8", c.Integers, n)
-		case graph.Real:
+		case table.Real:
 			add(name, "<f8", c.Reals, n)
 		default:
 			addTexts(name, c.Cells())

@@ -7,8 +7,8 @@ import (
 	"context"
 	"io"
 
-	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // An outputFile is a file to be written. If its path ends in .gz, it is packed.
@@ -17,7 +17,7 @@ type outputFile struct {
 	fill func(*bufio.Writer) error
 }
 
-func (write tableWriter) file(ctx context.Context, path string, columns []graph.Column) outputFile {
+func (write tableWriter) file(ctx context.Context, path string, columns []table.Column) outputFile {
 	return outputFile{path, func(w *bufio.Writer) error { return write(ctx, w, columns) }}
 }
 

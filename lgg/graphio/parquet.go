@@ -14,6 +14,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 func (f file) isParquet() bool { return f.extension() == ".parquet" || f.extension() == ".pq" }
@@ -67,24 +68,24 @@ func (d *draft) readParquet(ctx context.Context, f file) (columns []rawColumn, e
 			err = damaged(fmt.Errorf("%v", problem))
 		}
 	}()
-	table, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return nil, damaged(err)
 	}
-	if err := checkPages(data, table.Metadata()); err != nil {
+	if err := checkPages(data, file.Metadata()); err != nil {
 		return nil, err
 	}
-	for _, column := range table.Root().Columns() {
+	for _, column := range file.Root().Columns() {
 		c, cell := parquetCells(column)
 		if cell == nil {
 			d.note("Ignored the column %s, which holds neither numbers, dates nor text.", prose.Quote(column.Name()))
 			continue
 		}
-		if c.cells, err = readPages(ctx, column, cell, table.NumRows()); err != nil {
+		if c.cells, err = readPages(ctx, column, cell, file.NumRows()); err != nil {
 			return nil, cmp.Or(ctx.Err(), damaged(err))
 		}
-		if c.wordy && isPandasCategory(table, c.name) {
-			c.declared.Kind = graph.Category
+		if c.wordy && isPandasCategory(file, c.name) {
+			c.declared.Kind = table.Category
 		}
 		columns = append(columns, c)
 	}
@@ -94,13 +95,13 @@ func (d *draft) readParquet(ctx context.Context, f file) (columns []rawColumn, e
 	return columns, nil
 }
 
-func isPandasCategory(table *parquet.File, name string) bool {
+func isPandasCategory(file *parquet.File, name string) bool {
 	type column struct {
 		Name string `json:"field_name"`
 		Type string `json:"pandas_type"`
 	}
 	var metadata struct{ Columns []column }
-	text, _ := table.Lookup("pandas")
+	text, _ := file.Lookup("pandas")
 	return json.Unmarshal([]byte(text), &metadata) == nil && slices.Contains(metadata.Columns, column{name, "categorical"})
 }
 

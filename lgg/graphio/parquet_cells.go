@@ -11,7 +11,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	pqformat "github.com/parquet-go/parquet-go/format"
 
-	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // parquetCells returns a column's declaration and how to spell its values, or nil if there is no way.
@@ -20,12 +20,12 @@ func parquetCells(column *parquet.Column) (c rawColumn, cell func(parquet.Value)
 	if !column.Leaf() || column.Repeated() {
 		return c, nil
 	}
-	declare := func(kind graph.Kind, layout string, cell func(parquet.Value) string) (rawColumn, func(parquet.Value) string) {
-		c.declared = graph.Column{Kind: kind, Layout: layout}
+	declare := func(kind table.Kind, layout string, cell func(parquet.Value) string) (rawColumn, func(parquet.Value) string) {
+		c.declared = table.Column{Kind: kind, Layout: layout}
 		return c, cell
 	}
 	moments := func(layout string, of func(parquet.Value) time.Time) (rawColumn, func(parquet.Value) string) {
-		return declare(graph.Date, layout, func(v parquet.Value) string { return of(v).UTC().Format(time.RFC3339Nano) })
+		return declare(table.Date, layout, func(v parquet.Value) string { return of(v).UTC().Format(time.RFC3339Nano) })
 	}
 	const timestamp = "2006-01-02 15:04:05.999999"
 	var logical pqformat.LogicalTypeValue
@@ -50,20 +50,20 @@ func parquetCells(column *parquet.Column) (c rawColumn, cell func(parquet.Value)
 			}
 		}
 	case *pqformat.UUIDType:
-		return declare(graph.Text, "", func(v parquet.Value) string {
+		return declare(table.Text, "", func(v parquet.Value) string {
 			b := v.ByteArray()
 			return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
 		})
 	}
 	switch kind {
 	case parquet.Boolean:
-		return declare(graph.Boolean, "", func(v parquet.Value) string { return strconv.FormatBool(v.Boolean()) })
+		return declare(table.Boolean, "", func(v parquet.Value) string { return strconv.FormatBool(v.Boolean()) })
 	case parquet.Int32, parquet.Int64:
-		return declare(graph.Integer, "", func(v parquet.Value) string { return strconv.FormatInt(v.Int64(), 10) })
+		return declare(table.Integer, "", func(v parquet.Value) string { return strconv.FormatInt(v.Int64(), 10) })
 	case parquet.Float:
-		return declare(graph.Real, "", func(v parquet.Value) string { return floatCell(float64(v.Float()), 32) })
+		return declare(table.Real, "", func(v parquet.Value) string { return floatCell(float64(v.Float()), 32) })
 	case parquet.Double:
-		return declare(graph.Real, "", func(v parquet.Value) string { return floatCell(v.Double(), 64) })
+		return declare(table.Real, "", func(v parquet.Value) string { return floatCell(v.Double(), 64) })
 	case parquet.Int96: // Spark's timestamps: nanoseconds, and a Julian day.
 		return moments(timestamp, func(v parquet.Value) time.Time {
 			words := v.Int96()

@@ -9,10 +9,10 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-func writeParquet(ctx context.Context, w *bufio.Writer, columns []graph.Column) error {
+func writeParquet(ctx context.Context, w *bufio.Writer, columns []table.Column) error {
 	group, values := orderedGroup{Group: parquet.Group{}}, make([]func(row int) parquet.Value, len(columns))
 	for i, c := range columns {
 		var node parquet.Node
@@ -43,17 +43,17 @@ type orderedGroup struct {
 
 func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 
-func parquetColumn(c graph.Column) (parquet.Node, func(row int) parquet.Value) {
+func parquetColumn(c table.Column) (parquet.Node, func(row int) parquet.Value) {
 	const day = int64(24 * time.Hour / time.Microsecond)
 	integer := func(row int) parquet.Value { return parquet.Int64Value(c.Integers[row]) }
 	switch c.Kind {
-	case graph.Integer:
+	case table.Integer:
 		return parquet.Int(64), integer
-	case graph.Real:
+	case table.Real:
 		return parquet.Leaf(parquet.DoubleType), func(row int) parquet.Value { return parquet.DoubleValue(c.Reals[row]) }
-	case graph.Boolean:
+	case table.Boolean:
 		return parquet.Leaf(parquet.BooleanType), func(row int) parquet.Value { return parquet.BooleanValue(c.Integers[row] == 1) }
-	case graph.Date:
+	case table.Date:
 		if strings.Contains(c.Layout, ":") || !all(c.Integers, func(t int64) bool { return t%day == 0 }) {
 			return parquet.TimestampAdjusted(parquet.Microsecond, strings.Contains(c.Layout, "07:00")), integer
 		}

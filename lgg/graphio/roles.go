@@ -9,6 +9,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // useColumns turns the raw columns into the node table, and takes from it the
@@ -26,7 +27,7 @@ func (d *draft) useColumns(options Options) error {
 		}
 	}
 	for _, c := range d.columns {
-		if c.name == d.table.ID && c.declared.Kind != graph.Text {
+		if c.name == d.table.ID && c.declared.Kind != table.Text {
 			c.declared.Kind, c.separator = idKind(c.cells), 0
 		}
 		column, note, err := c.typed(options)
@@ -48,13 +49,13 @@ func (d *draft) useColumns(options Options) error {
 	return nil
 }
 
-func idKind(ids []string) graph.Kind {
+func idKind(ids []string) table.Kind {
 	for _, id := range ids {
 		if number, _ := strconv.ParseInt(id, 10, 64); strconv.FormatInt(number, 10) != id {
-			return graph.Text
+			return table.Text
 		}
 	}
-	return graph.Integer
+	return table.Integer
 }
 
 // followSchema declares the table's columns, and takes out those that lgg added to it.
@@ -71,7 +72,7 @@ func (d *draft) followSchema() error {
 	}
 	for _, c := range s.Columns {
 		if added[c.Name] = false; byName[c.Name] != nil {
-			byName[c.Name].declared = graph.Column{Kind: c.Kind, Levels: c.Levels, Layout: c.Layout}
+			byName[c.Name].declared = table.Column{Kind: c.Kind, Levels: c.Levels, Layout: c.Layout}
 		}
 	}
 	own := func(name string) string { return map[bool]string{false: name}[added[name]] }
@@ -130,11 +131,11 @@ func (d *draft) takeLabels(option string) error {
 func (d *draft) guessLabel() {
 	var candidates []string
 	for _, c := range d.table.Columns {
-		if use := d.table.Use(c); use != graph.AsOneHot && use != graph.AsNumber {
+		if use := d.table.Use(c); use != table.AsOneHot && use != table.AsNumber {
 			continue
 		}
 		usual := slices.Contains([]string{"label", "class", "target", "mltarget"}, normalName(c.Name))
-		if c.Kind == graph.Category || c.Kind == graph.Boolean || usual && c.Kind != graph.Date && len(c.Tally()) <= max(2, d.n/2) {
+		if c.Kind == table.Category || c.Kind == table.Boolean || usual && c.Kind != table.Date && len(c.Tally()) <= max(2, d.n/2) {
 			if candidates = append(candidates, c.Name); usual {
 				d.table.Label = c.Name
 				d.note("Took the column %s as the labels.", prose.Quote(c.Name))
@@ -148,7 +149,7 @@ func (d *draft) guessLabel() {
 }
 
 func (d *draft) takeSplit() {
-	if i := findColumn(d.table.Names(), "split"); i >= 0 && d.split == nil && d.table.Use(d.table.Columns[i]) != graph.AsLabel {
+	if i := findColumn(d.table.Names(), "split"); i >= 0 && d.split == nil && d.table.Use(d.table.Columns[i]) != table.AsLabel {
 		c := d.table.Columns[i]
 		if split, ok := rolesFrom(c.Cells()); ok && slices.Contains(split, graph.Train) {
 			d.split, d.table.Split = split, c.Name
@@ -158,25 +159,25 @@ func (d *draft) takeSplit() {
 }
 
 func (d *draft) noteEncoding() {
-	byUse := map[graph.Use][]string{}
+	byUse := map[table.Use][]string{}
 	for _, c := range d.table.Columns {
 		use := d.table.Use(c)
-		if byUse[use] = append(byUse[use], c.Name); d.tableFeatures && use == graph.AsOneHot && len(c.Tally()) > graph.MaxLevels {
-			d.note("Only the %d commonest values of %s have a feature.", graph.MaxLevels, prose.Quote(c.Name))
+		if byUse[use] = append(byUse[use], c.Name); d.tableFeatures && use == table.AsOneHot && len(c.Tally()) > table.MaxLevels {
+			d.note("Only the %d commonest values of %s have a feature.", table.MaxLevels, prose.Quote(c.Name))
 		}
 	}
-	if unused := slices.Concat(byUse[graph.AsNumber], byUse[graph.AsOneHot]); !d.tableFeatures {
+	if unused := slices.Concat(byUse[table.AsNumber], byUse[table.AsOneHot]); !d.tableFeatures {
 		if unused != nil && d.features.Cols > 0 {
 			d.note("The file has features of its own, so none are derived from %s.", prose.List(unused))
 		}
 		return
 	}
 	for _, line := range []struct {
-		use    graph.Use
+		use    table.Use
 		format string
 	}{
-		{graph.AsNumber, "Features, as numbers: %s."}, {graph.AsOneHot, "Features, one-hot: %s."},
-		{graph.AsIdentifier, "Left out of the features, as identifiers: %s."}, {graph.AsFreeText, "Left out of the features, as free text: %s."},
+		{table.AsNumber, "Features, as numbers: %s."}, {table.AsOneHot, "Features, one-hot: %s."},
+		{table.AsIdentifier, "Left out of the features, as identifiers: %s."}, {table.AsFreeText, "Left out of the features, as free text: %s."},
 	} {
 		if names := byUse[line.use]; names != nil {
 			d.note(line.format, prose.List(names))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/versioned"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // schemaKey is what an npz file and a GraphML graph call their schema.
@@ -44,7 +45,7 @@ type schema struct {
 
 type columnSchema struct {
 	Name   string     `json:"name"`
-	Kind   graph.Kind `json:"kind"`
+	Kind   table.Kind `json:"kind"`
 	Levels []string   `json:"levels,omitempty"`
 	Layout string     `json:"layout,omitempty"`
 }
@@ -88,7 +89,7 @@ const (
 
 // flatten returns the node table with columns added for what it lacks of the
 // graph's ids, labels and split, and features, and the schema that tells them apart.
-func flatten(g *graph.Graph, parts int) ([]graph.Column, schema) {
+func flatten(g *graph.Graph, parts int) ([]table.Column, schema) {
 	t := g.Table()
 	s := schema{
 		Version: schemaVersion, Nodes: int64(g.NumNodes()), Origin: g.Origin(), NodesFrom: cmp.Or(string(g.NodeSource()), nodesFromList),
@@ -98,8 +99,8 @@ func flatten(g *graph.Graph, parts int) ([]graph.Column, schema) {
 	for _, c := range t.Columns {
 		s.Columns, taken[c.Name] = append(s.Columns, columnSchema{c.Name, c.Kind, c.Levels, c.Layout}), true
 	}
-	var added []graph.Column
-	add := func(name string, c graph.Column) string {
+	var added []table.Column
+	add := func(name string, c table.Column) string {
 		for taken[name] {
 			name += "_"
 		}
@@ -124,19 +125,19 @@ func flatten(g *graph.Graph, parts int) ([]graph.Column, schema) {
 }
 
 // idColumn holds integers if every id is one in its plain spelling.
-func idColumn(g *graph.Graph) graph.Column {
-	c := graph.Column{Kind: graph.Integer, Integers: make([]int64, g.NumNodes())}
+func idColumn(g *graph.Graph) table.Column {
+	c := table.Column{Kind: table.Integer, Integers: make([]int64, g.NumNodes())}
 	for v := range c.Integers {
 		if c.Integers[v], _ = strconv.ParseInt(g.ID(v), 10, 64); c.Cell(v) != g.ID(v) {
-			return graph.Column{Kind: graph.Text, Texts: g.IDs()}
+			return table.Column{Kind: table.Text, Texts: g.IDs()}
 		}
 	}
 	return c
 }
 
 // namedColumn gives each node one of the names, or none where of is negative.
-func namedColumn(names []string, n int, of func(v int) int) graph.Column {
-	c := graph.Column{Kind: graph.Category, Levels: names, Integers: make([]int64, len(names))}
+func namedColumn(names []string, n int, of func(v int) int) table.Column {
+	c := table.Column{Kind: table.Category, Levels: names, Integers: make([]int64, len(names))}
 	for i := range names {
 		c.Integers[i] = int64(i)
 	}
@@ -148,8 +149,8 @@ func namedColumn(names []string, n int, of func(v int) int) graph.Column {
 }
 
 // featureColumn gives each feature the fewest digits that identify it.
-func featureColumn(x graph.Matrix, j int) graph.Column {
-	c := graph.Column{Kind: graph.Real, Reals: make([]float64, x.Rows)}
+func featureColumn(x graph.Matrix, j int) table.Column {
+	c := table.Column{Kind: table.Real, Reals: make([]float64, x.Rows)}
 	var digits []byte
 	for v := range c.Reals {
 		if value := float64(x.Row(v)[j]); value == math.Trunc(value) {

@@ -16,6 +16,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sharing"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // An output is a format that can be written, by its extension.
@@ -24,7 +25,7 @@ type output struct {
 	table tableWriter // In place of write: the format holds one table.
 }
 
-type tableWriter func(context.Context, *bufio.Writer, []graph.Column) error
+type tableWriter func(context.Context, *bufio.Writer, []table.Column) error
 
 var outputs = map[string]output{
 	"npz":     {write: func(w *bufio.Writer, g *graph.Graph) error { return writeNPZ(w, g) }},
@@ -131,7 +132,7 @@ func (d Destination) Write(ctx context.Context, g *graph.Graph) (notes []string,
 // files returns the files that hold g in the named format, and the notes on them.
 func (d Destination) files(ctx context.Context, g *graph.Graph, name string) (files []outputFile, notes []string) {
 	out := outputs[name]
-	addTable := func(path string, columns []graph.Column) {
+	addTable := func(path string, columns []table.Column) {
 		files = append(files, out.table.file(ctx, path, columns))
 		if name != "parquet" && notes == nil {
 			notes = formulaWarning(columns)
@@ -158,16 +159,16 @@ func (d Destination) files(ctx context.Context, g *graph.Graph, name string) (fi
 	return files, notes
 }
 
-func edgeTable(g *graph.Graph) []graph.Column {
+func edgeTable(g *graph.Graph) []table.Column {
 	sources, targets := make([]int, 0, g.NumEdges()), make([]int, 0, g.NumEdges())
-	weights := graph.Column{Name: "weight", Kind: graph.Real}
+	weights := table.Column{Name: "weight", Kind: table.Real}
 	for e, weight := range g.Edges() {
 		if sources, targets = append(sources, int(e.U)), append(targets, int(e.V)); g.Weighted() {
 			weights.Reals = append(weights.Reals, weight)
 		}
 	}
 	ids := idColumn(g)
-	columns := []graph.Column{ids.Rows(sources), ids.Rows(targets)}
+	columns := []table.Column{ids.Rows(sources), ids.Rows(targets)}
 	if columns[0].Name, columns[1].Name = "source", "target"; g.Weighted() {
 		columns = append(columns, weights)
 	}
@@ -203,7 +204,7 @@ func lost(g *graph.Graph, format string, numbered bool) []string {
 
 // formulaWarning looks for text that a spreadsheet would run. A graph's tables
 // are for programs, which need every id as it is, so nothing is put before it.
-func formulaWarning(columns []graph.Column) []string {
+func formulaWarning(columns []table.Column) []string {
 	for _, c := range columns {
 		for _, text := range slices.Concat([]string{c.Name}, c.Texts, c.Levels) {
 			if trimmed := strings.TrimSpace(text); trimmed != "" && strings.ContainsRune("=+-@", rune(trimmed[0])) && !isNumber(trimmed) {

@@ -13,6 +13,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/result"
 	"github.com/lgg-go/lggbench/lgg/stats"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // Show displays each value in order: a figure, a table, a graph (as a summary
@@ -37,7 +38,7 @@ func Show(values ...any) {
 			Show(v.FrontPage())
 		case stats.Leaders:
 			Show(figure.Leaders(v))
-		case graph.Table:
+		case table.Table:
 			Show(figure.Columns(v))
 		case []result.Measurement:
 			Show(figure.Measurements(v))

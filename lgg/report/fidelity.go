@@ -14,6 +14,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // What counts as kept: a statistic within a tenth, a distribution within 0.05, and a correlation within 0.1.
@@ -86,7 +87,7 @@ func (r *Report) judgeColumns() {
 			r.note(false, fmt.Sprintf("The column %s %s.", prose.Quote(c.Name), prose.Joined(faults)))
 		} else if !c.Replaceable() {
 			kept = append(kept, c.Name)
-		} else if c.Use != graph.AsID {
+		} else if c.Use != table.AsID {
 			replaceable = append(replaceable, c.Name)
 		}
 		row := []figure.Cell{{Text: c.Name}, {Text: string(c.Kind)}, brief(c.Distance), {Numeric: true}}

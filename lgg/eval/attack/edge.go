@@ -102,7 +102,7 @@ func drawPairs(g *graph.Graph, src random.Source) (joined, apart []graph.Edge) {
 }
 
 // describePairs gives the distances between the posteriors of each pair, and that of its features.
-func describePairs(ctx context.Context, classifier *gnn.Classifier, g *graph.Graph, queried []graph.Edge) (t table, err error) {
+func describePairs(ctx context.Context, classifier *gnn.Classifier, g *graph.Graph, queried []graph.Edge) (t examples, err error) {
 	posteriors, err := classifier.Posteriors(ctx, g)
 	if err != nil {
 		return nil, err

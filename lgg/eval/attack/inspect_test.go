@@ -15,6 +15,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 func standInBy(tb testing.TB, generator gen.Generator, g *graph.Graph) *graph.Graph {
@@ -55,8 +56,8 @@ func TestInspectFindsWhatWasCopiedAndNothingElse(t *testing.T) {
 // Over 100 other pairs of seeds, no independent draw was taken for a leak.
 func TestInspectPassesAnIndependentTableAndFindsNamesInAnyCase(t *testing.T) {
 	draw := func(seed uint64, name string) *graph.Graph {
-		table, rng := graph.Table{Columns: []graph.Column{
-			{Name: "pay", Kind: graph.Integer}, {Name: "score", Kind: graph.Integer}, {Name: "name", Kind: graph.Text},
+		table, rng := table.Table{Columns: []table.Column{
+			{Name: "pay", Kind: table.Integer}, {Name: "score", Kind: table.Integer}, {Name: "name", Kind: table.Text},
 		}}, random.Seed(seed).Rand()
 		for v := range 2000 {
 			pay, score, names := &table.Columns[0], &table.Columns[1], &table.Columns[2]

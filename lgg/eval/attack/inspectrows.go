@@ -13,6 +13,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/rows"
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // A rowView is a row of numbers for each node of an original and of its stand-in.
@@ -36,7 +37,7 @@ func tableView(original, standIn *graph.Graph) rowView {
 	var encoders [2][]func(v int) float32
 	for _, c := range original.Table().Columns {
 		other, err := standIn.Table().Column(c.Name)
-		if use := original.Table().Use(c); err == nil && (use == graph.AsNumber || use == graph.AsOneHot) {
+		if use := original.Table().Use(c); err == nil && (use == table.AsNumber || use == table.AsOneHot) {
 			encoders[0], encoders[1] = append(encoders[0], encodersOf(c, c, use)...), append(encoders[1], encodersOf(other, c, use)...)
 		}
 	}
@@ -54,9 +55,9 @@ func tableView(original, standIn *graph.Graph) rowView {
 	return v
 }
 
-func encodersOf(c, reference graph.Column, use graph.Use) (encoders []func(v int) float32) {
+func encodersOf(c, reference table.Column, use table.Use) (encoders []func(v int) float32) {
 	is := map[bool]float32{true: 1}
-	if use == graph.AsOneHot {
+	if use == table.AsOneHot {
 		tally, cells := reference.Tally(), c.Cells()
 		for _, f := range tally[:min(len(tally), 32)] {
 			encoders = append(encoders, func(v int) float32 { return is[cells[v] == f.Value] })

@@ -11,6 +11,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/result"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // fewHolders is the most nodes that share a value which still points to them.
@@ -28,7 +29,7 @@ func namesIn(g *graph.Graph) map[string][]string {
 		}
 	}
 	for _, c := range t.Columns {
-		if use := t.Use(c); use != graph.AsNumber && use != graph.AsSplit && c.Kind != graph.Boolean {
+		if use := t.Use(c); use != table.AsNumber && use != table.AsSplit && c.Kind != table.Boolean {
 			lists["the column "+prose.Quote(c.Name)] = slices.DeleteFunc(c.Cells(), func(cell string) bool { return cell == "" })
 		}
 	}
@@ -91,7 +92,7 @@ func copiedExtremes(original, standIn *graph.Graph) Finding {
 	extremes, copied := 0, 0
 	for _, c := range original.Table().Columns {
 		other, err := standIn.Table().Column(c.Name)
-		if err != nil || original.Table().Use(c) != graph.AsNumber {
+		if err != nil || original.Table().Use(c) != table.AsNumber {
 			continue
 		}
 		own, theirs, step, before := sortedNumbers(c), sortedNumbers(other), math.Inf(1), copied
@@ -121,7 +122,7 @@ func copiedExtremes(original, standIn *graph.Graph) Finding {
 	return f
 }
 
-func sortedNumbers(c graph.Column) (values []float64) {
+func sortedNumbers(c table.Column) (values []float64) {
 	for v := range c.Len() {
 		if x, ok := c.Number(v); ok {
 			values = append(values, x)

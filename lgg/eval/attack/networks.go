@@ -30,11 +30,11 @@ func (s *scene) memorized(ctx context.Context) (_ *gnn.Classifier, err error) {
 	return s.classifier, err
 }
 
-// A table is a row of numbers for each example.
-type table [][]float64
+// Examples have a row of numbers each.
+type examples [][]float64
 
 // nodes returns the examples as the nodes of a graph without edges.
-func (t table) nodes() (*graph.Graph, error) {
+func (t examples) nodes() (*graph.Graph, error) {
 	x := graph.Matrix{Rows: len(t), Cols: len(t[0])}
 	for _, row := range t {
 		for _, value := range row {
@@ -49,7 +49,7 @@ func (t table) nodes() (*graph.Graph, error) {
 }
 
 // learnAndApply trains an MLP on lessons, each of one of so many kinds, and returns its belief in each kind for each query.
-func learnAndApply(ctx context.Context, lessons table, kindOf []int32, kinds int, queries table, src random.Source) (graph.Matrix, error) {
+func learnAndApply(ctx context.Context, lessons examples, kindOf []int32, kinds int, queries examples, src random.Source) (graph.Matrix, error) {
 	taught, err := lessons.nodes()
 	if err != nil {
 		return graph.Matrix{}, err
@@ -74,7 +74,7 @@ func learnAndApply(ctx context.Context, lessons table, kindOf []int32, kinds int
 }
 
 // tellApart learns to tell two tables apart, and returns its belief that each query is like the first.
-func tellApart(ctx context.Context, positives, negatives, queries table, src random.Source) (beliefs []float64, err error) {
+func tellApart(ctx context.Context, positives, negatives, queries examples, src random.Source) (beliefs []float64, err error) {
 	kindOf := make([]int32, len(negatives)+len(positives))
 	for i := range positives {
 		kindOf[len(negatives)+i] = 1

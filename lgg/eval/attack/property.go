@@ -45,7 +45,7 @@ func propertyInference(ctx context.Context, s *scene, r report) ([]float64, erro
 	}
 	sizes, order := g.Labels().Sizes(), rng.Perm(g.NumNodes())
 	largest := slices.Index(sizes, slices.Max(sizes))
-	var inputs, outputs table
+	var inputs, outputs examples
 	for _, half := range [][]int{order[:len(order)/2], order[len(order)/2:]} {
 		source := induced(g, half)
 		for range propertyGraphs {
@@ -129,7 +129,7 @@ func describeGraph(g *graph.Graph, class string) []float64 {
 }
 
 // quartiles returns in which quarter of the lessons' values each row's value in a column falls.
-func quartiles(t table, column int) []int32 {
+func quartiles(t examples, column int) []int32 {
 	var lessons, cuts []float64
 	for _, row := range t[:propertyGraphs] {
 		lessons = append(lessons, row[column])

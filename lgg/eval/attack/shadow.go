@@ -42,7 +42,7 @@ func shadowModel(ctx context.Context, s *scene, _ report) ([]float64, error) {
 }
 
 // describeNodes gives each node's three highest posteriors, their entropy, and its loss if it has a label.
-func describeNodes(ctx context.Context, classifier *gnn.Classifier, g *graph.Graph, nodes []int) (t table, err error) {
+func describeNodes(ctx context.Context, classifier *gnn.Classifier, g *graph.Graph, nodes []int) (t examples, err error) {
 	posteriors, err := classifier.Posteriors(ctx, g)
 	if err != nil {
 		return nil, err

@@ -10,13 +10,14 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/result"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // A Column compares one column of an original's node table with the stand-in's of the same name.
 type Column struct {
 	Name  string     `json:"name"`
-	Kind  graph.Kind `json:"kind"`
-	Use   graph.Use  `json:"use"`
+	Kind  table.Kind `json:"kind"`
+	Use   table.Use  `json:"use"`
 	Fault string     `json:"fault,omitempty"` // Why it cannot be compared: it is absent, or of another type.
 
 	// Distance is Kolmogorov and Smirnov's between numbers, and the total variation between
@@ -35,11 +36,11 @@ type Column struct {
 }
 
 // Numeric reports whether the column holds numbers or dates that say something of the nodes.
-func (c Column) Numeric() bool { return c.Use == graph.AsNumber && c.Kind != graph.Boolean }
+func (c Column) Numeric() bool { return c.Use == table.AsNumber && c.Kind != table.Boolean }
 
 // Replaceable reports whether the column only names the nodes, so that a stand-in should not keep its values.
 func (c Column) Replaceable() bool {
-	return c.Use == graph.AsID || c.Use == graph.AsIdentifier || c.Use == graph.AsFreeText
+	return c.Use == table.AsID || c.Use == table.AsIdentifier || c.Use == table.AsFreeText
 }
 
 // Columns compares the node tables of two graphs. Time O(n log n + m) for each column.
@@ -54,7 +55,7 @@ func Columns(original, standIn *graph.Graph) (columns []Column) {
 		case !holds(other, own) && !c.Replaceable():
 			c.Fault = "is " + string(other.Kind) + " in the stand-in, and not " + string(own.Kind)
 		default:
-			c.compare([2]*graph.Graph{original, standIn}, [2]graph.Column{own, other})
+			c.compare([2]*graph.Graph{original, standIn}, [2]table.Column{own, other})
 		}
 		columns = append(columns, c)
 	}
@@ -62,12 +63,12 @@ func Columns(original, standIn *graph.Graph) (columns []Column) {
 }
 
 // holds reports whether a column's values could be another's.
-func holds(c, other graph.Column) bool {
-	words := func(c graph.Column) bool { return c.Kind == graph.Category || c.Kind == graph.Text }
-	return c.Kind == other.Kind || words(c) && words(other) || c.Kind == graph.Integer && other.Kind == graph.Real || len(c.Tally()) == 0
+func holds(c, other table.Column) bool {
+	words := func(c table.Column) bool { return c.Kind == table.Category || c.Kind == table.Text }
+	return c.Kind == other.Kind || words(c) && words(other) || c.Kind == table.Integer && other.Kind == table.Real || len(c.Tally()) == 0
 }
 
-func (c *Column) compare(graphs [2]*graph.Graph, columns [2]graph.Column) {
+func (c *Column) compare(graphs [2]*graph.Graph, columns [2]table.Column) {
 	var values [2][]float64
 	levels := commonLevels(columns[0])
 	for side, column := range columns {
@@ -107,13 +108,13 @@ func (c *Column) compare(graphs [2]*graph.Graph, columns [2]graph.Column) {
 	}
 }
 
-func foreignValues(own, other graph.Column) (count int) {
+func foreignValues(own, other table.Column) (count int) {
 	known := map[string]bool{}
 	for _, f := range own.Tally() {
 		known[f.Value] = true
 	}
 	for _, f := range other.Tally() {
-		if !known[f.Value] && own.Kind != graph.Boolean { // One may write yes, and the other true.
+		if !known[f.Value] && own.Kind != table.Boolean { // One may write yes, and the other true.
 			count += f.Count
 		}
 	}
@@ -121,7 +122,7 @@ func foreignValues(own, other graph.Column) (count int) {
 }
 
 // commonLevels numbers from 1 the values that are not rare.
-func commonLevels(c graph.Column) map[string]float64 {
+func commonLevels(c table.Column) map[string]float64 {
 	levels := map[string]float64{}
 	for _, f := range c.Tally() {
 		if f.Count >= 20 {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // checkColumns refuses each column of a private graph that the input holds, or
@@ -35,7 +36,7 @@ var graphMeasure = regexp.MustCompile(`(?i)degree|centrality|page_?rank|betweenn
 	`modularity|clustering|triangles|coreness|componentnumber`)
 
 // unfitness says why a column may not be used, or is empty.
-func unfitness(g *graph.Graph, c graph.Column) string {
+func unfitness(g *graph.Graph, c table.Column) string {
 	const computed = "seems to be computed from the edges, and would give them away, so it can be neither public nor the label"
 	degrees, neighbors := 0, 0
 	for v := range g.NumNodes() {
@@ -52,7 +53,7 @@ func unfitness(g *graph.Graph, c graph.Column) string {
 		return "holds the ids, which come out only with the option keep_ids"
 	case max(degrees, neighbors) >= max(10, g.NumNodes()/2) || followsDegree(g, c):
 		return computed
-	case graphMeasure.MatchString(c.Name) && (c.Kind == graph.Integer || c.Kind == graph.Real):
+	case graphMeasure.MatchString(c.Name) && (c.Kind == table.Integer || c.Kind == table.Real):
 		return computed + "; if only its name makes it seem so, rename it"
 	}
 	return ""
@@ -60,7 +61,7 @@ func unfitness(g *graph.Graph, c graph.Column) string {
 
 // followsDegree reports whether a node's degree settles its value, as it does a scaled degree or a flag for hubs.
 // To rule out chance, four nodes must repeat their degree's value, beside those with the commonest one.
-func followsDegree(g *graph.Graph, c graph.Column) bool {
+func followsDegree(g *graph.Graph, c table.Column) bool {
 	valueAt, repeats := map[int]string{}, map[string]int{}
 	total, most := 0, 0
 	for v := range g.NumNodes() {

@@ -11,6 +11,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // A Selector is a mechanism that reads more of a private graph than its nodes and edges.
@@ -59,7 +60,7 @@ func PublicPart(g *graph.Graph, list string) (*graph.Graph, error) {
 	}
 	var labels graph.Labels
 	var features graph.Matrix
-	var table graph.Table
+	var table table.Table
 	for _, name := range names {
 		column, absent := g.Table().Column(name)
 		switch {

@@ -10,6 +10,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // anonymous returns g without its ids, unless they are to be kept.
@@ -47,7 +48,7 @@ func rearranged(g *graph.Graph, from []int) (*graph.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	table := graph.Table{Label: g.Table().Label}
+	table := table.Table{Label: g.Table().Label}
 	for _, column := range g.Table().Columns {
 		table.Columns = append(table.Columns, column.Rows(from))
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 func newLedger(t *testing.T, epsilon float64) *dp.Ledger {
@@ -128,12 +129,12 @@ func TestPublicColumnsStayWithTheirNodes(t *testing.T) {
 
 func TestADeclarationThatCannotHoldIsRefused(t *testing.T) {
 	planted, stored := testgraph.Planted(60, 1), testgraph.Stored()
-	friends := graph.Column{Name: "friends", Kind: graph.Integer}
+	friends := table.Column{Name: "friends", Kind: table.Integer}
 	for v := range planted.NumNodes() {
 		friends.Integers = append(friends.Integers, int64(planted.Degree(v)))
 	}
-	rank := graph.Column{Name: "pageranks", Kind: graph.Real, Reals: make([]float64, 60)}
-	measured := check.Must(planted.WithTable(graph.Table{Columns: []graph.Column{friends, rank}}))
+	rank := table.Column{Name: "pageranks", Kind: table.Real, Reals: make([]float64, 60)}
+	measured := check.Must(planted.WithTable(table.Table{Columns: []table.Column{friends, rank}}))
 	for _, c := range []struct {
 		m     private.Mechanism
 		g     *graph.Graph

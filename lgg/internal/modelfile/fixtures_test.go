@@ -31,6 +31,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check/testxla"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 func TestMain(m *testing.M) { testxla.Main(m) }
@@ -84,9 +85,9 @@ func triangles(t *testing.T, g *graph.Graph) float64 {
 // checkTable checks the table of a sample of 900 nodes, of which about so many live in their class's town.
 func checkTable(t *testing.T, g *graph.Graph, atHome float64) {
 	t.Helper()
-	table := g.Table()
-	check.Equal(t, "columns", table.Names(), []string{"id", "side", "split", "town", "joined", "left", "score", "member"})
-	column := func(name string) graph.Column { return check.Must(table.Column(name)) }
+	nodes := g.Table()
+	check.Equal(t, "columns", nodes.Names(), []string{"id", "side", "split", "town", "joined", "left", "score", "member"})
+	column := func(name string) table.Column { return check.Must(nodes.Column(name)) }
 	side, town, joined, left, score, member := column("side"), column("town"), column("joined"), column("left"), column("score"), column("member")
 	missing, typical := 0, 0.0
 	for v := range g.NumNodes() {

@@ -18,6 +18,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // Spent is what the program's own run took, without the writing and reading of graphs.
@@ -75,7 +76,7 @@ func (p Program) execute(ctx context.Context, arguments *strings.Replacer) (Spen
 
 // anonymous returns g without its ids, and without its node table, which could hold hidden labels.
 func anonymous(g *graph.Graph) *graph.Graph {
-	g, _ = g.WithTable(graph.Table{}) // Neither can fail.
+	g, _ = g.WithTable(table.Table{}) // Neither can fail.
 	g, _ = g.WithIDs(nil)
 	return g
 }

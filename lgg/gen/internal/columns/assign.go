@@ -14,6 +14,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // Assign returns a stand-in with a node table, and with the ids, split and features that the
@@ -130,7 +131,7 @@ func (m *Model) dress(g *graph.Graph, drawn map[int]*variable, src random.Source
 	if g, err = g.WithLabels(graph.Labels{Of: classes, Classes: m.Classes}); err != nil {
 		return nil, err
 	}
-	var t graph.Table
+	var t table.Table
 	for i, c := range m.Columns {
 		values := slices.Repeat([]float64{absent}, n)
 		for v := 0; v < n && drawn[i] != nil; v++ {
@@ -138,12 +139,12 @@ func (m *Model) dress(g *graph.Graph, drawn map[int]*variable, src random.Source
 		}
 		made := c.column(values, classes, src.At(i))
 		switch t.Columns = append(t.Columns, made); {
-		case c.Use == graph.AsID:
+		case c.Use == table.AsID:
 			t.ID = c.Name
 			g, err = g.WithIDs(made.Cells())
-		case c.Use == graph.AsLabel:
+		case c.Use == table.AsLabel:
 			t.Label = c.Name
-		case c.Use == graph.AsSplit && c.Levels != nil:
+		case c.Use == table.AsSplit && c.Levels != nil:
 			t.Split = c.Name
 			g, err = g.WithSplit(c.Levels.split(levelsOf(values)))
 		}
@@ -168,9 +169,9 @@ func (l *levels) split(of []int32) []graph.Role {
 }
 
 // column returns the table's column for the values that were drawn, if any were.
-func (c column) column(values []float64, classes []int32, src random.Source) graph.Column {
+func (c column) column(values []float64, classes []int32, src random.Source) table.Column {
 	n, rows := len(values), make([]int, len(values))
-	made := graph.Column{Kind: c.Kind}
+	made := table.Column{Kind: c.Kind}
 	switch {
 	case c.Fresh != nil:
 		made = c.Fresh.column(n)
@@ -181,14 +182,14 @@ func (c column) column(values []float64, classes []int32, src random.Source) gra
 			rows[v] = -1
 		}
 	case c.Levels != nil:
-		if made = c.Levels.Values; c.Use != graph.AsLabel {
+		if made = c.Levels.Values; c.Use != table.AsLabel {
 			classes = levelsOf(values)
 		}
 		for v, level := range classes {
 			rows[v] = int(level)
 		}
 	default:
-		if c.Kind == graph.Boolean {
+		if c.Kind == table.Boolean {
 			made.Levels = []string{"false", "true"}
 		}
 		made.Reals, made.Integers = values, make([]int64, n)
@@ -197,7 +198,7 @@ func (c column) column(values []float64, classes []int32, src random.Source) gra
 				rows[v], made.Integers[v] = v, int64(x)
 			}
 		}
-		if c.Kind == graph.Real {
+		if c.Kind == table.Real {
 			made.Integers = nil
 		} else {
 			made.Reals = nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // Check returns what is wrong with a model that was read from a file. A nil one is sound.
@@ -69,6 +70,6 @@ func (c column) sound(drawn bool, classes int) bool {
 	values := c.Levels.Values
 	values.Name = "values"
 	holder, _ := graph.New(values.Len(), nil)
-	_, err := holder.WithTable(graph.Table{Columns: []graph.Column{values}})
-	return err == nil && (c.Use != graph.AsLabel || values.Len() == classes) && (c.Use != graph.AsSplit || len(c.Levels.Roles) == values.Len())
+	_, err := holder.WithTable(table.Table{Columns: []table.Column{values}})
+	return err == nil && (c.Use != table.AsLabel || values.Len() == classes) && (c.Use != table.AsSplit || len(c.Levels.Roles) == values.Len())
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // Options shape a [Model]. Their fields are as in gen.AttributeOptions.
@@ -28,7 +29,7 @@ type Options struct {
 const defaultMinGroup = 20
 
 // Check returns what is wrong with the options for a node table, which may have no columns.
-func (o Options) Check(t graph.Table) error {
+func (o Options) Check(t table.Table) error {
 	if o.MinGroup < 0 {
 		return fmt.Errorf("min_group must be positive, not %d", o.MinGroup)
 	}
@@ -48,8 +49,8 @@ type Model struct {
 // A column is described by one of Fresh, Levels and Curve, or has no value at all.
 type column struct {
 	Name    string     `json:"name"`
-	Kind    graph.Kind `json:"kind"`
-	Use     graph.Use  `json:"use"`
+	Kind    table.Kind `json:"kind"`
+	Use     table.Use  `json:"use"`
 	Layout  string     `json:"layout,omitempty"`
 	Missing float64    `json:"missing,omitempty"` // The share.
 
@@ -106,7 +107,7 @@ func (o Options) Fit(ctx context.Context, g *graph.Graph) (*Model, error) {
 
 // describe fills in the column's distribution, and reports whether that has all its levels. It
 // returns the column as a variable, or nil if it is not drawn in relation to anything.
-func (c *column) describe(g *graph.Graph, from graph.Column, classes []string, k int) (own *variable, whole bool) {
+func (c *column) describe(g *graph.Graph, from table.Column, classes []string, k int) (own *variable, whole bool) {
 	n, missing := from.Len(), 0
 	for v := range n {
 		if !from.Has(v) {
@@ -115,15 +116,15 @@ func (c *column) describe(g *graph.Graph, from graph.Column, classes []string, k
 	}
 	c.Missing = float64(missing) / float64(n)
 	switch {
-	case c.Use == graph.AsID || c.Use == graph.AsIdentifier || c.Use == graph.AsFreeText:
+	case c.Use == table.AsID || c.Use == table.AsIdentifier || c.Use == table.AsFreeText:
 		c.Fresh = freshFor(g.Table(), from)
 		return nil, true
-	case c.Use == graph.AsLabel:
+	case c.Use == table.AsLabel:
 		c.Levels = classLevels(g, from, classes)
 		return nil, len(classes) == len(g.Labels().Classes)
 	case missing == n:
 		return nil, true
-	case c.Use == graph.AsNumber && c.Kind != graph.Boolean:
+	case c.Use == table.AsNumber && c.Kind != table.Boolean:
 		if n-missing < k {
 			return nil, false
 		}

@@ -17,11 +17,12 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/madeup"
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 func Example() {
 	g, _ := graph.Parse("a-b-c-d-e-f")
-	g, _ = g.WithTable(graph.Table{Columns: []graph.Column{{Name: "pay", Kind: graph.Integer, Integers: []int64{10, 10, 10, 30, 50, 900}}}})
+	g, _ = g.WithTable(table.Table{Columns: []table.Column{{Name: "pay", Kind: table.Integer, Integers: []int64{10, 10, 10, 30, 50, 900}}}})
 	model, _ := columns.Options{MinGroup: 3}.Fit(context.Background(), g)
 	made, _ := model.Assign(context.Background(), g, random.Seed(1))
 	fmt.Println(slices.Sorted(slices.Values(made.Table().Columns[0].Integers)))
@@ -49,10 +50,10 @@ func TestAnyTableComesBackInItsSchemaAndRange(t *testing.T) {
 					own = append(own, x)
 				}
 			}
-			if g.Table().Use(c) != graph.AsID {
+			if g.Table().Use(c) != table.AsID {
 				check.Equal(t, c.Name+"'s kind", made.Columns[i].Kind, c.Kind)
 			}
-			for v := 0; v < c.Len() && g.Table().Use(c) == graph.AsNumber; v++ {
+			for v := 0; v < c.Len() && g.Table().Use(c) == table.AsNumber; v++ {
 				if x, ok := made.Columns[i].Number(v); ok && (x < slices.Min(own) || x > slices.Max(own)) {
 					t.Fatalf("%s has %v, outside %v", c.Name, x, own)
 				}
@@ -62,7 +63,7 @@ func TestAnyTableComesBackInItsSchemaAndRange(t *testing.T) {
 }
 
 func TestNoValueComesFromAWideGapAndNoIDFromAnotherColumn(t *testing.T) {
-	table := graph.Table{Columns: []graph.Column{{Name: "end", Kind: graph.Integer}, {Name: "user_id", Kind: graph.Integer}, {Name: "order_id", Kind: graph.Integer}}}
+	table := table.Table{Columns: []table.Column{{Name: "end", Kind: table.Integer}, {Name: "user_id", Kind: table.Integer}, {Name: "order_id", Kind: table.Integer}}}
 	for v := range int64(300) {
 		for i, x := range []int64{map[bool]int64{true: 999_999, false: 1000 + v}[v%5 == 0], 1000 + 7*v, 10_000 + v} {
 			table.Columns[i].Integers = append(table.Columns[i].Integers, x)
@@ -77,7 +78,7 @@ func TestNoValueComesFromAWideGapAndNoIDFromAnotherColumn(t *testing.T) {
 
 func chain(n int) *graph.Graph {
 	rng := random.Seed(1).Rand()
-	table := graph.Table{Columns: []graph.Column{{Name: "c", Kind: graph.Real}, {Name: "b", Kind: graph.Integer}, {Name: "a", Kind: graph.Real}, {Name: "w", Kind: graph.Text}}}
+	table := table.Table{Columns: []table.Column{{Name: "c", Kind: table.Real}, {Name: "b", Kind: table.Integer}, {Name: "a", Kind: table.Real}, {Name: "w", Kind: table.Text}}}
 	c, b, a := &table.Columns[0], &table.Columns[1], &table.Columns[2]
 	for v := range n {
 		start := float64(rng.IntN(10_000)) / 100

@@ -9,7 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // A curve is a quantile function: straight between its points, and level beyond them.
@@ -26,10 +26,10 @@ type curve struct {
 var absent = math.NaN()
 
 // numbersOf returns a column's values as it stores them.
-func numbersOf(c graph.Column) []float64 {
+func numbersOf(c table.Column) []float64 {
 	values := slices.Repeat([]float64{absent}, c.Len())
 	for v := range values {
-		if c.Has(v) && c.Kind == graph.Real {
+		if c.Has(v) && c.Kind == table.Real {
 			values[v] = c.Reals[v]
 		} else if c.Has(v) {
 			values[v] = float64(c.Integers[v])
@@ -43,7 +43,7 @@ const mostPoints = 200
 // fitCurve describes k values or more. A value that k nodes share is kept as it is. Every other point is a mean of
 // k neighbouring values or more, except at the two ends and beside a wide gap, where it is that of their inner half.
 // So the k/2 least and the k/2 greatest values, unless they are common, leave no trace.
-func fitCurve(values []float64, kind graph.Kind, k int) *curve {
+func fitCurve(values []float64, kind table.Kind, k int) *curve {
 	sorted := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
 	slices.Sort(sorted)
 	n, c, start := len(sorted), &curve{}, 0
@@ -113,9 +113,9 @@ func fitRun(sorted []float64, k int) (shares, values []float64) {
 }
 
 // fitPrecision finds how finely the values are given: in whole days, thousands or cents.
-func (c *curve) fitPrecision(sorted []float64, kind graph.Kind) {
+func (c *curve) fitPrecision(sorted []float64, kind table.Kind) {
 	for _, x := range sorted {
-		if kind == graph.Real {
+		if kind == table.Real {
 			_, decimals, _ := strings.Cut(strconv.FormatFloat(x, 'f', -1, 64), ".")
 			c.Decimals = max(c.Decimals, len(decimals))
 			continue
@@ -124,7 +124,7 @@ func (c *curve) fitPrecision(sorted []float64, kind graph.Kind) {
 			c.Step, rest = rest, c.Step%rest
 		}
 	}
-	if kind != graph.Real {
+	if kind != table.Real {
 		c.Step = max(1, c.Step)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // fresh numbers the nodes in a way that gives none of the original's ids or names, in any column.
@@ -14,17 +14,17 @@ type fresh struct {
 	First  int64  `json:"first"`
 }
 
-func freshFor(t graph.Table, c graph.Column) *fresh {
+func freshFor(t table.Table, c table.Column) *fresh {
 	var numbers []int64
 	var cells []string
 	for _, other := range t.Columns {
-		if other.Kind == graph.Integer && t.Use(other) != graph.AsNumber {
+		if other.Kind == table.Integer && t.Use(other) != table.AsNumber {
 			numbers = append(numbers, other.Integers...)
-		} else if other.Kind == graph.Text || other.Kind == graph.Category {
+		} else if other.Kind == table.Text || other.Kind == table.Category {
 			cells = append(cells, other.Cells()...)
 		}
 	}
-	if c.Kind == graph.Integer {
+	if c.Kind == table.Integer {
 		f := &fresh{First: beyond(c.Integers)}
 		for f.First < largestPower && slices.ContainsFunc(numbers, func(x int64) bool { return x >= f.First && x-f.First < 100*int64(c.Len()) }) {
 			f.First *= 10
@@ -54,13 +54,13 @@ func beyond(numbers []int64) int64 {
 }
 
 // column returns n values, all present.
-func (f *fresh) column(n int) graph.Column {
-	c := graph.Column{Kind: graph.Integer}
+func (f *fresh) column(n int) table.Column {
+	c := table.Column{Kind: table.Integer}
 	for v := range int64(n) {
 		if f.Prefix == "" {
 			c.Integers = append(c.Integers, f.First+v)
 		} else {
-			c.Kind, c.Texts = graph.Text, append(c.Texts, f.Prefix+strconv.FormatInt(f.First+v, 10))
+			c.Kind, c.Texts = table.Text, append(c.Texts, f.Prefix+strconv.FormatInt(f.First+v, 10))
 		}
 	}
 	return c

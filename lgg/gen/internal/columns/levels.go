@@ -5,18 +5,19 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // levels are the few values that a column takes.
 type levels struct {
-	Values graph.Column // A row for each.
+	Values table.Column // A row for each.
 	Counts []int
 	Roles  []int // In the split, if the column gives that.
 }
 
 // storedLevels are levels as a file holds them. The column has no missing value, and its owner has its name and layout.
 type storedLevels struct {
-	Kind     graph.Kind `json:"kind"`
+	Kind     table.Kind `json:"kind"`
 	Integers []int64    `json:"integers,omitempty"`
 	Reals    []float64  `json:"reals,omitempty"`
 	Texts    []string   `json:"texts,omitempty"`
@@ -33,7 +34,7 @@ func (l *levels) MarshalJSON() ([]byte, error) {
 func (l *levels) UnmarshalJSON(data []byte) error {
 	var s storedLevels
 	err := json.Unmarshal(data, &s)
-	*l = levels{graph.Column{Kind: s.Kind, Integers: s.Integers, Reals: s.Reals, Texts: s.Texts, Levels: s.Names}, s.Counts, s.Roles}
+	*l = levels{table.Column{Kind: s.Kind, Integers: s.Integers, Reals: s.Reals, Texts: s.Texts, Levels: s.Names}, s.Counts, s.Roles}
 	return err
 }
 
@@ -43,12 +44,12 @@ const pooledName = "other"
 // fitLevels returns the levels from the commonest down, and each node's, or -1 for a missing value. Those
 // of under k nodes become one more or, if they are that few together, join the last. It reports whether there
 // were none. A boolean's and a split's names say nothing of a node, so those are never pooled.
-func fitLevels(g *graph.Graph, c graph.Column, use graph.Use, k int) (l *levels, of []int32, whole bool) {
+func fitLevels(g *graph.Graph, c table.Column, use table.Use, k int) (l *levels, of []int32, whole bool) {
 	tally, place := c.Tally(), map[string]int32{}
 	l, of = &levels{}, slices.Repeat([]int32{-1}, c.Len())
 	rare := 0
 	for _, f := range tally {
-		if f.Count >= k || c.Kind == graph.Boolean || use == graph.AsSplit {
+		if f.Count >= k || c.Kind == table.Boolean || use == table.AsSplit {
 			place[f.Value], l.Counts = int32(len(l.Counts)), append(l.Counts, f.Count)
 		} else {
 			rare += f.Count
@@ -70,15 +71,15 @@ func fitLevels(g *graph.Graph, c graph.Column, use graph.Use, k int) (l *levels,
 	if l.Values = valuesAt(c, examples); pooled {
 		l.addPool(c)
 	}
-	for i := 0; i < len(examples) && use == graph.AsSplit; i++ {
+	for i := 0; i < len(examples) && use == table.AsSplit; i++ {
 		l.Roles = append(l.Roles, int(g.Split()[examples[i]]))
 	}
 	return l, of, rare == 0
 }
 
 // addPool adds a value that c does not have, or that is not otherwise kept.
-func (l *levels) addPool(c graph.Column) {
-	if c.Kind == graph.Integer {
+func (l *levels) addPool(c table.Column) {
+	if c.Kind == table.Integer {
 		l.Values.Integers = append(l.Values.Integers, beyond(c.Integers))
 		return
 	}
@@ -90,9 +91,9 @@ func (l *levels) addPool(c graph.Column) {
 }
 
 // valuesAt returns some rows of a column, and of a category no other names than theirs.
-func valuesAt(c graph.Column, rows []int) graph.Column {
+func valuesAt(c table.Column, rows []int) table.Column {
 	values := c.Rows(rows)
-	if c.Kind == graph.Category {
+	if c.Kind == table.Category {
 		values.Levels = values.Cells()
 		for i := range values.Integers {
 			values.Integers[i] = int64(i)
@@ -102,7 +103,7 @@ func valuesAt(c graph.Column, rows []int) graph.Column {
 }
 
 // classLevels returns how the column of labels writes each of some classes.
-func classLevels(g *graph.Graph, c graph.Column, classes []string) *levels {
+func classLevels(g *graph.Graph, c table.Column, classes []string) *levels {
 	example := map[string]int{}
 	for v, class := range g.Labels().Of {
 		if class != graph.Unlabeled {

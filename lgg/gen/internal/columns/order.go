@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // parseOrder returns for each column those that it must not be below, and
 // all the columns in an order in which those come before it.
-func parseOrder(rules string, t graph.Table) (above [][]int, sequence []int, err error) {
+func parseOrder(rules string, t table.Table) (above [][]int, sequence []int, err error) {
 	above = make([][]int, len(t.Columns))
 	for rule := range strings.SplitSeq(strings.ReplaceAll(rules, "≤", "<="), ";") {
 		names := strings.Split(rule, "<=")
@@ -42,16 +42,16 @@ func parseOrder(rules string, t graph.Table) (above [][]int, sequence []int, err
 	return above, sequence, nil
 }
 
-func orderedPair(t graph.Table, names ...string) (low, high int, err error) {
+func orderedPair(t table.Table, names ...string) (low, high int, err error) {
 	var dates []bool
 	for _, name := range names {
 		c, err := t.Column(name)
 		if err != nil {
 			return 0, 0, err
-		} else if t.Use(c) != graph.AsNumber || c.Kind == graph.Boolean {
+		} else if t.Use(c) != table.AsNumber || c.Kind == table.Boolean {
 			return 0, 0, fmt.Errorf("%s holds neither numbers nor dates", prose.Quote(name))
 		}
-		dates = append(dates, c.Kind == graph.Date)
+		dates = append(dates, c.Kind == table.Date)
 	}
 	if dates[0] != dates[1] {
 		return 0, 0, fmt.Errorf("of %s, one holds dates and the other numbers", prose.List(names))
@@ -60,7 +60,7 @@ func orderedPair(t graph.Table, names ...string) (low, high int, err error) {
 }
 
 // checkOrderHolds bears with a few rows out of order, as real tables have, and refuses a rule that most rows break.
-func checkOrderHolds(ctx context.Context, t graph.Table, above [][]int) error {
+func checkOrderHolds(ctx context.Context, t table.Table, above [][]int) error {
 	for high, lows := range above {
 		for _, low := range lows {
 			a, b, broken, kept := numbersOf(t.Columns[low]), numbersOf(t.Columns[high]), 0, 0

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // Bare draws a graph of up to so many nodes, of any density, with nothing but edges.
@@ -57,14 +58,14 @@ func Rich(t *rapid.T) *graph.Graph {
 	if maybe("origin") {
 		g = g.WithOrigin(graph.Origin{Method: "sbm", Guarantee: "None <at all>.", Seeded: true})
 	}
-	var table graph.Table
+	var nodes table.Table
 	for _, name := range rapid.Permutation(append([]string{"id", "label", "split", "feature_0"}, AwkwardTexts...)).Draw(t, "names")[:rapid.IntRange(0, 6).Draw(t, "columns")] {
-		table.Columns = append(table.Columns, column(t, name, n))
+		nodes.Columns = append(nodes.Columns, column(t, name, n))
 	}
 	if maybe("a column of ids") && g.IDs() != nil {
-		table.ID, table.Columns = "key", append(table.Columns, graph.Column{Name: "key", Kind: graph.Text, Texts: g.IDs()})
+		nodes.ID, nodes.Columns = "key", append(nodes.Columns, table.Column{Name: "key", Kind: table.Text, Texts: g.IDs()})
 	}
-	g = check.Must(g.WithTable(table))
+	g = check.Must(g.WithTable(nodes))
 	if maybe("table features") {
 		return check.Must(g.WithTableFeatures())
 	}
@@ -79,25 +80,25 @@ func exactly[T any](t *rapid.T, count int, values *rapid.Generator[T]) []T {
 	return rapid.SliceOfN(values, count, count).Draw(t, "values")
 }
 
-func column(t *rapid.T, name string, n int) graph.Column {
-	kinds := []graph.Kind{graph.Integer, graph.Real, graph.Boolean, graph.Category, graph.Date, graph.Text}
-	c := graph.Column{Name: name, Kind: rapid.SampledFrom(kinds).Draw(t, "kind")}
+func column(t *rapid.T, name string, n int) table.Column {
+	kinds := []table.Kind{table.Integer, table.Real, table.Boolean, table.Category, table.Date, table.Text}
+	c := table.Column{Name: name, Kind: rapid.SampledFrom(kinds).Draw(t, "kind")}
 	switch c.Kind {
-	case graph.Integer:
+	case table.Integer:
 		c.Integers = exactly(t, n, rapid.Int64())
-	case graph.Real:
+	case table.Real:
 		c.Reals = exactly(t, n, reals)
-	case graph.Boolean:
+	case table.Boolean:
 		c.Levels = rapid.SampledFrom([][]string{{"False", "True"}, {"no", "yes"}}).Draw(t, "spelling")
 		c.Integers = exactly(t, n, rapid.Int64Range(0, 1))
-	case graph.Category:
+	case table.Category:
 		c.Levels = slices.Sorted(slices.Values(rapid.Permutation(AwkwardTexts).Draw(t, "levels")[:3]))
 		c.Integers = exactly(t, n, rapid.Int64Range(0, 2))
-	case graph.Date:
+	case table.Date:
 		c.Layout = rapid.SampledFrom([]string{time.DateOnly, time.DateTime, "02/01/2006"}).Draw(t, "layout")
 		unit := map[bool]time.Duration{true: time.Second, false: 24 * time.Hour}[c.Layout == time.DateTime]
 		c.Integers = exactly(t, n, rapid.Map(rapid.Int64Range(-200_000, 50_000), func(i int64) int64 { return i * unit.Microseconds() }))
-	case graph.Text:
+	case table.Text:
 		c.Texts = exactly(t, n, rapid.SampledFrom(AwkwardTexts))
 	}
 	rows := make([]int, n)

@@ -1,4 +1,4 @@
-package graph
+package table
 
 import (
 	"cmp"
@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 )
 
 // A Kind is the type of a column's values.
@@ -111,24 +113,13 @@ func (c Column) Rows(rows []int) Column {
 	}
 	switch c.Kind {
 	case Real:
-		c.Reals = pick(c.Reals, rows, 0)
+		c.Reals = num.Pick(c.Reals, rows, 0)
 	case Text:
-		c.Texts = pick(c.Texts, rows, "")
+		c.Texts = num.Pick(c.Texts, rows, "")
 	default:
-		c.Integers = pick(c.Integers, rows, 0)
+		c.Integers = num.Pick(c.Integers, rows, 0)
 	}
 	return c
-}
-
-// pick returns the values at the given positions, and blank for a negative one.
-func pick[T any](values []T, positions []int, blank T) []T {
-	picked := make([]T, len(positions))
-	for i, at := range positions {
-		if picked[i] = blank; at >= 0 {
-			picked[i] = values[at]
-		}
-	}
-	return picked
 }
 
 func (c Column) check(rows int) error {

@@ -1,13 +1,10 @@
-package graph
+package table
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
-
-	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // A Use says what becomes of a column when features are derived from a table.
@@ -148,7 +145,7 @@ func oneHotEncoder(c Column) encoder {
 	return e
 }
 
-// FeatureNames names the features that [Graph.WithTableFeatures] derives, in
+// FeatureNames names the features that [Table.Encoder] derives, in
 // order: "age", "age is missing", "city = Oslo".
 func (t Table) FeatureNames() []string {
 	var names []string
@@ -158,58 +155,21 @@ func (t Table) FeatureNames() []string {
 	return names
 }
 
-// WithTableFeatures replaces the features by an encoding of the node table,
-// column after column, each as its [Use] says. Nothing is scaled: package gnn does that.
-func (g *Graph) WithTableFeatures() (*Graph, error) {
-	h, err := g.encodedLike(g.table)
-	if err == nil {
-		h.derived = h.features.Cols > 0
-	}
-	return h, err
-}
-
-// encodedLike is [Graph.WithTableFeatures] with the encoding of another table, whose columns
-// g's must include.
-func (g *Graph) encodedLike(t Table) (*Graph, error) {
-	encoders, width := t.encoders(), 0
+// Encoder returns a function that writes the features of one of t's rows, as many as like has [Table.FeatureNames].
+// The levels and means are those of like, whose columns t must include.
+func (t Table) Encoder(like Table) (encode func(row int, features []float32), width int, err error) {
+	encoders := like.encoders()
 	columns := make([]Column, len(encoders))
 	for i, e := range encoders {
-		var err error
-		if columns[i], err = g.table.Column(e.column); err != nil {
-			return nil, err
+		if columns[i], err = t.Column(e.column); err != nil {
+			return nil, 0, err
 		}
 		width += len(e.names)
 	}
-	if err := sys.CheckMemory(fmt.Sprintf("encoding the node table as %d features", width), 4*float64(width)*float64(g.NumNodes())); err != nil {
-		return nil, err
-	}
-	x := NewMatrix(g.NumNodes(), width)
-	for v := range x.Rows {
-		row := x.Row(v)
+	return func(row int, features []float32) {
 		for i, e := range encoders {
-			e.write(columns[i], v, row)
-			row = row[len(e.names):]
+			e.write(columns[i], row, features)
+			features = features[len(e.names):]
 		}
-	}
-	h, err := g.WithFeatures(x)
-	if err != nil {
-		return nil, err
-	}
-	return h.WithPublic(g.public), nil
-}
-
-// HasTableFeatures reports whether the features are those that [Graph.WithTableFeatures] derived.
-func (g *Graph) HasTableFeatures() bool { return g.derived }
-
-// AlignedWith returns a stand-in whose features mean what its original's do: as it is, unless the
-// features of both come from their node tables, and it has the original's columns. Then they are encoded
-// as the original's are, so that a model that was trained on either graph fits the other, even if
-// one of them lacks a category or has no missing value.
-func (g *Graph) AlignedWith(original *Graph) *Graph {
-	if g.derived && original.derived {
-		if aligned, err := g.encodedLike(original.table); err == nil {
-			return aligned
-		}
-	}
-	return g
+	}, width, nil
 }
