@@ -11,6 +11,7 @@ linters:
     - gocritic
     - gocyclo
     - intrange
+    - lll
     - modernize
     - nilerr
     - revive
@@ -21,12 +22,18 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    lll:
+      line-length: 120
+      tab-width: 4
     gocyclo:
       min-complexity: 25
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - linters: [lll] # A struct tag cannot be broken.
+        source: ' help:"'
 formatters:
   enable: [gofmt]
 issues:

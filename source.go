@@ -8,6 +8,8 @@ import (
 	"embed"
 	"encoding/hex"
 	"fmt"
+	"go/scanner"
+	"go/token"
 	"io/fs"
 	"iter"
 	"strings"
@@ -26,7 +28,8 @@ func Files() iter.Seq2[string, []byte] {
 			if entry.IsDir() || strings.HasSuffix(path, "_test.go") || strings.Contains(path, "/testdata/") {
 				return nil
 			}
-			if contents, _ := source.ReadFile(path); !yield(path, contents) {
+			contents, _ := source.ReadFile(path)
+			if !yield(path, contents) {
 				return fs.SkipAll
 			}
 			return nil
@@ -34,14 +37,44 @@ func Files() iter.Seq2[string, []byte] {
 	}
 }
 
-// Digest returns the SHA-256 of [Files], in hexadecimal. It serves as lgg's version.
+// Digest returns the SHA-256 of [Files], in hexadecimal. It tells whether two installations are the same.
 func Digest() string { return digest() }
 
-var digest = sync.OnceValue(func() string {
+// Version is [Digest] without the comments and the layout of Go files. Results are stored
+// under it, so that only a change that could alter them has them computed again.
+func Version() string { return version() }
+
+var (
+	digest  = sync.OnceValue(func() string { return hashOf(Files(), false) })
+	version = sync.OnceValue(func() string { return hashOf(Files(), true) })
+)
+
+func hashOf(files iter.Seq2[string, []byte], codeOnly bool) string {
 	hash := sha256.New()
-	for path, contents := range Files() {
+	for path, contents := range files {
+		if codeOnly && strings.HasSuffix(path, ".go") {
+			contents = tokensOf(contents)
+		}
 		hash.Write(fmt.Appendf(nil, "%s %d\n", path, len(contents)))
 		hash.Write(contents)
 	}
 	return hex.EncodeToString(hash.Sum(nil))
-})
+}
+
+// tokensOf encodes the tokens of Go source. Of its comments it keeps only directives, such as go:embed.
+func tokensOf(source []byte) []byte {
+	var s scanner.Scanner
+	s.Init(token.NewFileSet().AddFile("", -1, len(source)), source, nil, scanner.ScanComments)
+	encoded := make([]byte, 0, len(source))
+	for {
+		_, kind, text := s.Scan()
+		if kind == token.EOF {
+			return encoded
+		}
+		if kind != token.COMMENT || strings.HasPrefix(text, "//go:") {
+			encoded = append(encoded, byte(kind))
+			encoded = append(encoded, text...)
+			encoded = append(encoded, 0) // No Go source holds this byte.
+		}
+	}
+}

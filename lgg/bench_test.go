@@ -22,8 +22,8 @@ import (
 func Example() {
 	ctx := context.Background()
 	g, _ := lgg.Load(ctx, "gostd")
-	standIn, _ := lgg.Generate(ctx, g, gen.BarabasiAlbert{}, lgg.Nodes(1000), lgg.Seed(1))
-	fmt.Println(standIn)
+	synthetic, _ := lgg.Generate(ctx, g, gen.BarabasiAlbert{}, lgg.Nodes(1000), lgg.Seed(1))
+	fmt.Println(synthetic)
 	// Output: ba: 1000 nodes, 2991 edges, 256 features, 8 classes
 }
 
@@ -59,17 +59,18 @@ func TestBenchJudgesAllFourAspectsAndSurvivesABareGraph(t *testing.T) {
 	rankings := outcome.Graph("planted").Rankings()
 	check.Equal(t, "rankings", len(rankings), 5)
 	for _, method := range []string{result.Original, "sbm", "sw"} {
-		accuracy, _ := outcome.Graph("planted").Summary(method, "transfer_gcn").Mean.Float()
-		homophily, _ := outcome.Graph("planted").Summary(method, "edge_homophily").Mean.Float()
-		check.Equal(t, method+" teaches a GCN, and keeps homophily", []bool{accuracy > 0.8, homophily > 0.7}, []bool{true, method != "sw"})
+		accuracy := check.Defined(outcome.Graph("planted").Summary(method, "transfer_gcn").Mean)
+		homophily := check.Defined(outcome.Graph("planted").Summary(method, "edge_homophily").Mean)
+		check.Equal(t, method+" teaches a GCN, and keeps homophily", []bool{accuracy > 0.8, homophily > 0.7},
+			[]bool{true, method != "sw"})
 	}
 	check.Says(t, outcome.Graph("graph").Summary("sbm", "transfer_gcn").Mean.Reason(), "no labels")
 }
 
 func TestTheBuiltInGraphIsAFairTask(t *testing.T) {
 	g := check.Must(lgg.Load(t.Context(), "gostd"))
-	mlp, _ := check.Must(lgg.Train(t.Context(), g, gnn.MLP{})).TestAccuracy.Float()
-	gcn, _ := check.Must(lgg.Train(t.Context(), g, gnn.GCN{})).TestAccuracy.Float()
+	mlp := check.Defined(check.Must(lgg.Train(t.Context(), g, gnn.MLP{})).TestAccuracy)
+	gcn := check.Defined(check.Must(lgg.Train(t.Context(), g, gnn.GCN{})).TestAccuracy)
 	if mlp < 0.5 || gcn < mlp+0.05 || gcn > 0.95 {
 		t.Errorf("the MLP scores %.2f and the GCN %.2f", mlp, gcn)
 	}
@@ -78,7 +79,8 @@ func TestTheBuiltInGraphIsAFairTask(t *testing.T) {
 func TestBenchHidesTestEdgesFromTheGeneratorThatIsTestedOnThem(t *testing.T) {
 	shown := func(g *graph.Graph) (digest string) { // The last that the generator saw.
 		check.Must(lgg.Bench(t.Context(), lgg.Experiment{
-			Aspects: []result.Aspect{result.Utility}, Models: []gnn.Model{gnn.SGC{}}, Links: true, Training: gnn.Options{Epochs: 5}, Store: t.TempDir(),
+			Aspects: []result.Aspect{result.Utility}, Models: []gnn.Model{gnn.SGC{}}, Links: true,
+			Training: gnn.Options{Epochs: 5}, Store: t.TempDir(),
 		}.On(g, spy{seen: &digest})))
 		return digest
 	}
@@ -90,7 +92,8 @@ func TestBenchHidesTestEdgesFromTheGeneratorThatIsTestedOnThem(t *testing.T) {
 }
 
 func TestBenchKeepsModelsApartByTheirOptionsAndComparesThem(t *testing.T) {
-	e := lgg.Experiment{Aspects: []result.Aspect{result.Utility}, Training: gnn.Options{Epochs: 3}, Store: t.TempDir()}.On(testgraph.Planted(90, 1), gen.SBM{})
+	e := lgg.Experiment{Aspects: []result.Aspect{result.Utility}, Training: gnn.Options{Epochs: 3},
+		Store: t.TempDir()}.On(testgraph.Planted(90, 1), gen.SBM{})
 	e.Models = []gnn.Model{gnn.MLP{}, gnn.SGC{}, gnn.GCN{}, gnn.Cheb{Terms: 1}}
 	check.Equal(t, "correlations of four models", len(check.Must(lgg.Bench(t.Context(), e)).Prefixed("pearson")), 0)
 	e.Models = append(e.Models, gnn.Cheb{})
@@ -115,16 +118,22 @@ func (s guardedSpy) Fit(ctx context.Context, g *graph.Graph, src random.Source) 
 func TestBenchAttacksBesideBothControlsAndPredictsNoLabelForAProtector(t *testing.T) {
 	var labeled []int
 	outcome := check.Must(lgg.Bench(t.Context(), lgg.Experiment{
-		Aspects: []result.Aspect{result.Utility, result.Privacy}, Models: []gnn.Model{gnn.SGC{}}, Privacy: attack.Options{Quick: true}, Store: t.TempDir(),
+		Aspects: []result.Aspect{result.Utility, result.Privacy}, Models: []gnn.Model{gnn.SGC{}},
+		Privacy: attack.Options{Quick: true}, Store: t.TempDir(),
 	}.On(testgraph.Planted(1000, 1), guardedSpy{labeled: &labeled}, private.NodeEdgeDP{Epsilon: 20})))
 	check.Equal(t, "labels seen for utility, and for the attacks", labeled, []int{800, 640})
-	check.Equal(t, "methods", outcome.Methods(), []string{result.Original, result.OtherData, "kanon", "nodeedgedp(epsilon=20)"})
-	check.Equal(t, "other data's utility", len(outcome.Aspect(result.Utility).Where(func(r result.Row) bool { return r.Method == result.OtherData })), 0)
+	check.Equal(t, "methods", outcome.Methods(), []string{
+		result.Original, result.OtherData, "kanon", "nodeedgedp(epsilon=20)",
+	})
+	check.Equal(t, "other data's utility", len(outcome.Aspect(result.Utility).Where(func(r result.Row) bool {
+		return r.Method == result.OtherData
+	})), 0)
 	check.Equal(t, "ranks by edges", outcome.Metric("edge_membership").Rankings()[0].Ranks, []float64{1, 2})
-	check.Fails(t, check.Err(lgg.Bench(t.Context(), lgg.Experiment{}.On(testgraph.Planted(9, 1), private.TopM{}))), "topm", "no default")
+	check.Fails(t, check.Err(lgg.Bench(t.Context(), lgg.Experiment{}.On(testgraph.Planted(9, 1), private.TopM{}))),
+		"topm", "no default")
 }
 
-func TestAPrivateStandInIsSecureAndChargedUnlessSeeded(t *testing.T) {
+func TestAPrivateSyntheticGraphIsSecureAndChargedUnlessSeeded(t *testing.T) {
 	g, m := testgraph.Planted(60, 1), private.TopM{Epsilon: 1}
 	t.Setenv("LGG_HOME", t.TempDir())
 	ledger := check.Must(dp.OpenLedger(t.Context(), "test", dp.Guarantee{Unit: dp.Edge, Epsilon: 9, Delta: 1e-6}))

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/bench"
+	"github.com/lgg-go/lggbench/lgg/catalog"
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/eval"
 	"github.com/lgg-go/lggbench/lgg/eval/attack"
@@ -17,48 +19,51 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/prose"
-	"github.com/lgg-go/lggbench/lgg/internal/runner"
+	"github.com/lgg-go/lggbench/lgg/internal/spec"
 	"github.com/lgg-go/lggbench/lgg/result"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
-// An Experiment compares generators, private mechanisms or both. Only Graphs must be set.
-// [ReadSpec] reads one from a file.
+// An Experiment compares generators, private mechanisms or both. Only Graphs must be set. It says what
+// is asked, and package bench does the work. [ReadSpec] reads one from a file, whose keys are its tags.
 type Experiment struct {
-	Graphs []*graph.Graph
-	Seeds  []uint64 // By default [DefaultSeed] alone.
+	Graphs []*graph.Graph `toml:"-"`
+	Seeds  []uint64       `toml:"-"` // By default [DefaultSeed] alone.
 
 	// Generators may include a [bench.Command]. By default they are all of the catalogue
-	// that need no ε and train no network, or none if there are Queries and no Aspects.
-	Generators []gen.Generator
-	Aspects    []result.Aspect // By default all four.
-	Sizes      []int           // Of the stand-ins, in nodes; by default the original's, for most generators.
-	Scales     []float64       // More sizes, as multiples of each original's.
+	// that need no ε and train no neural network, or none if there are Queries and no Aspects.
+	Generators []gen.Generator `toml:"-"`
+	Aspects    []result.Aspect `toml:"aspects,omitempty"` // By default all four.
+	Sizes      []int           `toml:"sizes,omitempty"`   // In nodes; for most generators, by default the original's.
+	Scales     []float64       `toml:"scales,omitempty"`  // More sizes, as multiples of each original's.
 
-	Fidelity stats.Options  // By default Table 4's statistics; the full set adds the distances too.
-	Privacy  attack.Options // By default all membership attacks but the one on properties.
-	Models   []gnn.Model    // Whose transfer accuracy is the utility; by default the whole catalogue.
-	Training gnn.Options    // Of those models.
-	Links    bool           // Whether utility includes link prediction, for which each generator is fitted again.
-	Measures []eval.Measure // Your own, beside those of the aspects.
-	Repeats  int            // Scalability is that of the median run of so many; by default 1.
-	Limits   bench.Limits
-	Keep     bool // Whether the store keeps the first seed's stand-ins, which the outcome then lists.
-	Paper    bool // Whether to take LGGBench's statistics, attacks and seven models, and rank [AsInPaper].
+	// Fidelity is by default the statistics of LGGBench's Table 4. The full set adds the distances too.
+	Fidelity stats.Options `toml:"fidelity,omitempty"`
+	// Privacy is by default all the membership attacks but the one on properties.
+	Privacy attack.Options `toml:"privacy,omitempty"`
 
-	Queries    []dp.Query
-	Mechanisms []dp.Mechanism // Each is put the queries that it can answer; by default the whole catalogue.
-	Epsilons   []float64
-	Runs       int // At each ε, under each seed; by default 25.
+	Models   []gnn.Model    `toml:"-"` // Whose transfer accuracy is the utility; by default the whole catalogue.
+	Training gnn.Options    `toml:"-"` // Of those models.
+	Measures []eval.Measure `toml:"-"` // Your own, beside those of the aspects.
 
-	Store  string        // The folder for results; by default store in lgg's own folder.
-	Worker string        // The lgg command of this version, which runs generators; by default the one that lgg setup installed.
-	Shard  gen.Shard     // The one part for [Bench] to compute; by default all.
-	Slurm  bench.Slurm   // For [Submit].
-	Report figure.Report // For [Publish].
+	Links   bool `toml:"links,omitempty"`  // Whether utility includes link prediction, which fits each generator again.
+	Repeats int  `toml:"repeats,omitzero"` // Scalability is that of the median run of so many; by default 1.
+	Keep    bool `toml:"keep,omitempty"`   // Whether to store the first seed's synthetic graphs, and list them.
+	Paper   bool `toml:"paper,omitempty"`  // Whether to use LGGBench's measures and seven models, and rank [AsInPaper].
 
-	sources map[*graph.Graph]graphSpec // Where a spec found its graphs.
+	Queries    []dp.Query     `toml:"-"`
+	Mechanisms []dp.Mechanism `toml:"-"` // Each is put the queries that it can answer; by default the whole catalogue.
+	Epsilons   []float64      `toml:"epsilons,omitempty"`
+	Runs       int            `toml:"runs,omitzero"` // At each ε, under each seed; by default 25.
+
+	Store  string        `toml:"store,omitempty"` // The folder for results; by default store in lgg's own folder.
+	Worker string        `toml:"-"`               // The lgg command that runs generators; by default lgg setup's.
+	Shard  gen.Shard     `toml:"-"`               // The one part for [Bench] to compute; by default all.
+	Limits bench.Limits  `toml:"limits,omitempty"`
+	Slurm  bench.Slurm   `toml:"slurm,omitempty"`  // For [Submit].
+	Report figure.Report `toml:"report,omitempty"` // For [Publish].
+
+	sources spec.Sources // Where a spec found the graphs.
 }
 
 // On returns the experiment with that graph and those generators.
@@ -67,42 +72,67 @@ func (e Experiment) On(g *graph.Graph, generators ...gen.Generator) Experiment {
 	return e
 }
 
-// filled returns the experiment with its defaults written out.
-func (e Experiment) filled() Experiment {
+// withDefaults returns the experiment with its defaults written out.
+func (e Experiment) withDefaults() Experiment {
 	e.Seeds = orDefault(e.Seeds, []uint64{DefaultSeed})
 	if len(e.Queries) == 0 || len(e.Aspects) > 0 || len(e.Generators) > 0 {
 		e.Aspects = orDefault(e.Aspects, result.Aspects())
-		e.Generators = orDefault(e.Generators, slices.DeleteFunc(methods(Generators()), func(g gen.Generator) bool { return needsEpsilon(g) || learned(g) }))
+		e.Generators = orDefault(e.Generators, slices.DeleteFunc(Generators().Methods(), runsOnlyIfAsked))
 	}
-	if len(e.Queries) > 0 {
-		e.Mechanisms = orDefault(e.Mechanisms, slices.DeleteFunc(methods(Mechanisms()), func(m dp.Mechanism) bool {
-			return !slices.ContainsFunc(e.Queries, func(q dp.Query) bool { return answers(m, q) == nil })
-		}))
-	}
+	e.Mechanisms = orDefault(e.Mechanisms, bench.Answering(e.Queries, Mechanisms().Methods()))
 	if e.Paper {
-		e.Fidelity.Set, e.Privacy.Paper, e.Models = stats.Paper, true, orDefault(e.Models, table5Models())
+		e.Fidelity.Set = stats.Paper
+		e.Privacy.Paper = true
+		e.Models = orDefault(e.Models, catalog.PaperModels())
 	}
 	if slices.Contains(e.Aspects, result.Utility) {
-		e.Models = orDefault(e.Models, methods(Models()))
+		e.Models = orDefault(e.Models, Models().Methods())
 	}
 	return e
 }
 
-// resolve turns a filled experiment's aspects into measures. It leaves out the backend.
-func (e Experiment) resolve() (x runner.Experiment, err error) {
-	x = runner.Experiment{Graphs: e.Graphs, Seeds: e.Seeds, Sizes: e.Sizes, Scales: e.Scales, Repeats: e.Repeats, Keep: e.Keep, Limits: runner.Limits(e.Limits)}
-	if err := cmp.Or(e.Fidelity.Check(), e.Training.Check()); err != nil {
-		return x, err
+func runsOnlyIfAsked(generator gen.Generator) bool {
+	_, needsEpsilon := generator.(private.Mechanism)
+	return needsEpsilon || catalog.IsNeural(generator)
+}
+
+func orDefault[T any](given, fallback []T) []T {
+	if len(given) == 0 {
+		return fallback
+	}
+	return given
+}
+
+// grid resolves an experiment that has its defaults, and checks its methods' options. It leaves out the backend.
+func (e Experiment) grid() (grid bench.Grid, err error) {
+	grid = bench.Grid{
+		Graphs: e.Graphs, Seeds: e.Seeds, Sizes: e.Sizes, Scales: e.Scales,
+		Repeats: e.Repeats, Keep: e.Keep, Limits: e.Limits,
+	}
+	if err := errors.Join(e.Fidelity.Check(), e.Training.Check(), result.CheckAspects(e.Aspects)); err != nil {
+		return grid, err
 	}
 	for _, generator := range e.Generators {
-		if err := cmp.Or(checkProtection(generator), checkInputs(generator, e.Graphs)); err != nil {
-			return x, err
+		if err := checkGenerator(generator, e.Graphs); err != nil {
+			return grid, err
 		}
-		x.Methods = append(x.Methods, runner.Method{Generator: generator, Catalogued: describable(generator)})
+		_, external := generator.(bench.Command)
+		storable := external || catalog.NamedGenerators().Has(generator)
+		grid.Methods = append(grid.Methods, bench.Method{Generator: generator, Storable: storable})
 	}
-	add := func(ours bool, measures ...eval.Measure) {
+	e.addMeasures(&grid)
+	grid.Questions, err = bench.Questions(e.Queries, e.Mechanisms, e.Epsilons, e.Runs)
+	for i, q := range grid.Questions {
+		grid.Questions[i].Storable = Mechanisms().Has(q.Mechanism)
+	}
+	return grid, err
+}
+
+// addMeasures turns the aspects into measures, and adds the user's own.
+func (e Experiment) addMeasures(grid *bench.Grid) {
+	add := func(storable bool, measures ...eval.Measure) {
 		for _, measure := range measures {
-			x.Measures = append(x.Measures, runner.Measure{Measure: measure, Catalogued: ours})
+			grid.Measures = append(grid.Measures, bench.Measure{Measure: measure, Storable: storable})
 		}
 	}
 	for _, aspect := range e.Aspects {
@@ -110,78 +140,30 @@ func (e Experiment) resolve() (x runner.Experiment, err error) {
 		case result.Fidelity:
 			add(true, fidelity.Measures(e.Fidelity)...)
 		case result.Utility:
+			grid.Conceal = utility.ConcealLabels
 			for _, model := range e.Models {
-				add(catalogued(Models(), model), utility.Transfer{Model: model, Training: e.Training})
+				add(Models().Has(model), utility.Transfer{Model: model, Training: e.Training})
 			}
-			if x.Conceal = utility.ConcealLabels; e.Links {
+			if e.Links {
 				add(true, utility.Link{Training: e.Training})
 			}
 		case result.Privacy:
-			x.Conceal = utility.ConcealLabels
+			grid.Conceal = utility.ConcealLabels
 			add(true, attack.Measures(e.Privacy)...)
 		case result.Scalability:
-			x.Costs = true
-		default:
-			return x, checkAspect(aspect)
+			grid.Costs = true
 		}
 	}
 	add(false, e.Measures...)
-	x.Questions, err = e.questions()
-	return x, err
 }
 
-func checkAspect(aspect result.Aspect) error {
-	if slices.Contains(result.Aspects(), aspect) {
-		return nil
+// checkGenerator returns why a private generator's options are unfit, or do not suit one of the graphs.
+func checkGenerator(generator gen.Generator, graphs []*graph.Graph) error {
+	if err := gen.CheckProtection(generator); err != nil {
+		return err
 	}
-	return prose.Unknown("aspect", string(aspect), []string{"fidelity", "utility", "privacy", "scalability"})
-}
-
-// questions pairs each query with each mechanism that can answer it. Neither may be left over.
-func (e Experiment) questions() (questions []runner.Question, err error) {
-	if len(e.Queries) == 0 && (len(e.Mechanisms) > 0 || len(e.Epsilons) > 0) {
-		return nil, errors.New("mechanisms and epsilons need queries; a generator takes its ε as an option")
-	}
-	refusals := make([]error, len(e.Mechanisms))
-	for _, q := range e.Queries {
-		before := len(questions)
-		for i, m := range e.Mechanisms {
-			if refusals[i] = answers(m, q); refusals[i] == nil {
-				questions = append(questions, runner.Question{Query: q, Mechanism: m, Epsilons: e.Epsilons, Runs: e.Runs, Catalogued: catalogued(Mechanisms(), m)})
-			}
-		}
-		if len(questions) == before {
-			return nil, fmt.Errorf("no mechanism answers %v: %w", q, cmp.Or(q.Check(), cmp.Or(refusals...)))
-		}
-	}
-	for i, m := range e.Mechanisms {
-		if !slices.ContainsFunc(e.Queries, func(q dp.Query) bool { return answers(m, q) == nil }) {
-			return nil, refusals[i]
-		}
-	}
-	return questions, nil
-}
-
-// answers returns why a mechanism cannot answer a query, if it cannot.
-func answers(m dp.Mechanism, q dp.Query) error {
-	_, err := dp.Request{Query: q, Mechanism: m, Epsilon: 1}.Guarantee()
-	return err
-}
-
-// checkProtection returns what is wrong with the options of a [gen.Protector], and nil for any other generator.
-func checkProtection(generator gen.Generator) error {
-	if protector, ok := generator.(gen.Protector); ok {
-		if _, err := protector.Protection(); err != nil {
-			return fmt.Errorf("%s: %w", generator.Name(), err)
-		}
-	}
-	return nil
-}
-
-// checkInputs returns why a private generator's options do not fit one of the graphs, such as a column that it lacks.
-func checkInputs(generator gen.Generator, graphs []*graph.Graph) error {
 	selector, ok := generator.(private.Selector)
-	if !ok || slices.Contains(graphs, nil) { // The runner reports a missing graph.
+	if !ok || slices.Contains(graphs, nil) { // Package bench reports a missing graph.
 		return nil
 	}
 	for _, g := range graphs {
@@ -192,20 +174,29 @@ func checkInputs(generator gen.Generator, graphs []*graph.Graph) error {
 	return nil
 }
 
-func needsEpsilon(generator gen.Generator) bool {
-	_, ok := generator.(private.Mechanism)
-	return ok
-}
-
-// describable reports whether a spec can name the generator.
-func describable(generator gen.Generator) bool {
-	_, external := generator.(bench.Command)
-	return external || catalogued(namedGenerators(), generator)
-}
-
-func orDefault[T any](given, fallback []T) []T {
-	if len(given) == 0 {
-		return fallback
+// BibTeX returns the sources of all that the experiment uses: its methods, its named datasets, the papers and lgg.
+func (e Experiment) BibTeX() string {
+	e = e.withDefaults()
+	names := []string{"lgg"}
+	var own []string
+	for _, g := range e.Graphs {
+		names = append(names, cmp.Or(e.sources[g].From, g.Name()))
 	}
-	return given
+	for _, generator := range e.Generators {
+		c, external := generator.(bench.Command)
+		entry := strings.TrimSpace(c.BibTeX) + "\n\n"
+		if !external {
+			names = append(names, "lggbench", generator.Name())
+		} else if c.BibTeX != "" && !slices.Contains(own, entry) {
+			own = append(own, entry)
+		}
+	}
+	for _, model := range e.Models {
+		names = append(names, model.Name())
+	}
+	for _, mechanism := range e.Mechanisms {
+		names = append(names, "dpgraph", mechanism.Name())
+	}
+	text, _ := catalog.BibTeX(names...) // The user's own graphs and methods have no entry.
+	return text + strings.Join(own, "")
 }

@@ -38,7 +38,8 @@ func sampleTimed(b *testing.B, model gen.Model, n int, seed uint64) *graph.Graph
 	g, err := lgg.Sample(b.Context(), model, n, lgg.Seed(seed))
 	check.OK(b, err)
 	b.Logf("sampled in %.0f s: %v; homophily %.5s, %d triangles, largest degree %v. %s", time.Since(start).Seconds(), g,
-		stats.Homophily(g), check.Must(stats.CountTriangles(b.Context(), g)).Total(), stats.MaxDegree(g), strings.Join(g.Notes(), " "))
+		stats.Homophily(g), check.Must(stats.CountTriangles(b.Context(), g)).Total(), stats.MaxDegree(g),
+		strings.Join(g.Notes(), " "))
 	return g
 }
 
@@ -46,18 +47,23 @@ func sampleTimed(b *testing.B, model gen.Model, n int, seed uint64) *graph.Graph
 func BenchmarkLearnedOnCora(b *testing.B) {
 	cora := check.Must(lgg.Load(b.Context(), testgraph.Data(b, "cora", "derived", "cora_public_split.npz")))
 	for seed := uint64(1); seed <= 2; seed++ {
-		for name, generator := range map[string]gen.Generator{"cgt": cgt.CGT{}, "async": graphmaker.GraphMaker{}, "sync": graphmaker.GraphMaker{Variant: graphmaker.Sync}} {
+		for name, generator := range map[string]gen.Generator{
+			"cgt": cgt.CGT{}, "async": graphmaker.GraphMaker{}, "sync": graphmaker.GraphMaker{Variant: graphmaker.Sync},
+		} {
 			b.Run(fmt.Sprint(name, "/", seed), func(b *testing.B) {
 				src := random.Seed(seed)
 				accuracy := func(g *graph.Graph) float64 {
-					classifier := check.Must(gnn.Train(b.Context(), gnn.GCN{}, g.EnsureSplit(cora.Shares(), src), gnn.Options{}, src))
+					classifier := check.Must(gnn.Train(b.Context(), gnn.GCN{}, g.EnsureSplit(cora.Shares(), src),
+						gnn.Options{}, src))
 					return check.Must(classifier.Accuracy(b.Context(), cora, graph.Test))
 				}
-				model, original := fitTimed(b, check.Must(utility.ConcealLabels(b.Context(), cora, src)), generator, seed), accuracy(cora)
+				model, original := fitTimed(b, check.Must(utility.ConcealLabels(b.Context(), cora, src)), generator,
+					seed), accuracy(cora)
 				judge := func(model gen.Model) *graph.Graph {
 					g := sampleTimed(b, model, gen.SizeFor(model, cora), seed)
 					transfer := accuracy(g)
-					if b.Logf("GCN scores %.3f, and %.3f from the original", transfer, original); transfer < 0.9*original {
+					b.Logf("GCN scores %.3f, and %.3f from the original", transfer, original)
+					if transfer < 0.9*original {
 						b.Error("that is under 0.9 of it")
 					}
 					return g
@@ -66,7 +72,8 @@ func BenchmarkLearnedOnCora(b *testing.B) {
 				if diffusion, ok := model.(*graphmaker.Model); ok {
 					check.Near(b, "edges for each of Cora's", float64(g.NumEdges())/float64(cora.NumEdges()), 1, 0.1)
 					judge(check.Must(diffusion.With(graphmaker.Sampler{Margin: 4})))
-					sampleTimed(b, check.Must(diffusion.With(graphmaker.Sampler{Margin: 4, Uncorrected: true})), cora.NumNodes(), seed)
+					sampleTimed(b, check.Must(diffusion.With(graphmaker.Sampler{Margin: 4, Uncorrected: true})),
+						cora.NumNodes(), seed)
 				}
 			})
 		}

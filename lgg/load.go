@@ -1,7 +1,9 @@
 package lgg
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/dataset"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -14,6 +16,27 @@ import (
 // or assumed is in the graph's notes. See [dataset.Open].
 func Load(ctx context.Context, source string, options ...LoadOption) (*graph.Graph, error) {
 	return dataset.Open(ctx, source, loadOptions(options))
+}
+
+// LoadStandIn is [Load] for a synthetic graph. If that has the original's
+// columns of ids, labels and edges' ends, they are used in the same way.
+func LoadStandIn(
+	ctx context.Context, source string, original *graph.Graph, options ...LoadOption,
+) (g *graph.Graph, err error) {
+	given := loadOptions(options)
+	sameNodes := given
+	sameNodes.ID = cmp.Or(given.ID, original.Table().ID)
+	sameNodes.Label = cmp.Or(given.Label, original.Table().Label)
+	sameEdges := sameNodes
+	if files := original.Files(); files.Header != nil && given.Source == "" {
+		sameEdges.Source, sameEdges.Target = files.Header[files.Ends[0]], files.Header[files.Ends[1]]
+	}
+	for _, options := range slices.Compact([]graphio.Options{sameEdges, sameNodes, given}) {
+		if g, err = dataset.Open(ctx, source, options); err == nil {
+			break
+		}
+	}
+	return g, err
 }
 
 func loadOptions(options []LoadOption) (o graphio.Options) {
@@ -29,11 +52,15 @@ func Save(ctx context.Context, g *graph.Graph, path string) error {
 	return save(ctx, g, graphio.Destination{Path: path})
 }
 
+// SaveStandIn is [Save] for a synthetic graph. In a folder it gets the original's
+// files and columns: see [graphio.Destination].
+func SaveStandIn(ctx context.Context, synthetic, original *graph.Graph, path string) error {
+	return save(ctx, synthetic, graphio.Destination{Path: path, Like: original.Files()})
+}
+
 func save(ctx context.Context, g *graph.Graph, to graphio.Destination) error {
 	notes, err := to.Write(ctx, g)
-	for _, note := range notes {
-		progress.Notice(ctx, note)
-	}
+	progress.Notices(ctx, "", notes)
 	return err
 }
 
@@ -66,7 +93,8 @@ func Weight(column string) LoadOption { return func(o *graphio.Options) { o.Weig
 // Header says whether the first row of an edge list names its columns.
 func Header(present bool) LoadOption {
 	return func(o *graphio.Options) {
-		if o.Header = "no"; present {
+		o.Header = "no"
+		if present {
 			o.Header = "yes"
 		}
 	}

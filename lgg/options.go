@@ -8,7 +8,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/advisor"
 	"github.com/lgg-go/lggbench/lgg/gnn"
-	"github.com/lgg-go/lggbench/lgg/internal/seeds"
+	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -46,25 +46,37 @@ func configure(call string, options []Option, takes ...string) (c config, err er
 	return c, nil
 }
 
-// DefaultSeed is the seed when none is given, so that a rerun gives the same result. A stand-in
-// for a graph that is not [graph.Graph.Public] gets a fresh one instead, which a notice tells.
-const DefaultSeed = seeds.Usual
+// DefaultSeed is the seed when none is given, so that a rerun gives the same result. A synthetic copy
+// of a graph that is not [graph.Graph.Public] gets a fresh one instead, which a notice tells.
+const DefaultSeed = 1
 
-func (c config) source(ctx context.Context, public bool) random.Source {
-	return random.Seed(seeds.Choose(ctx, c.terms.Seed, public))
+// source returns the source for the given seed, if there is one, or else for [DefaultSeed] if
+// that may be known. Otherwise it takes a fresh seed, and tells that to the owner alone.
+func (c config) source(ctx context.Context, mayBeKnown bool) random.Source {
+	if c.terms.Seed != nil {
+		return random.Seed(*c.terms.Seed)
+	}
+	if mayBeKnown {
+		return random.Seed(DefaultSeed)
+	}
+	seed := random.Fresh()
+	progress.Notice(ctx, fmt.Sprintf(
+		"The seed is %d. It draws the same synthetic graph again, so keep it as private as the data.", seed))
+	return random.Seed(seed)
 }
 
 // Seed sets the seed of every random choice. A private method's result is then a simulation, which is not
 // private and is not charged. On a graph that is not [graph.Graph.Public], that needs [Simulate] too.
 func Seed(seed uint64) Option { return option("Seed", func(c *config) { c.terms.Seed = &seed }) }
 
-// Simulate has a private method make a trial, for the owner's eyes alone. Nothing is charged, and the result is marked.
+// Simulate has a private method make a simulation, which is for the owner's eyes
+// alone. Nothing is charged, and the result is marked as not private.
 func Simulate() Option { return option("Simulate", func(c *config) { c.terms.Simulate = true }) }
 
-// Nodes sets the size of the stand-in that [Generate] makes. By default it is the original's.
+// Nodes sets the size of the synthetic graph that [Generate] makes. By default it is the original's.
 func Nodes(n int) Option { return option("Nodes", func(c *config) { c.nodes = n }) }
 
-// Training sets the size of the network that [Train] fits, and how it does so.
+// Training sets the size of the GNN that [Train] fits, and how it does so.
 func Training(options gnn.Options) Option {
 	return option("Training", func(c *config) { c.training = options })
 }

@@ -32,8 +32,10 @@ var (
 		{55.54, 68.84, 71.20, 71.70, 67.45, 71.14, 69.84, 67.96, 1, 1},
 	}
 	table6 = [][]float64{ // RAM and VRAM in MB, and time.
-		{1.4e3, 0, 104, 3.0}, {0.1e3, 0, 127, 2.7}, {1.2e3, 0, 11, 2.0}, {1.3e3, 0, 10, 2.0}, {2.5e3, 19.0e3, 3623, 8.0},
-		{10.7e3, 31.9e3, 15211, 9.7}, {5.0e3, 31.9e3, 3157, 8.7}, {2.0e3, 31.8e3, 383, 7.3}, {1.8e3, 0, 105, 4.0}, {1.6e3, 0, 9, 2.3},
+		{1.4e3, 0, 104, 3.0}, {0.1e3, 0, 127, 2.7}, {1.2e3, 0, 11, 2.0}, {1.3e3, 0, 10, 2.0},
+		{2.5e3, 19.0e3, 3623, 8.0},
+		{10.7e3, 31.9e3, 15211, 9.7}, {5.0e3, 31.9e3, 3157, 8.7}, {2.0e3, 31.8e3, 383, 7.3}, {1.8e3, 0, 105, 4.0},
+		{1.6e3, 0, 9, 2.3},
 	}
 	table8 = [][]float64{ // Attribute MSE and edge AUC.
 		{.9362, .5029, 6.5}, {.9958, .5058, 4.5}, {.9849, .5346, 6.5}, {.9958, .5645, 6.5}, {.9350, .5309, 8.0},
@@ -49,7 +51,11 @@ func printedRows(table [][]float64, metrics []result.Metric) (rows result.Rows, 
 			method, ranks = strconv.Itoa(i), append(ranks, values[len(metrics)])
 		}
 		for j, metric := range metrics {
-			rows = append(rows, result.Row{Method: method, Measurement: result.Measurement{Metric: metric, Value: result.Number(values[j] / metric.Shown(1))}})
+			rows = append(rows, result.Row{
+				Method: method, Measurement: result.Measurement{
+					Metric: metric, Value: result.Number(values[j] / metric.Shown(1)),
+				},
+			})
 		}
 	}
 	return rows, ranks
@@ -61,17 +67,21 @@ func TestPaperModeGivesThePrintedRanksFromThePrintedTables(t *testing.T) {
 		accuracies = append(accuracies, utility.Transfer{Model: model}.Metrics()[0])
 	}
 	transfer, _ := printedRows(table5, accuracies)
-	costs := check.Must(lgg.Bench(t.Context(), lgg.Experiment{Aspects: []result.Aspect{result.Scalability}, Store: t.TempDir()}.On(testgraph.Parse("a-b"), gen.SBM{})))
+	costs := check.Must(lgg.Bench(t.Context(), lgg.Experiment{Aspects: []result.Aspect{result.Scalability},
+		Store: t.TempDir()}.On(testgraph.Parse("a-b"), gen.SBM{})))
 	for name, c := range map[string]struct {
 		table   [][]float64
 		metrics []result.Metric
 	}{
-		"Table 5": {table5, append(accuracies, utility.Compare(transfer).Metric("mean_accuracy", "pearson", "spearman").Metrics()...)},
-		"Table 6": {table6, append(costs.Metric("peak_megabytes", "gpu_megabytes").Metrics(), costs.Metric("seconds").Metrics()...)},
+		"Table 5": {table5,
+			append(accuracies, utility.Compare(transfer).Metric("mean_accuracy", "pearson", "spearman").Metrics()...)},
+		"Table 6": {table6,
+			append(costs.Metric("peak_megabytes", "gpu_megabytes").Metrics(), costs.Metric("seconds").Metrics()...)},
 		"Table 8": {table8, []result.Metric{attack.Attribute{}.Metrics()[0], attack.Edge{}.Metrics()[0]}},
 	} {
 		rows, printed := printedRows(c.table, c.metrics)
 		check.Near(t, name, lgg.AsInPaper(rows).Rankings()[0].Ranks, printed, 0.05)
-		check.Equal(t, name+" by our own rules is the same", fmt.Sprintf("%.1f", rows.Rankings()[0].Ranks) == fmt.Sprintf("%.1f", printed), false)
+		check.Equal(t, name+" by our own rules is the same",
+			fmt.Sprintf("%.1f", rows.Rankings()[0].Ranks) == fmt.Sprintf("%.1f", printed), false)
 	}
 }

@@ -34,12 +34,15 @@ func TestAPublicGraphIsChargedToTheLedgerWithItsNameUnlessToldOtherwise(t *testi
 	other := check.Must(dp.PracticeLedger(ctx, "other"))
 	for range 2 {
 		check.Equal(t, "private", check.Must(lgg.Release(ctx, g, dp.Triangles(), 0.5)).Private, true)
-		check.Must(lgg.Release(ctx, g, dp.Triangles(), 0.25, lgg.Protecting(dp.Node), lgg.Named("n"), lgg.ChargedTo(other)))
+		check.Must(lgg.Release(ctx, g, dp.Triangles(), 0.25, lgg.Protecting(dp.Node), lgg.Named("n"),
+			lgg.ChargedTo(other)))
 	}
-	check.Fails(t, check.Err(lgg.Release(ctx, g, dp.Triangles(), 1, lgg.Using(dp.Smooth{}), lgg.Protecting(dp.Node))), "not node DP")
+	check.Fails(t, check.Err(lgg.Release(ctx, g, dp.Triangles(), 1, lgg.Using(dp.Smooth{}), lgg.Protecting(dp.Node))),
+		"not node DP")
 	own := check.Must(check.Must(dp.OpenLedger(ctx, "planted")).Statement())
 	check.Equal(t, "its own", own.Accounts, []dp.Account{{Spent: dp.Guarantee{Unit: dp.Edge, Epsilon: 0.5}}})
-	check.Says(t, check.Must(other.Statement()).String(), "holds 1 release", `"n": triangles by gem-pack, node DP with ε = 0.25`)
+	check.Says(t, check.Must(other.Statement()).String(), "holds 1 release",
+		`"n": triangles by gem-pack, node DP with ε = 0.25`)
 }
 
 func TestEveryPrivateCallOnOwnDataNeedsALedgerOrTheWordSimulate(t *testing.T) {
@@ -53,13 +56,14 @@ func TestEveryPrivateCallOnOwnDataNeedsALedgerOrTheWordSimulate(t *testing.T) {
 			continue
 		}
 		calls[entry.Title] = func(options ...lgg.Option) (any, error) {
-			standIn, err := lgg.Generate(ctx, g, entry.Method, options...)
+			synthetic, err := lgg.Generate(ctx, g, entry.Method, options...)
 			if err != nil {
 				return nil, err
 			}
-			return standIn.Origin(), nil
+			return synthetic.Origin(), nil
 		}
-		check.Equal(t, "Fit, with a seed", errors.Is(check.Err(lgg.Fit(ctx, g, entry.Method, lgg.Seed(1))), dp.ErrSeeded), true)
+		check.Equal(t, "Fit, with a seed",
+			errors.Is(check.Err(lgg.Fit(ctx, g, entry.Method, lgg.Seed(1))), dp.ErrSeeded), true)
 		check.Fails(t, check.Err(lgg.Fit(ctx, g, entry.Method)), "only in a simulation")
 	}
 	check.Equal(t, "calls", len(calls), 6)
@@ -84,16 +88,18 @@ func TestAnOptionThatDoesNotApplyIsAnError(t *testing.T) {
 		"ChargedTo does not apply to Train":   check.Err(lgg.Train(ctx, g, gnn.GCN{}, charged)),
 		"Nodes does not apply to Release":     check.Err(lgg.Release(ctx, g, dp.Edges(), 1, lgg.Nodes(5))),
 		"Named does not apply to Sample":      check.Err(lgg.Sample(ctx, model, 9, lgg.Named("a"))),
-		"Training does not apply to Stream":   check.Err(lgg.Stream(ctx, model, 9, gen.Shard{}, "a.csv", lgg.Training(gnn.Options{}))),
-		"Seed does not apply to Advise":       check.Err(lgg.Advise(dp.Edges(), 1, lgg.Seed(1))),
-		"facts are for the advisor":           check.Err(lgg.Advise(dp.Edges(), 1, lgg.Using(dp.Laplace{}), lgg.Knowing(advisor.Facts{Nodes: 5}))),
+		"Training does not apply to Stream": check.Err(lgg.Stream(ctx, model, 9, gen.Shard{}, "a.csv",
+			lgg.Training(gnn.Options{}))),
+		"Seed does not apply to Advise": check.Err(lgg.Advise(dp.Edges(), 1, lgg.Seed(1))),
+		"facts are for the advisor": check.Err(lgg.Advise(dp.Edges(), 1, lgg.Using(dp.Laplace{}),
+			lgg.Knowing(advisor.Facts{Nodes: 5}))),
 	} {
 		check.Fails(t, err, cause)
 	}
 	check.Must(lgg.Generate(ctx, g, topM, lgg.Protecting(dp.Edge), charged))
 }
 
-func TestAStandInForOwnDataHasAFreshSeedThatLastsANotebooksSession(t *testing.T) {
+func TestASyntheticGraphForOwnDataHasAFreshSeedThatLastsANotebooksSession(t *testing.T) {
 	var notices check.Notices
 	ctx, public := progress.With(t.Context(), &notices), testgraph.Planted(200, 1)
 	generate := func(g *graph.Graph, options ...lgg.Option) string {
@@ -106,7 +112,8 @@ func TestAStandInForOwnDataHasAFreshSeedThatLastsANotebooksSession(t *testing.T)
 	var seed uint64
 	check.Must(fmt.Sscanf(notices.String(), "The seed is %d.", &seed))
 	check.Equal(t, "under the seed that was told, under seed 1, and again",
-		[]bool{generate(own, lgg.Seed(seed)) == first, generate(public) == first, generate(own) == first}, []bool{true, false, false})
+		[]bool{generate(own, lgg.Seed(seed)) == first, generate(public) == first, generate(own) == first},
+		[]bool{true, false, false})
 
 	repeats := func(model gen.Model) bool {
 		first := check.Must(lgg.Sample(ctx, model, 200))
@@ -114,7 +121,8 @@ func TestAStandInForOwnDataHasAFreshSeedThatLastsANotebooksSession(t *testing.T)
 		return first.Digest() == second.Digest()
 	}
 	fitted := check.Must(lgg.Fit(ctx, own, gen.SBM{}))
-	check.Equal(t, "samples of a fitted model, and of one by hand", []bool{repeats(fitted), repeats(gen.AttachmentModel{Links: 2})}, []bool{false, true})
+	check.Equal(t, "samples of a fitted model, and of one by hand",
+		[]bool{repeats(fitted), repeats(gen.AttachmentModel{Links: 2})}, []bool{false, true})
 	t.Setenv(random.SessionVariable, "a kernel's secret")
 	inSession := generate(own)
 	check.Equal(t, "in one session", []bool{generate(own) == inSession, repeats(fitted)}, []bool{true, true})

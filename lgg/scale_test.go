@@ -28,9 +28,12 @@ func reportPeak(b *testing.B) {
 	b.ReportMetric(float64(check.Must(sys.PeakMemory()))/1e9, "peak-GB")
 }
 
-// BenchmarkRedditSize draws a BTER graph of Reddit's size, with its skew and clustering roughly, and measures it in full.
+// BenchmarkRedditSize draws a BTER graph of Reddit's size, with its skew and clustering roughly, and measures it in
+// full.
 func BenchmarkRedditSize(b *testing.B) {
-	model := gen.GroupModel{Degrees: []int{30, 300, 1200, 5000}, Counts: []int{34, 46, 17, 3}, Clustering: []float64{0.6, 0.5, 0.2, 0.05}}
+	model := gen.GroupModel{
+		Degrees: []int{30, 300, 1200, 5000}, Counts: []int{34, 46, 17, 3}, Clustering: []float64{0.6, 0.5, 0.2, 0.05},
+	}
 	for b.Loop() {
 		start, full := time.Now(), stats.Options{Set: stats.Full}
 		lap := func(name string) {
@@ -55,25 +58,32 @@ func BenchmarkPrivateArxiv(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				b.Setenv("LGG_HOME", b.TempDir())
-				b.ReportMetric(float64(release(check.Must(dp.OpenLedger(b.Context(), "arxiv", dp.Guarantee{Unit: dp.Edge, Epsilon: 20, Delta: 1e-6})))), "edges")
+				b.ReportMetric(float64(release(check.Must(dp.OpenLedger(b.Context(), "arxiv",
+					dp.Guarantee{Unit: dp.Edge, Epsilon: 20, Delta: 1e-6})))), "edges")
 			}
 			reportPeak(b)
 		})
 	}
 	run("stream", func(ledger *dp.Ledger) int {
-		var tally gen.Tally
-		check.OK(b, graphio.Destination{Path: filepath.Join(b.TempDir(), "edges.csv")}.Stream(b.Context(), graph.Origin{}, func(write func([]graph.Edge) error) (err error) {
-			tally, err = private.Stream(b.Context(), private.NodeEdgeDP{Epsilon: 10}, g, dp.Terms{Ledger: ledger}, write)
+		job := gen.Job{Generator: private.NodeEdgeDP{Epsilon: 10}, Original: g}
+		to := graphio.Destination{Path: filepath.Join(b.TempDir(), "edges.csv")}
+		var out gen.Output
+		check.OK(b, to.Stream(b.Context(), graph.Origin{}, func(write func([]graph.Edge) error) (err error) {
+			job.Emit = write
+			out, err = lgg.Run(b.Context(), job, lgg.ChargedTo(ledger))
 			return err
 		}))
-		return tally.Edges
+		return out.Tally.Edges
 	})
 	x, rng := graph.NewMatrix(g.NumNodes(), 128), random.Seed(1).Rand()
 	for i := range x.Data {
 		x.Data[i] = float32(rng.NormFloat64())
 	}
 	g = check.Must(g.WithFeatures(x))
-	for _, m := range []gen.Generator{private.NodeEdgeDP{Epsilon: 20}, private.TopM{Epsilon: 1}, private.DPBlock{Epsilon: 1}, private.PrivGraph{Epsilon: 1}, private.KAnonymity{}} {
+	for _, m := range []gen.Generator{
+		private.NodeEdgeDP{Epsilon: 20}, private.TopM{Epsilon: 1}, private.DPBlock{Epsilon: 1},
+		private.PrivGraph{Epsilon: 1}, private.KAnonymity{},
+	} {
 		run(m.Name(), func(ledger *dp.Ledger) int {
 			if _, charged := m.(private.Mechanism); !charged {
 				return check.Must(lgg.Generate(b.Context(), g, m)).NumEdges()
@@ -83,20 +93,24 @@ func BenchmarkPrivateArxiv(b *testing.B) {
 	}
 }
 
-// BenchmarkPrivateUtility prints a GCN's transfer accuracy from each private generator, and the strongest attacks on it.
+// BenchmarkPrivateUtility prints a GCN's transfer accuracy from each private generator, and the strongest attacks on
+// it.
 func BenchmarkPrivateUtility(b *testing.B) {
 	testgraph.Data(b)
 	for _, name := range []string{"cora-npz", "amazon-photo"} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				outcome := check.Must(lgg.Bench(b.Context(), lgg.Experiment{
-					Aspects: []result.Aspect{result.Utility, result.Privacy}, Models: []gnn.Model{gnn.GCN{}}, Store: b.TempDir(),
+					Aspects: []result.Aspect{result.Utility, result.Privacy}, Models: []gnn.Model{gnn.GCN{}},
+					Store:    b.TempDir(),
 					Training: gnn.Options{Epochs: 100, Patience: 20}, Privacy: attack.Options{Quick: true},
-				}.On(check.Must(lgg.Load(b.Context(), name)), private.DPBlock{Epsilon: 1}, private.DPBlock{Epsilon: 4}, private.DPBlock{Epsilon: 10},
-					private.KAnonymity{}, private.NodeEdgeDP{Epsilon: 20}, private.TopM{Epsilon: 4}, private.PrivGraph{Epsilon: 4})))
+				}.On(check.Must(lgg.Load(b.Context(), name)), private.DPBlock{Epsilon: 1}, private.DPBlock{Epsilon: 4},
+					private.DPBlock{Epsilon: 10},
+					private.KAnonymity{}, private.NodeEdgeDP{Epsilon: 20}, private.TopM{Epsilon: 4},
+					private.PrivGraph{Epsilon: 4})))
 				for _, method := range outcome.Methods() {
 					for _, key := range []string{"transfer_gcn", "node_membership", "edge_membership"} {
-						x, _ := outcome.Summary(method, key).Mean.Float()
+						x := check.Defined(outcome.Summary(method, key).Mean)
 						fmt.Printf("%s %.3f  ", key, x)
 					}
 					fmt.Println(method)

@@ -32,14 +32,16 @@ func BenchmarkSequencesAtHome(b *testing.B) {
 		{"graphrnn/large-grids", graphrnn.GraphRNN{Batch: 4, Updates: new(700)}, graphset.Grids(10, 19, src)},
 		{"deepgmg/communities", deepgmg.DeepGMG{}, graphset.Communities(src)},
 		{"deepgmg/cycles", deepgmg.DeepGMG{}, graphset.Cycles(10, 20, src)},
-		{"deepgmg/uniform-cycles", deepgmg.DeepGMG{NodeOrder: deepgmg.Uniform, Updates: new(1500)}, graphset.Cycles(10, 20, src)},
+		{"deepgmg/uniform-cycles", deepgmg.DeepGMG{NodeOrder: deepgmg.Uniform, Updates: new(1500)},
+			graphset.Cycles(10, 20, src)},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			p := check.Must(fidelity.RunTrial(b.Context(), c.learner, c.set, 1))
 			losses := p.Network.Losses()[0].Points
 			b.Logf("last loss %.1f\n%v", losses[len(losses)-1].Loss, figure.Results(fidelity.TrialRows(p)))
 			for _, rival := range []fidelity.Sample{p.Untrained, p.ErdosRenyi} {
-				if p.Trained.Degree >= rival.Degree || p.Trained.Clustering >= rival.Clustering || p.Trained.Orbits >= rival.Orbits {
+				if p.Trained.Degree >= rival.Degree || p.Trained.Clustering >= rival.Clustering ||
+					p.Trained.Orbits >= rival.Orbits {
 					b.Errorf("%+v does not beat %+v", p.Trained.SetMMD, rival.SetMMD)
 				}
 			}
@@ -47,15 +49,18 @@ func BenchmarkSequencesAtHome(b *testing.B) {
 	}
 }
 
-// Random patches of the same size show how much of a stand-in is due to the patch step alone.
+// Random patches of the same size show how much of a synthetic graph is due to the patch step alone.
 func BenchmarkPatchesOnCora(b *testing.B) {
 	cora := check.Must(lgg.Load(b.Context(), testgraph.Data(b, "cora", "derived", "cora_public_split.npz")))
 	for _, method := range []patch.Learner{graphrnn.GraphRNN{}, deepgmg.DeepGMG{}, graphvae.GraphVAE{}, ile.ILE{}} {
 		b.Run(method.Name(), func(b *testing.B) {
 			for _, learner := range []patch.Learner{method, patch.ErdosRenyi{}} {
-				model := check.Must(patch.Options{Patch: method.PatchSize()}.FitWith(b.Context(), learner, cora, random.Seed(1)))
+				model := check.Must(patch.Options{Patch: method.PatchSize()}.FitWith(b.Context(), learner, cora,
+					random.Seed(1)))
 				g := sampleTimed(b, model, cora.NumNodes(), 1)
-				b.Logf("clustering %.5s, %d components", check.Must(stats.CountTriangles(b.Context(), g)).AverageClustering(), len(stats.Components(g).Sizes))
+				b.Logf("clustering %.5s, %d components",
+					check.Must(stats.CountTriangles(b.Context(), g)).AverageClustering(),
+					len(stats.Components(g).Sizes))
 			}
 		})
 	}

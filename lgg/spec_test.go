@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/lgg-go/lggbench/lgg"
-	"github.com/lgg-go/lggbench/lgg/dataset"
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
@@ -44,25 +43,36 @@ func TestAMistakeInASpecIsReportedWithTheNearestName(t *testing.T) {
 		graphs + "generators = [{name='sw', rewrie=1}]":        `did you mean "rewire"`,
 		graphs + "generators = [{name='sw', rewire=[0.5, 7]}]": "sw(rewire=7)",
 		graphs + "generators = ['topm']":                       "no default",
-		graphs + "generators = [{name='x', command=['true', '{output}'], file=['a']}]":           `did you mean "files"`,
-		graphs + "generators = [{name='sbm', command=['true', '{output}']}]":                     "cannot be called",
-		graphs + "aspects = ['fidelty']":                                                         `did you mean "fidelity"`,
-		graphs + "models = ['GCN']":                                                              `did you mean "gcn"`,
-		graphs + "sizes = [0]":                                                                   "from 1 to",
-		graphs + "epsilons = [1]":                                                                "need queries",
-		graphs + "queries = ['triangels']":                                                       `did you mean "triangles"`,
-		graphs + "queries = ['triangles']":                                                       "at least one mechanism and one ε",
-		graphs + "queries = ['triangles']\nepsilons = [1]\nmechanisms = ['ladder', 'flowgraph']": "flowgraph: it answers degrees",
-		graphs + "[limits]\nsecond = 1":                                                          `in [limits], there is no key "second" (did you mean "seconds"?)`,
-		graphs + "[slurm]\npartion = 'a'":                                                        `did you mean "partition"`,
-		graphs + "[training]\nepoch = 1":                                                         `did you mean "epochs"`,
-		graphs + "[training]\ndropout = 2":                                                       "dropout must be between",
-		graphs + "[fidelity]\nset = 'ful'":                                                       `did you mean "full"`,
-		graphs + "[report]\nbaseline = 'sbn'":                                                    `did you mean "sbm"`,
-		graphs + "[report]\nwidth = 100":                                                         "width",
+		graphs +
+			"generators = [{name='x', command=['true', '{output}'], file=['a']}]": `did you mean "files"`,
+		graphs + "generators = [{name='sbm', command=['true', '{output}']}]": "cannot be called",
+		graphs +
+			"aspects = ['fidelty']": `did you mean "fidelity"`,
+		graphs + "models = ['GCN']": `did you mean "gcn"`,
+		graphs + "sizes = [0]":      "from 1 to",
+		graphs + "epsilons = [1]":   "need queries",
+		graphs +
+			"queries = ['triangels']": `did you mean "triangles"`,
+		graphs +
+			"queries = ['triangles']": "at least one mechanism and one ε",
+		graphs +
+			"queries = ['triangles']\nepsilons = [1]\n" +
+			"mechanisms = ['ladder', 'flowgraph']": "flowgraph: it answers degrees",
+		graphs +
+			"[limits]\nsecond = 1": `in [limits], there is no key "second" (did you mean "seconds"?)`,
+		graphs +
+			"[slurm]\npartion = 'a'": `did you mean "partition"`,
+		graphs +
+			"[training]\nepoch = 1": `did you mean "epochs"`,
+		graphs +
+			"[training]\ndropout = 2": "dropout must be between",
+		graphs + "[fidelity]\nset = 'ful'":    `did you mean "full"`,
+		graphs + "[report]\nbaseline = 'sbn'": `did you mean "sbm"`,
+		graphs + "[report]\nwidth = 100":      "width",
 	} {
 		e, err := lgg.ReadSpec(t.Context(), specIn(t, text))
-		if e.Store = t.TempDir(); err == nil {
+		e.Store = t.TempDir()
+		if err == nil {
 			_, err = e.Plan(t.Context())
 		}
 		check.Fails(t, err, says)
@@ -86,7 +96,11 @@ const fullSpec = "\ufeff" + `
 graphs = ["g.npz", {from = "g.npz", part = 0.5, name = "=half <b>"}]
 seeds = [1, 2]
 aspects = ["fidelity", "utility"]
-generators = ["sbm(rank = 2)", {name = "sw", rewire = [0, 0.5]}, {name = "copy", command = ["sh", "copy.sh", "{input}", "{output}"], bibtex = "@misc{mine}"}]
+generators = [
+  "sbm(rank = 2)",
+  {name = "sw", rewire = [0, 0.5]},
+  {name = "copy", command = ["sh", "copy.sh", "{input}", "{output}"], bibtex = "@misc{mine}"},
+]
 scales = [0.5]
 models = [{name = "sgc"}]
 queries = ["2-stars", "degrees"]
@@ -112,24 +126,28 @@ func TestAnExportRedrawsAndVerifiesWhereverItIsMoved(t *testing.T) {
 	read := func(name string) string { return string(check.Must(os.ReadFile(filepath.Join(moved, "out", name)))) }
 
 	table, figure, csv := read("tables/g-at-40-nodes-utility.tex"), read("figures/ranks.pdf"), read("results.csv")
-	check.Says(t, table, "Metric & Original & A copy & Small world (rewire=0) & Small world (rewire=0.5) \\", "2 seeds", e.Graphs[0].Digest()[:12], "epochs=5, weight_decay=0")
+	check.Says(t, table, "Metric & Original & A copy & Small world (rewire=0) & Small world (rewire=0.5) \\", "2 seeds",
+		e.Graphs[0].Digest()[:12], "epochs=5, weight_decay=0")
 	check.Says(t, csv, "\n'=half <b>,20,,,copy,2,utility,transfer_sgc,")
 	check.Says(t, read("references.bib"), "@misc{mine}", "watts1998", "zhang2015", "wu2019")
 	check.OK(t, os.RemoveAll(filepath.Join(moved, "out", "tables")))
 	check.OK(t, lgg.Redraw(filepath.Join(moved, "out")))
-	check.Equal(t, "the same files again", []bool{read("tables/g-at-40-nodes-utility.tex") == table, read("figures/ranks.pdf") == figure, read("results.csv") == csv}, []bool{true, true, true})
+	check.Equal(t, "the same files again", []bool{read("tables/g-at-40-nodes-utility.tex") == table,
+		read("figures/ranks.pdf") == figure, read("results.csv") == csv}, []bool{true, true, true})
 
 	again := check.Must(lgg.ReadSpec(t.Context(), filepath.Join(moved, "out", "spec.toml")))
 	published := check.Must(lgg.ReadResults(filepath.Join(moved, "out")))
 	published[0].Value = result.Number(-1)
-	check.Equal(t, "differences", check.Must(lgg.Verify(t.Context(), again, published, 0)).Differences, []string{"nodes of original on g at 40 nodes, seed 1: was -1, is 80"})
+	check.Equal(t, "differences", check.Must(lgg.Verify(t.Context(), again, published, 0)).Differences,
+		[]string{"nodes of original on g at 40 nodes, seed 1: was -1, is 80"})
 	again.Store = filepath.Join(moved, "store")
 	check.Equal(t, "plan", check.Must(again.Plan(t.Context())).String(), "48 cells: 48 done, 0 to do")
 }
 
 func TestPublishingLeavesAUsersOwnSpecAlone(t *testing.T) {
 	dir := t.TempDir()
-	e := lgg.Experiment{Aspects: []result.Aspect{result.Fidelity}, Store: t.TempDir()}.On(testgraph.Planted(30, 1), gen.SBM{})
+	e := lgg.Experiment{Aspects: []result.Aspect{result.Fidelity}, Store: t.TempDir()}.On(testgraph.Planted(30, 1),
+		gen.SBM{})
 	rows := check.Must(lgg.Bench(t.Context(), e)).Rows
 	check.OK(t, os.WriteFile(filepath.Join(dir, "spec.toml"), []byte("# Mine."), 0o666))
 	check.OK(t, lgg.Publish(dir, e, rows))
@@ -138,30 +156,10 @@ func TestPublishingLeavesAUsersOwnSpecAlone(t *testing.T) {
 	check.Fails(t, lgg.Export(t.TempDir(), e.On(e.Graphs[0], spy{}), rows), "Go code of your own")
 }
 
-func TestEveryMethodAndDatasetHasBibTeX(t *testing.T) {
-	var names []string
-	for _, e := range lgg.Generators() {
-		names = append(names, e.Method.Name())
-	}
-	for _, e := range lgg.Models() {
-		names = append(names, e.Method.Name())
-	}
-	for _, e := range lgg.Mechanisms() {
-		names = append(names, e.Method.Name())
-	}
-	for _, d := range dataset.All() {
-		names = append(names, d.Name)
-	}
-	for _, name := range names {
-		text := check.Must(lgg.BibTeX(name))
-		check.Says(t, text, "@", "author = {", "title = {")
-		check.Equal(t, name+"'s open braces", strings.Count(text, "{")-strings.Count(text, "}"), 0)
-	}
-	check.Fails(t, check.Err(lgg.BibTeX("lader")), `did you mean "ladder"`)
-}
-
 func TestAQueryCanBeReadAsItIsWritten(t *testing.T) {
-	for _, q := range []dp.Query{dp.Degrees(), dp.Edges(), dp.Triangles(), dp.Stars(7), dp.KTriangles(2), dp.Cliques(4)} {
+	for _, q := range []dp.Query{
+		dp.Degrees(), dp.Edges(), dp.Triangles(), dp.Stars(7), dp.KTriangles(2), dp.Cliques(4),
+	} {
 		check.Equal(t, "query", check.Must(dp.ParseQuery(fmt.Sprint(q))), q)
 	}
 }

@@ -11,7 +11,10 @@ import (
 
 func TestACommandAlsoWorksOutsideAnExperiment(t *testing.T) {
 	g := testgraph.Planted(40, 1)
-	standIn := check.Must(lgg.Generate(t.Context(), g, bench.Command{Method: "copy", Args: []string{"cp", "{input}", "{output}"}}))
-	check.Equal(t, "edges and method", []any{standIn.NumEdges(), standIn.Origin().Method}, []any{g.NumEdges(), "copy"})
-	check.Fails(t, check.Err(lgg.Generate(t.Context(), g, bench.Command{Method: "idle", Args: []string{"true"}})), "{output}")
+	synthetic := check.Must(lgg.Generate(t.Context(), g,
+		bench.Command{Method: "copy", Args: []string{"cp", "{input}", "{output}"}}))
+	check.Equal(t, "edges and method", []any{synthetic.NumEdges(), synthetic.Origin().Method},
+		[]any{g.NumEdges(), "copy"})
+	check.Fails(t, check.Err(lgg.Generate(t.Context(), g, bench.Command{Method: "idle", Args: []string{"true"}})),
+		"{output}")
 }

@@ -1,7 +1,7 @@
-// Package eval defines what it is to judge a stand-in.
+// Package eval defines what it is to judge a synthetic graph.
 //
 // Start with [Measure]: write one, and an experiment runs it beside those of the
-// subpackages fidelity, utility and attack.
+// subpackages fidelity, utility and attack. [Run] applies one to a [Subject].
 package eval
 
 import (
@@ -13,37 +13,39 @@ import (
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-// A Measure judges a stand-in against its original. It is a struct of options.
+// A Measure judges a synthetic graph against its original. It is a struct of options.
 type Measure interface {
 	// Name is short and lower-case, and differs between measures used together.
 	Name() string
 	// Metrics describes the values that Score returns, in the same order.
 	Metrics() []result.Metric
-	// Score measures a stand-in. Given the original twice, it returns the
+	// Score measures a synthetic graph. Given the original twice, it returns the
 	// baseline. Both graphs have a split if they have labels. What the graphs
 	// do not allow it to measure is an undefined value, not an error.
-	Score(ctx context.Context, original, standIn *graph.Graph, src random.Source) ([]result.Value, error)
+	Score(ctx context.Context, original, synthetic *graph.Graph, src random.Source) ([]result.Value, error)
 }
 
-// A Withholder is a measure that tests on a part of the original, which the
-// generator must not see. An experiment makes it a stand-in of its own.
+// A Withholder is a measure that tests on a hold-out: a part of the original that the
+// generator must not see. An experiment makes it a synthetic graph of its own.
 type Withholder interface {
 	Measure
 	// Withhold returns what the generator may see, if Score gets the same source.
 	Withhold(original *graph.Graph, src random.Source) *graph.Graph
 }
 
-// A Prober is a withholder that attacks. An experiment shows the generator all the labels of what
-// is not withheld, has it keep the ids if it can, and scores a second baseline, [result.OtherData].
-type Prober interface {
+// An Attack is a withholder that tests privacy. An experiment shows the generator all the labels of what
+// is not withheld, has it keep the ids if it can, and also scores the negative control, [result.OtherData].
+type Attack interface {
 	Withholder
 	// Probe is Score with the generator at hand.
-	Probe(ctx context.Context, original, standIn *graph.Graph, generate Generate, src random.Source) ([]result.Value, error)
+	Probe(
+		ctx context.Context, original, synthetic *graph.Graph, refit Generate, src random.Source,
+	) ([]result.Value, error)
 	// Control returns a graph made from none of the records that are scored.
 	Control(original *graph.Graph, src random.Source) *graph.Graph
 }
 
-// A Generate makes a stand-in for any graph, by the method that is being judged.
+// A Generate makes a synthetic copy of any graph, by the method that is being judged.
 type Generate func(ctx context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error)
 
 // Undefined returns a value for each of a measure's metrics, all undefined for one reason.

@@ -11,7 +11,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-// edgeRatio is a measure of one's own: the stand-in's edges for each of the original's.
+// edgeRatio is a measure of one's own: the synthetic graph's edges for each of the original's.
 type edgeRatio struct{}
 
 func (edgeRatio) Name() string { return "edge_ratio" }
@@ -20,19 +20,19 @@ func (edgeRatio) Metrics() []result.Metric {
 	return []result.Metric{{Key: "edge_ratio", Title: "Edge ratio", Aspect: result.Fidelity, Decimals: 2}}
 }
 
-func (m edgeRatio) Score(_ context.Context, original, standIn *graph.Graph, _ random.Source) ([]result.Value, error) {
+func (m edgeRatio) Score(_ context.Context, original, synthetic *graph.Graph, _ random.Source) ([]result.Value, error) {
 	if original.NumEdges() == 0 {
 		return eval.Undefined(m, "the original has no edges"), nil
 	}
-	return []result.Value{result.Number(float64(standIn.NumEdges()) / float64(original.NumEdges()))}, nil
+	return []result.Value{result.Number(float64(synthetic.NumEdges()) / float64(original.NumEdges()))}, nil
 }
 
 func ExampleMeasure() {
 	var m eval.Measure = edgeRatio{}
-	standIn, _ := graph.Parse("a-b-c-d")
+	synthetic, _ := graph.Parse("a-b-c-d")
 	for _, literal := range []string{"a-b-c-d-a", "a b c d"} {
 		original, _ := graph.Parse(literal)
-		values, err := m.Score(context.Background(), original, standIn, random.Seed(1))
+		values, err := m.Score(context.Background(), original, synthetic, random.Seed(1))
 		if err != nil {
 			log.Fatal(err)
 		}

@@ -1,6 +1,6 @@
 // Package gen defines what a graph generator is, and holds the classical ones.
 //
-// Start with [Generate]. Each method comes as a [Generator], which is fitted to a graph,
+// Start with [Run]. Each method comes as a [Generator], which is fitted to a graph,
 // and the [Model] that it returns, which can also be written by hand. A generator of
 // your own needs only those two interfaces, and can end its Sample with [Draft.Finish].
 // The packages below this one hold Mosaic, and the private and the learned generators.
@@ -11,6 +11,7 @@ package gen
 
 import (
 	"context"
+	"fmt"
 	"math/bits"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -41,6 +42,16 @@ type Protector interface {
 	Protection() (string, error)
 }
 
+// CheckProtection returns what is wrong with the options of a [Protector], and nil for any other generator.
+func CheckProtection(generator Generator) error {
+	if protector, ok := generator.(Protector); ok {
+		if _, err := protector.Protection(); err != nil {
+			return fmt.Errorf("%s: %w", generator.Name(), err)
+		}
+	}
+	return nil
+}
+
 // A Perturber is a generator whose nodes are the original's, one for one.
 type Perturber interface {
 	Generator
@@ -48,14 +59,14 @@ type Perturber interface {
 	Traceable() Generator
 }
 
-// A Tailor is a generator whose model is made for one size of stand-in, which it must know beforehand.
-type Tailor interface {
+// A SizeConditioned generator fits its model for one size of synthetic graph, which it must know beforehand.
+type SizeConditioned interface {
 	Generator
 	// ForNodes returns the same generator, set to fit for n nodes unless its options name a size.
 	ForNodes(n int) Generator
 }
 
-// A Sizer is a model that has its own idea of a stand-in's size, because the
+// A Sizer is a model that has its own idea of a synthetic graph's size, because the
 // original's is secret or because the model was made for another.
 type Sizer interface {
 	Model

@@ -8,7 +8,7 @@ import (
 // A Trained is a model that was fitted by gradient descent.
 type Trained interface {
 	Model
-	// Losses returns a curve for each of its networks or objectives.
+	// Losses returns a curve for each of its neural networks or objectives.
 	Losses() []result.LossCurve
 }
 

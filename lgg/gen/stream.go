@@ -41,7 +41,8 @@ func ParseShard(text string) (s Shard, err error) {
 		s.Count, err = strconv.Atoi(count)
 	}
 	if err != nil || s.Count == 0 {
-		return Shard{}, fmt.Errorf("a shard is written i/k, such as 0/4 for the first of four, not %s", prose.Quote(text))
+		return Shard{},
+			fmt.Errorf("a shard is written i/k, such as 0/4 for the first of four, not %s", prose.Quote(text))
 	}
 	return s, s.check()
 }
@@ -53,22 +54,20 @@ func (s Shard) check() error {
 	return nil
 }
 
-// Stream hands emit, in order, one shard of the edges that [Sample] would draw.
-// The model must be a [Streamer]. It holds a few parts for each core, and reuses
-// their memory once emit returns.
-func Stream(ctx context.Context, model Model, n int, shard Shard, src random.Source, emit func([]graph.Edge) error) (Tally, error) {
-	streamer, ok := model.(Streamer)
+// stream emits the edges that the model's Sample would draw from the same source.
+func (job Job) stream(ctx context.Context, src random.Source) (Tally, error) {
+	streamer, ok := job.Model.(Streamer)
 	if !ok {
 		return Tally{}, errors.New("this model cannot stream its edges; that of trilliong can")
 	}
-	if err := shard.check(); err != nil {
+	if err := job.Shard.check(); err != nil {
 		return Tally{}, err
 	}
-	parts, err := streamer.Parts(ctx, n, src.For("sample"))
+	parts, err := streamer.Parts(ctx, job.Nodes, src)
 	if err != nil {
 		return Tally{}, err
 	}
-	return parts.each(ctx, shard, emit)
+	return parts.each(ctx, job.Shard, job.Emit)
 }
 
 func (p Parts) each(ctx context.Context, shard Shard, emit func([]graph.Edge) error) (total Tally, err error) {

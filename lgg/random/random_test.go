@@ -11,7 +11,10 @@ import (
 
 func TestEachDerivationIsItsOwnStream(t *testing.T) {
 	s := random.Seed(1)
-	sources := []random.Source{s, random.Seed(2), s.For(""), s.For("a"), s.For("ab"), s.For("a").For("b"), s.At(0), s.At(1), s.At(0).At(1), s.At(1).At(0)}
+	sources := []random.Source{
+		s, random.Seed(2), s.For(""), s.For("a"), s.For("ab"), s.For("a").For("b"), s.At(0), s.At(1), s.At(0).At(1),
+		s.At(1).At(0),
+	}
 	first := map[uint64]bool{}
 	for _, source := range sources {
 		first[source.Rand().Uint64()] = true
@@ -46,6 +49,7 @@ func TestShuffledGivesEveryOrderAlike(t *testing.T) {
 // Users keep seeds, in specs and papers, so what a seed draws must not change.
 func TestASeedNamesTheSameStreamInEveryVersion(t *testing.T) {
 	s := random.Seed(1)
-	check.Equal(t, "first draws", []uint64{s.Rand().Uint64(), s.For("a").Rand().Uint64(), s.At(2).Rand().Uint64()}, []uint64{7293305032158264531, 5245595559086113221, 15303356716855075785})
+	check.Equal(t, "first draws", []uint64{s.Rand().Uint64(), s.For("a").Rand().Uint64(), s.At(2).Rand().Uint64()},
+		[]uint64{7293305032158264531, 5245595559086113221, 15303356716855075785})
 	check.Equal(t, "order", s.Shuffled(6), []int32{1, 4, 2, 3, 5, 0})
 }

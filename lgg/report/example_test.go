@@ -14,7 +14,9 @@ import (
 func ExampleRequest_Judge() {
 	ctx := context.Background()
 	g, _ := dataset.Open(ctx, "gostd", graphio.Options{})
-	request := report.Request{Original: g, StandIn: g.Shuffled(random.Seed(1)), Aspects: []result.Aspect{result.Privacy}}
+	request := report.Request{
+		Original: g, Synthetic: g.Shuffled(random.Seed(1)), Aspects: []result.Aspect{result.Privacy},
+	}
 	r, _ := request.Judge(ctx, random.Seed(1))
 	fmt.Println(r.Headline())
 	// Output: A leak was found.

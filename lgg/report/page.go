@@ -20,7 +20,8 @@ var pageSource string
 
 var page = template.Must(template.New("").Parse(pageSource))
 
-const notForSharing = "Not for sharing. This report was made from the private graph, and shows its true figures and values."
+const notForSharing = "Not for sharing. This report was made from the private graph, " +
+	"and shows its true figures and values."
 
 // A list is one of the four on the first page.
 type list struct {
@@ -41,13 +42,17 @@ func (r *Report) lists() []list {
 
 // FrontPage returns the first page as a table, which is how a notebook shows a report.
 func (r *Report) FrontPage() figure.Table {
-	t := figure.Table{Header: []string{"Verdict", r.Headline()}, Rows: [][]figure.Cell{{{}, {Text: r.Advice}}}, Notes: []string{notForSharing}}
+	t := figure.Table{
+		Header: []string{"Verdict", r.Headline()}, Rows: [][]figure.Cell{{{}, {Text: r.Advice}}},
+		Notes: []string{notForSharing},
+	}
 	for _, l := range r.lists() {
 		if len(l.Items) == 0 {
 			l.Items = []string{l.IfEmpty}
 		}
-		for i, item := range l.Items {
-			t.Rows = append(t.Rows, []figure.Cell{{Text: map[int]string{0: l.Title}[i], Best: true}, {Text: item}})
+		for _, item := range l.Items {
+			t.Rows = append(t.Rows, []figure.Cell{{Text: l.Title, Best: true}, {Text: item}})
+			l.Title = "" // Only the first row has it.
 		}
 	}
 	return t
@@ -58,7 +63,8 @@ func (r *Report) String() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s\n%s\n", r.Headline(), printable(r.Advice))
 	for _, l := range r.lists() {
-		if fmt.Fprintf(&text, "\n%s\n", l.Title); len(l.Items) == 0 {
+		fmt.Fprintf(&text, "\n%s\n", l.Title)
+		if len(l.Items) == 0 {
 			fmt.Fprintf(&text, "  %s\n", l.IfEmpty)
 		}
 		for _, item := range l.Items {
@@ -75,9 +81,9 @@ func printable(text string) string {
 
 // Save writes the report as one HTML page that needs no other file, and that only its owner
 // can read. It refuses a path that does not end in .html, or that is in a folder which may be handed
-// over: the stand-in's own, or any that lgg wrote a stand-in to.
+// over: the synthetic graph's own, or any that lgg wrote a synthetic graph to.
 func (r *Report) Save(path string) error {
-	if err := sharing.CheckReportPath(path, r.original.Files(), r.standIn.Files()); err != nil {
+	if err := sharing.CheckReportPath(path, r.original.Files(), r.synthetic.Files()); err != nil {
 		return err
 	}
 	type image struct {
@@ -99,15 +105,18 @@ func (r *Report) Save(path string) error {
 		}
 		for _, f := range s.figures {
 			if svg, err := f.Render("svg"); err == nil { // One that cannot be drawn has nothing to show.
-				p.Images = append(p.Images, image{f.Caption, template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg))})
+				source := "data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg)
+				p.Images = append(p.Images, image{f.Caption, template.URL(source)})
 			}
 		}
 		parts = append(parts, p)
 	}
 	var text bytes.Buffer
 	if err := page.Execute(&text, map[string]any{
-		"Report": r, "Mark": template.HTML(sharing.ReportMark), "Warning": notForSharing, "Original": r.original.Name(), "StandIn": r.standIn.Name(), "Lists": r.lists(), "Parts": parts,
-		"Tone": map[Verdict]string{Leak: "leak", Guaranteed: "guaranteed"}[r.Verdict], "Version": lggbench.Digest()[:12],
+		"Report": r, "Mark": template.HTML(sharing.ReportMark), "Warning": notForSharing,
+		"Original": r.original.Name(), "Synthetic": r.synthetic.Name(), "Lists": r.lists(), "Parts": parts,
+		"Tone":    map[Verdict]string{Leak: "leak", Guaranteed: "guaranteed"}[r.Verdict],
+		"Version": lggbench.Version()[:12],
 	}); err != nil {
 		return err
 	}

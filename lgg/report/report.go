@@ -1,4 +1,4 @@
-// Package report judges one stand-in against its original, for someone who must decide whether to hand it over.
+// Package report judges one synthetic graph against its original, for someone who must decide whether to share it.
 //
 // A report opens with a verdict and with what is kept, lost, copied and untested, in plain
 // words. It holds figures of the original, so it is as private as the original is.
@@ -16,9 +16,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/eval/attack"
 	"github.com/lgg-go/lggbench/lgg/eval/fidelity"
-	"github.com/lgg-go/lggbench/lgg/eval/utility"
 	"github.com/lgg-go/lggbench/lgg/figure"
 	"github.com/lgg-go/lggbench/lgg/gen/private"
+	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
@@ -37,7 +37,7 @@ const (
 	NotJudged  Verdict = "privacy was not tested" // That aspect was not asked for.
 )
 
-// A Report is the judgement of a stand-in. [Report.Save] writes it as a page.
+// A Report is the judgement of a synthetic graph. [Report.Save] writes it as a page.
 type Report struct {
 	Verdict   Verdict          `json:"verdict"`
 	Guarantee *dp.Guarantee    `json:"guarantee,omitempty"` // If the owner's ledger holds this very graph.
@@ -53,14 +53,14 @@ type Report struct {
 	Files    []File            `json:"files"`
 	Columns  []fidelity.Column `json:"columns"`
 	Findings []attack.Finding  `json:"findings"`
-	Rows     result.Rows       `json:"-"` // Of the original, of the method [StandIn], and of any controls.
+	Rows     result.Rows       `json:"-"` // Of the original, of the method [Synthetic], and of any controls.
 
-	original, standIn *graph.Graph
-	sections          []section
+	original, synthetic *graph.Graph
+	sections            []section
 }
 
-// StandIn is the method in the rows that are about the graph being judged.
-const StandIn = "stand-in"
+// Synthetic is the method in the rows that are about the graph being judged. It is also their key in JSON.
+const Synthetic = "stand-in"
 
 // A section is a part of the page after the first.
 type section struct {
@@ -69,49 +69,56 @@ type section struct {
 	figures     []figure.Figure
 }
 
-// A Request says what to judge, and what else is known of the stand-in.
+// A Request says what to judge, and what else is known of the synthetic graph.
 type Request struct {
-	Original, StandIn *graph.Graph
-	Aspects           []result.Aspect    // Those that are left out are listed as not tested.
-	Models            []utility.Transfer // What judges utility.
-	Release           *private.Receipt   // If the stand-in is known to be a release.
-	// Refitted holds the membership attacks on the stand-in's generator, concluded, and its costs, if it was at hand.
+	Original, Synthetic *graph.Graph
+	Aspects             []result.Aspect  // Those that are left out are listed as not tested.
+	Models              []gnn.Model      // Whose transfer accuracy is the utility.
+	Release             *private.Receipt // If the synthetic graph is known to be a release.
+	// Refitted holds the concluded membership attacks on the generator, and its costs, if it was at hand.
 	Refitted result.Rows
 }
 
-func (q Request) check() error {
+// Check returns why the request cannot be judged, if it cannot.
+func (q Request) Check() error {
 	switch {
-	case q.Original == nil || q.StandIn == nil:
-		return errors.New("a report needs both an original and a stand-in")
-	case q.Original.NumNodes() == 0 || q.StandIn.NumNodes() == 0:
+	case q.Original == nil || q.Synthetic == nil:
+		return errors.New("a report needs both an original and a synthetic graph")
+	case q.Original.NumNodes() == 0 || q.Synthetic.NumNodes() == 0:
 		return errors.New("a graph has no nodes")
 	}
-	for _, aspect := range q.Aspects {
-		if !slices.Contains(result.Aspects(), aspect) {
-			return fmt.Errorf("there is no aspect %q to judge; choose from %q", aspect, result.Aspects())
-		}
+	if first := q.Original.Origin(); (first.Released() || first.Simulated()) && q.Synthetic.Origin().Method == "" {
+		return fmt.Errorf("the original was made by %s, and the synthetic graph by no generator; "+
+			"give the real graph first", prose.Quote(first.Method))
 	}
-	return nil
+	return result.CheckAspects(q.Aspects)
 }
 
-// Judge measures the stand-in. The report depends on the request and src alone.
+// Judge measures the synthetic graph. The report depends on the request and src alone.
 func (q Request) Judge(ctx context.Context, src random.Source) (*Report, error) {
-	if err := q.check(); err != nil {
+	if err := q.Check(); err != nil {
 		return nil, err
 	}
-	r := &Report{Verdict: NotJudged, Release: q.Release, original: q.Original, standIn: q.StandIn, Kept: []string{}, Lost: []string{}, Copied: []string{}}
+	r := &Report{Verdict: NotJudged, Release: q.Release, original: q.Original, synthetic: q.Synthetic}
+	r.Kept, r.Lost, r.Copied = []string{}, []string{}, []string{}
 	if q.Release != nil {
 		r.Guarantee = &q.Release.Guarantee
 	}
-	if err := r.digestFiles(); err != nil {
+	if err := r.digestFiles(Synthetic, q.Synthetic); err != nil {
+		return nil, err
+	}
+	if err := r.digestFiles(result.Original, q.Original); err != nil {
 		return nil, err
 	}
 	r.Untested = r.unread()
 	ctx, task := progress.Start(ctx, "Evaluating", len(result.Aspects()))
 	defer task.End()
-	judges := []func(context.Context, Request, random.Source) error{r.judgeFidelity, r.judgeUtility, r.judgePrivacy, r.judgeCosts}
+	judges := []func(context.Context, Request, random.Source) error{
+		r.judgeFidelity, r.judgeUtility, r.judgePrivacy, r.judgeCosts,
+	}
 	for i, aspect := range result.Aspects() {
-		if task.Report(i, string(aspect)); !slices.Contains(q.Aspects, aspect) {
+		task.Report(i, string(aspect))
+		if !slices.Contains(q.Aspects, aspect) {
 			r.Untested = append(r.Untested, "Its "+string(aspect)+", which was not asked for.")
 		} else if err := judges[i](ctx, q, src.For(string(aspect))); err != nil {
 			return nil, err
@@ -121,9 +128,9 @@ func (q Request) Judge(ctx context.Context, src random.Source) (*Report, error) 
 	return r, nil
 }
 
-func (r *Report) addRows(method string, metrics []result.Metric, values []result.Value) {
-	for i, metric := range metrics {
-		r.Rows = append(r.Rows, result.Row{Graph: r.original.Name(), Method: method}.With(result.Measurement{Metric: metric, Value: values[i]}))
+func (r *Report) addRows(method string, measurements ...result.Measurement) {
+	for _, m := range measurements {
+		r.Rows = append(r.Rows, result.Row{Graph: r.original.Name(), Method: method}.With(m))
 	}
 }
 
@@ -143,14 +150,19 @@ func (r *Report) judgeCosts(_ context.Context, q Request, _ random.Source) error
 		return nil
 	}
 	r.Rows = append(r.Rows, costs...)
-	r.sections = append(r.sections, section{title: "Scalability: what does it cost?", text: "The generator was run once more, in a process of its own.", tables: []figure.Table{sideBySide(costs)}})
+	r.sections = append(r.sections, section{
+		title:  "Scalability: what does it cost?",
+		text:   "The generator was run once more, in a process of its own.",
+		tables: []figure.Table{sideBySide(costs)},
+	})
 	return nil
 }
 
 // sideBySide is [figure.Results] without the ranks, which mean nothing for one method.
 func sideBySide(rows result.Rows) figure.Table {
-	t := figure.Results(rows.Renamed(StandIn, "Stand-in"))
-	t.Caption, t.Rows = "", t.Rows[:min(len(t.Rows), len(rows.Metrics()))]
+	t := figure.Results(rows.Renamed(Synthetic, "Synthetic"))
+	t.Caption = ""
+	t.Rows = t.Rows[:min(len(t.Rows), len(rows.Metrics()))]
 	return t
 }
 
@@ -158,7 +170,10 @@ func sideBySide(rows result.Rows) figure.Table {
 func (r *Report) Headline() string {
 	switch r.Verdict {
 	case Guaranteed:
-		opening := map[bool]string{false: "Guaranteed", true: "Weakly guaranteed"}[r.Release.Total.Strength() == dp.Weak]
+		opening := "Guaranteed"
+		if r.Release.Total.Strength() == dp.Weak {
+			opening = "Weakly guaranteed"
+		}
 		if r.Release.Total == r.Release.Guarantee {
 			return fmt.Sprintf("%s: %v.", opening, r.Release.Total)
 		}
@@ -173,7 +188,7 @@ func (r *Report) Headline() string {
 
 func (r *Report) advice() string {
 	promise := ""
-	if r.standIn.Origin().Simulated() {
+	if r.synthetic.Origin().Simulated() {
 		promise = " It is a simulation of a private method, and its guarantee does not hold."
 	}
 	if release := r.Release; release != nil {
@@ -182,12 +197,12 @@ func (r *Report) advice() string {
 	}
 	switch r.Verdict {
 	case Leak:
-		return "Do not hand this stand-in over as it is: see what was copied." + promise
+		return "Do not hand this synthetic graph over as it is: see what was copied." + promise
 	case Guaranteed:
 		return "No leak was found either. Check that the guarantee covers what you must protect." + promise
 	case NoneFound:
 		return "That is no proof of safety: another attack, or knowledge from elsewhere, could still reveal someone. " +
 			"Read what was not tested. Whatever is kept is disclosed, so check that none of that is a secret." + promise
 	}
-	return "This report cannot say whether the stand-in is safe to hand over." + promise
+	return "This report cannot say whether the synthetic graph is safe to hand over." + promise
 }

@@ -22,10 +22,11 @@ const (
 // Options say which statistics to compute, and how exactly. By default what would take
 // more than about 10¹⁰ steps is estimated, and its value carries an interval.
 type Options struct {
-	Set     Set
-	Exact   bool          // Whether to estimate nothing, however long that takes.
-	Sources int           `json:",omitempty"` // If not 0, how many random nodes to search from, for statistics of paths.
-	Random  random.Source `json:"-"`          // Of the samples.
+	Set   Set  `toml:"set,omitempty"`
+	Exact bool `toml:"exact,omitempty"` // Whether to estimate nothing, however long that takes.
+	// Sources, if not 0, is how many random nodes to search from, for statistics of paths.
+	Sources int           `json:",omitempty" toml:"sources,omitzero"`
+	Random  random.Source `json:"-" toml:"-"` // Of the samples.
 }
 
 // What is affordable, in steps, and the samples that are taken beyond that.

@@ -15,11 +15,11 @@ import (
 )
 
 func adviseCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "advise QUERY --epsilon E | --target T", Short: "Choose a private mechanism and predict its error, without any graph", Args: operands(1, 1),
-	}
-	out, asked := newPrinter(cmd), newAsking(cmd)
-	target := cmd.Flags().Float64("target", 0, "find the ε at which nine answers in ten have this error or less: 0.05 for ±5%")
+	cmd := newCommand("advise QUERY --epsilon E | --target T", 1, 1,
+		"Choose a private mechanism and predict its error, without any graph")
+	out, asked := newPrinter(cmd), newQueryFlags(cmd)
+	target := cmd.Flags().Float64("target", 0,
+		"find the ε at which nine answers in ten have this error or less: 0.05 for ±5%")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		question, rest, err := asked.question(args[0])
 		var advice advisor.Advice
@@ -52,35 +52,41 @@ func adviseCommand() *cobra.Command {
 	return cmd
 }
 
-// An asking holds the flags that pose a private question.
-type asking struct {
+// queryFlags pose a private question.
+type queryFlags struct {
 	epsilon        float64
 	unit           string
 	options, facts []string
 }
 
-func newAsking(cmd *cobra.Command) *asking {
-	a, flags := &asking{}, cmd.Flags()
+func newQueryFlags(cmd *cobra.Command) *queryFlags {
+	a, flags := &queryFlags{}, cmd.Flags()
 	flags.Float64Var(&a.epsilon, "epsilon", 0, "the privacy to spend; less is more private")
 	flags.StringVar(&a.unit, "unit", "", "what to hide: `edge|node` (default: node for degrees, edge for counts)")
-	flags.StringArrayVar(&a.options, "set", nil, "`option=value`: k (default 2, or 4 for cliques), or a mechanism's option")
-	flags.StringArrayVar(&a.facts, "about", nil, "a PUBLIC `fact=value` for the advisor: nodes, mean_degree, max_degree or clustering")
+	flags.StringArrayVar(&a.options, "set", nil,
+		"`option=value`: k (default 2, or 4 for cliques), or a mechanism's option")
+	flags.StringArrayVar(&a.facts, "about", nil,
+		"a PUBLIC `fact=value` for the advisor: nodes, mean_degree, max_degree or clustering")
 	return a
 }
 
 // question also returns the options that are neither k nor unit.
-func (a *asking) question(query string) (q advisor.Question, rest []string, err error) {
-	q.Query, q.Unit = dp.Query{Name: query, K: map[string]int{"stars": 2, "k-triangles": 2, "cliques": 4}[query]}, dp.Unit(a.unit)
+func (a *queryFlags) question(query string) (q advisor.Question, rest []string, err error) {
+	defaultK := map[string]int{"stars": 2, "k-triangles": 2, "cliques": 4}
+	q.Query = dp.Query{Name: query, K: defaultK[query]}
+	q.Unit = dp.Unit(a.unit)
 	for _, option := range a.options {
 		name, value, _ := strings.Cut(option, "=")
-		switch value = strings.TrimSpace(value); strings.TrimSpace(name) {
+		value = strings.TrimSpace(value)
+		switch strings.TrimSpace(name) {
 		case "k":
 			if q.Query.K, err = strconv.Atoi(value); err != nil {
 				return q, nil, fmt.Errorf("%s is not a valid integer for the option k", prose.Quote(value))
 			}
 		case "unit":
 			if q.Unit != "" && q.Unit != dp.Unit(value) {
-				return q, nil, fmt.Errorf("the unit cannot be both %s and %s", prose.Quote(string(q.Unit)), prose.Quote(value))
+				return q, nil,
+					fmt.Errorf("the unit cannot be both %s and %s", prose.Quote(string(q.Unit)), prose.Quote(value))
 			}
 			q.Unit = dp.Unit(value)
 		default:

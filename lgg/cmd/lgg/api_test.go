@@ -73,7 +73,7 @@ func shownLines(declarations []declaration) (lines []string) {
 			}
 			lines = append(lines, d.line())
 			reached[top] = true
-			for _, name := range qualifiedName.FindAllString(d.rest, -1) {
+			for _, name := range qualifiedName.FindAllString(methodName.ReplaceAllString(d.rest, ""), -1) {
 				reached[name] = true
 				reached[d.pkg()+"."+name] = true
 			}
@@ -86,7 +86,10 @@ func shownLines(declarations []declaration) (lines []string) {
 	return lines
 }
 
-var qualifiedName = regexp.MustCompile(`(\b[a-z]+\.)?\b[A-Z]\w*`)
+var (
+	qualifiedName = regexp.MustCompile(`(\b[a-z]+\.)?\b[A-Z]\w*`)
+	methodName    = regexp.MustCompile(`\w+\(`)
+)
 
 // shownWords holds each exported name in the pages' code. A qualified one is there as "pkg.Name", ".Name" and "Name",
 // and one that opens a span of inline code also as "`Name".
@@ -135,7 +138,9 @@ func printedKeys(t *testing.T) (lines []string) {
 func commandAPI(cmd *cobra.Command) []string {
 	lines := []string{"$ " + cmd.CommandPath()}
 	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
-		lines = append(lines, strings.Join(strings.Fields(fmt.Sprintf("$ %s --%s %s %s", cmd.CommandPath(), f.Name, f.Shorthand, f.Value.Type())), " "))
+		lines = append(lines,
+			strings.Join(strings.Fields(fmt.Sprintf("$ %s --%s %s %s", cmd.CommandPath(), f.Name, f.Shorthand,
+				f.Value.Type())), " "))
 	})
 	for _, sub := range cmd.Commands() {
 		if !sub.Hidden {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,8 +19,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-// A sweep is one run of lgg bench.
-type sweep struct {
+// A benchmark is one run of lgg bench.
+type benchmark struct {
 	out                   *printer
 	dir, store, shard     string
 	plan, export, cluster bool
@@ -27,12 +28,9 @@ type sweep struct {
 }
 
 func benchCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "bench SPEC -o DIR",
-		Short: "Compute what is missing of the experiment in a TOML file, and write its results, tables and figures",
-		Args:  operands(1, 1),
-	}
-	s, flags := &sweep{out: newPrinter(cmd)}, cmd.Flags()
+	cmd := newCommand("bench SPEC -o DIR", 1, 1,
+		"Compute what is missing of the experiment in a TOML file, and write its results, tables and figures")
+	s, flags := &benchmark{out: newPrinter(cmd)}, cmd.Flags()
 	flags.StringVarP(&s.dir, "output", "o", "", "the `folder` for results.csv and the rest")
 	flags.StringVar(&s.store, "store", "", "the `folder` of stored cells (default: the spec's, or lgg's own)")
 	flags.BoolVar(&s.plan, "plan", false, "only check the spec, and count its cells")
@@ -46,11 +44,13 @@ func benchCommand() *cobra.Command {
 	flags.StringVar(&s.slurm.Memory, "mem", "", "with --slurm, each task's memory, such as `16G`")
 	flags.IntVar(&s.slurm.CPUs, "cpus", 0, "with --slurm, each task's cores")
 	flags.IntVar(&s.slurm.Tasks, "tasks", 0, "with --slurm, about how many tasks to pack the cells into (default 50)")
-	flags.StringArrayVar(&s.slurm.Options, "sbatch", nil, "with --slurm, any other `option` of sbatch, such as --sbatch=--qos=long")
-	flags.BoolVar(&s.slurm.Detach, "detach", false, "with --slurm, do not wait; the same command later collects the results")
+	flags.StringArrayVar(&s.slurm.Options, "sbatch", nil,
+		"with --slurm, any other `option` of sbatch, such as --sbatch=--qos=long")
+	flags.BoolVar(&s.slurm.Detach, "detach", false,
+		"with --slurm, do not wait; the same command later collects the results")
 	cmd.MarkFlagsMutuallyExclusive("slurm", "shard")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		for _, name := range []string{"partition", "account", "gpus", "time", "mem", "cpus", "tasks", "sbatch", "detach"} {
+		for name := range strings.FieldsSeq("partition account gpus time mem cpus tasks sbatch detach") {
 			if flags.Changed(name) && !s.cluster {
 				return fmt.Errorf("--%s needs --slurm", name)
 			}
@@ -71,7 +71,7 @@ func readSpec(ctx context.Context, path string) (e lgg.Experiment, err error) {
 	return e, err
 }
 
-func (s *sweep) run(ctx context.Context, path string) error {
+func (s *benchmark) run(ctx context.Context, path string) error {
 	shard, err := gen.ParseShard(s.shard)
 	if err != nil {
 		return err
@@ -80,13 +80,16 @@ func (s *sweep) run(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	e.Store, e.Shard, e.Slurm = cmp.Or(s.store, e.Store), shard, s.over(e.Slurm)
+	e.Store = cmp.Or(s.store, e.Store)
+	e.Shard = shard
+	e.Slurm = s.over(e.Slurm)
 	if s.plan {
 		plan, err := e.Plan(ctx)
 		if err != nil {
 			return err
 		}
-		return s.out.print(object{"cells": plan.Cells, "done": plan.Done, "missing": plan.Cells - plan.Done, "computed": 0}, plan.String())
+		counts := object{"cells": plan.Cells, "done": plan.Done, "missing": plan.Cells - plan.Done, "computed": 0}
+		return s.out.print(counts, plan.String())
 	}
 	if s.dir != "" { // Now, and not after hours of work.
 		if err := os.MkdirAll(s.dir, 0o777); err != nil {
@@ -105,21 +108,23 @@ func (s *sweep) run(ctx context.Context, path string) error {
 }
 
 // over returns a spec's settings with the flags' in their place, or none if no cluster is to be used.
-func (s *sweep) over(spec bench.Slurm) bench.Slurm {
+func (s *benchmark) over(spec bench.Slurm) bench.Slurm {
 	if !s.cluster {
 		return bench.Slurm{}
 	}
 	return bench.Slurm{
 		Partition: cmp.Or(s.slurm.Partition, spec.Partition), Account: cmp.Or(s.slurm.Account, spec.Account),
-		GPUs: cmp.Or(s.slurm.GPUs, spec.GPUs), Time: cmp.Or(s.slurm.Time, spec.Time), Memory: cmp.Or(s.slurm.Memory, spec.Memory),
-		CPUs: cmp.Or(s.slurm.CPUs, spec.CPUs), Tasks: cmp.Or(s.slurm.Tasks, spec.Tasks),
+		GPUs: cmp.Or(s.slurm.GPUs, spec.GPUs), Time: cmp.Or(s.slurm.Time, spec.Time),
+		Memory: cmp.Or(s.slurm.Memory, spec.Memory),
+		CPUs:   cmp.Or(s.slurm.CPUs, spec.CPUs), Tasks: cmp.Or(s.slurm.Tasks, spec.Tasks),
 		Options: append(spec.Options, s.slurm.Options...), Detach: s.slurm.Detach,
 	}
 }
 
 // report writes all the files once every cell is done, and until then only results.csv.
-func (s *sweep) report(e lgg.Experiment, o bench.Outcome) (err error) {
-	text, csv := fmt.Sprintf("%s, %d computed now", prose.Count(o.Cells, "cell"), o.Computed), filepath.Join(s.dir, "results.csv")
+func (s *benchmark) report(e lgg.Experiment, o bench.Outcome) (err error) {
+	csv := filepath.Join(s.dir, "results.csv")
+	text := fmt.Sprintf("%s, %d computed now", prose.Count(o.Cells, "cell"), o.Computed)
 	if o.Failed > 0 {
 		text += fmt.Sprintf(", %d failed", o.Failed)
 	}
@@ -138,16 +143,23 @@ func (s *sweep) report(e lgg.Experiment, o bench.Outcome) (err error) {
 	}
 	if o.Missing > 0 {
 		text += fmt.Sprintf(", %d still missing", o.Missing)
-	} else if ranks := figure.RankTable(e.Report.Shown(o.Rows).Where(func(r result.Row) bool { return r.Query == "" && !s.out.json })); ranks.Rows != nil {
-		text = ranks.String() + "\n" + text
+	} else if !s.out.json {
+		generators := e.Report.Shown(o.Rows).Where(func(r result.Row) bool { return r.Query == "" })
+		if ranks := figure.RankTable(generators); ranks.Rows != nil {
+			text = ranks.String() + "\n" + text
+		}
 	}
 	if s.dir != "" {
 		text += "; saved in " + s.dir
 	}
-	summary := object{"cells": o.Cells, "computed": o.Computed, "failed": o.Failed, "missing": o.Missing, "results": csv, "backend": o.Backend}
+	summary := object{
+		"cells": o.Cells, "computed": o.Computed, "failed": o.Failed, "missing": o.Missing, "results": csv,
+		"backend": o.Backend,
+	}
 	for _, kept := range o.Kept {
 		summary["kept"] = o.Kept
-		text += fmt.Sprintf("\n%s on %v is kept as %s", kept.Method, result.Setting{Graph: kept.Graph, Size: kept.Size}, kept.Path)
+		text += fmt.Sprintf("\n%s on %v is kept as %s", kept.Method, result.Setting{Graph: kept.Graph, Size: kept.Size},
+			kept.Path)
 	}
 	return s.out.print(summary, text)
 }

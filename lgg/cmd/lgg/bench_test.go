@@ -10,20 +10,29 @@ import (
 )
 
 func TestASweepIsPlannedRunListedPrunedAndVerified(t *testing.T) {
-	workIn(t, map[string]string{"edges.csv": club["edges.csv"], "s.toml": "graphs = ['edges.csv']\ngenerators = ['sbm', 'ba']\nseeds = [1, 2]\naspects = ['fidelity']\nstore = 'cells'"})
-	check.Equal(t, "plan", callJSON[object](t, "bench", "s.toml", "--plan"), object{"cells": 6.0, "done": 0.0, "missing": 6.0, "computed": 0.0})
+	workIn(t, map[string]string{
+		"edges.csv": club["edges.csv"],
+		"s.toml": "graphs = ['edges.csv']\ngenerators = ['sbm', 'ba']\nseeds = [1, 2]\n" +
+			"aspects = ['fidelity']\nstore = 'cells'",
+	})
+	check.Equal(t, "plan", callJSON[object](t, "bench", "s.toml", "--plan"),
+		object{"cells": 6.0, "done": 0.0, "missing": 6.0, "computed": 0.0})
 	check.Equal(t, "counts", callJSON[counts](t, "bench", "s.toml", "-o", "out"), counts{Cells: 6, Computed: 6})
 	check.Equal(t, "lines", strings.Count(string(check.Must(os.ReadFile("out/results.csv"))), "\n"), 1+6*13)
 	check.Equal(t, "methods held", len(callJSON[[]object](t, "store", "--store", "cells")), 3)
-	check.Equal(t, "pruned of other versions", len(callJSON[[]object](t, "store", "prune", "--store", "cells", "--other-versions")), 0)
-	check.Equal(t, "pruned as old", len(callJSON[[]object](t, "store", "prune", "--store", "cells", "--older-than", "1")), 0)
-	check.Equal(t, "pruned", callJSON[[]object](t, "store", "prune", "--store", "cells", "--graph", "edges", "--method", "ba")[0]["cells"], 2.0)
+	check.Equal(t, "pruned of other versions",
+		len(callJSON[[]object](t, "store", "prune", "--store", "cells", "--other-versions")), 0)
+	check.Equal(t, "pruned as old",
+		len(callJSON[[]object](t, "store", "prune", "--store", "cells", "--older-than", "1")), 0)
+	check.Equal(t, "pruned", callJSON[[]object](t, "store", "prune", "--store", "cells", "--graph", "edges", "--method",
+		"ba")[0]["cells"], 2.0)
 	check.Equal(t, "counts", callJSON[counts](t, "bench", "s.toml", "-o", "out"), counts{Cells: 6, Computed: 2})
 	check.Equal(t, "values that agree", callJSON[object](t, "verify", "out")["same"], 78.0)
 	check.OK(t, os.WriteFile("edges.csv", []byte("a,b\nb,c\n"), 0o666))
 	callJSON[object](t, "redraw", "out")
 	for says, args := range map[string]string{
-		"not the graph that the spec pins": "verify out", "say what to prune": "store prune", "with -o": "bench s.toml", "needs --slurm": "bench s.toml -o out --time 5",
+		"not the graph that the spec pins": "verify out", "say what to prune": "store prune", "with -o": "bench s.toml",
+		"needs --slurm": "bench s.toml -o out --time 5",
 	} {
 		status, _, stderr := call(t.Context(), strings.Fields(args)...)
 		check.Says(t, fmt.Sprint(status, " ", stderr), "1 ", says)
@@ -43,10 +52,14 @@ func BenchmarkSweep(b *testing.B) {
 		b.Run(fmt.Sprint("stored=", stored), func(b *testing.B) {
 			b.Chdir(b.TempDir())
 			check.OK(b, os.WriteFile("edges.csv", []byte("from,to\na,b\nb,c\nc,a\nc,d\n"), 0o666))
-			check.OK(b, os.WriteFile("s.toml", fmt.Appendf(nil, "graphs = ['edges.csv']\ngenerators = ['sbm', 'sw', 'ba']\naspects = ['fidelity']\nstore = 'cells'\nseeds = ["+seeds+"]", numbers...), 0o666))
-			check.Says(b, mustRunIn(b, "", nil, command, "bench", "s.toml", "-o", "out"), "1,000 cells, 1000 computed now;")
+			spec := "graphs = ['edges.csv']\ngenerators = ['sbm', 'sw', 'ba']\naspects = ['fidelity']\n" +
+				"store = 'cells'\nseeds = [" + seeds + "]"
+			check.OK(b, os.WriteFile("s.toml", fmt.Appendf(nil, spec, numbers...), 0o666))
+			check.Says(b, mustRunIn(b, "", nil, command, "bench", "s.toml", "-o", "out"),
+				"1,000 cells, 1000 computed now;")
 			for b.Loop() {
-				if b.StopTimer(); !stored {
+				b.StopTimer()
+				if !stored {
 					check.OK(b, os.RemoveAll("cells"))
 				}
 				b.StartTimer()

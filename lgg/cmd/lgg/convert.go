@@ -7,7 +7,7 @@ import (
 )
 
 func convertCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "convert GRAPH -o OUT", Short: "Save a graph in another format", Args: operands(1, 1)}
+	cmd := newCommand("convert GRAPH -o OUT", 1, 1, "Save a graph in another format")
 	in, to, out := newInput(cmd), newDestination(cmd), newPrinter(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := to.check(args[0], in.options.NodeTable); err != nil {
@@ -20,7 +20,8 @@ func convertCommand() *cobra.Command {
 		if err := to.save(cmd.Context(), g); err != nil {
 			return err
 		}
-		return out.print(object{"output": to.Path, "nodes": g.NumNodes(), "edges": g.NumEdges()}, fmt.Sprintf("%v\nSaved as %s", g, to.Path))
+		summary := object{"output": to.Path, "nodes": g.NumNodes(), "edges": g.NumEdges()}
+		return out.print(summary, fmt.Sprintf("%v\nSaved as %s", g, to.Path))
 	}
 	return cmd
 }

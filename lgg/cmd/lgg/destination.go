@@ -20,8 +20,10 @@ type destination struct{ graphio.Destination }
 
 func newDestination(cmd *cobra.Command) *destination {
 	d := &destination{}
-	cmd.Flags().StringVarP(&d.Path, "output", "o", "", "the `path` to write: a folder, or a file ending in .npz, .graphml, .mtx, .csv, .tsv or .parquet")
-	cmd.Flags().StringVar(&d.Tables, "tables", "", "the `format` of a folder's tables: csv, tsv or parquet (default csv)")
+	cmd.Flags().StringVarP(&d.Path, "output", "o", "",
+		"the `path` to write: a folder, or a file ending in .npz, .graphml, .mtx, .csv, .tsv or .parquet")
+	cmd.Flags().StringVar(&d.Tables, "tables", "",
+		"the `format` of a folder's tables: csv, tsv or parquet (default csv)")
 	return d
 }
 
@@ -31,7 +33,8 @@ func (d *destination) check(inputs ...string) error {
 		return errors.New("say where to save the graph with -o")
 	}
 	extension := cmp.Or(d.Tables, "csv")
-	for _, output := range []string{d.Path, filepath.Join(d.Path, "edges."+extension), filepath.Join(d.Path, "nodes."+extension)} {
+	edges, nodes := filepath.Join(d.Path, "edges."+extension), filepath.Join(d.Path, "nodes."+extension)
+	for _, output := range []string{d.Path, edges, nodes} {
 		if err := refuseToOverwrite(output, inputs...); err != nil {
 			return err
 		}
@@ -53,8 +56,6 @@ func refuseToOverwrite(output string, inputs ...string) error {
 // save writes the graph, and tells the user what the format could not hold.
 func (d *destination) save(ctx context.Context, g *graph.Graph) error {
 	notes, err := d.Write(ctx, g)
-	for _, note := range notes {
-		progress.Notice(ctx, note)
-	}
+	progress.Notices(ctx, "", notes)
 	return err
 }

@@ -15,7 +15,7 @@ import (
 )
 
 func doctorCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "doctor", Short: "Say what is installed, and what to do about the rest", Args: operands(0, 0)}
+	cmd := newCommand("doctor", 0, 0, "Say what is installed, and what to do about the rest")
 	out := newPrinter(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		dir, err := sys.FindHome()
@@ -43,7 +43,9 @@ type finding struct {
 }
 
 func examine(ctx context.Context, dir sys.Home) diagnosis {
-	d := diagnosis{Version: lggbench.Digest()[:12], Home: string(dir), Shared: os.Getenv("LGG_SHARED"), Backend: "none"}
+	d := diagnosis{
+		Version: lggbench.Version()[:12], Home: string(dir), Shared: os.Getenv("LGG_SHARED"), Backend: "none",
+	}
 	check := func(name string, find func(context.Context) (string, error)) {
 		if found, err := find(ctx); err != nil {
 			d.Checks = append(d.Checks, finding{name, false, err.Error()})
@@ -54,7 +56,10 @@ func examine(ctx context.Context, dir sys.Home) diagnosis {
 	check("go", install.Go)
 	check("c-compiler", install.CCompiler)
 	check("python", install.Python)
-	for _, p := range []install.Part{install.Jupyter, install.Gonb, install.Goimports, install.Gopls, install.Library(), install.CPUPlugin, install.CUDAPlugin} {
+	for _, p := range []install.Part{
+		install.Jupyter, install.Gonb, install.Goimports, install.Gopls, install.Library(), install.CPUPlugin,
+		install.CUDAPlugin,
+	} {
 		f := finding{p.Name, p.Present(ctx, dir), p.Remedy(dir)}
 		if f.OK {
 			f.Detail = p.Title

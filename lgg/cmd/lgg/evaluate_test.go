@@ -9,22 +9,25 @@ import (
 	"github.com/lgg-go/lggbench/lgg/report"
 )
 
-func TestEvaluateJudgesAStandInAndACopy(t *testing.T) {
+func TestEvaluateJudgesASyntheticGraphAndACopy(t *testing.T) {
 	members, friendships := madeup.Club(800)
 	workIn(t, map[string]string{"members.csv": members, "friendships.csv": friendships})
 	run := func(args ...string) []string {
 		return append(args, "--node-table", "members.csv", "--label", "plan", "--header", "yes")
 	}
-	callJSON[any](t, run("generate", "mosaic", "friendships.csv", "-o", "out", "--set", "order=joined<=last_seen", "--seed", "1")...)
+	callJSON[any](t,
+		run("generate", "mosaic", "friendships.csv", "-o", "out", "--set", "order=joined<=last_seen", "--seed", "1")...)
 	type judged struct {
 		Verdict   report.Verdict
 		NotTested []string `json:"not_tested"`
 	}
-	honest := callJSON[judged](t, run("evaluate", "friendships.csv", "out", "--aspect", "privacy", "-o", "report.html")...)
+	honest := callJSON[judged](t,
+		run("evaluate", "friendships.csv", "out", "--aspect", "privacy", "-o", "report.html")...)
 	check.Equal(t, "verdict on Mosaic", honest.Verdict, report.NoneFound)
 	check.Says(t, honest.NotTested[0], "not asked for")
 	check.Says(t, string(check.Must(os.ReadFile("report.html"))), "No leak was found", "members.csv")
-	copied := callJSON[judged](t, run("evaluate", "friendships.csv", "friendships.csv", "--synthetic-node-table", "members.csv", "--aspect", "privacy")...)
+	copied := callJSON[judged](t, run("evaluate", "friendships.csv", "friendships.csv", "--synthetic-node-table",
+		"members.csv", "--aspect", "privacy")...)
 	check.Equal(t, "verdict on a copy", copied.Verdict, report.Leak)
 
 	for phrase, args := range map[string][]string{

@@ -76,7 +76,10 @@ type launched struct {
 }
 
 func (r rig) start(args ...string) *launched {
-	l := &launched{Cmd: exec.CommandContext(r.Context(), r.command, append([]string{"bench", "sweep.toml", "-o", "out", "--store", "store", "--json"}, args...)...)}
+	l := &launched{
+		Cmd: exec.CommandContext(r.Context(), r.command,
+			append([]string{"bench", "sweep.toml", "-o", "out", "--store", "store", "--json"}, args...)...),
+	}
 	l.Dir, l.Env, l.Stdout, l.Stderr = r.dir, append(os.Environ(), r.env...), &l.stdout, &l.stderr
 	check.OK(r, l.Start())
 	return l
@@ -119,7 +122,8 @@ func (r rig) tables() map[string]string {
 		}
 	}
 	for line := range strings.Lines(r.read("out/results.csv")) {
-		if values, _, _ := strings.Cut(line, ",ok,"); !strings.Contains(line, "scalability") { // The rest names the hardware.
+		values, _, _ := strings.Cut(line, ",ok,") // The rest names the hardware.
+		if !strings.Contains(line, "scalability") {
 			tables["results.csv"] += values + "\n"
 		}
 	}
@@ -150,7 +154,9 @@ func undisturbed(t *testing.T, command string) map[string]string {
 func TestNothingIsLost(t *testing.T) {
 	command := build(t, checkout)
 	want := undisturbed(t, command)
-	for name, signal := range map[string]syscall.Signal{"Ctrl-C": syscall.SIGINT, "kill": syscall.SIGTERM, "kill -9": syscall.SIGKILL} {
+	for name, signal := range map[string]syscall.Signal{
+		"Ctrl-C": syscall.SIGINT, "kill": syscall.SIGTERM, "kill -9": syscall.SIGKILL,
+	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, command)
 			l := r.startToGate()
@@ -162,7 +168,8 @@ func TestNothingIsLost(t *testing.T) {
 			checkNoProcessIsLeft(t)
 			check.Equal(t, "copies of the graph left", len(check.Must(os.ReadDir(r.path("tmp")))), 0)
 			r.resume(want)
-			check.Equal(t, "runs of the generator", strings.Fields(r.read("started")), []string{"1", "2", "3", "3", "4"})
+			check.Equal(t, "runs of the generator", strings.Fields(r.read("started")),
+				[]string{"1", "2", "3", "3", "4"})
 		})
 	}
 	t.Run("damaged files", func(t *testing.T) {
@@ -171,7 +178,8 @@ func TestNothingIsLost(t *testing.T) {
 		records := r.records()
 		check.OK(t, os.Truncate(records[0], 0))
 		check.OK(t, os.Truncate(records[1], 500))
-		check.OK(t, os.WriteFile(records[2], bytes.Replace(check.Must(os.ReadFile(records[2])), []byte(`"number": `), []byte(`"number": 1`), 1), 0o600))
+		check.OK(t, os.WriteFile(records[2],
+			bytes.Replace(check.Must(os.ReadFile(records[2])), []byte(`"number": `), []byte(`"number": 1`), 1), 0o600))
 		check.OK(t, os.WriteFile(records[3], check.Must(os.ReadFile(records[4])), 0o600))
 		check.Equal(t, "cells to do", r.finish(r.start("--plan")).Missing, 4)
 		r.resume(want)
@@ -184,7 +192,8 @@ func TestNothingIsLost(t *testing.T) {
 			t.Skip("this user cannot mount a small disk:", err, output)
 		}
 		output, err := runIn(t, r.dir, r.env, "unshare", append(mount,
-			`mount -t tmpfs -o size=40k none small; "$0" bench sweep.toml -o out --store small; status=$?; cp -a small store; exit $status`, command)...)
+			`mount -t tmpfs -o size=40k none small; "$0" bench sweep.toml -o out --store small; `+
+				`status=$?; cp -a small store; exit $status`, command)...)
 		check.Fails(t, err)
 		check.Says(t, output, "no space left on device")
 		checkNoProcessIsLeft(t)
@@ -197,13 +206,15 @@ func TestNothingIsLost(t *testing.T) {
 		r.await("the second to do all but the first's cell", func() bool { return len(r.records()) == gatedCells-1 })
 		check.OK(t, os.Remove(r.path("gate")))
 		check.Equal(t, "cells computed", r.finish(first).Computed+r.finish(second).Computed, gatedCells)
-		check.Equal(t, "runs of the generator", slices.Sorted(strings.FieldsSeq(r.read("started"))), []string{"1", "2", "3", "4"})
+		check.Equal(t, "runs of the generator", slices.Sorted(strings.FieldsSeq(r.read("started"))),
+			[]string{"1", "2", "3", "4"})
 		check.Equal(t, "tables", r.tables(), want)
 		checkNoProcessIsLeft(t)
 	})
 	t.Run("shards", func(t *testing.T) {
 		r := newRig(t, command)
-		check.Equal(t, "counts", r.finish(r.start("--shard", "1/2")), counts{Cells: gatedCells, Computed: 8, Missing: 8})
+		check.Equal(t, "counts", r.finish(r.start("--shard", "1/2")),
+			counts{Cells: gatedCells, Computed: 8, Missing: 8})
 		r.resume(want, "--shard", "0/2")
 	})
 }

@@ -22,7 +22,8 @@ func TestGenerateReleasesAPrivateGraphOnceAndSavesItsPromise(t *testing.T) {
 	check.Says(t, fmt.Sprint(generate("--seed 1 --simulate -o seeded.npz")["guarantee"]), "NOT PRIVATE")
 	generate("-o first --ledger edges")
 	generate("-o second --ledger edges")
-	check.Equal(t, "the same release", check.Must(os.ReadFile("second/nodes.csv")), check.Must(os.ReadFile("first/nodes.csv")))
+	check.Equal(t, "the same release", check.Must(os.ReadFile("second/nodes.csv")),
+		check.Must(os.ReadFile("first/nodes.csv")))
 	origin := check.Must(graphio.Read(t.Context(), "second", graphio.Options{})).Origin()
 	check.Says(t, fmt.Sprint(origin), "topm The edges have edge DP with ε = 0.5", "unprotected: the labels. false")
 	_, statement, _ := call(t.Context(), "ledger", "edges")
@@ -52,6 +53,7 @@ func TestNodeEdgeDPStreamsWhatIsLargeAndRefusesToHoldWhatCannotFit(t *testing.T)
 	check.Equal(t, "the same file again", sha256.Sum256(check.Must(os.ReadFile("out.csv"))), first)
 	callJSON[object](t, strings.Fields("generate nodeedgedp some.mtx --set epsilon=1 -o trial.csv --simulate")...)
 	check.Says(t, string(check.Must(os.ReadFile("trial.csv"))[:60]), "source,target,NOT PRIVATE")
-	_, _, stderr = call(t.Context(), strings.Fields("generate nodeedgedp many.mtx --set epsilon=1 -o out.npz --simulate")...)
+	_, _, stderr = call(t.Context(),
+		strings.Fields("generate nodeedgedp many.mtx --set epsilon=1 -o out.npz --simulate")...)
 	check.Says(t, stderr, "not enough memory", "can stream")
 }

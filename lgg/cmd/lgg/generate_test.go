@@ -11,9 +11,11 @@ import (
 
 func TestGenerateTakesParametersByHand(t *testing.T) {
 	workIn(t, nil)
-	callJSON[object](t, "generate", "sbm", "--nodes", "9", "--set", "sizes=[4,5]", "--set", "density=[[1,0],[0,1]]", "-o", "cliques")
+	callJSON[object](t, "generate", "sbm", "--nodes", "9", "--set", "sizes=[4,5]", "--set", "density=[[1,0],[0,1]]",
+		"-o", "cliques")
 	got := callJSON[object](t, "stats", "cliques")
-	check.Equal(t, "two cliques", []any{got["edges"], got["triangles"], got["edge_homophily"]}, []any{6.0 + 10, 4.0 + 10, 1.0})
+	check.Equal(t, "two cliques", []any{got["edges"], got["triangles"], got["edge_homophily"]},
+		[]any{6.0 + 10, 4.0 + 10, 1.0})
 	check.Says(t, fmt.Sprint(callJSON[[]object](t, "list", "generators")[0]["parameters"]), "density")
 }
 
@@ -37,7 +39,8 @@ func TestShardsHoldTheEdgesOfTheWholeStreamAndOfTheSavedGraph(t *testing.T) {
 		held := callJSON[object](t, "stats", "held.npz")
 		for _, name := range []string{"whole.csv", "packed.tsv.gz"} {
 			read := callJSON[object](t, "stats", name)
-			check.Equal(t, name+"'s edges and triangles", []any{read["edges"], read["triangles"]}, []any{whole["edges"], held["triangles"]})
+			check.Equal(t, name+"'s edges and triangles", []any{read["edges"], read["triangles"]},
+				[]any{whole["edges"], held["triangles"]})
 		}
 	}
 }
@@ -68,13 +71,17 @@ func TestGenerateSaysWhatIsWrongAndWritesNothing(t *testing.T) {
 
 func TestASavedModelDrawsTheSameGraphWithoutTheOriginal(t *testing.T) {
 	workIn(t, club)
-	fitted := callJSON[object](t, "generate", "mosaic", "gostd", "-o", "a.csv", "--nodes", "300", "--save-model", "m.json")
-	drawn := callJSON[object](t, "generate", "mosaic", "--model", "m.json", "-o", "b.csv", "--nodes", "300", "--seed", "1")
+	fitted := callJSON[object](t, "generate", "mosaic", "gostd", "-o", "a.csv", "--nodes", "300", "--save-model",
+		"m.json")
+	drawn := callJSON[object](t, "generate", "mosaic", "--model", "m.json", "-o", "b.csv", "--nodes", "300", "--seed",
+		"1")
 	check.Equal(t, "edges", check.Must(os.ReadFile("b.csv")), check.Must(os.ReadFile("a.csv")))
 	check.Equal(t, "guarantee", drawn["guarantee"], fitted["guarantee"])
 	for args, says := range map[string]string{
-		"cgt --model m.json": "not of cgt", "mosaic gostd --model m.json": "takes no GRAPH", "sbm gostd --save-model x.json": "--save-model needs",
-		"mosaic gostd --save-model edges.csv": "replaces only a model", "mosaic gostd --set epsilon=1 --save-model x.json": "no model to save",
+		"cgt --model m.json": "not of cgt", "mosaic gostd --model m.json": "takes no GRAPH",
+		"sbm gostd --save-model x.json":                    "--save-model needs",
+		"mosaic gostd --save-model edges.csv":              "replaces only a model",
+		"mosaic gostd --set epsilon=1 --save-model x.json": "no model to save",
 	} {
 		_, _, stderr := call(t.Context(), strings.Fields("generate -o c.csv "+args)...)
 		check.Says(t, stderr, says)

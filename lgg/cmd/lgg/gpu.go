@@ -18,18 +18,22 @@ import (
 )
 
 func gpuCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "gpu [MODEL…]", Short: "Check the GPU's results against the CPU's, and time the models on it", Args: operands(0, math.MaxInt)}
-	out, flags, e := newPrinter(cmd), cmd.Flags(), examiner{}
+	cmd := newCommand("gpu [MODEL…]", 0, math.MaxInt,
+		"Check the GPU's results against the CPU's, and time the models on it")
+	out, flags, e := newPrinter(cmd), cmd.Flags(), deviceTest{}
 	flags.StringVar(&e.device, "device", "cuda", "the device to examine: `cuda|cpu|go`")
-	flags.StringVar(&e.plugin, "plugin", "", "the `path` of its XLA plugin, such as JAX's, in place of the one that lgg setup installs")
+	flags.StringVar(&e.plugin, "plugin", "",
+		"the `path` of its XLA plugin, such as JAX's, in place of the one that lgg setup installs")
 	flags.IntSliceVar(&e.widths, "widths", []int{64, 256}, "the hidden widths to time")
 	flags.IntVar(&e.epochs, "epochs", 100, "the epochs of each timing")
-	flags.Float64Var(&e.scale, "scale", 1, "the size of the timed graphs, as a share of Amazon Photo's and ogbn-arxiv's")
+	flags.Float64Var(&e.scale, "scale", 1,
+		"the size of the timed graphs, as a share of Amazon Photo's and ogbn-arxiv's")
 	cmd.RunE = func(cmd *cobra.Command, models []string) (err error) {
 		if !(0.01 <= e.scale && e.scale <= 10) {
 			return fmt.Errorf("scale must be between 0.01 and 10, not %v", e.scale)
 		}
-		if e.models = models; len(models) == 0 {
+		e.models = models
+		if len(models) == 0 {
 			for _, entry := range lgg.Models() {
 				e.models = append(e.models, entry.Method.Name())
 			}
@@ -46,14 +50,15 @@ func gpuCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return out.print(object{"checks": checks, "timings": timings}, checkTable(checks).String()+"\n"+timingTable(timings).String())
+		return out.print(object{"checks": checks, "timings": timings},
+			checkTable(checks).String()+"\n"+timingTable(timings).String())
 	}
 	return cmd
 }
 
-// An examiner trains on graphs that it makes up. Each training is a process of
+// A deviceTest trains on graphs that it makes up. Each training is a process of
 // its own, which has one plugin and its own peak memory.
-type examiner struct {
+type deviceTest struct {
 	device, plugin string
 	models         []string
 	widths         []int
@@ -73,22 +78,26 @@ type trainingReport struct {
 	Undefined map[string]string `json:"undefined,omitempty"`
 }
 
-func (e examiner) train(ctx context.Context, device, plugin, model, graph string, width, epochs int) (r trainingReport, err error) {
+func (e deviceTest) train(
+	ctx context.Context, device, plugin, model, graph string, width, epochs int,
+) (r trainingReport, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return r, err
 	}
-	text, err := sys.Output(ctx, sys.Command(ctx, self, "train", model, graph, "--json", "--device", device, "--plugin", plugin,
-		"--set", fmt.Sprint("hidden=", width), "--set", fmt.Sprint("epochs=", epochs), "--set", fmt.Sprint("patience=", epochs)))
+	cmd := sys.Command(ctx, self, "train", model, graph, "--json", "--device", device, "--plugin", plugin,
+		fmt.Sprint("--set=hidden=", width), fmt.Sprint("--set=epochs=", epochs), fmt.Sprint("--set=patience=", epochs))
+	text, err := sys.Output(ctx, cmd)
 	if failure, ok := errors.AsType[*sys.CommandError](err); ok {
-		return r, fmt.Errorf("%s on %s: %s", model, device, strings.TrimPrefix(strings.TrimPrefix(failure.Error(), failure.Program+": "), "lgg: "))
+		cause := strings.TrimPrefix(failure.Error(), failure.Program+": ")
+		return r, fmt.Errorf("%s on %s: %s", model, device, strings.TrimPrefix(cause, "lgg: "))
 	} else if err != nil {
 		return r, err
 	}
 	return r, json.Unmarshal([]byte(text), &r)
 }
 
-func (e examiner) write(ctx context.Context, size madeup.Size) (path string, err error) {
+func (e deviceTest) write(ctx context.Context, size madeup.Size) (path string, err error) {
 	g, err := size.Graph()
 	if err != nil {
 		return "", err

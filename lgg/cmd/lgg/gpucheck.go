@@ -21,7 +21,7 @@ type agreement struct {
 	Difference float64 `json:"difference"`
 }
 
-func (e examiner) check(ctx context.Context) (checks []agreement, err error) {
+func (e deviceTest) check(ctx context.Context) (checks []agreement, err error) {
 	ctx, task := progress.Start(ctx, "Checking against the CPU", len(e.models))
 	defer task.End()
 	path, err := e.write(ctx, madeup.Size{Name: "small", Nodes: 1000, Edges: 4000, Features: 32, Classes: 5})
@@ -53,7 +53,8 @@ func compareLosses(model string, got, want trainingReport) (agreement, error) {
 		a.Difference = max(a.Difference, math.Abs(got.Losses[i]-loss)/loss)
 	}
 	if !(a.Difference <= checkTolerance) {
-		return a, fmt.Errorf("the losses of %s are %.6g on %s, but %.6g on %s", model, got.Losses, got.Backend, want.Losses, want.Backend)
+		return a, fmt.Errorf("the losses of %s are %.6g on %s, but %.6g on %s", model, got.Losses, got.Backend,
+			want.Losses, want.Backend)
 	}
 	return a, nil
 }
@@ -61,10 +62,15 @@ func compareLosses(model string, got, want trainingReport) (agreement, error) {
 func checkTable(checks []agreement) figure.Table {
 	t := figure.Table{
 		Header: []string{"Model", "Largest relative difference in loss"},
-		Notes:  []string{fmt.Sprintf("%s agrees with %s over %d epochs, within %g.", checks[0].Backend, checks[0].Reference, checkEpochs, checkTolerance)},
+		Notes: []string{
+			fmt.Sprintf("%s agrees with %s over %d epochs, within %g.", checks[0].Backend, checks[0].Reference,
+				checkEpochs, checkTolerance),
+		},
 	}
 	for _, a := range checks {
-		t.Rows = append(t.Rows, []figure.Cell{{Text: a.Model}, {Text: fmt.Sprintf("%.1e", a.Difference), Numeric: true}})
+		t.Rows = append(t.Rows, []figure.Cell{
+			{Text: a.Model}, {Text: fmt.Sprintf("%.1e", a.Difference), Numeric: true},
+		})
 	}
 	return t
 }

@@ -18,7 +18,7 @@ type timing struct {
 	trainingReport
 }
 
-func (e examiner) time(ctx context.Context) (timings []timing, err error) {
+func (e deviceTest) time(ctx context.Context) (timings []timing, err error) {
 	sizes := []madeup.Size{madeup.Photo, madeup.Arxiv}
 	ctx, task := progress.Start(ctx, "Timing", len(sizes)*len(e.widths)*len(e.models))
 	defer task.End()
@@ -44,7 +44,11 @@ func (e examiner) time(ctx context.Context) (timings []timing, err error) {
 }
 
 func timingTable(timings []timing) figure.Table {
-	t := figure.Table{Header: []string{"Graph's size", "Model", "Width", "Epoch (ms)", "In all (s)", "Memory (MB)", "GPU memory (MB)"}}
+	t := figure.Table{
+		Header: []string{
+			"Graph's size", "Model", "Width", "Epoch (ms)", "In all (s)", "Memory (MB)", "GPU memory (MB)",
+		},
+	}
 	number := func(x *float64, decimals int) figure.Cell {
 		if x == nil {
 			return figure.Cell{Text: "–", Numeric: true}
@@ -56,7 +60,8 @@ func timingTable(timings []timing) figure.Table {
 			{Text: r.Graph}, {Text: r.Model}, number(new(float64(r.Width)), 0),
 			number(new(1000*r.PerEpoch), 1), number(&r.Seconds, 1), number(r.Megabytes, 0), number(r.OnGPU, 0),
 		})
-		if note := "– Undefined, because " + r.Undefined["gpu_megabytes"] + "."; r.OnGPU == nil && !slices.Contains(t.Notes, note) {
+		note := "– Undefined, because " + r.Undefined["gpu_megabytes"] + "."
+		if r.OnGPU == nil && !slices.Contains(t.Notes, note) {
 			t.Notes = append(t.Notes, note)
 		}
 	}

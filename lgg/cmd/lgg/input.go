@@ -18,9 +18,11 @@ type input struct{ options graphio.Options }
 func newInput(cmd *cobra.Command) *input {
 	in, flags := &input{}, cmd.Flags()
 	flags.StringVar(&in.options.NodeTable, "node-table", "", "a `file` with a row for each node")
-	flags.StringVar(&in.options.ID, "id", "", "the node table's `column` of ids (default: the one that matches the edges)")
+	flags.StringVar(&in.options.ID, "id", "",
+		"the node table's `column` of ids (default: the one that matches the edges)")
 	flags.StringVar(&in.options.Label, "label", "", "the `column` of classes, or none")
-	flags.StringVar(&in.options.Format, "format", "", "the file's `format`, if its name does not tell: "+strings.Join(graphio.Formats(), ", "))
+	flags.StringVar(&in.options.Format, "format", "",
+		"the file's `format`, if its name does not tell: "+strings.Join(graphio.Formats(), ", "))
 	flags.StringVar(&in.options.Member, "member", "", "the `path` of the graph inside an archive")
 	flags.StringVar(&in.options.Source, "source", "", "the `column` of an edge list with one end of each edge")
 	flags.StringVar(&in.options.Target, "target", "", "the `column` with the other end")
@@ -38,8 +40,6 @@ func (in *input) load(ctx context.Context, source string) (*graph.Graph, error) 
 	if err != nil {
 		return nil, err
 	}
-	for _, note := range g.Notes() {
-		progress.Notice(ctx, g.Name()+": "+note)
-	}
+	progress.Notices(ctx, g.Name()+": ", g.Notes())
 	return g, nil
 }

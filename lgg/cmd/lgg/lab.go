@@ -15,13 +15,11 @@ import (
 )
 
 func labCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "lab [FOLDER]", Short: "Set up what is missing and open JupyterLab", Args: operands(0, 1),
-		Long: `Set up what is missing and open JupyterLab on 127.0.0.1.
+	cmd := newCommand("lab [FOLDER]", 0, 1, "Set up what is missing and open JupyterLab")
+	cmd.Long = `Set up what is missing and open JupyterLab on 127.0.0.1.
 
 It opens FOLDER. The default is notebooks in a clone of lgg, and elsewhere
-lgg-notebooks, which gets a copy of each shipped notebook that it lacks.`,
-	}
+lgg-notebooks, which gets a copy of each shipped notebook that it lacks.`
 	var options install.LabOptions
 	cmd.Flags().IntVar(&options.Port, "port", 8888, "the port, or the first to try")
 	cmd.Flags().BoolVar(&options.NoBrowser, "no-browser", false, "only print the address")

@@ -39,7 +39,8 @@ func openBrowser(t *testing.T) *rod.Browser {
 
 func TestIntegrationLabRunsACellAndShowsItsFigure(t *testing.T) {
 	folder := writeNotebook(t, `import ("github.com/lgg-go/lggbench/lgg/graph"; "github.com/lgg-go/lggbench/lgg/nb")`+
-		"\n"+tellTransport+"\nos.Create(\"made\")\nnb.Show(nb.Must(graph.Parse(\"a-b-c-a\")).WithName(\"<b>$mine$</b>\"))")
+		"\n"+tellTransport+"\nos.Create(\"made\")\n"+
+		"nb.Show(nb.Must(graph.Parse(\"a-b-c-a\")).WithName(\"<b>$mine$</b>\"))")
 	free := check.Must(net.Listen("tcp", "127.0.0.1:0"))
 	_, port, _ := net.SplitHostPort(free.Addr().String())
 	check.OK(t, free.Close())
@@ -65,8 +66,10 @@ func TestIntegrationLabRunsACellAndShowsItsFigure(t *testing.T) {
 	check.OK(t, response.Body.Close())
 	check.Equal(t, "status without the token", response.StatusCode, http.StatusForbidden)
 
-	page := openBrowser(t).MustPage(address[1] + "/lab/tree/test.ipynb" + address[2] + "&reset").Timeout(2 * time.Minute)
-	page.MustElementR(".jp-StatusBar-TextItem", `Go \(lgg, CPU\) \| (Idle|Unknown)`) // gonb gives no status before its first cell.
+	page := openBrowser(t).MustPage(address[1] + "/lab/tree/test.ipynb" + address[2] +
+		"&reset").Timeout(2 * time.Minute)
+	// gonb gives no status before its first cell.
+	page.MustElementR(".jp-StatusBar-TextItem", `Go \(lgg, CPU\) \| (Idle|Unknown)`)
 	page.MustElement(".jp-Notebook .cm-content").MustClick()
 	check.OK(t, page.KeyActions().Press(keys.ShiftLeft).Type(keys.Enter).Do())
 	picture := page.MustElement(".jp-OutputArea-output img").MustWaitLoad()

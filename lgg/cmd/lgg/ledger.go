@@ -30,23 +30,24 @@ type ledgerEdit struct {
 }
 
 func ledgerCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "ledger [NAME]", Short: "Make a privacy ledger, show one, or list them", Args: operands(0, 1),
-		Long: `Make a privacy ledger, show one, or list them.
+	cmd := newCommand("ledger [NAME]", 0, 1, "Make a privacy ledger, show one, or list them")
+	cmd.Long = `Make a privacy ledger, show one, or list them.
 
 A ledger holds all the releases from one graph within a budget:
 
   lgg ledger friends --unit edge --budget 1
 
-A budget for edges takes every release. A budget for nodes takes only those that hide nodes.`,
-	}
+A budget for edges takes every release. A budget for nodes takes only those that hide nodes.`
 	out, flags, edit := newPrinter(cmd), cmd.Flags(), ledgerEdit{in: newInput(cmd)}
-	flags.Float64Var(&edit.budget.Epsilon, "budget", 0, "make the ledger or change its budget: the most `ε` that all its releases may cost")
+	flags.Float64Var(&edit.budget.Epsilon, "budget", 0,
+		"make the ledger or change its budget: the most `ε` that all its releases may cost")
 	flags.Float64Var(&edit.budget.Delta, "delta", 0, "the budget's `δ` (default: as it is, or 0)")
 	flags.StringVar((*string)(&edit.budget.Unit), "unit", "", "what the budget is for: `edge|node`")
-	flags.StringVar((*string)(&edit.rule), "rule", "", "how costs add up, until the first release: `sum|renyi` (default sum)")
+	flags.StringVar((*string)(&edit.rule), "rule", "",
+		"how costs add up, until the first release: `sum|renyi` (default sum)")
 	flags.StringVar(&edit.newVersion, "new-version", "", "accept a `GRAPH` as a new version of the ledger's data")
-	flags.BoolVar(&edit.dropNodeBudget, "drop-node-budget", false, "give up hiding nodes, so that edge releases can be made")
+	flags.BoolVar(&edit.dropNodeBudget, "drop-node-budget", false,
+		"give up hiding nodes, so that edge releases can be made")
 	flags.BoolVar(&edit.practice, "practice", false, "use the practice ledgers")
 	flags.BoolVar(&edit.reset, "reset", false, "forget a practice ledger's releases")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

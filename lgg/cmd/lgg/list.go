@@ -6,13 +6,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lgg-go/lggbench/lgg"
+	"github.com/lgg-go/lggbench/lgg/catalog"
 	"github.com/lgg-go/lggbench/lgg/dataset"
+	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
 )
 
+// A listed method is an entry of the catalogue, as --json prints it.
 type listed struct {
 	Name    string            `json:"name"`
 	Title   string            `json:"title"`
@@ -26,55 +28,64 @@ type listedGenerator struct {
 }
 
 func listCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "list generators|models|mechanisms|datasets", Short: "List the catalogue, with options", Args: operands(1, 1)}
+	cmd := newCommand("list generators|models|mechanisms|datasets", 1, 1, "List the catalogue, with options")
 	out := newPrinter(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		var text strings.Builder
-		line := func(name, summary string) { fmt.Fprintf(&text, "%-20s %s\n", name, summary) }
-		describe := func(options []settings.Option) {
-			for _, option := range options {
-				line("  "+option.Name, "  "+option.Help)
-			}
-		}
-		var entries []listed
+		var text listing
+		var entries []any
 		switch args[0] {
 		case "generators":
-			var generators []listedGenerator
-			for _, e := range lgg.Generators() {
-				entry := listedGenerator{listed: listed{e.Method.Name(), e.Title, e.Summary, settings.List(e.Method)}}
-				line(e.Method.Name(), e.Title+": "+e.Summary)
-				describe(entry.Options)
-				if model, err := lgg.ByHand(entry.Name); err == nil {
-					entry.Parameters = settings.List(model)
-					line("  without a graph:", "  by default "+strings.Join(settings.Assignments(model), " "))
-					describe(entry.Parameters)
-				}
-				generators = append(generators, entry)
+			for _, e := range catalog.Generators() {
+				entries = append(entries, text.generator(e))
 			}
-			return out.print(generators, text.String())
 		case "models":
-			for _, e := range lgg.Models() {
-				entries = append(entries, listed{e.Method.Name(), e.Title, e.Summary, append(settings.List(e.Method), settings.List(gnn.Options{})...)})
-				line(e.Method.Name(), e.Title+": "+e.Summary)
-				describe(settings.List(e.Method))
+			training := settings.List(gnn.Options{})
+			for _, e := range catalog.Models() {
+				model := text.method(e.Method, e.Title, e.Summary)
+				model.Options = append(model.Options, training...)
+				entries = append(entries, model)
 			}
 			text.WriteString("\nOptions of every model:\n")
-			describe(settings.List(gnn.Options{}))
+			text.options(training)
 		case "mechanisms":
-			for _, e := range lgg.Mechanisms() {
-				entries = append(entries, listed{e.Method.Name(), e.Title, e.Summary, settings.List(e.Method)})
-				line(e.Method.Name(), e.Title+": "+e.Summary)
-				describe(settings.List(e.Method))
+			for _, e := range catalog.Mechanisms() {
+				entries = append(entries, text.method(e.Method, e.Title, e.Summary))
 			}
 		case "datasets":
 			for _, d := range dataset.All() {
-				line(d.Name, d.Summary+" ("+d.Citation+")")
+				text.line(d.Name, d.Summary+" ("+d.Citation+")")
+				entries = append(entries, d)
 			}
-			return out.print(dataset.All(), text.String())
 		default:
 			return prose.Unknown("list of", args[0], []string{"generators", "models", "mechanisms", "datasets"})
 		}
 		return out.print(entries, text.String())
 	}
 	return cmd
+}
+
+// A listing is the catalogue as text. Its methods add to it, and return the same for JSON.
+type listing struct{ strings.Builder }
+
+func (l *listing) line(name, summary string) { fmt.Fprintf(l, "%-20s %s\n", name, summary) }
+
+func (l *listing) options(options []settings.Option) []settings.Option {
+	for _, option := range options {
+		l.line("  "+option.Name, "  "+option.Help)
+	}
+	return options
+}
+
+func (l *listing) method(m catalog.Method, title, summary string) listed {
+	l.line(m.Name(), title+": "+summary)
+	return listed{m.Name(), title, summary, l.options(settings.List(m))}
+}
+
+func (l *listing) generator(e catalog.Entry[gen.Generator]) listedGenerator {
+	generator := listedGenerator{listed: l.method(e.Method, e.Title, e.Summary)}
+	if model, err := catalog.ParametricModel(generator.Name); err == nil {
+		l.line("  without a graph:", "  by default "+strings.Join(settings.Assignments(model), " "))
+		generator.Parameters = l.options(settings.List(model))
+	}
+	return generator
 }

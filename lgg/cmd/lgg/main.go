@@ -18,6 +18,7 @@ import (
 
 	"github.com/lgg-go/lggbench"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 func main() {
@@ -29,8 +30,8 @@ func main() {
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:     "lgg",
-		Short:   "Make synthetic stand-ins for graphs, and judge them",
-		Version: lggbench.Digest()[:12],
+		Short:   "Make and judge synthetic graphs, and answer queries about graphs privately",
+		Version: "unknown", // The template computes it, only if it is asked for.
 
 		SilenceUsage: true, SilenceErrors: true, DisableSuggestions: true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
@@ -43,7 +44,9 @@ func rootCommand() *cobra.Command {
 		releaseCommand(), adviseCommand(), ledgerCommand(),
 		kernelCommand(), workerCommand(),
 	)
-	root.PersistentPreRunE = settleFolders
+	root.PersistentPreRunE = func(*cobra.Command, []string) error { return sys.SettleHome() }
+	cobra.AddTemplateFunc("version", lggbench.Version)
+	root.SetVersionTemplate(`lgg version {{printf "%.12s\n" version}}`)
 	return root
 }
 
@@ -63,6 +66,11 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	}
 	fmt.Fprintln(stderr, "lgg:", err)
 	return 1
+}
+
+// newCommand returns a command that takes from least to most operands.
+func newCommand(use string, least, most int, short string) *cobra.Command {
+	return &cobra.Command{Use: use, Short: short, Args: operands(least, most)}
 }
 
 // operands checks the number of arguments, and otherwise gives the command's usage.

@@ -49,12 +49,15 @@ func workIn(t *testing.T, files map[string]string) {
 	}
 }
 
-var club = map[string]string{"edges.csv": "from,to\na,b\nb,c\nc,a\nc,c\n", "nodes.csv": "who,team\na,x\nb,x\nc,y\nd,y\n"}
+var club = map[string]string{
+	"edges.csv": "from,to\na,b\nb,c\nc,a\nc,c\n", "nodes.csv": "who,team\na,x\nb,x\nc,y\nd,y\n",
+}
 
 func TestStatsPrintsNumbersAndNullsAndKeepsNoticesApart(t *testing.T) {
 	workIn(t, club)
 	got := callJSON[object](t, "stats", "edges.csv", "--node-table", "nodes.csv", "--id", "who", "--label", "team")
-	check.Equal(t, "statistics", []any{got["nodes"], got["triangles"], got["edge_homophily"], got["power_law_exponent"]}, []any{4.0, 1.0, 1.0 / 3, nil})
+	check.Equal(t, "statistics", []any{got["nodes"], got["triangles"], got["edge_homophily"],
+		got["power_law_exponent"]}, []any{4.0, 1.0, 1.0 / 3, nil})
 	check.Says(t, fmt.Sprint(got["undefined"]), "same degree")
 	_, stdout, stderr := call(t.Context(), "stats", "edges.csv")
 	check.Says(t, stdout, "Transitivity")
@@ -62,12 +65,14 @@ func TestStatsPrintsNumbersAndNullsAndKeepsNoticesApart(t *testing.T) {
 }
 
 func TestStatsHasSetsAndEstimates(t *testing.T) {
-	full, sampled := callJSON[object](t, "stats", "gostd", "--exact"), callJSON[object](t, "stats", "gostd", "--sources", "64")
+	full, sampled := callJSON[object](t, "stats", "gostd", "--exact"),
+		callJSON[object](t, "stats", "gostd", "--sources", "64")
 	check.Equal(t, "bounds on exact values", full["bounds"], nil)
 	check.Says(t, fmt.Sprint(sampled["bounds"]), "mean_closeness", "mean_betweenness")
 	core, paper := callJSON[object](t, "stats", "gostd", "--core"), callJSON[object](t, "stats", "gostd", "--paper")
 	check.Equal(t, "statistics", []int{len(full), len(core), len(paper)}, []int{27, 13, 13})
-	check.Equal(t, "the paper's eigenvector differs", paper["mean_eigenvector_centrality"] != core["mean_eigenvector_centrality"], true)
+	check.Equal(t, "the paper's eigenvector differs",
+		paper["mean_eigenvector_centrality"] != core["mean_eigenvector_centrality"], true)
 }
 
 func TestConvertGoesFromAnyFormatToAny(t *testing.T) {
@@ -82,14 +87,17 @@ func TestConvertGoesFromAnyFormatToAny(t *testing.T) {
 	check.Says(t, stderr, "cannot hold the graph's 1 isolated node, labels")
 }
 
-func TestAStandInCanBeSavedAndTrainedOn(t *testing.T) {
+func TestASyntheticGraphCanBeSavedAndTrainedOn(t *testing.T) {
 	workIn(t, nil)
 	made := callJSON[object](t, "generate", "sbm", "gostd", "-o", "a.npz", "--nodes", "400", "--seed", "3")
 	callJSON[object](t, "generate", "sbm", "gostd", "-o", "b.npz", "--nodes", "400", "--seed", "3")
-	check.Equal(t, "the same bytes again", bytes.Equal(check.Must(os.ReadFile("a.npz")), check.Must(os.ReadFile("b.npz"))), true)
+	check.Equal(t, "the same bytes again",
+		bytes.Equal(check.Must(os.ReadFile("a.npz")), check.Must(os.ReadFile("b.npz"))), true)
 	trained := callJSON[object](t, "train", "gcn", "a.npz", "--set", "epochs=20", "--set", "hidden=16")
 	check.Equal(t, "nodes and epochs", []any{made["nodes"], trained["epochs"]}, []any{400.0, 20.0})
-	for _, value := range []any{made["fit_seconds"], made["sample_seconds"], trained["seconds_per_epoch"], trained["test_accuracy"]} {
+	for _, value := range []any{
+		made["fit_seconds"], made["sample_seconds"], trained["seconds_per_epoch"], trained["test_accuracy"],
+	} {
 		x, _ := value.(float64)
 		check.Equal(t, fmt.Sprint(value, " is positive"), x > 0, true)
 	}

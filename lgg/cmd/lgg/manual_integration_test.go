@@ -23,7 +23,7 @@ import (
 // whole block, by <!-- not run: REASON --> on the line before it. Either way the flags are checked.
 var excusedCommands = map[string]string{
 	`\blgg run\b`:                         "it installs Jupyter from the network; .ci/run executes every notebook",
-	`\blgg lab\b`:                         "it starts a server, which TestIntegrationLabRunsACellAndShowsItsFigure does",
+	`\blgg lab\b`:                         "it starts a server, which the test of lgg lab does",
 	`\blgg setup\b`:                       "it needs the network",
 	`\blgg gpu\b`:                         "it needs a GPU",
 	`^sudo `:                              "it needs root, and changes the machine",
@@ -64,7 +64,8 @@ func TestIntegrationTheManualsBlocksRun(t *testing.T) {
 			check.Fails(t, tools.runPage(t, parsePage("broken.md", text)), "broken.md:2", phrase)
 		}
 		check.OK(t, tools.runPage(t, parsePage("excused.md", "<!-- not run: it fails -->\n```sh\nfalse\n```")))
-		check.Fails(t, check.Err(compileBlocks(t, parsePage("broken.md", "```go\n\nlgg.Absent()\n```"))), "broken.md:3", "undefined: lgg.Absent")
+		check.Fails(t, check.Err(compileBlocks(t, parsePage("broken.md", "```go\n\nlgg.Absent()\n```"))), "broken.md:3",
+			"undefined: lgg.Absent")
 	})
 }
 
@@ -204,7 +205,9 @@ func readersFolder(t *testing.T) string {
 func homeWithXLA(t *testing.T) string {
 	t.Helper()
 	usual, fresh := check.Must(sys.FindHome()), sys.Home(t.TempDir())
-	for from, to := range map[string]string{usual.Packages("cpu"): fresh.Packages("cpu"), usual.Marker("xla-cpu"): fresh.Marker("xla-cpu")} {
+	for from, to := range map[string]string{
+		usual.Packages("cpu"): fresh.Packages("cpu"), usual.Marker("xla-cpu"): fresh.Marker("xla-cpu"),
+	} {
 		check.OK(t, os.MkdirAll(filepath.Dir(to), 0o777))
 		check.OK(t, os.Symlink(from, to))
 	}

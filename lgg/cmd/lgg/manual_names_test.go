@@ -63,7 +63,8 @@ func (x *libraryIndex) visit(pkg string, node ast.Node) bool {
 		}
 		owner := pkg + "." + node.Name.Name
 		for _, field := range fields {
-			if x.add(owner, field.Names...); field.Names == nil {
+			x.add(owner, field.Names...)
+			if field.Names == nil {
 				x.embedded[owner] = append(x.embedded[owner], qualifiedType(pkg, field.Type))
 			}
 		}
@@ -102,7 +103,10 @@ func (x *libraryIndex) has(name string) bool {
 	}
 	member := path.Ext(name)
 	for owner, inner := range x.embedded {
-		if member != "" && ends(owner, strings.TrimSuffix(name, member)) && slices.ContainsFunc(inner, func(t string) bool { return x.has(t + member) }) {
+		if member != "" && ends(owner, strings.TrimSuffix(name, member)) &&
+			slices.ContainsFunc(inner, func(t string) bool {
+				return x.has(t + member)
+			}) {
 			return true
 		}
 	}

@@ -54,7 +54,8 @@ func goSource(block fencedBlock) (string, error) {
 	text := fmt.Sprintf("//line /%s:1\n%s", block.where(), strings.ReplaceAll(block.text, "%%\n", "\n"))
 	declares := regexp.MustCompile(`(?m)^(type|func) `).MatchString(block.text)
 	if !declares {
-		text = fmt.Sprintf("func init() { blocks[%q] = func() (err error) { {\n%s}; return nil } }\n", block.where(), text)
+		text = fmt.Sprintf("func init() { blocks[%q] = func() (err error) { {\n%s}; return nil } }\n", block.where(),
+			text)
 	}
 	const clause = "package main\n"
 	positions := token.NewFileSet()

@@ -64,7 +64,8 @@ func TestAMistakeInTheManualIsFound(t *testing.T) {
 		"```bash\nls\n```":                         `"bash"`,
 	} {
 		page := parsePage("docs/page.md", text)
-		check.Fails(t, errors.Join(slices.Concat(brokenLinks(page), unknownNames(page), help.unknownCommands(page))...), phrase)
+		check.Fails(t, errors.Join(slices.Concat(brokenLinks(page), unknownNames(page), help.unknownCommands(page))...),
+			phrase)
 	}
 }
 
@@ -113,7 +114,8 @@ var (
 func unknownNames(page manualPage) (faults []error) {
 	for _, span := range page.spans() {
 		names := bareName.FindAllString(span.text, 1)
-		for _, match := range dottedName.FindAllStringSubmatch(strings.NewReplacer("(*", "", ").", ".").Replace(span.text), -1) {
+		for _, match := range dottedName.FindAllStringSubmatch(strings.NewReplacer("(*", "", ").",
+			".").Replace(span.text), -1) {
 			if owner, ok := usualVariables[match[1]]; ok {
 				match[1] = owner
 			}
@@ -124,7 +126,8 @@ func unknownNames(page manualPage) (faults []error) {
 				faults = append(faults, span.fault("the library exports no %s", name))
 			}
 		}
-		if key := snakeKey.FindStringSubmatch(span.text); key != nil && !slices.Contains(foreignWords, key[1]) && !library().spells(key[1]) {
+		if key := snakeKey.FindStringSubmatch(span.text); key != nil && !slices.Contains(foreignWords, key[1]) &&
+			!library().spells(key[1]) {
 			faults = append(faults, span.fault("the library has no key or option %s", key[1]))
 		}
 		if sourcePath.MatchString(span.text) && !inCheckout(span.text) {
@@ -157,7 +160,8 @@ func (help commandHelp) unknownCommands(page manualPage) (faults []error) {
 		if block.language == "sh" {
 			lines = append(lines, block.commands()...)
 		} else if !slices.Contains([]string{"go", "toml", "python", "text"}, block.language) {
-			faults = append(faults, block.fault("a block is marked %q, and not sh, go, toml, python or text", block.language))
+			faults = append(faults,
+				block.fault("a block is marked %q, and not sh, go, toml, python or text", block.language))
 		}
 	}
 	for _, line := range lines {
@@ -197,7 +201,9 @@ func unknownTests(line excerpt, arguments []string) (faults []error) {
 		}
 		return ""
 	}
-	i := slices.IndexFunc(arguments, func(a string) bool { return strings.HasPrefix(a, "./") && !strings.HasSuffix(a, "...") })
+	i := slices.IndexFunc(arguments, func(a string) bool {
+		return strings.HasPrefix(a, "./") && !strings.HasSuffix(a, "...")
+	})
 	if i < 0 {
 		return nil
 	}
@@ -215,7 +221,9 @@ func unknownTests(line excerpt, arguments []string) (faults []error) {
 		patterns, _, _ := strings.Cut(value(flag), "/")
 		functions := regexp.MustCompile(`\nfunc `+kind+`\w+`).FindAllString(string(source), -1)
 		for pattern := range strings.SplitSeq(patterns, "|") {
-			matches := func(f string) bool { return regexp.MustCompile(pattern).MatchString(strings.TrimPrefix(f, "\nfunc ")) }
+			matches := func(f string) bool {
+				return regexp.MustCompile(pattern).MatchString(strings.TrimPrefix(f, "\nfunc "))
+			}
 			if !slices.Contains([]string{"", "-", "^$"}, pattern) && !slices.ContainsFunc(functions, matches) {
 				faults = append(faults, line.fault("%s has no %s that matches %s", arguments[i], kind, pattern))
 			}

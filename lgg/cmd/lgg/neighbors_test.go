@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/lgg-go/lggbench/lgg"
+	"github.com/lgg-go/lggbench/lgg/catalog"
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/audit"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
@@ -34,14 +35,18 @@ func privateMethods() (methods []privateMethod) {
 		if _, ok := entry.Method.(private.Mechanism); ok {
 			option := fmt.Sprint("epsilon=", contractEpsilon)
 			m, _ := check.Must(lgg.Generator(entry.Method.Name(), option)).(private.Mechanism)
-			methods = append(methods, privateMethod{"generate " + m.Name() + " --set " + option, check.Must(m.Guarantee())})
+			methods = append(methods, privateMethod{
+				"generate " + m.Name() + " --set " + option, check.Must(m.Guarantee()),
+			})
 		}
 	}
 	for _, entry := range lgg.Mechanisms() {
-		for _, q := range []dp.Query{dp.Degrees(), dp.Edges(), dp.Triangles(), dp.Stars(2), dp.KTriangles(2), dp.Cliques(4)} {
+		for _, q := range []dp.Query{
+			dp.Degrees(), dp.Edges(), dp.Triangles(), dp.Stars(2), dp.KTriangles(2), dp.Cliques(4),
+		} {
 			var units []dp.Unit
 			for _, options := range []string{"", "unit=edge", "unit=node", "unit=node max_nodes=100", "delta=1e-9"} {
-				m, err := lgg.Mechanism(entry.Method.Name(), strings.Fields(options)...)
+				m, err := catalog.Mechanism(entry.Method.Name(), strings.Fields(options)...)
 				if err != nil {
 					continue
 				}
@@ -81,13 +86,16 @@ func (m privateMethod) simulate(t *testing.T, name string, declared bool, seed u
 	return stdout, ""
 }
 
-// summaries are what a reader might look at in an output: a graph's nodes, edges and classes, or an answer's value and extent.
+// summaries are what a reader might look at in an output: a graph's nodes, edges and classes, or an answer's value and
+// extent.
 func summaries(t *testing.T, output string) []float64 {
 	t.Helper()
 	var answer dp.Answer
 	if json.Unmarshal([]byte(output), &answer) != nil {
 		g := check.Must(lgg.Load(t.Context(), "./out"))
-		return []float64{float64(g.NumNodes()), float64(g.NumEdges()), float64(len(g.Labels().Classes) + g.Features().Cols)}
+		return []float64{
+			float64(g.NumNodes()), float64(g.NumEdges()), float64(len(g.Labels().Classes) + g.Features().Cols),
+		}
 	}
 	extent := float64(len(answer.Shares))
 	if i := answer.Interval; i != nil {
@@ -106,7 +114,8 @@ type neighborPair struct {
 }
 
 func neighborPairs() []neighborPair {
-	small, hub := office{friends: []string{"a,b"}, staff: []string{"a,sales,1,1", "b,sales,2,1", "c,support,3,0"}}, office{}
+	small, hub := office{friends: []string{"a,b"}, staff: []string{"a,sales,1,1", "b,sales,2,1", "c,support,3,0"}},
+		office{}
 	for leaf := range 40 {
 		hub = hub.with([]string{fmt.Sprint("hub,leaf", leaf)}, nil)
 		small.staff = append(small.staff, fmt.Sprintf("leaf%d,support,%[1]d,0", leaf))
@@ -163,7 +172,8 @@ func TestEveryPrivateMethodKeepsTheContractFromFileToOutput(t *testing.T) {
 			}
 			shuffled, _ := m.simulate(t, "shuffled", pair.declared, 1)
 			check.Equal(t, what+", with shuffled rows", shuffled, output)
-			check.Equal(t, what+": a secret is written", strings.Contains(output, "whistleblower") || strings.Contains(output, "412345"), false)
+			check.Equal(t, what+": a secret is written",
+				strings.Contains(output, "whistleblower") || strings.Contains(output, "412345"), false)
 			if m.guarantee.Unit != pair.unit {
 				continue
 			}
@@ -185,7 +195,10 @@ func TestTheContractCatchesMethodsThatTrustTheirFiles(t *testing.T) {
 	workIn(t, nil)
 	for i, twin := range []func(g *graph.Graph, seed uint64) []float64{
 		0: func(g *graph.Graph, seed uint64) []float64 {
-			return []float64{float64(check.Must(lgg.Generate(t.Context(), g, private.TopM{Epsilon: contractEpsilon}, lgg.Seed(seed))).NumNodes())}
+			return []float64{
+				float64(check.Must(lgg.Generate(t.Context(), g, private.TopM{Epsilon: contractEpsilon},
+					lgg.Seed(seed))).NumNodes()),
+			}
 		},
 		1: func(g *graph.Graph, _ uint64) []float64 { return []float64{float64(g.NumEdges())} },
 		2: func(g *graph.Graph, seed uint64) []float64 {
@@ -193,19 +206,21 @@ func TestTheContractCatchesMethodsThatTrustTheirFiles(t *testing.T) {
 			return []float64{check.Must(dp.Simulate(t.Context(), g, r, seed)).Float()}
 		},
 		3: func(g *graph.Graph, seed uint64) []float64 {
-			standIn := check.Must(lgg.Generate(t.Context(), g, private.DPBlock{Epsilon: contractEpsilon}, lgg.Seed(seed)))
-			return []float64{float64(len(standIn.Labels().Classes))}
+			synthetic := check.Must(lgg.Generate(t.Context(), g, private.DPBlock{Epsilon: contractEpsilon},
+				lgg.Seed(seed)))
+			return []float64{float64(len(synthetic.Labels().Classes))}
 		},
 	} {
 		pair := neighborPairs()[i]
 		pair.a.save(t, "a")
 		pair.b.save(t, "b")
-		check.Equal(t, "caught on "+pair.name, pair.refutes(t, dp.Guarantee{Epsilon: contractEpsilon}, func(name string, seed uint64) []float64 {
-			var options []lgg.LoadOption
-			if pair.declared {
-				options = []lgg.LoadOption{lgg.NodeTable(name + "-staff.csv"), lgg.Label("team")}
-			}
-			return twin(check.Must(lgg.Load(t.Context(), name+".csv", options...)).WithPublic(true), seed)
-		}), true)
+		check.Equal(t, "caught on "+pair.name,
+			pair.refutes(t, dp.Guarantee{Epsilon: contractEpsilon}, func(name string, seed uint64) []float64 {
+				var options []lgg.LoadOption
+				if pair.declared {
+					options = []lgg.LoadOption{lgg.NodeTable(name + "-staff.csv"), lgg.Label("team")}
+				}
+				return twin(check.Must(lgg.Load(t.Context(), name+".csv", options...)).WithPublic(true), seed)
+			}), true)
 	}
 }

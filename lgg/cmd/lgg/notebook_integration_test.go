@@ -23,10 +23,15 @@ func writeNotebook(t *testing.T, sources ...string) (folder string) {
 	t.Helper()
 	var cells []object
 	for i, source := range sources {
-		cells = append(cells, object{"cell_type": "code", "id": fmt.Sprint("c", i), "metadata": object{}, "source": source, "outputs": []any{}, "execution_count": nil})
+		cells = append(cells, object{
+			"cell_type": "code", "id": fmt.Sprint("c", i), "metadata": object{}, "source": source, "outputs": []any{},
+			"execution_count": nil,
+		})
 	}
 	kernel := object{"name": "lgg-cpu", "display_name": "Go (lgg, CPU)", "language": "go"}
-	text := check.Must(json.Marshal(object{"nbformat": 4, "nbformat_minor": 5, "metadata": object{"kernelspec": kernel}, "cells": cells}))
+	text := check.Must(json.Marshal(object{
+		"nbformat": 4, "nbformat_minor": 5, "metadata": object{"kernelspec": kernel}, "cells": cells,
+	}))
 	folder = filepath.Join(t.TempDir(), "with space")
 	check.OK(t, sys.WriteBytes(filepath.Join(folder, "test.ipynb"), 0o666, text))
 	return folder
@@ -41,7 +46,8 @@ func TestIntegrationRunFailsAndNamesTheCell(t *testing.T) {
 		`log.Fatal("fatally")`:            "fatally",
 		`nb.Check(errors.New("checked"))`: "checked",
 	} {
-		folder := writeNotebook(t, `import "github.com/lgg-go/lggbench/lgg/nb"`, "%%\n"+code, "%%\nos.Create(\"later\")")
+		folder := writeNotebook(t, `import "github.com/lgg-go/lggbench/lgg/nb"`, "%%\n"+code,
+			"%%\nos.Create(\"later\")")
 		output, err := runIn(t, folder, []string{mark(t)}, command, "run", "test.ipynb", "-o", "out")
 		check.Fails(t, err, "exit status 1")
 		check.Says(t, output, "lgg: test: cell [2]", cause)
@@ -54,13 +60,15 @@ func TestIntegrationTheCUDAKernelRefusesWithoutAGPU(t *testing.T) {
 	if _, err := exec.LookPath("nvidia-smi"); err == nil {
 		t.Skip("this machine may have a GPU")
 	}
-	output, err := runIn(t, writeNotebook(t, "%%\nfmt.Println(1)"), nil, build(t, checkout), "run", "test.ipynb", "--cuda", "-o", "out")
+	output, err := runIn(t, writeNotebook(t, "%%\nfmt.Println(1)"), nil, build(t, checkout), "run", "test.ipynb",
+		"--cuda", "-o", "out")
 	check.Fails(t, err, "exit status 1")
 	check.Says(t, output, "CUDA cannot be used", `"Go (lgg, CPU)"`)
 }
 
 func TestIntegrationOnceSetUpItNeedsNoNetwork(t *testing.T) {
-	command, folder := build(t, checkout), writeNotebook(t, "import \"gonum.org/v1/gonum/stat\"\n%%\nfmt.Println(stat.Mean([]float64{40, 44.5}, nil))")
+	command, folder := build(t, checkout),
+		writeNotebook(t, "import \"gonum.org/v1/gonum/stat\"\n%%\nfmt.Println(stat.Mean([]float64{40, 44.5}, nil))")
 	mustRunIn(t, folder, nil, command, "setup")
 	mustRunIn(t, folder, []string{"GOPROXY=off", "PIP_NO_INDEX=1"}, command, "run", "test.ipynb", "-o", "out")
 	check.Says(t, string(check.Must(os.ReadFile(filepath.Join(folder, "out", "test.html")))), "42.25")
@@ -74,7 +82,8 @@ func copyCheckout(t *testing.T) string {
 		check.OK(t, os.CopyFS(filepath.Join(folder, name), os.DirFS(filepath.Join(checkout, name))))
 	}
 	for _, name := range []string{"go.mod", "go.sum", "source.go"} {
-		check.OK(t, os.WriteFile(filepath.Join(folder, name), check.Must(os.ReadFile(filepath.Join(checkout, name))), 0o666))
+		check.OK(t,
+			os.WriteFile(filepath.Join(folder, name), check.Must(os.ReadFile(filepath.Join(checkout, name))), 0o666))
 	}
 	return folder
 }
@@ -86,14 +95,17 @@ func checkTour(t *testing.T, command string) {
 	usual, fresh, folder := check.Must(sys.FindHome()), sys.Home(t.TempDir()), t.TempDir()
 	check.OK(t, cmp.Or(os.Mkdir(fresh.Join("bin"), 0o777), os.Mkdir(fresh.Join("installed"), 0o777)))
 	for _, name := range []string{"jupyter", "xla-cpu", "bin/gonb", "bin/goimports"} {
-		check.OK(t, cmp.Or(os.Symlink(usual.Join(name), fresh.Join(name)), os.Symlink(usual.Marker(filepath.Base(name)), fresh.Marker(filepath.Base(name)))))
+		check.OK(t, cmp.Or(os.Symlink(usual.Join(name), fresh.Join(name)),
+			os.Symlink(usual.Marker(filepath.Base(name)), fresh.Marker(filepath.Base(name)))))
 	}
 	check.Must(graphio.Write(t.Context(), filepath.Join(folder, "mine.npz"), testgraph.Planted(150, 1)))
-	output := mustRunIn(t, folder, []string{"LGG_HOME=" + string(fresh)}, command, "run", "--param", "graph=mine.npz", "--param", "seeds=[1]")
+	output := mustRunIn(t, folder, []string{"LGG_HOME=" + string(fresh)}, command, "run", "--param", "graph=mine.npz",
+		"--param", "seeds=[1]")
 	check.Says(t, output, fresh.Join("output", "00-tour.html"))
 	executed := string(check.Must(os.ReadFile(fresh.Join("output", "00-tour.ipynb"))))
 	check.Says(t, executed, "backend: xla:cpu", "mine, one seed", "Mean rank of each generator")
-	check.Equal(t, "a value is undefined", strings.Contains(executed, "because the generator is not") || strings.Contains(executed, "is not installed"), false)
+	check.Equal(t, "a value is undefined", strings.Contains(executed, "because the generator is not") ||
+		strings.Contains(executed, "is not installed"), false)
 }
 
 func TestIntegrationABinaryRunsTheTourWithoutItsCheckout(t *testing.T) {
@@ -108,11 +120,13 @@ func TestIntegrationABinaryInstalledFromGitRunsTheTour(t *testing.T) {
 	repository, bin := copyCheckout(t), t.TempDir()
 	env := []string{
 		"GOBIN=" + bin, "GOPRIVATE=" + module, "GIT_ALLOW_PROTOCOL=file",
-		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + repository + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
+		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + repository + ".insteadOf",
+		"GIT_CONFIG_VALUE_0=https://" + module,
 	}
 	mustRunIn(t, repository, env, "git", "init")
 	mustRunIn(t, repository, env, "git", "add", ".")
-	mustRunIn(t, repository, env, "git", "-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "-m", "All")
+	mustRunIn(t, repository, env, "git", "-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "-m",
+		"All")
 	commit := strings.TrimSpace(mustRunIn(t, repository, env, "git", "rev-parse", "HEAD"))
 	mustRunIn(t, bin, env, "go", "install", module+"/lgg/cmd/lgg@"+commit)
 	check.OK(t, os.RemoveAll(repository))
@@ -128,8 +142,10 @@ fmt.Println(len(sockets), "sockets in", folder.Mode().Perm())`
 func TestIntegrationOtherUsersCannotListenToAKernelOrReadItsOutput(t *testing.T) {
 	folder := writeNotebook(t, tellTransport)
 	mustRunIn(t, folder, nil, build(t, checkout), "run", "test.ipynb", "-o", "out")
-	check.Says(t, string(check.Must(os.ReadFile(filepath.Join(folder, "out", "test.ipynb")))), "5 sockets in -rwx------")
+	check.Says(t, string(check.Must(os.ReadFile(filepath.Join(folder, "out", "test.ipynb")))),
+		"5 sockets in -rwx------")
 	for _, name := range []string{"test.ipynb", "test.html"} {
-		check.Equal(t, "the mode of "+name, check.Must(os.Stat(filepath.Join(folder, "out", name))).Mode().Perm(), 0o600)
+		check.Equal(t, "the mode of "+name, check.Must(os.Stat(filepath.Join(folder, "out", name))).Mode().Perm(),
+			0o600)
 	}
 }

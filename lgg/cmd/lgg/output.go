@@ -44,10 +44,12 @@ func (o object) setValue(key string, value result.Value) {
 		if details == nil {
 			details = object{}
 		}
-		details[key], o[group] = v, details
+		details[key] = v
+		o[group] = details
 	}
 	x, defined := value.Float()
-	if o[key] = x; !defined {
+	o[key] = x
+	if !defined {
 		o[key] = nil
 		detail("undefined", value.Reason())
 	}

@@ -10,7 +10,8 @@ import (
 )
 
 func predictCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "predict CLASSIFIER GRAPH", Short: "Print, as CSV, the class that a saved classifier gives each node", Args: operands(2, 2)}
+	cmd := newCommand("predict CLASSIFIER GRAPH", 2, 2,
+		"Print, as CSV, the class that a saved classifier gives each node")
 	in, out := newInput(cmd), newPrinter(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		classifier, err := lgg.LoadClassifier(cmd.Context(), args[0])

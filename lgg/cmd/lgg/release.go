@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lgg-go/lggbench/lgg"
+	"github.com/lgg-go/lggbench/lgg/catalog"
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
@@ -17,17 +18,17 @@ import (
 )
 
 func releaseCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "release QUERY GRAPH --epsilon E --ledger NAME", Short: "Answer a query with differential privacy", Args: operands(2, 2),
-		Long: `Answer a query with differential privacy, and charge a ledger.
+	cmd := newCommand("release QUERY GRAPH --epsilon E --ledger NAME", 2, 2,
+		"Answer a query with differential privacy")
+	cmd.Long = `Answer a query with differential privacy, and charge a ledger.
 
 A QUERY is one of ` + strings.Join(dp.QueryNames(), ", ") + `.
 Your own data needs a ledger with a budget, which lgg ledger makes.
 Running the same command again gives the same answer, and costs nothing more.
-Only standard output may be published: notices and errors are for the graph's owner.`,
-	}
-	in, out, asked, flags := newInput(cmd), newPrinter(cmd), newAsking(cmd), cmd.Flags()
-	mechanism := flags.String("mechanism", "", "the `name` of one from lgg list mechanisms (default: the advisor's choice)")
+Only standard output may be published: notices and errors are for the graph's owner.`
+	in, out, asked, flags := newInput(cmd), newPrinter(cmd), newQueryFlags(cmd), cmd.Flags()
+	mechanism := flags.String("mechanism", "",
+		"the `name` of one from lgg list mechanisms (default: the advisor's choice)")
 	termFlags := newTermFlags(cmd, "the seed of a simulation; on your own data it needs --simulate")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
@@ -56,15 +57,16 @@ Only standard output may be published: notices and errors are for the graph's ow
 }
 
 // request returns what to release, and tells the user the advisor's grounds if it chose.
-func (a *asking) request(ctx context.Context, query, mechanismName string) (dp.Request, error) {
+func (a *queryFlags) request(ctx context.Context, query, mechanismName string) (dp.Request, error) {
 	question, rest, err := a.question(query)
 	if err != nil {
 		return dp.Request{}, err
 	}
 	options := []lgg.Option{lgg.Protecting(question.Unit), lgg.Knowing(question.Facts)}
 	if mechanismName != "" {
-		mechanism, err := lgg.Mechanism(mechanismName, rest...)
-		if err == nil && question.Unit != "" && slices.ContainsFunc(settings.List(mechanism), func(o settings.Option) bool { return o.Name == "unit" }) {
+		mechanism, err := catalog.Mechanism(mechanismName, rest...)
+		isUnit := func(o settings.Option) bool { return o.Name == "unit" }
+		if err == nil && question.Unit != "" && slices.ContainsFunc(settings.List(mechanism), isUnit) {
 			mechanism, err = settings.With(mechanism, []string{"unit=" + string(question.Unit)})
 		}
 		if err != nil {
@@ -72,7 +74,8 @@ func (a *asking) request(ctx context.Context, query, mechanismName string) (dp.R
 		}
 		options = append(options, lgg.Using(mechanism))
 	} else if rest != nil {
-		return dp.Request{}, fmt.Errorf("--set %s is for a mechanism, so name one with --mechanism", prose.Quote(rest[0]))
+		return dp.Request{},
+			fmt.Errorf("--set %s is for a mechanism, so name one with --mechanism", prose.Quote(rest[0]))
 	}
 	plan, err := lgg.Advise(question.Query, a.epsilon, options...)
 	if err != nil {

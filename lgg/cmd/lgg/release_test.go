@@ -43,7 +43,8 @@ func TestEveryListedMechanismReleases(t *testing.T) {
 			}
 			var answer dp.Answer
 			check.OK(t, json.Unmarshal([]byte(stdout), &answer))
-			check.Equal(t, m.Name, fmt.Sprintln(answer.Query.Name, answer.Guarantee.Epsilon, answer.Private), query+" 0.5 false\n")
+			check.Equal(t, m.Name, fmt.Sprintln(answer.Query.Name, answer.Guarantee.Epsilon, answer.Private),
+				query+" 0.5 false\n")
 			answered++
 		}
 		check.Equal(t, m.Name+" answers something", answered > 0, true)
@@ -53,17 +54,25 @@ func TestEveryListedMechanismReleases(t *testing.T) {
 
 func TestTheAdvisorChoosesAndSaysWhy(t *testing.T) {
 	workOnSecrets(t)
-	_, stdout, stderr := call(t.Context(), "release", "stars", "friends.csv", "--set", "k=3", "--epsilon", "1000", "--seed", "1", "--simulate")
+	_, stdout, stderr := call(t.Context(), "release", "stars", "friends.csv", "--set", "k=3", "--epsilon", "1000",
+		"--seed", "1", "--simulate")
 	check.Says(t, stdout, "3-stars: 2\n", "NOT PRIVATE", "ladder")
 	check.Says(t, stderr, "Using ladder.", "hardly privacy")
-	_, _, stderr = call(t.Context(), strings.Fields("release degrees friends.csv --epsilon 1 --about nodes=32 --about mean_degree=2 --simulate")...)
+	_, _, stderr = call(t.Context(),
+		strings.Fields("release degrees friends.csv --epsilon 1 --about nodes=32 --about mean_degree=2 --simulate")...)
 	check.Says(t, stderr, "Using theta-blocks(theta=4, nodes=32).")
-	for _, extra := range [][]string{{"--unit", "node"}, {"--set", "unit=node", "--mechanism", "recursive"}, {"--unit", "node", "--mechanism", "r2t"}} {
-		got := callJSON[dp.Answer](t, slices.Concat([]string{"release", "triangles", "friends.csv", "--epsilon", "1", "--simulate"}, extra)...)
+	for _, extra := range [][]string{
+		{"--unit", "node"}, {"--set", "unit=node", "--mechanism", "recursive"},
+		{"--unit", "node", "--mechanism", "r2t"},
+	} {
+		got := callJSON[dp.Answer](t,
+			slices.Concat([]string{"release", "triangles", "friends.csv", "--epsilon", "1", "--simulate"}, extra)...)
 		check.Equal(t, "unit", got.Guarantee.Unit, dp.Node)
 	}
-	advice := callJSON[object](t, "advise", "edges", "--target", "0.05", "--about", "nodes=100", "--about", "mean_degree=4")
-	check.Equal(t, "advice", []any{advice["mechanism"], advice["likely_error"].(float64) <= 0.05}, []any{"laplace", true})
+	advice := callJSON[object](t, "advise", "edges", "--target", "0.05", "--about", "nodes=100", "--about",
+		"mean_degree=4")
+	check.Equal(t, "advice", []any{advice["mechanism"], advice["likely_error"].(float64) <= 0.05},
+		[]any{"laplace", true})
 	check.Says(t, fmt.Sprint(callJSON[object](t, "advise", "edges", "--epsilon", "1")["undefined"]), "number of nodes")
 }
 
@@ -75,9 +84,11 @@ func TestReleasesAreChargedOnceAndWithinTheBudget(t *testing.T) {
 	check.Equal(t, "again", callJSON[object](t, release...), first)
 	check.Equal(t, "what is printed", []any{first["private"], first["guarantee"], len(first)},
 		[]any{true, map[string]any{"unit": "edge", "epsilon": 0.1, "delta": 0.0}, 7})
-	_, _, stderr := call(t.Context(), "release", "triangles", "friends.csv", "--epsilon", "0.2", "--name", "closure", "--ledger", "friends")
+	_, _, stderr := call(t.Context(), "release", "triangles", "friends.csv", "--epsilon", "0.2", "--name", "closure",
+		"--ledger", "friends")
 	check.Says(t, stderr, "ε = 0 is left")
-	check.Says(t, refusal(t, "release edges friends.csv --epsilon 0.1 --name more --ledger friends"), "only ε = 0 is left")
+	check.Says(t, refusal(t, "release edges friends.csv --epsilon 0.1 --name more --ledger friends"),
+		"only ε = 0 is left")
 	check.Says(t, refusal(t, "ledger friends --reset"), "not for practice")
 	check.Equal(t, "spent", callJSON[dp.Statement](t, "ledger", "friends").Spent(dp.Edge).Epsilon, 0.3)
 

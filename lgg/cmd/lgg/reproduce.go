@@ -2,18 +2,18 @@ package main
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lgg-go/lggbench/lgg"
 	"github.com/lgg-go/lggbench/lgg/bench"
+	"github.com/lgg-go/lggbench/lgg/catalog"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
 func redrawCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "redraw DIR", Short: "Write the tables and figures of lgg bench again, from its folder alone", Args: operands(1, 1)}
+	cmd := newCommand("redraw DIR", 1, 1, "Write the tables and figures of lgg bench again, from its folder alone")
 	out := newPrinter(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if err := lgg.Redraw(args[0]); err != nil {
@@ -25,13 +25,11 @@ func redrawCommand() *cobra.Command {
 }
 
 func verifyCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "verify DIR",
-		Short: "Compute afresh the results in a folder of lgg bench, and compare; this runs any command that its spec names",
-		Args:  operands(1, 1),
-	}
+	cmd := newCommand("verify DIR", 1, 1,
+		"Compute afresh the results in a folder of lgg bench, and compare; this runs any command that its spec names")
 	out := newPrinter(cmd)
-	tolerance := cmd.Flags().Float64("tolerance", 1e-9, "the relative difference to allow; networks need about 0.02 on other hardware")
+	tolerance := cmd.Flags().Float64("tolerance", 1e-9,
+		"the relative difference to allow; trained models need about 0.02 on other hardware")
 	store := cmd.Flags().String("store", "", "a `folder` in which to keep the cells, so that the check can be resumed")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !(*tolerance >= 0) {
@@ -41,7 +39,7 @@ func verifyCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		e, err := readSpec(cmd.Context(), filepath.Join(args[0], "spec.toml"))
+		e, err := readSpec(cmd.Context(), bench.Folder(args[0]).Spec())
 		if err != nil {
 			return err
 		}
@@ -51,7 +49,8 @@ func verifyCommand() *cobra.Command {
 			return err
 		}
 		const shown = 20
-		summary := fmt.Sprintf("%d the same, %d different; %d times and amounts of memory were not compared", a.Same, len(a.Differences), a.Skipped)
+		summary := fmt.Sprintf("%d the same, %d different; %d times and amounts of memory were not compared", a.Same,
+			len(a.Differences), a.Skipped)
 		lines := append(append([]string{}, a.Differences[:min(shown, len(a.Differences))]...), summary)
 		if err := out.print(a, strings.Join(lines, "\n")); err != nil || len(a.Differences) == 0 {
 			return err
@@ -62,10 +61,10 @@ func verifyCommand() *cobra.Command {
 }
 
 func citeCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "cite NAME...", Short: "Print the BibTeX of generators, models, mechanisms and datasets", Args: operands(1, 1000)}
+	cmd := newCommand("cite NAME...", 1, 1000, "Print the BibTeX of generators, models, mechanisms and datasets")
 	out := newPrinter(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		text, err := lgg.BibTeX(args...)
+		text, err := catalog.BibTeX(args...)
 		if err != nil {
 			return err
 		}

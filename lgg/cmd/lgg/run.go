@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,24 +20,21 @@ import (
 )
 
 func runCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "run [NOTEBOOK...]", Short: "Set up what is missing, execute notebooks (by default the tour) and save them as HTML",
-		Long: `Set up what is missing, execute notebooks and save each as .ipynb and HTML.
+	cmd := newCommand("run [NOTEBOOK...]", 0, math.MaxInt,
+		"Set up what is missing, execute notebooks (by default the tour) and save them as HTML")
+	cmd.Long = `Set up what is missing, execute notebooks and save each as .ipynb and HTML.
 
 A NOTEBOOK is a file, whose cells run in its folder, or the name of one that ships
 with lgg, whose cells run in the working folder. The default is the tour.
 
 With --param profile=paper the default is 41-dpgraph and 40-lggbench, which make
-every table and figure of the two papers, and go on where they were stopped.`,
-	}
-	assignments := cmd.Flags().StringArray("param", nil, "a notebook's parameter as `name=value`, such as graph=amazon-photo")
+every table and figure of the two papers, and go on where they were stopped.`
+	assignments := cmd.Flags().StringArray("param", nil,
+		"a notebook's parameter as `name=value`, such as graph=amazon-photo")
 	output := cmd.Flags().StringP("output", "o", "", "the `folder` to write to (default: output in lgg's own folder)")
 	cuda := cmd.Flags().Bool("cuda", false, "use the CUDA kernel")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		chosen, err := findNotebooks(args)
-		if len(args) == 0 {
-			chosen, err = defaultNotebooks(*assignments)
-		}
+		chosen, err := findNotebooks(args, *assignments)
 		if err != nil {
 			return err
 		}
@@ -58,7 +56,8 @@ every table and figure of the two papers, and go on where they were stopped.`,
 		if err := os.MkdirAll(folder, 0o777); err != nil {
 			return err
 		}
-		if params["output"], err = filepath.Abs(cmp.Or(params["output"], folder)); err != nil { // For a notebook that saves files.
+		// This is for a notebook that saves files.
+		if params["output"], err = filepath.Abs(cmp.Or(params["output"], folder)); err != nil {
 			return err
 		}
 		for _, n := range chosen {
@@ -77,42 +76,38 @@ every table and figure of the two papers, and go on where they were stopped.`,
 
 // save writes an executed notebook and says where, or returns its failure.
 func save(cmd *cobra.Command, stem string, executed install.Executed) error {
-	err := cmp.Or(
-		sys.WriteBytes(stem+".ipynb", 0o600, []byte(executed.Notebook)),
-		sys.WriteBytes(stem+".html", 0o600, []byte(executed.HTML)),
-	)
-	if err != nil {
+	if err := sys.WriteBytes(stem+".ipynb", 0o600, []byte(executed.Notebook)); err != nil {
+		return err
+	}
+	if err := sys.WriteBytes(stem+".html", 0o600, []byte(executed.HTML)); err != nil {
 		return err
 	}
 	if executed.Failure != nil {
 		return fmt.Errorf("%s: %w (all output is in %s.html)", filepath.Base(stem), executed.Failure, stem)
 	}
-	_, err = fmt.Fprintln(cmd.OutOrStdout(), stem+".html")
+	_, err := fmt.Fprintln(cmd.OutOrStdout(), stem+".html")
 	return err
 }
 
-// defaultNotebooks returns the tour or, under the paper profile, the notebooks of both papers, the quicker first.
-func defaultNotebooks(assignments []string) (chosen []install.Notebook, err error) {
-	files := []string{notebooks.Tour}
+// findNotebooks returns those that are named. The default is the tour or, under
+// the paper profile, the notebooks of both papers, the quicker first.
+func findNotebooks(args, assignments []string) ([]install.Notebook, error) {
+	if len(args) > 0 {
+		return readNotebooks(args, os.ReadFile)
+	}
 	if slices.Contains(assignments, "profile=paper") {
-		files = []string{"41-dpgraph.ipynb", "40-lggbench.ipynb"}
+		return readNotebooks([]string{"41-dpgraph.ipynb", "40-lggbench.ipynb"}, notebooks.Files.ReadFile)
 	}
-	for _, file := range files {
-		contents, err := notebooks.Files.ReadFile(file)
-		if err != nil {
-			return nil, err
-		}
-		chosen = append(chosen, install.Notebook{Name: strings.TrimSuffix(file, ".ipynb"), Contents: contents})
-	}
-	return chosen, nil
+	return readNotebooks([]string{notebooks.Tour}, notebooks.Files.ReadFile)
 }
 
-func findNotebooks(args []string) ([]install.Notebook, error) {
+// readNotebooks takes a name that read does not find for that of a notebook that ships with lgg.
+func readNotebooks(args []string, read func(string) ([]byte, error)) ([]install.Notebook, error) {
 	var found []install.Notebook
 	for _, arg := range args {
 		n := install.Notebook{Name: strings.TrimSuffix(filepath.Base(arg), ".ipynb"), Folder: filepath.Dir(arg)}
 		var err error
-		if n.Contents, err = os.ReadFile(arg); errors.Is(err, fs.ErrNotExist) && n.Folder == "." {
+		if n.Contents, err = read(arg); errors.Is(err, fs.ErrNotExist) && n.Folder == "." {
 			if n.Contents, err = notebooks.Files.ReadFile(n.Name + ".ipynb"); err != nil {
 				shipped, _ := fs.Glob(notebooks.Files, "*")
 				err = prose.Unknown("notebook", arg, shipped)
@@ -150,7 +145,8 @@ func parseParams(assignments []string, chosen []install.Notebook) (map[string]st
 		if !slices.Contains(known, name) {
 			return nil, prose.Unknown("parameter", name, slices.Compact(known))
 		}
-		if profiles := []string{"quick", "paper"}; name == "profile" && !slices.Contains(profiles, value) {
+		profiles := []string{"quick", "paper"}
+		if name == "profile" && !slices.Contains(profiles, value) {
 			return nil, prose.Unknown("profile", value, profiles)
 		}
 		if _, err := os.Stat(value); err == nil && strings.ContainsAny(value, "./") {

@@ -1,8 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -15,7 +15,7 @@ import (
 )
 
 func setupCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "setup", Short: "Install JupyterLab, the kernel and XLA into lgg's own folder", Args: operands(0, 0)}
+	cmd := newCommand("setup", 0, 0, "Install JupyterLab, the kernel and XLA into lgg's own folder")
 	out := newPrinter(cmd)
 	cuda := cmd.Flags().Bool("cuda", false, "also install XLA's CUDA plugin and NVIDIA's libraries (several GB)")
 	register := cmd.Flags().Bool("register", false, "add the kernels to your own Jupyter, and install no JupyterLab")
@@ -52,9 +52,6 @@ func setupCommand() *cobra.Command {
 	return cmd
 }
 
-// settleFolders runs before every command.
-func settleFolders(*cobra.Command, []string) error { return sys.SettleHome() }
-
 // kernelParts returns all that the kernel needs.
 func kernelParts(ctx context.Context) ([]install.Part, error) {
 	if _, err := install.Go(ctx); err != nil {
@@ -62,7 +59,7 @@ func kernelParts(ctx context.Context) ([]install.Part, error) {
 	}
 	parts := []install.Part{install.Gonb, install.Goimports, install.Library()}
 	if _, err := install.CCompiler(ctx); err != nil {
-		progress.Notice(ctx, "Networks will use the slow pure-Go backend: "+err.Error()+".")
+		progress.Notice(ctx, "Training will use the slow pure-Go backend: "+err.Error()+".")
 	} else if runtime.GOOS == "linux" { // OpenXLA publishes the plugin for no other system.
 		parts = append(parts, install.CPUPlugin)
 	}
@@ -83,7 +80,7 @@ func ensureKernel(ctx context.Context, further ...install.Part) (sys.Home, error
 		return "", err
 	}
 	// Executed notebooks may show a private graph, and the machine may have other users.
-	return dir, cmp.Or(os.MkdirAll(dir.Join("output"), 0o700), os.MkdirAll(dir.Join("state"), 0o700))
+	return dir, errors.Join(os.MkdirAll(dir.Join("output"), 0o700), os.MkdirAll(dir.Join("state"), 0o700))
 }
 
 // shareKernel is ensureKernel for all the users of the machine.

@@ -46,10 +46,12 @@ func shareInstallation(t *testing.T) sys.Home {
 	usual, shared := check.Must(sys.FindHome()), sys.Home(filepath.Join(t.TempDir(), "our class"))
 	check.OK(t, cmp.Or(os.MkdirAll(shared.Join("bin"), 0o777), os.Mkdir(shared.Join("installed"), 0o777)))
 	for _, name := range []string{"jupyter", "xla-cpu", "bin/gonb", "bin/goimports", "bin/gopls"} {
-		check.OK(t, cmp.Or(os.Symlink(usual.Join(name), shared.Join(name)), os.Symlink(usual.Marker(filepath.Base(name)), shared.Marker(filepath.Base(name)))))
+		check.OK(t, cmp.Or(os.Symlink(usual.Join(name), shared.Join(name)),
+			os.Symlink(usual.Marker(filepath.Base(name)), shared.Marker(filepath.Base(name)))))
 	}
 	modules := strings.TrimSpace(mustRunIn(t, ".", nil, "go", "env", "GOMODCACHE"))
-	mustRunIn(t, ".", []string{"GOPROXY=file://" + modules + "/cache/download"}, command, "setup", "--shared", string(shared))
+	mustRunIn(t, ".", []string{"GOPROXY=file://" + modules + "/cache/download"}, command, "setup", "--shared",
+		string(shared))
 	return shared
 }
 
@@ -66,7 +68,7 @@ const lesson = `import (
 g := nb.Must(lgg.Load(nb.Ctx, "gostd"))
 nb.Must(lgg.Train(nb.Ctx, g, gnn.GCN{}, lgg.Training(gnn.Options{Epochs: 3})))
 fmt.Println("trained on", nb.Must(gnn.Backend(nb.Ctx)))
-e := lgg.Experiment{Graphs: []*graph.Graph{g}, Generators: []gen.Generator{gen.SBM{}}, Aspects: []result.Aspect{result.Scalability}}
+e := lgg.Experiment{Aspects: []result.Aspect{result.Scalability}}.On(g, gen.SBM{})
 nb.Show(nb.Must(lgg.Bench(nb.Ctx, e)))
 ledger := nb.Must(dp.OpenLedger(nb.Ctx, "class", dp.Guarantee{Unit: dp.Edge, Epsilon: 1}))
 nb.Must(lgg.Release(nb.Ctx, g, dp.Triangles(), 0.75, lgg.ChargedTo(ledger), lgg.Named(nb.Param("name", ""))))`
@@ -83,11 +85,13 @@ func TestIntegrationTwoUsersShareOneInstallation(t *testing.T) {
 		output := mustRunIn(t, folder, env, shared.Command(), "run", "test.ipynb", "--param", "name="+name)
 		executed := string(check.Must(os.ReadFile(filepath.Join(user, ".cache", "lgg", "output", "test.ipynb"))))
 		check.Says(t, executed, "trained on xla:cpu")
-		check.Equal(t, "something is missing", strings.Contains(output, "administrator") || strings.Contains(executed, "is not installed"), false)
+		check.Equal(t, "something is missing",
+			strings.Contains(output, "administrator") || strings.Contains(executed, "is not installed"), false)
 		check.Says(t, mustRunIn(t, folder, env, shared.Command(), "ledger", "class"), name, "0.75")
 		check.Says(t, mustRunIn(t, folder, env, shared.Command(), "store"), "sbm")
 		for _, private := range []string{".config/lgg/ledgers", ".cache/lgg/output", ".cache/lgg/compiled"} {
-			check.Equal(t, "the mode of "+private, check.Must(os.Stat(filepath.Join(user, private))).Mode().Perm(), 0o700)
+			check.Equal(t, "the mode of "+private, check.Must(os.Stat(filepath.Join(user, private))).Mode().Perm(),
+				0o700)
 		}
 		if _, bytes := inventory(t, user); bytes > 100e6 { // The compiled library alone takes 380 MB.
 			t.Errorf("%s needs %d bytes, so the library was fetched or compiled again", name, bytes)

@@ -72,7 +72,8 @@ func (o office) shuffled() office {
 func (o office) save(t *testing.T, name string) {
 	t.Helper()
 	check.OK(t, os.WriteFile(name+".csv", []byte("source,target\n"+strings.Join(o.friends, "\n")+"\n"), 0o666))
-	check.OK(t, os.WriteFile(name+"-staff.csv", []byte("id,team,salary,Degree\n"+strings.Join(o.staff, "\n")+"\n"), 0o666))
+	check.OK(t,
+		os.WriteFile(name+"-staff.csv", []byte("id,team,salary,Degree\n"+strings.Join(o.staff, "\n")+"\n"), 0o666))
 }
 
 // staffed is how a command names the office with its node table.
@@ -125,11 +126,13 @@ func TestSlipOfABareEdgeListIsRefusedBeforeTheChargeInAnyFormat(t *testing.T) {
 	}
 	for _, generator := range privateGenerators {
 		for _, source := range []string{"friends.csv", "copy.npz", "copy.graphml", "copy.mtx", "copy.parquet", "copy"} {
-			check.Says(t, refusal(t, "generate "+generator+" "+source+" --set epsilon=1 -o out --ledger friends"), "--node-table")
+			check.Says(t, refusal(t, "generate "+generator+" "+source+" --set epsilon=1 -o out --ledger friends"),
+				"--node-table")
 		}
 	}
 	newOffice().with([]string{"p0,stranger"}, nil).save(t, "more")
-	check.Says(t, refusal(t, "release edges more.csv --node-table more-staff.csv --epsilon 1 --ledger friends"), "node table lacks")
+	check.Says(t, refusal(t, "release edges more.csv --node-table more-staff.csv --epsilon 1 --ledger friends"),
+		"node table lacks")
 	check.Equal(t, "releases", len(statement(t).Releases), 0)
 	succeed(t, "release degrees friends.csv --epsilon 1 --ledger friends")
 	succeed(t, "generate topm"+staffed+"--set epsilon=1 -o out --ledger friends")
@@ -160,16 +163,17 @@ func TestSlipOfACopiedFileOrAMisspeltLedgerPassesNoBudgetBy(t *testing.T) {
 	check.Equal(t, "the refusal's command", hint, "ledger copy --unit edge --budget 1")
 	succeed(t, hint)
 	for line, cause := range map[string]string{
-		"release edges copy.csv --epsilon 50":                                               "give --ledger friends",
-		"release edges copy.csv --epsilon 1 --ledger copy":                                  "a graph has one ledger",
-		"release edges friends.csv --epsilon 50 --ledger freinds":                           `did you mean "friends"`,
-		"release edges friends.csv --epsilon 50 --ledger friends":                           "only ε = 0 is left",
-		"release edges friends.csv --epsilon 50 --practice":                                 "practice is for the public datasets",
-		"release edges friends.csv --epsilon 50 --seed 3":                                   "--simulate",
-		"release edges friends.csv --epsilon 1 --seed 3 --practice":                         "--simulate",
-		"generate topm" + staffed + "--set epsilon=1 -o out":                                "give --ledger friends",
-		"generate topm" + staffed + "--set epsilon=1 -o out --seed 3":                       "--simulate",
-		"generate topm" + staffed + "--set epsilon=1 -o out --practice":                     "practice is for the public datasets",
+		"release edges copy.csv --epsilon 50":                         "give --ledger friends",
+		"release edges copy.csv --epsilon 1 --ledger copy":            "a graph has one ledger",
+		"release edges friends.csv --epsilon 50 --ledger freinds":     `did you mean "friends"`,
+		"release edges friends.csv --epsilon 50 --ledger friends":     "only ε = 0 is left",
+		"release edges friends.csv --epsilon 50 --practice":           "practice is for the public datasets",
+		"release edges friends.csv --epsilon 50 --seed 3":             "--simulate",
+		"release edges friends.csv --epsilon 1 --seed 3 --practice":   "--simulate",
+		"generate topm" + staffed + "--set epsilon=1 -o out":          "give --ledger friends",
+		"generate topm" + staffed + "--set epsilon=1 -o out --seed 3": "--simulate",
+		"generate topm" + staffed +
+			"--set epsilon=1 -o out --practice": "practice is for the public datasets",
 		"generate mosaic" + staffed + "--set epsilon=1 -o out --seed 3 --save-model m.json": "--simulate",
 		"generate mosaic" + staffed + "-o out --ledger friends":                             "has no ε",
 	} {
@@ -195,7 +199,8 @@ func TestSlipOfPassingOnASimulationOrPracticeFindsItMarked(t *testing.T) {
 		from := "trial"
 		for _, to := range []string{"a.npz", "a.graphml", "a.csv", "a.mtx", "a.parquet", "a.tsv.gz", "again"} {
 			succeed(t, "convert "+from+" -o "+to)
-			check.Equal(t, to+" is marked", check.Must(graphio.Read(t.Context(), to, graphio.Options{})).Origin().Simulated(), true)
+			check.Equal(t, to+" is marked",
+				check.Must(graphio.Read(t.Context(), to, graphio.Options{})).Origin().Simulated(), true)
 			from = to
 		}
 		check.Says(t, contents(t, "a.csv")[:50], "NOT PRIVATE")
@@ -214,7 +219,8 @@ func TestSlipOfMixingUnitsShowsOnlyTrueTotals(t *testing.T) {
 	check.Says(t, refusal(t, "release degrees friends.csv --epsilon 0.3 --ledger friends"), "costs each edge ε = 0.6")
 
 	workInOffice(t, "--unit node --budget 2")
-	check.Says(t, refusal(t, "release edges friends.csv --epsilon 0.5 --ledger friends"), "an edge release hides no node")
+	check.Says(t, refusal(t, "release edges friends.csv --epsilon 0.5 --ledger friends"),
+		"an edge release hides no node")
 	succeed(t, "ledger friends --unit edge --budget 1 --drop-node-budget")
 	succeed(t, "release edges friends.csv --epsilon 0.5 --ledger friends")
 }
@@ -266,8 +272,8 @@ func TestSlipOfJudgingAnythingButTheReleaseGetsNoGuarantee(t *testing.T) {
 		Verdict report.Verdict
 		Advice  string
 	}
-	judge := func(original, standIn string) judged {
-		return callJSON[judged](t, strings.Fields("evaluate"+original+standIn+" --aspect privacy")...)
+	judge := func(original, synthetic string) judged {
+		return callJSON[judged](t, strings.Fields("evaluate"+original+synthetic+" --aspect privacy")...)
 	}
 	write := func(to string) { succeed(t, "generate topm"+staffed+"--set epsilon=1 --ledger friends -o "+to) }
 	for _, to := range []string{"out.npz", "out.csv", "out.graphml.gz", "out.parquet", "out"} {
@@ -278,7 +284,7 @@ func TestSlipOfJudgingAnythingButTheReleaseGetsNoGuarantee(t *testing.T) {
 	check.Equal(t, "without the node table", judge(" friends.csv ", "typed").Verdict, report.Guaranteed)
 	edges := string(check.Must(os.ReadFile("out/edges.csv")))
 	for name, text := range map[string]string{
-		"older.npz": "an older stand-in", ".hidden": "",
+		"older.npz": "an older graph", ".hidden": "",
 		"edges.csv": edges + strings.Split(edges, "\n")[1] + "\n",
 		"nodes.csv": strings.Replace(string(check.Must(os.ReadFile("out/nodes.csv"))), "\n", ",salary\n", 1),
 	} {
@@ -295,8 +301,8 @@ func TestSlipOfJudgingAnythingButTheReleaseGetsNoGuarantee(t *testing.T) {
 	succeed(t, "release edges friends.csv --epsilon 5 --ledger friends")
 	check.Says(t, judge(staffed, "out.npz").Advice, "total is edge DP with ε = 6.", "weak protection")
 	succeed(t, "generate mosaic-dp"+staffed+"--set epsilon=900000 --ledger friends -o huge.npz")
-	for _, standIn := range []string{"huge.npz", "out.npz"} {
-		got := judge(staffed, standIn)
+	for _, synthetic := range []string{"huge.npz", "out.npz"} {
+		got := judge(staffed, synthetic)
 		check.Equal(t, "guaranteed at a huge ε", got.Verdict == report.Guaranteed, false)
 		check.Says(t, got.Advice, "protects nobody")
 	}
@@ -305,10 +311,13 @@ func TestSlipOfJudgingAnythingButTheReleaseGetsNoGuarantee(t *testing.T) {
 func TestSlipOfGivingAFactPublishesOnlyTheAnswer(t *testing.T) {
 	workInOffice(t, ampleBudget)
 	const ask = "release degrees friends.csv --epsilon 1 --about nodes=4039 --about mean_degree=8 --ledger friends"
-	check.Equal(t, "the fact is printed", regexp.MustCompile(`\b4039\b`).MatchString(succeed(t, ask)+succeed(t, ask+" --json")), false)
+	check.Equal(t, "the fact is printed",
+		regexp.MustCompile(`\b4039\b`).MatchString(succeed(t, ask)+succeed(t, ask+" --json")), false)
 	var answer map[string]json.RawMessage
 	check.OK(t, json.Unmarshal([]byte(succeed(t, ask+" --json")), &answer))
-	check.Equal(t, "keys", slices.Sorted(maps.Keys(answer)), []string{"guarantee", "mechanism", "private", "query", "value", "version"})
+	check.Equal(t, "keys", slices.Sorted(maps.Keys(answer)), []string{
+		"guarantee", "mechanism", "private", "query", "value", "version",
+	})
 }
 
 func TestSlipOfGivingNoSeedDrawsAFreshOneAndTellsOnlyTheOwner(t *testing.T) {
@@ -317,7 +326,8 @@ func TestSlipOfGivingNoSeedDrawsAFreshOneAndTellsOnlyTheOwner(t *testing.T) {
 		line := "generate mosaic" + source
 		_, stdout, stderr := call(t.Context(), strings.Fields(line+" --json -o a.graphml")...)
 		seed, first := regexp.MustCompile(`The seed is (\d+)`).FindStringSubmatch(stderr)[1], contents(t, "a.graphml")
-		check.Equal(t, "the seed is in the output", strings.Contains(stdout+first+contents(t, "model.json"), seed), false)
+		check.Equal(t, "the seed is in the output", strings.Contains(stdout+first+contents(t, "model.json"), seed),
+			false)
 		for flags, same := range map[string]bool{"": false, "--seed 1": false, "--seed " + seed: true} {
 			succeed(t, line+" -o a.graphml "+flags)
 			check.Equal(t, "the same with "+flags, contents(t, "a.graphml") == first, same)
@@ -409,17 +419,19 @@ func TestSlipOfOneOddLabelRespellsNoOtherNodes(t *testing.T) {
 		for _, o := range []office{o, office{staff: []string{"odd," + odd + ",1,0"}}.with(o.friends, o.staff)} {
 			o.save(t, "friends")
 			succeed(t, "generate dpblock"+staffed+"--set epsilon=10 --simulate --seed 1 -o out")
-			standIn := check.Must(graphio.Read(t.Context(), "out", graphio.Options{}))
-			check.Equal(t, "the classes, with or without "+odd, standIn.Labels().Classes, usual)
+			synthetic := check.Must(graphio.Read(t.Context(), "out", graphio.Options{}))
+			check.Equal(t, "the classes, with or without "+odd, synthetic.Labels().Classes, usual)
 		}
 	}
 }
 
 func TestSlipOfANewVersionThatIsUnchangedShowsNoSignOfIt(t *testing.T) {
 	workInOffice(t, ampleBudget)
-	const release = "release edges friends.csv --epsilon 0.000001 --ledger friends" // Two draws agree once in four million.
+	// Two draws agree once in four million.
+	const release = "release edges friends.csv --epsilon 0.000001 --ledger friends"
 	first := succeed(t, release)
 	succeed(t, "ledger friends --new-version friends.csv")
 	second := succeed(t, release)
-	check.Equal(t, "it is the first, and it is repeated", []bool{second == first, succeed(t, release) == second}, []bool{false, true})
+	check.Equal(t, "it is the first, and it is repeated", []bool{second == first, succeed(t, release) == second},
+		[]bool{false, true})
 }

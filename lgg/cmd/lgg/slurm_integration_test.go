@@ -62,11 +62,12 @@ func startSlurm(t *testing.T) {
 	case err != nil || !address.IP.IsLoopback():
 		t.Skip("skipped: the daemons listen on the host name's address, which is not loopback here")
 	}
-	dir := check.Must(os.MkdirTemp("/tmp", "slurm")) //nolint:usetesting // A socket's path must be short, and open to all.
+	dir := check.Must(os.MkdirTemp("/tmp", "slurm")) //nolint:usetesting // Sockets need a short, open path.
 	t.Cleanup(func() { check.OK(t, os.RemoveAll(dir)) })
 	check.OK(t, os.Chmod(dir, 0o755))
 	check.OK(t, os.WriteFile(dir+"/munge.key", []byte(rand.Text()+rand.Text()), 0o600))
-	check.OK(t, os.WriteFile(dir+"/slurm.conf", fmt.Appendf(nil, slurmConf, host, dir, unusedPort(t), unusedPort(t)), 0o644))
+	check.OK(t,
+		os.WriteFile(dir+"/slurm.conf", fmt.Appendf(nil, slurmConf, host, dir, unusedPort(t), unusedPort(t)), 0o644))
 	t.Setenv("SLURM_CONF", dir+"/slurm.conf")
 	daemon := func(program string, args ...string) {
 		cmd := sys.Command(t.Context(), program, args...)
@@ -74,7 +75,8 @@ func startSlurm(t *testing.T) {
 		t.Cleanup(func() { _ = cmd.Wait() })
 	}
 	r := rig{T: t}
-	daemon("munged", "--foreground", "--key-file="+dir+"/munge.key", "--socket="+dir+"/munge.sock", "--pid-file="+dir+"/munge.pid", "--seed-file="+dir+"/munge.seed")
+	daemon("munged", "--foreground", "--key-file="+dir+"/munge.key", "--socket="+dir+"/munge.sock",
+		"--pid-file="+dir+"/munge.pid", "--seed-file="+dir+"/munge.seed")
 	r.await("munge", func() bool { return check.Err(os.Stat(dir+"/munge.sock")) == nil })
 	daemon("slurmctld", "-D")
 	daemon("slurmd", "-D")
@@ -103,7 +105,8 @@ func TestIntegrationSlurm(t *testing.T) {
 	cluster := []string{"--slurm", "--tasks", "4"}
 	t.Run("a cancelled job", func(t *testing.T) {
 		r := newRig(t, command)
-		l := r.startToGate(append(cluster, "--partition", "other", "--account", "lab", "--time", "7", "--sbatch=--comment=a b")...)
+		l := r.startToGate(append(cluster, "--partition", "other", "--account", "lab", "--time", "7",
+			"--sbatch=--comment=a b")...)
 		check.Says(t, queue(t, "%P %a %l %k"), "other lab 7:00 a b")
 		r.await("the other tasks", func() bool { return strings.Count(queue(t, "%t"), "\n") == 1 })
 		mustRunIn(t, "", nil, "scancel", "--me")
@@ -112,7 +115,8 @@ func TestIntegrationSlurm(t *testing.T) {
 		checkNoProcessIsLeft(t)
 		r.resume(want, cluster...)
 		check.Equal(t, "jobs' folders left", len(check.Must(os.ReadDir(r.path("store/jobs")))), 0)
-		check.Equal(t, "counts with nothing to do", r.finish(r.start(append(cluster, "--partition", "none")...)), counts{Cells: gatedCells})
+		check.Equal(t, "counts with nothing to do", r.finish(r.start(append(cluster, "--partition", "none")...)),
+			counts{Cells: gatedCells})
 	})
 	t.Run("Ctrl-C cancels the job", func(t *testing.T) {
 		r := newRig(t, command)
@@ -143,8 +147,10 @@ func TestIntegrationSlurm(t *testing.T) {
 	})
 	t.Run("from Go, with networks", func(t *testing.T) {
 		e := lgg.Experiment{
-			Graphs: []*graph.Graph{testgraph.Planted(200, 1)}, Generators: []gen.Generator{gen.SBM{}, gen.SmallWorld{Rewire: new(0.0)}},
-			Models: []gnn.Model{gnn.SGC{}}, Privacy: attack.Options{Quick: true}, Worker: command, Store: filepath.Join(t.TempDir(), "cluster"),
+			Graphs:     []*graph.Graph{testgraph.Planted(200, 1)},
+			Generators: []gen.Generator{gen.SBM{}, gen.SmallWorld{Rewire: new(0.0)}},
+			Models:     []gnn.Model{gnn.SGC{}}, Privacy: attack.Options{Quick: true}, Worker: command,
+			Store: filepath.Join(t.TempDir(), "cluster"),
 		}
 		e.Slurm.Tasks = 2
 		there := check.Must(lgg.Submit(t.Context(), e))

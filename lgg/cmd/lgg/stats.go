@@ -10,7 +10,7 @@ import (
 )
 
 func statsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "stats GRAPH", Short: "Compute a graph's statistics", Args: operands(1, 1)}
+	cmd := newCommand("stats GRAPH", 1, 1, "Compute a graph's statistics")
 	in, out, options := newInput(cmd), newPrinter(cmd), stats.Options{Set: stats.Full}
 	cmd.Flags().BoolVar(&options.Exact, "exact", false, "estimate nothing, however long that takes")
 	cmd.Flags().IntVar(&options.Sources, "sources", 0, "estimate the statistics of paths from so many random nodes")
@@ -24,7 +24,8 @@ func statsCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		switch options.Random = random.Seed(*seed); {
+		options.Random = random.Seed(*seed)
+		switch {
 		case *core:
 			options.Set = stats.Core
 		case *paper:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lgg-go/lggbench/lgg"
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
@@ -24,10 +25,12 @@ type termFlags struct {
 
 func newTermFlags(cmd *cobra.Command, seedHelp string) *termFlags {
 	t, flags := &termFlags{cmd: cmd}, cmd.Flags()
-	flags.StringVar(&t.ledger, "ledger", "", "the `name` of the ledger to charge, which lgg ledger makes; a public dataset needs none")
+	flags.StringVar(&t.ledger, "ledger", "",
+		"the `name` of the ledger to charge, which lgg ledger makes; a public dataset needs none")
 	flags.StringVar(&t.name, "name", "", "the private release's name; a new one gives a new result, at a new cost")
 	flags.BoolVar(&t.practice, "practice", false, "on a public dataset, charge a practice ledger, which can be reset")
-	flags.BoolVar(&t.simulate, "simulate", false, "make a trial for your own eyes: nothing is charged, and it is NOT private")
+	flags.BoolVar(&t.simulate, "simulate", false,
+		"make a simulation for your own eyes: nothing is charged, and it is NOT private")
 	flags.Uint64Var(&t.seed, "seed", 0, seedHelp)
 	return t
 }
@@ -59,6 +62,23 @@ func (t *termFlags) terms(ctx context.Context, g *graph.Graph) (terms dp.Terms, 
 		terms.Ledger, err = dp.OpenLedger(ctx, t.ledger)
 	}
 	return terms, err
+}
+
+// optionsFor returns the options of package lgg that ask for the terms.
+func optionsFor(terms dp.Terms) (options []lgg.Option) {
+	if terms.Seed != nil {
+		options = append(options, lgg.Seed(*terms.Seed))
+	}
+	if terms.Simulate {
+		options = append(options, lgg.Simulate())
+	}
+	if terms.Name != "" {
+		options = append(options, lgg.Named(terms.Name))
+	}
+	if terms.Ledger != nil {
+		options = append(options, lgg.ChargedTo(terms.Ledger))
+	}
+	return options
 }
 
 // noticeBalance tells the owner what the ledger that was named has spent.

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lgg-go/lggbench/lgg"
+	"github.com/lgg-go/lggbench/lgg/catalog"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
@@ -20,13 +21,16 @@ import (
 )
 
 func trainCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "train MODEL GRAPH", Short: "Train a node classifier and test it", Args: operands(2, 2)}
+	cmd := newCommand("train MODEL GRAPH", 2, 2, "Train a node classifier and test it")
 	in, out := newInput(cmd), newPrinter(cmd)
 	seed := cmd.Flags().Uint64("seed", lgg.DefaultSeed, "the seed of every random choice")
-	assignments := cmd.Flags().StringArray("set", nil, "an `option=value` such as hidden=16; lgg list models names them")
-	savePath := cmd.Flags().String("save", "", "the `file`, ending in .json, in which to keep the classifier for lgg predict")
+	assignments := cmd.Flags().StringArray("set", nil,
+		"an `option=value` such as hidden=16; lgg list models names them")
+	savePath := cmd.Flags().String("save", "",
+		"the `file`, ending in .json, in which to keep the classifier for lgg predict")
 	kind := cmd.Flags().String("device", "", "what to train on: `cpu|cuda|go` (default: $LGG_DEVICE, or else cpu)")
-	plugin := cmd.Flags().String("plugin", "", "the `path` of the device's XLA plugin, in place of the one that lgg setup installs")
+	plugin := cmd.Flags().String("plugin", "",
+		"the `path` of the device's XLA plugin, in place of the one that lgg setup installs")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		model, options, err := configureModel(args[0], *assignments)
 		if err != nil {
@@ -64,7 +68,7 @@ func trainCommand() *cobra.Command {
 
 // configureModel deals the assignments out to a model and to its training.
 func configureModel(name string, assignments []string) (model gnn.Model, options gnn.Options, err error) {
-	if model, err = lgg.Model(name); err != nil {
+	if model, err = catalog.Model(name); err != nil {
 		return nil, options, err
 	}
 	var known []string
@@ -95,7 +99,9 @@ func openDevice(ctx context.Context, kind, plugin string) (*gnn.Device, error) {
 	return gnn.Open(cmp.Or(kind, os.Getenv("LGG_DEVICE"), "cpu"), plugin)
 }
 
-func describeTraining(model gnn.Model, trained lgg.Trained, spent time.Duration, gpuMegabytes result.Value) (object, string) {
+func describeTraining(
+	model gnn.Model, trained lgg.Trained, spent time.Duration, gpuMegabytes result.Value,
+) (object, string) {
 	t := trained.Training
 	var losses []float64
 	for _, epoch := range t.Epochs {
@@ -120,8 +126,10 @@ func describeTraining(model gnn.Model, trained lgg.Trained, spent time.Duration,
 	if accuracy, ok := trained.TestAccuracy.Float(); ok {
 		test = fmt.Sprintf("%.1f%%", 100*accuracy)
 	}
-	text := fmt.Sprintf("Test accuracy %s, with %.1f%% in validation at epoch %d of %d\n%.4f s an epoch, %.1f s to compile and %.1f s in all, on %s",
-		test, 100*validation, t.Best, len(t.Epochs), t.PerEpoch().Seconds(), t.Prepare.Seconds(), spent.Seconds(), t.Backend)
+	text := fmt.Sprintf("Test accuracy %s, with %.1f%% in validation at epoch %d of %d\n",
+		test, 100*validation, t.Best, len(t.Epochs))
+	text += fmt.Sprintf("%.4f s an epoch, %.1f s to compile and %.1f s in all, on %s",
+		t.PerEpoch().Seconds(), t.Prepare.Seconds(), spent.Seconds(), t.Backend)
 	if held, ok := gpuMegabytes.Float(); ok {
 		text += fmt.Sprintf(" with %.0f MB of the GPU's memory", held)
 	}

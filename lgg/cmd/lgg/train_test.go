@@ -10,11 +10,14 @@ import (
 func TestASavedClassifierPredictsAsItWasTested(t *testing.T) {
 	workIn(t, nil)
 	callJSON[object](t, "generate", "sbm", "gostd", "-o", "split.npz", "--nodes", "400")
-	trained := callJSON[object](t, "train", "cheb", "split.npz", "--set", "terms=1", "--set", "epochs=10", "--save", "model.json")
-	check.Equal(t, "accuracy", callJSON[object](t, "predict", "model.json", "split.npz")["test_accuracy"], trained["test_accuracy"])
+	trained := callJSON[object](t, "train", "cheb", "split.npz", "--set", "terms=1", "--set", "epochs=10", "--save",
+		"model.json")
+	check.Equal(t, "accuracy", callJSON[object](t, "predict", "model.json", "split.npz")["test_accuracy"],
+		trained["test_accuracy"])
 	callJSON[object](t, "generate", "sbm", "gostd", "-o", "other.npz", "--nodes", "50")
 	_, stdout, _ := call(t.Context(), "predict", "model.json", "other.npz")
-	check.Equal(t, "header and lines", []any{strings.HasPrefix(stdout, "id,class\n0,"), strings.Count(stdout, "\n")}, []any{true, 51})
+	check.Equal(t, "header and lines", []any{strings.HasPrefix(stdout, "id,class\n0,"), strings.Count(stdout, "\n")},
+		[]any{true, 51})
 }
 
 // GoMLX's pure-Go backend stands in for the GPU.
@@ -25,5 +28,6 @@ func TestAnotherDeviceIsCheckedAndTimed(t *testing.T) {
 	}](t, "gpu", "gat", "--device", "go", "--widths", "8", "--epochs", "1", "--scale", "0.01")
 	check.Near(t, "checks", got.Checks, []agreement{{Model: "gat", Backend: "go", Reference: "xla:cpu"}}, 1e-5)
 	check.Says(t, timingTable(got.Timings).String(), "photo", "arxiv", "not a GPU")
-	check.Fails(t, check.Err(compareLosses("gcn", trainingReport{Losses: []float64{2, 1.01}}, trainingReport{Losses: []float64{2, 1}})), "the losses of gcn")
+	check.Fails(t, check.Err(compareLosses("gcn", trainingReport{Losses: []float64{2, 1.01}},
+		trainingReport{Losses: []float64{2, 1}})), "the losses of gcn")
 }

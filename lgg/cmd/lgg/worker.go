@@ -9,8 +9,8 @@ import (
 
 	"github.com/lgg-go/lggbench"
 	"github.com/lgg-go/lggbench/lgg"
+	"github.com/lgg-go/lggbench/lgg/bench"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
-	"github.com/lgg-go/lggbench/lgg/internal/runner"
 )
 
 // workerCommand is the child process in which an experiment runs generators.
@@ -21,10 +21,12 @@ func workerCommand() *cobra.Command {
 			if err := os.Setenv("LGG_DEVICE", args[0]); err != nil {
 				return err
 			}
-			// Linux signals a parent's death once for each of its threads. A second signal must not cut the clearing up short.
+			// Linux signals a parent's death once for each of its threads. A second signal must not cut the clearing up
+			// short.
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGTERM)
-			silent := progress.With(cmd.Context(), nil) // The parent reads standard error only for the cause of a crash.
-			return runner.Serve(silent, cmd.InOrStdin(), cmd.OutOrStdout(), lggbench.Digest(), lgg.Generator)
+			// The parent reads standard error only for the cause of a crash.
+			silent := progress.With(cmd.Context(), nil)
+			return bench.Serve(silent, cmd.InOrStdin(), cmd.OutOrStdout(), lggbench.Digest(), lgg.Generator)
 		},
 	}
 }

@@ -17,9 +17,9 @@ import (
 
 // Options choose the attacks. By default they are those of [Membership].
 type Options struct {
-	Paper    bool // Only LGGBench's two population scores, by [Attribute] and [Edge], and its rank.
-	Quick    bool // Leave out the attacks that train networks.
-	Property bool // Add the property attack, which fits the generator 200 times more.
+	Paper    bool `toml:"paper,omitempty"`    // Only LGGBench's two scores, by [Attribute] and [Edge], and its rank.
+	Quick    bool `toml:"quick,omitempty"`    // Leave out the attacks that train networks.
+	Property bool `toml:"property,omitempty"` // Add the property attack, which fits the generator 200 times more.
 }
 
 // Measures returns the measures of privacy.

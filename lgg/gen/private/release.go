@@ -21,96 +21,106 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// These stand in a ledger for the query of a graph's release.
+// In a ledger, these take the place of the query for a graph's release.
 const keptGraph, streamedGraph = "a graph", "a stream of edges"
 
-// Generate makes a stand-in of n nodes, or of the usual size for 0, as a release or a simulation: see
-// [dp.Release.Run]. The ledger keeps a copy and returns that when it is asked again, with times of zero.
-func Generate(ctx context.Context, m Mechanism, g *graph.Graph, n int, terms dp.Terms) (*graph.Graph, gen.Timing, error) {
-	release, err := newRelease[*graph.Graph](m, keptGraph, n)
-	if err != nil {
-		return nil, gen.Timing{}, err
+// Run is [gen.Run] for a job whose generator is a [Mechanism], as a release or a simulation: see [dp.Release.Run].
+//
+// The ledger keeps a copy of a graph, and returns that when it is asked again, with times of zero. It keeps no copy
+// of edges that are emitted, which only [NodeEdgeDP] can do: asked again, the same version of lgg emits the same
+// edges at no cost. A model may hold more than its graphs do, so only a simulation returns or saves one.
+func Run(ctx context.Context, job gen.Job, terms dp.Terms) (gen.Output, error) {
+	m, ok := job.Generator.(Mechanism)
+	if !ok {
+		return gen.Output{}, errors.New("the generator has no ε")
 	}
-	var timing gen.Timing
-	release.Codec, release.Mark = graphCodec{}, marked
-	release.Input = func(g *graph.Graph) (*graph.Graph, error) { return inputForSize(m, g, n) }
-	release.Draw = func(input *graph.Graph, src *noise.Source) (*graph.Graph, error) {
+	release, err := newRelease(m, job, terms.Standing())
+	if err != nil {
+		return gen.Output{}, fmt.Errorf("%s: %w", m.Name(), err)
+	}
+	release.Draw = func(input *graph.Graph, src *noise.Source) (gen.Output, error) {
+		noticeOmissions(ctx, m, job.Original, input)
 		start := time.Now()
-		model, err := draw(ctx, m, g, input, src)
-		if err != nil {
-			return nil, err
-		}
-		timing.Fit = time.Since(start)
-		made, err := gen.Sample(ctx, model, cmp.Or(n, gen.SizeFor(model, input)), sampler(terms, src))
-		timing.Sample = time.Since(start) - timing.Fit
-		if err != nil {
-			return nil, err
-		}
-		return withPromise(made, m)
-	}
-	standIn, err := release.Run(ctx, g, terms)
-	if err != nil {
-		return nil, timing, fmt.Errorf("%s: %w", m.Name(), err)
-	}
-	return standIn.WithName(m.Name()), timing, nil
-}
-
-// Stream is [Generate] for the edges alone, which it hands to emit without holding them. The ledger
-// keeps no copy. Asked again, the same version of lgg streams the same edges at no cost.
-func Stream(ctx context.Context, m NodeEdgeDP, g *graph.Graph, terms dp.Terms, emit func([]graph.Edge) error) (gen.Tally, error) {
-	release, err := newRelease[gen.Tally](m, streamedGraph, 0)
-	if err != nil {
-		return gen.Tally{}, err
-	}
-	if m.KeepIDs {
-		return gen.Tally{}, errCannotStream
-	}
-	release.Mark = func(tally gen.Tally, _ dp.Standing) gen.Tally { return tally }
-	release.Draw = func(input *graph.Graph, src *noise.Source) (gen.Tally, error) {
 		model, err := m.Draw(ctx, input, src)
 		if err != nil {
-			return gen.Tally{}, err
+			return gen.Output{}, err
 		}
-		return gen.Stream(ctx, model, input.NumNodes(), gen.Shard{}, sampler(terms, src), emit)
+		sampling := job
+		sampling.Original = input
+		out, err := sampling.Finish(ctx, model, time.Since(start), sampler(terms, src))
+		if err == nil && out.Graph != nil {
+			out.Graph, err = withPromise(out.Graph, m)
+		}
+		return out, err
 	}
-	return release.Run(ctx, g, terms)
-}
-
-// SimulateModel is the first half of [Generate], on the terms of a simulation.
-func SimulateModel(ctx context.Context, m Mechanism, g *graph.Graph, terms dp.Terms) (gen.Model, error) {
-	if terms.Standing() != dp.Simulated {
-		return nil, fmt.Errorf("%s is fitted apart only in a simulation, which is not private; "+
-			"a release is a whole graph, and is kept with its ledger", m.Name())
-	}
-	release, err := newRelease[gen.Model](m, keptGraph, 0)
+	out, err := release.Run(ctx, job.Original, terms)
 	if err != nil {
-		return nil, err
+		return gen.Output{}, fmt.Errorf("%s: %w", m.Name(), err)
 	}
-	release.Draw = func(input *graph.Graph, src *noise.Source) (gen.Model, error) { return draw(ctx, m, g, input, src) }
-	return release.Run(ctx, g, terms)
+	if out.Graph != nil {
+		out.Graph = out.Graph.WithName(m.Name())
+	}
+	return out, nil
 }
 
-// Promise returns what a mechanism's stream protects, on the given terms.
-func Promise(m Mechanism, terms dp.Terms) (string, error) {
+// StreamOrigin returns the origin of the edges that a mechanism emits on the given terms.
+func StreamOrigin(m Mechanism, terms dp.Terms) (graph.Origin, error) {
 	origin, err := Origin(m, nil)
-	return markedOrigin(origin, terms.Standing()).Guarantee, err
+	return markedOrigin(origin, terms.Standing()), err
 }
 
-func newRelease[T any](m Mechanism, query string, n int) (dp.Release[T], error) {
+// newRelease returns all of a job's release but its Draw.
+func newRelease(m Mechanism, job gen.Job, standing dp.Standing) (release dp.Release[gen.Output], err error) {
+	if release.Entry, err = entryFor(m, job.Nodes); err != nil {
+		return release, err
+	}
+	release.Mark = markOutput
+	release.Input = func(g *graph.Graph) (*graph.Graph, error) { return Input(m, g) }
+	switch {
+	case standing != dp.Simulated && job.FitOnly:
+		return release, errors.New("it is fitted apart only in a simulation, which is not private; " +
+			"a release is a whole graph, and is kept with its ledger")
+	case standing != dp.Simulated && job.ModelPath != "":
+		return release, errors.New("a release is kept with its ledger, and has no model to save; " +
+			"a simulation has one, which is not private")
+	case job.FitOnly && job.Nodes != 0:
+		return release, errors.New("the option Nodes does not apply to fitting it; give the size to Sample")
+	case job.Emit != nil:
+		flipper, ok := m.(NodeEdgeDP)
+		if !ok || flipper.KeepIDs || job.Nodes != 0 || job.Shard.Count > 1 {
+			return release, errCannotStream
+		}
+		release.Entry.Query.Name = streamedGraph
+	case !job.FitOnly:
+		release.Codec = graphCodec{}
+		release.Input = func(g *graph.Graph) (*graph.Graph, error) { return inputForSize(m, g, job.Nodes) }
+	}
+	return release, nil
+}
+
+// entryFor returns the ledger's entry for a graph of n nodes.
+func entryFor(m Mechanism, n int) (dp.Entry, error) {
 	guarantee, err := m.Guarantee()
 	if err != nil {
-		return dp.Release[T]{}, fmt.Errorf("%s: %w", m.Name(), err)
+		return dp.Entry{}, err
 	}
 	options := settings.Assignments(m)
 	if n != 0 {
 		options = append(options, fmt.Sprint("nodes=", n))
 	}
 	method := m.Name() + "(" + strings.Join(options, ", ") + ")"
-	entry := dp.Entry{Query: dp.Query{Name: query}, Mechanism: method, Guarantee: guarantee}
+	entry := dp.Entry{Query: dp.Query{Name: keptGraph}, Mechanism: method, Guarantee: guarantee}
 	if _, gaussian := m.(DPBlock); gaussian {
 		entry.Curve = new(dp.Concentrated.Curve(guarantee))
 	}
-	return dp.Release[T]{Entry: entry, Input: func(g *graph.Graph) (*graph.Graph, error) { return Input(m, g) }}, nil
+	return entry, nil
+}
+
+func markOutput(out gen.Output, standing dp.Standing) gen.Output {
+	if out.Graph != nil {
+		out.Graph = marked(out.Graph, standing)
+	}
+	return out
 }
 
 // inputForSize is [Input], and also refuses a size that would give a secret away or cannot fit in memory.
@@ -131,17 +141,18 @@ func inputForSize(m Mechanism, g *graph.Graph, n int) (*graph.Graph, error) {
 	return input, limits.CheckSize(size, edges, input.Features().Cols)
 }
 
-// draw fits the model, and tells the owner what of g it has not seen.
-func draw(ctx context.Context, m Mechanism, g, input *graph.Graph, src *noise.Source) (gen.Model, error) {
-	if omitted := leftOut(g, input); omitted != nil && !g.Public() {
-		way := "The option public declares what everyone knows already."
-		if _, ok := m.(DPBlock); ok {
-			way = "It takes the labels and, with the option features, a matrix of features."
-		}
-		progress.Notice(ctx, fmt.Sprintf("%s leaves out what its guarantee does not cover: %s. %s",
-			m.Name(), prose.Joined(omitted), way))
+// noticeOmissions tells the owner what of g the mechanism does not see.
+func noticeOmissions(ctx context.Context, m Mechanism, g, input *graph.Graph) {
+	omitted := leftOut(g, input)
+	if omitted == nil || g.Public() {
+		return
 	}
-	return m.Draw(ctx, input, src)
+	way := "The option public declares what everyone knows already."
+	if _, ok := m.(DPBlock); ok {
+		way = "It takes the labels and, with the option features, a matrix of features."
+	}
+	progress.Notice(ctx, fmt.Sprintf("%s leaves out what its guarantee does not cover: %s. %s",
+		m.Name(), prose.Joined(omitted), way))
 }
 
 // withPromise gives a mechanism's promise to a graph whose model, being the user's own, did not.
@@ -164,19 +175,20 @@ func sampler(terms dp.Terms, src *noise.Source) random.Source {
 // graphCodec keeps a graph as a file in its ledger's folder.
 type graphCodec struct{}
 
-func (graphCodec) Save(ctx context.Context, g *graph.Graph, e *dp.Entry, folder string) error {
+func (graphCodec) Save(ctx context.Context, out gen.Output, e *dp.Entry, folder string) error {
 	e.File = rand.Text() + ".npz"
-	_, err := graphio.Write(ctx, e.Path(folder), g)
+	_, err := graphio.Write(ctx, e.Path(folder), out.Graph)
 	return err
 }
 
-func (graphCodec) Load(ctx context.Context, e dp.Entry, folder string) (*graph.Graph, error) {
+func (graphCodec) Load(ctx context.Context, e dp.Entry, folder string) (gen.Output, error) {
 	if e.File == "" {
-		return nil, errors.New("it is no graph")
+		return gen.Output{}, errors.New("it is no graph")
 	}
 	g, err := graphio.Read(ctx, e.Path(folder), graphio.Options{})
 	if err != nil {
-		return nil, err
+		return gen.Output{}, err
 	}
-	return g.WithFiles(graph.Files{}), nil // The ledger's path is no part of the release.
+	g = g.WithFiles(graph.Files{}) // The ledger's path is no part of the release.
+	return gen.Output{Graph: g, Nodes: g.NumNodes()}, nil
 }

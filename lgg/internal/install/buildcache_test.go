@@ -27,7 +27,8 @@ func ask(t *testing.T, c LayeredCache, request string) cacheResponse {
 	var hello, answer, bye cacheResponse
 	lines := json.NewDecoder(strings.NewReader(out.String()))
 	check.OK(t, cmp.Or(lines.Decode(&hello), lines.Decode(&answer), lines.Decode(&bye)))
-	check.Equal(t, "first and last responses", []cacheResponse{hello, bye}, []cacheResponse{{KnownCommands: []string{"get", "put", "close"}}, {ID: 9}})
+	check.Equal(t, "first and last responses", []cacheResponse{hello, bye},
+		[]cacheResponse{{KnownCommands: []string{"get", "put", "close"}}, {ID: 9}})
 	return answer
 }
 
@@ -36,10 +37,12 @@ func TestAUserReadsBothLayersAndWritesOnlyTheirOwn(t *testing.T) {
 	ann, bob := LayeredCache{shared, filepath.Join(t.TempDir(), "new")}, LayeredCache{shared, t.TempDir()}
 	check.Equal(t, "before any put", ask(t, ann, getBody), cacheResponse{ID: 2, Miss: true})
 	body, empty := filepath.Join(shared, "0a"), filepath.Join(ann.Own, "0b")
-	check.Equal(t, "the administrator's put", ask(t, LayeredCache{shared, shared}, putBody), cacheResponse{ID: 1, DiskPath: body})
+	check.Equal(t, "the administrator's put", ask(t, LayeredCache{shared, shared}, putBody),
+		cacheResponse{ID: 1, DiskPath: body})
 	check.Equal(t, "Ann's put", ask(t, ann, putEmpty), cacheResponse{ID: 3, DiskPath: empty})
 
-	check.Equal(t, "the shared entry", ask(t, bob, getBody), cacheResponse{ID: 2, OutputID: []byte{10}, Size: 4, DiskPath: body})
+	check.Equal(t, "the shared entry", ask(t, bob, getBody),
+		cacheResponse{ID: 2, OutputID: []byte{10}, Size: 4, DiskPath: body})
 	check.Equal(t, "its contents", string(check.Must(os.ReadFile(body))), "body")
 	check.Equal(t, "Ann's entry", ask(t, ann, getEmpty), cacheResponse{ID: 4, OutputID: []byte{11}, DiskPath: empty})
 	check.Equal(t, "Ann's entry, for Bob", ask(t, bob, getEmpty), cacheResponse{ID: 4, Miss: true})
@@ -48,7 +51,8 @@ func TestAUserReadsBothLayersAndWritesOnlyTheirOwn(t *testing.T) {
 
 func TestTrimDeletesOnlyAUsersOldEntries(t *testing.T) {
 	shared := t.TempDir()
-	admin, user, old := LayeredCache{shared, shared}, LayeredCache{t.TempDir(), t.TempDir()}, time.Now().AddDate(0, 0, -8)
+	admin, user, old := LayeredCache{shared, shared}, LayeredCache{t.TempDir(), t.TempDir()},
+		time.Now().AddDate(0, 0, -8)
 	for _, c := range []LayeredCache{admin, user} {
 		check.OK(t, os.Chtimes(ask(t, c, putBody).DiskPath, old, old))
 		ask(t, c, putEmpty)

@@ -110,15 +110,18 @@ func Execute(ctx context.Context, dir sys.Home, n Notebook, device string, param
 		for notice := range strings.Lines(report.Notices) {
 			progress.Notice(ctx, strings.TrimSpace(notice))
 		}
-		task.Report(report.Cell-1, strings.TrimSuffix(fmt.Sprintf("cell %d of %d; %s", report.Cell, report.Cells, report.Detail), "; "))
+		detail := fmt.Sprintf("cell %d of %d; %s", report.Cell, report.Cells, report.Detail)
+		task.Report(report.Cell-1, strings.TrimSuffix(detail, "; "))
 		started, report.Detail, report.Notices = true, "", ""
 	}
 	task.End()
-	switch err := cmd.Wait(); {
+	err = cmd.Wait()
+	switch {
 	case ctx.Err() != nil:
 		return Executed{}, ctx.Err()
 	case report.HTML == "":
-		return Executed{}, &sys.CommandError{Program: "Jupyter", Output: log.String(), Err: errors.Join(err, errors.New("it returned no notebook"))}
+		err = errors.Join(err, errors.New("it returned no notebook"))
+		return Executed{}, &sys.CommandError{Program: "Jupyter", Output: log.String(), Err: err}
 	}
 	return report.Executed, nil
 }

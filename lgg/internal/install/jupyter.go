@@ -45,7 +45,8 @@ type LabOptions struct {
 // shut down from its menu. Only the user can read the files that it and its cells make.
 func Lab(ctx context.Context, dir sys.Home, options LabOptions) error {
 	args := []string{
-		"-m", "jupyterlab", "--ip=127.0.0.1", "--port=" + strconv.Itoa(options.Port), "--ServerApp.root_dir=" + options.Folder,
+		"-m", "jupyterlab", "--ip=127.0.0.1", "--port=" + strconv.Itoa(options.Port),
+		"--ServerApp.root_dir=" + options.Folder,
 		"--MappingKernelManager.default_kernel_name=lgg-cpu", "--log-level=WARN", "--KernelManager.transport=ipc",
 		"--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate", "--LabApp.extension_manager=readonly",
 	}
@@ -62,8 +63,9 @@ func Lab(ctx context.Context, dir sys.Home, options LabOptions) error {
 	defer clean()
 	defer syscall.Umask(syscall.Umask(0o077))
 	cmd.Stdout, cmd.Stderr = options.Log, options.Log
-	if err := cmd.Run(); ctx.Err() == nil {
-		return err
+	err = cmd.Run()
+	if ctx.Err() != nil { // That is how it is stopped.
+		return nil
 	}
-	return nil
+	return err
 }

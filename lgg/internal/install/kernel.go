@@ -50,7 +50,10 @@ func BecomeKernel(dir sys.Home, connectionFile string, refusal error) error {
 		}
 	}
 	gonb := dir.Program("gonb")
-	args := []string{gonb, "--kernel", connectionFile, "-raw_error", "-go_work=" + dir.Source(), "-logtostderr=false", "-log_file=" + os.DevNull, "-stderrthreshold=FATAL"}
+	args := []string{
+		gonb, "--kernel", connectionFile, "-raw_error", "-go_work=" + dir.Source(), "-logtostderr=false",
+		"-log_file=" + os.DevNull, "-stderrthreshold=FATAL",
+	}
 	return fmt.Errorf("starting %s: %w", gonb, syscall.Exec(gonb, args, append(os.Environ(), KernelMark)))
 }
 

@@ -1,7 +1,6 @@
 package install
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"os"
@@ -23,7 +22,8 @@ func Library() Part {
 		Name: "library", Title: "the lgg library", Version: lggbench.Digest(), needs: need(Go),
 		install: installLibrary,
 		intact: func(ctx context.Context, dir sys.Home) bool { // The user may have emptied Go's module cache.
-			_, err := run(ctx, dir.Source(), slices.Concat([]string{"GOPROXY=off"}, ownModule, GoCaches(dir)), "go", append([]string{"list", "-deps"}, promised...)...)
+			offline := slices.Concat([]string{"GOPROXY=off"}, ownModule, GoCaches(dir))
+			_, err := run(ctx, dir.Source(), offline, "go", append([]string{"list", "-deps"}, promised...)...)
 			return err == nil && exists(dir.Command())
 		},
 	}
@@ -48,7 +48,10 @@ func installLibrary(ctx context.Context, dir sys.Home) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(sys.CopyFile(dir.Command(), self), os.Chmod(dir.Command(), 0o755)); err != nil {
+	if err := sys.CopyFile(dir.Command(), self); err != nil {
+		return err
+	}
+	if err := os.Chmod(dir.Command(), 0o755); err != nil {
 		return err
 	}
 	if dir.Shared() { // Compiling is then a part of its own, and rm -r should be able to remove the modules.

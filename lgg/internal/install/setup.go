@@ -102,7 +102,8 @@ func (p Part) reinstall(ctx context.Context, dir sys.Home) error {
 // explain keeps the whole output of a program that failed, and says where.
 func explain(dir sys.Home, p Part, err error) error {
 	log := dir.Join("setup.log")
-	if failure, ok := errors.AsType[*sys.CommandError](err); ok && sys.WriteBytes(log, 0o666, []byte(failure.Output)) == nil {
+	failure, ok := errors.AsType[*sys.CommandError](err)
+	if ok && sys.WriteBytes(log, 0o666, []byte(failure.Output)) == nil {
 		return fmt.Errorf("installing %s: %w (set-up needs the network; all output is in %s)", p.Title, err, log)
 	}
 	return fmt.Errorf("installing %s: %w", p.Title, err)

@@ -53,7 +53,8 @@ func TestAnInterruptedUpgradeLeavesNeitherVersionPresent(t *testing.T) {
 	upgrade := fakePart(func(ctx context.Context) error { cancel(); return ctx.Err() })
 	upgrade.Version = "2"
 	check.Fails(t, Ensure(ctx, dir, upgrade), "canceled")
-	check.Equal(t, "present", []bool{old.Present(t.Context(), dir), upgrade.Present(t.Context(), dir)}, []bool{false, false})
+	check.Equal(t, "present", []bool{old.Present(t.Context(), dir), upgrade.Present(t.Context(), dir)},
+		[]bool{false, false})
 }
 
 func TestAFailedProgramLeavesALog(t *testing.T) {
@@ -72,7 +73,8 @@ func TestAMissingPrerequisiteSaysWhatToInstall(t *testing.T) {
 	python := filepath.Join(t.TempDir(), "python")
 	t.Setenv("LGG_PYTHON", python)
 	for script, phrase := range map[string]string{
-		"exit 127": "install Python 3.10", "echo 3.8": "install Python 3.10", `case "$2" in *venv*) exit 1; esac; echo 3.12`: "python3-venv",
+		"exit 127": "install Python 3.10", "echo 3.8": "install Python 3.10",
+		`case "$2" in *venv*) exit 1; esac; echo 3.12`: "python3-venv",
 	} {
 		check.OK(t, os.WriteFile(python, []byte("#!/bin/sh\n"+script), 0o777))
 		check.Fails(t, Ensure(t.Context(), sys.Home(t.TempDir()), Jupyter), phrase)

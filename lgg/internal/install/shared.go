@@ -1,8 +1,8 @@
 package install
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -18,7 +18,10 @@ import (
 // and all that the process writes from now on readable by everyone.
 func Share(ctx context.Context, dir sys.Home, parts ...Part) error {
 	goVersion, err := Go(ctx)
-	if err = cmp.Or(err, os.Setenv("LGG_HOME", string(dir)), os.Setenv("LGG_SHARED", string(dir))); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(os.Setenv("LGG_HOME", string(dir)), os.Setenv("LGG_SHARED", string(dir))); err != nil {
 		return err
 	}
 	syscall.Umask(0o022)
@@ -46,7 +49,10 @@ func compiled(goVersion string) Part {
 		Name: "compiled", Title: "the compiled library", Version: goVersion + " " + lggbench.Digest(), needs: need(Go),
 		install: func(ctx context.Context, dir sys.Home) error {
 			folder := BuildCache(dir).Shared
-			if err := cmp.Or(os.RemoveAll(folder), os.Mkdir(folder, 0o777)); err != nil {
+			if err := os.RemoveAll(folder); err != nil {
+				return err
+			}
+			if err := os.Mkdir(folder, 0o777); err != nil {
 				return err
 			}
 			return compileLibrary(ctx, dir)
@@ -66,7 +72,9 @@ func GoCaches(dir sys.Home) []string {
 	if !dir.Shared() {
 		return nil
 	}
-	return []string{"GOMODCACHE=" + dir.Installation().Join("modules"), `GOCACHEPROG="` + dir.Command() + `" kernel cache`}
+	return []string{
+		"GOMODCACHE=" + dir.Installation().Join("modules"), `GOCACHEPROG="` + dir.Command() + `" kernel cache`,
+	}
 }
 
 // Remedy says how a user gets a part that is missing.
@@ -85,18 +93,26 @@ func (p Part) Remedy(dir sys.Home) string {
 func checkShared(ctx context.Context, dir sys.Home, parts []Part) error {
 	shared := dir.Installation()
 	if !dir.Shared() {
-		return fmt.Errorf("LGG_SHARED names %s, where there is no shared installation that you can read (lgg setup --shared makes one)", shared)
+		return fmt.Errorf("LGG_SHARED names %s, where there is no shared installation that you can read (lgg setup "+
+			"--shared makes one)", shared)
 	}
 	for _, p := range parts {
 		switch version := dir.Installed(p.Name); {
 		case version != "" && version != p.Version:
-			return fmt.Errorf("the shared installation in %s has another version of %s than this lgg needs: use %s, or %s", shared, p.Title, dir.Command(), p.Remedy(dir))
-		case !p.Present(ctx, dir):
-			return cmp.Or(ctx.Err(), fmt.Errorf("the shared installation in %s lacks %s, or you may not read it: %s", shared, p.Title, p.Remedy(dir)))
+			return fmt.Errorf(
+				"the shared installation in %s has another version of %s than this lgg needs: use %s, or %s", shared,
+				p.Title, dir.Command(), p.Remedy(dir))
+		case p.Present(ctx, dir):
+		case ctx.Err() != nil:
+			return ctx.Err()
+		default:
+			return fmt.Errorf("the shared installation in %s lacks %s, or you may not read it: %s", shared, p.Title,
+				p.Remedy(dir))
 		}
 	}
 	if goVersion, _ := Go(ctx); !compiled(goVersion).Present(ctx, dir) {
-		progress.Notice(ctx, fmt.Sprintf("Your first cell will take minutes, since the shared installation was not compiled by %s. To avoid that, %s.", goVersion, Library().Remedy(dir)))
+		progress.Notice(ctx, fmt.Sprintf("Your first cell will take minutes, since the shared installation was not "+
+			"compiled by %s. To avoid that, %s.", goVersion, Library().Remedy(dir)))
 	}
 	return nil
 }

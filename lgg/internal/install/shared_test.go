@@ -1,7 +1,6 @@
 package install
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"testing"
@@ -29,7 +28,8 @@ func TestASharedInstallationIsCheckedAndNeverChanged(t *testing.T) {
 
 	newer := part
 	newer.Version = "2"
-	check.Fails(t, Ensure(t.Context(), user, newer), "another version of the fake", "use "+shared.Join("bin", "lgg"), remedy)
+	check.Fails(t, Ensure(t.Context(), user, newer), "another version of the fake", "use "+shared.Join("bin", "lgg"),
+		remedy)
 	check.OK(t, os.Remove(shared.Join("file")))
 	check.Fails(t, Ensure(t.Context(), user, part), "lacks the fake", remedy)
 	check.Equal(t, "installs", installs, 1)
@@ -37,7 +37,8 @@ func TestASharedInstallationIsCheckedAndNeverChanged(t *testing.T) {
 
 func TestOneUsersInstallationIsNotMadeShared(t *testing.T) {
 	dir := sys.Home(t.TempDir())
-	check.OK(t, cmp.Or(Ensure(t.Context(), dir, fakePart(func(context.Context) error { return nil })), os.Mkdir(dir.Source(), 0o777)))
+	check.OK(t, Ensure(t.Context(), dir, fakePart(func(context.Context) error { return nil })))
+	check.OK(t, os.Mkdir(dir.Source(), 0o777))
 	check.Fails(t, Ensure(t.Context(), dir, sharedMark), "one user's installation")
 	check.Equal(t, "shared", dir.Shared(), false)
 }

@@ -32,7 +32,8 @@ func toolPart(title, module, pkg, version string) Part {
 			if err := replaceFolder(scratch, map[string][]byte{"go.mod": []byte(goMod)}); err != nil {
 				return err
 			}
-			if _, err := run(ctx, scratch, ownModule, "go", "build", "-ldflags=-s -w", "-o", name, module+pkg); err != nil {
+			if _, err := run(ctx, scratch, ownModule, "go", "build", "-ldflags=-s -w", "-o", name,
+				module+pkg); err != nil {
 				return err
 			}
 			if err := os.MkdirAll(dir.Join("bin"), 0o777); err != nil {

@@ -8,7 +8,8 @@ import (
 )
 
 func TestNormSubKeepsTheSum(t *testing.T) {
-	check.Equal(t, "counts", [][]int{num.NormSub([]int{9, -3, 4, 1, -2}), num.NormSub([]int{-1, 2, -5}), num.NormSub([]int{3, 0})}, [][]int{{7, 0, 2, 0, 0}, {0, 0, 0}, {3, 0}})
+	check.Equal(t, "counts", [][]int{num.NormSub([]int{9, -3, 4, 1, -2}), num.NormSub([]int{-1, 2, -5}),
+		num.NormSub([]int{3, 0})}, [][]int{{7, 0, 2, 0, 0}, {0, 0, 0}, {3, 0}})
 }
 
 func TestDealKeepsTheSharesAndSkipsEmptyCounts(t *testing.T) {

@@ -18,6 +18,7 @@ func TestPermutationIsOneToOneAndScattersNeighbours(t *testing.T) {
 			}
 			steps += math.Abs(float64(p.At(i)-p.At((i+1)%n))) / float64(n)
 		}
-		check.Near(t, "mean step", steps/float64(n), 1.0/3, 1.25/math.Sqrt(float64(n))) // Five deviations of a uniform order's.
+		// Five deviations of a uniform order's.
+		check.Near(t, "mean step", steps/float64(n), 1.0/3, 1.25/math.Sqrt(float64(n)))
 	}
 }

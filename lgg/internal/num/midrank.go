@@ -9,7 +9,8 @@ import (
 func Midranks(values []float64) []float64 {
 	sorted, ranks := slices.Sorted(slices.Values(values)), make([]float64, len(values))
 	for i, x := range values {
-		below, notAbove := sort.SearchFloat64s(sorted, x), sort.Search(len(sorted), func(j int) bool { return sorted[j] > x })
+		below := sort.SearchFloat64s(sorted, x)
+		notAbove := sort.Search(len(sorted), func(j int) bool { return sorted[j] > x })
 		ranks[i] = float64(below+notAbove+1) / 2
 	}
 	return ranks

@@ -4,7 +4,8 @@ package num
 func Pick[T any](values []T, positions []int, blank T) []T {
 	picked := make([]T, len(positions))
 	for i, at := range positions {
-		if picked[i] = blank; at >= 0 {
+		picked[i] = blank
+		if at >= 0 {
 			picked[i] = values[at]
 		}
 	}

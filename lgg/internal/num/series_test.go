@@ -38,7 +38,8 @@ func TestBlocksPartitionTheDegrees(t *testing.T) {
 	check.Property(t, func(t *rapid.T) {
 		theta := rapid.IntRange(1, 2000).Draw(t, "theta")
 		ends := NewDegreeBlocks(theta, math.Pow(10, rapid.Float64Range(-6, 15).Draw(t, "signal")))
-		check.Equal(t, "rising", slices.IsSorted(ends) && len(slices.Compact(slices.Clone(ends))) == len(ends) && ends[0] > 0, true)
+		check.Equal(t, "rising", slices.IsSorted(ends) && len(slices.Compact(slices.Clone(ends))) == len(ends) &&
+			ends[0] > 0, true)
 		check.Equal(t, "θ stands alone", ends[len(ends)-2:], DegreeBlocks{theta, theta + 1})
 	})
 }

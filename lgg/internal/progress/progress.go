@@ -35,6 +35,13 @@ func Notice(ctx context.Context, message string) {
 	}
 }
 
+// Notices gives a [Notice] of each message, after the prefix.
+func Notices(ctx context.Context, prefix string, messages []string) {
+	for _, message := range messages {
+		Notice(ctx, prefix+message)
+	}
+}
+
 // A Task reports the steps of one piece of work, from one goroutine.
 type Task struct {
 	display Display // Nil when nobody watches.

@@ -74,7 +74,8 @@ func Unknown(kind, name string, known []string) error {
 
 // UnknownSource returns the error for a source of a graph that is neither a file nor one of the datasets.
 func UnknownSource(source string, datasets []string) error {
-	return fmt.Errorf("%q is neither a file nor a dataset%s; lgg list datasets names those", source, Suggestion(source, datasets))
+	return fmt.Errorf("%q is neither a file nor a dataset%s; lgg list datasets names those", source,
+		Suggestion(source, datasets))
 }
 
 // Suggestion returns ` (did you mean "sbm"?)` for the known name that is nearest, if it takes

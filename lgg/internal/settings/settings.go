@@ -39,7 +39,8 @@ func List(options any) []Option {
 }
 
 var typeNames = map[reflect.Kind]string{
-	reflect.Int: "integer", reflect.Float64: "number", reflect.Bool: "boolean", reflect.String: "text", reflect.Slice: "list",
+	reflect.Int: "integer", reflect.Float64: "number", reflect.Bool: "boolean", reflect.String: "text",
+	reflect.Slice: "list",
 }
 
 // With returns a copy of options, a struct or an interface that holds one, with
@@ -49,7 +50,8 @@ func With[T any](options T, assignments []string) (T, error) {
 	changed.Set(reflect.ValueOf(options))
 	byName, names := map[string]Option{}, []string{}
 	for _, option := range List(options) {
-		byName[option.Name], names = option, append(names, option.Name)
+		byName[option.Name] = option
+		names = append(names, option.Name)
 	}
 	for _, assignment := range assignments {
 		name, text, found := strings.Cut(assignment, "=")
@@ -90,7 +92,8 @@ func set(field reflect.Value, option Option, text string) error {
 	case "list":
 		list, decoder := reflect.New(field.Type()), json.NewDecoder(strings.NewReader(text))
 		decoder.DisallowUnknownFields()
-		if err = decoder.Decode(list.Interface()); decoder.InputOffset() < int64(len(text)) {
+		err = decoder.Decode(list.Interface())
+		if decoder.InputOffset() < int64(len(text)) {
 			err = strconv.ErrSyntax
 		}
 		value = list.Elem().Interface()
@@ -98,7 +101,8 @@ func set(field reflect.Value, option Option, text string) error {
 	if err != nil {
 		return fmt.Errorf("%s is not a valid %s for the option %s", prose.Quote(text), option.Type, option.Name)
 	}
-	if field.Set(reflect.ValueOf(value).Convert(field.Type())); zeroMeansDefault && field.IsZero() {
+	field.Set(reflect.ValueOf(value).Convert(field.Type()))
+	if zeroMeansDefault && field.IsZero() {
 		return fmt.Errorf("the option %s cannot be %s; leave it out for the default", option.Name, prose.Quote(text))
 	}
 	return nil

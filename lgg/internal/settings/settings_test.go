@@ -22,7 +22,8 @@ func TestAssignmentsRestoreTheOptions(t *testing.T) {
 
 func TestABadAssignmentIsNamed(t *testing.T) {
 	for assignment, phrase := range map[string]string{
-		"size": "name=value", "sise=1": "choose from size, rate", "size=1.5": "not a valid integer", "rate=NaN": "not a valid number", "size=0": "leave it out",
+		"size": "name=value", "sise=1": "choose from size, rate", "size=1.5": "not a valid integer",
+		"rate=NaN": "not a valid number", "size=0": "leave it out",
 	} {
 		check.Fails(t, check.Err(settings.With(options{}, []string{assignment})), phrase)
 	}

@@ -2,7 +2,7 @@ package sys
 
 import (
 	"bufio"
-	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -97,7 +97,7 @@ func WriteUnsynced(path string, data []byte) error {
 		return err
 	}
 	_, err = file.Write(data)
-	if err = cmp.Or(err, file.Close()); err != nil {
+	if err = errors.Join(err, file.Close()); err != nil {
 		_ = os.Remove(file.Name()) // The first error says more.
 		return err
 	}

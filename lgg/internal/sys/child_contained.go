@@ -1,7 +1,6 @@
 package sys
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -13,7 +12,7 @@ import (
 
 // RunContained runs someone else's program in a folder. Its whole group is killed when ctx ends
 // or the program does, since it may ignore a request to stop, or leave helpers behind. If it
-// fails the error is a [Failure] with the end of its output, or ctx's own if that has ended.
+// fails the error is a [CommandError] with the end of its output, or ctx's own if that has ended.
 func RunContained(ctx context.Context, dir string, args []string) (*os.ProcessState, error) {
 	output, err := os.CreateTemp("", "lgg-") // Not a pipe, which a helper could hold open.
 	if err != nil {
@@ -26,11 +25,15 @@ func RunContained(ctx context.Context, dir string, args []string) (*os.ProcessSt
 	cmd := Command(ctx, args[0], args[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, output, output
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	if err = cmd.Run(); cmd.Process != nil {
+	err = cmd.Run()
+	if cmd.Process != nil {
 		_ = cmd.Cancel() // Usually nothing is left.
 	}
-	if _, failed := errors.AsType[*exec.ExitError](err); !failed || ctx.Err() != nil {
-		return cmd.ProcessState, cmp.Or(ctx.Err(), err)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if _, failed := errors.AsType[*exec.ExitError](err); !failed {
+		return cmd.ProcessState, err
 	}
 	end, _ := output.Seek(0, io.SeekEnd)
 	tail, _ := io.ReadAll(io.NewSectionReader(output, max(0, end-1000), 1000))

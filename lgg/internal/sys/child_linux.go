@@ -25,7 +25,8 @@ func Adopt(mark string) (killAll func()) {
 			killed = false
 			children, _ := self.Children()
 			for _, c := range children {
-				if env, _ := c.Environ(); slices.Contains(env, mark) && syscall.Kill(int(c.Pid), syscall.SIGKILL) == nil {
+				env, _ := c.Environ()
+				if slices.Contains(env, mark) && syscall.Kill(int(c.Pid), syscall.SIGKILL) == nil {
 					_, err := syscall.Wait4(int(c.Pid), nil, 0, nil)
 					killed = killed || err == nil
 				}

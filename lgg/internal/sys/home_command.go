@@ -1,7 +1,7 @@
 package sys
 
 import (
-	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 )
@@ -23,7 +23,10 @@ func SettleHome() error {
 	for _, name := range []string{"LGG_HOME", "LGG_SHARED", "LGG_DATA"} {
 		if path := os.Getenv(name); path != "" {
 			path, err := filepath.Abs(path)
-			if err = cmp.Or(err, os.Setenv(name, path)); err != nil {
+			if err != nil {
+				return err
+			}
+			if err := os.Setenv(name, path); err != nil {
 				return err
 			}
 		}
@@ -31,7 +34,7 @@ func SettleHome() error {
 	return nil
 }
 
-// FindKernelHome is [Find] for an installed command, which any Jupyter may start,
+// FindKernelHome is [FindHome] for an installed command, which any Jupyter may start,
 // with any variables. It sets LGG_HOME only if they lead to another installation
 // than the command's, because that variable also moves the real privacy ledgers.
 func FindKernelHome() (Home, error) {
@@ -39,7 +42,7 @@ func FindKernelHome() (Home, error) {
 	if dir, err := FindHome(); own.isMarkedShared() || err == nil && sameFolder(dir.Installation(), own) {
 		return dir, err
 	}
-	return own, cmp.Or(os.Unsetenv("LGG_SHARED"), os.Setenv("LGG_HOME", string(own)))
+	return own, errors.Join(os.Unsetenv("LGG_SHARED"), os.Setenv("LGG_HOME", string(own)))
 }
 
 // executable is a variable for the sake of tests.

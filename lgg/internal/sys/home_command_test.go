@@ -37,7 +37,8 @@ func TestAKernelSetsLGGHomeOnlyWhereItMust(t *testing.T) {
 func TestASharedCommandUsesItsInstallationAndTheUsersFolder(t *testing.T) {
 	shared := Home(t.TempDir())
 	runFrom(t, shared)
-	check.OK(t, cmp.Or(os.Mkdir(shared.Join("installed"), 0o777), os.WriteFile(shared.Marker(SharedMark), []byte("1"), 0o666)))
+	check.OK(t,
+		cmp.Or(os.Mkdir(shared.Join("installed"), 0o777), os.WriteFile(shared.Marker(SharedMark), []byte("1"), 0o666)))
 	usual := check.Must(FindHome())
 	check.OK(t, SettleHome())
 	dir := check.Must(FindKernelHome())

@@ -21,7 +21,8 @@ func CheckMemory(what string, bytes float64) error {
 		return fmt.Errorf("finding how much memory is available: %w", err)
 	}
 	if available := float64(machine.Available); bytes > available {
-		return fmt.Errorf("%w: %s needs about %.1f GB, and %.1f GB are available", ErrNoMemory, what, bytes/1e9, available/1e9)
+		return fmt.Errorf("%w: %s needs about %.1f GB, and %.1f GB are available", ErrNoMemory, what, bytes/1e9,
+			available/1e9)
 	}
 	return nil
 }

@@ -19,7 +19,8 @@ func MapFile(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := syscall.Mmap(int(file.Fd()), 0, int(info.Size()), syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_PRIVATE)
+	data, err := syscall.Mmap(int(file.Fd()), 0, int(info.Size()), syscall.PROT_READ|syscall.PROT_WRITE,
+		syscall.MAP_PRIVATE)
 	if err != nil {
 		return nil, fmt.Errorf("mapping %s: %w", path, err)
 	}

@@ -42,7 +42,8 @@ func PeakMemoryOfChild(state *os.ProcessState) (bytes int64, known bool) {
 
 // GPUMemory returns the bytes of GPU memory that some processes hold now, by nvidia-smi.
 func GPUMemory(ctx context.Context, ids []int) (total int64, err error) {
-	listing, err := Output(ctx, Command(ctx, "nvidia-smi", "--query-compute-apps=pid,used_memory", "--format=csv,noheader,nounits"))
+	listing, err := Output(ctx,
+		Command(ctx, "nvidia-smi", "--query-compute-apps=pid,used_memory", "--format=csv,noheader,nounits"))
 	if errors.Is(err, exec.ErrNotFound) {
 		return 0, errors.New("this machine has no NVIDIA GPU")
 	} else if err != nil {

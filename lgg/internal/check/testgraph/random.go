@@ -26,7 +26,8 @@ func Bare(t *rapid.T, most int) *graph.Graph {
 // AwkwardTexts are names that readers and writers tend to harm.
 var AwkwardTexts = []string{
 	"NA", "null", "NaN", "007", "7", "a#1", "#tag", "% x", "9007199254740993", "1e3", "-5", "+47 555", "true", "source",
-	"Zoë", "北京", "العربية", "a b", " padded ", "a,b", "a;b", "a\tb", `say "hi"`, `"`, "two\nlines", `back\slash`, "<b>&amp;", "{'k': 1}",
+	"Zoë", "北京", "العربية", "a b", " padded ", "a,b", "a;b", "a\tb", `say "hi"`, `"`, "two\nlines", `back\slash`,
+	"<b>&amp;", "{'k': 1}",
 	"=1+1", "@home", "'quoted", "'=1", "-",
 }
 
@@ -50,20 +51,25 @@ func Rich(t *rapid.T) *graph.Graph {
 	}
 	if maybe("labels") {
 		classes := rapid.Permutation(AwkwardTexts).Draw(t, "classes")[:3]
-		g = check.Must(g.WithLabels(graph.Labels{Of: exactly(t, n, rapid.Int32Range(graph.Unlabeled, 2)), Classes: classes}))
+		g = check.Must(g.WithLabels(graph.Labels{
+			Of: exactly(t, n, rapid.Int32Range(graph.Unlabeled, 2)), Classes: classes,
+		}))
 	}
 	if maybe("split") {
-		g = check.Must(g.WithSplit(exactly(t, n, rapid.SampledFrom([]graph.Role{graph.Unused, graph.Train, graph.Validation, graph.Test}))))
+		g = check.Must(g.WithSplit(exactly(t, n,
+			rapid.SampledFrom([]graph.Role{graph.Unused, graph.Train, graph.Validation, graph.Test}))))
 	}
 	if maybe("origin") {
 		g = g.WithOrigin(graph.Origin{Method: "sbm", Guarantee: "None <at all>.", Seeded: true})
 	}
 	var nodes table.Table
-	for _, name := range rapid.Permutation(append([]string{"id", "label", "split", "feature_0"}, AwkwardTexts...)).Draw(t, "names")[:rapid.IntRange(0, 6).Draw(t, "columns")] {
+	names := rapid.Permutation(append([]string{"id", "label", "split", "feature_0"}, AwkwardTexts...)).Draw(t, "names")
+	for _, name := range names[:rapid.IntRange(0, 6).Draw(t, "columns")] {
 		nodes.Columns = append(nodes.Columns, column(t, name, n))
 	}
 	if maybe("a column of ids") && g.IDs() != nil {
-		nodes.ID, nodes.Columns = "key", append(nodes.Columns, table.Column{Name: "key", Kind: table.Text, Texts: g.IDs()})
+		nodes.ID = "key"
+		nodes.Columns = append(nodes.Columns, table.Column{Name: "key", Kind: table.Text, Texts: g.IDs()})
 	}
 	g = check.Must(g.WithTable(nodes))
 	if maybe("table features") {
@@ -97,13 +103,16 @@ func column(t *rapid.T, name string, n int) table.Column {
 	case table.Date:
 		c.Layout = rapid.SampledFrom([]string{time.DateOnly, time.DateTime, "02/01/2006"}).Draw(t, "layout")
 		unit := map[bool]time.Duration{true: time.Second, false: 24 * time.Hour}[c.Layout == time.DateTime]
-		c.Integers = exactly(t, n, rapid.Map(rapid.Int64Range(-200_000, 50_000), func(i int64) int64 { return i * unit.Microseconds() }))
+		c.Integers = exactly(t, n, rapid.Map(rapid.Int64Range(-200_000, 50_000), func(i int64) int64 {
+			return i * unit.Microseconds()
+		}))
 	case table.Text:
 		c.Texts = exactly(t, n, rapid.SampledFrom(AwkwardTexts))
 	}
 	rows := make([]int, n)
 	for v := range rows {
-		if rows[v] = v; rapid.IntRange(0, 5).Draw(t, "missing") == 5 {
+		rows[v] = v
+		if rapid.IntRange(0, 5).Draw(t, "missing") == 5 {
 			rows[v] = -1
 		}
 	}

@@ -21,11 +21,14 @@ func Stored() *graph.Graph {
 		{Name: "score", Kind: table.Real, Reals: []float64{0.25, -3, 1e-9, 2}},
 		{Name: "paid", Kind: table.Boolean, Integers: []int64{1, 0, 0, 1}, Levels: []string{"no", "yes"}},
 		{Name: "joined", Kind: table.Date, Integers: []int64{0, day, -day, 19_753 * day}, Layout: "02/01/2006"},
-		{Name: "team", Kind: table.Category, Integers: []int64{1, 0, 0, 1}, Missing: second, Levels: []string{"red", "blue"}},
-		{Name: "part", Kind: table.Category, Integers: []int64{0, 0, 1, 2}, Missing: second, Levels: []string{"train", "validation", "test"}},
+		{Name: "team", Kind: table.Category, Integers: []int64{1, 0, 0, 1}, Missing: second,
+			Levels: []string{"red", "blue"}},
+		{Name: "part", Kind: table.Category, Integers: []int64{0, 0, 1, 2}, Missing: second,
+			Levels: []string{"train", "validation", "test"}},
 		{Name: "motto", Kind: table.Text, Texts: []string{`say "hi"`, "", "two\nlines", "<b>"}, Missing: second},
 	}}))
-	return check.Must(g.WithTableFeatures()).WithOrigin(graph.Origin{Method: "mosaic", Guarantee: "None.", Seeded: true})
+	return check.Must(g.WithTableFeatures()).WithOrigin(graph.Origin{Method: "mosaic", Guarantee: "None.",
+		Seeded: true})
 }
 
 // StoredWithoutTable is [Stored] with no table and with features of its own, for which formats must add columns.

@@ -1,0 +1,112 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/graphio"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
+	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/table"
+)
+
+// run has the program make a graph of n nodes, or for 0 as many as g has. The usage is that of the program alone,
+// without the writing and reading of graphs. If its status is not 0, the error is a [sys.CommandError].
+func (c Command) run(ctx context.Context, g *graph.Graph, n int, seed uint64) (_ *graph.Graph, u usage, err error) {
+	dir, err := os.MkdirTemp("", "lgg-")
+	if err != nil {
+		return nil, u, err
+	}
+	defer os.RemoveAll(dir)
+	input, output := filepath.Join(dir, "input"), filepath.Join(dir, "output")
+	if c.Format != "csv" {
+		input, output = input+".npz", output+".npz"
+	} else if err := os.Mkdir(output, 0o700); err != nil {
+		return nil, u, err
+	}
+	if _, err := graphio.Write(ctx, input, anonymous(g)); err != nil {
+		return nil, u, err
+	}
+	start := time.Now()
+	process, err := sys.RunContained(ctx, c.Dir, c.arguments(input, output, cmp.Or(n, g.NumNodes()), seed))
+	if err != nil {
+		return nil, u, err
+	}
+	u = usageOf(process, time.Since(start))
+	synthetic, err := readOutput(ctx, output, g)
+	if err != nil {
+		return nil, u, errors.New("reading its output: " + strings.ReplaceAll(err.Error(), dir+"/", ""))
+	}
+	src := random.Seed(seed)
+	synthetic = synthetic.Shuffled(src.For("shuffle")).EnsureSplit(g.Shares(), src.For("stand-in split"))
+	origin := graph.Origin{Method: c.Method, Guarantee: gen.NoGuarantee, Seeded: true}
+	return anonymous(synthetic).WithName(c.Method).WithOrigin(origin), u, nil
+}
+
+// arguments returns the Args with their placeholders replaced.
+func (c Command) arguments(input, output string, n int, seed uint64) (args []string) {
+	pairs := []string{"{input}", input, "{output}", output, "{nodes}", fmt.Sprint(n), "{seed}", fmt.Sprint(seed)}
+	for _, option := range c.Options {
+		name, value, _ := strings.Cut(option, "=")
+		pairs = append(pairs, "{"+name+"}", value)
+	}
+	replacer := strings.NewReplacer(pairs...)
+	for _, arg := range c.Args {
+		args = append(args, replacer.Replace(arg))
+	}
+	return args
+}
+
+// anonymous returns g without its ids, and without its node table, which could hold hidden labels.
+func anonymous(g *graph.Graph) *graph.Graph {
+	g, _ = g.WithTable(table.Table{}) // Neither can fail.
+	g, _ = g.WithIDs(nil)
+	return g
+}
+
+// readOutput reads what a program wrote, with the original's classes, which it may give by name or by number.
+func readOutput(ctx context.Context, path string, original *graph.Graph) (*graph.Graph, error) {
+	synthetic, err := graphio.Read(ctx, path, graphio.Options{})
+	if err != nil {
+		return nil, err
+	}
+	synthetic = anonymous(synthetic)
+	if own, want := synthetic.Features().Cols, original.Features().Cols; own != 0 && own != want {
+		return nil, fmt.Errorf("it has %s, and the input has %d", prose.Count(own, "feature"), want)
+	}
+	labels, classes := synthetic.Labels(), original.Labels().Classes
+	if labels.Classes == nil || classes == nil {
+		return synthetic.WithLabels(graph.Labels{})
+	}
+	isNew := func(name string) bool { return !slices.Contains(classes, name) }
+	byName := !slices.ContainsFunc(labels.Classes, isNew)
+	meaning := make([]int32, len(labels.Classes))
+	for i, name := range labels.Classes {
+		class, err := strconv.Atoi(name)
+		if byName {
+			class = slices.Index(classes, name)
+		} else if err != nil || class < 0 || class >= len(classes) {
+			return nil, fmt.Errorf("its classes, %s, are neither all names of the input's nor all their numbers",
+				prose.List(labels.Classes))
+		}
+		meaning[i] = int32(class)
+	}
+	of := slices.Clone(labels.Of)
+	for v, class := range of {
+		if class != graph.Unlabeled {
+			of[v] = meaning[class]
+		}
+	}
+	return synthetic.WithLabels(graph.Labels{Of: of, Classes: classes})
+}

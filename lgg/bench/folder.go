@@ -1,0 +1,89 @@
+package bench
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/lgg-go/lggbench/lgg/figure"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
+	"github.com/lgg-go/lggbench/lgg/internal/versioned"
+	"github.com/lgg-go/lggbench/lgg/result"
+)
+
+// A Folder is where an experiment's results are published. See lgg.Publish and lgg.Export.
+type Folder string
+
+const (
+	resultsFile, resultsFormat, resultsVersion = "results.json", "lgg results", 1
+	specFile, specHeading                      = "spec.toml", "# Written by lgg.\n"
+)
+
+type savedResults struct {
+	Format  string      `json:"format"`
+	Version int         `json:"version"`
+	Rows    result.Rows `json:"rows"`
+}
+
+func (f Folder) join(elements ...string) string {
+	return filepath.Join(string(f), filepath.Join(elements...))
+}
+
+// WriteResults writes the rows, their references, and the tables and figures of the report.
+func (f Folder) WriteResults(rows result.Rows, report figure.Report, bibTeX string) error {
+	data, err := json.Marshal(savedResults{resultsFormat, resultsVersion, rows})
+	if err != nil {
+		return err
+	}
+	if err := sys.WriteBytes(f.join(resultsFile), 0o666, append(data, '\n')); err != nil {
+		return err
+	}
+	if err := sys.WriteBytes(f.join("references.bib"), 0o666, []byte(bibTeX)); err != nil {
+		return err
+	}
+	return report.Save(string(f), rows)
+}
+
+// ReadResults returns the rows that [Folder.WriteResults] wrote.
+func (f Folder) ReadResults() (result.Rows, error) {
+	path := f.join(resultsFile)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var saved savedResults
+	decodingErr := json.Unmarshal(data, &saved) // A later version may give the rows another shape.
+	if saved.Format != resultsFormat {
+		return nil, fmt.Errorf("%s is not lgg's results, or is cut short", path)
+	}
+	if err := versioned.Check(path, saved.Version, resultsVersion); err != nil {
+		return nil, err
+	}
+	if decodingErr != nil {
+		return nil, fmt.Errorf("%s: %w", path, decodingErr)
+	}
+	return saved.Rows, nil
+}
+
+// Spec returns the path of the folder's spec.
+func (f Folder) Spec() string { return f.join(specFile) }
+
+// HasUsersSpec reports whether the folder has a spec that lgg did not write, and so must not replace.
+func (f Folder) HasUsersSpec() bool {
+	existing, err := os.ReadFile(f.Spec())
+	return err == nil && !bytes.HasPrefix(existing, []byte(specHeading))
+}
+
+// WriteSpec writes a spec's text under a heading that marks it as lgg's.
+func (f Folder) WriteSpec(text []byte) error {
+	return sys.WriteBytes(f.Spec(), 0o666, append([]byte(specHeading), text...))
+}
+
+// Relative returns an absolute path as the folder's spec should give it.
+func (f Folder) Relative(path string) string {
+	dir, _ := filepath.Abs(string(f))      // The folder has been written to.
+	relative, _ := filepath.Rel(dir, path) // Both are absolute.
+	return "./" + relative                 // So that it is no dataset's name.
+}

@@ -1,0 +1,63 @@
+package eval
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/result"
+)
+
+// A Role is the part that a [Subject] plays in a comparison.
+type Role int
+
+// The roles.
+const (
+	Synthetic Role = iota // A graph that a method made.
+	Original              // The original itself, which gives the baseline.
+	Control               // The negative control that an [Attack] makes for itself.
+)
+
+// A Subject is what a measure is applied to. Only a synthetic one needs more than its role.
+type Subject struct {
+	Role  Role
+	Graph *graph.Graph
+	Refit Generate // The method that made the graph, if it is at hand. Some attacks need it.
+}
+
+// Run measures a subject against the original. Experiments and reports take all their scores through it.
+// To an attack, the original and the control are each a method that returns the same graph whatever it is given.
+func Run(
+	ctx context.Context, m Measure, original *graph.Graph, s Subject, src random.Source,
+) ([]result.Measurement, error) {
+	attack, isAttack := m.(Attack)
+	switch {
+	case s.Role == Original:
+		s = constant(original)
+	case s.Role == Control && isAttack:
+		s = constant(attack.Control(original, src))
+	case s.Role == Control:
+		return nil, fmt.Errorf("%s is no attack, and has no control", m.Name())
+	}
+	var values []result.Value
+	var err error
+	if isAttack && s.Refit != nil {
+		values, err = attack.Probe(ctx, original, s.Graph, s.Refit, src)
+	} else {
+		values, err = m.Score(ctx, original, s.Graph, src)
+	}
+	if err != nil {
+		return nil, err
+	}
+	metrics := m.Metrics()
+	if len(values) != len(metrics) {
+		return nil, fmt.Errorf("it returned %d values for %d metrics", len(values), len(metrics))
+	}
+	return result.Pair(metrics, values), nil
+}
+
+func constant(g *graph.Graph) Subject {
+	refit := func(context.Context, *graph.Graph, random.Source) (*graph.Graph, error) { return g, nil }
+	return Subject{Graph: g, Refit: refit}
+}

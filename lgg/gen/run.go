@@ -1,0 +1,155 @@
+package gen
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/random"
+)
+
+// A Job says what [Run] should make. It has either a Generator and the Original to fit it to, or a Model.
+type Job struct {
+	Generator Generator
+	Original  *graph.Graph
+	Model     Model
+
+	Nodes     int    // The size of the synthetic graph. With a Generator, 0 means the size that [SizeFor] gives.
+	FitOnly   bool   // Whether to return the fitted model, and sample nothing.
+	ModelPath string // Where to save the model as soon as it is fitted, so that it outlives a failure to sample.
+
+	// Emit, if set, is handed the edges of the Shard in order, and no graph is built. The model must be a [Streamer].
+	// Only a few parts for each core are held at once, and their memory is reused when Emit returns.
+	Emit  func([]graph.Edge) error
+	Shard Shard
+}
+
+// An Output is what a [Job] made. It has a Graph, unless the job was only to fit a Model or to emit edges.
+type Output struct {
+	Graph  *graph.Graph
+	Model  Model
+	Nodes  int   // Of the graph, whether it was built or emitted.
+	Tally  Tally // Of the edges that were emitted.
+	Timing Timing
+}
+
+// Timing is how long the two steps of a [Job] took. The time to sample includes that of Emit.
+type Timing struct{ Fit, Sample time.Duration }
+
+// Run fits the job's generator, if it has one, and samples from the model. Every synthetic graph is made by it.
+//
+// A graph that comes from a generator gets its name and origin. Unless the generator has split that graph, it is split
+// at random in the proportions of the original's split, so that it is ready for training. A size at which a graph like
+// the original would not fit in memory is refused before fitting.
+func Run(ctx context.Context, job Job, src random.Source) (Output, error) {
+	if job.Generator == nil {
+		return job.sample(ctx, src)
+	}
+	if err := job.checkSize(); err != nil {
+		return Output{}, err
+	}
+	name, start := job.Generator.Name(), time.Now()
+	model, err := job.fit(ctx, src)
+	if err != nil {
+		return Output{}, fmt.Errorf("fitting %s: %w", name, err)
+	}
+	out, err := job.Finish(ctx, model, time.Since(start), src)
+	if err != nil {
+		return Output{}, fmt.Errorf("%s: %w", name, err)
+	}
+	if out.Graph != nil {
+		out.Graph = madeBy(name, out.Graph).EnsureSplit(job.Original.Shares(), src.For("stand-in split"))
+	}
+	return out, nil
+}
+
+// Generate is [Run] for the usual job: to fit a generator to g, and sample a graph of n nodes.
+func Generate(
+	ctx context.Context, generator Generator, g *graph.Graph, n int, src random.Source,
+) (*graph.Graph, Timing, error) {
+	out, err := Run(ctx, Job{Generator: generator, Original: g, Nodes: n}, src)
+	return out.Graph, out.Timing, err
+}
+
+// SizeFor returns the size of a synthetic graph for which none is asked: g's, unless the model is a [Sizer].
+func SizeFor(model Model, g *graph.Graph) int {
+	if sizer, ok := model.(Sizer); ok {
+		return sizer.Size()
+	}
+	return g.NumNodes()
+}
+
+func (job Job) checkSize() error {
+	g := job.Original
+	if g == nil {
+		return errors.New("a generator needs a graph to be fitted to")
+	}
+	if job.FitOnly || job.Emit != nil || g.NumNodes() == 0 {
+		return nil
+	}
+	size := cmp.Or(job.Nodes, g.NumNodes())
+	return limits.CheckSize(size, wantedEdges(size, edgesPerNode(g)), g.Features().Cols)
+}
+
+func (job Job) fit(ctx context.Context, src random.Source) (Model, error) {
+	generator := job.Generator
+	if conditioned, ok := generator.(SizeConditioned); ok && job.Nodes != 0 {
+		generator = conditioned.ForNodes(job.Nodes)
+	}
+	return generator.Fit(ctx, job.Original, src.For("fit"))
+}
+
+// Finish is the rest of [Run], given the model of the job's Original and the time that it took to fit. It is for
+// package private, whose mechanisms fit with noise of their own.
+func (job Job) Finish(ctx context.Context, model Model, fitTime time.Duration, src random.Source) (Output, error) {
+	if job.ModelPath != "" {
+		saver, ok := model.(Saver)
+		if !ok {
+			return Output{}, errors.New("its model cannot be saved")
+		}
+		if err := saver.Save(job.ModelPath); err != nil {
+			return Output{}, err
+		}
+	}
+	if job.FitOnly {
+		return Output{Model: model, Timing: Timing{Fit: fitTime}}, nil
+	}
+	job.Model = model
+	job.Nodes = cmp.Or(job.Nodes, SizeFor(model, job.Original))
+	out, err := job.sample(ctx, src)
+	out.Timing.Fit = fitTime
+	return out, err
+}
+
+func (job Job) sample(ctx context.Context, src random.Source) (out Output, err error) {
+	start := time.Now()
+	switch {
+	case job.Model == nil:
+		err = errors.New("there is neither a generator nor a model")
+	case job.Emit != nil:
+		out.Tally, err = job.stream(ctx, src.For("sample"))
+	default:
+		ctx, task := progress.Start(ctx, "Generating", 0)
+		defer task.End()
+		task.Report(0, "sampling")
+		out.Graph, err = job.Model.Sample(ctx, job.Nodes, src.For("sample"))
+	}
+	out.Nodes = job.Nodes
+	out.Timing.Sample = time.Since(start)
+	return out, err
+}
+
+// madeBy names g after its generator. A graph whose model left it no origin has no guarantee.
+func madeBy(generator string, g *graph.Graph) *graph.Graph {
+	origin := g.Origin()
+	if origin.Method == "" {
+		origin = graph.Origin{Guarantee: NoGuarantee, Seeded: true}
+	}
+	origin.Method = generator
+	return g.WithName(generator).WithOrigin(origin)
+}

@@ -1,0 +1,101 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/lgg-go/lggbench/lgg/eval/fidelity"
+	"github.com/lgg-go/lggbench/lgg/figure"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/result"
+	"github.com/lgg-go/lggbench/lgg/table"
+)
+
+func (r *Report) judgeColumns() {
+	r.Columns = fidelity.Columns(r.original, r.synthetic)
+	if r.Columns == nil {
+		return
+	}
+	t := figure.Table{
+		Header: []string{
+			"Column", "Kind", "Distance", "Out of range, or new", "Missing", "With degree", "With label",
+			"With neighbours",
+		},
+	}
+	var kept, replaceable []string
+	for _, c := range r.Columns {
+		if faults := faultsOf(c, r.synthetic.NumNodes()); faults != nil {
+			r.note(false, fmt.Sprintf("The column %s %s.", prose.Quote(c.Name), prose.Joined(faults)))
+		} else if !c.Replaceable() {
+			kept = append(kept, c.Name)
+		} else if c.Use != table.AsID {
+			replaceable = append(replaceable, c.Name)
+		}
+		row := []figure.Cell{{Text: c.Name}, {Text: string(c.Kind)}, brief(c.Distance), {Numeric: true}}
+		if !c.Replaceable() && c.Fault == "" {
+			row[3].Text = prose.Number(float64(c.Outside), 0)
+		} else if c.Replaceable() {
+			row[1].Text = string(c.Use)
+		}
+		for _, pair := range [][2]result.Value{c.Missing, c.Degree, c.Label, c.Neighbors} {
+			change := brief(pair[0]).Text + " → " + brief(pair[1]).Text
+			row = append(row, figure.Cell{Text: strings.Replace(change, "– → –", "–", 1), Numeric: true})
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	if replaceable != nil {
+		r.note(false,
+			fmt.Sprintf("What is in %s. That was read as names or free text, which a synthetic graph must replace.",
+				prose.List(replaceable)))
+	}
+	if kept != nil {
+		r.note(true, fmt.Sprintf("The spread of %s, and how each goes with a node's links, class and neighbours.",
+			prose.List(kept)))
+	}
+	r.sections = append(r.sections, section{
+		title: "The columns",
+		text: "Distance is the largest gap between the two curves or, for categories, " +
+			"the share of nodes that would have to change; under 0.05 is close. " +
+			"Each arrow leads from the original's figure to the synthetic graph's. " +
+			"Those after the share missing are correlations; for a category's neighbours, " +
+			"the share of links within one value.",
+		tables: []figure.Table{t}, figures: []figure.Figure{figure.ColumnPairs(r.original, r.synthetic)},
+	})
+}
+
+func brief(v result.Value) figure.Cell {
+	if x, ok := v.Float(); ok {
+		return figure.Cell{Text: prose.Number(math.Round(x*100)/100+0, 2), Numeric: true}
+	}
+	return figure.Cell{Text: "–", Numeric: true}
+}
+
+// faultsOf lists what completes "The column".
+func faultsOf(c fidelity.Column, nodes int) (faults []string) {
+	if c.Replaceable() {
+		return nil
+	} else if c.Fault != "" {
+		return []string{c.Fault}
+	}
+	if distance, _ := c.Distance.Float(); distance > distanceMargin {
+		faults = append(faults, "is spread differently")
+	}
+	share := float64(c.Outside) / float64(nodes)
+	if c.Numeric() && c.Outside > 0 {
+		faults = append(faults, "has "+prose.Count(c.Outside, "value")+" outside the original's range")
+	} else if share > distanceMargin {
+		faults = append(faults, fmt.Sprintf("has a pooled or made-up value in %.0f%% of its rows", 100*share))
+	}
+	differ := func(pair [2]result.Value, margin float64, fault string) {
+		want, _ := pair[0].Float()
+		if got, _ := pair[1].Float(); math.Abs(got-want) > margin {
+			faults = append(faults, fault)
+		}
+	}
+	differ(c.Missing, missingMargin, "is missing at another rate")
+	differ(c.Degree, relationMargin, "goes differently with a node's number of links")
+	differ(c.Label, relationMargin, "goes differently with the class")
+	differ(c.Neighbors, relationMargin, "goes differently with the neighbours' values")
+	return faults
+}
