@@ -1,4 +1,4 @@
-"""A generator for lgg bench: Chung-Lu edges, and features mixed within each class.
+"""An external generator for lgg bench: Chung-Lu edges, and each feature resampled within its class.
 
 Usage: python3 chung_lu.py INPUT.npz OUTPUT.npz NODES SEED HOMOPHILY
 """
@@ -13,7 +13,7 @@ def main(source: str, target: str, nodes: int, seed: int, homophily: float) -> N
     features, labels = graph["node_features"], graph["node_labels"]
     degrees = np.bincount(graph["edges"].ravel(), minlength=len(labels))
 
-    # Each new node takes the degree and class of a real one. Hidden labels are -1.
+    # Each new node copies the degree and class of a random real node. Test labels are hidden as -1.
     models = rng.choice(np.flatnonzero(labels >= 0), nodes)
     classes, weights = labels[models], degrees[models] + 1e-9
     edges = rng.choice(nodes, (degrees[models].sum() // 2, 2), p=weights / weights.sum())
@@ -25,7 +25,7 @@ def main(source: str, target: str, nodes: int, seed: int, homophily: float) -> N
         donors = rng.choice(np.flatnonzero(labels == label), (len(members), features.shape[1]))
         rows[members] = np.take_along_axis(features, donors, axis=0)
 
-    # lgg drops loops and repeated edges, shuffles the nodes and splits them.
+    # lgg then drops self-loops and repeated edges, shuffles the nodes, and adds a train, validation and test split.
     np.savez(target, edges=edges, node_features=rows, node_labels=classes, class_names=graph["class_names"])
 
 
