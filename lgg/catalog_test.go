@@ -179,12 +179,17 @@ func TestEverySavedModelDrawsTheSameGraphs(t *testing.T) {
 	}
 }
 
-func TestEveryModelByHandKeepsTheContract(t *testing.T) {
+func TestEveryParametricModelKeepsTheContract(t *testing.T) {
+	documented := strings.Fields("sbm rmat sw ba kronecker mag trilliong dcsbm bter mosaic")
 	for _, entry := range runnable() {
-		if _, protects := entry.Method.(gen.Protector); protects || catalog.IsNeural(entry.Method) {
-			check.Fails(t, check.Err(catalog.ParametricModel(entry.Method.Name())), "must be fitted")
+		name := entry.Method.Name()
+		if _, err := catalog.ParametricModel(name); err != nil {
+			check.Fails(t, err, "must be fitted")
+			check.Equal(t, name+" is documented to run without a graph", slices.Contains(documented, name), false)
 			continue
 		}
+		_, protects := entry.Method.(gen.Protector)
+		check.Equal(t, name+" is private or neural", protects || catalog.IsNeural(entry.Method), false)
 		t.Run(entry.Method.Name(), func(t *testing.T) {
 			model := check.Must(catalog.ParametricModel(entry.Method.Name()))
 			for _, n := range []int{1, 2, 3, 1000} {
