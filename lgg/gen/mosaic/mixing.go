@@ -1,74 +1,56 @@
 package mosaic
 
-import (
-	"context"
-	"math"
-	"math/rand/v2"
+import "slices"
 
-	"github.com/lgg-go/lggbench/lgg/graph"
-)
+// A mixture compares the edges between groups with those wanted. Its loss is Pearson's χ²,
+// and a further term for the edges within groups, which for kinds are the homophily.
+type mixture struct {
+	excess, weight       [][]float64 // For r ≤ s.
+	within, withinWeight float64
+	loss                 float64
+}
 
-// mix exchanges the places of two nodes of a block whenever that brings the edges between
-// kinds closer to the model's. It stops when a sweep over the nodes gains little.
-func mix(ctx context.Context, g *graph.Graph, at places, blockOf []int32, kinds []kind, rng *rand.Rand) {
-	const mostSweeps, leastTries = 60, 20_000
-	var wanted []tally
-	for _, k := range kinds {
-		wanted = append(wanted, k.Edges)
+// newMixture returns the mixture of a graph that has no edge yet and will have so many, or nil if there is nothing to aim at.
+func newMixture(wanted []tally, edges int, stressWithin float64) *mixture {
+	if len(wanted) < 2 || !slices.ContainsFunc(wanted, func(t tally) bool { return t != nil }) {
+		return nil
 	}
-	m, n := newMixture(wanted, g.NumEdges(), 10), g.NumNodes()
-	if m == nil {
-		return
+	m := &mixture{excess: table[float64](len(wanted), len(wanted)), weight: table[float64](len(wanted), len(wanted))}
+	total, within := 0.0, 0.0
+	for _, t := range wanted {
+		total += float64(t.total())
 	}
-	for e := range g.Edges() {
-		m.add(at.kind[e.U], at.kind[e.V], 1)
-	}
-	blocks := make([][]int32, len(blockOf))
-	for v, t := range at.tile {
-		blocks[blockOf[t]] = append(blocks[blockOf[t]], int32(v))
-	}
-	surplus, met := make([]float64, len(kinds)), []int32(nil) // How many more of u's neighbours than of v's are of each kind.
-	meet := func(u, but int32, sign float64) {
-		for _, x := range g.Neighbors(int(u)) {
-			if k := at.kind[x]; x != but {
-				if surplus[k] == 0 {
-					met = append(met, k)
-				}
-				surplus[k] += sign
-			}
+	for r, t := range wanted {
+		for _, e := range t {
+			m.excess[r][e.key] = -float64(e.count) * float64(edges) / total
 		}
-	}
-	var moved []entry
-	for sweep, before := 0, math.Inf(1); sweep < mostSweeps && m.gains(before, 0.02, g.NumEdges()); sweep++ {
-		before = m.loss
-		for try := range max(n, min(leastTries, 20*n)) {
-			u := int32(try % n)
-			v := pick(blocks[blockOf[at.tile[u]]], rng)
-			from, to, loss := at.kind[u], at.kind[v], m.loss
-			if stopped(ctx, try) {
-				return
-			} else if from == to {
-				continue
-			}
-			met, moved = met[:0], moved[:0]
-			meet(u, v, 1)
-			meet(v, u, -1)
-			for _, k := range met {
-				if surplus[k] != 0 {
-					m.add(from, k, -surplus[k])
-					m.add(to, k, surplus[k])
-					moved, surplus[k] = append(moved, entry{int(k), int(surplus[k])}), 0
-				}
-			}
-			if m.loss < loss {
-				at.kind[u], at.kind[v], at.tile[u], at.tile[v] = to, from, at.tile[v], at.tile[u]
-				continue
-			}
-			for _, e := range moved {
-				m.add(from, int32(e.key), float64(e.count))
-				m.add(to, int32(e.key), -float64(e.count))
-			}
-			m.loss = loss
+		for s, excess := range m.excess[r] {
+			m.weight[r][s] = 1 / (10 - excess)
+			m.loss += m.weight[r][s] * excess * excess
 		}
+		within -= m.excess[r][r]
 	}
+	m.within, m.withinWeight = -within, stressWithin/(10+min(within, float64(edges)-within))
+	m.loss += m.withinWeight * within * within
+	return m
+}
+
+func (m *mixture) add(r, s int32, edges float64) {
+	r, s = min(r, s), max(r, s)
+	m.loss += m.weight[r][s] * edges * (2*m.excess[r][s] + edges)
+	if m.excess[r][s] += edges; r == s {
+		m.loss += m.withinWeight * edges * (2*m.within + edges)
+		m.within += edges
+	}
+}
+
+// slope returns half the rate at which χ² grows with the edges between two groups.
+func (m *mixture) slope(r, s int32) float64 {
+	r, s = min(r, s), max(r, s)
+	return m.weight[r][s] * m.excess[r][s]
+}
+
+// gains reports whether a loss is enough below an earlier one to go on, and not yet negligible for so many edges.
+func (m *mixture) gains(before, share float64, edges int) bool {
+	return m.loss < (1-share)*before && m.loss > max(float64(len(m.excess)), float64(edges)/2000)
 }

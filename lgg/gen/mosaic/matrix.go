@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas/gonum"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -113,4 +114,52 @@ func moments(x graph.Matrix) (means, variances []float64) {
 		variances[j] = max(0, variances[j]/float64(x.Rows)-means[j]*means[j])
 	}
 	return means, variances
+}
+
+// addScaled adds a·x to y.
+func addScaled(y []float32, a float32, x []float32) {
+	gonum.Implementation{}.Saxpy(len(y), a, x, 1, y, 1)
+}
+
+// addProduct adds the product of the row x and the matrix m to y. It skips x's zeros.
+func addProduct(y, x []float32, m graph.Matrix) {
+	for i, a := range x {
+		if a != 0 {
+			addScaled(y, a, m.Row(i))
+		}
+	}
+}
+
+func dot(x, y []float32) float64 { return gonum.Implementation{}.Dsdot(len(x), x, 1, y, 1) }
+
+func scale(x []float32, a float32) {
+	for i := range x {
+		x[i] *= a
+	}
+}
+
+// meansBy returns the mean row of each group.
+func meansBy(x graph.Matrix, of []int32, groups int) graph.Matrix {
+	sums, means := table[float64](groups, x.Cols), graph.NewMatrix(groups, x.Cols)
+	for v, group := range of {
+		sum := sums[group]
+		for j, value := range x.Row(v) {
+			sum[j] += float64(value)
+		}
+	}
+	for group, size := range sizesOf(of, groups) {
+		for j, sum := range sums[group] {
+			means.Row(group)[j] = float32(sum / max(1, size))
+		}
+	}
+	return means
+}
+
+// center takes from each row the mean of its group, and returns those means.
+func center(x graph.Matrix, of []int32, groups int) graph.Matrix {
+	means := meansBy(x, of, groups)
+	for v, group := range of {
+		addScaled(x.Row(v), -1, means.Row(int(group)))
+	}
+	return means
 }
