@@ -17,7 +17,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// Assign returns a stand-in with a node table, and with the ids, split and features that the
+// Assign gives a synthetic graph a node table, and the ids, split and features that the
 // original took from its own. Labels of classes that the model lacks are removed. A nil model does nothing.
 //
 // Time O(n log n + m) for each column.
@@ -26,27 +26,34 @@ func (m *Model) Assign(ctx context.Context, g *graph.Graph, src random.Source) (
 		return g, ctx.Err()
 	}
 	n := g.NumNodes()
-	if err := sys.CheckMemory("a node table of "+prose.Count(n, "row"), float64(n)*float64(64*len(m.Columns)+16*mostTies)); err != nil {
+	bytes := float64(n) * float64(64*len(m.Columns)+16*mostAssociations)
+	if err := sys.CheckMemory("a node table of "+prose.Count(n, "row"), bytes); err != nil {
 		return nil, err
 	}
-	known, floors := m.anchors(g), make([][]float64, len(m.Columns))
-	communities := sync.OnceValues(func() (stats.Partition, error) { return stats.Communities(ctx, g, src.For("communities")) })
+	known := m.covariates(g)
+	floors := make([][]float64, len(m.Columns))
+	communities := sync.OnceValues(func() (stats.Partition, error) {
+		return stats.Communities(ctx, g, src.For("communities"))
+	})
 	for _, i := range m.Sequence {
-		c, rng, heat, cooling := m.Columns[i], src.At(i).Rand(), 1.0, 0.8
+		c, rng := m.Columns[i], src.At(i).Rand()
 		floors[i] = c.floors(known, floors, n)
-		if known[i] = c.deal(n, floors[i], rng); floors[i] == nil && c.Likeness > known[i].likeness(g)+0.25 {
+		known[i] = c.draw(n, floors[i], rng)
+		temperature, cooling := 1.0, 0.8
+		if floors[i] == nil && c.Autocorrelation > known[i].autocorrelation(g)+0.25 {
 			parts, err := communities() // Swaps are slow to build large regions, and quick to blur them.
 			if err != nil {
 				return nil, err
 			}
 			known[i].sortBy(parts.Of)
-			heat, cooling = 0.3, 0.975
+			temperature, cooling = 0.3, 0.975
 		}
-		if newAnnealer(known[i], c, known, g, floors[i]).run(ctx, heat, cooling, rng); ctx.Err() != nil {
+		newAnnealer(known[i], c, known, g, floors[i]).run(ctx, temperature, cooling, rng)
+		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 	}
-	return m.dress(g, known, src)
+	return m.attach(g, known, src)
 }
 
 // floors returns the least value that each node may hold, or nil if there is no order to keep.
@@ -67,16 +74,18 @@ func (c column) floors(known map[int]*variable, earlier [][]float64, n int) (flo
 	return floors
 }
 
-// deal gives out the column's values from the least up, each to a random node whose floor allows it.
+// draw gives out the column's values from the least up, each to a random node whose floor allows it.
 // If there is none, the value rises to the lowest floor that is left. The nodes left over have no value.
-func (c column) deal(n int, floors []float64, rng *rand.Rand) *variable {
+func (c column) draw(n int, floors []float64, rng *rand.Rand) *variable {
 	var sorted []float64
-	if present := n - int(math.Round(c.Missing*float64(n))); c.Curve != nil {
-		sorted = c.Curve.deal(present)
+	present := n - int(math.Round(c.Missing*float64(n)))
+	if c.Curve != nil {
+		sorted = c.Curve.quantiles(present)
 	} else {
 		sorted = num.Deal[float64](c.Levels.Counts, present)
 	}
-	nodes, values, open := rng.Perm(n), slices.Repeat([]float64{absent}, n), n
+	values := slices.Repeat([]float64{absent}, n)
+	nodes, open := rng.Perm(n), n
 	if floors != nil {
 		slices.SortStableFunc(nodes, func(u, v int) int { return cmp.Compare(floors[u], floors[v]) })
 		open = 0
@@ -86,7 +95,8 @@ func (c column) deal(n int, floors []float64, rng *rand.Rand) *variable {
 			open++
 		}
 		if open == i {
-			x, open = c.Curve.roundUp(floors[nodes[i]]), open+1
+			x = c.Curve.roundUp(floors[nodes[i]])
+			open++
 		}
 		j := i + rng.IntN(open-i)
 		nodes[i], nodes[j] = nodes[j], nodes[i]
@@ -104,7 +114,8 @@ func (v *variable) sortBy(parts []int32) {
 	var cells []cell
 	for node, c := range v.cells {
 		if !math.IsNaN(c.value) {
-			nodes, cells = append(nodes, node), append(cells, c)
+			nodes = append(nodes, node)
+			cells = append(cells, c)
 		}
 	}
 	slices.SortStableFunc(nodes, func(a, b int) int { return cmp.Compare(parts[a], parts[b]) })
@@ -125,8 +136,8 @@ func levelsOf(values []float64) []int32 {
 	return of
 }
 
-// dress turns what was drawn into a table.
-func (m *Model) dress(g *graph.Graph, drawn map[int]*variable, src random.Source) (_ *graph.Graph, err error) {
+// attach turns what was drawn into g's table.
+func (m *Model) attach(g *graph.Graph, drawn map[int]*variable, src random.Source) (_ *graph.Graph, err error) {
 	n, classes := g.NumNodes(), m.classesOf(g)
 	if g, err = g.WithLabels(graph.Labels{Of: classes, Classes: m.Classes}); err != nil {
 		return nil, err
@@ -138,7 +149,8 @@ func (m *Model) dress(g *graph.Graph, drawn map[int]*variable, src random.Source
 			values[v] = drawn[i].cells[v].value
 		}
 		made := c.column(values, classes, src.At(i))
-		switch t.Columns = append(t.Columns, made); {
+		t.Columns = append(t.Columns, made)
+		switch {
 		case c.Use == table.AsID:
 			t.ID = c.Name
 			g, err = g.WithIDs(made.Cells())
@@ -170,19 +182,21 @@ func (l *levels) split(of []int32) []graph.Role {
 
 // column returns the table's column for the values that were drawn, if any were.
 func (c column) column(values []float64, classes []int32, src random.Source) table.Column {
-	n, rows := len(values), make([]int, len(values))
+	rows := make([]int, len(values)) // Into made, or -1 for a missing value.
+	for v := range rows {
+		rows[v] = v
+	}
 	made := table.Column{Kind: c.Kind}
 	switch {
-	case c.Fresh != nil:
-		made = c.Fresh.column(n)
-		for v := range rows {
-			rows[v] = v
-		}
-		for _, v := range src.Shuffled(n)[:int(math.Round(c.Missing*float64(n)))] {
+	case c.Pseudonyms != nil:
+		made = c.Pseudonyms.column(len(rows))
+		missing := int(math.Round(c.Missing * float64(len(rows))))
+		for _, v := range src.Shuffled(len(rows))[:missing] {
 			rows[v] = -1
 		}
 	case c.Levels != nil:
-		if made = c.Levels.Values; c.Use != table.AsLabel {
+		made = c.Levels.Values
+		if c.Use != table.AsLabel {
 			classes = levelsOf(values)
 		}
 		for v, level := range classes {
@@ -192,16 +206,15 @@ func (c column) column(values []float64, classes []int32, src random.Source) tab
 		if c.Kind == table.Boolean {
 			made.Levels = []string{"false", "true"}
 		}
-		made.Reals, made.Integers = values, make([]int64, n)
 		for v, x := range values {
-			if rows[v] = -1; !math.IsNaN(x) {
-				rows[v], made.Integers[v] = v, int64(x)
+			if math.IsNaN(x) {
+				rows[v], x = -1, 0
 			}
-		}
-		if c.Kind == table.Real {
-			made.Integers = nil
-		} else {
-			made.Reals = nil
+			if c.Kind == table.Real {
+				made.Reals = append(made.Reals, x)
+			} else {
+				made.Integers = append(made.Integers, int64(x))
+			}
 		}
 	}
 	made.Name, made.Layout = c.Name, c.Layout

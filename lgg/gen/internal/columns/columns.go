@@ -1,9 +1,9 @@
-// Package columns makes a node table for a stand-in, in the schema of its original's.
+// Package columns makes a node table for a synthetic graph, in the schema of the original's.
 //
-// Each column keeps its distribution and its share of missing values. Its values are
-// dealt out to the nodes, and swapped until it goes with the degree, the label, the other
-// columns and the neighbours' values as it did. Ids and free text are replaced, rare
-// categories are pooled, and the most extreme numbers are never used.
+// Each column keeps its marginal distribution (curve.go, levels.go) and its share of missing values. Simulated
+// annealing (anneal.go) then permutes it until it has the original's covariances with the degree, the label, other
+// columns and the neighbours' values. Ids and free text are replaced, rare categories are pooled, and the most
+// extreme numbers are never used.
 //
 // Nothing here adds noise, so it gives no formal guarantee of privacy.
 package columns
@@ -26,7 +26,8 @@ type Options struct {
 	Order    string
 }
 
-const defaultMinGroup = 20
+// DefaultMinGroup is the MinGroup that 0 stands for.
+const DefaultMinGroup = 20
 
 // Check returns what is wrong with the options for a node table, which may have no columns.
 func (o Options) Check(t table.Table) error {
@@ -40,13 +41,13 @@ func (o Options) Check(t table.Table) error {
 // A Model is what is kept of a node table. It holds no row, id or free text, and can be saved as JSON.
 type Model struct {
 	Classes  []string `json:"classes,omitempty"`      // Those with MinGroup nodes or more.
-	Groups   []int32  `json:"class_groups,omitempty"` // See column.Groups. The last is for nodes without a label.
+	Groups   []int32  `json:"class_groups,omitempty"` // As in a column. The last is for unlabelled nodes.
 	Columns  []column `json:"columns"`
-	Sequence []int    `json:"sequence"` // The columns that are drawn, each after those that it must not be below.
+	Sequence []int    `json:"sequence"` // The columns that are drawn, each after its lower bounds.
 	Encodes  bool     `json:"encodes"`  // Whether a graph's features are those of its table.
 }
 
-// A column is described by one of Fresh, Levels and Curve, or has no value at all.
+// A column is described by one of Pseudonyms, Levels and Curve, or has no value at all.
 type column struct {
 	Name    string     `json:"name"`
 	Kind    table.Kind `json:"kind"`
@@ -54,23 +55,23 @@ type column struct {
 	Layout  string     `json:"layout,omitempty"`
 	Missing float64    `json:"missing,omitempty"` // The share.
 
-	Fresh  *fresh  `json:"fresh,omitempty"`
-	Levels *levels `json:"levels,omitempty"`
-	Curve  *curve  `json:"curve,omitempty"`
+	Pseudonyms *pseudonyms `json:"fresh,omitempty"`
+	Levels     *levels     `json:"levels,omitempty"`
+	Curve      *curve      `json:"curve,omitempty"`
 
-	// Groups gives the group in which each level is related to other things, and last that of
-	// missing values. Of a curve it has one for all that are present. No group is under MinGroup.
-	Groups   []int32 `json:"groups,omitempty"`
-	Above    []int   `json:"not_below,omitempty"` // Columns.
-	Ties     []tie   `json:"ties,omitempty"`
-	Likeness float64 `json:"likeness,omitempty"` // Of the values at the ends of an edge.
+	// Groups pools the levels for the covariances, so that none is under MinGroup. The last
+	// entry is for missing values, and a curve has one other, for all that are present.
+	Groups          []int32       `json:"groups,omitempty"`
+	Above           []int         `json:"not_below,omitempty"` // Columns.
+	Associations    []association `json:"ties,omitempty"`
+	Autocorrelation float64       `json:"likeness,omitempty"` // Across an edge.
 }
 
 // Fit learns g's node table, and returns nil if it has none.
 //
 // Time O(n log n + m + nC) for each of C columns.
 func (o Options) Fit(ctx context.Context, g *graph.Graph) (*Model, error) {
-	t, k := g.Table(), cmp.Or(o.MinGroup, defaultMinGroup)
+	t, k := g.Table(), cmp.Or(o.MinGroup, DefaultMinGroup)
 	if err := o.Check(t); err != nil || t.Columns == nil || g.NumNodes() == 0 {
 		return nil, err
 	}
@@ -80,7 +81,7 @@ func (o Options) Fit(ctx context.Context, g *graph.Graph) (*Model, error) {
 	}
 	m := &Model{Encodes: g.HasTableFeatures()}
 	m.fitClasses(g, k)
-	known := m.anchors(g)
+	known := m.covariates(g)
 	for _, c := range t.Columns {
 		m.Columns = append(m.Columns, column{Name: c.Name, Kind: c.Kind, Use: t.Use(c), Layout: c.Layout})
 	}
@@ -90,24 +91,28 @@ func (o Options) Fit(ctx context.Context, g *graph.Graph) (*Model, error) {
 			return nil, err
 		}
 		c := &m.Columns[i]
-		own, whole := c.describe(g, t.Columns[i], m.Classes, k)
+		own, whole := c.fitMarginal(g, t.Columns[i], m.Classes, k)
 		if !whole {
 			thinned = append(thinned, c.Name)
 		}
 		if own != nil {
-			c.Above, c.Ties, c.Likeness = above[i], strongestTies(own, known, k), rounded(own.likeness(g))
-			known[i], m.Sequence = own, append(m.Sequence, i)
+			c.Above = above[i]
+			c.Associations = own.strongestAssociations(known, k)
+			c.Autocorrelation = rounded(own.autocorrelation(g))
+			known[i] = own
+			m.Sequence = append(m.Sequence, i)
 		}
 	}
 	if thinned != nil {
-		progress.Notice(ctx, fmt.Sprintf("Values that under %d nodes have are pooled or left out in %s.", k, prose.List(thinned)))
+		names := prose.List(thinned)
+		progress.Notice(ctx, fmt.Sprintf("Values that under %d nodes have are pooled or left out in %s.", k, names))
 	}
 	return m, nil
 }
 
-// describe fills in the column's distribution, and reports whether that has all its levels. It
+// fitMarginal fills in the column's distribution, and reports whether that has all its levels. It
 // returns the column as a variable, or nil if it is not drawn in relation to anything.
-func (c *column) describe(g *graph.Graph, from table.Column, classes []string, k int) (own *variable, whole bool) {
+func (c *column) fitMarginal(g *graph.Graph, from table.Column, classes []string, k int) (own *variable, whole bool) {
 	n, missing := from.Len(), 0
 	for v := range n {
 		if !from.Has(v) {
@@ -117,7 +122,7 @@ func (c *column) describe(g *graph.Graph, from table.Column, classes []string, k
 	c.Missing = float64(missing) / float64(n)
 	switch {
 	case c.Use == table.AsID || c.Use == table.AsIdentifier || c.Use == table.AsFreeText:
-		c.Fresh = freshFor(g.Table(), from)
+		c.Pseudonyms = pseudonymsFor(g.Table(), from)
 		return nil, true
 	case c.Use == table.AsLabel:
 		c.Levels = classLevels(g, from, classes)
@@ -129,7 +134,8 @@ func (c *column) describe(g *graph.Graph, from table.Column, classes []string, k
 			return nil, false
 		}
 		values := numbersOf(from)
-		c.Curve, c.Groups = fitCurve(values, from.Kind, k), grouping([]int{n - missing, missing}, k)
+		c.Curve = fitCurve(values, from.Kind, k)
+		c.Groups = grouping([]int{n - missing, missing}, k)
 		return rankVariable(values, c.Groups), true
 	}
 	var of []int32
@@ -143,7 +149,9 @@ func (m *Model) fitClasses(g *graph.Graph, k int) {
 	rest := g.NumNodes()
 	for class, size := range g.Labels().Sizes() {
 		if size >= k {
-			m.Classes, sizes, rest = append(m.Classes, g.Labels().Classes[class]), append(sizes, size), rest-size
+			m.Classes = append(m.Classes, g.Labels().Classes[class])
+			sizes = append(sizes, size)
+			rest -= size
 		}
 	}
 	m.Groups = grouping(append(sizes, rest), k)
@@ -151,10 +159,11 @@ func (m *Model) fitClasses(g *graph.Graph, k int) {
 
 // classesOf returns the place of each node's class among the model's, or -1.
 func (m *Model) classesOf(g *graph.Graph) []int32 {
-	places, of := map[string]int32{}, slices.Repeat([]int32{graph.Unlabeled}, g.NumNodes())
+	places := map[string]int32{}
 	for i, name := range m.Classes {
 		places[name] = int32(i) + 1
 	}
+	of := slices.Repeat([]int32{graph.Unlabeled}, g.NumNodes())
 	for v, class := range g.Labels().Of {
 		if class != graph.Unlabeled {
 			of[v] = places[g.Labels().Classes[class]] - 1
@@ -163,7 +172,7 @@ func (m *Model) classesOf(g *graph.Graph) []int32 {
 	return of
 }
 
-// WithoutTheirFeatures returns g less any features that are its table's, which a generator can leave to a [Model].
+// WithoutTheirFeatures returns g less any features that are its table's, which a generator leaves to a [Model].
 func WithoutTheirFeatures(g *graph.Graph) *graph.Graph {
 	if g.HasTableFeatures() {
 		g, _ = g.WithFeatures(graph.Matrix{}) // That cannot fail.

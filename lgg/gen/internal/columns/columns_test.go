@@ -22,7 +22,8 @@ import (
 
 func Example() {
 	g, _ := graph.Parse("a-b-c-d-e-f")
-	g, _ = g.WithTable(table.Table{Columns: []table.Column{{Name: "pay", Kind: table.Integer, Integers: []int64{10, 10, 10, 30, 50, 900}}}})
+	pay := table.Column{Name: "pay", Kind: table.Integer, Integers: []int64{10, 10, 10, 30, 50, 900}}
+	g, _ = g.WithTable(table.Table{Columns: []table.Column{pay}})
 	model, _ := columns.Options{MinGroup: 3}.Fit(context.Background(), g)
 	made, _ := model.Assign(context.Background(), g, random.Seed(1))
 	fmt.Println(slices.Sorted(slices.Values(made.Table().Columns[0].Integers)))
@@ -63,14 +64,19 @@ func TestAnyTableComesBackInItsSchemaAndRange(t *testing.T) {
 }
 
 func TestNoValueComesFromAWideGapAndNoIDFromAnotherColumn(t *testing.T) {
-	table := table.Table{Columns: []table.Column{{Name: "end", Kind: table.Integer}, {Name: "user_id", Kind: table.Integer}, {Name: "order_id", Kind: table.Integer}}}
+	table := table.Table{Columns: []table.Column{
+		{Name: "end", Kind: table.Integer},
+		{Name: "user_id", Kind: table.Integer},
+		{Name: "order_id", Kind: table.Integer},
+	}}
 	for v := range int64(300) {
 		for i, x := range []int64{map[bool]int64{true: 999_999, false: 1000 + v}[v%5 == 0], 1000 + 7*v, 10_000 + v} {
 			table.Columns[i].Integers = append(table.Columns[i].Integers, x)
 		}
 	}
 	g := check.Must(testgraph.Planted(300, 1).WithTable(table))
-	made := check.Must(check.Must(columns.Options{}.Fit(t.Context(), g)).Assign(t.Context(), g, random.Seed(1))).Table().Columns
+	model := check.Must(columns.Options{}.Fit(t.Context(), g))
+	made := check.Must(model.Assign(t.Context(), g, random.Seed(1))).Table().Columns
 	ends := slices.Sorted(slices.Values(made[0].Integers))
 	check.Equal(t, "the ends beside the gap", []any{ends[239] < 1300, ends[240]}, []any{true, int64(999_999)})
 	check.Equal(t, "the first fresh id", slices.Min(made[1].Integers), 100_000)
@@ -78,12 +84,20 @@ func TestNoValueComesFromAWideGapAndNoIDFromAnotherColumn(t *testing.T) {
 
 func chain(n int) *graph.Graph {
 	rng := random.Seed(1).Rand()
-	table := table.Table{Columns: []table.Column{{Name: "c", Kind: table.Real}, {Name: "b", Kind: table.Integer}, {Name: "a", Kind: table.Real}, {Name: "w", Kind: table.Text}}}
+	table := table.Table{Columns: []table.Column{
+		{Name: "c", Kind: table.Real},
+		{Name: "b", Kind: table.Integer},
+		{Name: "a", Kind: table.Real},
+		{Name: "w", Kind: table.Text},
+	}}
 	c, b, a := &table.Columns[0], &table.Columns[1], &table.Columns[2]
 	for v := range n {
 		start := float64(rng.IntN(10_000)) / 100
-		a.Reals, b.Integers, c.Reals = append(a.Reals, start), append(b.Integers, int64(start)+1), append(c.Reals, float64(int(start)+1+rng.IntN(2)))
-		b.Missing, table.Columns[3].Texts = append(b.Missing, v%3 == 0), append(table.Columns[3].Texts, "word")
+		a.Reals = append(a.Reals, start)
+		b.Integers = append(b.Integers, int64(start)+1)
+		b.Missing = append(b.Missing, v%3 == 0)
+		c.Reals = append(c.Reals, float64(int(start)+1+rng.IntN(2)))
+		table.Columns[3].Texts = append(table.Columns[3].Texts, "word")
 	}
 	return check.Must(testgraph.Planted(n, 1).WithTable(table))
 }
@@ -101,9 +115,35 @@ func TestAnOrderHoldsInEveryRowEvenAcrossAMissingValue(t *testing.T) {
 		}
 		check.Equal(t, fmt.Sprint(row, " is in order"), slices.IsSorted(row) && row[len(row)-1] <= 101, true)
 	}
-	for order, says := range map[string]string{"a<b": "first<=second", "a<=d": `no column "d"`, "a<=w": "neither numbers", "a<=b;b<=a": "circle", "c<=a": "wrong way round"} {
+	for order, says := range map[string]string{
+		"a<b":       "first<=second",
+		"a<=d":      `no column "d"`,
+		"a<=w":      "neither numbers",
+		"a<=b;b<=a": "circle",
+		"c<=a":      "wrong way round",
+	} {
 		check.Fails(t, check.Err(columns.Options{Order: order}.Fit(t.Context(), g)), says)
 	}
+}
+
+func TestBinsCoverTheValuesAndNoneHasUnderK(t *testing.T) {
+	check.Property(t, func(t *rapid.T) {
+		k := rapid.IntRange(1, 10).Draw(t, "k")
+		sorted := rapid.SliceOfN(rapid.Map(rapid.IntRange(0, 40), func(i int) float64 { return float64(i) }), k, 200).
+			Draw(t, "values")
+		slices.Sort(sorted)
+		done := 0
+		for _, bin := range columns.Bins(sorted, k, 15, 0) {
+			check.Equal(t, "its start", bin.Lo, done)
+			check.Equal(t, "it has k values", bin.Hi-bin.Lo >= k, true)
+			if bin.Tied {
+				first := slices.Index(sorted, bin.Mode)
+				check.Equal(t, "its mode occurs k times", sorted[first+k-1], bin.Mode)
+			}
+			done = bin.Hi
+		}
+		check.Equal(t, "the end", done, len(sorted))
+	})
 }
 
 func BenchmarkAssign(b *testing.B) {
@@ -111,7 +151,8 @@ func BenchmarkAssign(b *testing.B) {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			members, friendships := madeup.Club(n)
 			files := fstest.MapFS{"e.csv": {Data: []byte(friendships)}, "n.csv": {Data: []byte(members)}}
-			g := check.Must(graphio.ReadFS(b.Context(), files, "e.csv", graphio.Options{NodeTable: "n.csv", Label: "plan", Header: "yes"}))
+			options := graphio.Options{NodeTable: "n.csv", Label: "plan", Header: "yes"}
+			g := check.Must(graphio.ReadFS(b.Context(), files, "e.csv", options))
 			for b.Loop() {
 				check.Must(check.Must(columns.Options{}.Fit(b.Context(), g)).Assign(b.Context(), g, random.Seed(1)))
 			}

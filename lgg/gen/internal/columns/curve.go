@@ -12,7 +12,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// A curve is a quantile function: straight between its points, and level beyond them.
+// A curve is a piecewise linear quantile function, constant beyond its first and last points.
 type curve struct {
 	Shares []float64 `json:"shares"` // Ascending, from 0 to 1.
 	Values []float64 `json:"values"`
@@ -54,12 +54,14 @@ func fitCurve(values []float64, kind table.Kind, k int) *curve {
 		}
 		shares, points := fitRun(sorted[start:end], k)
 		if start > 0 || end < n { // Nothing is to be drawn from the gap.
-			shares, points = slices.Concat([]float64{0}, shares, []float64{1}), slices.Concat(points[:1], points, points[len(points)-1:])
+			shares = slices.Concat([]float64{0}, shares, []float64{1})
+			points = slices.Concat(points[:1], points, points[len(points)-1:])
 		}
 		for _, share := range shares {
 			c.Shares = append(c.Shares, (float64(start)+share*float64(end-start))/float64(n))
 		}
-		c.Values, start = append(c.Values, points...), end
+		c.Values = append(c.Values, points...)
+		start = end
 	}
 	return c
 }
@@ -77,39 +79,62 @@ func (c *curve) precision() float64 { return max(float64(c.Step), math.Pow10(-c.
 // fitRun returns the points of a curve for some sorted values.
 func fitRun(sorted []float64, k int) (shares, values []float64) {
 	n := len(sorted)
-	add := func(rank, value float64) { shares, values = append(shares, rank/float64(n)), append(values, value) }
-	between := func(lo, hi int) {
-		for lo < hi {
-			end := lo + max(k, min(lo/2, (n-lo)/3, n/mostPoints)) // Tails get the finest steps.
+	add := func(rank, value float64) {
+		shares = append(shares, rank/float64(n))
+		values = append(values, value)
+	}
+	trim := min(k, n-1) / 2
+	for _, bin := range Bins(sorted, k, n/mostPoints, n/(5*mostPoints)) {
+		if bin.Tied {
+			add(float64(bin.Lo), bin.Mode)
+			add(float64(bin.Hi), bin.Mode)
+			continue
+		}
+		from, to := max(bin.Lo, trim), min(bin.Hi, n-trim)
+		add(float64(from+to)/2, min(max(stat.Mean(sorted[from:to], nil), sorted[from]), sorted[to-1]))
+	}
+	return shares, values
+}
+
+// A Bin is the sorted values from Lo up to Hi. If Tied is set, the common value Mode stands for them all.
+type Bin struct {
+	Lo, Hi int
+	Tied   bool
+	Mode   float64
+}
+
+// Bins cuts sorted values into bins of at least k, as microaggregation does. They grow from the tails to about
+// the given width. A value that occurs max(k, common) times gets a bin, with any beside it that are too few for one.
+func Bins(sorted []float64, k, width, common int) (bins []Bin) {
+	n, done := len(sorted), 0
+	cutUpTo := func(hi int) {
+		for done < hi {
+			end := done + max(k, min(done/2, (n-done)/3, width))
 			if end+k > hi {
 				end = hi
 			}
-			from, to := max(lo, min(k, n-1)/2), min(end, n-min(k, n-1)/2)
-			add(float64(from+to)/2, min(max(stat.Mean(sorted[from:to], nil), sorted[from]), sorted[to-1]))
-			lo = end
+			bins = append(bins, Bin{Lo: done, Hi: end})
+			done = end
 		}
 	}
-	done := 0
 	for lo, hi := 0, 0; lo < n; lo = hi {
 		for hi < n && sorted[hi] == sorted[lo] {
 			hi++
 		}
-		if hi-lo < max(k, n/(5*mostPoints)) {
+		if hi-lo < max(k, common) {
 			continue
 		}
 		if lo-done >= k {
-			between(done, lo)
-			done = lo
+			cutUpTo(lo)
 		}
-		if n-hi < k { // A common value takes in those beside it that are too few for a point.
+		if n-hi < k {
 			hi = n
 		}
-		add(float64(done), sorted[lo])
-		add(float64(hi), sorted[lo])
+		bins = append(bins, Bin{done, hi, true, sorted[lo]})
 		done = hi
 	}
-	between(done, n)
-	return shares, values
+	cutUpTo(n)
+	return bins
 }
 
 // fitPrecision finds how finely the values are given: in whole days, thousands or cents.
@@ -149,8 +174,8 @@ func (c *curve) roundUp(x float64) float64 {
 	return max(x, c.round(x+c.precision()/2))
 }
 
-// deal returns n values at even quantiles, in ascending order.
-func (c *curve) deal(n int) []float64 {
+// quantiles returns n values at even quantiles, in ascending order.
+func (c *curve) quantiles(n int) []float64 {
 	values := make([]float64, n)
 	for i := range values {
 		share := (float64(i) + 0.5) / float64(n)

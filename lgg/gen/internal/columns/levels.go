@@ -15,7 +15,7 @@ type levels struct {
 	Roles  []int // In the split, if the column gives that.
 }
 
-// storedLevels are levels as a file holds them. The column has no missing value, and its owner has its name and layout.
+// storedLevels are levels as a file holds them. No value is missing, and the column keeps the name and layout.
 type storedLevels struct {
 	Kind     table.Kind `json:"kind"`
 	Integers []int64    `json:"integers,omitempty"`
@@ -34,23 +34,21 @@ func (l *levels) MarshalJSON() ([]byte, error) {
 func (l *levels) UnmarshalJSON(data []byte) error {
 	var s storedLevels
 	err := json.Unmarshal(data, &s)
-	*l = levels{table.Column{Kind: s.Kind, Integers: s.Integers, Reals: s.Reals, Texts: s.Texts, Levels: s.Names}, s.Counts, s.Roles}
+	l.Values = table.Column{Kind: s.Kind, Integers: s.Integers, Reals: s.Reals, Texts: s.Texts, Levels: s.Names}
+	l.Counts, l.Roles = s.Counts, s.Roles
 	return err
 }
 
-// pooledName is what rare categories are called together.
-const pooledName = "other"
-
-// fitLevels returns the levels from the commonest down, and each node's, or -1 for a missing value. Those
-// of under k nodes become one more or, if they are that few together, join the last. It reports whether there
+// fitLevels returns the levels from the commonest down, and each node's, or -1 for a missing value. Levels of
+// under k nodes are pooled as one more or, if they are that few together, join the last. It reports whether there
 // were none. A boolean's and a split's names say nothing of a node, so those are never pooled.
 func fitLevels(g *graph.Graph, c table.Column, use table.Use, k int) (l *levels, of []int32, whole bool) {
-	tally, place := c.Tally(), map[string]int32{}
-	l, of = &levels{}, slices.Repeat([]int32{-1}, c.Len())
-	rare := 0
-	for _, f := range tally {
+	l = &levels{}
+	place, rare := map[string]int32{}, 0
+	for _, f := range c.Tally() {
 		if f.Count >= k || c.Kind == table.Boolean || use == table.AsSplit {
-			place[f.Value], l.Counts = int32(len(l.Counts)), append(l.Counts, f.Count)
+			place[f.Value] = int32(len(l.Counts))
+			l.Counts = append(l.Counts, f.Count)
 		} else {
 			rare += f.Count
 		}
@@ -61,6 +59,7 @@ func fitLevels(g *graph.Graph, c table.Column, use table.Use, k int) (l *levels,
 		l.Counts = append(l.Counts, 0)
 	}
 	l.Counts[len(l.Counts)-1] += rare
+	of = slices.Repeat([]int32{-1}, c.Len())
 	for v := range of {
 		if level, kept := place[c.Cell(v)]; kept && c.Has(v) {
 			of[v], examples[level] = level, v
@@ -68,7 +67,8 @@ func fitLevels(g *graph.Graph, c table.Column, use table.Use, k int) (l *levels,
 			of[v] = int32(len(l.Counts) - 1)
 		}
 	}
-	if l.Values = valuesAt(c, examples); pooled {
+	l.Values = valuesAt(c, examples)
+	if pooled {
 		l.addPool(c)
 	}
 	for i := 0; i < len(examples) && use == table.AsSplit; i++ {
@@ -77,17 +77,18 @@ func fitLevels(g *graph.Graph, c table.Column, use table.Use, k int) (l *levels,
 	return l, of, rare == 0
 }
 
-// addPool adds a value that c does not have, or that is not otherwise kept.
+// addPool adds a value for the pooled levels, which c does not have.
 func (l *levels) addPool(c table.Column) {
 	if c.Kind == table.Integer {
 		l.Values.Integers = append(l.Values.Integers, beyond(c.Integers))
 		return
 	}
-	name := pooledName
+	name := "other"
 	for slices.Contains(c.Levels, name) {
 		name += "_"
 	}
-	l.Values.Integers, l.Values.Levels = append(l.Values.Integers, int64(len(l.Values.Levels))), append(l.Values.Levels, name)
+	l.Values.Integers = append(l.Values.Integers, int64(len(l.Values.Levels)))
+	l.Values.Levels = append(l.Values.Levels, name)
 }
 
 // valuesAt returns some rows of a column, and of a category no other names than theirs.
@@ -117,7 +118,7 @@ func classLevels(g *graph.Graph, c table.Column, classes []string) *levels {
 	return &levels{Values: valuesAt(c, rows)}
 }
 
-// mostGroups bounds the work and the size of a column's ties.
+// mostGroups bounds the number of a column's scores.
 const mostGroups = 32
 
 // grouping numbers some sets from the largest down, and gives the last
@@ -125,12 +126,15 @@ const mostGroups = 32
 func grouping(sizes []int, k int) []int32 {
 	order, rest := make([]int, len(sizes)), 0
 	for i, size := range sizes {
-		order[i], rest = i, rest+size
+		order[i] = i
+		rest += size
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return sizes[b] - sizes[a] })
 	groups, group := make([]int32, len(sizes)), int32(0)
 	for place, i := range order {
-		if groups[i], rest = group, rest-sizes[i]; int(group) == place && sizes[i] >= k && rest >= k && group < mostGroups-1 {
+		groups[i] = group
+		rest -= sizes[i]
+		if int(group) == place && sizes[i] >= k && rest >= k && group < mostGroups-1 {
 			group++
 		}
 	}

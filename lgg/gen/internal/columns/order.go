@@ -11,8 +11,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// parseOrder returns for each column those that it must not be below, and
-// all the columns in an order in which those come before it.
+// parseOrder returns for each column those that it must not be below, and a topological order of all the columns.
 func parseOrder(rules string, t table.Table) (above [][]int, sequence []int, err error) {
 	above = make([][]int, len(t.Columns))
 	for rule := range strings.SplitSeq(strings.ReplaceAll(rules, "≤", "<="), ";") {
@@ -29,15 +28,17 @@ func parseOrder(rules string, t table.Table) (above [][]int, sequence []int, err
 		}
 	}
 	placed := make([]bool, len(above))
+	waiting := func(column int) bool { return !placed[column] }
 	for len(sequence) < len(above) {
 		next := 0
-		for next < len(above) && (placed[next] || slices.ContainsFunc(above[next], func(low int) bool { return !placed[low] })) {
+		for next < len(above) && (placed[next] || slices.ContainsFunc(above[next], waiting)) {
 			next++
 		}
 		if next == len(above) {
 			return nil, nil, fmt.Errorf("the order %s goes round in a circle", prose.Quote(rules))
 		}
-		sequence, placed[next] = append(sequence, next), true
+		sequence = append(sequence, next)
+		placed[next] = true
 	}
 	return above, sequence, nil
 }
@@ -48,7 +49,8 @@ func orderedPair(t table.Table, names ...string) (low, high int, err error) {
 		c, err := t.Column(name)
 		if err != nil {
 			return 0, 0, err
-		} else if t.Use(c) != table.AsNumber || c.Kind == table.Boolean {
+		}
+		if t.Use(c) != table.AsNumber || c.Kind == table.Boolean {
 			return 0, 0, fmt.Errorf("%s holds neither numbers nor dates", prose.Quote(name))
 		}
 		dates = append(dates, c.Kind == table.Date)
@@ -59,11 +61,12 @@ func orderedPair(t table.Table, names ...string) (low, high int, err error) {
 	return slices.Index(t.Names(), names[0]), slices.Index(t.Names(), names[1]), nil
 }
 
-// checkOrderHolds bears with a few rows out of order, as real tables have, and refuses a rule that most rows break.
+// checkOrderHolds tolerates a few rows out of order, as real tables have, and refuses a rule that most rows break.
 func checkOrderHolds(ctx context.Context, t table.Table, above [][]int) error {
 	for high, lows := range above {
 		for _, low := range lows {
-			a, b, broken, kept := numbersOf(t.Columns[low]), numbersOf(t.Columns[high]), 0, 0
+			a, b := numbersOf(t.Columns[low]), numbersOf(t.Columns[high])
+			broken, kept := 0, 0
 			for v := range a {
 				if a[v] > b[v] {
 					broken++
@@ -71,11 +74,13 @@ func checkOrderHolds(ctx context.Context, t table.Table, above [][]int) error {
 					kept++
 				}
 			}
-			fault := fmt.Sprintf("%s is above %s in %s", prose.Quote(t.Columns[low].Name), prose.Quote(t.Columns[high].Name), prose.Count(broken, "row"))
+			fault := fmt.Sprintf("%s is above %s in %s",
+				prose.Quote(t.Columns[low].Name), prose.Quote(t.Columns[high].Name), prose.Count(broken, "row"))
 			if broken > kept {
 				return fmt.Errorf("%s, which is most; is the order the wrong way round?", fault)
-			} else if broken > 0 {
-				progress.Notice(ctx, fault+" of the original. It will be in none of the stand-in.")
+			}
+			if broken > 0 {
+				progress.Notice(ctx, fault+" of the original. It will be in none of the synthetic graph.")
 			}
 		}
 	}

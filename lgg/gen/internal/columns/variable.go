@@ -10,8 +10,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
-// A variable is a column as the scores by which it is related to others. Those of a category say which
-// group a node is in. Those of a number are its rank, the square of that, and whether it is missing.
+// A variable is a column as the scores whose covariances are matched. A category's are indicators of its
+// groups. A number's are its rank, the square of that, and whether it is missing.
 // Each is scaled to a mean square of about 1, and at most two of a node's are not 0.
 type variable struct {
 	cells   []cell
@@ -21,7 +21,7 @@ type variable struct {
 
 type cell struct {
 	scores [2]score
-	bond   float32 // Two neighbours are as alike as the product of these, if their first scores have one index.
+	shared float32 // Its factor in the autocorrelation, with a neighbour whose first score has the same index.
 	value  float64 // A number or a level, or absent.
 }
 
@@ -42,7 +42,8 @@ func levelVariable(of []int32, groups []int32) *variable {
 	sizes := make([]float64, v.width)
 	for i, level := range of {
 		c := &v.cells[i]
-		if c.value, c.bond = float64(level), 1; level < 0 {
+		c.value, c.shared = float64(level), 1
+		if level < 0 {
 			c.value, level = absent, int32(len(groups)-1)
 		}
 		c.scores[0].index = groups[level]
@@ -60,7 +61,8 @@ func rankVariable(values []float64, groups []int32) *variable {
 	v := &variable{cells: make([]cell, len(values)), width: missingScore + 1, ordered: true}
 	var present []int
 	for i, x := range values {
-		if v.cells[i].value = x; !math.IsNaN(x) {
+		v.cells[i].value = x
+		if !math.IsNaN(x) {
 			present = append(present, i)
 		}
 	}
@@ -85,7 +87,8 @@ func rankVariable(values []float64, groups []int32) *variable {
 	}
 	for i, node := range present {
 		c := &v.cells[node]
-		c.scores, c.bond = [2]score{{rankScore, float32(ranks[i])}, {spreadScore, float32(squares[i])}}, float32(ranks[i])
+		c.shared = float32(ranks[i])
+		c.scores = [2]score{{rankScore, c.shared}, {spreadScore, float32(squares[i])}}
 	}
 	return v
 }
@@ -97,32 +100,27 @@ func standardize(values []float64, share float64) {
 	}
 	mean, deviation := stat.PopMeanStdDev(values, nil)
 	for i, x := range values {
-		if values[i] = 0; deviation > 1e-9 {
+		values[i] = 0
+		if deviation > 1e-9 {
 			values[i] = (x - mean) / deviation / math.Sqrt(share)
 		}
 	}
 }
 
-func degreesOf(g *graph.Graph) *variable {
+// covariates returns the variables that every column is associated with. That with the degree itself, beside its rank,
+// fixes a column's mean over the ends of edges, without which the autocorrelation would not fix their correlation.
+func (m *Model) covariates(g *graph.Graph) map[int]*variable {
 	degrees := make([]float64, g.NumNodes())
 	for v := range degrees {
 		degrees[v] = float64(g.Degree(v))
 	}
-	return rankVariable(degrees, []int32{0, 0})
-}
-
-// endsOf has the degree itself as its one score. A tie to that fixes a column's mean over the
-// ends of edges, without which its likeness would not give its correlation across them.
-func endsOf(g *graph.Graph) *variable {
-	v, degrees := &variable{cells: make([]cell, g.NumNodes()), width: 1, ordered: true}, make([]float64, g.NumNodes())
-	for node := range degrees {
-		degrees[node] = float64(g.Degree(node))
-	}
+	ranks := rankVariable(degrees, []int32{0, 0})
 	standardize(degrees, 1)
-	for node, degree := range degrees {
-		v.cells[node].scores[0].value = float32(degree)
+	linear := &variable{cells: make([]cell, len(degrees)), width: 1, ordered: true}
+	for v, degree := range degrees {
+		linear.cells[v].scores[0].value = float32(degree)
 	}
-	return v
+	return map[int]*variable{toDegreeRank: ranks, toLabel: levelVariable(m.classesOf(g), m.Groups), toDegree: linear}
 }
 
 // means returns the mean of each score.
@@ -136,8 +134,8 @@ func (v *variable) means() []float64 {
 	return means
 }
 
-// covariances returns that of each of v's scores with each of the other's, row after row. With k above 1, where
-// both say whether a node is in a group, a count of under k nodes in both is first rounded to a multiple of k/2.
+// covariances returns that of each of v's scores with each of the other's, row after row. If k > 1 and both are
+// indicators, a joint count of under k nodes is first rounded to a multiple of k/2.
 func (v *variable) covariances(other *variable, k int) []float64 {
 	n, products := float64(len(v.cells)), make([]float64, v.width*other.width)
 	for i, c := range v.cells {
@@ -147,11 +145,12 @@ func (v *variable) covariances(other *variable, k int) []float64 {
 			}
 		}
 	}
-	counts := func(v *variable, index int) bool { return !v.ordered || index == missingScore }
+	indicator := func(v *variable, index int) bool { return !v.ordered || index == missingScore }
 	own, theirs, step := v.means(), other.means(), float64(k)/2
 	for i := range products {
 		a, b := i/other.width, i%other.width
-		if perNode := 1 / (n * own[a] * theirs[b]); k > 1 && counts(v, a) && counts(other, b) && products[i] > 0 && products[i] < float64(k)*perNode {
+		perNode := 1 / (n * own[a] * theirs[b])
+		if k > 1 && indicator(v, a) && indicator(other, b) && products[i] > 0 && products[i] < float64(k)*perNode {
 			products[i] = math.Round(products[i]/perNode/step) * step * perNode
 		}
 		products[i] -= own[a] * theirs[b]
@@ -167,13 +166,13 @@ func (s score) times(other score) float32 {
 	return s.value * other.value
 }
 
-// bonded returns the cell's bond, with the index of its first score.
-func (c cell) bonded() score { return score{c.scores[0].index, c.bond} }
+// edgeScore returns the cell's factor in the autocorrelation.
+func (c cell) edgeScore() score { return score{c.scores[0].index, c.shared} }
 
-// likeness returns the mean over edges: of the product of their ends' ranks, or of whether those are in one group.
-func (v *variable) likeness(g *graph.Graph) (mean float64) {
+// autocorrelation returns the mean over edges of the product of their ends' ranks, or of whether those share a group.
+func (v *variable) autocorrelation(g *graph.Graph) (mean float64) {
 	for e := range g.Edges() {
-		mean += float64(v.cells[e.U].bonded().times(v.cells[e.V].bonded())) / float64(g.NumEdges())
+		mean += float64(v.cells[e.U].edgeScore().times(v.cells[e.V].edgeScore())) / float64(g.NumEdges())
 	}
 	return mean
 }

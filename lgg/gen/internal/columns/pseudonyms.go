@@ -8,13 +8,13 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// fresh numbers the nodes in a way that gives none of the original's ids or names, in any column.
-type fresh struct {
+// pseudonyms number the nodes in a way that gives none of the original's ids or names, in any column.
+type pseudonyms struct {
 	Prefix string `json:"prefix,omitempty"` // Of text.
 	First  int64  `json:"first"`
 }
 
-func freshFor(t table.Table, c table.Column) *fresh {
+func pseudonymsFor(t table.Table, c table.Column) *pseudonyms {
 	var numbers []int64
 	var cells []string
 	for _, other := range t.Columns {
@@ -25,21 +25,22 @@ func freshFor(t table.Table, c table.Column) *fresh {
 		}
 	}
 	if c.Kind == table.Integer {
-		f := &fresh{First: beyond(c.Integers)}
-		for f.First < largestPower && slices.ContainsFunc(numbers, func(x int64) bool { return x >= f.First && x-f.First < 100*int64(c.Len()) }) {
-			f.First *= 10
+		p := &pseudonyms{First: beyond(c.Integers)}
+		taken := func(x int64) bool { return x >= p.First && x-p.First < 100*int64(c.Len()) }
+		for p.First < largestPower && slices.ContainsFunc(numbers, taken) {
+			p.First *= 10
 		}
-		return f
+		return p
 	}
-	f := &fresh{Prefix: "text", First: 1}
+	p := &pseudonyms{Prefix: "text", First: 1}
 	if c.Name == t.ID {
-		f.Prefix = "node"
+		p.Prefix = "node"
 	}
-	for slices.ContainsFunc(cells, func(cell string) bool { return strings.HasPrefix(cell, f.Prefix+"-") }) {
-		f.Prefix += "x"
+	for slices.ContainsFunc(cells, func(cell string) bool { return strings.HasPrefix(cell, p.Prefix+"-") }) {
+		p.Prefix += "x"
 	}
-	f.Prefix += "-"
-	return f
+	p.Prefix += "-"
+	return p
 }
 
 const largestPower = 1e18
@@ -54,13 +55,14 @@ func beyond(numbers []int64) int64 {
 }
 
 // column returns n values, all present.
-func (f *fresh) column(n int) table.Column {
+func (p *pseudonyms) column(n int) table.Column {
 	c := table.Column{Kind: table.Integer}
 	for v := range int64(n) {
-		if f.Prefix == "" {
-			c.Integers = append(c.Integers, f.First+v)
+		if p.Prefix == "" {
+			c.Integers = append(c.Integers, p.First+v)
 		} else {
-			c.Kind, c.Texts = table.Text, append(c.Texts, f.Prefix+strconv.FormatInt(f.First+v, 10))
+			c.Kind = table.Text
+			c.Texts = append(c.Texts, p.Prefix+strconv.FormatInt(p.First+v, 10))
 		}
 	}
 	return c
