@@ -11,16 +11,16 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
-// A band is the nodes whose degrees lie from its From up to the next band's. The last is the hubs.
+// A band is the nodes whose degrees lie from its From up to the next band's. The last band holds the hubs.
 type band struct {
-	From      int     `json:"from"`
-	Mean      float64 `json:"mean"`
-	Deviation float64 `json:"deviation,omitempty"`
-	Triangles int     `json:"triangles,omitempty"`     // Whose corner of least degree is here.
-	Edges     tally   `json:"edges_by_band,omitempty"` // To itself and to later bands.
+	From      int       `json:"from"`
+	Mean      float64   `json:"mean"`
+	Deviation float64   `json:"deviation,omitempty"`
+	Triangles int       `json:"triangles,omitempty"`     // Whose corner of least degree is here.
+	Edges     histogram `json:"edges_by_band,omitempty"` // To itself and to later bands.
 }
 
-// bandStarts returns 0, 1, 2, 3, 4, 5, 7, 9, 12, …, up to the most: degrees that owe nothing to a graph.
+// bandStarts returns 0, 1, 2, 3, 4, 5, 7, 9, 12, …, up to most. The list depends on no graph.
 func bandStarts(most int) (starts []int) {
 	for d := 0; d <= most; d += max(1, (d+1)/3) {
 		starts = append(starts, d)
@@ -32,8 +32,8 @@ func bandOf(bands []band, degree int) int {
 	return sort.Search(len(bands), func(b int) bool { return bands[b].From > degree }) - 1
 }
 
-// fitBands joins bands, from the top down, until each has k of the nodes. A band of one
-// degree may have fewer, since its mean says nothing of them.
+// fitBands merges bands, from the top down, until each has k of the nodes. A band of one
+// degree may have fewer, since its mean reveals nothing.
 func fitBands(g *graph.Graph, nodes []int32, k int) (bands []band) {
 	if len(nodes) == 0 {
 		return nil
@@ -43,7 +43,8 @@ func fitBands(g *graph.Graph, nodes []int32, k int) (bands []band) {
 		degrees[i] = float64(g.Degree(int(v)))
 	}
 	slices.Sort(degrees)
-	starts, end := bandStarts(int(degrees[len(degrees)-1])), len(degrees)
+	starts := bandStarts(int(degrees[len(degrees)-1]))
+	end := len(degrees)
 	isolated := sort.SearchFloat64s(degrees, 1)
 	for _, from := range slices.Backward(starts) {
 		first := sort.SearchFloat64s(degrees, float64(from))
@@ -51,7 +52,8 @@ func fitBands(g *graph.Graph, nodes []int32, k int) (bands []band) {
 		enough := end-first >= k && (below >= k || below <= 0 || degrees[first-1] < 5)
 		if first < end && (enough || from <= 1 || from < 5 && degrees[end-1] == float64(from)) {
 			mean, deviation := stat.PopMeanStdDev(degrees[first:end], nil)
-			bands, end = append(bands, band{From: from, Mean: round(mean), Deviation: round(deviation)}), first
+			bands = append(bands, band{From: from, Mean: round(mean), Deviation: round(deviation)})
+			end = first
 		}
 	}
 	slices.Reverse(bands)
@@ -97,10 +99,15 @@ func blurHubs(g *graph.Graph, nodes []int32, bands []band) []float64 {
 	}
 	top := bands[len(bands)-1]
 	hubs := slices.DeleteFunc(slices.Clone(nodes), func(v int32) bool { return g.Degree(int(v)) < top.From })
-	slices.SortStableFunc(hubs, func(u, v int32) int { return g.Degree(int(v)) - g.Degree(int(u)) })
+	sortByDegree(g, hubs)
 	weights := slices.Repeat([]float64{1}, g.NumNodes())
 	for rank, degree := range top.skewed(len(hubs)) {
 		weights[hubs[rank]] = degree / float64(g.Degree(int(hubs[rank])))
 	}
 	return weights
+}
+
+// sortByDegree puts the highest degree first, and keeps the order of ties.
+func sortByDegree(g *graph.Graph, nodes []int32) {
+	slices.SortStableFunc(nodes, func(u, v int32) int { return g.Degree(int(v)) - g.Degree(int(u)) })
 }

@@ -10,26 +10,29 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// drawDegrees gives each node a degree from its band, so that those of block r add up to ends[r].
-func (p *plan) drawDegrees(ctx context.Context, bands []band, ends []int, rng *rand.Rand) {
-	byBand, byBlock := make([][]*node, len(bands)), make([][]*node, len(ends))
+// drawDegrees gives each node a degree from its band, so that those of block r add up to stubs[r].
+func (p *plan) drawDegrees(ctx context.Context, bands []band, stubs []int, rng *rand.Rand) {
+	byBand, byBlock := make([][]*node, len(bands)), make([][]*node, len(stubs))
 	for i := range p.nodes {
 		if v := &p.nodes[i]; v.band >= 0 && bands[v.band].Mean > 0 {
-			byBand[v.band], byBlock[v.block] = append(byBand[v.band], v), append(byBlock[v.block], v)
+			byBand[v.band] = append(byBand[v.band], v)
+			byBlock[v.block] = append(byBlock[v.block], v)
 		}
 	}
-	spare, most := slices.Clone(ends), max(1, len(p.nodes)-1)
-	lean := leanings(byBlock, bands, ends)
+	spare := slices.Clone(stubs)
+	most := max(1, len(p.nodes)-1)
+	shifts := degreeShifts(byBlock, bands, stubs)
 	for b, members := range byBand {
 		shuffle(members, rng)
 		rankBy(members, func(v *node) float64 {
-			shift := lean[v.block] * bands[b].Deviation / math.Sqrt(3)
+			shift := shifts[v.block] * bands[b].Deviation / math.Sqrt(3)
 			return shift + max(0.05, 1-math.Abs(shift))*(2*rng.Float64()-1)
 		})
 		degrees := bands[b].even(len(members))
 		if b == len(bands)-1 && len(members) > 0 {
 			degrees = bands[b].skewed(len(members))
-			rankHubs(members, spare, math.Log(degrees[0]/degrees[len(degrees)-1])/math.Log(float64(len(degrees)+1)))
+			power := math.Log(degrees[0]/degrees[len(degrees)-1]) / math.Log(float64(len(degrees)+1))
+			rankHubs(members, spare, power)
 		}
 		var whole rounder
 		for i, v := range members {
@@ -39,41 +42,43 @@ func (p *plan) drawDegrees(ctx context.Context, bands []band, ends []int, rng *r
 	}
 	for r, members := range byBlock {
 		if spare[r] != 0 {
-			settle(ctx, members, bands, spare[r], rng)
+			addStubs(ctx, members, bands, spare[r], rng)
 		}
 	}
 }
 
-// leanings returns for each block how far its nodes must lie above the means of their bands, in variances.
-func leanings(blocks [][]*node, bands []band, ends []int) []float64 {
-	lean := make([]float64, len(blocks))
+// degreeShifts returns for each block how far its nodes must lie above the means of their bands, in variances.
+func degreeShifts(blocks [][]*node, bands []band, stubs []int) []float64 {
+	shifts := make([]float64, len(blocks))
 	for r, members := range blocks {
-		excess, variance := float64(ends[r]), 1e-9
+		excess, variance := float64(stubs[r]), 1e-9
 		for _, v := range members {
-			excess, variance = excess-bands[v.band].Mean, variance+bands[v.band].Deviation*bands[v.band].Deviation
+			b := bands[v.band]
+			excess -= b.Mean
+			variance += b.Deviation * b.Deviation
 		}
-		lean[r] = excess / variance
+		shifts[r] = excess / variance
 	}
-	return lean
+	return shifts
 }
 
-// rankBy sorts nodes from the highest claim down. It asks for each claim once, in order.
-func rankBy(nodes []*node, claim func(*node) float64) {
-	type claimant struct {
+// rankBy sorts nodes from the highest score down. It asks for each score once, in order.
+func rankBy(nodes []*node, score func(*node) float64) {
+	type scored struct {
 		*node
-		claim float64
+		score float64
 	}
-	ranked := make([]claimant, len(nodes))
+	ranked := make([]scored, len(nodes))
 	for i, v := range nodes {
-		ranked[i] = claimant{v, claim(v)}
+		ranked[i] = scored{v, score(v)}
 	}
-	slices.SortFunc(ranked, func(a, b claimant) int { return cmp.Compare(b.claim, a.claim) })
+	slices.SortFunc(ranked, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
 	for i, c := range ranked {
 		nodes[i] = c.node
 	}
 }
 
-// rankHubs puts first the hubs whose blocks have the most ends to spare for them. Those of one block share by that power of their rank.
+// rankHubs puts first the hubs whose blocks can spare them the most stubs. A block's hubs share by a power of rank.
 func rankHubs(hubs []*node, spare []int, power float64) {
 	seen, sum := make([]float64, len(spare)), make([]float64, len(spare))
 	for _, v := range hubs {
@@ -87,17 +92,19 @@ func rankHubs(hubs []*node, spare []int, power float64) {
 	})
 }
 
-// settle adds so many ends to a block's nodes, or takes them away, mostly where the band leaves
-// the degree open. A node loses its last end only if no other can lose one.
-func settle(ctx context.Context, members []*node, bands []band, change int, rng *rand.Rand) {
+// addStubs adds so many stubs to a block's nodes, or takes them away, mostly where the band leaves
+// the degree open. A node loses its last stub only if no other can lose one.
+func addStubs(ctx context.Context, members []*node, bands []band, change int, rng *rand.Rand) {
 	weights, above := make([]float64, len(members)), 0
 	for i, v := range members {
 		d := float64(v.degree)
-		weights[i], above = min(bands[v.band].Deviation, d/8)+(d-0.9)/50, above+int(v.degree)-1
+		weights[i] = min(bands[v.band].Deviation, d/8) + (d-0.9)/50
+		above += int(v.degree) - 1
 	}
 	if change <= -above {
 		for i, v := range members {
-			if v.degree = 1; i < -change-above {
+			v.degree = 1
+			if i < -change-above {
 				v.degree = 0
 			}
 		}
@@ -105,10 +112,13 @@ func settle(ctx context.Context, members []*node, bands []band, change int, rng 
 	}
 	choice := random.NewWeighted(weights)
 	for step := 1; change != 0 && !stopped(ctx, step); step++ {
-		if v := members[choice.Pick(rng.Uint64())]; change > 0 {
-			v.degree, change = v.degree+1, change-1
+		v := members[choice.Pick(rng.Uint64())]
+		if change > 0 {
+			v.degree++
+			change--
 		} else if v.degree > 1 {
-			v.degree, change = v.degree-1, change+1
+			v.degree--
+			change++
 		}
 	}
 }

@@ -7,69 +7,74 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
-// A web is a graph that is being wired. Its lists of neighbours are in no order.
-type web struct {
-	near      [][]int32
-	block     []int32
-	blocks    [][]int32
-	component []int32 // Of each block.
-	linked    int     // The nodes before this one have a degree in the plan.
+// A mutableGraph is a graph that is being wired to a plan.
+type mutableGraph struct {
+	plan
+	adj   [][]int32 // Each node's neighbours, in no order.
+	block []int32   // Each node's, packed.
+	rng   *rand.Rand
 
-	*gauge // Nil until the web is polished.
+	*objective // Nil except while polishing.
 }
 
-func newWeb(p *plan) *web {
-	w := &web{near: make([][]int32, len(p.nodes)), block: make([]int32, len(p.nodes)), blocks: p.blocks, component: p.component}
-	ends := make([]int32, 2*p.edges)
+func newMutableGraph(p *plan, rng *rand.Rand) *mutableGraph {
+	n := len(p.nodes)
+	g := &mutableGraph{plan: *p, adj: make([][]int32, n), block: make([]int32, n), rng: rng}
+	space := make([]int32, 2*p.edges)
 	for v, node := range p.nodes {
-		if w.block[v] = node.block; node.degree > 0 {
-			w.near[v], ends, w.linked = ends[:0:node.degree], ends[node.degree:], v+1
-		}
+		g.block[v] = node.block
+		g.adj[v], space = space[:0:node.degree], space[node.degree:]
 	}
-	return w
+	return g
 }
 
-func (w *web) link(u, v int32) { w.near[u], w.near[v] = append(w.near[u], v), append(w.near[v], u) }
+// componentOf returns the connected component that the plan gives v.
+func (g *mutableGraph) componentOf(v int32) int32 { return g.component[g.block[v]] }
 
-// admits reports whether u–v would be neither a loop nor a repeat.
-func (w *web) admits(u, v int32) bool {
-	if len(w.near[u]) > len(w.near[v]) {
+// peer returns a random node of v's block.
+func (g *mutableGraph) peer(v int32) int32 { return pick(g.blocks[g.block[v]], g.rng) }
+
+func (g *mutableGraph) link(u, v int32) {
+	g.adj[u] = append(g.adj[u], v)
+	g.adj[v] = append(g.adj[v], u)
+}
+
+// admits reports whether u–v would be neither a self-loop nor a multi-edge.
+func (g *mutableGraph) admits(u, v int32) bool {
+	if len(g.adj[u]) > len(g.adj[v]) {
 		u, v = v, u
 	}
-	return u != v && !slices.Contains(w.near[u], v)
+	return u != v && !slices.Contains(g.adj[u], v)
 }
 
-func (w *web) replace(u, old, v int32) { w.near[u][slices.Index(w.near[u], old)] = v }
+func (g *mutableGraph) replace(u, old, v int32) { g.adj[u][slices.Index(g.adj[u], old)] = v }
 
-// A swap turns a–b and c–d into a–d and c–b. That keeps every degree, and if b and d are of one block, every bundle.
+// A swap is a double-edge swap: it turns a–b and c–d into a–d and c–b. That keeps every degree and,
+// if b and d are of one block, the edges between blocks.
 type swap struct{ a, b, c, d int32 }
 
-func (w *web) allows(s swap) bool { return w.admits(s.a, s.d) && w.admits(s.c, s.b) }
+func (g *mutableGraph) allows(s swap) bool { return g.admits(s.a, s.d) && g.admits(s.c, s.b) }
 
-func (w *web) apply(s swap) {
-	w.replace(s.a, s.b, s.d)
-	w.replace(s.b, s.a, s.c)
-	w.replace(s.c, s.d, s.b)
-	w.replace(s.d, s.c, s.a)
+func (g *mutableGraph) apply(s swap) {
+	g.replace(s.a, s.b, s.d)
+	g.replace(s.b, s.a, s.c)
+	g.replace(s.c, s.d, s.b)
+	g.replace(s.d, s.c, s.a)
 }
 
-// walk returns where so many random steps from v end.
-func (w *web) walk(v int32, steps int, rng *rand.Rand) int32 {
-	for ; steps > 0 && len(w.near[v]) > 0; steps-- {
-		v = pick(w.near[v], rng)
+// walk returns where a random walk from v ends.
+func (g *mutableGraph) walk(v int32, steps int) int32 {
+	for ; steps > 0 && len(g.adj[v]) > 0; steps-- {
+		v = pick(g.adj[v], g.rng)
 	}
 	return v
 }
 
-// list returns the edges, with node v as to[v], or as it is if to is nil.
-func (w *web) list(to []int32) []graph.Edge {
-	ends := 0
-	for _, near := range w.near {
-		ends += len(near)
-	}
-	edges := make([]graph.Edge, 0, ends/2)
-	for u, near := range w.near {
-		for _, v := range near {
+// freeze returns the immutable graph. Unless to is nil, node v becomes to[v].
+func (g *mutableGraph) freeze(to []int32) (*graph.Graph, error) {
+	edges := make([]graph.Edge, 0, g.edges)
+	for u, adj := range g.adj {
+		for _, v := range adj {
 			if int(v) < u && to == nil {
 				edges = append(edges, graph.Edge{U: int32(u), V: v})
 			} else if int(v) < u {
@@ -77,5 +82,5 @@ func (w *web) list(to []int32) []graph.Edge {
 			}
 		}
 	}
-	return edges
+	return graph.New(len(g.adj), edges)
 }

@@ -8,61 +8,63 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
-// A growth wires a web a node at a time, from the highest degree down. Each node chooses its
-// neighbours among those before it. The edges among those are all there by then, so it knows exactly
-// how many triangles each choice closes, and closes as many as the model asks, in one pass.
+// A growth wires a graph a node at a time, from the highest degree down. Each node chooses its neighbours among those
+// before it. The edges among those are all there by then, so it knows exactly how many triangles each choice closes.
 type growth struct {
-	*web
-	rng   *rand.Rand
-	state []growing
+	*mutableGraph
+	state []nodeState
 
-	stubs    []bag     // For each block, its nodes so far, once for each free end.
+	open     []bag     // For each block, its nodes so far, once for each free stub.
 	slots    []bag     // For each block, the blocks that its nodes have yet to choose from, once for each edge.
 	quota    [][]int32 // The same as counts.
 	bagged   [][]int32 // The counts in the bags, which lag behind.
-	chosen   int32     // The node whose turn it is, plus 1.
-	patience int       // How long that node may search. It is more below the mean degree, where each triangle weighs much and costs little.
-	owed     float64   // Triangles that should have been closed by now, and were not.
+	turn     int32     // The node that is choosing, plus 1.
+	patience int       // How long it may search: longer at low degrees, where triangles weigh much and cost little.
+	deficit  float64   // Triangles that should have been closed by now, and were not.
 }
 
-type growing struct {
+type nodeState struct {
 	block   int32
 	back    int32 // Its edges to earlier nodes. They come first among its neighbours.
-	free    int32 // Its ends that wait for later nodes.
-	lead    int32 // How many more of them it may use now, by the pace of a random wiring.
-	takenBy int32 // The last node that chose it, plus 1.
-	countBy int32 // The node for which count holds, plus 1.
-	count   int32 // How many of the chosen have an edge back to it.
-	bagged  int32 // Its copies among the stubs.
+	free    int32 // Its stubs that wait for later nodes.
+	lead    int32 // How many more of them it may use now, at the pace of the configuration model.
+	takenBy int32 // The last turn in which it was chosen.
+	countBy int32 // The turn for which count holds.
+	count   int32 // How many of that turn's chosen nodes have an edge back to it.
+	bagged  int32 // Its copies in the bag of its block.
 }
 
-// grow wires w, and returns the edges that it found no place for.
-func grow(ctx context.Context, w *web, p *plan, closing bool, rng *rand.Rand) []graph.Edge {
-	blocks := len(p.blocks)
-	g := growth{web: w, rng: rng, state: make([]growing, w.linked), stubs: make([]bag, blocks), slots: make([]bag, blocks)}
-	g.quota, g.bagged = table[int32](blocks, blocks), table[int32](blocks, blocks)
-	partners := g.rehearse(ctx, p)
+// grow wires the graph, with triadic closure if closing is set, and returns the edges that it found no place for.
+func grow(ctx context.Context, draft *mutableGraph, closing bool) []graph.Edge {
+	blocks := len(draft.blocks)
+	g := growth{
+		mutableGraph: draft, state: make([]nodeState, draft.linked),
+		open: make([]bag, blocks), slots: make([]bag, blocks),
+		quota: grid[int32](blocks, blocks), bagged: grid[int32](blocks, blocks),
+	}
+	partners := g.pairStubs(ctx)
 	if ctx.Err() != nil {
 		return nil
 	}
 	var rates []float64
 	if closing {
-		rates = closingRates(p, partners)
+		rates = g.closureRates(partners)
 	}
 	unfilled := make([][]int32, blocks)
 	band := int32(math.MaxInt32)
-	for u := int32(0); int(u) < w.linked && ctx.Err() == nil; u++ {
+	for u := int32(0); int(u) < g.linked && ctx.Err() == nil; u++ {
 		own := &g.state[u]
-		if p.nodes[u].band < band { // A band's debt is not passed on: it would fall on nodes of other degrees.
-			band, g.owed = p.nodes[u].band, 0
+		if g.nodes[u].band < band { // A band's deficit is not passed on to nodes of other degrees.
+			band, g.deficit = g.nodes[u].band, 0
 		}
 		for _, v := range partners[u] {
 			g.state[v].lead++
 		}
-		g.chosen, g.patience = u+1, min(max(1, 2*p.edges/w.linked/int(p.nodes[u].degree)), 16)
+		g.turn = u + 1
+		g.patience = min(max(1, 2*g.edges/g.linked/int(g.nodes[u].degree)), 16)
 		for range partners[u] {
 			if closing {
-				g.owed += rates[u] * float64(own.back)
+				g.deficit += rates[u] * float64(own.back)
 			}
 			if v := g.choose(u, closing); v >= 0 {
 				g.take(u, v)
@@ -70,8 +72,8 @@ func grow(ctx context.Context, w *web, p *plan, closing bool, rng *rand.Rand) []
 				unfilled[own.block] = append(unfilled[own.block], u)
 			}
 		}
-		for own.bagged < own.free {
-			g.stubs[own.block], own.bagged = append(g.stubs[own.block], u), own.bagged+1
+		for ; own.bagged < own.free; own.bagged++ {
+			g.open[own.block] = append(g.open[own.block], u)
 		}
 	}
 	if ctx.Err() != nil {
@@ -80,16 +82,17 @@ func grow(ctx context.Context, w *web, p *plan, closing bool, rng *rand.Rand) []
 	return g.leftovers(unfilled)
 }
 
-// choose returns u's next neighbour, or -1. While triangles are owed it looks among
-// the neighbours of those chosen so far, for the one that comes closest to paying them.
+// choose returns u's next neighbour, or -1. It searches the neighbours of those chosen
+// so far for the node that comes nearest to making up the deficit of triangles.
 func (g *growth) choose(u int32, closing bool) int32 {
 	mostDraws, mostTrials := 64*g.patience, 12*g.patience
-	mine, quota := g.near[u], g.quota[g.block[u]]
+	mine, quota := g.adj[u], g.quota[g.block[u]]
 	best, gain := g.atRandom(u), 0.0
 	if !closing || len(mine) == 0 {
 		return best
 	}
-	wanted, miss := min(max(0, g.owed), float64(len(mine))), math.Inf(1)
+	wanted := min(max(0, g.deficit), float64(len(mine)))
+	miss := math.Inf(1)
 	if best >= 0 {
 		gain = g.closes(best)
 		miss = math.Abs(gain - wanted)
@@ -97,12 +100,14 @@ func (g *growth) choose(u int32, closing bool) int32 {
 	for draws, trials := 0, 0; draws < mostDraws && trials < mostTrials && miss > 0.5+wanted/8; draws++ {
 		var v int32
 		if gain > wanted {
-			if v, trials = g.atRandom(u), trials+3; v < 0 {
+			trials += 3
+			if v = g.atRandom(u); v < 0 {
 				break
 			}
 		} else {
-			v = pick(g.near[pick(mine, g.rng)], g.rng)
-			if s := &g.state[v]; v == u || s.free == 0 || s.lead <= 0 || s.takenBy == g.chosen || quota[s.block] == 0 {
+			v = pick(g.adj[pick(mine, g.rng)], g.rng)
+			s := &g.state[v]
+			if v == u || s.free == 0 || s.lead <= 0 || s.takenBy == g.turn || quota[s.block] == 0 {
 				continue
 			}
 			trials++
@@ -111,35 +116,35 @@ func (g *growth) choose(u int32, closing bool) int32 {
 			best, gain, miss = v, closed, math.Abs(closed-wanted)
 		}
 	}
-	g.owed -= gain
+	g.deficit -= gain
 	return best
 }
 
-// atRandom returns a random free end that u may take, if it can one that is not ahead of its pace, or -1.
+// atRandom returns the node of a random free stub that u may take, or -1. It prefers one that is not ahead of its pace.
 func (g *growth) atRandom(u int32) int32 {
 	r := g.block[u]
 	for try := range 32 {
 		s := g.slots[r].draw(g.rng, func(s int32) (*int32, int32) { return &g.bagged[r][s], g.quota[r][s] })
-		v := g.stub(int(s))
-		if v >= 0 && g.state[v].takenBy != g.chosen && (g.state[v].lead > 0 || try >= 4) {
+		v := g.freeStub(int(s))
+		if v >= 0 && g.state[v].takenBy != g.turn && (g.state[v].lead > 0 || try >= 4) {
 			return v
 		}
 	}
 	return -1
 }
 
-func (g *growth) stub(block int) int32 {
-	return g.stubs[block].draw(g.rng, func(v int32) (*int32, int32) { return &g.state[v].bagged, g.state[v].free })
+func (g *growth) freeStub(block int) int32 {
+	return g.open[block].draw(g.rng, func(v int32) (*int32, int32) { return &g.state[v].bagged, g.state[v].free })
 }
 
-// closes returns how many of the chosen are v's neighbours.
+// closes returns how many triangles choosing v would close.
 func (g *growth) closes(v int32) float64 {
 	s, count := &g.state[v], int32(0)
-	if s.countBy == g.chosen {
+	if s.countBy == g.turn {
 		count = s.count
 	}
-	for _, x := range g.near[v][:s.back] {
-		if g.state[x].takenBy == g.chosen {
+	for _, x := range g.adj[v][:s.back] {
+		if g.state[x].takenBy == g.turn {
 			count++
 		}
 	}
@@ -149,34 +154,37 @@ func (g *growth) closes(v int32) float64 {
 func (g *growth) take(u, v int32) {
 	g.link(u, v)
 	s := &g.state[v]
-	s.free, s.lead, s.takenBy = s.free-1, s.lead-1, g.chosen
+	s.free--
+	s.lead--
+	s.takenBy = g.turn
 	g.state[u].back++
 	g.quota[g.block[u]][s.block]--
-	for _, x := range g.near[v][:s.back] {
+	for _, x := range g.adj[v][:s.back] {
 		t := &g.state[x]
-		if t.countBy != g.chosen {
-			t.countBy, t.count = g.chosen, 0
+		if t.countBy != g.turn {
+			t.countBy, t.count = g.turn, 0
 		}
 		t.count++
 	}
 }
 
-// leftovers pairs the nodes that found no neighbour with the ends that are still free.
+// leftovers pairs the nodes that found no neighbour with the stubs that are still free.
 func (g *growth) leftovers(unfilled [][]int32) (left []graph.Edge) {
 	for r, nodes := range unfilled {
 		shuffle(nodes, g.rng)
 		for s, count := range g.quota[r] {
 			for range count {
-				v := g.stub(s)
+				v := g.freeStub(s)
 				g.state[v].free--
-				left, nodes = append(left, graph.Edge{U: nodes[0], V: v}), nodes[1:]
+				left = append(left, graph.Edge{U: nodes[0], V: v})
+				nodes = nodes[1:]
 			}
 		}
 	}
 	return left
 }
 
-// A bag holds copies of items. It sheds those that are used up only when it meets them.
+// A bag is a multiset with lazy deletion: it drops a used-up copy only when it draws it.
 type bag []int32
 
 // draw returns a random item and leaves it in, or -1 if there is none. For an item,
@@ -189,7 +197,8 @@ func (b *bag) draw(rng *rand.Rand, copies func(item int32) (held *int32, due int
 			return (*b)[i]
 		}
 		*held--
-		(*b)[i], *b = (*b)[last], (*b)[:last]
+		(*b)[i] = (*b)[last]
+		*b = (*b)[:last]
 	}
 	return -1
 }

@@ -4,13 +4,12 @@ import (
 	"context"
 	"math"
 
-	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
-// errs are how far a web is above each aim: in shares of it, but for assortativity, which is a plain difference.
-type errs [5]float64
+// residuals say how far a graph is above each target: relatively, except that assortativity's is a difference.
+type residuals [5]float64
 
 const (
 	inTriangles = iota
@@ -20,144 +19,161 @@ const (
 	inDiameter
 )
 
-func (e errs) plus(d errs) errs {
-	return errs{e[0] + d[0], e[1] + d[1], e[2] + d[2], e[3] + d[3], e[4] + d[4]}
+func (r residuals) plus(d residuals) residuals {
+	return residuals{r[0] + d[0], r[1] + d[1], r[2] + d[2], r[3] + d[3], r[4] + d[4]}
 }
 
-// How much the lengths of paths grow, as shares, with the mean over edges of rarity times the logarithm of an
-// end's degree, and with the sum of 1/(degree × degree) over edges, for each node. Only their sizes matter.
+// Heuristic rates at which paths lengthen: with the mean over edges of rarity times the log degree of an end,
+// and with thinness, which is Σ 1/(dᵤdᵥ) over edges, divided by n. Only their orders of magnitude matter.
 const pathsByRarity, pathsByThinness, diameterByThinness = 0.03, 2, 50
 
-// A gauge follows a web's errors through swaps. That is exact but for the paths, which it guesses: a rare
-// kind of edge shortens them more, the higher the degrees at its ends, and edges between low degrees draw them out.
-type gauge struct {
-	now, unit errs // A unit is what the error gains from one triangle, and so on, or 0 without that aim.
-	last      errs // As they were last measured.
-	nodes     []gauged
-	marks     []uint8
-	rarity    [][]float32 // Of an edge between two blocks.
-	edges     int
-	chain     float32 // What an edge between two leaves adds to the paths, in units.
+// An objective tracks the residuals through swaps. That is exact except for the paths, which it guesses: edges between
+// blocks that are rarely joined shorten them, the more so at hubs, and edges between low degrees lengthen them.
+type objective struct {
+	now    residuals
+	unit   residuals // What each gains from one triangle, and so on, or 0 without that target.
+	last   residuals // As they were last measured.
+	terms  []nodeTerms
+	marks  []uint8
+	rarity [][]float32 // Of an edge between two blocks.
+	wired  int         // The number of edges.
+	chain  float32     // What an edge between two leaves adds to the paths, in units.
 }
 
-type gauged struct {
-	worth             float32 // What one triangle adds to its clustering.
+type nodeTerms struct {
+	worth             float32 // What one triangle adds to the node's clustering coefficient.
 	degree, logDegree float32
 }
 
-// aimAt starts to follow all errors but those in the paths.
-func (w *web) aimAt(ctx context.Context, a aims, bundles []bundle) error {
-	n := float64(len(w.near))
-	g, err := graph.New(len(w.near), w.list(nil))
+// setObjective starts to track all residuals but those of the paths.
+func (g *mutableGraph) setObjective(ctx context.Context, wanted targets) error {
+	frozen, err := g.freeze(nil)
 	if err != nil {
 		return err
 	}
-	counted, err := stats.CountTriangles(ctx, g)
+	triangles, err := stats.CountTriangles(ctx, frozen)
 	if err != nil {
 		return err
 	}
-	w.gauge = &gauge{nodes: make([]gauged, len(w.near)), marks: make([]uint8, len(w.near)), rarity: rarities(bundles, len(w.blocks)), edges: g.NumEdges()}
-	w.chain = float32(pathsByThinness / pathsByRarity * float64(w.edges) / n)
+	n, m := float64(len(g.adj)), frozen.NumEdges()
+	g.objective = &objective{
+		terms: make([]nodeTerms, len(g.adj)), marks: make([]uint8, len(g.adj)), rarity: g.rarities(), wired: m,
+		chain: float32(pathsByThinness / pathsByRarity * float64(m) / n),
+	}
 	var squares, cubes float64
-	for v, near := range w.near {
-		d := float64(len(near))
-		w.nodes[v], squares, cubes = gauged{float32(1 / max(1, pairsOf(len(near)))), float32(d), float32(math.Log(max(1, d)))}, squares+d*d, cubes+d*d*d
+	for v, adj := range g.adj {
+		d := float64(len(adj))
+		g.terms[v] = nodeTerms{float32(1 / max(1, pairsOf(len(adj)))), float32(d), float32(math.Log(max(1, d)))}
+		squares += d * d
+		cubes += d * d * d
 	}
-	relative := func(aim int, total, wanted float64) {
-		w.unit[aim] = 1 / max(100, wanted) // Of very few, each would outweigh all other aims.
-		w.now[aim] = (total - wanted) * w.unit[aim]
+	relative := func(target int, total, wanted float64) {
+		g.unit[target] = 1 / max(100, wanted) // Of very few triangles, each would outweigh all other targets.
+		g.now[target] = (total - wanted) * g.unit[target]
 	}
-	if a.Triangles != nil {
-		relative(inTriangles, float64(counted.Total()), *a.Triangles*n)
+	if wanted.Triangles != nil {
+		relative(inTriangles, float64(triangles.Total()), *wanted.Triangles*n)
 	}
-	if mean, _ := counted.AverageClustering().Float(); a.Clustering != nil {
-		relative(inClustering, mean*n, *a.Clustering*n)
+	if mean, ok := triangles.AverageClustering().Float(); ok && wanted.Clustering != nil {
+		relative(inClustering, mean*n, *wanted.Clustering*n)
 	}
-	if r, ok := stats.Assortativity(g).Float(); ok && a.Assortativity != nil {
-		w.now[inAssortativity], w.unit[inAssortativity] = r-*a.Assortativity, 2/(cubes-squares*squares/float64(2*w.edges))
+	if r, ok := stats.Assortativity(frozen).Float(); ok && wanted.Assortativity != nil {
+		g.now[inAssortativity] = r - *wanted.Assortativity
+		g.unit[inAssortativity] = 2 / (cubes - squares*squares/float64(2*m))
 	}
 	return nil
 }
 
-// rarities returns for each bundle a number that grows as its edges get fewer than the ends of its blocks would make them.
-// It is 0 for dense ones, whose edges are no short cuts.
-func rarities(bundles []bundle, blocks int) [][]float32 {
-	ends, total, rarity := make([]float64, blocks), 0.0, table[float32](blocks, blocks)
-	for _, b := range bundles {
-		ends[b.r] += float64(b.edges)
-		ends[b.s] += float64(b.edges)
+// rarities returns for each pair of blocks a number that grows as its edges fall short of the configuration model's.
+// It is 0 for dense pairs, whose edges are no short cuts.
+func (p *plan) rarities() [][]float32 {
+	stubs, total := make([]float64, len(p.blocks)), 0.0
+	for _, b := range p.blockPairs {
+		stubs[b.r] += float64(b.edges)
+		stubs[b.s] += float64(b.edges)
 		total += 2 * float64(b.edges)
 	}
-	for _, b := range bundles {
-		rarity[b.r][b.s] = float32(math.Pow(max(0, 2+math.Log(ends[b.r]*ends[b.s]/total/float64(b.edges))), 3))
+	rarity := grid[float32](len(stubs), len(stubs))
+	for _, b := range p.blockPairs {
+		expected := stubs[b.r] * stubs[b.s] / total
+		rarity[b.r][b.s] = float32(math.Pow(max(0, 2+math.Log(expected/float64(b.edges))), 3))
 		rarity[b.s][b.r] = rarity[b.r][b.s]
 	}
 	return rarity
 }
 
-// measurePaths replaces the guesses of the errors in the paths by a measurement.
-func (w *web) measurePaths(ctx context.Context, a aims, src random.Source) error {
-	g, err := graph.New(len(w.near), w.list(nil))
+// measurePaths replaces the guessed residuals of the paths by measured ones.
+func (g *mutableGraph) measurePaths(ctx context.Context, wanted targets, src random.Source) error {
+	frozen, err := g.freeze(nil)
 	if err != nil {
 		return err
 	}
-	mean, longest, err := pathLengths(ctx, g, src)
-	correct := func(aim int, value, wanted *float64, unit float64) {
-		if value == nil || wanted == nil {
-			return
-		}
-		measured := *value / *wanted - 1
-		if w.unit[aim] > 0 { // Where a few edges decide the paths, swaps do more than was guessed, and would swing to and fro.
-			guessed := w.now[aim] - w.last[aim]
-			unit = w.unit[aim] * min(max(1, (measured-w.last[aim])/(guessed+math.Copysign(tolerance[aim]/2, guessed))), 4)
-		}
-		w.now[aim], w.last[aim], w.unit[aim] = measured, measured, unit
+	mean, longest, err := pathLengths(ctx, frozen, src)
+	if err != nil {
+		return err
 	}
-	correct(inPaths, mean, a.PathLength, pathsByRarity/float64(g.NumEdges()))
-	correct(inDiameter, longest, a.Diameter, diameterByThinness/float64(g.NumNodes()))
-	return err
+	g.correct(inPaths, mean, wanted.PathLength, pathsByRarity/float64(frozen.NumEdges()))
+	g.correct(inDiameter, longest, wanted.Diameter, diameterByThinness/float64(len(g.adj)))
+	return nil
 }
 
-// byDegrees returns what a swap would add to the errors that depend on its four nodes alone.
-func (w *web) byDegrees(s swap) (change errs) {
-	a, b, c, d, rarity := w.nodes[s.a], w.nodes[s.b], w.nodes[s.c], w.nodes[s.d], w.rarity[w.block[s.b]]
-	change[inAssortativity] = w.unit[inAssortativity] * float64(a.degree-c.degree) * float64(d.degree-b.degree)
-	thin := (1/a.degree - 1/c.degree) * (1/d.degree - 1/b.degree)
-	change[inPaths] = w.unit[inPaths] * float64((rarity[w.block[s.a]]-rarity[w.block[s.c]])*(b.logDegree-d.logDegree)+w.chain*thin)
-	change[inDiameter] = w.unit[inDiameter] * float64(thin)
+// correct records a measurement. If swaps did more than was guessed it raises the unit, or they would oscillate.
+func (o *objective) correct(target int, value, wanted *float64, unit float64) {
+	if value == nil || wanted == nil {
+		return
+	}
+	measured := *value / *wanted - 1
+	if o.unit[target] > 0 {
+		guessed := o.now[target] - o.last[target]
+		guessed += math.Copysign(tolerance[target]/2, guessed)
+		unit = o.unit[target] * min(max(1, (measured-o.last[target])/guessed), 4)
+	}
+	o.now[target], o.last[target], o.unit[target] = measured, measured, unit
+}
+
+// degreeEffect returns what a swap would add to the residuals that depend on its four nodes alone.
+func (g *mutableGraph) degreeEffect(s swap) (change residuals) {
+	a, b, c, d := g.terms[s.a], g.terms[s.b], g.terms[s.c], g.terms[s.d]
+	change[inAssortativity] = g.unit[inAssortativity] * float64(a.degree-c.degree) * float64(d.degree-b.degree)
+	rarity := g.rarity[g.block[s.b]]
+	rarer := rarity[g.block[s.a]] - rarity[g.block[s.c]]
+	thinner := (1/a.degree - 1/c.degree) * (1/d.degree - 1/b.degree)
+	change[inPaths] = g.unit[inPaths] * float64(rarer*(b.logDegree-d.logDegree)+g.chain*thinner)
+	change[inDiameter] = g.unit[inDiameter] * float64(thinner)
 	return change
 }
 
-// effect returns what a swap would add to the errors. Time O(the four degrees).
-func (w *web) effect(s swap) errs {
+// effect returns what a swap would add to the residuals. Time O(the four degrees).
+func (g *mutableGraph) effect(s swap) residuals {
 	const ofB, ofD = 1, 2
-	change := w.byDegrees(s)
-	for _, x := range w.near[s.b] {
-		w.marks[x] = ofB
+	change := g.degreeEffect(s)
+	for _, x := range g.adj[s.b] {
+		g.marks[x] = ofB
 	}
-	for _, x := range w.near[s.d] {
-		w.marks[x] |= ofD
+	for _, x := range g.adj[s.d] {
+		g.marks[x] |= ofD
 	}
-	w.marks[s.a], w.marks[s.c] = 0, 0
+	g.marks[s.a], g.marks[s.c] = 0, 0
 	move := func(u, from, to int32, lost uint8) {
 		var count [4]int
 		var worth [4]float32
-		for _, x := range w.near[u] {
-			if mark := w.marks[x] & 3; mark != 0 && x != from {
+		for _, x := range g.adj[u] {
+			if mark := g.marks[x] & 3; mark != 0 && x != from {
 				count[mark]++
-				worth[mark] += w.nodes[x].worth
+				worth[mark] += g.terms[x].worth
 			}
 		}
-		gained, own := ofB+ofD-lost, w.nodes[u].worth
+		gained, own := ofB+ofD-lost, g.terms[u].worth
 		before, after := float32(count[lost]+count[3]), float32(count[gained]+count[3])
-		change[inTriangles] += w.unit[inTriangles] * float64(after-before)
-		change[inClustering] += w.unit[inClustering] * float64(after*(own+w.nodes[to].worth)-before*(own+w.nodes[from].worth)+worth[gained]-worth[lost])
+		change[inTriangles] += g.unit[inTriangles] * float64(after-before)
+		atEnds := after*(own+g.terms[to].worth) - before*(own+g.terms[from].worth)
+		change[inClustering] += g.unit[inClustering] * float64(atEnds+worth[gained]-worth[lost])
 	}
 	move(s.a, s.b, s.d, ofB)
 	move(s.c, s.d, s.b, ofD)
 	for _, v := range [2]int32{s.b, s.d} {
-		for _, x := range w.near[v] {
-			w.marks[x] = 0
+		for _, x := range g.adj[v] {
+			g.marks[x] = 0
 		}
 	}
 	return change

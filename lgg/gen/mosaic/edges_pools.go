@@ -3,7 +3,6 @@ package mosaic
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
 )
 
@@ -19,7 +18,7 @@ func newPool(t tile, first, nodes int) pool {
 	return p
 }
 
-// sizes returns sizes for the components that are as even as leaves room for so many edges beyond those of trees, and that room.
+// sizes returns the most even sizes of components that have room for extra edges beyond those of trees, and that room.
 func (p pool) sizes(extra float64) (sizes []int, room float64) {
 	for i := range p.components {
 		sizes = append(sizes, (i+1)*p.nodes/p.components-i*p.nodes/p.components)
@@ -33,49 +32,54 @@ func (p pool) sizes(extra float64) (sizes []int, room float64) {
 				continue
 			}
 			room += float64(sizes[to] - sizes[from] + 1)
-			sizes[from], sizes[to] = sizes[from]-1, sizes[to]+1
+			sizes[from]--
+			sizes[to]++
 		}
 	}
 	return sizes, room
 }
 
-// scatter makes a pool's components. Each is a random tree with its share
-// of the other edges, which close triangles while the pool has too few, and then avoid them.
-func (w *web) scatter(ctx context.Context, p pool, rng *rand.Rand) {
+// wirePool makes a pool's components. Each is a random recursive tree plus its share of the other
+// edges, which close triangles while the pool has too few, and then avoid them.
+func (g *mutableGraph) wirePool(ctx context.Context, p pool) {
 	const tries = 50
 	extra := float64(p.edges - p.nodes + p.components)
 	sizes, room := p.sizes(extra)
 	var whole rounder
-	owed := 0.0
-	for i, first := 0, p.first; i < p.components && ctx.Err() == nil; i, first = i+1, first+sizes[i] {
-		size := sizes[i]
+	first, deficit := p.first, 0.0
+	below := func(bound int) int32 { return int32(first + g.rng.IntN(bound)) }
+	for _, size := range sizes {
+		if ctx.Err() != nil {
+			return
+		}
 		for v := 1; v < size; v++ {
-			w.link(int32(first+v), int32(first+rng.IntN(v)))
+			g.link(int32(first+v), below(v))
 		}
 		for edges := whole.next(min(1, extra/max(1, room)) * pairsOf(size-1)); edges > 0 && ctx.Err() == nil; edges-- {
-			owed += float64(p.triangles) / extra
+			deficit += float64(p.triangles) / extra
 			bestU, bestV, gain := int32(-1), int32(-1), math.Inf(1)
-			for try := 0; try < tries*size && (bestU < 0 || try < tries && math.Abs(gain-owed) > 0.5); try++ {
-				u, v := int32(first+rng.IntN(size)), int32(first+rng.IntN(size))
-				if !w.admits(u, v) {
+			for try := 0; try < tries*size && (bestU < 0 || try < tries && math.Abs(gain-deficit) > 0.5); try++ {
+				u, v := below(size), below(size)
+				if !g.admits(u, v) {
 					continue
 				}
-				if common := w.common(u, v); math.Abs(common-owed) < math.Abs(gain-owed) {
+				if common := g.common(u, v); math.Abs(common-deficit) < math.Abs(gain-deficit) {
 					bestU, bestV, gain = u, v, common
 				}
 			}
 			if bestU >= 0 {
-				w.link(bestU, bestV)
-				owed -= gain
+				g.link(bestU, bestV)
+				deficit -= gain
 			}
 		}
+		first += size
 	}
 }
 
 // common counts the neighbours that u and v, which are not joined, share.
-func (w *web) common(u, v int32) (count float64) {
-	for _, x := range w.near[u] {
-		if !w.admits(x, v) {
+func (g *mutableGraph) common(u, v int32) (count float64) {
+	for _, x := range g.adj[u] {
+		if !g.admits(x, v) {
 			count++
 		}
 	}

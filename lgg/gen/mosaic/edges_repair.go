@@ -2,188 +2,198 @@ package mosaic
 
 import (
 	"context"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/pairs"
 )
 
-// mend adds the edges that are left over. In place of a loop or a repeat u–v it joins two other nodes, which each
-// hand a neighbour over to u or v. They are from the same blocks if it can, and else one is from nearby, or from anywhere in the component.
-// Failing that, its ends go to [web.fill].
-func (w *web) mend(ctx context.Context, left []graph.Edge, rng *rand.Rand) {
-	const oneEnd, bothEnds, nearby, anywhere = 20, 120, 180, 260
+// repair adds the edges that growth left over. In place of a self-loop or a multi-edge u–v it joins two other nodes,
+// which each hand a neighbour over to u or v. It seeks them in the same blocks, then nearby, and then anywhere in the
+// component. Failing that, the two stubs go to joinLoose.
+func (g *mutableGraph) repair(ctx context.Context, left []graph.Edge) {
+	const oneEnd, bothEnds, nearby, anywhere = 20, 120, 180, 260 // The tries at which the search widens.
 	var loose []int32
 edges:
-	for _, e := range w.rematch(ctx, left, rng) {
+	for _, e := range g.rematch(ctx, left) {
 		for try, u, v := 0, e.U, e.V; try < anywhere && ctx.Err() == nil; try, u, v = try+1, v, u {
-			x, y := u, pick(w.blocks[w.block[v]], rng)
+			x, y := u, g.peer(v)
 			switch {
 			case try == 0:
 				y = v
 			case try >= nearby:
-				y = int32(rng.IntN(w.linked))
+				y = int32(g.rng.IntN(g.linked))
 			case try >= bothEnds:
-				y = w.walk(y, 2+try%3, rng)
+				y = g.walk(y, 2+try%3)
 			case try >= oneEnd:
-				x = pick(w.blocks[w.block[u]], rng)
+				x = g.peer(u)
 			}
-			if w.component[w.block[y]] != w.component[w.block[v]] || x == v && x != u || y == u && y != v || !w.admits(x, y) {
+			if g.componentOf(y) != g.componentOf(v) || x == v && x != u || y == u && y != v || !g.admits(x, y) {
 				continue
 			}
-			p, q := w.offer(x, u, rng), w.offer(y, v, rng)
+			p, q := g.offer(x, u), g.offer(y, v)
 			if p < 0 || q < 0 || x != u && y != v && (p == q && u == v || p == v && q == u) {
 				continue
 			}
-			w.handOver(x, u, p)
-			w.handOver(y, v, q)
-			w.link(x, y)
+			g.handOver(x, u, p)
+			g.handOver(y, v, q)
+			g.link(x, y)
 			continue edges
 		}
 		loose = append(loose, e.U, e.V)
 	}
-	w.fill(ctx, loose)
+	g.joinLoose(ctx, loose)
 }
 
-// fill joins loose ends of one component to each other, whatever their blocks, and drops the rest.
+// joinLoose joins loose stubs of one component to each other, whatever their blocks, and drops the rest.
 // In a clique these are the only pairs that are still apart.
-func (w *web) fill(ctx context.Context, loose []int32) {
+func (g *mutableGraph) joinLoose(ctx context.Context, loose []int32) {
 	const reach = 256
 	for len(loose) > 0 && ctx.Err() == nil {
 		u := loose[0]
 		loose = loose[1:]
-		fits := func(v int32) bool { return w.component[w.block[u]] == w.component[w.block[v]] && w.admits(u, v) }
+		fits := func(v int32) bool { return g.componentOf(u) == g.componentOf(v) && g.admits(u, v) }
 		if i := slices.IndexFunc(loose[:min(reach, len(loose))], fits); i >= 0 {
-			w.link(u, loose[i])
-			loose[i], loose = loose[0], loose[1:]
+			g.link(u, loose[i])
+			loose[i] = loose[0]
+			loose = loose[1:]
 		}
 	}
 }
 
-// rematch adds the edges that it can, also after exchanging ends within a bundle, and returns the rest.
-func (w *web) rematch(ctx context.Context, left []graph.Edge, rng *rand.Rand) (rest []graph.Edge) {
+// rematch adds the edges that it can, also after reshuffling the stubs of a pair of blocks, and returns the rest.
+func (g *mutableGraph) rematch(ctx context.Context, left []graph.Edge) (rest []graph.Edge) {
 	const rounds = 30
-	bundle := func(e graph.Edge) int { return int(w.block[e.U])*len(w.blocks) + int(w.block[e.V]) }
+	pair := func(e graph.Edge) int { return int(g.block[e.U])*len(g.blocks) + int(g.block[e.V]) }
 	for i, e := range left {
-		if w.block[e.U] > w.block[e.V] {
+		if g.block[e.U] > g.block[e.V] {
 			left[i] = graph.Edge{U: e.V, V: e.U}
 		}
 	}
-	slices.SortFunc(left, func(a, b graph.Edge) int { return bundle(a) - bundle(b) })
+	slices.SortFunc(left, func(a, b graph.Edge) int { return pair(a) - pair(b) })
 	for len(left) > 0 && ctx.Err() == nil {
 		end := 1
-		for end < len(left) && bundle(left[end]) == bundle(left[0]) {
+		for end < len(left) && pair(left[end]) == pair(left[0]) {
 			end++
 		}
 		open := left[:end]
 		for round := 0; round < min(rounds, 2*end-1) && ctx.Err() == nil; round++ {
 			open = slices.DeleteFunc(open, func(e graph.Edge) bool {
-				admitted := w.admits(e.U, e.V)
+				admitted := g.admits(e.U, e.V)
 				if admitted {
-					w.link(e.U, e.V)
+					g.link(e.U, e.V)
 				}
 				return admitted
 			})
 			for i := range open {
-				a, b := &open[i], &open[rng.IntN(i+1)]
-				if w.block[a.U] == w.block[a.V] && rng.IntN(2) == 0 {
+				a, b := &open[i], &open[g.rng.IntN(i+1)]
+				if g.block[a.U] == g.block[a.V] && g.rng.IntN(2) == 0 {
 					a.U, a.V = a.V, a.U
 				}
 				a.V, b.V = b.V, a.V
 			}
 		}
-		rest, left = append(rest, open...), left[end:]
+		rest = append(rest, open...)
+		left = left[end:]
 	}
 	return rest
 }
 
 // offer returns a neighbour of from that to could take, or -1. A node need offer itself nothing.
-func (w *web) offer(from, to int32, rng *rand.Rand) int32 {
+func (g *mutableGraph) offer(from, to int32) int32 {
 	if from == to {
 		return from
 	}
-	for range min(8, len(w.near[from])) {
-		if x := pick(w.near[from], rng); w.admits(to, x) {
+	for range min(8, len(g.adj[from])) {
+		if x := pick(g.adj[from], g.rng); g.admits(to, x) {
 			return x
 		}
 	}
 	return -1
 }
 
-func (w *web) handOver(from, to, x int32) {
+// handOver turns the edge from–x into to–x.
+func (g *mutableGraph) handOver(from, to, x int32) {
 	if from != to {
-		near := w.near[from]
-		near[slices.Index(near, x)], w.near[from] = near[len(near)-1], near[:len(near)-1]
-		w.replace(x, from, to)
-		w.near[to] = append(w.near[to], x)
+		adj := g.adj[from]
+		adj[slices.Index(adj, x)] = adj[len(adj)-1]
+		g.adj[from] = adj[:len(adj)-1]
+		g.replace(x, from, to)
+		g.adj[to] = append(g.adj[to], x)
 	}
 }
 
-// A forest spans the pieces of a web.
+// A forest is a spanning forest of the graph's pieces: its connected components as they now are.
 type forest struct {
 	pieces [][]int32 // From the largest down.
 	parent []int32
 	added  map[graph.Edge]bool // Edges that have joined pieces since.
 }
 
-func (w *web) span() forest {
-	f := forest{parent: slices.Repeat([]int32{-1}, w.linked), added: map[graph.Edge]bool{}}
-	queue := make([]int32, 0, w.linked)
-	for root := range int32(w.linked) {
-		if f.parent[root] >= 0 || len(w.near[root]) == 0 {
+func (g *mutableGraph) spanningForest() forest {
+	f := forest{parent: slices.Repeat([]int32{-1}, g.linked), added: map[graph.Edge]bool{}}
+	queue := make([]int32, 0, g.linked)
+	for root := range int32(g.linked) {
+		if f.parent[root] >= 0 || len(g.adj[root]) == 0 {
 			continue
 		}
 		first := len(queue)
-		f.parent[root], queue = root, append(queue, root)
+		f.parent[root] = root
+		queue = append(queue, root)
 		for i := first; i < len(queue); i++ {
-			for _, v := range w.near[queue[i]] {
+			for _, v := range g.adj[queue[i]] {
 				if f.parent[v] < 0 {
-					f.parent[v], queue = queue[i], append(queue, v)
+					f.parent[v] = queue[i]
+					queue = append(queue, v)
 				}
 			}
 		}
 		f.pieces = append(f.pieces, queue[first:])
 	}
-	slices.SortStableFunc(f.pieces, func(a, b []int32) int { return len(b) - len(a) })
+	slices.SortStableFunc(f.pieces, longestFirst)
 	return f
 }
 
-// spare reports whether the edge u–v is outside the forest, so that nothing falls apart without it.
-func (f forest) spare(u, v int32) bool {
+// isChord reports whether the edge u–v is outside the forest, so that nothing falls apart without it.
+func (f forest) isChord(u, v int32) bool {
 	return f.parent[u] != v && f.parent[v] != u && !f.added[pairs.Of(int(u), int(v))]
 }
 
-// connect makes one piece of the blocks of each component, by swapping an edge of each other piece
-// with one of the largest. One of the two must be spare, so in a graph with hardly a cycle a few pieces may remain.
-func (w *web) connect(ctx context.Context, rng *rand.Rand) {
+// connect joins the pieces of each planned component, by swapping an edge of each with one of the largest.
+// One of the two edges must be a chord, so in a graph with hardly a cycle a few pieces may remain.
+func (g *mutableGraph) connect(ctx context.Context) {
 	const rounds, inBlock, anywhere = 8, 100, 300
 	for round, failed := 0, true; round < rounds && failed && ctx.Err() == nil; round++ {
-		f, joined, main := w.span(), make([]bool, w.linked), make([][]int32, len(w.component))
+		f := g.spanningForest()
+		joined, main := make([]bool, g.linked), make([][]int32, len(g.component))
 		failed = false
 		for _, piece := range f.pieces {
-			own := w.component[w.block[piece[0]]]
+			own := g.componentOf(piece[0])
 			done := main[own] == nil
 			for try := 0; try < anywhere && !done && ctx.Err() == nil; try++ {
-				s := swap{b: pick(piece, rng)}
-				if s.d = pick(w.blocks[w.block[s.b]], rng); try >= inBlock {
-					s.d = pick(main[own], rng)
+				s := swap{b: pick(piece, g.rng)}
+				s.d = g.peer(s.b)
+				if try >= inBlock {
+					s.d = pick(main[own], g.rng)
 				}
-				s.a, s.c = w.walk(s.b, 1, rng), w.walk(s.d, 1, rng)
-				if done = joined[s.d] && (f.spare(s.a, s.b) || f.spare(s.c, s.d)); !done {
+				s.a, s.c = g.walk(s.b, 1), g.walk(s.d, 1)
+				if done = joined[s.d] && (f.isChord(s.a, s.b) || f.isChord(s.c, s.d)); !done {
 					continue
 				}
-				if w.gauge != nil {
-					w.now = w.now.plus(w.effect(s))
+				if g.objective != nil {
+					g.now = g.now.plus(g.effect(s))
 				}
-				w.apply(s)
-				f.added[pairs.Of(int(s.a), int(s.d))], f.added[pairs.Of(int(s.c), int(s.b))] = true, true
+				g.apply(s)
+				f.added[pairs.Of(int(s.a), int(s.d))] = true
+				f.added[pairs.Of(int(s.c), int(s.b))] = true
 			}
-			if failed = failed || !done; done {
-				main[own] = append(main[own], piece...)
-				for _, v := range piece {
-					joined[v] = true
-				}
+			if !done {
+				failed = true
+				continue
+			}
+			main[own] = append(main[own], piece...)
+			for _, v := range piece {
+				joined[v] = true
 			}
 		}
 	}

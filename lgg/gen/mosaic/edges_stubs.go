@@ -4,45 +4,50 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
 
-// An end is one of an edge's two in a rehearsal.
-type end struct{ node, band, mate int32 }
+// A stub is half an edge. Its mate is the index of the other half.
+type stub struct{ node, band, mate int32 }
 
-// rehearse pairs all ends, loops and repeats included, and returns each node's earlier
-// partners. The real wiring keeps their number and their pace, and chooses them afresh.
-func (g *growth) rehearse(ctx context.Context, p *plan) (partners [][]int32) {
-	ends, blocks, next := make([]end, 0, 2*p.edges), make([][]end, len(p.blocks)), make([]int32, len(p.blocks))
+// pairStubs draws from the configuration model, with self-loops and multi-edges, and returns each node's
+// earlier partners. Growth keeps their number and their pace, and chooses them afresh.
+func (g *growth) pairStubs(ctx context.Context) (partners [][]int32) {
+	stubs := make([]stub, 0, 2*g.edges)
+	blocks, next := make([][]stub, len(g.blocks)), make([]int32, len(g.blocks))
 	partners = make([][]int32, g.linked)
-	for r, members := range p.blocks {
-		next[r] = int32(len(ends))
+	for r, members := range g.blocks {
+		next[r] = int32(len(stubs))
 		for _, v := range members {
-			g.state[v].block, partners[v] = int32(r), g.near[v] // They lie where v's neighbours will, which overwrite them once they are read.
-			for range p.nodes[v].degree {
-				ends = append(ends, end{node: v, band: p.nodes[v].band})
+			g.state[v].block = int32(r)
+			partners[v] = g.adj[v] // Its neighbours overwrite them once they are read.
+			for range g.nodes[v].degree {
+				stubs = append(stubs, stub{node: v, band: g.nodes[v].band})
 			}
 		}
-		if blocks[r] = ends[next[r]:]; ctx.Err() != nil {
+		if ctx.Err() != nil {
 			return nil
 		}
+		blocks[r] = stubs[next[r]:]
 		shuffle(blocks[r], g.rng)
 	}
-	for _, b := range p.bundles {
+	for _, b := range g.blockPairs {
 		for range b.edges {
 			i := next[b.r]
 			next[b.r]++
-			ends[i].mate, ends[next[b.s]].mate = next[b.s], i
+			stubs[i].mate, stubs[next[b.s]].mate = next[b.s], i
 			next[b.s]++
 		}
 	}
-	matchBands(ctx, ends, blocks, p.bandEdges, g.rng)
-	for i := 0; i < len(ends) && !stopped(ctx, i); i++ {
-		if e := ends[i]; int(e.mate) > i {
-			u, v := max(e.node, ends[e.mate].node), min(e.node, ends[e.mate].node)
+	matchBands(ctx, stubs, blocks, g.bandEdges, g.rng)
+	for i := 0; i < len(stubs) && !stopped(ctx, i); i++ {
+		if e := stubs[i]; int(e.mate) > i {
+			u, v := max(e.node, stubs[e.mate].node), min(e.node, stubs[e.mate].node)
 			r, s := g.block[u], g.block[v]
-			partners[u], g.slots[r] = append(partners[u], v), append(g.slots[r], s)
+			partners[u] = append(partners[u], v)
+			g.slots[r] = append(g.slots[r], s)
 			g.quota[r][s]++
 			g.bagged[r][s]++
 			g.state[v].free++
@@ -54,46 +59,45 @@ func (g *growth) rehearse(ctx context.Context, p *plan) (partners [][]int32) {
 	return partners
 }
 
-// matchBands exchanges the nodes of two ends of a block whenever that brings the edges between
-// bands closer to those wanted. Left to chance, hubs are joined to each other far more often than in most graphs.
-func matchBands(ctx context.Context, ends []end, blocks [][]end, wanted []tally, rng *rand.Rand) {
+// matchBands swaps the nodes of two stubs of a block whenever that brings the joint degree distribution,
+// by bands, closer to the wanted one. Left to chance, hubs are joined to each other far more often than in most graphs.
+func matchBands(ctx context.Context, stubs []stub, blocks [][]stub, wanted []histogram, rng *rand.Rand) {
 	const mostSweeps = 8
-	m := newMixture(wanted, len(ends)/2, 0)
+	m := newMixingLoss(wanted, len(stubs)/2, 0)
 	if m == nil {
 		return
 	}
-	for i, e := range ends {
+	for i, e := range stubs {
 		if int(e.mate) > i {
-			m.add(e.band, ends[e.mate].band, 1)
+			m.add(e.band, stubs[e.mate].band, 1)
 		}
 	}
-	for sweep, before := 0, math.Inf(1); sweep < mostSweeps && m.gains(before, 0.2, 5*len(ends)); sweep++ {
+	for sweep, before := 0, math.Inf(1); sweep < mostSweeps && m.gains(before, 0.2, 5*len(stubs)); sweep++ {
 		before = m.loss
 		for _, block := range blocks {
 			for i := 0; i < len(block) && !stopped(ctx, i); i++ {
 				a, b := &block[i], &block[rng.IntN(len(block))]
-				if a.band == b.band || &ends[a.mate] == b {
+				if a.band == b.band || &stubs[a.mate] == b {
 					continue
 				}
-				if x, y := ends[a.mate].band, ends[b.mate].band; m.slope(b.band, x)+m.slope(a.band, y) < m.slope(a.band, x)+m.slope(b.band, y) {
+				x, y := stubs[a.mate].band, stubs[b.mate].band
+				if m.slope(b.band, x)+m.slope(a.band, y) < m.slope(a.band, x)+m.slope(b.band, y) {
 					m.add(a.band, x, -1)
 					m.add(b.band, y, -1)
 					m.add(b.band, x, 1)
 					m.add(a.band, y, 1)
-					a.node, a.band, b.node, b.band = b.node, b.band, a.node, a.band
+					a.node, b.node = b.node, a.node
+					a.band, b.band = b.band, a.band
 				}
 			}
 		}
 	}
 }
 
-// closingRates returns for each node the share of the pairs of its earlier neighbours that should be
-// joined: a factor of its block's times one of its band's, scaled in turn until both have their triangles.
-func closingRates(p *plan, partners [][]int32) []float64 {
-	rates := make([]float64, len(partners))
-	for v := range rates {
-		rates[v] = 0.1
-	}
+// closureRates returns for each node the share of the pairs of its earlier neighbours that should be
+// joined. It matches the triangles of blocks and of bands by iterative proportional fitting.
+func (p *plan) closureRates(partners [][]int32) []float64 {
+	rates := slices.Repeat([]float64{0.1}, len(partners))
 	scaleTo := func(wanted []float64, group func(node) int32) {
 		expected := make([]float64, len(wanted))
 		for v, rate := range rates {
@@ -106,9 +110,9 @@ func closingRates(p *plan, partners [][]int32) []float64 {
 		}
 	}
 	for range 6 {
-		scaleTo(p.byBlock, func(v node) int32 { return v.block })
-		if floats.Sum(p.byBand) > 0 {
-			scaleTo(p.byBand, func(v node) int32 { return v.band })
+		scaleTo(p.blockTriangles, func(v node) int32 { return v.block })
+		if floats.Sum(p.bandTriangles) > 0 {
+			scaleTo(p.bandTriangles, func(v node) int32 { return v.band })
 		}
 	}
 	return rates

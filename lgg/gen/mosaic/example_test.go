@@ -12,10 +12,11 @@ import (
 
 func Example() {
 	ctx := context.Background()
-	original, _ := mosaic.Sketch{Tiles: 4, Degree: 8, Deviation: 4, Within: 0.9, Clustering: 0.3}.Sample(ctx, 1000, random.Seed(1))
+	sketch := mosaic.Sketch{Tiles: 4, Degree: 8, Deviation: 4, Within: 0.9, Clustering: 0.3}
+	original, _ := sketch.Sample(ctx, 1000, random.Seed(1))
 	model, _ := mosaic.Mosaic{MinGroup: 50}.Fit(ctx, original, random.Seed(2))
-	standIn, _ := model.Sample(ctx, 2000, random.Seed(3))
-	for _, g := range []*graph.Graph{original, standIn} {
+	synthetic, _ := model.Sample(ctx, 2000, random.Seed(3))
+	for _, g := range []*graph.Graph{original, synthetic} {
 		triangles, _ := stats.CountTriangles(ctx, g)
 		clustering, _ := triangles.AverageClustering().Float()
 		homophily, _ := stats.Homophily(g).Float()

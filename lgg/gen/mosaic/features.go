@@ -1,7 +1,6 @@
 package mosaic
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -12,21 +11,22 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// features are a Gaussian copula. Each node has a few hidden factors, which depend on its kind, tile, degree and
-// neighbours. A column weighs them and adds noise of its own; that orders the nodes, and the column's distribution gives their values.
+// features are a Gaussian copula over a factor model. A node's latent value in a column is its factors times the
+// column's loadings, plus noise. The latent values rank the nodes, and the column's marginal gives their values.
 type features struct {
-	Factors  factors  `json:"factors"`
-	Likeness float64  `json:"neighbor_correlation"` // Of the columns' own noise.
-	Columns  []column `json:"columns"`
+	Factors     factors  `json:"factors"`
+	Correlation float64  `json:"neighbor_correlation"` // Of the columns' own noise, across an edge.
+	Columns     []column `json:"columns"`
 }
 
-// A column is binary unless it has a marginal. One without means is plain: it is drawn without regard to anything.
+// A column is binary unless it has a marginal. One without means is independent of everything.
 type column struct {
-	Rate     float64   `json:"rate,omitempty"`    // Of ones, in a plain binary column.
-	Means    numbers   `json:"by_kind,omitempty"` // The rate of ones, or a real column's shift in normal scores.
-	Loadings numbers   `json:"loadings,omitempty"`
-	Noise    float64   `json:"noise,omitempty"`
-	Echo     float64   `json:"echo,omitempty"` // So much of the noise, times the loadings, is taken from the factors, which leaves no noise along them.
+	Rate     float64 `json:"rate,omitempty"`    // Of ones, in an independent binary column.
+	Means    numbers `json:"by_kind,omitempty"` // The rate of ones, or a real column's shift in normal scores.
+	Loadings numbers `json:"loadings,omitempty"`
+	Noise    float64 `json:"noise,omitempty"`
+	// Echo times the noise and the loadings is taken from the factors, which leaves no noise along them.
+	Echo     float64   `json:"echo,omitempty"`
 	Marginal *marginal `json:"distribution,omitempty"`
 }
 
@@ -37,34 +37,37 @@ func (f *features) width() int {
 	return len(f.Columns)
 }
 
-// batch is how many columns are worked on at once.
-const batch = 32
-
 // draw returns features for the nodes of g. Time O((nR + m)F) for R factors and F columns.
-func (f *features) draw(ctx context.Context, g *graph.Graph, at places, related bool, src random.Source) (graph.Matrix, error) {
+func (f *features) draw(
+	ctx context.Context, g *graph.Graph, at membership, related bool, src random.Source,
+) (graph.Matrix, error) {
+	const batch = 32 // Columns at once.
 	n := g.NumNodes()
-	x, rng := graph.NewMatrix(n, f.width()), src.For("plain").Rand()
+	x := graph.NewMatrix(n, f.width())
+	rng := src.For("plain").Rand()
 	var modelled []int
 	for j, c := range f.Columns {
 		if c.Means != nil {
 			modelled = append(modelled, j)
 		} else if ctx.Err() == nil {
-			c.drawPlain(x, j, rng)
+			c.drawIndependent(x, j, rng)
 		}
 	}
 	if modelled == nil {
 		return x, ctx.Err()
 	}
-	overlap, shares := measureOverlap(g, src.For("overlap").Rand()), make([]float64, batch)
+	overlap := measureOverlap(g, src.For("overlap").Rand())
+	shares := make([]float64, batch)
 	if related {
-		shares = slices.Repeat([]float64{overlap.shareFor(f.Likeness)}, batch)
+		shares = slices.Repeat([]float64{overlap.shareFor(f.Correlation)}, batch)
 	}
 	spaces := make([]graph.Matrix, parallel.Workers())
 	err := parallel.For(ctx, len(modelled), batch, func(b parallel.Block) {
 		if spaces[b.Worker].Data == nil {
 			spaces[b.Worker] = graph.NewMatrix(n, batch)
 		}
-		smoothNoise(ctx, g, spaces[b.Worker], shares, src.For("noise").At(b.Index).Rand(), func(v int, noise []float32) {
+		rng := src.For("noise").At(b.Index).Rand()
+		smoothNoise(ctx, g, spaces[b.Worker], shares, rng, func(v int, noise []float32) {
 			for i, j := range modelled[b.Lo:b.Hi] {
 				x.Row(v)[j] = noise[i]
 			}
@@ -79,13 +82,13 @@ func (f *features) draw(ctx context.Context, g *graph.Graph, at places, related 
 	sizes := sizesOf(at.kind, len(f.Factors.Kinds))
 	return x, eachColumn(ctx, x, modelled, x, modelled, func(j int, values []float32, s *sorter) {
 		if !related {
-			scale(values, float32(f.Columns[j].spread(f.Factors)))
+			scale(values, float32(f.Columns[j].deviation(f.Factors)))
 		}
-		f.Columns[j].emit(values, at.kind, sizes, s, src.For("rounding").At(j).Rand())
+		f.Columns[j].observe(values, at.kind, sizes, s, src.For("rounding").At(j).Rand())
 	})
 }
 
-// addFactors turns the standard noise in x's modelled columns into their hidden values. It overwrites z, the nodes' factors.
+// addFactors turns the standard noise in x's modelled columns into latent values. It overwrites z, the nodes' factors.
 func (f *features) addFactors(ctx context.Context, x graph.Matrix, modelled []int, z graph.Matrix) error {
 	loadings := graph.NewMatrix(z.Cols, len(modelled))
 	for i, j := range modelled {
@@ -112,12 +115,16 @@ func (f *features) addFactors(ctx context.Context, x graph.Matrix, modelled []in
 }
 
 // eachColumn lets change work on a copy of each of x's columns from[i], and stores that as y's column to[i].
-func eachColumn(ctx context.Context, x graph.Matrix, from []int, y graph.Matrix, to []int, change func(j int, values []float32, s *sorter)) error {
+func eachColumn(
+	ctx context.Context, x graph.Matrix, from []int, y graph.Matrix, to []int,
+	change func(j int, values []float32, s *sorter),
+) error {
 	const cacheLine = 16
 	columns, sorters := make([][][]float32, parallel.Workers()), make([]*sorter, parallel.Workers())
-	err := parallel.For(ctx, len(from), cacheLine, func(b parallel.Block) {
+	return parallel.For(ctx, len(from), cacheLine, func(b parallel.Block) {
 		if sorters[b.Worker] == nil {
-			columns[b.Worker], sorters[b.Worker] = table[float32](min(cacheLine, len(from)), x.Rows), newSorter(x.Rows)
+			columns[b.Worker] = grid[float32](min(cacheLine, len(from)), x.Rows)
+			sorters[b.Worker] = newSorter(x.Rows)
 		}
 		own := columns[b.Worker][:b.Hi-b.Lo]
 		for v := range x.Rows {
@@ -134,11 +141,10 @@ func eachColumn(ctx context.Context, x graph.Matrix, from []int, y graph.Matrix,
 			}
 		}
 	})
-	return cmp.Or(err, ctx.Err())
 }
 
-// spread returns the deviation of the column's hidden value within a kind.
-func (c column) spread(f factors) float64 {
+// deviation returns the standard deviation of the column's latent value within a kind.
+func (c column) deviation(f factors) float64 {
 	variance := c.Noise * c.Noise
 	for k, loading := range c.Loadings {
 		variance += float64(loading * loading * f.Variances[k])
@@ -146,9 +152,9 @@ func (c column) spread(f factors) float64 {
 	return math.Sqrt(variance)
 }
 
-// emit turns a column's hidden values into its own, in place. Each kind gets its mean as
-// exactly as it can: an error of sampling there would be learnt as if it were signal.
-func (c column) emit(values []float32, kinds []int32, sizes []float64, s *sorter, rng *rand.Rand) {
+// observe turns a column's latent values into observed ones, in place. Each kind gets its mean as
+// exactly as it can, since a classifier would learn a sampling error there as if it were signal.
+func (c column) observe(values []float32, kinds []int32, sizes []float64, s *sorter, rng *rand.Rand) {
 	if c.Marginal == nil {
 		zeros := make([]int, len(sizes))
 		for k, size := range sizes {
@@ -156,7 +162,7 @@ func (c column) emit(values []float32, kinds []int32, sizes []float64, s *sorter
 		}
 		for _, v := range s.ascending(values) {
 			zeros[kinds[v]]--
-			values[v] = float32(uint64(zeros[kinds[v]]) >> 63)
+			values[v] = float32(uint64(zeros[kinds[v]]) >> 63) // 1 once the kind's zeros are used up.
 		}
 		return
 	}
@@ -167,11 +173,11 @@ func (c column) emit(values []float32, kinds []int32, sizes []float64, s *sorter
 	for v, k := range kinds {
 		values[v] += c.Means[k] - float32(sums[k]/(sizes[k]+1))
 	}
-	c.Marginal.emit(s.ascending(values), values)
+	c.Marginal.observe(s.ascending(values), values)
 }
 
-// drawPlain fills in a constant column, or a binary one whose ones or zeros are rare.
-func (c column) drawPlain(x graph.Matrix, j int, rng *rand.Rand) {
+// drawIndependent fills in a constant column, or a binary one whose ones or zeros are rare.
+func (c column) drawIndependent(x graph.Matrix, j int, rng *rand.Rand) {
 	usual := float32(math.Round(c.Rate))
 	if c.Marginal != nil {
 		usual = c.Marginal.Means[0]

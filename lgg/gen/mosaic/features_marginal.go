@@ -5,14 +5,16 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/lgg-go/lggbench/lgg/gen/internal/columns"
 )
 
-// A marginal is the distribution of a real column, in ascending steps of at least MinGroup nodes.
-// A value that so many share is a step of its own. Other steps are narrowest in the tails.
+// A marginal is the distribution of a real column, in the ascending steps that [columns.Bins] gives. A step is uniform
+// within its spread of its mean. The outer two have no spread, so no value leaves the original's range.
 type marginal struct {
 	Shares  numbers `json:"shares"`
 	Means   numbers `json:"means"`
-	Spreads numbers `json:"spreads"` // A step is uniform within so much of its mean. The outer two have none, so no value leaves the original's range.
+	Spreads numbers `json:"spreads"`
 	Whole   bool    `json:"whole,omitempty"`
 }
 
@@ -20,50 +22,30 @@ func fitMarginal(sorted []float64, k int) *marginal {
 	const fewestSteps = 32
 	n, m := len(sorted), &marginal{Whole: true}
 	var deviations []float64
-	add := func(nodes int, mean, deviation float64) {
-		m.Shares, m.Means, deviations = append(m.Shares, float32(nodes)/float32(n)), append(m.Means, float32(mean)), append(deviations, deviation)
-	}
-	// between makes steps of the values from lo to hi, which are k or more, or all.
-	between := func(lo, hi int) {
-		for lo < hi {
-			end := lo + max(k, min(lo/2, (n-lo)/3, n/fewestSteps))
-			if end+k > hi {
-				end = hi
-			}
-			mean, deviation := stat.PopMeanStdDev(sorted[lo:end], nil)
-			add(end-lo, mean, deviation)
-			lo = end
+	for _, bin := range columns.Bins(sorted, k, n/fewestSteps, n/1024) {
+		values := sorted[bin.Lo:bin.Hi]
+		mean, deviation := bin.Mode, 0.0
+		if !bin.Tied {
+			mean, deviation = stat.PopMeanStdDev(values, nil)
+		}
+		m.Shares = append(m.Shares, float32(len(values))/float32(n))
+		m.Means = append(m.Means, float32(mean))
+		deviations = append(deviations, deviation)
+		for _, x := range values {
+			m.Whole = m.Whole && (x == math.Round(x) || bin.Tied && x > bin.Mode)
 		}
 	}
-	done := 0
-	for lo, hi := 0, 0; lo < n; lo = hi {
-		for hi < n && sorted[hi] == sorted[lo] {
-			hi++
-		}
-		if m.Whole = m.Whole && sorted[lo] == math.Round(sorted[lo]); hi-lo < max(k, n/1024) {
-			continue
-		}
-		if lo-done >= k {
-			between(done, lo)
-			done = lo
-		}
-		if n-hi < k {
-			hi = n
-		}
-		add(hi-done, sorted[lo], 0) // It takes in the values beside it that are too few for a step.
-		done = hi
-	}
-	between(done, n)
 	m.Spreads = make(numbers, len(m.Means))
 	for i := 1; i < len(m.Means)-1; i++ {
 		mean := float64(m.Means[i])
-		m.Spreads[i] = float32(min(round(math.Sqrt(3)*deviations[i]), mean-float64(m.Means[i-1]), float64(m.Means[i+1])-mean))
+		gap := min(mean-float64(m.Means[i-1]), float64(m.Means[i+1])-mean)
+		m.Spreads[i] = float32(min(round(math.Sqrt(3)*deviations[i]), gap))
 	}
 	return m
 }
 
-// emit gives the nodes, which are listed in ascending order, values at even quantiles.
-func (m *marginal) emit(order []int32, values []float32) {
+// observe gives the nodes, which are listed in ascending order, values at even quantiles.
+func (m *marginal) observe(order []int32, values []float32) {
 	total := 0.0
 	for _, share := range m.Shares {
 		total += float64(share)
@@ -91,9 +73,9 @@ func normalSums(n int) []float64 {
 	return sums
 }
 
-// score replaces each value by the mean normal quantile of the ranks that it ties for. It shifts
+// normalScores replaces each value by the mean normal quantile of the ranks that it ties for. It shifts
 // them all so that 0 stays 0, which keeps a sparse column sparse.
-func score(values []float32, order []int32, sums []float64) {
+func normalScores(values []float32, order []int32, sums []float64) {
 	zero := float32(0)
 	for lo, hi := 0, 0; lo < len(order); lo = hi {
 		value := values[order[lo]]
@@ -113,7 +95,7 @@ func score(values []float32, order []int32, sums []float64) {
 	}
 }
 
-// A sorter orders the nodes by a column, by radix.
+// A sorter radix-sorts the nodes by a column.
 type sorter struct {
 	keys, other []uint64
 	order       []int32
@@ -137,9 +119,11 @@ func (s *sorter) ascending(values []float32) []int32 {
 		next[2][key>>(2*bits)]++
 	}
 	for pass := range next {
-		starts, before, shift := &next[pass], int32(0), 32+bits*pass
+		starts, shift := &next[pass], 32+bits*pass
+		var before int32
 		for digit, count := range starts {
-			starts[digit], before = before, before+count
+			starts[digit] = before
+			before += count
 		}
 		for _, key := range s.keys {
 			digit := key >> shift & mask

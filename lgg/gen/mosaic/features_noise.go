@@ -10,9 +10,12 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/pairs"
 )
 
-// smoothNoise gives each node standard normal numbers that are alike at neighbours:
-// a node takes the given share of each column's variance from theirs. It overwrites white.
-func smoothNoise(ctx context.Context, g *graph.Graph, white graph.Matrix, shares []float64, rng *rand.Rand, store func(v int, noise []float32)) {
+// smoothNoise gives each node standard normal numbers that are correlated across edges: a node takes
+// the given share of each column's variance from its neighbours' white noise. It overwrites white.
+func smoothNoise(
+	ctx context.Context, g *graph.Graph, white graph.Matrix, shares []float64, rng *rand.Rand,
+	store func(v int, noise []float32),
+) {
 	for i := 0; i < len(white.Data) && !stopped(ctx, i); i++ {
 		white.Data[i] = float32(rng.NormFloat64())
 	}
@@ -38,7 +41,7 @@ func smoothNoise(ctx context.Context, g *graph.Graph, white graph.Matrix, shares
 	}
 }
 
-// An overlap says how [smoothNoise] correlates the ends of a graph's edges: by direct·√(s(1−s)) + shared·s for the share s.
+// An overlap gives the correlation of [smoothNoise] across an edge: direct·√(s(1−s)) + shared·s for the share s.
 type overlap struct{ direct, shared float64 }
 
 func measureOverlap(g *graph.Graph, rng *rand.Rand) (o overlap) {

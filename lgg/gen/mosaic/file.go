@@ -18,10 +18,10 @@ var errNoTiles = errors.New("the model has no tiles")
 
 // Save writes the model as JSON, with a line for each list of numbers.
 func (m *Model) Save(path string) error {
-	if len(m.kept.Tiles) == 0 {
+	if len(m.params.Tiles) == 0 {
 		return errNoTiles
 	}
-	return modelfile.Kind{Generator: m.kept.Origin.Method, Version: fileVersion}.Write(path, m.kept)
+	return modelfile.Kind{Generator: m.params.Origin.Method, Version: fileVersion}.Write(path, m.params)
 }
 
 // Load implements [gen.Loader]. It refuses a model whose parts do not fit together.
@@ -36,16 +36,16 @@ func (o Private) Load(ctx context.Context, path string) (gen.Model, error) {
 
 func load(ctx context.Context, name, path string) (gen.Model, error) {
 	m := &Model{}
-	if err := (modelfile.Kind{Generator: name, Version: fileVersion}).Read(path, &m.kept); err != nil {
+	if err := (modelfile.Kind{Generator: name, Version: fileVersion}).Read(path, &m.params); err != nil {
 		return nil, err
 	}
-	if err := m.kept.check(name); err != nil {
+	if err := m.params.check(name); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return m, ctx.Err()
 }
 
-func (c *contents) check(name string) error {
+func (c *parameters) check(name string) error {
 	switch {
 	case len(c.Tiles) == 0:
 		return errNoTiles
@@ -55,7 +55,7 @@ func (c *contents) check(name string) error {
 		return fmt.Errorf("the origin must name %s and its guarantee", name)
 	case len(c.Kinds) != len(c.Classes) && len(c.Kinds) != len(c.Classes)+1:
 		return fmt.Errorf("there are %d kinds for %d classes", len(c.Kinds), len(c.Classes))
-	case !c.Aims.sound():
+	case !c.Targets.valid():
 		return errors.New("a figure of the whole graph is one that no graph can have")
 	case c.nodes() > graph.MaxNodes:
 		return fmt.Errorf("the model has more than %d nodes", graph.MaxNodes)
@@ -65,10 +65,12 @@ func (c *contents) check(name string) error {
 			return fmt.Errorf("kind %d may have edges only to itself and to later kinds", i)
 		}
 	}
+	most := float64(c.nodes())
 	for i, b := range c.Bands {
-		if most := float64(c.nodes()); !within(b.Mean, 0, most) || !within(b.Deviation, 0, most) || b.Triangles < 0 {
+		if !within(b.Mean, 0, most) || !within(b.Deviation, 0, most) || b.Triangles < 0 {
 			return fmt.Errorf("band %d has a negative number, or degrees beyond the number of nodes", i)
-		} else if !b.Edges.keyed(i, len(c.Bands)) {
+		}
+		if !b.Edges.keyed(i, len(c.Bands)) {
 			return fmt.Errorf("band %d may have edges only to itself and to later bands", i)
 		}
 	}
@@ -83,7 +85,7 @@ func (c *contents) check(name string) error {
 	return c.Features.check(len(c.Kinds), len(c.Tiles))
 }
 
-func (c *contents) checkTile(i int, t tile) error {
+func (c *parameters) checkTile(i int, t tile) error {
 	size := t.Kinds.total()
 	switch {
 	case size == 0 || !t.Kinds.keyed(0, len(c.Kinds)):
@@ -113,14 +115,15 @@ func (f *features) check(kinds, tiles int) error {
 		}
 	}
 	for j, c := range f.Columns {
-		plain := c.Means == nil
+		latent := c.Means != nil
 		switch {
-		case !plain && (rank == 0 || !c.Means.has(kinds) || !c.Loadings.has(rank) || !within(c.Noise, 0, largest) || !within(c.Echo, 0, largest)):
-			return fmt.Errorf("column %d needs a number for each kind, a loading for each factor, and noise that is not negative", j)
-		case !within(c.Rate, 0, 1) || !plain && c.Marginal == nil && (slices.Min(c.Means) < 0 || slices.Max(c.Means) > 1):
+		case latent && (rank == 0 || !c.Means.has(kinds) || !c.Loadings.has(rank)),
+			latent && (!within(c.Noise, 0, largest) || !within(c.Echo, 0, largest)):
+			return fmt.Errorf("column %d needs a number for each kind, a loading for each factor, and noise ≥ 0", j)
+		case !within(c.Rate, 0, 1), latent && c.Marginal == nil && (slices.Min(c.Means) < 0 || slices.Max(c.Means) > 1):
 			return fmt.Errorf("column %d has a rate outside 0 to 1", j)
-		case c.Marginal != nil && !c.Marginal.sound():
-			return fmt.Errorf("column %d needs a positive share, a mean and a spread for each step of its distribution", j)
+		case c.Marginal != nil && !c.Marginal.valid():
+			return fmt.Errorf("column %d needs a share > 0, a mean and a spread for each step of its distribution", j)
 		}
 	}
 	return nil
@@ -128,24 +131,30 @@ func (f *features) check(kinds, tiles int) error {
 
 func (f factors) check(kinds, tiles int) error {
 	rank := len(f.Slope)
-	lists := slices.Concat(f.Tiles, []numbers{f.Slope, f.Variances, f.Likeness})
-	sound := len(f.Kinds) == kinds && len(f.Tiles) == tiles && within(f.Pull, -largest, largest)
+	lists := slices.Concat(f.Tiles, []numbers{f.Slope, f.Variances, f.Correlation})
+	valid := len(f.Kinds) == kinds && len(f.Tiles) == tiles && within(f.Pull, -largest, largest)
 	for _, k := range f.Kinds {
-		lists, sound = append(append(lists, k.Center), k.Axes...), sound && len(k.Axes) == rank
+		lists = append(append(lists, k.Center), k.Axes...)
+		valid = valid && len(k.Axes) == rank
 	}
-	if !sound || slices.ContainsFunc(lists, func(list numbers) bool { return !list.has(rank) }) || slices.Min(f.Variances) < 0 {
-		return fmt.Errorf("the factors need %d numbers of moderate size in each list, and lists for each kind and tile", rank)
+	for _, list := range lists {
+		valid = valid && list.has(rank)
+	}
+	if !valid || slices.Min(f.Variances) < 0 {
+		return fmt.Errorf("the factors need lists of %d numbers of moderate size, also for each kind and tile", rank)
 	}
 	return nil
 }
 
-func (a aims) sound() bool {
+func (t targets) valid() bool {
 	fits := func(x *float64, lo, hi float64) bool { return x == nil || within(*x, lo, hi) }
-	return fits(a.Triangles, 0, 1e18) && fits(a.Clustering, 0, 1) && fits(a.Assortativity, -1, 1) && fits(a.PathLength, 1, graph.MaxNodes) && fits(a.Diameter, 1, graph.MaxNodes)
+	return fits(t.Triangles, 0, 1e18) && fits(t.Clustering, 0, 1) && fits(t.Assortativity, -1, 1) &&
+		fits(t.PathLength, 1, graph.MaxNodes) && fits(t.Diameter, 1, graph.MaxNodes)
 }
 
-func (m *marginal) sound() bool {
-	if len(m.Means) == 0 || !m.Shares.has(len(m.Means)) || len(m.Spreads) != len(m.Means) || slices.Min(m.Shares) <= 0 {
+func (m *marginal) valid() bool {
+	steps := len(m.Means)
+	if steps == 0 || !m.Shares.has(steps) || len(m.Spreads) != steps || slices.Min(m.Shares) <= 0 {
 		return false
 	}
 	for i, mean := range m.Means {
@@ -157,7 +166,9 @@ func (m *marginal) sound() bool {
 }
 
 // keyed reports whether the keys are from lo up to but not including hi.
-func (t tally) keyed(lo, hi int) bool { return len(t) == 0 || t[0].key >= lo && t[len(t)-1].key < hi }
+func (h histogram) keyed(lo, hi int) bool {
+	return len(h) == 0 || h[0].key >= lo && h[len(h)-1].key < hi
+}
 
 // has reports whether the list has n > 0 numbers of moderate size.
 func (list numbers) has(n int) bool {

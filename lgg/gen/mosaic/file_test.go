@@ -13,21 +13,30 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
 func asJSON(value any) string { return string(check.Must(json.Marshal(value))) }
 
-// Mixed gives g's nodes these columns: 0 and 1 real, correlated and telling of the class; 2 a heavy tail; 3 a count that is
-// mostly 0; 4 a share; 5 a bit that tells of the class; 6 a bit that goes with column 0; 7 a rare bit; 8 and 9 constants.
+// Mixed gives g's nodes ten columns of many sorts.
 func Mixed(g *graph.Graph) *graph.Graph {
 	rng, x := rand.New(rand.NewPCG(1, 2)), graph.NewMatrix(g.NumNodes(), 10)
 	bit := func(b bool) float64 { return map[bool]float64{true: 1}[b] }
 	for v := range x.Rows {
-		class, z, street := float64(g.Label(v)), rng.NormFloat64(), rand.New(rand.NewPCG(uint64(v/50), 3)).NormFloat64()
+		class, z := float64(g.Label(v)), rng.NormFloat64()
+		street := rand.New(rand.NewPCG(uint64(v/50), 3)).NormFloat64()
 		for j, value := range []float64{
-			class + z + street, 1000 - 5*z + 3*rng.NormFloat64(), 1 / (0.001 + rng.Float64()), bit(rng.Float64() < 0.1+0.2*class) * float64(1+rng.IntN(9)),
-			rng.Float64(), bit(rng.Float64() < 0.1+0.3*class), bit(z+rng.NormFloat64() > 0), bit(v%400 == 0), 7.5, 1,
+			0: class + z + street,                                          // Real, and tells of the class.
+			1: 1000 - 5*z + 3*rng.NormFloat64(),                            // Correlated with column 0.
+			2: 1 / (0.001 + rng.Float64()),                                 // A heavy tail.
+			3: bit(rng.Float64() < 0.1+0.2*class) * float64(1+rng.IntN(9)), // A count that is mostly 0.
+			4: rng.Float64(),
+			5: bit(rng.Float64() < 0.1+0.3*class), // Tells of the class.
+			6: bit(z+rng.NormFloat64() > 0),       // Correlated with column 0.
+			7: bit(v%400 == 0),                    // Rare.
+			8: 7.5,
+			9: 1,
 		} {
 			x.Row(v)[j] = float32(value)
 		}
@@ -45,10 +54,11 @@ func saved(t *testing.T, o gen.Generator, g *graph.Graph) (model gen.Saver, path
 
 func TestALoadedModelDrawsTheSameGraphs(t *testing.T) {
 	for _, o := range []gen.Loader{Mosaic{}, Private{Epsilon: 1}} {
-		for _, g := range []*graph.Graph{Mixed(Towns(3, 1)), check.Must(graph.Parse("a")), check.Must(graph.Parse("a-b-c-a d"))} {
+		for _, g := range []*graph.Graph{Mixed(Towns(3, 1)), testgraph.Parse("a"), testgraph.Parse("a-b-c-a d")} {
 			model, path := saved(t, o, g)
 			loaded := check.Must(o.Load(t.Context(), path))
-			a, b := check.Must(model.Sample(t.Context(), 300, random.Seed(2))), check.Must(loaded.Sample(t.Context(), 300, random.Seed(2)))
+			a := check.Must(model.Sample(t.Context(), 300, random.Seed(2)))
+			b := check.Must(loaded.Sample(t.Context(), 300, random.Seed(2)))
 			check.Equal(t, "digest and origin", []any{b.Digest(), b.Origin()}, []any{a.Digest(), a.Origin()})
 		}
 	}
@@ -86,10 +96,11 @@ func TestDamageIsNamed(t *testing.T) {
 		{`"variances": "[^"]*"`, `"variances": ""`, "the factors need"},
 		{`"method": "mosaic"`, `"method": "sbm"`, "origin"},
 	} {
-		check.OK(t, os.WriteFile(path, regexp.MustCompile(damage[0]).ReplaceAll([]byte(text), []byte(damage[1])), 0o600))
+		damaged := regexp.MustCompile(damage[0]).ReplaceAllString(text, damage[1])
+		check.OK(t, os.WriteFile(path, []byte(damaged), 0o600))
 		check.Fails(t, check.Err(Mosaic{}.Load(t.Context(), path)), path, damage[2])
 	}
-	check.Fails(t, check.Err(new(Model).Sample(t.Context(), 5, random.Seed(1))), "no tiles")
+	check.Is(t, check.Err(new(Model).Sample(t.Context(), 5, random.Seed(1))), errNoTiles)
 }
 
 func TestAModelWithOneNumberChangedIsRefusedOrSamples(t *testing.T) {
@@ -100,7 +111,8 @@ func TestAModelWithOneNumberChangedIsRefusedOrSamples(t *testing.T) {
 	const tries = 400
 	for try := range tries {
 		spot := spots[rng.IntN([]int{features, len(spots)}[try%2])]
-		changed := text[:spot[0]] + pick([]string{"0", "1", "3", "-1", "90", "1000000", "1e30", ""}, rng) + text[spot[1]:]
+		number := pick([]string{"0", "1", "3", "-1", "90", "1000000", "1e30", ""}, rng)
+		changed := text[:spot[0]] + number + text[spot[1]:]
 		check.OK(t, os.WriteFile(path, []byte(changed), 0o600))
 		if m, err := (Mosaic{}).Load(t.Context(), path); err != nil {
 			refused++

@@ -55,16 +55,17 @@ func Towns(towns int, seed uint64) *graph.Graph {
 	return check.Must(check.Must(graph.New(n+loose, edges)).WithLabels(labels))
 }
 
-func fitted(t *testing.T, o Mosaic, g *graph.Graph) *contents {
+func fitted(t *testing.T, o Mosaic, g *graph.Graph) *parameters {
 	t.Helper()
 	m, _ := check.Must(o.Fit(t.Context(), g, random.Seed(1))).(*Model)
-	return &m.kept
+	return &m.params
 }
 
 func TestNoGroupIsSmallerThanMinGroup(t *testing.T) {
 	check.Property(t, func(rt *rapid.T) {
 		n, k := rapid.IntRange(30, 150).Draw(rt, "n"), rapid.IntRange(1, 30).Draw(rt, "k")
-		rng, density := rand.New(rand.NewPCG(rapid.Uint64().Draw(rt, "seed"), 0)), rapid.Float64Range(0, 6).Draw(rt, "density")
+		rng := rand.New(rand.NewPCG(rapid.Uint64().Draw(rt, "seed"), 0))
+		density := rapid.Float64Range(0, 6).Draw(rt, "density")
 		g := testgraph.Joined(n, func(u, _ int) bool { return rng.Float64() < density/float64(n)+0.3/float64(1+u*u) })
 		labels, x := graph.Labels{Classes: []string{"a", "b", "c", "d"}}, graph.NewMatrix(n, 2)
 		for v := range n {
@@ -105,45 +106,45 @@ func TestAHubsDegreeCannotBeReadOffItsTile(t *testing.T) {
 	next := int32(20)
 	for hub := range int32(20) {
 		for range 30 + 270*max(0, 1-hub/2) {
-			edges, next = append(edges, graph.Edge{U: hub, V: next}), next+1
+			edges = append(edges, graph.Edge{U: hub, V: next})
+			next++
 		}
 		edges = append(edges, graph.Edge{U: hub, V: max(0, hub-1)})
 	}
 	g := check.Must(graph.New(int(next), edges))
 	m := fitted(t, Mosaic{}, g)
-	ends := make([]int, len(m.Tiles))
-	for r, tile := range m.Tiles {
-		for _, e := range tile.Edges {
-			ends[r] += e.count
-			ends[e.key] += e.count
-		}
-	}
-	slices.Sort(ends)
-	// Unblurred, the two fullest tiles would each have 300 ends and some 20 to 60 of leaves.
-	if first, second := ends[len(ends)-1], ends[len(ends)-2]; first-second < 120 {
-		t.Errorf("the fullest tiles have %d and %d ends", first, second)
+	stubs := slices.Sorted(slices.Values(m.stubs()))
+	// Unblurred, the two fullest tiles would each have 300 stubs and some 20 to 60 of leaves.
+	if first, second := stubs[len(stubs)-1], stubs[len(stubs)-2]; first-second < 120 {
+		t.Errorf("the fullest tiles have %v and %v stubs", first, second)
 	}
 	check.Equal(t, "edges", m.edges(), g.NumEdges())
 }
 
-func TestTheGaugeAgreesWithARecount(t *testing.T) {
+// grown returns a sample of the model's size, before it is polished.
+func grown(t *testing.T, m *parameters, seed uint64) *mutableGraph {
+	t.Helper()
+	rng := random.Seed(seed).Rand()
+	g := newMutableGraph(m.plan(t.Context(), m.nodes(), rng), rng)
+	g.repair(t.Context(), grow(t.Context(), g, true))
+	return g
+}
+
+func TestTheObjectiveAgreesWithARecount(t *testing.T) {
 	m := fitted(t, Mosaic{}, Towns(4, 1))
-	rng := random.Seed(1).Rand()
-	p := m.plan(t.Context(), m.nodes(), rng)
-	w := newWeb(p)
-	w.mend(t.Context(), grow(t.Context(), w, p, true, rng), rng)
-	check.OK(t, w.aimAt(t.Context(), m.Aims, p.bundles))
-	start := w.now
+	g := grown(t, m, 1)
+	check.OK(t, g.setObjective(t.Context(), m.Targets))
+	start := g.now
 	for i := range 20_000 {
-		if s, ok := w.propose(int32(rng.IntN(w.linked)), i%2 == 0, rng); ok && w.allows(s) {
-			w.now = w.now.plus(w.effect(s))
-			w.apply(s)
+		if s, ok := g.propose(int32(g.rng.IntN(g.linked)), i%2 == 0); ok && g.allows(s) {
+			g.now = g.now.plus(g.effect(s))
+			g.apply(s)
 		}
 	}
-	followed := w.now
-	check.OK(t, w.aimAt(t.Context(), m.Aims, p.bundles))
-	check.Near(t, "errors", followed, w.now, 1e-5)
-	check.Equal(t, "the swaps undid many triangles", followed[inTriangles] < start[inTriangles]-0.2, true)
+	tracked := g.now
+	check.OK(t, g.setObjective(t.Context(), m.Targets))
+	check.Near(t, "residuals", tracked, g.now, 1e-5)
+	check.Equal(t, "the swaps undid many triangles", tracked[inTriangles] < start[inTriangles]-0.2, true)
 }
 
 func TestWiringMakesNoLoopOrRepeatAndKeepsEveryDegree(t *testing.T) {
@@ -151,19 +152,18 @@ func TestWiringMakesNoLoopOrRepeatAndKeepsEveryDegree(t *testing.T) {
 	for _, g := range []*graph.Graph{Towns(4, 1), dense} {
 		m := fitted(t, Mosaic{}, g)
 		for seed := range uint64(10) {
-			rng := random.Seed(seed).Rand()
-			p := m.plan(t.Context(), m.nodes(), rng)
-			w := newWeb(p)
-			w.mend(t.Context(), grow(t.Context(), w, p, true, rng), rng)
-			check.OK(t, w.finish(t.Context(), p.bundles, m.Aims, random.Seed(seed)))
-			made, short := check.Must(graph.New(len(w.near), w.list(nil))), 0
-			for v, node := range p.nodes {
-				if made.Degree(v) != len(w.near[v]) || made.Degree(v) > int(node.degree) {
-					t.Fatalf("node %d has %d neighbours, lists %d, and should have %d", v, made.Degree(v), len(w.near[v]), node.degree)
+			draft := grown(t, m, seed)
+			check.OK(t, draft.polish(t.Context(), m.Targets, random.Seed(seed)))
+			made, short := check.Must(draft.freeze(nil)), 0
+			for v, node := range draft.nodes {
+				degree, listed := made.Degree(v), len(draft.adj[v])
+				if degree != listed || degree > int(node.degree) {
+					t.Fatalf("node %d has %d neighbours, lists %d, and should have %d", v, degree, listed, node.degree)
 				}
-				short += int(node.degree) - made.Degree(v)
+				short += int(node.degree) - degree
 			}
-			check.Equal(t, "under 1% of the ends are dropped, even beside a node that is joined to all", short < g.NumEdges()/50, true)
+			// That holds even beside a node that is joined to all.
+			check.Equal(t, "under 1% of the stubs are dropped", short < g.NumEdges()/50, true)
 		}
 	}
 }
@@ -192,7 +192,6 @@ func TestPathLengthsAreCloseToTheExactOnes(t *testing.T) {
 	mean, longest, err := pathLengths(t.Context(), g, random.Seed(1))
 	check.OK(t, err)
 	exact := check.Must(stats.ShortestPaths(t.Context(), g, nil))
-	length, _ := exact.MeanLength().Float()
-	check.Near(t, "mean, as a share", *mean/length, 1, 0.02)
+	check.Near(t, "mean, as a share", *mean/check.Defined(exact.MeanLength()), 1, 0.02)
 	check.Near(t, "longest, as a share", *longest/float64(len(exact.Pairs)-1), 0.95, 0.05001)
 }

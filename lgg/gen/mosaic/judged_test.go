@@ -43,11 +43,14 @@ func TestEpsilonTurnsMosaicIntoAReleaseThatIsChargedOnce(t *testing.T) {
 	t.Setenv("LGG_HOME", t.TempDir())
 	g := testgraph.Planted(300, 1)
 	ledger := check.Must(dp.OpenLedger(t.Context(), "planted", dp.Guarantee{Unit: dp.Edge, Epsilon: 1}))
-	first, second := check.Must(lgg.Generate(t.Context(), g, generator, lgg.ChargedTo(ledger))), check.Must(lgg.Generate(t.Context(), g, generator, lgg.ChargedTo(ledger)))
-	check.Equal(t, "the second release, its seed and its split", []any{second.Digest(), second.Origin().Seeded, len(second.Split())}, []any{first.Digest(), false, 300})
+	first := check.Must(lgg.Generate(t.Context(), g, generator, lgg.ChargedTo(ledger)))
+	second := check.Must(lgg.Generate(t.Context(), g, generator, lgg.ChargedTo(ledger)))
+	check.Equal(t, "the second release", second.Digest(), first.Digest())
+	check.Equal(t, "it is seeded", second.Origin().Seeded, false)
+	check.Equal(t, "its split", len(second.Split()), 300)
 }
 
-// further measures what Mosaic aims at beyond Table 4, without ranking by it.
+// further measures Mosaic's targets beyond Table 4, without ranking by them.
 type further struct{}
 
 func (further) Name() string { return "further" }
@@ -88,12 +91,14 @@ func BenchmarkJudged(b *testing.B) {
 	if *aspects == string(result.Fidelity) { // Generators then see all the labels.
 		e.Measures = append(e.Measures, further{})
 	}
-	for _, name := range []string{"cora", "amazon-photo", "squirrel-filtered", "amazon-computers", "facebook-page", "tolokers"} {
+	names := []string{"cora", "amazon-photo", "squirrel-filtered", "amazon-computers", "facebook-page", "tolokers"}
+	for _, name := range names {
 		b.Run(name, func(b *testing.B) {
 			e.Graphs = []*graph.Graph{open(b, name)}
 			rows := check.Must(lgg.Bench(b.Context(), e)).Rows
 			fmt.Println(figure.Results(rows.Where(func(r result.Row) bool {
-				return r.Metric.Aspect != result.Privacy || strings.HasSuffix(r.Metric.Key, "_auc") || r.Metric.Goal != result.Unranked
+				m := r.Metric
+				return m.Aspect != result.Privacy || strings.HasSuffix(m.Key, "_auc") || m.Goal != result.Unranked
 			})))
 			for _, ranking := range rows.Rankings() {
 				fmt.Printf("%s: %v %.2f\n", ranking.Aspect, ranking.Methods, ranking.Ranks)
@@ -113,18 +118,19 @@ func BenchmarkArxiv(b *testing.B) {
 		}
 		g = check.Must(g.WithFeatures(x))
 	}
-	var standIn *graph.Graph
+	var synthetic *graph.Graph
 	for b.Loop() {
-		standIn = check.Must(lgg.Generate(b.Context(), g, mosaic.Mosaic{}))
+		synthetic = check.Must(lgg.Generate(b.Context(), g, mosaic.Mosaic{}))
 	}
 	b.ReportMetric(float64(check.Must(sys.PeakMemory()))/1e6, "peak-MB")
 	var rows result.Rows
-	for _, measurement := range check.Must(stats.Options{Set: stats.Paper}.Summary(b.Context(), standIn)) {
+	for _, measurement := range check.Must(stats.Options{Set: stats.Paper}.Summary(b.Context(), synthetic)) {
 		rows = append(rows, result.Row{Method: "mosaic", Measurement: measurement})
 	}
 	for _, printed := range testgraph.Table4() {
 		for j, metric := range stats.Paper.Metrics() {
-			rows = append(rows, result.Row{Method: printed.Method, Measurement: result.Measurement{Metric: metric, Value: result.Number(printed.Values[j])}})
+			measurement := result.Measurement{Metric: metric, Value: result.Number(printed.Values[j])}
+			rows = append(rows, result.Row{Method: printed.Method, Measurement: measurement})
 		}
 	}
 	fmt.Println(figure.Results(rows))

@@ -15,23 +15,24 @@ import (
 
 // A kind is the nodes of one class or, if it comes after the classes, those without a label.
 type kind struct {
-	Edges tally `json:"edges_by_kind,omitempty"` // To itself and to later kinds.
+	Edges histogram `json:"edges_by_kind,omitempty"` // To itself and to later kinds.
 }
 
 // fitKinds keeps the classes that have MinGroup nodes or more, and returns each node's kind.
 // The other classes lose their label and their name. If the nodes without a label are then
 // too few, they join the smallest class.
-func (c *contents) fitKinds(ctx context.Context, g *graph.Graph) places {
-	var classes []string
-	k := c.MinGroup
-	sizes, least := g.Labels().Sizes(), k
+func (c *parameters) fitKinds(ctx context.Context, g *graph.Graph) []int32 {
+	sizes, least := g.Labels().Sizes(), c.MinGroup
 	if len(sizes) > mostTiles {
-		least = max(k, slices.Sorted(slices.Values(sizes))[len(sizes)-mostTiles-1]+1)
+		least = max(least, slices.Sorted(slices.Values(sizes))[len(sizes)-mostTiles-1]+1)
 	}
-	kindOf, rest, smallest, lost := slices.Repeat([]int32{-1}, len(sizes)+1), g.NumNodes(), -1, 0
+	kindOf := slices.Repeat([]int32{-1}, len(sizes)+1)
+	rest, smallest, lost := g.NumNodes(), -1, 0
 	for class, size := range sizes {
 		if size >= least {
-			kindOf[class], classes, rest = int32(len(classes)), append(classes, g.Labels().Classes[class]), rest-size
+			kindOf[class] = int32(len(c.Classes))
+			c.Classes = append(c.Classes, g.Labels().Classes[class])
+			rest -= size
 			if smallest < 0 || size < sizes[smallest] {
 				smallest = class
 			}
@@ -40,20 +41,22 @@ func (c *contents) fitKinds(ctx context.Context, g *graph.Graph) places {
 		}
 	}
 	if lost > 0 {
-		progress.Notice(ctx, fmt.Sprintf("Mosaic leaves out the labels of %s of under %d nodes.", prose.Count(lost, "class"), least))
+		classes := prose.Count(lost, "class")
+		progress.Notice(ctx, fmt.Sprintf("Mosaic leaves out the labels of %s of under %d nodes.", classes, least))
 	}
-	other := int32(len(classes))
-	if rest < k && smallest >= 0 {
+	other := int32(len(c.Classes))
+	if rest < c.MinGroup && smallest >= 0 {
 		other = kindOf[smallest]
 	}
+	c.Kinds = make([]kind, max(len(c.Classes), int(other)+1))
 	of := make([]int32, g.NumNodes())
 	for v := range of {
-		if of[v] = kindOf[strata.Of(g, v)]; of[v] < 0 {
+		of[v] = kindOf[strata.Of(g, v)]
+		if of[v] < 0 {
 			of[v] = other
 		}
 	}
-	c.Classes, c.Kinds = classes, make([]kind, max(len(classes), int(other)+1))
-	return places{kind: of}
+	return of
 }
 
 func labelsOf(kinds []int32, classes []string) graph.Labels {
@@ -67,15 +70,15 @@ func labelsOf(kinds []int32, classes []string) graph.Labels {
 	return labels
 }
 
-// mix exchanges the places of two nodes of a block whenever that brings the edges between
-// kinds closer to the model's. It stops when a sweep over the nodes gains little.
-func mix(ctx context.Context, g *graph.Graph, at places, blockOf []int32, kinds []kind, rng *rand.Rand) {
+// matchMixing swaps the kinds and tiles of two nodes of a block whenever that brings the mixing
+// matrix of the kinds closer to the model's. It stops when a sweep over the nodes gains little.
+func matchMixing(ctx context.Context, g *graph.Graph, at membership, blockOf []int32, kinds []kind, rng *rand.Rand) {
 	const mostSweeps, leastTries = 60, 20_000
-	var wanted []tally
+	var wanted []histogram
 	for _, k := range kinds {
 		wanted = append(wanted, k.Edges)
 	}
-	m, n := newMixture(wanted, g.NumEdges(), 10), g.NumNodes()
+	m := newMixingLoss(wanted, g.NumEdges(), 10)
 	if m == nil {
 		return
 	}
@@ -86,27 +89,32 @@ func mix(ctx context.Context, g *graph.Graph, at places, blockOf []int32, kinds 
 	for v, t := range at.tile {
 		blocks[blockOf[t]] = append(blocks[blockOf[t]], int32(v))
 	}
-	surplus, met := make([]float64, len(kinds)), []int32(nil) // How many more of u's neighbours than of v's are of each kind.
+	surplus := make([]float64, len(kinds)) // How many more of u's neighbours than of v's are of each kind.
+	var met []int32
 	meet := func(u, but int32, sign float64) {
 		for _, x := range g.Neighbors(int(u)) {
-			if k := at.kind[x]; x != but {
-				if surplus[k] == 0 {
-					met = append(met, k)
-				}
-				surplus[k] += sign
+			if x == but {
+				continue
 			}
+			k := at.kind[x]
+			if surplus[k] == 0 {
+				met = append(met, k)
+			}
+			surplus[k] += sign
 		}
 	}
 	var moved []entry
+	n := g.NumNodes()
 	for sweep, before := 0, math.Inf(1); sweep < mostSweeps && m.gains(before, 0.02, g.NumEdges()); sweep++ {
 		before = m.loss
 		for try := range max(n, min(leastTries, 20*n)) {
 			u := int32(try % n)
 			v := pick(blocks[blockOf[at.tile[u]]], rng)
-			from, to, loss := at.kind[u], at.kind[v], m.loss
 			if stopped(ctx, try) {
 				return
-			} else if from == to {
+			}
+			from, to, loss := at.kind[u], at.kind[v], m.loss
+			if from == to {
 				continue
 			}
 			met, moved = met[:0], moved[:0]
@@ -116,11 +124,13 @@ func mix(ctx context.Context, g *graph.Graph, at places, blockOf []int32, kinds 
 				if surplus[k] != 0 {
 					m.add(from, k, -surplus[k])
 					m.add(to, k, surplus[k])
-					moved, surplus[k] = append(moved, entry{int(k), int(surplus[k])}), 0
+					moved = append(moved, entry{int(k), int(surplus[k])})
+					surplus[k] = 0
 				}
 			}
 			if m.loss < loss {
-				at.kind[u], at.kind[v], at.tile[u], at.tile[v] = to, from, at.tile[v], at.tile[u]
+				at.kind[u], at.kind[v] = to, from
+				at.tile[u], at.tile[v] = at.tile[v], at.tile[u]
 				continue
 			}
 			for _, e := range moved {

@@ -11,32 +11,33 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
-// A tally lists the counts that are not 0, by ascending key. In a file it is one line: "0:12 3:1".
-type tally []entry
+// A histogram lists the counts that are not 0, by ascending key. In a file it is one line: "0:12 3:1".
+type histogram []entry
 
 type entry struct{ key, count int }
 
-func newTally(counts []int) (t tally) {
+func newHistogram(counts []int) (h histogram) {
 	for key, count := range counts {
 		if count > 0 {
-			t = append(t, entry{key, count})
+			h = append(h, entry{key, count})
 		}
 	}
-	return t
+	return h
 }
 
-func (t tally) total() (total int) {
-	for _, e := range t {
+func (h histogram) total() (total int) {
+	for _, e := range h {
 		total += e.count
 	}
 	return total
 }
 
-// deal returns n keys, ascending, each within one of its share.
-func (t tally) deal(n int, rng *rand.Rand) []int32 {
-	keys, total := make([]int32, 0, n), float64(t.total())
-	before, offset := 0, rng.Float64()*0.999
-	for _, e := range t {
+// sample draws n ascending keys by systematic sampling, so that each key is within one of its share.
+func (h histogram) sample(n int, rng *rand.Rand) []int32 {
+	keys, total := make([]int32, 0, n), float64(h.total())
+	before := 0
+	offset := rng.Float64() * 0.999
+	for _, e := range h {
 		before += e.count
 		for end := min(n, int(float64(before)*float64(n)/total+offset+1e-4)); len(keys) < end; {
 			keys = append(keys, int32(e.key))
@@ -45,20 +46,21 @@ func (t tally) deal(n int, rng *rand.Rand) []int32 {
 	return keys
 }
 
-func (t tally) MarshalText() ([]byte, error) {
-	return joined(t, func(e entry) string { return fmt.Sprint(e.key, ":", e.count) }), nil
+func (h histogram) MarshalText() ([]byte, error) {
+	return joined(h, func(e entry) string { return fmt.Sprint(e.key, ":", e.count) }), nil
 }
 
-func (t *tally) UnmarshalText(text []byte) error {
-	*t = nil
+func (h *histogram) UnmarshalText(text []byte) error {
+	*h = nil
 	for field := range strings.FieldsSeq(string(text)) {
 		before, after, _ := strings.Cut(field, ":")
 		key, keyErr := strconv.ParseUint(before, 10, 31)
 		count, countErr := strconv.ParseUint(after, 10, 40)
-		if keyErr != nil || countErr != nil || count == 0 || len(*t) > 0 && int(key) <= (*t)[len(*t)-1].key {
+		ascends := len(*h) == 0 || int(key) > (*h)[len(*h)-1].key
+		if keyErr != nil || countErr != nil || count == 0 || !ascends {
 			return fmt.Errorf("%s should be key:count, with keys that ascend and a positive count", prose.Quote(field))
 		}
-		*t = append(*t, entry{int(key), int(count)})
+		*h = append(*h, entry{int(key), int(count)})
 	}
 	return nil
 }
@@ -104,7 +106,7 @@ func joined[T any](items []T, write func(T) string) []byte {
 	return []byte(strings.Join(fields, " "))
 }
 
-// A rounder makes whole numbers of a series so that their running sums stay within a half.
+// A rounder rounds a series by error diffusion, so that its running sums stay within a half.
 type rounder struct{ carry float64 }
 
 func (r *rounder) next(x float64) int {
@@ -113,24 +115,24 @@ func (r *rounder) next(x float64) int {
 	return int(whole)
 }
 
+func numGroups(of []int32) int { return int(slices.Max(of)) + 1 }
+
+func longestFirst(a, b []int32) int { return len(b) - len(a) }
+
 // groupsOf lists the nodes of each group.
 func groupsOf(of []int32) [][]int32 {
-	groups := make([][]int32, slices.Max(of)+1)
+	groups := make([][]int32, numGroups(of))
 	for v, group := range of {
 		groups[group] = append(groups[group], int32(v))
 	}
 	return groups
 }
 
-func table[T any](rows, cols int) [][]T {
-	all, t := make([]T, rows*cols), make([][]T, rows)
-	for i := range t {
-		t[i] = all[i*cols : (i+1)*cols : (i+1)*cols]
-	}
-	return t
+func grid[T any](rows, cols int) [][]T {
+	return slices.Collect(slices.Chunk(make([]T, rows*cols), cols))
 }
 
-// pick returns a random item. It multiplies, since the bias is of no account and the loops are hot.
+// pick returns a random item. It is faster than IntN, and its bias is negligible.
 func pick[T any](items []T, rng *rand.Rand) T {
 	return items[uint64(rng.Uint32())*uint64(len(items))>>32]
 }
@@ -139,4 +141,4 @@ func shuffle[T any](items []T, rng *rand.Rand) {
 	rng.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
 }
 
-func pairsOf[T int | int32](n T) float64 { return float64(n) * float64(n-1) / 2 }
+func pairsOf(n int) float64 { return float64(n) * float64(n-1) / 2 }

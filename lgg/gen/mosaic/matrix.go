@@ -47,9 +47,9 @@ func covariance(z graph.Matrix, rows []int32) *mat.Dense {
 	return c
 }
 
-// axes returns the rows of the symmetric root of the covariance less the floor, without its negative part.
-// Unlike other roots it is much the same for like covariances, so neighbours of two kinds stay alike.
-func axes(covariance *mat.Dense, floor []float64) []numbers {
+// squareRoot returns the rows of the symmetric root of the covariance less the floor, without its negative part.
+// Unlike other roots it is similar for similar covariances, so neighbours of two kinds stay correlated.
+func squareRoot(covariance *mat.Dense, floor []float64) []numbers {
 	r := len(floor)
 	above := mat.NewSymDense(r, slices.Clone(covariance.RawMatrix().Data))
 	for k, noise := range floor {
@@ -71,13 +71,13 @@ func axes(covariance *mat.Dense, floor []float64) []numbers {
 	return rows
 }
 
-// shrunkMeans returns each group's mean row, drawn towards the mean of all by as much as chance
-// explains of each column's differences. What one node adds to a small group's mean is mostly such chance.
-// A caution below 1 takes chance for so much less.
+// shrunkMeans returns each group's mean row, shrunk towards the overall mean as the James-Stein estimator
+// does. A shrinkage below 1 takes the noise within groups for so much less.
 //
 // Reference: Efron and Morris, Journal of the American Statistical Association 68(341), 1973.
-func shrunkMeans(x graph.Matrix, of []int32, groups int, caution float64) graph.Matrix {
-	means, sizes, n := meansBy(x, of, groups), sizesOf(of, groups), float64(x.Rows)
+func shrunkMeans(x graph.Matrix, of []int32, shrinkage float64) graph.Matrix {
+	groups, n := numGroups(of), float64(x.Rows)
+	means, sizes := meansBy(x, of, groups), sizesOf(of, groups)
 	overall, variances := moments(x)
 	typical := n
 	for _, size := range sizes {
@@ -89,9 +89,9 @@ func shrunkMeans(x graph.Matrix, of []int32, groups int, caution float64) graph.
 			between += size * math.Pow(float64(means.Row(group)[j])-mean, 2)
 		}
 		within := max(0, n*variances[j]-between) / max(1, n-float64(groups))
-		signal := max(0, between-caution*float64(groups-1)*within) / max(1, typical)
+		signal := max(0, between-shrinkage*float64(groups-1)*within) / max(1, typical)
 		for group, size := range sizes {
-			trust := signal * size / (signal*size + caution*within + 1e-30)
+			trust := signal * size / (signal*size + shrinkage*within + 1e-30)
 			means.Row(group)[j] = float32(mean + trust*(float64(means.Row(group)[j])-mean))
 		}
 	}
@@ -114,6 +114,11 @@ func moments(x graph.Matrix) (means, variances []float64) {
 		variances[j] = max(0, variances[j]/float64(x.Rows)-means[j]*means[j])
 	}
 	return means, variances
+}
+
+func clone(x graph.Matrix) graph.Matrix {
+	x.Data = slices.Clone(x.Data)
+	return x
 }
 
 // addScaled adds a·x to y.
@@ -140,7 +145,7 @@ func scale(x []float32, a float32) {
 
 // meansBy returns the mean row of each group.
 func meansBy(x graph.Matrix, of []int32, groups int) graph.Matrix {
-	sums, means := table[float64](groups, x.Cols), graph.NewMatrix(groups, x.Cols)
+	sums, means := grid[float64](groups, x.Cols), graph.NewMatrix(groups, x.Cols)
 	for v, group := range of {
 		sum := sums[group]
 		for j, value := range x.Row(v) {

@@ -1,8 +1,21 @@
-// Package mosaic is lgg's own generator. It cuts a graph into tiles of at least
-// MinGroup nodes, keeps only totals over tiles, classes and bands of degree, and
-// builds a fresh graph that meets them: first its edges, then its labels, then its features.
+// Package mosaic is lgg's own generator: a degree-corrected stochastic block model that also matches triangles, path
+// lengths, homophily and features. Start with [Mosaic], which has no formal privacy guarantee. [Private] has edge DP.
 //
-// Start with [Mosaic], which has no formal privacy guarantee. [Private] has edge DP.
+// A [Model] holds only totals over three sorts of group, each of at least MinGroup nodes:
+//
+//   - A tile is a small community, or a pool of small connected components (tiles.go).
+//   - A kind is a class, or the nodes without a label (labels.go).
+//   - A band is a range of degrees (bands.go).
+//
+// [Mosaic.Fit] finds the groups and counts the totals (totals.go). [Model.Sample] then takes these steps:
+//
+//  1. It scales the model to n nodes, and draws their degrees (edges_plan.go, edges_degrees.go).
+//  2. It pairs stubs, or half-edges, as the configuration model does (edges_stubs.go).
+//  3. It chooses those edges afresh, so that they close triangles (edges_grow.go).
+//  4. It places the edges left over, and builds the small components (edges_repair.go, edges_pools.go).
+//  5. It swaps edges towards the statistics of the whole graph (edges_polish.go, edges_objective.go).
+//  6. It swaps labels until the classes mix as they did (labels.go).
+//  7. It draws features from a Gaussian copula (features.go).
 package mosaic
 
 import (
@@ -19,14 +32,10 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// defaultMinGroup is the smallest group when none is given.
-const defaultMinGroup = 20
-
-// Mosaic is the plain method. Its stand-ins keep degrees, triangles, communities,
-// components, the mixing of classes, each feature's distribution, and how features
-// go with classes, neighbours and each other. They keep a node table too. It ignores edge weights.
+// Mosaic is the method without noise. Its synthetic graphs keep degrees, triangles, communities, components, the mixing
+// of classes, a node table, and each feature's distribution and correlations. It ignores edge weights.
 //
-// It copies no node, but it adds no noise either, and has no formal guarantee.
+// It copies no node, but has no formal guarantee.
 type Mosaic struct {
 	MinGroup int    `json:"min_group,omitempty" help:"the fewest nodes in a tile, a class or a band of degrees; more is safer and coarser (default 20)"`
 	Order    string `json:"order,omitempty" help:"columns whose values must be in order in each row, as joined<=last_seen; a ; parts two rules"`
@@ -47,7 +56,8 @@ func (o Mosaic) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen
 		return nil, limits.ErrNoNodes
 	}
 	if g.NumNodes() < k && !g.Public() {
-		return nil, fmt.Errorf("the graph has %s, too few for one group of min_group = %d", prose.Count(g.NumNodes(), "node"), k)
+		nodes := prose.Count(g.NumNodes(), "node")
+		return nil, fmt.Errorf("the graph has %s, too few for one group of min_group = %d", nodes, k)
 	}
 	table, err := columns.Options{MinGroup: k, Order: o.Order}.Fit(ctx, g)
 	if err != nil {
@@ -56,18 +66,18 @@ func (o Mosaic) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen
 	g = columns.WithoutTheirFeatures(g)
 	ctx, task := progress.Start(ctx, "Fitting Mosaic", 3)
 	defer task.End()
-	c := contents{Origin: graph.Origin{Method: o.Name(), Guarantee: gen.NoGuarantee, Seeded: true}, MinGroup: k, Table: table}
-	at := c.fitKinds(ctx, g)
+	c := parameters{Origin: plainOrigin, MinGroup: k, Table: table}
+	kindOf := c.fitKinds(ctx, g)
 
 	task.Report(0, "tiles")
-	tiles, err := cut(ctx, g, at.kind, k, src.For("tiles"))
+	tileOf, components, err := findTiles(ctx, g, kindOf, k, src.For("tiles"))
 	if err != nil {
 		return nil, err
 	}
-	at.tile = tiles.of(g.NumNodes())
+	at := membership{tileOf, kindOf}
 
 	task.Report(1, "totals")
-	if err := c.count(ctx, g, tiles, at, src.For("sources")); err != nil {
+	if err := c.fitTotals(ctx, g, at, components, src.For("sources")); err != nil {
 		return nil, err
 	}
 
@@ -75,18 +85,20 @@ func (o Mosaic) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen
 	if c.Features, err = fitFeatures(ctx, g, at, k, src.For("features")); err != nil {
 		return nil, err
 	}
-	return &Model{kept: c}, ctx.Err()
+	return &Model{params: c}, ctx.Err()
 }
+
+var plainOrigin = graph.Origin{Method: Mosaic{}.Name(), Guarantee: gen.NoGuarantee, Seeded: true}
 
 func minGroup(option int) (int, error) {
 	if option < 0 || option > graph.MaxNodes {
 		return 0, fmt.Errorf("min_group must be from 1 to %d, and is %d", graph.MaxNodes, option)
 	}
-	return cmp.Or(option, defaultMinGroup), nil
+	return cmp.Or(option, columns.DefaultMinGroup), nil
 }
 
-// places say which tile and which kind each node is of. They are all that the features know of the other steps.
-type places struct{ tile, kind []int32 }
+// A membership gives each node's tile and kind.
+type membership struct{ tile, kind []int32 }
 
 // stopped reports, at every 1024th step, whether ctx has ended.
 func stopped(ctx context.Context, step int) bool { return step%1024 == 0 && ctx.Err() != nil }

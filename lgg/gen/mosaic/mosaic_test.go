@@ -17,14 +17,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/random"
-	"github.com/lgg-go/lggbench/lgg/result"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
-
-func number(v result.Value) float64 {
-	x, _ := v.Float()
-	return x
-}
 
 func generate(t *testing.T, g *graph.Graph, n int, seed uint64) *graph.Graph {
 	t.Helper()
@@ -38,8 +32,12 @@ func local(t *testing.T, g *graph.Graph) []float64 {
 	t.Helper()
 	triangles, n := check.Must(stats.CountTriangles(t.Context(), g)), float64(g.NumNodes())
 	figures := []float64{
-		float64(g.NumEdges()) / n, float64(triangles.Total()) / n, number(triangles.AverageClustering()),
-		number(stats.Homophily(g)), number(stats.PowerLawExponent(g)), float64(len(stats.Components(g).Sizes)) / n,
+		float64(g.NumEdges()) / n,
+		float64(triangles.Total()) / n,
+		check.Defined(triangles.AverageClustering()),
+		check.Defined(stats.Homophily(g)),
+		check.Defined(stats.PowerLawExponent(g)),
+		float64(len(stats.Components(g).Sizes)) / n,
 	}
 	for i, x := range figures {
 		figures[i] = math.Log(x)
@@ -49,18 +47,20 @@ func local(t *testing.T, g *graph.Graph) []float64 {
 
 func meanPath(t *testing.T, g *graph.Graph) float64 {
 	t.Helper()
-	return number(check.Must(stats.ShortestPaths(t.Context(), g, nil)).MeanLength())
+	return check.Defined(check.Must(stats.ShortestPaths(t.Context(), g, nil)).MeanLength())
 }
 
 func TestTheStructureIsKept(t *testing.T) {
 	g := mosaic.Towns(12, 1)
 	for seed := range uint64(3) {
 		h := generate(t, g, 0, seed)
-		check.Near(t, "logarithms of edges, triangles, clustering, homophily, exponent and components", local(t, h), local(t, g), 0.02)
+		check.Near(t, "local figures", local(t, h), local(t, g), 0.02)
 		check.Near(t, "path length, as a share", meanPath(t, h)/meanPath(t, g), 1, 0.1)
-		check.Near(t, "assortativity", number(stats.Assortativity(h)), number(stats.Assortativity(g)), 0.02)
-		check.Equal(t, "edges, largest component and classes",
-			[]any{h.NumEdges(), stats.Components(h).LargestSize(), h.Labels().Sizes()}, []any{g.NumEdges(), stats.Components(g).LargestSize(), g.Labels().Sizes()})
+		was, is := check.Defined(stats.Assortativity(g)), check.Defined(stats.Assortativity(h))
+		check.Near(t, "assortativity", is, was, 0.02)
+		check.Equal(t, "edges", h.NumEdges(), g.NumEdges())
+		check.Equal(t, "largest component", stats.Components(h).LargestSize(), stats.Components(g).LargestSize())
+		check.Equal(t, "classes", h.Labels().Sizes(), g.Labels().Sizes())
 	}
 	for _, n := range []int{600, 8000} {
 		check.Near(t, fmt.Sprint("the same at ", n), local(t, generate(t, g, n, 1)), local(t, g), 0.06)
@@ -82,15 +82,18 @@ func TestEachStepDoesItsPart(t *testing.T) {
 	without := func(steps ...mosaic.Step) *graph.Graph {
 		return check.Must(m.Without(steps...).Sample(t.Context(), g.NumNodes(), random.Seed(1)))
 	}
-	const triangles = 1
-	check.Equal(t, "random wiring loses half the triangles", local(t, without(mosaic.Triangles, mosaic.Polish))[triangles] < local(t, g)[triangles]-math.Ln2, true)
-	check.Near(t, "growing alone nearly has them", local(t, without(mosaic.Polish))[triangles], local(t, g)[triangles], 0.15)
+	logTriangles := func(g *graph.Graph) float64 { return local(t, g)[1] }
+	unclosed := logTriangles(without(mosaic.Triangles, mosaic.Polish))
+	check.Equal(t, "random wiring loses half the triangles", unclosed < logTriangles(g)-math.Ln2, true)
+	check.Near(t, "growing alone nearly has them", logTriangles(without(mosaic.Polish)), logTriangles(g), 0.15)
 	check.Near(t, "the correlation of two columns without factors", correlation(without(mosaic.Factors), 0, 1), 0, 0.1)
 }
 
 func TestMixingFindsWhatTilesCannotHold(t *testing.T) {
 	// Two classes that avoid each other, in a graph that is one tile.
-	g := testgraph.Joined(200, func(u, v int) bool { return (u+v)%2 == 1 && (u*u+3*v)%41 == 0 || (u+v)%2 == 0 && (u*u+3*v)%83 == 0 })
+	g := testgraph.Joined(200, func(u, v int) bool {
+		return (u+v)%2 == 1 && (u*u+3*v)%41 == 0 || (u+v)%2 == 0 && (u*u+3*v)%83 == 0
+	})
 	labels := graph.Labels{Classes: []string{"even", "odd"}}
 	for v := range 200 {
 		labels.Of = append(labels.Of, int32(v%2))
@@ -98,7 +101,8 @@ func TestMixingFindsWhatTilesCannotHold(t *testing.T) {
 	g = check.Must(g.WithLabels(labels))
 	m, _ := check.Must(mosaic.Mosaic{MinGroup: 100}.Fit(t.Context(), g, random.Seed(1))).(*mosaic.Model)
 	miss := func(m *mosaic.Model) float64 {
-		return math.Abs(number(stats.Homophily(check.Must(m.Sample(t.Context(), 200, random.Seed(1))))) - number(stats.Homophily(g)))
+		h := check.Must(m.Sample(t.Context(), 200, random.Seed(1)))
+		return math.Abs(check.Defined(stats.Homophily(h)) - check.Defined(stats.Homophily(g)))
 	}
 	if with, without := miss(m), miss(m.Without(mosaic.Mixing)); with > 0.02 || without < 0.06 {
 		t.Errorf("homophily is off by %.3f with mixing and %.3f without", with, without)
@@ -124,9 +128,10 @@ func TestMixedFeaturesKeepTheirDistributionsAndRelations(t *testing.T) {
 	h := generate(t, g, 0, 1)
 	for j := range g.Features().Cols {
 		was, is := slices.Sorted(slices.Values(column(g, j, nil))), slices.Sorted(slices.Values(column(h, j, nil)))
-		check.Near(t, fmt.Sprint("Kolmogorov's distance in column ", j), stat.KolmogorovSmirnov(was, nil, is, nil), 0, 0.015)
-		check.Equal(t, fmt.Sprint("column ", j, " stays in its range"), is[0] >= was[0] && is[len(is)-1] <= was[len(was)-1], true)
-		check.Near(t, fmt.Sprint("the mean of column ", j), stat.Mean(is, nil), stat.Mean(was, nil), 0.005+0.01*stat.StdDev(was, nil))
+		name := fmt.Sprint("column ", j)
+		check.Near(t, name+": Kolmogorov-Smirnov distance", stat.KolmogorovSmirnov(was, nil, is, nil), 0, 0.015)
+		check.Equal(t, name+" stays in its range", is[0] >= was[0] && is[len(is)-1] <= was[len(was)-1], true)
+		check.Near(t, name+": mean", stat.Mean(is, nil), stat.Mean(was, nil), 0.005+0.01*stat.StdDev(was, nil))
 		for class := range 3 {
 			mean := func(g *graph.Graph) float64 {
 				return stat.Mean(column(g, j, func(v int) bool { return g.Label(v) == class }), nil)
@@ -134,18 +139,20 @@ func TestMixedFeaturesKeepTheirDistributionsAndRelations(t *testing.T) {
 			check.Near(t, fmt.Sprint("its mean in class ", class), mean(h), mean(g), 0.15*stat.StdDev(was, nil))
 		}
 	}
+	fractional := func(x float64) bool { return x != math.Round(x) }
 	for _, j := range []int{3, 5, 6, 7} {
-		check.Equal(t, "counts and bits are whole", slices.ContainsFunc(column(h, j, nil), func(x float64) bool { return x != math.Round(x) }), false)
+		check.Equal(t, "counts and bits are whole", slices.ContainsFunc(column(h, j, nil), fractional), false)
 	}
 	for _, pair := range [][2]int{{0, 1}, {0, 6}, {1, 6}, {1, 4}} {
-		check.Near(t, fmt.Sprint("the correlation of ", pair), correlation(h, pair[0], pair[1]), correlation(g, pair[0], pair[1]), 0.12)
+		i, j := pair[0], pair[1]
+		check.Near(t, fmt.Sprint("the correlation of ", pair), correlation(h, i, j), correlation(g, i, j), 0.12)
 	}
 	across := func(g *graph.Graph) float64 {
 		x := graph.NewMatrix(g.NumNodes(), 1)
 		for v := range x.Data {
 			x.Data[v] = g.Features().Row(v)[0]
 		}
-		return number(check.Must(stats.FeatureCorrelation(t.Context(), check.Must(g.WithFeatures(x)))))
+		return check.Defined(check.Must(stats.FeatureCorrelation(t.Context(), check.Must(g.WithFeatures(x)))))
 	}
 	check.Equal(t, "neighbours are alike in the original", across(g) > 0.25, true)
 	check.Near(t, "the correlation across edges, beyond what classes explain", across(h), across(g), 0.12)
@@ -153,27 +160,33 @@ func TestMixedFeaturesKeepTheirDistributionsAndRelations(t *testing.T) {
 
 func TestMissingAndRareLabels(t *testing.T) {
 	g := mosaic.Towns(3, 1)
-	labels := graph.Labels{Of: slices.Repeat([]int32{0, 2, graph.Unlabeled}, g.NumNodes()/3), Classes: []string{"a", "rare", "c"}}
+	labels := graph.Labels{
+		Of: slices.Repeat([]int32{0, 2, graph.Unlabeled}, g.NumNodes()/3), Classes: []string{"a", "rare", "c"},
+	}
 	labels.Of[0], labels.Of[3] = 1, 1
 	var notices check.Notices
-	h, _, err := gen.Generate(progress.With(t.Context(), &notices), mosaic.Mosaic{}, check.Must(g.WithLabels(labels)), 0, random.Seed(1))
+	g = check.Must(g.WithLabels(labels))
+	h, _, err := gen.Generate(progress.With(t.Context(), &notices), mosaic.Mosaic{}, g, 0, random.Seed(1))
 	check.OK(t, err)
-	check.Equal(t, "classes and sizes", []any{h.Labels().Classes, h.Labels().Sizes()}, []any{[]string{"a", "c"}, []int{178, 180}})
+	check.Equal(t, "classes", h.Labels().Classes, []string{"a", "c"})
+	check.Equal(t, "sizes", h.Labels().Sizes(), []int{178, 180})
 	check.Says(t, notices.String(), "1 class of under 20 nodes")
 }
 
-func TestAnyGraphGivesAStandInOfAnySize(t *testing.T) {
+func TestAnyGraphGivesASyntheticGraphOfAnySize(t *testing.T) {
 	check.Property(t, func(rt *rapid.T) {
 		g, n := testgraph.Rich(rt), rapid.IntRange(1, 40).Draw(rt, "n")
 		if g.NumNodes() == 0 {
 			return
 		}
 		k := rapid.IntRange(0, 4).Draw(rt, "k")
+		tooSmall := g.NumNodes() < cmp.Or(k, 20)
 		_, err := mosaic.Mosaic{MinGroup: k}.Fit(t.Context(), testgraph.Own(g), random.Seed(1))
-		check.Equal(rt, "the user's own graph is refused", err != nil, g.NumNodes() < cmp.Or(k, 20))
+		check.Equal(rt, "the user's own graph is refused", err != nil, tooSmall)
 		h, _, err := gen.Generate(t.Context(), mosaic.Mosaic{MinGroup: k}, g.WithPublic(true), n, random.Seed(1))
 		check.OK(rt, err)
-		check.Equal(rt, "nodes and features", []int{h.NumNodes(), h.AlignedWith(g).Features().Cols}, []int{n, g.Features().Cols})
+		check.Equal(rt, "nodes", h.NumNodes(), n)
+		check.Equal(rt, "features", h.AlignedWith(g).Features().Cols, g.Features().Cols)
 	})
 }
 
@@ -200,10 +213,11 @@ func TestTheResultIsTheSameOnAnyCores(t *testing.T) {
 		wide.Data[i] = g.Features().Data[i*7%len(g.Features().Data)]
 	}
 	g = check.Must(g.WithFeatures(wide))
-	check.SameOnAnyCores(t, "stand-in", func() string { return generate(t, g, 0, 1).Digest() })
+	check.SameOnAnyCores(t, "digest", func() string { return generate(t, g, 0, 1).Digest() })
 }
 
 func TestBadOptionsAreRefused(t *testing.T) {
-	check.Fails(t, check.Err(mosaic.Mosaic{MinGroup: -3}.Fit(t.Context(), mosaic.Towns(1, 1), random.Seed(1))), "min_group", "-3")
-	check.Fails(t, check.Err(mosaic.Sketch{Tiles: 2, Clustering: 1.5}.Sample(t.Context(), 10, random.Seed(1))), "clustering from 0 to 1")
+	ctx, src := t.Context(), random.Seed(1)
+	check.Fails(t, check.Err(mosaic.Mosaic{MinGroup: -3}.Fit(ctx, mosaic.Towns(1, 1), src)), "min_group", "-3")
+	check.Fails(t, check.Err(mosaic.Sketch{Tiles: 2, Clustering: 1.5}.Sample(ctx, 10, src)), "clustering from 0 to 1")
 }

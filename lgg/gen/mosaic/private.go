@@ -16,8 +16,8 @@ package mosaic
 // All the rest is computed from those answers.
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"math"
 
 	"github.com/lgg-go/lggbench/lgg/dp"
@@ -31,7 +31,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// Shares of ε in per cent, of which the triangles have the rest, and sensitivities.
+// Shares of ε in per cent, of which the triangles have the rest, and L1 sensitivities.
 const (
 	pairShare, degreeShare, hubShare   = 50, 30, 5
 	pairSensitivity, degreeSensitivity = 1, 2
@@ -40,7 +40,7 @@ const (
 // Private is Mosaic with edge DP. It uses only the labels, features and columns that are public,
 // and models those without noise.
 //
-// Its tiles are groups of one class with alike features, as many as ε can fill. It keeps their
+// Its tiles are groups of one class with similar features, as many as ε can fill. It keeps their
 // edges, the degrees and the number of triangles, all with noise. Communities that
 // the features do not show are lost, and so are small components and the average clustering.
 type Private struct {
@@ -58,7 +58,7 @@ func (o Private) Guarantee() (dp.Guarantee, error) {
 		return dp.Guarantee{}, limits.ErrNoEpsilon
 	}
 	_, err := minGroup(o.MinGroup)
-	return dp.Guarantee{Unit: dp.Edge, Epsilon: o.Epsilon}, cmp.Or(dp.CheckEpsilon(o.Epsilon), err)
+	return dp.Guarantee{Unit: dp.Edge, Epsilon: o.Epsilon}, errors.Join(dp.CheckEpsilon(o.Epsilon), err)
 }
 
 // Protection implements [gen.Protector].
@@ -78,7 +78,7 @@ func (o Private) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (g
 	if err != nil {
 		return nil, err
 	}
-	c := contents{Origin: origin}
+	c := parameters{Origin: origin}
 	c.MinGroup, _ = minGroup(o.MinGroup) // The origin has checked both.
 	guarantee, _ := o.Guarantee()
 	tiles, err := c.fitPublic(ctx, g, o.Epsilon, random.Seed(src.Rand().Uint64()))
@@ -88,12 +88,13 @@ func (o Private) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (g
 	if err := c.measure(ctx, g, tiles, dp.NewBudget(guarantee, dp.Pure, src)); err != nil {
 		return nil, err
 	}
-	return &Model{kept: c}, ctx.Err()
+	return &Model{params: c}, ctx.Err()
 }
 
 // measure spends the budget on all that the model knows of the edges.
-func (c *contents) measure(ctx context.Context, g *graph.Graph, tiles []int32, budget *dp.Budget) error {
-	n, pairs := g.NumNodes(), pairCounts(g, tiles, len(c.Tiles))
+func (c *parameters) measure(ctx context.Context, g *graph.Graph, tiles []int32, budget *dp.Budget) error {
+	n := g.NumNodes()
+	pairs := pairCounts(g, tiles, len(c.Tiles))
 	if err := budget.Take("the edges between tiles", pairShare).Perturb(pairs, pairSensitivity); err != nil {
 		return err
 	}
@@ -132,7 +133,7 @@ func noisyDegreesBeyond(g *graph.Graph, from int, budget *dp.Budget) (int, error
 }
 
 // fitPublic fits all that needs no edges, and returns each node's tile.
-func (c *contents) fitPublic(ctx context.Context, g *graph.Graph, epsilon float64, src random.Source) ([]int32, error) {
+func (c *parameters) fitPublic(ctx context.Context, g *graph.Graph, eps float64, src random.Source) ([]int32, error) {
 	n := g.NumNodes()
 	nodes, err := private.Rewired(g, nil)
 	if err != nil {
@@ -144,24 +145,21 @@ func (c *contents) fitPublic(ctx context.Context, g *graph.Graph, epsilon float6
 	if c.Table, err = (columns.Options{MinGroup: c.MinGroup}).Fit(ctx, nodes); err != nil {
 		return nil, err
 	}
-	at := c.fitKinds(ctx, nodes)
+	at := membership{make([]int32, n), c.fitKinds(ctx, nodes)}
 	// The pairs of so many tiles number about nε/30, so that on a sparse graph too most edges stand above the noise.
-	size := max(c.MinGroup, int(math.Ceil(float64(n)/min(math.Sqrt(float64(n)*epsilon)/4, mostTiles))))
-	var tiles tiling
+	tiles := min(math.Sqrt(float64(n)*eps)/4, mostTiles)
+	size := max(c.MinGroup, int(math.Ceil(float64(n)/tiles)))
 	for kind, members := range groupsOf(at.kind) {
-		groups := [][]int32{members}
-		if nodes.Features().Cols > 0 {
-			groups = rows.Groups(ctx, nodes.Features(), members, size, src.At(kind).Rand())
-		}
-		for _, group := range groups {
-			tiles.add(group, 0)
-			c.Tiles = append(c.Tiles, tile{Kinds: tally{{kind, len(group)}}})
+		for _, group := range rows.Groups(ctx, nodes.Features(), members, size, src.At(kind).Rand()) {
+			for _, v := range group {
+				at.tile[v] = int32(len(c.Tiles))
+			}
+			c.Tiles = append(c.Tiles, tile{Kinds: histogram{{kind, len(group)}}})
 		}
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	at.tile = tiles.of(n)
 	c.Features, err = fitFeatures(ctx, columns.WithoutTheirFeatures(nodes), at, c.MinGroup, src.For("features"))
 	return at.tile, err
 }

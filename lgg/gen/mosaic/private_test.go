@@ -10,6 +10,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/audit"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
@@ -23,10 +24,12 @@ func TestEachSensitivityHoldsOverAllNeighboursAndIsReached(t *testing.T) {
 	worst := func(counts func(*graph.Graph) []int) float64 {
 		return check.Must(audit.Sensitivity(t.Context(), 6, dp.Edge, audit.Counts(counts))).Value
 	}
-	check.Equal(t, "pairs", worst(func(g *graph.Graph) []int { return pairCounts(g, []int32{0, 1, 2, 0, 1, 0}, 3) }), pairSensitivity)
+	pairs := func(g *graph.Graph) []int { return pairCounts(g, []int32{0, 1, 2, 0, 1, 0}, 3) }
+	check.Equal(t, "pairs", worst(pairs), pairSensitivity)
 	check.Equal(t, "degrees", worst(degreeCounts), degreeSensitivity)
 	for _, from := range []int{0, 2, 4} {
-		check.Equal(t, "hubs", worst(func(g *graph.Graph) []int { return []int{degreesBeyond(g, from)} }), degreeSensitivity)
+		beyond := func(g *graph.Graph) []int { return []int{degreesBeyond(g, from)} }
+		check.Equal(t, "hubs", worst(beyond), degreeSensitivity)
 	}
 }
 
@@ -38,14 +41,15 @@ func drawn(t *testing.T, o Private, g *graph.Graph, src *noise.Source) *Model {
 
 func TestWhatIsFittedWithoutNoiseDoesNotDependOnTheEdges(t *testing.T) {
 	g := testgraph.Planted(600, 1)
-	other := check.Must(check.Must(testgraph.Joined(600, func(u, v int) bool { return u*v%97 == 1 }).WithLabels(g.Labels())).WithFeatures(g.Features()))
+	other := testgraph.Joined(600, func(u, v int) bool { return u*v%97 == 1 })
+	other = check.Must(check.Must(other.WithLabels(g.Labels())).WithFeatures(g.Features()))
 	public := func(g *graph.Graph) []string {
 		m := drawn(t, Private{Epsilon: 4}, g, noise.Seeded(random.Seed(1)))
-		parts := []string{asJSON(m.kept.Features), asJSON(m.kept.Kinds), asJSON(m.kept.Classes)}
-		for _, tile := range m.kept.Tiles {
+		parts := []string{asJSON(m.params.Features), asJSON(m.params.Kinds), asJSON(m.params.Classes)}
+		for _, tile := range m.params.Tiles {
 			parts = append(parts, asJSON(tile.Kinds))
 		}
-		check.Equal(t, "figures other than triangles", m.kept.Aims, aims{Triangles: m.kept.Aims.Triangles})
+		check.Equal(t, "figures other than triangles", m.params.Targets, targets{Triangles: m.params.Targets.Triangles})
 		return parts
 	}
 	check.Equal(t, "the public part", public(g), public(other))
@@ -58,7 +62,7 @@ func TestTheAuditorFindsTheGuaranteeTrueAndTheEdgeCountsShareSpent(t *testing.T)
 	trial, claim := audit.Trial{A: with, B: without, Runs: 3000, Seed: 1}, dp.Guarantee{Unit: dp.Edge, Epsilon: 2}
 	spending := func(epsilon float64) audit.Verdict {
 		return check.Must(trial.Function(t.Context(), claim, func(g *graph.Graph, src *noise.Source) float64 {
-			return float64(drawn(t, Private{Epsilon: epsilon}, g, src).kept.edges())
+			return float64(drawn(t, Private{Epsilon: epsilon}, g, src).params.edges())
 		}))
 	}
 	if verdict := spending(2); verdict.Refuted() || verdict.Bound < 0.6 || verdict.Bound > 2*pairShare/100.0 {
@@ -82,10 +86,11 @@ func TestTheAuditorPassesTilesInASecretOrderAndRefutesThemInTheFilesOrder(t *tes
 	without := check.Must(check.Must(graph.New(n, cliques)).WithFeatures(graph.NewMatrix(n, 1))).WithPublic(true)
 	with := check.Must(without.WithEdge("0", "39")).Shuffled(random.Seed(1))
 	trial, o := audit.Trial{A: with, B: without, Runs: 1000}, Private{Epsilon: 2}
+	claim := check.Must(o.Guarantee())
 	audited := func(fit func(*graph.Graph, *noise.Source) *Model) audit.Verdict {
-		return check.Must(trial.Function(t.Context(), check.Must(o.Guarantee()), func(g *graph.Graph, src *noise.Source) float64 {
+		return check.Must(trial.Function(t.Context(), claim, func(g *graph.Graph, src *noise.Source) float64 {
 			inside := 0
-			for r, tile := range fit(g, src).kept.Tiles {
+			for r, tile := range fit(g, src).params.Tiles {
 				if len(tile.Edges) > 0 && tile.Edges[0].key == r {
 					inside += tile.Edges[0].count
 				}
@@ -103,36 +108,40 @@ func TestTheAuditorPassesTilesInASecretOrderAndRefutesThemInTheFilesOrder(t *tes
 
 func TestAtALargeEpsilonTheTotalsSurvive(t *testing.T) {
 	g := Towns(8, 1)
-	h := check.Must(drawn(t, Private{Epsilon: 50}, g, noise.Seeded(random.Seed(1))).Sample(t.Context(), g.NumNodes(), random.Seed(1)))
+	m := drawn(t, Private{Epsilon: 50}, g, noise.Seeded(random.Seed(1)))
+	h := check.Must(m.Sample(t.Context(), g.NumNodes(), random.Seed(1)))
 	figures := func(g *graph.Graph) []float64 {
-		homophily, _ := stats.Homophily(g).Float()
-		exponent, _ := stats.PowerLawExponent(g).Float()
-		triangles := check.Must(stats.CountTriangles(t.Context(), g)).Total()
-		return []float64{math.Log(float64(g.NumEdges())), math.Log(float64(triangles)), math.Log(homophily), math.Log(exponent)}
+		return []float64{
+			math.Log(float64(g.NumEdges())),
+			math.Log(float64(check.Must(stats.CountTriangles(t.Context(), g)).Total())),
+			math.Log(check.Defined(stats.Homophily(g))),
+			math.Log(check.Defined(stats.PowerLawExponent(g))),
+		}
 	}
 	check.Near(t, "logarithms of edges, triangles, homophily and exponent", figures(h), figures(g), 0.05)
 }
 
-func TestAnyEpsilonGivesASoundModel(t *testing.T) {
+func TestAnyEpsilonGivesAValidModel(t *testing.T) {
 	for _, g := range append(testgraph.Ladder()[1:], testgraph.Planted(90, 1)) {
 		for i, epsilon := range []float64{dp.MinEpsilon, 1e-3, 0.1, 1, dp.MaxEpsilon} {
 			m := drawn(t, Private{Epsilon: epsilon}, g, noise.Seeded(random.Seed(uint64(i))))
-			check.OK(t, m.kept.check("mosaic-dp"))
+			check.OK(t, m.params.check("mosaic-dp"))
 			check.Equal(t, "nodes", check.Must(m.Sample(t.Context(), 40, random.Seed(1))).NumNodes(), 40)
 		}
 	}
 }
 
 func TestAModelDrawnOutsideALedgerIsNeverCalledPrivate(t *testing.T) {
-	origin := drawn(t, Private{Epsilon: 1}, testgraph.Planted(90, 1), noise.Keyed([32]byte{1})).kept.Origin
+	origin := drawn(t, Private{Epsilon: 1}, testgraph.Planted(90, 1), noise.Keyed([32]byte{1})).params.Origin
 	check.Says(t, origin.Guarantee, "NOT PRIVATE", "unprotected: the labels and the features")
-	check.Fails(t, check.Err(Private{}.Guarantee()), "epsilon has no default")
+	check.Is(t, check.Err(Private{}.Guarantee()), limits.ErrNoEpsilon)
 	check.Fails(t, check.Err(Private{Epsilon: math.NaN()}.Guarantee()), "must be a positive number")
 	check.Fails(t, check.Err(Private{Epsilon: 1, MinGroup: -1}.Guarantee()), "min_group")
 }
 
 func TestDescendingIsTheNearestListThatNeverRises(t *testing.T) {
 	check.Equal(t, "fitted", descending([]int{12, 5, 9, 4, -3, 1}, 10), []int{10, 7, 7, 4, 0, 0})
+	check.Equal(t, "a half rounds up", descending([]int{2, 3}, 10), []int{3, 3})
 }
 
 func TestAPrivateGraphSmallerThanOneGroupIsRefused(t *testing.T) {

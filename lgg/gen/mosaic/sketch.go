@@ -6,7 +6,6 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -27,24 +26,30 @@ func (Sketch) OnlyParameters() bool { return true }
 // Sample implements [gen.Model].
 func (s Sketch) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
 	const size = 1 << 20 // Of a tile in the model. It is large, so that nothing is lost in rounding.
-	if s.Tiles < 1 || s.Tiles > mostTiles || !within(s.Degree, 0, size) || !within(s.Deviation, 0, size) || !within(s.Within, 0, 1) || !within(s.Clustering, 0, 1) {
-		return nil, fmt.Errorf("tiles must be from 1 to %d, degree and deviation from 0 to %d, and within and clustering from 0 to 1", mostTiles, size)
+	if s.Tiles < 1 || s.Tiles > mostTiles || !within(s.Degree, 0, size) || !within(s.Deviation, 0, size) ||
+		!within(s.Within, 0, 1) || !within(s.Clustering, 0, 1) {
+		return nil, fmt.Errorf("tiles must be from 1 to %d, degree and deviation from 0 to %d, "+
+			"and within and clustering from 0 to 1", mostTiles, size)
 	}
-	c := contents{
-		Origin: graph.Origin{Method: Mosaic{}.Name(), Guarantee: gen.NoGuarantee, Seeded: true},
-		Kinds:  make([]kind, s.Tiles), Bands: []band{{Mean: s.Degree, Deviation: s.Deviation}}, Aims: aims{Clustering: &s.Clustering},
+	c := parameters{
+		Origin:  plainOrigin,
+		Kinds:   make([]kind, s.Tiles),
+		Bands:   []band{{Mean: s.Degree, Deviation: s.Deviation}},
+		Targets: targets{Clustering: &s.Clustering},
 	}
-	edges := table[int](s.Tiles, s.Tiles)
+	// This is only a first guess, which polishing corrects.
+	triangles := int(min(size*s.Clustering*max(0, s.Degree*(s.Degree-1))/6, math.MaxInt64/mostTiles/2))
+	edges := grid[int](s.Tiles, s.Tiles)
 	for r := range s.Tiles {
 		next := (r + 1) % s.Tiles
 		edges[r][r] += int(size * s.Degree / 2 * s.Within)
 		edges[min(r, next)][max(r, next)] += int(size * s.Degree / 2 * (1 - s.Within))
 	}
-	for r := range s.Tiles {
-		// This is only a first guess, which polishing corrects.
-		triangles := int(math.Min(size*s.Clustering*max(0, s.Degree*(s.Degree-1))/6, math.MaxInt64/mostTiles/2))
+	for r, row := range edges {
 		c.Classes = append(c.Classes, strconv.Itoa(r))
-		c.Tiles = append(c.Tiles, tile{Kinds: tally{{r, size}}, Bands: tally{{0, size}}, Edges: newTally(edges[r]), Triangles: triangles})
+		c.Tiles = append(c.Tiles, tile{
+			Kinds: histogram{{r, size}}, Bands: histogram{{0, size}}, Edges: newHistogram(row), Triangles: triangles,
+		})
 	}
-	return (&Model{kept: c}).Sample(ctx, n, src)
+	return (&Model{params: c}).Sample(ctx, n, src)
 }

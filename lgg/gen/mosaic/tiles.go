@@ -1,7 +1,6 @@
 package mosaic
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -18,63 +17,57 @@ import (
 // mostTiles keeps a model small enough to read, and a table over pairs of tiles small enough to hold.
 const mostTiles = 1024
 
-// A tiling puts each node in one tile.
-type tiling []struct {
-	nodes      []int32
-	components int // If it is a pool of small ones.
-}
-
-func (t *tiling) add(nodes []int32, components int) {
-	*t = append(*t, tiling{{nodes, components}}...)
-}
-
-func (t tiling) of(n int) []int32 {
-	of := make([]int32, n)
-	for i, tile := range t {
-		for _, v := range tile.nodes {
-			of[v] = int32(i)
-		}
-	}
-	return of
-}
-
-// cut returns tiles of at least k nodes, or one tile if g has fewer. It divides
-// the components that are large enough, and pools the others by size. If those have under k nodes
-// in all, they join the last tile, and only their isolated nodes stay apart in a sample.
-func cut(ctx context.Context, g *graph.Graph, kinds []int32, k int, src random.Source) (tiles tiling, err error) {
+// findTiles returns each node's tile, and each tile's number of components, which is 0 unless it is a pool. A tile has
+// at least k nodes, if g has. Large components are split, and small ones are pooled by size. If the small ones have
+// under k nodes in all they join the last tile, and only their isolated nodes stay apart in a sample.
+func findTiles(
+	ctx context.Context, g *graph.Graph, kinds []int32, k int, src random.Source,
+) (tileOf []int32, pooled []int, err error) {
 	size := max(k, (g.NumNodes()+mostTiles-1)/mostTiles)
-	components := groupsOf(stats.Components(g).Of)
-	slices.SortStableFunc(components, func(a, b []int32) int { return len(b) - len(a) })
-	for i := 0; len(components) > 0 && len(components[0]) >= size; i, components = i+1, components[1:] {
-		parts, err := divide(ctx, g, kinds, components[0], size, src.At(i))
-		if err != nil {
-			return nil, err
-		}
-		for _, part := range parts {
-			tiles.add(part, 0)
+	tileOf = make([]int32, g.NumNodes())
+	addToLast := func(nodes []int32) {
+		for _, v := range nodes {
+			tileOf[v] = int32(len(pooled) - 1)
 		}
 	}
-	var nodes []int32
+	components := groupsOf(stats.Components(g).Of)
+	slices.SortStableFunc(components, longestFirst)
+	var pool []int32
 	count := 0
 	for i, component := range components {
-		nodes, count = append(nodes, component...), count+1
-		if endsSize := i+1 == len(components) || len(components[i+1]) < len(component); endsSize && len(nodes) >= size {
-			tiles.add(nodes, count)
-			nodes, count = nil, 0
+		if len(component) >= size {
+			parts, err := split(ctx, g, kinds, component, size, src.At(i))
+			if err != nil {
+				return nil, nil, err
+			}
+			for _, part := range parts {
+				pooled = append(pooled, 0)
+				addToLast(part)
+			}
+			continue
+		}
+		pool = append(pool, component...)
+		count++
+		lastOfItsSize := i+1 == len(components) || len(components[i+1]) < len(component)
+		if lastOfItsSize && len(pool) >= size {
+			pooled = append(pooled, count)
+			addToLast(pool)
+			pool, count = nil, 0
 		}
 	}
-	if last := len(tiles) - 1; last < 0 || len(nodes) >= k {
-		tiles.add(nodes, count)
-	} else if tiles[last].nodes = slices.Concat(tiles[last].nodes, nodes); tiles[last].components > 0 {
-		tiles[last].components += count
+	if last := len(pooled) - 1; last < 0 || len(pool) >= k {
+		pooled = append(pooled, count)
+	} else if pooled[last] > 0 {
+		pooled[last] += count
 	}
-	tiles.refine(ctx, g, kinds, size, src.For("moves").Rand())
-	return tiles, ctx.Err()
+	addToLast(pool)
+	refineTiles(ctx, g, membership{tileOf, kinds}, size, src.For("moves").Rand())
+	return tileOf, pooled, ctx.Err()
 }
 
-// divide cuts some nodes, in ascending order, into communities, and those again, while the
-// parts have size nodes or more. What has no communities is halved by degree.
-func divide(ctx context.Context, g *graph.Graph, kinds, nodes []int32, size int, src random.Source) ([][]int32, error) {
+// split applies the Louvain method to some ascending nodes, and again to each community, while the parts have at
+// least size nodes. A part without communities is halved by degree.
+func split(ctx context.Context, g *graph.Graph, kinds, nodes []int32, size int, src random.Source) ([][]int32, error) {
 	if len(nodes) < 2*size {
 		return [][]int32{nodes}, nil
 	}
@@ -82,11 +75,11 @@ func divide(ctx context.Context, g *graph.Graph, kinds, nodes []int32, size int,
 	if err != nil {
 		return nil, err
 	}
-	communities, err := stats.WeightedCommunities(ctx, sub, make([]int, len(nodes)), src)
+	communities, err := stats.WeightedCommunities(ctx, sub, nil, src)
 	if err != nil {
 		return nil, err
 	}
-	groups := enlarge(sub, communities, size)
+	groups := mergeSmall(sub, communities, size)
 	for _, group := range groups {
 		for i, v := range group {
 			group[i] = nodes[v]
@@ -94,18 +87,22 @@ func divide(ctx context.Context, g *graph.Graph, kinds, nodes []int32, size int,
 	}
 	if len(groups) == 1 {
 		all := groups[0]
-		slices.SortStableFunc(all, func(u, v int32) int { return g.Degree(int(v)) - g.Degree(int(u)) })
+		sortByDegree(g, all)
 		groups = [][]int32{all[:len(all)/2], all[len(all)/2:]}
 	}
 	parts, failures := make([][][]int32, len(groups)), make([]error, len(groups))
 	err = parallel.For(ctx, len(groups), 1, func(b parallel.Block) {
 		slices.Sort(groups[b.Index])
-		parts[b.Index], failures[b.Index] = divide(ctx, g, kinds, groups[b.Index], size, src.At(b.Index))
+		parts[b.Index], failures[b.Index] = split(ctx, g, kinds, groups[b.Index], size, src.At(b.Index))
 	})
-	return slices.Concat(parts...), cmp.Or(err, errors.Join(failures...))
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(parts...), errors.Join(failures...)
 }
 
-// subgraph returns the edges among some ascending nodes. Those within a kind weigh more, so that tiles follow the classes where they can.
+// subgraph returns the graph that some ascending nodes induce. Edges within a kind count double, so that
+// tiles follow the classes where they can.
 func subgraph(g *graph.Graph, kinds, nodes []int32) (*graph.Graph, error) {
 	var edges []graph.Edge
 	var weights []float64
@@ -121,16 +118,17 @@ func subgraph(g *graph.Graph, kinds, nodes []int32) (*graph.Graph, error) {
 				if kinds[u] == kinds[v] {
 					weight = 2
 				}
-				edges, weights = append(edges, graph.Edge{U: j, V: int32(i)}), append(weights, weight)
+				edges = append(edges, graph.Edge{U: j, V: int32(i)})
+				weights = append(weights, weight)
 			}
 		}
 	}
 	return graph.NewWeighted(len(nodes), edges, weights)
 }
 
-// enlarge joins each part of under size nodes, from the smallest up, to the part with
-// which it has the most edges for that part's size, and returns the parts that are left.
-func enlarge(g *graph.Graph, p stats.Partition, size int) [][]int32 {
+// mergeSmall merges each part of under size nodes, from the smallest up, into the part to which it has the
+// most edges for that part's size. It returns the parts that are left.
+func mergeSmall(g *graph.Graph, p stats.Partition, size int) [][]int32 {
 	groups, loose := groupsOf(p.Of), -1
 	for small := len(groups) - 1; small >= 0; small-- { // They are numbered from the largest down.
 		if len(groups[small]) >= size {
@@ -156,7 +154,8 @@ func enlarge(g *graph.Graph, p stats.Partition, size int) [][]int32 {
 		for _, v := range groups[small] {
 			p.Of[v] = int32(host)
 		}
-		groups[host], groups[small] = append(groups[host], groups[small]...), nil
+		groups[host] = append(groups[host], groups[small]...)
+		groups[small] = nil
 	}
 	if loose >= 0 && len(groups[loose]) < size { // Parts without an edge to any other have gathered here.
 		rest := groups[loose]
@@ -167,19 +166,18 @@ func enlarge(g *graph.Graph, p stats.Partition, size int) [][]int32 {
 	return slices.DeleteFunc(groups, func(group []int32) bool { return group == nil })
 }
 
-// A census counts what each tile holds, while nodes move between tiles.
-type census struct {
-	g          *graph.Graph
-	at         places
-	band       []int32
-	edges      [][]int32 // Between two tiles, and twice those inside one.
-	kinds      [][]int32
-	bands      [][]int32
-	size, ends []int
+// tileCounts are the sufficient statistics of a block model, kept up while nodes move between tiles.
+type tileCounts struct {
+	g            *graph.Graph
+	at           membership
+	band         []int32
+	edges        [][]int32 // Between two tiles, and twice those inside one.
+	kinds, bands [][]int32
+	size, stubs  []int
 }
 
 // add counts v in its tile, or with −1 takes it out.
-func (c *census) add(v int, sign int32) {
+func (c *tileCounts) add(v int, sign int32) {
 	t := c.at.tile[v]
 	for _, u := range c.g.Neighbors(v) {
 		c.edges[t][c.at.tile[u]] += sign
@@ -188,30 +186,33 @@ func (c *census) add(v int, sign int32) {
 	c.addNode(v, sign)
 }
 
-func (c *census) addNode(v int, sign int32) {
+func (c *tileCounts) addNode(v int, sign int32) {
 	t := c.at.tile[v]
 	c.kinds[t][c.at.kind[v]] += sign
 	c.bands[t][c.band[v]] += sign
 	c.size[t] += int(sign)
-	c.ends[t] += int(sign) * c.g.Degree(v)
+	c.stubs[t] += int(sign) * c.g.Degree(v)
 }
 
-// refine moves each node to the tile, of a few nearby, whose other nodes best predict its neighbours'
-// tiles, its degree and its kind. Communities alone put a dense core and its fringe in one tile.
-// No tile falls below size nodes, or grows beyond three times that. Time O(m) a sweep.
-func (t tiling) refine(ctx context.Context, g *graph.Graph, kinds []int32, size int, rng *rand.Rand) {
+// refineTiles moves each node to the nearby tile in which its kind, its degree and its neighbours' tiles are likeliest,
+// since modularity alone puts a dense core and its periphery together. No tile falls below size nodes, or grows
+// beyond three times that. Time O(m) a sweep.
+func refineTiles(ctx context.Context, g *graph.Graph, at membership, size int, rng *rand.Rand) {
 	const prior, candidates = 0.1, 8
-	n, starts := g.NumNodes(), bandStarts(g.NumNodes())
-	c := census{
-		g: g, at: places{t.of(n), kinds}, band: make([]int32, n), size: make([]int, len(t)), ends: make([]int, len(t)),
-		edges: table[int32](len(t), len(t)), kinds: table[int32](len(t), int(slices.Max(kinds))+1), bands: table[int32](len(t), len(starts)/2+1),
+	n, tiles := g.NumNodes(), numGroups(at.tile)
+	starts := bandStarts(n)
+	c := tileCounts{
+		g: g, at: at, band: make([]int32, n), size: make([]int, tiles), stubs: make([]int, tiles),
+		edges: grid[int32](tiles, tiles),
+		kinds: grid[int32](tiles, numGroups(at.kind)),
+		bands: grid[int32](tiles, len(starts)/2+1),
 	}
 	for v := range n {
 		above, _ := slices.BinarySearch(starts, g.Degree(v)+1)
 		c.band[v] = int32(above / 2)
 		c.addNode(v, 1)
 		for _, u := range g.Neighbors(v) {
-			c.edges[c.at.tile[v]][c.at.tile[u]]++
+			c.edges[at.tile[v]][at.tile[u]]++
 		}
 	}
 	logs := make([]float64, 1<<14)
@@ -226,41 +227,40 @@ func (t tiling) refine(ctx context.Context, g *graph.Graph, kinds []int32, size 
 	}
 	var around []int32
 	likelihood := func(v int, tile int32) float64 {
-		sum, row := log(c.kinds[tile][kinds[v]])+log(c.bands[tile][c.band[v]])-2*log(int32(c.size[tile])), c.edges[tile]
+		sum := log(c.kinds[tile][at.kind[v]]) + log(c.bands[tile][c.band[v]]) - 2*log(int32(c.size[tile]))
+		row := c.edges[tile]
 		for _, other := range around {
 			sum += log(row[other])
 		}
-		return sum - float64(len(around))*math.Log(float64(c.ends[tile])+prior*float64(len(t)))
+		return sum - float64(len(around))*math.Log(float64(c.stubs[tile])+prior*float64(tiles))
 	}
 	for range min(max(2, 2_000_000/(1+g.NumEdges())), 6) {
 		for v := 0; v < n && !stopped(ctx, v); v++ {
-			own := c.at.tile[v]
+			own := at.tile[v]
 			if c.size[own] <= size || g.Degree(v) == 0 {
 				continue
 			}
 			around = around[:0]
 			for _, u := range g.Neighbors(v) {
-				around = append(around, c.at.tile[u])
+				around = append(around, at.tile[u])
 			}
 			c.add(v, -1)
-			best, tried := likelihood(v, own), append(make([]int32, 0, candidates+1), own)
+			best := likelihood(v, own)
+			tried := append(make([]int32, 0, candidates+1), own)
 			for i := range candidates {
 				u := pick(g.Neighbors(v), rng)
 				if i%2 == 0 {
 					u = pick(g.Neighbors(int(u)), rng)
 				}
-				if tile := c.at.tile[u]; c.size[tile] < 3*size && !slices.Contains(tried, tile) {
+				if tile := at.tile[u]; c.size[tile] < 3*size && !slices.Contains(tried, tile) {
 					tried = append(tried, tile)
 					if l := likelihood(v, tile); l > best {
 						best, own = l, tile
 					}
 				}
 			}
-			c.at.tile[v] = own
+			at.tile[v] = own
 			c.add(v, 1)
 		}
-	}
-	for i, nodes := range groupsOf(c.at.tile) {
-		t[i].nodes = nodes
 	}
 }
