@@ -38,21 +38,23 @@ func BetweennessFrom(ctx context.Context, g *graph.Graph, sources []int32) ([]fl
 	}
 	ctx, task := progress.Start(ctx, "Betweenness", len(sources))
 	defer task.End()
-	width := min(sweepWidth, max(4, 1<<25/n)) // Keeps a counter near 256 MB, and all of them near 2 GB.
+	width := min(bfsWidth, max(4, 1<<25/n)) // Keeps a counter near 256 MB, and all of them near 2 GB.
 	counters := make([]*pathCounter, min(parallel.Workers(), max(2, 1<<28/(n*width))))
 	for done := 0; done < len(sources); done += width * len(counters) {
 		task.Report(done, "")
 		round := sources[done:min(len(sources), done+width*len(counters))]
 		err := parallel.For(ctx, len(round), width, func(b parallel.Block) {
 			if counters[b.Index] == nil {
-				counters[b.Index] = &pathCounter{sweep: newSweep(g), width: width, values: make([]float64, n*width), scores: make([]float64, n)}
+				counters[b.Index] = &pathCounter{
+					multiBFS: newBFS(g), width: width, values: make([]float64, n*width), scores: make([]float64, n),
+				}
 			}
 			counters[b.Index].count(ctx, round[b.Lo:b.Hi])
 		})
 		if err != nil {
 			return nil, err
 		}
-		for _, c := range counters[:parallel.Count(len(round), width)] { // In order, so that sums do not depend on the cores.
+		for _, c := range counters[:parallel.Count(len(round), width)] { // In order, whatever the cores.
 			if c.overflowed {
 				return nil, ErrTooManyPaths
 			}
@@ -63,12 +65,12 @@ func BetweennessFrom(ctx context.Context, g *graph.Graph, sources []int32) ([]fl
 	return scores, nil
 }
 
-// A pathCounter runs Brandes's two passes for all the searches of a sweep together.
+// A pathCounter runs Brandes's two passes for all the searches of a multiBFS together.
 type pathCounter struct {
-	*sweep
+	*multiBFS
 	width int
-	// For each node and search: on the way out, the number σ of shortest paths to the node;
-	// on the way back, (1 + δ)/σ, where δ is the source's dependency on it.
+	// For each node and search: after the forward pass, the number σ of shortest paths to the node;
+	// after the backward one, (1 + δ)/σ, where δ is the source's dependency on it.
 	values     []float64
 	scores     []float64 // For each node, the sum of δ.
 	overflowed bool
@@ -80,44 +82,48 @@ type pathCounter struct {
 
 func (c *pathCounter) count(ctx context.Context, sources []int32) {
 	clear(c.scores)
-	c.nodes, c.searches, c.starts = c.nodes[:0], c.searches[:0], append(c.starts[:0], 0)
-	farthest, _ := c.run(ctx, sources, c.goOut)
+	c.nodes, c.searches = c.nodes[:0], c.searches[:0]
+	c.starts = append(c.starts[:0], 0)
+	farthest, _ := c.run(ctx, sources, c.forward)
 	for distance := farthest; distance > 0 && ctx.Err() == nil; distance-- {
-		c.comeBack(distance)
+		c.backward(distance)
 	}
 	clear(c.before)
 }
 
-// goOut counts the paths to the frontier, and remembers it.
-func (c *pathCounter) goOut(distance int) {
-	var sums [sweepWidth]float64
+// forward counts the paths to the frontier, and remembers it.
+func (c *pathCounter) forward(distance int) {
+	var sums [bfsWidth]float64
 	for _, v := range c.frontier {
 		searches, row := c.now[v], c.row(v)
-		c.nodes, c.searches = append(c.nodes, v), append(c.searches, searches)
+		c.nodes = append(c.nodes, v)
+		c.searches = append(c.searches, searches)
 		if distance > 0 {
 			c.gather(v, searches, &sums)
 		}
 		for ; searches != 0; searches &= searches - 1 {
-			i := bits.TrailingZeros64(searches) % sweepWidth
-			row[i], sums[i] = max(1, sums[i]), 0
+			i := bits.TrailingZeros64(searches) % bfsWidth
+			row[i] = max(1, sums[i])
+			sums[i] = 0
 			c.overflowed = c.overflowed || row[i] > math.MaxFloat64
 		}
 	}
 	c.starts = append(c.starts, len(c.nodes))
 }
 
-// comeBack finds the dependencies at one distance from those at the next, whose searches are in before.
-func (c *pathCounter) comeBack(distance int) {
-	var sums [sweepWidth]float64
+// backward finds the dependencies at one distance from those at the next, whose searches are in before.
+func (c *pathCounter) backward(distance int) {
+	var sums [bfsWidth]float64
 	lo, hi := c.starts[distance], c.starts[distance+1]
 	for k := lo; k < hi; k++ {
 		v, searches := c.nodes[k], c.searches[k]
 		c.gather(v, searches, &sums)
 		row, score := c.row(v), 0.0
 		for ; searches != 0; searches &= searches - 1 {
-			i := bits.TrailingZeros64(searches) % sweepWidth
+			i := bits.TrailingZeros64(searches) % bfsWidth
 			score += sums[i] * row[i]
-			row[i], sums[i] = 1/row[i]+sums[i], 0
+			row[i] = 1/row[i] + sums[i]
+			sums[i] = 0
 		}
 		c.scores[v] += score
 	}
@@ -130,11 +136,11 @@ func (c *pathCounter) comeBack(distance int) {
 }
 
 // gather adds, for each of the searches, the values of those neighbours of v that have its bit in before.
-func (c *pathCounter) gather(v int32, searches uint64, sums *[sweepWidth]float64) {
+func (c *pathCounter) gather(v int32, searches uint64, sums *[bfsWidth]float64) {
 	before, values, width := c.before, c.values, c.width
 	for _, u := range c.g.Neighbors(int(v)) {
 		for shared := searches & before[u]; shared != 0; shared &= shared - 1 {
-			i := bits.TrailingZeros64(shared) % sweepWidth
+			i := bits.TrailingZeros64(shared) % bfsWidth
 			sums[i] += values[int(u)*width+i]
 		}
 	}

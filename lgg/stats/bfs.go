@@ -5,26 +5,24 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 )
 
 // Distances returns the number of edges on a shortest path from source to each
 // node, or -1 where there is none. Time O(n + m).
 func Distances(g *graph.Graph, source int) []int32 {
-	_, distance := newSweep(g).distances(context.Background(), int32(source))
+	_, distance := newBFS(g).distances(context.Background(), int32(source))
 	return distance
 }
 
-// sweepWidth is the most searches in a sweep: one for each bit of a word.
-const sweepWidth = 64
+// bfsWidth is the most searches that run at once: one for each bit of a word.
+const bfsWidth = 64
 
-// A sweep runs many breadth-first searches at once. Searches that reach a node
-// in the same step share the scan of its edges, which in a small world is most
-// of them. A small frontier pushes to its neighbours; from a large one, the
-// nodes that are still sought pull.
+// A multiBFS is a multi-source breadth-first search. Searches that reach a node in the same step
+// share the scan of its edges. It is direction-optimising: a small frontier pushes to
+// its neighbours, and from a large one the nodes that are still sought pull.
 //
 // Reference: Then et al., VLDB 8(4), 2014; Beamer, Asanović and Patterson, SC 2012.
-type sweep struct {
+type multiBFS struct {
 	g *graph.Graph
 
 	// For each node, a bit for each search that has reached it: so far, in this step, and in the one before.
@@ -32,17 +30,18 @@ type sweep struct {
 	frontier, behind  []int32 // The nodes with bits in now, and in before.
 }
 
-func newSweep(g *graph.Graph) *sweep {
+func newBFS(g *graph.Graph) *multiBFS {
 	n := g.NumNodes()
-	return &sweep{g: g, seen: make([]uint64, n), now: make([]uint64, n), before: make([]uint64, n)}
+	return &multiBFS{g: g, seen: make([]uint64, n), now: make([]uint64, n), before: make([]uint64, n)}
 }
 
-// run searches from up to sweepWidth distinct sources, and calls visit, if it is
+// run searches from up to bfsWidth distinct sources, and calls visit, if it is
 // set, with the frontier at each distance from 0. It returns the last distance and
-// the work, in nodes and edges scanned. If ctx ends, the sweep must not be used again.
-func (s *sweep) run(ctx context.Context, sources []int32, visit func(distance int)) (farthest, work int) {
+// the work, in nodes and edges scanned. If ctx ends, s must not be used again.
+func (s *multiBFS) run(ctx context.Context, sources []int32, visit func(distance int)) (farthest, work int) {
 	clear(s.seen)
-	s.frontier, s.behind = append(s.frontier[:0], sources...), s.behind[:0]
+	s.frontier = append(s.frontier[:0], sources...)
+	s.behind = s.behind[:0]
 	for i, v := range sources {
 		s.seen[v], s.now[v] = 1<<i, 1<<i
 	}
@@ -59,10 +58,12 @@ func (s *sweep) run(ctx context.Context, sources []int32, visit func(distance in
 		}
 		edges, alive := 0, uint64(0)
 		for _, v := range s.frontier {
-			edges, alive = edges+s.g.Degree(int(v)), alive|s.now[v]
+			edges += s.g.Degree(int(v))
+			alive |= s.now[v]
 		}
 		work += len(s.frontier) + edges
-		s.now, s.before, s.frontier, s.behind = s.before, s.now, s.behind[:0], s.frontier
+		s.now, s.before = s.before, s.now
+		s.frontier, s.behind = s.behind[:0], s.frontier
 		if edges > (s.g.NumNodes()+open)/4 {
 			open = s.pull(alive)
 		} else {
@@ -72,7 +73,7 @@ func (s *sweep) run(ctx context.Context, sources []int32, visit func(distance in
 	return 0, work
 }
 
-func (s *sweep) push() {
+func (s *multiBFS) push() {
 	seen, now, frontier := s.seen, s.now, s.frontier
 	for _, u := range s.behind {
 		searches := s.before[u]
@@ -90,7 +91,7 @@ func (s *sweep) push() {
 }
 
 // pull returns the number of edges at the nodes that it leaves sought.
-func (s *sweep) pull(alive uint64) (open int) {
+func (s *multiBFS) pull(alive uint64) (open int) {
 	before := s.before
 	for v, seen := range s.seen {
 		sought := alive &^ seen
@@ -104,7 +105,8 @@ func (s *sweep) pull(alive uint64) (open int) {
 			}
 		}
 		if fresh := sought &^ missing; fresh != 0 {
-			s.now[v], s.seen[v], s.frontier = fresh, seen|fresh, append(s.frontier, int32(v))
+			s.now[v], s.seen[v] = fresh, seen|fresh
+			s.frontier = append(s.frontier, int32(v))
 		}
 		if missing != 0 {
 			open += len(neighbors)
@@ -115,8 +117,9 @@ func (s *sweep) pull(alive uint64) (open int) {
 
 // distances returns the nodes that source reaches, nearest first, and every
 // node's distance, or -1 if it was not reached.
-func (s *sweep) distances(ctx context.Context, source int32) (order, distance []int32) {
-	order, distance = append(make([]int32, 0, len(s.seen)), source), slices.Repeat([]int32{-1}, len(s.seen))
+func (s *multiBFS) distances(ctx context.Context, source int32) (order, distance []int32) {
+	order = append(make([]int32, 0, len(s.seen)), source) // It is never empty, even if ctx has ended.
+	distance = slices.Repeat([]int32{-1}, len(s.seen))
 	s.run(ctx, []int32{source}, func(d int) {
 		if d > 0 {
 			order = append(order, s.frontier...)
@@ -128,17 +131,12 @@ func (s *sweep) distances(ctx context.Context, source int32) (order, distance []
 	return order, distance
 }
 
-// sweeps holds a sweep for each worker, made when it is first needed.
-type sweeps struct {
-	g    *graph.Graph
-	made []*sweep
-}
+// A bfsPool holds a search for each worker, made when it is first needed.
+type bfsPool []*multiBFS
 
-func newSweeps(g *graph.Graph) sweeps { return sweeps{g, make([]*sweep, parallel.Workers())} }
-
-func (s sweeps) of(worker int) *sweep {
-	if s.made[worker] == nil {
-		s.made[worker] = newSweep(s.g)
+func (p bfsPool) of(g *graph.Graph, worker int) *multiBFS {
+	if p[worker] == nil {
+		p[worker] = newBFS(g)
 	}
-	return s.made[worker]
+	return p[worker]
 }

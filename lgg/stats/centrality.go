@@ -56,10 +56,7 @@ func Top(ctx context.Context, g *graph.Graph, by Centrality, k int) (Leaders, er
 	if err != nil {
 		return Leaders{}, err
 	}
-	nodes := make([]int, len(scores))
-	for v := range nodes {
-		nodes[v] = v
-	}
+	nodes := upTo[int](len(scores))
 	slices.SortFunc(nodes, func(u, v int) int { return cmp.Or(cmp.Compare(scores[v], scores[u]), u-v) })
 	leaders := Leaders{Graph: g, Title: by.Title, Nodes: slices.Clone(nodes[:min(k, len(nodes))])}
 	for _, v := range leaders.Nodes {
@@ -100,7 +97,8 @@ func PageRank(ctx context.Context, g *graph.Graph) ([]float64, error) {
 				for _, v := range g.Neighbors(u) {
 					r += sent[v]
 				}
-				change, rank[u] = change+math.Abs(r-rank[u]), r
+				change += math.Abs(r - rank[u])
+				rank[u] = r
 			}
 			return change
 		})

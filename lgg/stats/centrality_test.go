@@ -38,7 +38,8 @@ func TestClosenessAgreesWithBruteForce(t *testing.T) {
 			var others, total float64
 			for _, d := range row {
 				if d > 0 && d < unreachable {
-					others, total = others+1, total+float64(d)
+					others++
+					total += float64(d)
 				}
 			}
 			if others > 0 {
@@ -79,13 +80,14 @@ func TestCommunitiesAreConnectedAndScoreAsGonumScoresThem(t *testing.T) {
 		p := check.Must(stats.Communities(t.Context(), g, random.Seed(1)))
 		parts := make([][]gonum.Node, len(p.Sizes))
 		for part := range parts {
-			check.Equal(r, "components of a community", stats.Components(check.Must(g.Induced(p.Members(part)))).Sizes, p.Sizes[part:part+1])
+			induced := check.Must(g.Induced(p.Members(part)))
+			check.Equal(r, "components of a community", stats.Components(induced).Sizes, p.Sizes[part:part+1])
 			for _, v := range p.Members(part) {
 				parts[part] = append(parts[part], simple.Node(v))
 			}
 		}
 		if g.NumEdges() > 0 {
-			check.Near(r, "modularity", number(stats.Modularity(g, p)), community.Q(g.Gonum(), parts, 1), 1e-12)
+			check.Near(r, "modularity", check.Defined(stats.Modularity(g, p)), community.Q(g.Gonum(), parts, 1), 1e-12)
 		}
 	})
 }
@@ -100,8 +102,9 @@ func TestCommunitiesFindARingOfCliques(t *testing.T) {
 
 func TestCommunitiesScoreAsWellAsPlantedOnes(t *testing.T) {
 	g := testgraph.Planted(900, 1)
-	planted := number(stats.Modularity(g, stats.Partition{Of: g.Labels().Of, Sizes: g.Labels().Sizes()}))
-	if found := number(stats.Modularity(g, check.Must(stats.Communities(t.Context(), g, random.Seed(1))))); found < planted-0.02 {
+	planted := check.Defined(stats.Modularity(g, stats.Partition{Of: g.Labels().Of, Sizes: g.Labels().Sizes()}))
+	p := check.Must(stats.Communities(t.Context(), g, random.Seed(1)))
+	if found := check.Defined(stats.Modularity(g, p)); found < planted-0.02 {
 		t.Errorf("modularity %.3f, against %.3f for the planted classes", found, planted)
 	}
 }
@@ -109,7 +112,8 @@ func TestCommunitiesScoreAsWellAsPlantedOnes(t *testing.T) {
 func TestWeightedCommunitiesFollowTheWeights(t *testing.T) {
 	ring := []graph.Edge{{U: 0, V: 1}, {U: 1, V: 2}, {U: 2, V: 3}, {U: 3, V: 0}}
 	find := func(weights ...float64) (stats.Partition, error) {
-		return stats.WeightedCommunities(t.Context(), check.Must(graph.NewWeighted(4, ring, weights)), nil, random.Seed(1))
+		g := check.Must(graph.NewWeighted(4, ring, weights))
+		return stats.WeightedCommunities(t.Context(), g, nil, random.Seed(1))
 	}
 	check.Equal(t, "parts", check.Must(find(9, 1, 9, 1)).Of, []int32{0, 0, 1, 1})
 	check.Equal(t, "parts", check.Must(find(1, 9, 1, 9)).Of, []int32{0, 1, 1, 0})

@@ -16,13 +16,15 @@ import (
 //
 // Reference: Newman and Girvan, Physical Review E 69, 2004.
 func Modularity(g *graph.Graph, p Partition) result.Value {
-	if len(p.Of) != g.NumNodes() || slices.ContainsFunc(p.Of, func(part int32) bool { return part < 0 || int(part) >= len(p.Sizes) }) {
+	unknown := func(part int32) bool { return part < 0 || int(part) >= len(p.Sizes) }
+	if len(p.Of) != g.NumNodes() || slices.ContainsFunc(p.Of, unknown) {
 		return result.Undefined("the partition does not put each of the graph's nodes in a part")
 	}
 	if g.NumEdges() == 0 {
 		return noEdges
 	}
-	arcs, inside, degrees := 2*float64(g.NumEdges()), 0.0, make([]float64, len(p.Sizes))
+	arcs, inside := 2*float64(g.NumEdges()), 0.0
+	degrees := make([]float64, len(p.Sizes))
 	for u, part := range p.Of {
 		degrees[part] += float64(g.Degree(u))
 		for _, v := range g.Neighbors(u) {
@@ -41,24 +43,26 @@ func Modularity(g *graph.Graph, p Partition) result.Value {
 // Communities returns a partition of high [Modularity], with parts numbered from
 // the largest down. It runs the Louvain method, splits any part that is left
 // disconnected, and starts again from the result while that gains 0.0001 or more.
-// It fails only if ctx ends. A round takes about O(m log n).
+// A round takes about O(m log n).
 //
 // Reference: Blondel et al., Journal of Statistical Mechanics, 2008.
 func Communities(ctx context.Context, g *graph.Graph, src random.Source) (Partition, error) {
-	first, rng, p := firstLevel(g), src.Rand(), Partition{Of: singletons(g.NumNodes())}
+	first, rng := firstLevel(g), src.Rand()
+	p := Partition{Of: upTo[int32](g.NumNodes())}
 	for q, before := -1.0, -2.0; q-before >= 1e-4; {
 		community := first.louvain(ctx, p.Of, rng)
 		if err := ctx.Err(); err != nil {
 			return Partition{}, err
 		}
-		p, before = connectedParts(g, func(u, v int32) bool { return community[u] == community[v] }), q
+		p = connectedParts(g, community)
+		before = q
 		q, _ = Modularity(g, p).Float()
 	}
 	return p.bySize(), nil
 }
 
 // WeightedCommunities is one round of the Louvain method on a graph whose positive weights
-// count edges between groups, and loops[v] the ends of edges inside the group v. Nil
+// count edges between groups, and loops[v] the stubs inside the group v. Nil
 // loops are none, and an edge without a weight counts as one.
 func WeightedCommunities(ctx context.Context, g *graph.Graph, loops []int, src random.Source) (Partition, error) {
 	if loops == nil {
@@ -72,33 +76,35 @@ func WeightedCommunities(ctx context.Context, g *graph.Graph, loops []int, src r
 		l.degrees[u] += float64(loops[u])
 		for i, weight := range g.Weights(u) {
 			if weight <= 0 {
-				return Partition{}, fmt.Errorf("communities need positive weights, and node %d has an edge of weight %v", u, weight)
+				return Partition{}, fmt.Errorf("communities need positive weights, but node %d has %v", u, weight)
 			}
-			links[i].weight, l.degrees[u] = float32(weight), l.degrees[u]+weight-1
+			links[i].weight = float32(weight)
+			l.degrees[u] = l.degrees[u] + weight - 1
 		}
 		l.arcs += l.degrees[u]
 	}
-	community := l.louvain(ctx, singletons(g.NumNodes()), src.Rand())
-	return connectedParts(g, func(u, v int32) bool { return community[u] == community[v] }).bySize(), ctx.Err()
+	community := l.louvain(ctx, upTo[int32](g.NumNodes()), src.Rand())
+	return connectedParts(g, community).bySize(), ctx.Err()
 }
 
-func singletons(n int) []int32 {
-	groupOf := make([]int32, n)
-	for v := range groupOf {
-		groupOf[v] = int32(v)
+// upTo returns 0, 1, …, n−1.
+func upTo[T int | int32](n int) []T {
+	numbers := make([]T, n)
+	for i := range numbers {
+		numbers[i] = T(i)
 	}
-	return groupOf
+	return numbers
 }
 
-// louvain gathers nodes into groups, starting from the given ones, and then
-// those into larger groups, until none moves. It returns each node's last group.
+// louvain moves nodes between groups, starting from the given ones, and then
+// groups between larger groups, until none moves. It returns each node's last group.
 func (l level) louvain(ctx context.Context, groupOf []int32, rng *rand.Rand) []int32 {
-	groups := l.gather(ctx, groupOf, rng)
-	above, groupOf := l.merged(groups)
+	groups := l.moveNodes(ctx, groupOf, rng)
+	above, groupOf := l.aggregate(groups)
 	if len(groups) == len(groupOf) {
 		return groupOf
 	}
-	top := above.louvain(ctx, singletons(len(groups)), rng)
+	top := above.louvain(ctx, upTo[int32](len(groups)), rng)
 	for v, group := range groupOf {
 		groupOf[v] = top[group]
 	}
@@ -124,7 +130,8 @@ func firstLevel(g *graph.Graph) level {
 		for _, v := range g.Neighbors(u) {
 			all = append(all, link{v, 1})
 		}
-		l.links[u], l.degrees[u] = all[len(all)-g.Degree(u):], float64(g.Degree(u))
+		l.links[u] = all[len(all)-g.Degree(u):]
+		l.degrees[u] = float64(g.Degree(u))
 	}
 	return l
 }
@@ -152,9 +159,9 @@ func (s *linkSum) reset() {
 	s.groups = s.groups[:0]
 }
 
-// gather moves each node to the neighbouring group that raises modularity most,
+// moveNodes moves each node to the neighbouring group that raises modularity most,
 // and again when a neighbour has moved. It returns the members of each group.
-func (l level) gather(ctx context.Context, groupOf []int32, rng *rand.Rand) [][]int32 {
+func (l level) moveNodes(ctx context.Context, groupOf []int32, rng *rand.Rand) [][]int32 {
 	n := len(l.degrees)
 	totals := make([]float64, n)
 	for v, group := range groupOf {
@@ -175,12 +182,14 @@ func (l level) gather(ctx context.Context, groupOf []int32, rng *rand.Rand) [][]
 			}
 		}
 		sum.reset()
-		if totals[groupOf[u]] += l.degrees[u]; groupOf[u] == own {
+		totals[groupOf[u]] += l.degrees[u]
+		if groupOf[u] == own {
 			continue
 		}
 		for _, link := range l.links[u] {
 			if v := link.to; !queued[v] && groupOf[v] != groupOf[u] {
-				queued[v], queue = true, append(queue, int(v))
+				queued[v] = true
+				queue = append(queue, int(v))
 			}
 		}
 	}
@@ -191,8 +200,8 @@ func (l level) gather(ctx context.Context, groupOf []int32, rng *rand.Rand) [][]
 	return slices.DeleteFunc(groups, func(members []int32) bool { return members == nil })
 }
 
-// merged returns the level whose nodes are the groups, and each node's group.
-func (l level) merged(groups [][]int32) (above level, groupOf []int32) {
+// aggregate returns the level whose nodes are the groups, and each node's group.
+func (l level) aggregate(groups [][]int32) (above level, groupOf []int32) {
 	groupOf = make([]int32, len(l.degrees))
 	for group, members := range groups {
 		for _, v := range members {

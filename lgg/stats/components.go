@@ -1,11 +1,28 @@
 package stats
 
 import (
+	"context"
+	"math"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/result"
 )
+
+func fromComponents(ctx context.Context, g *graph.Graph, o Options) (values, error) {
+	p, budget := Components(g), int(diameterBudget)
+	if o.Exact {
+		budget = math.MaxInt
+	}
+	longest, err := diameter(ctx, g, p, budget)
+	return values{
+		"components":                 result.Count(len(p.Sizes)),
+		"largest_component_nodes":    result.Count(p.LargestSize()),
+		"largest_component_edges":    result.Count(p.volume(g, p.Largest()) / 2),
+		"diameter_largest_component": longest,
+	}, err
+}
 
 // Components returns the connected components, numbered in order of their
 // lowest nodes. An isolated node is a component.
@@ -23,7 +40,8 @@ func Components(g *graph.Graph) Partition {
 		hub, most := b.Lo, 0
 		for v := b.Lo; v < b.Hi; v++ {
 			neighbors := g.Neighbors(v)
-			if f[v] = int32(v); len(neighbors) > 0 {
+			f[v] = int32(v)
+			if len(neighbors) > 0 {
 				f[v] = min(int32(v), neighbors[0])
 			}
 			if len(neighbors) > most {
@@ -47,7 +65,7 @@ func Components(g *graph.Graph) Partition {
 	return f.partition()
 }
 
-// A forest gives each node a parent with a lower number, or itself for a root.
+// A forest is a union-find structure. It gives each node a parent with a lower number, or itself for a root.
 type forest []int32
 
 func (f forest) root(v int32) int32 {
@@ -70,7 +88,8 @@ func (f forest) partition() Partition {
 	p := Partition{Of: f}
 	for v, parent := range f {
 		if int(parent) == v {
-			p.Of[v], p.Sizes = int32(len(p.Sizes)), append(p.Sizes, 0)
+			p.Of[v] = int32(len(p.Sizes))
+			p.Sizes = append(p.Sizes, 0)
 		} else {
 			p.Of[v] = p.Of[parent]
 		}
@@ -87,11 +106,11 @@ func LargestComponent(g *graph.Graph) *graph.Graph {
 	return largest.WithNodeSource(graph.Selected)
 }
 
-// connectedParts returns the components that remain with only the edges that keep accepts.
-func connectedParts(g *graph.Graph, keep func(u, v int32) bool) Partition {
-	f := forest(singletons(g.NumNodes()))
+// connectedParts returns the connected components of each node's group.
+func connectedParts(g *graph.Graph, groupOf []int32) Partition {
+	f := forest(upTo[int32](g.NumNodes()))
 	for e := range g.Edges() {
-		if keep(e.U, e.V) {
+		if groupOf[e.U] == groupOf[e.V] {
 			f.join(e.U, e.V)
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-// Cores returns for each node the largest k such that it lies in a subgraph whose
-// degrees are all k or more. It removes a node of least degree again and again. Time O(n + m).
+// Cores returns each node's core number: the largest k such that it lies in a subgraph whose
+// degrees are all k or more. Time O(n + m).
 //
 // Reference: Batagelj and Zaveršnik, arXiv cs/0310049, 2003.
 func Cores(g *graph.Graph) []int32 {
@@ -17,10 +17,12 @@ func Cores(g *graph.Graph) []int32 {
 	for d, count := range counts {
 		first[d+1] = first[d] + int32(count)
 	}
-	degree, order, place, next := make([]int32, n), make([]int32, n), make([]int32, n), slices.Clone(first)
+	degree, order, place := make([]int32, n), make([]int32, n), make([]int32, n)
+	next := slices.Clone(first)
 	for v := range degree {
 		d := g.Degree(v)
-		degree[v], place[v], order[next[d]] = int32(d), next[d], int32(v)
+		degree[v] = int32(d)
+		place[v], order[next[d]] = next[d], int32(v)
 		next[d]++
 	}
 	for _, v := range order {

@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"context"
 	"math"
 
 	"gonum.org/v1/gonum/mathext"
@@ -9,13 +10,22 @@ import (
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
+func fromDegrees(_ context.Context, g *graph.Graph, _ Options) (values, error) {
+	return values{
+		"nodes":          result.Count(g.NumNodes()),
+		"edges":          result.Count(g.NumEdges()),
+		"isolated_nodes": result.Count(grown(DegreeCounts(g), 1)[0]),
+		"wedges":         result.Count(Wedges(g)),
+	}, nil
+}
+
 // DegreeCounts returns how many nodes have each degree from 0 to the largest. Time O(n).
 func DegreeCounts(g *graph.Graph) []int {
 	var counts []int
 	for v := range g.NumNodes() {
 		d := g.Degree(v)
 		if d >= len(counts) {
-			counts = append(counts, make([]int, d+1-len(counts))...)
+			counts = grown(counts, d+1)
 		}
 		counts[d]++
 	}
@@ -75,7 +85,8 @@ func EdgeEntropy(g *graph.Graph) result.Value {
 	}
 	entropy := 0.0
 	for d, count := range DegreeCounts(g) {
-		if p := float64(d) / float64(2*g.NumEdges()); d > 0 {
+		if d > 0 {
+			p := float64(d) / float64(2*g.NumEdges())
 			entropy -= float64(count) * p * math.Log(p)
 		}
 	}
@@ -90,6 +101,11 @@ const (
 // A Tail is the power law P(d) ∝ d^−Exponent that best fits the degrees from Start up.
 type Tail struct{ Exponent, Start result.Value }
 
+func fromTail(_ context.Context, g *graph.Graph, _ Options) (values, error) {
+	tail := FitTail(g)
+	return values{"tail_exponent": tail.Exponent, "tail_start": tail.Start}, nil
+}
+
 // FitTail fits a discrete power law by maximum likelihood from each possible start,
 // and keeps the fit with the least Kolmogorov-Smirnov distance. That is no proof of
 // a power law. A tail needs 50 nodes, two degrees and an exponent under 30.
@@ -101,12 +117,14 @@ func FitTail(g *graph.Graph) Tail {
 	best, least := Tail{none, none}, math.Inf(1)
 	counts, nodes, logSum := DegreeCounts(g), 0, 0.0
 	for start := len(counts) - 1; start > 0; start-- {
-		nodes, logSum = nodes+counts[start], logSum+float64(counts[start])*math.Log(float64(start))
+		nodes += counts[start]
+		logSum += float64(counts[start]) * math.Log(float64(start))
 		if counts[start] == 0 || nodes < leastTail || nodes == counts[start] {
 			continue
 		}
 		exponent := likeliestExponent(start, logSum/float64(nodes))
-		if distance := tailDistance(counts, start, nodes, exponent, least); distance < least && exponent < steepestPower-1e-3 {
+		distance := tailDistance(counts, start, nodes, exponent, least)
+		if distance < least && exponent < steepestPower-1e-3 {
 			best, least = Tail{result.Number(exponent), result.Count(start)}, distance
 		}
 	}
@@ -128,13 +146,13 @@ func likeliestExponent(start int, meanLog float64) float64 {
 	return low
 }
 
-// tailDistance returns the largest gap between the share of the tail's nodes that
-// have each occurring degree or more, and the law's. It gives up once that passes enough.
+// tailDistance returns the Kolmogorov-Smirnov distance between the tail and the law. It gives up at enough.
 func tailDistance(counts []int, start, nodes int, exponent, enough float64) (distance float64) {
 	total, atLeast := mathext.Zeta(exponent, float64(start)), nodes
 	for d := start; d < len(counts) && distance < enough; d++ {
 		if counts[d] > 0 {
-			distance = max(distance, math.Abs(float64(atLeast)/float64(nodes)-mathext.Zeta(exponent, float64(d))/total))
+			expected := mathext.Zeta(exponent, float64(d)) / total
+			distance = max(distance, math.Abs(float64(atLeast)/float64(nodes)-expected))
 			atLeast -= counts[d]
 		}
 	}

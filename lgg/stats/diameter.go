@@ -12,8 +12,7 @@ import (
 // diameterBudget is the number of edge scans after which Diameter settles for bounds.
 const diameterBudget = 4e9
 
-// Diameter returns the longest shortest path in the largest component. It fails
-// only if ctx ends.
+// Diameter returns the longest shortest path in the largest component.
 //
 // Any two nodes within i steps of a centre are at most 2i apart, so it searches
 // from the nodes farthest from a centre, inwards, until it has found a path that
@@ -29,12 +28,12 @@ func diameter(ctx context.Context, g *graph.Graph, components Partition, budget 
 	if g.NumNodes() == 0 {
 		return noNodes, nil
 	}
-	sweeps := newSweeps(g)
-	order, depth, longest := searchFromCenter(ctx, sweeps.of(0), components)
+	searches := make(bfsPool, parallel.Workers())
+	order, depth, longest := searchFromCenter(ctx, searches.of(g, 0), components)
 	if err := ctx.Err(); err != nil {
 		return result.Value{}, err
 	}
-	for batch := sweepWidth; len(order) > 0; batch = min(2*batch, 8*sweepWidth) {
+	for batch := bfsWidth; len(order) > 0; batch = min(2*batch, 8*bfsWidth) {
 		upper := 2 * int(depth[order[len(order)-1]])
 		if longest >= upper {
 			break
@@ -44,15 +43,17 @@ func diameter(ctx context.Context, g *graph.Graph, components Partition, budget 
 		}
 		sources := order[len(order)-min(batch, unsettled(order, depth, longest)):]
 		order = order[:len(order)-len(sources)]
-		found := make([]struct{ distance, work int }, parallel.Count(len(sources), sweepWidth))
-		err := parallel.For(ctx, len(sources), sweepWidth, func(b parallel.Block) {
-			found[b.Index].distance, found[b.Index].work = sweeps.of(b.Worker).run(ctx, sources[b.Lo:b.Hi], nil)
+		found := make([]struct{ distance, work int }, parallel.Count(len(sources), bfsWidth))
+		err := parallel.For(ctx, len(sources), bfsWidth, func(b parallel.Block) {
+			f := &found[b.Index]
+			f.distance, f.work = searches.of(g, b.Worker).run(ctx, sources[b.Lo:b.Hi], nil)
 		})
 		if err != nil {
 			return result.Value{}, err
 		}
 		for _, f := range found {
-			longest, budget = max(longest, f.distance), budget-f.work
+			longest = max(longest, f.distance)
+			budget -= f.work
 		}
 	}
 	return result.Count(longest), nil
@@ -60,9 +61,8 @@ func diameter(ctx context.Context, g *graph.Graph, components Partition, budget 
 
 // searchFromCenter picks a central node of the largest component, and returns
 // the search from it and the longest path that it saw on the way. The candidates
-// are the largest hub and the node nearest to several far-flung ones; it takes
-// the one that leaves fewer nodes to search from.
-func searchFromCenter(ctx context.Context, s *sweep, components Partition) (order, depth []int32, longest int) {
+// are the largest hub and the result of a 4-sweep; it takes the one that leaves fewer nodes to search from.
+func searchFromCenter(ctx context.Context, s *multiBFS, components Partition) (order, depth []int32, longest int) {
 	g, largest, hub := s.g, int32(components.Largest()), -1
 	for v, part := range components.Of {
 		if part == largest && (hub < 0 || g.Degree(v) > g.Degree(hub)) {
@@ -71,7 +71,7 @@ func searchFromCenter(ctx context.Context, s *sweep, components Partition) (orde
 	}
 	hubOrder, hubDepth := s.distances(ctx, int32(hub))
 	order, depth = hubOrder, hubDepth
-	reach := make([]int32, g.NumNodes()) // Each node's distance to the farthest of the far-flung nodes.
+	reach := make([]int32, g.NumNodes()) // A lower bound on each node's eccentricity.
 	for range 2 {
 		for range 2 {
 			order, depth = s.distances(ctx, order[len(order)-1])
@@ -80,8 +80,9 @@ func searchFromCenter(ctx context.Context, s *sweep, components Partition) (orde
 				reach[v] = max(reach[v], depth[v])
 			}
 		}
-		order, depth = s.distances(ctx, slices.MinFunc(hubOrder, func(u, v int32) int { return int(reach[u] - reach[v]) }))
-		if min(unsettled(hubOrder, hubDepth, longest), unsettled(order, depth, longest)) <= sweepWidth {
+		center := slices.MinFunc(hubOrder, func(u, v int32) int { return int(reach[u] - reach[v]) })
+		order, depth = s.distances(ctx, center)
+		if min(unsettled(hubOrder, hubDepth, longest), unsettled(order, depth, longest)) <= bfsWidth {
 			break
 		}
 	}

@@ -46,7 +46,8 @@ func (o Options) Distributions(ctx context.Context, graphs ...*graph.Graph) ([]D
 	for i, g := range graphs {
 		task.Report(i, g.Name())
 		var err error
-		if all[i], err = o.distributions(ctx, g, SampleNodes(g, sources, o.Random.For("sources").At(i))); err != nil {
+		sample := SampleNodes(g, sources, o.Random.For("sources").At(i))
+		if all[i], err = o.distributions(ctx, g, sample); err != nil {
 			return nil, err
 		}
 	}
@@ -113,7 +114,7 @@ func betweennessDistribution(ctx context.Context, g *graph.Graph, sources []int3
 	return Distribution{Values: rounded(whole), Half: rounded(first)}, nil
 }
 
-// rounded sorts sums and cuts them to seven digits, so that those that differ only by the order of their terms tie.
+// rounded cuts sums to seven digits and sorts them, so that those that differ only by the order of their terms tie.
 func rounded(values []float64) []float64 {
 	for i, x := range values {
 		values[i] = float64(float32(x))

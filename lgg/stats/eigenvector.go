@@ -23,43 +23,44 @@ const (
 // their vectors apart, as in a path of tens of thousands of nodes.
 var ErrNotConverged = errors.New("the leading eigenvector did not converge in 5000 steps")
 
-// MeanEigenvectorCentrality returns the mean of [EigenvectorCentrality]. It is
-// 1/√n for a regular graph and smaller the more one core dominates. It fails only if ctx ends.
-func MeanEigenvectorCentrality(ctx context.Context, g *graph.Graph) (result.Value, error) {
-	_, mean, err := spectrum(ctx, g)
-	return mean, err
-}
-
-// spectrum returns the largest eigenvalue and the mean of its vector.
-func spectrum(ctx context.Context, g *graph.Graph) (value, mean result.Value, err error) {
+// fromEigenvector returns the largest eigenvalue and the mean of [EigenvectorCentrality], which
+// is 1/√n for a regular graph and smaller the more one core dominates.
+func fromEigenvector(ctx context.Context, g *graph.Graph, o Options) (values, error) {
+	const mean, eigenvalue = "mean_eigenvector_centrality", "largest_eigenvalue"
 	if g.NumEdges() == 0 {
-		return noEdges, noEdges, nil
+		return values{mean: noEdges, eigenvalue: noEdges}, nil
+	}
+	if o.Set == Paper {
+		return values{mean: unconvergedEigenvector(ctx, g)}, ctx.Err()
 	}
 	x, err := EigenvectorCentrality(ctx, g)
 	if errors.Is(err, ErrNotConverged) {
-		return result.Undefined(err.Error()), result.Undefined(err.Error()), nil
-	} else if err != nil {
-		return value, mean, err
+		none := result.Undefined(err.Error())
+		return values{mean: none, eigenvalue: none}, nil
 	}
-	return result.Number(multiply(g, x, 0, make([]float64, len(x)))), result.Number(floats.Sum(x) / float64(len(x))), nil
+	if err != nil {
+		return nil, err
+	}
+	return values{
+		mean:       result.Number(floats.Sum(x) / float64(len(x))),
+		eigenvalue: result.Number(multiply(g, x, 0, make([]float64, len(x)))),
+	}, nil
 }
 
 // unconvergedEigenvector returns LGGBench's GloEC: the mean of x after repeating
 // x ← (A + I)x/‖(A + I)x‖ from x = 1/n until its entries move by under 0.001 on
 // average. On a large graph they are all smaller than that, so it stops at once.
-func unconvergedEigenvector(ctx context.Context, g *graph.Graph) (result.Value, error) {
-	if g.NumEdges() == 0 {
-		return noEdges, nil
-	}
+func unconvergedEigenvector(ctx context.Context, g *graph.Graph) result.Value {
 	n := float64(g.NumNodes())
 	x := slices.Repeat([]float64{1 / n}, g.NumNodes())
 	for change := n; change >= n*1e-3 && ctx.Err() == nil; {
 		next := slices.Clone(x)
 		multiply(g, x, 1, next)
 		floats.Scale(1/floats.Norm(next, 2), next)
-		change, x = floats.Distance(next, x, 1), next
+		change = floats.Distance(next, x, 1)
+		x = next
 	}
-	return result.Number(floats.Sum(x) / n), ctx.Err()
+	return result.Number(floats.Sum(x) / n)
 }
 
 // multiply sets y to Ax + keep·y, and returns x·y.
@@ -112,7 +113,8 @@ func lanczosCoefficients(ctx context.Context, g *graph.Graph) ([]float64, error)
 	var alphas, betas []float64
 	for steps, nextCheck := 1, 1; steps <= maxLanczosSteps && ctx.Err() == nil; steps++ {
 		alpha, beta := l.step()
-		alphas, betas = append(alphas, alpha), append(betas, beta)
+		alphas = append(alphas, alpha)
+		betas = append(betas, beta)
 		if steps < nextCheck && beta > eigenTolerance*alphas[0] {
 			continue
 		}

@@ -32,15 +32,18 @@ func TestMeansOverPathsAgreeWithBruteForce(t *testing.T) {
 			if d == unreachable {
 				continue
 			}
-			if pairs[d]++; d > 0 {
-				lengths, nearness = append(lengths, float64(d)), nearness+1/float64(d)
+			pairs[d]++
+			if d > 0 {
+				lengths = append(lengths, float64(d))
+				nearness += 1 / float64(d)
 			}
 		}
 		p := check.Must(stats.ShortestPaths(t.Context(), g, nil))
 		check.Equal(r, "pairs", p.Pairs, pairs[:slices.Index(append(pairs, 0), 0)])
-		check.Near(r, "length, efficiency and betweenness",
-			[]float64{number(p.MeanLength()), number(p.Efficiency()), number(p.MeanBetweenness())},
-			[]float64{stat.Mean(lengths, nil), nearness / n / (n - 1), stat.Mean(check.Must(stats.Betweenness(t.Context(), g)), nil)}, 1e-12)
+		betweenness := check.Must(stats.Betweenness(t.Context(), g))
+		check.Near(r, "length", check.Defined(p.MeanLength()), stat.Mean(lengths, nil), 1e-12)
+		check.Near(r, "efficiency", check.Defined(p.Efficiency()), nearness/n/(n-1), 1e-12)
+		check.Near(r, "betweenness", check.Defined(p.MeanBetweenness()), stat.Mean(betweenness, nil), 1e-12)
 		for v, d := range stats.Distances(g, 2) {
 			check.Equal(r, "distance", int(d), map[bool]int{true: -1, false: all[2][v]}[all[2][v] == unreachable])
 		}
@@ -65,10 +68,12 @@ func TestBetweennessFromDisjointSourcesAveragesToTheWhole(t *testing.T) {
 func TestCountlessPathsAreRefused(t *testing.T) {
 	var edges []graph.Edge // A chain of 1,100 squares, each of which doubles the paths.
 	for v := int32(0); v < 3300; v += 3 {
-		edges = append(edges, graph.Edge{U: v, V: v + 1}, graph.Edge{U: v, V: v + 2}, graph.Edge{U: v + 1, V: v + 3}, graph.Edge{U: v + 2, V: v + 3})
+		for _, side := range []int32{v + 1, v + 2} {
+			edges = append(edges, graph.Edge{U: v, V: side}, graph.Edge{U: side, V: v + 3})
+		}
 	}
 	g := check.Must(graph.New(3301, edges))
-	check.Fails(t, check.Err(stats.BetweennessFrom(t.Context(), g, []int32{0})), "more than 1e308")
+	check.Is(t, check.Err(stats.BetweennessFrom(t.Context(), g, []int32{0})), stats.ErrTooManyPaths)
 	check.Says(t, check.Must(stats.Options{}.Distributions(t.Context(), g))[0].Betweenness.Undefined, "more than 1e308")
 }
 
@@ -78,7 +83,9 @@ func TestBadOptionsAndSourcesAreNamed(t *testing.T) {
 		check.Fails(t, check.Err(stats.ShortestPaths(t.Context(), g, sources)), cause)
 		check.Fails(t, check.Err(stats.BetweennessFrom(t.Context(), g, sources)), cause)
 	}
-	for cause, o := range map[string]stats.Options{"full": {Set: "ful"}, "2 sources or more": {Sources: 1}, "both exact": {Exact: true, Sources: 9}} {
+	for cause, o := range map[string]stats.Options{
+		"full": {Set: "ful"}, "2 sources or more": {Sources: 1}, "both exact": {Exact: true, Sources: 9},
+	} {
 		check.Fails(t, check.Err(o.Summary(t.Context(), g)), cause)
 		check.Fails(t, check.Err(o.Distributions(t.Context(), g)), cause)
 	}
@@ -98,10 +105,12 @@ func TestCoresAndAssortativityAgreeWithGonum(t *testing.T) {
 		var here, there []float64
 		for e := range g.Edges() {
 			du, dv := float64(g.Degree(int(e.U))), float64(g.Degree(int(e.V)))
-			here, there = append(here, du, dv), append(there, dv, du)
+			here = append(here, du, dv)
+			there = append(there, dv, du)
 		}
 		got, defined := stats.Assortativity(g).Float()
-		if check.Equal(r, "defined", defined, here != nil && slices.Min(here) < slices.Max(here)); defined {
+		check.Equal(r, "defined", defined, here != nil && slices.Min(here) < slices.Max(here))
+		if defined {
 			check.Near(r, "assortativity", got, stat.Correlation(here, there, nil), 1e-12)
 		}
 	})
@@ -123,22 +132,24 @@ func TestTheTailFitFindsAPowerLawAboveAFlatHead(t *testing.T) {
 	}
 	tail := stats.FitTail(check.Must(graph.New(int(n), edges)))
 	// The standard error is 1.5/√k: under 0.03 for any start up to 16, which 19 seeds in 20 give.
-	check.Near(t, "exponent", number(tail.Exponent), 2.5, 0.1)
-	check.Near(t, "start", number(tail.Start), 12, 4)
+	check.Near(t, "exponent", check.Defined(tail.Exponent), 2.5, 0.1)
+	check.Near(t, "start", check.Defined(tail.Start), 12, 4)
 }
 
 func TestFeatureCorrelationByHand(t *testing.T) {
-	g := check.Must(testgraph.Parse("a-b-c-d").WithFeatures(graph.Matrix{Rows: 4, Cols: 1, Data: []float32{1, 3, 14, 10}}))
-	g = check.Must(g.WithLabels(graph.Labels{Of: []int32{0, 0, graph.Unlabeled, graph.Unlabeled}, Classes: []string{"x"}}))
-	// The residuals are −1, 1, 2 and −2.
-	check.Near(t, "correlation", number(check.Must(stats.FeatureCorrelation(t.Context(), g))), (-1+2-4)/(1+2.5+4), 1e-12)
+	x := graph.Matrix{Rows: 4, Cols: 1, Data: []float32{1, 3, 14, 10}}
+	labels := graph.Labels{Of: []int32{0, 0, graph.Unlabeled, graph.Unlabeled}, Classes: []string{"x"}}
+	g := check.Must(check.Must(testgraph.Parse("a-b-c-d").WithFeatures(x)).WithLabels(labels))
+	got := check.Defined(check.Must(stats.FeatureCorrelation(t.Context(), g)))
+	check.Near(t, "correlation", got, (-1+2-4)/(1+2.5+4), 1e-12) // The residuals are −1, 1, 2 and −2.
 }
 
 func TestEveryCornerCaseGivesValuesOrReasons(t *testing.T) {
+	accidents := []string{result.Number(math.NaN()).Reason(), result.Value{}.Reason()}
 	for _, g := range testgraph.Ladder() {
 		for _, set := range []stats.Set{stats.Full, stats.Paper} {
 			for _, m := range check.Must(stats.Options{Set: set}.Summary(t.Context(), g)) {
-				if slices.Contains([]string{result.Number(math.NaN()).Reason(), result.Value{}.Reason()}, m.Value.Reason()) {
+				if slices.Contains(accidents, m.Value.Reason()) {
 					t.Errorf("%s of %s is %v", m.Metric.Key, g.Name(), m.Value)
 				}
 			}
@@ -149,5 +160,7 @@ func TestEveryCornerCaseGivesValuesOrReasons(t *testing.T) {
 func TestEstimatesDoNotDependOnTheCores(t *testing.T) {
 	g, o := testgraph.Planted(600, 1), stats.Options{Set: stats.Full, Sources: 300}
 	check.SameOnAnyCores(t, "summary", func() string { return fmt.Sprint(check.Must(o.Summary(t.Context(), g))) })
-	check.SameOnAnyCores(t, "distributions", func() string { return fmt.Sprint(check.Must(o.Distributions(t.Context(), g))) })
+	check.SameOnAnyCores(t, "distributions", func() string {
+		return fmt.Sprint(check.Must(o.Distributions(t.Context(), g)))
+	})
 }

@@ -41,7 +41,8 @@ func Assortativity(g *graph.Graph) result.Value {
 func sumOver(nodes []int32, values []float64) float64 {
 	var even, odd float64
 	for ; len(nodes) >= 2; nodes = nodes[2:] {
-		even, odd = even+values[nodes[0]], odd+values[nodes[1]]
+		even += values[nodes[0]]
+		odd += values[nodes[1]]
 	}
 	if len(nodes) == 1 {
 		even += values[nodes[0]]
@@ -59,13 +60,11 @@ func Homophily(g *graph.Graph) result.Value {
 		return result.Undefined("the graph has no labels")
 	}
 	alike, labeled := 0, 0
-	for u, a := range labels {
-		for _, v := range g.Neighbors(u) {
-			if b := labels[v]; a != graph.Unlabeled && b != graph.Unlabeled {
-				labeled++
-				if a == b {
-					alike++
-				}
+	for e := range g.Edges() {
+		if a, b := labels[e.U], labels[e.V]; a != graph.Unlabeled && b != graph.Unlabeled {
+			labeled++
+			if a == b {
+				alike++
 			}
 		}
 	}
@@ -75,12 +74,19 @@ func Homophily(g *graph.Graph) result.Value {
 	return result.Number(float64(alike) / float64(labeled))
 }
 
-// FeatureCorrelation returns how much more alike neighbours' features are than their
-// classes explain: Σ r·s / Σ (r·r + s·s)/2 over the edges, where r and s are the
-// features of the two ends less their classes' means. Nodes without a label count as
-// one class. It is near 0 if features are drawn class by class. Time O(md) for d features.
+// FeatureCorrelation returns the correlation of features across edges, beyond what classes explain:
+// Σ r·s / Σ (r·r + s·s)/2, where r and s are the features of an edge's ends less their classes' means.
+// Nodes without a label count as one class. It is near 0 if features are drawn class by class.
+// Time O(md) for d features.
 func FeatureCorrelation(ctx context.Context, g *graph.Graph) (result.Value, error) {
 	return featureCorrelation(ctx, g, 0, random.Source{})
+}
+
+func affordableFeatureCorrelation(ctx context.Context, g *graph.Graph, o Options) (result.Value, error) {
+	if o.Exact || g.NumEdges() <= sampledEdges || float64(g.NumEdges())*float64(g.Features().Cols) <= exactSteps {
+		return FeatureCorrelation(ctx, g)
+	}
+	return featureCorrelation(ctx, g, sampledEdges, o.Random.For("edges"))
 }
 
 // featureCorrelation uses so many random edges, or for 0 all.
@@ -95,15 +101,19 @@ func featureCorrelation(ctx context.Context, g *graph.Graph, edges int, src rand
 	if edges > 0 {
 		units, population = edges, 1<<62 // or one edge, drawn with replacement.
 	}
-	means, products, squares := classMeans(g), make([]float64, units), make([]float64, units)
+	means := classMeans(g)
+	products, squares := make([]float64, units), make([]float64, units)
 	add := func(unit, u, v int) {
-		x, y, xMean, yMean := g.Features().Row(u), g.Features().Row(v), means.Row(g.Label(u)+1), means.Row(g.Label(v)+1)
+		x, y := g.Features().Row(u), g.Features().Row(v)
+		xMean, yMean := means.Row(g.Label(u)+1), means.Row(g.Label(v)+1)
 		var product, square float64
 		for j := range x {
 			r, s := float64(x[j])-float64(xMean[j]), float64(y[j])-float64(yMean[j])
-			product, square = product+r*s, square+(r*r+s*s)
+			product += r * s
+			square += r*r + s*s
 		}
-		products[unit], squares[unit] = products[unit]+product, squares[unit]+square/2
+		products[unit] += product
+		squares[unit] += square / 2
 	}
 	byDegree, _ := weightedNodes(g, func(v int) int64 { return int64(g.Degree(v)) })
 	err := parallel.For(ctx, units, 256, func(b parallel.Block) {

@@ -15,14 +15,16 @@ import (
 // On up to four nodes, the sorted degrees tell the connected graphs from each other and from the rest.
 func orbitsByListing(g *graph.Graph) (orbits [15]float64) {
 	byDegrees := map[string][]int{
-		"[1 1]": {0, 0}, "[1 1 2]": {1, 1, 2}, "[2 2 2]": {3, 3, 3}, "[1 1 2 2]": {4, 4, 5, 5}, "[1 1 1 3]": {6, 6, 6, 7},
-		"[2 2 2 2]": {8, 8, 8, 8}, "[1 2 2 3]": {9, 10, 10, 11}, "[2 2 3 3]": {12, 12, 13, 13}, "[3 3 3 3]": {14, 14, 14, 14},
+		"[1 1]": {0, 0}, "[1 1 2]": {1, 1, 2}, "[2 2 2]": {3, 3, 3},
+		"[1 1 2 2]": {4, 4, 5, 5}, "[1 1 1 3]": {6, 6, 6, 7}, "[2 2 2 2]": {8, 8, 8, 8},
+		"[1 2 2 3]": {9, 10, 10, 11}, "[2 2 3 3]": {12, 12, 13, 13}, "[3 3 3 3]": {14, 14, 14, 14},
 	}
 	for set := range 1 << g.NumNodes() {
 		var degrees []int
 		for v := range g.NumNodes() {
 			if set>>v&1 == 1 {
-				degrees = append(degrees, len(slices.DeleteFunc(slices.Clone(g.Neighbors(v)), func(u int32) bool { return set>>u&1 == 0 })))
+				outside := func(u int32) bool { return set>>u&1 == 0 }
+				degrees = append(degrees, len(slices.DeleteFunc(slices.Clone(g.Neighbors(v)), outside)))
 			}
 		}
 		slices.Sort(degrees)
@@ -37,7 +39,8 @@ func TestOrbitsEqualThoseFoundByListing(t *testing.T) {
 	rng := random.Seed(1).Rand()
 	for trial := range 110 {
 		g := testgraph.Joined(trial%11, func(_, _ int) bool { return rng.Float64() < float64(1+trial/11)/10 })
-		check.Near(t, fmt.Sprint(testgraph.EdgeList(g)), check.Must(stats.MeanOrbits(t.Context(), g)), orbitsByListing(g), 1e-9)
+		got := check.Must(stats.MeanOrbits(t.Context(), g))
+		check.Near(t, fmt.Sprint(testgraph.EdgeList(g)), got, orbitsByListing(g), 1e-9)
 	}
 }
 
@@ -55,7 +58,8 @@ func BenchmarkPlanarGraphsOfSevenNodes(b *testing.B) {
 
 func countPlanar(n int) (count int) {
 	for set := range 1 << (n * (n - 1) / 2) {
-		if stats.IsPlanar(testgraph.Joined(n, func(u, v int) bool { return set>>(max(u, v)*(max(u, v)-1)/2+min(u, v))&1 == 1 })) {
+		joined := func(u, v int) bool { return set>>(max(u, v)*(max(u, v)-1)/2+min(u, v))&1 == 1 }
+		if stats.IsPlanar(testgraph.Joined(n, joined)) {
 			count++
 		}
 	}

@@ -17,7 +17,8 @@ func TestThePaperSetRanksTable4AsThePaperDoes(t *testing.T) {
 			printed = append(printed, row.Rank)
 		}
 		for j, metric := range stats.Paper.Metrics() {
-			rows = append(rows, result.Row{Method: row.Method, Measurement: result.Measurement{Metric: metric, Value: result.Number(row.Values[j])}})
+			measurement := result.Measurement{Metric: metric, Value: result.Number(row.Values[j])}
+			rows = append(rows, result.Row{Method: row.Method, Measurement: measurement})
 		}
 	}
 	check.Near(t, "mean ranks", rows.Rankings()[0].Ranks, printed, 0.05)

@@ -35,8 +35,8 @@ func (p Partition) Members(part int) []int {
 	return nodes
 }
 
-// ends returns the sum of the degrees of a part's nodes.
-func (p Partition) ends(g *graph.Graph, part int) (sum int) {
+// volume returns the sum of the degrees of a part's nodes.
+func (p Partition) volume(g *graph.Graph, part int) (sum int) {
 	for v, of := range p.Of {
 		if int(of) == part {
 			sum += g.Degree(v)
@@ -56,14 +56,12 @@ func (p Partition) Labels() graph.Labels {
 
 // bySize renumbers the parts from the largest down.
 func (p Partition) bySize() Partition {
-	order, place := make([]int, len(p.Sizes)), make([]int32, len(p.Sizes))
-	for part := range order {
-		order[part] = part
-	}
+	order, place := upTo[int](len(p.Sizes)), make([]int32, len(p.Sizes))
 	slices.SortStableFunc(order, func(a, b int) int { return p.Sizes[b] - p.Sizes[a] })
 	sorted := Partition{Of: make([]int32, len(p.Of))}
 	for i, part := range order {
-		place[part], sorted.Sizes = int32(i), append(sorted.Sizes, p.Sizes[part])
+		place[part] = int32(i)
+		sorted.Sizes = append(sorted.Sizes, p.Sizes[part])
 	}
 	for v, part := range p.Of {
 		sorted.Of[v] = place[part]

@@ -21,8 +21,27 @@ type Paths struct {
 	from        []reach // For each source.
 }
 
-// A reach sums over the other nodes that one source reaches.
-type reach struct{ others, distance, nearness float64 }
+// A reach sums 1, the distance and its inverse over the other nodes that one source reaches.
+type reach struct{ others, distance, harmonic float64 }
+
+// fromPaths searches from a sample, and then from all nodes if the searches shared enough work to make that affordable.
+func fromPaths(ctx context.Context, g *graph.Graph, o Options) (values, error) {
+	sources := SampleNodes(g, o.sources(g), o.Random.For("sources"))
+	p, err := ShortestPaths(ctx, g, sources)
+	workForAll := float64(p.work) * float64(p.nodes) / float64(len(sources))
+	if err == nil && o.Sources == 0 && len(sources) < p.nodes && workForAll <= exactSteps {
+		p, err = ShortestPaths(ctx, g, nil)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return values{
+		"mean_path_length":  p.MeanLength(),
+		"global_efficiency": p.Efficiency(),
+		"mean_closeness":    p.MeanCloseness(),
+		"mean_betweenness":  p.MeanBetweenness(),
+	}, nil
+}
 
 // ShortestPaths searches from each of the sources, which must be distinct nodes, or
 // for nil from all. Time O(n + m) a source, less what 64 searches at once can share.
@@ -34,26 +53,31 @@ func ShortestPaths(ctx context.Context, g *graph.Graph, sources []int32) (Paths,
 	ctx, task := progress.Start(ctx, "Shortest paths", len(sources))
 	defer task.End()
 	p := Paths{nodes: g.NumNodes(), from: make([]reach, len(sources))}
-	sweeps, pairs, work := newSweeps(g), make([][]int64, parallel.Workers()), make([]int, parallel.Workers())
-	err = parallel.For(ctx, len(sources), sweepWidth, func(b parallel.Block) {
+	searches := make(bfsPool, parallel.Workers())
+	pairs, work := make([][]int64, len(searches)), make([]int, len(searches))
+	err = parallel.For(ctx, len(sources), bfsWidth, func(b parallel.Block) {
 		if b.Worker == 0 {
 			task.Report(b.Lo, "")
 		}
-		s, from := sweeps.of(b.Worker), p.from[b.Lo:b.Hi]
+		s, from := searches.of(g, b.Worker), p.from[b.Lo:b.Hi]
 		_, scanned := s.run(ctx, sources[b.Lo:b.Hi], func(distance int) {
 			pairs[b.Worker] = grown(pairs[b.Worker], distance+1)
 			counts := countBits(s.now, s.frontier)
 			for i, count := range counts[:len(from)] {
 				pairs[b.Worker][distance] += int64(count)
-				if c, d := float64(count), float64(distance); distance > 0 {
-					from[i] = reach{from[i].others + c, from[i].distance + c*d, from[i].nearness + c/d}
+				r, c := &from[i], float64(count)
+				if distance > 0 {
+					r.others += c
+					r.distance += c * float64(distance)
+					r.harmonic += c / float64(distance)
 				}
 			}
 		})
 		work[b.Worker] += scanned
 	})
 	for worker, part := range pairs {
-		p.Pairs, p.work = grown(p.Pairs, len(part)), p.work+work[worker]
+		p.work += work[worker]
+		p.Pairs = grown(p.Pairs, len(part))
 		for distance, count := range part {
 			p.Pairs[distance] += count
 		}
@@ -65,7 +89,7 @@ func grown[T any](s []T, length int) []T { return append(s, make([]T, max(0, len
 
 // countBits returns, for each bit, how many of the nodes have it in their words.
 // It adds eight bits at once, each in a byte of its own.
-func countBits(words []uint64, nodes []int32) (counts [sweepWidth]int) {
+func countBits(words []uint64, nodes []int32) (counts [bfsWidth]int) {
 	for chunk := range slices.Chunk(nodes, math.MaxUint8) {
 		var bytes [8]uint64
 		for _, v := range chunk {
@@ -92,7 +116,8 @@ func Closeness(ctx context.Context, g *graph.Graph) ([]float64, error) {
 
 // Closeness returns the exact [Closeness] of each source.
 func (p Paths) Closeness() []float64 {
-	return p.each(func(r reach) float64 { return r.others / max(1, r.distance) * r.others / float64(max(1, p.nodes-1)) })
+	all := float64(max(1, p.nodes-1))
+	return p.each(func(r reach) float64 { return r.others / max(1, r.distance) * r.others / all })
 }
 
 // MeanCloseness returns the mean of [Closeness].
@@ -121,7 +146,7 @@ func (p Paths) Efficiency() result.Value {
 	if p.nodes < 2 {
 		return result.Undefined("the graph has fewer than two nodes")
 	}
-	return sampleMean(p.each(func(r reach) float64 { return r.nearness / float64(p.nodes-1) }), p.nodes)
+	return sampleMean(p.each(func(r reach) float64 { return r.harmonic / float64(p.nodes-1) }), p.nodes)
 }
 
 // MeanLength returns the mean distance over the pairs of nodes that a path joins.
@@ -129,7 +154,8 @@ func (p Paths) MeanLength() result.Value {
 	if len(p.Pairs) < 2 {
 		return result.Undefined("no node that was searched from has an edge")
 	}
-	return sampleRatio(p.each(func(r reach) float64 { return r.distance }), p.each(func(r reach) float64 { return r.others }), p.nodes)
+	distances := p.each(func(r reach) float64 { return r.distance })
+	return sampleRatio(distances, p.each(func(r reach) float64 { return r.others }), p.nodes)
 }
 
 func (p Paths) each(of func(reach) float64) []float64 {

@@ -36,12 +36,20 @@ type task struct {
 
 func statisticTasks(ctx context.Context, g *graph.Graph, path string, sources []int32) []task {
 	return []task{
-		{"read", 1e-6, func() float64 { return float64(check.Must(graphio.Read(ctx, path, graphio.Options{})).NumEdges()) }},
+		{"read", 1e-6, func() float64 {
+			return float64(check.Must(graphio.Read(ctx, path, graphio.Options{})).NumEdges())
+		}},
 		{"components", 1e-6, func() float64 { return float64(len(stats.Components(g).Sizes)) }},
-		{"clustering", 1e-6, func() float64 { return number(check.Must(stats.CountTriangles(ctx, g)).AverageClustering()) }},
-		{"diameter", 1e-6, func() float64 { return number(check.Must(stats.Diameter(ctx, g))) }},
-		{"eigenvector", 1e-6, func() float64 { return stat.Mean(check.Must(stats.EigenvectorCentrality(ctx, g)), nil) }},
-		{"closeness", 1e-6, func() float64 { return number(check.Must(stats.ShortestPaths(ctx, g, sources)).MeanCloseness()) }},
+		{"clustering", 1e-6, func() float64 {
+			return check.Defined(check.Must(stats.CountTriangles(ctx, g)).AverageClustering())
+		}},
+		{"diameter", 1e-6, func() float64 { return check.Defined(check.Must(stats.Diameter(ctx, g))) }},
+		{"eigenvector", 1e-6, func() float64 {
+			return stat.Mean(check.Must(stats.EigenvectorCentrality(ctx, g)), nil)
+		}},
+		{"closeness", 1e-6, func() float64 {
+			return check.Defined(check.Must(stats.ShortestPaths(ctx, g, sources)).MeanCloseness())
+		}},
 		{"betweenness", 1e-6, func() float64 { return slices.Max(check.Must(stats.BetweennessFrom(ctx, g, sources))) }},
 	}
 }
@@ -52,7 +60,8 @@ func generatorTasks(ctx context.Context, n int, blocks gen.BlockModel) (tasks []
 		"ba": gen.AttachmentModel{Links: 7}, "sw": gen.RingModel{Degree: 14, Rewire: 0.1},
 		"rmat": gen.QuadrantModel{A: 0.57, B: 0.19, EdgesPerNode: 7}, "sbm": blocks,
 	} {
-		tasks = append(tasks, task{name, 0.05, func() float64 { return float64(check.Must(model.Sample(ctx, n, random.Seed(1))).NumEdges()) }})
+		edges := func() float64 { return float64(check.Must(model.Sample(ctx, n, random.Seed(1))).NumEdges()) }
+		tasks = append(tasks, task{name, 0.05, edges})
 	}
 	slices.SortFunc(tasks, func(a, b task) int { return strings.Compare(a.name, b.name) })
 	return tasks
@@ -61,7 +70,8 @@ func generatorTasks(ctx context.Context, n int, blocks gen.BlockModel) (tasks []
 // plantedBlocks has 40 equal blocks, a mean degree of 14 and a homophily of 65%.
 func plantedBlocks(n int) (m gen.BlockModel) {
 	for r := range 40 {
-		m.Sizes, m.Density = append(m.Sizes, n/40), append(m.Density, slices.Repeat([]float64{14 * 0.35 / 39 / float64(n/40)}, 40))
+		m.Sizes = append(m.Sizes, n/40)
+		m.Density = append(m.Density, slices.Repeat([]float64{14 * 0.35 / 39 / float64(n/40)}, 40))
 		m.Density[r][r] = 14 * 0.65 / float64(n/40)
 	}
 	return m
@@ -78,15 +88,19 @@ func race(tb testing.TB, g *graph.Graph) (table string, ratios []float64) {
 	path, sources := filepath.Join(tb.TempDir(), "edges.txt"), stats.SampleNodes(g, 256, random.Seed(1))
 	check.OK(tb, os.WriteFile(path, text, 0o666))
 	blocks := plantedBlocks(g.NumNodes())
-	given := check.Must(json.Marshal(map[string]any{"nodes": g.NumNodes(), "sources": sources, "sizes": blocks.Sizes, "density": blocks.Density}))
+	given := check.Must(json.Marshal(map[string]any{
+		"nodes": g.NumNodes(), "sources": sources, "sizes": blocks.Sizes, "density": blocks.Density,
+	}))
 	var peers map[string]struct {
 		Seconds float64
 		Answer  *float64
 	}
-	python := exec.CommandContext(tb.Context(), testgraph.Python(tb), "testdata/time_networkit_igraph.py", path, string(given))
+	const script = "testdata/time_networkit_igraph.py"
+	python := exec.CommandContext(tb.Context(), testgraph.Python(tb), script, path, string(given))
 	python.Stderr = os.Stderr
 	check.OK(tb, json.Unmarshal(check.Must(python.Output()), &peers))
-	for _, task := range append(statisticTasks(tb.Context(), g, path, sources), generatorTasks(tb.Context(), g.NumNodes(), blocks)...) {
+	tasks := statisticTasks(tb.Context(), g, path, sources)
+	for _, task := range append(tasks, generatorTasks(tb.Context(), g.NumNodes(), blocks)...) {
 		ours, answer, fastest, others := math.Inf(1), 0.0, math.Inf(1), []string{}
 		for range 5 {
 			runtime.GC()
@@ -96,7 +110,8 @@ func race(tb testing.TB, g *graph.Graph) (table string, ratios []float64) {
 		}
 		for name, peer := range peers {
 			if title, ok := strings.CutPrefix(name, task.name+"/"); ok {
-				fastest, others = min(fastest, peer.Seconds), append(others, fmt.Sprintf("%s %.3g s", title, peer.Seconds))
+				fastest = min(fastest, peer.Seconds)
+				others = append(others, fmt.Sprintf("%s %.3g s", title, peer.Seconds))
 				if peer.Answer != nil {
 					check.Near(tb, name, answer, *peer.Answer, task.tolerance**peer.Answer)
 				}
@@ -104,7 +119,8 @@ func race(tb testing.TB, g *graph.Graph) (table string, ratios []float64) {
 		}
 		slices.Sort(others)
 		check.Equal(tb, task.name+" has a peer", len(others) > 0, true)
-		table += fmt.Sprintf("%-12s %6.1f times  lgg %.3g s, %s\n", task.name, fastest/ours, ours, strings.Join(others, ", "))
+		table += fmt.Sprintf("%-12s %6.1f times  lgg %.3g s, %s\n", task.name, fastest/ours, ours,
+			strings.Join(others, ", "))
 		ratios = append(ratios, fastest/ours)
 	}
 	return table, ratios
@@ -127,9 +143,12 @@ func BenchmarkPeers(b *testing.B) {
 }
 
 func TestIntegrationIgraphFitsTheSameTail(t *testing.T) {
-	const script = "import igraph, sys; f = igraph.power_law_fit([int(d) for d in sys.stdin], method='discrete', p_precision=0.4); print(f.alpha, f.xmin)"
+	const script = `import igraph, sys
+f = igraph.power_law_fit([int(d) for d in sys.stdin], method='discrete', p_precision=0.4)
+print(f.alpha, f.xmin)`
 	for _, name := range []string{"ca-grqc/ca-GrQc.txt", "facebook-combined/facebook_combined.txt.gz", "ogbn-arxiv"} {
-		g, degrees := check.Must(graphio.Read(t.Context(), testgraph.Data(t, name), graphio.Options{})), &strings.Builder{}
+		g := check.Must(graphio.Read(t.Context(), testgraph.Data(t, name), graphio.Options{}))
+		var degrees strings.Builder
 		for d, count := range stats.DegreeCounts(g)[1:] {
 			degrees.WriteString(strings.Repeat(fmt.Sprintln(d+1), count))
 		}
@@ -138,6 +157,6 @@ func TestIntegrationIgraphFitsTheSameTail(t *testing.T) {
 		var want [2]float64
 		check.Must(fmt.Sscan(string(check.Must(python.Output())), &want[0], &want[1]))
 		tail := stats.FitTail(g)
-		check.Near(t, name, [2]float64{number(tail.Exponent), number(tail.Start)}, want, 1e-3)
+		check.Near(t, name, [2]float64{check.Defined(tail.Exponent), check.Defined(tail.Start)}, want, 1e-3)
 	}
 }

@@ -18,7 +18,8 @@ func IsPlanar(g *graph.Graph) bool {
 	for v := range n {
 		if t.height[v] < 0 {
 			t.height[v] = 0
-			if t.orient(v, &searchArc{from: -1}); !t.test(v, nil) {
+			t.orient(v, &searchArc{from: -1})
+			if !t.test(v, nil) {
 				return false
 			}
 		}
@@ -60,7 +61,8 @@ func (t *leftRight) orient(v int, in *searchArc) {
 		default:
 			continue
 		}
-		if a.depth = 2 * a.low; a.low2 < t.height[v] {
+		a.depth = 2 * a.low
+		if a.low2 < t.height[v] {
 			a.depth++
 		}
 		switch {
@@ -105,7 +107,8 @@ func (t *leftRight) constrain(a, in *searchArc, bottom int) bool {
 		}
 		if top.left.high != nil {
 			return false
-		} else if top.right.low.low > in.low {
+		}
+		if top.right.low.low > in.low {
 			merged.right.extend(top.right)
 		}
 	}
@@ -117,7 +120,8 @@ func (t *leftRight) constrain(a, in *searchArc, bottom int) bool {
 		}
 		if crosses(top.right) {
 			return false
-		} else if !crosses(top.left) {
+		}
+		if !crosses(top.left) {
 			break
 		}
 		merged.right.extend(top.right)

@@ -18,7 +18,7 @@ import (
 // SampleNodes returns k distinct nodes, drawn uniformly and in random order; or, if
 // there are no more than k, all of them in their own order. Time O(n).
 func SampleNodes(g *graph.Graph, k int, src random.Source) []int32 {
-	nodes, rng := singletons(g.NumNodes()), src.Rand()
+	nodes, rng := upTo[int32](g.NumNodes()), src.Rand()
 	if k >= len(nodes) {
 		return nodes
 	}
@@ -32,7 +32,7 @@ func SampleNodes(g *graph.Graph, k int, src random.Source) []int32 {
 // checkSources returns the sources of searches, which for nil are all nodes.
 func checkSources(g *graph.Graph, sources []int32) ([]int32, error) {
 	if sources == nil {
-		return singletons(g.NumNodes()), nil
+		return upTo[int32](g.NumNodes()), nil
 	}
 	if len(sources) == 0 && g.NumNodes() > 0 {
 		return nil, errors.New("there is no source to search from")

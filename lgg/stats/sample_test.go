@@ -2,6 +2,7 @@ package stats
 
 import (
 	"fmt"
+	"maps"
 	"testing"
 
 	"github.com/lgg-go/lggbench/lgg/dataset"
@@ -10,13 +11,13 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/random"
-	"github.com/lgg-go/lggbench/lgg/result"
 )
 
 func TestIntervalsCoverTheExactValues(t *testing.T) {
 	for _, name := range []string{"gostd", "cora"} {
 		t.Run(name, func(t *testing.T) {
-			if t.Setenv("LGG_HOME", t.TempDir()); name != "gostd" {
+			t.Setenv("LGG_HOME", t.TempDir())
+			if name != "gostd" {
 				testgraph.Data(t)
 			}
 			testCoverage(t, check.Must(dataset.Open(t.Context(), name, graphio.Options{})))
@@ -27,27 +28,33 @@ func TestIntervalsCoverTheExactValues(t *testing.T) {
 func testCoverage(t *testing.T, g *graph.Graph) {
 	t.Helper()
 	ctx := t.Context()
-	list := func(p Paths, c closure, features result.Value) []result.Value {
-		return []result.Value{p.MeanCloseness(), p.MeanBetweenness(), p.Efficiency(), p.MeanLength(), c.triangles, c.transitivity, c.averageClustering, features}
+	o := Options{Exact: true, Set: Full}
+	truths := values{}
+	for _, m := range check.Must(o.Summary(ctx, g)) {
+		truths[m.Metric.Key] = m.Value
 	}
-	whole := check.Must(Options{Set: Full, Exact: true}.survey(ctx, g))
-	truths := list(whole.paths, whole.closure, whole.features)
-	covered := make([]int, len(truths))
+	covered := map[string]int{}
 	for seed := range uint64(300) {
 		src := random.Seed(seed)
-		for i, estimate := range list(
-			check.Must(ShortestPaths(ctx, g, SampleNodes(g, leastSources, src))),
-			check.Must(sampleClosure(ctx, g, 2000, src)), check.Must(featureCorrelation(ctx, g, 500, src)),
-		) {
-			truth, _ := truths[i].Float()
+		p := check.Must(ShortestPaths(ctx, g, SampleNodes(g, leastSources, src)))
+		estimates := check.Must(sampleWedges(ctx, g, 2000, src))
+		maps.Copy(estimates, values{
+			"mean_closeness":      p.MeanCloseness(),
+			"mean_betweenness":    p.MeanBetweenness(),
+			"global_efficiency":   p.Efficiency(),
+			"mean_path_length":    p.MeanLength(),
+			"feature_correlation": check.Must(featureCorrelation(ctx, g, 500, src)),
+		})
+		for key, estimate := range estimates {
+			truth := check.Defined(truths[key])
 			if low, high := estimate.Bounds(); low <= truth && truth <= high {
-				covered[i]++
+				covered[key]++
 			}
 		}
 	}
-	t.Log("of 300:", covered)
-	for i, count := range covered { // A true 95% interval falls outside 268 to 298 about twice in 100,000 runs.
-		check.Near(t, fmt.Sprint("runs that cover estimate ", i), float64(count), 283, 15)
+	check.Equal(t, "estimates", len(covered), 8)
+	for key, count := range covered { // A true 95% interval falls outside 268 to 298 about twice in 100,000 runs.
+		check.Near(t, "runs that cover "+key, float64(count), 283, 15)
 	}
 }
 
@@ -61,9 +68,12 @@ func TestClusteringAtSomeNodesIsExact(t *testing.T) {
 
 func TestOnlyWhatIsUnaffordableIsSampled(t *testing.T) {
 	dense := testgraph.Joined(3200, func(u, v int) bool { return (u+v)%17 != 0 })
-	check.Equal(t, "triangles are counted", []bool{
-		Options{}.countsTriangles(testgraph.Planted(60, 1)), Options{}.countsTriangles(dense), Options{Exact: true}.countsTriangles(dense),
-	}, []bool{true, false, true})
-	check.Equal(t, "sources", []bool{Options{}.sources(dense) < 3200, Options{Exact: true}.sources(dense) < 3200}, []bool{true, false})
-	check.SameOnAnyCores(t, "wedges", func() string { return fmt.Sprint(check.Must(sampleClosure(t.Context(), dense, 1<<16, random.Seed(1)))) })
+	usual, exact := Options{}, Options{Exact: true}
+	check.Equal(t, "a sparse graph's triangles are counted", usual.countsTriangles(testgraph.Planted(60, 1)), true)
+	check.Equal(t, "a dense graph's are", usual.countsTriangles(dense), false)
+	check.Equal(t, "on request they are", exact.countsTriangles(dense), true)
+	check.Equal(t, "sources", []bool{usual.sources(dense) < 3200, exact.sources(dense) < 3200}, []bool{true, false})
+	check.SameOnAnyCores(t, "wedges", func() string {
+		return fmt.Sprint(check.Must(sampleWedges(t.Context(), dense, 1<<16, random.Seed(1))))
+	})
 }

@@ -1,18 +1,22 @@
 // Package stats computes graph statistics. Start with [Summary] for the usual ones, and
-// [Options] for more, or for their distributions over nodes. Each is also a function of its own.
+// [Options] for more, or for their distributions over nodes. Most are also functions of their own.
 //
 // All but [WeightedCommunities] ignore edge weights, and all count isolated nodes as nodes.
 // One that does not exist for a graph is undefined, with the reason, and never 0 or NaN.
+// Given valid arguments, a function fails only if its context ends, or with [ErrNotConverged] or [ErrTooManyPaths].
 package stats
 
 import (
 	"context"
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -23,7 +27,7 @@ var (
 	equalDegrees = result.Undefined("all nodes that have edges have the same degree")
 )
 
-// Summary returns the 13 statistics of LGGBench's Table 4, with the default [Options]. It fails only if ctx ends.
+// Summary returns the 13 statistics of LGGBench's Table 4, with the default [Options].
 func Summary(ctx context.Context, g *graph.Graph) ([]result.Measurement, error) {
 	return Options{}.Summary(ctx, g)
 }
@@ -33,13 +37,21 @@ func (o Options) Summary(ctx context.Context, g *graph.Graph) ([]result.Measurem
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
-	s, err := o.survey(ctx, g)
-	if err != nil {
-		return nil, err
-	}
+	statistics := o.Set.statistics()
+	ctx, task := progress.Start(ctx, "Statistics", len(statistics))
+	defer task.End()
 	var summary []result.Measurement
-	for _, statistic := range o.Set.statistics() {
-		summary = append(summary, result.Measurement{Metric: statistic.metric, Value: statistic.of(s)})
+	known := values{}
+	for i, s := range statistics {
+		if _, ok := known[s.metric.Key]; !ok {
+			task.Report(i, s.metric.Title)
+			found, err := s.compute(ctx, g, o)
+			if err != nil {
+				return nil, err
+			}
+			maps.Copy(known, found)
+		}
+		summary = append(summary, result.Measurement{Metric: s.metric, Value: known[s.metric.Key]})
 	}
 	return summary, nil
 }
@@ -63,4 +75,62 @@ func (o Options) Summaries(ctx context.Context, graphs ...*graph.Graph) (result.
 		}
 	}
 	return rows, nil
+}
+
+// A Set names a list of statistics.
+type Set string
+
+// The sets.
+const (
+	Core  Set = "core"  // The 13 of LGGBench's Table 4. The empty Set means this one.
+	Full  Set = "full"  // Those, the rest of its Appendix B, and more.
+	Paper Set = "paper" // Table 4 as the paper names, computes and ranks it, faults included.
+)
+
+// Options say which statistics to compute, and how exactly. By default what would take
+// more than about 10¹⁰ steps is estimated, and its value carries an interval.
+type Options struct {
+	Set     Set
+	Exact   bool          // Whether to estimate nothing, however long that takes.
+	Sources int           `json:",omitempty"` // If not 0, from how many random nodes paths are measured.
+	Random  random.Source `json:"-"`          // Of the samples.
+}
+
+// What is affordable, in steps, and the samples that are taken beyond that.
+const (
+	exactSteps   = 1e10
+	sampleSteps  = 2e9
+	leastSources = 256
+	mostSources  = 4096
+	wedgeTrials  = 1 << 20
+	sampledEdges = 1 << 18
+)
+
+// Check returns what is wrong with the options.
+func (o Options) Check() error {
+	switch {
+	case o.Set != "" && o.Set != Core && o.Set != Full && o.Set != Paper:
+		return prose.Unknown("set of statistics", string(o.Set), []string{string(Core), string(Full), string(Paper)})
+	case o.Sources < 0 || o.Sources == 1:
+		return fmt.Errorf("an estimate needs 2 sources or more, not %d", o.Sources)
+	case o.Exact && o.Sources != 0:
+		return fmt.Errorf("statistics cannot be both exact and from %d sources", o.Sources)
+	}
+	return nil
+}
+
+// sources returns how many nodes to search from, or [math.MaxInt] for all.
+func (o Options) sources(g *graph.Graph) int {
+	size := float64(g.NumNodes() + g.NumEdges())
+	switch {
+	case o.Sources > 0:
+		return o.Sources
+	case o.Exact || float64(g.NumNodes())*size <= exactSteps:
+		return math.MaxInt
+	}
+	return min(mostSources, max(leastSources, int(sampleSteps/size)/bfsWidth*bfsWidth))
+}
+
+func (o Options) countsTriangles(g *graph.Graph) bool {
+	return o.Exact || math.Pow(float64(g.NumEdges()), 1.5) <= exactSteps || triangleWork(g) <= exactSteps
 }

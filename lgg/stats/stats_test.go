@@ -27,14 +27,6 @@ func summarize(ctx context.Context, g *graph.Graph) map[string]result.Value {
 	return values
 }
 
-// number returns a value, or -1 if it is undefined.
-func number(v result.Value) float64 {
-	if x, ok := v.Float(); ok {
-		return x
-	}
-	return -1
-}
-
 const unreachable = 1 << 20
 
 // allDistances is Floyd and Warshall's algorithm.
@@ -82,9 +74,11 @@ func TestPathStatisticsAgreeWithBruteForce(t *testing.T) {
 			}
 		}
 		got := summarize(t.Context(), g)
-		check.Equal(r, "components, largest and diameter",
-			[]float64{number(got["components"]), number(got["largest_component_nodes"]), number(got["diameter_largest_component"])},
-			[]float64{components, float64(largest), float64(diameter)})
+		check.Equal(r, "components", check.Defined(got["components"]), components)
+		check.Equal(r, "largest", check.Defined(got["largest_component_nodes"]), float64(largest))
+		if g.NumNodes() > 0 { // Otherwise it is undefined, which is tested below.
+			check.Equal(r, "diameter", check.Defined(got["diameter_largest_component"]), float64(diameter))
+		}
 		check.Equal(r, "LargestComponent", stats.LargestComponent(g).NumNodes(), largest)
 	})
 }
@@ -123,7 +117,8 @@ func TestEigenvectorAgreesWithADenseSolver(t *testing.T) {
 		eigen.VectorsTo(&vectors)
 		want, values := make([]float64, n), eigen.Values(nil)
 		for k, value := range values { // Project the constant vector on the leading eigenspace.
-			if vector := mat.Col(nil, k, &vectors); value > values[n-1]-1e-9 {
+			if value > values[n-1]-1e-9 {
+				vector := mat.Col(nil, k, &vectors)
 				floats.AddScaled(want, floats.Sum(vector), vector)
 			}
 		}
@@ -136,19 +131,25 @@ func TestTwoTrianglesByHand(t *testing.T) {
 	labels := graph.Labels{Of: []int32{0, 0, 0, 1, 1, graph.Unlabeled}, Classes: []string{"left", "right"}}
 	got := summarize(t.Context(), check.Must(testgraph.Parse("a-b-c-a c-d-e-f-d").WithLabels(labels)))
 	for key, want := range map[string]float64{
-		"nodes": 6, "edges": 7, "mean_degree": 7.0 / 3, "transitivity": 0.6, "average_clustering": 7.0 / 9, "edge_homophily": 0.8,
+		"nodes": 6, "edges": 7, "mean_degree": 7.0 / 3,
+		"transitivity": 0.6, "average_clustering": 7.0 / 9, "edge_homophily": 0.8,
 		"power_law_exponent":        1 + 6/(2*math.Log(1.5)),
 		"edge_distribution_entropy": -(4.0/7*math.Log(1.0/7) + 3.0/7*math.Log(3.0/14)) / math.Log(6),
 	} {
-		check.Near(t, key, number(got[key]), want, 1e-12)
+		check.Near(t, key, check.Defined(got[key]), want, 1e-12)
 	}
 }
 
 func TestWhatDoesNotExistIsUndefinedWithItsReason(t *testing.T) {
 	for _, c := range []struct{ literal, key, reason string }{
-		{"", "mean_degree", "no nodes"}, {"", "diameter_largest_component", "no nodes"}, {"", "average_clustering", "no nodes"},
-		{"a b", "edge_distribution_entropy", "no edges"}, {"a b", "mean_eigenvector_centrality", "no edges"},
-		{"a-b", "transitivity", "two neighbours"}, {"a-b-c-a", "power_law_exponent", "same degree"}, {"a-b", "edge_homophily", "no labels"},
+		{"", "mean_degree", "no nodes"},
+		{"", "diameter_largest_component", "no nodes"},
+		{"", "average_clustering", "no nodes"},
+		{"a b", "edge_distribution_entropy", "no edges"},
+		{"a b", "mean_eigenvector_centrality", "no edges"},
+		{"a-b", "transitivity", "two neighbours"},
+		{"a-b-c-a", "power_law_exponent", "same degree"},
+		{"a-b", "edge_homophily", "no labels"},
 	} {
 		check.Says(t, summarize(t.Context(), testgraph.Parse(c.literal))[c.key].Reason(), c.reason)
 	}
@@ -169,6 +170,6 @@ func TestAnEndedContextStopsTheWork(t *testing.T) {
 		check.Err(stats.Summary(ctx, g)), check.Err(stats.PageRank(ctx, g)), check.Err(stats.Closeness(ctx, g)),
 		check.Err(stats.Betweenness(ctx, g)), check.Err(stats.Communities(ctx, g, random.Seed(1))),
 	} {
-		check.Fails(t, err, "canceled")
+		check.Is(t, err, context.Canceled)
 	}
 }

@@ -15,8 +15,7 @@ import (
 func CountStars(g *graph.Graph, k int) *big.Int { return sumOfBinomials(DegreeCounts(g), k) }
 
 // CountKTriangles returns Σ C(a, k) over the edges, for an edge whose ends have a
-// common neighbours: the ways to pick k triangles on one edge. It fails only if
-// ctx ends. Its cost is that of [CommonNeighbors].
+// common neighbours: the ways to pick k triangles on one edge. Its cost is that of [CommonNeighbors].
 //
 // Reference: Snijders, Pattison, Robins and Handcock, Sociological Methodology 36, 2006.
 func CountKTriangles(ctx context.Context, g *graph.Graph, k int) (*big.Int, error) {
@@ -47,7 +46,7 @@ func sumOfBinomials(times []int, k int) *big.Int {
 }
 
 // CommonNeighbors returns, for each node and in the order of its neighbours, how
-// many neighbours it shares with each. It fails only if ctx ends.
+// many neighbours it shares with each.
 //
 // Time O(m^1.5), space O(m) and O(n) for each core.
 func CommonNeighbors(ctx context.Context, g *graph.Graph) ([][]int32, error) {
@@ -58,9 +57,7 @@ func CommonNeighbors(ctx context.Context, g *graph.Graph) ([][]int32, error) {
 	}
 	marks := make([][]uint8, parallel.Workers())
 	err := parallel.For(ctx, n, 64, func(b parallel.Block) {
-		if marks[b.Worker] == nil {
-			marks[b.Worker] = make([]uint8, n)
-		}
+		marks[b.Worker] = grown(marks[b.Worker], n)
 		marked := marks[b.Worker]
 		for u := b.Lo; u < b.Hi; u++ {
 			for _, v := range g.Neighbors(u) {
@@ -72,7 +69,8 @@ func CommonNeighbors(ctx context.Context, g *graph.Graph) ([][]int32, error) {
 				}
 				shared, back := int32(0), 0
 				for j, w := range g.Neighbors(int(v)) {
-					if shared += int32(marked[w]); int(w) == u {
+					shared += int32(marked[w])
+					if int(w) == u {
 						back = j
 					}
 				}
@@ -181,4 +179,81 @@ func (s *cliqueSearch) extend(ctx context.Context, depth int, v int32, finish fu
 	for _, w := range next {
 		s.joinedTo[w]--
 	}
+}
+
+// MeanOrbits returns how often a node lies, on average, in each of the 15 orbits
+// of the connected induced subgraphs of 2 to 4 nodes. They are in Pržulj's order:
+//
+//	0       an edge
+//	1, 2    a path of three: end, middle
+//	3       a triangle
+//	4, 5    a path of four: end, middle
+//	6, 7    a star of four: leaf, hub
+//	8       a cycle of four
+//	9-11    a triangle with a tail: degree 1, 2, 3
+//	12, 13  a diamond: degree 2, 3
+//	14      a clique of four
+//
+// All are 0 if g has no nodes. It lists only the cliques,
+// and has the rest from counts of neighbours: time O(Σd²) beside [CountCliques].
+//
+// Reference: Pržulj, Bioinformatics 23(2), 2007.
+func MeanOrbits(ctx context.Context, g *graph.Graph) (orbits [15]float64, err error) {
+	common, err := CommonNeighbors(ctx, g)
+	if err != nil || g.NumNodes() == 0 {
+		return orbits, err
+	}
+	count, err := CountCliques(ctx, g, 4)
+	if err != nil {
+		return orbits, err
+	}
+	var wedges, corners, paths, stars, tailed, diamonds float64 // At first, induced or not.
+	for v, shared := range common {
+		d, around := float64(g.Degree(v)), 0.0
+		for i, u := range g.Neighbors(v) {
+			t := float64(shared[i])
+			around += t / 2
+			paths += ((d-1)*float64(g.Degree(int(u))-1) - t) / 2
+			diamonds += t * (t - 1) / 4
+		}
+		wedges += d * (d - 1) / 2
+		corners += around
+		stars += d * (d - 1) * (d - 2) / 6
+		tailed += around * (d - 2)
+	}
+	cliques := float64(count)
+	diamonds -= 6 * cliques
+	tailed -= 4*diamonds + 12*cliques
+	cycles := fourCycles(ctx, g) - diamonds - 3*cliques
+	stars -= tailed + 2*diamonds + 4*cliques
+	paths -= 4*cycles + 2*tailed + 6*diamonds + 12*cliques
+	wedges -= corners
+	orbits = [15]float64{
+		2 * float64(g.NumEdges()), 2 * wedges, wedges, corners, 2 * paths, 2 * paths, 3 * stars, stars,
+		4 * cycles, tailed, 2 * tailed, tailed, 2 * diamonds, 2 * diamonds, 4 * cliques,
+	}
+	for i := range orbits {
+		orbits[i] /= float64(g.NumNodes())
+	}
+	return orbits, ctx.Err()
+}
+
+// fourCycles counts cycles of four nodes, induced or not, each from its highest node.
+func fourCycles(ctx context.Context, g *graph.Graph) (cycles float64) {
+	ways, from := make([]int, g.NumNodes()), make([]int32, g.NumNodes())
+	for v := int32(0); int(v) < len(ways) && ctx.Err() == nil; v++ {
+		for _, u := range g.Neighbors(int(v)) {
+			for _, w := range g.Neighbors(int(u)) {
+				if u > v || w >= v {
+					break
+				}
+				if from[w] != v {
+					from[w], ways[w] = v, 0
+				}
+				cycles += float64(ways[w])
+				ways[w]++
+			}
+		}
+	}
+	return cycles
 }

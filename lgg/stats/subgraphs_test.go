@@ -63,7 +63,8 @@ func TestSubgraphCountsMatchBruteForce(t *testing.T) {
 func TestSubgraphCountsOnAnyCores(t *testing.T) {
 	g := testgraph.Planted(900, 1)
 	check.SameOnAnyCores(t, "counts", func() string {
-		return fmt.Sprint(check.Must(stats.CountCliques(t.Context(), g, 3)), check.Must(stats.CommonNeighbors(t.Context(), g)))
+		return fmt.Sprint(check.Must(stats.CountCliques(t.Context(), g, 3)),
+			check.Must(stats.CommonNeighbors(t.Context(), g)))
 	})
 }
 

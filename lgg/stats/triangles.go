@@ -21,9 +21,24 @@ type Triangles struct {
 	g     *graph.Graph
 }
 
+func fromTriangles(ctx context.Context, g *graph.Graph, o Options) (values, error) {
+	if !o.countsTriangles(g) {
+		return sampleWedges(ctx, g, wedgeTrials, o.Random.For("triangles"))
+	}
+	t, err := CountTriangles(ctx, g)
+	if err != nil {
+		return nil, err
+	}
+	return values{
+		"triangles":          result.Count(t.Total()),
+		"transitivity":       t.Transitivity(),
+		"average_clustering": t.AverageClustering(),
+	}, nil
+}
+
 // CountTriangles counts the triangles at every node, exactly. It points each
 // edge at its end of higher degree, so that every triangle is found once and no
-// hub's list is scanned. It fails only if ctx ends.
+// hub's list is scanned.
 //
 // Time O(m^1.5), space O(m) and O(n) for each core.
 //
@@ -144,9 +159,6 @@ func wedgesAt(g *graph.Graph, v int) int64 {
 	return d * (d - 1) / 2
 }
 
-// closure is what the triangles say of a graph.
-type closure struct{ triangles, transitivity, averageClustering result.Value }
-
 // triangleWork bounds the steps that [CountTriangles] takes.
 func triangleWork(g *graph.Graph) float64 {
 	return parallel.Sum(g.NumNodes(), 4096, func(b parallel.Block) float64 {
@@ -160,19 +172,20 @@ func triangleWork(g *graph.Graph) float64 {
 	})
 }
 
-// sampleClosure estimates a closure from the share of random wedges that an edge
+// sampleWedges estimates the triangles from the share of random wedges that an edge
 // closes: among all wedges for the transitivity, and at uniform nodes for the
 // average clustering. The graph must have a wedge. Time O(n + k log n) for k trials.
 //
 // Reference: Seshadhri, Pinar and Kolda, SDM 2013.
-func sampleClosure(ctx context.Context, g *graph.Graph, trials int, src random.Source) (closure, error) {
+func sampleWedges(ctx context.Context, g *graph.Graph, trials int, src random.Source) (values, error) {
 	closed := func(src random.Source, center func(*rand.Rand) int) float64 {
 		return parallel.Sum(trials, 1<<14, func(b parallel.Block) (hits float64) {
 			rng := src.At(b.Index).Rand()
 			for i := b.Lo; i < b.Hi && ctx.Err() == nil; i++ {
 				if ends := g.Neighbors(center(rng)); len(ends) >= 2 {
 					first := rng.IntN(len(ends))
-					if second := (first + 1 + rng.IntN(len(ends)-1)) % len(ends); g.HasEdge(int(ends[first]), int(ends[second])) {
+					second := (first + 1 + rng.IntN(len(ends)-1)) % len(ends)
+					if g.HasEdge(int(ends[first]), int(ends[second])) {
 						hits++
 					}
 				}
@@ -186,10 +199,10 @@ func sampleClosure(ctx context.Context, g *graph.Graph, trials int, src random.S
 	triangles := sampleShare(ofAll, float64(trials), float64(wedges)/3)
 	count, _ := triangles.Float()
 	low, high := triangles.Bounds()
-	return closure{
-		triangles:         result.Bounded(math.Round(count), math.Floor(low), math.Ceil(high)),
-		transitivity:      sampleShare(ofAll, float64(trials), 1),
-		averageClustering: sampleShare(atNodes, float64(trials), 1),
+	return values{
+		"triangles":          result.Bounded(math.Round(count), math.Floor(low), math.Ceil(high)),
+		"transitivity":       sampleShare(ofAll, float64(trials), 1),
+		"average_clustering": sampleShare(atNodes, float64(trials), 1),
 	}, ctx.Err()
 }
 
