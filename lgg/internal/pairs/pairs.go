@@ -1,4 +1,4 @@
-// Package pairs draws pairs of nodes, and judges scores that should tell edges from other pairs.
+// Package pairs samples edges and non-edges, and scores link prediction.
 package pairs
 
 import (
@@ -23,10 +23,10 @@ func Edges(g *graph.Graph, count int, rng *rand.Rand) (edges []graph.Edge) {
 	return edges
 }
 
-// CountApart returns the number of pairs that are not edges.
+// CountApart returns the number of non-edges.
 func CountApart(g *graph.Graph) int { return g.NumNodes()*(g.NumNodes()-1)/2 - g.NumEdges() }
 
-// OneApart draws uniformly a pair that is not an edge. There must be one.
+// OneApart draws a non-edge uniformly. There must be one.
 func OneApart(g *graph.Graph, rng *rand.Rand) graph.Edge {
 	for {
 		if u, v := rng.IntN(g.NumNodes()), rng.IntN(g.NumNodes()); u != v && !g.HasEdge(u, v) {
@@ -35,12 +35,13 @@ func OneApart(g *graph.Graph, rng *rand.Rand) graph.Edge {
 	}
 }
 
-// Apart draws uniformly so many distinct pairs that are not edges, or all if they are fewer.
+// Apart draws so many distinct non-edges uniformly, or all if they are fewer.
 func Apart(g *graph.Graph, count int, rng *rand.Rand) (apart []graph.Edge) {
 	seen := map[graph.Edge]bool{}
 	for len(apart) < min(count, CountApart(g)) {
 		if pair := OneApart(g, rng); !seen[pair] {
-			seen[pair], apart = true, append(apart, pair)
+			seen[pair] = true
+			apart = append(apart, pair)
 		}
 	}
 	return apart
@@ -56,7 +57,8 @@ func TwoApart(g *graph.Graph, edges []graph.Edge, rng *rand.Rand) (apart []graph
 		for range 20 {
 			u := int([]int32{e.U, e.V}[rng.IntN(2)])
 			if v := step(step(u)); u != v && !g.HasEdge(u, v) && !seen[Of(u, v)] {
-				seen[Of(u, v)], apart = true, append(apart, Of(u, v))
+				seen[Of(u, v)] = true
+				apart = append(apart, Of(u, v))
 				break
 			}
 		}
@@ -69,7 +71,9 @@ func Cosine(a, b []float32, center float64) float64 {
 	var dot, aa, bb float64
 	for i := range a {
 		x, y := float64(a[i])-center, float64(b[i])-center
-		dot, aa, bb = dot+x*y, aa+x*x, bb+y*y
+		dot += x * y
+		aa += x * x
+		bb += y * y
 	}
 	if aa == 0 || bb == 0 {
 		return 0

@@ -38,14 +38,18 @@ func TestDrawnPairsAreDistinctAndAtTheirDistance(t *testing.T) {
 		g, rng := testgraph.Bare(t, 12), random.Seed(1).Rand()
 		edges, apart := pairs.Edges(g, 5, rng), pairs.Apart(g, 5, rng)
 		near := pairs.TwoApart(g, edges, rng)
-		check.Equal(t, "counts", []int{len(edges), len(apart)}, []int{min(5, g.NumEdges()), min(5, pairs.CountApart(g))})
+		check.Equal(t, "edges", len(edges), min(5, g.NumEdges()))
+		check.Equal(t, "non-edges", len(apart), min(5, pairs.CountApart(g)))
 		for kind, drawn := range [][]graph.Edge{edges, apart, near} {
 			for i, e := range drawn {
-				check.Equal(t, "new, ordered and joined", []bool{slices.Index(drawn, e) == i, e.U < e.V, g.HasEdge(int(e.U), int(e.V))}, []bool{true, true, kind == 0})
+				check.Equal(t, "its first place", slices.Index(drawn, e), i)
+				check.Equal(t, "ordered", e.U < e.V, true)
+				check.Equal(t, "joined", g.HasEdge(int(e.U), int(e.V)), kind == 0)
 			}
 		}
 		for _, e := range near {
-			check.Equal(t, "a common neighbour", slices.ContainsFunc(g.Neighbors(int(e.U)), func(w int32) bool { return g.HasEdge(int(w), int(e.V)) }), true)
+			common := func(w int32) bool { return g.HasEdge(int(w), int(e.V)) }
+			check.Equal(t, "a common neighbour", slices.ContainsFunc(g.Neighbors(int(e.U)), common), true)
 		}
 	})
 }

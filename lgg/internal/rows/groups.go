@@ -1,4 +1,4 @@
-// Package rows finds alike rows of a matrix of features.
+// Package rows clusters the rows of a matrix of features, and finds their nearest neighbours.
 package rows
 
 import (
@@ -12,9 +12,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
-// Groups cuts some rows of x into groups of alike ones, of from k to 2k − 1 rows unless
-// there are fewer than k. It halves them again and again by 2-means, with the cut moved
-// inwards where a side would be too small. It reorders members. Time O(nd log n).
+// Groups clusters some rows of x by bisecting k-means, with each cut moved inwards where a side would be too small.
+// A group has from k to 2k − 1 rows, unless there are fewer than k. It reorders members. Time O(nd log n).
 func Groups(ctx context.Context, x graph.Matrix, members []int32, k int, rng *rand.Rand) [][]int32 {
 	if len(members) < 2*k || x.Cols == 0 || ctx.Err() != nil {
 		return [][]int32{members}
@@ -27,13 +26,13 @@ func Groups(ctx context.Context, x graph.Matrix, members []int32, k int, rng *ra
 	rng.Shuffle(len(members), func(i, j int) { members[i], members[j] = members[j], members[i] })
 	cut := len(members) / 2
 	for range 6 {
-		near, direction := Mean(x, members[:cut]), Mean(x, members[cut:])
-		blas32.Axpy(-1, vector(near), vector(direction))
-		middle := blas32.Dot(vector(near), vector(direction)) + blas32.Dot(vector(direction), vector(direction))/2
+		near, direction := vector(Mean(x, members[:cut])), vector(Mean(x, members[cut:]))
+		blas32.Axpy(-1, near, direction)
+		middle := blas32.Dot(near, direction) + blas32.Dot(direction, direction)/2
 		for i, row := range members {
-			line[i] = placed{row, blas32.Dot(vector(x.Row(int(row))), vector(direction))}
+			line[i] = placed{row, blas32.Dot(vector(x.Row(int(row))), direction)}
 		}
-		slices.SortFunc(line, func(a, b placed) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.row, b.row)) })
+		slices.SortFunc(line, func(a, b placed) int { return cmp.Or(cmp.Compare(a.at, b.at), int(a.row-b.row)) })
 		for i, p := range line {
 			members[i] = p.row
 		}

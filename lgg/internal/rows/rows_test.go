@@ -47,7 +47,8 @@ func TestNearestAgreesWithBruteForce(t *testing.T) {
 			for j := range side.to.X.Rows {
 				best = max(best, floats.Dot(own, direction(side.to, j)))
 			}
-			check.Near(t, "cosine", []float64{float64(m.Cosine), floats.Dot(own, direction(side.to, m.Row))}, []float64{best, best}, 1e-5)
+			check.Near(t, "cosine", float64(m.Cosine), best, 1e-5)
+			check.Near(t, "that of its row", floats.Dot(own, direction(side.to, m.Row)), best, 1e-5)
 		}
 	}
 	check.SameOnAnyCores(t, "matches", func() []rows.Match {
@@ -92,6 +93,7 @@ func TestASpacesNearestRowsAreThoseOfBruteForce(t *testing.T) {
 	order := make([]int, x.Rows)
 	floats.Argsort(distances, order)
 	for i, got := range check.Must(rows.NewSpace(x).Nearest(t.Context(), [][]float32{query}))[0] {
-		check.Near(t, "row and distance", []float64{float64(got.Row), got.Distance}, []float64{float64(order[i]), distances[i]}, 1e-3)
+		check.Equal(t, "row", got.Row, order[i])
+		check.Near(t, "distance", got.Distance, distances[i], 1e-3)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 )
 
-// A Cloud is some rows of a matrix, seen from a centre.
+// A Cloud is some rows of a matrix, as vectors from a centre.
 type Cloud struct {
 	X      graph.Matrix
 	Rows   []int // Nil for all.
@@ -32,7 +32,8 @@ func (c Cloud) row(i int) (values []float32, scale float32) {
 	}
 	squares := 0.0
 	for j, value := range c.X.Row(i) {
-		squares += (float64(value) - float64(c.Center[j])) * (float64(value) - float64(c.Center[j]))
+		gap := float64(value) - float64(c.Center[j])
+		squares += gap * gap
 	}
 	if squares > 1e-60 {
 		scale = float32(1 / math.Sqrt(squares))
@@ -58,7 +59,7 @@ type term struct {
 	weight float32
 }
 
-// Nearest returns the match in b of each of a's rows, and the match in a of each of b's.
+// Nearest returns the match by cosine similarity in b of each of a's rows, and in a of each of b's.
 // Time O(zb), where z counts the entries of a that are not 0.
 func Nearest(ctx context.Context, a, b Cloud) (inB, inA []Match, err error) {
 	const stretch = 1024 // Of b's rows, so that their columns stay in the cache.
@@ -70,7 +71,8 @@ func Nearest(ctx context.Context, a, b Cloud) (inB, inA []Match, err error) {
 		if partial[block.Worker] == nil {
 			partial[block.Worker] = slices.Clone(inB)
 		}
-		columns, cosines := b.columns(block.Lo, block.Hi, rest), make([]float32, block.Hi-block.Lo)
+		columns := b.columns(block.Lo, block.Hi, rest)
+		cosines := make([]float32, columns.Cols)
 		for i := 0; i < len(terms) && ctx.Err() == nil; i++ {
 			clear(cosines)
 			for _, t := range terms[i] {
@@ -94,13 +96,15 @@ func Nearest(ctx context.Context, a, b Cloud) (inB, inA []Match, err error) {
 // not centred; its centre is left in rest, for which a last term stands.
 func (c Cloud) terms() (terms [][]term, rest []float32) {
 	zeros, rest := make([]int, c.X.Cols), make([]float32, c.X.Cols)
-	for i := range min(c.size(), 256) {
+	sample := min(c.size(), 256)
+	for i := range sample {
 		values, _ := c.row(i)
 		for j, value := range values {
 			if value == 0 {
-				if zeros[j]++; 4*zeros[j] > min(c.size(), 256) {
-					rest[j] = c.Center[j]
-				}
+				zeros[j]++
+			}
+			if 4*zeros[j] > sample {
+				rest[j] = c.Center[j]
 			}
 		}
 	}
@@ -117,7 +121,7 @@ func (c Cloud) terms() (terms [][]term, rest []float32) {
 	return terms, rest
 }
 
-// columns returns the directions of the rows from lo to hi, a column of theirs in each row, and last their products with rest.
+// columns returns the unit vectors of the rows from lo to hi, transposed, and last their products with rest.
 func (c Cloud) columns(lo, hi int, rest []float32) graph.Matrix {
 	columns := graph.NewMatrix(c.X.Cols+1, hi-lo)
 	for i := range hi - lo {
@@ -125,7 +129,8 @@ func (c Cloud) columns(lo, hi int, rest []float32) graph.Matrix {
 		product := 0.0
 		for j, value := range values {
 			value = scale * (value - c.Center[j])
-			columns.Data[j*columns.Cols+i], product = value, product+float64(value*rest[j])
+			columns.Data[j*columns.Cols+i] = value
+			product += float64(value * rest[j])
 		}
 		columns.Row(len(values))[i] = float32(product)
 	}

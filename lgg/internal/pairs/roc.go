@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// rates returns the shares of the positives and of the negatives that reach each threshold, from the highest down.
+// rates returns the ROC curve, from the highest threshold down.
 func rates(positives, negatives []float64) (truePositives, falsePositives []float64) {
 	scores := slices.Concat(positives, negatives)
 	isPositive := append(slices.Repeat([]bool{true}, len(positives)), make([]bool, len(negatives))...)

@@ -15,7 +15,7 @@ import (
 // A Space measures Euclidean distances to the rows of a matrix. A column whose values
 // reach beyond ±1 is standardised, and the others, such as bits, count as they are.
 type Space struct {
-	Entries     int // That are not 0 in those units, on which the time of a search depends.
+	Entries     int // How many are not 0. The time of a search depends on it.
 	x           graph.Matrix
 	shift, unit []float32
 }
@@ -27,7 +27,8 @@ func NewSpace(x graph.Matrix) Space {
 	for v := range x.Rows {
 		for j, value := range x.Row(v) {
 			if value != 0 {
-				s.Entries, large[j] = s.Entries+1, large[j] || value < -1 || value > 1
+				s.Entries++
+				large[j] = large[j] || value < -1 || value > 1
 			}
 		}
 	}
