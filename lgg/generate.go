@@ -70,7 +70,7 @@ func Run(ctx context.Context, job gen.Job, options ...Option) (gen.Output, error
 // configureJob takes the options about privacy only for a generator that can honour them.
 func configureJob(job gen.Job, options []Option) (config, error) {
 	if job.Generator == nil {
-		return configure("sampling from a model", options, "Seed")
+		return configure("Sample or Stream", options, "Seed")
 	}
 	name := job.Generator.Name()
 	mechanism, ok := job.Generator.(private.Mechanism)

@@ -88,7 +88,7 @@ func TestAnOptionThatDoesNotApplyIsAnError(t *testing.T) {
 		"ChargedTo does not apply to Train":   check.Err(lgg.Train(ctx, g, gnn.GCN{}, charged)),
 		"Nodes does not apply to Release":     check.Err(lgg.Release(ctx, g, dp.Edges(), 1, lgg.Nodes(5))),
 		"Named does not apply to Sample":      check.Err(lgg.Sample(ctx, model, 9, lgg.Named("a"))),
-		"Training does not apply to Stream": check.Err(lgg.Stream(ctx, model, 9, gen.Shard{}, "a.csv",
+		"Training does not apply to Sample or Stream": check.Err(lgg.Stream(ctx, model, 9, gen.Shard{}, "a.csv",
 			lgg.Training(gnn.Options{}))),
 		"Seed does not apply to Advise": check.Err(lgg.Advise(dp.Edges(), 1, lgg.Seed(1))),
 		"facts are for the advisor": check.Err(lgg.Advise(dp.Edges(), 1, lgg.Using(dp.Laplace{}),

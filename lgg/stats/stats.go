@@ -90,10 +90,11 @@ const (
 // Options say which statistics to compute, and how exactly. By default what would take
 // more than about 10¹⁰ steps is estimated, and its value carries an interval.
 type Options struct {
-	Set     Set
-	Exact   bool          // Whether to estimate nothing, however long that takes.
-	Sources int           `json:",omitempty"` // If not 0, from how many random nodes paths are measured.
-	Random  random.Source `json:"-"`          // Of the samples.
+	Set   Set  `toml:"set,omitempty"`
+	Exact bool `toml:"exact,omitempty"` // Whether to estimate nothing, however long that takes.
+	// Sources, if not 0, is the number of random nodes from which paths are measured.
+	Sources int           `json:",omitempty" toml:"sources,omitzero"`
+	Random  random.Source `json:"-" toml:"-"` // Of the samples.
 }
 
 // What is affordable, in steps, and the samples that are taken beyond that.

@@ -10,6 +10,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/audit"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
+	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -99,8 +100,8 @@ func TestTheAuditorPassesTilesInASecretOrderAndRefutesThemInTheFilesOrder(t *tes
 		}))
 	}
 	sound := audited(func(g *graph.Graph, src *noise.Source) *Model {
-		m, _ := check.Must(private.SimulateModel(t.Context(), o, g, dp.Terms{Seed: new(src.Rand().Uint64())})).(*Model)
-		return m
+		job := gen.Job{Generator: o, Original: g, FitOnly: true}
+		return check.Must(private.Run(t.Context(), job, dp.Terms{Seed: new(src.Rand().Uint64())})).Model.(*Model)
 	})
 	twin := audited(func(g *graph.Graph, src *noise.Source) *Model { return drawn(t, o, g, src) })
 	check.Equal(t, fmt.Sprint(sound, "\n", twin), []bool{sound.Refuted(), twin.Refuted()}, []bool{false, true})
