@@ -15,12 +15,12 @@ import (
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
-// Attributes give labels and features to a bare structure. The node with the
-// i-th highest degree takes the label of the original's, and its features are
-// drawn from a Gaussian of that class. Unlabelled nodes count as one more class.
+// Attributes give labels and features to a graph that has only edges. The node with the
+// i-th highest degree takes the label of the original's, and its features are drawn
+// from a Gaussian of that class. Unlabelled nodes count as one more class.
 //
 // This copies the labels of the largest hubs, which an attacker can often
-// recognise, and it makes binary features real.
+// recognise, and it turns binary features into real numbers.
 //
 // Those from [AttributeOptions.FitAttributes] also make a node table. They can be saved as JSON.
 //
@@ -42,17 +42,18 @@ type AttributeOptions struct {
 }
 
 // FitAttributes is [Gaussians.FitAttributes], and also learns g's node table: each column's
-// distribution, and how it goes with degrees, labels, neighbours and other columns. If
-// g's features are its table's, so are a stand-in's.
-func (o AttributeOptions) FitAttributes(ctx context.Context, g *graph.Graph, src random.Source) (a *Attributes, err error) {
-	gaussians, table := Gaussians{o.Rank}, columns.Options{MinGroup: o.MinGroup, Order: o.Order}
+// distribution, and how it depends on degrees, labels, neighbours and other columns. If
+// g's features are derived from its table, so are those of a synthetic graph.
+func (o AttributeOptions) FitAttributes(ctx context.Context, g *graph.Graph, src random.Source) (*Attributes, error) {
+	table := columns.Options{MinGroup: o.MinGroup, Order: o.Order}
 	if err := table.Check(g.Table()); err != nil {
 		return nil, err
 	}
 	if o.NoTable || g.Table().Columns == nil {
-		return gaussians.FitAttributes(ctx, g, src)
+		return Gaussians{o.Rank}.FitAttributes(ctx, g, src)
 	}
-	if a, err = gaussians.FitAttributes(ctx, columns.WithoutTheirFeatures(g), src); err != nil {
+	a, err := Gaussians{o.Rank}.FitAttributes(ctx, columns.WithoutTheirFeatures(g), src)
+	if err != nil {
 		return nil, err
 	}
 	a = cmp.Or(a, &Attributes{ByDegree: []int32{graph.Unlabeled}})
@@ -78,7 +79,8 @@ func (o Gaussians) FitAttributes(ctx context.Context, g *graph.Graph, src random
 	members := make([][]int32, len(classes)+1)
 	for _, v := range byDegree(g, src.For("ties")) {
 		a.ByDegree = append(a.ByDegree, int32(g.Label(int(v))))
-		members[strata.Of(g, int(v))] = append(members[strata.Of(g, int(v))], v)
+		class := strata.Of(g, int(v))
+		members[class] = append(members[class], v)
 	}
 	if x.Cols > 0 {
 		a.Features, err = o.fit(ctx, x, members, src.For("directions"))
@@ -111,20 +113,19 @@ func (a *Attributes) AssignLabeled(ctx context.Context, g *graph.Graph, labels [
 	if err := a.checkFeatures(); err != nil {
 		return nil, err
 	}
-	g, err := a.assignFeatures(ctx, g, labels, src)
+	g, err := g.WithLabels(graph.Labels{Of: labels, Classes: a.Classes})
+	if err == nil && a.NumFeatures() > 0 {
+		g, err = a.assignFeatures(ctx, g, src)
+	}
 	if err != nil || a.table == nil {
 		return g, err
 	}
 	return a.table.Assign(ctx, g, src.For("table"))
 }
 
-func (a *Attributes) assignFeatures(ctx context.Context, g *graph.Graph, labels []int32, src random.Source) (*graph.Graph, error) {
-	g, err := g.WithLabels(graph.Labels{Of: labels, Classes: a.Classes})
-	if err != nil || a.numFeatures() == 0 {
-		return g, err
-	}
-	x := graph.NewMatrix(len(labels), a.numFeatures())
-	err = parallel.For(ctx, len(labels), 256, func(b parallel.Block) {
+func (a *Attributes) assignFeatures(ctx context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error) {
+	x := graph.NewMatrix(g.NumNodes(), a.NumFeatures())
+	err := parallel.For(ctx, x.Rows, 256, func(b parallel.Block) {
 		rng, scratch := src.For("features").At(b.Index).Rand(), make([]float64, x.Cols)
 		for v := b.Lo; v < b.Hi; v++ {
 			a.Features[strata.Of(g, v)].draw(x.Row(v), scratch, rng)
@@ -141,16 +142,24 @@ func (a *Attributes) checkFeatures() error {
 	if len(a.Features) > 0 && len(a.Features) != len(a.Classes)+1 {
 		return fmt.Errorf("%d classes need %d Gaussians, not %d", len(a.Classes), len(a.Classes)+1, len(a.Features))
 	}
-	width := a.numFeatures()
+	width := a.NumFeatures()
 	for i, g := range a.Features {
-		if f := g.Factors; len(g.Mean) != width || len(g.Deviation) != width || f.Rows != 0 && (f.Cols != width || f.Rows < 0 || len(f.Data) != f.Rows*width) {
-			return fmt.Errorf("the Gaussian of class %d needs %d numbers in its mean, its deviation and each row of its factors", i, width)
+		f := g.Factors
+		factorsFit := f.Rows == 0 || f.Rows > 0 && f.Cols == width && len(f.Data) == f.Rows*width
+		if len(g.Mean) != width || len(g.Deviation) != width || !factorsFit {
+			return fmt.Errorf("the Gaussian of class %d needs %d numbers in its mean, deviation and factors", i, width)
 		}
 	}
 	return nil
 }
 
-func (a *Attributes) numFeatures() int {
+// checkSize refuses a graph with these attributes that cannot exist or would not fit in memory.
+func (a *Attributes) checkSize(n int, edges float64) error {
+	return limits.CheckSize(n, edges, a.NumFeatures())
+}
+
+// NumFeatures returns how many features the Gaussians draw, which is 0 if a is nil.
+func (a *Attributes) NumFeatures() int {
 	if a == nil || len(a.Features) == 0 {
 		return 0
 	}
@@ -165,8 +174,9 @@ func byDegree(g *graph.Graph, src random.Source) []int32 {
 	}
 	nodes := make([]int32, g.NumNodes())
 	for _, v := range src.Shuffled(len(nodes)) {
-		nodes[next[g.Degree(int(v))]] = v
-		next[g.Degree(int(v))]++
+		d := g.Degree(int(v))
+		nodes[next[d]] = v
+		next[d]++
 	}
 	return nodes
 }

@@ -54,8 +54,10 @@ func (a *Attributes) UnmarshalJSON(data []byte) error {
 		}
 		read.Features = append(read.Features, Gaussian{g.Mean, g.Deviation, factors})
 	}
-	if slices.ContainsFunc(read.ByDegree, func(class int32) bool { return class < graph.Unlabeled || int(class) >= len(read.Classes) }) {
-		return errors.New("the labels are damaged")
+	for _, class := range read.ByDegree {
+		if class < graph.Unlabeled || int(class) >= len(read.Classes) {
+			return errors.New("the labels are damaged")
+		}
 	}
 	if err := read.checkFeatures(); err != nil {
 		return fmt.Errorf("the features are damaged: %w", err)

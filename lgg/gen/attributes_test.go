@@ -20,8 +20,10 @@ func TestAttributesSurviveAsJSON(t *testing.T) {
 	g := check.Must(testgraph.Planted(90, 1).WithTable(table.Table{Columns: []table.Column{pay}}))
 	fitted, read := check.Must(gen.AttributeOptions{Rank: 2}.FitAttributes(t.Context(), g, random.Seed(1))), &gen.Attributes{}
 	check.OK(t, json.Unmarshal(check.Must(json.Marshal(*fitted)), read))
-	before, after := sample(t, gen.RingModel{Degree: 2, Attributes: fitted}, 50), sample(t, gen.RingModel{Degree: 2, Attributes: read}, 50)
-	check.Equal(t, "digest and columns", []any{after.Digest(), after.Table().Names()}, []any{before.Digest(), []string{"pay"}})
+	before := sample(t, gen.RingModel{Degree: 2, Attributes: fitted}, 50)
+	after := sample(t, gen.RingModel{Degree: 2, Attributes: read}, 50)
+	check.Equal(t, "digest", after.Digest(), before.Digest())
+	check.Equal(t, "columns", after.Table().Names(), []string{"pay"})
 }
 
 func TestMisshapenGaussiansAreRefused(t *testing.T) {
@@ -31,7 +33,8 @@ func TestMisshapenGaussiansAreRefused(t *testing.T) {
 		{{Mean: two, Deviation: two, Factors: graph.NewMatrix(1, 3)}},
 		{{Mean: two, Deviation: two}, {Mean: two, Deviation: two}},
 	} {
-		model := gen.RingModel{Degree: 2, Attributes: &gen.Attributes{ByDegree: []int32{graph.Unlabeled}, Features: gaussians}}
+		attributes := &gen.Attributes{ByDegree: []int32{graph.Unlabeled}, Features: gaussians}
+		model := gen.RingModel{Degree: 2, Attributes: attributes}
 		check.Fails(t, check.Err(model.Sample(t.Context(), 5, random.Seed(1))), "Gaussian")
 	}
 }
@@ -39,5 +42,6 @@ func TestMisshapenGaussiansAreRefused(t *testing.T) {
 func TestTheAttributesOfABareGraphAddNothing(t *testing.T) {
 	g := testgraph.Parse("a-b")
 	none := check.Must(gen.Gaussians{}.FitAttributes(t.Context(), g, random.Seed(1)))
-	check.Equal(t, "digest", check.Must(none.AssignLabeled(t.Context(), g, []int32{graph.Unlabeled, graph.Unlabeled}, random.Seed(1))).Digest(), g.Digest())
+	assigned := check.Must(none.AssignLabeled(t.Context(), g, []int32{graph.Unlabeled, graph.Unlabeled}, random.Seed(1)))
+	check.Equal(t, "digest", assigned.Digest(), g.Digest())
 }

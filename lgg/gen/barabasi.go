@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -34,8 +33,7 @@ func (b BarabasiAlbert) Fit(ctx context.Context, g *graph.Graph, src random.Sour
 // wholeEdgesPerNode returns m/n rounded, and at least 1.
 func wholeEdgesPerNode(g *graph.Graph) int { return max(1, int(math.Round(edgesPerNode(g)))) }
 
-// An AttachmentModel is a preferential-attachment model, fitted by
-// [BarabasiAlbert] or written by hand.
+// An AttachmentModel is a Barabási–Albert model, fitted by [BarabasiAlbert] or written by hand.
 type AttachmentModel struct {
 	Links      int         `json:"links" help:"edges that each new node makes"`
 	Attributes *Attributes // Optional.
@@ -48,7 +46,7 @@ func (m AttachmentModel) Sample(ctx context.Context, n int, src random.Source) (
 		return nil, fmt.Errorf("each node must make at least one link, not %d", m.Links)
 	}
 	a := min(m.Links, n-1)
-	if err := limits.CheckSize(n, float64(n-a)*float64(a), m.Attributes.numFeatures()); err != nil {
+	if err := m.Attributes.checkSize(n, float64(n-a)*float64(a)); err != nil {
 		return nil, err
 	}
 	g := growth{a, make([]graph.Edge, a*(n-a)), make([]int32, n)}
@@ -65,8 +63,8 @@ func (m AttachmentModel) Sample(ctx context.Context, n int, src random.Source) (
 	return Draft{Method: BarabasiAlbert{}.Name(), Nodes: n, Edges: g.edges, Attributes: m.Attributes}.Finish(ctx, src)
 }
 
-// A growth is the edges in the order in which they are made. A node is at as many
-// of their ends as its degree, so a uniform end is a preferential choice.
+// An attachment holds the edges in the order in which they are made. A node is as many
+// of their endpoints as its degree, so a uniform endpoint is a preferential choice.
 type growth struct {
 	links    int
 	edges    []graph.Edge
@@ -78,14 +76,14 @@ const mostInWave = 1 << 17
 
 func (g *growth) edgesBefore(node int) int { return (node - g.links) * g.links }
 
-// nodeAt returns the node at one of the ends. An edge's first end follows from its
-// place, which saves a load from far away; the masks save a branch.
+// nodeAt returns the node at an endpoint. An edge's first endpoint follows from its
+// index, which saves a cache miss; the masks save a branch.
 func (g *growth) nodeAt(end int) int32 {
 	edge, second := end>>1, -(end & 1)
 	return int32((g.links+edge/g.links)&^second | int(g.edges[edge&second].V)&second)
 }
 
-// attach adds a wave of nodes, with the law that adding them one by one would have.
+// attach adds a wave of nodes, with the distribution that adding them one by one would have.
 // Most ends are of edges older than the wave, and those are drawn on every core. Then,
 // in order, it draws the ends that fell within the wave, and again for any repeat.
 func (g *growth) attach(ctx context.Context, wave span, src random.Source) error {

@@ -20,7 +20,7 @@ func (s span) size() int { return s.hi - s.lo }
 // Unlabelled nodes form a last block.
 func blockEdges(g *graph.Graph) ([][]int, error) {
 	k := len(g.Labels().Classes) + 1
-	if err := sys.CheckMemory(fmt.Sprintf("a block model of %d classes", k-1), 16*float64(k)*float64(k)); err != nil {
+	if err := sys.CheckMemory(fmt.Sprintf("a block model of %d classes", k-1), 16*float64(k*k)); err != nil {
 		return nil, err
 	}
 	counts := make([][]int, k)
@@ -47,7 +47,8 @@ func checkSymmetric[T int | float64](name string, matrix [][]T, k int, most T) e
 	for r, row := range matrix {
 		for s, entry := range row {
 			if entry < 0 || entry > most || entry != matrix[s][r] { // NaN equals nothing.
-				return fmt.Errorf("%s is %v for blocks %d and %d; it must be symmetric and between 0 and %v", name, entry, r, s, most)
+				return fmt.Errorf("%s is %v for blocks %d and %d; it must be symmetric and between 0 and %v",
+					name, entry, r, s, most)
 			}
 		}
 	}
@@ -73,11 +74,13 @@ func scaleBlocks(sizes []int, n int, attributes *Attributes) (blocks []span, lab
 	total, before := num.Sum(sizes), 0
 	for r, size := range sizes {
 		before += size
-		block, label := span{len(labels), int(float64(before)/float64(total)*float64(n) + 0.5)}, int32(graph.Unlabeled)
+		block := span{len(labels), int(float64(before)/float64(total)*float64(n) + 0.5)}
+		blocks = append(blocks, block)
+		label := int32(graph.Unlabeled)
 		if attributes != nil && r < len(attributes.Classes) {
 			label = int32(r)
 		}
-		blocks, labels = append(blocks, block), append(labels, slices.Repeat([]int32{label}, block.size())...)
+		labels = append(labels, slices.Repeat([]int32{label}, block.size())...)
 	}
 	return blocks, labels
 }

@@ -2,6 +2,7 @@ package gen
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -14,8 +15,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
-// BTER is the block two-level Erdős–Rényi model. Nodes of like degree form small
-// dense groups, which hold the triangles, and spend the rest of their degree on
+// BTER is the block two-level Erdős–Rényi model. Nodes of similar degree form small
+// dense affinity blocks, which hold the triangles, and their excess degree goes to
 // random partners. It keeps degrees and clustering, and loses homophily.
 //
 // Reference: Seshadhri, Kolda and Pinar, Physical Review E 85, 2012; Kolda, Pinar,
@@ -51,7 +52,7 @@ func (b BTER) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model
 	return m, nil
 }
 
-// A GroupModel is a BTER model, fitted by [BTER] or written by hand.
+// A GroupModel is a block two-level Erdős–Rényi model, fitted by [BTER] or written by hand.
 type GroupModel struct {
 	Degrees    []int       `json:"degrees" help:"that occur, in ascending order"`
 	Counts     []int       `json:"counts" help:"nodes of each of those degrees"`
@@ -62,33 +63,40 @@ type GroupModel struct {
 // check returns the mean degree.
 func (m GroupModel) check() (meanDegree float64, err error) {
 	if len(m.Counts) != len(m.Degrees) || len(m.Clustering) != len(m.Degrees) || num.Sum(m.Counts) <= 0 {
-		return 0, fmt.Errorf("%d degrees need as many counts, not all 0, and as many values of clustering", len(m.Degrees))
+		return 0, fmt.Errorf("%d degrees need as many counts, not all 0, and clustering values", len(m.Degrees))
 	}
 	for i, d := range m.Degrees {
-		if c := m.Clustering[i]; impossibleCount(d) || i > 0 && d <= m.Degrees[i-1] || impossibleCount(m.Counts[i]) || !(0 <= c && c <= 1) {
-			return 0, fmt.Errorf("degree %d has %d nodes and clustering %v; degrees must ascend, they and counts be from 0 to %d, and clustering from 0 to 1", d, m.Counts[i], c, graph.MaxNodes)
+		if i > 0 && d <= m.Degrees[i-1] {
+			return 0, fmt.Errorf("degrees must ascend, but %d follows %d", d, m.Degrees[i-1])
+		}
+		if err := errors.Join(
+			limits.CheckRange("a degree", d, 0, graph.MaxNodes),
+			limits.CheckRange("a count", m.Counts[i], 0, graph.MaxNodes),
+			limits.CheckRange("clustering", m.Clustering[i], 0, 1),
+		); err != nil {
+			return 0, err
 		}
 		meanDegree += float64(d) * float64(m.Counts[i])
 	}
 	return meanDegree / float64(num.Sum(m.Counts)), nil
 }
 
-// A group is nodes of which each pair is joined with one probability.
+// An affinityBlock is an Erdős–Rényi subgraph.
 type group struct {
 	span
 	density float64
 }
 
 // Sample scales the counts to n nodes and takes them in ascending order. A node of
-// degree d ≥ 2 and the d after it form a group of density c(d)^⅓. Then each leaf
-// gets one end of a random edge, and the other ends are drawn in proportion to the
-// degree that nodes have left, as in Chung and Lu's model. Time O(n + m).
+// degree d ≥ 2 and the d after it form an affinity block of density c(d)^⅓. Then each
+// leaf gets one end of a random edge, and the other ends are drawn in proportion to
+// excess degree, as in Chung and Lu's model. Time O(n + m).
 func (m GroupModel) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
 	meanDegree, err := m.check()
 	if err != nil {
 		return nil, err
 	}
-	if err := limits.CheckSize(n, wantedEdges(n, meanDegree/2), m.Attributes.numFeatures()); err != nil {
+	if err := m.Attributes.checkSize(n, wantedEdges(n, meanDegree/2)); err != nil {
 		return nil, err
 	}
 	groups, leaves, excess := m.plan(n)
@@ -106,10 +114,10 @@ func (m GroupModel) Sample(ctx context.Context, n int, src random.Source) (*grap
 	if err != nil {
 		return nil, err
 	}
-	return Draft{Method: BTER{}.Name(), Nodes: n, Edges: slices.Concat(inside, between), Attributes: m.Attributes}.Finish(ctx, src)
+	return Draft{BTER{}.Name(), n, slices.Concat(inside, between), m.Attributes, nil}.Finish(ctx, src)
 }
 
-// plan returns the groups, the leaves, and the degree that each other node has beyond its group.
+// plan returns the affinity blocks, the nodes of degree 1, and each other node's excess degree.
 func (m GroupModel) plan(n int) (groups []group, leaves span, excess []float64) {
 	blocks, _ := scaleBlocks(m.Counts, n, nil)
 	excess = make([]float64, n)
@@ -130,6 +138,7 @@ func (m GroupModel) plan(n int) (groups []group, leaves span, excess []float64) 
 	return groups, leaves, excess
 }
 
+// chungLu returns the edges of BTER's second phase.
 func joinTheRest(ctx context.Context, leaves span, excess []float64, src random.Source) ([]graph.Edge, error) {
 	total := 0.0
 	for _, e := range excess {
@@ -149,7 +158,8 @@ func joinTheRest(ctx context.Context, leaves span, excess []float64, src random.
 		}
 	}
 	rng := src.For("leaves").Rand()
-	for i := leaves.size() - 1; i >= 0 && !stopped(ctx, i); i-- { // The last steps of a shuffle, since the rest are in random order.
+	// Only the last steps of a shuffle are needed, since the other ends are in random order.
+	for i := leaves.size() - 1; i >= 0 && !stopped(ctx, i); i-- {
 		j := i + rng.IntN(len(ends)-i)
 		ends[i] = ends[j]
 		ends[j] = int32(leaves.lo + i)

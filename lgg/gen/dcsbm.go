@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/strata"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
@@ -19,7 +18,7 @@ import (
 // DCSBM is the degree-corrected block model in its exact, or microcanonical, form:
 // a random graph with the original's degrees in each class and its number of edges
 // between each two. It keeps homophily and hubs, and loses most triangles. Without
-// labels it is the configuration model. A stand-in gives away every degree.
+// labels it is the configuration model. A synthetic graph reveals every degree.
 //
 // Reference: Karrer and Newman, Physical Review E 83, 2011; Peixoto, Physical Review E 95, 2017.
 type DCSBM struct{ AttributeOptions }
@@ -39,36 +38,37 @@ func (d DCSBM) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Mode
 	}
 	m := StubModel{Degrees: make([][]int, len(counts)), Edges: counts, Attributes: attributes}
 	for _, v := range byDegree(g, src.For("ties")) {
-		m.Degrees[strata.Of(g, int(v))] = append(m.Degrees[strata.Of(g, int(v))], g.Degree(int(v)))
+		r := strata.Of(g, int(v))
+		m.Degrees[r] = append(m.Degrees[r], g.Degree(int(v)))
 	}
 	return m, nil
 }
 
-// A StubModel is a degree-corrected block model, fitted by [DCSBM] or written by
+// A StubModel is a degree-corrected stochastic block model, fitted by [DCSBM] or written by
 // hand. Where a block's degrees do not add up to its edges, they are scaled.
 type StubModel struct {
 	Degrees    [][]int     `json:"degrees" help:"of the nodes of each block"`
 	Edges      [][]int     `json:"edges" help:"between each two blocks, and inside each"`
-	Attributes *Attributes // Block r is its class r, or unlabelled if beyond them. If nil, several blocks are labelled by number.
+	Attributes *Attributes // As in [BlockModel].
 }
 
-// A bundle is the edges between two blocks.
+// A blockPair is two blocks, and where their edges lie in the list of all edges.
 type bundle struct {
-	r, s  int
-	edges span
+	r, s int
+	span
 }
 
 // Sample scales the blocks and their edges to n nodes, gives each node as many
-// stubs as its degree, and pairs them at random. It mends a loop or a repeat by
-// swapping ends with another edge between the same blocks, or failing that drops
-// it. Time O(n + m + K²).
+// stubs as its degree, and pairs them at random. It repairs a loop or a repeat by a
+// double edge swap within the same pair of blocks, or failing that drops it.
+// Time O(n + m + K²).
 func (m StubModel) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
 	sizes, total, err := m.check()
 	if err != nil {
 		return nil, err
 	}
 	scale := float64(n) / float64(num.Sum(sizes))
-	if err := limits.CheckSize(n, scale*total, m.Attributes.numFeatures()); err != nil {
+	if err := m.Attributes.checkSize(n, scale*total); err != nil {
 		return nil, err
 	}
 	attributes := m.Attributes.orBlockNames(len(sizes))
@@ -77,27 +77,28 @@ func (m StubModel) Sample(ctx context.Context, n int, src random.Source) (*graph
 	for r, block := range blocks {
 		degrees[r] = resample(m.Degrees[r], block.size())
 	}
-	bundles, ends := m.scaleBundles(degrees, scale)
+	blockPairs, ends := m.scaleBundles(degrees, scale)
 	stubs := make([][]int32, len(blocks))
 	err = parallel.For(ctx, len(blocks), 1, func(b parallel.Block) {
-		stubs[b.Index] = dealStubs(ctx, blocks[b.Index].lo, degrees[b.Index], ends[b.Index], src.For("stubs").At(b.Index).Rand())
+		r := b.Index
+		stubs[r] = dealStubs(ctx, blocks[r].lo, degrees[r], ends[r], src.For("stubs").At(r).Rand())
 	})
 	if err != nil {
 		return nil, err
 	}
 	edges := make([]graph.Edge, num.Sum(ends)/2)
-	for _, b := range bundles {
-		count := b.edges.size()
+	for _, b := range blockPairs {
+		count := b.size()
 		from := stubs[b.r][:count]
 		stubs[b.r] = stubs[b.r][count:]
 		for i, v := range stubs[b.s][:count] {
-			edges[b.edges.lo+i] = graph.Edge{U: from[i], V: v}
+			edges[b.lo+i] = graph.Edge{U: from[i], V: v}
 		}
 		stubs[b.s] = stubs[b.s][count:]
 	}
-	err = parallel.For(ctx, len(bundles), 1, func(b parallel.Block) {
-		bundle := bundles[b.Index]
-		mend(ctx, edges[bundle.edges.lo:bundle.edges.hi], bundle.r == bundle.s, src.For("swaps").At(b.Index).Rand())
+	err = parallel.For(ctx, len(blockPairs), 1, func(b parallel.Block) {
+		pair := blockPairs[b.Index]
+		mend(ctx, edges[pair.lo:pair.hi], pair.r == pair.s, src.For("swaps").At(b.Index).Rand())
 	})
 	if err != nil {
 		return nil, err
@@ -112,7 +113,7 @@ func (m StubModel) check() (sizes []int, edges float64, err error) {
 	}
 	for r, degrees := range m.Degrees {
 		if slices.ContainsFunc(degrees, impossibleCount) || num.Sum(degrees) == 0 && num.Sum(m.Edges[r]) > 0 {
-			return nil, 0, fmt.Errorf("block %d needs degrees from 0 to %d, and not all 0 if it has edges", r, graph.MaxNodes)
+			return nil, 0, fmt.Errorf("block %d needs degrees from 0 to %d, not all 0 if it has edges", r, graph.MaxNodes)
 		}
 		sizes, edges = append(sizes, len(degrees)), edges+float64(num.Sum(m.Edges[r][r:]))
 	}
@@ -132,7 +133,7 @@ func resample(degrees []int, n int) []int {
 }
 
 // scaleBundles returns the edges between the blocks that still have stubs, and how many end in each.
-func (m StubModel) scaleBundles(degrees [][]int, scale float64) (bundles []bundle, ends []int) {
+func (m StubModel) scaleBundles(degrees [][]int, scale float64) (blockPairs []bundle, ends []int) {
 	ends = make([]int, len(degrees))
 	hasStubs := func(r int) bool { return len(degrees[r]) > 0 && degrees[r][len(degrees[r])-1] > 0 }
 	before, dealt := 0, 0
@@ -142,16 +143,16 @@ func (m StubModel) scaleBundles(degrees [][]int, scale float64) (bundles []bundl
 				before += row[s]
 			}
 			if edges := (span{dealt, int(float64(before)*scale + 0.5)}); edges.size() > 0 {
-				bundles, dealt = append(bundles, bundle{r, s, edges}), edges.hi
+				blockPairs, dealt = append(blockPairs, bundle{r, s, edges}), edges.hi
 				ends[r] += edges.size()
 				ends[s] += edges.size()
 			}
 		}
 	}
-	return bundles, ends
+	return blockPairs, ends
 }
 
-// dealStubs lists the nodes from first up, count times in all, in proportion to their degrees and in random order.
+// dealStubs shares count stubs among the nodes from first up, in proportion to their degrees, and shuffles them.
 func dealStubs(ctx context.Context, first int, degrees []int, count int, rng *rand.Rand) []int32 {
 	stubs, total, before := make([]int32, 0, count), num.Sum(degrees), 0
 	for i := 0; len(stubs) < count; i++ {
@@ -168,19 +169,19 @@ func dealStubs(ctx context.Context, first int, degrees []int, count int, rng *ra
 }
 
 // mend turns each loop or repeat a–b, and another edge c–d, into a–d and c–b.
-// That keeps the degrees and the blocks. Inside a block an edge may be turned round.
+// This double edge swap keeps the degrees and the blocks. Inside a block an edge may be reversed.
 func mend(ctx context.Context, edges []graph.Edge, inside bool, rng *rand.Rand) {
 	const tries = 300
-	set, sound := newEdgeSet(len(edges)), 0
+	set, simple := newEdgeSet(len(edges)), 0
 	for i := 0; i < len(edges) && !stopped(ctx, i+1); i++ {
 		if set.add(edges[i]) {
-			edges[i], edges[sound] = edges[sound], edges[i]
-			sound++
+			edges[i], edges[simple] = edges[simple], edges[i]
+			simple++
 		}
 	}
-	for i := sound; i < len(edges) && sound > 0 && ctx.Err() == nil; i++ {
+	for i := simple; i < len(edges) && simple > 0 && ctx.Err() == nil; i++ {
 		for range tries {
-			j := rng.IntN(sound)
+			j := rng.IntN(simple)
 			other := edges[j]
 			if inside && rng.IntN(2) == 0 {
 				other.U, other.V = other.V, other.U
@@ -190,8 +191,8 @@ func mend(ctx context.Context, edges []graph.Edge, inside bool, rng *rand.Rand) 
 				set.remove(other)
 				set.add(first)
 				set.add(second)
-				edges[i], edges[sound], edges[j] = edges[sound], second, first
-				sound++
+				edges[i], edges[simple], edges[j] = edges[simple], second, first
+				simple++
 				break
 			}
 		}

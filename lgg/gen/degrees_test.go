@@ -36,7 +36,7 @@ func TestDCSBMKeepsEveryDegreeAndEveryBlocksEdges(t *testing.T) {
 	for v := range int32(n) {
 		labels.Of = append(labels.Of, v%3-1) // A third are unlabelled.
 	}
-	g := check.Must(sample(t, gen.AttachmentModel{Links: 4}, n).WithLabels(labels)) // Its hubs make loops and repeats to mend.
+	g := check.Must(sample(t, gen.AttachmentModel{Links: 4}, n).WithLabels(labels)) // Its hubs make loops and repeats to repair.
 	degrees, edges := byClass(g)
 	model := fit[gen.StubModel](t, gen.DCSBM{}, g)
 	for _, scale := range []int{1, 3} {
@@ -97,7 +97,8 @@ func TestRankKeepsTheCorrelationOfFeatures(t *testing.T) {
 	}
 	g := check.Must(check.Must(graph.New(n, nil)).WithFeatures(x))
 	for rank, want := range []float64{0, -3} {
-		features, product := sample(t, fit[gen.Model](t, gen.SBM{AttributeOptions: gen.AttributeOptions{Rank: rank}}, g), n).Features(), 0.0
+		model := fit[gen.Model](t, gen.SBM{AttributeOptions: gen.AttributeOptions{Rank: rank}}, g)
+		features, product := sample(t, model, n).Features(), 0.0
 		for v := range n {
 			product += float64(features.Row(v)[0]*features.Row(v)[1]) / n
 		}

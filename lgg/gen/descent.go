@@ -2,6 +2,7 @@ package gen
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -26,16 +27,15 @@ type Initiator struct {
 func (t Initiator) byOnes() [3]float64 { return [3]float64{t.A, t.B, t.D} }
 
 func (t Initiator) check() error {
-	for _, entry := range t.byOnes() {
-		if !(0 <= entry && entry <= 1) {
-			return fmt.Errorf("a, b and d must be between 0 and 1, not %v, %v and %v", t.A, t.B, t.D)
-		}
-	}
-	return nil
+	return errors.Join(
+		limits.CheckRange("a", t.A, 0, 1),
+		limits.CheckRange("b", t.B, 0, 1),
+		limits.CheckRange("d", t.D, 0, 1),
+	)
 }
 
-// A descent draws cells of a matrix of side 2^L by choosing a quarter L times.
-// It takes [stride] choices at once, from a table.
+// A descent is R-MAT's sampler. It draws cells of a matrix of side 2^L by choosing a quadrant
+// L times, and takes [stride] choices at once from an alias table.
 //
 // Reference: Hübschle-Schneider and Sanders, Network Science 8(4), 2020.
 type descent struct {
@@ -60,7 +60,8 @@ func newDescent(t Initiator, n int, keep func(row int) bool, src random.Source) 
 	}
 	d, order := descent{random.NewWeighted(weights), make([]int32, 1<<levels(n))}, src.For("shuffle").Shuffled(n)
 	for row := range d.nodes {
-		if d.nodes[row] = -1; len(order) > 0 && keep(row) {
+		d.nodes[row] = -1
+		if len(order) > 0 && keep(row) {
 			d.nodes[row], order = order[0], order[1:]
 		}
 	}
@@ -100,10 +101,10 @@ func (d descent) fill(edges []graph.Edge, rng *rand.Rand) (loops int) {
 	return loops
 }
 
-// draw fills edges, with [known] in place of those that g has, if it is not nil.
-func (d descent) draw(ctx context.Context, edges []graph.Edge, g *graph.Graph, src random.Source) (loops int, err error) {
+// draw fills edges, and counts the loops. If g is not nil, it puts [duplicate] in place of those that g has.
+func (d descent) draw(ctx context.Context, edges []graph.Edge, g *graph.Graph, src random.Source) (int, error) {
 	counts := make([]int, parallel.Workers())
-	err = parallel.For(ctx, len(edges), 4096, func(b parallel.Block) {
+	err := parallel.For(ctx, len(edges), 4096, func(b parallel.Block) {
 		part := edges[b.Lo:b.Hi]
 		counts[b.Worker] += d.fill(part, src.At(b.Index).Rand())
 		for i := 0; g != nil && i < len(part); i++ {
@@ -160,10 +161,11 @@ func (d descent) distinct(ctx context.Context, n, m int, src random.Source) (*gr
 }
 
 func tooDense(edges float64) error {
-	return fmt.Errorf("%d draws for each edge would not give %s distinct ones: the graph is too dense for so skewed a model", mostDraws, prose.Number(edges, 0))
+	return fmt.Errorf("%d draws an edge would not give %s distinct ones: the graph is too dense for so skewed a model",
+		mostDraws, prose.Number(edges, 0))
 }
 
-// A recursion is what R-MAT and Kronecker graphs have in common.
+// A recursiveModel is what R-MAT and Kronecker graphs have in common.
 type recursion struct {
 	method     string
 	initiator  Initiator
@@ -174,7 +176,7 @@ type recursion struct {
 
 func (r recursion) sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
 	m := wantedEdges(n, r.perNode)
-	if err := limits.CheckSize(n, m, r.attributes.numFeatures()); err != nil {
+	if err := r.attributes.checkSize(n, m); err != nil {
 		return nil, err
 	}
 	g, tally, err := newDescent(r.initiator, n, r.keep, src).distinct(ctx, n, int(m), src.For("edges"))

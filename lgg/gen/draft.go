@@ -16,7 +16,7 @@ import (
 // A Draft is the edges that a model drew, loops and repeats included, before
 // they become a graph.
 type Draft struct {
-	Method     string // For the graph's name and origin; [Generate] fills it in.
+	Method     string // For the graph's name and origin, which a generator's name replaces.
 	Nodes      int
 	Edges      []graph.Edge
 	Attributes *Attributes // Optional.
@@ -51,7 +51,8 @@ func (d Draft) Finish(ctx context.Context, src random.Source) (*graph.Graph, err
 	}
 	tally := Tally{Edges: g.NumEdges(), Loops: num.Sum(loops)}
 	tally.Repeats = len(d.Edges) - tally.Edges - tally.Loops
-	if g = stamp(g, d.Method, tally); d.labels == nil {
+	g = stamp(g, d.Method, tally)
+	if d.labels == nil {
 		return d.Attributes.Assign(ctx, g, src)
 	}
 	labels := make([]int32, d.Nodes)
@@ -79,7 +80,8 @@ func (t *Tally) add(other Tally) {
 
 // stamp records how g was made.
 func stamp(g *graph.Graph, method string, tally Tally) *graph.Graph {
-	return g.WithName(method).WithOrigin(graph.Origin{Method: method, Guarantee: NoGuarantee, Seeded: true}).WithNotes(tally.Notes()...)
+	origin := graph.Origin{Method: method, Guarantee: NoGuarantee, Seeded: true}
+	return g.WithName(method).WithOrigin(origin).WithNotes(tally.Notes()...)
 }
 
 // collect cuts [0, n) into blocks of the given size, and joins in order the edges that draw appends for each.

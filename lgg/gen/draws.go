@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// poisson draws from the Poisson law, or returns 0 if the mean is not positive.
+// poisson draws from the Poisson distribution, or returns 0 if the mean is not positive.
 func poisson(mean float64, rng *rand.Rand) int {
 	if mean <= 0 {
 		return 0

@@ -20,7 +20,8 @@ func TestEdgeSetAgreesWithAMap(t *testing.T) {
 			fresh := e.U != e.V && !want[pair]
 			check.Equal(t, "admits", set.admits(e), fresh)
 			check.Equal(t, "add", set.add(e), fresh)
-			if want[pair] = e.U != e.V; want[pair] && rapid.IntRange(0, 3).Draw(t, "removal") == 0 {
+			want[pair] = e.U != e.V
+			if want[pair] && rapid.IntRange(0, 3).Draw(t, "removal") == 0 {
 				set.remove(e)
 				delete(want, pair)
 			}

@@ -19,7 +19,7 @@ import (
 type Gaussians struct {
 	// Rank is how many principal directions of each class's correlations to keep.
 	// With none, the columns are independent. More directions make a more useful
-	// stand-in, and tell more of the nodes that they were fitted to.
+	// synthetic graph, and reveal more about the nodes that they were fitted to.
 	Rank int `json:"rank,omitempty" help:"directions of correlation among each class's features (default: none)"`
 }
 
@@ -31,7 +31,7 @@ type Gaussian struct {
 
 // fit returns a Gaussian for each group of x's rows, with its means and
 // variances. A group of one takes the deviation of all rows, since its own would
-// reproduce that row. For a like reason a group of k keeps under k/2 directions.
+// reproduce that row. For the same reason a group of k keeps under k/2 directions.
 func (o Gaussians) fit(ctx context.Context, x graph.Matrix, groups [][]int32, src random.Source) ([]Gaussian, error) {
 	fitted := make([]Gaussian, len(groups))
 	err := parallel.For(ctx, len(groups), 1, func(b parallel.Block) {
@@ -55,14 +55,15 @@ func (o Gaussians) fit(ctx context.Context, x graph.Matrix, groups [][]int32, sr
 // correlate moves the variance along the rows' leading principal directions
 // from Deviation to Factors. Time O(rows · columns · rank).
 func (g *Gaussian) correlate(ctx context.Context, x graph.Matrix, rows []int32, rank int, rng *rand.Rand) error {
-	if err := sys.CheckMemory(fmt.Sprintf("correlating the features of %d nodes", len(rows)), 16*float64(len(rows))*float64(x.Cols)); err != nil {
+	n := len(rows)
+	if err := sys.CheckMemory(fmt.Sprintf("correlating the features of %d nodes", n), 16*float64(n*x.Cols)); err != nil {
 		return err
 	}
-	z := mat.NewDense(len(rows), x.Cols, nil) // So that zᵀz is the matrix of correlations.
+	z := mat.NewDense(n, x.Cols, nil) // So that zᵀz is the matrix of correlations.
 	for i, row := range rows {
 		for j, value := range x.Row(int(row)) {
 			if g.Deviation[j] > 0 {
-				z.Set(i, j, (float64(value)-float64(g.Mean[j]))/float64(g.Deviation[j])/math.Sqrt(float64(len(rows))))
+				z.Set(i, j, (float64(value)-float64(g.Mean[j]))/float64(g.Deviation[j])/math.Sqrt(float64(n)))
 			}
 		}
 	}
@@ -83,7 +84,7 @@ func (g *Gaussian) correlate(ctx context.Context, x graph.Matrix, rows []int32, 
 }
 
 // principalDirections returns at least rank of z's leading right singular
-// vectors, as columns, and their singular values.
+// vectors, as columns, and their singular values, by randomised subspace iteration.
 //
 // Reference: Halko, Martinsson and Tropp, SIAM Review 53(2), 2011, algorithms 4.4 and 5.1.
 func principalDirections(ctx context.Context, z *mat.Dense, rank int, rng *rand.Rand) (*mat.Dense, []float64, error) {
@@ -97,7 +98,8 @@ func principalDirections(ctx context.Context, z *mat.Dense, rank int, rng *rand.
 			return nil, nil, ctx.Err()
 		}
 		var image mat.Dense
-		if image.Mul(side, basis); !svd.Factorize(&image, mat.SVDThinU) {
+		image.Mul(side, basis)
+		if !svd.Factorize(&image, mat.SVDThinU) {
 			return nil, nil, errors.New("the features' principal directions did not converge")
 		}
 		basis = &mat.Dense{}

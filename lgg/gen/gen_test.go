@@ -29,8 +29,7 @@ func sample(t *testing.T, model gen.Model, n int) *graph.Graph {
 
 func fit[M gen.Model](t *testing.T, generator gen.Generator, g *graph.Graph) M {
 	t.Helper()
-	model, _ := check.Must(generator.Fit(t.Context(), g, random.Seed(1))).(M)
-	return model
+	return check.Must(generator.Fit(t.Context(), g, random.Seed(1))).(M)
 }
 
 // checkCount holds a count, whose variance is at most its mean, to that mean.
@@ -71,17 +70,18 @@ func TestRingModelKeepsItsEdgesAndLosesClusteringAsTheoryHasIt(t *testing.T) {
 	const n, k, lattice = 20000, 10, 3.0 * 8 / (4 * 9)
 	for _, p := range []float64{0, 0.1, 0.4, 1} {
 		g := sample(t, gen.RingModel{Degree: k, Rewire: p}, n)
-		clustering, _ := check.Must(stats.CountTriangles(t.Context(), g)).AverageClustering().Float()
+		clustering := check.Defined(check.Must(stats.CountTriangles(t.Context(), g)).AverageClustering())
 		check.Equal(t, "edges", g.NumEdges(), n*k/2)
 		check.Near(t, "clustering", clustering, lattice*(1-p)*(1-p)*(1-p), 0.015) // The formula is 0.005 off; the deviation is 0.002.
-		if fitted := fit[gen.RingModel](t, gen.SmallWorld{}, g); p < 1 {
+		if p < 1 {
+			fitted := fit[gen.RingModel](t, gen.SmallWorld{}, g)
 			check.Near(t, "fitted", []float64{float64(fitted.Degree), fitted.Rewire}, []float64{k, p}, 0.02)
 		}
 	}
 	check.Equal(t, "edges of a full ring", sample(t, gen.RingModel{Degree: 100, Rewire: 1}, 7).NumEdges(), 21)
 }
 
-func TestAttachmentModelFollowsItsDegreeLaw(t *testing.T) {
+func TestAttachmentModelFollowsItsDegreeDistribution(t *testing.T) {
 	const n, a = 100_000, 3
 	g := sample(t, gen.AttachmentModel{Links: a}, n)
 	check.Equal(t, "edges and components", []int{g.NumEdges(), len(stats.Components(g).Sizes)}, []int{a * (n - a), 1})
@@ -92,8 +92,8 @@ func TestAttachmentModelFollowsItsDegreeLaw(t *testing.T) {
 
 func TestAttachmentModelGivesTheFiguresOfLGGBench(t *testing.T) {
 	g := sample(t, gen.AttachmentModel{Links: 7}, 169_343)
-	exponent, _ := stats.PowerLawExponent(g).Float()
-	entropy, _ := stats.EdgeEntropy(g).Float()
+	exponent := check.Defined(stats.PowerLawExponent(g))
+	entropy := check.Defined(stats.EdgeEntropy(g))
 	t.Logf("power-law exponent %.4f, edge entropy %.4f", exponent, entropy)
 	check.Near(t, "power-law exponent", exponent, 3.096, 0.03)
 	check.Near(t, "edge entropy", entropy, 0.972, 0.002)
@@ -106,7 +106,8 @@ func TestQuadrantModelHasThePredictedNumberOfNodesOfLowDegree(t *testing.T) {
 	for counts, k := stats.DegreeCounts(g), 0; k < 8; k++ {
 		want := 0.0
 		for ones, nodes := 0.0, 1.0; ones <= levels; ones, nodes = ones+1, nodes*(levels-ones)/(ones+1) {
-			want += nodes * distuv.Binomial{N: 4 * n, P: math.Pow(q, levels-ones) * math.Pow(1-q, ones)}.Prob(float64(k))
+			p := math.Pow(q, levels-ones) * math.Pow(1-q, ones)
+			want += nodes * distuv.Binomial{N: 4 * n, P: p}.Prob(float64(k))
 		}
 		checkCount(t, fmt.Sprint("nodes of degree ", k), counts[k], want)
 	}
@@ -118,7 +119,8 @@ func TestAttributesFollowDegreeRankAndClassMoments(t *testing.T) {
 	star := testgraph.Parse("hub-a hub-b hub-c")
 	star = check.Must(star.WithLabels(graph.Labels{Of: []int32{0, 1, 1, 1}, Classes: []string{"centre", "leaf"}}))
 	star = check.Must(star.WithFeatures(graph.Matrix{Rows: 4, Cols: 1, Data: []float32{100, 1, 4, 7}}))
-	g := sample(t, gen.AttachmentModel{Links: 2, Attributes: check.Must(gen.Gaussians{}.FitAttributes(t.Context(), star, random.Seed(1)))}, 8000)
+	attributes := check.Must(gen.Gaussians{}.FitAttributes(t.Context(), star, random.Seed(1)))
+	g := sample(t, gen.AttachmentModel{Links: 2, Attributes: attributes}, 8000)
 	check.Equal(t, "class sizes", g.Labels().Sizes(), []int{2000, 6000})
 	degrees, features := make([][]int, 2), make([][]float64, 2)
 	for v, class := range g.Labels().Of {

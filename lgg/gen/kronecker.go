@@ -8,6 +8,8 @@ import (
 	"math"
 	"math/bits"
 
+	"gonum.org/v1/gonum/stat/combin"
+
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -64,21 +66,22 @@ type KroneckerModel struct {
 // positions it uses the n of highest expected degree, which undoes the fit's
 // padding with isolated nodes. Time O(m log n).
 func (m KroneckerModel) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
-	if err := cmp.Or(m.check(), limits.CheckNodes(n)); err != nil {
+	if err := errors.Join(m.check(), limits.CheckNodes(n)); err != nil {
 		return nil, err
 	}
 	if !(m.EdgesPerNode >= 0) || m.EdgesPerNode > 0 && m.B == 0 {
 		return nil, errors.New("the edges per node must not be negative, and there can be none if b is 0")
 	}
 	t, depth := Initiator{max(m.A, m.D), m.B, min(m.A, m.D)}, levels(n)
-	implied := (math.Pow(t.A+2*t.B+t.D, float64(depth)) - math.Pow(t.A+t.D, float64(depth))) / float64(int(2)<<depth)
+	cells := math.Pow(t.A+2*t.B+t.D, float64(depth)) - math.Pow(t.A+t.D, float64(depth))
+	implied := cells / float64(int(2)<<depth)
 	if t.B == 0 {
-		t.B = 1 // No edge is drawn, but the table of descents needs a weight.
+		t.B = 1 // No edge is drawn, but the alias table needs a weight.
 	}
-	// Keep the positions with under so many one bits, and the spare first of those with as many.
+	// Keep the positions with fewer one bits than ones, and the first spare of those with exactly that many.
 	ones, spare := 0, n
-	for ways := 1; spare > ways; ones, ways = ones+1, ways*(depth-ones)/(ones+1) {
-		spare -= ways
+	for ; spare > combin.Binomial(depth, ones); ones++ {
+		spare -= combin.Binomial(depth, ones)
 	}
 	keep := func(row int) bool {
 		if bits.OnesCount(uint(row)) != ones {

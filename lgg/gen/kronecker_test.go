@@ -57,7 +57,7 @@ func TestKronFitAgreesWithTheLikelihoodOfEveryPair(t *testing.T) {
 	}
 }
 
-// The seed is fixed: the fit's error is mostly bias, with no law to bound it.
+// The seed is fixed: the fit's error is mostly bias, with no theory to bound it.
 func TestKronFitRecoversAPlantedInitiator(t *testing.T) {
 	const depth, margin = 10, 0.05
 	for _, planted := range [][3]float64{{0.8, 0.6, 0.4}, {0.99, 0.5, 0.3}, {0.99, 0.57, 0.05}} {
@@ -66,7 +66,7 @@ func TestKronFitRecoversAPlantedInitiator(t *testing.T) {
 		g := testgraph.Joined(1<<depth, func(u, v int) bool { return rng.Float64() < chances.At(at[u], at[v]) })
 		start := newKronFit(g, random.Seed(1)).theta
 		check.Equal(t, "the fit starts near the answer", floats.EqualApprox(start[:], planted[:], margin), false)
-		fitted, _ := check.Must(Kronecker{}.Fit(t.Context(), g, random.Seed(1))).(KroneckerModel)
+		fitted := check.Must(Kronecker{}.Fit(t.Context(), g, random.Seed(1))).(KroneckerModel)
 		check.Near(t, "initiator", fitted.byOnes(), planted, margin)
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// A kronFit climbs the log-likelihood of an initiator Θ, averaged over the nodes'
+// A kronFit maximises the log-likelihood of an initiator Θ, averaged over the nodes'
 // positions σ. It is that of the empty graph, corrected on the edges:
 //
 //	ℓ(Θ,σ) = Σ_pairs ln(1−P) + Σ_edges ln(P/(1−P))
@@ -40,9 +40,9 @@ const (
 // kindOf returns 32 times the number of bits that are 1 in both, plus the number that differ.
 func kindOf(x, y uint32) int { return (bits.OnesCount32(x&y)<<5 | bits.OnesCount32(x^y)) % kinds }
 
-// kronFit sizes its steps as the authors' program does. It spreads as many swaps over
-// four times the steps, since the likelihood has a long ridge to follow, and it returns
-// the mean of the last fifth of them, which circle the optimum.
+// kronFit sizes its steps as the authors' program does. It spreads the same number of swaps
+// over four times the steps, since the likelihood has a long ridge to follow, and it returns
+// the mean of the last fifth of the iterates, which oscillate around the optimum.
 func (k Kronecker) kronFit(ctx context.Context, g *graph.Graph, src random.Source) (*kronFit, error) {
 	steps, swaps := cmp.Or(k.Steps, 200), cmp.Or(k.Swaps, min(25_000, 25*g.NumNodes()))
 	ctx, task := progress.Start(ctx, "KronFit", steps)
@@ -108,7 +108,8 @@ func (f *kronFit) eachKind(visit func(kind int, uses [3]float64, p float64)) {
 	for both := range f.depth + 1 {
 		for differ := range f.depth - both + 1 {
 			uses := [3]float64{float64(f.depth - both - differ), float64(differ), float64(both)}
-			visit(both<<5|differ, uses, math.Pow(f.theta[0], uses[0])*math.Pow(f.theta[1], uses[1])*math.Pow(f.theta[2], uses[2]))
+			p := math.Pow(f.theta[0], uses[0]) * math.Pow(f.theta[1], uses[1]) * math.Pow(f.theta[2], uses[2])
+			visit(both<<5|differ, uses, p)
 		}
 	}
 }
@@ -118,7 +119,7 @@ func (f *kronFit) tabulate() {
 	f.eachKind(func(kind int, _ [3]float64, p float64) { f.gain[kind] = logit(p) })
 }
 
-// walk makes so many Metropolis steps on σ, and returns the mean number of edges of each kind.
+// walk proposes the given number of swaps of σ, and returns the mean number of edges of each kind.
 func (f *kronFit) walk(ctx context.Context, swaps int) (*[kinds]float64, error) {
 	mean := f.edges
 	for step := range swaps {

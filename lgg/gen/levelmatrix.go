@@ -47,14 +47,15 @@ func (m levelMatrix) drawTargets(targets []int32, u int, rate float64, rng *rand
 		r, v := rng.Float64()*before, 0
 		for k := levels(u) - 1; k >= 0; k-- {
 			bit := boolToInt(r >= below[k])
-			r, v = [2]float64{r, (r - below[k]) * stretch[k]}[bit], v|bit<<k
+			r = [2]float64{r, (r - below[k]) * stretch[k]}[bit]
+			v |= bit << k
 		}
 		targets = append(targets, int32(min(v, u-1))) // Rounding might reach u.
 	}
 	return targets
 }
 
-// rateFor returns the rate at which the cells v < u < n give so many distinct edges in
+// rateFor returns the rate at which the cells v < u < n give that many distinct edges in
 // expectation. It estimates the share of repeats from a fixed number of cells, to about 0.2%.
 func (m levelMatrix) rateFor(n int, edges float64, rng *rand.Rand) (float64, error) {
 	if edges == 0 {
@@ -68,7 +69,9 @@ func (m levelMatrix) rateFor(n int, edges float64, rng *rand.Rand) (float64, err
 			r := rng.Float64()
 			lower := boolToInt(r >= t[0]+t[1])
 			right := boolToInt(r >= t[0]) ^ lower ^ boolToInt(r >= t[0]+2*t[1])
-			u, v, p = u|lower<<k, v|right<<k, p*t[lower+right]
+			u |= lower << k
+			v |= right << k
+			p *= t[lower+right]
 		}
 		if u != v && max(u, v) < n {
 			cells = append(cells, p)

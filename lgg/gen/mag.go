@@ -3,6 +3,7 @@ package gen
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
@@ -13,7 +14,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// MAG is the multiplicative attribute graph. Each node has L hidden bits, and the
+// MAG is the multiplicative attribute graph. Each node has L latent binary attributes, or bits. The
 // probability of an edge is the product over the bits of an entry of that bit's
 // own [Initiator]. So one bit can make a core and another two communities. The
 // communities are its own, and not the classes. MagFit finds the initiators by
@@ -37,7 +38,8 @@ func (MAG) Name() string { return "mag" }
 // Time O(Rounds · (mL + nL²)).
 func (m MAG) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model, error) {
 	if m.Bits < 0 || m.Bits > mostBits || m.Rounds < 0 || !(m.Penalty >= 0) {
-		return nil, fmt.Errorf("bits must be from 1 to %d, and rounds and penalty positive; got %d, %d and %v", mostBits, m.Bits, m.Rounds, m.Penalty)
+		return nil, fmt.Errorf("bits must be from 1 to %d, and rounds and penalty positive; got %d, %d and %v",
+			mostBits, m.Bits, m.Rounds, m.Penalty)
 	}
 	attributes, err := m.FitAttributes(ctx, g, src)
 	if err != nil {
@@ -53,7 +55,7 @@ func (m MAG) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model,
 	return BitModel{Bits: fit.bits(), Nodes: g.NumNodes(), Attributes: attributes}, nil
 }
 
-// A Bit is one hidden attribute of a [BitModel].
+// A Bit is one latent attribute of a [BitModel].
 type Bit struct {
 	Mu float64 `json:"mu"` // The probability that it is 1.
 	Initiator
@@ -64,7 +66,7 @@ func (b Bit) meanEntry() float64 {
 	return b.A*(1-b.Mu)*(1-b.Mu) + 2*b.B*b.Mu*(1-b.Mu) + b.D*b.Mu*b.Mu
 }
 
-// A BitModel is a multiplicative attribute graph, fitted by [MAG] or written by hand.
+// A BitModel is a multiplicative attribute graph model, fitted by [MAG] or written by hand.
 type BitModel struct {
 	Bits []Bit `json:"bits" help:"for each hidden bit, its probability mu of being 1 and its initiator a, b, d"`
 	// Nodes, if set, is the size at which the probabilities hold. At any other they
@@ -83,15 +85,16 @@ func (m BitModel) Sample(ctx context.Context, n int, src random.Source) (*graph.
 	scale := float64(cmp.Or(m.Nodes, n)) / float64(n)
 	expected := scale * float64(num.Pairs(n))
 	for i, bit := range m.Bits {
-		if err := bit.check(); err != nil {
+		if err := errors.Join(bit.check(), limits.CheckRange("mu", bit.Mu, 0, 1)); err != nil {
 			return nil, fmt.Errorf("bit %d: %w", i, err)
-		} else if !(0 <= bit.Mu && bit.Mu <= 1) {
-			return nil, fmt.Errorf("bit %d: mu must be between 0 and 1, not %v", i, bit.Mu)
 		}
 		expected *= bit.meanEntry()
 	}
+	if err := m.Attributes.checkSize(n, expected); err != nil {
+		return nil, err
+	}
 	tables := float64((4*len(m.Bits) + 16) << len(m.Bits))
-	if err := cmp.Or(limits.CheckSize(n, expected, m.Attributes.numFeatures()), sys.CheckMemory(fmt.Sprintf("a model of %d bits", len(m.Bits)), tables)); err != nil {
+	if err := sys.CheckMemory(fmt.Sprintf("a model of %d bits", len(m.Bits)), tables); err != nil {
 		return nil, err
 	}
 	types, err := m.drawTypes(ctx, n, src.For("bits"))
@@ -140,7 +143,8 @@ func (m BitModel) drawTypes(ctx context.Context, n int, src random.Source) (node
 // through bits k and up by a source that has x's bits there. V_L counts the nodes
 // of each type, V_k sums two terms of V_k+1, and V_0 is the expected degree.
 func (m BitModel) drawEdges(ctx context.Context, types nodeTypes, scale float64, src random.Source) ([]graph.Edge, error) {
-	weight, zero := make([]float64, len(types.first)-1), make([][]float32, len(m.Bits)) // zero[k][x] is the first term's share of V_k(x).
+	weight := make([]float64, len(types.first)-1)
+	zero := make([][]float32, len(m.Bits)) // zero[k][x] is the first term's share of V_k(x).
 	for t := range weight {
 		weight[t] = float64(types.first[t+1] - types.first[t])
 	}

@@ -111,7 +111,8 @@ func TestMagFitRaisesItsBoundAndPredictsHiddenPairsBetterThanKronFit(t *testing.
 	})
 	byMagFit, byTruth := likelihood(func(u, v int) float64 { return mag.chance(u, v, 1) / shown }), likelihood(truth)
 	t.Logf("log-likelihood of hidden pairs: truth %.0f, MagFit %.0f, KronFit %.0f", byTruth, byMagFit, byKronFit)
-	check.Equal(t, "MagFit closes nine tenths of the gap from KronFit to the truth", byMagFit > 0.9*byTruth+0.1*byKronFit && byMagFit > byKronFit, true)
+	closesTheGap := byMagFit > 0.9*byTruth+0.1*byKronFit && byMagFit > byKronFit
+	check.Equal(t, "MagFit closes nine tenths of the gap from KronFit to the truth", closesTheGap, true)
 }
 
 func TestMagFitRecoversPlantedBits(t *testing.T) {
@@ -128,7 +129,7 @@ func TestMagFitRecoversPlantedBits(t *testing.T) {
 		return shapes
 	}
 	g, _ := plantMAG(1024, 2)
-	fitted, _ := check.Must(MAG{Bits: 4, Rounds: 6}.Fit(t.Context(), g, random.Seed(1))).(BitModel)
+	fitted := check.Must(MAG{Bits: 4, Rounds: 6}.Fit(t.Context(), g, random.Seed(1))).(BitModel)
 	check.Near(t, "bits", shapes(fitted.Bits), shapes(plantedBits), 0.08) // Five deviations of a share of 1,024 nodes.
 }
 

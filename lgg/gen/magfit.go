@@ -13,7 +13,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// A magFit climbs a lower bound on the log-likelihood of a [BitModel]. With φ_ul
+// A magFit maximises a variational lower bound on the log-likelihood of a [BitModel]. With φ_ul
 // the belief that node u's bit l is 1, and with ln(1−P) ≈ −P − P²/2, the bound is
 //
 //	−Σ_pairs E[P + P²/2] + Σ_edges E[ln P + P + P²/2] − KL(φ ‖ μ).
@@ -31,8 +31,8 @@ type magFit struct {
 }
 
 const (
-	innerSteps  = 5    // Of each E-step and each M-step.
-	leastBelief = 1e-4 // And 1 less this is the greatest.
+	innerSteps  = 5    // Gradient steps in each E-step and each M-step.
+	leastBelief = 1e-4 // Beliefs stay this far from 0 and from 1.
 )
 
 func (m MAG) magFit(ctx context.Context, g *graph.Graph, src random.Source) (*magFit, error) {
@@ -73,7 +73,7 @@ func (f *magFit) addToJoint(joint, phi []float64, sign float64) {
 	}
 }
 
-// A line is a + b·x: what a bit contributes, as a function of one node's belief x.
+// A line is the function a + b·x of one node's belief x.
 type line struct{ a, b float64 }
 
 func (l line) at(x float64) float64 { return l.a + l.b*x }
@@ -86,8 +86,8 @@ func against(theta [3]float64, x float64) line {
 
 func squares(t [3]float64) [3]float64 { return [3]float64{t[0] * t[0], t[1] * t[1], t[2] * t[2]} }
 
-// A view is the expected entries of each Θ_l and of its square between one node
-// and any partner, and what has been summed over its partners so far.
+// A partnerSums holds the expected entries of each Θ_l and of its square between one node
+// and any partner, and the sums over the partners that have been added.
 type view struct {
 	entry  [mostBits][2]line
 	shares [mostBits][2]line // Σ E[P^power]/entry, and the same times the partner's belief.
@@ -115,17 +115,22 @@ func (f *magFit) look(v *view, u int, from int32) (degree float64) {
 	return float64(len(neighbors) - start)
 }
 
-// add counts a partner so many times. Dividing by a bit's entry leaves the product over the others.
+// add counts a partner several times. Dividing by a bit's entry leaves the product over the others.
 func (v *view) add(phi []float64, times float64) {
 	first, second, inverses := times, times/2, &v.inverses
 	for l, p := range phi {
 		x, y := v.entry[l][0].at(p), v.entry[l][1].at(p)
 		both := 1 / (x * y)
-		first, second, inverses[l] = first*x, second*y, [2]float64{y * both, x * both}
+		first *= x
+		second *= y
+		inverses[l] = [2]float64{y * both, x * both}
 	}
 	for l, p := range phi {
 		x, y, s := first*inverses[l][0], second*inverses[l][1], &v.shares[l]
-		s[0].a, s[0].b, s[1].a, s[1].b = s[0].a+x, s[0].b+x*p, s[1].a+y, s[1].b+y*p
+		s[0].a += x
+		s[0].b += x * p
+		s[1].a += y
+		s[1].b += y * p
 	}
 }
 

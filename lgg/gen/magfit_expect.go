@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 )
 
@@ -20,9 +22,10 @@ func (f *magFit) expect(ctx context.Context, order []int32) error {
 		err := parallel.For(ctx, len(batch), nodesAtOnce, func(b parallel.Block) {
 			v, change := view{}, changes[b.Index*len(f.joint):]
 			for i := b.Lo; i < b.Hi; i++ {
-				f.believe(moved[i*f.depth:][:f.depth], int(batch[i]), &v, c)
-				f.addToJoint(change, f.beliefs(int(batch[i])), -1)
-				f.addToJoint(change, moved[i*f.depth:][:f.depth], 1)
+				u, next := int(batch[i]), moved[i*f.depth:][:f.depth]
+				f.believe(next, u, &v, c)
+				f.addToJoint(change, f.beliefs(u), -1)
+				f.addToJoint(change, next, 1)
 			}
 		})
 		if err != nil {
@@ -32,15 +35,13 @@ func (f *magFit) expect(ctx context.Context, order []int32) error {
 			copy(f.beliefs(int(u)), moved[i*f.depth:])
 		}
 		for change := range slices.Chunk(changes, len(f.joint)) {
-			for i := range change {
-				f.joint[i] += change[i]
-			}
+			floats.Add(f.joint, change)
 		}
 	}
 	return nil
 }
 
-// A crowd is what the E-step needs to know of all the nodes.
+// A meanField is what the E-step needs to know of all the nodes.
 type crowd struct {
 	logTheta [mostBits][3]float64
 	average  [mostBits][2]line           // The expected entry, and square, against an average partner.
@@ -76,10 +77,12 @@ func (f *magFit) believe(phi []float64, u int, v *view, c *crowd) {
 	degree, others := f.look(v, u, 0), float64(f.g.NumNodes()-1)
 	first, second := others, others/2 // Σ E[P] and Σ E[P²]/2 over all partners.
 	for l, p := range phi {
-		first, second = first*c.average[l][0].at(p), second*c.average[l][1].at(p)
+		first *= c.average[l][0].at(p)
+		second *= c.average[l][1].at(p)
 	}
 	for l, p := range phi {
-		first, second = first/c.average[l][0].at(p), second/c.average[l][1].at(p)
+		first /= c.average[l][0].at(p)
+		second /= c.average[l][1].at(p)
 		field := c.bias[l] + slope(c.logTheta[l], line{degree, v.ones[l]}) +
 			slope(f.theta[l], v.shares[l][0]) + slope(squares(f.theta[l]), v.shares[l][1]) -
 			first*c.average[l][0].b - second*c.average[l][1].b
@@ -88,6 +91,7 @@ func (f *magFit) believe(phi []float64, u int, v *view, c *crowd) {
 		}
 		p += min(max(rate*(1/(1+math.Exp(-field))-p), -longest), longest)
 		phi[l] = min(max(p, leastBelief), 1-leastBelief)
-		first, second = first*c.average[l][0].at(phi[l]), second*c.average[l][1].at(phi[l])
+		first *= c.average[l][0].at(phi[l])
+		second *= c.average[l][1].at(phi[l])
 	}
 }

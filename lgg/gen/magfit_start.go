@@ -21,7 +21,8 @@ import (
 func (m MAG) newMagFit(ctx context.Context, g *graph.Graph, src random.Source) (*magFit, error) {
 	n, rng := g.NumNodes(), src.For("beliefs").Rand()
 	f := &magFit{g: g, depth: cmp.Or(m.Bits, min(levels(n), 20)), penalty: cmp.Or(m.Penalty, 2) * edgesPerNode(g)}
-	if err := sys.CheckMemory(fmt.Sprintf("fitting %d bits of %d nodes", f.depth, n), float64((9*f.depth+32)*n)); err != nil {
+	bytes := float64((9*f.depth + 32) * n)
+	if err := sys.CheckMemory(fmt.Sprintf("fitting %d bits of %d nodes", f.depth, n), bytes); err != nil {
 		return nil, err
 	}
 	f.phi, f.joint = make([]float64, n*f.depth), make([]float64, f.depth*f.depth)
@@ -38,7 +39,8 @@ func (m MAG) newMagFit(ctx context.Context, g *graph.Graph, src random.Source) (
 	for u, cell := range cells {
 		phi := f.beliefs(u)
 		for l := range phi {
-			if phi[l] = 0.1 + 0.6*rng.Float64(); l < communities {
+			phi[l] = 0.1 + 0.6*rng.Float64()
+			if l < communities {
 				phi[l] = 0.1 + 0.8*float64(cell>>l&1)
 			}
 		}
@@ -50,9 +52,9 @@ func (m MAG) newMagFit(ctx context.Context, g *graph.Graph, src random.Source) (
 
 // cutCells sets bit l of the nodes' cells, by the sign of the leading eigenvector of a
 // random walk. Centring it in each cell keeps it from repeating any function of the
-// earlier bits. Adding the mean degree to each node's keeps it from settling on a chain.
+// earlier bits. Adding the mean degree to each degree keeps it from localising on a chain.
 //
-// Reference for the last: Qin and Rohe, NeurIPS 2013.
+// Reference for that regularisation: Qin and Rohe, NeurIPS 2013.
 func cutCells(ctx context.Context, g *graph.Graph, cells []int, l int, rng *rand.Rand) error {
 	const steps = 40
 	weight := func(v int) float64 { return float64(g.Degree(v)) + 2*edgesPerNode(g) }
@@ -89,7 +91,7 @@ func cutCells(ctx context.Context, g *graph.Graph, cells []int, l int, rng *rand
 	return nil
 }
 
-// cutDensities returns the density of edges inside the side where bit l is 0, across, and inside the other, none of them 0.
+// cutDensities returns the smoothed edge densities where bit l is 0 at both ends, at one and at neither.
 func cutDensities(g *graph.Graph, cells []int, l int) [3]float64 {
 	arcs, sizes := [3]float64{1, 2, 1}, [2]float64{1, 1}
 	for u, cell := range cells {
@@ -98,5 +100,6 @@ func cutDensities(g *graph.Graph, cells []int, l int) [3]float64 {
 			arcs[cell>>l&1+cells[v]>>l&1]++
 		}
 	}
-	return [3]float64{arcs[0] / (sizes[0] * sizes[0]), arcs[1] / (2 * sizes[0] * sizes[1]), arcs[2] / (sizes[1] * sizes[1])}
+	n0, n1 := sizes[0], sizes[1]
+	return [3]float64{arcs[0] / (n0 * n0), arcs[1] / (2 * n0 * n1), arcs[2] / (n1 * n1)}
 }

@@ -1,8 +1,8 @@
 package gen
 
-// A Parametric model may be no more than a few parameters, as one that is written by hand is.
-// A seed that everyone knows does such a model no harm. With any other, that seed
-// lets a reader retrace the draws, back to the values and the order of the original's nodes.
+// A Parametric model may be no more than a few parameters, as one written by hand is.
+// A public seed does such a model no harm. With any other model, the seed lets a reader
+// retrace the draws, back to the values and the order of the original's nodes.
 type Parametric interface {
 	Model
 	// OnlyParameters reports whether the model holds nothing of any one node.

@@ -8,13 +8,14 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
-// RMAT is the recursive matrix model: each edge falls into one quarter of the
-// adjacency matrix, then into a quarter of that, and so on, with the same four
+// RMAT is the recursive matrix model: each edge falls into one quadrant of the
+// adjacency matrix, then into a quadrant of that, and so on, with the same four
 // probabilities at each level. It keeps skewed degrees, and loses homophily.
 //
 // Reference: Chakrabarti, Zhan and Faloutsos, SDM 2004.
@@ -38,8 +39,8 @@ func (r RMAT) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model
 
 func (r RMAT) fit(ctx context.Context, g *graph.Graph, src random.Source) (QuadrantModel, error) {
 	q := r.Skew
-	if q != 0 && !(minSkew <= q && q <= maxSkew) {
-		return QuadrantModel{}, fmt.Errorf("skew must be between %v and %v, not %v", minSkew, maxSkew, q)
+	if err := limits.CheckRange("skew", q, minSkew, maxSkew); q != 0 && err != nil {
+		return QuadrantModel{}, err
 	}
 	attributes, err := r.FitAttributes(ctx, g, src)
 	if err != nil {
@@ -84,10 +85,10 @@ func fitSkew(g *graph.Graph) float64 {
 }
 
 // A QuadrantModel is an R-MAT model, fitted by [RMAT] or written by hand. The
-// quarters have the probabilities A, B, B and 1−A−2B.
+// quadrants have the probabilities A, B, B and 1−A−2B.
 type QuadrantModel struct {
-	A            float64     `json:"a" help:"probability of the upper left quarter"`
-	B            float64     `json:"b" help:"probability of each quarter off the diagonal"`
+	A            float64     `json:"a" help:"probability of the upper left quadrant"`
+	B            float64     `json:"b" help:"probability of each quadrant off the diagonal"`
 	EdgesPerNode float64     `json:"edges_per_node" help:"half the mean degree"`
 	Attributes   *Attributes // Optional.
 }
@@ -96,7 +97,8 @@ func (m QuadrantModel) initiator() Initiator { return Initiator{m.A, m.B, 1 - m.
 
 func (m QuadrantModel) check() error {
 	if !(m.A > 0 && m.B > 0 && m.A+2*m.B < 1 && m.EdgesPerNode >= 0) {
-		return fmt.Errorf("the quarters' probabilities a, b, b and 1−a−2b must be positive, and the edges per node not negative; got %v, %v and %v", m.A, m.B, m.EdgesPerNode)
+		return fmt.Errorf("a, b and 1−a−2b must be positive, and edges_per_node not negative; got %v, %v and %v",
+			m.A, m.B, m.EdgesPerNode)
 	}
 	return nil
 }
@@ -108,5 +110,6 @@ func (m QuadrantModel) Sample(ctx context.Context, n int, src random.Source) (*g
 	if err := m.check(); err != nil {
 		return nil, err
 	}
-	return recursion{RMAT{}.Name(), m.initiator(), m.EdgesPerNode, func(int) bool { return true }, m.Attributes}.sample(ctx, n, src)
+	everyRow := func(int) bool { return true }
+	return recursion{RMAT{}.Name(), m.initiator(), m.EdgesPerNode, everyRow, m.Attributes}.sample(ctx, n, src)
 }

@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/strata"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
@@ -48,15 +47,17 @@ func (b SBM) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model,
 
 // A BlockModel is a stochastic block model, fitted by [SBM] or written by hand.
 type BlockModel struct {
-	Sizes      []int       `json:"sizes" help:"nodes in each block"`
-	Density    [][]float64 `json:"density" help:"probability of an edge between each two blocks, at those sizes"`
-	Attributes *Attributes // Block r is its class r, or unlabelled if beyond them. If nil, several blocks are labelled by number.
+	Sizes   []int       `json:"sizes" help:"nodes in each block"`
+	Density [][]float64 `json:"density" help:"probability of an edge between each two blocks, at those sizes"`
+	// Block r is class r of the Attributes, or is unlabelled if they have no such class.
+	// If they are nil, several blocks are labelled by number.
+	Attributes *Attributes
 }
 
 // pairs returns the number of pairs of nodes between two blocks, or inside one.
 func (m BlockModel) pairs(r, s int) float64 {
 	if r == s {
-		return float64(m.Sizes[r]) * float64(m.Sizes[r]-1) / 2
+		return float64(num.Pairs(m.Sizes[r]))
 	}
 	return float64(m.Sizes[r]) * float64(m.Sizes[s])
 }
@@ -78,7 +79,7 @@ func (m BlockModel) Sample(ctx context.Context, n int, src random.Source) (*grap
 			expected += min(1, p/scale) * float64(m.Sizes[r]) * float64(m.Sizes[s]) * scale * scale / 2
 		}
 	}
-	if err := limits.CheckSize(n, expected, m.Attributes.numFeatures()); err != nil {
+	if err := m.Attributes.checkSize(n, expected); err != nil {
 		return nil, err
 	}
 	attributes := m.Attributes.orBlockNames(len(m.Sizes))
@@ -88,7 +89,8 @@ func (m BlockModel) Sample(ctx context.Context, n int, src random.Source) (*grap
 		for r, block := range blocks {
 			rows := span{max(b.Lo, block.lo), min(b.Hi, block.hi)}
 			for s := r; s < len(blocks) && rows.size() > 0; s++ {
-				edges = joinAtRandom(edges, rows, span{max(rows.lo, blocks[s].lo), blocks[s].hi}, m.Density[r][s]/scale, rng)
+				cols := span{max(rows.lo, blocks[s].lo), blocks[s].hi}
+				edges = joinAtRandom(edges, rows, cols, m.Density[r][s]/scale, rng)
 			}
 		}
 		return edges

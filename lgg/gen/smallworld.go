@@ -33,7 +33,7 @@ func (SmallWorld) Name() string { return "sw" }
 // A ring of degree 2 has no clustering to keep, and is rewired wholly.
 func (s SmallWorld) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model, error) {
 	if s.Rewire != nil {
-		if err := (RingModel{Degree: 2, Rewire: *s.Rewire}).check(); err != nil {
+		if err := limits.CheckRange("rewire", *s.Rewire, 0, 1); err != nil {
 			return nil, err
 		}
 	}
@@ -55,31 +55,24 @@ func (s SmallWorld) Fit(ctx context.Context, g *graph.Graph, src random.Source) 
 	return m, nil
 }
 
-// A RingModel is a small-world model, fitted by [SmallWorld] or written by hand.
+// A RingModel is a Watts–Strogatz model, fitted by [SmallWorld] or written by hand.
 type RingModel struct {
 	Degree     int         `json:"degree" help:"neighbours of each node on the ring; even"`
 	Rewire     float64     `json:"rewire" help:"probability that the far end of an edge moves"`
 	Attributes *Attributes // Optional.
 }
 
-func (m RingModel) check() error {
-	if m.Degree < 2 || m.Degree%2 != 0 {
-		return fmt.Errorf("a ring's degree must be even and positive, not %d", m.Degree)
-	}
-	if !(0 <= m.Rewire && m.Rewire <= 1) {
-		return fmt.Errorf("rewire must be between 0 and 1, not %v", m.Rewire)
-	}
-	return nil
-}
-
 // Sample draws a graph with exactly nk/2 edges, where k is the degree or the
 // largest even number below n. Rewiring makes no loop or repeat. Time O(nk).
 func (m RingModel) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
-	if err := m.check(); err != nil {
+	if m.Degree < 2 || m.Degree%2 != 0 {
+		return nil, fmt.Errorf("a ring's degree must be even and positive, not %d", m.Degree)
+	}
+	if err := limits.CheckRange("rewire", m.Rewire, 0, 1); err != nil {
 		return nil, err
 	}
 	half := min(m.Degree, n-1) / 2
-	if err := limits.CheckSize(n, float64(n)*float64(half), m.Attributes.numFeatures()); err != nil {
+	if err := m.Attributes.checkSize(n, float64(n)*float64(half)); err != nil {
 		return nil, err
 	}
 	r := ring{n, half, make([]graph.Edge, n*half)}
@@ -88,16 +81,16 @@ func (m RingModel) Sample(ctx context.Context, n int, src random.Source) (*graph
 	err := parallel.For(ctx, n, nodesAtOnce, func(b parallel.Block) {
 		moves[b.Index] = r.lay(span{b.Lo, b.Hi}, m.Rewire, src.For("edges").At(b.Index))
 	})
-	if err == nil {
-		err = r.rewire(ctx, moves, src.For("redraw"))
-	}
 	if err != nil {
+		return nil, err
+	}
+	if err := r.rewire(ctx, moves, src.For("redraw")); err != nil {
 		return nil, err
 	}
 	return Draft{Method: SmallWorld{}.Name(), Nodes: n, Edges: r.edges, Attributes: m.Attributes}.Finish(ctx, src)
 }
 
-// A ring is n nodes of which each owns half its edges. Edge u·half + j−1 starts as u to u+j.
+// A ring is a ring lattice, in which each node owns half its edges. Edge u·half + j−1 starts as u to u+j.
 type ring struct {
 	n, half int
 	edges   []graph.Edge
@@ -119,8 +112,9 @@ func (r ring) lay(nodes span, p float64, src random.Source) []move {
 	}
 	rng, count, rate := src.Rand(), float64(nodes.size()*r.half), -math.Log1p(-p)
 	moves := make([]move, 0, int(p*count+4*math.Sqrt(p*count)))
-	for at := math.Floor(rng.ExpFloat64() / rate); p > 0 && at < count; at += 1 + math.Floor(rng.ExpFloat64()/rate) {
+	for at := math.Floor(rng.ExpFloat64() / rate); p > 0 && at < count; {
 		moves = append(moves, move{int32(nodes.lo + int(at)/r.half), int32(int(at) % r.half), rng.Int32N(int32(r.n))})
+		at += 1 + math.Floor(rng.ExpFloat64()/rate)
 	}
 	return moves
 }
@@ -154,7 +148,7 @@ func (r ring) rewire(ctx context.Context, moves [][]move, src random.Source) err
 	return nil
 }
 
-// stillJoins reports whether u has an edge of its own to v from the start.
+// hasLatticeEdge reports whether u owns an edge to v that has not been rewired.
 func (r ring) stillJoins(u, v int32) bool {
 	j := int(v-u) - 1
 	j += r.n & (j >> 63) // Round the ring, without a branch.

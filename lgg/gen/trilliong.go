@@ -3,12 +3,13 @@ package gen
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
+	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -19,7 +20,7 @@ import (
 // Reference: Park and Kim, SIGMOD 2017.
 type TrillionG struct {
 	RMAT
-	// Noise varies the quarters' probabilities from level to level, which smooths
+	// Noise varies the quadrants' probabilities from level to level, which smooths
 	// the waves in R-MAT's distribution of degrees.
 	Noise *float64 `json:"noise,omitempty" help:"most that b varies by between levels (default 0.1)"`
 }
@@ -27,7 +28,7 @@ type TrillionG struct {
 // Name returns "trilliong".
 func (TrillionG) Name() string { return "trilliong" }
 
-// Fit returns a [VectorModel] with the quarters that [RMAT] fits.
+// Fit returns a [VectorModel] with the quadrants that [RMAT] fits.
 func (t TrillionG) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model, error) {
 	noise := *cmp.Or(t.Noise, new(0.1))
 	if err := checkNoise(noise); err != nil {
@@ -37,15 +38,14 @@ func (t TrillionG) Fit(ctx context.Context, g *graph.Graph, src random.Source) (
 	if err != nil {
 		return nil, err
 	}
-	m := VectorModel{quadrants, noise}
-	return m, m.check()
+	return VectorModel{quadrants, noise}, nil
 }
 
 // A VectorModel is TrillionG's recursive vector model, fitted by [TrillionG] or written by hand.
 //
 // It differs from the paper's in being undirected: a node draws only targets
 // before it, so that no two nodes can draw the same edge. It draws their number
-// from the Poisson law, which the paper's rounded normal approximates. And it drops
+// from a Poisson distribution, which the paper's rounded normal approximates. And it drops
 // repeats, having drawn enough more that n·EdgesPerNode edges are expected.
 type VectorModel struct {
 	QuadrantModel
@@ -54,19 +54,17 @@ type VectorModel struct {
 	Noise float64 `json:"noise" help:"most that b varies by between levels"`
 }
 
-func (m VectorModel) check() error { return cmp.Or(checkNoise(m.Noise), m.QuadrantModel.check()) }
+func (m VectorModel) check() error { return errors.Join(checkNoise(m.Noise), m.QuadrantModel.check()) }
 
-func checkNoise(noise float64) error {
-	if !(0 <= noise && noise <= 0.5) {
-		return fmt.Errorf("noise must be between 0 and 0.5, not %v", noise)
-	}
-	return nil
-}
+func checkNoise(noise float64) error { return limits.CheckRange("noise", noise, 0, 0.5) }
 
 // Sample gathers the stream into a graph. Time O((n + m) log n).
 func (m VectorModel) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
+	if err := m.check(); err != nil {
+		return nil, err
+	}
 	expected := wantedEdges(n, m.EdgesPerNode)
-	if err := cmp.Or(m.check(), limits.CheckSize(n, expected, m.Attributes.numFeatures())); err != nil {
+	if err := m.Attributes.checkSize(n, expected); err != nil {
 		return nil, err
 	}
 	parts, err := m.Parts(ctx, n, src)
@@ -91,15 +89,15 @@ func (m VectorModel) Sample(ctx context.Context, n int, src random.Source) (*gra
 // Parts implements [Streamer]. A part is the edges of some consecutive nodes, which
 // are scattered over the matrix's rows, so that parts are of about one size.
 func (m VectorModel) Parts(ctx context.Context, n int, src random.Source) (Parts, error) {
-	if err := cmp.Or(m.check(), limits.CheckNodes(n), ctx.Err()); err != nil {
+	if err := errors.Join(m.check(), limits.CheckNodes(n), ctx.Err()); err != nil {
 		return Parts{}, err
 	}
 	matrix, nodes := m.noisyMatrix(levels(n), src.For("noise").Rand()), num.NewPermutation(n, src.For("shuffle").Rand())
 	rate, err := matrix.rateFor(n, wantedEdges(n, m.EdgesPerNode), src.For("rate").Rand())
-	if err == nil {
-		err = sys.CheckMemory("drawing the edges of the largest hub", 24*rate*matrix.heaviestRow())
-	}
 	if err != nil {
+		return Parts{}, err
+	}
+	if err := sys.CheckMemory("drawing the edges of the largest hub", 24*rate*matrix.heaviestRow()); err != nil {
 		return Parts{}, err
 	}
 	size := int(max(1, (1<<14)/(4+m.EdgesPerNode)))
@@ -117,5 +115,5 @@ func (m VectorModel) Parts(ctx context.Context, n int, src random.Source) (Parts
 		}
 		return edges, tally
 	}
-	return Parts{Count: (n + size - 1) / size, Draw: draw}, nil
+	return Parts{Count: parallel.Count(n, size), Draw: draw}, nil
 }

@@ -63,7 +63,7 @@ func TestRecursiveVectorDrawsEachCellWithItsExactProbability(t *testing.T) {
 	}
 }
 
-func TestDescentDrawsEachCellWithItsExactProbability(t *testing.T) {
+func TestRMATSamplerDrawsEachCellWithItsExactProbability(t *testing.T) {
 	const depth, n = 7, 100 // More levels than one stride, and rows without nodes.
 	initiator := Initiator{0.35, 0.2, 0.25}
 	d, chances := newDescent(initiator, n, func(int) bool { return true }, random.Seed(1)), power(initiator.byOnes(), depth)
@@ -123,12 +123,16 @@ func TestAStreamsMemoryDoesNotGrowWithTheGraph(t *testing.T) {
 	for _, n := range []int{1 << 18, graph.MaxNodes} { // 16 MB of edges, and 137 GB.
 		before, parts, enough := live(), 0, errors.New("enough")
 		_, err := Stream(t.Context(), graph500, n, Shard{}, random.Seed(1), func([]graph.Edge) error {
-			if parts++; parts%50 == 0 && live()-before > 8<<20 {
+			parts++
+			if parts%50 == 0 && live()-before > 8<<20 {
 				t.Errorf("%d nodes: %d bytes are held after %d parts", n, live()-before, parts)
 			}
-			return map[bool]error{true: enough}[parts == 150]
+			if parts == 150 {
+				return enough
+			}
+			return nil
 		})
-		check.Equal(t, "the stream ended with emit's error", errors.Is(err, enough), true)
+		check.Is(t, err, enough)
 	}
 }
 

@@ -6,15 +6,16 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
+	"github.com/lgg-go/lggbench/lgg/internal/pairs"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// A decision answers the question that a [sketch] asks. A yes to an edge is the earlier node at its other end.
+// A decision is no, addNode, or the earlier node to which the newest gets an edge.
 type decision int
 
 const no, addNode decision = -1, -2
 
-// decisionsOf returns what builds g in a random order, with each node's edges from the earliest node up.
+// decisionsOf returns the decisions that build g in a random order, with each node's edges from the earliest node up.
 func decisionsOf(g *graph.Graph, by Order, src random.Source) (decisions []decision) {
 	order := src.Shuffled(g.NumNodes())
 	if by == BreadthFirst {
@@ -25,7 +26,8 @@ func decisionsOf(g *graph.Graph, by Order, src random.Source) (decisions []decis
 		edges := 0
 		for u := range v {
 			if g.HasEdge(int(order[u]), int(order[v])) {
-				decisions, edges = append(decisions, decision(u)), edges+1
+				decisions = append(decisions, decision(u))
+				edges++
 			}
 		}
 		if edges < v {
@@ -35,48 +37,52 @@ func decisionsOf(g *graph.Graph, by Order, src random.Source) (decisions []decis
 	return append(decisions, no)
 }
 
-// A sketch is a graph being built. It is a value: a decision leaves the old one as it was.
+// A partialGraph is a graph being built. It is a value: a decision leaves the old one as it was.
 type sketch struct {
 	nodes   int
 	edges   []graph.Edge // V is the later end.
 	linked  int          // How many of them are the newest node's.
 	born    bool         // Whether the newest node has no state yet.
-	linking bool         // Whether the question is about an edge.
+	linking bool         // Whether the next decision is about an edge.
 	done    bool
 }
 
-func firstSketch() sketch { return sketch{nodes: 1, born: true} }
+var firstSketch = sketch{nodes: 1, born: true}
 
-// after returns the sketch once its question is answered. It asks for no edge once the newest node has all.
+// after returns the graph that a decision leaves. Edge decisions end once the newest node is joined to all others.
 func (k sketch) after(d decision) sketch {
 	k.born = d == addNode
 	switch d {
 	case addNode:
-		k.nodes, k.linked, k.linking = k.nodes+1, 0, true
+		k.nodes++
+		k.linked = 0
+		k.linking = true
 	case no:
 		k.done, k.linking = !k.linking, false
 	default:
-		k.edges, k.linked = append(slices.Clip(k.edges), graph.Edge{U: int32(d), V: int32(k.nodes - 1)}), k.linked+1
+		k.edges = append(slices.Clip(k.edges), pairs.Of(int(d), k.nodes-1))
+		k.linked++
 		k.linking = k.linked < k.nodes-1
 	}
 	return k
 }
 
-// The marks that a node can have.
+// The masks over the nodes.
 const (
-	markOld    = iota // It has a state.
+	markOld    = iota // The node has a state.
 	markBorn          // It is to get one.
-	markNewest        // It is the one whose edges are in question.
+	markNewest        // Its edges are being decided.
 	markOpen          // An edge from the newest may go to it.
 	marks
 )
 
-// show gives the network up to size sketches of up to room nodes.
+// show feeds the GNN up to size graphs, padded to room nodes.
 func show(s *neural.Session, sketches []sketch, size, room int) {
 	s.FillFloats("adjacency", func(adjacency []float32) {
 		for b, k := range sketches {
 			for _, e := range k.edges {
-				adjacency[(b*room+int(e.U))*room+int(e.V)], adjacency[(b*room+int(e.V))*room+int(e.U)] = 1, 1
+				adjacency[(b*room+int(e.U))*room+int(e.V)] = 1
+				adjacency[(b*room+int(e.V))*room+int(e.U)] = 1
 			}
 		}
 	}, size, room, room)
@@ -90,7 +96,8 @@ func show(s *neural.Session, sketches []sketch, size, room int) {
 			for _, e := range k.edges[len(k.edges)-k.linked:] {
 				of(markOpen)[e.U] = 0
 			}
-			if of(markNewest)[newest] = 1; k.born {
+			of(markNewest)[newest] = 1
+			if k.born {
 				of(markBorn)[newest] = 1
 			} else {
 				of(markOld)[newest] = 1
@@ -99,7 +106,7 @@ func show(s *neural.Session, sketches []sketch, size, room int) {
 	}, marks, size, room, 1)
 }
 
-// question returns which of a step's two log-odds answers the sketch.
+// question returns which of a step's two logits, for a node and for an edge, makes the next decision.
 func (k sketch) question() int {
 	if k.linking {
 		return 1

@@ -1,9 +1,9 @@
 // Package deepgmg is DeepGMG, which builds a graph by a sequence of decisions: add a
 // node? Add an edge to it? From which earlier node?
 //
-// Each node has a state. Before each question the nodes pass messages over the graph
-// so far, and a gated sum of their states describes that graph. The states carry over
-// from one question to the next, so a graph of n nodes and m edges costs 2n + m passes.
+// Each node has a state. Before each decision the nodes pass messages over the graph
+// so far, and a gated sum of their states is its graph vector. The states carry over
+// from one decision to the next, so a graph of n nodes and m edges costs 2n + m passes.
 // That suits graphs of up to about 40 nodes.
 //
 // [DeepGMG] learns from a set of small graphs, and [Patches] from one large graph.
@@ -14,15 +14,15 @@
 package deepgmg
 
 import (
-	"cmp"
 	"context"
-	"math"
+	"errors"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
-	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -30,10 +30,10 @@ import (
 type DeepGMG struct {
 	Preset       gen.Preset `json:"preset,omitempty" help:"defaults of the other options: test, quick or paper (default quick)"`
 	Hidden       int        `json:"hidden,omitempty" help:"width of a node's state (default 16; in paper, 64)"`
-	Rounds       int        `json:"rounds,omitempty" help:"rounds of messages before each question (default 2)"`
-	NodeOrder    Order      `json:"node_order,omitempty" help:"random order in which a graph is taught: breadth-first or uniform (default breadth-first; in paper, uniform)"`
+	Rounds       int        `json:"rounds,omitempty" help:"rounds of message passing before each decision (default 2)"`
+	NodeOrder    Order      `json:"node_order,omitempty" help:"random order of a training graph's nodes: breadth-first or uniform (default breadth-first; in paper, uniform)"`
 	Batch        int        `json:"batch,omitempty" help:"graphs in an update (default 8; in paper, 1)"`
-	Updates      *int       `json:"updates,omitempty" help:"steps of the optimiser; 0 leaves the network untrained (default 400; in paper, 160,000)"`
+	Updates      *int       `json:"updates,omitempty" help:"steps of the optimiser; 0 leaves it untrained (default 400; in paper, 160,000)"`
 	LearningRate float64    `json:"learning_rate,omitempty" help:"Adam's largest step size (default 0.01; in paper, 0.001)"`
 }
 
@@ -72,21 +72,16 @@ func (o DeepGMG) Untrained() patch.Learner {
 
 // filled returns the options with the defaults written out, or what is wrong with them.
 func (o DeepGMG) filled() (DeepGMG, error) {
-	preset, err := gen.ByPreset(o.Preset,
+	o, err := smallgraph.WithPreset(o, o.Preset,
 		DeepGMG{Hidden: 8, Rounds: 1, NodeOrder: BreadthFirst, Batch: 8, Updates: new(120), LearningRate: 0.03},
 		DeepGMG{Hidden: 16, Rounds: 2, NodeOrder: BreadthFirst, Batch: 8, Updates: new(400), LearningRate: 0.01},
 		DeepGMG{Hidden: 64, Rounds: 2, NodeOrder: Uniform, Batch: 1, Updates: new(160_000), LearningRate: 0.001})
-	o.Hidden, o.Rounds, o.NodeOrder = cmp.Or(o.Hidden, preset.Hidden), cmp.Or(o.Rounds, preset.Rounds), cmp.Or(o.NodeOrder, preset.NodeOrder)
-	o.Batch, o.Updates, o.LearningRate = cmp.Or(o.Batch, preset.Batch), cmp.Or(o.Updates, preset.Updates), cmp.Or(o.LearningRate, preset.LearningRate)
-	if o.NodeOrder != BreadthFirst && o.NodeOrder != Uniform {
-		return o, prose.Unknown("node_order", string(o.NodeOrder), []string{string(BreadthFirst), string(Uniform)})
-	}
-	return o, cmp.Or(err,
-		neural.CheckRange("hidden", o.Hidden, 1, 2048),
-		neural.CheckRange("rounds", o.Rounds, 1, 16),
-		neural.CheckRange("batch", o.Batch, 1, 4096),
-		neural.CheckRange("updates", *o.Updates, 0, math.MaxInt32),
-		neural.CheckRange("learning_rate", o.LearningRate, 0, 1),
+	return o, errors.Join(err,
+		smallgraph.CheckChoice("node_order", o.NodeOrder, BreadthFirst, Uniform),
+		limits.CheckRange("hidden", o.Hidden, 1, 2048),
+		limits.CheckRange("rounds", o.Rounds, 1, 16),
+		limits.CheckRange("batch", o.Batch, 1, 4096),
+		smallgraph.CheckTraining(*o.Updates, o.LearningRate),
 	)
 }
 

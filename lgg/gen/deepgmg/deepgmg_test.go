@@ -18,6 +18,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testxla"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -29,7 +30,8 @@ var src = random.Seed(1)
 // untrained returns a network for graphs of up to five nodes, with weights large enough for each to matter.
 func untrained(t *testing.T) *network {
 	t.Helper()
-	m := check.Must(DeepGMG{Preset: gen.Test}.Untrained().Learn(t.Context(), []*graph.Graph{testgraph.Parse("a-b b-c c-d d-e")}, src)).(*network)
+	path := testgraph.Parse("a-b b-c c-d d-e")
+	m := check.Must(DeepGMG{Preset: gen.Test}.Untrained().Learn(t.Context(), []*graph.Graph{path}, src)).(*network)
 	for i := range m.Weights {
 		m.Weights[i] *= 2
 	}
@@ -81,7 +83,8 @@ func plainLikelihood(m *network, decisions []decision) float64 {
 		if d >= 0 {
 			weights := make([]float64, newest)
 			for u := range weights {
-				if hidden := far(states[u]); !slices.Contains(neighbours[newest], u) {
+				if !slices.Contains(neighbours[newest], u) {
+					hidden := far(states[u])
 					weights[u] = math.Exp(score(check.ReLU(floats.AddTo(hidden, hidden, near(states[newest]))))[0])
 				}
 			}
@@ -93,7 +96,7 @@ func plainLikelihood(m *network, decisions []decision) float64 {
 }
 
 func built(decisions []decision) *graph.Graph {
-	k := firstSketch()
+	k := firstSketch
 	for _, d := range decisions {
 		k = k.after(d)
 	}
@@ -109,13 +112,14 @@ func TestTheLossIsThePlainLogLikelihood(t *testing.T) {
 	}
 	l := newLayers(m.design())
 	got, err := neural.InSession(t.Context(), "DeepGMG", l.design, src, func(s *neural.Session) (float64, error) {
-		return m.record(s, l, s.NewOptimizer(l.weights, m.Weights, neural.Adam{Clip: clip}), batch).Minimize(), nil
+		return m.record(s, l, s.NewOptimizer(l.weights, m.Weights, neural.Adam{Clip: 10}), batch).Minimize(), nil
 	})
 	check.OK(t, err)
 	check.Near(t, "loss", got, want, 1e-4)
 }
 
-// These graphs can be built in one way only. By Hoeffding's inequality a share of 10,000 misses by 0.03 in under 1e-7 of runs.
+// These graphs can be built in one way only.
+// By Hoeffding's inequality a share of 10,000 misses by 0.03 in under 1e-7 of runs.
 func TestGraphsAreDrawnAsOftenAsTheyAreLikely(t *testing.T) {
 	m, shares := untrained(t), map[string]float64{}
 	for _, g := range check.Must(m.Draw(t.Context(), 10_000, src)) {
@@ -143,7 +147,7 @@ func TestDecisionsRebuildTheirGraph(t *testing.T) {
 
 func TestItLearnsCycles(t *testing.T) {
 	p := check.Must(fidelity.RunTrial(t.Context(), DeepGMG{Preset: gen.Test}, graphset.Cycles(5, 8, src), 1))
-	valid, _ := p.Trained.Valid.Float()
+	valid := check.Defined(p.Trained.Valid)
 	if valid < 0.6 || p.Trained.Degree > min(p.Untrained.Degree, p.ErdosRenyi.Degree)/10 {
 		t.Errorf("%v are cycles; degree MMD is %v, untrained %v, and of random graphs %v", valid, p.Trained.Degree, p.Untrained.Degree, p.ErdosRenyi.Degree)
 	}
@@ -153,10 +157,14 @@ func TestBadOptionsAndFilesAreRefused(t *testing.T) {
 	set := []*graph.Graph{testgraph.Parse("a-b")}
 	check.Fails(t, check.Err(DeepGMG{Preset: "fast"}.Learn(t.Context(), set, src)), "preset")
 	check.Fails(t, check.Err(DeepGMG{NodeOrder: "sorted"}.Learn(t.Context(), set, src)), "node_order", "uniform")
-	check.Fails(t, check.Err(DeepGMG{}.Learn(t.Context(), []*graph.Graph{check.Must(graph.New(300, nil))}, src)), "from 1 to 256 nodes")
-	check.Fails(t, check.Err(DeepGMG{Batch: 4096, Hidden: 2048}.Learn(t.Context(), []*graph.Graph{check.Must(graph.New(256, nil))}, src)), "not enough memory")
+	edgeless := func(n int) []*graph.Graph { return []*graph.Graph{check.Must(graph.New(n, nil))} }
+	check.Fails(t, check.Err(DeepGMG{}.Learn(t.Context(), edgeless(300), src)), "from 1 to 256 nodes")
+	check.Is(t, check.Err(DeepGMG{Batch: 4096, Hidden: 2048}.Learn(t.Context(), edgeless(256), src)), sys.ErrNoMemory)
 	text := string(check.Must(json.Marshal(untrained(t))))
-	for old, damage := range map[string]string{`"largest":5`: `"largest":0`, `"rounds":1`: `"rounds":2`} {
-		check.Fails(t, check.Err(DeepGMG{}.Restore([]byte(strings.Replace(text, old, damage, 1)))))
+	for _, c := range [][3]string{
+		{`"largest":5`, `"largest":0`, "largest must be"},
+		{`"rounds":1`, `"rounds":2`, "weights of DeepGMG"},
+	} {
+		check.Fails(t, check.Err(DeepGMG{}.Restore([]byte(strings.Replace(text, c[0], c[1], 1)))), c[2])
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 type tensor = neural.Tensor
 
-// A design is all that the programs depend on.
+// A design is all that the compiled programs depend on.
 type design struct{ hidden, rounds int }
 
 // A round sends each node a linear message of its own and each neighbour's state, and updates it with their sum.
@@ -17,7 +17,7 @@ type round struct {
 	update  func(n *neural.Net, x, h tensor) tensor
 }
 
-// A gatedSum describes a graph by Σ σ(gate(h))·value(h) over its nodes.
+// A gatedSum is the readout Σ σ(gate(h))·value(h) over a graph's nodes.
 type gatedSum struct{ gate, value neural.Layer }
 
 func (g gatedSum) over(n *neural.Net, h, mask tensor) tensor {
@@ -37,26 +37,28 @@ type layers struct {
 // newLayers makes messages and the graph's vector twice as wide as a node's state.
 func newLayers(d design) layers {
 	w, h := &neural.Weights{Name: "DeepGMG"}, d.hidden
-	l := layers{design: d, weights: w, forBirth: gatedSum{w.Dense(h, 1), w.Dense(h, 2*h)}, birth: w.Dense(2*h, h)}
+	readout := func() gatedSum { return gatedSum{w.Dense(h, 1), w.Dense(h, 2*h)} }
+	l := layers{design: d, weights: w, forBirth: readout(), birth: w.Dense(2*h, h)}
 	for range d.rounds {
 		l.passes = append(l.passes, round{w.Linear(2*h+1, 2*h), w.GRU(2*h, h, inertia)})
 	}
-	l.forQuestions, l.ask, l.answer = gatedSum{w.Dense(h, 1), w.Dense(h, 2*h)}, w.Dense(3*h, 2*h), w.Dense(2*h, 2)
+	l.forQuestions = readout()
+	l.ask, l.answer = w.Dense(3*h, 2*h), w.Dense(2*h, 2)
 	l.far, l.near, l.score = w.Linear(h, h), w.Dense(h, h), w.Linear(h, 1)
 	return l
 }
 
-// gentle scales the sums of messages, and inertia slows the updates. The weights could undo both. But
-// without them the states of a dense graph turn chaotic, and the gradient through time explodes.
+// messageScale scales the sums of messages, and updateBias slows the GRU's updates. The weights could undo both.
+// But without them the states of a dense graph turn chaotic, and the gradient through time explodes.
 const gentle, inertia = 0.125, 1
 
 // never is a score that a softmax makes 0.
 const never = -1e9
 
 // step takes the states, of shape graphs × nodes × hidden. It gives a new node its state
-// and passes messages. It returns the log-odds of another node and of another edge, and
-// each node's score as that edge's far end.
-func (l layers) step(n *neural.Net, h tensor) (next, odds, scores tensor) {
+// and passes messages. It returns the logits of another node and of another edge, and
+// each node's score as that edge's target.
+func (l layers) step(n *neural.Net, h tensor) (next, logits, scores tensor) {
 	size, room := h.Shape().Dim(0), h.Shape().Dim(1)
 	mark := func(mark int) tensor {
 		return ops.Reshape(ops.Slice(n.Input("marks"), ops.AxisElem(mark)), size, room, 1)
@@ -73,16 +75,16 @@ func (l layers) step(n *neural.Net, h tensor) (next, odds, scores tensor) {
 	}
 
 	whole, newest := l.forQuestions.over(n, h, ops.Add(mark(markOld), mark(markBorn))), ops.ReduceSum(ops.Mul(mark(markNewest), h), 1)
-	odds = l.answer(n, neural.ReLU(l.ask(n, ops.Concatenate([]tensor{whole, newest}, 1))))
+	logits = l.answer(n, neural.ReLU(l.ask(n, ops.Concatenate([]tensor{whole, newest}, 1))))
 	scores = l.score(n, neural.ReLU(ops.Add(l.far(n, h), ops.InsertAxes(l.near(n, newest), 1))))
-	return h, odds, ops.Reshape(ops.Add(scores, ops.MulScalar(ops.OneMinus(mark(markOpen)), never)), size, room)
+	return h, logits, ops.Reshape(ops.Add(scores, ops.MulScalar(ops.OneMinus(mark(markOpen)), never)), size, room)
 }
 
-// decide is a step with its loss. It is shown the weight of each question, its answer, and the weight of each far end.
+// decide is a step with its loss. It is fed each decision's weight, its outcome, and the weight of each target.
 func (l layers) decide() neural.Cell {
 	return neural.Cell{Name: "decision", Parts: 1, Step: func(n *neural.Net, state []tensor) ([]tensor, tensor) {
-		h, odds, scores := l.step(n, state[0])
-		answers := ops.ReduceAllSum(ops.Mul(n.Input("asked"), neural.BitLoss(odds, n.Input("yes"))))
+		h, logits, scores := l.step(n, state[0])
+		answers := ops.ReduceAllSum(ops.Mul(n.Input("asked"), neural.BitLoss(logits, n.Input("yes"))))
 		return []tensor{h}, ops.Sub(answers, ops.ReduceAllSum(ops.Mul(n.Input("chosen"), ops.LogSoftmax(scores, 1))))
 	}}
 }

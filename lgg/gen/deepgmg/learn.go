@@ -1,7 +1,6 @@
 package deepgmg
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -20,18 +19,26 @@ import (
 // A graph may have up to 256 nodes.
 func (o DeepGMG) Learn(ctx context.Context, graphs []*graph.Graph, src random.Source) (patch.Network, error) {
 	o, err := o.filled()
-	largest, unfit := smallgraph.CheckSet(graphs, maxNodes)
-	if err := cmp.Or(err, unfit); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	largest, err := smallgraph.CheckSet(graphs, maxNodes)
+	if err != nil {
 		return nil, err
 	}
 	m := &network{Options: o, Largest: largest}
-	l, edges := newLayers(m.design()), slices.MaxFunc(graphs, func(g, h *graph.Graph) int { return g.NumEdges() - h.NumEdges() }).NumEdges()
+	l := newLayers(m.design())
+	edges := 0
+	for _, g := range graphs {
+		edges = max(edges, g.NumEdges())
+	}
 	floats := o.Batch*(m.room()*o.Hidden*(2*largest+edges+60*o.Rounds)+edges*edges) + 8*l.weights.Count()
-	if err := sys.CheckMemory(fmt.Sprintf("DeepGMG on graphs of %d nodes and %d edges", largest, edges), 4*float64(floats)); err != nil {
+	what := fmt.Sprintf("DeepGMG on graphs of %d nodes and %d edges", largest, edges)
+	if err := sys.CheckMemory(what, 4*float64(floats)); err != nil {
 		return nil, err
 	}
 	return neural.InSession(ctx, "DeepGMG", l.design, src, func(s *neural.Session) (_ patch.Network, err error) {
-		adam, rng := s.NewOptimizer(l.weights, l.weights.Draw(src.For("weights")), neural.Adam{Clip: clip}), src.For("graphs").Rand()
+		adam, rng := s.NewOptimizer(l.weights, l.weights.Draw(src.For("weights")), neural.Adam{Clip: 10}), src.For("graphs").Rand()
 		m.Curve, err = neural.Train(ctx, "DeepGMG", *o.Updates, func(i int) float64 {
 			batch := make([][]decision, o.Batch)
 			for b := range batch {
@@ -45,21 +52,20 @@ func (o DeepGMG) Learn(ctx context.Context, graphs []*graph.Graph, src random.So
 	})
 }
 
-// clip is the length to which a longer gradient is scaled.
-const clip = 10
-
 // record follows a batch of sequences. The loss is minus the mean log-likelihood of one.
 func (m *network) record(s *neural.Session, l layers, adam *neural.Optimizer, batch [][]decision) *neural.Tape {
 	size, room := len(batch), m.room()
-	tape, next := adam.NewTape([]int{size, room, l.hidden}), slices.Repeat([]sketch{firstSketch()}, size)
+	tape, next := adam.NewTape([]int{size, room, l.hidden}), slices.Repeat([]sketch{firstSketch}, size)
 	for t := 0; !allDone(next); t++ {
-		sketches, asked, yes, chosen := slices.Clone(next), make([]float32, 2*size), make([]float32, 2*size), make([]float32, size*room)
-		for b, k := range sketches {
+		graphs, asked, yes, chosen := slices.Clone(next), make([]float32, 2*size), make([]float32, 2*size), make([]float32, size*room)
+		for b, k := range graphs {
 			if k.done {
 				continue
 			}
 			d, question := batch[b][t], 2*b+k.question()
-			if asked[question], next[b] = 1/float32(size), k.after(d); d != no {
+			asked[question] = 1 / float32(size)
+			next[b] = k.after(d)
+			if d != no {
 				yes[question] = 1
 			}
 			if d >= 0 {
@@ -67,7 +73,7 @@ func (m *network) record(s *neural.Session, l layers, adam *neural.Optimizer, ba
 			}
 		}
 		tape.Run(l.decide(), func() {
-			show(s, sketches, size, room)
+			show(s, graphs, size, room)
 			s.SetFloats("asked", asked, size, 2)
 			s.SetFloats("yes", yes, size, 2)
 			s.SetFloats("chosen", chosen, size, room)

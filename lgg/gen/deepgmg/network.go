@@ -1,13 +1,14 @@
 package deepgmg
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -19,14 +20,14 @@ import (
 // A network is a trained [DeepGMG].
 type network struct {
 	Options DeepGMG          `json:"options"`
-	Largest int              `json:"largest"` // Training graph. No sample has more nodes.
+	Largest int              `json:"largest"` // Nodes in the largest training graph, which no sample exceeds.
 	Weights neural.Floats    `json:"weights"`
 	Curve   result.LossCurve `json:"loss"`
 }
 
 func (m *network) design() design { return design{m.Options.Hidden, m.Options.Rounds} }
 
-// room is the largest size rounded up, so that like sets share their programs.
+// room is the largest size rounded up, so that similar sets share their programs.
 func (m *network) room() int { return max(8, neural.Padded(m.Largest, 3)) }
 
 // Losses returns minus the log-likelihood, in nats, of the decisions that build a graph.
@@ -41,7 +42,7 @@ func (DeepGMG) Restore(data []byte) (_ patch.Network, err error) {
 		return nil, err
 	}
 	m.Options, err = m.Options.filled()
-	if err := cmp.Or(err, neural.CheckRange("largest", m.Largest, 1, maxNodes)); err != nil {
+	if err := errors.Join(err, limits.CheckRange("largest", m.Largest, 1, maxNodes)); err != nil {
 		return nil, err
 	}
 	return m, newLayers(m.design()).weights.Check(m.Weights)
@@ -59,8 +60,7 @@ func (m *network) Draw(ctx context.Context, count int, src random.Source) ([]*gr
 		s.SetWeights(l.weights, m.Weights)
 		for len(graphs) < count {
 			for _, k := range m.drawSketches(s, l, min(drawn, count-len(graphs)), src.At(len(graphs)).Rand()) {
-				g, _ := graph.New(k.nodes, k.edges) // Every end is in range.
-				graphs = append(graphs, g)
+				graphs = append(graphs, smallgraph.New(k.nodes, k.edges))
 			}
 		}
 		return graphs, nil
@@ -68,28 +68,28 @@ func (m *network) Draw(ctx context.Context, count int, src random.Source) ([]*gr
 }
 
 func (m *network) drawSketches(s *neural.Session, l layers, count int, rng *rand.Rand) []sketch {
-	sketches, room := slices.Repeat([]sketch{firstSketch()}, count), m.room()
+	graphs, room := slices.Repeat([]sketch{firstSketch}, count), m.room()
 	s.SetFloats("states", nil, drawn, room, l.hidden)
-	for !allDone(sketches) {
-		show(s, sketches, drawn, room)
+	for !allDone(graphs) {
+		show(s, graphs, drawn, room)
 		outputs := s.Run("next decision", func(n *neural.Net) []tensor {
-			h, odds, scores := l.step(n, n.Input("states"))
+			h, logits, scores := l.step(n, n.Input("states"))
 			n.Assign("states", h)
-			return []tensor{odds, scores}
+			return []tensor{logits, scores}
 		})
-		for b, k := range sketches {
+		for b, k := range graphs {
 			switch {
 			case k.done:
 			case rng.Float64() >= neural.Chance(outputs[0][2*b+k.question()]) || !k.linking && k.nodes == m.Largest:
-				sketches[b] = k.after(no)
+				graphs[b] = k.after(no)
 			case k.linking:
-				sketches[b] = k.after(pick(outputs[1][b*room:][:k.nodes-1], rng))
+				graphs[b] = k.after(pick(outputs[1][b*room:][:k.nodes-1], rng))
 			default:
-				sketches[b] = k.after(addNode)
+				graphs[b] = k.after(addNode)
 			}
 		}
 	}
-	return sketches
+	return graphs
 }
 
 // pick draws from the softmax of scores, as the largest once Gumbel noise is added.

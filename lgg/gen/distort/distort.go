@@ -1,7 +1,7 @@
-// Package distort spoils a graph in known ways, to test what measures notice.
+// Package distort perturbs a graph in known ways, to test what measures notice.
 //
 // These are the sensitivity tests that LGGBench announces: a measure should move
-// steadily with the damage that it is meant to see, and stay fixed under any other.
+// steadily with the perturbation that it is meant to see, and stay fixed under any other.
 // Give a [Distortion] to [gen.Generate], as any generator.
 package distort
 
@@ -18,9 +18,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// A Distortion is a generator that returns its input, numbered afresh and damaged as its options
-// say, in their order here. A nil option does nothing. It drops weights and the node table, and
-// protects nothing.
+// A Distortion is a generator that returns its input, renumbered and perturbed as its options say, in
+// their order here. A nil option does nothing. It drops weights and the node table, and protects nothing.
 type Distortion struct {
 	Rewire  *float64 `json:"rewire,omitempty" help:"share of edges that swap an end with another, which keeps every degree"`
 	Delete  *float64 `json:"delete,omitempty" help:"share of edges deleted"`
@@ -36,14 +35,14 @@ func (Distortion) Name() string { return "distort" }
 // Fit keeps g.
 func (d Distortion) Fit(ctx context.Context, g *graph.Graph, _ random.Source) (gen.Model, error) {
 	for _, share := range []*float64{d.Rewire, d.Delete, d.Add, d.Labels, d.Replace} {
-		if !(0 <= amount(share) && amount(share) <= 1) {
-			return nil, fmt.Errorf("a share must be from 0 to 1, not %v", *share)
+		if err := limits.CheckRange("a share", amount(share), 0, 1); err != nil {
+			return nil, err
 		}
 	}
-	switch {
-	case !(0 <= amount(d.Noise) && amount(d.Noise) <= 1000):
-		return nil, fmt.Errorf("noise must be from 0 to 1000, not %v", *d.Noise)
-	case g.NumNodes() == 0:
+	if err := limits.CheckRange("noise", amount(d.Noise), 0, 1000); err != nil {
+		return nil, err
+	}
+	if g.NumNodes() == 0 {
 		return nil, limits.ErrNoNodes
 	}
 	return model{d, g}, ctx.Err()
@@ -59,18 +58,18 @@ type model struct {
 	input *graph.Graph
 }
 
-// Sample takes only the input's size. Time O(m + nF) for F features.
+// Sample refuses any size but the input's. Time O(m + nF) for F features.
 func (m model) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
 	if n != m.input.NumNodes() {
 		return nil, fmt.Errorf("a distortion has as many nodes as its input, %d, and not %d", m.input.NumNodes(), n)
 	}
+	x, err := m.features(ctx, src.For("features"))
+	if err != nil {
+		return nil, err
+	}
 	g, err := graph.New(n, m.edges(src.For("edges").Rand()))
 	if err == nil {
 		g, err = g.WithLabels(m.labels(src.For("labels")))
-	}
-	var x graph.Matrix
-	if err == nil {
-		x, err = m.features(ctx, src.For("features"))
 	}
 	if err == nil {
 		g, err = g.WithFeatures(x)
@@ -78,10 +77,10 @@ func (m model) Sample(ctx context.Context, n int, src random.Source) (*graph.Gra
 	if err == nil {
 		g, err = g.WithSplit(m.input.Split())
 	}
-	if err != nil {
-		return nil, err
+	if err == nil {
+		g, err = g.Shuffled(src.For("shuffle")).WithIDs(nil)
 	}
-	if g, err = g.Shuffled(src.For("shuffle")).WithIDs(nil); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return g, ctx.Err()

@@ -13,17 +13,22 @@ import (
 )
 
 // The nodes are told apart by a feature that is their number.
-func TestEachDialDoesItsShareOfDamageAndNoOther(t *testing.T) {
+func TestEachOptionPerturbsItsShareAndNothingElse(t *testing.T) {
 	g, numbers := testgraph.Planted(1000, 1), graph.NewMatrix(1000, 1)
 	for v := range numbers.Data {
 		numbers.Data[v] = float32(v)
 	}
 	g = check.Must(g.WithFeatures(numbers))
 	m := float64(g.NumEdges())
-	for option, want := range map[string][]float64{ // The shares of edges kept and added, of degrees and of labels that changed.
-		"rewire": {0.6, 0.4, 0, 0}, "delete": {0.6, 0, -1, 0}, "add": {1, 0.4, -1, 0}, "labels": {1, 0, 0, 0.4 * 2 / 3},
+	// The shares of edges kept and added, and of degrees and labels that changed. −1 is any share.
+	for option, want := range map[string][]float64{
+		"rewire": {0.6, 0.4, 0, 0},
+		"delete": {0.6, 0, -1, 0},
+		"add":    {1, 0.4, -1, 0},
+		"labels": {1, 0, 0, 0.4 * 2 / 3},
 	} {
-		h, _, err := gen.Generate(t.Context(), check.Must(settings.With(distort.Distortion{}, []string{option + "=0.4"})), g, 0, random.Seed(1))
+		distortion := check.Must(settings.With(distort.Distortion{}, []string{option + "=0.4"}))
+		h, _, err := gen.Generate(t.Context(), distortion, g, 0, random.Seed(1))
 		check.OK(t, err)
 		was, got := func(v int32) int { return int(h.Features().Data[v]) }, make([]float64, 4)
 		for e := range h.Edges() {
@@ -39,5 +44,5 @@ func TestEachDialDoesItsShareOfDamageAndNoOther(t *testing.T) {
 		got[2] = want[2]
 		check.Near(t, option, got, want, 0.04) // Four deviations of the share of labels.
 	}
-	check.Fails(t, check.Err(distort.Distortion{Add: new(2.0)}.Fit(t.Context(), g, random.Seed(1))), "from 0 to 1")
+	check.Fails(t, check.Err(distort.Distortion{Add: new(2.0)}.Fit(t.Context(), g, random.Seed(1))), "between 0 and 1")
 }

@@ -12,7 +12,7 @@ import (
 
 func Example() {
 	g, _ := graph.Parse("a-b-c-d-e-f-a")
-	spoilt, _, _ := gen.Generate(context.Background(), distort.Distortion{Delete: new(0.5)}, g, 0, random.Seed(1))
-	fmt.Println(spoilt)
+	distorted, _, _ := gen.Generate(context.Background(), distort.Distortion{Delete: new(0.5)}, g, 0, random.Seed(1))
+	fmt.Println(distorted)
 	// Output: distort: 6 nodes, 3 edges, 0 features, 0 classes
 }

@@ -1,9 +1,9 @@
-// Package graphrnn is GraphRNN, which writes a graph one node and one link at a time.
+// Package graphrnn is GraphRNN, which generates a graph one node and one edge at a time.
 //
-// In a breadth-first order a node links only to a window of nodes just before it,
-// so it is a short row of bits. A recurrent network over the nodes reads the rows so
-// far, and starts a second one that emits the next row bit by bit. A row of zeros
-// ends the graph, which is therefore connected.
+// In breadth-first order a node links only to a window of nodes just before it, so its
+// adjacency vector is a short row of bits. The graph-level RNN reads the rows so far, and
+// starts the edge-level RNN, which emits the next row bit by bit. A row of zeros ends the
+// graph, which is therefore connected.
 //
 // [GraphRNN] learns from a set of small graphs, and [Patches] from one large graph.
 //
@@ -12,11 +12,12 @@
 package graphrnn
 
 import (
-	"cmp"
 	"context"
-	"math"
+	"errors"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
@@ -26,12 +27,12 @@ import (
 // GraphRNN is the method, for a set of small graphs. It is a [patch.Learner].
 type GraphRNN struct {
 	Preset       gen.Preset `json:"preset,omitempty" help:"defaults of the other options: test, quick or paper (default quick)"`
-	Hidden       int        `json:"hidden,omitempty" help:"width of the network over nodes (default 64; in paper, 128)"`
-	EdgeHidden   int        `json:"edge_hidden,omitempty" help:"width of the network over a node's links (default 16)"`
+	Hidden       int        `json:"hidden,omitempty" help:"width of the graph-level RNN (default 64; in paper, 128)"`
+	EdgeHidden   int        `json:"edge_hidden,omitempty" help:"width of the edge-level RNN (default 16)"`
 	Layers       int        `json:"layers,omitempty" help:"recurrent layers of each (default 2; in paper, 4)"`
 	Window       int        `json:"window,omitempty" help:"earlier nodes that a node can link to (default: the most that 2,000 random orders need)"`
 	Batch        int        `json:"batch,omitempty" help:"graphs in an update (default 16; in paper, 32)"`
-	Updates      *int       `json:"updates,omitempty" help:"steps of the optimiser; 0 leaves the network untrained (default 1,500; in paper, 96,000)"`
+	Updates      *int       `json:"updates,omitempty" help:"steps of the optimiser; 0 leaves it untrained (default 1,500; in paper, 96,000)"`
 	LearningRate float64    `json:"learning_rate,omitempty" help:"Adam's largest step size (default 0.01; in paper, 0.003)"`
 }
 
@@ -61,20 +62,17 @@ func (o GraphRNN) Untrained() patch.Learner {
 
 // filled returns the options with the defaults written out, or what is wrong with them. Window may stay 0.
 func (o GraphRNN) filled() (GraphRNN, error) {
-	preset, err := gen.ByPreset(o.Preset,
+	o, err := smallgraph.WithPreset(o, o.Preset,
 		GraphRNN{Hidden: 16, EdgeHidden: 16, Layers: 1, Batch: 16, Updates: new(150), LearningRate: 0.02},
 		GraphRNN{Hidden: 64, EdgeHidden: 16, Layers: 2, Batch: 16, Updates: new(1500), LearningRate: 0.01},
 		GraphRNN{Hidden: 128, EdgeHidden: 16, Layers: 4, Batch: 32, Updates: new(96_000), LearningRate: 0.003})
-	o.Hidden, o.EdgeHidden, o.Layers = cmp.Or(o.Hidden, preset.Hidden), cmp.Or(o.EdgeHidden, preset.EdgeHidden), cmp.Or(o.Layers, preset.Layers)
-	o.Batch, o.Updates, o.LearningRate = cmp.Or(o.Batch, preset.Batch), cmp.Or(o.Updates, preset.Updates), cmp.Or(o.LearningRate, preset.LearningRate)
-	return o, cmp.Or(err,
-		neural.CheckRange("hidden", o.Hidden, 2, 2048),
-		neural.CheckRange("edge_hidden", o.EdgeHidden, 2, 2048),
-		neural.CheckRange("layers", o.Layers, 1, 16),
-		neural.CheckRange("window", o.Window, 0, maxNodes),
-		neural.CheckRange("batch", o.Batch, 1, 4096),
-		neural.CheckRange("updates", *o.Updates, 0, math.MaxInt32),
-		neural.CheckRange("learning_rate", o.LearningRate, 0, 1),
+	return o, errors.Join(err,
+		limits.CheckRange("hidden", o.Hidden, 2, 2048),
+		limits.CheckRange("edge_hidden", o.EdgeHidden, 2, 2048),
+		limits.CheckRange("layers", o.Layers, 1, 16),
+		limits.CheckRange("window", o.Window, 0, maxNodes),
+		limits.CheckRange("batch", o.Batch, 1, 4096),
+		smallgraph.CheckTraining(*o.Updates, o.LearningRate),
 	)
 }
 

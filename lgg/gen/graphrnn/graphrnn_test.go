@@ -16,6 +16,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testxla"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -28,7 +29,8 @@ var src = random.Seed(1)
 func untrained(t *testing.T, o GraphRNN) *network {
 	t.Helper()
 	o.Preset, o.Window = gen.Test, 3
-	m := check.Must(o.Untrained().Learn(t.Context(), []*graph.Graph{testgraph.Parse("a-b b-c c-d d-e")}, src)).(*network)
+	path := testgraph.Parse("a-b b-c c-d d-e")
+	m := check.Must(o.Untrained().Learn(t.Context(), []*graph.Graph{path}, src)).(*network)
 	for i := range m.Weights {
 		m.Weights[i] *= 3
 	}
@@ -61,7 +63,8 @@ func plainLikelihood(m *network, rows sequence) float64 {
 		edgeState[0], before = nodes(before, state), make([]float64, d.columns)
 		for j := range min(i+1, 3) {
 			likelihood *= check.Chance(edges([]float64{bit}, edgeState)[0], slices.Contains(row, j))
-			if bit = 0; slices.Contains(row, j) {
+			bit = 0
+			if slices.Contains(row, j) {
 				bit, before[j] = 1, 1
 			}
 		}
@@ -105,7 +108,7 @@ func TestASequenceHoldsItsComponent(t *testing.T) {
 
 func TestItLearnsCycles(t *testing.T) {
 	p := check.Must(fidelity.RunTrial(t.Context(), GraphRNN{Preset: gen.Test}, graphset.Cycles(5, 8, src), 1))
-	valid, _ := p.Trained.Valid.Float()
+	valid := check.Defined(p.Trained.Valid)
 	if valid < 0.6 || p.Trained.Degree > min(p.Untrained.Degree, p.ErdosRenyi.Degree)/10 {
 		t.Errorf("%v are cycles; degree MMD is %v, untrained %v, and of random graphs %v", valid, p.Trained.Degree, p.Untrained.Degree, p.ErdosRenyi.Degree)
 	}
@@ -116,9 +119,14 @@ func TestBadOptionsAndFilesAreRefused(t *testing.T) {
 	check.Fails(t, check.Err(GraphRNN{Preset: "fast"}.Learn(t.Context(), set, src)), "preset")
 	check.Fails(t, check.Err(GraphRNN{Updates: new(-1)}.Learn(t.Context(), set, src)), "updates must be")
 	check.Fails(t, check.Err(GraphRNN{}.Learn(t.Context(), nil, src)), "no graphs")
-	check.Fails(t, check.Err(GraphRNN{Batch: 4096}.Learn(t.Context(), []*graph.Graph{check.Must(graph.New(4000, nil))}, src)), "not enough memory")
+	large := []*graph.Graph{check.Must(graph.New(4000, nil))}
+	check.Is(t, check.Err(GraphRNN{Batch: 4096}.Learn(t.Context(), large, src)), sys.ErrNoMemory)
 	text := string(check.Must(json.Marshal(untrained(t, GraphRNN{}))))
-	for old, damage := range map[string]string{`"largest":5`: `"largest":0`, `"window":3`: `"window":0`, `"hidden":16`: `"hidden":18`} {
-		check.Fails(t, check.Err(GraphRNN{}.Restore([]byte(strings.Replace(text, old, damage, 1)))))
+	for _, c := range [][3]string{
+		{`"largest":5`, `"largest":0`, "largest must be"},
+		{`"window":3`, `"window":0`, "window must be"},
+		{`"hidden":16`, `"hidden":18`, "weights of GraphRNN"},
+	} {
+		check.Fails(t, check.Err(GraphRNN{}.Restore([]byte(strings.Replace(text, c[0], c[1], 1)))), c[2])
 	}
 }

@@ -10,20 +10,21 @@ import (
 
 type tensor = neural.Tensor
 
-// A design is all that the programs depend on.
+// A design is all that the compiled programs depend on.
 type design struct {
 	hidden, edgeHidden, layers int
 	columns                    int // Of a row: the window, padded.
 }
 
-// A level is an embedding, a stack of GRUs, and two layers that read the top one.
+// An rnn is an embedding, a stack of GRUs, and two output layers.
 type level struct {
 	embed, inner, out neural.Layer
 	stack             []func(n *neural.Net, x, h tensor) tensor
 }
 
 func newLevel(w *neural.Weights, inputs, width, layers, outputs int) level {
-	l := level{embed: rectified(w, inputs, width/2), stack: []func(n *neural.Net, x, h tensor) tensor{w.GRU(width/2, width, 0)}}
+	l := level{embed: rectified(w, inputs, width/2)}
+	l.stack = append(l.stack, w.GRU(width/2, width, 0))
 	for range layers - 1 {
 		l.stack = append(l.stack, w.GRU(width, width, 0))
 	}
@@ -31,8 +32,8 @@ func newLevel(w *neural.Weights, inputs, width, layers, outputs int) level {
 	return l
 }
 
-// rectified declares a dense layer and its ReLU. Every unit starts alive: the edge level
-// has so few that with PyTorch's first biases a whole layer is often dead from the start.
+// rectified declares a dense layer and its ReLU. Its biases start positive: the edge-level RNN
+// has so few units that with PyTorch's initialisation a whole layer is often dead from the start.
 func rectified(w *neural.Weights, inputs, outputs int) neural.Layer {
 	matrix, bias := w.Matrix(inputs, outputs, neural.Uniform(math.Sqrt(12/float64(inputs+outputs)))), w.Matrix(1, outputs, neural.Constant(0.25))
 	return func(n *neural.Net, x tensor) tensor {
@@ -50,7 +51,7 @@ func (l level) step(n *neural.Net, x tensor, state []tensor) (next []tensor, out
 	return next, l.out(n, l.inner(n, x))
 }
 
-// layers are the two levels. That over nodes reads a row, and that over edges a bit.
+// layers are the graph-level RNN, which reads a row, and the edge-level RNN, which reads a bit.
 type layers struct {
 	design
 	weights      *neural.Weights
@@ -59,10 +60,12 @@ type layers struct {
 
 func newLayers(d design) layers {
 	w := &neural.Weights{Name: "GraphRNN"}
-	return layers{d, w, newLevel(w, d.columns, d.hidden, d.layers, d.edgeHidden), newLevel(w, 1, d.edgeHidden, d.layers, 1)}
+	nodes := newLevel(w, d.columns, d.hidden, d.layers, d.edgeHidden)
+	edges := newLevel(w, 1, d.edgeHidden, d.layers, 1)
+	return layers{d, w, nodes, edges}
 }
 
-// edgeState returns the edge level's first state: the node level's output in its lowest layer, and zeros above.
+// edgeState returns the edge level's first state: the graph level's output in its lowest layer, and zeros above.
 func (l layers) edgeState(output tensor) []tensor {
 	state := []tensor{output}
 	for range l.layers - 1 {
@@ -71,11 +74,12 @@ func (l layers) edgeState(output tensor) []tensor {
 	return state
 }
 
-// readRow is a step of the node level. The last part of its state gathers the outputs for all rows.
+// readRow is a step of the graph level. The last part of its state gathers the outputs for all rows.
 func (l layers) readRow() neural.Cell {
 	return neural.Cell{Name: "row", Parts: l.layers + 1, Step: func(n *neural.Net, state []tensor) ([]tensor, tensor) {
 		next, output := l.nodes.step(n, n.Input("row"), state)
-		return append(next, ops.Add(state[l.layers], ops.Mul(n.Input("place"), ops.InsertAxes(output, 0)))), nil
+		placed := ops.Mul(n.Input("place"), ops.InsertAxes(output, 0))
+		return append(next, ops.Add(state[l.layers], placed)), nil
 	}}
 }
 
@@ -86,7 +90,7 @@ func (l layers) descend() neural.Cell {
 	}}
 }
 
-// predictBit is a step of the edge level. For each row it is shown the bit before, the bit itself and its weight.
+// predictBit is a step of the edge level. For each row it is fed the bit before, the bit itself and its weight.
 func (l layers) predictBit() neural.Cell {
 	return neural.Cell{Name: "bit", Parts: l.layers, Step: func(n *neural.Net, state []tensor) ([]tensor, tensor) {
 		next, logits := l.edges.step(n, n.Input("before"), state)

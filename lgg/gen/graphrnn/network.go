@@ -1,13 +1,14 @@
 package graphrnn
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -19,7 +20,7 @@ import (
 // A network is a trained [GraphRNN].
 type network struct {
 	Options GraphRNN         `json:"options"`
-	Largest int              `json:"largest"` // Training graph. No sample has more nodes.
+	Largest int              `json:"largest"` // Nodes in the largest training graph, which no sample exceeds.
 	Weights neural.Floats    `json:"weights"`
 	Curve   result.LossCurve `json:"loss"`
 }
@@ -40,7 +41,10 @@ func (GraphRNN) Restore(data []byte) (_ patch.Network, err error) {
 		return nil, err
 	}
 	m.Options, err = m.Options.filled()
-	if err := cmp.Or(err, neural.CheckRange("largest", m.Largest, 1, maxNodes), neural.CheckRange("window", m.Options.Window, 1, m.Largest)); err != nil {
+	if err := errors.Join(err,
+		limits.CheckRange("largest", m.Largest, 1, maxNodes),
+		limits.CheckRange("window", m.Options.Window, 1, m.Largest),
+	); err != nil {
 		return nil, err
 	}
 	return m, newLayers(m.design()).weights.Check(m.Weights)
@@ -86,8 +90,10 @@ func (m *network) drawSequences(s *neural.Session, l layers, count int, rng *ran
 			s.SetFloats("before", bits, drawn, 1)
 			logits := s.Run("next bit", l.nextBit)[0]
 			for _, b := range growing {
-				if bits[b] = 0; rng.Float64() < neural.Chance(logits[b]) {
-					sequences[b][i], bits[b], rows[b*l.columns+j] = append(sequences[b][i], j), 1, 1
+				bits[b] = 0
+				if rng.Float64() < neural.Chance(logits[b]) {
+					sequences[b][i] = append(sequences[b][i], j)
+					bits[b], rows[b*l.columns+j] = 1, 1
 				}
 			}
 		}

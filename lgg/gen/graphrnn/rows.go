@@ -5,6 +5,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/pairs"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -37,11 +38,10 @@ func (rows sequence) graph() *graph.Graph {
 	var edges []graph.Edge
 	for i, row := range rows {
 		for _, j := range row {
-			edges = append(edges, graph.Edge{U: int32(i + 1), V: int32(i - j)})
+			edges = append(edges, pairs.Of(i+1, i-j))
 		}
 	}
-	g, _ := graph.New(len(rows), edges) // Every end is in range.
-	return g
+	return smallgraph.New(len(rows), edges)
 }
 
 // widest returns the most bits that a row needs in 2,000 orders, of graphs drawn at random.

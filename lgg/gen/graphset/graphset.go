@@ -1,12 +1,14 @@
-// Package graphset makes the sets of small graphs on which papers prove methods
-// that learn from many graphs. Each follows from its seed, and its nodes are
+// Package graphset makes the sets of small graphs on which papers evaluate methods
+// that learn from many graphs. Each depends on its seed alone, and its nodes are
 // numbered at random. Start with [Cycles], and give its Train to a learner of package patch.
 package graphset
 
 import (
 	"math/rand/v2"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/pairs"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -31,39 +33,40 @@ func between(least, low, high int, rng *rand.Rand) int {
 	return low + rng.IntN(max(low, high)-low+1)
 }
 
-func newSet(name string, valid func(*graph.Graph) bool, src random.Source, draw func(*rand.Rand) (n int, edges []graph.Edge)) Set {
+// A family draws one graph's number of nodes and its edges.
+type family func(*rand.Rand) (int, []graph.Edge)
+
+func newSet(name string, valid func(*graph.Graph) bool, src random.Source, draw family) Set {
 	graphs := make([]*graph.Graph, numTrain+numTest)
 	for i := range graphs {
-		g, _ := graph.New(draw(src.For(name).At(i).Rand())) // Every end is in range.
+		g := smallgraph.New(draw(src.For(name).At(i).Rand()))
 		graphs[i] = stats.LargestComponent(g).Shuffled(src.For("numbers").At(i)).WithName(name)
 	}
 	return Set{name, graphs[:numTrain:numTrain], graphs[numTrain:], valid}
 }
-
-func edge(u, v int) graph.Edge { return graph.Edge{U: int32(u), V: int32(v)} }
 
 // Cycles returns cycles of low to high nodes, and at least 3. DeepGMG's have 10 to 20.
 func Cycles(low, high int, src random.Source) Set {
 	return newSet("cycles", IsCycle, src, func(rng *rand.Rand) (n int, edges []graph.Edge) {
 		n = between(3, low, high, rng)
 		for v := range n {
-			edges = append(edges, edge(v, (v+1)%n))
+			edges = append(edges, pairs.Of(v, (v+1)%n))
 		}
 		return n, edges
 	})
 }
 
-// Grids returns square lattices, each of whose sides has low to high nodes, and at least 2. GraphRNN's have 10 to 19.
+// Grids returns square lattices with low to high nodes a side, and at least 2. GraphRNN's have 10 to 19.
 func Grids(low, high int, src random.Source) Set {
 	return newSet("grids", IsGrid, src, func(rng *rand.Rand) (n int, edges []graph.Edge) {
 		width := between(2, low, high, rng)
 		n = width * between(2, low, high, rng)
 		for v := range n {
 			if v%width > 0 {
-				edges = append(edges, edge(v-1, v))
+				edges = append(edges, pairs.Of(v-1, v))
 			}
 			if v >= width {
-				edges = append(edges, edge(v-width, v))
+				edges = append(edges, pairs.Of(v-width, v))
 			}
 		}
 		return n, edges
@@ -79,11 +82,11 @@ func Communities(src random.Source) Set {
 		for v := range 2 * k {
 			for u := v / k * k; u < v; u++ {
 				if rng.Float64() < 0.8 {
-					edges = append(edges, edge(u, v))
+					edges = append(edges, pairs.Of(u, v))
 				}
 			}
 		}
-		return 2 * k, append(edges, edge(rng.IntN(k), k+rng.IntN(k)))
+		return 2 * k, append(edges, pairs.Of(rng.IntN(k), k+rng.IntN(k)))
 	})
 }
 
@@ -98,7 +101,7 @@ func Trees(low, high int, src random.Source) Set {
 		for at := 0; len(edges) < n-1; {
 			next := rng.IntN(n)
 			if !met[next] {
-				edges, met[next] = append(edges, edge(at, next)), true
+				edges, met[next] = append(edges, pairs.Of(at, next)), true
 			}
 			at = next
 		}
@@ -118,7 +121,7 @@ func Planar(low, high int, src random.Source) Set {
 	})
 }
 
-// delaunay returns the sides of each triangle whose circle holds no other point.
+// delaunay returns the sides of each triangle whose circumcircle holds no other point.
 func delaunay(points []complex128) (edges []graph.Edge) {
 	cross := func(p, q complex128) float64 { return real(p)*imag(q) - imag(p)*real(q) }
 	square := func(p complex128) float64 { return real(p)*real(p) + imag(p)*imag(p) }
@@ -136,7 +139,7 @@ func delaunay(points []complex128) (edges []graph.Edge) {
 		for j := range k {
 			for i := range j {
 				if empty(i, j, k) {
-					edges = append(edges, edge(i, j), edge(j, k), edge(i, k))
+					edges = append(edges, pairs.Of(i, j), pairs.Of(j, k), pairs.Of(i, k))
 				}
 			}
 		}

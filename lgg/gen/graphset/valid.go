@@ -28,7 +28,8 @@ func IsGrid(g *graph.Graph) bool {
 			corners = append(corners, v)
 		}
 	}
-	return len(corners) == 4 && connected(g) && slices.ContainsFunc(corners[1:], func(v int) bool { return isGridAlong(g, corners[0], v) })
+	return len(corners) == 4 && connected(g) &&
+		slices.ContainsFunc(corners[1:], func(v int) bool { return isGridAlong(g, corners[0], v) })
 }
 
 // isGridAlong takes two nodes for the ends of a side. Their distances then give every node its place.
@@ -38,13 +39,15 @@ func isGridAlong(g *graph.Graph, left, right int) bool {
 	place, taken := make([]int, n), make([]bool, n)
 	for v := range n {
 		x := (int(fromLeft[v]-fromRight[v]) + width - 1) / 2
-		if place[v] = (int(fromLeft[v])-x)*width + x; place[v] >= n || taken[place[v]] {
+		place[v] = (int(fromLeft[v])-x)*width + x
+		if place[v] >= n || taken[place[v]] {
 			return false
 		}
 		taken[place[v]] = true
 	}
 	for e := range g.Edges() {
-		if low, high := min(place[e.U], place[e.V]), max(place[e.U], place[e.V]); high-low != width && (high-low != 1 || high%width == 0) {
+		low, high := min(place[e.U], place[e.V]), max(place[e.U], place[e.V])
+		if high-low != width && (high-low != 1 || high%width == 0) {
 			return false
 		}
 	}

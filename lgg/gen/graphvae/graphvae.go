@@ -1,7 +1,7 @@
 // Package graphvae is GraphVAE, a variational autoencoder of whole small graphs.
 //
-// A graph is encoded as one latent vector. From that a perceptron decodes, in one
-// shot, the chance of a node in each of k slots and of an edge between each two.
+// A graph is encoded as one latent vector. From that an MLP decodes, in one
+// shot, the probability of a node in each of k slots and of an edge between each two.
 // The slots have no order, so the graph is matched to its reconstruction, by
 // max-pooling matching and Hungarian rounding, before the two are compared.
 //
@@ -14,28 +14,27 @@
 package graphvae
 
 import (
-	"cmp"
 	"context"
-	"math"
+	"errors"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/neural"
-	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
 // maxNodes is the most nodes that a graph to learn from may have. The authors go up to 38.
 const maxNodes = 100
 
-// A Rule turns the decoder's chances into edges.
+// A Rule turns the decoder's probabilities into edges.
 type Rule string
 
 // The rules.
 const (
-	Likeliest Rule = "likeliest" // The authors' point estimate: the edges with a chance above one half.
-	Random    Rule = "random"    // Each edge with its chance, which is the distribution that the loss fits.
+	Likeliest Rule = "likeliest" // The authors' point estimate: the edges with a probability above one half.
+	Random    Rule = "random"    // Each edge with its probability, which is the distribution that the loss fits.
 )
 
 // GraphVAE is the method, for a set of small graphs. It is a [patch.Learner].
@@ -46,8 +45,8 @@ type GraphVAE struct {
 	Iterations   int        `json:"iterations,omitempty" help:"rounds of max-pooling matching (default 20)"`
 	Polish       *bool      `json:"polish,omitempty" help:"after matching, exchange slots while that lowers the loss, which the authors do not (default true; in paper, false)"`
 	KL           float64    `json:"kl,omitempty" help:"weight of the divergence from the prior, against the summed cross-entropy of the pairs (default 0.5)"`
-	Edges        Rule       `json:"edges,omitempty" help:"how chances become edges: random, or likeliest as the authors have it (default random)"`
-	Updates      *int       `json:"updates,omitempty" help:"steps of the optimiser, each on 32 graphs; 0 leaves the network untrained (default 3,000)"`
+	Edges        Rule       `json:"edges,omitempty" help:"how probabilities become edges: random, or likeliest as the authors have it (default random)"`
+	Updates      *int       `json:"updates,omitempty" help:"steps of the optimiser, each on 32 graphs; 0 leaves it untrained (default 3,000)"`
 	LearningRate float64    `json:"learning_rate,omitempty" help:"Adam's largest step size (default 0.005)"`
 }
 
@@ -56,7 +55,7 @@ func (GraphVAE) Name() string { return "graphvae" }
 
 // PatchSize returns 20; 12 in the preset test, and 38 in paper.
 func (o GraphVAE) PatchSize() int {
-	size, _ := gen.ByPreset(o.Preset, leastSlots, 20, 38) // Learn refuses an unknown preset.
+	size, _ := gen.ByPreset(o.Preset, leastSlots, 20, 38) // Check reports an unknown preset.
 	return size
 }
 
@@ -74,23 +73,20 @@ func (o GraphVAE) Untrained() patch.Learner {
 
 // filled returns the options with the defaults written out, or what is wrong with them.
 func (o GraphVAE) filled() (GraphVAE, error) {
-	preset, err := gen.ByPreset(o.Preset,
-		GraphVAE{Latent: 4, Hidden: 16, Iterations: 10, KL: 0.5, Edges: Random, Updates: new(200), LearningRate: 0.02},
-		GraphVAE{Latent: 16, Hidden: 64, Iterations: 20, KL: 0.5, Edges: Random, Updates: new(3000), LearningRate: 0.005},
-		GraphVAE{Latent: 40, Hidden: 128, Iterations: 75, KL: 1, Edges: Likeliest, Updates: new(89_000), LearningRate: 0.001})
-	o.Latent, o.Hidden, o.Iterations = cmp.Or(o.Latent, preset.Latent), cmp.Or(o.Hidden, preset.Hidden), cmp.Or(o.Iterations, preset.Iterations)
-	o.Polish, o.KL, o.Edges = cmp.Or(o.Polish, new(o.Preset != gen.Paper)), cmp.Or(o.KL, preset.KL), cmp.Or(o.Edges, preset.Edges)
-	o.Updates, o.LearningRate = cmp.Or(o.Updates, preset.Updates), cmp.Or(o.LearningRate, preset.LearningRate)
-	if err == nil && o.Edges != Likeliest && o.Edges != Random {
-		err = prose.Unknown("rule for edges", string(o.Edges), []string{string(Likeliest), string(Random)})
-	}
-	return o, cmp.Or(err,
-		neural.CheckRange("latent", o.Latent, 1, 1024),
-		neural.CheckRange("hidden", o.Hidden, 4, 512),
-		neural.CheckRange("iterations", o.Iterations, 1, 500),
-		neural.CheckRange("kl", o.KL, 0, 1e6),
-		neural.CheckRange("updates", *o.Updates, 0, math.MaxInt32),
-		neural.CheckRange("learning_rate", o.LearningRate, 0, 1),
+	o, err := smallgraph.WithPreset(o, o.Preset,
+		GraphVAE{Latent: 4, Hidden: 16, Iterations: 10, Polish: new(true), KL: 0.5, Edges: Random,
+			Updates: new(200), LearningRate: 0.02},
+		GraphVAE{Latent: 16, Hidden: 64, Iterations: 20, Polish: new(true), KL: 0.5, Edges: Random,
+			Updates: new(3000), LearningRate: 0.005},
+		GraphVAE{Latent: 40, Hidden: 128, Iterations: 75, Polish: new(false), KL: 1, Edges: Likeliest,
+			Updates: new(89_000), LearningRate: 0.001})
+	return o, errors.Join(err,
+		smallgraph.CheckChoice("rule for edges", o.Edges, Likeliest, Random),
+		limits.CheckRange("latent", o.Latent, 1, 1024),
+		limits.CheckRange("hidden", o.Hidden, 4, 512),
+		limits.CheckRange("iterations", o.Iterations, 1, 500),
+		limits.CheckRange("kl", o.KL, 0, 1e6),
+		smallgraph.CheckTraining(*o.Updates, o.LearningRate),
 	)
 }
 

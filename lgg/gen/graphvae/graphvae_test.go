@@ -111,7 +111,8 @@ func (r *reader) posteriors(d design, graphs []*graph.Graph) [][]float64 {
 func TestTheLossIsThatOfThePapersEquationsInPlainGo(t *testing.T) {
 	const kl = 3
 	m, graphs := network{Options: check.Must(small.filled()), Slots: 20}, communities.Train[:batch]
-	check.OK(t, check.Err(inSession(t.Context(), &m, src, func(s *neural.Session, net *autoencoder) (bool, error) {
+	net := newAutoencoder(m.design())
+	_, err := neural.InSession(t.Context(), "GraphVAE", net.design, src, func(s *neural.Session) (bool, error) {
 		weights := neural.Normal(0.3).Append(nil, net.weights.Count(), src)
 		adam := s.NewOptimizer(net.weights, weights, neural.Adam{Beta1: 0.5})
 		net.weigh(s, kl)
@@ -129,7 +130,8 @@ func TestTheLossIsThatOfThePapersEquationsInPlainGo(t *testing.T) {
 			}
 			h[b] = both[:net.latent]
 		}
-		for b, logits := range r.dense(r.stage(r.stage(r.stage(h, net.hidden), 2*net.hidden), 4*net.hidden), cells(m.Slots)) {
+		h = r.stage(r.stage(r.stage(h, net.hidden), 2*net.hidden), 4*net.hidden)
+		for b, logits := range r.dense(h, cells(m.Slots)) {
 			reconstruction := soft{k: m.Slots}
 			for _, logit := range logits {
 				reconstruction.chances = append(reconstruction.chances, float32(sigmoid(logit)))
@@ -139,7 +141,8 @@ func TestTheLossIsThatOfThePapersEquationsInPlainGo(t *testing.T) {
 		check.Equal(t, "weights left over", len(r.weights), 0)
 		check.Near(t, "loss", adam.Step("train", net.loss), want/batch, 1e-4)
 		return true, nil
-	})))
+	})
+	check.OK(t, err)
 }
 
 func distances(s fidelity.Sample) []float64 { return []float64{s.Degree, s.Clustering, s.Orbits} }
@@ -151,7 +154,8 @@ func TestItLearnsTwoCommunitiesAndWithoutLearningDoesNot(t *testing.T) {
 func checkHalvesTheControls(t check.T, trial fidelity.Trial) {
 	t.Helper()
 	for i, got := range distances(trial.Trained) {
-		if untrained, baseline := distances(trial.Untrained)[i], distances(trial.ErdosRenyi)[i]; got > min(untrained, baseline)/2 {
+		untrained, baseline := distances(trial.Untrained)[i], distances(trial.ErdosRenyi)[i]
+		if got > min(untrained, baseline)/2 {
 			t.Errorf("MMD %d is %.3f, against %.3f untrained and %.3f for Erdős-Rényi", i, got, untrained, baseline)
 		}
 	}
@@ -184,7 +188,7 @@ func TestBadOptionsAndDamagedNetworksAreRefused(t *testing.T) {
 	}
 }
 
-// BenchmarkCommunities is the trial on the method's home ground.
+// BenchmarkCommunities is the trial on GraphRNN's community-small.
 func BenchmarkCommunities(b *testing.B) {
 	for _, c := range []struct {
 		name    string

@@ -48,7 +48,8 @@ func assign(gains []float32, rows, columns int) (columnOf []int) {
 		}
 		for c := nearest; c != free; {
 			row := from[c]
-			rowOf[c], columnOf[row], c = row, c, columnOf[row]
+			rowOf[c] = row
+			columnOf[row], c = c, columnOf[row]
 		}
 	}
 	return columnOf

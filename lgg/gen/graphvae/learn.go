@@ -34,14 +34,16 @@ func (o GraphVAE) Learn(ctx context.Context, graphs []*graph.Graph, src random.S
 	if err != nil {
 		return nil, err
 	}
-	m := network{Options: o, Slots: max(leastSlots, largest)}
-	return inSession(ctx, &m, src, func(s *neural.Session, net *autoencoder) (patch.Network, error) {
-		if m.Weights = net.weights.Draw(src.For("weights")); *o.Updates == 0 {
-			return &m, nil
+	m := &network{Options: o, Slots: max(leastSlots, largest)}
+	net := newAutoencoder(m.design())
+	return neural.InSession(ctx, "GraphVAE", net.design, src, func(s *neural.Session) (_ patch.Network, err error) {
+		m.Weights = net.weights.Draw(src.For("weights"))
+		if *o.Updates == 0 {
+			return m, nil
 		}
 		adam, rng := s.NewOptimizer(net.weights, m.Weights, neural.Adam{Rate: o.LearningRate, Beta1: 0.5}), src.For("graphs").Rand()
 		net.weigh(s, o.KL)
-		curve, err := neural.Train(ctx, "GraphVAE", *o.Updates, func(i int) float64 {
+		m.Curve, err = neural.Train(ctx, "GraphVAE", *o.Updates, func(i int) float64 {
 			chosen := make([]*graph.Graph, batch)
 			for b := range chosen {
 				chosen[b] = graphs[rng.IntN(len(graphs))]
@@ -54,8 +56,8 @@ func (o GraphVAE) Learn(ctx context.Context, graphs []*graph.Graph, src random.S
 			}
 			return adam.Step("train", net.loss)
 		})
-		m.Weights, m.Curve = adam.Values(), curve
-		return &m, err
+		m.Weights = adam.Values()
+		return m, err
 	})
 }
 
@@ -63,19 +65,19 @@ func (net *autoencoder) showNoise(s *neural.Session, src random.Source) {
 	s.SetFloats(inNoise, neural.Normal(1).Append(nil, batch*net.latent, src), batch, net.latent)
 }
 
-// matched returns the graphs that were shown, each in the slots where it best fits
+// matched returns the graphs that were fed, each in the slots where it best fits
 // its own reconstruction. No gradient flows through that choice.
 func (net *autoencoder) matched(ctx context.Context, s *neural.Session, graphs []*graph.Graph, o GraphVAE) []float32 {
-	chances := s.Run("reconstruct", func(n *neural.Net) []tensor {
+	probs := s.Run("reconstruct", func(n *neural.Net) []tensor {
 		logits, _ := net.reconstruct(n)
 		return []tensor{ops.Sigmoid(logits)}
 	})[0]
-	size, targets := cells(net.slots), make([]float32, len(chances))
-	if slices.ContainsFunc(chances, func(p float32) bool { return math.IsNaN(float64(p)) }) {
+	size, targets := cells(net.slots), make([]float32, len(probs))
+	if slices.ContainsFunc(probs, func(p float32) bool { return math.IsNaN(float64(p)) }) {
 		return targets // The loss will be NaN too, which ends the training.
 	}
 	_ = parallel.For(ctx, len(graphs), 1, func(b parallel.Block) { // If ctx has ended, so does the session.
-		g, target, reconstruction := graphs[b.Index], targets[b.Index*size:][:size], soft{net.slots, chances[b.Index*size:][:size]}
+		g, target, reconstruction := graphs[b.Index], targets[b.Index*size:][:size], soft{net.slots, probs[b.Index*size:][:size]}
 		place(target, g, reconstruction.match(g, o.Iterations))
 		if *o.Polish {
 			reconstruction.polish(target)

@@ -8,8 +8,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
-// A soft is a probabilistic graph on k slots. It has the chance Ã_aa that slot a
-// holds a node and the chance Ã_ab of each edge, as the rows of a lower triangle.
+// A probGraph is a probabilistic graph on k slots. It has the probability Ã_aa that slot a
+// holds a node and that of each edge, Ã_ab, as the rows of a lower triangle.
 type soft struct {
 	k       int
 	chances []float32
@@ -61,7 +61,8 @@ func (s soft) pooled(g *graph.Graph, iterations int) []float32 {
 		}
 		scale := float32(1 / math.Sqrt(squares+1e-60))
 		for i := range x {
-			if x[i] *= scale; x[i] < tiny {
+			x[i] *= scale
+			if x[i] < tiny {
 				x[i] = 0
 			}
 		}
@@ -72,13 +73,13 @@ func (s soft) pooled(g *graph.Graph, iterations int) []float32 {
 // tiny is the size below which a value is taken as 0. Products of such would be subnormal, and slow.
 const tiny = 1e-18
 
-// A link is the similarity of an edge to the pair of a slot and another.
+// A link is the similarity S(ij,ab) of any edge ij to slot a paired with slot b, which is to.
 type link struct {
 	to         int32
 	similarity float32
 }
 
-// links returns each slot's, the strongest first.
+// links returns the links of each slot, the strongest first.
 func (s soft) links() [][]link {
 	links := make([][]link, s.k)
 	for a := range links {
@@ -109,7 +110,7 @@ func strongest(best, x []float32, links [][]link) {
 }
 
 // nodeSimilarities returns S(ii,aa) = Ã_aa/(1 + |d_i − d̃_a|), where d̃ is the expected
-// degree. Degrees stand in for the paper's types of atom, as in GraphRNN's version.
+// degree. Degrees replace the paper's atom types, as in GraphRNN's version.
 // Without them every slot would suit a node alike.
 func (s soft) nodeSimilarities(g *graph.Graph) []float32 {
 	similarities := make([]float32, g.NumNodes()*s.k)

@@ -27,7 +27,7 @@ const (
 	inKL      = "KL weight" // A scalar.
 )
 
-// An autoencoder is the network.
+// An autoencoder is a GNN encoder and an MLP decoder.
 type autoencoder struct {
 	design
 	weights *neural.Weights
@@ -88,11 +88,12 @@ func (net *autoencoder) encode(n *neural.Net) (mean, logVariance tensor) {
 		h = convolution.apply(n, ops.Concatenate([]tensor{h, around}, 1), present)
 	}
 	gated := ops.Mul(ops.Mul(ops.Sigmoid(net.gate(n, h)), ops.Tanh(net.value(n, h))), present)
-	both := ops.Split(net.posterior(n, ops.DivScalar(ops.ReduceSum(byGraph(gated), 1), math.Sqrt(float64(net.slots)))), 1, 2)
+	pooled := ops.DivScalar(ops.ReduceSum(byGraph(gated), 1), math.Sqrt(float64(net.slots)))
+	both := ops.Split(net.posterior(n, pooled), 1, 2)
 	return both[0], both[1]
 }
 
-// decode returns the logits of a [soft] graph for each latent vector.
+// decode returns the logits of a [probGraph] for each latent vector.
 func (net *autoencoder) decode(n *neural.Net, h tensor) tensor {
 	for _, layer := range net.decoder {
 		h = layer.apply(n, h, nil)
@@ -105,7 +106,8 @@ func (net *autoencoder) reconstruct(n *neural.Net) (logits, divergence tensor) {
 	mean, logVariance := net.encode(n)
 	deviation := ops.Exp(ops.DivScalar(logVariance, 2))
 	terms := ops.Sub(ops.Add(ops.Square(mean), ops.Square(deviation)), ops.AddScalar(logVariance, 1))
-	return net.decode(n, ops.Add(mean, ops.Mul(deviation, n.Input(inNoise)))), ops.DivScalar(ops.ReduceAllSum(terms), 2)
+	z := ops.Add(mean, ops.Mul(deviation, n.Input(inNoise)))
+	return net.decode(n, z), ops.DivScalar(ops.ReduceAllSum(terms), 2)
 }
 
 // loss is a graph's mean cross-entropy over the slots, plus that over their pairs, plus the weighted divergence.
@@ -117,7 +119,7 @@ func (net *autoencoder) loss(n *neural.Net) tensor {
 }
 
 // weigh sets the weights of the loss's terms. With kl = 1 the terms of the pairs
-// and the divergence are in the proportion that the evidence bound has them in.
+// and the divergence are in the same proportion as in the ELBO.
 func (net *autoencoder) weigh(s *neural.Session, kl float64) {
 	pairs := float32(cells(net.slots - 1))
 	s.FillFloats(inCosts, func(costs []float32) {

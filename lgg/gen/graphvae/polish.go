@@ -9,7 +9,8 @@ import "math"
 // a graph's second community over the slots that the first leaves, which this repairs.
 func (s soft) polish(triangle []float32) {
 	k := s.k
-	placed, gains := make([]float32, k*k), make([]float32, k*k) // The gain is how much a 1 there lowers the loss.
+	placed := make([]float32, k*k)
+	gains := make([]float32, k*k) // How much a 1 there lowers the loss.
 	for i := range gains {
 		p := min(max(float64(s.at(i/k, i%k)), 1e-6), 1-1e-6)
 		placed[i], gains[i] = triangle[cell(i/k, i%k)], float32(math.Log(p/(1-p)))

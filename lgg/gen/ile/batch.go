@@ -6,9 +6,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 )
 
-// A room is the fixed shape into which expansions are packed, so that one compiled
+// A capacity is the fixed shape into which expansions are packed, so that one compiled
 // program serves them all. It also measures what some expansions take up. A coarse
-// graph is no larger than its expansion, and gets the same room.
+// graph is no larger than its expansion, and gets the same capacity.
 type room struct {
 	Nodes      int `json:"nodes"`
 	Candidates int `json:"candidates"`
@@ -42,7 +42,7 @@ func (r room) decisions() int { return r.Nodes + r.Candidates }
 
 func (r room) entries() int { return r.Nodes + 2*r.Candidates }
 
-// A batch is some expansions in a room, as if they were one: all their nodes come
+// A batch is some expansions packed as if they were one: all their nodes come
 // first, and then all their candidates.
 type batch struct {
 	room
@@ -57,7 +57,10 @@ func (b *batch) add(x *expansion) bool {
 	if len(b.parts) > 0 && !b.holds(need) {
 		return false
 	}
-	b.room, b.used, b.starts, b.parts = b.grown(need), need, append(b.starts, b.used), append(b.parts, x)
+	b.starts = append(b.starts, b.used)
+	b.parts = append(b.parts, x)
+	b.room = b.grown(need)
+	b.used = need
 	return true
 }
 
@@ -88,7 +91,9 @@ func (b *batch) each(value func(part, i int) float64) []float32 {
 // split returns each part's share of a value for each decision.
 func (b *batch) split(values []float32) (parts [][]float32) {
 	for part, x := range b.parts {
-		parts = append(parts, slices.Concat(values[b.place(part, 0):][:x.nodes()], values[b.place(part, x.nodes()):][:len(x.candidates)]))
+		nodes := values[b.place(part, 0):][:x.nodes()]
+		candidates := values[b.place(part, x.nodes()):][:len(x.candidates)]
+		parts = append(parts, slices.Concat(nodes, candidates))
 	}
 	return parts
 }

@@ -9,19 +9,20 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
 // The authors' settings for coarsening.
 const (
 	preserved             = 8        // Eigenvectors of the Laplacian that contraction should disturb least.
-	skipChance            = 0.3      // Of passing over an edge, which makes each sequence another.
-	leastShare, mostShare = 0.1, 0.3 // Of its nodes that a level loses.
-	smallLevel            = 16       // A level of up to so many nodes loses the most.
+	skipChance            = 0.3      // The probability of skipping an edge, which randomises a sequence.
+	leastShare, mostShare = 0.1, 0.3 // The share of its nodes that a level loses.
+	smallLevel            = 16       // A level of up to this many nodes loses the most.
 )
 
-// A level is a graph on its way to a single node. An edge weighs as many of the
-// original's as it stands for.
+// A level is one graph of a coarsening sequence. An edge's weight is the number of the
+// original's edges that were merged into it.
 //
 // Reference: Loukas, "Graph Reduction with Spectral and Cut Guarantees", JMLR 20, 2019.
 type level struct {
@@ -32,11 +33,7 @@ type level struct {
 
 // finest returns g, less its weights, as a level. Time O(n³).
 func finest(g *graph.Graph) level {
-	var edges []graph.Edge
-	for e := range g.Edges() {
-		edges = append(edges, e)
-	}
-	g = must(graph.New(g.NumNodes(), edges))
+	g = g.Skeleton()
 	return level{Graph: g, basis: whitened(laplacian(g), preserved)}
 }
 
@@ -82,16 +79,17 @@ func (l level) choose(rng *rand.Rand) (pairs []graph.Edge) {
 	n, ranked := l.NumNodes(), l.contractions()
 	if len(ranked) == 0 {
 		for v := int32(1); int(v) < n; v++ {
-			ranked = append(ranked, contraction{graph.Edge{U: v - 1, V: v}, 0})
+			ranked = append(ranked, contraction{Edge: graph.Edge{U: v - 1, V: v}})
 		}
 	}
-	rng.Shuffle(len(ranked), func(i, j int) { ranked[i], ranked[j] = ranked[j], ranked[i] })
+	smallgraph.Shuffle(ranked, rng)
 	slices.SortStableFunc(ranked, func(a, b contraction) int { return cmp.Compare(a.cost, b.cost) })
 	wanted, taken := drawShare(n, rng)*float64(n), make([]bool, n)
 	for len(pairs) == 0 {
 		for _, c := range ranked {
 			if float64(len(pairs)) < wanted && !taken[c.U] && !taken[c.V] && rng.Float64() >= skipChance {
-				pairs, taken[c.U], taken[c.V] = append(pairs, c.Edge), true, true
+				pairs = append(pairs, c.Edge)
+				taken[c.U], taken[c.V] = true, true
 			}
 		}
 	}
@@ -121,7 +119,8 @@ func (l level) contracted(pairs []graph.Edge) level {
 			scale = 1
 		}
 		if other < 0 || v < int(other) {
-			coarse.parent[v], next = next, next+1
+			coarse.parent[v] = next
+			next++
 		} else {
 			coarse.parent[v] = coarse.parent[other]
 		}
@@ -133,11 +132,15 @@ func (l level) contracted(pairs []graph.Edge) level {
 	for e, weight := range l.Edges() {
 		e = ordered(coarse.parent[e.U], coarse.parent[e.V])
 		if _, seen := place[e]; !seen {
-			place[e], edges, weights = len(edges), append(edges, e), append(weights, 0)
+			place[e] = len(edges)
+			edges = append(edges, e)
+			weights = append(weights, 0)
 		}
 		weights[place[e]] += weight
 	}
-	coarse.Graph = must(graph.NewWeighted(n, edges, weights))
+	g, err := graph.NewWeighted(n, edges, weights)
+	endOn(err)
+	coarse.Graph = g
 	return coarse
 }
 

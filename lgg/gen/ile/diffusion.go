@@ -9,7 +9,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 )
 
-// A diffusion blurs decisions of ±1 with Gaussian noise of deviation σ, and undoes that.
+// A diffusion adds Gaussian noise of deviation σ to decisions of ±1, and removes it again.
 //
 // Reference: Karras, Aittala, Aila and Laine, "Elucidating the Design Space of
 // Diffusion-Based Generative Models" (EDM), NeurIPS 2022, whose letters these are.
@@ -36,11 +36,11 @@ const (
 	inWeights = "loss weights"
 )
 
-// signals is how many numbers the network gets from the diffusion for each decision.
+// signals is how many numbers the GNN gets from the diffusion for each decision.
 const signals = 3
 
 // denoised returns the estimate of each clean value. EDM's is c_skip·x + c_out·F, with F
-// the network's score. The binary one is tanh(x/σ² + F), which is the exact mean
+// the GNN's score. The binary one is tanh(x/σ² + F), which is the exact mean
 // of a value of ±1 if F is half the log odds that all the other values give.
 func (net *denoiser) denoised(n *neural.Net, embedding tensor, dropout float64) tensor {
 	x, sigma := n.Input(inNoisy), n.Input(inSigma)
@@ -50,7 +50,8 @@ func (net *denoiser) denoised(n *neural.Net, embedding tensor, dropout float64) 
 	if net.binary {
 		seen = ops.DivScalar(ops.Tanh(evidence), sigmaData)
 	}
-	signal := ops.Concatenate([]tensor{seen, ops.DivScalar(n.Input(inGuess), sigmaData), ops.DivScalar(ops.Log(sigma), 4)}, 1)
+	earlier := ops.DivScalar(n.Input(inGuess), sigmaData)
+	signal := ops.Concatenate([]tensor{seen, earlier, ops.DivScalar(ops.Log(sigma), 4)}, 1)
 	f := net.scores(n, signal, embedding, dropout)
 	if net.binary {
 		return ops.Tanh(ops.Add(evidence, f))
@@ -73,7 +74,7 @@ func (d diffusion) drawSigma(rng *rand.Rand) float64 {
 	return math.Exp(d.logMean + d.logDeviation*rng.NormFloat64())
 }
 
-// sigma returns the level of noise before one of so many steps of sampling, and 0 after the last.
+// sigma returns the level of noise before a step of sampling, and 0 after the last.
 func (d diffusion) sigma(step, steps int) float64 {
 	if step == steps {
 		return 0

@@ -14,7 +14,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// Draw grows so many graphs, each to the size of a random training graph.
+// Draw grows count graphs, each to the size of a random training graph.
 func (m *Network) Draw(ctx context.Context, count int, src random.Source) ([]*graph.Graph, error) {
 	if m.state.Sizes == nil {
 		return nil, limits.ErrNotFitted
@@ -30,7 +30,7 @@ func (m *Network) Draw(ctx context.Context, count int, src random.Source) ([]*gr
 }
 
 // Grow returns a graph of exactly each size, from 1 to 1,000. The sizes need
-// not be those of the training graphs. Each of about 4 ln n levels runs the network
+// not be those of the training graphs. Each of about 4 ln n levels runs the GNN
 // twice for each step of denoising.
 func (m *Network) Grow(ctx context.Context, sizes []int, src random.Source) ([]*graph.Graph, error) {
 	if m.state.Sizes == nil {
@@ -38,13 +38,14 @@ func (m *Network) Grow(ctx context.Context, sizes []int, src random.Source) ([]*
 	}
 	total := 0
 	for _, size := range sizes {
-		if err := neural.CheckRange("a graph's size", size, 1, maxNodes); err != nil {
+		if err := limits.CheckRange("a graph's size", size, 1, maxNodes); err != nil {
 			return nil, err
 		}
 		total += size - 1
 	}
 	o := m.state.Options
-	return inSession(ctx, o.design(), src, func(s *neural.Session, net *denoiser) ([]*graph.Graph, error) {
+	net := newDenoiser(o.design())
+	return neural.InSession(ctx, "ILE", net.design, src, func(s *neural.Session) ([]*graph.Graph, error) {
 		_, task := progress.Start(ctx, "Growing graphs", total)
 		defer task.End()
 		s.SetWeights(net.weights, m.state.Weights)
@@ -69,7 +70,7 @@ func (m *Network) Grow(ctx context.Context, sizes []int, src random.Source) ([]*
 	})
 }
 
-// A grove is graphs that grow side by side: enough at a time to fill a batch.
+// A growthQueue holds graphs that grow side by side, enough at a time to fill a batch.
 type grove struct {
 	sizes   []int
 	radius  int
@@ -78,7 +79,7 @@ type grove struct {
 	waiting []shoot
 }
 
-// A shoot is a graph's next expansion.
+// A pending is a graph's next expansion.
 type shoot struct {
 	*expansion
 	owner int
@@ -86,7 +87,8 @@ type shoot struct {
 
 // advance records a graph's latest level, and queues the next unless it is complete.
 func (g *grove) advance(owner int, latest *graph.Graph, parent []int32) {
-	if g.graphs[owner] = latest; latest.NumNodes() == g.sizes[owner] {
+	g.graphs[owner] = latest
+	if latest.NumNodes() == g.sizes[owner] {
 		return
 	}
 	x := expand(latest, parent, g.radius, g.rng)
@@ -99,10 +101,10 @@ func (g *grove) advance(owner int, latest *graph.Graph, parent []int32) {
 
 // batch returns as many waiting expansions as fit, and whose they are.
 func (g *grove) batch(r room) (b *batch, owners []int) {
-	const crowd = 64
-	for len(g.waiting) < crowd && len(g.graphs) < len(g.sizes) {
+	const maxWaiting = 64
+	for len(g.waiting) < maxWaiting && len(g.graphs) < len(g.sizes) {
 		g.graphs = append(g.graphs, nil)
-		g.advance(len(g.graphs)-1, must(graph.New(1, nil)), []int32{0, 0})
+		g.advance(len(g.graphs)-1, smallgraph.New(1, nil), []int32{0, 0})
 	}
 	b = &batch{room: r}
 	g.waiting = slices.DeleteFunc(g.waiting, func(next shoot) bool {

@@ -6,14 +6,15 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
-// farChance is that of proposing an edge between children of nodes two steps apart.
+// farChance is the probability of proposing an edge between children of nodes two steps apart.
 const farChance = 0.5
 
 // An expansion is a coarse graph with some nodes split in two, and the edges that
-// the finer graph might have. It poses a decision for each node, whether it splits
+// the finer graph might have. It has a decision for each node, whether it splits
 // next, and then one for each candidate, whether it stays. Yes is 1 and no is −1.
 type expansion struct {
 	coarse     *graph.Graph
@@ -25,7 +26,7 @@ type expansion struct {
 
 	spectrum []float32 // The coarse graph's spectral features, once it is in a batch.
 	walks    walks
-	truth    []float32 // In training, the right decisions.
+	truth    []float32 // In training, the true decisions.
 }
 
 // expand proposes an edge between siblings and between the children of neighbours.
@@ -83,11 +84,12 @@ func (x *expansion) refined(scores []float32) (fine *graph.Graph, parent []int32
 	for v := range int32(x.nodes()) {
 		parent = append(parent, v)
 	}
-	ranked := slices.SortedStableFunc(slices.Values(parent), func(u, v int32) int { return cmp.Compare(scores[v], scores[u]) })
-	return must(graph.New(x.nodes(), edges)), append(parent, ranked[:x.splits]...)
+	ranked := slices.Clone(parent)
+	slices.SortStableFunc(ranked, func(u, v int32) int { return cmp.Compare(scores[v], scores[u]) })
+	return smallgraph.New(x.nodes(), edges), append(parent, ranked[:x.splits]...)
 }
 
-// undo returns the expansion that undoes the contraction of fine into coarse, with its right decisions.
+// undo returns the expansion that undoes the contraction of fine into coarse, with its true decisions.
 func undo(fine, coarse level, radius int, rng *rand.Rand) *expansion {
 	x := expand(coarse.Graph, coarse.parent, radius, rng)
 	x.truth = slices.Repeat([]float32{-1}, x.decisions())
@@ -116,14 +118,13 @@ func (x *expansion) parents(decision int) (p, q int32) {
 	return x.parent[e.U], x.parent[e.V]
 }
 
-// facts returns what the network is told of the plan: the share of the next level's
-// nodes that will be new, in units of the largest, and then so many waves of the
-// final size, as a transformer encodes a position.
-func (x *expansion) facts(waves int) []float32 {
+// facts returns the GNN's conditioning: the next level's reduction fraction, in units of the
+// largest, and a sinusoidal positional encoding of the final size with the given width.
+func (x *expansion) facts(width int) []float32 {
 	facts := []float32{float32(x.splits) / float32(x.nodes()+x.splits) / mostShare}
-	for i := range waves {
-		angle := float64(x.target) * math.Pow(1e-4, float64(i/2*2)/float64(waves))
-		facts = append(facts, float32(math.Sin(angle+float64(i%2)*math.Pi/2)/math.Sqrt(float64(waves))))
+	for i := range width {
+		angle := float64(x.target) * math.Pow(1e-4, float64(i/2*2)/float64(width))
+		facts = append(facts, float32(math.Sin(angle+float64(i%2)*math.Pi/2)/math.Sqrt(float64(width))))
 	}
 	return facts
 }

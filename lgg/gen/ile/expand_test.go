@@ -26,20 +26,20 @@ func TestWithTheTrueDecisionsExpansionRebuildsTheInput(t *testing.T) {
 	for _, g := range slices.Concat(testgraph.Ladder()[1:], planar[:3], []*graph.Graph{testgraph.Planted(100, 1)}) {
 		for radius := 1; radius <= 2; radius++ {
 			levels := finest(g).sequence(rng)
-			grown, parent, names := must(graph.New(1, nil)), []int32{0, 0}, []int32{0}
+			grown, parent, names := check.Must(graph.New(1, nil)), []int32{0, 0}, []int32{0}
 			for l := len(levels) - 1; l > 0; l-- {
-				lesson, x := undo(levels[l-1], levels[l], radius, rng), expand(grown, parent, radius, rng)
+				example, x := undo(levels[l-1], levels[l], radius, rng), expand(grown, parent, radius, rng)
 				coarseNames, scores := names, make([]float32, x.decisions())
-				names, x.splits = make([]int32, x.nodes()), lesson.splits
+				names, x.splits = make([]int32, x.nodes()), example.splits
 				for p, children := range x.children {
 					for i, v := range children {
-						names[v] = lesson.children[coarseNames[p]][i]
-						scores[v] = lesson.truth[names[v]]
+						names[v] = example.children[coarseNames[p]][i]
+						scores[v] = example.truth[names[v]]
 					}
 				}
 				for i, e := range x.candidates {
-					if k := slices.Index(lesson.candidates, ordered(names[e.U], names[e.V])); k >= 0 {
-						scores[x.nodes()+i] = lesson.truth[lesson.nodes()+k]
+					if k := slices.Index(example.candidates, ordered(names[e.U], names[e.V])); k >= 0 {
+						scores[x.nodes()+i] = example.truth[example.nodes()+k]
 					}
 				}
 				grown, parent = x.refined(scores)

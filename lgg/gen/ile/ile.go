@@ -3,7 +3,7 @@
 //
 // At each level some nodes split in two, and edges are proposed between siblings
 // and between the children of neighbours. A diffusion model then decides which
-// of those stay, and which nodes split next. Its network is a local PPGN, which
+// of those stay, and which nodes split next. Its denoiser is a local PPGN, which
 // reads SignNet's embedding of the coarser graph.
 //
 // [ILE] learns from a set of small graphs, and [Patches] from one large graph.
@@ -13,22 +13,21 @@
 package ile
 
 import (
-	"cmp"
 	"context"
-	"math"
+	"errors"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/neural"
-	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
 // maxNodes is the most nodes that a graph to learn from may have.
 const maxNodes = 1000
 
-// An Output is how the denoiser turns its network's score into an estimate of a decision.
+// An Output is how the denoiser turns its GNN's score into an estimate of a decision.
 type Output string
 
 // The outputs.
@@ -48,7 +47,7 @@ type ILE struct {
 	Output       Output     `json:"output,omitempty" help:"form of the denoiser: linear, as the authors have it, or binary (default binary)"`
 	Steps        int        `json:"steps,omitempty" help:"steps of denoising at each level of a sample (default 16)"`
 	Batch        int        `json:"batch,omitempty" help:"about how many levels of graphs an update learns from (default 8)"`
-	Updates      *int       `json:"updates,omitempty" help:"steps of the optimiser; 0 leaves the network untrained (default 3,000)"`
+	Updates      *int       `json:"updates,omitempty" help:"steps of the optimiser; 0 leaves it untrained (default 3,000)"`
 	LearningRate float64    `json:"learning_rate,omitempty" help:"Adam's largest step size (default 0.004)"`
 }
 
@@ -57,7 +56,7 @@ func (ILE) Name() string { return "ile" }
 
 // PatchSize returns 64; 12 in the preset test, and 500 in paper.
 func (o ILE) PatchSize() int {
-	size, _ := gen.ByPreset(o.Preset, 12, 64, 500) // Learn refuses an unknown preset.
+	size, _ := gen.ByPreset(o.Preset, 12, 64, 500) // Check reports an unknown preset.
 	return size
 }
 
@@ -75,28 +74,25 @@ func (o ILE) Untrained() patch.Learner {
 
 // filled returns the options with the defaults written out, or what is wrong with them.
 func (o ILE) filled() (ILE, error) {
-	preset, err := gen.ByPreset(o.Preset,
-		ILE{Hidden: 16, Layers: 2, Radius: 1, Output: Binary, Steps: 6, Batch: 4, Updates: new(600), LearningRate: 0.01},
-		ILE{Hidden: 32, Layers: 4, Radius: 1, Output: Binary, Steps: 16, Batch: 8, Updates: new(3000), LearningRate: 0.004},
-		ILE{Hidden: 256, Layers: 10, Radius: 2, Output: Linear, Steps: 256, Batch: 32, Updates: new(100_000), LearningRate: 1e-4})
-	o.Hidden, o.Layers, o.Radius = cmp.Or(o.Hidden, preset.Hidden), cmp.Or(o.Layers, preset.Layers), cmp.Or(o.Radius, preset.Radius)
-	o.Output, o.Steps, o.Batch = cmp.Or(o.Output, preset.Output), cmp.Or(o.Steps, preset.Steps), cmp.Or(o.Batch, preset.Batch)
-	o.Updates, o.LearningRate = cmp.Or(o.Updates, preset.Updates), cmp.Or(o.LearningRate, preset.LearningRate)
-	if err == nil && o.Output != Linear && o.Output != Binary {
-		err = prose.Unknown("output", string(o.Output), []string{string(Linear), string(Binary)})
-	}
-	return o, cmp.Or(err,
-		neural.CheckRange("hidden", o.Hidden, 4, 1024),
-		neural.CheckRange("layers", o.Layers, 1, 32),
-		neural.CheckRange("radius", o.Radius, 1, 2),
-		neural.CheckRange("steps", o.Steps, 2, 10_000),
-		neural.CheckRange("batch", o.Batch, 1, 1024),
-		neural.CheckRange("updates", *o.Updates, 0, math.MaxInt32),
-		neural.CheckRange("learning_rate", o.LearningRate, 0, 1),
+	o, err := smallgraph.WithPreset(o, o.Preset,
+		ILE{Hidden: 16, Layers: 2, Radius: 1, Output: Binary, Steps: 6, Batch: 4,
+			Updates: new(600), LearningRate: 0.01},
+		ILE{Hidden: 32, Layers: 4, Radius: 1, Output: Binary, Steps: 16, Batch: 8,
+			Updates: new(3000), LearningRate: 0.004},
+		ILE{Hidden: 256, Layers: 10, Radius: 2, Output: Linear, Steps: 256, Batch: 32,
+			Updates: new(100_000), LearningRate: 1e-4})
+	return o, errors.Join(err,
+		smallgraph.CheckChoice("output", o.Output, Linear, Binary),
+		limits.CheckRange("hidden", o.Hidden, 4, 1024),
+		limits.CheckRange("layers", o.Layers, 1, 32),
+		limits.CheckRange("radius", o.Radius, 1, 2),
+		limits.CheckRange("steps", o.Steps, 2, 10_000),
+		limits.CheckRange("batch", o.Batch, 1, 1024),
+		smallgraph.CheckTraining(*o.Updates, o.LearningRate),
 	)
 }
 
-// design returns the network of filled options. A file names only the preset, so what
+// design returns the architecture, given options with their defaults. A file names only the preset, so what
 // that gives here is part of the file's format.
 func (o ILE) design() design {
 	d, _ := gen.ByPreset(o.Preset,

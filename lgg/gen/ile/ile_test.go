@@ -9,10 +9,12 @@ import (
 	"github.com/lgg-go/lggbench/lgg/eval/fidelity"
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gen/graphset"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testxla"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -28,10 +30,7 @@ func distances(s fidelity.Sample) []float64 { return []float64{s.Degree, s.Clust
 func TestItLearnsTreesAndWithoutLearningDoesNot(t *testing.T) {
 	trial := check.Must(fidelity.RunTrial(t.Context(), small, trees, 1))
 	t.Log(summary(trial))
-	valid := func(s fidelity.Sample) float64 {
-		share, _ := s.Fresh.Float()
-		return share
-	}
+	valid := func(s fidelity.Sample) float64 { return check.Defined(s.Fresh) }
 	for _, control := range []fidelity.Sample{trial.Untrained, trial.ErdosRenyi} {
 		if trial.Trained.Degree > control.Degree/2 || trial.Trained.Clustering > control.Clustering/2 || valid(trial.Trained) < valid(control)+0.2 {
 			t.Errorf("MMDs of %.3f and %v new trees, against %.3f and %v", distances(trial.Trained), trial.Trained.Fresh, distances(control), control.Fresh)
@@ -48,7 +47,7 @@ func TestGraphsGrowToExactlyTheSizesAsked(t *testing.T) {
 	check.Equal(t, "sizes", got, sizes)
 	check.Fails(t, check.Err(network.Grow(t.Context(), []int{0}, src)), "size must be between 1 and 1000")
 	check.Fails(t, check.Err(network.Draw(t.Context(), -1, src)), "count")
-	check.Fails(t, check.Err(new(Network).Draw(t.Context(), 1, src)), "not been fitted")
+	check.Is(t, check.Err(new(Network).Draw(t.Context(), 1, src)), limits.ErrNotFitted)
 }
 
 // A saved network names its preset, and could not be read if that came to mean another design.
@@ -64,7 +63,8 @@ func TestBadOptionsAndDamagedNetworksAreRefused(t *testing.T) {
 		check.Fails(t, check.Err(o.Learn(t.Context(), trees.Train, src)), problem)
 	}
 	check.Fails(t, check.Err(small.Learn(t.Context(), []*graph.Graph{testgraph.Planted(maxNodes+1, 1)}, src)), "from 1 to 1000 nodes")
-	check.Fails(t, newDenoiser(check.Must(ILE{Preset: gen.Paper}.filled()).design()).check(room{1e7, 6e7, 6e7}), "not enough memory")
+	paper := newDenoiser(check.Must(ILE{Preset: gen.Paper}.filled()).design())
+	check.Is(t, paper.check(room{1e7, 6e7, 6e7}), sys.ErrNoMemory)
 	data := string(check.Must(check.Must(small.Untrained().Learn(t.Context(), trees.Train, src)).MarshalJSON()))
 	check.OK(t, check.Err(small.Restore([]byte(data))))
 	for _, c := range [][3]string{{`"sizes":[`, "0,", "sizes"}, {`"tiles":`, "-", "sizes"}, {`"layers":`, "1", "weights"}, {`"steps":`, "-", "steps"}} {

@@ -15,7 +15,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// The names of the weights' running average, which is what samples, and of how much of itself that keeps.
+// The names of the weights' exponential moving average, which sampling uses, and of its decay.
 const (
 	inAverage = "average"
 	inMemory  = "memory of the average"
@@ -28,7 +28,8 @@ func (o ILE) Learn(ctx context.Context, graphs []*graph.Graph, src random.Source
 	o, err := o.filled()
 	if err != nil {
 		return nil, err
-	} else if _, err := smallgraph.CheckSet(graphs, maxNodes); err != nil {
+	}
+	if _, err := smallgraph.CheckSet(graphs, maxNodes); err != nil {
 		return nil, err
 	}
 	m := state{Options: o, Room: leastRoom}
@@ -36,21 +37,25 @@ func (o ILE) Learn(ctx context.Context, graphs []*graph.Graph, src random.Source
 		m.Sizes = append(m.Sizes, g.NumNodes())
 	}
 	graphs = slices.DeleteFunc(slices.Clone(graphs), func(g *graph.Graph) bool { return g.NumNodes() == 1 })
-	return inSession(ctx, o.design(), src.For("dropout"), func(s *neural.Session, net *denoiser) (patch.Network, error) {
+	net := newDenoiser(o.design())
+	return neural.InSession(ctx, "ILE", net.design, src.For("dropout"), func(s *neural.Session) (patch.Network, error) {
 		if err := net.check(m.Room); err != nil {
 			return nil, err
 		}
-		if m.Weights = net.weights.Draw(src.For("weights")); len(graphs) == 0 {
+		m.Weights = net.weights.Draw(src.For("weights"))
+		if len(graphs) == 0 {
 			return &Network{m}, nil
 		}
-		supply, rng := newLessons(graphs, o.Radius, src.For("lessons").Rand()), src.For("noise").Rand()
-		m.Room = supply.roomForTheHardest(ctx, supply.roomFor(ctx, o.Batch), src.For("room").Rand())
+		source, rng := newLessons(graphs, o.Radius, src.For("lessons").Rand()), src.For("noise").Rand()
+		m.Room = source.roomForTheHardest(ctx, source.roomFor(ctx, o.Batch), src.For("room").Rand())
 		if *o.Updates == 0 {
 			return &Network{m}, nil
 		}
-		t, r := net.newTrainer(s, m.Weights, o.LearningRate), m.Room
+		s.SetFloats(inAverage, m.Weights, len(m.Weights))
+		adam := s.NewOptimizer(net.weights, m.Weights, neural.Adam{Rate: o.LearningRate, Clip: 1})
+		r := m.Room
 		curve, err := neural.Train(ctx, "ILE", *o.Updates, func(i int) float64 {
-			b := supply.batch(ctx, r)
+			b := source.batch(ctx, r)
 			endOn(net.check(b.room))
 			r = b.room
 			net.pose(s, b, rng)
@@ -59,45 +64,34 @@ func (o ILE) Learn(ctx context.Context, graphs []*graph.Graph, src random.Source
 				net.denoise(s)
 			}
 			if net.lean {
-				t.adam.SetRate(o.LearningRate * neural.Annealed(i, *o.Updates))
+				adam.SetRate(o.LearningRate * neural.Annealed(i, *o.Updates))
 			}
-			return t.step(i)
+			return net.update(s, adam, i)
 		})
 		m.Weights, m.Curve = s.Floats(inAverage), curve
 		return &Network{m}, err
 	})
 }
 
-// A trainer changes a denoiser's weights, and keeps their running average.
-type trainer struct {
-	*denoiser
-	session *neural.Session
-	adam    *neural.Optimizer
-}
-
-func (net *denoiser) newTrainer(s *neural.Session, weights neural.Floats, rate float64) trainer {
-	s.SetFloats(inAverage, weights, len(weights))
-	return trainer{net, s, s.NewOptimizer(net.weights, weights, neural.Adam{Rate: rate, Clip: 1})}
-}
-
-// step makes the i-th update, on the batch that was posed, and returns the loss before it.
-func (t trainer) step(i int) float64 {
-	t.session.SetFloats(inMemory, []float32{float32(min(0.9999, 1-math.Pow(float64(i+1), -0.67)))})
-	return t.adam.Step("train", func(n *neural.Net) tensor {
-		now := n.Input(t.weights.Name)
+// update makes the i-th step on the batch that was fed, moves the average, and returns the loss before the step.
+func (net *denoiser) update(s *neural.Session, adam *neural.Optimizer, i int) float64 {
+	s.SetFloats(inMemory, []float32{float32(min(0.9999, 1-math.Pow(float64(i+1), -0.67)))})
+	return adam.Step("train", func(n *neural.Net) tensor {
+		now := n.Input(net.weights.Name)
 		n.Assign(inAverage, ops.Add(now, ops.Mul(n.Input(inMemory), ops.Sub(n.Input(inAverage), now))))
-		return t.loss(n)
+		return net.loss(n)
 	})
 }
 
-// pose shows a batch with its decisions blurred, each part at its own level of noise.
+// pose feeds a batch with noise added to its decisions, at a level of its own for each part.
 // The loss is the mean over the nodes plus that over the candidates. It leaves out
 // the nodes of a finest level, which never split.
 func (net *denoiser) pose(s *neural.Session, b *batch, rng *rand.Rand) {
 	b.show(s, net.design)
 	sigmas, nodes := make([]float64, len(b.parts)), 0
 	for part, x := range b.parts {
-		if sigmas[part] = net.drawSigma(rng); x.splits > 0 {
+		sigmas[part] = net.drawSigma(rng)
+		if x.splits > 0 {
 			nodes += x.nodes()
 		}
 	}

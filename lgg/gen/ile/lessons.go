@@ -8,7 +8,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
-// lessons is an endless supply of expansions to learn from. Each is from a random
+// An exampleSource draws expansions to train on. Each is from a random
 // graph, which is coarsened anew once every level of its last sequence has been used.
 type lessons struct {
 	graphs []*graph.Graph // Each has two nodes or more.
@@ -20,7 +20,8 @@ type lessons struct {
 }
 
 func newLessons(graphs []*graph.Graph, radius int, rng *rand.Rand) *lessons {
-	return &lessons{graphs: graphs, finest: make([]level, len(graphs)), unused: make([][][2]level, len(graphs)), radius: radius, rng: rng}
+	n := len(graphs)
+	return &lessons{graphs: graphs, finest: make([]level, n), unused: make([][][2]level, n), radius: radius, rng: rng}
 }
 
 func (l *lessons) next() *expansion {
@@ -39,7 +40,7 @@ func (l *lessons) next() *expansion {
 	return x
 }
 
-// roomFor returns the room that about so many expansions take, and any one of a sample of them.
+// roomFor returns a capacity that holds about count expansions, and the largest of a sample of 128.
 func (l *lessons) roomFor(ctx context.Context, count int) room {
 	const sample = 128
 	var total room
@@ -61,7 +62,8 @@ func (l *lessons) roomForTheHardest(ctx context.Context, r room, rng *rand.Rand)
 		}
 		return sum
 	}
-	hardest := slices.SortedStableFunc(slices.Values(l.graphs), func(g, h *graph.Graph) int { return wedges(h) - wedges(g) })
+	hardest := slices.Clone(l.graphs)
+	slices.SortStableFunc(hardest, func(g, h *graph.Graph) int { return wedges(h) - wedges(g) })
 	for _, g := range hardest[:min(graphs, len(hardest))] {
 		if ctx.Err() != nil {
 			break
@@ -74,7 +76,7 @@ func (l *lessons) roomForTheHardest(ctx context.Context, r room, rng *rand.Rand)
 	return r
 }
 
-// batch fills a room, or a larger one if the first expansion needs that.
+// batch fills the capacity r, or a larger one if the first expansion needs that.
 func (l *lessons) batch(ctx context.Context, r room) *batch {
 	b := &batch{room: r}
 	if l.held == nil {

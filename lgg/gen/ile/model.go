@@ -1,17 +1,14 @@
 package ile
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
-	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
-	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -34,34 +31,31 @@ func (m *Network) Losses() []result.LossCurve { return []result.LossCurve{m.stat
 func (m *Network) MarshalJSON() ([]byte, error) { return json.Marshal(m.state) }
 
 // Restore implements [patch.Learner].
-func (ILE) Restore(data []byte) (patch.Network, error) {
+func (ILE) Restore(data []byte) (_ patch.Network, err error) {
 	var m state
-	err := json.Unmarshal(data, &m)
-	if err == nil {
-		m.Options, err = m.Options.filled()
-	}
-	switch {
-	case err != nil:
+	if err := json.Unmarshal(data, &m); err != nil {
 		return nil, err
-	case len(m.Sizes) == 0 || slices.Min(m.Sizes) < 1 || slices.Max(m.Sizes) > maxNodes || !m.Room.holds(room{}) || !mostRoom.holds(m.Room):
+	}
+	if m.Options, err = m.Options.filled(); err != nil {
+		return nil, err
+	}
+	sizesFit := len(m.Sizes) > 0 && slices.Min(m.Sizes) >= 1 && slices.Max(m.Sizes) <= maxNodes
+	if !sizesFit || !m.Room.holds(room{}) || !mostRoom.holds(m.Room) {
 		return nil, errors.New("its sizes are damaged")
 	}
-	if err := newDenoiser(m.Options.design()).weights.Check(m.Weights); err != nil {
-		return nil, err
-	}
-	return &Network{m}, nil
+	return &Network{m}, newDenoiser(m.Options.design()).weights.Check(m.Weights)
 }
 
 // mostRoom keeps every index within 32 bits.
 var mostRoom = room{1 << 26, 1 << 26, 1 << 26}
 
-// check refuses a room in which the network would not fit in memory.
+// check refuses a capacity at which the GNN would not fit in memory.
 func (net *denoiser) check(r room) error {
 	if net.checked == r {
 		return nil
 	}
 	net.checked = r
-	what := fmt.Sprintf("a network of width %d on %d candidate edges and their triangles", net.hidden, r.Candidates)
+	what := fmt.Sprintf("a GNN of width %d on %d candidate edges and their triangles", net.hidden, r.Candidates)
 	if !mostRoom.holds(r) {
 		return fmt.Errorf("%s is too large; lower patch, batch or radius", what)
 	}
@@ -69,22 +63,11 @@ func (net *denoiser) check(r room) error {
 	return sys.CheckMemory(what, 4*(floats+8*float64(net.weights.Count())))
 }
 
-// inSession does work with a denoiser, which has no weights yet.
-func inSession[T any](ctx context.Context, d design, src random.Source, work func(*neural.Session, *denoiser) (T, error)) (T, error) {
-	return neural.InSession(ctx, "ILE", d, src, func(s *neural.Session) (T, error) { return work(s, newDenoiser(d)) })
-}
-
-// endOn ends the session if there is an error.
+// endOn ends the session, which turns the panic back into an error.
 func endOn(err error) {
 	if err != nil {
 		panic(err)
 	}
-}
-
-// must is for graphs whose edges are known to be in range.
-func must(g *graph.Graph, err error) *graph.Graph {
-	endOn(err)
-	return g
 }
 
 const inEmbedding = "embedding"
@@ -97,7 +80,7 @@ func (net *denoiser) embed(s *neural.Session) {
 	})
 }
 
-// denoise returns the estimates of the decisions, and makes them the next guess.
+// denoise returns the estimates of the decisions, and keeps them for self-conditioning.
 func (net *denoiser) denoise(s *neural.Session) []float32 {
 	s.Run("denoise", func(n *neural.Net) []tensor {
 		n.Assign(inGuess, net.denoised(n, n.Input(inEmbedding), 0))

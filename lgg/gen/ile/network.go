@@ -18,10 +18,10 @@ type design struct {
 	diffusion
 }
 
-// facts returns how many numbers [expansion.facts] gives.
+// facts returns the length of [expansion.conditioning].
 func (d design) facts() int { return 1 + d.embedding }
 
-// A denoiser is the network: SignNet on the coarse graph, and a local PPGN on the candidates.
+// A denoiser is the GNN: SignNet on the coarse graph, and a local PPGN on the candidates.
 type denoiser struct {
 	design
 	weights *neural.Weights
@@ -35,7 +35,8 @@ type denoiser struct {
 
 func newDenoiser(d design) *denoiser {
 	w := &neural.Weights{Name: "denoiser"}
-	net := &denoiser{design: d, weights: w, signNet: newSignNet(w, d), nodeIn: newEntrance(w, d), edgeIn: newEntrance(w, d)}
+	net := &denoiser{design: d, weights: w, signNet: newSignNet(w, d)}
+	net.nodeIn, net.edgeIn = newEntrance(w, d), newEntrance(w, d)
 	for range d.layers {
 		net.blocks = append(net.blocks, newBlock(w, d))
 	}
@@ -56,7 +57,7 @@ func (d design) perceptron(w *neural.Weights, inputs, hidden, outputs int) neura
 	return func(n *neural.Net, h tensor) tensor { return second(n, first(n, h)) }
 }
 
-// An entrance gives nodes, or edges, their first states.
+// An inputLayer gives nodes, or edges, their initial states.
 type entrance struct{ embed, mix neural.Layer }
 
 func newEntrance(w *neural.Weights, d design) entrance {
@@ -64,7 +65,8 @@ func newEntrance(w *neural.Weights, d design) entrance {
 }
 
 func (e entrance) states(n *neural.Net, signal, facts, ends tensor, dropout float64) tensor {
-	return e.mix(n, ops.Concatenate([]tensor{n.Dropout(e.embed(n, signal), dropout), facts, n.Dropout(ends, dropout)}, 1))
+	embedded := n.Dropout(e.embed(n, signal), dropout)
+	return e.mix(n, ops.Concatenate([]tensor{embedded, facts, n.Dropout(ends, dropout)}, 1))
 }
 
 // scores returns a number for each decision, from its signals and the embedding of the coarse nodes.
@@ -84,5 +86,7 @@ func (net *denoiser) scores(n *neural.Net, signal, embedding tensor, dropout flo
 	}
 	all := n.Dropout(ops.Concatenate(states, 1), dropout)
 	arcs := net.edgeOut(n, tail(all, nodes))
-	return ops.Concatenate([]tensor{net.nodeOut(n, head(all, nodes)), neural.Blend(head(arcs, candidates), tail(arcs, candidates), 0.5)}, 0)
+	ofNodes := net.nodeOut(n, head(all, nodes))
+	ofEdges := neural.Blend(head(arcs, candidates), tail(arcs, candidates), 0.5)
+	return ops.Concatenate([]tensor{ofNodes, ofEdges}, 0)
 }

@@ -13,21 +13,23 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 )
 
-// someBatch returns a few levels of planar graphs in the least room.
+// someBatch returns a few levels of planar graphs in the smallest capacity.
 func someBatch(t *testing.T) *batch {
 	t.Helper()
-	supply := newLessons(planar, 1, src.Rand())
-	b := supply.batch(t.Context(), leastRoom)
-	check.Equal(t, "several parts in the least room", len(b.parts) > 1 && b.room == leastRoom, true)
+	source := newLessons(planar, 1, src.Rand())
+	b := source.batch(t.Context(), leastRoom)
+	check.Equal(t, "several parts in the smallest capacity", len(b.parts) > 1 && b.room == leastRoom, true)
 	return b
 }
 
 func withDenoiser(t *testing.T, work func(*neural.Session, *denoiser)) {
 	t.Helper()
-	check.OK(t, check.Err(inSession(t.Context(), check.Must(small.filled()).design(), src, func(s *neural.Session, net *denoiser) (bool, error) {
+	net := newDenoiser(check.Must(small.filled()).design())
+	_, err := neural.InSession(t.Context(), "ILE", net.design, src, func(s *neural.Session) (bool, error) {
 		work(s, net)
 		return true, nil
-	})))
+	})
+	check.OK(t, err)
 }
 
 func TestSparseProductsAndTheirGradientsAreTheDenseOnes(t *testing.T) {
@@ -49,7 +51,8 @@ func TestSparseProductsAndTheirGradientsAreTheDenseOnes(t *testing.T) {
 	zeros, rng := func() []float32 { return make([]float32, b.entries()) }, src.Rand()
 	left, right, v, nodes := zeros(), zeros(), zeros(), make([]float32, b.Nodes)
 	for i := range b.entries() {
-		if right[i] = rng.Float32(); slices.Contains(slices.Collect(maps.Values(entry)), i) {
+		right[i] = rng.Float32()
+		if slices.Contains(slices.Collect(maps.Values(entry)), i) {
 			left[i], v[i] = rng.Float32(), rng.Float32()
 		}
 	}
@@ -77,7 +80,9 @@ func TestSparseProductsAndTheirGradientsAreTheDenseOnes(t *testing.T) {
 		check.Near(t, "product, its two gradients, sums and their gradient", s.Run("products", func(n *neural.Net) []tensor {
 			left, right, h := n.Input("left"), n.Input("right"), n.Input("left of nodes")
 			product, sums := localProduct(n, left, right), neighborSums(n, h)
-			gradients := ops.Gradient(ops.Add(ops.ReduceAllSum(ops.Mul(product, n.Input("v"))), ops.ReduceAllSum(ops.Mul(sums, n.Input("v of nodes")))), left, right, h)
+			ofProduct := ops.ReduceAllSum(ops.Mul(product, n.Input("v")))
+			ofSums := ops.ReduceAllSum(ops.Mul(sums, n.Input("v of nodes")))
+			gradients := ops.Gradient(ops.Add(ofProduct, ofSums), left, right, h)
 			return []tensor{product, gradients[0], gradients[1], sums, gradients[2]}
 		}), want, 1e-4)
 	})
@@ -123,7 +128,9 @@ func TestTheLossIsEDMsMeanOverNodesPlusThatOverEdges(t *testing.T) {
 	b := someBatch(t)
 	b.parts[0].splits = 0
 	withDenoiser(t, func(s *neural.Session, net *denoiser) {
-		trainer := net.newTrainer(s, net.weights.Draw(src), 0)
+		weights := net.weights.Draw(src)
+		s.SetFloats(inAverage, weights, len(weights))
+		adam := s.NewOptimizer(net.weights, weights, neural.Adam{Clip: 1})
 		net.pose(s, b, src.Rand())
 		net.embed(s)
 		var sums, counts [2]float64
@@ -139,12 +146,12 @@ func TestTheLossIsEDMsMeanOverNodesPlusThatOverEdges(t *testing.T) {
 			}
 		}
 		b.set(s, inGuess, nil)
-		check.Near(t, "loss", trainer.step(0), sums[0]/counts[0]+sums[1]/counts[1], 1e-4)
+		check.Near(t, "loss", net.update(s, adam, 0), sums[0]/counts[0]+sums[1]/counts[1], 1e-4)
 	})
 }
 
 // With the exact denoiser of values that are 1 four times in five, sampling must give that share.
-func TestTheSamplerDrawsTheLawOfItsDenoiser(t *testing.T) {
+func TestTheSamplerDrawsTheDistributionOfItsDenoiser(t *testing.T) {
 	for _, o := range []ILE{{}, {Output: Linear, Steps: 64}} {
 		o, calls, ones := check.Must(o.filled()), 0, 0.0
 		noise := func() []float32 {

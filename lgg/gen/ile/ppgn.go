@@ -9,17 +9,19 @@ import (
 // newBlock declares a layer of the local PPGN. It makes two matrices from the states,
 // multiplies them with a term for each triangle, and mixes the product into the states.
 //
-// In the authors' layer each of the three maps is a perceptron. A lean layer has linear
+// In the authors' layer each of the three maps is an MLP. A lean layer has linear
 // factors, and adds its result to the states, which is cheaper and learns sooner.
 //
 // Reference: Maron, Ben-Hamu, Serviansky and Lipman, "Provably Powerful Graph Networks", NeurIPS 2019.
 func newBlock(w *neural.Weights, d design) neural.Layer {
 	wide, narrow := d.hidden, d.hidden/2
 	if !d.lean {
-		left, right, mix := d.perceptron(w, wide, wide, narrow), d.perceptron(w, wide, wide, narrow), d.perceptron(w, wide+narrow, wide, wide)
+		left, right := d.perceptron(w, wide, wide, narrow), d.perceptron(w, wide, wide, narrow)
+		mix := d.perceptron(w, wide+narrow, wide, wide)
 		return func(n *neural.Net, h tensor) tensor { return mix(n, withProduct(n, h, left, right)) }
 	}
-	left, right, mix, out := w.Dense(wide, narrow), w.Dense(wide, narrow), w.Dense(wide+narrow, wide), w.Dense(wide, wide)
+	left, right := w.Dense(wide, narrow), w.Dense(wide, narrow)
+	mix, out := w.Dense(wide+narrow, wide), w.Dense(wide, wide)
 	return func(n *neural.Net, h tensor) tensor {
 		return ops.Add(h, out(n, neural.ReLU(mix(n, withProduct(n, neural.Standardized(h), left, right)))))
 	}
@@ -33,12 +35,13 @@ func withProduct(n *neural.Net, h tensor, left, right neural.Layer) tensor {
 }
 
 // localProduct returns the entries of AB that the batch has, column by column. Padding
-// must be zero in A, and in the gradient V. The gradients, VBᵀ and AᵀV, are like products.
+// must be zero in A, and in the gradient V. The gradients, VBᵀ and AᵀV, are products of the same kind.
 func localProduct(n *neural.Net, a, b tensor) tensor {
 	const first, second, firstReversed, secondReversed = 0, 1, 2, 3
 	times := func(a tensor, aStep int, b tensor, bStep int) tensor {
 		at := func(h tensor, step, slot int) tensor {
-			return ops.Gather(h, ops.Reshape(ops.Slice(n.Input(inWalks), ops.AxisElem(step), ops.AxisElem(slot)), -1, 1))
+			entries := ops.Slice(n.Input(inWalks), ops.AxisElem(step), ops.AxisElem(slot))
+			return ops.Gather(h, ops.Reshape(entries, -1, 1))
 		}
 		sums := ops.Mul(at(a, aStep, 0), at(b, bStep, 0))
 		for slot := 1; slot < slots; slot++ {

@@ -1,7 +1,7 @@
 package ile
 
 import (
-	"cmp"
+	"errors"
 	"math"
 	"slices"
 
@@ -14,7 +14,7 @@ const (
 	inSpectrum = "spectrum"     // Coarse nodes × eigenvectors × 2.
 	inLinks    = "coarse edges" // Candidates × 2 ends.
 	inParents  = "parents"      // Entries × 2: the coarse node of each end.
-	inFacts    = "facts"        // Decisions × facts.
+	inFacts    = "facts"        // Decisions × conditioning.
 	inWalks    = "walks"        // For the first step, the second, and both reversed: slots × tiles.
 	inOwners   = "owners"       // The entry of each tile.
 	inScales   = "scales"       // One over the root of each entry's number of walks, and 0 for padding.
@@ -28,7 +28,7 @@ func (b *batch) findSpectra() {
 			x.spectrum, problems[block.Index] = spectralFeatures(x.coarse, eigenvectors)
 		}
 	})
-	endOn(cmp.Or(problems...))
+	endOn(errors.Join(problems...))
 }
 
 // show puts the batch on the device.

@@ -13,12 +13,17 @@ import (
 type signNet struct {
 	in, skip, merge, out neural.Layer
 	layers               []neural.Layer
-	own                  []neural.Weight // How much each layer counts a node itself.
+	own                  []neural.Weight // GIN's 1 + ε, for each layer.
 }
 
 func newSignNet(w *neural.Weights, d design) signNet {
 	h := d.signHidden
-	s := signNet{in: w.Dense(2, h), skip: w.Dense((d.signLayers+1)*h, h), merge: d.perceptron(w, eigenvectors*h, h, h), out: w.Dense(h, d.embedding)}
+	s := signNet{
+		in:    w.Dense(2, h),
+		skip:  w.Dense((d.signLayers+1)*h, h),
+		merge: d.perceptron(w, eigenvectors*h, h, h),
+		out:   w.Dense(h, d.embedding),
+	}
 	for range d.signLayers {
 		s.layers, s.own = append(s.layers, d.perceptron(w, h, h, h)), append(s.own, w.Matrix(1, 1, neural.Constant(1)))
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
-// eigenvectors is how many of a coarse graph's the network reads.
+// eigenvectors is the number of a coarse graph's eigenvectors that SignNet reads.
 const eigenvectors = 2
 
 // negligible is the size below which an eigenvalue counts as zero.

@@ -6,7 +6,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
-// The network has a state for each entry of a matrix: for a node on the diagonal,
+// The local PPGN has a state for each entry of a matrix: for a node on the diagonal,
 // and for a candidate edge in each direction. With n nodes and m candidates, the
 // entries are numbered as the decisions are, and n+m+e is candidate e backwards.
 
@@ -17,7 +17,7 @@ type walk struct{ first, second int32 } // The entries (i, k) and (k, j).
 // graph and the walks that rest on a node.
 type walks [][]walk
 
-// findWalks takes time O(Σ degree²). It ends the session if so many might not fit in memory.
+// findWalks takes time O(Σ degree²). It ends the session if the walks might not fit in memory.
 func (x *expansion) findWalks() walks {
 	type step struct{ to, entry int32 }
 	n, m := int32(x.nodes()), int32(len(x.candidates))

@@ -5,12 +5,13 @@ import (
 	"context"
 	"slices"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
-// A link is the edges between two parts.
+// A link is an edge of the quotient graph: all the edges between two parts.
 type link struct {
 	a, b      int32
 	weight    float32 // An edge counts 1, and 1 more for each triangle on it.
@@ -21,10 +22,9 @@ type link struct {
 // Cut divides g into connected parts of at most size nodes, with few edges between
 // them. No two neighbouring parts would fit together. It fails only if ctx ends.
 //
-// It starts from single nodes, and merges neighbours under a limit that grows by
-// half in each round. The pairs go first that hold the largest shares of each
-// other's outward edges, counting those in triangles for more. Until the last round
-// a part waits for the neighbour that it is most tied to. Time O(m log m log size + m^1.5).
+// It coarsens by heavy-edge matching from single nodes, under a size limit that grows by half
+// in each round. Links merge in order of affinity. Until the last round, only a link that is
+// the heaviest of one of its parts may merge. Time O(m log m log size + m^1.5).
 func Cut(ctx context.Context, g *graph.Graph, size int, src random.Source) (stats.Partition, error) {
 	n := g.NumNodes()
 	name, parent, sizes := src.Shuffled(n), make([]int32, n), slices.Repeat([]int{1}, n)
@@ -57,14 +57,16 @@ func Cut(ctx context.Context, g *graph.Graph, size int, src random.Source) (stat
 		links = strongestFirst(contracted(links, root), n)
 		for _, l := range links {
 			if a, b := root(l.a), root(l.b); a != b && sizes[a]+sizes[b] <= limit && (last || l.favourite) {
-				parent[b], sizes[a] = a, sizes[a]+sizes[b]
+				parent[b] = a
+				sizes[a] += sizes[b]
 			}
 		}
 	}
 	p, number := stats.Partition{Of: make([]int32, n)}, make([]int32, n)
 	for v := range int32(n) {
 		if parent[v] == v {
-			number[v], p.Sizes = int32(len(p.Sizes)), append(p.Sizes, sizes[v])
+			number[v] = int32(len(p.Sizes))
+			p.Sizes = append(p.Sizes, sizes[v])
 		}
 	}
 	for v := range n {
@@ -98,7 +100,8 @@ func strongestFirst(links []link, n int) []link {
 	outward, heaviest := make([]float32, n), make([]float32, n)
 	for _, l := range links {
 		for _, end := range [2]int32{l.a, l.b} {
-			outward[end], heaviest[end] = outward[end]+l.weight, max(heaviest[end], l.weight)
+			outward[end] += l.weight
+			heaviest[end] = max(heaviest[end], l.weight)
 		}
 	}
 	for i, l := range links {
@@ -113,8 +116,7 @@ func strongestFirst(links []link, n int) []link {
 	return links
 }
 
-// Subgraphs returns the structure inside each part of a partition of g, such as [Cut]
-// gives, with its nodes in their order in g. Time O(n + m).
+// Subgraphs returns the subgraph that each part induces, with its nodes in their order in g. Time O(n + m).
 func Subgraphs(g *graph.Graph, p stats.Partition) []*graph.Graph {
 	place, placed, edges := make([]int32, g.NumNodes()), make([]int32, len(p.Sizes)), make([][]graph.Edge, len(p.Sizes))
 	for v, part := range p.Of {
@@ -128,7 +130,7 @@ func Subgraphs(g *graph.Graph, p stats.Partition) []*graph.Graph {
 	}
 	patches := make([]*graph.Graph, len(edges))
 	for part := range patches {
-		patches[part], _ = graph.New(int(placed[part]), edges[part]) // Every end is in range.
+		patches[part] = smallgraph.New(p.Sizes[part], edges[part])
 	}
 	return patches
 }

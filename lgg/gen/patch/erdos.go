@@ -8,6 +8,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -45,7 +46,8 @@ func (ErdosRenyi) Learn(ctx context.Context, graphs []*graph.Graph, _ random.Sou
 // Restore implements [Learner].
 func (ErdosRenyi) Restore(data []byte) (Network, error) {
 	var all randomGraphs
-	if json.Unmarshal(data, &all) != nil || len(all) == 0 || slices.ContainsFunc(all, func(c counts) bool { return c.Nodes < 1 || c.Nodes > largestRandomGraph }) {
+	impossible := func(c counts) bool { return c.Nodes < 1 || c.Nodes > largestRandomGraph }
+	if json.Unmarshal(data, &all) != nil || len(all) == 0 || slices.ContainsFunc(all, impossible) {
 		return nil, errors.New("its sizes are damaged")
 	}
 	return all, nil
@@ -69,13 +71,12 @@ func (all randomGraphs) Draw(ctx context.Context, count int, src random.Source) 
 		var edges []graph.Edge
 		for v := range int32(like.Nodes) {
 			for u := range v {
-				if rng.IntN(like.Nodes*(like.Nodes-1)/2) < like.Edges {
+				if rng.IntN(num.Pairs(like.Nodes)) < like.Edges {
 					edges = append(edges, graph.Edge{U: u, V: v})
 				}
 			}
 		}
-		g, _ := graph.New(like.Nodes, edges) // Every end is in range.
-		graphs = append(graphs, g)
+		graphs = append(graphs, smallgraph.New(like.Nodes, edges))
 	}
 	return graphs, ctx.Err()
 }

@@ -17,11 +17,11 @@ func Example() {
 	if err != nil {
 		panic(err)
 	}
-	standIn, err := model.Sample(ctx, 30, src)
+	synthetic, err := model.Sample(ctx, 30, src)
 	if err != nil {
 		panic(err)
 	}
-	share, _ := patch.ShareOf(standIn)
+	share, _ := patch.ShareOf(synthetic)
 	fmt.Println(share)
 	// Output: The network made 30 of 40 edges (75.0%); stub matching between its patches made the rest.
 }

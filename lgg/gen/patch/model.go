@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -22,24 +23,20 @@ type Options struct {
 	gen.AttributeOptions
 }
 
-// A Model is a network, with how the original's patches were joined and its attributes.
+// A Model is a trained [Network], with the edges between the original's parts and its attributes.
 // It is a [gen.Saver], a [gen.Sizer] and a [gen.Trained].
 type Model struct {
-	name    string
-	network Network
-	kept    kept
+	name       string
+	seams      seams
+	attributes *gen.Attributes
+	network    Network
 }
 
-// kept is what a model holds beside its network.
-type kept struct {
+// A file is a [Model] as it is stored.
+type file[N any] struct {
 	Seams      seams           `json:"seams"`
 	Attributes *gen.Attributes `json:"attributes,omitempty"`
-}
-
-// A file is what a model's file holds.
-type file[N any] struct {
-	kept
-	Network N `json:"network"`
+	Network    N               `json:"network"`
 }
 
 // FitWith cuts g into patches, and trains learner on those of two nodes or more.
@@ -48,15 +45,14 @@ func (o Options) FitWith(ctx context.Context, learner Learner, g *graph.Graph, s
 	if err := learner.Check(); err != nil {
 		return nil, err
 	}
-	size := cmp.Or(o.Patch, learner.PatchSize())
 	if o.Patch < 0 || o.Patch == 1 {
-		return nil, fmt.Errorf("patch must be at least 2, not %d", size)
+		return nil, fmt.Errorf("patch must be at least 2, not %d", o.Patch)
 	}
 	attributes, err := o.FitAttributes(ctx, g, src)
 	if err != nil {
 		return nil, err
 	}
-	parts, err := Cut(ctx, g, size, src.For("cut"))
+	parts, err := Cut(ctx, g, cmp.Or(o.Patch, learner.PatchSize()), src.For("cut"))
 	if err != nil {
 		return nil, err
 	}
@@ -68,25 +64,22 @@ func (o Options) FitWith(ctx context.Context, learner Learner, g *graph.Graph, s
 	if err != nil {
 		return nil, err
 	}
-	return &Model{learner.Name() + Suffix, network, kept{seamsOf(g, parts), attributes}}, nil
+	return &Model{learner.Name() + Suffix, seamsOf(g, parts), attributes, network}, nil
 }
 
-// Network returns what was trained on the patches.
-func (m *Model) Network() Network { return m.network }
-
-// Losses returns the network's.
+// Losses implements [gen.Trained].
 func (m *Model) Losses() []result.LossCurve { return m.network.Losses() }
 
 // Size returns the original's number of nodes.
 func (m *Model) Size() int {
-	nodes, _ := m.kept.Seams.sizes()
+	nodes, _ := m.seams.sizes()
 	return nodes
 }
 
 // Save writes the model as JSON. The file has the size of each of the original's
 // parts, and how many cut edges each node and each pair of parts had.
 func (m *Model) Save(path string) error {
-	return kind(m.name).Write(path, file[Network]{m.kept, m.network})
+	return kind(m.name).Write(path, file[Network]{m.seams, m.attributes, m.network})
 }
 
 // LoadModel reads what [Model.Save] wrote of a model with this learner.
@@ -99,8 +92,8 @@ func LoadModel(path string, learner Learner) (gen.Model, error) {
 		return nil, fmt.Errorf("%s: its labels are damaged", path)
 	}
 	network, err := learner.Restore(f.Network)
-	if err := cmp.Or(f.Seams.check(), err); err != nil {
+	if err := errors.Join(f.Seams.check(), err); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return &Model{learner.Name() + Suffix, network, f.kept}, nil
+	return &Model{learner.Name() + Suffix, f.Seams, f.Attributes, network}, nil
 }

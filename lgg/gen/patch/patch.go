@@ -1,8 +1,8 @@
-// Package patch lets a method that learns from many small graphs stand in for one
+// Package patch lets a method that learns from many small graphs generate one
 // large graph. It cuts the graph into connected patches, trains the method on
 // them, draws new patches, and joins those as the real ones were joined.
 //
-// The network makes only the edges inside a patch. The rest come from stub matching
+// The method makes only the edges inside a patch. The rest come from stub matching
 // and the attributes from [gen.Attributes], and neither is part of a published
 // method. So the generator is called "X+patches", and [ShareOf] says what X made.
 //
@@ -35,15 +35,15 @@ type Learner interface {
 	// Learn trains a network on one graph or more, each with a node. They may be
 	// larger than a patch, and it may refuse those that are too large for the method.
 	Learn(ctx context.Context, graphs []*graph.Graph, src random.Source) (Network, error)
-	// Untrained returns the same method, set to make no update to its first weights.
+	// Untrained returns the same method, set to keep its initial weights.
 	Untrained() Learner
 	// Restore returns the network whose MarshalJSON gave data, or how the data is damaged.
 	Restore(data []byte) (Network, error)
 }
 
-// A Network is what a [Learner] has learnt. Its JSON holds all of it, options included.
+// A Network is what a [Learner] has learnt, usually a neural network. Its JSON holds all of it, options included.
 type Network interface {
-	// Draw returns so many graphs. Each has at least one node, and a size of the
+	// Draw returns count graphs. Each has at least one node, and a size of the
 	// network's choosing. They depend on the network, count and src alone.
 	Draw(ctx context.Context, count int, src random.Source) ([]*graph.Graph, error)
 	// Losses returns a curve for each of its objectives.

@@ -1,4 +1,4 @@
-package patch_test
+package patch
 
 import (
 	"fmt"
@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/patch"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
@@ -28,17 +28,17 @@ func necklace(cliques int) *graph.Graph {
 	})
 }
 
-func fitted(t *testing.T, g *graph.Graph, size int) *patch.Model {
+func fitted(t *testing.T, g *graph.Graph, size int) *Model {
 	t.Helper()
-	model, err := patch.Options{Patch: size}.FitWith(t.Context(), patch.ErdosRenyi{}, g, src)
+	model, err := Options{Patch: size}.FitWith(t.Context(), ErdosRenyi{}, g, src)
 	check.OK(t, err)
-	return model.(*patch.Model)
+	return model.(*Model)
 }
 
 func TestPartsAreConnectedSmallAndAsLargeAsCanBe(t *testing.T) {
 	for _, g := range append(testgraph.Ladder(), testgraph.Planted(300, 1)) {
 		for _, size := range []int{2, 7, 40} {
-			parts, inner := check.Must(patch.Cut(t.Context(), g, size, src)), 0
+			parts, inner := check.Must(Cut(t.Context(), g, size, src)), 0
 			for e := range g.Edges() {
 				if a, b := parts.Of[e.U], parts.Of[e.V]; a == b {
 					inner++
@@ -46,7 +46,7 @@ func TestPartsAreConnectedSmallAndAsLargeAsCanBe(t *testing.T) {
 					t.Errorf("%s: parts %d and %d would fit in %d nodes", g.Name(), a, b, size)
 				}
 			}
-			for i, p := range patch.Subgraphs(g, parts) {
+			for i, p := range Subgraphs(g, parts) {
 				inner -= p.NumEdges()
 				check.Equal(t, "a patch's components", stats.Components(p).Sizes, []int{len(parts.Members(i))})
 			}
@@ -67,17 +67,17 @@ func TestPatchesAreJoinedAsThePartsWere(t *testing.T) {
 
 func TestTheShareOfCutEdgesIsTheOriginalsAtAnySize(t *testing.T) {
 	original, inner := testgraph.Planted(600, 1), 0
-	for _, p := range patch.Subgraphs(original, check.Must(patch.Cut(t.Context(), original, 20, src.For("cut")))) {
+	for _, p := range Subgraphs(original, check.Must(Cut(t.Context(), original, 20, src.For("cut")))) {
 		inner += p.NumEdges()
 	}
 	model := fitted(t, original, 20)
 	for _, n := range []int{200, 600, 5000} {
 		g := check.Must(model.Sample(t.Context(), n, src))
-		share, ok := patch.ShareOf(g)
+		share, ok := ShareOf(g)
 		check.Equal(t, "note, edges and nodes", []any{ok, share.Edges, g.NumNodes()}, []any{true, g.NumEdges(), n})
 		check.Near(t, "share", share.Fraction(), float64(inner)/float64(original.NumEdges()), 0.005)
 	}
-	_, ok := patch.ShareOf(original)
+	_, ok := ShareOf(original)
 	check.Equal(t, "the original has a share", ok, false)
 }
 
@@ -87,32 +87,34 @@ func TestAnyGraphGivesAnySize(t *testing.T) {
 			check.Equal(t, "nodes for "+g.Name(), check.Must(fitted(t, g, 3).Sample(t.Context(), n, src)).NumNodes(), n)
 		}
 	}
-	check.Fails(t, check.Err(patch.Options{Patch: 1}.FitWith(t.Context(), patch.ErdosRenyi{}, necklace(2), src)), "at least 2")
-	check.Fails(t, check.Err(new(patch.Model).Sample(t.Context(), 5, src)), "not been fitted")
-	check.Fails(t, check.Err(fitted(t, necklace(2), 5).Network().Draw(t.Context(), -1, src)), "count")
+	check.Fails(t, check.Err(Options{Patch: 1}.FitWith(t.Context(), ErdosRenyi{}, necklace(2), src)), "at least 2")
+	check.Is(t, check.Err(new(Model).Sample(t.Context(), 5, src)), limits.ErrNotFitted)
+	check.Fails(t, check.Err(fitted(t, necklace(2), 5).network.Draw(t.Context(), -1, src)), "count")
 }
 
 func TestFilesRestoreModelsAndDamageIsRefused(t *testing.T) {
 	model, path := fitted(t, testgraph.Planted(60, 1), 8), filepath.Join(t.TempDir(), "model.json")
 	digest := func(m gen.Model) string { return check.Must(m.Sample(t.Context(), 90, src)).Digest() }
 	check.OK(t, model.Save(path))
-	check.Equal(t, "digest", digest(check.Must(patch.LoadModel(path, patch.ErdosRenyi{}))), digest(model))
+	check.Equal(t, "digest", digest(check.Must(LoadModel(path, ErdosRenyi{}))), digest(model))
 	text := string(check.Must(os.ReadFile(path)))
 	for old, damage := range map[string]string{`"stubs": [`: "[],", `"cut": [`: "[0,999],", `"labels_by_degree": [`: "3,", `"mean": [`: "0,", `"network": [`: "{},"} {
 		check.OK(t, os.WriteFile(path, []byte(strings.Replace(text, old, old+damage, 1)), 0o600))
-		check.Fails(t, check.Err(patch.LoadModel(path, patch.ErdosRenyi{})), "damaged")
+		check.Fails(t, check.Err(LoadModel(path, ErdosRenyi{})), "damaged")
 	}
-	check.OK(t, patch.SaveNetwork(path, patch.ErdosRenyi{}, model.Network()))
-	draw := func(n patch.Network) string { return check.Must(n.Draw(t.Context(), 1, src))[0].Digest() }
-	check.Equal(t, "a network alone", draw(check.Must(patch.LoadNetwork(path, patch.ErdosRenyi{}))), draw(model.Network()))
+	check.OK(t, SaveNetwork(path, ErdosRenyi{}, model.network))
+	draw := func(n Network) string { return check.Must(n.Draw(t.Context(), 1, src))[0].Digest() }
+	check.Equal(t, "a network alone", draw(check.Must(LoadNetwork(path, ErdosRenyi{}))), draw(model.network))
 }
 
 func BenchmarkCut(b *testing.B) {
-	for _, g := range []*graph.Graph{check.Must(graphio.Read(b.Context(), testgraph.Data(b, "cora", "derived", "cora_public_split.npz"), graphio.Options{})), check.Must(madeup.Arxiv.Graph())} {
+	path := testgraph.Data(b, "cora", "derived", "cora_public_split.npz")
+	cora := check.Must(graphio.Read(b.Context(), path, graphio.Options{}))
+	for _, g := range []*graph.Graph{cora, check.Must(madeup.Arxiv.Graph())} {
 		for _, size := range []int{20, 50, 200} {
 			b.Run(fmt.Sprint(g.NumNodes(), "/", size), func(b *testing.B) {
-				parts, inner := check.Must(patch.Cut(b.Context(), g, size, src)), 0
-				for _, p := range patch.Subgraphs(g, parts) {
+				parts, inner := check.Must(Cut(b.Context(), g, size, src)), 0
+				for _, p := range Subgraphs(g, parts) {
 					inner += p.NumEdges()
 				}
 				b.ReportMetric(float64(inner)/float64(g.NumEdges()), "inner-share")

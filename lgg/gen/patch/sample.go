@@ -21,15 +21,13 @@ func (m *Model) Sample(ctx context.Context, n int, src random.Source) (*graph.Gr
 	if m.network == nil {
 		return nil, limits.ErrNotFitted
 	}
-	nodes, lone := m.kept.Seams.sizes()
-	features := 0
-	if m.kept.Attributes != nil && len(m.kept.Attributes.Features) > 0 {
-		features = len(m.kept.Attributes.Features[0].Mean)
-	}
-	if err := limits.CheckSize(n, float64(n)*float64(m.kept.Seams.Inner+len(m.kept.Seams.Cut))/float64(nodes), features); err != nil {
+	nodes, singletons := m.seams.sizes()
+	features := m.attributes.NumFeatures()
+	inner, cut := m.seams.Inner, len(m.seams.Cut)
+	if err := limits.CheckSize(n, float64(n)*float64(inner+cut)/float64(nodes), features); err != nil {
 		return nil, err
 	}
-	single := n * lone / nodes
+	single := n * singletons / nodes
 	patches, err := m.draw(ctx, n-single, src.For("patches"))
 	if err != nil {
 		return nil, err
@@ -43,15 +41,14 @@ func (m *Model) Sample(ctx context.Context, n int, src random.Source) (*graph.Gr
 		first += int32(patch.NumNodes())
 	}
 	share := Share{Network: len(edges)}
-	cut := math.Round(float64(share.Network) * float64(len(m.kept.Seams.Cut)) / float64(max(1, m.kept.Seams.Inner)))
-	if err := limits.CheckSize(n, float64(share.Network)+2*cut, features); err != nil { // Joining takes as much again.
+	between := math.Round(float64(share.Network) * float64(cut) / float64(max(1, inner)))
+	if err := limits.CheckSize(n, float64(share.Network)+2*between, features); err != nil { // Stubs double the cost.
 		return nil, err
 	}
-	node, _ := graph.New(1, nil)
-	patches = append(patches, slices.Repeat([]*graph.Graph{node}, single)...)
-	edges = append(edges, m.kept.Seams.join(ctx, patches, int(cut), src.For("seams").Rand())...)
+	patches = append(patches, slices.Repeat([]*graph.Graph{smallgraph.New(1, nil)}, single)...)
+	edges = append(edges, m.seams.join(ctx, patches, int(between), src.For("seams").Rand())...)
 	share.Edges = len(edges)
-	g, err := gen.Draft{Method: m.name, Nodes: n, Edges: edges, Attributes: m.kept.Attributes}.Finish(ctx, src)
+	g, err := gen.Draft{Method: m.name, Nodes: n, Edges: edges, Attributes: m.attributes}.Finish(ctx, src)
 	if err != nil {
 		return nil, err
 	}
@@ -60,8 +57,8 @@ func (m *Model) Sample(ctx context.Context, n int, src random.Source) (*graph.Gr
 
 // draw returns patches of n nodes in all.
 func (m *Model) draw(ctx context.Context, n int, src random.Source) (patches []*graph.Graph, err error) {
-	nodes, lone := m.kept.Seams.sizes()
-	drawn, covered := len(m.kept.Seams.Stubs)-lone, nodes-lone // The real ones give the first guess at a patch's size.
+	nodes, singletons := m.seams.sizes()
+	drawn, covered := len(m.seams.Stubs)-singletons, nodes-singletons // The real parts give the first guess at a patch's size.
 	for round := 0; n > 0; round++ {
 		batch, err := m.network.Draw(ctx, 1+n*drawn/covered, src.At(round))
 		if err != nil {
@@ -69,12 +66,15 @@ func (m *Model) draw(ctx context.Context, n int, src random.Source) (patches []*
 		}
 		drawn, covered = len(batch), 0
 		for _, patch := range batch {
-			if covered += patch.NumNodes(); patch.NumNodes() > n && n > 0 {
+			covered += patch.NumNodes()
+			if n == 0 {
+				break
+			}
+			if patch.NumNodes() > n {
 				patch = trimmed(patch, n, src.For("trim"))
 			}
-			if n > 0 {
-				patches, n = append(patches, patch), n-patch.NumNodes()
-			}
+			patches = append(patches, patch)
+			n -= patch.NumNodes()
 		}
 		if covered == 0 {
 			return nil, fmt.Errorf("the network of %s drew no nodes", m.name)
@@ -93,12 +93,12 @@ func trimmed(g *graph.Graph, n int, src random.Source) *graph.Graph {
 	return part
 }
 
-// A Share is how many of a stand-in's edges its network made.
+// A Share is how many of a synthetic graph's edges the [Network] made, and how many there are.
 type Share struct{ Network, Edges int }
 
 const shareNote = "The network made %d of %d edges"
 
-// ShareOf reads the note that [Model.Sample] leaves on a stand-in. If g has none, ok is false.
+// ShareOf reads the note that [Model.Sample] leaves on a synthetic graph. If g has none, ok is false.
 func ShareOf(g *graph.Graph) (s Share, ok bool) {
 	for _, note := range g.Notes() {
 		if _, err := fmt.Sscanf(note, shareNote, &s.Network, &s.Edges); err == nil {
@@ -113,5 +113,6 @@ func (s Share) Fraction() float64 { return float64(s.Network) / float64(max(1, s
 
 // String returns the note.
 func (s Share) String() string {
-	return fmt.Sprintf(shareNote+" (%.1f%%); stub matching between its patches made the rest.", s.Network, s.Edges, 100*s.Fraction())
+	const rest = " (%.1f%%); stub matching between its patches made the rest."
+	return fmt.Sprintf(shareNote+rest, s.Network, s.Edges, 100*s.Fraction())
 }

@@ -8,17 +8,19 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
+	"github.com/lgg-go/lggbench/lgg/internal/pairs"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
-// seams are how the original's parts were joined.
+// An edgeCut describes the edges between the original's parts.
 type seams struct {
 	// Stubs has a row for each part, from the smallest up. It gives the cut edges
 	// at each of its nodes, from the lowest degree inside the part up.
 	Stubs [][]int32  `json:"stubs"`
-	Cut   [][2]int32 `json:"cut"`   // The graph of parts: the two at the ends of each cut edge.
+	Cut   [][2]int32 `json:"cut"`   // The quotient graph: the two parts at the ends of each cut edge.
 	Inner int        `json:"inner"` // How many edges were not cut.
 }
 
@@ -53,14 +55,15 @@ func ascending(n int, key func(int) int) []int {
 	return order
 }
 
-// sizes returns the original's nodes, and how many of them were a part on their own.
-func (s seams) sizes() (nodes, lone int) {
+// sizes returns the original's nodes, and how many of them were a part by themselves.
+func (s seams) sizes() (nodes, singletons int) {
 	for _, stubs := range s.Stubs {
-		if nodes += len(stubs); len(stubs) == 1 {
-			lone++
+		nodes += len(stubs)
+		if len(stubs) == 1 {
+			singletons++
 		}
 	}
-	return nodes, lone
+	return nodes, singletons
 }
 
 func (s seams) check() error {
@@ -68,7 +71,10 @@ func (s seams) check() error {
 	for i := 0; i < len(s.Stubs) && !damaged; i++ {
 		damaged = len(s.Stubs[i]) < len(s.Stubs[max(i-1, 0)]) || slices.Min(s.Stubs[i]) < 0
 	}
-	if damaged || slices.ContainsFunc(s.Cut, func(ends [2]int32) bool { return ends[0] < 0 || ends[0] >= ends[1] || int(ends[1]) >= len(s.Stubs) }) {
+	for _, ends := range s.Cut {
+		damaged = damaged || ends[0] < 0 || ends[0] >= ends[1] || int(ends[1]) >= len(s.Stubs)
+	}
+	if damaged {
 		return errors.New("its parts are damaged")
 	}
 	return nil
@@ -77,27 +83,27 @@ func (s seams) check() error {
 // A stub is one end of an edge between patches.
 type stub struct{ node, patch int32 }
 
-// deal shares out so many stubs among the patches' nodes, which are numbered patch
-// after patch. A patch plays the real part of the same rank by size, and each node
+// deal shares out count stubs among the patches' nodes, which are numbered patch
+// after patch. A patch takes the role of the real part of the same rank by size, and each node
 // gets stubs in proportion to that part's node of the same rank by degree. It
 // returns the stubs of each real part, in random order.
 func (s seams) deal(patches []*graph.Graph, count int, rng *rand.Rand) [][]stub {
-	_, lone := s.sizes()
+	_, singletons := s.sizes()
 	first := make([]int, len(patches)+1)
 	for i, patch := range patches {
 		first[i+1] = first[i] + patch.NumNodes()
 	}
 	order := ascending(len(patches), func(i int) int { return patches[i].NumNodes() })
 	single, _ := slices.BinarySearchFunc(order, 2, func(i, size int) int { return patches[i].NumNodes() - size })
-	if lone == 0 { // Any that the network drew alone play the smallest parts.
+	if singletons == 0 { // Any single nodes that were drawn take the role of the smallest parts.
 		single = 0
 	}
 	roles, weights, total := make([]int, len(patches)), make([]int32, first[len(patches)]), 0
 	for rank, i := range order {
 		if rank < single {
-			roles[i] = num.Counterpart(rank, single, lone)
+			roles[i] = num.Counterpart(rank, single, singletons)
 		} else {
-			roles[i] = lone + num.Counterpart(rank-single, len(order)-single, len(s.Stubs)-lone)
+			roles[i] = singletons + num.Counterpart(rank-single, len(order)-single, len(s.Stubs)-singletons)
 		}
 		role, n := s.Stubs[roles[i]], patches[i].NumNodes()
 		for rank, v := range ascending(n, patches[i].Degree) {
@@ -115,23 +121,19 @@ func (s seams) deal(patches []*graph.Graph, count int, rng *rand.Rand) [][]stub 
 		}
 	}
 	for _, pool := range pools {
-		shuffle(pool, rng)
+		smallgraph.Shuffle(pool, rng)
 	}
 	return pools
 }
 
-func shuffle[T any](list []T, rng *rand.Rand) {
-	rng.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
-}
-
-// join returns up to so many distinct edges between the patches. It pairs stubs
-// along the graph of parts while both parts have some left, and the rest at random.
+// join returns up to count distinct edges between the patches. It pairs stubs
+// along the quotient graph while both parts have some left, and the rest at random.
 // It drops those that still make a repeat or stay in one patch after 30 shuffles.
 func (s seams) join(ctx context.Context, patches []*graph.Graph, count int, rng *rand.Rand) (edges []graph.Edge) {
 	pools, made := s.deal(patches, 2*count, rng), make(map[graph.Edge]bool, count)
 	var spare []stub
 	pair := func(a, b stub) {
-		if e := (graph.Edge{U: min(a.node, b.node), V: max(a.node, b.node)}); a.patch != b.patch && !made[e] {
+		if e := pairs.Of(int(a.node), int(b.node)); a.patch != b.patch && !made[e] {
 			edges, made[e] = append(edges, e), true
 		} else {
 			spare = append(spare, a, b)
@@ -139,7 +141,7 @@ func (s seams) join(ctx context.Context, patches []*graph.Graph, count int, rng 
 	}
 	cut := slices.Clone(s.Cut)
 	for tried := 0; tried < count && ctx.Err() == nil; tried += len(cut) {
-		shuffle(cut, rng)
+		smallgraph.Shuffle(cut, rng)
 		for _, ends := range cut {
 			if a, b := pools[ends[0]], pools[ends[1]]; len(a) > 0 && len(b) > 0 {
 				pair(a[0], b[0])
@@ -151,7 +153,7 @@ func (s seams) join(ctx context.Context, patches []*graph.Graph, count int, rng 
 	for round := 0; round < 30 && ctx.Err() == nil; round++ {
 		left := spare
 		spare = nil
-		shuffle(left, rng)
+		smallgraph.Shuffle(left, rng)
 		for ends := range slices.Chunk(left, 2) {
 			pair(ends[0], ends[1])
 		}

@@ -71,8 +71,7 @@ func classMeans(g *graph.Graph) [][]float64 {
 }
 
 func homophily(g *graph.Graph) float64 {
-	share, _ := stats.Homophily(g).Float()
-	return share
+	return check.Defined(stats.Homophily(g))
 }
 
 var toyMeans = [][]float64{{-1, 0, 7, 0}, {1, 1, 7, 0}}
@@ -88,12 +87,15 @@ func checkTable(t *testing.T, g *graph.Graph, atHome float64) {
 	nodes := g.Table()
 	check.Equal(t, "columns", nodes.Names(), []string{"id", "side", "split", "town", "joined", "left", "score", "member"})
 	column := func(name string) table.Column { return check.Must(nodes.Column(name)) }
-	side, town, joined, left, score, member := column("side"), column("town"), column("joined"), column("left"), column("score"), column("member")
+	side, town, member := column("side"), column("town"), column("member")
+	joined, left, score := column("joined"), column("left"), column("score")
 	missing, typical := 0, 0.0
 	for v := range g.NumNodes() {
 		x, known := score.Number(v)
-		if known && (x < 20 || x > 50) || side.Cell(v) != g.Labels().Classes[g.Label(v)] || !slices.Contains([]string{"yes", "no"}, member.Cell(v)) ||
-			!strings.HasPrefix(joined.Cell(v), "2020-01-") || joined.Cell(v) > left.Cell(v) {
+		badScore := known && (x < 20 || x > 50)
+		badSide := side.Cell(v) != g.Labels().Classes[g.Label(v)]
+		badDates := !strings.HasPrefix(joined.Cell(v), "2020-01-") || joined.Cell(v) > left.Cell(v)
+		if badScore || badSide || badDates || !slices.Contains([]string{"yes", "no"}, member.Cell(v)) {
 			t.Fatalf("node %d has the side %s, the dates %s and %s, the score %v and the answer %s", v, side.Cell(v), joined.Cell(v), left.Cell(v), x, member.Cell(v))
 		}
 		if !known {
@@ -181,7 +183,8 @@ func TestSavedNetworksDrawDiamonds(t *testing.T) {
 		network, err := patch.LoadNetwork(fixture(learner.Name()), learner)
 		check.OK(t, err)
 		savesAgain(t, learner.Name(), func(path string) error { return patch.SaveNetwork(path, learner, network) })
-		diamonds := slices.DeleteFunc(check.Must(network.Draw(t.Context(), 200, random.Seed(1))), func(g *graph.Graph) bool { return g.NumNodes() != 4 || g.NumEdges() != 5 })
+		graphs := check.Must(network.Draw(t.Context(), 200, random.Seed(1)))
+		diamonds := slices.DeleteFunc(graphs, func(g *graph.Graph) bool { return g.NumNodes() != 4 || g.NumEdges() != 5 })
 		check.Near(t, "share of diamonds from "+learner.Name(), float64(len(diamonds))/200, want, 0.15)
 		check.Fails(t, check.Err(network.Draw(t.Context(), -1, random.Seed(1))), "count")
 	}

@@ -1,4 +1,4 @@
-// Package limits holds the refusals that generators share.
+// Package limits holds the input checks that generators share.
 package limits
 
 import (
@@ -10,7 +10,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
-// What a generator cannot be fitted without.
+// Errors for what a fit cannot do without.
 var (
 	ErrNoNodes   = errors.New("the graph has no nodes")
 	ErrNoEpsilon = errors.New("the option epsilon has no default; say how much privacy to spend")
@@ -18,6 +18,14 @@ var (
 
 // ErrNotFitted is what the zero value of an exported model gives.
 var ErrNotFitted = errors.New("the model has not been fitted")
+
+// CheckRange refuses an option that is NaN or outside [low, high].
+func CheckRange[T int | float64](name string, value, low, high T) error {
+	if !(low <= value && value <= high) {
+		return fmt.Errorf("%s must be between %v and %v, not %v", name, low, high, value)
+	}
+	return nil
+}
 
 // CheckNodes refuses a size that no sample can have.
 func CheckNodes(n int) error {

@@ -4,13 +4,46 @@ package smallgraph
 import (
 	"errors"
 	"fmt"
+	"math"
+	"math/rand/v2"
+	"reflect"
 	"slices"
 
+	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
+
+// WithPreset returns a struct of options, with each field that is zero taken from the one of three that p names.
+func WithPreset[Options any](o Options, p gen.Preset, test, quick, paper Options) (Options, error) {
+	preset, err := gen.ByPreset(p, test, quick, paper)
+	given, defaults := reflect.ValueOf(&o).Elem(), reflect.ValueOf(preset)
+	for i := range given.NumField() {
+		if given.Field(i).IsZero() {
+			given.Field(i).Set(defaults.Field(i))
+		}
+	}
+	return o, err
+}
+
+// CheckTraining checks the two options that every method has.
+func CheckTraining(updates int, learningRate float64) error {
+	return errors.Join(
+		limits.CheckRange("updates", updates, 0, math.MaxInt32),
+		limits.CheckRange("learning_rate", learningRate, 0, 1),
+	)
+}
+
+// CheckChoice refuses an option that has neither of its two values.
+func CheckChoice[T ~string](name string, value, first, second T) error {
+	if value != first && value != second {
+		return prose.Unknown(name, string(value), []string{string(first), string(second)})
+	}
+	return nil
+}
 
 // CheckSet returns the size of the largest graph of a training set. It refuses
 // a set without graphs, and a graph without nodes or with more than limit.
@@ -19,21 +52,36 @@ func CheckSet(graphs []*graph.Graph, limit int) (largest int, err error) {
 		return 0, errors.New("there are no graphs to learn from")
 	}
 	for i, g := range graphs {
-		if g.NumNodes() < 1 || g.NumNodes() > limit {
-			return 0, fmt.Errorf("a graph to learn from has from 1 to %d nodes, and graph %d has %d", limit, i, g.NumNodes())
+		n := g.NumNodes()
+		if n < 1 || n > limit {
+			return 0, fmt.Errorf("a graph to learn from has from 1 to %d nodes, and graph %d has %d", limit, i, n)
 		}
-		largest = max(largest, g.NumNodes())
+		largest = max(largest, n)
 	}
 	return largest, nil
 }
 
-// CheckDraws refuses a number of graphs, of up to so many nodes, that is negative or would not fit in memory.
+// CheckDraws refuses a count of graphs that is negative, or that would not fit in memory at the largest size.
 func CheckDraws(count, largest int) error {
 	const bytesPerNode = 100
-	if count < 0 || count > graph.MaxNodes {
-		return fmt.Errorf("the count of graphs must be from 0 to %d, not %d", graph.MaxNodes, count)
+	if err := limits.CheckRange("the count of graphs", count, 0, graph.MaxNodes); err != nil {
+		return err
 	}
 	return sys.CheckMemory(prose.Count(count, "graph"), bytesPerNode*float64(count)*float64(largest))
+}
+
+// New is [graph.New] for edges that are known to be in range.
+func New(n int, edges []graph.Edge) *graph.Graph {
+	g, err := graph.New(n, edges)
+	if err != nil {
+		panic(err)
+	}
+	return g
+}
+
+// Shuffle puts a list in random order.
+func Shuffle[T any](list []T, rng *rand.Rand) {
+	rng.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
 }
 
 // BreadthFirst lists g's nodes as a breadth-first search meets them. The search starts
