@@ -66,7 +66,8 @@ func (o AttributeOptions) FitAttributes(ctx context.Context, g *graph.Graph, src
 //
 // Time O(n + nF(1 + Rank)) for F features.
 func (o Gaussians) FitAttributes(ctx context.Context, g *graph.Graph, src random.Source) (a *Attributes, err error) {
-	x, classes := g.Features(), g.Labels().Classes
+	x := g.Features()
+	classes := g.Labels().Classes
 	switch {
 	case g.NumNodes() == 0:
 		return nil, limits.ErrNoNodes
@@ -126,7 +127,8 @@ func (a *Attributes) AssignLabeled(ctx context.Context, g *graph.Graph, labels [
 func (a *Attributes) assignFeatures(ctx context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error) {
 	x := graph.NewMatrix(g.NumNodes(), a.NumFeatures())
 	err := parallel.For(ctx, x.Rows, 256, func(b parallel.Block) {
-		rng, scratch := src.For("features").At(b.Index).Rand(), make([]float64, x.Cols)
+		rng := src.For("features").At(b.Index).Rand()
+		scratch := make([]float64, x.Cols)
 		for v := b.Lo; v < b.Hi; v++ {
 			a.Features[strata.Of(g, v)].draw(x.Row(v), scratch, rng)
 		}
@@ -168,7 +170,8 @@ func (a *Attributes) NumFeatures() int {
 
 // byDegree lists the nodes from the highest degree down, with ties in random order.
 func byDegree(g *graph.Graph, src random.Source) []int32 {
-	next, before := stats.DegreeCounts(g), 0
+	next := stats.DegreeCounts(g)
+	before := 0
 	for d := len(next) - 1; d >= 0; d-- {
 		next[d], before = before, before+next[d]
 	}

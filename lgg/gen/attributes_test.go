@@ -18,7 +18,8 @@ func TestAttributesSurviveAsJSON(t *testing.T) {
 		pay.Integers = append(pay.Integers, v*v%50)
 	}
 	g := check.Must(testgraph.Planted(90, 1).WithTable(table.Table{Columns: []table.Column{pay}}))
-	fitted, read := check.Must(gen.AttributeOptions{Rank: 2}.FitAttributes(t.Context(), g, random.Seed(1))), &gen.Attributes{}
+	fitted := check.Must(gen.AttributeOptions{Rank: 2}.FitAttributes(t.Context(), g, random.Seed(1)))
+	read := &gen.Attributes{}
 	check.OK(t, json.Unmarshal(check.Must(json.Marshal(*fitted)), read))
 	before := sample(t, gen.RingModel{Degree: 2, Attributes: fitted}, 50)
 	after := sample(t, gen.RingModel{Degree: 2, Attributes: read}, 50)

@@ -49,54 +49,58 @@ func (m AttachmentModel) Sample(ctx context.Context, n int, src random.Source) (
 	if err := m.Attributes.checkSize(n, float64(n-a)*float64(a)); err != nil {
 		return nil, err
 	}
-	g := growth{a, make([]graph.Edge, a*(n-a)), make([]int32, n)}
+	g := attachment{a, make([]graph.Edge, a*(n-a)), make([]int32, n)}
 	for v := range a {
 		g.edges[v] = graph.Edge{U: int32(a), V: int32(v)}
 	}
 	for settled := a + 1; settled < n; {
-		wave := span{settled, min(n, settled+1+min(settled/8, mostInWave/a))}
-		if err := g.attach(ctx, wave, src.For("edges").At(settled)); err != nil {
+		batch := span{settled, min(n, settled+1+min(settled/8, maxBatchEdges/a))}
+		if err := g.attach(ctx, batch, src.For("edges").At(settled)); err != nil {
 			return nil, err
 		}
-		settled = wave.hi
+		settled = batch.hi
 	}
 	return Draft{Method: BarabasiAlbert{}.Name(), Nodes: n, Edges: g.edges, Attributes: m.Attributes}.Finish(ctx, src)
 }
 
 // An attachment holds the edges in the order in which they are made. A node is as many
 // of their endpoints as its degree, so a uniform endpoint is a preferential choice.
-type growth struct {
+type attachment struct {
 	links    int
 	edges    []graph.Edge
 	chosenBy []int32 // The last node that linked to each.
 }
 
-// mostInWave keeps a wave's edges in the cache between its two steps.
-const mostInWave = 1 << 17
+// maxBatchEdges keeps a batch's edges in the cache between its two steps.
+const maxBatchEdges = 1 << 17
 
-func (g *growth) edgesBefore(node int) int { return (node - g.links) * g.links }
+func (g *attachment) edgesBefore(node int) int { return (node - g.links) * g.links }
 
 // nodeAt returns the node at an endpoint. An edge's first endpoint follows from its
 // index, which saves a cache miss; the masks save a branch.
-func (g *growth) nodeAt(end int) int32 {
-	edge, second := end>>1, -(end & 1)
+func (g *attachment) nodeAt(end int) int32 {
+	edge := end >> 1
+	second := -(end & 1)
 	return int32((g.links+edge/g.links)&^second | int(g.edges[edge&second].V)&second)
 }
 
-// attach adds a wave of nodes, with the distribution that adding them one by one would have.
-// Most ends are of edges older than the wave, and those are drawn on every core. Then,
-// in order, it draws the ends that fell within the wave, and again for any repeat.
-func (g *growth) attach(ctx context.Context, wave span, src random.Source) error {
+// attach adds a batch of nodes, with the distribution that adding them one by one would have.
+// Most ends are of edges older than the batch, and those are drawn on every core. Then,
+// in order, it draws the ends that fell within the batch, and again for any repeat.
+func (g *attachment) attach(ctx context.Context, batch span, src random.Source) error {
 	const pending = -1
-	older, scratch := 2*g.edgesBefore(wave.lo), make([][]int, parallel.Workers())
-	err := parallel.For(ctx, wave.size(), 1+2048/g.links, func(b parallel.Block) {
-		rng, nodes := src.At(b.Index).Rand(), span{wave.lo + b.Lo, wave.lo + b.Hi}
+	older := 2 * g.edgesBefore(batch.lo)
+	scratch := make([][]int, parallel.Workers())
+	err := parallel.For(ctx, batch.size(), 1+2048/g.links, func(b parallel.Block) {
+		rng := src.At(b.Index).Rand()
+		nodes := span{batch.lo + b.Lo, batch.lo + b.Hi}
 		edges := g.edges[g.edgesBefore(nodes.lo):g.edgesBefore(nodes.hi)]
 		ends := slices.Grow(scratch[b.Worker], len(edges))[:len(edges)]
 		scratch[b.Worker] = ends[:0]
 		for u, i := nodes.lo, 0; u < nodes.hi; u++ {
 			for choices, last := 2*g.edgesBefore(u), i+g.links; i < last; i++ {
-				edges[i], ends[i] = graph.Edge{U: int32(u), V: pending}, rng.IntN(choices)
+				edges[i] = graph.Edge{U: int32(u), V: pending}
+				ends[i] = rng.IntN(choices)
 			}
 		}
 		for i, end := range ends { // In a loop of its own, so that the loads overlap.
@@ -106,8 +110,9 @@ func (g *growth) attach(ctx context.Context, wave span, src random.Source) error
 		}
 	})
 	rng := src.For("in order").Rand()
-	for u := wave.lo; u < wave.hi && err == nil; u++ {
-		ends, links := 2*g.edgesBefore(u), g.edges[g.edgesBefore(u):][:g.links]
+	for u := batch.lo; u < batch.hi && err == nil; u++ {
+		ends := 2 * g.edgesBefore(u)
+		links := g.edges[g.edgesBefore(u):][:g.links]
 		for i, e := range links {
 			if e.V == pending {
 				e.V = g.nodeAt(older + rng.IntN(ends-older))

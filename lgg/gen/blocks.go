@@ -71,7 +71,8 @@ func (a *Attributes) orBlockNames(blocks int) *Attributes {
 // Block r is class r of the attributes; a block beyond their classes is unlabelled.
 func scaleBlocks(sizes []int, n int, attributes *Attributes) (blocks []span, labels []int32) {
 	labels = make([]int32, 0, n)
-	total, before := num.Sum(sizes), 0
+	total := num.Sum(sizes)
+	before := 0
 	for r, size := range sizes {
 		before += size
 		block := span{len(labels), int(float64(before)/float64(total)*float64(n) + 0.5)}

@@ -45,7 +45,8 @@ func (b BTER) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model
 	m := GroupModel{Attributes: attributes}
 	for d, count := range counts {
 		if count > 0 {
-			m.Degrees, m.Counts = append(m.Degrees, d), append(m.Counts, count)
+			m.Degrees = append(m.Degrees, d)
+			m.Counts = append(m.Counts, count)
 			m.Clustering = append(m.Clustering, min(1, closed[d]/max(1, float64(count)*float64(num.Pairs(d)))))
 		}
 	}
@@ -82,7 +83,7 @@ func (m GroupModel) check() (meanDegree float64, err error) {
 }
 
 // An affinityBlock is an Erdős–Rényi subgraph.
-type group struct {
+type affinityBlock struct {
 	span
 	density float64
 }
@@ -103,14 +104,14 @@ func (m GroupModel) Sample(ctx context.Context, n int, src random.Source) (*grap
 	inside, err := collect(ctx, len(groups), 64, func(edges []graph.Edge, b parallel.Block) []graph.Edge {
 		rng := src.For("groups").At(b.Index).Rand()
 		for _, g := range groups[b.Lo:b.Hi] {
-			edges = joinAtRandom(edges, g.span, g.span, g.density, rng)
+			edges = erdosRenyi(edges, g.span, g.span, g.density, rng)
 		}
 		return edges
 	})
 	if err != nil {
 		return nil, err
 	}
-	between, err := joinTheRest(ctx, leaves, excess, src)
+	between, err := chungLu(ctx, leaves, excess, src)
 	if err != nil {
 		return nil, err
 	}
@@ -118,10 +119,10 @@ func (m GroupModel) Sample(ctx context.Context, n int, src random.Source) (*grap
 }
 
 // plan returns the affinity blocks, the nodes of degree 1, and each other node's excess degree.
-func (m GroupModel) plan(n int) (groups []group, leaves span, excess []float64) {
+func (m GroupModel) plan(n int) (groups []affinityBlock, leaves span, excess []float64) {
 	blocks, _ := scaleBlocks(m.Counts, n, nil)
 	excess = make([]float64, n)
-	var last group
+	var last affinityBlock
 	for i, block := range blocks {
 		d := min(m.Degrees[i], n-1)
 		if m.Degrees[i] == 1 {
@@ -129,7 +130,7 @@ func (m GroupModel) plan(n int) (groups []group, leaves span, excess []float64) 
 		}
 		for v := block.lo; v < block.hi && m.Degrees[i] > 1; v++ {
 			if v >= last.hi {
-				last = group{span{v, min(n, v+d+1)}, math.Cbrt(m.Clustering[i])}
+				last = affinityBlock{span{v, min(n, v+d+1)}, math.Cbrt(m.Clustering[i])}
 				groups = append(groups, last)
 			}
 			excess[v] = float64(d) - last.density*float64(last.size()-1)
@@ -139,7 +140,7 @@ func (m GroupModel) plan(n int) (groups []group, leaves span, excess []float64) 
 }
 
 // chungLu returns the edges of BTER's second phase.
-func joinTheRest(ctx context.Context, leaves span, excess []float64, src random.Source) ([]graph.Edge, error) {
+func chungLu(ctx context.Context, leaves span, excess []float64, src random.Source) ([]graph.Edge, error) {
 	total := 0.0
 	for _, e := range excess {
 		total += e

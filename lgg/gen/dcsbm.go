@@ -53,7 +53,7 @@ type StubModel struct {
 }
 
 // A blockPair is two blocks, and where their edges lie in the list of all edges.
-type bundle struct {
+type blockPair struct {
 	r, s int
 	span
 }
@@ -77,7 +77,7 @@ func (m StubModel) Sample(ctx context.Context, n int, src random.Source) (*graph
 	for r, block := range blocks {
 		degrees[r] = resample(m.Degrees[r], block.size())
 	}
-	blockPairs, ends := m.scaleBundles(degrees, scale)
+	blockPairs, ends := m.scalePairs(degrees, scale)
 	stubs := make([][]int32, len(blocks))
 	err = parallel.For(ctx, len(blocks), 1, func(b parallel.Block) {
 		r := b.Index
@@ -98,7 +98,7 @@ func (m StubModel) Sample(ctx context.Context, n int, src random.Source) (*graph
 	}
 	err = parallel.For(ctx, len(blockPairs), 1, func(b parallel.Block) {
 		pair := blockPairs[b.Index]
-		mend(ctx, edges[pair.lo:pair.hi], pair.r == pair.s, src.For("swaps").At(b.Index).Rand())
+		repair(ctx, edges[pair.lo:pair.hi], pair.r == pair.s, src.For("swaps").At(b.Index).Rand())
 	})
 	if err != nil {
 		return nil, err
@@ -115,7 +115,8 @@ func (m StubModel) check() (sizes []int, edges float64, err error) {
 		if slices.ContainsFunc(degrees, impossibleCount) || num.Sum(degrees) == 0 && num.Sum(m.Edges[r]) > 0 {
 			return nil, 0, fmt.Errorf("block %d needs degrees from 0 to %d, not all 0 if it has edges", r, graph.MaxNodes)
 		}
-		sizes, edges = append(sizes, len(degrees)), edges+float64(num.Sum(m.Edges[r][r:]))
+		sizes = append(sizes, len(degrees))
+		edges = edges + float64(num.Sum(m.Edges[r][r:]))
 	}
 	if num.Sum(sizes) == 0 {
 		return nil, 0, errors.New("the model needs the degree of at least one node")
@@ -125,15 +126,16 @@ func (m StubModel) check() (sizes []int, edges float64, err error) {
 
 // resample returns n of the degrees, at even quantiles and in ascending order.
 func resample(degrees []int, n int) []int {
-	sorted, picked := slices.Sorted(slices.Values(degrees)), make([]int, n)
+	sorted := slices.Sorted(slices.Values(degrees))
+	picked := make([]int, n)
 	for i := range picked {
 		picked[i] = sorted[num.Counterpart(i, n, len(sorted))]
 	}
 	return picked
 }
 
-// scaleBundles returns the edges between the blocks that still have stubs, and how many end in each.
-func (m StubModel) scaleBundles(degrees [][]int, scale float64) (blockPairs []bundle, ends []int) {
+// scalePairs returns the edges between the blocks that still have stubs, and how many end in each.
+func (m StubModel) scalePairs(degrees [][]int, scale float64) (blockPairs []blockPair, ends []int) {
 	ends = make([]int, len(degrees))
 	hasStubs := func(r int) bool { return len(degrees[r]) > 0 && degrees[r][len(degrees[r])-1] > 0 }
 	before, dealt := 0, 0
@@ -143,7 +145,8 @@ func (m StubModel) scaleBundles(degrees [][]int, scale float64) (blockPairs []bu
 				before += row[s]
 			}
 			if edges := (span{dealt, int(float64(before)*scale + 0.5)}); edges.size() > 0 {
-				blockPairs, dealt = append(blockPairs, bundle{r, s, edges}), edges.hi
+				blockPairs = append(blockPairs, blockPair{r, s, edges})
+				dealt = edges.hi
 				ends[r] += edges.size()
 				ends[s] += edges.size()
 			}
@@ -154,7 +157,9 @@ func (m StubModel) scaleBundles(degrees [][]int, scale float64) (blockPairs []bu
 
 // dealStubs shares count stubs among the nodes from first up, in proportion to their degrees, and shuffles them.
 func dealStubs(ctx context.Context, first int, degrees []int, count int, rng *rand.Rand) []int32 {
-	stubs, total, before := make([]int32, 0, count), num.Sum(degrees), 0
+	stubs := make([]int32, 0, count)
+	total := num.Sum(degrees)
+	before := 0
 	for i := 0; len(stubs) < count; i++ {
 		before += degrees[i]
 		for end := int(float64(before)/float64(total)*float64(count) + 0.5); len(stubs) < end; {
@@ -168,11 +173,12 @@ func dealStubs(ctx context.Context, first int, degrees []int, count int, rng *ra
 	return stubs
 }
 
-// mend turns each loop or repeat a–b, and another edge c–d, into a–d and c–b.
+// repair turns each loop or repeat a–b, and another edge c–d, into a–d and c–b.
 // This double edge swap keeps the degrees and the blocks. Inside a block an edge may be reversed.
-func mend(ctx context.Context, edges []graph.Edge, inside bool, rng *rand.Rand) {
+func repair(ctx context.Context, edges []graph.Edge, inside bool, rng *rand.Rand) {
 	const tries = 300
-	set, simple := newEdgeSet(len(edges)), 0
+	set := newEdgeSet(len(edges))
+	simple := 0
 	for i := 0; i < len(edges) && !stopped(ctx, i+1); i++ {
 		if set.add(edges[i]) {
 			edges[i], edges[simple] = edges[simple], edges[i]
@@ -186,12 +192,15 @@ func mend(ctx context.Context, edges []graph.Edge, inside bool, rng *rand.Rand) 
 			if inside && rng.IntN(2) == 0 {
 				other.U, other.V = other.V, other.U
 			}
-			first, second := graph.Edge{U: edges[i].U, V: other.V}, graph.Edge{U: other.U, V: edges[i].V}
+			first := graph.Edge{U: edges[i].U, V: other.V}
+			second := graph.Edge{U: other.U, V: edges[i].V}
 			if set.admits(first) && set.admits(second) && edgeKey(first) != edgeKey(second) {
 				set.remove(other)
 				set.add(first)
 				set.add(second)
-				edges[i], edges[simple], edges[j] = edges[simple], second, first
+				edges[i] = edges[simple]
+				edges[simple] = second
+				edges[j] = first
 				simple++
 				break
 			}

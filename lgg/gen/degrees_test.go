@@ -16,7 +16,8 @@ import (
 
 // byClass returns the sorted degrees in each class, and the number of edges between each two.
 func byClass(g *graph.Graph) (degrees map[int][]int, edges map[[2]int]int) {
-	degrees, edges = map[int][]int{}, map[[2]int]int{}
+	degrees = map[int][]int{}
+	edges = map[[2]int]int{}
 	for v := range g.NumNodes() {
 		degrees[g.Label(v)] = append(degrees[g.Label(v)], g.Degree(v))
 	}
@@ -90,15 +91,18 @@ func TestGroupModelKeepsDegreesAndTheClusteringOfEach(t *testing.T) {
 
 func TestRankKeepsTheCorrelationOfFeatures(t *testing.T) {
 	const n = 4000
-	x, rng := graph.NewMatrix(n, 2), random.Seed(1).Rand()
+	x := graph.NewMatrix(n, 2)
+	rng := random.Seed(1).Rand()
 	for v := range n {
 		shared := float32(rng.NormFloat64())
-		x.Row(v)[0], x.Row(v)[1] = shared, -3*shared
+		x.Row(v)[0] = shared
+		x.Row(v)[1] = -3 * shared
 	}
 	g := check.Must(check.Must(graph.New(n, nil)).WithFeatures(x))
 	for rank, want := range []float64{0, -3} {
 		model := fit[gen.Model](t, gen.SBM{AttributeOptions: gen.AttributeOptions{Rank: rank}}, g)
-		features, product := sample(t, model, n).Features(), 0.0
+		features := sample(t, model, n).Features()
+		product := 0.0
 		for v := range n {
 			product += float64(features.Row(v)[0]*features.Row(v)[1]) / n
 		}

@@ -31,7 +31,8 @@ func (d Draft) Finish(ctx context.Context, src random.Source) (*graph.Graph, err
 	if err := limits.CheckNodes(d.Nodes); err != nil {
 		return nil, err
 	}
-	to, loops := src.For("shuffle").Shuffled(d.Nodes), make([]int, parallel.Workers())
+	to := src.For("shuffle").Shuffled(d.Nodes)
+	loops := make([]int, parallel.Workers())
 	err := parallel.For(ctx, len(d.Edges), pollEvery, func(b parallel.Block) {
 		edges := d.Edges[b.Lo:b.Hi]
 		for i, e := range edges {
@@ -86,7 +87,8 @@ func stamp(g *graph.Graph, method string, tally Tally) *graph.Graph {
 
 // collect cuts [0, n) into blocks of the given size, and joins in order the edges that draw appends for each.
 func collect(ctx context.Context, n, size int, draw func(edges []graph.Edge, b parallel.Block) []graph.Edge) ([]graph.Edge, error) {
-	parts, scratch := make([][]graph.Edge, parallel.Count(n, size)), make([][]graph.Edge, parallel.Workers())
+	parts := make([][]graph.Edge, parallel.Count(n, size))
+	scratch := make([][]graph.Edge, parallel.Workers())
 	err := parallel.For(ctx, n, size, func(b parallel.Block) {
 		scratch[b.Worker] = draw(scratch[b.Worker][:0], b)
 		parts[b.Index] = slices.Clone(scratch[b.Worker])

@@ -13,7 +13,9 @@ import (
 func TestEdgeSetAgreesWithAMap(t *testing.T) {
 	check.Property(t, func(t *rapid.T) {
 		const n = 6
-		set, want, node := newEdgeSet(num.Pairs(n)), map[graph.Edge]bool{}, rapid.Int32Range(0, n-1)
+		set := newEdgeSet(num.Pairs(n))
+		want := map[graph.Edge]bool{}
+		node := rapid.Int32Range(0, n-1)
 		for range 80 {
 			e := graph.Edge{U: node.Draw(t, "u"), V: node.Draw(t, "v")}
 			pair := graph.Edge{U: min(e.U, e.V), V: max(e.U, e.V)}

@@ -76,7 +76,8 @@ func (g *Gaussian) correlate(ctx context.Context, x graph.Matrix, rows []int32, 
 		left := 1.0
 		for k := range rank {
 			loading := lengths[k] * directions.At(j, k)
-			g.Factors.Row(k)[j], left = deviation*float32(loading), left-loading*loading
+			g.Factors.Row(k)[j] = deviation * float32(loading)
+			left = left - loading*loading
 		}
 		g.Deviation[j] *= float32(math.Sqrt(max(0, left)))
 	}

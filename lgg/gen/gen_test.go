@@ -124,7 +124,8 @@ func TestAttributesFollowDegreeRankAndClassMoments(t *testing.T) {
 	check.Equal(t, "class sizes", g.Labels().Sizes(), []int{2000, 6000})
 	degrees, features := make([][]int, 2), make([][]float64, 2)
 	for v, class := range g.Labels().Of {
-		degrees[class], features[class] = append(degrees[class], g.Degree(v)), append(features[class], float64(g.Features().Row(v)[0]))
+		degrees[class] = append(degrees[class], g.Degree(v))
+		features[class] = append(features[class], float64(g.Features().Row(v)[0]))
 	}
 	check.Equal(t, "every centre outranks every leaf", slices.Min(degrees[0]) >= slices.Max(degrees[1]), true)
 	mean, deviation := stat.MeanStdDev(features[1], nil)
@@ -137,7 +138,8 @@ func TestNodeNumbersSayNothingOfAge(t *testing.T) {
 	g := sample(t, gen.AttachmentModel{Links: 2}, n)
 	numbers, degrees := make([]float64, n), make([]float64, n)
 	for v := range n {
-		numbers[v], degrees[v] = float64(v), math.Log(float64(g.Degree(v)))
+		numbers[v] = float64(v)
+		degrees[v] = math.Log(float64(g.Degree(v)))
 	}
 	check.Near(t, "correlation", stat.Correlation(numbers, degrees, nil), 0, 5/math.Sqrt(n))
 }

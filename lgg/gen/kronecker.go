@@ -72,7 +72,8 @@ func (m KroneckerModel) Sample(ctx context.Context, n int, src random.Source) (*
 	if !(m.EdgesPerNode >= 0) || m.EdgesPerNode > 0 && m.B == 0 {
 		return nil, errors.New("the edges per node must not be negative, and there can be none if b is 0")
 	}
-	t, depth := Initiator{max(m.A, m.D), m.B, min(m.A, m.D)}, levels(n)
+	t := Initiator{max(m.A, m.D), m.B, min(m.A, m.D)}
+	depth := levels(n)
 	cells := math.Pow(t.A+2*t.B+t.D, float64(depth)) - math.Pow(t.A+t.D, float64(depth))
 	implied := cells / float64(int(2)<<depth)
 	if t.B == 0 {
@@ -90,5 +91,5 @@ func (m KroneckerModel) Sample(ctx context.Context, n int, src random.Source) (*
 		spare--
 		return spare >= 0
 	}
-	return recursion{Kronecker{}.Name(), t, cmp.Or(m.EdgesPerNode, implied), keep, m.Attributes}.sample(ctx, n, src)
+	return recursiveModel{Kronecker{}.Name(), t, cmp.Or(m.EdgesPerNode, implied), keep, m.Attributes}.sample(ctx, n, src)
 }

@@ -44,14 +44,15 @@ func TestKronFitAgreesWithTheLikelihoodOfEveryPair(t *testing.T) {
 	f := newKronFit(g, random.Seed(1))
 	f.theta = [3]float64{0.9, 0.6, 0.3}
 	f.tabulate()
-	check.Must(f.walk(t.Context(), 1000)) // So that its counts must have kept up with many swaps.
+	check.Must(f.metropolis(t.Context(), 1000)) // So that its counts must have kept up with many swaps.
 	likelihood := func(theta []float64) float64 {
 		return likelihoodByPairs(g, power([3]float64(theta), f.depth), f.position)
 	}
-	slopes := f.gradient(check.Must(f.walk(t.Context(), 0)))
+	slopes := f.gradient(check.Must(f.metropolis(t.Context(), 0)))
 	check.Near(t, "gradient", slopes[:], fd.Gradient(nil, likelihood, f.theta[:], &fd.Settings{Formula: fd.Central}), 1e-4)
 	for _, v := range append([]int32{1, 2, 60}, g.Neighbors(0)...) {
-		before, change := likelihood(f.theta[:]), f.change(0, int(v))+f.change(int(v), 0)
+		before := likelihood(f.theta[:])
+		change := f.swapGain(0, int(v)) + f.swapGain(int(v), 0)
 		f.position[0], f.position[v] = f.position[v], f.position[0]
 		check.Near(t, "what a swap adds", change, likelihood(f.theta[:])-before, 1e-9)
 	}
@@ -61,7 +62,8 @@ func TestKronFitAgreesWithTheLikelihoodOfEveryPair(t *testing.T) {
 func TestKronFitRecoversAPlantedInitiator(t *testing.T) {
 	const depth, margin = 10, 0.05
 	for _, planted := range [][3]float64{{0.8, 0.6, 0.4}, {0.99, 0.5, 0.3}, {0.99, 0.57, 0.05}} {
-		chances, rng := power(planted, depth), random.Seed(1).Rand()
+		chances := power(planted, depth)
+		rng := random.Seed(1).Rand()
 		at := rng.Perm(1 << depth)
 		g := testgraph.Joined(1<<depth, func(u, v int) bool { return rng.Float64() < chances.At(at[u], at[v]) })
 		start := newKronFit(g, random.Seed(1)).theta
@@ -74,10 +76,13 @@ func TestKronFitRecoversAPlantedInitiator(t *testing.T) {
 func TestKroneckerModelHasTheEdgesAndDegreesOfItsDenseMatrix(t *testing.T) {
 	const depth, n, samples = 9, 1 << 9, 20
 	planted := Initiator{0.7, 0.6, 0.3}
-	chances, edges, isolated := power(planted.byOnes(), depth), 0.0, 0.0
+	chances := power(planted.byOnes(), depth)
+	edges := 0.0
+	isolated := 0.0
 	for u := range n {
 		degree := mat.Sum(chances.RowView(u)) - chances.At(u, u)
-		edges, isolated = edges+degree/2, isolated+samples*math.Exp(-degree)
+		edges = edges + degree/2
+		isolated = isolated + samples*math.Exp(-degree)
 	}
 	found := 0.0
 	for seed := range uint64(samples) {

@@ -34,7 +34,7 @@ type kronFit struct {
 const (
 	kinds = 32 * 32
 	// The range of an entry that is being fitted.
-	leastEntry, greatestEntry = 0.0001, 0.9999
+	minEntry, maxEntry = 0.0001, 0.9999
 )
 
 // kindOf returns 32 times the number of bits that are 1 in both, plus the number that differ.
@@ -49,15 +49,17 @@ func (k Kronecker) kronFit(ctx context.Context, g *graph.Graph, src random.Sourc
 	defer task.End()
 	f := newKronFit(g, src)
 	const shortest, decay = 0.005, 0.95
-	longest, rates, averaged := 0.05, [3]float64{1e-5, 1e-5, 1e-5}, (steps+4)/5
+	longest := 0.05
+	rates := [3]float64{1e-5, 1e-5, 1e-5}
+	averaged := (steps + 4) / 5
 	var mean [3]float64
 	for step := range steps {
 		task.Report(step, fmt.Sprintf("initiator %.3f", f.theta))
 		f.tabulate()
-		if _, err := f.walk(ctx, swaps/10+1); err != nil {
+		if _, err := f.metropolis(ctx, swaps/10+1); err != nil {
 			return nil, err
 		}
-		edges, err := f.walk(ctx, swaps)
+		edges, err := f.metropolis(ctx, swaps)
 		if err != nil {
 			return nil, err
 		}
@@ -65,7 +67,7 @@ func (k Kronecker) kronFit(ctx context.Context, g *graph.Graph, src random.Sourc
 			if slope != 0 {
 				length := min(max(decay*rates[i]*math.Abs(slope), shortest), longest)
 				rates[i] = length / math.Abs(slope)
-				f.theta[i] = min(max(f.theta[i]+math.Copysign(length, slope), leastEntry), greatestEntry)
+				f.theta[i] = min(max(f.theta[i]+math.Copysign(length, slope), minEntry), maxEntry)
 			}
 			if step >= steps-averaged {
 				mean[i] += f.theta[i] / float64(averaged)
@@ -83,7 +85,7 @@ func newKronFit(g *graph.Graph, src random.Source) *kronFit {
 	f := &kronFit{g: g, depth: levels(g.NumNodes()), theta: [3]float64{0.9, 0.6, 0.2}, rng: src.For("swaps").Rand()}
 	scale := math.Pow(2*float64(g.NumEdges()), 1/float64(f.depth)) / (f.theta[0] + 2*f.theta[1] + f.theta[2])
 	for i := range f.theta {
-		f.theta[i] = min(scale*f.theta[i], greatestEntry)
+		f.theta[i] = min(scale*f.theta[i], maxEntry)
 	}
 	nodes := byDegree(g, src.For("order"))
 	f.position = make([]uint32, 1<<f.depth)
@@ -93,7 +95,8 @@ func newKronFit(g *graph.Graph, src random.Source) *kronFit {
 	for ones := range f.depth + 1 {
 		for at := range uint32(len(f.position)) {
 			if bits.OnesCount32(at) == ones {
-				f.position[nodes[0]], nodes = at, nodes[1:]
+				f.position[nodes[0]] = at
+				nodes = nodes[1:]
 			}
 		}
 	}
@@ -119,15 +122,15 @@ func (f *kronFit) tabulate() {
 	f.eachKind(func(kind int, _ [3]float64, p float64) { f.gain[kind] = logit(p) })
 }
 
-// walk proposes the given number of swaps of σ, and returns the mean number of edges of each kind.
-func (f *kronFit) walk(ctx context.Context, swaps int) (*[kinds]float64, error) {
+// metropolis proposes the given number of swaps of σ, and returns the mean number of edges of each kind.
+func (f *kronFit) metropolis(ctx context.Context, swaps int) (*[kinds]float64, error) {
 	mean := f.edges
 	for step := range swaps {
 		if step%1024 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		u, v := f.rng.IntN(len(f.position)), f.rng.IntN(len(f.position))
-		if f.change(u, v)+f.change(v, u) > -f.rng.ExpFloat64() {
+		if f.swapGain(u, v)+f.swapGain(v, u) > -f.rng.ExpFloat64() {
 			lasting := float64(swaps-step) / float64(swaps)
 			f.recount(&mean, u, v, lasting)
 			f.recount(&mean, v, u, lasting)
@@ -144,8 +147,8 @@ func (f *kronFit) neighbors(u int) []int32 {
 	return f.g.Neighbors(u)
 }
 
-// change returns what u's edges would add to ℓ if it swapped with v. An edge between them keeps its kind.
-func (f *kronFit) change(u, v int) (delta float64) {
+// swapGain returns what u's edges would add to ℓ if it swapped with v. An edge between them keeps its kind.
+func (f *kronFit) swapGain(u, v int) (delta float64) {
 	from, to := f.position[u], f.position[v]
 	for _, w := range f.neighbors(u) {
 		if int(w) != v {

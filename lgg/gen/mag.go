@@ -28,8 +28,8 @@ type MAG struct {
 	AttributeOptions
 }
 
-// mostBits keeps the sampler's tables, of 4·L·2^L bytes, under 2 GB.
-const mostBits = 24
+// maxBits keeps the sampler's tables, of 4·L·2^L bytes, under 2 GB.
+const maxBits = 24
 
 // Name returns "mag".
 func (MAG) Name() string { return "mag" }
@@ -37,9 +37,9 @@ func (MAG) Name() string { return "mag" }
 // Fit returns a [BitModel] that draws as many edges as g has, in expectation and with repeats.
 // Time O(Rounds · (mL + nL²)).
 func (m MAG) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model, error) {
-	if m.Bits < 0 || m.Bits > mostBits || m.Rounds < 0 || !(m.Penalty >= 0) {
+	if m.Bits < 0 || m.Bits > maxBits || m.Rounds < 0 || !(m.Penalty >= 0) {
 		return nil, fmt.Errorf("bits must be from 1 to %d, and rounds and penalty positive; got %d, %d and %v",
-			mostBits, m.Bits, m.Rounds, m.Penalty)
+			maxBits, m.Bits, m.Rounds, m.Penalty)
 	}
 	attributes, err := m.FitAttributes(ctx, g, src)
 	if err != nil {
@@ -79,8 +79,8 @@ type BitModel struct {
 // with mean P, of which it keeps one. So a pair is joined with probability
 // 1−exp(−P), which is near P in a sparse graph. Time O(L·2^L + (n+m)L).
 func (m BitModel) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
-	if len(m.Bits) < 1 || len(m.Bits) > mostBits || m.Nodes < 0 {
-		return nil, fmt.Errorf("a model has from 1 to %d bits, and a size that is not negative; got %d and %d", mostBits, len(m.Bits), m.Nodes)
+	if len(m.Bits) < 1 || len(m.Bits) > maxBits || m.Nodes < 0 {
+		return nil, fmt.Errorf("a model has from 1 to %d bits, and a size that is not negative; got %d and %d", maxBits, len(m.Bits), m.Nodes)
 	}
 	scale := float64(cmp.Or(m.Nodes, n)) / float64(n)
 	expected := scale * float64(num.Pairs(n))

@@ -18,7 +18,8 @@ var plantedBits = []Bit{
 
 // plantMAG flips a coin for each pair of n nodes, and returns the coins' probabilities too.
 func plantMAG(n int, seed uint64) (*graph.Graph, func(u, v int) float64) {
-	rng, ones := random.Seed(seed).Rand(), make([][4]int, n)
+	rng := random.Seed(seed).Rand()
+	ones := make([][4]int, n)
 	for v := range n {
 		for l, bit := range plantedBits {
 			ones[v][l] = boolToInt(rng.Float64() < bit.Mu)
@@ -100,7 +101,7 @@ func TestMagFitRaisesItsBoundAndPredictsHiddenPairsBetterThanKronFit(t *testing.
 	kron.eachKind(func(kind int, _ [3]float64, p float64) { ofKind[kind] = p })
 	var positions [][]uint32 // KronFit predicts by the mean over many.
 	for range 20 {
-		check.Must(kron.walk(t.Context(), 10*n))
+		check.Must(kron.metropolis(t.Context(), 10*n))
 		positions = append(positions, slices.Clone(kron.position))
 	}
 	byKronFit := likelihood(func(u, v int) (p float64) {
@@ -109,7 +110,8 @@ func TestMagFitRaisesItsBoundAndPredictsHiddenPairsBetterThanKronFit(t *testing.
 		}
 		return p
 	})
-	byMagFit, byTruth := likelihood(func(u, v int) float64 { return mag.chance(u, v, 1) / shown }), likelihood(truth)
+	byMagFit := likelihood(func(u, v int) float64 { return mag.chance(u, v, 1) / shown })
+	byTruth := likelihood(truth)
 	t.Logf("log-likelihood of hidden pairs: truth %.0f, MagFit %.0f, KronFit %.0f", byTruth, byMagFit, byKronFit)
 	closesTheGap := byMagFit > 0.9*byTruth+0.1*byKronFit && byMagFit > byKronFit
 	check.Equal(t, "MagFit closes nine tenths of the gap from KronFit to the truth", closesTheGap, true)

@@ -31,8 +31,8 @@ type magFit struct {
 }
 
 const (
-	innerSteps  = 5    // Gradient steps in each E-step and each M-step.
-	leastBelief = 1e-4 // Beliefs stay this far from 0 and from 1.
+	innerSteps = 5    // Gradient steps in each E-step and each M-step.
+	minBelief  = 1e-4 // Beliefs stay this far from 0 and from 1.
 )
 
 func (m MAG) magFit(ctx context.Context, g *graph.Graph, src random.Source) (*magFit, error) {
@@ -49,10 +49,10 @@ func (m MAG) magFit(ctx context.Context, g *graph.Graph, src random.Source) (*ma
 
 func (f *magFit) round(ctx context.Context, src random.Source) (err error) {
 	for step := 0; step < innerSteps && err == nil; step++ {
-		err = f.expect(ctx, src.At(step).Shuffled(f.g.NumNodes()))
+		err = f.eStep(ctx, src.At(step).Shuffled(f.g.NumNodes()))
 	}
 	for step := 0; step < innerSteps && err == nil; step++ {
-		err = f.maximize(ctx)
+		err = f.mStep(ctx)
 	}
 	return err
 }
@@ -78,8 +78,8 @@ type line struct{ a, b float64 }
 
 func (l line) at(x float64) float64 { return l.a + l.b*x }
 
-// against returns the expected entry of theta when the partner's belief is x.
-func against(theta [3]float64, x float64) line {
+// expectedEntry returns the expected entry of theta when the partner's belief is x.
+func expectedEntry(theta [3]float64, x float64) line {
 	zero, one := theta[0]+(theta[1]-theta[0])*x, theta[1]+(theta[2]-theta[1])*x
 	return line{zero, one - zero}
 }
@@ -88,19 +88,20 @@ func squares(t [3]float64) [3]float64 { return [3]float64{t[0] * t[0], t[1] * t[
 
 // A partnerSums holds the expected entries of each Θ_l and of its square between one node
 // and any partner, and the sums over the partners that have been added.
-type view struct {
-	entry  [mostBits][2]line
-	shares [mostBits][2]line // Σ E[P^power]/entry, and the same times the partner's belief.
-	ones   [mostBits]float64 // Σ of the neighbours' beliefs.
+type partnerSums struct {
+	entry  [maxBits][2]line
+	shares [maxBits][2]line // Σ E[P^power]/entry, and the same times the partner's belief.
+	ones   [maxBits]float64 // Σ of the neighbours' beliefs.
 
-	inverses [mostBits][2]float64 // Scratch space.
+	inverses [maxBits][2]float64 // Scratch space.
 }
 
-// look sums over the neighbours of u from the given node up.
-func (f *magFit) look(v *view, u int, from int32) (degree float64) {
+// sumNeighbors sums over the neighbours of u from the given node up.
+func (f *magFit) sumNeighbors(v *partnerSums, u int, from int32) (degree float64) {
 	for l, p := range f.beliefs(u) {
-		v.entry[l] = [2]line{against(f.theta[l], p), against(squares(f.theta[l]), p)}
-		v.shares[l], v.ones[l] = [2]line{}, 0
+		v.entry[l] = [2]line{expectedEntry(f.theta[l], p), expectedEntry(squares(f.theta[l]), p)}
+		v.shares[l] = [2]line{}
+		v.ones[l] = 0
 	}
 	neighbors := f.g.Neighbors(u)
 	start, _ := slices.BinarySearch(neighbors, from)
@@ -116,8 +117,10 @@ func (f *magFit) look(v *view, u int, from int32) (degree float64) {
 }
 
 // add counts a partner several times. Dividing by a bit's entry leaves the product over the others.
-func (v *view) add(phi []float64, times float64) {
-	first, second, inverses := times, times/2, &v.inverses
+func (v *partnerSums) add(phi []float64, times float64) {
+	first := times
+	second := times / 2
+	inverses := &v.inverses
 	for l, p := range phi {
 		x, y := v.entry[l][0].at(p), v.entry[l][1].at(p)
 		both := 1 / (x * y)
@@ -126,7 +129,9 @@ func (v *view) add(phi []float64, times float64) {
 		inverses[l] = [2]float64{y * both, x * both}
 	}
 	for l, p := range phi {
-		x, y, s := first*inverses[l][0], second*inverses[l][1], &v.shares[l]
+		x := first * inverses[l][0]
+		y := second * inverses[l][1]
+		s := &v.shares[l]
 		s[0].a += x
 		s[0].b += x * p
 		s[1].a += y
@@ -144,7 +149,7 @@ func slope(theta [3]float64, weights line) float64 {
 func (f *magFit) edgeShortfall() float64 {
 	shortfall := float64(f.g.NumEdges()) / float64(num.Pairs(f.g.NumNodes()))
 	for l, t := range f.theta {
-		shortfall /= against(t, f.mu(l)).at(f.mu(l))
+		shortfall /= expectedEntry(t, f.mu(l)).at(f.mu(l))
 	}
 	return shortfall
 }
@@ -158,7 +163,7 @@ func (f *magFit) rebalance(scale float64) {
 	largest := math.Pow(scale, 1/float64(f.depth))
 	for l, t := range f.theta {
 		for i := range t {
-			f.theta[l][i] = min(max(t[i]/slices.Max(t[:])*largest, leastEntry), greatestEntry)
+			f.theta[l][i] = min(max(t[i]/slices.Max(t[:])*largest, minEntry), maxEntry)
 		}
 	}
 }

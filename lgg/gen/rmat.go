@@ -53,12 +53,14 @@ func (r RMAT) fit(ctx context.Context, g *graph.Graph, src random.Source) (Quadr
 }
 
 func fitSkew(g *graph.Graph) float64 {
-	n, counts := g.NumNodes(), stats.DegreeCounts(g)
+	n := g.NumNodes()
+	counts := stats.DegreeCounts(g)
 	withOnes := make([]float64, levels(n)+1) // How many node numbers have j one bits.
 	for v := range n {
 		withOnes[bits.OnesCount(uint(v))]++
 	}
-	best, least := minSkew, math.Inf(1)
+	best := minSkew
+	least := math.Inf(1)
 	for q := minSkew; q <= maxSkew && g.NumEdges() > 0; q += 0.0025 {
 		// A node with j one bits has a Poisson degree, with mean ∝ ((1−q)/q)^j.
 		mass := 0.0
@@ -111,5 +113,5 @@ func (m QuadrantModel) Sample(ctx context.Context, n int, src random.Source) (*g
 		return nil, err
 	}
 	everyRow := func(int) bool { return true }
-	return recursion{RMAT{}.Name(), m.initiator(), m.EdgesPerNode, everyRow, m.Attributes}.sample(ctx, n, src)
+	return recursiveModel{RMAT{}.Name(), m.initiator(), m.EdgesPerNode, everyRow, m.Attributes}.sample(ctx, n, src)
 }

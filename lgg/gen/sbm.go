@@ -73,7 +73,8 @@ func (m BlockModel) Sample(ctx context.Context, n int, src random.Source) (*grap
 	if err := checkSymmetric("density", m.Density, len(m.Sizes), 1); err != nil {
 		return nil, err
 	}
-	scale, expected := float64(n)/float64(num.Sum(m.Sizes)), 0.0
+	scale := float64(n) / float64(num.Sum(m.Sizes))
+	expected := 0.0
 	for r, row := range m.Density {
 		for s, p := range row {
 			expected += min(1, p/scale) * float64(m.Sizes[r]) * float64(m.Sizes[s]) * scale * scale / 2
@@ -90,7 +91,7 @@ func (m BlockModel) Sample(ctx context.Context, n int, src random.Source) (*grap
 			rows := span{max(b.Lo, block.lo), min(b.Hi, block.hi)}
 			for s := r; s < len(blocks) && rows.size() > 0; s++ {
 				cols := span{max(rows.lo, blocks[s].lo), blocks[s].hi}
-				edges = joinAtRandom(edges, rows, cols, m.Density[r][s]/scale, rng)
+				edges = erdosRenyi(edges, rows, cols, m.Density[r][s]/scale, rng)
 			}
 		}
 		return edges
@@ -101,13 +102,14 @@ func (m BlockModel) Sample(ctx context.Context, n int, src random.Source) (*grap
 	return Draft{SBM{}.Name(), n, edges, attributes, labels}.Finish(ctx, src)
 }
 
-// joinAtRandom appends each pair u < v of rows × cols to edges with probability p.
-func joinAtRandom(edges []graph.Edge, rows, cols span, p float64, rng *rand.Rand) []graph.Edge {
+// erdosRenyi appends each pair u < v of rows × cols to edges with probability p.
+func erdosRenyi(edges []graph.Edge, rows, cols span, p float64, rng *rand.Rand) []graph.Edge {
 	width := cols.size()
 	if p <= 0 || width <= 0 {
 		return edges
 	}
-	cells, rate := rows.size()*width, -math.Log1p(-min(p, 1))
+	cells := rows.size() * width
+	rate := -math.Log1p(-min(p, 1))
 	for cell := 0; ; cell++ {
 		skip := rng.ExpFloat64() / rate // Its floor is geometric.
 		if skip >= float64(cells-cell) {

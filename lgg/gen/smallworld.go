@@ -79,7 +79,7 @@ func (m RingModel) Sample(ctx context.Context, n int, src random.Source) (*graph
 	const nodesAtOnce = 2048
 	moves := make([][]move, parallel.Count(n, nodesAtOnce))
 	err := parallel.For(ctx, n, nodesAtOnce, func(b parallel.Block) {
-		moves[b.Index] = r.lay(span{b.Lo, b.Hi}, m.Rewire, src.For("edges").At(b.Index))
+		moves[b.Index] = r.lattice(span{b.Lo, b.Hi}, m.Rewire, src.For("edges").At(b.Index))
 	})
 	if err != nil {
 		return nil, err
@@ -99,8 +99,8 @@ type ring struct {
 // A move proposes a far end for one of a node's own edges.
 type move struct{ node, nth, to int32 }
 
-// lay joins the nodes to those that follow them, and proposes a move for each edge with probability p.
-func (r ring) lay(nodes span, p float64, src random.Source) []move {
+// lattice joins the nodes to those that follow them, and proposes a move for each edge with probability p.
+func (r ring) lattice(nodes span, p float64, src random.Source) []move {
 	for u := nodes.lo; u < nodes.hi; u++ {
 		for j := range r.half {
 			v := u + j + 1
@@ -110,7 +110,9 @@ func (r ring) lay(nodes span, p float64, src random.Source) []move {
 			r.edges[u*r.half+j] = graph.Edge{U: int32(u), V: int32(v)}
 		}
 	}
-	rng, count, rate := src.Rand(), float64(nodes.size()*r.half), -math.Log1p(-p)
+	rng := src.Rand()
+	count := float64(nodes.size() * r.half)
+	rate := -math.Log1p(-p)
 	moves := make([]move, 0, int(p*count+4*math.Sqrt(p*count)))
 	for at := math.Floor(rng.ExpFloat64() / rate); p > 0 && at < count; {
 		moves = append(moves, move{int32(nodes.lo + int(at)/r.half), int32(int(at) % r.half), rng.Int32N(int32(r.n))})
@@ -126,7 +128,9 @@ func (r ring) rewire(ctx context.Context, moves [][]move, src random.Source) err
 	for _, part := range moves {
 		count += len(part)
 	}
-	rng, moved, degrees := src.Rand(), newEdgeSet(count), slices.Repeat([]int32{int32(2 * r.half)}, r.n)
+	rng := src.Rand()
+	moved := newEdgeSet(count)
+	degrees := slices.Repeat([]int32{int32(2 * r.half)}, r.n)
 	for _, part := range moves {
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -136,7 +140,7 @@ func (r ring) rewire(ctx context.Context, moves [][]move, src random.Source) err
 			if int(degrees[u]) == r.n-1 {
 				continue
 			}
-			for r.stillJoins(u, v) || r.stillJoins(v, u) || !moved.add(graph.Edge{U: u, V: v}) {
+			for r.hasLatticeEdge(u, v) || r.hasLatticeEdge(v, u) || !moved.add(graph.Edge{U: u, V: v}) {
 				v = rng.Int32N(int32(r.n))
 			}
 			e := &r.edges[int(u)*r.half+int(m.nth)]
@@ -149,7 +153,7 @@ func (r ring) rewire(ctx context.Context, moves [][]move, src random.Source) err
 }
 
 // hasLatticeEdge reports whether u owns an edge to v that has not been rewired.
-func (r ring) stillJoins(u, v int32) bool {
+func (r ring) hasLatticeEdge(u, v int32) bool {
 	j := int(v-u) - 1
 	j += r.n & (j >> 63) // Round the ring, without a branch.
 	return j < r.half && r.edges[int(u)*r.half+j].V == v

@@ -26,10 +26,13 @@ func benchmarkSamples(b *testing.B, n, perNode int) {
 		for v := range degrees {
 			degrees[v] = 1 << (v % 4)
 		}
-		sbm.Sizes, sbm.Density = append(sbm.Sizes, n/blocks), append(sbm.Density, density)
-		dcsbm.Degrees, dcsbm.Edges = append(dcsbm.Degrees, degrees), append(dcsbm.Edges, edges)
+		sbm.Sizes = append(sbm.Sizes, n/blocks)
+		sbm.Density = append(sbm.Density, density)
+		dcsbm.Degrees = append(dcsbm.Degrees, degrees)
+		dcsbm.Edges = append(dcsbm.Edges, edges)
 	}
-	rmat, mag := gen.QuadrantModel{A: 0.57, B: 0.19, EdgesPerNode: float64(perNode)}, gen.BitModel{Nodes: 2 * perNode << 16}
+	rmat := gen.QuadrantModel{A: 0.57, B: 0.19, EdgesPerNode: float64(perNode)}
+	mag := gen.BitModel{Nodes: 2 * perNode << 16}
 	for range 16 {
 		mag.Bits = append(mag.Bits, gen.Bit{Mu: 0.5, Initiator: gen.Initiator{A: 0.3, B: 0.5, D: 0.7}})
 	}

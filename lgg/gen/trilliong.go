@@ -92,7 +92,8 @@ func (m VectorModel) Parts(ctx context.Context, n int, src random.Source) (Parts
 	if err := errors.Join(m.check(), limits.CheckNodes(n), ctx.Err()); err != nil {
 		return Parts{}, err
 	}
-	matrix, nodes := m.noisyMatrix(levels(n), src.For("noise").Rand()), num.NewPermutation(n, src.For("shuffle").Rand())
+	matrix := m.noisyMatrix(levels(n), src.For("noise").Rand())
+	nodes := num.NewPermutation(n, src.For("shuffle").Rand())
 	rate, err := matrix.rateFor(n, wantedEdges(n, m.EdgesPerNode), src.For("rate").Rand())
 	if err != nil {
 		return Parts{}, err
@@ -102,7 +103,8 @@ func (m VectorModel) Parts(ctx context.Context, n int, src random.Source) (Parts
 	}
 	size := int(max(1, (1<<14)/(4+m.EdgesPerNode)))
 	draw := func(edges []graph.Edge, part int) ([]graph.Edge, Tally) {
-		rng, tally := src.For("edges").At(part).Rand(), Tally{}
+		rng := src.For("edges").At(part).Rand()
+		tally := Tally{}
 		var targets []int32
 		for u := part * size; u < min(n, (part+1)*size); u++ {
 			targets = matrix.drawTargets(targets[:0], nodes.Index(u), rate, rng)

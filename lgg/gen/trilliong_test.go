@@ -49,7 +49,8 @@ func checkCells(t *testing.T, drawn map[graph.Edge]float64, n int, mean func(u, 
 func TestRecursiveVectorDrawsEachCellWithItsExactProbability(t *testing.T) {
 	const depth, n, rate = 6, 1 << 6, 2e6 // Every cell's mean is then over 5.
 	for _, noise := range []float64{0, 0.05} {
-		rng, drawn := random.Seed(1).Rand(), map[graph.Edge]float64{}
+		rng := random.Seed(1).Rand()
+		drawn := map[graph.Edge]float64{}
 		matrix := VectorModel{QuadrantModel{A: 0.42, B: 0.19}, noise}.noisyMatrix(depth, rng)
 		for u := range n {
 			for _, v := range matrix.drawTargets(nil, u, rate, rng) {
@@ -66,8 +67,10 @@ func TestRecursiveVectorDrawsEachCellWithItsExactProbability(t *testing.T) {
 func TestRMATSamplerDrawsEachCellWithItsExactProbability(t *testing.T) {
 	const depth, n = 7, 100 // More levels than one stride, and rows without nodes.
 	initiator := Initiator{0.35, 0.2, 0.25}
-	d, chances := newDescent(initiator, n, func(int) bool { return true }, random.Seed(1)), power(initiator.byOnes(), depth)
-	edges, drawn := make([]graph.Edge, 400_000), map[graph.Edge]float64{}
+	d := newRMATSampler(initiator, n, func(int) bool { return true }, random.Seed(1))
+	chances := power(initiator.byOnes(), depth)
+	edges := make([]graph.Edge, 400_000)
+	drawn := map[graph.Edge]float64{}
 	d.fill(edges, random.Seed(2).Rand())
 	for _, e := range edges {
 		if u, v := slices.Index(d.nodes, e.U), slices.Index(d.nodes, e.V); u != v {
@@ -80,7 +83,8 @@ func TestRMATSamplerDrawsEachCellWithItsExactProbability(t *testing.T) {
 
 func TestMassOfPairsAgreesWithTheDenseMatrix(t *testing.T) {
 	matrix := graph500.noisyMatrix(5, random.Seed(1).Rand())
-	chances, mass := matrix.dense(), 0.0
+	chances := matrix.dense()
+	mass := 0.0
 	for u := range 32 {
 		for v := range u {
 			mass += chances.At(u, v)
@@ -99,7 +103,8 @@ func TestShardsMakeUpTheSample(t *testing.T) {
 		check.Equal(t, "tally", tally.Edges, len(edges))
 		return edges
 	}
-	whole, g := stream(Shard{}), check.Must(Sample(t.Context(), graph500, n, random.Seed(1)))
+	whole := stream(Shard{})
+	g := check.Must(Sample(t.Context(), graph500, n, random.Seed(1)))
 	check.Near(t, "edges for each node", float64(len(whole))/n, graph500.EdgesPerNode, 0.15) // Over five deviations.
 	check.Equal(t, "the stream has no loop or repeat", len(whole), g.NumEdges())
 	check.Equal(t, "it is the sample", slices.ContainsFunc(whole, func(e graph.Edge) bool { return !g.HasEdge(int(e.U), int(e.V)) }), false)
@@ -121,7 +126,9 @@ func TestAStreamsMemoryDoesNotGrowWithTheGraph(t *testing.T) {
 		return int(memory.HeapAlloc)
 	}
 	for _, n := range []int{1 << 18, graph.MaxNodes} { // 16 MB of edges, and 137 GB.
-		before, parts, enough := live(), 0, errors.New("enough")
+		before := live()
+		parts := 0
+		enough := errors.New("enough")
 		_, err := Stream(t.Context(), graph500, n, Shard{}, random.Seed(1), func([]graph.Edge) error {
 			parts++
 			if parts%50 == 0 && live()-before > 8<<20 {

@@ -38,27 +38,28 @@ func decisionsOf(g *graph.Graph, by Order, src random.Source) (decisions []decis
 }
 
 // A partialGraph is a graph being built. It is a value: a decision leaves the old one as it was.
-type sketch struct {
+type partialGraph struct {
 	nodes   int
 	edges   []graph.Edge // V is the later end.
 	linked  int          // How many of them are the newest node's.
-	born    bool         // Whether the newest node has no state yet.
+	isNew   bool         // Whether the newest node has no state yet.
 	linking bool         // Whether the next decision is about an edge.
 	done    bool
 }
 
-var firstSketch = sketch{nodes: 1, born: true}
+var oneNode = partialGraph{nodes: 1, isNew: true}
 
 // after returns the graph that a decision leaves. Edge decisions end once the newest node is joined to all others.
-func (k sketch) after(d decision) sketch {
-	k.born = d == addNode
+func (k partialGraph) after(d decision) partialGraph {
+	k.isNew = d == addNode
 	switch d {
 	case addNode:
 		k.nodes++
 		k.linked = 0
 		k.linking = true
 	case no:
-		k.done, k.linking = !k.linking, false
+		k.done = !k.linking
+		k.linking = false
 	default:
 		k.edges = append(slices.Clip(k.edges), pairs.Of(int(d), k.nodes-1))
 		k.linked++
@@ -69,51 +70,51 @@ func (k sketch) after(d decision) sketch {
 
 // The masks over the nodes.
 const (
-	markOld    = iota // The node has a state.
-	markBorn          // It is to get one.
-	markNewest        // Its edges are being decided.
-	markOpen          // An edge from the newest may go to it.
-	marks
+	maskOld    = iota // The node has a state.
+	maskNew           // It is to get one.
+	maskNewest        // Its edges are being decided.
+	maskOpen          // An edge from the newest may go to it.
+	masks
 )
 
-// show feeds the GNN up to size graphs, padded to room nodes.
-func show(s *neural.Session, sketches []sketch, size, room int) {
+// feed feeds the GNN up to size graphs, padded to width nodes.
+func feed(s *neural.Session, sketches []partialGraph, size, width int) {
 	s.FillFloats("adjacency", func(adjacency []float32) {
 		for b, k := range sketches {
 			for _, e := range k.edges {
-				adjacency[(b*room+int(e.U))*room+int(e.V)] = 1
-				adjacency[(b*room+int(e.V))*room+int(e.U)] = 1
+				adjacency[(b*width+int(e.U))*width+int(e.V)] = 1
+				adjacency[(b*width+int(e.V))*width+int(e.U)] = 1
 			}
 		}
-	}, size, room, room)
-	s.FillFloats("marks", func(marked []float32) {
+	}, size, width, width)
+	s.FillFloats("marks", func(all []float32) {
 		for b, k := range sketches {
-			of := func(mark int) []float32 { return marked[(mark*size+b)*room:] }
+			of := func(mask int) []float32 { return all[(mask*size+b)*width:] }
 			newest := k.nodes - 1
 			for v := range newest {
-				of(markOld)[v], of(markOpen)[v] = 1, 1
+				of(maskOld)[v], of(maskOpen)[v] = 1, 1
 			}
 			for _, e := range k.edges[len(k.edges)-k.linked:] {
-				of(markOpen)[e.U] = 0
+				of(maskOpen)[e.U] = 0
 			}
-			of(markNewest)[newest] = 1
-			if k.born {
-				of(markBorn)[newest] = 1
+			of(maskNewest)[newest] = 1
+			if k.isNew {
+				of(maskNew)[newest] = 1
 			} else {
-				of(markOld)[newest] = 1
+				of(maskOld)[newest] = 1
 			}
 		}
-	}, marks, size, room, 1)
+	}, masks, size, width, 1)
 }
 
-// question returns which of a step's two logits, for a node and for an edge, makes the next decision.
-func (k sketch) question() int {
+// head returns which of a step's two logits, for a node and for an edge, makes the next decision.
+func (k partialGraph) head() int {
 	if k.linking {
 		return 1
 	}
 	return 0
 }
 
-func allDone(sketches []sketch) bool {
-	return !slices.ContainsFunc(sketches, func(k sketch) bool { return !k.done })
+func allDone(sketches []partialGraph) bool {
+	return !slices.ContainsFunc(sketches, func(k partialGraph) bool { return !k.done })
 }

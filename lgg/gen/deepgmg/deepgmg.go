@@ -60,7 +60,7 @@ func (o DeepGMG) PatchSize() int {
 
 // Check implements [patch.Learner].
 func (o DeepGMG) Check() error {
-	_, err := o.filled()
+	_, err := o.withDefaults()
 	return err
 }
 
@@ -70,8 +70,8 @@ func (o DeepGMG) Untrained() patch.Learner {
 	return o
 }
 
-// filled returns the options with the defaults written out, or what is wrong with them.
-func (o DeepGMG) filled() (DeepGMG, error) {
+// withDefaults returns the options with the defaults written out, or what is wrong with them.
+func (o DeepGMG) withDefaults() (DeepGMG, error) {
 	o, err := smallgraph.WithPreset(o, o.Preset,
 		DeepGMG{Hidden: 8, Rounds: 1, NodeOrder: BreadthFirst, Batch: 8, Updates: new(120), LearningRate: 0.03},
 		DeepGMG{Hidden: 16, Rounds: 2, NodeOrder: BreadthFirst, Batch: 8, Updates: new(400), LearningRate: 0.01},

@@ -28,10 +28,10 @@ func TestMain(m *testing.M) { testxla.Main(m) }
 var src = random.Seed(1)
 
 // untrained returns a network for graphs of up to five nodes, with weights large enough for each to matter.
-func untrained(t *testing.T) *network {
+func untrained(t *testing.T) *model {
 	t.Helper()
 	path := testgraph.Parse("a-b b-c c-d d-e")
-	m := check.Must(DeepGMG{Preset: gen.Test}.Untrained().Learn(t.Context(), []*graph.Graph{path}, src)).(*network)
+	m := check.Must(DeepGMG{Preset: gen.Test}.Untrained().Learn(t.Context(), []*graph.Graph{path}, src)).(*model)
 	for i := range m.Weights {
 		m.Weights[i] *= 2
 	}
@@ -50,12 +50,19 @@ func plainGatedSum(w *check.Weights, width int) func(states [][]float64) []float
 }
 
 // plainLikelihood builds one graph with lists of neighbours, and a message for each edge. It takes one round.
-func plainLikelihood(m *network, decisions []decision) float64 {
-	w, width := check.Weights(m.Weights), m.Options.Hidden
-	forBirth, birth := plainGatedSum(&w, width), w.Dense(2*width, width)
-	message, update := w.Linear(2*width+1, 2*width), w.GRU(2*width, width, inertia)
-	forQuestions, ask, answer := plainGatedSum(&w, width), w.Dense(3*width, 2*width), w.Dense(2*width, 2)
-	far, near, score := w.Linear(width, width), w.Dense(width, width), w.Linear(width, 1)
+func plainLikelihood(m *model, decisions []decision) float64 {
+	w := check.Weights(m.Weights)
+	width := m.Options.Hidden
+	forBirth := plainGatedSum(&w, width)
+	birth := w.Dense(2*width, width)
+	message := w.Linear(2*width+1, 2*width)
+	update := w.GRU(2*width, width, updateBias)
+	forQuestions := plainGatedSum(&w, width)
+	ask := w.Dense(3*width, 2*width)
+	answer := w.Dense(2*width, 2)
+	far := w.Linear(width, width)
+	near := w.Dense(width, width)
+	score := w.Linear(width, 1)
 	var states [][]float64
 	var neighbours [][]int
 	likelihood, last := 1.0, addNode
@@ -65,13 +72,15 @@ func plainLikelihood(m *network, decisions []decision) float64 {
 			for i := range h {
 				h[i] = math.Tanh(h[i])
 			}
-			states, neighbours = append(states, h), append(neighbours, nil)
+			states = append(states, h)
+			neighbours = append(neighbours, nil)
 		}
-		old, newest := slices.Clone(states), len(states)-1
+		old := slices.Clone(states)
+		newest := len(states) - 1
 		for v, h := range old {
 			sum := make([]float64, 2*width)
 			for _, u := range neighbours[v] {
-				floats.AddScaled(sum, gentle, message(slices.Concat(old[u], h, []float64{1})))
+				floats.AddScaled(sum, messageScale, message(slices.Concat(old[u], h, []float64{1})))
 			}
 			states[v] = update(sum, h)
 		}
@@ -79,7 +88,8 @@ func plainLikelihood(m *network, decisions []decision) float64 {
 		if last != no && len(neighbours[newest]) < newest {
 			odds = odds[1:]
 		}
-		likelihood, last = likelihood*check.Chance(odds[0], d != no), d
+		likelihood = likelihood * check.Chance(odds[0], d != no)
+		last = d
 		if d >= 0 {
 			weights := make([]float64, newest)
 			for u := range weights {
@@ -96,7 +106,7 @@ func plainLikelihood(m *network, decisions []decision) float64 {
 }
 
 func built(decisions []decision) *graph.Graph {
-	k := firstSketch
+	k := oneNode
 	for _, d := range decisions {
 		k = k.after(d)
 	}
@@ -104,7 +114,9 @@ func built(decisions []decision) *graph.Graph {
 }
 
 func TestTheLossIsThePlainLogLikelihood(t *testing.T) {
-	m, batch, want := untrained(t), make([][]decision, 8), 0.0
+	m := untrained(t)
+	batch := make([][]decision, 8)
+	want := 0.0
 	for b := range batch {
 		g := testgraph.Parse([]string{"a", "a-b c", "a-b b-c c-a c-d", "a-b a-c a-d b-c b-d c-d d-e"}[b%4])
 		batch[b] = decisionsOf(g, Uniform, src.At(b))
@@ -112,7 +124,7 @@ func TestTheLossIsThePlainLogLikelihood(t *testing.T) {
 	}
 	l := newLayers(m.design())
 	got, err := neural.InSession(t.Context(), "DeepGMG", l.design, src, func(s *neural.Session) (float64, error) {
-		return m.record(s, l, s.NewOptimizer(l.weights, m.Weights, neural.Adam{Clip: 10}), batch).Minimize(), nil
+		return m.unroll(s, l, s.NewOptimizer(l.weights, m.Weights, neural.Adam{Clip: 10}), batch).Minimize(), nil
 	})
 	check.OK(t, err)
 	check.Near(t, "loss", got, want, 1e-4)
@@ -121,7 +133,8 @@ func TestTheLossIsThePlainLogLikelihood(t *testing.T) {
 // These graphs can be built in one way only.
 // By Hoeffding's inequality a share of 10,000 misses by 0.03 in under 1e-7 of runs.
 func TestGraphsAreDrawnAsOftenAsTheyAreLikely(t *testing.T) {
-	m, shares := untrained(t), map[string]float64{}
+	m := untrained(t)
+	shares := map[string]float64{}
 	for _, g := range check.Must(m.Draw(t.Context(), 10_000, src)) {
 		shares[g.Digest()] += 1e-4
 	}
@@ -131,9 +144,10 @@ func TestGraphsAreDrawnAsOftenAsTheyAreLikely(t *testing.T) {
 }
 
 func TestPickFollowsTheSoftmax(t *testing.T) {
-	shares, rng := make([]float64, 3), src.Rand()
+	shares := make([]float64, 3)
+	rng := src.Rand()
 	for range 10_000 {
-		shares[pick([]float32{0, never, float32(math.Log(3))}, rng)] += 1e-4
+		shares[gumbelMax([]float32{0, masked, float32(math.Log(3))}, rng)] += 1e-4
 	}
 	check.Near(t, "shares", shares, []float64{0.25, 0, 0.75}, 0.03) // As above.
 }

@@ -12,7 +12,8 @@ import (
 
 // Shown only triangles, it draws a triangle.
 func Example() {
-	ctx, src := context.Background(), random.Seed(1)
+	ctx := context.Background()
+	src := random.Seed(1)
 	network, err := deepgmg.DeepGMG{Preset: gen.Test, Updates: new(60)}.Learn(ctx, graphset.Cycles(3, 3, src).Train, src)
 	if err != nil {
 		panic(err)

@@ -14,7 +14,8 @@ import (
 
 // The nodes are told apart by a feature that is their number.
 func TestEachOptionPerturbsItsShareAndNothingElse(t *testing.T) {
-	g, numbers := testgraph.Planted(1000, 1), graph.NewMatrix(1000, 1)
+	g := testgraph.Planted(1000, 1)
+	numbers := graph.NewMatrix(1000, 1)
 	for v := range numbers.Data {
 		numbers.Data[v] = float32(v)
 	}
@@ -30,7 +31,8 @@ func TestEachOptionPerturbsItsShareAndNothingElse(t *testing.T) {
 		distortion := check.Must(settings.With(distort.Distortion{}, []string{option + "=0.4"}))
 		h, _, err := gen.Generate(t.Context(), distortion, g, 0, random.Seed(1))
 		check.OK(t, err)
-		was, got := func(v int32) int { return int(h.Features().Data[v]) }, make([]float64, 4)
+		was := func(v int32) int { return int(h.Features().Data[v]) }
+		got := make([]float64, 4)
 		for e := range h.Edges() {
 			got[map[bool]int{true: 0, false: 1}[g.HasEdge(was(e.U), was(e.V))]] += 1 / m
 		}

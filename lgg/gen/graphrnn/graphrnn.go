@@ -50,7 +50,7 @@ func (o GraphRNN) PatchSize() int {
 
 // Check implements [patch.Learner].
 func (o GraphRNN) Check() error {
-	_, err := o.filled()
+	_, err := o.withDefaults()
 	return err
 }
 
@@ -60,8 +60,8 @@ func (o GraphRNN) Untrained() patch.Learner {
 	return o
 }
 
-// filled returns the options with the defaults written out, or what is wrong with them. Window may stay 0.
-func (o GraphRNN) filled() (GraphRNN, error) {
+// withDefaults returns the options with the defaults written out, or what is wrong with them. Window may stay 0.
+func (o GraphRNN) withDefaults() (GraphRNN, error) {
 	o, err := smallgraph.WithPreset(o, o.Preset,
 		GraphRNN{Hidden: 16, EdgeHidden: 16, Layers: 1, Batch: 16, Updates: new(150), LearningRate: 0.02},
 		GraphRNN{Hidden: 64, EdgeHidden: 16, Layers: 2, Batch: 16, Updates: new(1500), LearningRate: 0.01},

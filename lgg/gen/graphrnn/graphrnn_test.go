@@ -26,11 +26,11 @@ func TestMain(m *testing.M) { testxla.Main(m) }
 var src = random.Seed(1)
 
 // untrained returns a network for graphs of up to five nodes, with weights large enough for each to matter.
-func untrained(t *testing.T, o GraphRNN) *network {
+func untrained(t *testing.T, o GraphRNN) *model {
 	t.Helper()
 	o.Preset, o.Window = gen.Test, 3
 	path := testgraph.Parse("a-b b-c c-d d-e")
-	m := check.Must(o.Untrained().Learn(t.Context(), []*graph.Graph{path}, src)).(*network)
+	m := check.Must(o.Untrained().Learn(t.Context(), []*graph.Graph{path}, src)).(*model)
 	for i := range m.Weights {
 		m.Weights[i] *= 3
 	}
@@ -38,7 +38,8 @@ func untrained(t *testing.T, o GraphRNN) *network {
 }
 
 func plainLevel(w *check.Weights, inputs, width, layers, outputs int) func(x []float64, state [][]float64) []float64 {
-	embed, stack := w.Dense(inputs, width/2), []func(x, h []float64) []float64{w.GRU(width/2, width, 0)}
+	embed := w.Dense(inputs, width/2)
+	stack := []func(x, h []float64) []float64{w.GRU(width/2, width, 0)}
 	for range layers - 1 {
 		stack = append(stack, w.GRU(width, width, 0))
 	}
@@ -54,13 +55,19 @@ func plainLevel(w *check.Weights, inputs, width, layers, outputs int) func(x []f
 }
 
 // plainLikelihood follows one graph's first rows, a bit at a time.
-func plainLikelihood(m *network, rows sequence) float64 {
-	d, w, likelihood := m.design(), check.Weights(m.Weights), 1.0
-	nodes, edges := plainLevel(&w, d.columns, d.hidden, d.layers, d.edgeHidden), plainLevel(&w, 1, d.edgeHidden, d.layers, 1)
-	state, before := slices.Repeat([][]float64{make([]float64, d.hidden)}, d.layers), []float64{1, 1, 1, 0, 0, 0, 0, 0}
+func plainLikelihood(m *model, rows sequence) float64 {
+	d := m.design()
+	w := check.Weights(m.Weights)
+	likelihood := 1.0
+	nodes := plainLevel(&w, d.columns, d.hidden, d.layers, d.edgeHidden)
+	edges := plainLevel(&w, 1, d.edgeHidden, d.layers, 1)
+	state := slices.Repeat([][]float64{make([]float64, d.hidden)}, d.layers)
+	before := []float64{1, 1, 1, 0, 0, 0, 0, 0}
 	for i, row := range rows {
-		edgeState, bit := slices.Repeat([][]float64{make([]float64, d.edgeHidden)}, d.layers), 1.0
-		edgeState[0], before = nodes(before, state), make([]float64, d.columns)
+		edgeState := slices.Repeat([][]float64{make([]float64, d.edgeHidden)}, d.layers)
+		bit := 1.0
+		edgeState[0] = nodes(before, state)
+		before = make([]float64, d.columns)
 		for j := range min(i+1, 3) {
 			likelihood *= check.Chance(edges([]float64{bit}, edgeState)[0], slices.Contains(row, j))
 			bit = 0
@@ -74,13 +81,14 @@ func plainLikelihood(m *network, rows sequence) float64 {
 
 func TestTheLossIsThePlainLogLikelihood(t *testing.T) {
 	m := untrained(t, GraphRNN{Layers: 2, Hidden: 4, EdgeHidden: 4})
-	l, batch := newLayers(m.design()), []sequence{{nil}, {{0}, {0, 1}, nil}, {{0}, {1}, {0, 2}, {1, 2}, nil}}
+	l := newLayers(m.design())
+	batch := []sequence{{nil}, {{0}, {0, 1}, nil}, {{0}, {1}, {0, 2}, {1, 2}, nil}}
 	want := 0.0
 	for _, rows := range batch {
 		want -= math.Log(plainLikelihood(m, rows)) / 3
 	}
 	got, err := neural.InSession(t.Context(), "GraphRNN", l.design, src, func(s *neural.Session) (float64, error) {
-		return m.record(s, l, s.NewOptimizer(l.weights, m.Weights, neural.Adam{}), batch).Minimize(), nil
+		return m.unroll(s, l, s.NewOptimizer(l.weights, m.Weights, neural.Adam{}), batch).Minimize(), nil
 	})
 	check.OK(t, err)
 	check.Near(t, "loss", got, want, 1e-4)
@@ -88,7 +96,8 @@ func TestTheLossIsThePlainLogLikelihood(t *testing.T) {
 
 // By Hoeffding's inequality a share of 10,000 misses by 0.03 in under 1e-7 of runs.
 func TestGraphsAreDrawnAsOftenAsTheyAreLikely(t *testing.T) {
-	m, shares := untrained(t, GraphRNN{}), map[string]float64{}
+	m := untrained(t, GraphRNN{})
+	shares := map[string]float64{}
 	for _, g := range check.Must(m.Draw(t.Context(), 10_000, src)) {
 		shares[g.Digest()] += 1e-4
 	}
@@ -103,7 +112,7 @@ func TestASequenceHoldsItsComponent(t *testing.T) {
 		check.Equal(t, "orbits", check.Must(stats.MeanOrbits(t.Context(), back)), check.Must(stats.MeanOrbits(t.Context(), g)))
 	}
 	check.Equal(t, "one of two edges", sequenceOf(testgraph.Parse("a-b c-d"), src), sequence{{0}, nil})
-	check.Equal(t, "window of cycles", widest(graphset.Cycles(10, 20, src).Train, src), 2)
+	check.Equal(t, "window of cycles", maxBandwidth(graphset.Cycles(10, 20, src).Train, src), 2)
 }
 
 func TestItLearnsCycles(t *testing.T) {

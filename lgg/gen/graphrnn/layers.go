@@ -17,32 +17,34 @@ type design struct {
 }
 
 // An rnn is an embedding, a stack of GRUs, and two output layers.
-type level struct {
+type rnn struct {
 	embed, inner, out neural.Layer
 	stack             []func(n *neural.Net, x, h tensor) tensor
 }
 
-func newLevel(w *neural.Weights, inputs, width, layers, outputs int) level {
-	l := level{embed: rectified(w, inputs, width/2)}
+func newRNN(w *neural.Weights, inputs, width, layers, outputs int) rnn {
+	l := rnn{embed: denseReLU(w, inputs, width/2)}
 	l.stack = append(l.stack, w.GRU(width/2, width, 0))
 	for range layers - 1 {
 		l.stack = append(l.stack, w.GRU(width, width, 0))
 	}
-	l.inner, l.out = rectified(w, width, width/2), w.Dense(width/2, outputs)
+	l.inner = denseReLU(w, width, width/2)
+	l.out = w.Dense(width/2, outputs)
 	return l
 }
 
-// rectified declares a dense layer and its ReLU. Its biases start positive: the edge-level RNN
+// denseReLU declares a dense layer and its ReLU. Its biases start positive: the edge-level RNN
 // has so few units that with PyTorch's initialisation a whole layer is often dead from the start.
-func rectified(w *neural.Weights, inputs, outputs int) neural.Layer {
-	matrix, bias := w.Matrix(inputs, outputs, neural.Uniform(math.Sqrt(12/float64(inputs+outputs)))), w.Matrix(1, outputs, neural.Constant(0.25))
+func denseReLU(w *neural.Weights, inputs, outputs int) neural.Layer {
+	matrix := w.Matrix(inputs, outputs, neural.Uniform(math.Sqrt(12/float64(inputs+outputs))))
+	bias := w.Matrix(1, outputs, neural.Constant(0.25))
 	return func(n *neural.Net, x tensor) tensor {
 		return neural.ReLU(ops.Add(neural.MatMul(x, n.Weight(matrix)), n.Weight(bias)))
 	}
 }
 
 // step takes an input and the state of each layer.
-func (l level) step(n *neural.Net, x tensor, state []tensor) (next []tensor, output tensor) {
+func (l rnn) step(n *neural.Net, x tensor, state []tensor) (next []tensor, output tensor) {
 	x = l.embed(n, x)
 	for i, gru := range l.stack {
 		x = gru(n, x, state[i])
@@ -55,13 +57,13 @@ func (l level) step(n *neural.Net, x tensor, state []tensor) (next []tensor, out
 type layers struct {
 	design
 	weights      *neural.Weights
-	nodes, edges level
+	nodes, edges rnn
 }
 
 func newLayers(d design) layers {
 	w := &neural.Weights{Name: "GraphRNN"}
-	nodes := newLevel(w, d.columns, d.hidden, d.layers, d.edgeHidden)
-	edges := newLevel(w, 1, d.edgeHidden, d.layers, 1)
+	nodes := newRNN(w, d.columns, d.hidden, d.layers, d.edgeHidden)
+	edges := newRNN(w, 1, d.edgeHidden, d.layers, 1)
 	return layers{d, w, nodes, edges}
 }
 
@@ -83,8 +85,8 @@ func (l layers) readRow() neural.Cell {
 	}}
 }
 
-// descend makes all rows of all graphs one batch for the edge level.
-func (l layers) descend() neural.Cell {
+// startEdges makes all rows of all graphs one batch for the edge level.
+func (l layers) startEdges() neural.Cell {
 	return neural.Cell{Name: "descend", Parts: l.layers, Step: func(_ *neural.Net, state []tensor) ([]tensor, tensor) {
 		return l.edgeState(ops.Reshape(state[l.layers], -1, l.edgeHidden)), nil
 	}}

@@ -18,7 +18,7 @@ import (
 // component where the order starts, and it misses a link that reaches beyond the window.
 // An update takes time O(batch · n · window), for n nodes in the largest graph.
 func (o GraphRNN) Learn(ctx context.Context, graphs []*graph.Graph, src random.Source) (patch.Network, error) {
-	o, err := o.filled()
+	o, err := o.withDefaults()
 	if err != nil {
 		return nil, err
 	}
@@ -27,10 +27,10 @@ func (o GraphRNN) Learn(ctx context.Context, graphs []*graph.Graph, src random.S
 		return nil, err
 	}
 	if o.Window == 0 {
-		o.Window = widest(graphs, src.For("window"))
+		o.Window = maxBandwidth(graphs, src.For("window"))
 	}
 	o.Window = min(o.Window, largest)
-	m := &network{Options: o, Largest: largest}
+	m := &model{Options: o, Largest: largest}
 	l := newLayers(m.design())
 	perNode := o.Layers*o.Hidden + o.EdgeHidden*(largest+o.Layers*(o.Window+40)) + 3*l.columns
 	floats := o.Batch*padded(largest)*perNode + 8*l.weights.Count()
@@ -39,14 +39,15 @@ func (o GraphRNN) Learn(ctx context.Context, graphs []*graph.Graph, src random.S
 		return nil, err
 	}
 	return neural.InSession(ctx, "GraphRNN", l.design, src, func(s *neural.Session) (_ patch.Network, err error) {
-		adam, rng := s.NewOptimizer(l.weights, l.weights.Draw(src.For("weights")), neural.Adam{Clip: 10}), src.For("graphs").Rand()
+		adam := s.NewOptimizer(l.weights, l.weights.Draw(src.For("weights")), neural.Adam{Clip: 10})
+		rng := src.For("graphs").Rand()
 		m.Curve, err = neural.Train(ctx, "GraphRNN", *o.Updates, func(i int) float64 {
 			batch := make([]sequence, o.Batch)
 			for b := range batch {
 				batch[b] = sequenceOf(graphs[rng.IntN(len(graphs))], src.For("orders").At(i).At(b))
 			}
 			adam.SetRate(o.rate(i))
-			return m.record(s, l, adam, batch).Minimize()
+			return m.unroll(s, l, adam, batch).Minimize()
 		})
 		m.Weights = adam.Values()
 		return m, err
@@ -56,9 +57,11 @@ func (o GraphRNN) Learn(ctx context.Context, graphs []*graph.Graph, src random.S
 // padded rounds a size up, so that similar sets share their programs.
 func padded(size int) int { return max(8, neural.Padded(size, 3)) }
 
-// record runs both levels over a batch. The loss is minus the mean log-likelihood of a sequence.
-func (m *network) record(s *neural.Session, l layers, adam *neural.Optimizer, batch []sequence) *neural.Tape {
-	size, height, window := len(batch), padded(m.Largest), m.Options.Window
+// unroll runs both levels over a batch. The loss is minus the mean log-likelihood of a sequence.
+func (m *model) unroll(s *neural.Session, l layers, adam *neural.Optimizer, batch []sequence) *neural.Tape {
+	size := len(batch)
+	height := padded(m.Largest)
+	window := m.Options.Window
 	longest := 0
 	rows, bits := make([]float32, (height+1)*size*l.columns), make([]float32, (window+1)*height*size)
 	for b, sequence := range batch {
@@ -83,7 +86,7 @@ func (m *network) record(s *neural.Session, l layers, adam *neural.Optimizer, ba
 			s.FillFloats("place", func(place []float32) { place[i] = 1 }, height, 1, 1)
 		})
 	}
-	tape.Run(l.descend(), func() {})
+	tape.Run(l.startEdges(), func() {})
 	for j := range min(longest, window) {
 		tape.Run(l.predictBit(), func() {
 			s.SetFloats("before", bits[j*height*size:], height*size, 1)

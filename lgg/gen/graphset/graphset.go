@@ -101,7 +101,8 @@ func Trees(low, high int, src random.Source) Set {
 		for at := 0; len(edges) < n-1; {
 			next := rng.IntN(n)
 			if !met[next] {
-				edges, met[next] = append(edges, pairs.Of(at, next)), true
+				edges = append(edges, pairs.Of(at, next))
+				met[next] = true
 			}
 			at = next
 		}

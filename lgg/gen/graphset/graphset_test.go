@@ -37,7 +37,8 @@ func TestAGridWithTwoEdgesCrossedIsNone(t *testing.T) {
 // With h points on its hull a triangulation has 3n−3−h edges and 2n−2−h faces.
 func TestTriangulationsAreNearlyMaximal(t *testing.T) {
 	for _, g := range graphset.Planar(24, 24, src).Test[:10] {
-		hull, edges := 3*24-3-g.NumEdges(), []graph.Edge{}
+		hull := 3*24 - 3 - g.NumEdges()
+		edges := []graph.Edge{}
 		check.Equal(t, "triangles suffice", int(check.Must(stats.CountTriangles(t.Context(), g)).Total()) >= 2*24-2-hull, true)
 		for e := range g.Edges() {
 			edges = append(edges, e)
@@ -60,7 +61,8 @@ func TestTreesAreUniformAndCommunitiesDense(t *testing.T) {
 	check.Near(t, "leaves", leaves, 24.1, 0.9) // 64(63/64)⁶², within five deviations.
 	for _, g := range graphset.Communities(src).Train {
 		k := float64(g.NumNodes() / 2)
-		edges, want = edges+float64(g.NumEdges()), want+0.8*k*(k-1)+1
+		edges = edges + float64(g.NumEdges())
+		want = want + 0.8*k*(k-1) + 1
 	}
 	check.Near(t, "edges", edges/want, 1, 0.025) // Five deviations.
 }

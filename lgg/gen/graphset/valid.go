@@ -34,7 +34,9 @@ func IsGrid(g *graph.Graph) bool {
 
 // isGridAlong takes two nodes for the ends of a side. Their distances then give every node its place.
 func isGridAlong(g *graph.Graph, left, right int) bool {
-	n, fromLeft, fromRight := g.NumNodes(), stats.Distances(g, left), stats.Distances(g, right)
+	n := g.NumNodes()
+	fromLeft := stats.Distances(g, left)
+	fromRight := stats.Distances(g, right)
 	width := int(fromLeft[right]) + 1
 	place, taken := make([]int, n), make([]bool, n)
 	for v := range n {
@@ -46,7 +48,8 @@ func isGridAlong(g *graph.Graph, left, right int) bool {
 		taken[place[v]] = true
 	}
 	for e := range g.Edges() {
-		low, high := min(place[e.U], place[e.V]), max(place[e.U], place[e.V])
+		low := min(place[e.U], place[e.V])
+		high := max(place[e.U], place[e.V])
 		if high-low != width && (high-low != 1 || high%width == 0) {
 			return false
 		}

@@ -13,7 +13,8 @@ import (
 
 // An Erdős-Rényi fit to these graphs scores about 1.2.
 func Example() {
-	ctx, src := context.Background(), random.Seed(1)
+	ctx := context.Background()
+	src := random.Seed(1)
 	set := graphset.Communities(src)
 	network, err := graphvae.GraphVAE{Preset: gen.Test, Updates: new(80)}.Learn(ctx, set.Train, src)
 	if err != nil {

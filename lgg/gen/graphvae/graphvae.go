@@ -55,13 +55,13 @@ func (GraphVAE) Name() string { return "graphvae" }
 
 // PatchSize returns 20; 12 in the preset test, and 38 in paper.
 func (o GraphVAE) PatchSize() int {
-	size, _ := gen.ByPreset(o.Preset, leastSlots, 20, 38) // Check reports an unknown preset.
+	size, _ := gen.ByPreset(o.Preset, minSlots, 20, 38) // Check reports an unknown preset.
 	return size
 }
 
 // Check implements [patch.Learner].
 func (o GraphVAE) Check() error {
-	_, err := o.filled()
+	_, err := o.withDefaults()
 	return err
 }
 
@@ -71,8 +71,8 @@ func (o GraphVAE) Untrained() patch.Learner {
 	return o
 }
 
-// filled returns the options with the defaults written out, or what is wrong with them.
-func (o GraphVAE) filled() (GraphVAE, error) {
+// withDefaults returns the options with the defaults written out, or what is wrong with them.
+func (o GraphVAE) withDefaults() (GraphVAE, error) {
 	o, err := smallgraph.WithPreset(o, o.Preset,
 		GraphVAE{Latent: 4, Hidden: 16, Iterations: 10, Polish: new(true), KL: 0.5, Edges: Random,
 			Updates: new(200), LearningRate: 0.02},

@@ -31,7 +31,8 @@ var (
 type reader struct{ weights []float64 }
 
 func (r *reader) take(count int) (taken []float64) {
-	taken, r.weights = r.weights[:count], r.weights[count:]
+	taken = r.weights[:count]
+	r.weights = r.weights[count:]
 	return taken
 }
 
@@ -47,7 +48,8 @@ func (r *reader) linear(rows [][]float64, width int) (out [][]float64) {
 }
 
 func (r *reader) dense(rows [][]float64, width int) [][]float64 {
-	out, bias := r.linear(rows, width), r.take(width)
+	out := r.linear(rows, width)
+	bias := r.take(width)
 	for _, row := range out {
 		floats.Add(row, bias)
 	}
@@ -55,7 +57,9 @@ func (r *reader) dense(rows [][]float64, width int) [][]float64 {
 }
 
 func (r *reader) stage(rows [][]float64, width int) [][]float64 {
-	out, scale, shift := r.linear(rows, width), r.take(width), r.take(width)
+	out := r.linear(rows, width)
+	scale := r.take(width)
+	shift := r.take(width)
 	for j := range width {
 		var column []float64
 		for _, row := range out {
@@ -80,7 +84,8 @@ func (r *reader) posteriors(d design, graphs []*graph.Graph) [][]float64 {
 			edges = append(edges, graph.Edge{U: e.U + int32(len(h)), V: e.V + int32(len(h))})
 		}
 		for v := range g.NumNodes() {
-			h, owner = append(h, make([]float64, d.slots)), append(owner, b)
+			h = append(h, make([]float64, d.slots))
+			owner = append(owner, b)
 			h[len(h)-1][g.Degree(v)] = 1
 		}
 	}
@@ -96,7 +101,9 @@ func (r *reader) posteriors(d design, graphs []*graph.Graph) [][]float64 {
 		}
 		h = r.stage(joined, width)
 	}
-	gates, values, pooled := r.dense(h, d.hidden), r.dense(h, d.hidden), make([][]float64, len(graphs))
+	gates := r.dense(h, d.hidden)
+	values := r.dense(h, d.hidden)
+	pooled := make([][]float64, len(graphs))
 	for b := range pooled {
 		pooled[b] = make([]float64, d.hidden)
 	}
@@ -110,18 +117,21 @@ func (r *reader) posteriors(d design, graphs []*graph.Graph) [][]float64 {
 
 func TestTheLossIsThatOfThePapersEquationsInPlainGo(t *testing.T) {
 	const kl = 3
-	m, graphs := network{Options: check.Must(small.filled()), Slots: 20}, communities.Train[:batch]
+	m := model{Options: check.Must(small.withDefaults()), Slots: 20}
+	graphs := communities.Train[:batch]
 	net := newAutoencoder(m.design())
 	_, err := neural.InSession(t.Context(), "GraphVAE", net.design, src, func(s *neural.Session) (bool, error) {
 		weights := neural.Normal(0.3).Append(nil, net.weights.Count(), src)
 		adam := s.NewOptimizer(net.weights, weights, neural.Adam{Beta1: 0.5})
-		net.weigh(s, kl)
-		net.show(s, graphs)
-		net.showNoise(s, src.For("noise"))
+		net.feedLossWeights(s, kl)
+		net.feed(s, graphs)
+		net.feedNoise(s, src.For("noise"))
 		targets := net.matched(t.Context(), s, graphs, m.Options)
 		s.SetFloats(inTargets, targets, batch, cells(m.Slots))
 
-		r, noise, want := &reader{widened(weights)}, s.Floats(inNoise), 0.0
+		r := &reader{widened(weights)}
+		noise := s.Floats(inNoise)
+		want := 0.0
 		h := r.posteriors(net.design, graphs)
 		for b, both := range h {
 			for j, logVariance := range both[net.latent:] {
@@ -132,9 +142,9 @@ func TestTheLossIsThatOfThePapersEquationsInPlainGo(t *testing.T) {
 		}
 		h = r.stage(r.stage(r.stage(h, net.hidden), 2*net.hidden), 4*net.hidden)
 		for b, logits := range r.dense(h, cells(m.Slots)) {
-			reconstruction := soft{k: m.Slots}
+			reconstruction := probGraph{k: m.Slots}
 			for _, logit := range logits {
-				reconstruction.chances = append(reconstruction.chances, float32(sigmoid(logit)))
+				reconstruction.probs = append(reconstruction.probs, float32(sigmoid(logit)))
 			}
 			want += crossEntropy(reconstruction, targets[b*len(logits):])
 		}
@@ -162,7 +172,8 @@ func checkHalvesTheControls(t check.T, trial fidelity.Trial) {
 }
 
 func TestEdgesFollowTheirRuleAmongTheLikelySlots(t *testing.T) {
-	s, rng := soft{4, []float32{0.9, 1, 0.4, 0.7, 1, 0.6, 0.2, 1, 0, 0.8}}, src.Rand()
+	s := probGraph{4, []float32{0.9, 1, 0.4, 0.7, 1, 0.6, 0.2, 1, 0, 0.8}}
+	rng := src.Rand()
 	check.Equal(t, "likeliest", s.discrete(Likeliest, rng).Digest(), testgraph.Joined(3, func(u, v int) bool { return u+v == 1 }).Digest())
 	shares := make([]float64, 3)
 	for range 2000 {
@@ -171,7 +182,7 @@ func TestEdgesFollowTheirRuleAmongTheLikelySlots(t *testing.T) {
 		}
 	}
 	check.Near(t, "random", shares, []float64{0.7, 0.2, 0}, 0.06) // Over five deviations.
-	check.Equal(t, "nodes if none is likely", soft{1, []float32{0.1}}.discrete(Random, rng).NumNodes(), 1)
+	check.Equal(t, "nodes if none is likely", probGraph{1, []float32{0.1}}.discrete(Random, rng).NumNodes(), 1)
 }
 
 func TestBadOptionsAndDamagedNetworksAreRefused(t *testing.T) {

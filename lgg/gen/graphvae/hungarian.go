@@ -5,20 +5,23 @@ import (
 	"slices"
 )
 
-// assign gives each row of a matrix its own column, so that the sum of those
+// hungarian gives each row of a matrix its own column, so that the sum of those
 // entries is greatest. The entries must be finite, and the rows no more than the
 // columns. It adds a row at a time along a shortest augmenting path, in time
 // O(rows² × columns).
 //
 // Reference: Kuhn, "The Hungarian Method for the Assignment Problem", 1955.
-func assign(gains []float32, rows, columns int) (columnOf []int) {
+func hungarian(gains []float32, rows, columns int) (columnOf []int) {
 	const free = -1
 	columnOf, rowOf := slices.Repeat([]int{free}, rows), slices.Repeat([]int{free}, columns)
 	rowPrice, columnPrice := make([]float64, rows), make([]float64, columns)
-	slack, from, reached := make([]float64, columns), make([]int, columns), make([]bool, columns)
+	slack := make([]float64, columns)
+	from := make([]int, columns)
+	reached := make([]bool, columns)
 	for start := range rows {
 		for c := range slack {
-			slack[c], reached[c] = math.Inf(1), false
+			slack[c] = math.Inf(1)
+			reached[c] = false
 		}
 		nearest := free
 		for row := start; row != free; row = rowOf[nearest] {

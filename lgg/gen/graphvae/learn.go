@@ -19,14 +19,14 @@ import (
 const (
 	// batch is how many graphs an update learns from, and how many are decoded together.
 	batch = 32
-	// leastSlots lets all sets of tiny graphs share their programs.
-	leastSlots = 12
+	// minSlots lets all sets of tiny graphs share their programs.
+	minSlots = 12
 )
 
 // Learn trains the autoencoder, with as many slots as the largest graph has nodes, up to 100.
 // With k slots, an update takes time O(k³) for each round of matching.
 func (o GraphVAE) Learn(ctx context.Context, graphs []*graph.Graph, src random.Source) (patch.Network, error) {
-	o, err := o.filled()
+	o, err := o.withDefaults()
 	if err != nil {
 		return nil, err
 	}
@@ -34,22 +34,23 @@ func (o GraphVAE) Learn(ctx context.Context, graphs []*graph.Graph, src random.S
 	if err != nil {
 		return nil, err
 	}
-	m := &network{Options: o, Slots: max(leastSlots, largest)}
+	m := &model{Options: o, Slots: max(minSlots, largest)}
 	net := newAutoencoder(m.design())
 	return neural.InSession(ctx, "GraphVAE", net.design, src, func(s *neural.Session) (_ patch.Network, err error) {
 		m.Weights = net.weights.Draw(src.For("weights"))
 		if *o.Updates == 0 {
 			return m, nil
 		}
-		adam, rng := s.NewOptimizer(net.weights, m.Weights, neural.Adam{Rate: o.LearningRate, Beta1: 0.5}), src.For("graphs").Rand()
-		net.weigh(s, o.KL)
+		adam := s.NewOptimizer(net.weights, m.Weights, neural.Adam{Rate: o.LearningRate, Beta1: 0.5})
+		rng := src.For("graphs").Rand()
+		net.feedLossWeights(s, o.KL)
 		m.Curve, err = neural.Train(ctx, "GraphVAE", *o.Updates, func(i int) float64 {
 			chosen := make([]*graph.Graph, batch)
 			for b := range chosen {
 				chosen[b] = graphs[rng.IntN(len(graphs))]
 			}
-			net.show(s, chosen)
-			net.showNoise(s, src.For("noise").At(i))
+			net.feed(s, chosen)
+			net.feedNoise(s, src.For("noise").At(i))
 			s.SetFloats(inTargets, net.matched(ctx, s, chosen, o), batch, cells(net.slots))
 			if o.Preset != gen.Paper {
 				adam.SetRate(o.LearningRate * neural.Annealed(i, *o.Updates))
@@ -61,7 +62,7 @@ func (o GraphVAE) Learn(ctx context.Context, graphs []*graph.Graph, src random.S
 	})
 }
 
-func (net *autoencoder) showNoise(s *neural.Session, src random.Source) {
+func (net *autoencoder) feedNoise(s *neural.Session, src random.Source) {
 	s.SetFloats(inNoise, neural.Normal(1).Append(nil, batch*net.latent, src), batch, net.latent)
 }
 
@@ -72,12 +73,15 @@ func (net *autoencoder) matched(ctx context.Context, s *neural.Session, graphs [
 		logits, _ := net.reconstruct(n)
 		return []tensor{ops.Sigmoid(logits)}
 	})[0]
-	size, targets := cells(net.slots), make([]float32, len(probs))
+	size := cells(net.slots)
+	targets := make([]float32, len(probs))
 	if slices.ContainsFunc(probs, func(p float32) bool { return math.IsNaN(float64(p)) }) {
 		return targets // The loss will be NaN too, which ends the training.
 	}
 	_ = parallel.For(ctx, len(graphs), 1, func(b parallel.Block) { // If ctx has ended, so does the session.
-		g, target, reconstruction := graphs[b.Index], targets[b.Index*size:][:size], soft{net.slots, probs[b.Index*size:][:size]}
+		g := graphs[b.Index]
+		target := targets[b.Index*size:][:size]
+		reconstruction := probGraph{net.slots, probs[b.Index*size:][:size]}
 		place(target, g, reconstruction.match(g, o.Iterations))
 		if *o.Polish {
 			reconstruction.polish(target)

@@ -10,9 +10,9 @@ import (
 
 // A probGraph is a probabilistic graph on k slots. It has the probability Ã_aa that slot a
 // holds a node and that of each edge, Ã_ab, as the rows of a lower triangle.
-type soft struct {
-	k       int
-	chances []float32
+type probGraph struct {
+	k     int
+	probs []float32
 }
 
 // cell returns where a lower triangle has the entry (a, b) or (b, a).
@@ -21,14 +21,14 @@ func cell(a, b int) int { return max(a, b)*(max(a, b)+1)/2 + min(a, b) }
 // cells returns how many entries a lower triangle of k rows has.
 func cells(k int) int { return cell(k, 0) }
 
-func (s soft) at(a, b int) float32 { return s.chances[cell(a, b)] }
+func (s probGraph) at(a, b int) float32 { return s.probs[cell(a, b)] }
 
 // match returns a slot for each of g's nodes, so that g looks like s.
-func (s soft) match(g *graph.Graph, iterations int) []int {
-	return assign(s.pooled(g, iterations), g.NumNodes(), s.k)
+func (s probGraph) match(g *graph.Graph, iterations int) []int {
+	return hungarian(s.maxPool(g, iterations), g.NumNodes(), s.k)
 }
 
-// pooled returns how well node i suits slot a, by max-pooling matching. From equal
+// maxPool returns how well node i suits slot a, by max-pooling matching. From equal
 // values it repeats, with scaling to length 1,
 //
 //	x_ia ← x_ia·S(ii,aa) + Σ_j max_b x_jb·S(ij,ab),
@@ -37,9 +37,13 @@ func (s soft) match(g *graph.Graph, iterations int) []int {
 // takes time O(nk² + mk), and the k⁴ similarities are never stored.
 //
 // Reference: Cho, Sun, Duchenne and Ponce, "Finding Matches in a Haystack", CVPR 2014.
-func (s soft) pooled(g *graph.Graph, iterations int) []float32 {
-	n, k, links, own := g.NumNodes(), s.k, s.links(), s.nodeSimilarities(g)
-	x, best := slices.Repeat([]float32{1}, n*k), make([]float32, n*k)
+func (s probGraph) maxPool(g *graph.Graph, iterations int) []float32 {
+	n := g.NumNodes()
+	k := s.k
+	links := s.links()
+	own := s.nodeSimilarities(g)
+	x := slices.Repeat([]float32{1}, n*k)
+	best := make([]float32, n*k)
 	for range iterations {
 		for j := range n {
 			strongest(best[j*k:][:k], x[j*k:][:k], links)
@@ -80,7 +84,7 @@ type link struct {
 }
 
 // links returns the links of each slot, the strongest first.
-func (s soft) links() [][]link {
+func (s probGraph) links() [][]link {
 	links := make([][]link, s.k)
 	for a := range links {
 		links[a] = make([]link, 0, s.k)
@@ -112,7 +116,7 @@ func strongest(best, x []float32, links [][]link) {
 // nodeSimilarities returns S(ii,aa) = Ã_aa/(1 + |d_i − d̃_a|), where d̃ is the expected
 // degree. Degrees replace the paper's atom types, as in GraphRNN's version.
 // Without them every slot would suit a node alike.
-func (s soft) nodeSimilarities(g *graph.Graph) []float32 {
+func (s probGraph) nodeSimilarities(g *graph.Graph) []float32 {
 	similarities := make([]float32, g.NumNodes()*s.k)
 	for a := range s.k {
 		degree := -s.at(a, a)

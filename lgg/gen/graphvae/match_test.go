@@ -23,10 +23,10 @@ func randomGraph(n int, density float64, rng *rand.Rand) *graph.Graph {
 	return testgraph.Joined(n, func(u, v int) bool { return float64(draws[cell(u, v)])+0.5 < density })
 }
 
-func randomSoft(k int, rng *rand.Rand) soft {
-	s := soft{k, make([]float32, cells(k))}
-	for i := range s.chances {
-		s.chances[i] = 0.01 + 0.98*rng.Float32()
+func randomSoft(k int, rng *rand.Rand) probGraph {
+	s := probGraph{k, make([]float32, cells(k))}
+	for i := range s.probs {
+		s.probs[i] = 0.01 + 0.98*rng.Float32()
 	}
 	return s
 }
@@ -52,7 +52,8 @@ func TestAssignmentsAreTheBestOfAll(t *testing.T) {
 			}
 			return sum
 		}
-		got, best := assign(gains, rows, columns), float32(math.Inf(-1))
+		got := hungarian(gains, rows, columns)
+		best := float32(math.Inf(-1))
 		for _, choice := range combin.Permutations(columns, rows) {
 			best = max(best, total(choice))
 		}
@@ -64,7 +65,8 @@ func TestAssignmentsAreTheBestOfAll(t *testing.T) {
 func TestPoolingFollowsTheFormulaOnAllFourIndices(t *testing.T) {
 	const n, k, rounds = 7, 9, 12
 	rng := src.Rand()
-	g, s := randomGraph(n, 0.4, rng), randomSoft(k, rng)
+	g := randomGraph(n, 0.4, rng)
+	s := randomSoft(k, rng)
 	similarity := func(i, j, a, b int) float64 {
 		switch {
 		case i == j && a == b:
@@ -94,7 +96,7 @@ func TestPoolingFollowsTheFormulaOnAllFourIndices(t *testing.T) {
 		}
 		floats.ScaleTo(x, 1/floats.Norm(next, 2), next)
 	}
-	check.Near(t, "correspondences", widened(s.pooled(g, rounds)), x, 1e-5)
+	check.Near(t, "correspondences", widened(s.maxPool(g, rounds)), x, 1e-5)
 }
 
 // Each graph is asymmetric, so one answer is right. The larger are random, and hide among spare slots and noise.
@@ -112,9 +114,9 @@ func TestMatchingRecoversARandomPermutationOfAnAsymmetricGraph(t *testing.T) {
 	} {
 		for range 5 {
 			slots := rng.Perm(c.k)[:c.g.NumNodes()]
-			s := soft{c.k, placed(c.g, c.k, slots)}
-			for i, chance := range s.chances {
-				s.chances[i] += (1 - 2*chance) * c.noise * rng.Float32()
+			s := probGraph{c.k, placed(c.g, c.k, slots)}
+			for i, chance := range s.probs {
+				s.probs[i] += (1 - 2*chance) * c.noise * rng.Float32()
 			}
 			check.Equal(t, "slots", s.match(c.g, 75), slots)
 		}
@@ -122,7 +124,7 @@ func TestMatchingRecoversARandomPermutationOfAnAsymmetricGraph(t *testing.T) {
 }
 
 // crossEntropy is the paper's: the mean over the slots plus the mean over their pairs.
-func crossEntropy(s soft, triangle []float32) (sum float64) {
+func crossEntropy(s probGraph, triangle []float32) (sum float64) {
 	for a := range s.k {
 		for b := range s.k {
 			term := -math.Log(math.Abs(float64(1 - triangle[cell(a, b)] - s.at(a, b))))
@@ -137,9 +139,11 @@ func crossEntropy(s soft, triangle []float32) (sum float64) {
 
 func TestPolishingKeepsTheGraphAndLeavesNoExchangeThatHelps(t *testing.T) {
 	const n, k = 5, 7
-	rng, all := src.Rand(), combin.Permutations(k, n)
+	rng := src.Rand()
+	all := combin.Permutations(k, n)
 	for range 20 {
-		g, s := randomGraph(n, 0.5, rng), randomSoft(k, rng)
+		g := randomGraph(n, 0.5, rng)
+		s := randomSoft(k, rng)
 		triangle := placed(g, k, rng.Perm(k)[:n])
 		before := crossEntropy(s, triangle)
 		s.polish(triangle)

@@ -20,18 +20,18 @@ import (
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-// A network is a trained [GraphVAE].
-type network struct {
+// A model is a trained [GraphVAE].
+type model struct {
 	Options GraphVAE         `json:"options"`
 	Slots   int              `json:"slots"`
 	Weights neural.Floats    `json:"weights"`
 	Curve   result.LossCurve `json:"loss"`
 }
 
-func (m *network) design() design { return design{m.Slots, m.Options.Latent, m.Options.Hidden} }
+func (m *model) design() design { return design{m.Slots, m.Options.Latent, m.Options.Hidden} }
 
 // Draw decodes count latent vectors from N(0, I). Batch norm sees them 32 at a time, as in training.
-func (m *network) Draw(ctx context.Context, count int, src random.Source) ([]*graph.Graph, error) {
+func (m *model) Draw(ctx context.Context, count int, src random.Source) ([]*graph.Graph, error) {
 	if err := smallgraph.CheckDraws(count, m.Slots); err != nil {
 		return nil, err
 	}
@@ -43,12 +43,12 @@ func (m *network) Draw(ctx context.Context, count int, src random.Source) ([]*gr
 		rng := src.For("entries").Rand()
 		for len(graphs) < count {
 			task.Report(len(graphs), "")
-			net.showNoise(s, src.For("latent").At(len(graphs)))
+			net.feedNoise(s, src.For("latent").At(len(graphs)))
 			probs := s.Run("decode", func(n *neural.Net) []tensor {
 				return []tensor{ops.Sigmoid(net.decode(n, n.Input(inNoise)))}
 			})[0]
 			for triangle := range slices.Chunk(probs, cells(net.slots)) {
-				graphs = append(graphs, soft{net.slots, triangle}.discrete(m.Options.Edges, rng))
+				graphs = append(graphs, probGraph{net.slots, triangle}.discrete(m.Options.Edges, rng))
 			}
 		}
 		return graphs[:count], nil
@@ -56,7 +56,7 @@ func (m *network) Draw(ctx context.Context, count int, src random.Source) ([]*gr
 }
 
 // discrete returns a graph on the slots that more likely than not hold a node, or else a single node.
-func (s soft) discrete(rule Rule, rng *rand.Rand) *graph.Graph {
+func (s probGraph) discrete(rule Rule, rng *rand.Rand) *graph.Graph {
 	var slots []int
 	var edges []graph.Edge
 	for a := range s.k {
@@ -78,18 +78,18 @@ func (s soft) discrete(rule Rule, rng *rand.Rand) *graph.Graph {
 }
 
 // Losses returns the cross-entropy of a slot plus that of a pair, in nats, plus the weighted divergence.
-func (m *network) Losses() []result.LossCurve { return []result.LossCurve{m.Curve} }
+func (m *model) Losses() []result.LossCurve { return []result.LossCurve{m.Curve} }
 
-func (m *network) MarshalJSON() ([]byte, error) { return json.Marshal(*m) }
+func (m *model) MarshalJSON() ([]byte, error) { return json.Marshal(*m) }
 
 // Restore implements [patch.Learner].
 func (GraphVAE) Restore(data []byte) (_ patch.Network, err error) {
-	m := &network{}
+	m := &model{}
 	if err := json.Unmarshal(data, m); err != nil {
 		return nil, err
 	}
-	m.Options, err = m.Options.filled()
-	if err := errors.Join(err, limits.CheckRange("slots", m.Slots, leastSlots, maxNodes)); err != nil {
+	m.Options, err = m.Options.withDefaults()
+	if err := errors.Join(err, limits.CheckRange("slots", m.Slots, minSlots, maxNodes)); err != nil {
 		return nil, err
 	}
 	return m, newAutoencoder(m.design()).weights.Check(m.Weights)

@@ -7,13 +7,14 @@ import "math"
 //
 // Max-pooling matching favours the densest part of s for every node. So it splits
 // a graph's second community over the slots that the first leaves, which this repairs.
-func (s soft) polish(triangle []float32) {
+func (s probGraph) polish(triangle []float32) {
 	k := s.k
 	placed := make([]float32, k*k)
 	gains := make([]float32, k*k) // How much a 1 there lowers the loss.
 	for i := range gains {
 		p := min(max(float64(s.at(i/k, i%k)), 1e-6), 1-1e-6)
-		placed[i], gains[i] = triangle[cell(i/k, i%k)], float32(math.Log(p/(1-p)))
+		placed[i] = triangle[cell(i/k, i%k)]
+		gains[i] = float32(math.Log(p / (1 - p)))
 	}
 	slotWeight := float32(k-1) / 2 // In the loss, against a pair's.
 	for improved := true; improved; {

@@ -15,10 +15,10 @@ import (
 
 // The authors' settings for coarsening.
 const (
-	preserved             = 8        // Eigenvectors of the Laplacian that contraction should disturb least.
-	skipChance            = 0.3      // The probability of skipping an edge, which randomises a sequence.
-	leastShare, mostShare = 0.1, 0.3 // The share of its nodes that a level loses.
-	smallLevel            = 16       // A level of up to this many nodes loses the most.
+	preserved                  = 8        // Eigenvectors of the Laplacian that contraction should disturb least.
+	skipChance                 = 0.3      // The probability of skipping an edge, which randomises a sequence.
+	minReduction, maxReduction = 0.1, 0.3 // The share of its nodes that a level loses.
+	smallLevel                 = 16       // A level of up to this many nodes loses the most.
 )
 
 // A level is one graph of a coarsening sequence. An edge's weight is the number of the
@@ -57,7 +57,8 @@ type contraction struct {
 // ½(d_u + d_v)‖A_u − A_v‖². Time O(n + m).
 func (l level) contractions() (all []contraction) {
 	_, k := l.basis.Dims()
-	energy, difference := mat.NewSymDense(k, nil), make([]float64, k)
+	energy := mat.NewSymDense(k, nil)
+	difference := make([]float64, k)
 	for e, weight := range l.Edges() {
 		floats.SubTo(difference, l.basis.RawRowView(int(e.U)), l.basis.RawRowView(int(e.V)))
 		energy.SymRankOne(energy, weight, mat.NewVecDense(k, difference))
@@ -76,7 +77,8 @@ func (l level) contractions() (all []contraction) {
 // cheapest edges that are not passed over. Where no edge is left it pairs any
 // nodes, so that a graph of several components also comes down to one.
 func (l level) choose(rng *rand.Rand) (pairs []graph.Edge) {
-	n, ranked := l.NumNodes(), l.contractions()
+	n := l.NumNodes()
+	ranked := l.contractions()
 	if len(ranked) == 0 {
 		for v := int32(1); int(v) < n; v++ {
 			ranked = append(ranked, contraction{Edge: graph.Edge{U: v - 1, V: v}})
@@ -84,7 +86,8 @@ func (l level) choose(rng *rand.Rand) (pairs []graph.Edge) {
 	}
 	smallgraph.Shuffle(ranked, rng)
 	slices.SortStableFunc(ranked, func(a, b contraction) int { return cmp.Compare(a.cost, b.cost) })
-	wanted, taken := drawShare(n, rng)*float64(n), make([]bool, n)
+	wanted := drawReduction(n, rng) * float64(n)
+	taken := make([]bool, n)
 	for len(pairs) == 0 {
 		for _, c := range ranked {
 			if float64(len(pairs)) < wanted && !taken[c.U] && !taken[c.V] && rng.Float64() >= skipChance {
@@ -96,12 +99,12 @@ func (l level) choose(rng *rand.Rand) (pairs []graph.Edge) {
 	return pairs
 }
 
-// drawShare returns the share of its nodes that a level of n should lose.
-func drawShare(n int, rng *rand.Rand) float64 {
+// drawReduction returns the share of its nodes that a level of n should lose.
+func drawReduction(n int, rng *rand.Rand) float64 {
 	if n <= smallLevel {
-		return mostShare
+		return maxReduction
 	}
-	return leastShare + (mostShare-leastShare)*rng.Float64()
+	return minReduction + (maxReduction-minReduction)*rng.Float64()
 }
 
 // contracted returns the level in which each of some pairs, with U < V, is one node.
@@ -111,7 +114,8 @@ func (l level) contracted(pairs []graph.Edge) level {
 		partner[pair.U], partner[pair.V] = pair.V, pair.U
 	}
 	_, k := l.basis.Dims()
-	n, next := l.NumNodes()-len(pairs), int32(0)
+	n := l.NumNodes() - len(pairs)
+	next := int32(0)
 	coarse := level{basis: mat.NewDense(n, k, nil), parent: make([]int32, l.NumNodes())}
 	for v, other := range partner {
 		scale := 1 / math.Sqrt2
@@ -139,7 +143,7 @@ func (l level) contracted(pairs []graph.Edge) level {
 		weights[place[e]] += weight
 	}
 	g, err := graph.NewWeighted(n, edges, weights)
-	endOn(err)
+	abortOn(err)
 	coarse.Graph = g
 	return coarse
 }

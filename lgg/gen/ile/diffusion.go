@@ -16,7 +16,7 @@ import (
 type diffusion struct {
 	binary                bool    // Whether the denoiser knows that a clean value is ±1.
 	logMean, logDeviation float64 // Of ln σ in training.
-	least, most           float64 // Of σ in sampling.
+	sigmaMin, sigmaMax    float64 // Of σ in sampling.
 }
 
 // EDM's constants, as ILE's authors set them.
@@ -29,11 +29,11 @@ const (
 
 // The names of the arrays with a number for each decision.
 const (
-	inNoisy   = "noisy"
-	inSigma   = "sigma"
-	inGuess   = "guess" // An earlier estimate of the clean value, or 0: self-conditioning.
-	inTruth   = "truth"
-	inWeights = "loss weights"
+	inNoisy    = "noisy"
+	inSigma    = "sigma"
+	inEstimate = "guess" // An earlier estimate of the clean value, or 0: self-conditioning.
+	inTruth    = "truth"
+	inWeights  = "loss weights"
 )
 
 // signals is how many numbers the GNN gets from the diffusion for each decision.
@@ -46,17 +46,19 @@ func (net *denoiser) denoised(n *neural.Net, embedding tensor, dropout float64) 
 	x, sigma := n.Input(inNoisy), n.Input(inSigma)
 	sigma = ops.MaxScalar(sigma, 1e-6) // For padding.
 	cIn := ops.Reciprocal(ops.Sqrt(ops.AddScalar(ops.Square(sigma), sigmaData*sigmaData)))
-	seen, evidence := ops.Mul(cIn, x), ops.Div(x, ops.Square(sigma))
+	seen := ops.Mul(cIn, x)
+	evidence := ops.Div(x, ops.Square(sigma))
 	if net.binary {
 		seen = ops.DivScalar(ops.Tanh(evidence), sigmaData)
 	}
-	earlier := ops.DivScalar(n.Input(inGuess), sigmaData)
+	earlier := ops.DivScalar(n.Input(inEstimate), sigmaData)
 	signal := ops.Concatenate([]tensor{seen, earlier, ops.DivScalar(ops.Log(sigma), 4)}, 1)
 	f := net.scores(n, signal, embedding, dropout)
 	if net.binary {
 		return ops.Tanh(ops.Add(evidence, f))
 	}
-	cSkip, cOut := ops.Square(ops.MulScalar(cIn, sigmaData)), ops.MulScalar(ops.Mul(sigma, cIn), sigmaData)
+	cSkip := ops.Square(ops.MulScalar(cIn, sigmaData))
+	cOut := ops.MulScalar(ops.Mul(sigma, cIn), sigmaData)
 	return ops.Add(ops.Mul(cSkip, x), ops.Mul(cOut, f))
 }
 
@@ -79,7 +81,7 @@ func (d diffusion) sigma(step, steps int) float64 {
 	if step == steps {
 		return 0
 	}
-	from, to := math.Pow(d.most, 1.0/rho), math.Pow(d.least, 1.0/rho)
+	from, to := math.Pow(d.sigmaMax, 1.0/rho), math.Pow(d.sigmaMin, 1.0/rho)
 	return math.Pow(from+(to-from)*float64(step)/float64(steps-1), rho)
 }
 
@@ -88,7 +90,7 @@ func (d diffusion) sigma(step, steps int) float64 {
 func (d diffusion) sample(steps int, noise func() []float32, denoise func(x []float32, sigma float64) []float32) []float32 {
 	x := noise()
 	for i := range x {
-		x[i] *= float32(d.most)
+		x[i] *= float32(d.sigmaMax)
 	}
 	for step := range steps {
 		sigma, next := d.sigma(step, steps), d.sigma(step+1, steps)
@@ -103,7 +105,8 @@ func (d diffusion) sample(steps int, noise func() []float32, denoise func(x []fl
 		if next == 0 {
 			return clean
 		}
-		euler, length := make([]float32, len(x)), float32(next-sigma)
+		euler := make([]float32, len(x))
+		length := float32(next - sigma)
 		for i := range x {
 			euler[i] = x[i] + length*(x[i]-clean[i])/float32(sigma)
 		}

@@ -49,13 +49,13 @@ func (m *Network) Grow(ctx context.Context, sizes []int, src random.Source) ([]*
 		_, task := progress.Start(ctx, "Growing graphs", total)
 		defer task.End()
 		s.SetWeights(net.weights, m.state.Weights)
-		all := grove{sizes: sizes, radius: o.Radius, rng: src.For("growth").Rand()}
-		for r, done := m.state.Room, 0; ; {
+		all := growthQueue{sizes: sizes, radius: o.Radius, rng: src.For("growth").Rand()}
+		for r, done := m.state.Capacity, 0; ; {
 			b, owners := all.batch(r)
 			if len(owners) == 0 {
 				return all.graphs, nil
 			}
-			if err := net.check(b.room); err != nil {
+			if err := net.check(b.capacity); err != nil {
 				return nil, err
 			}
 			for part, scores := range net.decide(s, b, o.Steps, all.rng) {
@@ -64,50 +64,50 @@ func (m *Network) Grow(ctx context.Context, sizes []int, src random.Source) ([]*
 				all.advance(owners[part], fine, parent)
 				done += x.nodes() - x.coarse.NumNodes()
 			}
-			r = b.room
+			r = b.capacity
 			task.Report(done, "")
 		}
 	})
 }
 
 // A growthQueue holds graphs that grow side by side, enough at a time to fill a batch.
-type grove struct {
+type growthQueue struct {
 	sizes   []int
 	radius  int
 	rng     *rand.Rand
 	graphs  []*graph.Graph // The latest level of each that has begun.
-	waiting []shoot
+	waiting []pending
 }
 
 // A pending is a graph's next expansion.
-type shoot struct {
+type pending struct {
 	*expansion
 	owner int
 }
 
 // advance records a graph's latest level, and queues the next unless it is complete.
-func (g *grove) advance(owner int, latest *graph.Graph, parent []int32) {
+func (g *growthQueue) advance(owner int, latest *graph.Graph, parent []int32) {
 	g.graphs[owner] = latest
 	if latest.NumNodes() == g.sizes[owner] {
 		return
 	}
 	x := expand(latest, parent, g.radius, g.rng)
 	n := x.nodes()
-	share := drawShare(int(math.Ceil(float64(n)/(1-mostShare))), g.rng)
+	share := drawReduction(int(math.Ceil(float64(n)/(1-maxReduction))), g.rng)
 	x.target = g.sizes[owner]
 	x.splits = min(x.target, int(math.Ceil(float64(n)/(1-share)))) - n
-	g.waiting = append(g.waiting, shoot{x, owner})
+	g.waiting = append(g.waiting, pending{x, owner})
 }
 
 // batch returns as many waiting expansions as fit, and whose they are.
-func (g *grove) batch(r room) (b *batch, owners []int) {
+func (g *growthQueue) batch(r capacity) (b *batch, owners []int) {
 	const maxWaiting = 64
 	for len(g.waiting) < maxWaiting && len(g.graphs) < len(g.sizes) {
 		g.graphs = append(g.graphs, nil)
 		g.advance(len(g.graphs)-1, smallgraph.New(1, nil), []int32{0, 0})
 	}
-	b = &batch{room: r}
-	g.waiting = slices.DeleteFunc(g.waiting, func(next shoot) bool {
+	b = &batch{capacity: r}
+	g.waiting = slices.DeleteFunc(g.waiting, func(next pending) bool {
 		added := b.add(next.expansion)
 		if added {
 			owners = append(owners, next.owner)
@@ -119,8 +119,8 @@ func (g *grove) batch(r room) (b *batch, owners []int) {
 
 // decide samples a score for each decision of each part.
 func (net *denoiser) decide(s *neural.Session, b *batch, steps int, rng *rand.Rand) [][]float32 {
-	b.show(s, net.design)
-	b.set(s, inGuess, nil)
+	b.feed(s, net.design)
+	b.set(s, inEstimate, nil)
 	net.embed(s)
 	noise := func() []float32 { return b.each(func(_, _ int) float64 { return rng.NormFloat64() }) }
 	return b.split(net.sample(steps, noise, func(x []float32, sigma float64) []float32 {

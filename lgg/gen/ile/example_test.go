@@ -12,7 +12,8 @@ import (
 
 // A network that has seen trees of 10 to 16 nodes grows graphs of other sizes.
 func Example() {
-	ctx, src := context.Background(), random.Seed(1)
+	ctx := context.Background()
+	src := random.Seed(1)
 	network, err := ile.ILE{Preset: gen.Test, Updates: new(50)}.Learn(ctx, graphset.Trees(10, 16, src).Train, src)
 	if err != nil {
 		panic(err)

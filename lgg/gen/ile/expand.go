@@ -118,13 +118,13 @@ func (x *expansion) parents(decision int) (p, q int32) {
 	return x.parent[e.U], x.parent[e.V]
 }
 
-// facts returns the GNN's conditioning: the next level's reduction fraction, in units of the
+// conditioning returns the GNN's conditioning: the next level's reduction fraction, in units of the
 // largest, and a sinusoidal positional encoding of the final size with the given width.
-func (x *expansion) facts(width int) []float32 {
-	facts := []float32{float32(x.splits) / float32(x.nodes()+x.splits) / mostShare}
+func (x *expansion) conditioning(width int) []float32 {
+	values := []float32{float32(x.splits) / float32(x.nodes()+x.splits) / maxReduction}
 	for i := range width {
 		angle := float64(x.target) * math.Pow(1e-4, float64(i/2*2)/float64(width))
-		facts = append(facts, float32(math.Sin(angle+float64(i%2)*math.Pi/2)/math.Sqrt(float64(width))))
+		values = append(values, float32(math.Sin(angle+float64(i%2)*math.Pi/2)/math.Sqrt(float64(width))))
 	}
-	return facts
+	return values
 }

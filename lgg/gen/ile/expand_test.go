@@ -26,11 +26,16 @@ func TestWithTheTrueDecisionsExpansionRebuildsTheInput(t *testing.T) {
 	for _, g := range slices.Concat(testgraph.Ladder()[1:], planar[:3], []*graph.Graph{testgraph.Planted(100, 1)}) {
 		for radius := 1; radius <= 2; radius++ {
 			levels := finest(g).sequence(rng)
-			grown, parent, names := check.Must(graph.New(1, nil)), []int32{0, 0}, []int32{0}
+			grown := check.Must(graph.New(1, nil))
+			parent := []int32{0, 0}
+			names := []int32{0}
 			for l := len(levels) - 1; l > 0; l-- {
-				example, x := undo(levels[l-1], levels[l], radius, rng), expand(grown, parent, radius, rng)
-				coarseNames, scores := names, make([]float32, x.decisions())
-				names, x.splits = make([]int32, x.nodes()), example.splits
+				example := undo(levels[l-1], levels[l], radius, rng)
+				x := expand(grown, parent, radius, rng)
+				coarseNames := names
+				scores := make([]float32, x.decisions())
+				names = make([]int32, x.nodes())
+				x.splits = example.splits
 				for p, children := range x.children {
 					for i, v := range children {
 						names[v] = example.children[coarseNames[p]][i]
@@ -53,7 +58,9 @@ func TestWithTheTrueDecisionsExpansionRebuildsTheInput(t *testing.T) {
 }
 
 func TestCandidatesJoinSiblingsAndNearChildren(t *testing.T) {
-	path, rng, shares := testgraph.Parse("a-b b-c c-d"), src.Rand(), map[graph.Edge]float64{}
+	path := testgraph.Parse("a-b b-c c-d")
+	rng := src.Rand()
+	shares := map[graph.Edge]float64{}
 	for range 2000 {
 		for _, e := range expand(path, []int32{0, 1, 2, 3, 0}, 2, rng).candidates {
 			shares[e] += 1.0 / 2000
@@ -79,7 +86,8 @@ func TestCostsAreLoukassLocalVariation(t *testing.T) {
 		a.Mul(b, &root)
 		for _, c := range l.contractions() {
 			u, v := int(c.U), int(c.V)
-			w, centring := -lap.At(u, v), mat.NewDense(2, 2, []float64{0.5, -0.5, -0.5, 0.5})
+			w := -lap.At(u, v)
+			centring := mat.NewDense(2, 2, []float64{0.5, -0.5, -0.5, 0.5})
 			local := mat.NewDense(2, 2, []float64{2*lap.At(u, u) - w, -w, -w, 2*lap.At(v, v) - w})
 			rows := mat.NewDense(2, preserved-1, slices.Concat(a.RawRowView(u), a.RawRowView(v)))
 			var variation mat.Dense
@@ -91,7 +99,8 @@ func TestCostsAreLoukassLocalVariation(t *testing.T) {
 
 // spectralError returns the mean relative error of the lowest eigenvalues after a contraction, in which a node weighs its size.
 func spectralError(fine, coarse level) (mean float64) {
-	sizes, lap := make([]float64, coarse.NumNodes()), laplacian(coarse.Graph)
+	sizes := make([]float64, coarse.NumNodes())
+	lap := laplacian(coarse.Graph)
 	for _, p := range coarse.parent {
 		sizes[p]++
 	}
@@ -109,18 +118,25 @@ func spectralError(fine, coarse level) (mean float64) {
 }
 
 func TestCoarseningKeepsTheSpectrumBetterThanRandomContraction(t *testing.T) {
-	rng, ours, theirs := src.Rand(), 0.0, 0.0
+	rng := src.Rand()
+	ours := 0.0
+	theirs := 0.0
 	for _, g := range planar[:40] {
 		l := finest(g)
-		pairs, all, taken := l.choose(rng), l.contractions(), map[int32]bool{}
+		pairs := l.choose(rng)
+		all := l.contractions()
+		taken := map[int32]bool{}
 		check.Equal(t, "a tenth to three tenths of 24 nodes go", 3 <= len(pairs) && len(pairs) <= 8, true)
 		var others []graph.Edge
 		for _, i := range rng.Perm(len(all)) {
 			if e := all[i].Edge; len(others) < len(pairs) && !taken[e.U] && !taken[e.V] {
-				others, taken[e.U], taken[e.V] = append(others, e), true, true
+				others = append(others, e)
+				taken[e.U] = true
+				taken[e.V] = true
 			}
 		}
-		ours, theirs = ours+spectralError(l, l.contracted(pairs))/40, theirs+spectralError(l, l.contracted(others))/40
+		ours = ours + spectralError(l, l.contracted(pairs))/40
+		theirs = theirs + spectralError(l, l.contracted(others))/40
 	}
 	if ours > theirs/2 {
 		t.Errorf("eigenvalues are off by %.3f, and by %.3f after random contraction", ours, theirs)

@@ -62,7 +62,7 @@ func (o ILE) PatchSize() int {
 
 // Check implements [patch.Learner].
 func (o ILE) Check() error {
-	_, err := o.filled()
+	_, err := o.withDefaults()
 	return err
 }
 
@@ -72,8 +72,8 @@ func (o ILE) Untrained() patch.Learner {
 	return o
 }
 
-// filled returns the options with the defaults written out, or what is wrong with them.
-func (o ILE) filled() (ILE, error) {
+// withDefaults returns the options with the defaults written out, or what is wrong with them.
+func (o ILE) withDefaults() (ILE, error) {
 	o, err := smallgraph.WithPreset(o, o.Preset,
 		ILE{Hidden: 16, Layers: 2, Radius: 1, Output: Binary, Steps: 6, Batch: 4,
 			Updates: new(600), LearningRate: 0.01},
@@ -100,9 +100,9 @@ func (o ILE) design() design {
 		design{signHidden: 16, signLayers: 1, embedding: 8, lean: true},
 		design{signHidden: 128, signLayers: 5, embedding: 32, dropout: 0.1})
 	d.hidden, d.layers = o.Hidden, o.Layers
-	d.diffusion = diffusion{logMean: -1.2, logDeviation: 1.2, least: 0.002, most: 80}
+	d.diffusion = diffusion{logMean: -1.2, logDeviation: 1.2, sigmaMin: 0.002, sigmaMax: 80}
 	if o.Output == Binary {
-		d.diffusion = diffusion{binary: true, logMean: -0.1, logDeviation: 0.5, least: 0.3, most: 8}
+		d.diffusion = diffusion{binary: true, logMean: -0.1, logDeviation: 0.5, sigmaMin: 0.3, sigmaMax: 8}
 	}
 	return d
 }

@@ -39,7 +39,8 @@ func TestItLearnsTreesAndWithoutLearningDoesNot(t *testing.T) {
 }
 
 func TestGraphsGrowToExactlyTheSizesAsked(t *testing.T) {
-	network, sizes := check.Must(small.Untrained().Learn(t.Context(), trees.Train, src)).(*Network), []int{1, 2, 3, 17, 40, 1}
+	network := check.Must(small.Untrained().Learn(t.Context(), trees.Train, src)).(*Network)
+	sizes := []int{1, 2, 3, 17, 40, 1}
 	var got []int
 	for _, g := range check.Must(network.Grow(t.Context(), sizes, src)) {
 		got = append(got, g.NumNodes())
@@ -63,8 +64,8 @@ func TestBadOptionsAndDamagedNetworksAreRefused(t *testing.T) {
 		check.Fails(t, check.Err(o.Learn(t.Context(), trees.Train, src)), problem)
 	}
 	check.Fails(t, check.Err(small.Learn(t.Context(), []*graph.Graph{testgraph.Planted(maxNodes+1, 1)}, src)), "from 1 to 1000 nodes")
-	paper := newDenoiser(check.Must(ILE{Preset: gen.Paper}.filled()).design())
-	check.Is(t, paper.check(room{1e7, 6e7, 6e7}), sys.ErrNoMemory)
+	paper := newDenoiser(check.Must(ILE{Preset: gen.Paper}.withDefaults()).design())
+	check.Is(t, paper.check(capacity{1e7, 6e7, 6e7}), sys.ErrNoMemory)
 	data := string(check.Must(check.Must(small.Untrained().Learn(t.Context(), trees.Train, src)).MarshalJSON()))
 	check.OK(t, check.Err(small.Restore([]byte(data))))
 	for _, c := range [][3]string{{`"sizes":[`, "0,", "sizes"}, {`"tiles":`, "-", "sizes"}, {`"layers":`, "1", "weights"}, {`"steps":`, "-", "steps"}} {

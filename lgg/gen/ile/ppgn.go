@@ -14,10 +14,11 @@ import (
 //
 // Reference: Maron, Ben-Hamu, Serviansky and Lipman, "Provably Powerful Graph Networks", NeurIPS 2019.
 func newBlock(w *neural.Weights, d design) neural.Layer {
-	wide, narrow := d.hidden, d.hidden/2
+	wide := d.hidden
+	narrow := d.hidden / 2
 	if !d.lean {
-		left, right := d.perceptron(w, wide, wide, narrow), d.perceptron(w, wide, wide, narrow)
-		mix := d.perceptron(w, wide+narrow, wide, wide)
+		left, right := d.mlp(w, wide, wide, narrow), d.mlp(w, wide, wide, narrow)
+		mix := d.mlp(w, wide+narrow, wide, wide)
 		return func(n *neural.Net, h tensor) tensor { return mix(n, withProduct(n, h, left, right)) }
 	}
 	left, right := w.Dense(wide, narrow), w.Dense(wide, narrow)

@@ -21,11 +21,12 @@ func newSignNet(w *neural.Weights, d design) signNet {
 	s := signNet{
 		in:    w.Dense(2, h),
 		skip:  w.Dense((d.signLayers+1)*h, h),
-		merge: d.perceptron(w, eigenvectors*h, h, h),
+		merge: d.mlp(w, eigenvectors*h, h, h),
 		out:   w.Dense(h, d.embedding),
 	}
 	for range d.signLayers {
-		s.layers, s.own = append(s.layers, d.perceptron(w, h, h, h)), append(s.own, w.Matrix(1, 1, neural.Constant(1)))
+		s.layers = append(s.layers, d.mlp(w, h, h, h))
+		s.own = append(s.own, w.Matrix(1, 1, neural.Constant(1)))
 	}
 	return s
 }

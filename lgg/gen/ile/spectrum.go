@@ -64,7 +64,7 @@ func eigen(m mat.Symmetric) (values []float64, vectors *mat.Dense, err error) {
 // eigenvalue, or zero where that is zero.
 func whitened(m mat.Symmetric, k int) *mat.Dense {
 	values, vectors, err := eigen(m)
-	endOn(err)
+	abortOn(err)
 	scaled := mat.NewDense(len(values), min(k, len(values)), nil)
 	scaled.Apply(func(i, j int, _ float64) float64 {
 		if values[j] < negligible {
@@ -83,7 +83,8 @@ func spectralFeatures(g *graph.Graph, k int) ([]float32, error) {
 	features := make([]float32, 2*k*g.NumNodes())
 	for v := range g.NumNodes() {
 		for j := range min(k, len(values)-1) {
-			features[2*(v*k+j)], features[2*(v*k+j)+1] = float32(values[j+1]), float32(vectors.At(v, j+1))
+			features[2*(v*k+j)] = float32(values[j+1])
+			features[2*(v*k+j)+1] = float32(vectors.At(v, j+1))
 		}
 	}
 	return features, err

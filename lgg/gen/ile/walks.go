@@ -34,7 +34,7 @@ func (x *expansion) findWalks() walks {
 		most += float64(len(from) * len(from))
 	}
 	if most > 1e7 {
-		endOn(sys.CheckMemory(fmt.Sprintf("listing the triangles of %d candidate edges", m), 40*most))
+		abortOn(sys.CheckMemory(fmt.Sprintf("listing the triangles of %d candidate edges", m), 40*most))
 	}
 	found, entryTo := make(walks, n+2*m), make([]int32, n) // Of the current i, plus one.
 	var all []walk

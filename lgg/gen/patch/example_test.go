@@ -11,7 +11,8 @@ import (
 
 // A ring of triangles comes apart into the triangles, which even the baseline can learn.
 func Example() {
-	ctx, src := context.Background(), random.Seed(1)
+	ctx := context.Background()
+	src := random.Seed(1)
 	ring, _ := graph.Parse("a-b-c-a d-e-f-d g-h-i-g c-d f-g i-a")
 	model, err := patch.Options{Patch: 3}.FitWith(ctx, patch.ErdosRenyi{}, ring, src)
 	if err != nil {

@@ -27,14 +27,14 @@ type Options struct {
 // It is a [gen.Saver], a [gen.Sizer] and a [gen.Trained].
 type Model struct {
 	name       string
-	seams      seams
+	cut        edgeCut
 	attributes *gen.Attributes
 	network    Network
 }
 
 // A file is a [Model] as it is stored.
 type file[N any] struct {
-	Seams      seams           `json:"seams"`
+	Cut        edgeCut         `json:"seams"`
 	Attributes *gen.Attributes `json:"attributes,omitempty"`
 	Network    N               `json:"network"`
 }
@@ -52,11 +52,11 @@ func (o Options) FitWith(ctx context.Context, learner Learner, g *graph.Graph, s
 	if err != nil {
 		return nil, err
 	}
-	parts, err := Cut(ctx, g, cmp.Or(o.Patch, learner.PatchSize()), src.For("cut"))
+	parts, err := partition(ctx, g, cmp.Or(o.Patch, learner.PatchSize()), src.For("cut"))
 	if err != nil {
 		return nil, err
 	}
-	patches := Subgraphs(g, parts)
+	patches := subgraphs(g, parts)
 	if parts.LargestSize() > 1 {
 		patches = slices.DeleteFunc(patches, func(patch *graph.Graph) bool { return patch.NumNodes() == 1 })
 	}
@@ -64,7 +64,7 @@ func (o Options) FitWith(ctx context.Context, learner Learner, g *graph.Graph, s
 	if err != nil {
 		return nil, err
 	}
-	return &Model{learner.Name() + Suffix, seamsOf(g, parts), attributes, network}, nil
+	return &Model{learner.Name() + Suffix, edgeCutOf(g, parts), attributes, network}, nil
 }
 
 // Losses implements [gen.Trained].
@@ -72,14 +72,14 @@ func (m *Model) Losses() []result.LossCurve { return m.network.Losses() }
 
 // Size returns the original's number of nodes.
 func (m *Model) Size() int {
-	nodes, _ := m.seams.sizes()
+	nodes, _ := m.cut.sizes()
 	return nodes
 }
 
 // Save writes the model as JSON. The file has the size of each of the original's
 // parts, and how many cut edges each node and each pair of parts had.
 func (m *Model) Save(path string) error {
-	return kind(m.name).Write(path, file[Network]{m.seams, m.attributes, m.network})
+	return kind(m.name).Write(path, file[Network]{m.cut, m.attributes, m.network})
 }
 
 // LoadModel reads what [Model.Save] wrote of a model with this learner.
@@ -92,8 +92,8 @@ func LoadModel(path string, learner Learner) (gen.Model, error) {
 		return nil, fmt.Errorf("%s: its labels are damaged", path)
 	}
 	network, err := learner.Restore(f.Network)
-	if err := errors.Join(f.Seams.check(), err); err != nil {
+	if err := errors.Join(f.Cut.check(), err); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return &Model{learner.Name() + Suffix, f.Seams, f.Attributes, network}, nil
+	return &Model{learner.Name() + Suffix, f.Cut, f.Attributes, network}, nil
 }

@@ -38,7 +38,8 @@ func fitted(t *testing.T, g *graph.Graph, size int) *Model {
 func TestPartsAreConnectedSmallAndAsLargeAsCanBe(t *testing.T) {
 	for _, g := range append(testgraph.Ladder(), testgraph.Planted(300, 1)) {
 		for _, size := range []int{2, 7, 40} {
-			parts, inner := check.Must(Cut(t.Context(), g, size, src)), 0
+			parts := check.Must(partition(t.Context(), g, size, src))
+			inner := 0
 			for e := range g.Edges() {
 				if a, b := parts.Of[e.U], parts.Of[e.V]; a == b {
 					inner++
@@ -46,7 +47,7 @@ func TestPartsAreConnectedSmallAndAsLargeAsCanBe(t *testing.T) {
 					t.Errorf("%s: parts %d and %d would fit in %d nodes", g.Name(), a, b, size)
 				}
 			}
-			for i, p := range Subgraphs(g, parts) {
+			for i, p := range subgraphs(g, parts) {
 				inner -= p.NumEdges()
 				check.Equal(t, "a patch's components", stats.Components(p).Sizes, []int{len(parts.Members(i))})
 			}
@@ -66,8 +67,9 @@ func TestPatchesAreJoinedAsThePartsWere(t *testing.T) {
 }
 
 func TestTheShareOfCutEdgesIsTheOriginalsAtAnySize(t *testing.T) {
-	original, inner := testgraph.Planted(600, 1), 0
-	for _, p := range Subgraphs(original, check.Must(Cut(t.Context(), original, 20, src.For("cut")))) {
+	original := testgraph.Planted(600, 1)
+	inner := 0
+	for _, p := range subgraphs(original, check.Must(partition(t.Context(), original, 20, src.For("cut")))) {
 		inner += p.NumEdges()
 	}
 	model := fitted(t, original, 20)
@@ -113,8 +115,9 @@ func BenchmarkCut(b *testing.B) {
 	for _, g := range []*graph.Graph{cora, check.Must(madeup.Arxiv.Graph())} {
 		for _, size := range []int{20, 50, 200} {
 			b.Run(fmt.Sprint(g.NumNodes(), "/", size), func(b *testing.B) {
-				parts, inner := check.Must(Cut(b.Context(), g, size, src)), 0
-				for _, p := range Subgraphs(g, parts) {
+				parts := check.Must(partition(b.Context(), g, size, src))
+				inner := 0
+				for _, p := range subgraphs(g, parts) {
 					inner += p.NumEdges()
 				}
 				b.ReportMetric(float64(inner)/float64(g.NumEdges()), "inner-share")

@@ -21,9 +21,9 @@ func (m *Model) Sample(ctx context.Context, n int, src random.Source) (*graph.Gr
 	if m.network == nil {
 		return nil, limits.ErrNotFitted
 	}
-	nodes, singletons := m.seams.sizes()
+	nodes, singletons := m.cut.sizes()
 	features := m.attributes.NumFeatures()
-	inner, cut := m.seams.Inner, len(m.seams.Cut)
+	inner, cut := m.cut.Inner, len(m.cut.Edges)
 	if err := limits.CheckSize(n, float64(n)*float64(inner+cut)/float64(nodes), features); err != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ func (m *Model) Sample(ctx context.Context, n int, src random.Source) (*graph.Gr
 		return nil, err
 	}
 	patches = append(patches, slices.Repeat([]*graph.Graph{smallgraph.New(1, nil)}, single)...)
-	edges = append(edges, m.seams.join(ctx, patches, int(between), src.For("seams").Rand())...)
+	edges = append(edges, m.cut.matchStubs(ctx, patches, int(between), src.For("seams").Rand())...)
 	share.Edges = len(edges)
 	g, err := gen.Draft{Method: m.name, Nodes: n, Edges: edges, Attributes: m.attributes}.Finish(ctx, src)
 	if err != nil {
@@ -57,8 +57,8 @@ func (m *Model) Sample(ctx context.Context, n int, src random.Source) (*graph.Gr
 
 // draw returns patches of n nodes in all.
 func (m *Model) draw(ctx context.Context, n int, src random.Source) (patches []*graph.Graph, err error) {
-	nodes, singletons := m.seams.sizes()
-	drawn, covered := len(m.seams.Stubs)-singletons, nodes-singletons // The real parts give the first guess at a patch's size.
+	nodes, singletons := m.cut.sizes()
+	drawn, covered := len(m.cut.Stubs)-singletons, nodes-singletons // The real parts give the first guess at a patch's size.
 	for round := 0; n > 0; round++ {
 		batch, err := m.network.Draw(ctx, 1+n*drawn/covered, src.At(round))
 		if err != nil {

@@ -60,7 +60,8 @@ func sample(t *testing.T, generator gen.Loader, n int) *graph.Graph {
 
 // classMeans returns the mean features of the north and of the south.
 func classMeans(g *graph.Graph) [][]float64 {
-	x, sizes := g.Features(), g.Labels().Sizes()
+	x := g.Features()
+	sizes := g.Labels().Sizes()
 	means := [][]float64{make([]float64, x.Cols), make([]float64, x.Cols)}
 	for v, class := range g.Labels().Of {
 		for j, value := range x.Row(v) {

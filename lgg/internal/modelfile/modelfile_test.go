@@ -11,7 +11,8 @@ import (
 )
 
 func TestOnlyTheSameGeneratorAndVersionAreRead(t *testing.T) {
-	kind, path := modelfile.Kind{Generator: "toy", Version: 1}, filepath.Join(t.TempDir(), "model.json")
+	kind := modelfile.Kind{Generator: "toy", Version: 1}
+	path := filepath.Join(t.TempDir(), "model.json")
 	check.OK(t, kind.Write(path, 7))
 	var model int
 	check.OK(t, kind.Read(path, &model))

@@ -87,7 +87,8 @@ func Shuffle[T any](list []T, rng *rand.Rand) {
 // BreadthFirst lists g's nodes as a breadth-first search meets them. The search starts
 // from a random node, again in each component, and takes neighbours in random order.
 func BreadthFirst(g *graph.Graph, src random.Source) []int32 {
-	shuffled, rank := src.Shuffled(g.NumNodes()), make([]int, g.NumNodes())
+	shuffled := src.Shuffled(g.NumNodes())
+	rank := make([]int, g.NumNodes())
 	for i, v := range shuffled {
 		rank[v] = i
 	}
@@ -96,12 +97,14 @@ func BreadthFirst(g *graph.Graph, src random.Source) []int32 {
 		if met[start] {
 			continue
 		}
-		order, met[start] = append(order, start), true
+		order = append(order, start)
+		met[start] = true
 		for next := len(order) - 1; next < len(order); next++ {
 			before := len(order)
 			for _, v := range g.Neighbors(int(order[next])) {
 				if !met[v] {
-					order, met[v] = append(order, v), true
+					order = append(order, v)
+					met[v] = true
 				}
 			}
 			slices.SortFunc(order[before:], func(u, v int32) int { return rank[u] - rank[v] })

@@ -19,7 +19,9 @@ func TestAPresetFillsOnlyWhatIsUnset(t *testing.T) {
 		Rate    float64
 		Updates *int
 	}
-	test, quick, paper := options{1, 0.1, new(10)}, options{2, 0.2, new(20)}, options{3, 0.3, new(30)}
+	test := options{1, 0.1, new(10)}
+	quick := options{2, 0.2, new(20)}
+	paper := options{3, 0.3, new(30)}
 	got := check.Must(smallgraph.WithPreset(options{Hidden: 7, Updates: new(0)}, gen.Paper, test, quick, paper))
 	check.Equal(t, "options", got, options{7, 0.3, new(0)})
 	check.Equal(t, "defaults", check.Must(smallgraph.WithPreset(options{}, "", test, quick, paper)), quick)
@@ -27,7 +29,8 @@ func TestAPresetFillsOnlyWhatIsUnset(t *testing.T) {
 }
 
 func TestBreadthFirstOrdersAreRandomAndGoOutwards(t *testing.T) {
-	g, orders := testgraph.Parse("a-b a-c a-d d-e"), map[string]bool{}
+	g := testgraph.Parse("a-b a-c a-d d-e")
+	orders := map[string]bool{}
 	for i := range 500 {
 		order := smallgraph.BreadthFirst(g, random.Seed(1).At(i))
 		steps := stats.Distances(g, int(order[0]))

@@ -10,7 +10,7 @@ import (
 
 // An exampleSource draws expansions to train on. Each is from a random
 // graph, which is coarsened anew once every level of its last sequence has been used.
-type lessons struct {
+type exampleSource struct {
 	graphs []*graph.Graph // Each has two nodes or more.
 	finest []level
 	unused [][][2]level // For each graph, pairs of a level and the next.
@@ -19,12 +19,12 @@ type lessons struct {
 	held   *expansion // What did not fit in the last batch.
 }
 
-func newLessons(graphs []*graph.Graph, radius int, rng *rand.Rand) *lessons {
+func newExampleSource(graphs []*graph.Graph, radius int, rng *rand.Rand) *exampleSource {
 	n := len(graphs)
-	return &lessons{graphs: graphs, finest: make([]level, n), unused: make([][][2]level, n), radius: radius, rng: rng}
+	return &exampleSource{graphs: graphs, finest: make([]level, n), unused: make([][][2]level, n), radius: radius, rng: rng}
 }
 
-func (l *lessons) next() *expansion {
+func (l *exampleSource) next() *expansion {
 	i := l.rng.IntN(len(l.graphs))
 	if l.finest[i].Graph == nil {
 		l.finest[i] = finest(l.graphs[i])
@@ -36,25 +36,27 @@ func (l *lessons) next() *expansion {
 		}
 	}
 	x := undo(l.unused[i][0][0], l.unused[i][0][1], l.radius, l.rng)
-	x.target, l.unused[i] = l.graphs[i].NumNodes(), l.unused[i][1:]
+	x.target = l.graphs[i].NumNodes()
+	l.unused[i] = l.unused[i][1:]
 	return x
 }
 
-// roomFor returns a capacity that holds about count expansions, and the largest of a sample of 128.
-func (l *lessons) roomFor(ctx context.Context, count int) room {
+// capacityFor returns a capacity that holds about count expansions, and the largest of a sample of 128.
+func (l *exampleSource) capacityFor(ctx context.Context, count int) capacity {
 	const sample = 128
-	var total room
-	r := leastRoom
+	var total capacity
+	r := minCapacity
 	for i := 0; i < sample && ctx.Err() == nil; i++ {
-		one := l.next().room()
-		total, r = total.plus(one), r.grown(one)
+		one := l.next().size()
+		total = total.plus(one)
+		r = r.grown(one)
 	}
-	return r.grown(room{total.Nodes * count / sample, total.Candidates * count / sample, total.Tiles * count / sample})
+	return r.grown(capacity{total.Nodes * count / sample, total.Candidates * count / sample, total.Tiles * count / sample})
 }
 
-// roomForTheHardest returns r, grown for the finest levels of the graphs with the most
+// grownForLargest returns r, grown for the finest levels of the graphs with the most
 // wedges. Otherwise training would meet those one by one, and compile again for each.
-func (l *lessons) roomForTheHardest(ctx context.Context, r room, rng *rand.Rand) room {
+func (l *exampleSource) grownForLargest(ctx context.Context, r capacity, rng *rand.Rand) capacity {
 	const graphs, tries = 8, 8
 	wedges := func(g *graph.Graph) (sum int) {
 		for v := range g.NumNodes() {
@@ -70,15 +72,15 @@ func (l *lessons) roomForTheHardest(ctx context.Context, r room, rng *rand.Rand)
 		}
 		fine := finest(g)
 		for range tries {
-			r = r.grown(undo(fine, fine.contracted(fine.choose(rng)), l.radius, rng).room())
+			r = r.grown(undo(fine, fine.contracted(fine.choose(rng)), l.radius, rng).size())
 		}
 	}
 	return r
 }
 
 // batch fills the capacity r, or a larger one if the first expansion needs that.
-func (l *lessons) batch(ctx context.Context, r room) *batch {
-	b := &batch{room: r}
+func (l *exampleSource) batch(ctx context.Context, r capacity) *batch {
+	b := &batch{capacity: r}
 	if l.held == nil {
 		l.held = l.next()
 	}

@@ -18,17 +18,17 @@ type design struct {
 	diffusion
 }
 
-// facts returns the length of [expansion.conditioning].
-func (d design) facts() int { return 1 + d.embedding }
+// conditions returns the length of [expansion.conditioning].
+func (d design) conditions() int { return 1 + d.embedding }
 
 // A denoiser is the GNN: SignNet on the coarse graph, and a local PPGN on the candidates.
 type denoiser struct {
 	design
 	weights *neural.Weights
-	checked room // The last that was found to fit in memory.
+	checked capacity // The last that was found to fit in memory.
 
 	signNet          signNet
-	nodeIn, edgeIn   entrance
+	nodeIn, edgeIn   inputLayer
 	blocks           []neural.Layer
 	nodeOut, edgeOut neural.Layer
 }
@@ -36,7 +36,7 @@ type denoiser struct {
 func newDenoiser(d design) *denoiser {
 	w := &neural.Weights{Name: "denoiser"}
 	net := &denoiser{design: d, weights: w, signNet: newSignNet(w, d)}
-	net.nodeIn, net.edgeIn = newEntrance(w, d), newEntrance(w, d)
+	net.nodeIn, net.edgeIn = newInputLayer(w, d), newInputLayer(w, d)
 	for range d.layers {
 		net.blocks = append(net.blocks, newBlock(w, d))
 	}
@@ -44,10 +44,11 @@ func newDenoiser(d design) *denoiser {
 	return net
 }
 
-// perceptron declares two dense layers, or one if the design is lean, each with layer norm and ReLU.
-func (d design) perceptron(w *neural.Weights, inputs, hidden, outputs int) neural.Layer {
+// mlp declares two dense layers, or one if the design is lean, each with layer norm and ReLU.
+func (d design) mlp(w *neural.Weights, inputs, hidden, outputs int) neural.Layer {
 	layer := func(inputs, outputs int) neural.Layer {
-		dense, norm := w.Dense(inputs, outputs), w.LayerNorm(outputs)
+		dense := w.Dense(inputs, outputs)
+		norm := w.LayerNorm(outputs)
 		return func(n *neural.Net, h tensor) tensor { return neural.ReLU(norm(n, dense(n, h))) }
 	}
 	if d.lean {
@@ -58,28 +59,30 @@ func (d design) perceptron(w *neural.Weights, inputs, hidden, outputs int) neura
 }
 
 // An inputLayer gives nodes, or edges, their initial states.
-type entrance struct{ embed, mix neural.Layer }
+type inputLayer struct{ embed, mix neural.Layer }
 
-func newEntrance(w *neural.Weights, d design) entrance {
-	return entrance{w.Dense(signals, 2*d.embedding), d.perceptron(w, 4*d.embedding+d.facts(), d.hidden, d.hidden)}
+func newInputLayer(w *neural.Weights, d design) inputLayer {
+	return inputLayer{w.Dense(signals, 2*d.embedding), d.mlp(w, 4*d.embedding+d.conditions(), d.hidden, d.hidden)}
 }
 
-func (e entrance) states(n *neural.Net, signal, facts, ends tensor, dropout float64) tensor {
+func (e inputLayer) states(n *neural.Net, signal, conditions, ends tensor, dropout float64) tensor {
 	embedded := n.Dropout(e.embed(n, signal), dropout)
-	return e.mix(n, ops.Concatenate([]tensor{embedded, facts, n.Dropout(ends, dropout)}, 1))
+	return e.mix(n, ops.Concatenate([]tensor{embedded, conditions, n.Dropout(ends, dropout)}, 1))
 }
 
 // scores returns a number for each decision, from its signals and the embedding of the coarse nodes.
 func (net *denoiser) scores(n *neural.Net, signal, embedding tensor, dropout float64) tensor {
-	nodes, candidates := embedding.Shape().Dim(0), n.Input(inLinks).Shape().Dim(0)
+	nodes := embedding.Shape().Dim(0)
+	candidates := n.Input(inLinks).Shape().Dim(0)
 	head := func(h tensor, rows int) tensor { return ops.Slice(h, ops.AxisRange(0, rows)) }
 	tail := func(h tensor, from int) tensor { return ops.Slice(h, ops.AxisRangeToEnd(from)) }
 	bothWays := func(h tensor) tensor { return ops.Concatenate([]tensor{tail(h, nodes), tail(h, nodes)}, 0) }
 
-	facts, ends := n.Input(inFacts), ops.Reshape(neural.Rows(embedding, n.Input(inParents)), -1, 2*net.embedding)
+	conditions := n.Input(inConditions)
+	ends := ops.Reshape(neural.Rows(embedding, n.Input(inParents)), -1, 2*net.embedding)
 	states := []tensor{ops.Concatenate([]tensor{
-		net.nodeIn.states(n, head(signal, nodes), head(facts, nodes), head(ends, nodes), dropout),
-		net.edgeIn.states(n, bothWays(signal), bothWays(facts), tail(ends, nodes), dropout),
+		net.nodeIn.states(n, head(signal, nodes), head(conditions, nodes), head(ends, nodes), dropout),
+		net.edgeIn.states(n, bothWays(signal), bothWays(conditions), tail(ends, nodes), dropout),
 	}, 0)}
 	for i, block := range net.blocks {
 		states = append(states, block(n, states[i]))

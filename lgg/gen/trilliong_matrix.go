@@ -44,7 +44,8 @@ func (m levelMatrix) drawTargets(targets []int32, u int, rate float64, rng *rand
 		before = [2]float64{before, below[k] + before/stretch[k]}[bit]
 	}
 	for range poisson(rate*before, rng) {
-		r, v := rng.Float64()*before, 0
+		r := rng.Float64() * before
+		v := 0
 		for k := levels(u) - 1; k >= 0; k-- {
 			bit := boolToInt(r >= below[k])
 			r = [2]float64{r, (r - below[k]) * stretch[k]}[bit]
@@ -84,7 +85,8 @@ func (m levelMatrix) rateFor(n int, edges float64, rng *rand.Rand) (float64, err
 		}
 		return expected
 	}
-	low, high := edges/mass, mostDraws*edges/mass
+	low := edges / mass
+	high := maxDraws * edges / mass
 	if distinct(high) < 0.9*edges {
 		return 0, tooDense(edges)
 	}
@@ -104,7 +106,8 @@ func (m levelMatrix) massOfPairs(n int) float64 {
 	all, ordered, bounded, both := 1.0, 0.0, 1.0, 0.0
 	for k, t := range m {
 		if (n-1)>>k&1 == 0 {
-			bounded, both = (t[0]+t[1])*bounded, t[0]*both
+			bounded = (t[0] + t[1]) * bounded
+			both = t[0] * both
 		} else {
 			bounded, both = (t[0]+t[1])*all+(t[1]+t[2])*bounded, t[0]*ordered+t[1]*bounded+t[2]*both
 		}

@@ -17,30 +17,30 @@ import (
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-// A network is a trained [GraphRNN].
-type network struct {
+// A model is a trained [GraphRNN].
+type model struct {
 	Options GraphRNN         `json:"options"`
 	Largest int              `json:"largest"` // Nodes in the largest training graph, which no sample exceeds.
 	Weights neural.Floats    `json:"weights"`
 	Curve   result.LossCurve `json:"loss"`
 }
 
-func (m *network) design() design {
+func (m *model) design() design {
 	return design{m.Options.Hidden, m.Options.EdgeHidden, m.Options.Layers, padded(m.Options.Window)}
 }
 
 // Losses returns minus the log-likelihood, in nats, of a graph in a random breadth-first order.
-func (m *network) Losses() []result.LossCurve { return []result.LossCurve{m.Curve} }
+func (m *model) Losses() []result.LossCurve { return []result.LossCurve{m.Curve} }
 
-func (m *network) MarshalJSON() ([]byte, error) { return json.Marshal(*m) }
+func (m *model) MarshalJSON() ([]byte, error) { return json.Marshal(*m) }
 
 // Restore implements [patch.Learner].
 func (GraphRNN) Restore(data []byte) (_ patch.Network, err error) {
-	m := &network{}
+	m := &model{}
 	if err := json.Unmarshal(data, m); err != nil {
 		return nil, err
 	}
-	m.Options, err = m.Options.filled()
+	m.Options, err = m.Options.withDefaults()
 	if err := errors.Join(err,
 		limits.CheckRange("largest", m.Largest, 1, maxNodes),
 		limits.CheckRange("window", m.Options.Window, 1, m.Largest),
@@ -50,10 +50,10 @@ func (GraphRNN) Restore(data []byte) (_ patch.Network, err error) {
 	return m, newLayers(m.design()).weights.Check(m.Weights)
 }
 
-// drawn is how many graphs are drawn side by side.
-const drawn = 128
+// drawBatch is how many graphs are drawn side by side.
+const drawBatch = 128
 
-func (m *network) Draw(ctx context.Context, count int, src random.Source) ([]*graph.Graph, error) {
+func (m *model) Draw(ctx context.Context, count int, src random.Source) ([]*graph.Graph, error) {
 	if err := smallgraph.CheckDraws(count, m.Largest); err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func (m *network) Draw(ctx context.Context, count int, src random.Source) ([]*gr
 	return neural.InSession(ctx, "GraphRNN", l.design, src, func(s *neural.Session) (graphs []*graph.Graph, _ error) {
 		s.SetWeights(l.weights, m.Weights)
 		for len(graphs) < count {
-			for _, rows := range m.drawSequences(s, l, min(drawn, count-len(graphs)), src.At(len(graphs)).Rand()) {
+			for _, rows := range m.drawSequences(s, l, min(drawBatch, count-len(graphs)), src.At(len(graphs)).Rand()) {
 				graphs = append(graphs, rows.graph())
 			}
 		}
@@ -69,25 +69,27 @@ func (m *network) Draw(ctx context.Context, count int, src random.Source) ([]*gr
 	})
 }
 
-func (m *network) drawSequences(s *neural.Session, l layers, count int, rng *rand.Rand) []sequence {
-	sequences, growing, rows := make([]sequence, count), make([]int, count), make([]float32, drawn*l.columns)
+func (m *model) drawSequences(s *neural.Session, l layers, count int, rng *rand.Rand) []sequence {
+	sequences := make([]sequence, count)
+	growing := make([]int, count)
+	rows := make([]float32, drawBatch*l.columns)
 	for b := range growing {
 		growing[b] = b
 		copy(rows[b*l.columns:], ones(m.Options.Window))
 	}
 	for layer := range l.layers {
-		s.SetFloats(fmt.Sprint("nodes", layer), nil, drawn, l.hidden)
+		s.SetFloats(fmt.Sprint("nodes", layer), nil, drawBatch, l.hidden)
 	}
 	for i := 0; len(growing) > 0; i++ {
-		s.SetFloats("row", rows, drawn, l.columns)
+		s.SetFloats("row", rows, drawBatch, l.columns)
 		s.Run("next row", l.nextRow)
 		clear(rows)
 		for _, b := range growing {
 			sequences[b] = append(sequences[b], nil)
 		}
-		bits := ones(drawn)
+		bits := ones(drawBatch)
 		for j := 0; j < min(i+1, m.Options.Window) && i+1 < m.Largest; j++ {
-			s.SetFloats("before", bits, drawn, 1)
+			s.SetFloats("before", bits, drawBatch, 1)
 			logits := s.Run("next bit", l.nextBit)[0]
 			for _, b := range growing {
 				bits[b] = 0
@@ -114,7 +116,7 @@ func (l layers) nextBit(n *neural.Net) []tensor {
 }
 
 // advance is a step whose state is kept in the session under a name.
-func (l level) advance(n *neural.Net, name string, x tensor) tensor {
+func (l rnn) advance(n *neural.Net, name string, x tensor) tensor {
 	var state []tensor
 	for layer := range l.stack {
 		state = append(state, n.Input(fmt.Sprint(name, layer)))

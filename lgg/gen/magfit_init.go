@@ -19,16 +19,18 @@ import (
 // cores, much as the authors' program does. A core's beliefs start at random. From
 // there EM seldom finds a community, so those start from a spectral cut.
 func (m MAG) newMagFit(ctx context.Context, g *graph.Graph, src random.Source) (*magFit, error) {
-	n, rng := g.NumNodes(), src.For("beliefs").Rand()
+	n := g.NumNodes()
+	rng := src.For("beliefs").Rand()
 	f := &magFit{g: g, depth: cmp.Or(m.Bits, min(levels(n), 20)), penalty: cmp.Or(m.Penalty, 2) * edgesPerNode(g)}
 	bytes := float64((9*f.depth + 32) * n)
 	if err := sys.CheckMemory(fmt.Sprintf("fitting %d bits of %d nodes", f.depth, n), bytes); err != nil {
 		return nil, err
 	}
 	f.phi, f.joint = make([]float64, n*f.depth), make([]float64, f.depth*f.depth)
-	cells, communities := make([]int, n), min(f.depth-1, max(3, f.depth/4))
+	cells := make([]int, n)
+	communities := min(f.depth-1, max(3, f.depth/4))
 	for l := range communities {
-		if err := cutCells(ctx, g, cells, l, rng); err != nil {
+		if err := spectralCut(ctx, g, cells, l, rng); err != nil {
 			return nil, err
 		}
 		f.theta = append(f.theta, cutDensities(g, cells, l))
@@ -50,12 +52,12 @@ func (m MAG) newMagFit(ctx context.Context, g *graph.Graph, src random.Source) (
 	return f, nil
 }
 
-// cutCells sets bit l of the nodes' cells, by the sign of the leading eigenvector of a
+// spectralCut sets bit l of the nodes' cells, by the sign of the leading eigenvector of a
 // random walk. Centring it in each cell keeps it from repeating any function of the
 // earlier bits. Adding the mean degree to each degree keeps it from localising on a chain.
 //
 // Reference for that regularisation: Qin and Rohe, NeurIPS 2013.
-func cutCells(ctx context.Context, g *graph.Graph, cells []int, l int, rng *rand.Rand) error {
+func spectralCut(ctx context.Context, g *graph.Graph, cells []int, l int, rng *rand.Rand) error {
 	const steps = 40
 	weight := func(v int) float64 { return float64(g.Degree(v)) + 2*edgesPerNode(g) }
 	x, next := make([]float64, len(cells)), make([]float64, len(cells))
@@ -93,7 +95,8 @@ func cutCells(ctx context.Context, g *graph.Graph, cells []int, l int, rng *rand
 
 // cutDensities returns the smoothed edge densities where bit l is 0 at both ends, at one and at neither.
 func cutDensities(g *graph.Graph, cells []int, l int) [3]float64 {
-	arcs, sizes := [3]float64{1, 2, 1}, [2]float64{1, 1}
+	arcs := [3]float64{1, 2, 1}
+	sizes := [2]float64{1, 1}
 	for u, cell := range cells {
 		sizes[cell>>l&1]++
 		for _, v := range g.Neighbors(u) {

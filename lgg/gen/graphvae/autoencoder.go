@@ -50,18 +50,21 @@ func (s stage) apply(n *neural.Net, h, mask tensor) tensor {
 }
 
 func newAutoencoder(d design) *autoencoder {
-	w, h := &neural.Weights{Name: "autoencoder"}, d.hidden
+	w := &neural.Weights{Name: "autoencoder"}
+	h := d.hidden
 	net := &autoencoder{design: d, weights: w}
 	newStage := func(inputs, outputs int) stage { return stage{w.Linear(inputs, outputs), w.BatchNorm(outputs)} }
 	net.convolutions = []stage{newStage(2*d.slots, h/4), newStage(h/4*2, h/2)}
-	net.gate, net.value, net.posterior = w.Dense(h/2, h), w.Dense(h/2, h), w.Dense(h, 2*d.latent)
+	net.gate = w.Dense(h/2, h)
+	net.value = w.Dense(h/2, h)
+	net.posterior = w.Dense(h, 2*d.latent)
 	net.decoder = []stage{newStage(d.latent, h), newStage(h, 2*h), newStage(2*h, 4*h)}
 	net.out = w.Dense(4*h, cells(d.slots))
 	return net
 }
 
-// show gives the encoder a batch of graphs.
-func (net *autoencoder) show(s *neural.Session, graphs []*graph.Graph) {
+// feed gives the encoder a batch of graphs.
+func (net *autoencoder) feed(s *neural.Session, graphs []*graph.Graph) {
 	k := net.slots
 	degrees, means := make([]float32, len(graphs)*k*k), make([]float32, len(graphs)*k*k)
 	for b, g := range graphs {
@@ -81,7 +84,8 @@ func (net *autoencoder) show(s *neural.Session, graphs []*graph.Graph) {
 // convolution reads a node and the mean of its neighbours, and pooling is a gated sum over √k.
 func (net *autoencoder) encode(n *neural.Net) (mean, logVariance tensor) {
 	h, means := n.Input(inDegrees), n.Input(inMeans)
-	graphs, present := means.Shape().Dim(0), ops.ReduceAndKeep(h, ops.ReduceSum, 1)
+	graphs := means.Shape().Dim(0)
+	present := ops.ReduceAndKeep(h, ops.ReduceSum, 1)
 	byGraph := func(h tensor) tensor { return ops.Reshape(h, graphs, net.slots, -1) }
 	for _, convolution := range net.convolutions {
 		around := ops.ReshapeWithShape(ops.Einsum("gij,gjf->gif", means, byGraph(h)), h.Shape())
@@ -118,9 +122,9 @@ func (net *autoencoder) loss(n *neural.Net) tensor {
 	return ops.DivScalar(total, float64(logits.Shape().Dim(0)))
 }
 
-// weigh sets the weights of the loss's terms. With kl = 1 the terms of the pairs
+// feedLossWeights sets the weights of the loss's terms. With kl = 1 the terms of the pairs
 // and the divergence are in the same proportion as in the ELBO.
-func (net *autoencoder) weigh(s *neural.Session, kl float64) {
+func (net *autoencoder) feedLossWeights(s *neural.Session, kl float64) {
 	pairs := float32(cells(net.slots - 1))
 	s.FillFloats(inCosts, func(costs []float32) {
 		for i := range costs {

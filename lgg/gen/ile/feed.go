@@ -11,13 +11,13 @@ import (
 
 // The names of the arrays that describe a batch.
 const (
-	inSpectrum = "spectrum"     // Coarse nodes × eigenvectors × 2.
-	inLinks    = "coarse edges" // Candidates × 2 ends.
-	inParents  = "parents"      // Entries × 2: the coarse node of each end.
-	inFacts    = "facts"        // Decisions × conditioning.
-	inWalks    = "walks"        // For the first step, the second, and both reversed: slots × tiles.
-	inOwners   = "owners"       // The entry of each tile.
-	inScales   = "scales"       // One over the root of each entry's number of walks, and 0 for padding.
+	inSpectrum   = "spectrum"     // Coarse nodes × eigenvectors × 2.
+	inLinks      = "coarse edges" // Candidates × 2 ends.
+	inParents    = "parents"      // Entries × 2: the coarse node of each end.
+	inConditions = "facts"        // Decisions × conditioning.
+	inWalks      = "walks"        // For the first step, the second, and both reversed: slots × tiles.
+	inOwners     = "owners"       // The entry of each tile.
+	inScales     = "scales"       // One over the root of each entry's number of walks, and 0 for padding.
 )
 
 // findSpectra gives the parts their spectral features, on every core.
@@ -28,43 +28,45 @@ func (b *batch) findSpectra() {
 			x.spectrum, problems[block.Index] = spectralFeatures(x.coarse, eigenvectors)
 		}
 	})
-	endOn(errors.Join(problems...))
+	abortOn(errors.Join(problems...))
 }
 
-// show puts the batch on the device.
-func (b *batch) show(s *neural.Session, d design) {
+// feed puts the batch on the device.
+func (b *batch) feed(s *neural.Session, d design) {
 	b.findSpectra()
 	spare := int32(b.Nodes - 1)
 	spectrum, links := make([]float32, b.Nodes*2*eigenvectors), make([]int32, 0, 2*b.Candidates)
-	parents, facts := make([]int32, 2*b.entries()), make([]float32, b.decisions()*d.facts())
+	parents, conditions := make([]int32, 2*b.entries()), make([]float32, b.decisions()*d.conditions())
 	for part, x := range b.parts {
 		first := int32(b.starts[part].Nodes)
 		copy(spectrum[int(first)*2*eigenvectors:], x.spectrum)
 		for e := range x.coarse.Edges() {
 			links = append(links, first+e.U, first+e.V)
 		}
-		plan := x.facts(d.embedding)
+		plan := x.conditioning(d.embedding)
 		for i := range x.decisions() {
 			p, q := x.parents(i)
 			copy(parents[2*b.place(part, i):], []int32{first + p, first + q})
 			if i >= x.nodes() {
 				copy(parents[2*b.place(part, i+len(x.candidates)):], []int32{first + q, first + p})
 			}
-			copy(facts[b.place(part, i)*d.facts():], plan)
+			copy(conditions[b.place(part, i)*d.conditions():], plan)
 		}
 	}
 	links = append(links, slices.Repeat([]int32{spare}, cap(links)-len(links))...)
 	s.SetFloats(inSpectrum, spectrum, b.Nodes, eigenvectors, 2)
 	s.SetInts(inLinks, links, b.Candidates, 2)
 	s.SetInts(inParents, parents, b.entries(), 2)
-	s.SetFloats(inFacts, facts, b.decisions(), d.facts())
-	b.showWalks(s)
+	s.SetFloats(inConditions, conditions, b.decisions(), d.conditions())
+	b.feedWalks(s)
 }
 
-// showWalks lays out the tiles. Spare slots walk on the last node, which is padding.
-func (b *batch) showWalks(s *neural.Session) {
-	spare, tile := int32(b.Nodes-1), 0
-	steps, owners := slices.Repeat([]int32{spare}, 4*slots*b.Tiles), slices.Repeat([]int32{spare}, b.Tiles)
+// feedWalks lays out the tiles. Spare slots walk on the last node, which is padding.
+func (b *batch) feedWalks(s *neural.Session) {
+	spare := int32(b.Nodes - 1)
+	tile := 0
+	steps := slices.Repeat([]int32{spare}, 4*slots*b.Tiles)
+	owners := slices.Repeat([]int32{spare}, b.Tiles)
 	scales := make([]float32, b.entries())
 	for part, x := range b.parts {
 		for entry, terms := range x.walks {

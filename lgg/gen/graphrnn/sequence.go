@@ -15,7 +15,8 @@ type sequence [][]int
 
 // sequenceOf writes out the component of a random node in a random order.
 func sequenceOf(g *graph.Graph, src random.Source) (rows sequence) {
-	order, place := smallgraph.BreadthFirst(g, src), make([]int, g.NumNodes())
+	order := smallgraph.BreadthFirst(g, src)
+	place := make([]int, g.NumNodes())
 	for i, v := range order {
 		place[v] = i
 	}
@@ -44,9 +45,10 @@ func (rows sequence) graph() *graph.Graph {
 	return smallgraph.New(len(rows), edges)
 }
 
-// widest returns the most bits that a row needs in 2,000 orders, of graphs drawn at random.
-func widest(graphs []*graph.Graph, src random.Source) int {
-	window, rng := 1, src.Rand()
+// maxBandwidth returns the most bits that a row needs in 2,000 orders, of graphs drawn at random.
+func maxBandwidth(graphs []*graph.Graph, src random.Source) int {
+	window := 1
+	rng := src.Rand()
 	for i := range 2000 {
 		for _, row := range sequenceOf(graphs[rng.IntN(len(graphs))], src.At(i)) {
 			window = max(window, 1+slices.Max(append(row, 0)))

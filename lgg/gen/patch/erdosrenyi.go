@@ -17,7 +17,7 @@ import (
 // density of a random training graph, and joins each pair of nodes independently.
 type ErdosRenyi struct{}
 
-const largestRandomGraph = 1 << 14
+const maxRandomNodes = 1 << 14
 
 // Name returns "erdos-renyi".
 func (ErdosRenyi) Name() string { return "erdos-renyi" }
@@ -33,7 +33,7 @@ func (e ErdosRenyi) Untrained() Learner { return e }
 
 // Learn keeps each graph's numbers of nodes and edges.
 func (ErdosRenyi) Learn(ctx context.Context, graphs []*graph.Graph, _ random.Source) (Network, error) {
-	if _, err := smallgraph.CheckSet(graphs, largestRandomGraph); err != nil {
+	if _, err := smallgraph.CheckSet(graphs, maxRandomNodes); err != nil {
 		return nil, err
 	}
 	var all randomGraphs
@@ -46,7 +46,7 @@ func (ErdosRenyi) Learn(ctx context.Context, graphs []*graph.Graph, _ random.Sou
 // Restore implements [Learner].
 func (ErdosRenyi) Restore(data []byte) (Network, error) {
 	var all randomGraphs
-	impossible := func(c counts) bool { return c.Nodes < 1 || c.Nodes > largestRandomGraph }
+	impossible := func(c counts) bool { return c.Nodes < 1 || c.Nodes > maxRandomNodes }
 	if json.Unmarshal(data, &all) != nil || len(all) == 0 || slices.ContainsFunc(all, impossible) {
 		return nil, errors.New("its sizes are damaged")
 	}

@@ -13,21 +13,23 @@ import (
 
 // A link is an edge of the quotient graph: all the edges between two parts.
 type link struct {
-	a, b      int32
-	weight    float32 // An edge counts 1, and 1 more for each triangle on it.
-	pull      float32 // Its shares of the outward weights of a and b, added.
-	favourite bool    // Whether a or b has no heavier link.
+	a, b     int32
+	weight   float32 // An edge counts 1, and 1 more for each triangle on it.
+	affinity float32 // Its shares of the outward weights of a and b, added.
+	heaviest bool    // Whether a or b has no heavier link.
 }
 
-// Cut divides g into connected parts of at most size nodes, with few edges between
+// partition divides g into connected parts of at most size nodes, with few edges between
 // them. No two neighbouring parts would fit together. It fails only if ctx ends.
 //
 // It coarsens by heavy-edge matching from single nodes, under a size limit that grows by half
 // in each round. Links merge in order of affinity. Until the last round, only a link that is
 // the heaviest of one of its parts may merge. Time O(m log m log size + m^1.5).
-func Cut(ctx context.Context, g *graph.Graph, size int, src random.Source) (stats.Partition, error) {
+func partition(ctx context.Context, g *graph.Graph, size int, src random.Source) (stats.Partition, error) {
 	n := g.NumNodes()
-	name, parent, sizes := src.Shuffled(n), make([]int32, n), slices.Repeat([]int{1}, n)
+	name := src.Shuffled(n)
+	parent := make([]int32, n)
+	sizes := slices.Repeat([]int{1}, n)
 	for v := range parent {
 		parent[v] = int32(v)
 	}
@@ -53,16 +55,18 @@ func Cut(ctx context.Context, g *graph.Graph, size int, src random.Source) (stat
 		if err := ctx.Err(); err != nil {
 			return stats.Partition{}, err
 		}
-		last, limit = limit >= min(size, n), min(size, limit+(limit+1)/2)
+		last = limit >= min(size, n)
+		limit = min(size, limit+(limit+1)/2)
 		links = strongestFirst(contracted(links, root), n)
 		for _, l := range links {
-			if a, b := root(l.a), root(l.b); a != b && sizes[a]+sizes[b] <= limit && (last || l.favourite) {
+			if a, b := root(l.a), root(l.b); a != b && sizes[a]+sizes[b] <= limit && (last || l.heaviest) {
 				parent[b] = a
 				sizes[a] += sizes[b]
 			}
 		}
 	}
-	p, number := stats.Partition{Of: make([]int32, n)}, make([]int32, n)
+	p := stats.Partition{Of: make([]int32, n)}
+	number := make([]int32, n)
 	for v := range int32(n) {
 		if parent[v] == v {
 			number[v] = int32(len(p.Sizes))
@@ -79,7 +83,8 @@ func Cut(ctx context.Context, g *graph.Graph, size int, src random.Source) (stat
 func contracted(links []link, root func(int32) int32) []link {
 	for i, l := range links {
 		a, b := root(l.a), root(l.b)
-		links[i].a, links[i].b = min(a, b), max(a, b)
+		links[i].a = min(a, b)
+		links[i].b = max(a, b)
 	}
 	links = slices.DeleteFunc(links, func(l link) bool { return l.a == l.b })
 	slices.SortFunc(links, byEnds)
@@ -105,20 +110,23 @@ func strongestFirst(links []link, n int) []link {
 		}
 	}
 	for i, l := range links {
-		links[i].pull, links[i].favourite = l.weight/outward[l.a]+l.weight/outward[l.b], l.weight >= min(heaviest[l.a], heaviest[l.b])
+		links[i].affinity = l.weight/outward[l.a] + l.weight/outward[l.b]
+		links[i].heaviest = l.weight >= min(heaviest[l.a], heaviest[l.b])
 	}
 	slices.SortFunc(links, func(x, y link) int {
-		if x.pull != y.pull {
-			return cmp.Compare(y.pull, x.pull)
+		if x.affinity != y.affinity {
+			return cmp.Compare(y.affinity, x.affinity)
 		}
 		return byEnds(x, y)
 	})
 	return links
 }
 
-// Subgraphs returns the subgraph that each part induces, with its nodes in their order in g. Time O(n + m).
-func Subgraphs(g *graph.Graph, p stats.Partition) []*graph.Graph {
-	place, placed, edges := make([]int32, g.NumNodes()), make([]int32, len(p.Sizes)), make([][]graph.Edge, len(p.Sizes))
+// subgraphs returns the subgraph that each part induces, with its nodes in their order in g. Time O(n + m).
+func subgraphs(g *graph.Graph, p stats.Partition) []*graph.Graph {
+	place := make([]int32, g.NumNodes())
+	placed := make([]int32, len(p.Sizes))
+	edges := make([][]graph.Edge, len(p.Sizes))
 	for v, part := range p.Of {
 		place[v] = placed[part]
 		placed[part]++

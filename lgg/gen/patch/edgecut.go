@@ -16,29 +16,31 @@ import (
 )
 
 // An edgeCut describes the edges between the original's parts.
-type seams struct {
+type edgeCut struct {
 	// Stubs has a row for each part, from the smallest up. It gives the cut edges
 	// at each of its nodes, from the lowest degree inside the part up.
 	Stubs [][]int32  `json:"stubs"`
-	Cut   [][2]int32 `json:"cut"`   // The quotient graph: the two parts at the ends of each cut edge.
+	Edges [][2]int32 `json:"cut"`   // The quotient graph: the two parts at the ends of each cut edge.
 	Inner int        `json:"inner"` // How many edges were not cut.
 }
 
-func seamsOf(g *graph.Graph, p stats.Partition) seams {
-	order, number := ascending(len(p.Sizes), func(part int) int { return p.Sizes[part] }), make([]int32, len(p.Sizes))
+func edgeCutOf(g *graph.Graph, p stats.Partition) edgeCut {
+	order := ascending(len(p.Sizes), func(part int) int { return p.Sizes[part] })
+	number := make([]int32, len(p.Sizes))
 	for i, part := range order {
 		number[part] = int32(i)
 	}
-	s, stubs := seams{Stubs: make([][]int32, len(order))}, make([]int32, g.NumNodes())
+	s := edgeCut{Stubs: make([][]int32, len(order))}
+	stubs := make([]int32, g.NumNodes())
 	for e := range g.Edges() {
 		if a, b := number[p.Of[e.U]], number[p.Of[e.V]]; a != b {
-			s.Cut = append(s.Cut, [2]int32{min(a, b), max(a, b)})
+			s.Edges = append(s.Edges, [2]int32{min(a, b), max(a, b)})
 			stubs[e.U]++
 			stubs[e.V]++
 		}
 	}
-	slices.SortFunc(s.Cut, func(x, y [2]int32) int { return slices.Compare(x[:], y[:]) })
-	s.Inner = g.NumEdges() - len(s.Cut)
+	slices.SortFunc(s.Edges, func(x, y [2]int32) int { return slices.Compare(x[:], y[:]) })
+	s.Inner = g.NumEdges() - len(s.Edges)
 	for _, v := range ascending(g.NumNodes(), func(v int) int { return g.Degree(v) - int(stubs[v]) }) {
 		s.Stubs[number[p.Of[v]]] = append(s.Stubs[number[p.Of[v]]], stubs[v])
 	}
@@ -56,7 +58,7 @@ func ascending(n int, key func(int) int) []int {
 }
 
 // sizes returns the original's nodes, and how many of them were a part by themselves.
-func (s seams) sizes() (nodes, singletons int) {
+func (s edgeCut) sizes() (nodes, singletons int) {
 	for _, stubs := range s.Stubs {
 		nodes += len(stubs)
 		if len(stubs) == 1 {
@@ -66,12 +68,12 @@ func (s seams) sizes() (nodes, singletons int) {
 	return nodes, singletons
 }
 
-func (s seams) check() error {
-	damaged := len(s.Stubs) == 0 || len(s.Stubs[0]) == 0 || s.Inner < 0 || s.Inner == 0 && len(s.Cut) > 0
+func (s edgeCut) check() error {
+	damaged := len(s.Stubs) == 0 || len(s.Stubs[0]) == 0 || s.Inner < 0 || s.Inner == 0 && len(s.Edges) > 0
 	for i := 0; i < len(s.Stubs) && !damaged; i++ {
 		damaged = len(s.Stubs[i]) < len(s.Stubs[max(i-1, 0)]) || slices.Min(s.Stubs[i]) < 0
 	}
-	for _, ends := range s.Cut {
+	for _, ends := range s.Edges {
 		damaged = damaged || ends[0] < 0 || ends[0] >= ends[1] || int(ends[1]) >= len(s.Stubs)
 	}
 	if damaged {
@@ -83,11 +85,11 @@ func (s seams) check() error {
 // A stub is one end of an edge between patches.
 type stub struct{ node, patch int32 }
 
-// deal shares out count stubs among the patches' nodes, which are numbered patch
+// dealStubs shares out count stubs among the patches' nodes, which are numbered patch
 // after patch. A patch takes the role of the real part of the same rank by size, and each node
 // gets stubs in proportion to that part's node of the same rank by degree. It
 // returns the stubs of each real part, in random order.
-func (s seams) deal(patches []*graph.Graph, count int, rng *rand.Rand) [][]stub {
+func (s edgeCut) dealStubs(patches []*graph.Graph, count int, rng *rand.Rand) [][]stub {
 	_, singletons := s.sizes()
 	first := make([]int, len(patches)+1)
 	for i, patch := range patches {
@@ -98,20 +100,25 @@ func (s seams) deal(patches []*graph.Graph, count int, rng *rand.Rand) [][]stub 
 	if singletons == 0 { // Any single nodes that were drawn take the role of the smallest parts.
 		single = 0
 	}
-	roles, weights, total := make([]int, len(patches)), make([]int32, first[len(patches)]), 0
+	roles := make([]int, len(patches))
+	weights := make([]int32, first[len(patches)])
+	total := 0
 	for rank, i := range order {
 		if rank < single {
 			roles[i] = num.Counterpart(rank, single, singletons)
 		} else {
 			roles[i] = singletons + num.Counterpart(rank-single, len(order)-single, len(s.Stubs)-singletons)
 		}
-		role, n := s.Stubs[roles[i]], patches[i].NumNodes()
+		role := s.Stubs[roles[i]]
+		n := patches[i].NumNodes()
 		for rank, v := range ascending(n, patches[i].Degree) {
 			weights[first[i]+v] = role[num.Counterpart(rank, n, len(role))]
 			total += int(weights[first[i]+v])
 		}
 	}
-	pools, before, dealt := make([][]stub, len(s.Stubs)), 0, 0
+	pools := make([][]stub, len(s.Stubs))
+	before := 0
+	dealt := 0
 	for i := 0; i < len(patches) && total > 0; i++ {
 		for v := first[i]; v < first[i+1]; v++ {
 			before += int(weights[v])
@@ -126,20 +133,22 @@ func (s seams) deal(patches []*graph.Graph, count int, rng *rand.Rand) [][]stub 
 	return pools
 }
 
-// join returns up to count distinct edges between the patches. It pairs stubs
+// matchStubs returns up to count distinct edges between the patches. It pairs stubs
 // along the quotient graph while both parts have some left, and the rest at random.
 // It drops those that still make a repeat or stay in one patch after 30 shuffles.
-func (s seams) join(ctx context.Context, patches []*graph.Graph, count int, rng *rand.Rand) (edges []graph.Edge) {
-	pools, made := s.deal(patches, 2*count, rng), make(map[graph.Edge]bool, count)
+func (s edgeCut) matchStubs(ctx context.Context, patches []*graph.Graph, count int, rng *rand.Rand) (edges []graph.Edge) {
+	pools := s.dealStubs(patches, 2*count, rng)
+	made := make(map[graph.Edge]bool, count)
 	var spare []stub
 	pair := func(a, b stub) {
 		if e := pairs.Of(int(a.node), int(b.node)); a.patch != b.patch && !made[e] {
-			edges, made[e] = append(edges, e), true
+			edges = append(edges, e)
+			made[e] = true
 		} else {
 			spare = append(spare, a, b)
 		}
 	}
-	cut := slices.Clone(s.Cut)
+	cut := slices.Clone(s.Edges)
 	for tried := 0; tried < count && ctx.Err() == nil; tried += len(cut) {
 		smallgraph.Shuffle(cut, rng)
 		for _, ends := range cut {

@@ -8,7 +8,7 @@ import (
 )
 
 // entryCounts hold a number for each entry of each initiator.
-type entryCounts [mostBits][3]float64
+type entryCounts [maxBits][3]float64
 
 // add shares out weights among a bit's entries, given a node's belief p and, as for [slope], its partners'.
 func (c *entryCounts) add(l int, p float64, weights line, scale [3]float64) {
@@ -21,13 +21,14 @@ func (c *entryCounts) add(l int, p float64, weights line, scale [3]float64) {
 // each entry: what the edges add, and what all pairs take away.
 func (f *magFit) derivatives(ctx context.Context) (edges, pairs entryCounts, err error) {
 	const nodesAtOnce = 512
-	n, mu := f.g.NumNodes(), make([]float64, f.depth)
+	n := f.g.NumNodes()
+	mu := make([]float64, f.depth)
 	for l := range mu {
 		mu[l] = f.mu(l)
 	}
 	parts := make([][2]entryCounts, parallel.Count(n, nodesAtOnce))
 	err = parallel.For(ctx, n, nodesAtOnce, func(b parallel.Block) {
-		var v view
+		var v partnerSums
 		flush := func(into *entryCounts, u int) {
 			for l, p := range f.beliefs(u) {
 				into.add(l, p, v.shares[l][0], f.theta[l])
@@ -36,7 +37,7 @@ func (f *magFit) derivatives(ctx context.Context) (edges, pairs entryCounts, err
 			}
 		}
 		for u := b.Lo; u < b.Hi; u++ {
-			degree := f.look(&v, u, int32(u))
+			degree := f.sumNeighbors(&v, u, int32(u))
 			for l, p := range f.beliefs(u) {
 				parts[b.Index][0].add(l, p, line{degree, v.ones[l]}, [3]float64{1, 1, 1})
 			}
@@ -56,9 +57,9 @@ func (f *magFit) derivatives(ctx context.Context) (edges, pairs entryCounts, err
 	return edges, pairs, err
 }
 
-// maximize moves the logarithm of each entry up the gradient, by a capped step. All bits
+// mStep moves the logarithm of each entry up the gradient, by a capped step. All bits
 // share one scale, which they would overshoot together, so that moves on its own.
-func (f *magFit) maximize(ctx context.Context) error {
+func (f *magFit) mStep(ctx context.Context) error {
 	const rate, longest = 0.3, 0.05
 	edges, pairs, err := f.derivatives(ctx)
 	if err != nil {

@@ -16,15 +16,15 @@ import (
 // someBatch returns a few levels of planar graphs in the smallest capacity.
 func someBatch(t *testing.T) *batch {
 	t.Helper()
-	source := newLessons(planar, 1, src.Rand())
-	b := source.batch(t.Context(), leastRoom)
-	check.Equal(t, "several parts in the smallest capacity", len(b.parts) > 1 && b.room == leastRoom, true)
+	source := newExampleSource(planar, 1, src.Rand())
+	b := source.batch(t.Context(), minCapacity)
+	check.Equal(t, "several parts in the smallest capacity", len(b.parts) > 1 && b.capacity == minCapacity, true)
 	return b
 }
 
 func withDenoiser(t *testing.T, work func(*neural.Session, *denoiser)) {
 	t.Helper()
-	net := newDenoiser(check.Must(small.filled()).design())
+	net := newDenoiser(check.Must(small.withDefaults()).design())
 	_, err := neural.InSession(t.Context(), "ILE", net.design, src, func(s *neural.Session) (bool, error) {
 		work(s, net)
 		return true, nil
@@ -42,14 +42,19 @@ func TestSparseProductsAndTheirGradientsAreTheDenseOnes(t *testing.T) {
 		}
 		for i, e := range x.candidates {
 			u, v := first+int(e.U), first+int(e.V)
-			entry[[2]int{u, v}], entry[[2]int{v, u}] = b.place(part, x.nodes()+i), b.place(part, x.decisions()+i)
+			entry[[2]int{u, v}] = b.place(part, x.nodes()+i)
+			entry[[2]int{v, u}] = b.place(part, x.decisions()+i)
 		}
 		for e := range x.coarse.Edges() {
 			coarse = append(coarse, [2]int{first + int(e.U), first + int(e.V)}, [2]int{first + int(e.V), first + int(e.U)})
 		}
 	}
-	zeros, rng := func() []float32 { return make([]float32, b.entries()) }, src.Rand()
-	left, right, v, nodes := zeros(), zeros(), zeros(), make([]float32, b.Nodes)
+	zeros := func() []float32 { return make([]float32, b.entries()) }
+	rng := src.Rand()
+	left := zeros()
+	right := zeros()
+	v := zeros()
+	nodes := make([]float32, b.Nodes)
 	for i := range b.entries() {
 		right[i] = rng.Float32()
 		if slices.Contains(slices.Collect(maps.Values(entry)), i) {
@@ -72,14 +77,15 @@ func TestSparseProductsAndTheirGradientsAreTheDenseOnes(t *testing.T) {
 		want[4][arc[1]] += v[arc[0]]
 	}
 	withDenoiser(t, func(s *neural.Session, net *denoiser) {
-		b.show(s, net.design)
+		b.feed(s, net.design)
 		for name, values := range map[string][]float32{"left": left, "right": right, "v": v} {
 			s.SetFloats(name, values, b.entries(), 1)
 			s.SetFloats(name+" of nodes", values, b.Nodes, 1)
 		}
 		check.Near(t, "product, its two gradients, sums and their gradient", s.Run("products", func(n *neural.Net) []tensor {
 			left, right, h := n.Input("left"), n.Input("right"), n.Input("left of nodes")
-			product, sums := localProduct(n, left, right), neighborSums(n, h)
+			product := localProduct(n, left, right)
+			sums := neighborSums(n, h)
 			ofProduct := ops.ReduceAllSum(ops.Mul(product, n.Input("v")))
 			ofSums := ops.ReduceAllSum(ops.Mul(sums, n.Input("v of nodes")))
 			gradients := ops.Gradient(ops.Add(ofProduct, ofSums), left, right, h)
@@ -90,14 +96,14 @@ func TestSparseProductsAndTheirGradientsAreTheDenseOnes(t *testing.T) {
 
 // estimates denoises the last part of a batch from its true decisions.
 func estimates(s *neural.Session, net *denoiser, parts ...*expansion) (last []float32) {
-	b := &batch{room: leastRoom}
+	b := &batch{capacity: minCapacity}
 	for _, x := range parts {
 		b.add(x)
 	}
-	b.show(s, net.design)
+	b.feed(s, net.design)
 	b.set(s, inNoisy, b.each(func(part, i int) float64 { return float64(parts[part].truth[i]) }))
 	b.set(s, inSigma, b.each(func(_, _ int) float64 { return 2 }))
-	b.set(s, inGuess, nil)
+	b.set(s, inEstimate, nil)
 	net.embed(s)
 	return b.split(net.denoise(s))[len(parts)-1]
 }
@@ -131,13 +137,14 @@ func TestTheLossIsEDMsMeanOverNodesPlusThatOverEdges(t *testing.T) {
 		weights := net.weights.Draw(src)
 		s.SetFloats(inAverage, weights, len(weights))
 		adam := s.NewOptimizer(net.weights, weights, neural.Adam{Clip: 1})
-		net.pose(s, b, src.Rand())
+		net.feedNoisy(s, b, src.Rand())
 		net.embed(s)
 		var sums, counts [2]float64
 		sigmas := b.split(s.Floats(inSigma))
 		for part, estimates := range b.split(net.denoise(s)) {
 			for i, estimate := range estimates {
-				x, sigma := b.parts[part], float64(sigmas[part][i])
+				x := b.parts[part]
+				sigma := float64(sigmas[part][i])
 				if kind := min(1, i/x.nodes()); kind == 1 || x.splits > 0 {
 					miss := float64(estimate - x.truth[i])
 					sums[kind] += (sigma*sigma + 0.25) / (0.25 * sigma * sigma) * miss * miss
@@ -145,7 +152,7 @@ func TestTheLossIsEDMsMeanOverNodesPlusThatOverEdges(t *testing.T) {
 				}
 			}
 		}
-		b.set(s, inGuess, nil)
+		b.set(s, inEstimate, nil)
 		check.Near(t, "loss", net.update(s, adam, 0), sums[0]/counts[0]+sums[1]/counts[1], 1e-4)
 	})
 }
@@ -153,7 +160,9 @@ func TestTheLossIsEDMsMeanOverNodesPlusThatOverEdges(t *testing.T) {
 // With the exact denoiser of values that are 1 four times in five, sampling must give that share.
 func TestTheSamplerDrawsTheDistributionOfItsDenoiser(t *testing.T) {
 	for _, o := range []ILE{{}, {Output: Linear, Steps: 64}} {
-		o, calls, ones := check.Must(o.filled()), 0, 0.0
+		o := check.Must(o.withDefaults())
+		calls := 0
+		ones := 0.0
 		noise := func() []float32 {
 			calls++
 			return neural.Normal(1).Append(nil, 10_000, src.At(calls))

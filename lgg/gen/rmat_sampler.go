@@ -34,35 +34,38 @@ func (t Initiator) check() error {
 	)
 }
 
-// A descent is R-MAT's sampler. It draws cells of a matrix of side 2^L by choosing a quadrant
+// A rmatSampler is R-MAT's sampler. It draws cells of a matrix of side 2^L by choosing a quadrant
 // L times, and takes [stride] choices at once from an alias table.
 //
 // Reference: Hübschle-Schneider and Sanders, Network Science 8(4), 2020.
-type descent struct {
+type rmatSampler struct {
 	paths random.Weighted // The bits of the row, above those of the column.
 	nodes []int32         // For each row its node, or −1 if it has none.
 }
 
 const (
 	stride = 6
-	// mostDraws is how many draws for each edge show that a model cannot fill so dense a graph.
-	mostDraws = 200
+	// maxDraws is how many draws for each edge show that a model cannot fill so dense a graph.
+	maxDraws = 200
 )
 
-// newDescent gives the first n rows that keep accepts to the nodes, in random order.
-func newDescent(t Initiator, n int, keep func(row int) bool, src random.Source) descent {
-	weights, entries := make([]float64, 1<<(2*stride)), t.byOnes()
+// newRMATSampler gives the first n rows that keep accepts to the nodes, in random order.
+func newRMATSampler(t Initiator, n int, keep func(row int) bool, src random.Source) rmatSampler {
+	weights := make([]float64, 1<<(2*stride))
+	entries := t.byOnes()
 	for path := range weights {
 		weights[path] = 1
 		for level := range stride {
 			weights[path] *= entries[path>>level&1+path>>(stride+level)&1]
 		}
 	}
-	d, order := descent{random.NewWeighted(weights), make([]int32, 1<<levels(n))}, src.For("shuffle").Shuffled(n)
+	d := rmatSampler{random.NewWeighted(weights), make([]int32, 1<<levels(n))}
+	order := src.For("shuffle").Shuffled(n)
 	for row := range d.nodes {
 		d.nodes[row] = -1
 		if len(order) > 0 && keep(row) {
-			d.nodes[row], order = order[0], order[1:]
+			d.nodes[row] = order[0]
+			order = order[1:]
 		}
 	}
 	return d
@@ -70,17 +73,19 @@ func newDescent(t Initiator, n int, keep func(row int) bool, src random.Source) 
 
 // fill makes each edge an independent draw among the rows that have nodes, and
 // counts the loops. If such draws are too rare, it leaves loops in their place.
-func (d descent) fill(edges []graph.Edge, rng *rand.Rand) (loops int) {
+func (d rmatSampler) fill(edges []graph.Edge, rng *rand.Rand) (loops int) {
 	depth := levels(len(d.nodes))
 	strides := parallel.Count(depth, stride)
-	excess, filled := uint(strides*stride-depth), 0
-	for round := 0; filled < len(edges) && round < mostDraws; round++ {
+	excess := uint(strides*stride - depth)
+	filled := 0
+	for round := 0; filled < len(edges) && round < maxDraws; round++ {
 		cells := edges[filled:]
 		for i := range cells {
 			row, column := 0, 0
 			for range strides {
 				path := d.paths.Pick(rng.Uint64())
-				row, column = row<<stride|path>>stride, column<<stride|path&(1<<stride-1)
+				row = row<<stride | path>>stride
+				column = column<<stride | path&(1<<stride-1)
 			}
 			cells[i] = graph.Edge{U: int32(row >> excess), V: int32(column >> excess)}
 		}
@@ -102,26 +107,26 @@ func (d descent) fill(edges []graph.Edge, rng *rand.Rand) (loops int) {
 }
 
 // draw fills edges, and counts the loops. If g is not nil, it puts [duplicate] in place of those that g has.
-func (d descent) draw(ctx context.Context, edges []graph.Edge, g *graph.Graph, src random.Source) (int, error) {
+func (d rmatSampler) draw(ctx context.Context, edges []graph.Edge, g *graph.Graph, src random.Source) (int, error) {
 	counts := make([]int, parallel.Workers())
 	err := parallel.For(ctx, len(edges), 4096, func(b parallel.Block) {
 		part := edges[b.Lo:b.Hi]
 		counts[b.Worker] += d.fill(part, src.At(b.Index).Rand())
 		for i := 0; g != nil && i < len(part); i++ {
 			if g.HasEdge(int(part[i].U), int(part[i].V)) {
-				part[i] = known
+				part[i] = duplicate
 			}
 		}
 	})
 	return num.Sum(counts), err
 }
 
-// known stands for a draw that repeats an edge.
-var known = graph.Edge{U: -1, V: -1}
+// duplicate stands for a draw that repeats an edge.
+var duplicate = graph.Edge{U: -1, V: -1}
 
 // distinct draws until it has m distinct edges among n nodes. Most come from a
 // first m draws, which need no set: building their graph finds the repeats.
-func (d descent) distinct(ctx context.Context, n, m int, src random.Source) (*graph.Graph, Tally, error) {
+func (d rmatSampler) distinct(ctx context.Context, n, m int, src random.Source) (*graph.Graph, Tally, error) {
 	batch := make([]graph.Edge, m)
 	loops, err := d.draw(ctx, batch, nil, src.At(0))
 	if err != nil {
@@ -132,7 +137,9 @@ func (d descent) distinct(ctx context.Context, n, m int, src random.Source) (*gr
 		return nil, Tally{}, err
 	}
 	missing := m - g.NumEdges()
-	more, seen, draws := batch[:0], newEdgeSet(missing), m
+	more := batch[:0]
+	seen := newEdgeSet(missing)
+	draws := m
 	batch = make([]graph.Edge, 1<<18)
 	for round := 1; len(more) < missing; round++ {
 		before := len(more)
@@ -143,13 +150,13 @@ func (d descent) distinct(ctx context.Context, n, m int, src random.Source) (*gr
 		for i := 0; i < len(batch) && len(more) < missing; i, draws = i+1, draws+1 {
 			if e := batch[i]; seen.add(e) {
 				more = append(more, e)
-			} else if e.U == e.V && e != known {
+			} else if e.U == e.V && e != duplicate {
 				loops++
 			}
 		}
 		// New edges only get rarer, so a generous estimate of their share bounds the draws to come.
 		share := float64(2*(len(more)-before)+20) / float64(len(batch))
-		if len(more) < missing && float64(draws)+float64(missing-len(more))/share > float64(mostDraws*m+1e6) {
+		if len(more) < missing && float64(draws)+float64(missing-len(more))/share > float64(maxDraws*m+1e6) {
 			return nil, Tally{}, tooDense(float64(m))
 		}
 	}
@@ -162,11 +169,11 @@ func (d descent) distinct(ctx context.Context, n, m int, src random.Source) (*gr
 
 func tooDense(edges float64) error {
 	return fmt.Errorf("%d draws an edge would not give %s distinct ones: the graph is too dense for so skewed a model",
-		mostDraws, prose.Number(edges, 0))
+		maxDraws, prose.Number(edges, 0))
 }
 
 // A recursiveModel is what R-MAT and Kronecker graphs have in common.
-type recursion struct {
+type recursiveModel struct {
 	method     string
 	initiator  Initiator
 	perNode    float64
@@ -174,12 +181,12 @@ type recursion struct {
 	attributes *Attributes
 }
 
-func (r recursion) sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
+func (r recursiveModel) sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
 	m := wantedEdges(n, r.perNode)
 	if err := r.attributes.checkSize(n, m); err != nil {
 		return nil, err
 	}
-	g, tally, err := newDescent(r.initiator, n, r.keep, src).distinct(ctx, n, int(m), src.For("edges"))
+	g, tally, err := newRMATSampler(r.initiator, n, r.keep, src).distinct(ctx, n, int(m), src.For("edges"))
 	if err != nil {
 		return nil, err
 	}
