@@ -107,7 +107,9 @@ func (a *Attributes) Assign(ctx context.Context, g *graph.Graph, src random.Sour
 
 // AssignLabeled returns g with the given labels, and with features and a node table drawn
 // for them, or as it is if a is nil.
-func (a *Attributes) AssignLabeled(ctx context.Context, g *graph.Graph, labels []int32, src random.Source) (*graph.Graph, error) {
+func (a *Attributes) AssignLabeled(
+	ctx context.Context, g *graph.Graph, labels []int32, src random.Source,
+) (*graph.Graph, error) {
 	if a == nil {
 		return g, ctx.Err()
 	}

@@ -43,6 +43,7 @@ func TestMisshapenGaussiansAreRefused(t *testing.T) {
 func TestTheAttributesOfABareGraphAddNothing(t *testing.T) {
 	g := testgraph.Parse("a-b")
 	none := check.Must(gen.Gaussians{}.FitAttributes(t.Context(), g, random.Seed(1)))
-	assigned := check.Must(none.AssignLabeled(t.Context(), g, []int32{graph.Unlabeled, graph.Unlabeled}, random.Seed(1)))
+	labels := []int32{graph.Unlabeled, graph.Unlabeled}
+	assigned := check.Must(none.AssignLabeled(t.Context(), g, labels, random.Seed(1)))
 	check.Equal(t, "digest", assigned.Digest(), g.Digest())
 }

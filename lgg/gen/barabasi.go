@@ -39,8 +39,7 @@ type AttachmentModel struct {
 	Attributes *Attributes // Optional.
 }
 
-// Sample grows a star of a links into a connected graph with exactly a(n−a)
-// edges, where a is Links, or n−1 if that is less. Time O(na).
+// Sample grows a star into a connected graph of exactly a(n−a) edges, where a = min(Links, n−1). Time O(na).
 func (m AttachmentModel) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
 	if m.Links < 1 {
 		return nil, fmt.Errorf("each node must make at least one link, not %d", m.Links)
@@ -120,7 +119,8 @@ func (g *attachment) attach(ctx context.Context, batch span, src random.Source) 
 			for g.chosenBy[e.V] == e.U {
 				e.V = g.nodeAt(rng.IntN(ends))
 			}
-			links[i], g.chosenBy[e.V] = e, e.U
+			links[i] = e
+			g.chosenBy[e.V] = e.U
 		}
 	}
 	return err

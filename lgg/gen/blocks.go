@@ -11,7 +11,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
-// A span is the nodes, or edges, from lo up to but not including hi.
+// A span is the half-open range [lo, hi) of nodes or edges.
 type span struct{ lo, hi int }
 
 func (s span) size() int { return s.hi - s.lo }

@@ -77,7 +77,7 @@ func (m StubModel) Sample(ctx context.Context, n int, src random.Source) (*graph
 	for r, block := range blocks {
 		degrees[r] = resample(m.Degrees[r], block.size())
 	}
-	blockPairs, ends := m.scalePairs(degrees, scale)
+	pairs, ends := m.scalePairs(degrees, scale)
 	stubs := make([][]int32, len(blocks))
 	err = parallel.For(ctx, len(blocks), 1, func(b parallel.Block) {
 		r := b.Index
@@ -87,7 +87,7 @@ func (m StubModel) Sample(ctx context.Context, n int, src random.Source) (*graph
 		return nil, err
 	}
 	edges := make([]graph.Edge, num.Sum(ends)/2)
-	for _, b := range blockPairs {
+	for _, b := range pairs {
 		count := b.size()
 		from := stubs[b.r][:count]
 		stubs[b.r] = stubs[b.r][count:]
@@ -96,8 +96,8 @@ func (m StubModel) Sample(ctx context.Context, n int, src random.Source) (*graph
 		}
 		stubs[b.s] = stubs[b.s][count:]
 	}
-	err = parallel.For(ctx, len(blockPairs), 1, func(b parallel.Block) {
-		pair := blockPairs[b.Index]
+	err = parallel.For(ctx, len(pairs), 1, func(b parallel.Block) {
+		pair := pairs[b.Index]
 		repair(ctx, edges[pair.lo:pair.hi], pair.r == pair.s, src.For("swaps").At(b.Index).Rand())
 	})
 	if err != nil {
@@ -113,10 +113,11 @@ func (m StubModel) check() (sizes []int, edges float64, err error) {
 	}
 	for r, degrees := range m.Degrees {
 		if slices.ContainsFunc(degrees, impossibleCount) || num.Sum(degrees) == 0 && num.Sum(m.Edges[r]) > 0 {
-			return nil, 0, fmt.Errorf("block %d needs degrees from 0 to %d, not all 0 if it has edges", r, graph.MaxNodes)
+			return nil, 0, fmt.Errorf("block %d needs degrees from 0 to %d, not all 0 if it has edges",
+				r, graph.MaxNodes)
 		}
 		sizes = append(sizes, len(degrees))
-		edges = edges + float64(num.Sum(m.Edges[r][r:]))
+		edges += float64(num.Sum(m.Edges[r][r:]))
 	}
 	if num.Sum(sizes) == 0 {
 		return nil, 0, errors.New("the model needs the degree of at least one node")
@@ -135,7 +136,7 @@ func resample(degrees []int, n int) []int {
 }
 
 // scalePairs returns the edges between the blocks that still have stubs, and how many end in each.
-func (m StubModel) scalePairs(degrees [][]int, scale float64) (blockPairs []blockPair, ends []int) {
+func (m StubModel) scalePairs(degrees [][]int, scale float64) (pairs []blockPair, ends []int) {
 	ends = make([]int, len(degrees))
 	hasStubs := func(r int) bool { return len(degrees[r]) > 0 && degrees[r][len(degrees[r])-1] > 0 }
 	before, dealt := 0, 0
@@ -145,14 +146,14 @@ func (m StubModel) scalePairs(degrees [][]int, scale float64) (blockPairs []bloc
 				before += row[s]
 			}
 			if edges := (span{dealt, int(float64(before)*scale + 0.5)}); edges.size() > 0 {
-				blockPairs = append(blockPairs, blockPair{r, s, edges})
+				pairs = append(pairs, blockPair{r, s, edges})
 				dealt = edges.hi
 				ends[r] += edges.size()
 				ends[s] += edges.size()
 			}
 		}
 	}
-	return blockPairs, ends
+	return pairs, ends
 }
 
 // dealStubs shares count stubs among the nodes from first up, in proportion to their degrees, and shuffles them.
@@ -199,8 +200,7 @@ func repair(ctx context.Context, edges []graph.Edge, inside bool, rng *rand.Rand
 				set.add(first)
 				set.add(second)
 				edges[i] = edges[simple]
-				edges[simple] = second
-				edges[j] = first
+				edges[simple], edges[j] = second, first
 				simple++
 				break
 			}

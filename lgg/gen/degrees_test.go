@@ -37,7 +37,8 @@ func TestDCSBMKeepsEveryDegreeAndEveryBlocksEdges(t *testing.T) {
 	for v := range int32(n) {
 		labels.Of = append(labels.Of, v%3-1) // A third are unlabelled.
 	}
-	g := check.Must(sample(t, gen.AttachmentModel{Links: 4}, n).WithLabels(labels)) // Its hubs make loops and repeats to repair.
+	// Its hubs make loops and repeats to repair.
+	g := check.Must(sample(t, gen.AttachmentModel{Links: 4}, n).WithLabels(labels))
 	degrees, edges := byClass(g)
 	model := fit[gen.StubModel](t, gen.DCSBM{}, g)
 	for _, scale := range []int{1, 3} {
@@ -66,12 +67,16 @@ func TestDCSBMJoinsNodesInProportionToTheirDegrees(t *testing.T) {
 
 func TestBTERFitsTheClusteringOfEachDegree(t *testing.T) {
 	model := fit[gen.GroupModel](t, gen.BTER{}, testgraph.Parse("a-b-c-a c-d-e f"))
-	check.Near(t, "model", model, gen.GroupModel{Degrees: []int{0, 1, 2, 3}, Counts: []int{1, 1, 3, 1}, Clustering: []float64{0, 0, 2.0 / 3, 1.0 / 3}}, 1e-15)
+	check.Near(t, "model", model, gen.GroupModel{
+		Degrees: []int{0, 1, 2, 3}, Counts: []int{1, 1, 3, 1}, Clustering: []float64{0, 0, 2.0 / 3, 1.0 / 3},
+	}, 1e-15)
 }
 
 func TestGroupModelKeepsDegreesAndTheClusteringOfEach(t *testing.T) {
 	const n = 20_000
-	model := gen.GroupModel{Degrees: []int{0, 1, 12, 60}, Counts: []int{1, 4, 10, 5}, Clustering: []float64{0, 0, 0.5, 0.2}}
+	model := gen.GroupModel{
+		Degrees: []int{0, 1, 12, 60}, Counts: []int{1, 4, 10, 5}, Clustering: []float64{0, 0, 0.5, 0.2},
+	}
 	g := sample(t, model, n)
 	triangles := check.Must(stats.CountTriangles(t.Context(), g))
 	var nodes, degrees, closed [4]float64
@@ -83,7 +88,8 @@ func TestGroupModelKeepsDegreesAndTheClusteringOfEach(t *testing.T) {
 	}
 	for kind, d := range model.Degrees {
 		check.Near(t, fmt.Sprint("nodes of degree about ", d), nodes[kind], float64(n*model.Counts[kind]/20), 5)
-		check.Near(t, "their mean degree", degrees[kind]/nodes[kind], float64(d), 0.01*float64(d)) // Over five deviations, as is the next.
+		// Over five deviations, as is the next.
+		check.Near(t, "their mean degree", degrees[kind]/nodes[kind], float64(d), 0.01*float64(d))
 		clustering := closed[kind] / nodes[kind] / math.Max(1, float64(d*(d-1)/2))
 		check.Near(t, "their clustering", clustering, model.Clustering[kind], 0.02)
 	}

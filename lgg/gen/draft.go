@@ -86,7 +86,9 @@ func stamp(g *graph.Graph, method string, tally Tally) *graph.Graph {
 }
 
 // collect cuts [0, n) into blocks of the given size, and joins in order the edges that draw appends for each.
-func collect(ctx context.Context, n, size int, draw func(edges []graph.Edge, b parallel.Block) []graph.Edge) ([]graph.Edge, error) {
+func collect(
+	ctx context.Context, n, size int, draw func([]graph.Edge, parallel.Block) []graph.Edge,
+) ([]graph.Edge, error) {
 	parts := make([][]graph.Edge, parallel.Count(n, size))
 	scratch := make([][]graph.Edge, parallel.Workers())
 	err := parallel.For(ctx, n, size, func(b parallel.Block) {

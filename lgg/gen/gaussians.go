@@ -56,7 +56,7 @@ func (o Gaussians) fit(ctx context.Context, x graph.Matrix, groups [][]int32, sr
 // from Deviation to Factors. Time O(rows · columns · rank).
 func (g *Gaussian) correlate(ctx context.Context, x graph.Matrix, rows []int32, rank int, rng *rand.Rand) error {
 	n := len(rows)
-	if err := sys.CheckMemory(fmt.Sprintf("correlating the features of %d nodes", n), 16*float64(n*x.Cols)); err != nil {
+	if err := sys.CheckMemory(fmt.Sprintf("correlating %d nodes' features", n), 16*float64(n*x.Cols)); err != nil {
 		return err
 	}
 	z := mat.NewDense(n, x.Cols, nil) // So that zᵀz is the matrix of correlations.
@@ -77,7 +77,7 @@ func (g *Gaussian) correlate(ctx context.Context, x graph.Matrix, rows []int32, 
 		for k := range rank {
 			loading := lengths[k] * directions.At(j, k)
 			g.Factors.Row(k)[j] = deviation * float32(loading)
-			left = left - loading*loading
+			left -= loading * loading
 		}
 		g.Deviation[j] *= float32(math.Sqrt(max(0, left)))
 	}

@@ -63,7 +63,8 @@ func TestBlockModelKeepsEachBlocksEdgesAtAnySize(t *testing.T) {
 	}
 	byNumber := sample(t, gen.BlockModel{Sizes: model.Sizes, Density: model.Density}, 8).Labels()
 	check.Equal(t, "classes without attributes", fmt.Sprint(byNumber.Classes, byNumber.Sizes()), "[0 1] [2 6]")
-	check.Equal(t, "edges at density 1", sample(t, gen.BlockModel{Sizes: []int{9}, Density: [][]float64{{1}}}, 9).NumEdges(), 36)
+	check.Equal(t, "edges at density 1",
+		sample(t, gen.BlockModel{Sizes: []int{9}, Density: [][]float64{{1}}}, 9).NumEdges(), 36)
 }
 
 func TestRingModelKeepsItsEdgesAndLosesClusteringAsTheoryHasIt(t *testing.T) {
@@ -72,7 +73,8 @@ func TestRingModelKeepsItsEdgesAndLosesClusteringAsTheoryHasIt(t *testing.T) {
 		g := sample(t, gen.RingModel{Degree: k, Rewire: p}, n)
 		clustering := check.Defined(check.Must(stats.CountTriangles(t.Context(), g)).AverageClustering())
 		check.Equal(t, "edges", g.NumEdges(), n*k/2)
-		check.Near(t, "clustering", clustering, lattice*(1-p)*(1-p)*(1-p), 0.015) // The formula is 0.005 off; the deviation is 0.002.
+		// The formula is 0.005 off; the deviation is 0.002.
+		check.Near(t, "clustering", clustering, lattice*(1-p)*(1-p)*(1-p), 0.015)
 		if p < 1 {
 			fitted := fit[gen.RingModel](t, gen.SmallWorld{}, g)
 			check.Near(t, "fitted", []float64{float64(fitted.Degree), fitted.Rewire}, []float64{k, p}, 0.02)

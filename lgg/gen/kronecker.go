@@ -75,7 +75,7 @@ func (m KroneckerModel) Sample(ctx context.Context, n int, src random.Source) (*
 	t := Initiator{max(m.A, m.D), m.B, min(m.A, m.D)}
 	depth := levels(n)
 	cells := math.Pow(t.A+2*t.B+t.D, float64(depth)) - math.Pow(t.A+t.D, float64(depth))
-	implied := cells / float64(int(2)<<depth)
+	perNode := cmp.Or(m.EdgesPerNode, cells/float64(int(2)<<depth))
 	if t.B == 0 {
 		t.B = 1 // No edge is drawn, but the alias table needs a weight.
 	}
@@ -91,5 +91,5 @@ func (m KroneckerModel) Sample(ctx context.Context, n int, src random.Source) (*
 		spare--
 		return spare >= 0
 	}
-	return recursiveModel{Kronecker{}.Name(), t, cmp.Or(m.EdgesPerNode, implied), keep, m.Attributes}.sample(ctx, n, src)
+	return recursiveModel{Kronecker{}.Name(), t, perNode, keep, m.Attributes}.sample(ctx, n, src)
 }

@@ -29,7 +29,8 @@ func power(theta [3]float64, depth int) *mat.Dense {
 func likelihoodByPairs(g *graph.Graph, chances *mat.Dense, position []uint32) (sum float64) {
 	for u := range position {
 		for v := range u {
-			if p := chances.At(int(position[u]), int(position[v])); u < g.NumNodes() && g.HasEdge(u, v) {
+			p := chances.At(int(position[u]), int(position[v]))
+			if u < g.NumNodes() && g.HasEdge(u, v) {
 				sum += math.Log(p)
 			} else {
 				sum += math.Log(1 - p)
@@ -49,7 +50,8 @@ func TestKronFitAgreesWithTheLikelihoodOfEveryPair(t *testing.T) {
 		return likelihoodByPairs(g, power([3]float64(theta), f.depth), f.position)
 	}
 	slopes := f.gradient(check.Must(f.metropolis(t.Context(), 0)))
-	check.Near(t, "gradient", slopes[:], fd.Gradient(nil, likelihood, f.theta[:], &fd.Settings{Formula: fd.Central}), 1e-4)
+	numerical := fd.Gradient(nil, likelihood, f.theta[:], &fd.Settings{Formula: fd.Central})
+	check.Near(t, "gradient", slopes[:], numerical, 1e-4)
 	for _, v := range append([]int32{1, 2, 60}, g.Neighbors(0)...) {
 		before := likelihood(f.theta[:])
 		change := f.swapGain(0, int(v)) + f.swapGain(int(v), 0)
@@ -81,8 +83,8 @@ func TestKroneckerModelHasTheEdgesAndDegreesOfItsDenseMatrix(t *testing.T) {
 	isolated := 0.0
 	for u := range n {
 		degree := mat.Sum(chances.RowView(u)) - chances.At(u, u)
-		edges = edges + degree/2
-		isolated = isolated + samples*math.Exp(-degree)
+		edges += degree / 2
+		isolated += samples * math.Exp(-degree)
 	}
 	found := 0.0
 	for seed := range uint64(samples) {

@@ -44,7 +44,8 @@ func kindOf(x, y uint32) int { return (bits.OnesCount32(x&y)<<5 | bits.OnesCount
 // over four times the steps, since the likelihood has a long ridge to follow, and it returns
 // the mean of the last fifth of the iterates, which oscillate around the optimum.
 func (k Kronecker) kronFit(ctx context.Context, g *graph.Graph, src random.Source) (*kronFit, error) {
-	steps, swaps := cmp.Or(k.Steps, 200), cmp.Or(k.Swaps, min(25_000, 25*g.NumNodes()))
+	steps := cmp.Or(k.Steps, 200)
+	swaps := cmp.Or(k.Swaps, min(25_000, 25*g.NumNodes()))
 	ctx, task := progress.Start(ctx, "KronFit", steps)
 	defer task.End()
 	f := newKronFit(g, src)

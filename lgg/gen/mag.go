@@ -80,7 +80,8 @@ type BitModel struct {
 // 1−exp(−P), which is near P in a sparse graph. Time O(L·2^L + (n+m)L).
 func (m BitModel) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
 	if len(m.Bits) < 1 || len(m.Bits) > maxBits || m.Nodes < 0 {
-		return nil, fmt.Errorf("a model has from 1 to %d bits, and a size that is not negative; got %d and %d", maxBits, len(m.Bits), m.Nodes)
+		return nil, fmt.Errorf("a model has from 1 to %d bits, and at_nodes is not negative; got %d and %d",
+			maxBits, len(m.Bits), m.Nodes)
 	}
 	scale := float64(cmp.Or(m.Nodes, n)) / float64(n)
 	expected := scale * float64(num.Pairs(n))
@@ -142,7 +143,9 @@ func (m BitModel) drawTypes(ctx context.Context, n int, src random.Source) (node
 // Let V_k(x) be the weight of the nodes that have x's bits below k, as seen
 // through bits k and up by a source that has x's bits there. V_L counts the nodes
 // of each type, V_k sums two terms of V_k+1, and V_0 is the expected degree.
-func (m BitModel) drawEdges(ctx context.Context, types nodeTypes, scale float64, src random.Source) ([]graph.Edge, error) {
+func (m BitModel) drawEdges(
+	ctx context.Context, types nodeTypes, scale float64, src random.Source,
+) ([]graph.Edge, error) {
 	weight := make([]float64, len(types.first)-1)
 	zero := make([][]float32, len(m.Bits)) // zero[k][x] is the first term's share of V_k(x).
 	for t := range weight {

@@ -13,7 +13,10 @@ import (
 
 // plantedBits make a core, two kinds of community, and two sides that mostly link across.
 var plantedBits = []Bit{
-	{0.3, Initiator{0.2, 0.5, 0.9}}, {0.5, Initiator{0.8, 0.1, 0.8}}, {0.4, Initiator{0.7, 0.15, 0.9}}, {0.5, Initiator{0.3, 0.8, 0.4}},
+	{0.3, Initiator{0.2, 0.5, 0.9}},
+	{0.5, Initiator{0.8, 0.1, 0.8}},
+	{0.4, Initiator{0.7, 0.15, 0.9}},
+	{0.5, Initiator{0.3, 0.8, 0.4}},
 }
 
 // plantMAG flips a coin for each pair of n nodes, and returns the coins' probabilities too.
@@ -64,7 +67,8 @@ func (f *magFit) boundByPairs() (bound float64) {
 				continue
 			}
 			for l, t := range f.theta {
-				bound += meanOf([3]float64{math.Log(t[0]), math.Log(t[1]), math.Log(t[2])}, f.beliefs(u)[l], f.beliefs(v)[l])
+				logs := [3]float64{math.Log(t[0]), math.Log(t[1]), math.Log(t[2])}
+				bound += meanOf(logs, f.beliefs(u)[l], f.beliefs(v)[l])
 			}
 		}
 	}
@@ -155,12 +159,16 @@ func TestBitModelJoinsEachPairOfTypesAsTheDenseFormulaSays(t *testing.T) {
 			for l, bit := range plantedBits {
 				mean *= bit.byOnes()[from>>l&1+to>>l&1]
 			}
-			check.Near(t, "arcs between two types", arcs, mean, 5.5*math.Sqrt(mean)) // All 272 hold but once in 10,000 seeds.
+			// All 272 hold but once in 10,000 seeds.
+			check.Near(t, "arcs between two types", arcs, mean, 5.5*math.Sqrt(mean))
 		}
 	}
 }
 
 func TestMagFitIsTheSameOnAnyCores(t *testing.T) {
-	g := check.Must(AttachmentModel{Links: 2}.Sample(t.Context(), 20_000, random.Seed(1))) // Enough for several blocks in a batch.
-	check.SameOnAnyCores(t, "model", func() Model { return check.Must(MAG{Bits: 3, Rounds: 1}.Fit(t.Context(), g, random.Seed(1))) })
+	// Enough for several blocks in a batch.
+	g := check.Must(AttachmentModel{Links: 2}.Sample(t.Context(), 20_000, random.Seed(1)))
+	check.SameOnAnyCores(t, "model", func() Model {
+		return check.Must(MAG{Bits: 3, Rounds: 1}.Fit(t.Context(), g, random.Seed(1)))
+	})
 }

@@ -34,17 +34,13 @@ func (RMAT) Name() string { return "rmat" }
 // on q = a+b, so it searches for the q whose expected distribution of ln(1+d) is
 // nearest to g's in Wasserstein distance, and sets a:b = 3:1.
 func (r RMAT) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model, error) {
-	return r.fit(ctx, g, src)
-}
-
-func (r RMAT) fit(ctx context.Context, g *graph.Graph, src random.Source) (QuadrantModel, error) {
 	q := r.Skew
 	if err := limits.CheckRange("skew", q, minSkew, maxSkew); q != 0 && err != nil {
-		return QuadrantModel{}, err
+		return nil, err
 	}
 	attributes, err := r.FitAttributes(ctx, g, src)
 	if err != nil {
-		return QuadrantModel{}, err
+		return nil, err
 	}
 	if q == 0 {
 		q = fitSkew(g)
@@ -80,7 +76,8 @@ func fitSkew(g *graph.Graph) float64 {
 			distance += math.Abs(expected-float64(observed)) * math.Log(float64(next+1)/float64(d+1))
 		}
 		if distance < least {
-			best, least = q, distance
+			best = q
+			least = distance
 		}
 	}
 	return best

@@ -34,8 +34,8 @@ func (t Initiator) check() error {
 	)
 }
 
-// A rmatSampler is R-MAT's sampler. It draws cells of a matrix of side 2^L by choosing a quadrant
-// L times, and takes [stride] choices at once from an alias table.
+// An rmatSampler draws cells of a matrix of side 2^L by choosing a quadrant L times.
+// It takes [stride] choices at once from an alias table.
 //
 // Reference: Hübschle-Schneider and Sanders, Network Science 8(4), 2020.
 type rmatSampler struct {
@@ -45,7 +45,7 @@ type rmatSampler struct {
 
 const (
 	stride = 6
-	// maxDraws is how many draws for each edge show that a model cannot fill so dense a graph.
+	// maxDraws bounds the draws for each edge. A graph that needs more is too dense for its model.
 	maxDraws = 200
 )
 

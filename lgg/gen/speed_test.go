@@ -44,11 +44,15 @@ func benchmarkSamples(b *testing.B, n, perNode int) {
 		{"rmat", rmat},
 		{"sw", gen.RingModel{Degree: 2 * perNode, Rewire: 0.1}},
 		{"ba", gen.AttachmentModel{Links: perNode}},
-		{"kronecker", gen.KroneckerModel{Initiator: gen.Initiator{A: 0.9, B: 0.6, D: 0.2}, EdgesPerNode: float64(perNode)}},
+		{"kronecker", gen.KroneckerModel{
+			Initiator: gen.Initiator{A: 0.9, B: 0.6, D: 0.2}, EdgesPerNode: float64(perNode),
+		}},
 		{"mag", mag},
 		{"trilliong", gen.VectorModel{QuadrantModel: rmat, Noise: 0.1}},
 		{"dcsbm", dcsbm},
-		{"bter", gen.GroupModel{Degrees: []int{perNode, 5 * perNode}, Counts: []int{3, 1}, Clustering: []float64{0.3, 0.1}}},
+		{"bter", gen.GroupModel{
+			Degrees: []int{perNode, 5 * perNode}, Counts: []int{3, 1}, Clustering: []float64{0.3, 0.1},
+		}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			edges := 0

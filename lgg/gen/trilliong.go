@@ -34,11 +34,11 @@ func (t TrillionG) Fit(ctx context.Context, g *graph.Graph, src random.Source) (
 	if err := checkNoise(noise); err != nil {
 		return nil, err
 	}
-	quadrants, err := t.fit(ctx, g, src)
+	rmat, err := t.RMAT.Fit(ctx, g, src)
 	if err != nil {
 		return nil, err
 	}
-	return VectorModel{quadrants, noise}, nil
+	return VectorModel{rmat.(QuadrantModel), noise}, nil
 }
 
 // A VectorModel is TrillionG's recursive vector model, fitted by [TrillionG] or written by hand.

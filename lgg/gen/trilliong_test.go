@@ -107,7 +107,9 @@ func TestShardsMakeUpTheSample(t *testing.T) {
 	g := check.Must(Sample(t.Context(), graph500, n, random.Seed(1)))
 	check.Near(t, "edges for each node", float64(len(whole))/n, graph500.EdgesPerNode, 0.15) // Over five deviations.
 	check.Equal(t, "the stream has no loop or repeat", len(whole), g.NumEdges())
-	check.Equal(t, "it is the sample", slices.ContainsFunc(whole, func(e graph.Edge) bool { return !g.HasEdge(int(e.U), int(e.V)) }), false)
+	check.Equal(t, "it is the sample", slices.ContainsFunc(whole, func(e graph.Edge) bool {
+		return !g.HasEdge(int(e.U), int(e.V))
+	}), false)
 	for _, count := range []int{3, 40} { // The second is more than there are parts.
 		var joined []graph.Edge
 		for i := range count {
@@ -145,8 +147,11 @@ func TestAStreamsMemoryDoesNotGrowWithTheGraph(t *testing.T) {
 
 func TestShardsAreReadAndChecked(t *testing.T) {
 	check.Equal(t, "shard", check.Must(ParseShard("2/3")), Shard{2, 3})
-	for text, phrase := range map[string]string{"3/3": "numbered from 0", "-1/3": "no shard", "0/0": "written i/k", "1": "written i/k", "1/2/3": "written i/k"} {
+	for text, phrase := range map[string]string{
+		"3/3": "numbered from 0", "-1/3": "no shard", "0/0": "written i/k", "1": "written i/k", "1/2/3": "written i/k",
+	} {
 		check.Fails(t, check.Err(ParseShard(text)), phrase)
 	}
-	check.Fails(t, check.Err(Stream(t.Context(), AttachmentModel{Links: 1}, 9, Shard{}, random.Seed(1), nil)), "cannot stream")
+	check.Fails(t, check.Err(Stream(t.Context(), AttachmentModel{Links: 1}, 9, Shard{}, random.Seed(1), nil)),
+		"cannot stream")
 }

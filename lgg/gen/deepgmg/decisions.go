@@ -77,10 +77,10 @@ const (
 	masks
 )
 
-// feed feeds the GNN up to size graphs, padded to width nodes.
-func feed(s *neural.Session, sketches []partialGraph, size, width int) {
+// feed gives the GNN up to size graphs, padded to width nodes.
+func feed(s *neural.Session, graphs []partialGraph, size, width int) {
 	s.FillFloats("adjacency", func(adjacency []float32) {
-		for b, k := range sketches {
+		for b, k := range graphs {
 			for _, e := range k.edges {
 				adjacency[(b*width+int(e.U))*width+int(e.V)] = 1
 				adjacency[(b*width+int(e.V))*width+int(e.U)] = 1
@@ -88,7 +88,7 @@ func feed(s *neural.Session, sketches []partialGraph, size, width int) {
 		}
 	}, size, width, width)
 	s.FillFloats("marks", func(all []float32) {
-		for b, k := range sketches {
+		for b, k := range graphs {
 			of := func(mask int) []float32 { return all[(mask*size+b)*width:] }
 			newest := k.nodes - 1
 			for v := range newest {
@@ -115,6 +115,6 @@ func (k partialGraph) head() int {
 	return 0
 }
 
-func allDone(sketches []partialGraph) bool {
-	return !slices.ContainsFunc(sketches, func(k partialGraph) bool { return !k.done })
+func allDone(graphs []partialGraph) bool {
+	return !slices.ContainsFunc(graphs, func(k partialGraph) bool { return !k.done })
 }

@@ -46,7 +46,7 @@ const (
 	Uniform      Order = "uniform"       // Any permutation.
 )
 
-// maxNodes is the size of the largest graph that it learns from.
+// maxNodes bounds the size of a training graph.
 const maxNodes = 256
 
 // Name returns "deepgmg".

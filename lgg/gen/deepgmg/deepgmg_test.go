@@ -88,7 +88,7 @@ func plainLikelihood(m *model, decisions []decision) float64 {
 		if last != no && len(neighbours[newest]) < newest {
 			odds = odds[1:]
 		}
-		likelihood = likelihood * check.Chance(odds[0], d != no)
+		likelihood *= check.Chance(odds[0], d != no)
 		last = d
 		if d >= 0 {
 			weights := make([]float64, newest)
@@ -99,7 +99,8 @@ func plainLikelihood(m *model, decisions []decision) float64 {
 				}
 			}
 			likelihood *= weights[d] / floats.Sum(weights)
-			neighbours[newest], neighbours[d] = append(neighbours[newest], int(d)), append(neighbours[d], newest)
+			neighbours[newest] = append(neighbours[newest], int(d))
+			neighbours[d] = append(neighbours[d], newest)
 		}
 	}
 	return likelihood
@@ -138,12 +139,14 @@ func TestGraphsAreDrawnAsOftenAsTheyAreLikely(t *testing.T) {
 	for _, g := range check.Must(m.Draw(t.Context(), 10_000, src)) {
 		shares[g.Digest()] += 1e-4
 	}
-	for _, decisions := range [][]decision{{no}, {addNode, no, no}, {addNode, 0, no}, {addNode, 0, addNode, 0, no, no}, {addNode, no, addNode, 1, no, no}} {
+	for _, decisions := range [][]decision{
+		{no}, {addNode, no, no}, {addNode, 0, no}, {addNode, 0, addNode, 0, no, no}, {addNode, no, addNode, 1, no, no},
+	} {
 		check.Near(t, fmt.Sprint(decisions), shares[built(decisions).Digest()], plainLikelihood(m, decisions), 0.03)
 	}
 }
 
-func TestPickFollowsTheSoftmax(t *testing.T) {
+func TestGumbelMaxFollowsTheSoftmax(t *testing.T) {
 	shares := make([]float64, 3)
 	rng := src.Rand()
 	for range 10_000 {
@@ -155,7 +158,8 @@ func TestPickFollowsTheSoftmax(t *testing.T) {
 func TestDecisionsRebuildTheirGraph(t *testing.T) {
 	for i, g := range append(graphset.Communities(src).Test, testgraph.Ladder()[1:]...) {
 		back := built(decisionsOf(g, []Order{Uniform, BreadthFirst}[i%2], src.At(i)))
-		check.Equal(t, "orbits", check.Must(stats.MeanOrbits(t.Context(), back)), check.Must(stats.MeanOrbits(t.Context(), g)))
+		check.Equal(t, "orbits", check.Must(stats.MeanOrbits(t.Context(), back)),
+			check.Must(stats.MeanOrbits(t.Context(), g)))
 	}
 }
 
@@ -163,7 +167,8 @@ func TestItLearnsCycles(t *testing.T) {
 	p := check.Must(fidelity.RunTrial(t.Context(), DeepGMG{Preset: gen.Test}, graphset.Cycles(5, 8, src), 1))
 	valid := check.Defined(p.Trained.Valid)
 	if valid < 0.6 || p.Trained.Degree > min(p.Untrained.Degree, p.ErdosRenyi.Degree)/10 {
-		t.Errorf("%v are cycles; degree MMD is %v, untrained %v, and of random graphs %v", valid, p.Trained.Degree, p.Untrained.Degree, p.ErdosRenyi.Degree)
+		t.Errorf("%v are cycles; degree MMD is %v, untrained %v, and of random graphs %v", valid, p.Trained.Degree,
+			p.Untrained.Degree, p.ErdosRenyi.Degree)
 	}
 }
 

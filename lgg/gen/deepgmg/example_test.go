@@ -14,7 +14,8 @@ import (
 func Example() {
 	ctx := context.Background()
 	src := random.Seed(1)
-	network, err := deepgmg.DeepGMG{Preset: gen.Test, Updates: new(60)}.Learn(ctx, graphset.Cycles(3, 3, src).Train, src)
+	method := deepgmg.DeepGMG{Preset: gen.Test, Updates: new(60)}
+	network, err := method.Learn(ctx, graphset.Cycles(3, 3, src).Train, src)
 	if err != nil {
 		panic(err)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -13,25 +14,22 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
-	"github.com/lgg-go/lggbench/lgg/result"
 )
 
 // A model is a trained [DeepGMG].
 type model struct {
-	Options DeepGMG          `json:"options"`
-	Largest int              `json:"largest"` // Nodes in the largest training graph, which no sample exceeds.
-	Weights neural.Floats    `json:"weights"`
-	Curve   result.LossCurve `json:"loss"`
+	Options DeepGMG       `json:"options"`
+	Largest int           `json:"largest"` // Nodes in the largest training graph, which no sample exceeds.
+	Weights neural.Floats `json:"weights"`
+	smallgraph.Training
 }
 
 func (m *model) design() design { return design{m.Options.Hidden, m.Options.Rounds} }
 
 // padded is the largest size rounded up, so that similar sets share their programs.
 func (m *model) padded() int { return max(8, neural.Padded(m.Largest, 3)) }
-
-// Losses returns minus the log-likelihood, in nats, of the decisions that build a graph.
-func (m *model) Losses() []result.LossCurve { return []result.LossCurve{m.Curve} }
 
 func (m *model) MarshalJSON() ([]byte, error) { return json.Marshal(*m) }
 
@@ -46,6 +44,81 @@ func (DeepGMG) Restore(data []byte) (_ patch.Network, err error) {
 		return nil, err
 	}
 	return m, newLayers(m.design()).weights.Check(m.Weights)
+}
+
+// Learn minimises the negative log-likelihood, in nats, of the decisions that build a graph, in a
+// fresh order at each update. Gradients flow back through all of them. A graph may have up to 256
+// nodes. An update takes time O(batch · (n + m) · n²), for the most nodes n and edges m of a graph.
+func (o DeepGMG) Learn(ctx context.Context, graphs []*graph.Graph, src random.Source) (patch.Network, error) {
+	o, err := o.withDefaults()
+	if err != nil {
+		return nil, err
+	}
+	largest, err := smallgraph.CheckSet(graphs, maxNodes)
+	if err != nil {
+		return nil, err
+	}
+	m := &model{Options: o, Largest: largest}
+	l := newLayers(m.design())
+	edges := 0
+	for _, g := range graphs {
+		edges = max(edges, g.NumEdges())
+	}
+	floats := o.Batch*(m.padded()*o.Hidden*(2*largest+edges+60*o.Rounds)+edges*edges) + 8*l.weights.Count()
+	what := fmt.Sprintf("DeepGMG on graphs of %d nodes and %d edges", largest, edges)
+	if err := sys.CheckMemory(what, 4*float64(floats)); err != nil {
+		return nil, err
+	}
+	return neural.InSession(ctx, "DeepGMG", l.design, src, func(s *neural.Session) (_ patch.Network, err error) {
+		adam := s.NewOptimizer(l.weights, l.weights.Draw(src.For("weights")), neural.Adam{Clip: 10})
+		rng := src.For("graphs").Rand()
+		m.Curve, err = neural.Train(ctx, "DeepGMG", *o.Updates, func(i int) float64 {
+			batch := make([][]decision, o.Batch)
+			for b := range batch {
+				batch[b] = decisionsOf(graphs[rng.IntN(len(graphs))], o.NodeOrder, src.For("orders").At(i).At(b))
+			}
+			adam.SetRate(o.rate(i))
+			return m.unroll(s, l, adam, batch).Minimize()
+		})
+		m.Weights = adam.Values()
+		return m, err
+	})
+}
+
+// unroll records the steps of a batch of sequences, and their mean loss.
+func (m *model) unroll(s *neural.Session, l layers, adam *neural.Optimizer, batch [][]decision) *neural.Tape {
+	size := len(batch)
+	width := m.padded()
+	tape := adam.NewTape([]int{size, width, l.hidden})
+	next := slices.Repeat([]partialGraph{oneNode}, size)
+	for t := 0; !allDone(next); t++ {
+		graphs := slices.Clone(next)
+		asked := make([]float32, 2*size)
+		yes := make([]float32, 2*size)
+		chosen := make([]float32, size*width)
+		for b, k := range graphs {
+			if k.done {
+				continue
+			}
+			d := batch[b][t]
+			at := 2*b + k.head()
+			asked[at] = 1 / float32(size)
+			next[b] = k.after(d)
+			if d != no {
+				yes[at] = 1
+			}
+			if d >= 0 {
+				chosen[b*width+int(d)] = 1 / float32(size)
+			}
+		}
+		tape.Run(l.decide(), func() {
+			feed(s, graphs, size, width)
+			s.SetFloats("asked", asked, size, 2)
+			s.SetFloats("yes", yes, size, 2)
+			s.SetFloats("chosen", chosen, size, width)
+		})
+	}
+	return tape
 }
 
 // drawBatch is how many graphs are drawn side by side.

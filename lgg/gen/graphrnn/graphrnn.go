@@ -36,7 +36,7 @@ type GraphRNN struct {
 	LearningRate float64    `json:"learning_rate,omitempty" help:"Adam's largest step size (default 0.01; in paper, 0.003)"`
 }
 
-// maxNodes is the size of the largest graph that it learns from.
+// maxNodes bounds the size of a training graph.
 const maxNodes = 4096
 
 // Name returns "graphrnn".

@@ -101,7 +101,9 @@ func TestGraphsAreDrawnAsOftenAsTheyAreLikely(t *testing.T) {
 	for _, g := range check.Must(m.Draw(t.Context(), 10_000, src)) {
 		shares[g.Digest()] += 1e-4
 	}
-	for _, rows := range []sequence{{nil}, {{0}, nil}, {{0}, {0}, nil}, {{0}, {1}, nil}, {{0}, {0, 1}, nil}, {{0}, {0, 1}, {0, 1, 2}, nil}} {
+	for _, rows := range []sequence{
+		{nil}, {{0}, nil}, {{0}, {0}, nil}, {{0}, {1}, nil}, {{0}, {0, 1}, nil}, {{0}, {0, 1}, {0, 1, 2}, nil},
+	} {
 		check.Near(t, fmt.Sprint(rows), shares[rows.graph().Digest()], plainLikelihood(m, rows), 0.03)
 	}
 }
@@ -109,7 +111,8 @@ func TestGraphsAreDrawnAsOftenAsTheyAreLikely(t *testing.T) {
 func TestASequenceHoldsItsComponent(t *testing.T) {
 	for i, g := range graphset.Communities(src).Test {
 		back := sequenceOf(g, src.At(i)).graph()
-		check.Equal(t, "orbits", check.Must(stats.MeanOrbits(t.Context(), back)), check.Must(stats.MeanOrbits(t.Context(), g)))
+		check.Equal(t, "orbits", check.Must(stats.MeanOrbits(t.Context(), back)),
+			check.Must(stats.MeanOrbits(t.Context(), g)))
 	}
 	check.Equal(t, "one of two edges", sequenceOf(testgraph.Parse("a-b c-d"), src), sequence{{0}, nil})
 	check.Equal(t, "window of cycles", maxBandwidth(graphset.Cycles(10, 20, src).Train, src), 2)
@@ -119,7 +122,8 @@ func TestItLearnsCycles(t *testing.T) {
 	p := check.Must(fidelity.RunTrial(t.Context(), GraphRNN{Preset: gen.Test}, graphset.Cycles(5, 8, src), 1))
 	valid := check.Defined(p.Trained.Valid)
 	if valid < 0.6 || p.Trained.Degree > min(p.Untrained.Degree, p.ErdosRenyi.Degree)/10 {
-		t.Errorf("%v are cycles; degree MMD is %v, untrained %v, and of random graphs %v", valid, p.Trained.Degree, p.Untrained.Degree, p.ErdosRenyi.Degree)
+		t.Errorf("%v are cycles; degree MMD is %v, untrained %v, and of random graphs %v", valid, p.Trained.Degree,
+			p.Untrained.Degree, p.ErdosRenyi.Degree)
 	}
 }
 

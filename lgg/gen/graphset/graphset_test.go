@@ -15,16 +15,21 @@ import (
 var src = random.Seed(1)
 
 func TestEachFamilyIsValidByItsOwnRuleAlone(t *testing.T) {
-	sets := []graphset.Set{graphset.Cycles(10, 20, src), graphset.Grids(3, 6, src), graphset.Trees(10, 20, src), graphset.Planar(10, 20, src)}
+	sets := []graphset.Set{
+		graphset.Cycles(10, 20, src), graphset.Grids(3, 6, src), graphset.Trees(10, 20, src),
+		graphset.Planar(10, 20, src),
+	}
 	for _, set := range sets {
 		for _, judge := range sets {
 			for _, g := range slices.Concat(set.Train, set.Test) {
-				check.Equal(t, set.Name+" as "+judge.Name, judge.Valid(g), set.Name == judge.Name || judge.Name == "planar")
+				check.Equal(t, set.Name+" as "+judge.Name, judge.Valid(g),
+					set.Name == judge.Name || judge.Name == "planar")
 			}
 		}
 	}
 	two := testgraph.Parse("a-b b-c c-a d-e e-f f-d")
-	check.Equal(t, "two triangles", []bool{graphset.IsCycle(two), graphset.IsTree(two), graphset.IsConnectedPlanar(two)}, make([]bool, 3))
+	check.Equal(t, "two triangles",
+		[]bool{graphset.IsCycle(two), graphset.IsTree(two), graphset.IsConnectedPlanar(two)}, make([]bool, 3))
 }
 
 func TestAGridWithTwoEdgesCrossedIsNone(t *testing.T) {
@@ -39,7 +44,8 @@ func TestTriangulationsAreNearlyMaximal(t *testing.T) {
 	for _, g := range graphset.Planar(24, 24, src).Test[:10] {
 		hull := 3*24 - 3 - g.NumEdges()
 		edges := []graph.Edge{}
-		check.Equal(t, "triangles suffice", int(check.Must(stats.CountTriangles(t.Context(), g)).Total()) >= 2*24-2-hull, true)
+		check.Equal(t, "triangles suffice",
+			int(check.Must(stats.CountTriangles(t.Context(), g)).Total()) >= 2*24-2-hull, true)
 		for e := range g.Edges() {
 			edges = append(edges, e)
 		}
@@ -61,7 +67,7 @@ func TestTreesAreUniformAndCommunitiesDense(t *testing.T) {
 	check.Near(t, "leaves", leaves, 24.1, 0.9) // 64(63/64)⁶², within five deviations.
 	for _, g := range graphset.Communities(src).Train {
 		k := float64(g.NumNodes() / 2)
-		edges = edges + float64(g.NumEdges())
+		edges += float64(g.NumEdges())
 		want = want + 0.8*k*(k-1) + 1
 	}
 	check.Near(t, "edges", edges/want, 1, 0.025) // Five deviations.

@@ -25,7 +25,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// maxNodes is the most nodes that a graph to learn from may have. The authors go up to 38.
+// maxNodes bounds the size of a training graph. The authors go up to 38.
 const maxNodes = 100
 
 // A Rule turns the decoder's probabilities into edges.

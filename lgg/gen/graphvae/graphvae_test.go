@@ -27,7 +27,8 @@ var (
 	small       = GraphVAE{Preset: gen.Test}
 )
 
-// A reader is the network in plain Go, on rows without padding. It uses up the weights in the order of their declaration.
+// A reader is the network in plain Go, on rows without padding. It uses up the weights in the order of their
+// declaration.
 type reader struct{ weights []float64 }
 
 func (r *reader) take(count int) (taken []float64) {
@@ -174,7 +175,8 @@ func checkHalvesTheControls(t check.T, trial fidelity.Trial) {
 func TestEdgesFollowTheirRuleAmongTheLikelySlots(t *testing.T) {
 	s := probGraph{4, []float32{0.9, 1, 0.4, 0.7, 1, 0.6, 0.2, 1, 0, 0.8}}
 	rng := src.Rand()
-	check.Equal(t, "likeliest", s.discrete(Likeliest, rng).Digest(), testgraph.Joined(3, func(u, v int) bool { return u+v == 1 }).Digest())
+	check.Equal(t, "likeliest", s.discrete(Likeliest, rng).Digest(),
+		testgraph.Joined(3, func(u, v int) bool { return u+v == 1 }).Digest())
 	shares := make([]float64, 3)
 	for range 2000 {
 		for e := range s.discrete(Random, rng).Edges() {
@@ -186,15 +188,21 @@ func TestEdgesFollowTheirRuleAmongTheLikelySlots(t *testing.T) {
 }
 
 func TestBadOptionsAndDamagedNetworksAreRefused(t *testing.T) {
-	for problem, o := range map[string]GraphVAE{"preset": {Preset: "slow"}, "likeliest": {Edges: "all"}, "latent": {Latent: -1}, "kl": {KL: math.NaN()}} {
+	for problem, o := range map[string]GraphVAE{
+		"preset": {Preset: "slow"}, "likeliest": {Edges: "all"}, "latent": {Latent: -1}, "kl": {KL: math.NaN()},
+	} {
 		check.Fails(t, check.Err(o.Learn(t.Context(), communities.Train, src)), problem)
 	}
-	check.Fails(t, check.Err(small.Learn(t.Context(), []*graph.Graph{testgraph.Planted(maxNodes+1, 1)}, src)), "from 1 to 100 nodes")
+	check.Fails(t, check.Err(small.Learn(t.Context(), []*graph.Graph{testgraph.Planted(maxNodes+1, 1)}, src)),
+		"from 1 to 100 nodes")
 	network := check.Must(small.Untrained().Learn(t.Context(), communities.Train, src))
 	check.Fails(t, check.Err(network.Draw(t.Context(), -1, src)), "count")
 	data := string(check.Must(network.MarshalJSON()))
 	check.OK(t, check.Err(small.Restore([]byte(data))))
-	for problem, change := range map[string][2]string{"slots": {`"slots":20`, `"slots":2000`}, "weights": {`"latent":4`, `"latent":5`}, "hidden": {`"hidden":`, `"hidden":-`}} {
+	for problem, change := range map[string][2]string{
+		"slots": {`"slots":20`, `"slots":2000`}, "weights": {`"latent":4`, `"latent":5`},
+		"hidden": {`"hidden":`, `"hidden":-`},
+	} {
 		check.Fails(t, check.Err(small.Restore([]byte(strings.Replace(data, change[0], change[1], 1)))), problem)
 	}
 }
@@ -212,7 +220,8 @@ func BenchmarkCommunities(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			trial := check.Must(fidelity.RunTrial(b.Context(), c.learner, graphset.Communities(random.Seed(7)), 7))
 			b.Logf("degree, clustering and orbits: trained %.3f, untrained %.3f, Erdős-Rényi %.3f, real %.3f",
-				distances(trial.Trained), distances(trial.Untrained), distances(trial.ErdosRenyi), distances(trial.Real))
+				distances(trial.Trained), distances(trial.Untrained), distances(trial.ErdosRenyi),
+				distances(trial.Real))
 			if c.name == "quick" {
 				checkHalvesTheControls(b, trial)
 			}

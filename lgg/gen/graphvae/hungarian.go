@@ -31,7 +31,8 @@ func hungarian(gains []float32, rows, columns int) (columnOf []int) {
 					continue
 				}
 				if gap := rowPrice[row] + columnPrice[c] - float64(gain); gap < slack[c] {
-					slack[c], from[c] = gap, row
+					slack[c] = gap
+					from[c] = row
 				}
 				if nearest == free || slack[c] < slack[nearest] {
 					nearest = c

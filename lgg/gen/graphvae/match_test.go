@@ -158,7 +158,8 @@ func TestPolishingKeepsTheGraphAndLeavesNoExchangeThatHelps(t *testing.T) {
 					slots[v] = pair[0] + pair[1] - slot
 				}
 			}
-			check.Equal(t, "an exchange helps", crossEntropy(s, placed(g, k, slots)) < crossEntropy(s, triangle)-1e-3, false)
+			gain := crossEntropy(s, triangle) - crossEntropy(s, placed(g, k, slots))
+			check.Equal(t, "an exchange helps", gain > 1e-3, false)
 		}
 	}
 }

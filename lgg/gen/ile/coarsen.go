@@ -130,17 +130,15 @@ func (l level) contracted(pairs []graph.Edge) level {
 		}
 		floats.AddScaled(coarse.basis.RawRowView(int(coarse.parent[v])), scale, l.basis.RawRowView(v))
 	}
+	merged := map[graph.Edge]float64{}
+	for e, weight := range l.Edges() {
+		merged[ordered(coarse.parent[e.U], coarse.parent[e.V])] += weight
+	}
 	var edges []graph.Edge
 	var weights []float64
-	place := map[graph.Edge]int{}
-	for e, weight := range l.Edges() {
-		e = ordered(coarse.parent[e.U], coarse.parent[e.V])
-		if _, seen := place[e]; !seen {
-			place[e] = len(edges)
-			edges = append(edges, e)
-			weights = append(weights, 0)
-		}
-		weights[place[e]] += weight
+	for e, weight := range merged { // The graph sorts them.
+		edges = append(edges, e)
+		weights = append(weights, weight)
 	}
 	g, err := graph.NewWeighted(n, edges, weights)
 	abortOn(err)

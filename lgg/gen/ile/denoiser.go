@@ -1,9 +1,12 @@
 package ile
 
 import (
+	"fmt"
+
 	ops "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 type tensor = neural.Tensor
@@ -92,4 +95,47 @@ func (net *denoiser) scores(n *neural.Net, signal, embedding tensor, dropout flo
 	ofNodes := net.nodeOut(n, head(all, nodes))
 	ofEdges := neural.Blend(head(arcs, candidates), tail(arcs, candidates), 0.5)
 	return ops.Concatenate([]tensor{ofNodes, ofEdges}, 0)
+}
+
+// maxCapacity keeps every index within 32 bits.
+var maxCapacity = capacity{1 << 26, 1 << 26, 1 << 26}
+
+// check refuses a capacity at which the GNN would not fit in memory.
+func (net *denoiser) check(r capacity) error {
+	if net.checked == r {
+		return nil
+	}
+	net.checked = r
+	what := fmt.Sprintf("a GNN of width %d on %d candidate edges and their triangles", net.hidden, r.Candidates)
+	if !maxCapacity.holds(r) {
+		return fmt.Errorf("%s is too large; lower patch, batch or radius", what)
+	}
+	floats := float64(net.hidden) * (float64(r.entries())*float64(16*net.layers+8) + 2*float64(r.Tiles))
+	return sys.CheckMemory(what, 4*(floats+8*float64(net.weights.Count())))
+}
+
+// abortOn ends the session, which turns the panic back into an error.
+func abortOn(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+const inEmbedding = "embedding"
+
+// embed runs SignNet, whose result serves every step of denoising.
+func (net *denoiser) embed(s *neural.Session) {
+	s.Run("embed", func(n *neural.Net) []tensor {
+		n.Assign(inEmbedding, net.signNet.embed(n))
+		return nil
+	})
+}
+
+// denoise returns the estimates of the decisions, and keeps them for self-conditioning.
+func (net *denoiser) denoise(s *neural.Session) []float32 {
+	s.Run("denoise", func(n *neural.Net) []tensor {
+		n.Assign(inEstimate, net.denoised(n, n.Input(inEmbedding), 0))
+		return nil
+	})
+	return s.Floats(inEstimate)
 }

@@ -46,7 +46,8 @@ func TestSparseProductsAndTheirGradientsAreTheDenseOnes(t *testing.T) {
 			entry[[2]int{v, u}] = b.place(part, x.decisions()+i)
 		}
 		for e := range x.coarse.Edges() {
-			coarse = append(coarse, [2]int{first + int(e.U), first + int(e.V)}, [2]int{first + int(e.V), first + int(e.U)})
+			u, v := first+int(e.U), first+int(e.V)
+			coarse = append(coarse, [2]int{u, v}, [2]int{v, u})
 		}
 	}
 	zeros := func() []float32 { return make([]float32, b.entries()) }
@@ -82,7 +83,7 @@ func TestSparseProductsAndTheirGradientsAreTheDenseOnes(t *testing.T) {
 			s.SetFloats(name, values, b.entries(), 1)
 			s.SetFloats(name+" of nodes", values, b.Nodes, 1)
 		}
-		check.Near(t, "product, its two gradients, sums and their gradient", s.Run("products", func(n *neural.Net) []tensor {
+		got := s.Run("products", func(n *neural.Net) []tensor {
 			left, right, h := n.Input("left"), n.Input("right"), n.Input("left of nodes")
 			product := localProduct(n, left, right)
 			sums := neighborSums(n, h)
@@ -90,7 +91,8 @@ func TestSparseProductsAndTheirGradientsAreTheDenseOnes(t *testing.T) {
 			ofSums := ops.ReduceAllSum(ops.Mul(sums, n.Input("v of nodes")))
 			gradients := ops.Gradient(ops.Add(ofProduct, ofSums), left, right, h)
 			return []tensor{product, gradients[0], gradients[1], sums, gradients[2]}
-		}), want, 1e-4)
+		})
+		check.Near(t, "product, its two gradients, sums and their gradient", got, want, 1e-4)
 	})
 }
 

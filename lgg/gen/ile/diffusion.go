@@ -12,7 +12,7 @@ import (
 // A diffusion adds Gaussian noise of deviation σ to decisions of ±1, and removes it again.
 //
 // Reference: Karras, Aittala, Aila and Laine, "Elucidating the Design Space of
-// Diffusion-Based Generative Models" (EDM), NeurIPS 2022, whose letters these are.
+// Diffusion-Based Generative Models" (EDM), NeurIPS 2022, whose notation this follows.
 type diffusion struct {
 	binary                bool    // Whether the denoiser knows that a clean value is ±1.
 	logMean, logDeviation float64 // Of ln σ in training.
@@ -86,8 +86,8 @@ func (d diffusion) sigma(step, steps int) float64 {
 }
 
 // sample is EDM's stochastic sampler: at each step it adds a little noise, and takes
-// more away by Heun's method. It calls noise for standard normal values.
-func (d diffusion) sample(steps int, noise func() []float32, denoise func(x []float32, sigma float64) []float32) []float32 {
+// more away by Heun's method. It calls noise for standard normal values, and denoise with x and σ.
+func (d diffusion) sample(steps int, noise func() []float32, denoise func([]float32, float64) []float32) []float32 {
 	x := noise()
 	for i := range x {
 		x[i] *= float32(d.sigmaMax)

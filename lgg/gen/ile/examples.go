@@ -21,7 +21,7 @@ type exampleSource struct {
 
 func newExampleSource(graphs []*graph.Graph, radius int, rng *rand.Rand) *exampleSource {
 	n := len(graphs)
-	return &exampleSource{graphs: graphs, finest: make([]level, n), unused: make([][][2]level, n), radius: radius, rng: rng}
+	return &exampleSource{graphs, make([]level, n), make([][][2]level, n), radius, rng, nil}
 }
 
 func (l *exampleSource) next() *expansion {
@@ -51,7 +51,8 @@ func (l *exampleSource) capacityFor(ctx context.Context, count int) capacity {
 		total = total.plus(one)
 		r = r.grown(one)
 	}
-	return r.grown(capacity{total.Nodes * count / sample, total.Candidates * count / sample, total.Tiles * count / sample})
+	scaled := func(sum int) int { return sum * count / sample }
+	return r.grown(capacity{scaled(total.Nodes), scaled(total.Candidates), scaled(total.Tiles)})
 }
 
 // grownForLargest returns r, grown for the finest levels of the graphs with the most

@@ -49,7 +49,8 @@ func TestWithTheTrueDecisionsExpansionRebuildsTheInput(t *testing.T) {
 				}
 				grown, parent = x.refined(scores)
 			}
-			check.Equal(t, "nodes and edges of "+g.Name(), []int{grown.NumNodes(), grown.NumEdges()}, []int{g.NumNodes(), g.NumEdges()})
+			check.Equal(t, "nodes and edges of "+g.Name(), []int{grown.NumNodes(), grown.NumEdges()},
+				[]int{g.NumNodes(), g.NumEdges()})
 			for e := range grown.Edges() {
 				check.Equal(t, "an edge is the input's", g.HasEdge(int(names[e.U]), int(names[e.V])), true)
 			}
@@ -97,7 +98,8 @@ func TestCostsAreLoukassLocalVariation(t *testing.T) {
 	}
 }
 
-// spectralError returns the mean relative error of the lowest eigenvalues after a contraction, in which a node weighs its size.
+// spectralError returns the mean relative error of the lowest eigenvalues after a contraction, in which a node weighs
+// its size.
 func spectralError(fine, coarse level) (mean float64) {
 	sizes := make([]float64, coarse.NumNodes())
 	lap := laplacian(coarse.Graph)
@@ -135,8 +137,8 @@ func TestCoarseningKeepsTheSpectrumBetterThanRandomContraction(t *testing.T) {
 				taken[e.V] = true
 			}
 		}
-		ours = ours + spectralError(l, l.contracted(pairs))/40
-		theirs = theirs + spectralError(l, l.contracted(others))/40
+		ours += spectralError(l, l.contracted(pairs)) / 40
+		theirs += spectralError(l, l.contracted(others)) / 40
 	}
 	if ours > theirs/2 {
 		t.Errorf("eigenvalues are off by %.3f, and by %.3f after random contraction", ours, theirs)

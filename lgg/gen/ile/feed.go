@@ -34,7 +34,6 @@ func (b *batch) findSpectra() {
 // feed puts the batch on the device.
 func (b *batch) feed(s *neural.Session, d design) {
 	b.findSpectra()
-	spare := int32(b.Nodes - 1)
 	spectrum, links := make([]float32, b.Nodes*2*eigenvectors), make([]int32, 0, 2*b.Candidates)
 	parents, conditions := make([]int32, 2*b.entries()), make([]float32, b.decisions()*d.conditions())
 	for part, x := range b.parts {
@@ -53,7 +52,7 @@ func (b *batch) feed(s *neural.Session, d design) {
 			copy(conditions[b.place(part, i)*d.conditions():], plan)
 		}
 	}
-	links = append(links, slices.Repeat([]int32{spare}, cap(links)-len(links))...)
+	links = append(links, slices.Repeat([]int32{int32(b.Nodes - 1)}, cap(links)-len(links))...) // Padding.
 	s.SetFloats(inSpectrum, spectrum, b.Nodes, eigenvectors, 2)
 	s.SetInts(inLinks, links, b.Candidates, 2)
 	s.SetInts(inParents, parents, b.entries(), 2)

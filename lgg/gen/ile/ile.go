@@ -24,7 +24,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// maxNodes is the most nodes that a graph to learn from may have.
+// maxNodes bounds the size of a training graph.
 const maxNodes = 1000
 
 // An Output is how the denoiser turns its GNN's score into an estimate of a decision.
@@ -99,7 +99,8 @@ func (o ILE) design() design {
 		design{signHidden: 4, signLayers: 1, embedding: 4, lean: true},
 		design{signHidden: 16, signLayers: 1, embedding: 8, lean: true},
 		design{signHidden: 128, signLayers: 5, embedding: 32, dropout: 0.1})
-	d.hidden, d.layers = o.Hidden, o.Layers
+	d.hidden = o.Hidden
+	d.layers = o.Layers
 	d.diffusion = diffusion{logMean: -1.2, logDeviation: 1.2, sigmaMin: 0.002, sigmaMax: 80}
 	if o.Output == Binary {
 		d.diffusion = diffusion{binary: true, logMean: -0.1, logDeviation: 0.5, sigmaMin: 0.3, sigmaMax: 8}

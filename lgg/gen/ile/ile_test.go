@@ -32,8 +32,10 @@ func TestItLearnsTreesAndWithoutLearningDoesNot(t *testing.T) {
 	t.Log(summary(trial))
 	valid := func(s fidelity.Sample) float64 { return check.Defined(s.Fresh) }
 	for _, control := range []fidelity.Sample{trial.Untrained, trial.ErdosRenyi} {
-		if trial.Trained.Degree > control.Degree/2 || trial.Trained.Clustering > control.Clustering/2 || valid(trial.Trained) < valid(control)+0.2 {
-			t.Errorf("MMDs of %.3f and %v new trees, against %.3f and %v", distances(trial.Trained), trial.Trained.Fresh, distances(control), control.Fresh)
+		if trial.Trained.Degree > control.Degree/2 || trial.Trained.Clustering > control.Clustering/2 ||
+			valid(trial.Trained) < valid(control)+0.2 {
+			t.Errorf("MMDs of %.3f and %v new trees, against %.3f and %v", distances(trial.Trained),
+				trial.Trained.Fresh, distances(control), control.Fresh)
 		}
 	}
 }
@@ -60,15 +62,22 @@ func TestPresetsKeepTheirDesigns(t *testing.T) {
 }
 
 func TestBadOptionsAndDamagedNetworksAreRefused(t *testing.T) {
-	for problem, o := range map[string]ILE{"preset": {Preset: "slow"}, "binary": {Output: "soft"}, "radius": {Radius: 3}, "learning_rate": {LearningRate: math.NaN()}} {
+	for problem, o := range map[string]ILE{
+		"preset": {Preset: "slow"}, "binary": {Output: "soft"}, "radius": {Radius: 3},
+		"learning_rate": {LearningRate: math.NaN()},
+	} {
 		check.Fails(t, check.Err(o.Learn(t.Context(), trees.Train, src)), problem)
 	}
-	check.Fails(t, check.Err(small.Learn(t.Context(), []*graph.Graph{testgraph.Planted(maxNodes+1, 1)}, src)), "from 1 to 1000 nodes")
+	check.Fails(t, check.Err(small.Learn(t.Context(), []*graph.Graph{testgraph.Planted(maxNodes+1, 1)}, src)),
+		"from 1 to 1000 nodes")
 	paper := newDenoiser(check.Must(ILE{Preset: gen.Paper}.withDefaults()).design())
 	check.Is(t, paper.check(capacity{1e7, 6e7, 6e7}), sys.ErrNoMemory)
 	data := string(check.Must(check.Must(small.Untrained().Learn(t.Context(), trees.Train, src)).MarshalJSON()))
 	check.OK(t, check.Err(small.Restore([]byte(data))))
-	for _, c := range [][3]string{{`"sizes":[`, "0,", "sizes"}, {`"tiles":`, "-", "sizes"}, {`"layers":`, "1", "weights"}, {`"steps":`, "-", "steps"}} {
+	for _, c := range [][3]string{
+		{`"sizes":[`, "0,", "sizes"}, {`"tiles":`, "-", "sizes"}, {`"layers":`, "1", "weights"},
+		{`"steps":`, "-", "steps"},
+	} {
 		check.Fails(t, check.Err(small.Restore([]byte(strings.Replace(data, c[0], c[0]+c[1], 1)))), c[2])
 	}
 }
@@ -76,7 +85,8 @@ func TestBadOptionsAndDamagedNetworksAreRefused(t *testing.T) {
 func summary(p fidelity.Trial) string {
 	text := "degree, clustering and orbits; valid; valid, unique and novel"
 	for i, s := range []fidelity.Sample{p.Trained, p.Untrained, p.ErdosRenyi, p.Real} {
-		text += fmt.Sprintf("\n%s: %.4f; %v; %v", []string{"trained", "untrained", "Erdős-Rényi", "real"}[i], distances(s), s.Valid, s.Fresh)
+		text += fmt.Sprintf("\n%s: %.4f; %v; %v", []string{"trained", "untrained", "Erdős-Rényi", "real"}[i],
+			distances(s), s.Valid, s.Fresh)
 	}
 	return text
 }
@@ -84,17 +94,21 @@ func summary(p fidelity.Trial) string {
 // BenchmarkHomeGround is the trial on the authors' families. Theirs have 64 nodes.
 func BenchmarkHomeGround(b *testing.B) {
 	src := random.Seed(7)
-	for _, set := range []graphset.Set{graphset.Trees(64, 64, src), graphset.Planar(64, 64, src), graphset.Planar(24, 24, src)} {
+	for _, set := range []graphset.Set{
+		graphset.Trees(64, 64, src), graphset.Planar(64, 64, src), graphset.Planar(24, 24, src),
+	} {
 		for _, c := range []struct {
 			name    string
 			learner ILE
 		}{{"quick", ILE{}}, {"linear", ILE{Output: Linear, Steps: 32}}, {"longer", ILE{Updates: new(15_000)}}} {
-			b.Run(fmt.Sprint(set.Name, set.Test[0].NumNodes(), "/", c.name), func(b *testing.B) { prove(b, c.learner, set) })
+			b.Run(fmt.Sprint(set.Name, set.Test[0].NumNodes(), "/", c.name), func(b *testing.B) {
+				runTrial(b, c.learner, set)
+			})
 		}
 	}
 }
 
-func prove(b *testing.B, learner ILE, set graphset.Set) {
+func runTrial(b *testing.B, learner ILE, set graphset.Set) {
 	b.Helper()
 	trial := check.Must(fidelity.RunTrial(b.Context(), learner, set, 7))
 	b.Log(summary(trial))
@@ -107,11 +121,14 @@ func prove(b *testing.B, learner ILE, set graphset.Set) {
 
 // The authors' layers, radius and denoiser, at a size that a CPU can train.
 func BenchmarkThePaperInMiniature(b *testing.B) {
-	prove(b, ILE{Preset: gen.Paper, Hidden: 32, Layers: 2, Steps: 24, Batch: 8, Updates: new(2000), LearningRate: 0.002}, trees)
+	o := ILE{Preset: gen.Paper, Hidden: 32, Layers: 2, Steps: 24, Batch: 8, Updates: new(2000), LearningRate: 0.002}
+	runTrial(b, o, trees)
 }
 
 // The time includes compiling, which is most of it.
 func BenchmarkThePaperAtFullSize(b *testing.B) {
-	network := check.Must(ILE{Preset: gen.Paper, Steps: 2, Updates: new(4)}.Learn(b.Context(), graphset.Trees(64, 64, src).Train, src))
-	b.Log(len(network.(*Network).state.Weights), "weights;", network.Losses(), check.Must(network.Draw(b.Context(), 1, src)))
+	o := ILE{Preset: gen.Paper, Steps: 2, Updates: new(4)}
+	network := check.Must(o.Learn(b.Context(), graphset.Trees(64, 64, src).Train, src))
+	b.Log(len(network.(*Network).state.Weights), "weights;", network.Losses(),
+		check.Must(network.Draw(b.Context(), 1, src)))
 }

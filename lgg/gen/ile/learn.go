@@ -85,7 +85,7 @@ func (net *denoiser) update(s *neural.Session, adam *neural.Optimizer, i int) fl
 	})
 }
 
-// feedNoisy feeds a batch with noise added to its decisions, at a level of its own for each part.
+// feedNoisy uploads a batch with noise added to its decisions, at a level of its own for each part.
 // The loss is the mean over the nodes plus that over the candidates. It leaves out
 // the nodes of a finest level, which never split.
 func (net *denoiser) feedNoisy(s *neural.Session, b *batch, rng *rand.Rand) {

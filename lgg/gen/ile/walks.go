@@ -14,7 +14,7 @@ import (
 type walk struct{ first, second int32 } // The entries (i, k) and (k, j).
 
 // walks lists the terms of each entry, which are the triangles of the candidate
-// graph and the walks that rest on a node.
+// graph and the walks that stay at a node.
 type walks [][]walk
 
 // findWalks takes time O(Σ degree²). It ends the session if the walks might not fit in memory.

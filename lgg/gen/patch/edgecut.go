@@ -136,9 +136,10 @@ func (s edgeCut) dealStubs(patches []*graph.Graph, count int, rng *rand.Rand) []
 // matchStubs returns up to count distinct edges between the patches. It pairs stubs
 // along the quotient graph while both parts have some left, and the rest at random.
 // It drops those that still make a repeat or stay in one patch after 30 shuffles.
-func (s edgeCut) matchStubs(ctx context.Context, patches []*graph.Graph, count int, rng *rand.Rand) (edges []graph.Edge) {
+func (s edgeCut) matchStubs(ctx context.Context, patches []*graph.Graph, count int, rng *rand.Rand) []graph.Edge {
 	pools := s.dealStubs(patches, 2*count, rng)
 	made := make(map[graph.Edge]bool, count)
+	var edges []graph.Edge
 	var spare []stub
 	pair := func(a, b stub) {
 		if e := pairs.Of(int(a.node), int(b.node)); a.patch != b.patch && !made[e] {

@@ -60,7 +60,8 @@ func TestPatchesAreJoinedAsThePartsWere(t *testing.T) {
 	model := fitted(t, necklace(40), 5)
 	g := check.Must(model.Sample(t.Context(), 200, src))
 	check.Equal(t, "degrees", stats.DegreeCounts(g), stats.DegreeCounts(necklace(40)))
-	check.Equal(t, "components", stats.Components(g).Sizes, []int{200}) // Random matching would give this one time in five.
+	// Random matching would give this one time in five.
+	check.Equal(t, "components", stats.Components(g).Sizes, []int{200})
 	star := testgraph.Joined(100, func(u, v int) bool { return min(u, v) == 0 })
 	g = check.Must(fitted(t, star, 2).Sample(t.Context(), 100, src))
 	check.Equal(t, "a star's degrees", stats.DegreeCounts(g), stats.DegreeCounts(star))
@@ -95,12 +96,16 @@ func TestAnyGraphGivesAnySize(t *testing.T) {
 }
 
 func TestFilesRestoreModelsAndDamageIsRefused(t *testing.T) {
-	model, path := fitted(t, testgraph.Planted(60, 1), 8), filepath.Join(t.TempDir(), "model.json")
+	model := fitted(t, testgraph.Planted(60, 1), 8)
+	path := filepath.Join(t.TempDir(), "model.json")
 	digest := func(m gen.Model) string { return check.Must(m.Sample(t.Context(), 90, src)).Digest() }
 	check.OK(t, model.Save(path))
 	check.Equal(t, "digest", digest(check.Must(LoadModel(path, ErdosRenyi{}))), digest(model))
 	text := string(check.Must(os.ReadFile(path)))
-	for old, damage := range map[string]string{`"stubs": [`: "[],", `"cut": [`: "[0,999],", `"labels_by_degree": [`: "3,", `"mean": [`: "0,", `"network": [`: "{},"} {
+	for old, damage := range map[string]string{
+		`"stubs": [`: "[],", `"cut": [`: "[0,999],", `"labels_by_degree": [`: "3,", `"mean": [`: "0,",
+		`"network": [`: "{},",
+	} {
 		check.OK(t, os.WriteFile(path, []byte(strings.Replace(text, old, old+damage, 1)), 0o600))
 		check.Fails(t, check.Err(LoadModel(path, ErdosRenyi{})), "damaged")
 	}
@@ -109,7 +114,7 @@ func TestFilesRestoreModelsAndDamageIsRefused(t *testing.T) {
 	check.Equal(t, "a network alone", draw(check.Must(LoadNetwork(path, ErdosRenyi{}))), draw(model.network))
 }
 
-func BenchmarkCut(b *testing.B) {
+func BenchmarkPartition(b *testing.B) {
 	path := testgraph.Data(b, "cora", "derived", "cora_public_split.npz")
 	cora := check.Must(graphio.Read(b.Context(), path, graphio.Options{}))
 	for _, g := range []*graph.Graph{cora, check.Must(madeup.Arxiv.Graph())} {

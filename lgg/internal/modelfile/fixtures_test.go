@@ -43,7 +43,8 @@ func savesAgain(t *testing.T, name string, save func(path string) error) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "again.json")
 	check.OK(t, save(path))
-	check.Equal(t, "the file, saved again", string(check.Must(os.ReadFile(path))), string(check.Must(os.ReadFile(fixture(name)))))
+	check.Equal(t, "the file, saved again", string(check.Must(os.ReadFile(path))),
+		string(check.Must(os.ReadFile(fixture(name)))))
 }
 
 // sample draws n nodes from a generator's fixture.
@@ -54,7 +55,8 @@ func sample(t *testing.T, generator gen.Loader, n int) *graph.Graph {
 	savesAgain(t, generator.Name(), model.(gen.Saver).Save)
 	g, err := model.Sample(t.Context(), n, random.Seed(1))
 	check.OK(t, err)
-	check.Equal(t, "method, nodes and classes", []any{g.Origin().Method, g.NumNodes(), g.Labels().Classes}, []any{generator.Name(), n, []string{"north", "south"}})
+	check.Equal(t, "method, nodes and classes", []any{g.Origin().Method, g.NumNodes(), g.Labels().Classes},
+		[]any{generator.Name(), n, []string{"north", "south"}})
 	return g
 }
 
@@ -86,7 +88,9 @@ func triangles(t *testing.T, g *graph.Graph) float64 {
 func checkTable(t *testing.T, g *graph.Graph, atHome float64) {
 	t.Helper()
 	nodes := g.Table()
-	check.Equal(t, "columns", nodes.Names(), []string{"id", "side", "split", "town", "joined", "left", "score", "member"})
+	check.Equal(t, "columns", nodes.Names(), []string{
+		"id", "side", "split", "town", "joined", "left", "score", "member",
+	})
 	column := func(name string) table.Column { return check.Must(nodes.Column(name)) }
 	side, town, member := column("side"), column("town"), column("member")
 	joined, left, score := column("joined"), column("left"), column("score")
@@ -97,7 +101,8 @@ func checkTable(t *testing.T, g *graph.Graph, atHome float64) {
 		badSide := side.Cell(v) != g.Labels().Classes[g.Label(v)]
 		badDates := !strings.HasPrefix(joined.Cell(v), "2020-01-") || joined.Cell(v) > left.Cell(v)
 		if badScore || badSide || badDates || !slices.Contains([]string{"yes", "no"}, member.Cell(v)) {
-			t.Fatalf("node %d has the side %s, the dates %s and %s, the score %v and the answer %s", v, side.Cell(v), joined.Cell(v), left.Cell(v), x, member.Cell(v))
+			t.Fatalf("node %d has the side %s, the dates %s and %s, the score %v and the answer %s", v, side.Cell(v),
+				joined.Cell(v), left.Cell(v), x, member.Cell(v))
 		}
 		if !known {
 			missing++
@@ -127,7 +132,9 @@ func TestASavedCGTDrawsTreesWithTheirRootsFeatures(t *testing.T) {
 	g := sample(t, cgt.CGT{}, 700)
 	check.Equal(t, "edges in 100 trees of 7 nodes", g.NumEdges(), 600)
 	means := classMeans(g)
-	check.Near(t, "the features that tell the class", [][]float64{means[0][:2], means[1][:2]}, [][]float64{{-0.9, 0}, {0.9, 0.9}}, 0.15) // A tenth are null.
+	// A tenth are null.
+	check.Near(t, "the features that tell the class", [][]float64{means[0][:2], means[1][:2]},
+		[][]float64{{-0.9, 0}, {0.9, 0.9}}, 0.15)
 }
 
 func TestSavedGraphMakersKeepTheClassesApart(t *testing.T) {
@@ -146,10 +153,17 @@ func TestSavedCondensersGiveTheirGraphs(t *testing.T) {
 		lightest, heaviest float64
 		means              [][]float64
 	}{
-		condense.GCond{}:       {11, 1, 1, [][]float64{{-1.205, -0.250, 6.954, 0.004}, {0.962, 0.751, 7.047, -0.008}}}, // Sparsified.
-		condense.SimGC{}:       {28, 0.367, 0.801, [][]float64{{-0.899, 0.341, 7.113, 0.116}, {0.859, 1.101, 7.001, -0.055}}},
-		condense.SparseGCond{}: {16, 0.235, 0.617, [][]float64{{-1.202, -0.241, 7.016, 0.034}, {1.101, 0.758, 6.987, -0.029}}},
-		condense.SparseSimGC{}: {15, 0.467, 0.883, [][]float64{{-0.970, 0.198, 7.055, 0.096}, {1.009, 1.161, 7.058, -0.017}}},
+		// Sparsified.
+		condense.GCond{}: {11, 1, 1, [][]float64{{-1.205, -0.250, 6.954, 0.004}, {0.962, 0.751, 7.047, -0.008}}},
+		condense.SimGC{}: {28, 0.367, 0.801, [][]float64{
+			{-0.899, 0.341, 7.113, 0.116}, {0.859, 1.101, 7.001, -0.055},
+		}},
+		condense.SparseGCond{}: {16, 0.235, 0.617, [][]float64{
+			{-1.202, -0.241, 7.016, 0.034}, {1.101, 0.758, 6.987, -0.029},
+		}},
+		condense.SparseSimGC{}: {15, 0.467, 0.883, [][]float64{
+			{-0.970, 0.198, 7.055, 0.096}, {1.009, 1.161, 7.058, -0.017},
+		}},
 	} {
 		g := sample(t, generator, 8)
 		var weights []float64
@@ -157,7 +171,8 @@ func TestSavedCondensersGiveTheirGraphs(t *testing.T) {
 			weights = append(weights, weight)
 		}
 		check.Equal(t, "edges of "+generator.Name(), len(weights), want.edges)
-		check.Near(t, "weights of "+generator.Name(), []float64{slices.Min(weights), slices.Max(weights)}, []float64{want.lightest, want.heaviest}, 0.002)
+		check.Near(t, "weights of "+generator.Name(), []float64{slices.Min(weights), slices.Max(weights)},
+			[]float64{want.lightest, want.heaviest}, 0.002)
 		check.Near(t, "features of "+generator.Name(), classMeans(g), want.means, 0.002)
 	}
 }
@@ -179,13 +194,16 @@ func TestSavedPatchedModelsDrawTheToy(t *testing.T) {
 // These are the networks of the patched models. Chance gives a diamond 6·(5/6)⁵·(1/6) of the time.
 func TestSavedNetworksDrawDiamonds(t *testing.T) {
 	for learner, want := range map[patch.Learner]float64{
-		patch.ErdosRenyi{}: 0.4, graphrnn.GraphRNN{}: 0.7, deepgmg.DeepGMG{}: 1, graphvae.GraphVAE{}: 0.95, ile.ILE{}: 0.95,
+		patch.ErdosRenyi{}: 0.4, graphrnn.GraphRNN{}: 0.7, deepgmg.DeepGMG{}: 1, graphvae.GraphVAE{}: 0.95,
+		ile.ILE{}: 0.95,
 	} {
 		network, err := patch.LoadNetwork(fixture(learner.Name()), learner)
 		check.OK(t, err)
 		savesAgain(t, learner.Name(), func(path string) error { return patch.SaveNetwork(path, learner, network) })
 		graphs := check.Must(network.Draw(t.Context(), 200, random.Seed(1)))
-		diamonds := slices.DeleteFunc(graphs, func(g *graph.Graph) bool { return g.NumNodes() != 4 || g.NumEdges() != 5 })
+		diamonds := slices.DeleteFunc(graphs, func(g *graph.Graph) bool {
+			return g.NumNodes() != 4 || g.NumEdges() != 5
+		})
 		check.Near(t, "share of diamonds from "+learner.Name(), float64(len(diamonds))/200, want, 0.15)
 		check.Fails(t, check.Err(network.Draw(t.Context(), -1, random.Seed(1))), "count")
 	}

@@ -21,7 +21,7 @@ var ErrNotFitted = errors.New("the model has not been fitted")
 
 // CheckRange refuses an option that is NaN or outside [low, high].
 func CheckRange[T int | float64](name string, value, low, high T) error {
-	if !(low <= value && value <= high) {
+	if within := low <= value && value <= high; !within {
 		return fmt.Errorf("%s must be between %v and %v, not %v", name, low, high, value)
 	}
 	return nil

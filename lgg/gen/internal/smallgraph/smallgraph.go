@@ -15,7 +15,16 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/result"
 )
+
+// Training records how a neural network was trained. It is the last field of a stored one.
+type Training struct {
+	Curve result.LossCurve `json:"loss"`
+}
+
+// Losses returns the one curve.
+func (t Training) Losses() []result.LossCurve { return []result.LossCurve{t.Curve} }
 
 // WithPreset returns a struct of options, with each field that is zero taken from the one of three that p names.
 func WithPreset[Options any](o Options, p gen.Preset, test, quick, paper Options) (Options, error) {

@@ -2,17 +2,55 @@ package ile
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
+	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/result"
 )
+
+// A Network is what [ILE] has learnt. It is a [patch.Network].
+type Network struct{ state state }
+
+// A state is a [Network] as it is stored.
+type state struct {
+	Options  ILE           `json:"options"`
+	Sizes    []int         `json:"sizes"` // Of the training graphs.
+	Capacity capacity      `json:"room"`
+	Weights  neural.Floats `json:"weights"`
+	smallgraph.Training
+}
+
+// Losses returns the weighted squared error of the denoised decisions: its mean over nodes plus that over edges.
+func (m *Network) Losses() []result.LossCurve { return m.state.Losses() }
+
+// MarshalJSON implements [patch.Network].
+func (m *Network) MarshalJSON() ([]byte, error) { return json.Marshal(m.state) }
+
+// Restore implements [patch.Learner].
+func (ILE) Restore(data []byte) (_ patch.Network, err error) {
+	var m state
+	if err := json.Unmarshal(data, &m); err != nil {
+		return nil, err
+	}
+	if m.Options, err = m.Options.withDefaults(); err != nil {
+		return nil, err
+	}
+	sizesFit := len(m.Sizes) > 0 && slices.Min(m.Sizes) >= 1 && slices.Max(m.Sizes) <= maxNodes
+	if !sizesFit || !m.Capacity.holds(capacity{}) || !maxCapacity.holds(m.Capacity) {
+		return nil, errors.New("its sizes are damaged")
+	}
+	return &Network{m}, newDenoiser(m.Options.design()).weights.Check(m.Weights)
+}
 
 // Draw grows count graphs, each to the size of a random training graph.
 func (m *Network) Draw(ctx context.Context, count int, src random.Source) ([]*graph.Graph, error) {
@@ -22,7 +60,8 @@ func (m *Network) Draw(ctx context.Context, count int, src random.Source) ([]*gr
 	if err := smallgraph.CheckDraws(count, slices.Max(m.state.Sizes)); err != nil {
 		return nil, err
 	}
-	sizes, rng := make([]int, count), src.For("sizes").Rand()
+	sizes := make([]int, count)
+	rng := src.For("sizes").Rand()
 	for i := range sizes {
 		sizes[i] = m.state.Sizes[rng.IntN(len(m.state.Sizes))]
 	}
