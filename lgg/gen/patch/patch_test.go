@@ -114,7 +114,7 @@ func TestFilesRestoreModelsAndDamageIsRefused(t *testing.T) {
 	check.Equal(t, "a network alone", draw(check.Must(LoadNetwork(path, ErdosRenyi{}))), draw(model.network))
 }
 
-func BenchmarkPartition(b *testing.B) {
+func BenchmarkCut(b *testing.B) {
 	path := testgraph.Data(b, "cora", "derived", "cora_public_split.npz")
 	cora := check.Must(graphio.Read(b.Context(), path, graphio.Options{}))
 	for _, g := range []*graph.Graph{cora, check.Must(madeup.Arxiv.Graph())} {
