@@ -157,8 +157,8 @@ func (a *Attributes) checkFeatures() error {
 	return nil
 }
 
-// checkSize refuses a graph with these attributes that cannot exist or would not fit in memory.
-func (a *Attributes) checkSize(n int, edges float64) error {
+// CheckSize refuses a graph with these attributes that cannot exist or would not fit in memory.
+func (a *Attributes) CheckSize(n int, edges float64) error {
 	return limits.CheckSize(n, edges, a.NumFeatures())
 }
 

@@ -45,7 +45,7 @@ func (m AttachmentModel) Sample(ctx context.Context, n int, src random.Source) (
 		return nil, fmt.Errorf("each node must make at least one link, not %d", m.Links)
 	}
 	a := min(m.Links, n-1)
-	if err := m.Attributes.checkSize(n, float64(n-a)*float64(a)); err != nil {
+	if err := m.Attributes.CheckSize(n, float64(n-a)*float64(a)); err != nil {
 		return nil, err
 	}
 	g := attachment{a, make([]graph.Edge, a*(n-a)), make([]int32, n)}

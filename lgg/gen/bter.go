@@ -97,7 +97,7 @@ func (m GroupModel) Sample(ctx context.Context, n int, src random.Source) (*grap
 	if err != nil {
 		return nil, err
 	}
-	if err := m.Attributes.checkSize(n, wantedEdges(n, meanDegree/2)); err != nil {
+	if err := m.Attributes.CheckSize(n, wantedEdges(n, meanDegree/2)); err != nil {
 		return nil, err
 	}
 	groups, leaves, excess := m.plan(n)

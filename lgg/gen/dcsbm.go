@@ -68,7 +68,7 @@ func (m StubModel) Sample(ctx context.Context, n int, src random.Source) (*graph
 		return nil, err
 	}
 	scale := float64(n) / float64(num.Sum(sizes))
-	if err := m.Attributes.checkSize(n, scale*total); err != nil {
+	if err := m.Attributes.CheckSize(n, scale*total); err != nil {
 		return nil, err
 	}
 	attributes := m.Attributes.orBlockNames(len(sizes))

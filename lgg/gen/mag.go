@@ -91,7 +91,7 @@ func (m BitModel) Sample(ctx context.Context, n int, src random.Source) (*graph.
 		}
 		expected *= bit.meanEntry()
 	}
-	if err := m.Attributes.checkSize(n, expected); err != nil {
+	if err := m.Attributes.CheckSize(n, expected); err != nil {
 		return nil, err
 	}
 	tables := float64((4*len(m.Bits) + 16) << len(m.Bits))

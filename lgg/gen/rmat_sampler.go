@@ -183,7 +183,7 @@ type recursiveModel struct {
 
 func (r recursiveModel) sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
 	m := wantedEdges(n, r.perNode)
-	if err := r.attributes.checkSize(n, m); err != nil {
+	if err := r.attributes.CheckSize(n, m); err != nil {
 		return nil, err
 	}
 	g, tally, err := newRMATSampler(r.initiator, n, r.keep, src).distinct(ctx, n, int(m), src.For("edges"))

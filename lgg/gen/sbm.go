@@ -80,7 +80,7 @@ func (m BlockModel) Sample(ctx context.Context, n int, src random.Source) (*grap
 			expected += min(1, p/scale) * float64(m.Sizes[r]) * float64(m.Sizes[s]) * scale * scale / 2
 		}
 	}
-	if err := m.Attributes.checkSize(n, expected); err != nil {
+	if err := m.Attributes.CheckSize(n, expected); err != nil {
 		return nil, err
 	}
 	attributes := m.Attributes.orBlockNames(len(m.Sizes))

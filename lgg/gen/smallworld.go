@@ -72,7 +72,7 @@ func (m RingModel) Sample(ctx context.Context, n int, src random.Source) (*graph
 		return nil, err
 	}
 	half := min(m.Degree, n-1) / 2
-	if err := m.Attributes.checkSize(n, float64(n)*float64(half)); err != nil {
+	if err := m.Attributes.CheckSize(n, float64(n)*float64(half)); err != nil {
 		return nil, err
 	}
 	r := ring{n, half, make([]graph.Edge, n*half)}

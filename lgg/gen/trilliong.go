@@ -64,7 +64,7 @@ func (m VectorModel) Sample(ctx context.Context, n int, src random.Source) (*gra
 		return nil, err
 	}
 	expected := wantedEdges(n, m.EdgesPerNode)
-	if err := m.Attributes.checkSize(n, expected); err != nil {
+	if err := m.Attributes.CheckSize(n, expected); err != nil {
 		return nil, err
 	}
 	parts, err := m.Parts(ctx, n, src)

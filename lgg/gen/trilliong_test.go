@@ -96,15 +96,17 @@ func TestMassOfPairsAgreesWithTheDenseMatrix(t *testing.T) {
 func TestShardsMakeUpTheSample(t *testing.T) {
 	const n = 20_000
 	stream := func(shard Shard) (edges []graph.Edge) {
-		tally := check.Must(Stream(t.Context(), graph500, n, shard, random.Seed(1), func(part []graph.Edge) error {
+		job := Job{Model: graph500, Nodes: n, Shard: shard}
+		job.Emit = func(part []graph.Edge) error {
 			edges = append(edges, part...)
 			return nil
-		}))
+		}
+		tally := check.Must(Run(t.Context(), job, random.Seed(1))).Tally
 		check.Equal(t, "tally", tally.Edges, len(edges))
 		return edges
 	}
 	whole := stream(Shard{})
-	g := check.Must(Sample(t.Context(), graph500, n, random.Seed(1)))
+	g := check.Must(Run(t.Context(), Job{Model: graph500, Nodes: n}, random.Seed(1))).Graph
 	check.Near(t, "edges for each node", float64(len(whole))/n, graph500.EdgesPerNode, 0.15) // Over five deviations.
 	check.Equal(t, "the stream has no loop or repeat", len(whole), g.NumEdges())
 	check.Equal(t, "it is the sample", slices.ContainsFunc(whole, func(e graph.Edge) bool {
@@ -131,7 +133,7 @@ func TestAStreamsMemoryDoesNotGrowWithTheGraph(t *testing.T) {
 		before := live()
 		parts := 0
 		enough := errors.New("enough")
-		_, err := Stream(t.Context(), graph500, n, Shard{}, random.Seed(1), func([]graph.Edge) error {
+		emit := func([]graph.Edge) error {
 			parts++
 			if parts%50 == 0 && live()-before > 8<<20 {
 				t.Errorf("%d nodes: %d bytes are held after %d parts", n, live()-before, parts)
@@ -140,7 +142,8 @@ func TestAStreamsMemoryDoesNotGrowWithTheGraph(t *testing.T) {
 				return enough
 			}
 			return nil
-		})
+		}
+		_, err := Run(t.Context(), Job{Model: graph500, Nodes: n, Emit: emit}, random.Seed(1))
 		check.Is(t, err, enough)
 	}
 }
@@ -152,6 +155,6 @@ func TestShardsAreReadAndChecked(t *testing.T) {
 	} {
 		check.Fails(t, check.Err(ParseShard(text)), phrase)
 	}
-	check.Fails(t, check.Err(Stream(t.Context(), AttachmentModel{Links: 1}, 9, Shard{}, random.Seed(1), nil)),
-		"cannot stream")
+	job := Job{Model: AttachmentModel{Links: 1}, Nodes: 9, Emit: func([]graph.Edge) error { return nil }}
+	check.Fails(t, check.Err(Run(t.Context(), job, random.Seed(1))), "cannot stream")
 }
