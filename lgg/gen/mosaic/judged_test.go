@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/lgg-go/lggbench/lgg"
+	"github.com/lgg-go/lggbench/lgg/catalog"
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/eval/attack"
 	"github.com/lgg-go/lggbench/lgg/figure"
@@ -80,7 +81,7 @@ func BenchmarkJudged(b *testing.B) {
 		e.Generators = append(e.Generators, check.Must(lgg.Generator(parts[0], parts[1:]...)))
 	}
 	for _, name := range list(models) {
-		e.Models = append(e.Models, check.Must(lgg.Model(name)))
+		e.Models = append(e.Models, check.Must(catalog.Model(name)))
 	}
 	for _, name := range list(aspects) {
 		e.Aspects = append(e.Aspects, result.Aspect(name))
