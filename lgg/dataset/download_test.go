@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
@@ -86,6 +87,23 @@ func TestACopyAtHandWinsAndIsParsedAgainOnlyIfItChanges(t *testing.T) {
 	check.Equal(t, "same size and time", loadAfterSaving("3 4\n", then), []string{"1", "2"})
 	check.Equal(t, "changed", loadAfterSaving("3 4\n", then.Add(time.Second)), []string{"3", "4"})
 	check.Equal(t, "requests", requests.Load(), 0)
+}
+
+func TestTheCacheMakesNoUsersDataPublic(t *testing.T) {
+	d, folder, _ := publish(t, func(_ int, w http.ResponseWriter, _ *http.Request) { send(w, edges) })
+	joined := graphio.Options{NodeTable: filepath.Join(t.TempDir(), "people.csv")}
+	check.OK(t, os.WriteFile(joined.NodeTable, []byte("id,secret\n1,5\n2,6\n3,5\n"), 0o666))
+	for range 2 { // The second round finds a snapshot.
+		check.Equal(t, "the dataset", check.Must(d.Load(t.Context(), graphio.Options{})).Public(), true)
+		check.Equal(t, "with a user's table", check.Must(d.Load(t.Context(), joined)).Public(), false)
+		byPath := check.Must(Open(t.Context(), filepath.Join(folder, "toy.txt"), graphio.Options{}))
+		check.Equal(t, "its file, by path", byPath.Public(), false)
+	}
+	snapshots := check.Must(filepath.Glob(filepath.Join(os.Getenv("LGG_HOME"), "parsed", "*", "*")))
+	check.Equal(t, "snapshots", len(snapshots), 1)
+	kept := check.Must(graph.FromSnapshot(check.Must(os.ReadFile(snapshots[0]))))
+	check.Equal(t, "the snapshot is public", kept.Public(), false)
+	check.Equal(t, "the snapshot's columns", len(kept.Table().Columns), 0)
 }
 
 func TestEveryDatasetCanBeFoundOnceDownloaded(t *testing.T) {

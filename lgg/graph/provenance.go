@@ -36,7 +36,8 @@ func (g *Graph) WithNodeSource(source NodeSource) *Graph {
 
 // Public reports whether the graph holds no secret: it is a named dataset, a literal of [Parse], or
 // a part of one, perhaps with other edges. Any other graph is taken to be its user's own, and private,
-// and so is one that is given labels, features or a table. No file keeps the mark.
+// and so is one that is given labels, features or a table. A snapshot keeps the mark, so that a child
+// process sees what its parent does. No file that package graphio reads or writes has it.
 func (g *Graph) Public() bool { return g.public }
 
 // WithPublic says whether the graph holds no secret. Private methods take a public

@@ -12,7 +12,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-const snapshotVersion = 1
+// Version 2 added the verbatim labels, and the header's Public and EverDerived.
+const snapshotVersion = 2
 
 // A snapshot is this header, as an array of JSON text, followed by the graph's arrays
 // as they lie in memory. Each array starts with its length, or -1 for nil, and is padded
@@ -28,17 +29,22 @@ type snapshotHeader struct {
 	Files    *Files   `json:",omitempty"`
 	Paths    []string `json:",omitempty"`
 
-	NodeSource NodeSource `json:",omitempty"`
+	NodeSource  NodeSource `json:",omitempty"`
+	Public      bool
+	EverDerived bool
 }
 
 // arrays lists the graph's arrays, in a snapshot's order.
-func (g *Graph) arrays() []array {
+func (g *Graph) arrays(version int) []array {
 	arrays := []array{
 		plain(&g.offsets), plain(&g.neighbors), plain(&g.weights), plain(&g.features.Data),
 		plain(&g.labels.Of), texts(&g.labels.Classes), plain(&g.split), texts(&g.ids),
 	}
 	for i := range g.table.Columns {
 		arrays = append(arrays, columnArrays(&g.table.Columns[i])...)
+	}
+	if version >= 2 {
+		arrays = append(arrays, plain(&g.verbatim.Of), texts(&g.verbatim.Classes))
 	}
 	return arrays
 }
@@ -54,6 +60,7 @@ func (g *Graph) WriteSnapshot(w io.Writer) error {
 	h := snapshotHeader{
 		Version: snapshotVersion, Features: g.features.Cols, Table: g.table, Derived: g.derived,
 		Name: g.name, Origin: g.origin, Notes: g.notes, Paths: g.files.Paths, NodeSource: g.nodeSource,
+		Public: g.public, EverDerived: g.everDerived,
 	}
 	if g.files.Edges.Name != "" {
 		h.Files = &g.files
@@ -68,7 +75,7 @@ func (g *Graph) WriteSnapshot(w io.Writer) error {
 	}
 	out := bufio.NewWriter(w) // It keeps the first error.
 	plain(&header).write(out)
-	for _, a := range g.arrays() {
+	for _, a := range g.arrays(snapshotVersion) {
 		a.write(out)
 	}
 	return out.Flush()
@@ -95,7 +102,8 @@ func FromSnapshot(data []byte) (*Graph, error) {
 		g.files = *h.Files
 	}
 	g.files.Paths = h.Paths
-	for _, a := range g.arrays() {
+	g.public, g.everDerived = h.Public, h.EverDerived
+	for _, a := range g.arrays(h.Version) {
 		if !a.read(&data) {
 			return nil, damaged
 		}
