@@ -35,7 +35,7 @@ func parquetCells(column *parquet.Column) (c rawColumn, cell func(parquet.Value)
 	kind := column.Type().Kind()
 	switch t := logical.(type) {
 	case *pqformat.DateType:
-		return moments(time.DateOnly, func(v parquet.Value) time.Time { return time.Unix(24*60*60*v.Int64(), 0) })
+		return moments(time.DateOnly, func(v parquet.Value) time.Time { return time.Unix(24*60*60*signed(v), 0) })
 	case *pqformat.TimestampType:
 		perSecond := map[string]int64{"MILLIS": 1e3, "MICROS": 1e6, "NANOS": 1e9}[t.Unit.String()]
 		return moments(timestamp+map[bool]string{true: "Z07:00"}[t.IsAdjustedToUTC], func(v parquet.Value) time.Time {
@@ -59,7 +59,7 @@ func parquetCells(column *parquet.Column) (c rawColumn, cell func(parquet.Value)
 	case parquet.Boolean:
 		return declare(table.Boolean, "", func(v parquet.Value) string { return strconv.FormatBool(v.Boolean()) })
 	case parquet.Int32, parquet.Int64:
-		return declare(table.Integer, "", func(v parquet.Value) string { return strconv.FormatInt(v.Int64(), 10) })
+		return declare(table.Integer, "", func(v parquet.Value) string { return strconv.FormatInt(signed(v), 10) })
 	case parquet.Float:
 		return declare(table.Real, "", func(v parquet.Value) string { return floatCell(float64(v.Float()), 32) })
 	case parquet.Double:
@@ -77,6 +77,14 @@ func parquetCells(column *parquet.Column) (c rawColumn, cell func(parquet.Value)
 	}
 }
 
+// signed returns an integer of either width. Package parquet does not extend the sign of a 32-bit one from a dictionary.
+func signed(v parquet.Value) int64 {
+	if v.Kind() == parquet.Int32 {
+		return int64(v.Int32())
+	}
+	return v.Int64()
+}
+
 // floatCell spells a whole number without a point, since pandas turns ids into floats.
 func floatCell(x float64, bits int) string {
 	switch {
@@ -91,7 +99,7 @@ func floatCell(x float64, bits int) string {
 func decimalCell(v parquet.Value, scale int) string {
 	unscaled := new(big.Int)
 	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
-		unscaled.SetInt64(v.Int64())
+		unscaled.SetInt64(signed(v))
 	} else if b := v.ByteArray(); unscaled.SetBytes(b).Bit(8*len(b)-1) == 1 { // Two's complement.
 		unscaled.Sub(unscaled, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
 	}
