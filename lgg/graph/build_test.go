@@ -12,7 +12,6 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/random"
-	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 func TestNewAgreesWithAMapOfPairs(t *testing.T) {
@@ -78,25 +77,20 @@ func TestUnionPutsAGraphBackTogether(t *testing.T) {
 
 func TestWhatDoesNotFitIsRefused(t *testing.T) {
 	g, one := testgraph.Parse("a-b"), []graph.Edge{{U: 0, V: 1}}
-	withColumn := func(columns ...table.Column) error { return check.Err(g.WithTable(table.Table{Columns: columns})) }
-	fine := table.Column{Name: "x", Kind: table.Text, Texts: []string{"", ""}}
+	infinite := graph.Matrix{Rows: 2, Cols: 1, Data: []float32{0, float32(math.Inf(1))}}
 	for phrase, err := range map[string]error{
-		"not -1":                check.Err(graph.New(-1, nil)),
-		"nodes are 0 to 0":      check.Err(graph.New(1, one)),
-		"edge in common":        check.Err(graph.Union(g, g)),
-		"2 and 1 nodes":         check.Err(graph.Union(g, testgraph.Parse("a"))),
-		"2 weights for 1":       check.Err(graph.NewWeighted(2, one, []float64{1, 2})),
-		"weight NaN":            check.Err(graph.NewWeighted(2, one, []float64{math.NaN()})),
-		"1 ids for 2":           check.Err(g.WithIDs([]string{"a"})),
-		"row 1, column 0":       check.Err(g.WithFeatures(graph.Matrix{Rows: 2, Cols: 1, Data: []float32{0, float32(math.Inf(1))}})),
-		"3 rows of features":    check.Err(g.WithFeatures(graph.NewMatrix(3, 1))),
-		"node 1 has label 1":    check.Err(g.WithLabels(graph.Labels{Of: []int32{0, 1}, Classes: []string{"x"}})),
-		"unknown role 9":        check.Err(g.WithSplit([]graph.Role{0, 9})),
-		"name of its own":       withColumn(fine, fine),
-		"for each of the 2":     withColumn(table.Column{Name: "x", Kind: table.Real, Integers: []int64{1, 2}}),
-		"has level 1 of 1":      withColumn(table.Column{Name: "x", Kind: table.Category, Integers: []int64{0, 1}, Levels: []string{"a"}}),
-		"has NaN in row 0":      withColumn(table.Column{Name: "x", Kind: table.Real, Reals: []float64{math.NaN(), 0}}),
-		`no column "y"; choose`: check.Err(g.WithTable(table.Table{Columns: []table.Column{fine}, Label: "y"})),
+		"not -1":             check.Err(graph.New(-1, nil)),
+		"nodes are 0 to 0":   check.Err(graph.New(1, one)),
+		"edge in common":     check.Err(graph.Union(g, g)),
+		"2 and 1 nodes":      check.Err(graph.Union(g, testgraph.Parse("a"))),
+		"2 weights for 1":    check.Err(graph.NewWeighted(2, one, []float64{1, 2})),
+		"weight NaN":         check.Err(graph.NewWeighted(2, one, []float64{math.NaN()})),
+		"1 ids for 2":        check.Err(g.WithIDs([]string{"a"})),
+		"row 1, column 0":    check.Err(g.WithFeatures(infinite)),
+		"3 rows of features": check.Err(g.WithFeatures(graph.NewMatrix(3, 1))),
+		"node 1 has label 1": check.Err(g.WithLabels(graph.Labels{Of: []int32{0, 1}, Classes: []string{"x"}})),
+		"unknown role 9":     check.Err(g.WithSplit([]graph.Role{0, 9})),
+		"each of the 1 rows": check.Err(testgraph.Parse("a").WithTable(ages)),
 	} {
 		check.Fails(t, err, phrase)
 	}

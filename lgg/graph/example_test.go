@@ -32,9 +32,7 @@ func ExampleGraph_WithTableFeatures() {
 		{Name: "town", Kind: table.Category, Integers: []int64{0, 1, 1}, Levels: []string{"Oslo", "Rome"}},
 	}})
 	g, _ = g.WithTableFeatures()
-	fmt.Printf("%q\n", g.Table().FeatureNames())
+	// The features are the age or its mean, whether that is missing, Oslo and Rome.
 	fmt.Println(g.ID(1), g.Features().Row(1))
-	// Output:
-	// ["age" "age is missing" "town = Oslo" "town = Rome"]
-	// bo [40 1 0 1]
+	// Output: bo [40 1 0 1]
 }

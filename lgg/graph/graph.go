@@ -121,7 +121,7 @@ func (g *Graph) WithIDs(ids []string) (*Graph, error) {
 	}
 	h := *g
 	h.ids = ids
-	h.table.Drop(&h.table.ID)
+	h.table = g.table.Without(g.table.ID)
 	return &h, nil
 }
 

@@ -62,7 +62,7 @@ func (g *Graph) WithLabels(labels Labels) (*Graph, error) {
 	}
 	h := *g
 	h.verbatim = Labels{}
-	h.table.Drop(&h.table.Label)
+	h.table = g.table.Without(g.table.Label)
 	if len(labels.Classes) == 0 {
 		h.labels = Labels{}
 		return &h, nil

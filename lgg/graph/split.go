@@ -36,7 +36,7 @@ func (g *Graph) WithSplit(split []Role) (*Graph, error) {
 	}
 	h := *g
 	h.split = split
-	h.table.Drop(&h.table.Split)
+	h.table = g.table.Without(g.table.Split)
 	return &h, nil
 }
 

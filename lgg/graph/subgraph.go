@@ -143,9 +143,6 @@ func (g *Graph) keeping(nodes []int) *Graph {
 	if g.split != nil {
 		h.split = num.Pick(g.split, nodes, Unused)
 	}
-	h.table.Columns = nil
-	for _, c := range g.table.Columns {
-		h.table.Columns = append(h.table.Columns, c.Rows(nodes))
-	}
+	h.table = g.table.Rows(nodes)
 	return h
 }

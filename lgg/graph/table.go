@@ -7,7 +7,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// Table returns the node table. It has no columns if the graph has none.
+// Table returns the node table. It has no columns if the graph has none. Replacing the ids, labels
+// or split drops the column that they came from, so that the table never reveals what they no longer do.
 func (g *Graph) Table() table.Table { return g.table }
 
 // WithTable gives the graph a node table, whose columns have distinct names and
@@ -37,16 +38,17 @@ func (g *Graph) WithTableFeatures() (*Graph, error) {
 // encodedLike is [Graph.WithTableFeatures] with the encoding of another table, whose columns
 // g's must include.
 func (g *Graph) encodedLike(t table.Table) (*Graph, error) {
-	encode, width, err := g.table.Encoder(t)
+	encoder, err := g.table.Encoder(t)
 	if err != nil {
 		return nil, err
 	}
-	if err := sys.CheckMemory(fmt.Sprintf("encoding the node table as %d features", width), 4*float64(width)*float64(g.NumNodes())); err != nil {
+	what := fmt.Sprintf("encoding the node table as %d features", encoder.Width)
+	if err := sys.CheckMemory(what, 4*float64(encoder.Width)*float64(g.NumNodes())); err != nil {
 		return nil, err
 	}
-	x := NewMatrix(g.NumNodes(), width)
+	x := NewMatrix(g.NumNodes(), encoder.Width)
 	for v := range x.Rows {
-		encode(v, x.Row(v))
+		encoder.Encode(v, x.Row(v))
 	}
 	h, err := g.WithFeatures(x)
 	if err != nil {

@@ -25,7 +25,7 @@ const (
 	Text     Kind = "text"
 )
 
-// A Column holds a value of one kind, or none, for each node.
+// A Column holds a value of one kind, or none, in each row.
 type Column struct {
 	Name    string
 	Kind    Kind
@@ -43,43 +43,43 @@ type Column struct {
 // Len returns the number of rows.
 func (c Column) Len() int { return len(c.Integers) + len(c.Reals) + len(c.Texts) }
 
-// Has reports whether node v has a value.
-func (c Column) Has(v int) bool { return c.Missing == nil || !c.Missing[v] }
+// Has reports whether a row has a value.
+func (c Column) Has(row int) bool { return c.Missing == nil || !c.Missing[row] }
 
-// Time returns node v's value in a column of dates.
-func (c Column) Time(v int) time.Time { return time.UnixMicro(c.Integers[v]).UTC() }
+// Time returns a row's value in a column of dates.
+func (c Column) Time(row int) time.Time { return time.UnixMicro(c.Integers[row]).UTC() }
 
-// Number returns node v's value as a number: 0 or 1 for a Boolean, and days since
+// Number returns a row's value as a number: 0 or 1 for a Boolean, and days since
 // 1970 for a Date. It reports false for a missing value, a Category and Text.
-func (c Column) Number(v int) (x float64, ok bool) {
+func (c Column) Number(row int) (x float64, ok bool) {
 	const microsecondsPerDay = 24 * 60 * 60 * 1e6
 	switch {
-	case !c.Has(v), c.Kind == Category, c.Kind == Text:
+	case !c.Has(row), c.Kind == Category, c.Kind == Text:
 		return 0, false
 	case c.Kind == Real:
-		return c.Reals[v], true
+		return c.Reals[row], true
 	case c.Kind == Date:
-		return float64(c.Integers[v]) / microsecondsPerDay, true
+		return float64(c.Integers[row]) / microsecondsPerDay, true
 	}
-	return float64(c.Integers[v]), true
+	return float64(c.Integers[row]), true
 }
 
-// Cell returns node v's value as a table writes it, or "" if it is missing. A
+// Cell returns a row's value as text, or "" if it is missing. A
 // real number has the fewest digits that identify it, and never looks like an integer.
-func (c Column) Cell(v int) string {
+func (c Column) Cell(row int) string {
 	switch {
-	case !c.Has(v):
+	case !c.Has(row):
 		return ""
 	case c.Kind == Integer:
-		return strconv.FormatInt(c.Integers[v], 10)
+		return strconv.FormatInt(c.Integers[row], 10)
 	case c.Kind == Real:
-		return realCell(c.Reals[v])
+		return realCell(c.Reals[row])
 	case c.Kind == Date:
-		return c.Time(v).Format(cmp.Or(c.Layout, time.RFC3339Nano))
+		return c.Time(row).Format(cmp.Or(c.Layout, time.RFC3339Nano))
 	case c.Kind == Text:
-		return c.Texts[v]
+		return c.Texts[row]
 	}
-	return c.Levels[c.Integers[v]]
+	return c.Levels[c.Integers[row]]
 }
 
 func realCell(x float64) string {
@@ -93,11 +93,11 @@ func realCell(x float64) string {
 	return text
 }
 
-// Cells returns [Column.Cell] for every node.
+// Cells returns [Column.Cell] for every row.
 func (c Column) Cells() []string {
 	cells := make([]string, c.Len())
-	for v := range cells {
-		cells[v] = c.Cell(v)
+	for row := range cells {
+		cells[row] = c.Cell(row)
 	}
 	return cells
 }
@@ -108,8 +108,9 @@ func (c Column) Rows(rows []int) Column {
 	for i, row := range rows {
 		missing[i] = row < 0 || !c.Has(row)
 	}
-	if c.Missing = missing; !slices.Contains(missing, true) {
-		c.Missing = nil
+	c.Missing = nil
+	if slices.Contains(missing, true) {
+		c.Missing = missing
 	}
 	switch c.Kind {
 	case Real:
@@ -134,18 +135,18 @@ func (c Column) check(rows int) error {
 		return fmt.Errorf("has the unknown kind %q", c.Kind)
 	}
 	if values != rows || c.Len() != rows || c.Missing != nil && len(c.Missing) != rows {
-		return fmt.Errorf("should have one %s value for each of the %d nodes", c.Kind, rows)
+		return fmt.Errorf("should have one %s value for each of the %d rows", c.Kind, rows)
 	}
 	if c.Kind == Boolean && len(c.Levels) != 2 {
 		return fmt.Errorf("is boolean, so it needs 2 levels and not %d", len(c.Levels))
 	}
-	for v := range rows {
+	for row := range rows {
 		switch {
-		case !c.Has(v):
-		case c.Kind == Real && (math.IsNaN(c.Reals[v]) || math.IsInf(c.Reals[v], 0)):
-			return fmt.Errorf("has %v in row %d (counting from 0); numbers must be finite", c.Reals[v], v)
-		case (c.Kind == Boolean || c.Kind == Category) && uint64(c.Integers[v]) >= uint64(len(c.Levels)):
-			return fmt.Errorf("has level %d of %d in row %d (counting from 0)", c.Integers[v], len(c.Levels), v)
+		case !c.Has(row):
+		case c.Kind == Real && (math.IsNaN(c.Reals[row]) || math.IsInf(c.Reals[row], 0)):
+			return fmt.Errorf("has %v in row %d (counting from 0); numbers must be finite", c.Reals[row], row)
+		case (c.Kind == Boolean || c.Kind == Category) && uint64(c.Integers[row]) >= uint64(len(c.Levels)):
+			return fmt.Errorf("has level %d of %d in row %d (counting from 0)", c.Integers[row], len(c.Levels), row)
 		}
 	}
 	return nil

@@ -1,4 +1,4 @@
-// Package table holds typed columns, such as those of a graph's node table, and their encoding as features.
+// Package table holds tables of typed columns, such as a graph's node table, and encodes their rows as features.
 package table
 
 import (
@@ -8,13 +8,12 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
-// A Table is what a node table says of each node, in typed columns.
+// A Table has typed columns of equal length. Its methods never change it.
 type Table struct {
 	Columns []Column
 
-	// ID, Label and Split name the columns that the graph's ids, labels and split
-	// were read from, if any. Replacing those on a graph drops the column, so
-	// that the table never tells what the graph no longer does.
+	// ID, Label and Split name the columns that hold each row's id, its class, and
+	// its part of a train, validation and test split. Each is "" if no column does.
 	ID, Label, Split string
 }
 
@@ -36,15 +35,29 @@ func (t Table) Column(name string) (Column, error) {
 	return t.Columns[i], nil
 }
 
-// Drop removes the column that a role, such as &t.Label, names.
-func (t *Table) Drop(role *string) {
-	if name := *role; name != "" {
-		t.Columns = slices.DeleteFunc(slices.Clone(t.Columns), func(c Column) bool { return c.Name == name })
-		*role = ""
+// Rows returns the table of the given rows, in that order. A negative row has only missing values.
+func (t Table) Rows(rows []int) Table {
+	var columns []Column
+	for _, c := range t.Columns {
+		columns = append(columns, c.Rows(rows))
 	}
+	t.Columns = columns
+	return t
 }
 
-// Check refuses a table unless its columns have distinct names and so many rows, and its roles name columns.
+// Without returns the table less the column of that name, if it has one. ID, Label and Split no longer name it.
+func (t Table) Without(name string) Table {
+	t.Columns = slices.DeleteFunc(slices.Clone(t.Columns), func(c Column) bool { return c.Name == name })
+	for _, role := range []*string{&t.ID, &t.Label, &t.Split} {
+		if *role == name {
+			*role = ""
+		}
+	}
+	return t
+}
+
+// Check returns an error unless each column has a name of its own and a valid
+// value or none in each of so many rows, and ID, Label and Split name columns.
 func (t Table) Check(rows int) error {
 	seen := map[string]bool{}
 	for _, c := range t.Columns {
