@@ -7,7 +7,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 )
 
-// arcs are both directions of each edge, dealt into buckets of 2^shift sources.
+// arcs are both directions of each edge, sorted into buckets of 2^shift sources.
 // Writing an arc straight into its node's list would miss the cache each time,
 // whereas a bucket is sorted within it.
 //
@@ -26,22 +26,25 @@ const (
 	lowBits      = 31
 )
 
-// dealArcs drops loops and keeps repeats.
-func dealArcs(n int, edges []Edge) arcs {
+// bucketArcs drops self-loops and keeps repeated edges.
+func bucketArcs(n int, edges []Edge) arcs {
 	shift := uint(min(16, bits.Len(uint(n/min(mostBuckets, 1+2*len(edges)/arcsInBucket)))))
-	buckets, chunk := n>>shift+1, max(1<<16, len(edges)/256)
+	buckets := n>>shift + 1
+	chunk := max(1<<16, len(edges)/256)
 	next := make([][]int, parallel.Count(len(edges), chunk)) // Where each chunk of edges writes in each bucket.
 	parallel.Each(len(edges), chunk, func(b parallel.Block) {
 		next[b.Index] = countArcs(edges[b.Lo:b.Hi], shift, buckets)
 	})
-	a, total := arcs{n: n, shift: shift, targetBits: uint(bits.Len(uint(n))), starts: make([]int, buckets+1)}, 0
+	a := arcs{n: n, shift: shift, targetBits: uint(bits.Len(uint(n))), starts: make([]int, buckets+1)}
+	total := 0
 	for bucket := range buckets {
 		for _, at := range next {
 			at[bucket], total = total, total+at[bucket]
 		}
 		a.starts[bucket+1] = total
 	}
-	if a.low = make([]int32, total); a.shift+a.targetBits > lowBits {
+	a.low = make([]int32, total)
+	if a.shift+a.targetBits > lowBits {
 		a.high = make([]uint16, total)
 	}
 	parallel.Each(len(edges), chunk, func(b parallel.Block) { a.place(edges[b.Lo:b.Hi], next[b.Index]) })
@@ -61,10 +64,16 @@ func countArcs(edges []Edge, shift uint, buckets int) []int {
 
 // place writes each arc at the next place in its bucket.
 func (a *arcs) place(edges []Edge, next []int) {
-	low, high, shift, mask, above := a.low, a.high, a.shift&31, int32(1)<<a.shift-1, int64(1)<<a.targetBits
+	low, high := a.low, a.high
+	shift := a.shift & 31
+	mask := int32(1)<<a.shift - 1
+	above := int64(1) << a.targetBits
 	put := func(u, v int32) {
-		i, key := next[u>>shift], int64(u&mask)*above|int64(v)
-		if next[u>>shift], low[i] = i+1, int32(key&(1<<lowBits-1)); high != nil {
+		key := int64(u&mask)*above | int64(v)
+		i := next[u>>shift]
+		next[u>>shift] = i + 1
+		low[i] = int32(key & (1<<lowBits - 1))
+		if high != nil {
 			high[i] = uint16(key >> lowBits)
 		}
 	}
@@ -79,7 +88,8 @@ func (a *arcs) place(edges []Edge, next []int) {
 // sort turns the arcs, in place, into ascending lists of distinct neighbours.
 func (a arcs) sort() (offsets []int, neighbors []int32) {
 	offsets = make([]int, a.n+1)
-	scratch, kept := make([]sortingSpace, parallel.Workers()), make([]int, len(a.starts)-1)
+	scratch := make([]sortBuffers, parallel.Workers())
+	kept := make([]int, len(a.starts)-1)
 	parallel.Each(len(kept), 1, func(b parallel.Block) {
 		first := b.Index << a.shift
 		kept[b.Index] = a.sortBucket(b.Index, offsets[first+1:min(a.n, first+1<<a.shift)+1], &scratch[b.Worker])
@@ -92,21 +102,23 @@ func (a arcs) sort() (offsets []int, neighbors []int32) {
 			copy(a.low[to:], a.low[from:from+size])
 		}
 	}
-	if neighbors = a.low[:offsets[a.n]]; len(neighbors) < cap(neighbors)*3/4 {
+	neighbors = a.low[:offsets[a.n]]
+	if len(neighbors) < cap(neighbors)*3/4 {
 		neighbors = slices.Clone(neighbors)
 	}
 	return offsets, neighbors
 }
 
-// A sortingSpace is one worker's.
-type sortingSpace struct {
+// sortBuffers are one worker's scratch space.
+type sortBuffers struct {
 	narrow []int32
 	wide   []int64
 }
 
 // sortBucket leaves a bucket's lists at its start, fills in their lengths, and returns the sum of those.
-func (a arcs) sortBucket(bucket int, degrees []int, s *sortingSpace) int {
-	low, width := a.low[a.starts[bucket]:a.starts[bucket+1]], int(a.shift+a.targetBits)
+func (a arcs) sortBucket(bucket int, degrees []int, s *sortBuffers) int {
+	low := a.low[a.starts[bucket]:a.starts[bucket+1]]
+	width := int(a.shift + a.targetBits)
 	if len(low) == 0 {
 		return 0
 	}
@@ -124,10 +136,13 @@ func (a arcs) sortBucket(bucket int, degrees []int, s *sortingSpace) int {
 
 // unpack writes the targets of the distinct sorted keys, counts them by source, and returns their number.
 func unpack[K int32 | int64](targets []int32, degrees []int, keys []K, targetBits uint) (kept int) {
-	ends, mask, last := degrees, K(1)<<targetBits-1, K(-1)
+	ends := degrees // Each list's end is written first, and then turned into its length.
+	mask := K(1)<<targetBits - 1
+	last := K(-1)
 	for _, key := range keys {
 		if key != last {
-			targets[kept], last = int32(key&mask), key
+			last = key
+			targets[kept] = int32(key & mask)
 			kept++
 			ends[key>>(targetBits&31)] = kept
 		}
@@ -135,7 +150,8 @@ func unpack[K int32 | int64](targets []int32, degrees []int, keys []K, targetBit
 	start := 0
 	for v, end := range ends {
 		end = max(end, start)
-		degrees[v], start = end-start, end
+		degrees[v] = end - start
+		start = end
 	}
 	return kept
 }

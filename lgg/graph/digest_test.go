@@ -19,7 +19,9 @@ func TestDigestSeesContentsAndNotNames(t *testing.T) {
 		check.Must(g.WithFeatures(graph.NewMatrix(3, 1))),
 		check.Must(g.WithLabels(graph.Labels{Of: []int32{0, 0, 0}, Classes: []string{"x"}})),
 		check.Must(g.WithSplit(make([]graph.Role, 3))),
-		check.Must(g.WithTable(table.Table{Columns: []table.Column{{Name: "x", Kind: table.Real, Reals: make([]float64, 3)}}})),
+		check.Must(g.WithTable(table.Table{
+			Columns: []table.Column{{Name: "x", Kind: table.Real, Reals: make([]float64, 3)}},
+		})),
 	}
 	for _, variant := range variants {
 		digests[variant.Digest()] = true
@@ -29,6 +31,8 @@ func TestDigestSeesContentsAndNotNames(t *testing.T) {
 
 // Users' specs pin their graphs by digest, so these values must never change.
 func TestDigestsAreThoseOfTheFirstRelease(t *testing.T) {
-	check.Equal(t, "a path", testgraph.Parse("a-b-c").Digest(), "eefa6cf6a1dabfbb1e27e2c47aa198b305043062a2856476c9ef27686481a368")
-	check.Equal(t, "a graph with a table", testgraph.Stored().Digest(), "34d53578dbe5c076f8362710b2b49d20772ec4b5a8b5949560b1406588efd985")
+	check.Equal(t, "a path", testgraph.Parse("a-b-c").Digest(),
+		"eefa6cf6a1dabfbb1e27e2c47aa198b305043062a2856476c9ef27686481a368")
+	check.Equal(t, "a graph with a table", testgraph.Stored().Digest(),
+		"34d53578dbe5c076f8362710b2b49d20772ec4b5a8b5949560b1406588efd985")
 }

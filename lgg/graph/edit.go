@@ -21,7 +21,8 @@ func (g *Graph) Nodes(ids ...string) ([]int, error) {
 	}
 	nodes := make([]int, len(ids))
 	for i, id := range ids {
-		if nodes[i] = numbers[id]; nodes[i] < 0 {
+		nodes[i] = numbers[id]
+		if nodes[i] < 0 {
 			return nil, fmt.Errorf("%s has no node %s", g.Name(), prose.Quote(id))
 		}
 	}
@@ -74,7 +75,7 @@ func (g *Graph) WithNode(id string, neighbors ...string) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := g.keeping(append(g.nodesExcept(-1), -1))
+	h := g.subset(append(g.nodesExcept(-1), -1))
 	h.ids[g.NumNodes()] = id
 	for i, c := range h.table.Columns {
 		if c.Name == h.table.ID {
@@ -94,7 +95,7 @@ func (g *Graph) WithoutNode(id string) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	return g.keeping(g.nodesExcept(nodes[0])), nil
+	return g.subset(g.nodesExcept(nodes[0])), nil
 }
 
 func (g *Graph) nodesExcept(gone int) []int {
@@ -116,13 +117,14 @@ func (g *Graph) edited(gone map[Edge]bool, added []Edge) *Graph {
 	}
 	for e, weight := range g.Edges() {
 		if !gone[e] {
-			if edges = append(edges, e); g.Weighted() {
+			edges = append(edges, e)
+			if g.Weighted() {
 				weights = append(weights, weight)
 			}
 		}
 	}
 	h := *g
-	h.notes = nil
-	h.setEdges(g.NumNodes(), edges, weights)
+	h.skeleton = newSkeleton(g.NumNodes(), edges, weights)
+	h.provenance.Notes = nil
 	return &h
 }

@@ -55,7 +55,8 @@ func TestInducedKeepsWhatItsNodesHave(t *testing.T) {
 		part, weights := check.Must(g.Induced(nodes)), maps.Collect(g.Edges())
 		want := map[graph.Edge]float64{}
 		for i, u := range nodes {
-			check.Equal(t, "node", []any{part.ID(i), part.Label(i), part.Features().Row(i)}, []any{g.ID(u), g.Label(u), g.Features().Row(u)})
+			check.Equal(t, "node", []any{part.ID(i), part.Label(i), part.Features().Row(i)},
+				[]any{g.ID(u), g.Label(u), g.Features().Row(u)})
 			for k, c := range g.Table().Columns {
 				check.Equal(t, "cell", part.Table().Columns[k].Cell(i), c.Cell(u))
 			}
@@ -84,7 +85,9 @@ func TestRemovingANewNodeUndoesIt(t *testing.T) {
 
 func TestAPartIsWhatASearchFindsFirst(t *testing.T) {
 	g := check.Must(graph.Parse("a-b-c-d a-e f-g-h"))
-	for share, want := range map[float64][]string{0.375: {"a", "b", "e"}, 0.875: {"a", "b", "c", "d", "e", "f", "g"}, 1: g.IDs()} {
+	for share, want := range map[float64][]string{
+		0.375: {"a", "b", "e"}, 0.875: {"a", "b", "c", "d", "e", "f", "g"}, 1: g.IDs(),
+	} {
 		part := check.Must(g.Part(share))
 		check.Equal(t, fmt.Sprint("nodes at ", share), slices.Sorted(slices.Values(part.IDs())), want)
 	}

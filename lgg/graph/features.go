@@ -64,7 +64,8 @@ func (m Matrix) Moments(rows []int32, mean, deviation []float32) {
 		}
 	}
 	for j := range m.Cols {
-		mean[j], deviation[j] = float32(means[j]), float32(math.Sqrt(squares[j]/float64(max(1, len(rows)))))
+		mean[j] = float32(means[j])
+		deviation[j] = float32(math.Sqrt(squares[j] / float64(max(1, len(rows)))))
 	}
 }
 

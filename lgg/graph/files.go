@@ -1,7 +1,7 @@
 package graph
 
-// Files says how a graph lay in the files that it was read from, so that a
-// stand-in can be written the same way. It is zero for one that was not read.
+// Files describes the files that a graph was read from, so that a synthetic
+// graph can be written in the same layout. It is zero for one that was not read.
 type Files struct {
 	Paths []string `json:"-"` // Absolute: the file, folder or archive, and any node table.
 
@@ -21,11 +21,11 @@ type TableFile struct {
 }
 
 // Files says where the graph, or the one that it was made from by its With methods, was read.
-func (g *Graph) Files() Files { return g.files }
+func (g *Graph) Files() Files { return g.provenance.Files }
 
 // WithFiles records where the graph was read.
 func (g *Graph) WithFiles(files Files) *Graph {
 	h := *g
-	h.files = files
+	h.provenance.Files = files
 	return &h
 }

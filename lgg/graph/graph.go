@@ -13,9 +13,6 @@ import (
 	"iter"
 	"math"
 	"slices"
-	"strconv"
-
-	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // MaxNodes is the most nodes that a Graph can hold.
@@ -30,26 +27,10 @@ type Edge struct{ U, V int32 }
 // of its memory with the old one. Slices that a Graph is given or hands out are
 // its own and must not be modified. It is safe for concurrent use.
 type Graph struct {
-	offsets   []int     // The neighbours of v are neighbors[offsets[v]:offsets[v+1]].
-	neighbors []int32   // Ascending for each node.
-	weights   []float64 // Parallel to neighbors, or nil.
-
-	features Matrix
-	labels   Labels
-	split    []Role
-	ids      []string
-	table    table.Table
-	derived  bool // Whether the features encode the table.
-
-	everDerived bool   // Whether they encode this table or one that it replaced.
-	verbatim    Labels // The labels as they were typed, if that is otherwise.
-
-	name       string
-	origin     Origin
-	nodeSource NodeSource
-	public     bool
-	notes      []string
-	files      Files
+	// Each group has its own method subset, and says what a snapshot holds of it.
+	skeleton
+	nodeData
+	provenance provenance
 }
 
 // NumNodes returns n, isolated nodes included.
@@ -103,12 +84,7 @@ func (g *Graph) Edges() iter.Seq2[Edge, float64] {
 }
 
 // ID returns the name that v had in its file, or else its number.
-func (g *Graph) ID(v int) string {
-	if g.ids == nil {
-		return strconv.Itoa(v)
-	}
-	return g.ids[v]
-}
+func (g *Graph) ID(v int) string { return g.id(v) }
 
 // IDs returns the original names of all nodes, or nil if they only have numbers.
 func (g *Graph) IDs() []string { return g.ids }
@@ -123,31 +99,6 @@ func (g *Graph) WithIDs(ids []string) (*Graph, error) {
 	h.ids = ids
 	h.table = g.table.Without(g.table.ID)
 	return &h, nil
-}
-
-// Name returns what tables and figures call the graph.
-func (g *Graph) Name() string {
-	if g.name == "" {
-		return "graph"
-	}
-	return g.name
-}
-
-// WithName renames the graph.
-func (g *Graph) WithName(name string) *Graph {
-	h := *g
-	h.name = name
-	return &h
-}
-
-// Notes returns what was merged, dropped or assumed in making the graph, a sentence each.
-func (g *Graph) Notes() []string { return g.notes }
-
-// WithNotes adds to the notes.
-func (g *Graph) WithNotes(notes ...string) *Graph {
-	h := *g
-	h.notes = slices.Concat(g.notes, notes)
-	return &h
 }
 
 // String gives the graph's name and size.

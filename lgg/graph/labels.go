@@ -1,6 +1,10 @@
 package graph
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/lgg-go/lggbench/lgg/internal/num"
+)
 
 // Unlabeled is the label of a node whose class is unknown.
 const Unlabeled = -1
@@ -22,6 +26,13 @@ func (l Labels) Sizes() []int {
 	return sizes
 }
 
+func (l Labels) subset(nodes []int) Labels {
+	if l.Classes != nil {
+		l.Of = num.Pick(l.Of, nodes, Unlabeled)
+	}
+	return l
+}
+
 // Labels returns the nodes' labels. Classes is empty if there are none.
 func (g *Graph) Labels() Labels { return g.labels }
 
@@ -33,8 +44,9 @@ func (g *Graph) Label(v int) int {
 	return int(g.labels.Of[v])
 }
 
-// VerbatimLabels returns the labels as a file had them. [Graph.Labels] are read as their whole column
-// suggests, so one row can turn every other's 1 into 1.0, or its NA into a class. These depend on no other row.
+// VerbatimLabels returns the labels as a file spelled them, so that no row's depends on another row.
+// [Graph.Labels] follow the type of their whole column, and so one row can turn every other's 1 into 1.0,
+// or its NA into a class.
 func (g *Graph) VerbatimLabels() Labels {
 	if g.verbatim.Of != nil {
 		return g.verbatim

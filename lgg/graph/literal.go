@@ -14,15 +14,18 @@ import (
 // A literal is an example, so the graph is [Graph.Public].
 func Parse(literal string) (*Graph, error) {
 	var edges []Edge
-	ids, numbers := []string{}, map[string]int32{}
+	ids := []string{}
+	numbers := map[string]int32{}
 	for walk := range strings.FieldsFuncSeq(literal, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
 		previous := ""
 		for id := range strings.SplitSeq(walk, "-") {
 			if id == "" || id == previous {
-				return nil, fmt.Errorf("in %s, each hyphen must stand between two different nodes, as in a-b", prose.Quote(walk))
+				return nil, fmt.Errorf("in %s, each hyphen must stand between two different nodes, as in a-b",
+					prose.Quote(walk))
 			}
 			if _, seen := numbers[id]; !seen {
-				numbers[id], ids = int32(len(ids)), append(ids, id)
+				numbers[id] = int32(len(ids))
+				ids = append(ids, id)
 			}
 			if previous != "" {
 				edges = append(edges, Edge{numbers[previous], numbers[id]})

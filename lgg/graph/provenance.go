@@ -1,6 +1,26 @@
 package graph
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// provenance is where a graph came from. A snapshot holds it as JSON, so its fields are exported and keep their names.
+type provenance struct {
+	Name       string
+	Origin     Origin
+	NodeSource NodeSource
+	Public     bool
+	Notes      []string
+	Files      Files
+}
+
+// subset returns the provenance of a subgraph. The notes and files describe only the whole graph.
+func (p provenance) subset() provenance {
+	p.Notes, p.Files = nil, Files{}
+	return p
+}
 
 // A NodeSource says how a graph came by its set of nodes, which decides what a private release may do with it.
 type NodeSource string
@@ -21,16 +41,16 @@ const (
 
 // NodeSource says how the graph came by its nodes. Those of a public graph count as declared.
 func (g *Graph) NodeSource() NodeSource {
-	if g.public {
+	if g.provenance.Public {
 		return Declared
 	}
-	return g.nodeSource
+	return g.provenance.NodeSource
 }
 
 // WithNodeSource records how the graph came by its nodes. Copies, edits and subgraphs keep that.
 func (g *Graph) WithNodeSource(source NodeSource) *Graph {
 	h := *g
-	h.nodeSource = source
+	h.provenance.NodeSource = source
 	return &h
 }
 
@@ -38,18 +58,21 @@ func (g *Graph) WithNodeSource(source NodeSource) *Graph {
 // a part of one, perhaps with other edges. Any other graph is taken to be its user's own, and private,
 // and so is one that is given labels, features or a table. A snapshot keeps the mark, so that a child
 // process sees what its parent does. No file that package graphio reads or writes has it.
-func (g *Graph) Public() bool { return g.public }
+func (g *Graph) Public() bool { return g.provenance.Public }
 
 // WithPublic says whether the graph holds no secret. Private methods take a public
 // graph without a ledger or with a seed, and publish its labels and features.
 func (g *Graph) WithPublic(public bool) *Graph {
 	h := *g
-	h.public = public
+	h.provenance.Public = public
 	return &h
 }
 
 // takeAsPrivate is for a new copy that has been given data from outside.
-func (g *Graph) takeAsPrivate() { g.nodeSource, g.public = g.NodeSource(), false }
+func (g *Graph) takeAsPrivate() {
+	g.provenance.NodeSource = g.NodeSource()
+	g.provenance.Public = false
+}
 
 // An Origin says how a synthetic graph was made. It is zero for a real one.
 type Origin struct {
@@ -68,11 +91,31 @@ func (o Origin) Simulated() bool { return strings.HasPrefix(o.Guarantee, NotPriv
 func (o Origin) Released() bool { return o.Method != "" && !o.Seeded && !o.Simulated() }
 
 // Origin says how the graph was made.
-func (g *Graph) Origin() Origin { return g.origin }
+func (g *Graph) Origin() Origin { return g.provenance.Origin }
 
 // WithOrigin records how the graph was made.
 func (g *Graph) WithOrigin(origin Origin) *Graph {
 	h := *g
-	h.origin = origin
+	h.provenance.Origin = origin
+	return &h
+}
+
+// Name returns what tables and figures call the graph.
+func (g *Graph) Name() string { return cmp.Or(g.provenance.Name, "graph") }
+
+// WithName renames the graph.
+func (g *Graph) WithName(name string) *Graph {
+	h := *g
+	h.provenance.Name = name
+	return &h
+}
+
+// Notes returns what was merged, dropped or assumed in making the graph, a sentence each.
+func (g *Graph) Notes() []string { return g.provenance.Notes }
+
+// WithNotes adds to the notes.
+func (g *Graph) WithNotes(notes ...string) *Graph {
+	h := *g
+	h.provenance.Notes = slices.Concat(g.provenance.Notes, notes)
 	return &h
 }

@@ -27,7 +27,10 @@ func TestFeaturesFromATableNeverBecomeTheNodesOwn(t *testing.T) {
 	derived := check.Must(check.Must(testgraph.Parse("a-b").WithTable(ages)).WithTableFeatures())
 	bare := check.Must(derived.WithTable(table.Table{}))
 	replaced := check.Must(bare.WithFeatures(graph.NewMatrix(2, 1)))
-	own := []bool{derived.HasOwnFeatures(), bare.HasOwnFeatures(), check.Must(bare.WithoutNode("a")).HasOwnFeatures(), replaced.HasOwnFeatures()}
+	own := []bool{
+		derived.HasOwnFeatures(), bare.HasOwnFeatures(), check.Must(bare.WithoutNode("a")).HasOwnFeatures(),
+		replaced.HasOwnFeatures(),
+	}
 	check.Equal(t, "own features", own, []bool{false, false, false, true})
 }
 

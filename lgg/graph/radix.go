@@ -11,7 +11,8 @@ func radixSort[K int32 | int64](keys, spare []K, width int) []K {
 	passes := parallel.Count(width, digitBits)
 	step := parallel.Count(width, passes)
 	var tables [2][1 << digitBits]int
-	counts, next, mask := tables[0][:1<<step], tables[1][:1<<step], 1<<step-1
+	counts, next := tables[0][:1<<step], tables[1][:1<<step]
+	mask := 1<<step - 1
 	for _, key := range keys {
 		counts[int(key)&mask]++
 	}
@@ -22,7 +23,8 @@ func radixSort[K int32 | int64](keys, spare []K, width int) []K {
 		}
 		clear(next)
 		sortByDigit(spare, keys, uint(pass*step), uint(step), &tables[pass%2], &tables[1-pass%2])
-		keys, spare, counts, next = spare, keys, next, counts
+		keys, spare = spare, keys
+		counts, next = next, counts
 	}
 	return keys
 }
@@ -33,7 +35,8 @@ func sortByDigit[K int32 | int64](into, keys []K, shift, step uint, places, next
 	for _, key := range keys {
 		digits := int(key) >> (shift & 63)
 		at := places[digits&mask]
-		into[at], places[digits&mask] = key, at+1
+		into[at] = key
+		places[digits&mask] = at + 1
 		next[digits>>(step&63)&mask]++
 	}
 }

@@ -21,8 +21,10 @@ func TestSnapshotHoldsEverythingAndNoticesBeingCut(t *testing.T) {
 		check.OK(t, g.WriteSnapshot(&data))
 		back := check.Must(graph.FromSnapshot(data.Bytes()))
 		check.Equal(t, "graph", testgraph.Describe(back), testgraph.Describe(g))
-		check.Equal(t, "name, note and digest", []string{back.Name(), back.Notes()[0], back.Digest()}, []string{"name", "A note.", g.Digest()})
-		check.Fails(t, check.Err(graph.FromSnapshot(data.Bytes()[:rapid.IntRange(0, data.Len()-1).Draw(t, "length")])), "damaged")
+		check.Equal(t, "name, note and digest", []string{back.Name(), back.Notes()[0], back.Digest()},
+			[]string{"name", "A note.", g.Digest()})
+		check.Fails(t, check.Err(graph.FromSnapshot(data.Bytes()[:rapid.IntRange(0, data.Len()-1).Draw(t, "length")])),
+			"damaged")
 	})
 }
 
@@ -48,11 +50,13 @@ func TestASnapshotOfVersion1Opens(t *testing.T) {
 	check.Equal(t, "name and notes", append([]string{g.Name()}, g.Notes()...), []string{"club", "A note."})
 	check.Equal(t, "public", g.Public(), false)
 	check.Equal(t, "files", g.Files(), graph.Files{
-		Paths: []string{"/data/links.csv"}, Edges: graph.TableFile{Name: "links.csv", Separator: ","}, Header: []string{"w", "a", "b"},
-		Ends: [2]int{1, 2}, Weight: 0, Nodes: graph.TableFile{Name: "people.parquet"}, Lists: "lists.json",
+		Paths: []string{"/data/links.csv"}, Edges: graph.TableFile{Name: "links.csv", Separator: ","},
+		Header: []string{"w", "a", "b"},
+		Ends:   [2]int{1, 2}, Weight: 0, Nodes: graph.TableFile{Name: "people.parquet"}, Lists: "lists.json",
 	})
 
 	later := bytes.Replace(data, []byte(`"Version":1`), []byte(`"Version":3`), 1)
 	check.Is(t, check.Err(graph.FromSnapshot(later)), versioned.ErrNewer)
-	check.Fails(t, check.Err(graph.FromSnapshot(bytes.Replace(later, []byte(`"club"`), []byte(`[1,23]`), 1))), "newer lgg")
+	check.Fails(t, check.Err(graph.FromSnapshot(bytes.Replace(later, []byte(`"club"`), []byte(`[1,23]`), 1))),
+		"newer lgg")
 }

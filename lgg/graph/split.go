@@ -68,8 +68,8 @@ func (g *Graph) Shares() Shares {
 	return Shares{counts[Train] / total, counts[Validation] / total, counts[Test] / total}
 }
 
-// EnsureSplit returns g if it has a split or no labels. Otherwise it deals the
-// labelled nodes out at random in the given proportions.
+// EnsureSplit returns g if it has a split or no labels. Otherwise it splits the
+// labelled nodes at random in the given proportions.
 func (g *Graph) EnsureSplit(shares Shares, src random.Source) *Graph {
 	if g.split != nil || g.labels.Of == nil {
 		return g
@@ -82,11 +82,11 @@ func (g *Graph) EnsureSplit(shares Shares, src random.Source) *Graph {
 	}
 	h := *g
 	h.split = make([]Role, g.NumNodes())
-	dealt, share := 0, 0.0
+	assigned, share := 0, 0.0
 	for i, s := range []float64{shares.Train, shares.Validation, shares.Test} {
 		share += s
-		for end := min(len(nodes), int(math.Round(share*float64(len(nodes))))); dealt < end; dealt++ {
-			h.split[nodes[dealt]] = Train + Role(i)
+		for end := min(len(nodes), int(math.Round(share*float64(len(nodes))))); assigned < end; assigned++ {
+			h.split[nodes[assigned]] = Train + Role(i)
 		}
 	}
 	return &h

@@ -18,7 +18,9 @@ func (g *Graph) WithTable(t table.Table) (*Graph, error) {
 		return nil, err
 	}
 	h := *g
-	h.table, h.derived, h.everDerived = t, false, g.derived || g.everDerived
+	h.table = t
+	h.derived = false
+	h.everDerived = g.derived || g.everDerived
 	if t.Columns != nil {
 		h.takeAsPrivate()
 	}
@@ -54,16 +56,16 @@ func (g *Graph) encodedLike(t table.Table) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	return h.WithPublic(g.public), nil
+	return h.WithPublic(g.provenance.Public), nil
 }
 
 // HasTableFeatures reports whether the features are those that [Graph.WithTableFeatures] derived.
 func (g *Graph) HasTableFeatures() bool { return g.derived }
 
-// AlignedWith returns a stand-in whose features mean what its original's do: as it is, unless the
-// features of both come from their node tables, and it has the original's columns. Then they are encoded
-// as the original's are, so that a model that was trained on either graph fits the other, even if
-// one of them lacks a category or has no missing value.
+// AlignedWith returns a synthetic graph with its features encoded as its original's are, so that a
+// model that was trained on either graph fits the other, even if one of them lacks a category or has no
+// missing value. It returns g itself unless the features of both come from their node tables, and g has
+// the original's columns.
 func (g *Graph) AlignedWith(original *Graph) *Graph {
 	if g.derived && original.derived {
 		if aligned, err := g.encodedLike(original.table); err == nil {

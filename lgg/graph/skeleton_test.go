@@ -22,7 +22,8 @@ func TestNewAgreesWithAMapOfPairs(t *testing.T) {
 		weights, want := []float64{}, map[graph.Edge]float64{}
 		for range rapid.IntRange(0, 60).Draw(t, "edges") {
 			u, v, w := node.Draw(t, "u"), node.Draw(t, "v"), rapid.Float64Range(-5, 5).Draw(t, "weight")
-			edges, weights = append(edges, graph.Edge{U: u, V: v}), append(weights, w)
+			edges = append(edges, graph.Edge{U: u, V: v})
+			weights = append(weights, w)
 			pair := graph.Edge{U: min(u, v), V: max(u, v)}
 			if old, seen := want[pair]; u != v && (!seen || w > old) {
 				want[pair] = w
@@ -42,12 +43,14 @@ func TestNewAgreesWithAMapOfPairs(t *testing.T) {
 }
 
 func TestNewAgreesWithSortingOnLargeGraphs(t *testing.T) {
-	for _, n := range []int{300, 70_000, 1<<18 - 1, 1 << 18, 5_000_000} { // Keys of two to four digits, and on each side of 31 bits.
+	// Keys of two to four digits, and on each side of 31 bits.
+	for _, n := range []int{300, 70_000, 1<<18 - 1, 1 << 18, 5_000_000} {
 		rng, want := random.Seed(1).Rand(), []uint64{}
 		edges := make([]graph.Edge, 150_000)
 		for i := range edges {
 			u, v := rng.IntN(1+rng.IntN(n)), rng.IntN(n)>>rng.IntN(24) // With hubs, loops and repeats.
-			if edges[i] = (graph.Edge{U: int32(u), V: int32(v)}); u != v {
+			edges[i] = graph.Edge{U: int32(u), V: int32(v)}
+			if u != v {
 				want = append(want, uint64(u)<<32|uint64(v), uint64(v)<<32|uint64(u))
 			}
 		}
@@ -71,7 +74,8 @@ func TestUnionPutsAGraphBackTogether(t *testing.T) {
 			halves[half] = append(halves[half], e)
 		}
 		first, second := check.Must(graph.New(g.NumNodes(), halves[0])), check.Must(graph.New(g.NumNodes(), halves[1]))
-		check.Equal(t, "digest", check.Must(graph.Union(first, second)).Digest(), check.Must(graph.New(g.NumNodes(), slices.Concat(halves[:]...))).Digest())
+		whole := check.Must(graph.New(g.NumNodes(), slices.Concat(halves[:]...)))
+		check.Equal(t, "digest", check.Must(graph.Union(first, second)).Digest(), whole.Digest())
 	})
 }
 
@@ -96,11 +100,13 @@ func TestWhatDoesNotFitIsRefused(t *testing.T) {
 	}
 }
 
-func TestEnsureSplitDealsOutTheLabelledNodes(t *testing.T) {
+func TestEnsureSplitDividesTheLabelledNodes(t *testing.T) {
 	labels := graph.Labels{Of: slices.Repeat([]int32{0, graph.Unlabeled}, 50), Classes: []string{"x"}}
 	g := check.Must(check.Must(graph.New(100, nil)).WithLabels(labels))
 	split := g.EnsureSplit(g.Shares(), random.Seed(1))
-	sizes := []int{len(split.Labeled(graph.Train)), len(split.Labeled(graph.Validation)), len(split.Labeled(graph.Test))}
+	sizes := []int{
+		len(split.Labeled(graph.Train)), len(split.Labeled(graph.Validation)), len(split.Labeled(graph.Test)),
+	}
 	check.Equal(t, "sizes", sizes, []int{30, 10, 10})
 	check.Equal(t, "the graph that it was made from", g.Split(), nil)
 	check.Equal(t, "a second split", split.EnsureSplit(g.Shares(), random.Seed(2)).Split(), split.Split())

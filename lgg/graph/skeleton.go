@@ -11,6 +11,13 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 )
 
+// A skeleton is a graph's edges, in compressed sparse row (CSR) form.
+type skeleton struct {
+	offsets   []int     // The neighbours of v are neighbors[offsets[v]:offsets[v+1]].
+	neighbors []int32   // Ascending for each node.
+	weights   []float64 // Parallel to neighbors, or nil.
+}
+
 // New returns the graph with n nodes and the given edges. Self-loops are
 // dropped, and an edge given more than once, in either direction, counts once.
 //
@@ -24,20 +31,20 @@ func NewWeighted(n int, edges []Edge, weights []float64) (*Graph, error) {
 	if err := checkEdges(n, edges, weights); err != nil {
 		return nil, err
 	}
-	g := &Graph{}
-	g.setEdges(n, edges, weights)
-	return g, nil
+	return &Graph{skeleton: newSkeleton(n, edges, weights)}, nil
 }
 
-// Union returns the bare graph with the edges of both g and h, which must have
-// as many nodes as each other and no edge in common. Time O(n + m).
+// Union returns the graph with the edges of both g and h, and no weights or node data.
+// They must have as many nodes as each other and no edge in common. Time O(n + m).
 func Union(g, h *Graph) (*Graph, error) {
 	n := g.NumNodes()
 	if h.NumNodes() != n {
 		return nil, fmt.Errorf("the graphs have %d and %d nodes", n, h.NumNodes())
 	}
-	both := &Graph{offsets: make([]int, n+1), neighbors: make([]int32, len(g.neighbors)+len(h.neighbors))}
-	both.nodeSource = cmp.Or(g.NodeSource(), h.NodeSource())
+	both := &Graph{}
+	both.offsets = make([]int, n+1)
+	both.neighbors = make([]int32, len(g.neighbors)+len(h.neighbors))
+	both.provenance.NodeSource = cmp.Or(g.NodeSource(), h.NodeSource())
 	for v := range n {
 		both.offsets[v+1] = g.offsets[v+1] + h.offsets[v+1]
 	}
@@ -65,12 +72,25 @@ func Union(g, h *Graph) (*Graph, error) {
 	return both, nil
 }
 
-func (g *Graph) setEdges(n int, edges []Edge, weights []float64) {
-	g.offsets, g.neighbors = dealArcs(n, edges).sort()
-	g.weights = nil
-	if weights != nil {
-		g.setWeights(edges, weights)
+// newSkeleton takes edges that have passed checkEdges.
+func newSkeleton(n int, edges []Edge, weights []float64) (s skeleton) {
+	s.offsets, s.neighbors = bucketArcs(n, edges).sort()
+	if weights == nil {
+		return s
 	}
+	s.weights = slices.Repeat([]float64{math.Inf(-1)}, len(s.neighbors))
+	raise := func(u, v int32, weight float64) {
+		i, _ := slices.BinarySearch(s.neighbors[s.offsets[u]:s.offsets[u+1]], v)
+		at := s.offsets[u] + i
+		s.weights[at] = max(s.weights[at], weight)
+	}
+	for i, e := range edges {
+		if e.U != e.V {
+			raise(e.U, e.V, weights[i])
+			raise(e.V, e.U, weights[i])
+		}
+	}
+	return s
 }
 
 func checkEdges(n int, edges []Edge, weights []float64) error {
@@ -102,20 +122,34 @@ func checkEdges(n int, edges []Edge, weights []float64) error {
 	return nil
 }
 
-func (g *Graph) setWeights(edges []Edge, weights []float64) {
-	g.weights = make([]float64, len(g.neighbors))
-	for i := range g.weights {
-		g.weights[i] = math.Inf(-1)
+// subset returns the skeleton that distinct nodes induce, numbered in their order. A new, isolated node is -1.
+func (s *skeleton) subset(nodes []int) skeleton {
+	n := max(0, len(s.offsets)-1)
+	renumbered := slices.Repeat([]int32{-1}, n)
+	var edges []Edge
+	if len(nodes) >= n {
+		edges = make([]Edge, 0, len(s.neighbors)/2)
 	}
-	raise := func(u, v int32, weight float64) {
-		i, _ := slices.BinarySearch(g.Neighbors(int(u)), v)
-		at := g.offsets[u] + i
-		g.weights[at] = max(g.weights[at], weight)
-	}
-	for i, e := range edges {
-		if e.U != e.V {
-			raise(e.U, e.V, weights[i])
-			raise(e.V, e.U, weights[i])
+	weights := s.weights[:0:0] // It is nil just if they are.
+	for to, from := range nodes {
+		if from < 0 {
+			continue
+		}
+		renumbered[from] = int32(to)
+		start := s.offsets[from]
+		for i, neighbor := range s.neighbors[start:s.offsets[from+1]] {
+			if earlier := renumbered[neighbor]; earlier >= 0 {
+				edges = append(edges, Edge{earlier, int32(to)})
+				if weights != nil {
+					weights = append(weights, s.weights[start+i])
+				}
+			}
 		}
 	}
+	return newSkeleton(len(nodes), edges, weights)
+}
+
+// arrays lists the arrays of a snapshot, in order. The digest hashes them too, so the list may never change.
+func (s *skeleton) arrays() []array {
+	return []array{plain(&s.offsets), plain(&s.neighbors), plain(&s.weights)}
 }

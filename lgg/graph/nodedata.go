@@ -1,0 +1,89 @@
+package graph
+
+import (
+	"strconv"
+
+	"github.com/lgg-go/lggbench/lgg/internal/num"
+	"github.com/lgg-go/lggbench/lgg/table"
+)
+
+// nodeData is all that a graph holds of each node but its edges. Any part may be absent.
+type nodeData struct {
+	ids      []string
+	features Matrix
+	labels   Labels
+	verbatim Labels // The labels as a file spelled them, if that differs.
+	split    []Role
+	table    table.Table
+
+	derived     bool // Whether the features encode the table.
+	everDerived bool // Whether they encode a table that this one replaced.
+}
+
+// subset returns the data of the given nodes, where -1 stands for a new and blank one.
+// Nodes that had no ids get their old numbers as ids.
+func (d nodeData) subset(nodes []int) nodeData {
+	ids := make([]string, len(nodes))
+	var features Matrix
+	if d.features.Cols > 0 {
+		features = NewMatrix(len(nodes), d.features.Cols)
+	}
+	for to, from := range nodes {
+		if from >= 0 {
+			ids[to] = d.id(from)
+			copy(features.Row(to), d.features.Row(from))
+		}
+	}
+	d.ids, d.features = ids, features
+	d.labels = d.labels.subset(nodes)
+	d.verbatim = d.verbatim.subset(nodes)
+	if d.split != nil {
+		d.split = num.Pick(d.split, nodes, Unused)
+	}
+	d.table = d.table.Rows(nodes)
+	return d
+}
+
+func (d *nodeData) id(v int) string {
+	if d.ids == nil {
+		return strconv.Itoa(v)
+	}
+	return d.ids[v]
+}
+
+// A nodeHeader is what a snapshot holds of the node data apart from its arrays.
+type nodeHeader struct {
+	Features             int
+	Table                table.Table // Without its arrays.
+	Derived, EverDerived bool
+}
+
+func (d *nodeData) header() nodeHeader {
+	h := nodeHeader{d.features.Cols, d.table, d.derived, d.everDerived}
+	h.Table.Columns = nil
+	for _, c := range d.table.Columns {
+		h.Table.Columns = append(h.Table.Columns, table.Column{Name: c.Name, Kind: c.Kind, Layout: c.Layout})
+	}
+	return h
+}
+
+func (h nodeHeader) withoutArrays() nodeData {
+	return nodeData{features: Matrix{Cols: h.Features}, table: h.Table, derived: h.Derived, everDerived: h.EverDerived}
+}
+
+// arrays lists the arrays of a snapshot's version, or of [digestVersion], in order. A new array needs a new version.
+func (d *nodeData) arrays(version int) []array {
+	arrays := []array{plain(&d.features.Data), plain(&d.labels.Of), texts(&d.labels.Classes), plain(&d.split)}
+	if version >= 1 {
+		arrays = append(arrays, texts(&d.ids))
+	}
+	for i := range d.table.Columns {
+		c := &d.table.Columns[i]
+		arrays = append(arrays,
+			plain(&c.Missing), plain(&c.Integers), plain(&c.Reals), texts(&c.Texts), texts(&c.Levels))
+	}
+	if version >= 2 {
+		arrays = append(arrays, plain(&d.verbatim.Of), texts(&d.verbatim.Classes))
+	}
+	return arrays
+}
