@@ -57,14 +57,14 @@ func (a *attributed) declareNode(id string, line int) (int32, error) {
 // declareColumn returns the position of the column of that name, adding it if
 // it is new. The type is as GraphML and GEXF name it.
 func (a *attributed) declareColumn(name, typeName string) int {
-	c := rawColumn{name: name, wordy: typeName == "string"}
+	c := rawColumn{name: name, isString: typeName == "string"}
 	c.declared.Kind = map[string]table.Kind{"float": table.Real, "double": table.Real, "boolean": table.Boolean}[typeName]
 	i, seen := a.positions[name]
 	if !seen {
 		a.positions[name], a.columns, a.values = len(a.columns), append(a.columns, c), append(a.values, nil)
 		return len(a.columns) - 1
 	}
-	if old := &a.columns[i]; old.wordy != c.wordy || old.declared.Kind != c.declared.Kind { // The values must decide.
+	if old := &a.columns[i]; old.isString != c.isString || old.declared.Kind != c.declared.Kind { // The values must decide.
 		*old = rawColumn{name: name}
 	}
 	return i
@@ -74,7 +74,7 @@ func (a *attributed) set(v int32, column int, text string) {
 	a.values[column] = append(a.values[column], nodeValue{v, text})
 }
 
-func (a *attributed) addEdge(source, target, weight string, line int) error {
+func (a *attributed) declareEdge(source, target, weight string, line int) error {
 	if source == "" || target == "" {
 		return fmt.Errorf("line %d: an edge needs a source and a target", line)
 	}
@@ -82,7 +82,8 @@ func (a *attributed) addEdge(source, target, weight string, line int) error {
 	if !ok {
 		return fmt.Errorf("line %d: the weight %s is not a finite number", line, prose.Quote(weight))
 	}
-	a.edges, a.weights = append(a.edges, graph.Edge{U: a.node(source), V: a.node(target)}), append(a.weights, w)
+	a.addEdge(a.node(source), a.node(target))
+	a.weights = append(a.weights, w)
 	return nil
 }
 

@@ -16,12 +16,15 @@ type record struct {
 	after  scanner
 }
 
+func (r record) isSplit() bool { return len(r.fields) > 1 }
+
 // sample returns the first records, less plain comments.
 func (s scanner) sample() []record {
 	var records []record
 	for before := s; len(records) < sampleSize && s.next(); before = s {
 		fields := slices.Clone(s.fields)
-		if s.fields = nil; !isComment(s.raw) {
+		s.fields = nil
+		if !isComment(s.raw) {
 			records = append(records, record{fields, before, s})
 		}
 	}
@@ -32,7 +35,8 @@ func (s scanner) sample() []record {
 // records. Where several do, the rarer in ordinary text wins: so semicolons beat
 // decimal commas, and commas the spaces in names.
 func newScanner(text string) scanner {
-	if first, rest, _ := strings.Cut(text, "\n"); len(strings.TrimSpace(first)) == len("sep=;") && strings.HasPrefix(first, "sep=") {
+	first, rest, _ := strings.Cut(text, "\n")
+	if len(strings.TrimSpace(first)) == len("sep=;") && strings.HasPrefix(first, "sep=") {
 		return scanner{rest: rest, separator: first[len("sep=")], consumed: 1} // Excel's declaration.
 	}
 	text = strings.TrimRight(text, "\x1a") // The end-of-file mark of DOS.
@@ -41,12 +45,13 @@ func newScanner(text string) scanner {
 		s := scanner{rest: text, separator: separator}
 		records, split := s.sample(), 0
 		for _, r := range records {
-			if len(r.fields) > 1 && !isPythonDict(r.fields[0]) {
+			if r.isSplit() && !isPythonDict(r.fields[0]) {
 				split++
 			}
 		}
 		// Blanks split titles too, so they have to win by more than those.
-		if share := float64(split) / float64(max(1, len(records))); share > bestShare && (bestShare < 0.5 || separator != blanks && share == 1) {
+		share := float64(split) / float64(max(1, len(records)))
+		if share > bestShare && (bestShare < 0.5 || separator != blanks && share == 1) {
 			best, bestShare = s, share
 		}
 	}

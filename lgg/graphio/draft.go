@@ -1,7 +1,6 @@
 package graphio
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -41,7 +40,8 @@ func (d *draft) note(format string, args ...any) {
 
 // describe gives the draft the schema that came with it, if any did.
 func (d *draft) describe(s *schema) {
-	if d.schema = s; s != nil {
+	d.schema = s
+	if s != nil {
 		d.origin, d.source = s.Origin, s.nodeSource()
 	}
 }
@@ -53,15 +53,10 @@ func (d *draft) id(v int) string {
 	return d.ids[v]
 }
 
+// pollEvery is how many lines or edges a hot loop reads between looks at its context.
 const pollEvery = 1 << 16
 
-// poll returns ctx's error, but looks only now and then as edges are added.
-func (d *draft) poll(ctx context.Context) error {
-	if len(d.edges)%pollEvery == 0 {
-		return ctx.Err()
-	}
-	return nil
-}
+func (d *draft) addEdge(u, v int32) { d.edges = append(d.edges, graph.Edge{U: u, V: v}) }
 
 // addPairs adds an edge for each two ends, which count the nodes from 0.
 func (d *draft) addPairs(name string, ends []int64) error {
@@ -71,28 +66,7 @@ func (d *draft) addPairs(name string, ends []int64) error {
 		if min(u, v) < 0 || max(u, v) >= int64(d.n) {
 			return fmt.Errorf("edge %d of %s joins nodes %d and %d, but the nodes are 0 to %d", i/2, name, u, v, d.n-1)
 		}
-		d.edges = append(d.edges, graph.Edge{U: int32(u), V: int32(v)})
-	}
-	return nil
-}
-
-// setWeights reads a weight for each edge, and gives 1 to an edge whose cell is empty.
-func (d *draft) setWeights(cells []string, separator byte, decimalOption string) *cellError {
-	decimal, bad := decimalMark(cells, separator, decimalOption)
-	if bad != nil {
-		return bad
-	}
-	d.weights = make([]float64, len(cells))
-	missing := 0
-	for i, cell := range cells {
-		var ok bool
-		if d.weights[i], ok = parseReal(cell, decimal); !ok {
-			d.weights[i] = 1
-			missing++
-		}
-	}
-	if missing > 0 {
-		d.note("Gave weight 1 to %s without one.", prose.Count(missing, "edge"))
+		d.addEdge(int32(u), int32(v))
 	}
 	return nil
 }
@@ -137,7 +111,8 @@ func (d *draft) graph() (*graph.Graph, error) {
 	if g, err = g.WithSplit(d.split); err != nil {
 		return nil, err
 	}
-	if g, err = g.WithTable(d.table); err == nil && d.tableFeatures {
+	g, err = g.WithTable(d.table)
+	if err == nil && d.tableFeatures {
 		g, err = g.WithTableFeatures()
 	}
 	if err != nil {

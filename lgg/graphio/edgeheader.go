@@ -11,8 +11,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
-// endNames are the usual names of an edge's two ends.
-var endNames = [][2]string{
+// usualEnds are the usual names of an edge's two ends.
+var usualEnds = [][2]string{
 	{"source", "target"}, {"sourceid", "targetid"}, {"sourcenode", "targetnode"}, {"source", "destination"},
 	{"from", "to"}, {"fromid", "toid"}, {"fromnode", "tonode"}, {"fromnodeid", "tonodeid"},
 	{"src", "dst"}, {"src", "dest"}, {"src", "trg"}, {"src", "tgt"}, {"startid", "endid"},
@@ -22,90 +22,102 @@ var endNames = [][2]string{
 // maxPreamble is how many rows of titles may stand above a header.
 const maxPreamble = 20
 
-// edgeColumns says where an edge list keeps what.
-type edgeColumns struct {
-	header                 []string // Nil if there is none.
-	source, target, weight int      // The weight is -1 if there is none.
-	width                  int
-	unsure                 *record // The first row, if only the rest of the file can show whether it is a header.
-}
-
-// findEdgeColumns moves s past the titles and the header.
-func findEdgeColumns(s *scanner, options Options, d *draft) (edgeColumns, error) {
-	rows := s.sample()
-	c := edgeColumns{source: 0, target: 1, weight: -1, width: 2}
-	if len(rows) == 0 {
-		return c, nil
-	}
-	first, named := c.findNamedEnds(rows, options)
-	if !named && options.Header == "" && isMatrix(rows) {
-		return c, errors.New("this looks like an adjacency matrix, and lgg reads a row for each edge; if it is that, set the option header")
-	}
-	if !named {
-		if options.Source != "" || options.Target != "" {
-			return c, fmt.Errorf("no header has both the columns %q and %q; the first row is %s",
-				options.Source, options.Target, prose.Quote(strings.TrimSpace(rows[0].after.raw)))
+// findEdgeColumns decides which columns hold each edge's ends and its weight, and moves past any titles and header.
+func (r *tableReader) findEdgeColumns(options Options) error {
+	r.ofEdges = true
+	r.ends = [2]int{0, 1}
+	r.files.Weight = -1
+	if r.stored != nil {
+		switch {
+		case r.takeNamedEnds(r.header, options):
+		case options.Source != "" || r.width < 2:
+			return fmt.Errorf("an edge table needs a column for each end, and this has %s", prose.List(r.header))
+		default:
+			r.note("Took the columns %s as the ends of each edge.", r.endNames())
 		}
-		first = c.findFirstEdge(rows, options, s.separator)
+		return r.findWeight(nil, options.Weight)
+	}
+	rows := r.sample()
+	if len(rows) == 0 {
+		return nil
+	}
+	first := r.findNamedEnds(rows, options)
+	named := first > 0
+	switch {
+	case named:
+	case options.Header == "" && isMatrix(rows):
+		return errors.New("this looks like an adjacency matrix, and lgg reads a row for each edge; " +
+			"if it is that, set the option header")
+	case options.Source != "":
+		return fmt.Errorf("no header has both the columns %q and %q; the first row is %s",
+			options.Source, options.Target, rows[0].after.quoted())
+	default:
+		first = r.findFirstEdge(rows, options)
 	}
 	if first > 0 {
-		*s = rows[first-1].after
+		r.scanner = rows[first-1].after
 	}
 	titles := first
-	if c.header != nil {
+	r.width = max(2, commonWidth(rows[first:]))
+	if r.header != nil {
 		titles--
+		r.width = max(2, len(r.header))
 	}
 	if titles > 0 {
-		d.note("Skipped %s before the edges, from line %d: %s.",
-			prose.Count(titles, "row"), rows[0].after.line, prose.Quote(strings.TrimSpace(rows[0].after.raw)))
+		r.note("Skipped %s before the edges, from line %d: %s.",
+			prose.Count(titles, "row"), rows[0].after.line, rows[0].after.quoted())
 	}
-	if c.header != nil && !named {
-		d.note("Took line %d as a header, and its columns %s and %s as the ends of each edge.",
-			rows[first-1].after.line, prose.Quote(c.header[c.source]), prose.Quote(c.header[c.target]))
+	if r.header != nil && !named {
+		r.note("Took line %d as a header, and its columns %s as the ends of each edge.", r.line, r.endNames())
 	}
-	c.width = max(c.width, len(c.header))
-	if c.header == nil {
-		c.width = max(c.width, commonWidth(rows[first:]))
-	}
-	return c, c.findWeight(rows[first:], options.Weight, d)
+	return r.findWeight(rows[first:], options.Weight)
 }
 
-// findNamedEnds looks for a header that names the ends, and returns the row after it.
-func (c *edgeColumns) findNamedEnds(rows []record, options Options) (first int, found bool) {
-	pairs := endNames
-	if options.Source != "" || options.Target != "" {
-		pairs = [][2]string{{options.Source, options.Target}}
-	}
+func (r *tableReader) endNames() string {
+	return prose.Quote(r.header[r.ends[0]]) + " and " + prose.Quote(r.header[r.ends[1]])
+}
+
+// findNamedEnds looks for a header that names the ends, and returns the row after it, or 0.
+func (r *tableReader) findNamedEnds(rows []record, options Options) int {
 	for i, row := range rows[:min(len(rows), maxPreamble)] {
-		for _, pair := range pairs {
-			source, target := findColumn(row.fields, pair[0]), findColumn(row.fields, pair[1])
-			if source >= 0 && target >= 0 && options.Header != "no" {
-				c.header, c.source, c.target = row.fields, source, target
-				return i + 1, true
-			}
+		if options.Header != "no" && r.takeNamedEnds(row.fields, options) {
+			return i + 1
 		}
-		if len(row.fields) > 1 && isInteger(row.fields[0]) && isInteger(row.fields[1]) {
+		if hasNumberedEnds(row) {
 			break // The edges have begun.
 		}
 	}
-	return 0, false
+	return 0
 }
 
-// findFirstEdge returns the first row that is an edge, in a file whose header,
-// if it has one, uses names of its own.
-func (c *edgeColumns) findFirstEdge(rows []record, options Options, separator byte) int {
+// takeNamedEnds makes a row the header, if it has the names that the options give or else the usual ones.
+func (r *tableReader) takeNamedEnds(names []string, options Options) bool {
+	pairs := usualEnds
+	if options.Source != "" {
+		pairs = [][2]string{{options.Source, options.Target}}
+	}
+	for _, pair := range pairs {
+		if ends := [2]int{findColumn(names, pair[0]), findColumn(names, pair[1])}; min(ends[0], ends[1]) >= 0 {
+			r.header, r.ends = names, ends
+			return true
+		}
+	}
+	return false
+}
+
+// findFirstEdge returns the first row that is an edge, in a file whose header, if it has one, uses names of its own.
+func (r *tableReader) findFirstEdge(rows []record, options Options) int {
 	if options.Header == "no" {
 		return 0
 	}
 	width := commonWidth(rows)
-	isWordy := func(r record) bool { return !slices.ContainsFunc(r.fields[:min(2, len(r.fields))], isNumber) }
-	first := 0
-	if numbered := slices.IndexFunc(rows, hasNumberedEnds); numbered > 0 && numbered <= maxPreamble &&
-		all(rows[numbered:], hasNumberedEnds) && all(rows[:numbered], isWordy) &&
-		all(rows[:numbered-1], func(r record) bool { return len(r.fields) != width }) {
-		first = numbered // Words above columns of numbers.
-	} else {
-		for first < min(len(rows)-1, maxPreamble) && len(rows[first].fields) == 1 && separator != blanks {
+	first := slices.IndexFunc(rows, hasNumberedEnds)
+	wordsThenNumbers := first > 0 && first <= maxPreamble &&
+		all(rows[first:], hasNumberedEnds) && all(rows[:first], hasNamedEnds) &&
+		all(rows[:first-1], func(title record) bool { return len(title.fields) != width })
+	if !wordsThenNumbers {
+		first = 0
+		for first < min(len(rows)-1, maxPreamble) && !rows[first].isSplit() && r.separator != blanks {
 			first++
 		}
 		switch row := rows[first]; {
@@ -114,16 +126,16 @@ func (c *edgeColumns) findFirstEdge(rows []record, options Options, separator by
 		case isSizeLine(row, width):
 			return first + 1
 		default:
-			if len(row.fields) > 1 && isWordy(row) && !hasCommentMark(row.after.raw) {
-				c.unsure = &row
+			if row.isSplit() && hasNamedEnds(row) && !hasCommentMark(row.after.raw) {
+				r.doubtful = &row
 			}
 			return first
 		}
 	}
 	if header := rows[first-1].fields; len(header) >= 2 && (len(header) == width || options.Header == "yes") {
-		c.header = header
+		r.header = header
 		if header[0] == "" && len(header) > 2 { // The row numbers that pandas and R write.
-			c.source, c.target = 1, 2
+			r.ends = [2]int{1, 2}
 		}
 	}
 	return first
@@ -132,12 +144,16 @@ func (c *edgeColumns) findFirstEdge(rows []record, options Options, separator by
 // isMatrix recognises a square of numbers, bare or with the same names above and beside it.
 func isMatrix(rows []record) bool {
 	top := rows[0].fields
-	named := len(top) > 2 && len(rows) > 2 && top[1] == rows[1].fields[0] && top[2] == rows[2].fields[0] && !isNumber(top[0]) &&
-		all(rows[1:], func(r record) bool { return all(r.fields[1:], isNumber) })
-	square := len(rows) == min(len(top), sampleSize)
-	return square && (named || len(top) > 3 && all(rows, func(r record) bool {
-		return len(r.fields) == len(top) && slices.ContainsFunc(r.fields, func(f string) bool { return strings.Trim(f, "0.e+") == "" }) && all(r.fields, isNumber)
-	}))
+	if len(top) < 3 || len(rows) != min(len(top), sampleSize) {
+		return false
+	}
+	if top[1] == rows[1].fields[0] && top[2] == rows[2].fields[0] && !isNumber(top[0]) {
+		return all(rows[1:], func(r record) bool { return all(r.fields[1:], isNumber) })
+	}
+	isZero := func(field string) bool { return strings.Trim(field, "0.e+") == "" }
+	return len(top) > 3 && all(rows, func(r record) bool {
+		return len(r.fields) == len(top) && slices.ContainsFunc(r.fields, isZero) && all(r.fields, isNumber)
+	})
 }
 
 func all[T any](items []T, holds func(T) bool) bool {
@@ -150,7 +166,11 @@ func isInteger(text string) bool {
 }
 
 func hasNumberedEnds(r record) bool {
-	return len(r.fields) > 1 && isInteger(r.fields[0]) && isInteger(r.fields[1])
+	return r.isSplit() && isInteger(r.fields[0]) && isInteger(r.fields[1])
+}
+
+func hasNamedEnds(r record) bool {
+	return !slices.ContainsFunc(r.fields[:min(2, len(r.fields))], isNumber)
 }
 
 // wordsAboveNumbers reports whether the first row has no number, and some column has only numbers below it.
@@ -159,15 +179,15 @@ func wordsAboveNumbers(rows []record) bool {
 		return false
 	}
 	for i := range rows[0].fields {
-		if isNumericColumn(rows[1:], i) && (i >= 2 || len(rows) > 3) {
+		if all(rows[1:], hasNumberAt(i)) && (i >= 2 || len(rows) > 3) {
 			return true
 		}
 	}
 	return false
 }
 
-func isNumericColumn(rows []record, i int) bool {
-	return len(rows) > 0 && all(rows, func(r record) bool { return i < len(r.fields) && isNumber(r.fields[i]) })
+func hasNumberAt(i int) func(record) bool {
+	return func(r record) bool { return i < len(r.fields) && isNumber(r.fields[i]) }
 }
 
 // isSizeLine recognises a first line of counts: it has a width of its own, and
@@ -188,7 +208,8 @@ func commonWidth(rows []record) int {
 	counts, width := map[int]int{}, 0
 	for _, row := range rows {
 		w := len(withoutAnnotation(row.fields))
-		if counts[w]++; counts[w] >= counts[width] {
+		counts[w]++
+		if counts[w] >= counts[width] {
 			width = w
 		}
 	}
@@ -206,34 +227,35 @@ func withoutAnnotation(fields []string) []string {
 }
 
 // findWeight picks the column called weight or, with no header, a numeric third one.
-func (c *edgeColumns) findWeight(rows []record, option string, d *draft) error {
+func (r *tableReader) findWeight(rows []record, option string) error {
 	switch {
 	case option == "none":
-	case c.header != nil || option != "":
-		if c.weight = findColumn(c.header, cmp.Or(option, "weight")); c.weight < 0 && option != "" {
-			return prose.Unknown("column", option, c.header)
+	case r.header != nil || option != "":
+		r.files.Weight = findColumn(r.header, cmp.Or(option, "weight"))
+		if r.files.Weight < 0 && option != "" {
+			return prose.Unknown("column", option, r.header)
 		}
-	case c.width > 2 && slices.ContainsFunc(rows, func(r record) bool { return isNumericColumn([]record{r}, 2) }):
-		c.weight = 2
-		d.note("Took the third column as the edges' weights.")
+	case r.width > 2 && slices.ContainsFunc(rows, hasNumberAt(2)):
+		r.files.Weight = 2
+		r.note("Took the third column as the edges' weights.")
 	}
 	var ignored []string
-	for i := range c.width {
+	for i := range r.width {
 		switch {
-		case i == c.source || i == c.target || i == c.weight:
-		case i < len(c.header) && c.header[i] == simulationMark:
-			d.origin = markedSimulation
-		case i < len(c.header):
-			ignored = append(ignored, prose.Quote(c.header[i]))
-		default:
+		case i == r.ends[0] || i == r.ends[1] || i == r.files.Weight:
+		case i >= len(r.header):
 			ignored = append(ignored, "number "+strconv.Itoa(i+1))
+		case r.header[i] == simulationMark:
+			r.origin = markedSimulation
+		default:
+			ignored = append(ignored, prose.Quote(r.header[i]))
 		}
 	}
 	if ignored != nil {
-		d.note("Ignored %s of the edges: %s.", prose.Count(len(ignored), "column"), strings.Join(ignored, ", "))
+		r.note("Ignored %s of the edges: %s.", prose.Count(len(ignored), "column"), strings.Join(ignored, ", "))
 	}
 	if len(rows) > 0 && slices.ContainsFunc(rows[0].fields, isPythonDict) {
-		d.note("Ignored the attributes in braces; NetworkX's write_weighted_edgelist writes weights that lgg reads.")
+		r.note("Ignored the attributes in braces; NetworkX's write_weighted_edgelist writes weights that lgg reads.")
 	}
 	return nil
 }

@@ -30,7 +30,7 @@ func (s *scanner) nextCounts(least, most int, what string) ([]int64, error) {
 	for i, field := range s.fields {
 		count, err := strconv.ParseUint(field, 10, 62)
 		if err != nil || len(s.fields) < least || len(s.fields) > most {
-			return nil, s.errorf("this should give %s, and is %s", what, prose.Quote(strings.TrimSpace(s.raw)))
+			return nil, s.errorf("this should give %s, and is %s", what, s.quoted())
 		}
 		counts[i] = int64(count)
 	}

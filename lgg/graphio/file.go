@@ -95,8 +95,8 @@ func checkRoomToParse(size int64) error { return sys.CheckMemory("reading it", 3
 
 func damaged(err error) error { return fmt.Errorf("the file is cut short or damaged: %w", err) }
 
-// text returns the contents as UTF-8, with every line ended by \n or \r\n.
-func (f file) text(ctx context.Context) (string, error) {
+// readText returns the contents as UTF-8, with every line ended by \n or \r\n.
+func (f file) readText(ctx context.Context) (string, error) {
 	if slices.Contains([]string{".xlsx", ".xls", ".ods"}, f.extension()) {
 		return "", errors.New("lgg does not read workbooks; save the sheet as CSV")
 	}

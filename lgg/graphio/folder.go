@@ -68,7 +68,7 @@ func folderSchema(ctx context.Context, folder fs.FS) (*schema, error) {
 	if !f.exists() {
 		return nil, nil
 	}
-	text, err := f.text(ctx)
+	text, err := f.readText(ctx)
 	if err != nil {
 		return nil, err
 	}

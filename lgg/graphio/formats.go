@@ -4,32 +4,46 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"path"
 	"regexp"
 	"slices"
 )
 
-// A format is a kind of file that holds a graph. It is read either from its text or from the file.
+// A format is a kind of file that holds a graph.
 type format struct {
 	name       string
+	read       func(context.Context, input, Options) (*draft, error)
+	binary     bool
 	extensions []string
-	opening    *regexp.Regexp // Recognises it under any other name.
-	parse      func(context.Context, string, Options) (*draft, error)
-	read       func(context.Context, file, Options) (*draft, error)
+	opening    string // A regular expression that recognises it under any other name.
 }
 
 // formats starts with the one for text that no other claims.
 var formats = []format{
-	{name: "edgelist", parse: parseEdgeList},
-	{name: "parquet", extensions: []string{".parquet", ".pq"}, read: readParquetEdges},
-	{name: "npz", extensions: []string{".npz"}, read: readNPZ},
-	{name: "mtx", extensions: []string{".mtx", ".mm"}, opening: regexp.MustCompile(`(?i)^\s*%%?MatrixMarket`), parse: parseMatrixMarket},
-	{name: "graphml", extensions: []string{".graphml"}, opening: regexp.MustCompile(`(?s)^\s*(<[?!].*)?<graphml\b`), parse: parseGraphML},
-	{name: "gexf", extensions: []string{".gexf"}, opening: regexp.MustCompile(`(?s)^\s*(<[?!].*)?<gexf\b`), parse: parseGEXF},
-	{name: "gml", extensions: []string{".gml"}, opening: regexp.MustCompile(`(?m)^\s*graph\s*\[`), parse: parseGML},
-	{name: "pajek", extensions: []string{".net", ".paj"}, opening: regexp.MustCompile(`(?im)^\*vertices\s`), parse: parsePajek},
-	{name: "metis", extensions: []string{".graph", ".metis"}, parse: parseMETIS},
-	{name: "wikics", extensions: []string{".json"}, read: readWikiCS},
+	{"edgelist", readEdgeTable, false, nil, ""},
+	{"parquet", readEdgeTable, true, parquetExtensions, ""},
+	{"npz", readNPZ, true, []string{".npz"}, ""},
+	{"mtx", readMatrixMarket, false, []string{".mtx", ".mm"}, `(?i)^\s*%%?MatrixMarket`},
+	{"graphml", readGraphML, false, []string{".graphml"}, `(?s)^\s*(<[?!].*)?<graphml\b`},
+	{"gexf", readGEXF, false, []string{".gexf"}, `(?s)^\s*(<[?!].*)?<gexf\b`},
+	{"gml", readGML, false, []string{".gml"}, `(?m)^\s*graph\s*\[`},
+	{"pajek", readPajek, false, []string{".net", ".paj"}, `(?im)^\*vertices\s`},
+	{"metis", readMETIS, false, []string{".graph", ".metis"}, ""},
+	{"wikics", readWikiCS, false, []string{".json"}, ""},
+}
+
+// An input is a file that is about to be read, with its text unless its format is binary.
+type input struct {
+	file
+	binary bool
+	text   string
+}
+
+func (f file) open(ctx context.Context, binary bool) (in input, err error) {
+	in = input{file: f, binary: binary}
+	if !binary {
+		in.text, err = f.readText(ctx)
+	}
+	return in, err
 }
 
 // Formats returns the names of the file formats that can be read.
@@ -64,26 +78,18 @@ func readAny(ctx context.Context, f file, options Options) (*draft, error) {
 }
 
 func readFile(ctx context.Context, f file, options Options) (*draft, error) {
-	d, err := readByFormat(ctx, f, options)
-	if err == nil && d.files.Edges.Name != "" {
-		d.files.Edges.Name = path.Base(f.name)
-	}
-	return d, err
-}
-
-func readByFormat(ctx context.Context, f file, options Options) (*draft, error) {
-	i := slices.IndexFunc(formats, func(candidate format) bool {
-		return candidate.name == options.Format || options.Format == "" && slices.Contains(candidate.extensions, f.extension())
+	i := slices.IndexFunc(formats, func(known format) bool {
+		return known.name == options.Format || options.Format == "" && slices.Contains(known.extensions, f.extension())
 	})
-	if i >= 0 && formats[i].read != nil {
-		return formats[i].read(ctx, f, options)
-	}
-	text, err := f.text(ctx)
+	in, err := f.open(ctx, i >= 0 && formats[i].binary)
 	if err != nil {
 		return nil, err
 	}
-	if start := text[:min(len(text), 4096)]; i < 0 {
-		i = slices.IndexFunc(formats, func(candidate format) bool { return candidate.opening != nil && candidate.opening.MatchString(start) })
+	if i < 0 {
+		start := in.text[:min(len(in.text), 4096)]
+		i = slices.IndexFunc(formats, func(known format) bool {
+			return known.opening != "" && regexp.MustCompile(known.opening).MatchString(start)
+		})
 	}
-	return formats[max(0, i)].parse(ctx, text, options)
+	return formats[max(0, i)].read(ctx, in, options)
 }

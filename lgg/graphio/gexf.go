@@ -6,11 +6,11 @@ import (
 	"fmt"
 )
 
-// parseGEXF reads Gephi's format, of any version, with its nodes' labels and
+// readGEXF reads Gephi's format, of any version, with its nodes' labels and
 // attributes as the node table. Positions, colours and times are ignored.
-func parseGEXF(ctx context.Context, text string, options Options) (*draft, error) {
+func readGEXF(ctx context.Context, in input, options Options) (*draft, error) {
 	r := &gexfReader{attributed: newAttributed(), options: options, nodeKeys: map[string]int{}, edgeKeys: map[string]string{}, defaults: map[int]string{}}
-	if err := walkXML(ctx, text, "gexf", r.visit); err != nil {
+	if err := walkXML(ctx, in.text, "gexf", r.visit); err != nil {
 		return nil, err
 	}
 	return r.finish(r.defaults)
@@ -106,5 +106,5 @@ func (r *gexfReader) readEdge(e element, item gexfItem) error {
 		}
 	}
 	r.directed = r.directed || e.attribute("type") == "directed"
-	return r.addEdge(e.attribute("source"), e.attribute("target"), weight, e.line)
+	return r.declareEdge(e.attribute("source"), e.attribute("target"), weight, e.line)
 }

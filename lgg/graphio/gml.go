@@ -12,11 +12,11 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
-// parseGML reads the Graph Modelling Language. Nodes go by their labels if all
+// readGML reads the Graph Modelling Language. Nodes go by their labels if all
 // have distinct ones, as in NetworkX, and their other plain values are the node
 // table. An edge's weight is its weight or value.
-func parseGML(ctx context.Context, text string, options Options) (*draft, error) {
-	r := &gmlReader{attributed: newAttributed(), options: options, rest: text, line: 1}
+func readGML(ctx context.Context, in input, options Options) (*draft, error) {
+	r := &gmlReader{attributed: newAttributed(), options: options, rest: in.text, line: 1}
 	graphs := 0
 	err := r.eachPair(0, func(key string, value gmlToken) error {
 		if key != "graph" || !value.opens() {
@@ -147,7 +147,7 @@ func (r *gmlReader) readMember(kind string, value gmlToken) error {
 				weight = values[key].text
 			}
 		}
-		return r.addEdge(values["source"].text, values["target"].text, weight, line)
+		return r.declareEdge(values["source"].text, values["target"].text, weight, line)
 	}
 	v, err := r.declareNode(values["id"].text, line)
 	for _, key := range keys {

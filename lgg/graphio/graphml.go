@@ -14,10 +14,10 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// parseGraphML reads one GraphML graph, with its nodes' data as the node table.
-func parseGraphML(ctx context.Context, text string, options Options) (*draft, error) {
+// readGraphML reads one GraphML graph, with its nodes' data as the node table.
+func readGraphML(ctx context.Context, in input, options Options) (*draft, error) {
 	r := &graphMLReader{attributed: newAttributed(), options: options, keys: map[string]graphMLKey{}, defaults: map[int]string{}}
-	if err := walkXML(ctx, text, "graphml", r.visit); err != nil {
+	if err := walkXML(ctx, in.text, "graphml", r.visit); err != nil {
 		return nil, err
 	}
 	if r.graphs == 0 {
@@ -129,7 +129,7 @@ func (r *graphMLReader) readItem(e element) error {
 			}
 		}
 		r.directed = r.directed || e.attribute("directed") == "true"
-		return r.addEdge(e.attribute("source"), e.attribute("target"), weight, e.line)
+		return r.declareEdge(e.attribute("source"), e.attribute("target"), weight, e.line)
 	}
 	v, err := r.declareNode(e.attribute("id"), e.line)
 	for _, data := range item.Data {

@@ -13,7 +13,7 @@ import (
 // adj_full.npz and, where present, feats.npy, class_map.json and role.json.
 func readGraphSAINT(ctx context.Context, folder fs.FS, options Options) (*draft, error) {
 	adjacency := file{folder, "adj_full.npz"}.orGzipped()
-	d, err := readNPZ(ctx, adjacency, options)
+	d, err := readNPZ(ctx, input{file: adjacency}, options)
 	if err != nil {
 		return nil, inFile(adjacency.name, err)
 	}

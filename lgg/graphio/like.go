@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -17,13 +16,14 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// tableFile describes a table that has been read. Columns between blanks are written back between tabs, which can hold a missing value.
-func tableFile(f file, separator byte) graph.TableFile {
+// tableFile describes the table's file. Columns between blanks are written back
+// between tabs, which can hold a missing value.
+func (r *tableReader) tableFile(f file) graph.TableFile {
 	t := graph.TableFile{Name: filepath.Base(f.name)}
-	if separator == blanks {
+	if r.separator == blanks {
 		t.Separator = "\t"
-	} else if !f.isParquet() {
-		t.Separator = string(rune(cmp.Or(separator, ',')))
+	} else if r.stored == nil {
+		t.Separator = string(rune(r.separator))
 	}
 	return t
 }

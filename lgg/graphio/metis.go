@@ -11,11 +11,11 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
-// parseMETIS reads the format of METIS and the DIMACS challenge: after a header,
+// readMETIS reads the format of METIS and the DIMACS challenge: after a header,
 // line i lists the neighbours of node i, so a blank line is an isolated node.
 // Sizes and weights of nodes are ignored.
-func parseMETIS(ctx context.Context, text string, options Options) (*draft, error) {
-	s := scanner{rest: text, separator: blanks}
+func readMETIS(ctx context.Context, in input, options Options) (*draft, error) {
+	s := scanner{rest: in.text, separator: blanks}
 	header, err := s.nextCounts(2, 4, "the numbers of nodes and edges of a METIS graph")
 	if err != nil {
 		return nil, err

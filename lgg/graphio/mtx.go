@@ -13,10 +13,10 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
-// parseMatrixMarket reads a sparse matrix as an adjacency matrix, with the ids 1
+// readMatrixMarket reads a sparse matrix as an adjacency matrix, with the ids 1
 // to n. A matrix that is not square is a bipartite graph of its rows and columns.
-func parseMatrixMarket(ctx context.Context, text string, options Options) (*draft, error) {
-	s := scanner{rest: text, separator: blanks}
+func readMatrixMarket(ctx context.Context, in input, options Options) (*draft, error) {
+	s := scanner{rest: in.text, separator: blanks}
 	s.next()
 	banner := strings.Fields(strings.ToLower(s.raw))
 	switch {
@@ -30,15 +30,21 @@ func parseMatrixMarket(ctx context.Context, text string, options Options) (*draf
 		return nil, err
 	}
 	d := &draft{directed: banner[4] == "general" && size[0] == size[1]}
-	d.readMarkComments(text)
-	d.edges = make([]graph.Edge, 0, min(size[2], int64(len(text)/4)))
+	d.readMarkComments(in.text)
+	d.edges = make([]graph.Edge, 0, min(size[2], int64(len(in.text)/4)))
 	for s.nextData() {
 		u, err := s.nodeNumber(0, size[0])
-		v, problem := s.nodeNumber(1, size[1])
-		if err := cmp.Or(err, problem, d.poll(ctx)); err != nil {
+		if err != nil {
 			return nil, err
 		}
-		d.edges = append(d.edges, graph.Edge{U: u, V: v})
+		v, err := s.nodeNumber(1, size[1])
+		if err == nil && len(d.edges)%pollEvery == 0 {
+			err = ctx.Err()
+		}
+		if err != nil {
+			return nil, err
+		}
+		d.addEdge(u, v)
 		if banner[3] != "pattern" && options.Weight != "none" {
 			weight, err := s.weight(2)
 			if err != nil {

@@ -17,7 +17,7 @@ const maxFeatures = 1 << 20
 // readFeatureLists reads the features of Rozemberczki et al.'s MUSAE datasets:
 // a JSON object that gives each node's id the numbers of its features that are 1.
 func (d *draft) readFeatureLists(ctx context.Context, f file) error {
-	text, err := f.text(ctx)
+	text, err := f.readText(ctx)
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
@@ -25,11 +26,10 @@ func (d *draft) joinTable(ctx context.Context, f file, options Options) error {
 	for v := range d.n {
 		numbers[d.id(v)] = v
 	}
-	columns, err := d.readTable(ctx, f, numbers)
+	columns, err := d.readNodeTable(ctx, f, numbers)
 	if err != nil {
 		return err
 	}
-	d.files.Nodes = tableFile(f, columns[0].separator)
 	if d.columns != nil {
 		d.note("The node table replaces the file's own attributes.")
 		d.schema = nil
@@ -41,17 +41,21 @@ func (d *draft) joinTable(ctx context.Context, f file, options Options) error {
 	if err != nil {
 		return err
 	}
+	columns[at] = columns[at].asText()
 	key := columns[at]
 	if err := checkKey(key); err != nil {
 		return err
 	}
-	from, rows := make([]int, len(key.cells)), make([]int, len(key.cells)) // For each new node, the old one and its row.
+	// For each node in the new order: its old number, its row and its id. It may lack either of the first two.
+	from, rows := make([]int, len(key.cells)), make([]int, len(key.cells))
 	ids := make([]string, len(key.cells))
 	for row, id := range key.cells {
 		v, found := numbers[id]
-		if from[row], rows[row], ids[row] = v, row, strings.Clone(id); !found {
-			from[row] = -1
+		if !found {
+			v = -1
 		}
+		from[row], rows[row] = v, row
+		ids[row] = strings.Clone(id)
 		delete(numbers, id)
 	}
 	if len(numbers) == d.n && d.n > 0 {
@@ -61,7 +65,10 @@ func (d *draft) joinTable(ctx context.Context, f file, options Options) error {
 		d.note("The node table added %s without an edge, such as %s.", prose.Count(added, "node"), prose.Quote(ids[slices.Index(from, -1)]))
 	}
 	for i, v := range slices.Sorted(maps.Values(numbers)) {
-		if from, rows, ids = append(from, v), append(rows, -1), append(ids, d.id(v)); i == 0 {
+		from = append(from, v)
+		rows = append(rows, -1)
+		ids = append(ids, d.id(v))
+		if i == 0 {
 			d.note("The node table has no row for %s, such as %s.", prose.Count(len(numbers), "node"), prose.Quote(d.id(v)))
 		}
 	}
@@ -70,7 +77,8 @@ func (d *draft) joinTable(ctx context.Context, f file, options Options) error {
 		columns[i] = columns[i].rows(rows)
 	}
 	columns[at].cells = ids
-	d.columns, d.table.ID = columns, key.name
+	d.columns = columns
+	d.table.ID = key.name
 	return d.reorder(from, ids)
 }
 
@@ -99,23 +107,24 @@ func copiesUndeclaredNodes(ctx context.Context, f file) bool {
 
 // reorder makes node i the one that was from[i], or a blank one for -1.
 func (d *draft) reorder(from []int, ids []string) error {
-	old, err := (&draft{n: d.n, features: d.features, labels: d.labels, split: d.split}).graph() // It checks their sizes.
-	if err != nil {
+	old := draft{n: d.n, features: d.features, labels: d.labels, split: d.split}
+	if _, err := old.graph(); err != nil { // It checks their sizes.
 		return err
 	}
-	to := make([]int32, d.n)
-	d.n, d.ids, d.features, d.labels.Of, d.split = len(ids), ids, graph.NewMatrix(len(ids), d.features.Cols), nil, nil
+	d.n, d.ids = len(ids), ids
+	d.features = graph.NewMatrix(d.n, old.features.Cols)
+	to := make([]int32, old.n)
 	for v, was := range from {
-		class, role := graph.Unlabeled, graph.Unused
 		if was >= 0 {
-			to[was], class = int32(v), old.Label(was)
-			if copy(d.features.Row(v), old.Features().Row(was)); old.Split() != nil {
-				role = old.Split()[was]
-			}
+			to[was] = int32(v)
+			copy(d.features.Row(v), old.features.Row(was))
 		}
-		if d.labels.Of = append(d.labels.Of, int32(class)); old.Split() != nil {
-			d.split = append(d.split, role)
-		}
+	}
+	if len(d.labels.Classes) > 0 {
+		d.labels.Of = num.Pick(d.labels.Of, from, graph.Unlabeled)
+	}
+	if d.split != nil {
+		d.split = num.Pick(d.split, from, graph.Unused)
 	}
 	for i, e := range d.edges {
 		d.edges[i] = graph.Edge{U: to[e.U], V: to[e.V]}
@@ -138,14 +147,15 @@ func (d *draft) findIDColumn(columns []rawColumn, numbers map[string]int, option
 	}
 	matches := func(c rawColumn) (count int) {
 		seen := make([]bool, d.n)
-		for _, cell := range c.cells {
+		for _, cell := range c.asText().cells {
 			if v, found := numbers[cell]; found && !seen[v] {
-				seen[v], count = true, count+1
+				seen[v] = true
+				count++
 			}
 		}
 		return count
 	}
-	enough := (min(d.n, len(columns[0].cells)) + 1) / 2
+	enough := (min(d.n, columns[0].len()) + 1) / 2
 	for _, name := range idNames {
 		if i := findColumn(names, name); i >= 0 && matches(columns[i]) >= enough {
 			return i, nil
@@ -155,7 +165,7 @@ func (d *draft) findIDColumn(columns []rawColumn, numbers map[string]int, option
 	for i, c := range columns {
 		if count := matches(c); count > most {
 			best, most, rival = i, count, -1
-		} else if count == most && most > 0 && checkKey(c) == nil && !slices.Equal(c.cells, columns[best].cells) {
+		} else if count == most && most > 0 && isOtherKey(c.asText(), columns[best].asText()) {
 			rival = i
 		}
 	}
@@ -164,6 +174,10 @@ func (d *draft) findIDColumn(columns []rawColumn, numbers map[string]int, option
 	}
 	d.note("Joined the node table by its column %s.", prose.Quote(names[best]))
 	return best, nil
+}
+
+func isOtherKey(c, key rawColumn) bool {
+	return checkKey(c) == nil && !slices.Equal(c.cells, key.cells)
 }
 
 func columnNames(columns []rawColumn) []string {
@@ -189,13 +203,19 @@ func checkKey(c rawColumn) error {
 	return nil
 }
 
-func (d *draft) readTable(ctx context.Context, f file, nodes map[string]int) ([]rawColumn, error) {
-	if f.isParquet() {
-		return d.readParquet(ctx, f)
-	}
-	text, err := f.text(ctx)
+// readNodeTable returns all the columns of a table with a row for each node.
+func (d *draft) readNodeTable(ctx context.Context, f file, nodes map[string]int) ([]rawColumn, error) {
+	in, err := f.open(ctx, slices.Contains(parquetExtensions, f.extension()))
 	if err != nil {
 		return nil, err
 	}
-	return d.parseTable(ctx, text, nodes)
+	r, err := d.openTable(ctx, in)
+	if err == nil && r.header == nil {
+		err = r.findNodeHeader(nodes)
+	}
+	if err != nil {
+		return nil, err
+	}
+	d.files.Nodes = r.tableFile(f)
+	return r.readColumns(ctx, countTo[int](r.width))
 }

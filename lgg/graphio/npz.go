@@ -23,8 +23,8 @@ func openNPZ(ctx context.Context, f file) (*npz, error) {
 	return &npz{ctx: ctx, archive: archive}, err
 }
 
-func readNPZ(ctx context.Context, f file, options Options) (*draft, error) {
-	z, err := openNPZ(ctx, f)
+func readNPZ(ctx context.Context, in input, options Options) (*draft, error) {
+	z, err := openNPZ(ctx, in.file)
 	if err != nil {
 		return nil, err
 	}

@@ -1,13 +1,16 @@
 package graphio
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // Numbers with their thousands grouped, for each decimal mark.
@@ -18,7 +21,8 @@ var groupedNumber = map[byte]*regexp.Regexp{
 
 // plainSpelling rewrites a number with a decimal point, no grouping and an ASCII minus.
 func plainSpelling(text string, decimal byte) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return (r < '0' || r > '9') && r != '-' && (r != '.' || decimal != '.') }) {
+	isUnusual := func(r rune) bool { return (r < '0' || r > '9') && r != '-' && (r != '.' || decimal != '.') }
+	if !strings.ContainsFunc(text, isUnusual) {
 		return text
 	}
 	text = strings.ReplaceAll(text, "−", "-")
@@ -73,37 +77,54 @@ type cellError struct {
 
 func (e *cellError) Error() string { return prose.Quote(e.text) + " " + e.problem }
 
-// decimalMark returns the mark under which all of a column's non-empty cells
-// are numbers. If both marks serve and disagree, as for 1,234, that is an error;
-// only in a file without semicolons is 1.234 taken at its word.
-func decimalMark(cells []string, separator byte, option string) (byte, *cellError) {
-	firstBad := func(decimal byte) int {
-		for i, cell := range cells {
-			if _, ok := parseReal(cell, decimal); !ok && cell != "" {
-				return i
-			}
-		}
-		return len(cells)
+const notANumber = "is not a finite number"
+
+// reals reads the cells with the decimal mark under which they are all numbers. If both marks serve
+// and disagree, as for 1,234, that is an error; only in a file without semicolons is 1.234 taken at its word.
+func (c rawColumn) reals(option string) (column table.Column, decimal byte, bad *cellError) {
+	if c.separator == 0 {
+		option = "."
 	}
-	marks := []byte{'.', ','}
-	if option != "" {
-		marks = []byte{option[0]}
-	}
-	var fitting []byte
-	worst := 0
-	for _, mark := range marks {
-		bad := firstBad(mark)
-		if worst = max(worst, bad); bad == len(cells) {
-			fitting = append(fitting, mark)
+	decimal = cmp.Or(option, ".")[0]
+	values := leadingReals(c.cells, decimal)
+	ambiguous := slices.IndexFunc(c.cells, func(cell string) bool {
+		return strings.Contains(cell, ",") || c.separator == ';' && strings.Contains(cell, ".")
+	})
+	if option == "" && (ambiguous >= 0 || len(values) < len(c.cells)) {
+		switch other := leadingReals(c.cells, ','); {
+		case len(other) > len(values):
+			values, decimal = other, ','
+		case len(other) == len(c.cells):
+			const problem = `could have a decimal mark or a thousands mark; set the option decimal to "." or ","`
+			return column, 0, &cellError{row: ambiguous, text: c.cells[ambiguous], problem: problem, final: true}
 		}
 	}
-	if len(fitting) == 0 {
-		return 0, &cellError{row: worst, text: cells[worst], problem: "is not a finite number"}
+	if row := len(values); row < len(c.cells) {
+		return column, 0, &cellError{row: row, text: c.cells[row], problem: notANumber}
 	}
-	for i, cell := range cells {
-		if len(fitting) == 2 && (strings.Contains(cell, ",") || separator == ';' && strings.Contains(cell, ".")) {
-			return 0, &cellError{row: i, text: cell, final: true, problem: `could have a decimal mark or a thousands mark; set the option decimal to "." or ","`}
+	return table.Column{Kind: table.Real, Reals: values, Missing: c.missing()}, decimal, nil
+}
+
+// leadingReals reads cells, an empty one as 0, until one is no number.
+func leadingReals(cells []string, decimal byte) []float64 {
+	values := make([]float64, 0, len(cells))
+	for _, cell := range cells {
+		x, ok := parseReal(cmp.Or(cell, "0"), decimal)
+		if !ok {
+			break
 		}
+		values = append(values, x)
 	}
-	return fitting[0], nil
+	return values
+}
+
+// widen returns the float64 with the fewest digits that identify x, so that 0.1 stays 0.1.
+// A whole number below the limit is kept exactly.
+func widen(x float32, limit float64) float64 {
+	wide := float64(x)
+	if wide != math.Trunc(wide) || math.Abs(wide) >= limit {
+		var digits [32]byte
+		wide, _ = strconv.ParseFloat(string(strconv.AppendFloat(digits[:0], wide, 'e', -1, 32)), 64)
+	}
+	return wide
 }

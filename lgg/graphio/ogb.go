@@ -51,7 +51,7 @@ func (r *ogbReader) eachRow(name string, do func(fields []string) error) {
 	if r.err != nil {
 		return
 	}
-	text, err := file{r.folder, name}.orGzipped().text(r.ctx)
+	text, err := file{r.folder, name}.orGzipped().readText(r.ctx)
 	s := scanner{rest: text, separator: ','}
 	for err == nil && s.next() {
 		if err = cmp.Or(do(s.fields), r.ctx.Err()); err != nil {

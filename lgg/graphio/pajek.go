@@ -12,10 +12,10 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
-// parsePajek reads Pajek's *Vertices, and its *Edges, *Arcs, *Edgeslist,
+// readPajek reads Pajek's *Vertices, and its *Edges, *Arcs, *Edgeslist,
 // *Arcslist and *Matrix. Vertices go by their labels if all have distinct ones.
-func parsePajek(ctx context.Context, text string, _ Options) (*draft, error) {
-	p := &pajekReader{draft: &draft{}, scanner: scanner{rest: text, separator: blanks}, vertices: -1, names: map[int32]string{}}
+func readPajek(ctx context.Context, in input, _ Options) (*draft, error) {
+	p := &pajekReader{draft: &draft{}, scanner: scanner{rest: in.text, separator: blanks}, vertices: -1, names: map[int32]string{}}
 	for p.nextData() {
 		var err error
 		if strings.HasPrefix(p.fields[0], "*") {
@@ -139,5 +139,5 @@ func (d *draft) nameNodes(labels []string) {
 		return
 	}
 	d.note("The nodes go by their numbers, since their labels are missing or repeat.")
-	d.columns = append(d.columns, rawColumn{name: "label", cells: labels, wordy: true})
+	d.columns = append(d.columns, rawColumn{name: "label", cells: labels, isString: true})
 }

@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,50 +11,11 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-func (f file) isParquet() bool { return f.extension() == ".parquet" || f.extension() == ".pq" }
-
-// readParquetEdges reads an edge table whose ends are the usual columns, or else the first two.
-func readParquetEdges(ctx context.Context, f file, options Options) (*draft, error) {
-	d := &draft{}
-	columns, err := d.readParquet(ctx, f)
-	if err != nil {
-		return nil, err
-	}
-	names := columnNames(columns)
-	c := edgeColumns{header: names, source: 0, target: 1, weight: -1, width: len(names)}
-	switch _, named := c.findNamedEnds([]record{{fields: names}}, Options{Source: options.Source, Target: options.Target}); {
-	case named:
-	case options.Source != "" || len(names) < 2:
-		return nil, fmt.Errorf("an edge table needs a column for each end, and this has %s", prose.List(names))
-	default:
-		d.note("Took the columns %s and %s as the ends of each edge.", prose.Quote(names[0]), prose.Quote(names[1]))
-	}
-	if err := c.findWeight(nil, options.Weight, d); err != nil {
-		return nil, err
-	}
-	d.noteColumns(c, 0)
-	d.files.Edges.Separator = ""
-	var coder idCoder
-	for row, source := range columns[c.source].cells {
-		target := columns[c.target].cells[row]
-		if source == "" || target == "" {
-			return nil, fmt.Errorf("row %d: an edge needs two nodes", row+1)
-		}
-		d.edges = append(d.edges, graph.Edge{U: coder.code(source), V: coder.code(target)})
-	}
-	coder.number(d)
-	if c.weight >= 0 {
-		if bad := d.setWeights(columns[c.weight].cells, 0, "."); bad != nil {
-			return nil, columns[c.weight].errorAt(bad.row, bad)
-		}
-	}
-	return d, nil
-}
+var parquetExtensions = []string{".parquet", ".pq"}
 
 // readParquet reads the columns that hold one plain value in each row.
 func (d *draft) readParquet(ctx context.Context, f file) (columns []rawColumn, err error) {
@@ -68,7 +28,8 @@ func (d *draft) readParquet(ctx context.Context, f file) (columns []rawColumn, e
 			err = damaged(fmt.Errorf("%v", problem))
 		}
 	}()
-	file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)),
+		parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return nil, damaged(err)
 	}
@@ -76,15 +37,16 @@ func (d *draft) readParquet(ctx context.Context, f file) (columns []rawColumn, e
 		return nil, err
 	}
 	for _, column := range file.Root().Columns() {
-		c, cell := parquetCells(column)
-		if cell == nil {
-			d.note("Ignored the column %s, which holds neither numbers, dates nor text.", prose.Quote(column.Name()))
+		c := rawColumn{name: column.Name()}
+		add := c.parquetAppender(column)
+		if add == nil {
+			d.note("Ignored the column %s, which holds neither numbers, dates nor text.", prose.Quote(c.name))
 			continue
 		}
-		if c.cells, err = readPages(ctx, column, cell, file.NumRows()); err != nil {
-			return nil, cmp.Or(ctx.Err(), damaged(err))
+		if err := readPages(ctx, column, file.NumRows(), add); err != nil {
+			return nil, err
 		}
-		if c.wordy && isPandasCategory(file, c.name) {
+		if c.isString && isPandasCategory(file, c.name) {
 			c.declared.Kind = table.Category
 		}
 		columns = append(columns, c)
@@ -105,32 +67,34 @@ func isPandasCategory(file *parquet.File, name string) bool {
 	return json.Unmarshal([]byte(text), &metadata) == nil && slices.Contains(metadata.Columns, column{name, "categorical"})
 }
 
-func readPages(ctx context.Context, column *parquet.Column, cell func(parquet.Value) string, rows int64) ([]string, error) {
-	var cells []string
-	pages, values := column.Pages(), make([]parquet.Value, 1024)
+// readPages hands each of a column's values to add. There must be one for each row.
+func readPages(ctx context.Context, column *parquet.Column, rows int64, add func(parquet.Value)) error {
+	pages := column.Pages()
 	defer pages.Close()
-	for ctx.Err() == nil && int64(len(cells)) < rows {
+	values := make([]parquet.Value, 1024)
+	for left := rows; left != 0; {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		page, err := pages.ReadPage()
 		if err != nil {
-			return nil, err
+			return damaged(err)
 		}
-		for reader := page.Values(); err == nil && int64(len(cells)) <= rows; {
+		for reader := page.Values(); err == nil; {
 			var n int
-			if n, err = reader.ReadValues(values); n == 0 && err == nil {
-				err = io.ErrNoProgress
-			}
+			n, err = reader.ReadValues(values)
 			for _, value := range values[:n] {
-				if cells = append(cells, ""); !value.IsNull() {
-					cells[len(cells)-1] = cell(value)
-				}
+				add(value)
+			}
+			left -= int64(n)
+			if left < 0 || n == 0 && err == nil {
+				err = fmt.Errorf("the column %s should have %d rows", prose.Quote(column.Name()), rows)
 			}
 		}
-		if parquet.Release(page); err != nil && !errors.Is(err, io.EOF) {
-			return nil, err
+		parquet.Release(page)
+		if !errors.Is(err, io.EOF) {
+			return damaged(err)
 		}
 	}
-	if int64(len(cells)) != rows {
-		return nil, fmt.Errorf("the column %s has %d rows of %d", prose.Quote(column.Name()), len(cells), rows)
-	}
-	return cells, nil
+	return nil
 }

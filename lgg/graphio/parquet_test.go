@@ -1,9 +1,11 @@
 package graphio_test
 
 import (
+	"context"
 	"math"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -88,6 +90,44 @@ func TestParquetValuesThatNoColumnHolds(t *testing.T) {
 	} {
 		check.Fails(t, check.Err(readWithParquet(asParquet(row{ID: 1}, last), graphio.Options{})), phrase)
 	}
+}
+
+// The nearest float64 to this one's digits lies halfway between it and the next float32.
+func TestFeaturesComeBackFromParquetToTheLastBit(t *testing.T) {
+	x := graph.Matrix{Rows: 1, Cols: 3, Data: []float32{7.038531e-26, 0.1, -math.MaxFloat32}}
+	to := graphio.Destination{Path: t.TempDir(), Tables: "parquet"}
+	check.Must(to.Write(t.Context(), check.Must(check.Must(graph.New(1, nil)).WithFeatures(x))))
+	check.Equal(t, "features", check.Must(graphio.Read(t.Context(), to.Path, graphio.Options{})).Features(), x)
+}
+
+func TestUnsignedParquetIntegersAreNotTakenForDates(t *testing.T) {
+	type row struct{ ID, Serial uint32 }
+	var rows []row
+	for i := range uint32(40) {
+		rows = append(rows, row{i, 20240101 + 100*(i/20) + i%20})
+	}
+	g := check.Must(readWithParquet(asParquet(rows...), graphio.Options{}))
+	check.Says(t, columns(g)[1], "Serial integer 20240101|")
+}
+
+func TestReadingATableStopsWithItsContext(t *testing.T) {
+	folder := fstest.MapFS{"g": {Data: []byte(strings.Repeat("1 2\n", 200_000))}}
+	ctx := &endingContext{t.Context(), 3} // It lasts until the first lines are read.
+	check.Is(t, check.Err(graphio.ReadFS(ctx, folder, "g", graphio.Options{})), context.Canceled)
+}
+
+// An endingContext is cancelled once it has been asked so many times.
+type endingContext struct {
+	context.Context
+	asks int
+}
+
+func (c *endingContext) Err() error {
+	c.asks--
+	if c.asks < 0 {
+		return context.Canceled
+	}
+	return nil
 }
 
 func TestParquetEdgeTables(t *testing.T) {

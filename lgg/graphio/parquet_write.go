@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"strings"
-	"time"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -44,7 +43,7 @@ type orderedGroup struct {
 func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 
 func parquetColumn(c table.Column) (parquet.Node, func(row int) parquet.Value) {
-	const day = int64(24 * time.Hour / time.Microsecond)
+	const day = microsecondsPerDay
 	integer := func(row int) parquet.Value { return parquet.Int64Value(c.Integers[row]) }
 	switch c.Kind {
 	case table.Integer:

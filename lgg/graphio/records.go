@@ -3,6 +3,8 @@ package graphio
 import (
 	"fmt"
 	"strings"
+
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
 // blanks is the separator that stands for any run of spaces and tabs.
@@ -31,7 +33,8 @@ func (s *scanner) next() bool {
 		start := s.rest
 		s.raw, s.rest, _ = strings.Cut(s.rest, "\n")
 		s.consumed++
-		s.line, s.fields = s.consumed, s.fields[:0]
+		s.line = s.consumed
+		s.fields = s.fields[:0]
 		if !s.splitPlain() {
 			s.fields = s.fields[:0]
 			s.splitQuoted(start)
@@ -87,7 +90,8 @@ func (s *scanner) splitQuoted(text string) {
 		text = strings.TrimLeft(text, " ")
 		inside, quoted := "", strings.HasPrefix(text, `"`)
 		if quoted {
-			if inside, text = s.cutQuoted(text[1:]); s.err != nil {
+			inside, text = s.cutQuoted(text[1:])
+			if s.err != nil {
 				return
 			}
 		}
@@ -120,7 +124,8 @@ func (s *scanner) cutQuoted(text string) (inside, rest string) {
 			s.err = s.errorf("a quotation mark is never closed")
 			return "", ""
 		}
-		if end += mark; !strings.HasPrefix(text[end+1:], `"`) {
+		end += mark
+		if !strings.HasPrefix(text[end+1:], `"`) {
 			s.consumed += strings.Count(text[:end], "\n")
 			return strings.ReplaceAll(strings.ReplaceAll(text[:end], `""`, `"`), "\r\n", "\n"), text[end+1:]
 		}
@@ -134,6 +139,9 @@ func (s *scanner) field(i int) string {
 	}
 	return ""
 }
+
+// quoted returns the record's first line, for a message.
+func (s *scanner) quoted() string { return prose.Quote(strings.TrimSpace(s.raw)) }
 
 func (s *scanner) errorf(format string, args ...any) error {
 	return fmt.Errorf("line %d: %w", s.line, fmt.Errorf(format, args...))

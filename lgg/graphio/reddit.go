@@ -12,7 +12,7 @@ import (
 // graph: a SciPy matrix, and the arrays feature, label and node_types.
 func readReddit(ctx context.Context, folder fs.FS, options Options) (*draft, error) {
 	const edges, nodes = "reddit_graph.npz", "reddit_data.npz"
-	d, err := readNPZ(ctx, file{folder, edges}, options)
+	d, err := readNPZ(ctx, input{file: file{folder, edges}}, options)
 	if err != nil {
 		return nil, inFile(edges, err)
 	}

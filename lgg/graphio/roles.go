@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
@@ -28,13 +27,16 @@ func (d *draft) useColumns(options Options) error {
 	}
 	for _, c := range d.columns {
 		if c.name == d.table.ID && c.declared.Kind != table.Text {
-			c.declared.Kind, c.separator = idKind(c.cells), 0
+			c = c.asText()
+			c.declared.Kind = idColumn(c.len(), c.cells).Kind
+			c.separator = 0
 		}
 		column, note, err := c.typed(options)
 		if err != nil {
 			return err
 		}
-		if d.table.Columns = append(d.table.Columns, column); note != "" {
+		d.table.Columns = append(d.table.Columns, column)
+		if note != "" {
 			d.note("%s", note)
 		}
 	}
@@ -47,15 +49,6 @@ func (d *draft) useColumns(options Options) error {
 	}
 	d.noteEncoding()
 	return nil
-}
-
-func idKind(ids []string) table.Kind {
-	for _, id := range ids {
-		if number, _ := strconv.ParseInt(id, 10, 64); strconv.FormatInt(number, 10) != id {
-			return table.Text
-		}
-	}
-	return table.Integer
 }
 
 // followSchema declares the table's columns, and takes out those that lgg added to it.
@@ -78,11 +71,11 @@ func (d *draft) followSchema() error {
 	own := func(name string) string { return map[bool]string{false: name}[added[name]] }
 	d.table.ID, d.table.Label, d.table.Split = own(cmp.Or(d.table.ID, s.ID)), own(s.Label), own(s.Split)
 	if added[s.Label] && s.Label != "" {
-		d.labels = labelsFrom(byName[s.Label].cells, s.Classes)
+		d.labels = labelsFrom(byName[s.Label].asText().cells, s.Classes)
 	}
 	if s.Split != "" {
 		var ok bool
-		if d.split, ok = rolesFrom(byName[s.Split].cells); !ok {
+		if d.split, ok = rolesFrom(byName[s.Split].asText().cells); !ok {
 			return fmt.Errorf("the column %s should hold only train, validation and test", prose.Quote(s.Split))
 		}
 	}
@@ -90,11 +83,13 @@ func (d *draft) followSchema() error {
 		d.features = graph.NewMatrix(d.n, len(s.Features))
 	}
 	for j, name := range s.Features {
-		for v, cell := range byName[name].cells {
-			var err error
-			if d.features.Row(v)[j], err = parseFeature(cell); err != nil {
-				return byName[name].errorAt(v, err)
+		c := byName[name]
+		for v := range c.len() {
+			x, err := c.feature(v)
+			if err != nil {
+				return c.errorAt(v, err)
 			}
+			d.features.Row(v)[j] = x
 		}
 	}
 	d.columns = slices.DeleteFunc(d.columns, func(c rawColumn) bool { return added[c.name] })
@@ -119,7 +114,8 @@ func (d *draft) takeLabels(option string) error {
 		d.guessLabel()
 	}
 	if c, err := d.table.Column(d.table.Label); err == nil {
-		cells, raw := c.Cells(), d.columns[slices.Index(d.table.Names(), c.Name)]
+		cells := c.Cells()
+		raw := d.columns[slices.Index(d.table.Names(), c.Name)].asText()
 		d.labels = labelsFrom(cells, known)
 		if !slices.Equal(raw.cells, cells) {
 			d.verbatim = labelsFrom(raw.cells, known)

@@ -109,7 +109,7 @@ func flatten(g *graph.Graph, parts int) ([]table.Column, schema) {
 		return name
 	}
 	if parts&withIDs != 0 && s.ID == "" {
-		s.ID = add("id", idColumn(g))
+		s.ID = add("id", idColumn(g.NumNodes(), g.IDs()))
 	}
 	if parts&withLabels != 0 && s.Label == "" && s.Classes != nil {
 		s.Label = add("label", namedColumn(s.Classes, g.NumNodes(), g.Label))
@@ -124,23 +124,30 @@ func flatten(g *graph.Graph, parts int) ([]table.Column, schema) {
 	return slices.Concat(added[:before], t.Columns, added[before:]), s
 }
 
-// idColumn holds integers if every id is one in its plain spelling.
-func idColumn(g *graph.Graph) table.Column {
-	c := table.Column{Kind: table.Integer, Integers: make([]int64, g.NumNodes())}
-	for v := range c.Integers {
-		if c.Integers[v], _ = strconv.ParseInt(g.ID(v), 10, 64); c.Cell(v) != g.ID(v) {
-			return table.Column{Kind: table.Text, Texts: g.IDs()}
+// idColumn holds integers if every id is one in its plain spelling, or the numbers of n nodes if ids is nil.
+func idColumn(n int, ids []string) table.Column {
+	c := table.Column{Kind: table.Integer, Integers: countTo[int64](n)}
+	for v, id := range ids {
+		c.Integers[v], _ = strconv.ParseInt(id, 10, 64)
+		if c.Cell(v) != id {
+			return table.Column{Kind: table.Text, Texts: ids}
 		}
 	}
 	return c
 }
 
+// countTo returns 0 to n-1.
+func countTo[T int | int64](n int) []T {
+	numbers := make([]T, n)
+	for i := range numbers {
+		numbers[i] = T(i)
+	}
+	return numbers
+}
+
 // namedColumn gives each node one of the names, or none where of is negative.
 func namedColumn(names []string, n int, of func(v int) int) table.Column {
-	c := table.Column{Kind: table.Category, Levels: names, Integers: make([]int64, len(names))}
-	for i := range names {
-		c.Integers[i] = int64(i)
-	}
+	c := table.Column{Kind: table.Category, Levels: names, Integers: countTo[int64](len(names))}
 	rows := make([]int, n)
 	for v := range rows {
 		rows[v] = of(v)
@@ -151,14 +158,8 @@ func namedColumn(names []string, n int, of func(v int) int) table.Column {
 // featureColumn gives each feature the fewest digits that identify it.
 func featureColumn(x graph.Matrix, j int) table.Column {
 	c := table.Column{Kind: table.Real, Reals: make([]float64, x.Rows)}
-	var digits []byte
 	for v := range c.Reals {
-		if value := float64(x.Row(v)[j]); value == math.Trunc(value) {
-			c.Reals[v] = value
-		} else {
-			digits = strconv.AppendFloat(digits[:0], value, 'e', -1, 32)
-			c.Reals[v], _ = strconv.ParseFloat(string(digits), 64)
-		}
+		c.Reals[v] = widen(x.Row(v)[j], math.MaxFloat64)
 	}
 	return c
 }

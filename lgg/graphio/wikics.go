@@ -13,11 +13,7 @@ import (
 
 // readWikiCS reads the JSON file of Mernyei and Cangea's Wiki-CS. Its nodes for
 // early stopping, a fourth part of each split, get no role.
-func readWikiCS(ctx context.Context, f file, options Options) (*draft, error) {
-	text, err := f.text(ctx)
-	if err != nil {
-		return nil, err
-	}
+func readWikiCS(_ context.Context, in input, options Options) (*draft, error) {
 	var data struct {
 		Features [][]float32
 		Labels   []json.Number
@@ -26,8 +22,12 @@ func readWikiCS(ctx context.Context, f file, options Options) (*draft, error) {
 		Val      [][]bool `json:"val_masks"`
 		Test     []bool   `json:"test_mask"`
 	}
-	if err := json.Unmarshal([]byte(text), &data); err != nil || data.Links == nil {
-		return nil, fmt.Errorf("the only JSON that lgg reads is Wiki-CS's, and this is not: %w", cmp.Or(err, errors.New("it has no links")))
+	err := json.Unmarshal([]byte(in.text), &data)
+	if err == nil && data.Links == nil {
+		err = errors.New("it has no links")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the only JSON that lgg reads is Wiki-CS's, and this is not: %w", err)
 	}
 	d := &draft{n: len(data.Links)}
 	var ends []int64

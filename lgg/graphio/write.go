@@ -167,7 +167,7 @@ func edgeTable(g *graph.Graph) []table.Column {
 			weights.Reals = append(weights.Reals, weight)
 		}
 	}
-	ids := idColumn(g)
+	ids := idColumn(g.NumNodes(), g.IDs())
 	columns := []table.Column{ids.Rows(sources), ids.Rows(targets)}
 	if columns[0].Name, columns[1].Name = "source", "target"; g.Weighted() {
 		columns = append(columns, weights)

@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -11,43 +12,6 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
-
-// A rawColumn is a column's cells before they have a type.
-type rawColumn struct {
-	name      string
-	cells     []string // "" is a missing value.
-	lines     []int    // Of each cell, if the file has lines.
-	separator byte     // Of a delimited file.
-
-	declared table.Column // The kind, levels and layout, if the file states them.
-	wordy    bool         // The file states that the cells are strings, so none is a number.
-}
-
-// rows returns the cells at the given rows, and missing ones for -1.
-func (c rawColumn) rows(rows []int) rawColumn {
-	cells, lines := make([]string, len(rows)), make([]int, min(len(rows), len(rows)*len(c.lines)))
-	for i, row := range rows {
-		if row >= 0 {
-			if cells[i] = c.cells[row]; len(c.lines) > 0 {
-				lines[i] = c.lines[row]
-			}
-		}
-	}
-	c.cells, c.lines = cells, lines
-	return c
-}
-
-// where names the place of a cell.
-func (c rawColumn) where(row int) string {
-	if row < len(c.lines) {
-		return fmt.Sprintf("line %d", c.lines[row])
-	}
-	return fmt.Sprintf("row %d", row+1)
-}
-
-func (c rawColumn) errorAt(row int, err error) error {
-	return fmt.Errorf("%s, column %s: %w", c.where(row), prose.Quote(c.name), err)
-}
 
 // isMissingMark recognises what R, pandas, databases and spreadsheets write for no value.
 func isMissingMark(cell string) bool {
@@ -62,31 +26,25 @@ func isMissingMark(cell string) bool {
 // fit: boolean, integer, real, date, and then category or text. Among the first
 // four, a mark such as NA is a missing value. It returns what it assumed, if anything.
 func (c rawColumn) typed(options Options) (column table.Column, note string, err error) {
+	if c.stored.Len() > 0 && c.stored.Kind == c.declared.Kind {
+		column, err = c.storedColumn()
+		return column, "", err
+	}
+	c = c.asText()
 	if c.declared.Kind == table.Category || c.declared.Kind == table.Text {
 		return c.words(), "", nil
 	}
 	plain, mark := c, ""
 	plain.cells = make([]string, len(c.cells))
-	for v, cell := range c.cells {
+	for row, cell := range c.cells {
 		if cell = strings.TrimSpace(cell); isMissingMark(cell) {
 			mark = cell
 		} else {
-			plain.cells[v] = cell
+			plain.cells[row] = cell
 		}
 	}
-	readers := []func(Options) (table.Column, *cellError){plain.booleans, plain.numbers, plain.dates}
-	switch {
-	case c.declared.Kind != "":
-		readers = readers[map[table.Kind]int{table.Integer: 1, table.Real: 1, table.Date: 2}[c.declared.Kind]:][:1]
-	case !slices.ContainsFunc(plain.cells, func(cell string) bool { return cell != "" }):
-		readers = nil
-	case c.wordy:
-		readers = readers[2:]
-	default:
-		readers = slices.Insert(readers, 1, plain.compactDates)
-	}
-	for _, read := range readers {
-		column, bad := read(options)
+	for _, parse := range plain.parsers() {
+		column, bad := parse(plain, options)
 		switch {
 		case bad == nil:
 			if mark != "" {
@@ -102,6 +60,26 @@ func (c rawColumn) typed(options Options) (column table.Column, note string, err
 	}
 	return c.words(), note, nil
 }
+
+// A parser reads all of a column's cells as one kind, or blames one of them.
+type parser func(rawColumn, Options) (table.Column, *cellError)
+
+// parsers returns those to try, in order.
+func (c rawColumn) parsers() []parser {
+	switch kind := c.declared.Kind; {
+	case kind == table.Integer, kind == table.Real:
+		return []parser{rawColumn.numbers}
+	case kind != "" && kind != table.Date:
+		return []parser{rawColumn.booleans}
+	case kind == "" && !slices.ContainsFunc(c.cells, isFilled):
+		return nil
+	case kind == table.Date, c.isString:
+		return []parser{rawColumn.dates}
+	}
+	return []parser{rawColumn.booleans, rawColumn.compactDates, rawColumn.numbers, rawColumn.dates}
+}
+
+func isFilled(cell string) bool { return cell != "" }
 
 func (c rawColumn) missing() []bool {
 	if !slices.Contains(c.cells, "") {
@@ -122,15 +100,18 @@ func (c rawColumn) words() table.Column {
 		column.Integers = make([]int64, len(c.cells))
 		for v, level := range labels.Of {
 			if level != graph.Unlabeled {
-				column.Integers[v], filled = int64(level), filled+1
+				column.Integers[v] = int64(level)
+				filled++
 			}
 		}
-		if distinct := len(labels.Classes); column.Kind == table.Category || distinct < filled && (distinct <= 20 || 2*distinct <= filled) {
+		distinct := len(labels.Classes)
+		if column.Kind == table.Category || distinct < filled && (distinct <= 20 || 2*distinct <= filled) {
 			column.Kind, column.Levels = table.Category, labels.Classes
 			return column
 		}
 	}
-	column.Kind, column.Integers, column.Texts = table.Text, nil, make([]string, len(c.cells))
+	column.Kind, column.Integers = table.Text, nil
+	column.Texts = make([]string, len(c.cells))
 	for v, cell := range c.cells {
 		column.Texts[v] = strings.Clone(cell) // The clone lets go of the file.
 	}
@@ -144,7 +125,7 @@ func (c rawColumn) booleans(Options) (table.Column, *cellError) {
 	column := table.Column{Kind: table.Boolean, Levels: c.declared.Levels, Integers: make([]int64, len(c.cells))}
 	known := spellings
 	if c.declared.Kind != "" {
-		known = append([][]string{c.declared.Levels}, append(slices.Clone(spellings), []string{"0", "1"})...)
+		known = slices.Concat([][]string{c.declared.Levels}, spellings, [][]string{{"0", "1"}})
 	}
 	for v, cell := range c.cells {
 		if cell == "" {
@@ -154,7 +135,8 @@ func (c rawColumn) booleans(Options) (table.Column, *cellError) {
 		if i < 0 {
 			return column, &cellError{row: v, text: cell, problem: "is neither true nor false"}
 		}
-		if column.Integers[v] = int64(slices.Index(known[i], cell)); column.Levels == nil {
+		column.Integers[v] = int64(slices.Index(known[i], cell))
+		if column.Levels == nil {
 			column.Levels = known[i]
 		}
 	}
@@ -178,31 +160,26 @@ func (c rawColumn) numbers(options Options) (table.Column, *cellError) {
 	if v := slices.IndexFunc(c.cells, isCode); v >= 0 && c.declared.Kind == "" {
 		return table.Column{}, &cellError{row: v, text: c.cells[v], problem: "is a code"}
 	}
-	if c.separator == 0 {
-		options.Decimal = "."
-	}
-	decimal, bad := decimalMark(c.cells, c.separator, options.Decimal)
+	reals, decimal, bad := c.reals(options.Decimal)
 	if bad != nil {
-		return table.Column{}, c.weigh(bad)
+		return reals, c.diagnose(bad)
 	}
-	whole := table.Column{Kind: table.Integer, Integers: make([]int64, len(c.cells))}
-	column := table.Column{Kind: table.Real, Reals: make([]float64, len(c.cells))}
-	isWhole := c.declared.Kind != table.Real
-	for v, cell := range c.cells {
-		if column.Reals[v], _ = parseReal(cell, decimal); isWhole && cell != "" {
-			var err error
-			whole.Integers[v], err = strconv.ParseInt(plainSpelling(cell, decimal), 10, 64)
-			isWhole = err == nil
+	if c.declared.Kind == table.Real {
+		return reals, nil
+	}
+	integers := table.Column{Kind: table.Integer, Integers: make([]int64, len(c.cells))}
+	for row, cell := range c.cells {
+		x, err := strconv.ParseInt(plainSpelling(cmp.Or(cell, "0"), decimal), 10, 64)
+		if err != nil {
+			return reals, nil //nolint:nilerr // They are numbers all the same.
 		}
+		integers.Integers[row] = x
 	}
-	if isWhole {
-		return whole, nil
-	}
-	return column, nil
+	return integers, nil
 }
 
-// weigh decides what it means that a cell is no number. Infinity among numbers is an error.
-func (c rawColumn) weigh(bad *cellError) *cellError {
+// diagnose decides what it means that a cell is no number. Infinity among numbers is an error.
+func (c rawColumn) diagnose(bad *cellError) *cellError {
 	var numbers, infinities, others int
 	for _, cell := range c.cells {
 		switch x, _ := strconv.ParseFloat(cell, 64); {
@@ -212,11 +189,13 @@ func (c rawColumn) weigh(bad *cellError) *cellError {
 		case isNumber(strings.Trim(cell, "%$€£¥ \u00a0")):
 			numbers++
 		default:
-			if others++; others > len(c.cells)/2 {
+			others++
+			if others > len(c.cells)/2 {
 				return bad
 			}
 		}
 	}
-	bad.final, bad.nearMiss = bad.final || numbers > 0 && infinities > 0 && others == 0, numbers >= max(1, others)
+	bad.final = bad.final || numbers > 0 && infinities > 0 && others == 0
+	bad.nearMiss = numbers >= max(1, others)
 	return bad
 }

@@ -1,0 +1,97 @@
+package graphio
+
+import (
+	"context"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/internal/num"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+)
+
+// A tableReader reads the columns of an edge table or a node table, from delimited text or
+// Parquet. Its caller finds the header and the columns that it wants, and then calls readColumns.
+type tableReader struct {
+	*draft
+	scanner             // Of delimited text.
+	stored  []rawColumn // Of a typed format, which is read whole.
+	header  []string    // Nil if there is none.
+	width   int
+
+	// The rest is for an edge table. Its ends are coded as they are read, so that they are never held as text.
+	ofEdges   bool
+	ends      [2]int
+	coder     idCoder
+	doubtful  *record // The first row, if only the rest of the file can show whether it is a header.
+	commented int     // Lines such as "#a,b", which were taken as comments.
+}
+
+func (d *draft) openTable(ctx context.Context, in input) (r *tableReader, err error) {
+	r = &tableReader{draft: d}
+	if !in.binary {
+		r.scanner = newScanner(in.text)
+		return r, nil
+	}
+	r.stored, err = d.readParquet(ctx, in.file)
+	r.header = columnNames(r.stored)
+	r.width = len(r.stored)
+	return r, err
+}
+
+// readColumns reads all the rows, and returns the columns at the given positions. From an edge
+// table it also adds the edges to the draft.
+func (r *tableReader) readColumns(ctx context.Context, positions []int) ([]rawColumn, error) {
+	if r.stored != nil {
+		return num.Pick(r.stored, positions, rawColumn{}), r.addStoredEdges()
+	}
+	columns := make([]rawColumn, len(positions))
+	var lines []int
+	for pollAt := 0; r.next(); r.readNumberedEdges(pollAt) {
+		if r.consumed > pollAt {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			pollAt = r.consumed + pollEvery
+		}
+		isRow, err := r.readRecord()
+		if err != nil {
+			return nil, err
+		}
+		if isRow && positions != nil {
+			for i, at := range positions {
+				columns[i].cells = append(columns[i].cells, r.field(at))
+			}
+			lines = append(lines, r.line)
+		}
+	}
+	for i, at := range positions {
+		if at < len(r.header) {
+			columns[i].name = r.header[at]
+		}
+		columns[i].lines = lines
+		columns[i].separator = r.separator
+	}
+	return columns, r.err
+}
+
+// readRecord reports whether the record is a row of the table, and not a comment or the header again.
+func (r *tableReader) readRecord() (isRow bool, err error) {
+	switch {
+	case isComment(r.raw):
+		return false, nil
+	case r.ofEdges:
+		return r.readEdge()
+	case r.width > 1 && slices.Equal(r.fields, r.header) && r.schema == nil:
+		r.note("Skipped line %d of the node table, which repeats the header.", r.line)
+		return false, nil
+	}
+	return true, r.checkWidth(len(r.fields))
+}
+
+// checkWidth lets a row be short only if it has separators, which show that its last cells are the empty ones.
+func (r *tableReader) checkWidth(width int) error {
+	if width > r.width || width < r.width && r.separator == blanks {
+		return r.errorf("this row has %s where the others have %d: %s; put a value that holds the separator "+
+			"in quotation marks", prose.Count(width, "field"), r.width, r.quoted())
+	}
+	return nil
+}
