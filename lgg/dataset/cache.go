@@ -16,6 +16,7 @@ import (
 // cached returns what parse returns, from a snapshot if the files at path, the
 // options and lgg's code are as they were when that was made. A dataset keeps
 // only its latest snapshot. If none can be written, the next load parses again.
+// No snapshot here is marked public: [Dataset.Load] decides that each time.
 func cached(dir sys.Home, name, path string, options graphio.Options, parse func() (*graph.Graph, error)) (*graph.Graph, error) {
 	if options.NodeTable != "" { // A user's table may be private, so no copy of it is kept.
 		return parse()
@@ -38,11 +39,11 @@ func cached(dir sys.Home, name, path string, options graphio.Options, parse func
 
 func fingerprint(path string, options graphio.Options) string {
 	hash := sha256.New()
-	hash.Write(fmt.Appendf(nil, "%s %#v\n", lggbench.Digest(), options))
+	fmt.Fprintf(hash, "%s %#v\n", lggbench.Digest(), options)
 	root, _ := filepath.EvalSymlinks(path) // Parsing reports what is wrong with the files.
 	_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error {
 		if info, err := os.Stat(path); err == nil {
-			hash.Write(fmt.Appendf(nil, "%q %d %d\n", path, info.Size(), info.ModTime().UnixNano()))
+			fmt.Fprintf(hash, "%q %d %d\n", path, info.Size(), info.ModTime().UnixNano())
 		}
 		return nil
 	})

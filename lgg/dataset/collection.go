@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -51,20 +50,20 @@ func (c Collection) fetch(ctx context.Context, find func(string) (Dataset, bool)
 		return Haul{}, err
 	}
 	for _, name := range c {
-		if d, known := find(name); !known {
-			if _, err := os.Stat(name); err != nil {
-				return Haul{}, prose.UnknownSource(name, Names())
-			}
-		} else if !d.Available() {
-			if err := d.download(ctx, filepath.Join(dir.Datasets(), name)); ctx.Err() != nil {
-				return Haul{}, ctx.Err()
-			} else if err != nil {
-				progress.Notice(ctx, err.Error())
-				h.Missing = append(h.Missing, name)
-				continue
-			}
+		if d, known := find(name); known {
+			err = d.download(ctx, dir)
+		} else if _, err = os.Stat(name); err != nil {
+			return Haul{}, prose.UnknownSource(name, Names())
 		}
-		h.Had = append(h.Had, name)
+		switch {
+		case err == nil:
+			h.Had = append(h.Had, name)
+		case ctx.Err() != nil:
+			return Haul{}, ctx.Err()
+		default:
+			progress.Notice(ctx, err.Error())
+			h.Missing = append(h.Missing, name)
+		}
 	}
 	if h.Had == nil {
 		return h, errors.New(h.String())

@@ -12,7 +12,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -28,8 +27,7 @@ type Dataset struct {
 	Citation string `json:"citation"`
 	Files    []File `json:"files"` // As the publisher offers them. The built-in graph has none.
 
-	// forms are the ways in which a copy may lie in the dataset's folder, best first.
-	forms     []form
+	forms     []form // The best comes first.
 	id, label string // Columns of its node table.
 }
 
@@ -40,7 +38,7 @@ type File struct {
 	SHA256 string `json:"sha256,omitempty"` // Empty where it is not known.
 }
 
-// A form is a file that shows a copy to be present, and what to read then.
+// A form is one way in which a copy may lie in its folder: the file that shows it to be there, and what to read then.
 type form struct {
 	sign, read string
 	member     string // Inside an archive.
@@ -69,18 +67,18 @@ func Names() []string {
 
 // Find returns the dataset of that name.
 func Find(name string) (Dataset, bool) {
-	all := All()
-	i := slices.IndexFunc(all, func(d Dataset) bool { return d.Name == name })
-	if i < 0 {
-		return Dataset{}, false
+	for _, d := range All() {
+		if d.Name == name {
+			return d, true
+		}
 	}
-	return all[i], true
+	return Dataset{}, false
 }
 
 // Available reports whether the dataset can be loaded without downloading.
 func (d Dataset) Available() bool {
 	dir, err := sys.FindHome()
-	_, _, found := d.locate(filepath.Join(dir.Datasets(), d.Name))
+	_, _, found := d.locate(dir)
 	return d.Name == builtIn || err == nil && found
 }
 
@@ -103,15 +101,15 @@ func (d Dataset) read(ctx context.Context, options graphio.Options) (*graph.Grap
 	if err != nil {
 		return nil, err
 	}
-	own := filepath.Join(dir.Datasets(), d.Name)
-	if err := d.download(ctx, own); err != nil {
+	if err := d.download(ctx, dir); err != nil {
 		return nil, err
 	}
-	folder, f, _ := d.locate(own)
+	folder, f, _ := d.locate(dir)
 	path := filepath.Join(folder, f.read)
 	options.Member = cmp.Or(options.Member, f.member)
 	if options.NodeTable == "" {
-		options.ID, options.Label = cmp.Or(options.ID, d.id), cmp.Or(options.Label, d.label)
+		options.ID = cmp.Or(options.ID, d.id)
+		options.Label = cmp.Or(options.Label, d.label)
 	}
 	return cached(dir, d.Name, path, options, func() (*graph.Graph, error) {
 		g, err := graphio.Read(ctx, path, options)
@@ -129,14 +127,11 @@ func (d Dataset) read(ctx context.Context, options graphio.Options) (*graph.Grap
 }
 
 // locate finds a copy in $LGG_DATA or in our own folder.
-func (d Dataset) locate(own string) (folder string, f form, found bool) {
-	folders := []string{own}
-	if data := os.Getenv("LGG_DATA"); data != "" {
-		folders = []string{filepath.Join(data, d.Name), own}
-	}
-	for _, folder := range folders {
+func (d Dataset) locate(dir sys.Home) (folder string, f form, found bool) {
+	for _, parent := range []string{os.Getenv("LGG_DATA"), dir.Datasets()} {
+		folder := filepath.Join(parent, d.Name)
 		for _, f := range d.forms {
-			if _, err := os.Stat(filepath.Join(folder, f.sign)); err == nil {
+			if _, err := os.Stat(filepath.Join(folder, f.sign)); err == nil && parent != "" {
 				return folder, f, true
 			}
 		}

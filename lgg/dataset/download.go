@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -23,20 +22,22 @@ var (
 	stallTimeout = time.Minute
 )
 
-// download fetches the dataset's files into folder, unless a copy is at hand.
+// download fetches the dataset's files into lgg's folder, unless a copy is at hand.
 // The file that shows a copy to be present is listed last, so it appears last.
-func (d Dataset) download(ctx context.Context, folder string) error {
-	if _, _, found := d.locate(folder); found {
+func (d Dataset) download(ctx context.Context, dir sys.Home) error {
+	if _, _, found := d.locate(dir); found {
 		return nil
 	}
 	for _, f := range d.Files {
-		path := filepath.Join(folder, f.Name)
+		path := filepath.Join(dir.Datasets(), d.Name, f.Name)
 		if _, err := os.Stat(path); err == nil {
 			continue
 		}
-		if err := f.fetchWithRetries(ctx, path); ctx.Err() != nil {
+		err := f.fetchWithRetries(ctx, path)
+		if ctx.Err() != nil {
 			return ctx.Err()
-		} else if err != nil {
+		}
+		if err != nil {
 			return fmt.Errorf("%s could not be downloaded (%w); get %s and save it as %s", d.Name, err, f.URL, path)
 		}
 	}
@@ -47,7 +48,7 @@ func (d Dataset) download(ctx context.Context, folder string) error {
 type refusal struct{ error }
 
 func (f File) fetchWithRetries(ctx context.Context, path string) error {
-	for delays := slices.Clone(retryDelays); ; delays = delays[1:] {
+	for delays := retryDelays; ; delays = delays[1:] {
 		err := f.fetch(ctx, path)
 		if _, final := errors.AsType[refusal](err); err == nil || final || len(delays) == 0 {
 			return err

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -80,7 +79,8 @@ func TestACopyAtHandWinsAndIsParsedAgainOnlyIfItChanges(t *testing.T) {
 	t.Setenv("LGG_DATA", t.TempDir())
 	path, then := filepath.Join(os.Getenv("LGG_DATA"), "toy", "toy.txt"), time.Unix(1e9, 0)
 	loadAfterSaving := func(text string, modified time.Time) []string {
-		check.OK(t, cmp.Or(sys.WriteBytes(path, 0o666, []byte(text)), os.Chtimes(path, modified, modified)))
+		check.OK(t, sys.WriteBytes(path, 0o666, []byte(text)))
+		check.OK(t, os.Chtimes(path, modified, modified))
 		return check.Must(d.Load(t.Context(), graphio.Options{})).IDs()
 	}
 	check.Equal(t, "first load", loadAfterSaving("1 2\n", then), []string{"1", "2"})

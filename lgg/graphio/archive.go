@@ -10,10 +10,6 @@ import (
 	"path"
 )
 
-func (f file) isArchive() bool {
-	return f.extension() == ".zip" || f.extension() == ".tar"
-}
-
 // archive opens a zip or tar file as a folder in memory.
 func (f file) archive(ctx context.Context) (*zip.Reader, error) {
 	data, err := f.bytes(ctx)

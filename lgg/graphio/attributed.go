@@ -17,6 +17,9 @@ import (
 // named values and may come in any order: GraphML, GEXF and GML.
 type attributed struct {
 	draft
+	options   Options
+	graphs    int            // How many the file has started.
+	defaults  map[int]string // Of each column.
 	numbers   map[string]int32
 	lines     []int // Where each node was declared; 0 while only edges have named it.
 	positions map[string]int
@@ -29,15 +32,29 @@ type nodeValue struct {
 	text string
 }
 
-func newAttributed() *attributed {
-	return &attributed{numbers: map[string]int32{}, positions: map[string]int{}, ignored: map[string]bool{}}
+func newAttributed(options Options) *attributed {
+	return &attributed{
+		options: options, defaults: map[int]string{},
+		numbers: map[string]int32{}, positions: map[string]int{}, ignored: map[string]bool{},
+	}
+}
+
+func (a *attributed) startGraph(line int) error {
+	a.graphs++
+	if a.graphs > 1 {
+		return fmt.Errorf("line %d: a second graph starts here, and lgg works on one", line)
+	}
+	return nil
 }
 
 func (a *attributed) node(id string) int32 {
 	v, seen := a.numbers[id]
 	if !seen {
 		v = int32(a.n)
-		a.numbers[id], a.ids, a.lines, a.n = v, append(a.ids, id), append(a.lines, 0), a.n+1
+		a.n++
+		a.numbers[id] = v
+		a.ids = append(a.ids, id)
+		a.lines = append(a.lines, 0)
 	}
 	return v
 }
@@ -58,14 +75,21 @@ func (a *attributed) declareNode(id string, line int) (int32, error) {
 // it is new. The type is as GraphML and GEXF name it.
 func (a *attributed) declareColumn(name, typeName string) int {
 	c := rawColumn{name: name, isString: typeName == "string"}
-	c.declared.Kind = map[string]table.Kind{"float": table.Real, "double": table.Real, "boolean": table.Boolean}[typeName]
+	switch typeName {
+	case "float", "double":
+		c.declared.Kind = table.Real
+	case "boolean":
+		c.declared.Kind = table.Boolean
+	}
 	i, seen := a.positions[name]
 	if !seen {
-		a.positions[name], a.columns, a.values = len(a.columns), append(a.columns, c), append(a.values, nil)
-		return len(a.columns) - 1
+		i = len(a.columns)
+		a.positions[name] = i
+		a.columns = append(a.columns, c)
+		a.values = append(a.values, nil)
 	}
-	if old := &a.columns[i]; old.isString != c.isString || old.declared.Kind != c.declared.Kind { // The values must decide.
-		*old = rawColumn{name: name}
+	if old := &a.columns[i]; old.isString != c.isString || old.declared.Kind != c.declared.Kind {
+		*old = rawColumn{name: name} // The values must decide.
 	}
 	return i
 }
@@ -82,14 +106,13 @@ func (a *attributed) declareEdge(source, target, weight string, line int) error 
 	if !ok {
 		return fmt.Errorf("line %d: the weight %s is not a finite number", line, prose.Quote(weight))
 	}
-	a.addEdge(a.node(source), a.node(target))
-	a.weights = append(a.weights, w)
+	a.addWeightedEdge(a.node(source), a.node(target), w)
 	return nil
 }
 
 // isWeight reports whether an edge's value of that name is its weight, and remembers it as ignored if not.
-func (a *attributed) isWeight(name string, options Options, usual ...string) bool {
-	if options.Weight == name || options.Weight == "" && slices.Contains(usual, strings.ToLower(name)) {
+func (a *attributed) isWeight(name string, usual ...string) bool {
+	if a.options.Weight == name || a.options.Weight == "" && slices.Contains(usual, strings.ToLower(name)) {
 		return true
 	}
 	a.ignored[name] = true
@@ -97,13 +120,14 @@ func (a *attributed) isWeight(name string, options Options, usual ...string) boo
 }
 
 // finish lays the values out in columns. A node without one takes the column's default.
-func (a *attributed) finish(defaults map[int]string) (*draft, error) {
+func (a *attributed) finish() (*draft, error) {
 	if err := sys.CheckMemory("its table of attributes", 32*float64(a.n)*float64(len(a.columns))); err != nil {
 		return nil, err
 	}
 	for i := range a.columns {
 		c := &a.columns[i]
-		c.cells, c.lines = slices.Repeat([]string{defaults[i]}, a.n), a.lines
+		c.cells = slices.Repeat([]string{a.defaults[i]}, a.n)
+		c.lines = a.lines
 		for _, value := range a.values[i] {
 			c.cells[value.node] = value.text
 		}

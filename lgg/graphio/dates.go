@@ -13,33 +13,30 @@ type dateLayout struct{ layout, order string }
 
 // dateLayouts lists every day with every time. A time that can drop no digit comes after those that can.
 var dateLayouts = sync.OnceValue(func() []dateLayout {
-	var days, layouts []dateLayout
-	for order, list := range [][]string{
-		{"2006-01-02", "2006/01/02", "2006/1/2", "02.01.2006", "2.1.2006", "2 Jan 2006", "02 Jan 2006", "2-Jan-2006", "02-Jan-2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006"},
-		{"02/01/2006", "2/1/2006", "02-01-2006", "2-1-2006"},
-		{"01/02/2006", "1/2/2006", "01-02-2006", "1-2-2006"},
-	} {
-		for _, day := range list {
-			days = append(days, dateLayout{day, []string{"", "dmy", "mdy"}[order]})
-		}
-	}
 	clocks := []string{"", " 3:04 PM", " 3:04:05 PM"}
 	for _, clock := range []string{"15:04", "15:04:05", "15:04:05.000", "15:04:05.000000", "15:04:05.999999"} {
 		for _, zone := range []string{"", "-07:00", "Z07:00", " UTC"} {
 			clocks = append(clocks, " "+clock+zone, "T"+clock+zone)
 		}
 	}
-	for _, day := range days {
-		for _, clock := range clocks {
-			layouts = append(layouts, dateLayout{day.layout + clock, day.order})
+	var layouts []dateLayout
+	add := func(order string, days ...string) {
+		for _, day := range days {
+			for _, clock := range clocks {
+				layouts = append(layouts, dateLayout{day + clock, order})
+			}
 		}
 	}
+	add("", "2006-01-02", "2006/01/02", "2006/1/2", "02.01.2006", "2.1.2006", "2 Jan 2006", "02 Jan 2006",
+		"2-Jan-2006", "02-Jan-2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006")
+	add("dmy", "02/01/2006", "2/1/2006", "02-01-2006", "2-1-2006")
+	add("mdy", "01/02/2006", "1/2/2006", "01-02-2006", "1-2-2006")
 	return layouts
 })
 
 // dates reads the cells in a layout that fits them all, and if possible writes them back the same.
 func (c rawColumn) dates(options Options) (table.Column, *cellError) {
-	if c.declared.Kind != "" { // As lgg wrote it, or a typed format. Else a spreadsheet has saved it since.
+	if c.declared.Kind != "" { // It is as lgg wrote it, unless a spreadsheet has saved it since.
 		for _, layout := range []string{c.declared.Layout, time.RFC3339Nano} {
 			if column, _, bad := c.datesAs(layout); bad < 0 {
 				column.Layout = c.declared.Layout
@@ -50,7 +47,8 @@ func (c rawColumn) dates(options Options) (table.Column, *cellError) {
 	var best table.Column
 	bestIsExact, bestOrder, worst := false, "", 0
 	for _, candidate := range dateLayouts() {
-		if options.Dates != "" && candidate.order != "" && candidate.order != options.Dates || bestIsExact && candidate.order == bestOrder {
+		excluded := options.Dates != "" && candidate.order != "" && candidate.order != options.Dates
+		if excluded || bestIsExact && candidate.order == bestOrder {
 			continue
 		}
 		column, exact, bad := c.datesAs(candidate.layout)
@@ -62,14 +60,17 @@ func (c rawColumn) dates(options Options) (table.Column, *cellError) {
 			for best.Integers[v] == column.Integers[v] {
 				v++
 			}
-			return best, &cellError{row: v, text: c.cells[v], final: true, problem: "could have the day or the month first; set the option dates to dmy or mdy"}
+			ambiguous := c.blame(v, "could have the day or the month first; set the option dates to dmy or mdy")
+			ambiguous.final = true
+			return best, ambiguous
 		case !bestIsExact && (exact || best.Kind == "" || hasFractions(column)):
 			best, bestIsExact, bestOrder = column, exact, candidate.order
 		}
 	}
 	if best.Kind == "" {
-		filledBefore := slices.ContainsFunc(c.cells[:worst], func(cell string) bool { return cell != "" })
-		return best, &cellError{row: worst, text: c.cells[worst], problem: "is not a date like those before it", nearMiss: filledBefore}
+		bad := c.blame(worst, "is not a date like those before it")
+		bad.nearMiss = slices.ContainsFunc(c.cells[:worst], isFilled)
+		return best, bad
 	}
 	return best, nil
 }

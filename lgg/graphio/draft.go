@@ -11,7 +11,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// A draft is a graph as its file lists it, with any loops and repeats.
+// A draft is a graph as its file lists it, with any self-loops and repeated edges.
 type draft struct {
 	n        int
 	edges    []graph.Edge
@@ -22,7 +22,7 @@ type draft struct {
 	ids      []string
 	features graph.Matrix
 	labels   graph.Labels
-	verbatim graph.Labels // Of a node table's column as it was typed, if its kind respells it.
+	verbatim graph.Labels // As the node table spells them, if that differs.
 	split    []graph.Role
 	origin   graph.Origin
 	notes    []string
@@ -38,8 +38,8 @@ func (d *draft) note(format string, args ...any) {
 	d.notes = append(d.notes, fmt.Sprintf(format, args...))
 }
 
-// describe gives the draft the schema that came with it, if any did.
-func (d *draft) describe(s *schema) {
+// setSchema takes the schema that came with the graph, or nil.
+func (d *draft) setSchema(s *schema) {
 	d.schema = s
 	if s != nil {
 		d.origin, d.source = s.Origin, s.nodeSource()
@@ -53,10 +53,12 @@ func (d *draft) id(v int) string {
 	return d.ids[v]
 }
 
-// pollEvery is how many lines or edges a hot loop reads between looks at its context.
-const pollEvery = 1 << 16
-
 func (d *draft) addEdge(u, v int32) { d.edges = append(d.edges, graph.Edge{U: u, V: v}) }
+
+func (d *draft) addWeightedEdge(u, v int32, weight float64) {
+	d.addEdge(u, v)
+	d.weights = append(d.weights, weight)
+}
 
 // addPairs adds an edge for each two ends, which count the nodes from 0.
 func (d *draft) addPairs(name string, ends []int64) error {

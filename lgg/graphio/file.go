@@ -40,14 +40,17 @@ func (f file) extension() string { return strings.ToLower(path.Ext(f.base())) }
 
 func (f file) stem() string { return strings.TrimSuffix(f.base(), path.Ext(f.base())) }
 
+func (f file) isArchive() bool { return f.extension() == ".zip" || f.extension() == ".tar" }
+
 func (f file) exists() bool {
 	_, err := fs.Stat(f.folder, f.name)
 	return err == nil
 }
 
-// orGzipped returns the file with .gz added to its name, if only that exists.
-func (f file) orGzipped() file {
-	if packed := (file{f.folder, f.name + ".gz"}); !f.exists() && packed.exists() {
+// fileIn returns the file of that name, or with .gz added if only that exists.
+func fileIn(folder fs.FS, name string) file {
+	f, packed := file{folder, name}, file{folder, name + ".gz"}
+	if !f.exists() && packed.exists() {
 		return packed
 	}
 	return f
@@ -93,7 +96,10 @@ func (f file) bytes(ctx context.Context) ([]byte, error) {
 
 func checkRoomToParse(size int64) error { return sys.CheckMemory("reading it", 3*float64(size)) }
 
-func damaged(err error) error { return fmt.Errorf("the file is cut short or damaged: %w", err) }
+// ErrDamaged is in the error for a file that breaks off or contradicts itself, as after a failed download.
+var ErrDamaged = errors.New("cut short or damaged")
+
+func damaged(err error) error { return fmt.Errorf("the file is %w: %w", ErrDamaged, err) }
 
 // readText returns the contents as UTF-8, with every line ended by \n or \r\n.
 func (f file) readText(ctx context.Context) (string, error) {

@@ -10,12 +10,13 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sharing"
 )
 
-// aside matches the files that come with a graph and are none.
-var aside = regexp.MustCompile(`(?i)^(\.|__MACOSX$|readme|licen[cs]e|citing|meta\.|release_|not-private\.txt$)`)
+// auxiliary matches the files that come with a graph and are no part of it.
+var auxiliary = regexp.MustCompile(`(?i)^(\.|__MACOSX$|readme|licen[cs]e|citing|meta\.|release_|not-private\.txt$)`)
 
 // readFolder recognises the layout of a folder or an archive by the names in it.
 func readFolder(ctx context.Context, folder fs.FS, options Options) (*draft, error) {
@@ -25,7 +26,7 @@ func readFolder(ctx context.Context, folder fs.FS, options Options) (*draft, err
 	}
 	var names []string
 	for _, entry := range entries {
-		if !aside.MatchString(entry.Name()) {
+		if !auxiliary.MatchString(entry.Name()) {
 			names = append(names, entry.Name())
 		}
 	}
@@ -34,7 +35,7 @@ func readFolder(ctx context.Context, folder fs.FS, options Options) (*draft, err
 		d, err := readAny(ctx, file{folder, path.Clean(name)}, options)
 		return d, inFile(name, err)
 	}
-	has := func(name string) bool { return file{folder, name}.orGzipped().exists() }
+	has := func(name string) bool { return fileIn(folder, name).exists() }
 	if options.Member != "" {
 		return descend(options.Member)
 	}
@@ -43,7 +44,7 @@ func readFolder(ctx context.Context, folder fs.FS, options Options) (*draft, err
 	case err != nil:
 		return nil, inFile(sharing.SchemaName, err)
 	case s != nil && s.Files != nil:
-		return readNamedFiles(ctx, folder, s, options)
+		return readTables(ctx, folder, *s.Files, s, options.withColumnsOf(*s.Files))
 	case has("adj_full.npz"):
 		return readGraphSAINT(ctx, folder, options)
 	case has("raw/edge.csv"):
@@ -55,7 +56,11 @@ func readFolder(ctx context.Context, folder fs.FS, options Options) (*draft, err
 	case len(konect) == 1:
 		return descend(konect[0])
 	case len(matching(names, edgeFileName)) == 1:
-		return readTables(ctx, folder, names, s, options)
+		files, err := findTables(names, s != nil, options)
+		if err != nil {
+			return nil, err
+		}
+		return readTables(ctx, folder, files, s, options)
 	case len(names) == 0:
 		return nil, errors.New("it holds no graph file")
 	}
@@ -86,53 +91,54 @@ func matching(names []string, pattern string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !matches(name) })
 }
 
-// readTables reads a folder with an edge table and perhaps a node table. lgg
+// findTables tells by their names which files are the edge table and any node table. lgg
 // writes its schema beside them, and the MUSAE datasets a JSON file of features.
-func readTables(ctx context.Context, folder fs.FS, names []string, s *schema, options Options) (*draft, error) {
-	edges := matching(names, edgeFileName)[0]
-	others := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == edges || name == sharing.SchemaName })
-	d, err := readFile(ctx, file{folder, edges}, options)
-	if err != nil {
-		return nil, inFile(edges, err)
-	}
-	d.describe(s)
-	tables, features := matching(others, nodeFileName), matching(others, `(?i)\.json(\.gz)?$`)
-	switch {
+func findTables(names []string, hasSchema bool, options Options) (files graph.Files, err error) {
+	files.Edges.Name = matching(names, edgeFileName)[0]
+	names = slices.DeleteFunc(names, func(name string) bool { return name == files.Edges.Name })
+	switch tables := matching(names, nodeFileName); {
 	case options.NodeTable != "":
 	case len(tables) > 1:
-		return nil, fmt.Errorf("%s could each be the node table; name one", prose.List(tables))
+		err = fmt.Errorf("%s could each be the node table; name one", prose.List(tables))
 	case len(tables) == 1:
-		if err := d.joinTable(ctx, file{folder, tables[0]}, options); err != nil {
-			return nil, inFile(tables[0], err)
-		}
-	case d.schema != nil:
-		return nil, fmt.Errorf("the node table that %s describes is missing", sharing.SchemaName)
+		files.Nodes.Name = tables[0]
+	case hasSchema:
+		err = fmt.Errorf("the node table that %s describes is missing", sharing.SchemaName)
 	}
-	if len(features) == 1 && d.schema == nil {
-		return d, inFile(features[0], d.readFeatureLists(ctx, file{folder, features[0]}))
+	if lists := matching(names, `(?i)\.json(\.gz)?$`); len(lists) == 1 && !hasSchema {
+		files.Lists = lists[0]
 	}
-	return d, nil
+	return files, err
 }
 
-// readNamedFiles reads what writeLike wrote.
-func readNamedFiles(ctx context.Context, folder fs.FS, s *schema, options Options) (*draft, error) {
-	files := s.Files
-	if options.Header = "no"; uint(files.Ends[0]) < uint(len(files.Header)) && uint(files.Ends[1]) < uint(len(files.Header)) {
-		options.Header, options.Source, options.Target = "yes", files.Header[files.Ends[0]], files.Header[files.Ends[1]]
+// withColumnsOf returns the options for an edge table that writeLike wrote.
+func (o Options) withColumnsOf(files graph.Files) Options {
+	named := func(column int) bool { return 0 <= column && column < len(files.Header) }
+	o.Header = "no"
+	if named(files.Ends[0]) && named(files.Ends[1]) {
+		o.Header = "yes"
+		o.Source, o.Target = files.Header[files.Ends[0]], files.Header[files.Ends[1]]
 	}
-	if uint(files.Weight) < uint(len(files.Header)) {
-		options.Weight = cmp.Or(options.Weight, files.Header[files.Weight])
+	if named(files.Weight) {
+		o.Weight = cmp.Or(o.Weight, files.Header[files.Weight])
 	}
+	return o
+}
+
+// readTables reads an edge table, and the node table and lists of features if files names them.
+func readTables(ctx context.Context, folder fs.FS, files graph.Files, s *schema, options Options) (*draft, error) {
 	d, err := readFile(ctx, file{folder, files.Edges.Name}, options)
 	if err != nil {
 		return nil, inFile(files.Edges.Name, err)
 	}
-	d.describe(s)
-	if err := d.joinTable(ctx, file{folder, files.Nodes.Name}, options); err != nil {
-		return nil, inFile(files.Nodes.Name, err)
+	d.setSchema(s)
+	if files.Nodes.Name != "" {
+		if err := d.joinTable(ctx, file{folder, files.Nodes.Name}, options); err != nil {
+			return nil, inFile(files.Nodes.Name, err)
+		}
 	}
-	if files.Lists == "" {
-		return d, nil
+	if files.Lists != "" {
+		err = d.readFeatureLists(ctx, file{folder, files.Lists})
 	}
-	return d, inFile(files.Lists, d.readFeatureLists(ctx, file{folder, files.Lists}))
+	return d, inFile(files.Lists, err)
 }

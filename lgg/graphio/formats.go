@@ -31,6 +31,8 @@ var formats = []format{
 	{"wikics", readWikiCS, false, []string{".json"}, ""},
 }
 
+const edgeListHint = "; if this is an edge list, set the option format to edgelist"
+
 // An input is a file that is about to be read, with its text unless its format is binary.
 type input struct {
 	file

@@ -9,19 +9,17 @@ import (
 // readGEXF reads Gephi's format, of any version, with its nodes' labels and
 // attributes as the node table. Positions, colours and times are ignored.
 func readGEXF(ctx context.Context, in input, options Options) (*draft, error) {
-	r := &gexfReader{attributed: newAttributed(), options: options, nodeKeys: map[string]int{}, edgeKeys: map[string]string{}, defaults: map[int]string{}}
+	r := &gexfReader{newAttributed(options), map[string]int{}, map[string]string{}}
 	if err := walkXML(ctx, in.text, "gexf", r.visit); err != nil {
 		return nil, err
 	}
-	return r.finish(r.defaults)
+	return r.finish()
 }
 
 type gexfReader struct {
 	*attributed
-	options  Options
 	nodeKeys map[string]int    // The column of each attribute's id.
 	edgeKeys map[string]string // The title of each.
-	defaults map[int]string
 }
 
 // A gexfItem is a node or an edge.
@@ -37,7 +35,8 @@ type gexfItem struct {
 func (r *gexfReader) visit(e element) error {
 	switch e.Name.Local {
 	case "graph":
-		if r.directed = e.attribute("defaultedgetype") == "directed"; e.attribute("mode") == "dynamic" {
+		r.directed = e.attribute("defaultedgetype") == "directed"
+		if e.attribute("mode") == "dynamic" {
 			r.note("The graph changes over time; this is all of it, with each attribute's last value.")
 		}
 	case "attributes":
@@ -69,7 +68,8 @@ func (r *gexfReader) readAttributes(e element) error {
 	}
 	err := e.decode(&declared)
 	for _, a := range declared.Attributes {
-		if title := cmp.Or(a.Title, a.ID, "attribute"); e.attribute("class") == "edge" {
+		title := cmp.Or(a.Title, a.ID, "attribute")
+		if e.attribute("class") == "edge" {
 			r.edgeKeys[a.ID] = title
 		} else {
 			r.nodeKeys[a.ID] = r.declareColumn(title, a.Type)
@@ -97,11 +97,11 @@ func (r *gexfReader) readNode(e element, item gexfItem) error {
 
 func (r *gexfReader) readEdge(e element, item gexfItem) error {
 	weight := ""
-	if e.attribute("weight") != "" && r.isWeight("weight", r.options, "weight") {
+	if e.attribute("weight") != "" && r.isWeight("weight", "weight") {
 		weight = e.attribute("weight")
 	}
 	for _, value := range item.Values {
-		if key := cmp.Or(value.For, value.ID); r.isWeight(cmp.Or(r.edgeKeys[key], key), r.options, "weight") {
+		if key := cmp.Or(value.For, value.ID); r.isWeight(cmp.Or(r.edgeKeys[key], key), "weight") {
 			weight = value.Value
 		}
 	}

@@ -1,7 +1,6 @@
 package graphio
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,21 +15,28 @@ import (
 // have distinct ones, as in NetworkX, and their other plain values are the node
 // table. An edge's weight is its weight or value.
 func readGML(ctx context.Context, in input, options Options) (*draft, error) {
-	r := &gmlReader{attributed: newAttributed(), options: options, rest: in.text, line: 1}
-	graphs := 0
+	r := &gmlReader{newAttributed(options), in.text, 1}
 	err := r.eachPair(0, func(key string, value gmlToken) error {
 		if key != "graph" || !value.opens() {
 			return r.skip(value)
 		}
-		if graphs++; graphs > 1 {
-			return fmt.Errorf("line %d: a second graph starts here, and lgg works on one", r.line)
+		if err := r.startGraph(r.line); err != nil {
+			return err
 		}
-		return r.eachPair(r.line, func(key string, value gmlToken) error { return cmp.Or(ctx.Err(), r.readMember(key, value)) })
+		return r.eachPair(r.line, func(key string, value gmlToken) error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			return r.readMember(key, value)
+		})
 	})
-	if err != nil || graphs == 0 {
-		return nil, cmp.Or(err, errors.New("it has no graph [ … ]"))
+	if err != nil {
+		return nil, err
 	}
-	d, err := r.finish(nil)
+	if r.graphs == 0 {
+		return nil, errors.New("it has no graph [ … ]")
+	}
+	d, err := r.finish()
 	if i, labelled := r.positions["label"]; err == nil && labelled {
 		labels := d.columns[i].cells
 		d.columns = slices.Delete(d.columns, i, i+1)
@@ -39,11 +45,14 @@ func readGML(ctx context.Context, in input, options Options) (*draft, error) {
 	return d, err
 }
 
+func unclosedError(line int) error {
+	return fmt.Errorf("line %d: this [ is never closed, so the file is %w", line, ErrDamaged)
+}
+
 type gmlReader struct {
 	*attributed
-	options Options
-	rest    string
-	line    int
+	rest string
+	line int
 }
 
 type gmlToken struct {
@@ -59,7 +68,8 @@ func (t gmlToken) ends() bool   { return t == gmlToken{} }
 func (r *gmlReader) next() (gmlToken, error) {
 	take := func(length int) string {
 		taken := r.rest[:length]
-		r.rest, r.line = r.rest[length:], r.line+strings.Count(taken, "\n")
+		r.rest = r.rest[length:]
+		r.line += strings.Count(taken, "\n")
 		return taken
 	}
 	until := func(stops string) int { // The length of the rest, if there is no stop.
@@ -96,7 +106,7 @@ func (r *gmlReader) eachPair(opened int, visit func(key string, value gmlToken) 
 		case err != nil:
 			return err
 		case value.ends() && opened > 0:
-			return fmt.Errorf("line %d: this [ is never closed, so the file is cut short", opened)
+			return unclosedError(opened)
 		case key.quoted || key.opens() || key.closes() || value.closes() || value.ends():
 			return fmt.Errorf("line %d: %s should be a key, followed by its value", r.line, prose.Quote(key.text))
 		}
@@ -111,7 +121,7 @@ func (r *gmlReader) skip(value gmlToken) (err error) {
 	for depth, opened := 0, r.line; err == nil; value, err = r.next() {
 		switch {
 		case value.ends():
-			return fmt.Errorf("line %d: this [ is never closed, so the file is cut short", opened)
+			return unclosedError(opened)
 		case value.opens():
 			depth++
 		case value.closes():
@@ -130,10 +140,12 @@ func (r *gmlReader) readMember(kind string, value gmlToken) error {
 		return r.skip(value)
 	}
 	var keys []string
-	line, values := r.line, map[string]gmlToken{}
+	values := map[string]gmlToken{}
+	line := r.line
 	err := r.eachPair(line, func(key string, value gmlToken) error {
 		if _, seen := values[key]; !seen && !value.opens() {
-			keys, values[key] = append(keys, key), value
+			keys = append(keys, key)
+			values[key] = value
 		}
 		return r.skip(value)
 	})
@@ -143,7 +155,7 @@ func (r *gmlReader) readMember(kind string, value gmlToken) error {
 	if kind == "edge" {
 		weight := ""
 		for _, key := range keys {
-			if key != "source" && key != "target" && key != "id" && r.isWeight(key, r.options, "weight", "value") {
+			if key != "source" && key != "target" && key != "id" && r.isWeight(key, "weight", "value") {
 				weight = values[key].text
 			}
 		}
@@ -151,8 +163,12 @@ func (r *gmlReader) readMember(kind string, value gmlToken) error {
 	}
 	v, err := r.declareNode(values["id"].text, line)
 	for _, key := range keys {
+		typeName := ""
+		if values[key].quoted {
+			typeName = "string"
+		}
 		if key != "id" {
-			r.set(v, r.declareColumn(key, map[bool]string{true: "string"}[values[key].quoted]), values[key].text)
+			r.set(v, r.declareColumn(key, typeName), values[key].text)
 		}
 	}
 	return err

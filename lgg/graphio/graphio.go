@@ -59,21 +59,17 @@ type Options struct {
 }
 
 func (o Options) check() error {
-	for _, option := range []struct {
-		name, value string
-		choices     []string
-	}{
-		{"format", o.Format, Formats()}, {"header", o.Header, []string{"yes", "no"}},
-		{"decimal", o.Decimal, []string{".", ","}}, {"dates", o.Dates, []string{"dmy", "mdy"}},
-	} {
-		if option.value != "" && !slices.Contains(option.choices, option.value) {
-			return fmt.Errorf("the option %s must be one of %q, not %s", option.name, option.choices, prose.Quote(option.value))
-		}
-	}
 	if (o.Source == "") != (o.Target == "") {
 		return errors.New("the options source and target go together")
 	}
-	return nil
+	oneOf := func(name, value string, choices ...string) error {
+		if value == "" || slices.Contains(choices, value) {
+			return nil
+		}
+		return fmt.Errorf("the option %s must be one of %q, not %s", name, choices, prose.Quote(value))
+	}
+	return errors.Join(oneOf("format", o.Format, Formats()...), oneOf("header", o.Header, "yes", "no"),
+		oneOf("decimal", o.Decimal, ".", ","), oneOf("dates", o.Dates, "dmy", "mdy"))
 }
 
 // Read reads the graph in a file, folder or archive, and names it after that.
@@ -125,8 +121,9 @@ func read(ctx context.Context, find func(string) (file, error), path string, opt
 			return nil, inFile(options.NodeTable, err)
 		}
 	}
+	tablePath := cmp.Or(options.NodeTable, path)
 	if err := d.useColumns(options); err != nil {
-		return nil, inFile(cmp.Or(options.NodeTable, path), err)
+		return nil, inFile(tablePath, err)
 	}
 	g, err := d.graph()
 	if err != nil {

@@ -16,14 +16,14 @@ import (
 
 // readGraphML reads one GraphML graph, with its nodes' data as the node table.
 func readGraphML(ctx context.Context, in input, options Options) (*draft, error) {
-	r := &graphMLReader{attributed: newAttributed(), options: options, keys: map[string]graphMLKey{}, defaults: map[int]string{}}
+	r := &graphMLReader{attributed: newAttributed(options), keys: map[string]graphMLKey{}}
 	if err := walkXML(ctx, in.text, "graphml", r.visit); err != nil {
 		return nil, err
 	}
 	if r.graphs == 0 {
 		return nil, errors.New("it has no <graph> element")
 	}
-	d, err := r.finish(r.defaults)
+	d, err := r.finish()
 	if err == nil && d.schema != nil {
 		d.restoreIDColumn()
 	}
@@ -44,11 +44,8 @@ func (d *draft) restoreIDColumn() {
 
 type graphMLReader struct {
 	*attributed
-	options       Options
 	keys          map[string]graphMLKey
-	defaults      map[int]string
 	defaultWeight string
-	graphs        int
 }
 
 type graphMLKey struct {
@@ -74,17 +71,15 @@ func (r *graphMLReader) visit(e element) error {
 	case "key":
 		return r.readKey(e)
 	case "graph":
-		if r.graphs++; r.graphs > 1 {
-			return fmt.Errorf("line %d: a second graph starts here, and lgg works on one", e.line)
-		}
 		r.directed = e.attribute("edgedefault") == "directed"
+		return r.startGraph(e.line)
 	case "data":
 		var text string
 		if err := e.decode(&text); err != nil || r.keys[e.attribute("key")].Name != schemaKey {
 			return err
 		}
 		s, err := parseSchema(text)
-		r.describe(s)
+		r.setSchema(s)
 		return err
 	case "node", "edge":
 		return r.readItem(e)
@@ -106,7 +101,7 @@ func (r *graphMLReader) readKey(e element) error {
 		key.column = r.declareColumn(key.Name, key.Type)
 		r.defaults[key.column] = key.Default
 	}
-	if key.For == "edge" && key.Default != "" && r.isWeight(key.Name, r.options, "weight") {
+	if key.For == "edge" && key.Default != "" && r.isWeight(key.Name, "weight") {
 		r.defaultWeight = key.Default
 	}
 	r.keys[key.ID] = key
@@ -124,7 +119,7 @@ func (r *graphMLReader) readItem(e element) error {
 	if e.Name.Local == "edge" {
 		weight := r.defaultWeight
 		for _, data := range item.Data {
-			if name := r.keys[data.Key].Name; name != "" && r.isWeight(name, r.options, "weight") {
+			if name := r.keys[data.Key].Name; name != "" && r.isWeight(name, "weight") {
 				weight = data.Text
 			}
 		}
@@ -144,23 +139,18 @@ func (r *graphMLReader) readItem(e element) error {
 
 var graphMLTypes = map[table.Kind]string{table.Integer: "long", table.Real: "double", table.Boolean: "boolean"}
 
-func writeGraphML(w *bufio.Writer, g *graph.Graph) error {
-	var failure error
-	write := func(format string, texts ...string) {
-		if failure != nil {
-			return
-		}
+func writeGraphML(w *bufio.Writer, g *graph.Graph) (err error) {
+	write := func(format string, texts ...string) { // It does nothing after an error.
 		escaped := make([]any, len(texts))
-		for i, text := range texts {
-			var err error
-			escaped[i], err = xmlText(text)
-			failure = cmp.Or(failure, err)
+		for i := 0; i < len(texts) && err == nil; i++ {
+			escaped[i], err = xmlText(texts[i])
 		}
-		_, err := fmt.Fprintf(w, format, escaped...)
-		failure = cmp.Or(failure, err)
+		if err == nil {
+			_, err = fmt.Fprintf(w, format, escaped...)
+		}
 	}
 	columns, s := flatten(g, withFeatures|withLabels)
-	columns = slices.DeleteFunc(columns, func(c table.Column) bool { return c.Name == s.ID }) // Each node has its id already.
+	columns = table.Table{Columns: columns}.Without(s.ID).Columns // Each node has its id already.
 	write(xml.Header + `<graphml xmlns="http://graphml.graphdrawing.org/xmlns">` + "\n")
 	write(`<key id="schema" for="graph" attr.name="%s" attr.type="string"/>`+"\n", schemaKey)
 	write(`<key id="weight" for="edge" attr.name="weight" attr.type="double"/>` + "\n")
@@ -178,13 +168,14 @@ func writeGraphML(w *bufio.Writer, g *graph.Graph) error {
 		write("</node>\n")
 	}
 	for e, weight := range g.Edges() {
-		if write(`<edge source="%s" target="%s">`, g.ID(int(e.U)), g.ID(int(e.V))); g.Weighted() {
+		write(`<edge source="%s" target="%s">`, g.ID(int(e.U)), g.ID(int(e.V)))
+		if g.Weighted() {
 			write(`<data key="weight">%s</data>`, strconv.FormatFloat(weight, 'g', -1, 64))
 		}
 		write("</edge>\n")
 	}
 	write("</graph>\n</graphml>\n")
-	return failure
+	return err
 }
 
 // portableCell is a cell as typed formats spell it: a boolean is true or false.

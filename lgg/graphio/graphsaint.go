@@ -5,14 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-
-	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
 // readGraphSAINT reads a folder in the layout of Zeng et al.'s GraphSAINT:
 // adj_full.npz and, where present, feats.npy, class_map.json and role.json.
 func readGraphSAINT(ctx context.Context, folder fs.FS, options Options) (*draft, error) {
-	adjacency := file{folder, "adj_full.npz"}.orGzipped()
+	adjacency := fileIn(folder, "adj_full.npz")
 	d, err := readNPZ(ctx, input{file: adjacency}, options)
 	if err != nil {
 		return nil, inFile(adjacency.name, err)
@@ -21,7 +19,7 @@ func readGraphSAINT(ctx context.Context, folder fs.FS, options Options) (*draft,
 		name string
 		read func([]byte) error
 	}{{"feats.npy", d.readFeatureArray}, {"class_map.json", d.readClassMap}, {"role.json", d.readRoles}} {
-		f := file{folder, part.name}.orGzipped()
+		f := fileIn(folder, part.name)
 		if !f.exists() {
 			d.note("The folder has no %s.", f.name)
 			continue
@@ -67,13 +65,5 @@ func (d *draft) readRoles(data []byte) error {
 	if err := json.Unmarshal(data, &roles); err != nil {
 		return err
 	}
-	d.split = make([]graph.Role, d.n)
-	for i, nodes := range [][]int64{roles.Tr, roles.Va, roles.Te} {
-		for _, v := range nodes {
-			if err := d.assign(v, graph.Train+graph.Role(i)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return d.setSplit(roles.Tr, roles.Va, roles.Te)
 }

@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"math/bits"
 	"slices"
@@ -30,8 +31,10 @@ func (c *idCoder) code(id string) int32 {
 		if c.codes == nil {
 			c.codes = map[string]int32{}
 		}
-		id, code = strings.Clone(id), ^int32(len(c.texts)) // The clone lets go of the file.
-		c.codes[id], c.texts = code, append(c.texts, id)
+		id = strings.Clone(id) // The clone lets go of the file.
+		code = ^int32(len(c.texts))
+		c.codes[id] = code
+		c.texts = append(c.texts, id)
 	}
 	return code
 }
@@ -59,7 +62,8 @@ func cutPlainNumber(text string) (number int32, rest string) {
 // ascending order, then the other ids in order of appearance.
 func (c *idCoder) number(d *draft) {
 	numbers, rank := rankNumbers(d.edges)
-	d.n, d.source = len(numbers)+len(c.texts), graph.FromEdges
+	d.n = len(numbers) + len(c.texts)
+	d.source = graph.FromEdges
 	if c.texts == nil && (d.n == 0 || int(numbers[d.n-1]) == d.n-1) {
 		return // The ids are 0 to n-1.
 	}
@@ -116,12 +120,7 @@ func rankByMap(edges []graph.Edge) (numbers []int32, rank func(int32) int32) {
 	for _, e := range edges {
 		ranks[e.U], ranks[e.V] = 0, 0
 	}
-	for code := range ranks {
-		if code >= 0 {
-			numbers = append(numbers, code)
-		}
-	}
-	slices.Sort(numbers)
+	numbers = slices.DeleteFunc(slices.Sorted(maps.Keys(ranks)), func(code int32) bool { return code < 0 })
 	for i, code := range numbers {
 		ranks[code] = int32(i)
 	}

@@ -133,7 +133,7 @@ func (c rawColumn) booleans(Options) (table.Column, *cellError) {
 		}
 		i := slices.IndexFunc(known, func(pair []string) bool { return slices.Contains(pair, cell) })
 		if i < 0 {
-			return column, &cellError{row: v, text: cell, problem: "is neither true nor false"}
+			return column, c.blame(v, "is neither true nor false")
 		}
 		column.Integers[v] = int64(slices.Index(known[i], cell))
 		if column.Levels == nil {
@@ -158,7 +158,7 @@ func isCode(cell string) bool {
 
 func (c rawColumn) numbers(options Options) (table.Column, *cellError) {
 	if v := slices.IndexFunc(c.cells, isCode); v >= 0 && c.declared.Kind == "" {
-		return table.Column{}, &cellError{row: v, text: c.cells[v], problem: "is a code"}
+		return table.Column{}, c.blame(v, "is a code")
 	}
 	reals, decimal, bad := c.reals(options.Decimal)
 	if bad != nil {

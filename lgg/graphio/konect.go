@@ -39,12 +39,13 @@ func readPreamble(text string) (p preamble) {
 // apply holds the edges, which are still in codes, to the preamble, and numbers the nodes.
 func (p preamble) apply(d *draft, coder *idCoder) error {
 	if int64(len(d.edges)) < p.edges {
-		return fmt.Errorf("%w; if it was shortened on purpose, delete that comment", promised(p.edges, len(d.edges), "edge"))
+		return fmt.Errorf("%w; if it was shortened on purpose, delete that comment", countError(p.edges, len(d.edges), "edge"))
 	}
 	d.directed = p.directed
 	least, largest := int32(1), [2]int64{}
 	for _, e := range d.edges {
-		least, largest = min(least, e.U, e.V), [2]int64{max(largest[0], int64(e.U)), max(largest[1], int64(e.V))}
+		least = min(least, e.U, e.V)
+		largest = [2]int64{max(largest[0], int64(e.U)), max(largest[1], int64(e.V))}
 	}
 	switch {
 	case p.bipartite && least < 1:
@@ -85,7 +86,8 @@ func (d *draft) numberSides(left, right int64) error {
 		d.edges[i].V += int32(left)
 	}
 	for v := range d.ids {
-		if d.ids[v] = "L" + d.ids[v]; v >= int(left) {
+		d.ids[v] = "L" + d.ids[v]
+		if v >= int(left) {
 			d.ids[v] = "R" + strconv.Itoa(v-int(left)+1)
 		}
 	}

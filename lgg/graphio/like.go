@@ -28,7 +28,7 @@ func (r *tableReader) tableFile(f file) graph.TableFile {
 	return t
 }
 
-// imitates reports whether g is to be written in the files of the graph that it stands for.
+// imitates reports whether g is to be written in the layout of its original's files.
 // No guarantee covers their names and headers, so a private method's graph never is.
 func (d Destination) imitates(g *graph.Graph) bool {
 	if g.Origin().Released() || g.Origin().Simulated() {
@@ -43,7 +43,7 @@ func (d Destination) checkApart() error {
 	for _, path := range d.Like.Paths {
 		for ; err == nil && folder.IsDir() && path != filepath.Dir(path); path = filepath.Dir(path) {
 			if info, missing := os.Stat(path); missing == nil && os.SameFile(folder, info) {
-				return fmt.Errorf("%s holds the original graph; write its stand-in to a folder of its own", d.Path)
+				return fmt.Errorf("%s holds the original graph; write the synthetic one to a folder of its own", d.Path)
 			}
 		}
 	}
@@ -54,10 +54,15 @@ func (d Destination) checkApart() error {
 // edges.csv and nodes.csv, links of those names lead to them, for scripts that serve any graph.
 func (d Destination) writeLike(ctx context.Context, g *graph.Graph) (notes []string, err error) {
 	like, parts := d.Like, withFeatures
-	if x := g.Features(); like.Lists != "" && x.Cols > 0 && all(x.Data, func(value float32) bool { return value == 0 || value == 1 }) {
+	x := g.Features()
+	if like.Lists != "" && x.Cols > 0 && all(x.Data, func(value float32) bool { return value == 0 || value == 1 }) {
 		parts = 0
-	} else if like.Lists = ""; x.Cols > 0 && !g.HasTableFeatures() {
-		notes = append(notes, fmt.Sprintf("Added %s to the node table as columns, since its own files cannot hold them.", prose.Count(x.Cols, "feature")))
+	} else {
+		like.Lists = ""
+	}
+	if parts != 0 && x.Cols > 0 && !g.HasTableFeatures() {
+		notes = append(notes, "Added "+prose.Count(x.Cols, "feature")+
+			" to the node table as columns, since its own files cannot hold them.")
 	}
 	if g.Table().Label == "" && g.Labels().Classes != nil {
 		parts |= withLabels
@@ -68,29 +73,27 @@ func (d Destination) writeLike(ctx context.Context, g *graph.Graph) (notes []str
 	nodes, s := flatten(g, parts)
 	edges, blank := edgesLike(g, like)
 	if blank != nil {
-		notes = append(notes, fmt.Sprintf("A stand-in's edges have no values of their own: a weight is 1, and any other column is empty (%s).", prose.List(blank)))
+		notes = append(notes, "A synthetic graph's edges have no values of their own: "+
+			"a weight is 1, and any other column is empty ("+prose.List(blank)+").")
 	}
+	s.Files = &like
+	inFolder := func(name string) string { return filepath.Join(d.Path, name) }
 	var files []outputFile
-	if s.Files = &like; like.Lists != "" {
-		s.ListWidth = g.Features().Cols
-		files = append(files, outputFile{filepath.Join(d.Path, like.Lists), func(w *bufio.Writer) error { return writeFeatureLists(w, g) }})
+	if like.Lists != "" {
+		s.ListWidth = x.Cols
+		files = append(files, featureListsOutput(inFolder(like.Lists), g))
 	}
-	table := func(f graph.TableFile, columns []table.Column, header bool) outputFile {
-		write := tableWriter(writeParquet)
-		if f.Separator != "" {
-			write = delimited(f.Separator[0], header)
-		}
-		return write.file(ctx, filepath.Join(d.Path, f.Name), columns)
-	}
-	files = append(files, table(like.Nodes, nodes, true), table(like.Edges, edges, like.Header != nil))
-	files = append(files, textFile(filepath.Join(d.Path, sharing.SchemaName), s.String()))
+	files = append(files,
+		tableOutput(ctx, inFolder(like.Nodes.Name), like.Nodes.Separator, true, nodes),
+		tableOutput(ctx, inFolder(like.Edges.Name), like.Edges.Separator, like.Header != nil, edges),
+		textFile(inFolder(sharing.SchemaName), s.String()))
 	if err := writeFiles(ctx, files...); err != nil {
 		return nil, err
 	}
-	for usualName, f := range map[string]graph.TableFile{"nodes.csv": like.Nodes, "edges.csv": like.Edges} {
-		if link := filepath.Join(d.Path, usualName); f.Separator == "," && !(file{name: f.Name}).gzipped() && usualName != like.Edges.Name && usualName != like.Nodes.Name {
-			_ = os.Remove(link)
-			_ = os.Symlink(f.Name, link) // Not every file system has links, and nothing needs them.
+	for link, f := range map[string]graph.TableFile{"nodes.csv": like.Nodes, "edges.csv": like.Edges} {
+		if f.Separator == "," && !(file{name: f.Name}).gzipped() && link != like.Edges.Name && link != like.Nodes.Name {
+			_ = os.Remove(inFolder(link))
+			_ = os.Symlink(f.Name, inFolder(link)) // Not every file system has links, and nothing needs them.
 		}
 	}
 	return slices.Concat(notes, formulaWarning(nodes), formulaWarning(edges)), nil
@@ -111,7 +114,8 @@ func edgesLike(g *graph.Graph, like graph.Files) (columns []table.Column, blank 
 		case i == like.Weight && g.Weighted():
 			c = own[2]
 		default:
-			if blank = append(blank, name); i != like.Weight {
+			blank = append(blank, name)
+			if i != like.Weight {
 				c.Missing = slices.Repeat([]bool{true}, m)
 			}
 		}
@@ -121,17 +125,11 @@ func edgesLike(g *graph.Graph, like graph.Files) (columns []table.Column, blank 
 	return columns, blank
 }
 
-// writeFeatureLists writes what readFeatureLists reads.
-func writeFeatureLists(w *bufio.Writer, g *graph.Graph) error {
-	lists := map[string][]int{}
+// featureListsOutput is the file that readFeatureLists reads.
+func featureListsOutput(path string, g *graph.Graph) outputFile {
+	lists := map[string][]int64{}
 	for v := range g.NumNodes() {
-		ones := []int{}
-		for j, value := range g.Features().Row(v) {
-			if value != 0 {
-				ones = append(ones, j)
-			}
-		}
-		lists[g.ID(v)] = ones
+		lists[g.ID(v)] = append([]int64{}, nonzero(g.Features().Row(v))...) // Never null.
 	}
-	return json.NewEncoder(w).Encode(lists)
+	return outputFile{path, func(w *bufio.Writer) error { return json.NewEncoder(w).Encode(lists) }}
 }

@@ -21,10 +21,12 @@ func readMETIS(ctx context.Context, in input, options Options) (*draft, error) {
 		return nil, err
 	}
 	n, code := header[0], header[2]
-	skipped, stride := int(code/100%10+code/10%10*min(max(1, header[3]), 1<<20)), 1+int(code%10)
+	// The code's digits say whether there are node sizes, node weights and edge weights.
 	if code > 111 || code%10 > 1 || code/10%10 > 1 {
-		return nil, s.errorf("%d is not a METIS format code; if this is an edge list, set the option format to edgelist", code)
+		return nil, s.errorf("%d is not a METIS format code"+edgeListHint, code)
 	}
+	skipped := int(code/100 + code/10%10*min(max(1, header[3]), 1<<20))
+	stride := 1 + int(code%10)
 	d := &draft{}
 	if skipped > 0 {
 		d.note("Ignored the nodes' sizes and weights.")
@@ -32,42 +34,43 @@ func readMETIS(ctx context.Context, in input, options Options) (*draft, error) {
 	var forward, backward []graph.Edge
 	u, last := int32(0), s.line
 	for s.next() {
-		if u, last = u+int32(s.line-last-1), s.line; strings.HasPrefix(s.fields[0], "%") {
+		u += int32(s.line - last - 1)
+		last = s.line
+		if strings.HasPrefix(s.fields[0], "%") {
 			continue
 		}
-		if u++; int64(u) > n {
+		u++
+		if int64(u) > n {
 			return nil, s.errorf("the header promises %s, and this line is for node %d", prose.Count(int(n), "node"), u)
 		}
 		for i := skipped; i < len(s.fields); i += stride {
-			v, err := s.nodeNumber(i, n)
-			if err := cmp.Or(err, ctx.Err()); err != nil {
-				return nil, err
-			}
+			v := s.nodeNumber(i, n)
 			if v < u {
 				backward = append(backward, graph.Edge{U: v, V: u})
 				continue
 			}
-			if d.edges = append(d.edges, graph.Edge{U: u, V: v}); v > u {
+			d.addEdge(u, v)
+			if v > u {
 				forward = append(forward, graph.Edge{U: u, V: v})
 			}
 			if stride == 2 && options.Weight != "none" {
-				weight, err := s.weight(i + 1)
-				if err != nil {
-					return nil, err
-				}
-				d.weights = append(d.weights, weight)
+				d.weights = append(d.weights, s.weight(i+1))
 			}
 		}
+		s.poll(ctx)
 	}
 	switch lines := int(u) + s.consumed - last + 1; { // A last isolated node may lack its newline.
 	case s.err != nil:
 		return nil, s.err
 	case int64(lines) < n:
-		return nil, promised(n, lines-1, "node")
+		return nil, countError(n, lines-1, "node")
 	case int64(len(forward)) != header[1] && int64(len(d.edges)) != header[1]:
-		return nil, promised(header[1], len(d.edges), "edge")
+		return nil, countError(header[1], len(d.edges), "edge")
 	}
-	return d, cmp.Or(checkMutual(forward, backward), d.numberFromOne(n))
+	if err := checkMutual(forward, backward); err != nil {
+		return nil, err
+	}
+	return d, d.numberFromOne(n)
 }
 
 // checkMutual returns an error unless each edge was listed under both its ends.
@@ -79,9 +82,9 @@ func checkMutual(forward, backward []graph.Edge) error {
 	for i < min(len(forward), len(backward)) && forward[i] == backward[i] {
 		i++
 	}
-	if odd := slices.Concat(forward[i:min(i+1, len(forward))], backward[i:min(i+1, len(backward))]); len(odd) > 0 {
-		e := slices.MinFunc(odd, order)
-		return fmt.Errorf("only one of the nodes %d and %d lists the other, so the file is cut short or damaged", e.U, e.V)
+	if rest := slices.Concat(forward[i:], backward[i:]); len(rest) > 0 {
+		e := slices.MinFunc(rest, order)
+		return fmt.Errorf("only one of the nodes %d and %d lists the other, so the file is %w", e.U, e.V, ErrDamaged)
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,7 +20,7 @@ func readMatrixMarket(ctx context.Context, in input, options Options) (*draft, e
 	banner := strings.Fields(strings.ToLower(s.raw))
 	switch {
 	case len(banner) != 5 || strings.TrimLeft(banner[0], "%") != "matrixmarket":
-		return nil, errors.New("line 1 should be like %%MatrixMarket matrix coordinate real general; if this is an edge list, set the option format to edgelist")
+		return nil, errors.New("line 1 should be like %%MatrixMarket matrix coordinate real general" + edgeListHint)
 	case banner[2] != "coordinate" || banner[3] == "complex":
 		return nil, fmt.Errorf("the matrix is %s %s; save it as a sparse matrix of real numbers", banner[2], banner[3])
 	}
@@ -33,28 +32,17 @@ func readMatrixMarket(ctx context.Context, in input, options Options) (*draft, e
 	d.readMarkComments(in.text)
 	d.edges = make([]graph.Edge, 0, min(size[2], int64(len(in.text)/4)))
 	for s.nextData() {
-		u, err := s.nodeNumber(0, size[0])
-		if err != nil {
-			return nil, err
-		}
-		v, err := s.nodeNumber(1, size[1])
-		if err == nil && len(d.edges)%pollEvery == 0 {
-			err = ctx.Err()
-		}
-		if err != nil {
-			return nil, err
-		}
-		d.addEdge(u, v)
+		d.addEdge(s.nodeNumber(0, size[0]), s.nodeNumber(1, size[1]))
 		if banner[3] != "pattern" && options.Weight != "none" {
-			weight, err := s.weight(2)
-			if err != nil {
-				return nil, err
-			}
-			d.weights = append(d.weights, weight)
+			d.weights = append(d.weights, s.weight(2))
 		}
+		s.poll(ctx)
 	}
-	if s.err != nil || int64(len(d.edges)) != size[2] {
-		return nil, cmp.Or(s.err, promised(size[2], len(d.edges), "value"))
+	if s.err != nil {
+		return nil, s.err
+	}
+	if int64(len(d.edges)) != size[2] {
+		return nil, countError(size[2], len(d.edges), "value")
 	}
 	if slices.Contains(d.weights, 0) {
 		d.note("Kept the entries that are 0, as edges of weight 0.")
@@ -71,17 +59,19 @@ func writeMatrixMarket(w *bufio.Writer, g *graph.Graph) error {
 	if g.Weighted() {
 		field = "real"
 	}
-	line := fmt.Appendf(nil, "%%%%MatrixMarket matrix coordinate %s symmetric\n%s", field, markComments(g))
-	line = fmt.Appendf(line, "%d %[1]d %d\n", g.NumNodes(), g.NumEdges())
-	_, err := w.Write(line)
+	fmt.Fprintf(w, "%%%%MatrixMarket matrix coordinate %s symmetric\n%s%d %[3]d %d\n", // The writer keeps its error.
+		field, markComments(g), g.NumNodes(), g.NumEdges())
+	var line []byte
 	for e, weight := range g.Edges() {
-		line = strconv.AppendInt(append(strconv.AppendInt(line[:0], int64(e.V)+1, 10), ' '), int64(e.U)+1, 10)
+		line = append(strconv.AppendInt(line[:0], int64(e.V)+1, 10), ' ')
+		line = strconv.AppendInt(line, int64(e.U)+1, 10)
 		if g.Weighted() {
 			line = strconv.AppendFloat(append(line, ' '), weight, 'g', -1, 64)
 		}
-		if _, err = w.Write(append(line, '\n')); err != nil {
-			break
+		line = append(line, '\n')
+		if _, err := w.Write(line); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }

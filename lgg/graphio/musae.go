@@ -25,8 +25,9 @@ func (d *draft) readFeatureLists(ctx context.Context, f file) error {
 	if err := json.Unmarshal([]byte(text), &lists); err != nil {
 		return fmt.Errorf("it should give each node's id a list of feature numbers: %w", err)
 	}
+	d.files.Lists = path.Base(f.name)
 	width := 0
-	if d.files.Lists = path.Base(f.name); d.schema != nil {
+	if d.schema != nil {
 		width = d.schema.ListWidth
 	}
 	for _, list := range lists {
@@ -55,12 +56,13 @@ func (d *draft) readFeatureLists(ctx context.Context, f file) error {
 }
 
 // newFeatures returns a matrix of zeros, unless it is too large.
-func newFeatures(rows, cols int) (graph.Matrix, error) {
+func newFeatures(rows, cols int) (x graph.Matrix, err error) {
 	if cols < 0 || cols > maxFeatures {
-		return graph.Matrix{}, fmt.Errorf("it asks for %s; the limit is %s", prose.Count(cols, "feature"), prose.Number(maxFeatures, 0))
+		return x, fmt.Errorf("it asks for %s; the limit is %s", prose.Count(cols, "feature"), prose.Number(maxFeatures, 0))
 	}
-	if err := sys.CheckMemory(fmt.Sprintf("a feature matrix of %d by %d", rows, cols), 4*float64(rows)*float64(cols)); err != nil {
-		return graph.Matrix{}, err
+	what := fmt.Sprintf("a feature matrix of %d by %d", rows, cols)
+	if err := sys.CheckMemory(what, 4*float64(rows)*float64(cols)); err != nil {
+		return x, err
 	}
 	return graph.NewMatrix(rows, cols), nil
 }

@@ -61,8 +61,9 @@ func (d *draft) joinTable(ctx context.Context, f file, options Options) error {
 	if len(numbers) == d.n && d.n > 0 {
 		return fmt.Errorf("no value in the column %s is a node of the graph, such as %s", prose.Quote(key.name), prose.Quote(d.id(0)))
 	}
-	if added := len(ids) - (d.n - len(numbers)); added > 0 {
-		d.note("The node table added %s without an edge, such as %s.", prose.Count(added, "node"), prose.Quote(ids[slices.Index(from, -1)]))
+	if first := slices.Index(from, -1); first >= 0 {
+		added := len(ids) - (d.n - len(numbers))
+		d.note("The node table added %s without an edge, such as %s.", prose.Count(added, "node"), prose.Quote(ids[first]))
 	}
 	for i, v := range slices.Sorted(maps.Values(numbers)) {
 		from = append(from, v)

@@ -14,6 +14,7 @@ import (
 
 	"codeberg.org/sbinet/npyio/npy"
 
+	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
@@ -34,7 +35,8 @@ func parseArray(name string, data []byte) (*array, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a NumPy array: %w", name, err)
 	}
-	a := &array{name: name, shape: header.Descr.Shape, fortran: header.Descr.Fortran, order: binary.LittleEndian, data: body}
+	a := &array{name: name, shape: header.Descr.Shape, fortran: header.Descr.Fortran, data: body}
+	a.order = binary.LittleEndian
 	dtype := strings.Trim(header.Descr.Type, "'")
 	if len(dtype) > 2 {
 		if dtype[0] == '>' {
@@ -55,12 +57,13 @@ func parseArray(name string, data []byte) (*array, error) {
 	}
 	size := float64(a.width)
 	for _, length := range a.shape {
-		if size *= float64(length); length < 0 || length > math.MaxInt32 {
+		size *= float64(length)
+		if length < 0 || length > math.MaxInt32 {
 			size = math.NaN()
 		}
 	}
 	if size != float64(len(body)) {
-		return nil, fmt.Errorf("%s is cut short or damaged: its shape %v does not match its %d bytes", name, a.shape, len(body))
+		return nil, fmt.Errorf("%s is %w: its shape %v does not match its %d bytes", name, ErrDamaged, a.shape, len(body))
 	}
 	return a, nil
 }
@@ -86,15 +89,14 @@ func (a *array) len() int { return len(a.data) / a.width }
 
 func (a *array) isText() bool { return a.kind == 'S' || a.kind == 'U' }
 
-// matrixShape returns the numbers of rows and columns; a vector is one column.
-func (a *array) matrixShape() (rows, cols int, err error) {
-	switch len(a.shape) {
-	case 1:
-		return a.shape[0], 1, nil
-	case 2:
-		return a.shape[0], a.shape[1], nil
+// matrix returns the array as features. A vector is one column.
+func (a *array) matrix() (graph.Matrix, error) {
+	if len(a.shape) != 1 && len(a.shape) != 2 {
+		return graph.Matrix{}, fmt.Errorf("%s has the shape %v, and should have one or two dimensions", a.name, a.shape)
 	}
-	return 0, 0, fmt.Errorf("%s has the shape %v, and should have one or two dimensions", a.name, a.shape)
+	shape := append(slices.Clone(a.shape), 1)
+	data, err := numbers[float32](a)
+	return graph.Matrix{Rows: shape[0], Cols: shape[1], Data: data}, err
 }
 
 // numbers returns the elements as T, row after row.

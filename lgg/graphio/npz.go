@@ -39,11 +39,7 @@ func readNPZ(ctx context.Context, in input, options Options) (*draft, error) {
 	case z.has("adj_matrix.indptr"):
 		return z.matrixLayout("adj_matrix.", "attr_matrix.")
 	case z.has("indptr") || z.has("row"):
-		m, err := z.sparseMatrix("")
-		if err != nil {
-			return nil, err
-		}
-		return m.adjacency()
+		return z.adjacency("")
 	}
 	var names []string
 	for _, member := range z.archive.File {
@@ -55,48 +51,38 @@ func readNPZ(ctx context.Context, in input, options Options) (*draft, error) {
 // matrixLayout reads the layout of Shchur et al.'s gnn-benchmark: sparse
 // matrices of edges and features, with labels and names beside them.
 func (z *npz) matrixLayout(adjacency, features string) (*draft, error) {
-	m, err := z.sparseMatrix(adjacency)
-	if err != nil {
-		return nil, err
-	}
-	d, err := m.adjacency()
+	d, err := z.adjacency(adjacency)
 	if err != nil {
 		return nil, err
 	}
 	if z.has(features + "indptr") {
-		if m, err = z.sparseMatrix(features); err != nil {
-			return nil, err
-		}
-		if m.rows != int64(d.n) {
-			return nil, fmt.Errorf("there are %d rows of features for %d nodes", m.rows, d.n)
-		}
-		if d.features, err = m.dense(); err != nil {
-			return nil, err
-		}
+		d.features, z.err = z.sparseFeatures(features, d.n)
 	} else {
 		d.features = z.matrix("attr_matrix")
 	}
-	d.labels, d.ids = z.labels("labels"), z.ids("node_names")
+	d.labels = z.labels("labels")
+	d.ids = z.ids("node_names")
 	return d, z.err
 }
 
 func (z *npz) has(name string) bool { return file{z.archive, name + ".npy"}.exists() }
 
 func (z *npz) array(name string) *array {
-	if z.err != nil {
-		return nil
-	}
-	if !z.has(name) {
+	if z.err == nil && !z.has(name) {
 		z.err = fmt.Errorf("the array %s is missing", name)
+	}
+	return z.optional(name)
+}
+
+// optional returns nil if there is no such array.
+func (z *npz) optional(name string) (a *array) {
+	if z.err != nil || !z.has(name) {
 		return nil
 	}
 	data, err := file{z.archive, name + ".npy"}.bytes(z.ctx)
-	if err != nil {
-		z.err = fmt.Errorf("%s: %w", name, err)
-		return nil
+	if z.err = inFile(name, err); z.err == nil {
+		a, z.err = parseArray(name, data)
 	}
-	var a *array
-	a, z.err = parseArray(name, data)
 	return a
 }
 
@@ -123,30 +109,16 @@ func (z *npz) strings(name string) []string {
 
 // matrix reads an optional array of features.
 func (z *npz) matrix(name string) (x graph.Matrix) {
-	if !z.has(name) {
-		return x
-	}
-	if a := z.array(name); a != nil {
+	if a := z.optional(name); a != nil {
 		x, z.err = a.matrix()
 	}
 	return x
 }
 
-func (a *array) matrix() (x graph.Matrix, err error) {
-	if x.Rows, x.Cols, err = a.matrixShape(); err != nil {
-		return x, err
-	}
-	x.Data, err = numbers[float32](a)
-	return x, err
-}
-
 // ids reads an optional array of node names.
-func (z *npz) ids(name string) []string {
-	if !z.has(name) {
-		return nil
-	}
-	ids := z.strings(name)
-	if z.err == nil {
+func (z *npz) ids(name string) (ids []string) {
+	if a := z.optional(name); a != nil {
+		ids = a.strings()
 		z.err = checkDistinct(name, ids)
 	}
 	return ids
@@ -155,10 +127,7 @@ func (z *npz) ids(name string) []string {
 // labels reads an optional array of labels, which index class_names if that
 // exists. NaN, -1 and the empty string mean unlabelled.
 func (z *npz) labels(name string) graph.Labels {
-	if !z.has(name) {
-		return graph.Labels{}
-	}
-	a := z.array(name)
+	a := z.optional(name)
 	if a == nil {
 		return graph.Labels{}
 	}

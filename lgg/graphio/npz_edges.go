@@ -6,7 +6,6 @@ package graphio
 // node table column_i and perhaps column_i_missing.
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -20,14 +19,10 @@ var maskNames = []string{"train_masks", "val_masks", "test_masks"}
 
 // schema returns nil if lgg did not write the archive.
 func (z *npz) schema() (*schema, error) {
-	if !z.has(schemaKey) {
-		return nil, nil
+	if a := z.optional(schemaKey); a != nil {
+		return parseSchema(strings.Join(a.strings(), ""))
 	}
-	text := strings.Join(z.strings(schemaKey), "")
-	if z.err != nil {
-		return nil, z.err
-	}
-	return parseSchema(text)
+	return nil, z.err
 }
 
 func (z *npz) edgeLayout(s *schema, options Options) (*draft, error) {
@@ -35,10 +30,7 @@ func (z *npz) edgeLayout(s *schema, options Options) (*draft, error) {
 	if z.has("edge_weights") && options.Weight != "none" {
 		d.weights = z.reals("edge_weights")
 	}
-	var declared int64
-	if d.describe(s); s != nil {
-		declared = s.Nodes
-	}
+	d.setSchema(s)
 	edges := z.array("edges")
 	if z.err != nil {
 		return nil, z.err
@@ -51,33 +43,45 @@ func (z *npz) edgeLayout(s *schema, options Options) (*draft, error) {
 		return nil, fmt.Errorf("edges has the shape %v, and should have a row of two nodes for each edge", edges.shape)
 	}
 	described := max(d.features.Rows, len(d.labels.Of), len(d.ids))
-	n := max(int64(described), declared)
-	if n == 0 && len(ends) > 0 {
-		n, d.source = slices.Max(ends)+1, graph.FromEdges
+	n := int64(described)
+	if s != nil {
+		n = max(n, s.Nodes)
 	}
-	if err := cmp.Or(d.declareNodes(n, max(described, len(ends))), d.addPairs("the array edges", ends)); err != nil {
+	if n == 0 && len(ends) > 0 {
+		n = slices.Max(ends) + 1
+		d.source = graph.FromEdges
+	}
+	if err := d.declareNodes(n, max(described, len(ends))); err != nil {
+		return nil, err
+	}
+	if err := d.addPairs("the array edges", ends); err != nil {
 		return nil, err
 	}
 	if d.ids != nil && len(d.ids) != d.n {
 		return nil, fmt.Errorf("there are %d ids for %d nodes", len(d.ids), d.n)
 	}
-	return d, cmp.Or(z.readColumns(d), z.readMasks(d, options.Split))
+	if err := z.readColumns(d); err != nil {
+		return nil, err
+	}
+	return d, z.readMasks(d, options.Split)
 }
 
 func (z *npz) readColumns(d *draft) error {
 	for i := 0; d.schema != nil && i < len(d.schema.Columns); i++ {
 		name := "column_" + strconv.Itoa(i)
-		cells, missing := z.strings(name), make([]int64, d.n)
+		cells := z.strings(name)
+		missing := make([]int64, d.n)
 		if z.has(name + "_missing") {
 			missing = z.integers(name + "_missing")
 		}
-		if z.err != nil || len(cells) != d.n || len(missing) != d.n {
-			return cmp.Or(z.err, fmt.Errorf("%s should have a value for each of the %d nodes", name, d.n))
+		if z.err != nil {
+			return z.err
 		}
-		for v := range cells {
-			if missing[v] != 0 {
-				cells[v] = ""
-			}
+		if len(cells) != d.n || len(missing) != d.n {
+			return fmt.Errorf("%s should have a value for each of the %d nodes", name, d.n)
+		}
+		for _, v := range nonzero(missing) {
+			cells[v] = ""
 		}
 		d.columns = append(d.columns, rawColumn{name: d.schema.Columns[i].Name, cells: cells})
 	}
@@ -89,21 +93,18 @@ func (z *npz) readMasks(d *draft, which int) error {
 		return nil
 	}
 	masks := [][]int64{z.integers(maskNames[0]), z.integers(maskNames[1]), z.integers(maskNames[2])}
-	if err := cmp.Or(z.err, d.chooseSplit(which, len(masks[0])/d.n)); err != nil {
+	if z.err != nil {
+		return z.err
+	}
+	if err := d.chooseSplit(which, len(masks[0])/d.n); err != nil {
 		return err
 	}
+	var lists [][]int64
 	for i, mask := range masks {
 		if len(mask)%d.n != 0 || len(mask) != len(masks[0]) {
 			return fmt.Errorf("%s has %d entries, and should have %d for each split", maskNames[i], len(mask), d.n)
 		}
-		for v, member := range mask[which*d.n:][:d.n] {
-			if member == 0 {
-				continue
-			}
-			if err := d.assign(int64(v), graph.Train+graph.Role(i)); err != nil {
-				return err
-			}
-		}
+		lists = append(lists, nonzero(mask[which*d.n:][:d.n]))
 	}
-	return nil
+	return d.setSplit(lists...)
 }

@@ -2,7 +2,7 @@ package graphio
 
 import (
 	"archive/zip"
-	"cmp"
+	"bufio"
 	"compress/flate"
 	"io"
 	"strconv"
@@ -12,11 +12,10 @@ import (
 )
 
 // writeNPZ writes the layout that edgeLayout reads.
-func writeNPZ(w io.Writer, g *graph.Graph) error {
+func writeNPZ(w *bufio.Writer, g *graph.Graph) (err error) {
 	archive := zip.NewWriter(w)
 	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
-	var err error
-	add := func(name, dtype string, data any, shape ...int) {
+	add := func(name, dtype string, data any, shape ...int) { // It does nothing after an error.
 		var member io.Writer
 		if err == nil {
 			member, err = archive.Create(name + ".npy")
@@ -26,15 +25,20 @@ func writeNPZ(w io.Writer, g *graph.Graph) error {
 		}
 	}
 	addTexts := func(name string, texts []string) {
-		dtype, data, problem := fixedWidth(texts)
-		err = cmp.Or(err, problem)
+		var dtype string
+		var data []rune
+		if err == nil {
+			dtype, data, err = fixedWidth(texts)
+		}
 		add(name, dtype, data, len(texts))
 	}
 
 	n := g.NumNodes()
-	ends, weights := make([]int64, 0, 2*g.NumEdges()), []float64{}
+	ends := make([]int64, 0, 2*g.NumEdges())
+	var weights []float64
 	for e, weight := range g.Edges() {
-		ends, weights = append(ends, int64(e.U), int64(e.V)), append(weights, weight)
+		ends = append(ends, int64(e.U), int64(e.V))
+		weights = append(weights, weight)
 	}
 	add("edges", "<i8", ends, g.NumEdges(), 2)
 	if g.Weighted() {

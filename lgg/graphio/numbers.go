@@ -67,16 +67,6 @@ func parseFeature(cell string) (float32, error) {
 	return float32(x), nil
 }
 
-// A cellError blames one cell of a column.
-type cellError struct {
-	row           int
-	text, problem string
-	final         bool // The column is of this kind all the same, so no other should be tried.
-	nearMiss      bool // Other cells suggest that it was meant to be of this kind.
-}
-
-func (e *cellError) Error() string { return prose.Quote(e.text) + " " + e.problem }
-
 const notANumber = "is not a finite number"
 
 // reals reads the cells with the decimal mark under which they are all numbers. If both marks serve
@@ -95,12 +85,13 @@ func (c rawColumn) reals(option string) (column table.Column, decimal byte, bad 
 		case len(other) > len(values):
 			values, decimal = other, ','
 		case len(other) == len(c.cells):
-			const problem = `could have a decimal mark or a thousands mark; set the option decimal to "." or ","`
-			return column, 0, &cellError{row: ambiguous, text: c.cells[ambiguous], problem: problem, final: true}
+			bad = c.blame(ambiguous, `could have a decimal mark or a thousands mark; set the option decimal to "." or ","`)
+			bad.final = true
+			return column, 0, bad
 		}
 	}
-	if row := len(values); row < len(c.cells) {
-		return column, 0, &cellError{row: row, text: c.cells[row], problem: notANumber}
+	if len(values) < len(c.cells) {
+		return column, 0, c.blame(len(values), notANumber)
 	}
 	return table.Column{Kind: table.Real, Reals: values, Missing: c.missing()}, decimal, nil
 }

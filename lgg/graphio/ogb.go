@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
@@ -25,110 +24,108 @@ func readOGB(ctx context.Context, folder fs.FS, options Options) (*draft, error)
 	if r.err != nil {
 		return nil, r.err
 	}
-	d := &draft{}
 	if int64(len(ends)/2) != edges[0] {
-		return nil, promised(edges[0], len(ends)/2, "edge")
+		return nil, countError(edges[0], len(ends)/2, "edge")
 	}
-	if err := cmp.Or(d.declareNodes(nodes[0], len(ends)), d.addPairs("raw/edge.csv", ends)); err != nil {
+	if err := r.declareNodes(nodes[0], len(ends)); err != nil {
 		return nil, err
 	}
-	r.readFeatures(d)
-	r.readLabels(d)
-	r.readSplit(d, options.Split)
-	return d, r.err
+	r.err = r.addPairs("raw/edge.csv", ends)
+	r.readFeatures("raw/node-feat.csv")
+	r.readLabels("raw/node-label.csv")
+	r.readSplit(options.Split)
+	return &r.draft, r.err
 }
 
 // An ogbReader keeps its first error, and reads nothing from then on.
 type ogbReader struct {
+	draft
 	ctx    context.Context
 	folder fs.FS
 	err    error
 }
 
-func (r *ogbReader) has(name string) bool { return file{r.folder, name}.orGzipped().exists() }
-
-func (r *ogbReader) eachRow(name string, do func(fields []string) error) {
+// eachRow stops when do makes the scanner fail.
+func (r *ogbReader) eachRow(name string, do func(*scanner)) {
 	if r.err != nil {
 		return
 	}
-	text, err := file{r.folder, name}.orGzipped().readText(r.ctx)
-	s := scanner{rest: text, separator: ','}
-	for err == nil && s.next() {
-		if err = cmp.Or(do(s.fields), r.ctx.Err()); err != nil {
-			err = s.errorf("%w", err)
-		}
+	s := scanner{separator: ','}
+	s.rest, s.err = fileIn(r.folder, name).readText(r.ctx)
+	for s.next() {
+		do(&s)
+		s.poll(r.ctx)
 	}
-	r.err = inFile(name, cmp.Or(err, s.err))
+	r.err = inFile(name, s.err)
 }
 
 func (r *ogbReader) integers(name string, width int) (values []int64) {
-	r.eachRow(name, func(fields []string) error {
-		for _, field := range fields {
+	r.eachRow(name, func(s *scanner) {
+		for _, field := range s.fields {
 			value, err := strconv.ParseInt(field, 10, 64)
-			if err != nil || len(fields) != width {
-				return fmt.Errorf("a row should be %s", prose.Count(width, "whole number"))
+			if err != nil || len(s.fields) != width {
+				s.fail("a row should be %s", prose.Count(width, "whole number"))
 			}
 			values = append(values, value)
 		}
-		return nil
 	})
 	return values
 }
 
-func (r *ogbReader) readFeatures(d *draft) {
-	const name = "raw/node-feat.csv"
-	if !r.has(name) {
-		d.note("The folder has no %s.", name)
+func (r *ogbReader) readFeatures(name string) {
+	if !fileIn(r.folder, name).exists() {
+		r.note("The folder has no %s.", name)
 		return
 	}
-	x := &d.features
-	r.eachRow(name, func(fields []string) error {
-		if x.Rows, x.Cols = x.Rows+1, cmp.Or(x.Cols, len(fields)); len(fields) != x.Cols {
-			return fmt.Errorf("this row has %s where the first has %d", prose.Count(len(fields), "number"), x.Cols)
+	x := &r.features
+	r.eachRow(name, func(s *scanner) {
+		x.Rows++
+		x.Cols = cmp.Or(x.Cols, len(s.fields))
+		if len(s.fields) != x.Cols {
+			s.fail("this row has %s where the first has %d", prose.Count(len(s.fields), "number"), x.Cols)
 		}
-		for j, field := range fields {
+		for j, field := range s.fields {
 			value, err := parseFeature(field)
 			if err != nil {
-				return fmt.Errorf("column %d: %w", j+1, err)
+				s.fail("column %d: %w", j+1, err)
 			}
 			x.Data = append(x.Data, value)
 		}
-		return nil
 	})
 }
 
-func (r *ogbReader) readLabels(d *draft) {
-	const name = "raw/node-label.csv"
-	if !r.has(name) {
+func (r *ogbReader) readLabels(name string) {
+	if !fileIn(r.folder, name).exists() {
 		return
 	}
-	var names []string
+	var classes []string
 	several := false
-	r.eachRow(name, func(fields []string) error {
-		several = several || len(fields) > 1
-		if names = append(names, strings.TrimSuffix(fields[0], ".0")); isMissingMark(fields[0]) {
-			names[len(names)-1] = ""
+	r.eachRow(name, func(s *scanner) {
+		several = several || len(s.fields) > 1
+		class := s.fields[0]
+		if isMissingMark(class) {
+			class = ""
 		}
-		return nil
+		classes = append(classes, strings.TrimSuffix(class, ".0"))
 	})
 	if several {
-		d.note("Ignored %s, which gives each node several labels.", name)
+		r.note("Ignored %s, which gives each node several labels.", name)
 	} else {
-		d.labels = labelsFrom(names, nil)
+		r.labels = labelsFrom(classes, nil)
 	}
 }
 
-func (r *ogbReader) readSplit(d *draft, which int) {
+func (r *ogbReader) readSplit(which int) {
 	splits, _ := fs.Glob(r.folder, "split/*/train.csv*") // The pattern is well formed.
 	if splits == nil || r.err != nil {
 		return
 	}
-	if r.err = d.chooseSplit(which, len(splits)); r.err != nil {
+	if r.err = r.chooseSplit(which, len(splits)); r.err != nil {
 		return
 	}
-	for i, part := range []string{"train.csv", "valid.csv", "test.csv"} {
-		for _, v := range r.integers(path.Join(path.Dir(splits[which]), part), 1) {
-			r.err = cmp.Or(r.err, d.assign(v, graph.Train+graph.Role(i)))
-		}
+	list := func(name string) []int64 { return r.integers(path.Join(path.Dir(splits[which]), name), 1) }
+	train, validation, test := list("train.csv"), list("valid.csv"), list("test.csv")
+	if r.err == nil {
+		r.err = r.setSplit(train, validation, test)
 	}
 }

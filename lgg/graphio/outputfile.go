@@ -2,10 +2,10 @@ package graphio
 
 import (
 	"bufio"
-	"cmp"
 	"compress/gzip"
 	"context"
 	"io"
+	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/table"
@@ -17,8 +17,40 @@ type outputFile struct {
 	fill func(*bufio.Writer) error
 }
 
-func (write tableWriter) file(ctx context.Context, path string, columns []table.Column) outputFile {
-	return outputFile{path, func(w *bufio.Writer) error { return write(ctx, w, columns) }}
+// tableOutput is a table as delimited text, or as Parquet if there is no separator.
+func tableOutput(ctx context.Context, path, separator string, header bool, columns []table.Column) outputFile {
+	return outputFile{path, func(w *bufio.Writer) error {
+		if separator == "" {
+			return writeParquet(ctx, w, columns)
+		}
+		return writeDelimited(w, columns, separator[0], header)
+	}}
+}
+
+// writeDelimited writes columns as text. Unlike encoding/csv, it also quotes
+// what a reader might trim, split at another separator or take for a comment.
+func writeDelimited(w *bufio.Writer, columns []table.Column, separator byte, header bool) (err error) {
+	var line []byte
+	row := 0
+	if header {
+		row = -1
+	}
+	for ; row < columns[0].Len() && err == nil; row++ {
+		line = line[:0]
+		for _, c := range columns {
+			cell := c.Name
+			if row >= 0 {
+				cell = c.Cell(row)
+			}
+			if strings.ContainsAny(cell, ",;|\t\"\r\n") || strings.TrimSpace(cell) != cell || hasCommentMark(cell) {
+				cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+			}
+			line = append(append(line, cell...), separator)
+		}
+		line[len(line)-1] = '\n'
+		_, err = w.Write(line)
+	}
+	return err
 }
 
 // textFile is a file of one line.
@@ -33,19 +65,26 @@ func textFile(path, line string) outputFile {
 func writeFiles(ctx context.Context, files ...outputFile) error {
 	all := make([]sys.File, len(files))
 	for i, f := range files {
-		all[i] = sys.File{Path: f.path, Fill: func(w io.Writer) error { return f.writeTo(stoppingWriter{ctx, w}) }}
+		all[i] = sys.File{Path: f.path, Fill: func(w io.Writer) error { return f.writeTo(ctx, w) }}
 	}
 	return sys.WriteFiles(0o666, all...)
 }
 
-func (f outputFile) writeTo(w io.Writer) error {
-	finish := func() error { return nil }
+func (f outputFile) writeTo(ctx context.Context, w io.Writer) error {
+	w = stoppingWriter{ctx, w}
+	var packed *gzip.Writer
 	if (file{name: f.path}).gzipped() {
-		packed := gzip.NewWriter(w)
-		w, finish = packed, packed.Close
+		packed = gzip.NewWriter(w)
+		w = packed
 	}
 	buffer := bufio.NewWriter(w)
-	return cmp.Or(f.fill(buffer), buffer.Flush(), finish())
+	if err := f.fill(buffer); err != nil {
+		return err
+	}
+	if err := buffer.Flush(); err != nil || packed == nil {
+		return err
+	}
+	return packed.Close()
 }
 
 // A stoppingWriter fails once its context has ended.

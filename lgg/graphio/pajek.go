@@ -4,34 +4,40 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
 // readPajek reads Pajek's *Vertices, and its *Edges, *Arcs, *Edgeslist,
 // *Arcslist and *Matrix. Vertices go by their labels if all have distinct ones.
 func readPajek(ctx context.Context, in input, _ Options) (*draft, error) {
-	p := &pajekReader{draft: &draft{}, scanner: scanner{rest: in.text, separator: blanks}, vertices: -1, names: map[int32]string{}}
+	p := &pajekReader{scanner: scanner{rest: in.text, separator: blanks}, vertices: -1, names: map[int32]string{}}
 	for p.nextData() {
-		var err error
-		if strings.HasPrefix(p.fields[0], "*") {
-			err = p.startSection()
-		} else {
-			err = p.readRecord()
+		switch {
+		case strings.HasPrefix(p.fields[0], "*"):
+			p.startSection()
+		case p.vertices < 0:
+			p.fail("%w", errNoVertices)
+		case p.section == "*vertices":
+			p.names[p.nodeNumber(0, p.vertices)] = p.field(1)
+		case p.section == "*matrix":
+			p.readMatrixRow()
+		case slices.Contains(pajekEdgeSections, p.section):
+			p.readEdges()
 		}
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
-		}
+		p.poll(ctx)
 	}
-	if p.err != nil || p.vertices < 0 {
-		return nil, cmp.Or(p.err, errNoVertices)
-	}
-	if !p.hasEdgeSection && len(p.names) > 0 {
-		return nil, errors.New("the file ends before *Edges or *Arcs, so it is cut short")
+	switch {
+	case p.err != nil:
+		return nil, p.err
+	case p.vertices < 0:
+		return nil, errNoVertices
+	case !p.hasEdgeSection && len(p.names) > 0:
+		return nil, fmt.Errorf("the file ends before *Edges or *Arcs, so it is %w", ErrDamaged)
 	}
 	if err := p.numberFromOne(p.vertices); err != nil {
 		return nil, err
@@ -43,13 +49,16 @@ func readPajek(ctx context.Context, in input, _ Options) (*draft, error) {
 		}
 		p.nameNodes(labels)
 	}
-	return p.draft, nil
+	return &p.draft, nil
 }
 
-var errNoVertices = errors.New("a Pajek file starts with *Vertices; if this is an edge list, set the option format to edgelist")
+var (
+	errNoVertices     = errors.New("a Pajek file starts with *Vertices" + edgeListHint)
+	pajekEdgeSections = []string{"*edges", "*arcs", "*edgeslist", "*arcslist", "*matrix"}
+)
 
 type pajekReader struct {
-	*draft
+	draft
 	scanner
 	section        string
 	vertices       int64
@@ -59,77 +68,53 @@ type pajekReader struct {
 	hasEdgeSection bool
 }
 
-func (p *pajekReader) startSection() error {
-	previous := p.section
-	p.section, p.matrixRow = strings.ToLower(p.fields[0]), 0
-	switch p.section {
-	case "*network":
-	case "*vertices":
-		if previous == "*partition" || previous == "*vector" || previous == "*permutation" {
-			p.section = previous
-			return nil
-		}
+func (p *pajekReader) startSection() {
+	section := strings.ToLower(p.fields[0])
+	switch {
+	case section == "*vertices" && slices.Contains([]string{"*partition", "*vector", "*permutation"}, p.section):
+		return // It heads that section's values.
+	case section == "*vertices":
 		n, err := strconv.ParseUint(p.field(1), 10, 62)
 		if err != nil || p.vertices >= 0 {
-			return p.errorf("*Vertices should come once, with their number")
+			p.fail("*Vertices should come once, with their number")
 		}
 		p.vertices = int64(n)
 		p.firstMode, _ = plainNumber(p.field(2))
-	case "*edges", "*arcs", "*edgeslist", "*arcslist", "*matrix":
+	case slices.Contains(pajekEdgeSections, section):
 		p.hasEdgeSection = true
-	default:
+	case section != "*network":
 		p.note("Ignored the section %s.", prose.Quote(p.fields[0]))
 	}
-	return nil
+	p.section = section
+	p.matrixRow = 0
 }
 
-func (p *pajekReader) readRecord() error {
-	if p.vertices < 0 {
-		return p.errorf("%w", errNoVertices)
-	}
-	switch p.section {
-	case "*matrix":
-		return p.readMatrixRow()
-	case "*vertices", "*edges", "*arcs", "*edgeslist", "*arcslist":
-	default:
-		return nil
-	}
-	u, err := p.nodeNumber(0, p.vertices)
-	if p.section == "*vertices" || err != nil {
-		p.names[u] = p.field(1)
-		return err
-	}
+func (p *pajekReader) readEdges() {
+	u := p.nodeNumber(0, p.vertices)
 	p.directed = p.directed || strings.HasPrefix(p.section, "*arcs")
 	weight, ends := 1.0, len(p.fields)
 	if !strings.HasSuffix(p.section, "list") {
-		// Drawing options, such as c Blue, may take the place of the weight.
-		if ends = 2; len(p.fields) > 2 && (len(p.fields) == 3 || isNumber(p.fields[2])) {
-			weight, err = p.weight(2)
+		ends = 2
+		if len(p.fields) == 3 || len(p.fields) > 3 && isNumber(p.fields[2]) { // Else drawing options follow: c Blue.
+			weight = p.weight(2)
 		}
 	}
-	for i := 1; i < ends && err == nil; i++ {
-		var v int32
-		v, err = p.nodeNumber(i, p.vertices)
-		p.edges, p.weights = append(p.edges, graph.Edge{U: u, V: v}), append(p.weights, weight)
+	for i := 1; i < ends; i++ {
+		p.addWeightedEdge(u, p.nodeNumber(i, p.vertices), weight)
 	}
-	return err
 }
 
-func (p *pajekReader) readMatrixRow() error {
-	rows := cmp.Or(int64(p.firstMode), p.vertices)
-	if p.matrixRow++; int64(p.matrixRow) > min(rows, p.vertices) || int64(len(p.fields)) != p.vertices-int64(p.firstMode) {
-		return p.errorf("the matrix should be %d by %d", rows, p.vertices-int64(p.firstMode))
+func (p *pajekReader) readMatrixRow() {
+	rows, cols := cmp.Or(int64(p.firstMode), p.vertices), p.vertices-int64(p.firstMode)
+	p.matrixRow++
+	if int64(p.matrixRow) > min(rows, p.vertices) || int64(len(p.fields)) != cols {
+		p.fail("the matrix should be %d by %d", rows, cols)
 	}
 	for i := range p.fields {
-		weight, err := p.weight(i)
-		if err != nil {
-			return err
-		}
-		if weight != 0 {
-			p.edges, p.weights = append(p.edges, graph.Edge{U: p.matrixRow, V: p.firstMode + int32(i) + 1}), append(p.weights, weight)
+		if weight := p.weight(i); weight != 0 {
+			p.addWeightedEdge(p.matrixRow, p.firstMode+int32(i)+1, weight)
 		}
 	}
-	return nil
 }
 
 // nameNodes makes labels the ids if each node has its own, and otherwise keeps them as a column.

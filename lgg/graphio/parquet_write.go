@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"strings"
 
@@ -12,7 +11,8 @@ import (
 )
 
 func writeParquet(ctx context.Context, w *bufio.Writer, columns []table.Column) error {
-	group, values := orderedGroup{Group: parquet.Group{}}, make([]func(row int) parquet.Value, len(columns))
+	group := orderedGroup{Group: parquet.Group{}}
+	values := make([]func(row int) parquet.Value, len(columns))
 	for i, c := range columns {
 		var node parquet.Node
 		node, values[i] = parquetColumn(c)
@@ -23,12 +23,16 @@ func writeParquet(ctx context.Context, w *bufio.Writer, columns []table.Column) 
 	rows := []parquet.Row{make(parquet.Row, len(columns))}
 	for row := range columns[0].Len() {
 		for i, c := range columns {
-			if rows[0][i] = parquet.NullValue().Level(0, 0, i); c.Has(row) {
+			rows[0][i] = parquet.NullValue().Level(0, 0, i)
+			if c.Has(row) {
 				rows[0][i] = values[i](row).Level(0, 1, i)
 			}
 		}
-		if _, err := out.WriteRows(rows); err != nil || ctx.Err() != nil { // Nothing reaches w before the end.
-			return cmp.Or(err, ctx.Err())
+		if _, err := out.WriteRows(rows); err != nil {
+			return err
+		}
+		if err := ctx.Err(); err != nil { // Nothing reaches w before the end.
+			return err
 		}
 	}
 	return out.Close()
@@ -43,7 +47,6 @@ type orderedGroup struct {
 func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 
 func parquetColumn(c table.Column) (parquet.Node, func(row int) parquet.Value) {
-	const day = microsecondsPerDay
 	integer := func(row int) parquet.Value { return parquet.Int64Value(c.Integers[row]) }
 	switch c.Kind {
 	case table.Integer:
@@ -53,10 +56,10 @@ func parquetColumn(c table.Column) (parquet.Node, func(row int) parquet.Value) {
 	case table.Boolean:
 		return parquet.Leaf(parquet.BooleanType), func(row int) parquet.Value { return parquet.BooleanValue(c.Integers[row] == 1) }
 	case table.Date:
-		if strings.Contains(c.Layout, ":") || !all(c.Integers, func(t int64) bool { return t%day == 0 }) {
+		if strings.Contains(c.Layout, ":") || !all(c.Integers, func(t int64) bool { return t%microsecondsPerDay == 0 }) {
 			return parquet.TimestampAdjusted(parquet.Microsecond, strings.Contains(c.Layout, "07:00")), integer
 		}
-		return parquet.Date(), func(row int) parquet.Value { return parquet.Int32Value(int32(c.Integers[row] / day)) }
+		return parquet.Date(), func(row int) parquet.Value { return parquet.Int32Value(int32(c.Integers[row] / microsecondsPerDay)) }
 	default:
 		return parquet.Encoded(parquet.String(), &parquet.RLEDictionary), func(row int) parquet.Value { return parquet.ByteArrayValue([]byte(c.Cell(row))) }
 	}

@@ -72,11 +72,11 @@ func (c rawColumn) storedColumn() (table.Column, error) {
 // checkStored finds a stored value that no text file could hold.
 func (c rawColumn) checkStored() *cellError {
 	if row := slices.IndexFunc(c.stored.Reals, func(x float64) bool { return math.IsInf(x, 0) }); row >= 0 {
-		return &cellError{row: row, text: c.cell(row), problem: notANumber}
+		return c.blame(row, notANumber)
 	}
 	for row := 0; c.stored.Kind == table.Date && row < c.len(); row++ {
 		if uint(c.stored.Time(row).Year()) > 9999 {
-			return &cellError{row: row, text: c.cell(row), problem: "is not in the years 0 to 9999"}
+			return c.blame(row, "is not in the years 0 to 9999")
 		}
 	}
 	return nil
@@ -104,6 +104,18 @@ func (c rawColumn) rows(rows []int) rawColumn {
 		c.lines = num.Pick(c.lines, rows, 0)
 	}
 	return c
+}
+
+// A cellError blames one cell of a column.
+type cellError struct {
+	error
+	row      int
+	final    bool // The column is of this kind all the same, so no other should be tried.
+	nearMiss bool // Other cells suggest that it was meant to be of this kind.
+}
+
+func (c rawColumn) blame(row int, problem string) *cellError {
+	return &cellError{error: fmt.Errorf("%s %s", prose.Quote(c.cell(row)), problem), row: row}
 }
 
 // where names the place of a cell.

@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -24,7 +25,7 @@ type scanner struct {
 	line   int      // Where the record starts, counting from 1.
 	raw    string   // The record's first line.
 	fields []string // Overwritten by the next record.
-	err    error
+	err    error    // The first, after which there are no more records.
 }
 
 // next moves to the next record, and reports whether there is one.
@@ -105,7 +106,7 @@ func (s *scanner) splitQuoted(text string) {
 		case strings.TrimSpace(text[:end]) == "":
 			s.fields = append(s.fields, inside)
 		default:
-			s.err = s.errorf("text follows a closing quotation mark; inside a quoted field, write the mark twice")
+			s.fail("text follows a closing quotation mark; inside a quoted field, write the mark twice")
 			return
 		}
 		if end == len(text) || text[end] == '\n' {
@@ -121,7 +122,7 @@ func (s *scanner) cutQuoted(text string) (inside, rest string) {
 	for end := 0; ; end += 2 {
 		mark := strings.IndexByte(text[end:], '"')
 		if mark < 0 {
-			s.err = s.errorf("a quotation mark is never closed")
+			s.fail("a quotation mark is never closed")
 			return "", ""
 		}
 		end += mark
@@ -145,6 +146,23 @@ func (s *scanner) quoted() string { return prose.Quote(strings.TrimSpace(s.raw))
 
 func (s *scanner) errorf(format string, args ...any) error {
 	return fmt.Errorf("line %d: %w", s.line, fmt.Errorf(format, args...))
+}
+
+// fail ends the scan with an error on this line.
+func (s *scanner) fail(format string, args ...any) {
+	if s.err == nil {
+		s.err = s.errorf(format, args...)
+	}
+}
+
+// pollEvery is how many lines are read between looks at a context. It is prime, so no rhythm of blank lines hides it.
+const pollEvery = 8191
+
+// poll ends the scan if ctx has ended.
+func (s *scanner) poll(ctx context.Context) {
+	if s.line%pollEvery == 0 && s.err == nil {
+		s.err = ctx.Err()
+	}
 }
 
 // isComment reports whether a line is plainly a comment: # or % and then a

@@ -1,7 +1,6 @@
 package graphio
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -18,7 +17,7 @@ import (
 )
 
 // CheckForRelease refuses a folder in which a private release would not be alone: one that
-// holds anything but the files of an earlier stand-in, which the release replaces.
+// holds anything but the files of an earlier synthetic graph, which the release replaces.
 func (d Destination) CheckForRelease(ctx context.Context) error {
 	if !d.isFolder() {
 		return nil
@@ -45,8 +44,8 @@ func (d Destination) CheckForRelease(ctx context.Context) error {
 	return nil
 }
 
-// checkCompany keeps releases and all other graphs out of each other's folders.
-func (d Destination) checkCompany(ctx context.Context, origin graph.Origin) error {
+// checkNotMixed keeps private releases and all other graphs out of each other's folders.
+func (d Destination) checkNotMixed(ctx context.Context, origin graph.Origin) error {
 	if origin.Released() {
 		return d.CheckForRelease(ctx)
 	}
@@ -72,7 +71,7 @@ func originIn(ctx context.Context, folder string) graph.Origin {
 // some format. A folder with any other entry is not. Time is that of writing g.
 func Holds(ctx context.Context, path string, g *graph.Graph) (bool, error) {
 	d := Destination{Path: path}
-	for _, format := range []string{"csv", "tsv", "parquet"} {
+	for _, format := range tableFormats {
 		if _, err := os.Stat(filepath.Join(path, "edges."+format)); err == nil {
 			d.Tables = format
 		}
@@ -105,9 +104,8 @@ func (f outputFile) isOnDisk(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	wanted := sha256.New()
-	if err := f.writeTo(stoppingWriter{ctx, wanted}); err != nil {
+	if err := f.writeTo(ctx, wanted); err != nil {
 		return false, err
 	}
-	digest := sha256.Sum256(found)
-	return bytes.Equal(digest[:], wanted.Sum(nil)), nil
+	return sha256.Sum256(found) == [sha256.Size]byte(wanted.Sum(nil)), nil
 }

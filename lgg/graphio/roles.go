@@ -14,11 +14,11 @@ import (
 // useColumns turns the raw columns into the node table, and takes from it the
 // labels, the split and, if the file has none, the features.
 func (d *draft) useColumns(options Options) error {
-	if d.columns == nil && d.schema == nil && options.ID == "" && (options.Label == "" || options.Label == "none") {
-		return nil
-	}
 	if len(d.columns) == 0 && (options.ID != "" || options.Label != "" && options.Label != "none") {
 		return errors.New("the options id and label name columns of a node table, and there is none")
+	}
+	if d.columns == nil && d.schema == nil {
+		return nil
 	}
 	if d.schema != nil {
 		if err := d.followSchema(); err != nil {
@@ -53,23 +53,30 @@ func (d *draft) useColumns(options Options) error {
 
 // followSchema declares the table's columns, and takes out those that lgg added to it.
 func (d *draft) followSchema() error {
-	s, byName := d.schema, map[string]*rawColumn{}
+	s := d.schema
+	byName := map[string]*rawColumn{}
 	for i, c := range d.columns {
 		byName[c.name] = &d.columns[i]
 	}
 	added := map[string]bool{}
 	for _, name := range slices.Concat([]string{s.ID, s.Label, s.Split}, s.Features) {
-		if added[name] = true; name != "" && byName[name] == nil {
+		added[name] = true
+		if name != "" && byName[name] == nil {
 			return fmt.Errorf("the column %s, which lgg wrote, is missing", prose.Quote(name))
 		}
 	}
 	for _, c := range s.Columns {
-		if added[c.Name] = false; byName[c.Name] != nil {
+		added[c.Name] = false
+		if byName[c.Name] != nil {
 			byName[c.Name].declared = table.Column{Kind: c.Kind, Levels: c.Levels, Layout: c.Layout}
 		}
 	}
-	own := func(name string) string { return map[bool]string{false: name}[added[name]] }
-	d.table.ID, d.table.Label, d.table.Split = own(cmp.Or(d.table.ID, s.ID)), own(s.Label), own(s.Split)
+	d.table = table.Table{ID: cmp.Or(d.table.ID, s.ID), Label: s.Label, Split: s.Split}
+	for _, name := range []string{d.table.ID, s.Label, s.Split} {
+		if added[name] {
+			d.table = d.table.Without(name)
+		}
+	}
 	if added[s.Label] && s.Label != "" {
 		d.labels = labelsFrom(byName[s.Label].asText().cells, s.Classes)
 	}
@@ -79,7 +86,8 @@ func (d *draft) followSchema() error {
 			return fmt.Errorf("the column %s should hold only train, validation and test", prose.Quote(s.Split))
 		}
 	}
-	if d.tableFeatures = s.TableFeatures; s.Features != nil {
+	d.tableFeatures = s.TableFeatures
+	if s.Features != nil {
 		d.features = graph.NewMatrix(d.n, len(s.Features))
 	}
 	for j, name := range s.Features {
@@ -131,26 +139,28 @@ func (d *draft) guessLabel() {
 			continue
 		}
 		usual := slices.Contains([]string{"label", "class", "target", "mltarget"}, normalName(c.Name))
-		if c.Kind == table.Category || c.Kind == table.Boolean || usual && c.Kind != table.Date && len(c.Tally()) <= max(2, d.n/2) {
-			if candidates = append(candidates, c.Name); usual {
-				d.table.Label = c.Name
-				d.note("Took the column %s as the labels.", prose.Quote(c.Name))
-				return
-			}
+		categorical := c.Kind == table.Category || c.Kind == table.Boolean
+		if usual && (categorical || c.Kind != table.Date && len(c.Tally()) <= max(2, d.n/2)) {
+			d.table.Label = c.Name
+			d.note("Took the column %s as the labels.", prose.Quote(c.Name))
+			return
+		}
+		if categorical {
+			candidates = append(candidates, c.Name)
 		}
 	}
-	if candidates != nil {
-		d.note("The graph has no labels; the option label could name %s.", prose.List(candidates))
-	}
+	d.noteNames("The graph has no labels; the option label could name %s.", candidates)
 }
 
 func (d *draft) takeSplit() {
-	if i := findColumn(d.table.Names(), "split"); i >= 0 && d.split == nil && d.table.Use(d.table.Columns[i]) != table.AsLabel {
-		c := d.table.Columns[i]
-		if split, ok := rolesFrom(c.Cells()); ok && slices.Contains(split, graph.Train) {
-			d.split, d.table.Split = split, c.Name
-			d.note("Took the column %s as the split.", prose.Quote(c.Name))
-		}
+	i := findColumn(d.table.Names(), "split")
+	if i < 0 || d.split != nil || d.table.Use(d.table.Columns[i]) == table.AsLabel {
+		return
+	}
+	c := d.table.Columns[i]
+	if split, ok := rolesFrom(c.Cells()); ok && slices.Contains(split, graph.Train) {
+		d.split, d.table.Split = split, c.Name
+		d.note("Took the column %s as the split.", prose.Quote(c.Name))
 	}
 }
 
@@ -158,25 +168,25 @@ func (d *draft) noteEncoding() {
 	byUse := map[table.Use][]string{}
 	for _, c := range d.table.Columns {
 		use := d.table.Use(c)
-		if byUse[use] = append(byUse[use], c.Name); d.tableFeatures && use == table.AsOneHot && len(c.Tally()) > table.MaxLevels {
+		byUse[use] = append(byUse[use], c.Name)
+		if d.tableFeatures && use == table.AsOneHot && len(c.Tally()) > table.MaxLevels {
 			d.note("Only the %d commonest values of %s have a feature.", table.MaxLevels, prose.Quote(c.Name))
 		}
 	}
-	if unused := slices.Concat(byUse[table.AsNumber], byUse[table.AsOneHot]); !d.tableFeatures {
-		if unused != nil && d.features.Cols > 0 {
-			d.note("The file has features of its own, so none are derived from %s.", prose.List(unused))
-		}
-		return
+	if d.tableFeatures {
+		d.noteNames("Features, as numbers: %s.", byUse[table.AsNumber])
+		d.noteNames("Features, one-hot: %s.", byUse[table.AsOneHot])
+		d.noteNames("Left out of the features, as identifiers: %s.", byUse[table.AsIdentifier])
+		d.noteNames("Left out of the features, as free text: %s.", byUse[table.AsFreeText])
+	} else if d.features.Cols > 0 {
+		unused := slices.Concat(byUse[table.AsNumber], byUse[table.AsOneHot])
+		d.noteNames("The file has features of its own, so none are derived from %s.", unused)
 	}
-	for _, line := range []struct {
-		use    table.Use
-		format string
-	}{
-		{table.AsNumber, "Features, as numbers: %s."}, {table.AsOneHot, "Features, one-hot: %s."},
-		{table.AsIdentifier, "Left out of the features, as identifiers: %s."}, {table.AsFreeText, "Left out of the features, as free text: %s."},
-	} {
-		if names := byUse[line.use]; names != nil {
-			d.note(line.format, prose.List(names))
-		}
+}
+
+// noteNames adds a note with a list of the names, if there are any.
+func (d *draft) noteNames(format string, names []string) {
+	if names != nil {
+		d.note(format, prose.List(names))
 	}
 }

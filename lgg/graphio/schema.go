@@ -38,7 +38,7 @@ type schema struct {
 	Features      []string       `json:"features,omitempty"`
 	TableFeatures bool           `json:"table_features,omitempty"`
 
-	// Files are a stand-in's, if they are named and laid out as its original's were.
+	// Files are set if a synthetic graph was written in the layout of its original's.
 	Files     *graph.Files `json:"files,omitempty"`
 	ListWidth int          `json:"list_width,omitempty"` // How many features its lists number.
 }
@@ -97,14 +97,16 @@ func flatten(g *graph.Graph, parts int) ([]table.Column, schema) {
 	}
 	taken := map[string]bool{}
 	for _, c := range t.Columns {
-		s.Columns, taken[c.Name] = append(s.Columns, columnSchema{c.Name, c.Kind, c.Levels, c.Layout}), true
+		s.Columns = append(s.Columns, columnSchema{c.Name, c.Kind, c.Levels, c.Layout})
+		taken[c.Name] = true
 	}
 	var added []table.Column
 	add := func(name string, c table.Column) string {
 		for taken[name] {
 			name += "_"
 		}
-		c.Name, taken[name] = name, true
+		taken[name] = true
+		c.Name = name
 		added = append(added, c)
 		return name
 	}
@@ -112,10 +114,10 @@ func flatten(g *graph.Graph, parts int) ([]table.Column, schema) {
 		s.ID = add("id", idColumn(g.NumNodes(), g.IDs()))
 	}
 	if parts&withLabels != 0 && s.Label == "" && s.Classes != nil {
-		s.Label = add("label", namedColumn(s.Classes, g.NumNodes(), g.Label))
+		s.Label = add("label", categoryColumn(s.Classes, g.Labels().Of, 0))
 	}
 	if parts&withLabels != 0 && s.Split == "" && g.Split() != nil {
-		s.Split = add("split", namedColumn(roleNames[1:], g.NumNodes(), func(v int) int { return int(g.Split()[v]) - 1 }))
+		s.Split = add("split", categoryColumn(roleNames[1:], g.Split(), graph.Train))
 	}
 	before := len(added)
 	for j := 0; parts&withFeatures != 0 && !s.TableFeatures && j < g.Features().Cols; j++ {
@@ -145,14 +147,13 @@ func countTo[T int | int64](n int) []T {
 	return numbers
 }
 
-// namedColumn gives each node one of the names, or none where of is negative.
-func namedColumn(names []string, n int, of func(v int) int) table.Column {
-	c := table.Column{Kind: table.Category, Levels: names, Integers: countTo[int64](len(names))}
-	rows := make([]int, n)
-	for v := range rows {
-		rows[v] = of(v)
+// categoryColumn gives each node the level of its code, which counts from first. A lower code is a missing value.
+func categoryColumn[Code int32 | graph.Role](levels []string, codes []Code, first Code) table.Column {
+	rows := make([]int, len(codes))
+	for v, code := range codes {
+		rows[v] = int(code) - int(first)
 	}
-	return c.Rows(rows)
+	return table.Column{Kind: table.Category, Levels: levels, Integers: countTo[int64](len(levels))}.Rows(rows)
 }
 
 // featureColumn gives each feature the fewest digits that identify it.

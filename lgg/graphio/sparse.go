@@ -22,12 +22,16 @@ func (z *npz) sparseMatrix(prefix string) (*sparseMatrix, error) {
 	var pointers int
 	if z.has(prefix + "indptr") {
 		indptr := z.integers(prefix + "indptr")
-		cols, pointers = z.integers(prefix+"indices"), len(indptr)
-		if z.err == nil && (pointers == 0 || indptr[0] != 0 || indptr[pointers-1] != int64(len(cols)) || !slices.IsSorted(indptr)) {
+		pointers = len(indptr)
+		cols = z.integers(prefix + "indices")
+		if z.err != nil {
+			return nil, z.err
+		}
+		if pointers == 0 || indptr[0] != 0 || indptr[pointers-1] != int64(len(cols)) || !slices.IsSorted(indptr) {
 			return nil, fmt.Errorf("%sindptr does not fit %sindices", prefix, prefix)
 		}
 		rows = make([]int64, 0, len(cols))
-		for row := 0; z.err == nil && row+1 < pointers; row++ {
+		for row := range pointers - 1 {
 			for range indptr[row+1] - indptr[row] {
 				rows = append(rows, int64(row))
 			}
@@ -59,8 +63,12 @@ func (z *npz) sparseMatrix(prefix string) (*sparseMatrix, error) {
 	return m, nil
 }
 
-// adjacency takes each entry as an edge, and its value as the weight.
-func (m *sparseMatrix) adjacency() (*draft, error) {
+// adjacency reads a sparse matrix, and takes each entry as an edge and its value as the weight.
+func (z *npz) adjacency(prefix string) (*draft, error) {
+	m, err := z.sparseMatrix(prefix)
+	if err != nil {
+		return nil, err
+	}
 	if m.rows != m.cols {
 		return nil, fmt.Errorf("an adjacency matrix must be square, and this is %d by %d", m.rows, m.cols)
 	}
@@ -68,9 +76,15 @@ func (m *sparseMatrix) adjacency() (*draft, error) {
 	return d, d.declareNodes(m.rows, m.mentions)
 }
 
-func (m *sparseMatrix) dense() (graph.Matrix, error) {
-	x, err := newFeatures(int(m.rows), int(m.cols))
+func (z *npz) sparseFeatures(prefix string, n int) (x graph.Matrix, err error) {
+	m, err := z.sparseMatrix(prefix)
 	if err != nil {
+		return x, err
+	}
+	if m.rows != int64(n) {
+		return x, fmt.Errorf("there are %d rows of features for %d nodes", m.rows, n)
+	}
+	if x, err = newFeatures(n, int(m.cols)); err != nil {
 		return x, err
 	}
 	for i, e := range m.entries {

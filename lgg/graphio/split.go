@@ -11,7 +11,7 @@ import (
 // roleNames are the values of a column that holds a split, in the order of the roles.
 var roleNames = []string{"", "train", "validation", "test"}
 
-// chooseSplit starts an empty split, if the file has the one asked for.
+// chooseSplit checks that a file with so many splits has the one asked for.
 func (d *draft) chooseSplit(which, splits int) error {
 	if which < 0 || which >= splits {
 		return fmt.Errorf("there is no split %d: the file holds %d, counted from 0", which, splits)
@@ -19,20 +19,36 @@ func (d *draft) chooseSplit(which, splits int) error {
 	if splits > 1 {
 		d.note("The file has %d splits; this is number %d, counting from 0.", splits, which)
 	}
-	d.split = make([]graph.Role, d.n)
 	return nil
 }
 
-// assign gives node v its role in the split.
-func (d *draft) assign(v int64, role graph.Role) error {
-	if v < 0 || v >= int64(d.n) {
-		return fmt.Errorf("the split names node %d, but the nodes are 0 to %d", v, d.n-1)
+// setSplit takes the lists of the training, validation and test nodes.
+func (d *draft) setSplit(lists ...[]int64) error {
+	d.split = make([]graph.Role, d.n)
+	for i, nodes := range lists {
+		role := graph.Train + graph.Role(i)
+		for _, v := range nodes {
+			if v < 0 || v >= int64(d.n) {
+				return fmt.Errorf("the split names node %d, but the nodes are 0 to %d", v, d.n-1)
+			}
+			if d.split[v] != graph.Unused && d.split[v] != role {
+				return fmt.Errorf("node %d is in two parts of the split", v)
+			}
+			d.split[v] = role
+		}
 	}
-	if d.split[v] != graph.Unused && d.split[v] != role {
-		return fmt.Errorf("node %d is in two parts of the split", v)
-	}
-	d.split[v] = role
 	return nil
+}
+
+// nonzero returns the nodes that a mask selects.
+func nonzero[T comparable](mask []T) (nodes []int64) {
+	var zero T
+	for v, member := range mask {
+		if member != zero {
+			nodes = append(nodes, int64(v))
+		}
+	}
+	return nodes
 }
 
 // rolesFrom reads a split from a column, and reports whether every cell names a role.

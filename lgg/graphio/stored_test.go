@@ -26,7 +26,7 @@ func TestFilesOfVersion1AreRead(t *testing.T) {
 }
 
 // These too are never regenerated. They lack the links edges.csv and nodes.csv, which a Go module cannot hold.
-func TestStandInFoldersOfVersion1AreRead(t *testing.T) {
+func TestSyntheticGraphFoldersOfVersion1AreRead(t *testing.T) {
 	withLists := check.Must(testgraph.Stored().WithFeatures(graph.Matrix{Rows: 4, Cols: 3, Data: []float32{1, 1, 0, 0, 0, 0, 0, 1, 0, 1, 0, 0}}))
 	for name, want := range map[string]*graph.Graph{
 		"stand-in": testgraph.Stored().WithFiles(graph.Files{
@@ -44,7 +44,7 @@ func TestStandInFoldersOfVersion1AreRead(t *testing.T) {
 		layout := g.Files()
 		layout.Paths = nil
 		check.Equal(t, "files of "+name, layout, want.Files())
-		check.Fails(t, sharing.CheckReportPath(filepath.Join(path, "report.html"), graph.Files{}, graph.Files{}), "stand-in's folder")
+		check.Fails(t, sharing.CheckReportPath(filepath.Join(path, "report.html"), graph.Files{}, graph.Files{}), "synthetic graph's folder")
 	}
 }
 

@@ -9,12 +9,10 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
-var streamSeparators = map[string]byte{"csv": ',', "tsv": '\t'}
-
 // Streams reports whether [Destination.Stream] can write to d: a .csv or .tsv file, gzipped or not.
 func (d Destination) Streams() bool {
 	name, _ := d.format()
-	return streamSeparators[name] != 0 && !d.isFolder()
+	return tableSeparators[name] != "" && !d.isFolder()
 }
 
 // Stream saves, as an edge table, the edges that produce hands to write, without
@@ -30,13 +28,14 @@ func (d Destination) Stream(
 	if !d.Streams() {
 		return fmt.Errorf("%s: edges stream only to a file that ends in .csv or .tsv, or in those and .gz", d.Path)
 	}
-	if err := d.checkCompany(ctx, origin); err != nil {
+	if err := d.checkNotMixed(ctx, origin); err != nil {
 		return err
 	}
-	separator := streamSeparators[name]
-	header, ending := fmt.Sprintf("source%ctarget", separator), []byte{'\n'}
+	separator := tableSeparators[name]
+	header, ending := "source"+separator+"target", "\n"
 	if origin.Simulated() {
-		header, ending = fmt.Sprintf("%s%c%s", header, separator, simulationMark), []byte{separator, '\n'}
+		header += separator + simulationMark
+		ending = separator + ending
 	}
 	return writeFiles(ctx, outputFile{d.Path, func(w *bufio.Writer) error {
 		fmt.Fprintln(w, header) // The writer repeats its first error.
@@ -44,7 +43,7 @@ func (d Destination) Stream(
 		return produce(func(edges []graph.Edge) error {
 			text = text[:0]
 			for _, e := range edges {
-				text = append(strconv.AppendInt(text, int64(e.U), 10), separator)
+				text = append(strconv.AppendInt(text, int64(e.U), 10), separator[0])
 				text = append(strconv.AppendInt(text, int64(e.V), 10), ending...)
 			}
 			_, err := w.Write(text)

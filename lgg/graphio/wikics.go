@@ -1,7 +1,6 @@
 package graphio
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -53,12 +52,5 @@ func readWikiCS(_ context.Context, in input, options Options) (*draft, error) {
 	if err := d.chooseSplit(options.Split, min(len(data.Train), len(data.Val))); err != nil {
 		return nil, err
 	}
-	for i, mask := range [][]bool{data.Train[options.Split], data.Val[options.Split], data.Test} {
-		for v, member := range mask {
-			if member {
-				err = cmp.Or(err, d.assign(int64(v), graph.Train+graph.Role(i)))
-			}
-		}
-	}
-	return d, err
+	return d, d.setSplit(nonzero(data.Train[options.Split]), nonzero(data.Val[options.Split]), nonzero(data.Test))
 }

@@ -19,22 +19,14 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// An output is a format that can be written, by its extension.
-type output struct {
-	write func(*bufio.Writer, *graph.Graph) error
-	table tableWriter // In place of write: the format holds one table.
-}
-
-type tableWriter func(context.Context, *bufio.Writer, []table.Column) error
-
-var outputs = map[string]output{
-	"npz":     {write: func(w *bufio.Writer, g *graph.Graph) error { return writeNPZ(w, g) }},
-	"graphml": {write: writeGraphML},
-	"mtx":     {write: writeMatrixMarket},
-	"csv":     {table: delimited(',', true)},
-	"tsv":     {table: delimited('\t', true)},
-	"parquet": {table: writeParquet},
-}
+// A format that can be written, known by its extension, holds either a graph or one table.
+var (
+	graphWriters = map[string]func(*bufio.Writer, *graph.Graph) error{
+		"npz": writeNPZ, "graphml": writeGraphML, "mtx": writeMatrixMarket,
+	}
+	tableSeparators = map[string]string{"csv": ",", "tsv": "\t", "parquet": ""}
+	tableFormats    = []string{"csv", "tsv", "parquet"}
+)
 
 // A Destination is where and how to write a graph.
 type Destination struct {
@@ -45,7 +37,7 @@ type Destination struct {
 	Path string
 	// Tables is the format of a folder's tables: "csv", the default, "tsv" or "parquet".
 	Tables string
-	// Like is the [graph.Graph.Files] of the graph that this one stands in for. If that had an edge
+	// Like is the [graph.Graph.Files] of a synthetic graph's original. If that had an edge
 	// table and a node table, and this has a node table, a folder gets files with the same
 	// names and columns. A folder that holds the original is refused.
 	Like graph.Files
@@ -74,23 +66,31 @@ func (d Destination) format() (string, error) {
 	if !d.isFolder() {
 		f := file{name: filepath.Base(d.Path)}
 		name := strings.TrimPrefix(f.extension(), ".")
-		if _, known := outputs[name]; !known || f.gzipped() && (name == "npz" || name == "parquet") {
-			return "", fmt.Errorf("%s: the name should end in .npz, .graphml, .mtx, .csv, .tsv or .parquet, or have no extension for a folder", d.Path)
-		} else if d.Tables != "" && d.Tables != name {
+		known := graphWriters[name] != nil || slices.Contains(tableFormats, name)
+		if !known || f.gzipped() && (name == "npz" || name == "parquet") {
+			return "", fmt.Errorf("%s: the name should end in .npz, .graphml, .mtx, .csv, .tsv or .parquet, "+
+				"or have no extension for a folder", d.Path)
+		}
+		if d.Tables != "" && d.Tables != name {
 			return "", fmt.Errorf("%s: the option tables is for a folder", d.Path)
 		}
 		return name, nil
 	}
-	if err := cmp.Or(d.checkApart(), sharing.CheckStandInFolder(d.Path)); err != nil {
+	if err := d.checkApart(); err != nil {
+		return "", err
+	}
+	if err := sharing.CheckNoReport(d.Path); err != nil {
 		return "", err
 	}
 	name := cmp.Or(d.Tables, "csv")
-	if outputs[name].table == nil {
-		return "", prose.Unknown("table format", name, []string{"csv", "tsv", "parquet"})
+	if !slices.Contains(tableFormats, name) {
+		return "", prose.Unknown("table format", name, tableFormats)
 	}
 	others, _ := fs.Glob(os.DirFS(d.Path), "edges.*") // The pattern is well formed.
-	if i := slices.IndexFunc(others, func(other string) bool { return other != "edges."+name && other != d.Like.Edges.Name }); i >= 0 {
-		return "", fmt.Errorf("%s holds %s already, and could not be read with two edge tables", d.Path, others[i])
+	for _, other := range others {
+		if other != "edges."+name && other != d.Like.Edges.Name {
+			return "", fmt.Errorf("%s holds %s already, and could not be read with two edge tables", d.Path, other)
+		}
 	}
 	return name, nil
 }
@@ -110,7 +110,7 @@ func (d Destination) Write(ctx context.Context, g *graph.Graph) (notes []string,
 	if err := checkDistinct("the graph", g.IDs()); err != nil {
 		return nil, err
 	}
-	if err := d.checkCompany(ctx, g.Origin()); err != nil {
+	if err := d.checkNotMixed(ctx, g.Origin()); err != nil {
 		return nil, err
 	}
 	if d.imitates(g) {
@@ -131,16 +131,15 @@ func (d Destination) Write(ctx context.Context, g *graph.Graph) (notes []string,
 
 // files returns the files that hold g in the named format, and the notes on them.
 func (d Destination) files(ctx context.Context, g *graph.Graph, name string) (files []outputFile, notes []string) {
-	out := outputs[name]
 	addTable := func(path string, columns []table.Column) {
-		files = append(files, out.table.file(ctx, path, columns))
+		files = append(files, tableOutput(ctx, path, tableSeparators[name], true, columns))
 		if name != "parquet" && notes == nil {
 			notes = formulaWarning(columns)
 		}
 	}
-	switch {
-	case out.write != nil:
-		files = []outputFile{{d.Path, func(w *bufio.Writer) error { return out.write(w, g) }}}
+	switch write := graphWriters[name]; {
+	case write != nil:
+		files = []outputFile{{d.Path, func(w *bufio.Writer) error { return write(w, g) }}}
 		if name == "mtx" {
 			notes = lost(g, "MatrixMarket", true)
 		}
@@ -163,13 +162,16 @@ func edgeTable(g *graph.Graph) []table.Column {
 	sources, targets := make([]int, 0, g.NumEdges()), make([]int, 0, g.NumEdges())
 	weights := table.Column{Name: "weight", Kind: table.Real}
 	for e, weight := range g.Edges() {
-		if sources, targets = append(sources, int(e.U)), append(targets, int(e.V)); g.Weighted() {
+		sources = append(sources, int(e.U))
+		targets = append(targets, int(e.V))
+		if g.Weighted() {
 			weights.Reals = append(weights.Reals, weight)
 		}
 	}
 	ids := idColumn(g.NumNodes(), g.IDs())
 	columns := []table.Column{ids.Rows(sources), ids.Rows(targets)}
-	if columns[0].Name, columns[1].Name = "source", "target"; g.Weighted() {
+	columns[0].Name, columns[1].Name = "source", "target"
+	if g.Weighted() {
 		columns = append(columns, weights)
 	}
 	return columns
@@ -179,27 +181,29 @@ func edgeTable(g *graph.Graph) []table.Column {
 func lost(g *graph.Graph, format string, numbered bool) []string {
 	isolated, renamed := 0, false
 	for v := range g.NumNodes() {
-		if renamed = renamed || numbered && g.ID(v) != strconv.Itoa(v+1); g.Degree(v) == 0 && !numbered {
+		renamed = renamed || numbered && g.ID(v) != strconv.Itoa(v+1)
+		if g.Degree(v) == 0 && !numbered {
 			isolated++
 		}
 	}
 	var parts []string
-	for _, part := range []struct {
-		present bool
-		name    string
-	}{
-		{isolated > 0, prose.Count(isolated, "isolated node")}, {renamed, "ids (it counts the nodes from 1)"},
-		{g.Labels().Classes != nil, "labels"}, {g.Features().Cols > 0, "features"}, {g.Split() != nil, "split"},
-		{g.Table().Columns != nil, "node table"}, {g.Origin() != graph.Origin{}, "origin and privacy statement"},
-	} {
-		if part.present {
-			parts = append(parts, part.name)
+	addIf := func(present bool, part string) {
+		if present {
+			parts = append(parts, part)
 		}
 	}
+	addIf(isolated > 0, prose.Count(isolated, "isolated node"))
+	addIf(renamed, "ids (it counts the nodes from 1)")
+	addIf(g.Labels().Classes != nil, "labels")
+	addIf(g.Features().Cols > 0, "features")
+	addIf(g.Split() != nil, "split")
+	addIf(g.Table().Columns != nil, "node table")
+	addIf(g.Origin() != graph.Origin{}, "origin and privacy statement")
 	if parts == nil {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s cannot hold the graph's %s; a folder, .npz and .graphml can.", format, strings.Join(parts, ", "))}
+	list := strings.Join(parts, ", ")
+	return []string{format + " cannot hold the graph's " + list + "; a folder, .npz and .graphml can."}
 }
 
 // formulaWarning looks for text that a spreadsheet would run. A graph's tables
@@ -207,8 +211,10 @@ func lost(g *graph.Graph, format string, numbered bool) []string {
 func formulaWarning(columns []table.Column) []string {
 	for _, c := range columns {
 		for _, text := range slices.Concat([]string{c.Name}, c.Texts, c.Levels) {
-			if trimmed := strings.TrimSpace(text); trimmed != "" && strings.ContainsRune("=+-@", rune(trimmed[0])) && !isNumber(trimmed) {
-				return []string{fmt.Sprintf("Wrote %s unchanged, which a spreadsheet would take for a formula; import the tables there as text.", prose.Quote(text))}
+			trimmed := strings.TrimSpace(text)
+			if strings.IndexAny(trimmed, "=+-@") == 0 && !isNumber(trimmed) {
+				return []string{"Wrote " + prose.Quote(text) +
+					" unchanged, which a spreadsheet would take for a formula; import the tables there as text."}
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"maps"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -30,6 +31,7 @@ var areas = map[string][]string{
 type declaration struct {
 	id, area, doc string
 	exported      bool
+	syntax        ast.Node
 	uses          []*declaration
 }
 
@@ -44,7 +46,6 @@ type library struct {
 	packages map[string]*types.Package
 	info     types.Info
 	found    map[types.Object]*declaration
-	syntax   map[*declaration]ast.Node
 }
 
 // readLibrary returns the declarations of the public packages in the areas, in order of id.
@@ -56,16 +57,15 @@ func readLibrary() ([]*declaration, error) {
 	l := &library{
 		files: token.NewFileSet(), packages: map[string]*types.Package{"unsafe": types.Unsafe},
 		info:  types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}},
-		found: map[types.Object]*declaration{}, syntax: map[*declaration]ast.Node{},
+		found: map[types.Object]*declaration{},
 	}
 	for _, path := range paths {
 		if _, err := l.Import(path); err != nil {
 			return nil, err
 		}
 	}
-	var declarations []*declaration
-	for d, syntax := range l.syntax {
-		for node := range ast.Preorder(syntax) {
+	for _, d := range l.found {
+		for node := range ast.Preorder(d.syntax) {
 			if name, ok := node.(*ast.Ident); ok {
 				object := l.info.Uses[name]
 				if function, ok := object.(*types.Func); ok {
@@ -76,16 +76,15 @@ func readLibrary() ([]*declaration, error) {
 				}
 			}
 		}
-		declarations = append(declarations, d)
 	}
-	slices.SortFunc(declarations, func(a, b *declaration) int { return cmp.Compare(a.id, b.id) })
-	return declarations, nil
+	return slices.SortedFunc(maps.Values(l.found), func(a, b *declaration) int { return cmp.Compare(a.id, b.id) }), nil
 }
 
-func linux() *build.Context {
+// listPackage returns a package's files and imports.
+func listPackage(path string) (*build.Package, error) {
 	c := build.Default
 	c.GOOS, c.GOARCH, c.CgoEnabled = "linux", "amd64", false
-	return &c
+	return c.ImportDir(filepath.Join(c.GOROOT, "src", path), 0)
 }
 
 func publicPackages() ([]string, error) {
@@ -114,7 +113,7 @@ func (l *library) Import(path string) (*types.Package, error) {
 	if p := l.packages[path]; p != nil {
 		return p, nil
 	}
-	listing, err := linux().ImportDir(filepath.Join(linux().GOROOT, "src", path), 0)
+	listing, err := listPackage(path)
 	if err != nil {
 		return nil, err
 	}
@@ -139,9 +138,9 @@ func (l *library) Import(path string) (*types.Package, error) {
 
 func (l *library) declareAll(path string, file *ast.File) {
 	declare := func(name *ast.Ident, receiver string, doc *ast.CommentGroup, syntax ast.Node) {
-		d := &declaration{id: path + "." + receiver + name.Name, area: areaOf(path), doc: doc.Text()}
+		d := &declaration{id: path + "." + receiver + name.Name, area: areaOf(path), doc: doc.Text(), syntax: syntax}
 		d.exported = name.IsExported() && (receiver == "" || token.IsExported(receiver))
-		l.found[l.info.Defs[name]], l.syntax[d] = d, syntax
+		l.found[l.info.Defs[name]] = d
 	}
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {

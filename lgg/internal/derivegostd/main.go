@@ -10,7 +10,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"log"
@@ -31,9 +30,12 @@ func main() {
 	}
 	g, err := derive()
 	if err == nil {
-		_, err = graphio.Write(context.Background(), filepath.Join(os.Args[1], "gostd.npz"), g) // An npz file holds everything.
+		_, err = graphio.Write(context.Background(), filepath.Join(os.Args[1], "gostd.npz"), g)
 	}
-	if err := cmp.Or(err, writePackages(os.Args[1])); err != nil {
+	if err == nil {
+		err = writePackages(os.Args[1])
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(g, "from", runtime.Version())
@@ -59,9 +61,11 @@ func derive() (*graph.Graph, error) {
 	if g, err = join(kept); err != nil {
 		return nil, err
 	}
-	labels, ids := graph.Labels{Classes: slices.Sorted(maps.Keys(areas))}, []string{}
+	labels := graph.Labels{Classes: slices.Sorted(maps.Keys(areas))}
+	var ids []string
 	for _, d := range kept {
-		labels.Of, ids = append(labels.Of, int32(slices.Index(labels.Classes, d.area))), append(ids, d.id)
+		labels.Of = append(labels.Of, int32(slices.Index(labels.Classes, d.area)))
+		ids = append(ids, d.id)
 	}
 	if g, err = g.WithLabels(labels); err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"go/build"
 	"io"
 	"io/fs"
 	"os"
@@ -32,7 +33,7 @@ func writePackages(folder string) error {
 	packages := [][]string{{"path", "area", "since", "files", "lines", "comment_share", "assembly", "largest_file"}}
 	imports := [][]string{{"from", "to"}}
 	for _, path := range paths {
-		listing, err := linux().ImportDir(filepath.Join(linux().GOROOT, "src", path), 0)
+		listing, err := listPackage(path)
 		if err != nil {
 			return err
 		}
@@ -44,7 +45,9 @@ func writePackages(folder string) error {
 				return err
 			}
 			count := bytes.Count(text, []byte{'\n'})
-			if lines, comments = lines+count, comments+len(commentLine.FindAll(text, -1)); count > most {
+			lines += count
+			comments += len(commentLine.FindAll(text, -1))
+			if count > most {
 				most, largest = count, name
 			}
 		}
@@ -58,10 +61,14 @@ func writePackages(folder string) error {
 			}
 		}
 	}
-	write := func(name string, rows [][]string) error {
-		return sys.WriteFile(filepath.Join(folder, name), 0o666, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows) })
+	if err := writeCSV(filepath.Join(folder, "packages.csv"), packages); err != nil {
+		return err
 	}
-	return cmp.Or(write("packages.csv", packages), write("imports.csv", imports))
+	return writeCSV(filepath.Join(folder, "imports.csv"), imports)
+}
+
+func writeCSV(path string, rows [][]string) error {
+	return sys.WriteFile(path, 0o666, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows) })
 }
 
 var (
@@ -73,7 +80,8 @@ var (
 func firstReleases() (map[string]string, error) {
 	since := map[string]string{}
 	for minor := 0; ; minor++ {
-		text, err := os.ReadFile(filepath.Join(linux().GOROOT, "api", strings.TrimSuffix(fmt.Sprint("go1.", minor), ".0")+".txt"))
+		release := strings.TrimSuffix(fmt.Sprint("go1.", minor), ".0")
+		text, err := os.ReadFile(filepath.Join(build.Default.GOROOT, "api", release+".txt"))
 		if minor > 0 && errors.Is(err, fs.ErrNotExist) {
 			return since, nil
 		} else if err != nil {

@@ -1,4 +1,5 @@
-// Package madeup makes graphs that need no download: some of the sizes of well-known ones, for timings, and a club to practise on.
+// Package madeup makes graphs that need no download: some as large as
+// well-known ones, for timings, and a club to practise on.
 package madeup
 
 import (

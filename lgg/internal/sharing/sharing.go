@@ -1,4 +1,4 @@
-// Package sharing keeps apart a stand-in, which is handed over, and the report on it,
+// Package sharing keeps apart a synthetic graph, which is shared, and the report on it,
 // which describes the private graph.
 package sharing
 
@@ -20,23 +20,23 @@ const (
 	ReportMark = `<meta name="generator" content="lgg report">` // In the head of a report.
 )
 
-// CheckStandInFolder refuses a folder that holds a report, at any depth.
-func CheckStandInFolder(folder string) error {
-	return fs.WalkDir(os.DirFS(folder), ".", func(name string, _ fs.DirEntry, _ error) error { // What cannot be read holds none.
+// CheckNoReport refuses a folder that holds a report, at any depth. What cannot be read holds none.
+func CheckNoReport(folder string) error {
+	return fs.WalkDir(os.DirFS(folder), ".", func(name string, _ fs.DirEntry, _ error) error {
 		if filepath.Ext(name) != ".html" {
 			return nil
 		}
 		if text, _ := os.ReadFile(filepath.Join(folder, name)); bytes.Contains(text, []byte(ReportMark)) {
-			return fmt.Errorf("%s holds the report %s, which is not for sharing; write the stand-in elsewhere", folder, name)
+			return fmt.Errorf("%s holds the report %s, which is not for sharing; write the graph elsewhere", folder, name)
 		}
 		return nil
 	})
 }
 
-// CheckReportPath refuses a path that does not end in .html, or that is in a folder which may be handed
-// over: the stand-in's own, or any that lgg wrote a stand-in to. The folder that a stand-in's file
+// CheckReportPath refuses a path that does not end in .html, or that is in a folder which may be shared:
+// the synthetic graph's own, or any that lgg wrote one to. The folder that a synthetic graph's file
 // lies in counts as its own, unless it is the current one or the original lies there too.
-func CheckReportPath(path string, original, standIn graph.Files) error {
+func CheckReportPath(path string, original, synthetic graph.Files) error {
 	if filepath.Ext(path) != ".html" {
 		return fmt.Errorf("a report's name should end in .html, unlike %s", path)
 	}
@@ -45,23 +45,25 @@ func CheckReportPath(path string, original, standIn graph.Files) error {
 	for _, source := range original.Paths {
 		private = append(private, resolved(filepath.Dir(source)))
 	}
-	var handed []string
-	for _, source := range standIn.Paths {
+	var shared []string
+	for _, source := range synthetic.Paths {
+		shared = append(shared, resolved(source))
 		folder := resolved(filepath.Dir(source))
-		if handed = append(handed, resolved(source)); folder == filepath.Dir(resolved(path)) && !slices.Contains(private, folder) && !isFolder(source) {
-			handed = append(handed, folder)
+		if folder == filepath.Dir(resolved(path)) && !slices.Contains(private, folder) && !isFolder(source) {
+			shared = append(shared, folder)
 		}
 	}
 	for folder := resolved(path); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if slices.Contains(handed, folder) || holdsStandIn(folder) {
-			return fmt.Errorf("%s would be in the stand-in's folder, and the report describes the private graph; write it elsewhere", path)
+		if slices.Contains(shared, folder) || holdsSynthetic(folder) {
+			return fmt.Errorf("%s would be in the synthetic graph's folder, "+
+				"and the report describes the private graph; write it elsewhere", path)
 		}
 	}
 	return nil
 }
 
-// holdsStandIn reports whether lgg has written a synthetic graph to a folder.
-func holdsStandIn(folder string) bool {
+// holdsSynthetic reports whether lgg has written a synthetic graph to a folder.
+func holdsSynthetic(folder string) bool {
 	var schema struct{ Origin struct{ Method string } }
 	text, err := os.ReadFile(filepath.Join(folder, SchemaName))
 	return err == nil && json.Unmarshal(text, &schema) == nil && schema.Origin.Method != ""

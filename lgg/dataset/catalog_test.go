@@ -54,7 +54,7 @@ func checkStatistics(t *testing.T, g *graph.Graph, want map[string]any) {
 		check.Equal(t, "pairs at each distance", pairs, histogram)
 	}
 	if printed, known := want["mean_eigenvector_centrality_networkx_tol_1e-3"].(float64); known {
-		got, _ := check.Must(stats.Options{Set: stats.Paper}.Summary(t.Context(), g))[10].Value.Float()
+		got := check.Defined(check.Must(stats.Options{Set: stats.Paper}.Summary(t.Context(), g))[10].Value)
 		check.Near(t, "the paper's GloEC", got, printed, 1e-12)
 	}
 }
