@@ -59,5 +59,6 @@ func exampleTable(name string) ([]byte, error) {
 		_, friendships := madeup.Club(clubSize)
 		return []byte(friendships), nil
 	}
-	return nil, prose.Unknown("example file", name, []string{"imports.csv", "packages.csv", "members.csv", "friendships.csv"})
+	known := []string{"imports.csv", "packages.csv", "members.csv", "friendships.csv"}
+	return nil, prose.Unknown("example file", name, known)
 }

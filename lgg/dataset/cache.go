@@ -17,11 +17,10 @@ import (
 // options and lgg's code are as they were when that was made. A dataset keeps
 // only its latest snapshot. If none can be written, the next load parses again.
 // No snapshot here is marked public: [Dataset.Load] decides that each time.
-func cached(dir sys.Home, name, path string, options graphio.Options, parse func() (*graph.Graph, error)) (*graph.Graph, error) {
+func cached(folder, path string, options graphio.Options, parse func() (*graph.Graph, error)) (*graph.Graph, error) {
 	if options.NodeTable != "" { // A user's table may be private, so no copy of it is kept.
 		return parse()
 	}
-	folder := dir.Join("parsed", name)
 	snapshot := filepath.Join(folder, fingerprint(path, options))
 	if data, err := sys.MapFile(snapshot); err == nil {
 		if g, err := graph.FromSnapshot(data); err == nil {

@@ -5,38 +5,50 @@ import "path"
 // All returns the named datasets: the built-in one, LGGBench's seven, DPGraph's seven, and others.
 func All() []Dataset {
 	return []Dataset{
-		{Name: builtIn, Summary: "declarations of Go's standard library, joined by use; built in", Citation: "The Go Authors", Files: []File{}},
+		{Name: builtIn, Summary: "declarations of Go's standard library, joined by use; built in",
+			Citation: "The Go Authors", Files: []File{}},
 
 		single("amazon-photo", "cameras and accessories bought together", shchur,
-			gnnBenchmark+"amazon_electronics_photo.npz", "bdb1feb8e6ff42ee44024b04479145029c563fd42fc31bff80af20887ba0439a"),
+			gnnBenchmark+"amazon_electronics_photo.npz",
+			"bdb1feb8e6ff42ee44024b04479145029c563fd42fc31bff80af20887ba0439a"),
 		single("amazon-computers", "computer parts bought together", shchur,
-			gnnBenchmark+"amazon_electronics_computers.npz", "736ba1d9fd85eac2da83a5ad25c463f04b0031a6ca01563f90a7099d9e8ffb2c"),
+			gnnBenchmark+"amazon_electronics_computers.npz",
+			"736ba1d9fd85eac2da83a5ad25c463f04b0031a6ca01563f90a7099d9e8ffb2c"),
 		single("wikics", "links among Wikipedia's articles on computer science", "Mernyei and Cangea, 2020",
 			"https://github.com/pmernyei/wiki-cs-dataset/raw/master/dataset/data.json", ""),
-		single("amazon-ratings", "products bought together, by rating", platonov, heterophilous+"amazon_ratings.npz", ""),
+		single("amazon-ratings", "products bought together, by rating", platonov, heterophilous+"amazon_ratings.npz",
+			""),
 		{
 			Name: "flickr", Summary: "images that share properties", Citation: "Zeng et al., ICLR 2020",
 			Files: []File{
-				onDrive("feats.npy", "1join-XdvX3anJU_MLVtick7MgeAQiWIZ"), onDrive("class_map.json", "1uxIkbtg5drHTsKt-PAsZZ4_yJmgFmle9"),
-				onDrive("role.json", "1htXCtuktuCW8TR8KiKfrFDAxUgekQoV7"), onDrive("adj_full.npz", "1crmsTbd1-2sEXsGwa2IKnIB7Zd3TmUsy"),
+				onDrive("feats.npy", "1join-XdvX3anJU_MLVtick7MgeAQiWIZ"),
+				onDrive("class_map.json", "1uxIkbtg5drHTsKt-PAsZZ4_yJmgFmle9"),
+				onDrive("role.json", "1htXCtuktuCW8TR8KiKfrFDAxUgekQoV7"),
+				onDrive("adj_full.npz", "1crmsTbd1-2sEXsGwa2IKnIB7Zd3TmUsy"),
 			},
 			forms: []form{unpacked("adj_full.npz")},
 		},
 		single("ogbn-arxiv", "citations among computer science papers", "Hu et al., NeurIPS 2020",
-			"https://snap.stanford.edu/ogb/data/nodeproppred/arxiv.zip", "49f85c801589ecdcc52cfaca99693aaea7b8af16a9ac3f41dd85a5f3193fe276").
+			"https://snap.stanford.edu/ogb/data/nodeproppred/arxiv.zip",
+			"49f85c801589ecdcc52cfaca99693aaea7b8af16a9ac3f41dd85a5f3193fe276").
 			or(unpacked("raw"), unpacked("adj_full.npz")),
 		single("reddit", "posts that the same user commented on", "Hamilton, Ying and Leskovec, NeurIPS 2017",
 			"https://data.dgl.ai/dataset/reddit.zip", "").or(unpacked("reddit_graph.npz")),
 
 		single("chesapeake", "flows of carbon in Chesapeake Bay", "Baird and Ulanowicz, 1989",
-			"https://suitesparse-collection-website.herokuapp.com/MM/DIMACS10/chesapeake.tar.gz", "").or(plain("chesapeake.mtx")),
-		single("us-airports", "flights among the 500 busiest airports of the United States", "Colizza, Pastor-Satorras and Vespignani, 2007",
+			"https://suitesparse-collection-website.herokuapp.com/MM/DIMACS10/chesapeake.tar.gz",
+			"").or(plain("chesapeake.mtx")),
+		single("us-airports", "flights among the 500 busiest airports of the United States",
+			"Colizza, Pastor-Satorras and Vespignani, 2007",
 			"http://opsahl.co.uk/tnet/datasets/USairport500.txt", ""),
-		single("facebook-combined", "friendships in ten ego networks", "McAuley and Leskovec, NIPS 2012", snap+"facebook_combined.txt.gz", ""),
-		single("ca-grqc", "co-authors in general relativity", leskovec2007, snap+"ca-GrQc.txt.gz", "").or(plain("ca-GrQc.txt")),
+		single("facebook-combined", "friendships in ten ego networks", "McAuley and Leskovec, NIPS 2012",
+			snap+"facebook_combined.txt.gz", ""),
+		single("ca-grqc", "co-authors in general relativity", leskovec2007, snap+"ca-GrQc.txt.gz",
+			"").or(plain("ca-GrQc.txt")),
 		single("p2p-gnutella08", "connections among file-sharing hosts", "Ripeanu, Foster and Iamnitchi, 2002",
 			snap+"p2p-Gnutella08.txt.gz", "cb3019062be21e55b03f19a73e88edf34693bafb68ae581621cc7a037fa604a9"),
-		single("cit-hepth", "citations in theoretical high-energy physics", "Leskovec, Kleinberg and Faloutsos, KDD 2005",
+		single("cit-hepth", "citations in theoretical high-energy physics",
+			"Leskovec, Kleinberg and Faloutsos, KDD 2005",
 			snap+"cit-HepTh.txt.gz", "").or(plain("derived/cit-HepTh.txt.gz")),
 		single("com-dblp", "co-authors in computer science", "Yang and Leskovec, ICDM 2012",
 			snap+"bigdata/communities/com-dblp.ungraph.txt.gz", "").or(plain("dblp.csv.gz")),
@@ -45,7 +57,8 @@ func All() []Dataset {
 		planetoid("citeseer", "citations among computer science papers", citeseerSum),
 		planetoid("pubmed", "citations among papers on diabetes", ""),
 		single("cora-npz", "Cora with its papers' ids, and no split", shchur, gnnBenchmark+"cora.npz", coraSum),
-		single("citeseer-npz", "CiteSeer with its papers' ids, and no split", shchur, gnnBenchmark+"citeseer.npz", citeseerSum),
+		single("citeseer-npz", "CiteSeer with its papers' ids, and no split", shchur, gnnBenchmark+"citeseer.npz",
+			citeseerSum),
 		single("chameleon-filtered", "links among Wikipedia's pages on chameleons", platonov,
 			heterophilous+"chameleon_filtered.npz", "bf46f07e1fb5249280447e5fe3100f3e82fc4b93ad1e13ffcfdec924b6ac0bb5"),
 		single("squirrel-filtered", "links among Wikipedia's pages on squirrels", platonov,
@@ -57,8 +70,10 @@ func All() []Dataset {
 		single("facebook-page", "verified pages that like each other", musae, snap+"facebook_large.zip", "").
 			or(unpacked("facebook_edges.csv")).columns("id", "page_type"),
 		single("github", "developers who follow each other", musae,
-			snap+"git_web_ml.zip", "56c0c1c2c460dc4c7bf89357b1fec020f45e2ecebab81d131d073b10e28ec031").columns("id", "ml_target"),
-		single("twitch-engb", "friendships among English-speaking streamers", musae, snap+"twitch.zip", "").inside("twitch/ENGB").
+			snap+"git_web_ml.zip", "56c0c1c2c460dc4c7bf89357b1fec020f45e2ecebab81d131d073b10e28ec031").columns("id",
+			"ml_target"),
+		single("twitch-engb", "friendships among English-speaking streamers", musae, snap+"twitch.zip",
+			"").inside("twitch/ENGB").
 			or(unpacked("ENGB_edges.csv")).columns("new_id", "mature"),
 		single("lastfm-asia", "listeners who follow each other, by country", feather, snap+"lastfm_asia.zip", "").
 			or(unpacked("lastfm_asia_edges.csv")).columns("id", "target"),
@@ -85,7 +100,8 @@ const (
 // single returns a dataset that is one file.
 func single(name, summary, citation, url, sha256 string) Dataset {
 	file := path.Base(url)
-	return Dataset{Name: name, Summary: summary, Citation: citation, Files: []File{{file, url, sha256}}, forms: []form{plain(file)}}
+	d := Dataset{Name: name, Summary: summary, Citation: citation, Files: []File{{file, url, sha256}}}
+	return d.or(plain(file))
 }
 
 // planetoid returns a dataset whose public split is published only as Python
@@ -93,7 +109,8 @@ func single(name, summary, citation, url, sha256 string) Dataset {
 func planetoid(name, summary, sha256 string) Dataset {
 	d := single(name, summary, "Yang, Cohen and Salakhutdinov, ICML 2016", gnnBenchmark+name+".npz", sha256)
 	d.forms[0].note = "This copy lacks the public split; docs/datasets.md shows how to convert that."
-	d.forms = append([]form{plain(name + "_public_split.npz"), plain("derived/" + name + "_public_split.npz")}, d.forms...)
+	converted := name + "_public_split.npz"
+	d.forms = []form{plain(converted), plain("derived/" + converted), d.forms[0]}
 	return d
 }
 

@@ -39,13 +39,15 @@ func checkStatistics(t *testing.T, g *graph.Graph, want map[string]any) {
 			check.Near(t, m.Metric.Key, got, number, 1e-9*math.Abs(number)+1e-12)
 		} else if estimate, known := want[m.Metric.Key+"_estimate"].(map[string]any); known { // Misses once in 15,000.
 			low, high := m.Value.Bounds()
-			check.Near(t, m.Metric.Key, any(got), estimate["value"], 4*math.Hypot(estimate["standard_error"].(float64), (high-low)/3.92))
+			check.Near(t, m.Metric.Key, any(got), estimate["value"],
+				4*math.Hypot(estimate["standard_error"].(float64), (high-low)/3.92))
 		} else if m.Metric.Key == "edge_homophily" {
 			check.Equal(t, "homophily without labels", defined, false)
 		}
 	}
 	check.Equal(t, "7-stars and 2-triangles",
-		[]any{stats.CountStars(g, 7).String(), check.Must(stats.CountKTriangles(t.Context(), g, 2)).String()}, []any{want["stars_7"], want["triangles_2"]})
+		[]any{stats.CountStars(g, 7).String(), check.Must(stats.CountKTriangles(t.Context(), g, 2)).String()},
+		[]any{want["stars_7"], want["triangles_2"]})
 	if searched && g.NumNodes() < 30_000 {
 		var pairs []any
 		for _, count := range check.Must(stats.ShortestPaths(t.Context(), g, nil)).Pairs[1:] {
@@ -67,8 +69,10 @@ func TestFeaturesAndPublicSplits(t *testing.T) {
 		"amazon-photo": {745, 0, 0, 0}, "twitch-engb": {3170, 0, 0, 0},
 	} {
 		g := check.Must(dataset.Open(t.Context(), name, graphio.Options{}))
-		check.Equal(t, name, []int{g.Features().Cols, len(g.Labeled(graph.Train)), len(g.Labeled(graph.Validation)), len(g.Labeled(graph.Test))}, want)
-		check.Equal(t, name+" says that it lacks features", strings.Contains(strings.Join(g.Notes(), " "), "no features"), want[0] == 0)
+		check.Equal(t, name, []int{g.Features().Cols, len(g.Labeled(graph.Train)), len(g.Labeled(graph.Validation)),
+			len(g.Labeled(graph.Test))}, want)
+		check.Equal(t, name+" says that it lacks features",
+			strings.Contains(strings.Join(g.Notes(), " "), "no features"), want[0] == 0)
 	}
 }
 

@@ -24,7 +24,9 @@ func LGGBench() Collection {
 
 // DPGraph returns the seven datasets of that paper, in the order of its Table 2.
 func DPGraph() Collection {
-	return Collection{"chesapeake", "us-airports", "facebook-combined", "ca-grqc", "p2p-gnutella08", "cit-hepth", "com-dblp"}
+	return Collection{
+		"chesapeake", "us-airports", "facebook-combined", "ca-grqc", "p2p-gnutella08", "cit-hepth", "com-dblp",
+	}
 }
 
 // A Haul says which graphs of a collection could be had.

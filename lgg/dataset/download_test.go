@@ -22,7 +22,9 @@ import (
 const edges = "1 2\n2 3\n"
 
 // publish serves a dataset from this process, into an empty folder, and counts the requests.
-func publish(t *testing.T, answer func(request int, w http.ResponseWriter, r *http.Request)) (d Dataset, folder string, requests *atomic.Int32) {
+func publish(
+	t *testing.T, answer func(request int, w http.ResponseWriter, r *http.Request),
+) (d Dataset, folder string, requests *atomic.Int32) {
 	t.Helper()
 	dir := t.TempDir()
 	t.Setenv("LGG_HOME", dir)
@@ -30,7 +32,9 @@ func publish(t *testing.T, answer func(request int, w http.ResponseWriter, r *ht
 	delays, timeout := retryDelays, stallTimeout
 	retryDelays, stallTimeout = []time.Duration{0, 0}, time.Second
 	requests = new(atomic.Int32)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { answer(int(requests.Add(1)), w, r) }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		answer(int(requests.Add(1)), w, r)
+	}))
 	t.Cleanup(func() {
 		server.Close()
 		retryDelays, stallTimeout = delays, timeout
@@ -54,7 +58,8 @@ func TestADownloadIsRetriedAndKept(t *testing.T) {
 	})
 	check.Equal(t, "available at first", d.Available(), false)
 	for range 2 {
-		check.Equal(t, "graph", check.Must(d.Load(t.Context(), graphio.Options{})).String(), "toy: 3 nodes, 2 edges, 0 features, 0 classes")
+		check.Equal(t, "graph", check.Must(d.Load(t.Context(), graphio.Options{})).String(),
+			"toy: 3 nodes, 2 edges, 0 features, 0 classes")
 	}
 	check.Equal(t, "requests, and available", []any{requests.Load(), d.Available()}, []any{int32(3), true})
 }
@@ -68,7 +73,8 @@ func TestAFailedDownloadLeavesNoFileAndSaysWhatToDo(t *testing.T) {
 		"EOF":            func(http.ResponseWriter) { panic(http.ErrAbortHandler) },
 	} {
 		d, folder, _ := publish(t, func(_ int, w http.ResponseWriter, _ *http.Request) { answer(w) })
-		check.Fails(t, check.Err(d.Load(t.Context(), graphio.Options{})), cause, d.Files[0].URL, filepath.Join(folder, "toy.txt"))
+		check.Fails(t, check.Err(d.Load(t.Context(), graphio.Options{})), cause, d.Files[0].URL,
+			filepath.Join(folder, "toy.txt"))
 		left, _ := os.ReadDir(folder)
 		check.Equal(t, "files left after "+cause, len(left), 0)
 	}

@@ -74,12 +74,14 @@ func (a *attributed) declareNode(id string, line int) (int32, error) {
 // declareColumn returns the position of the column of that name, adding it if
 // it is new. The type is as GraphML and GEXF name it.
 func (a *attributed) declareColumn(name, typeName string) int {
-	c := rawColumn{name: name, isString: typeName == "string"}
+	c := textColumn(name, nil)
 	switch typeName {
+	case "string":
+		c.isString = true
 	case "float", "double":
-		c.declared.Kind = table.Real
+		c.Kind = table.Real
 	case "boolean":
-		c.declared.Kind = table.Boolean
+		c.Kind = table.Boolean
 	}
 	i, seen := a.positions[name]
 	if !seen {
@@ -88,8 +90,8 @@ func (a *attributed) declareColumn(name, typeName string) int {
 		a.columns = append(a.columns, c)
 		a.values = append(a.values, nil)
 	}
-	if old := &a.columns[i]; old.isString != c.isString || old.declared.Kind != c.declared.Kind {
-		*old = rawColumn{name: name} // The values must decide.
+	if old := &a.columns[i]; old.isString != c.isString || old.Kind != c.Kind {
+		*old = textColumn(name, nil) // The values must decide.
 	}
 	return i
 }
@@ -140,7 +142,8 @@ func (a *attributed) finish() (*draft, error) {
 		}
 	}
 	if len(a.ignored) > 0 {
-		a.note("Ignored %s of the edges: %s.", prose.Count(len(a.ignored), "attribute"), prose.List(slices.Sorted(maps.Keys(a.ignored))))
+		names := slices.Sorted(maps.Keys(a.ignored))
+		a.note("Ignored %s of the edges: %s.", prose.Count(len(names), "attribute"), prose.List(names))
 	}
 	return &a.draft, nil
 }

@@ -36,10 +36,10 @@ var dateLayouts = sync.OnceValue(func() []dateLayout {
 
 // dates reads the cells in a layout that fits them all, and if possible writes them back the same.
 func (c rawColumn) dates(options Options) (table.Column, *cellError) {
-	if c.declared.Kind != "" { // It is as lgg wrote it, unless a spreadsheet has saved it since.
-		for _, layout := range []string{c.declared.Layout, time.RFC3339Nano} {
+	if c.Kind != "" { // It is as lgg wrote it, unless a spreadsheet has saved it since.
+		for _, layout := range []string{c.Layout, time.RFC3339Nano} {
 			if column, _, bad := c.datesAs(layout); bad < 0 {
-				column.Layout = c.declared.Layout
+				column.Layout = c.Layout
 				return column, nil
 			}
 		}

@@ -60,13 +60,16 @@ func (d *draft) addWeightedEdge(u, v int32, weight float64) {
 	d.weights = append(d.weights, weight)
 }
 
-// addPairs adds an edge for each two ends, which count the nodes from 0.
-func (d *draft) addPairs(name string, ends []int64) error {
+// setEdges declares n nodes, of which the file describes so many, and adds an edge for each two ends, counted from 0.
+func (d *draft) setEdges(n int64, described int, name string, ends []int64) error {
+	if err := d.declareNodes(n, max(described, len(ends))); err != nil {
+		return err
+	}
 	d.edges = slices.Grow(d.edges, len(ends)/2)
 	for i := 0; i+1 < len(ends); i += 2 {
 		u, v := ends[i], ends[i+1]
-		if min(u, v) < 0 || max(u, v) >= int64(d.n) {
-			return fmt.Errorf("edge %d of %s joins nodes %d and %d, but the nodes are 0 to %d", i/2, name, u, v, d.n-1)
+		if min(u, v) < 0 || max(u, v) >= n {
+			return fmt.Errorf("edge %d of %s joins nodes %d and %d, but the nodes are 0 to %d", i/2, name, u, v, n-1)
 		}
 		d.addEdge(int32(u), int32(v))
 	}

@@ -15,7 +15,8 @@ func TestEdgeListsAsPeopleSaveThem(t *testing.T) {
 	var readings []reading
 	for _, text := range []string{
 		clean, strings.TrimSpace(clean), "\ufeff" + clean, asUTF16(strings.ReplaceAll(clean, ",", "\t")),
-		strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), strings.ReplaceAll(clean, ",", " , "),
+		strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"),
+		strings.ReplaceAll(clean, ",", " , "),
 		"Who knows whom\n\n" + clean + ",,\n\n",
 		"SOURCE;Target;Weight\nAnn;Bo;1,5\nBo;Cy Li;2\n",
 		"sep=|\nsource|target|weight\nAnn|Bo|1.5\nBo|Cy Li|2\n",
@@ -28,18 +29,32 @@ func TestEdgeListsAsPeopleSaveThem(t *testing.T) {
 	}
 	checkReadings(t, "g.csv", append(readings,
 		reading{name: "g.csv.gz", text: gzipped(clean), want: want},
-		reading{name: "g.zip", text: files{"data/g.csv": clean, "data/README.md": "", "__MACOSX/x": ""}.zipped(), want: want},
-		reading{name: "g.tar.gz", text: gzipped(files{"./g/out.g": clean, "./g/meta.g": "", "./g/ent.g": ""}.tarred()), want: want},
-		reading{name: "g.zip", text: files{"a.csv": "1,2", "b.csv": clean}.zipped(), options: graphio.Options{Member: "b.csv"}, want: want},
-		reading{name: "g.zip", text: files{"a.csv": "1,2", "b.csv": clean}.zipped(), fails: `"a.csv", "b.csv", so set the option member`},
+		reading{
+			name: "g.zip", text: files{"data/g.csv": clean, "data/README.md": "", "__MACOSX/x": ""}.zipped(),
+			want: want,
+		},
+		reading{
+			name: "g.tar.gz", text: gzipped(files{"./g/out.g": clean, "./g/meta.g": "", "./g/ent.g": ""}.tarred()),
+			want: want,
+		},
+		reading{
+			name: "g.zip", text: files{"a.csv": "1,2", "b.csv": clean}.zipped(),
+			options: graphio.Options{Member: "b.csv"}, want: want,
+		},
+		reading{
+			name: "g.zip", text: files{"a.csv": "1,2", "b.csv": clean}.zipped(),
+			fails: `"a.csv", "b.csv", so set the option member`,
+		},
 	))
 }
 
 func TestIDsAreText(t *testing.T) {
 	checkReadings(t, "g.csv", []reading{
-		{text: "from,to\nNA,null\n007,7\na#1,#tag\n北京,9007199254740993\n", want: "7-007, NA-null, a#1-#tag, 北京-9007199254740993"},
+		{text: "from,to\nNA,null\n007,7\na#1,#tag\n北京,9007199254740993\n",
+			want: "7-007, NA-null, a#1-#tag, 北京-9007199254740993"},
 		{text: "1 2\n-1 2.0\n", want: "1-2, -1-2.0", note: `"2" and "2.0" look alike`},
-		{text: "from,to\nZo\u00eb,Zoe\u0308\n", want: "Zo\u00eb-Zoe\u0308", note: `"Zo\u00eb" and "Zoe\u0308" look alike`},
+		{text: "from,to\nZo\u00eb,Zoe\u0308\n", want: "Zo\u00eb-Zoe\u0308",
+			note: `"Zo\u00eb" and "Zoe\u0308" look alike`},
 		{text: "1 2\n3 NaN\n", want: "1-2, 3-NaN", note: `whole numbers but for "NaN"`},
 	})
 }
@@ -67,11 +82,13 @@ func TestAnUnclearEdgeListNamesTheLineAndTheCause(t *testing.T) {
 		{text: "from,to\nLi, Cy,Bo\n", fails: "line 2: this row has 3 fields"},
 		{text: "from,to\n\"Ann,Bo\n", fails: "line 2: a quotation mark is never closed"},
 		{text: "from,to,weight\n1,2,3\n2,3,NaN\n", fails: `line 3: the weight "NaN" is not a finite number`},
-		{text: "from;to;weight\n1;2;1.234\n", fails: "line 2: the weight \"1.234\" could have a decimal mark or a thousands mark"},
+		{text: "from;to;weight\n1;2;1.234\n",
+			fails: "line 2: the weight \"1.234\" could have a decimal mark or a thousands mark"},
 		{text: "from;to;weight\n1;2;1.234\n", options: graphio.Options{Decimal: ","}, want: "1-2 1234"},
 		{text: "buyer,seller\nAnn,Bo\nBo,Cy\n", fails: "could be a header or an edge"},
 		{text: "buyer,seller\nAnn,Bo\n", options: graphio.Options{Header: "yes"}, want: "Ann-Bo"},
-		{text: "x,buyer,seller\n1,Ann,Bo\n", options: graphio.Options{Source: "buyer", Target: "seller"}, want: "Ann-Bo"},
+		{text: "x,buyer,seller\n1,Ann,Bo\n", options: graphio.Options{Source: "buyer", Target: "seller"},
+			want: "Ann-Bo"},
 		{text: "from,to\nZo\xeb,Bo\n", fails: "line 2 is not UTF-8"},
 		{text: "# Nodes: 3 Edges: 2\n1 2\n", fails: "promises 2 edges and the file holds 1"},
 		{text: "% sym unweighted\n% 1 2000000000 2000000000\n1 2\n", fails: "declares 2000000000 nodes"},

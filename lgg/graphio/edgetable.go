@@ -110,9 +110,9 @@ func (r *tableReader) addStoredEdges() error {
 		var codes [2]int32
 		for end, at := range r.ends {
 			c := &r.stored[at]
-			if c.stored.Kind == table.Integer && c.stored.Has(row) && uint64(c.stored.Integers[row]) <= math.MaxInt32 {
-				codes[end] = int32(c.stored.Integers[row])
-			} else if id := c.cell(row); id != "" {
+			if c.Kind == table.Integer && c.Has(row) && uint64(c.Integers[row]) <= math.MaxInt32 {
+				codes[end] = int32(c.Integers[row])
+			} else if id := c.text(row); id != "" {
 				codes[end] = r.coder.code(id)
 			} else {
 				return fmt.Errorf("row %d: an edge needs two nodes", row+1)
@@ -145,7 +145,7 @@ func (r *tableReader) settleFirstRow() error {
 
 // setWeights takes each edge's weight from a column, and gives 1 to an edge that has none.
 func (d *draft) setWeights(c rawColumn, decimal string) error {
-	column, bad := c.stored, c.checkStored()
+	column, bad := c.Column, c.checkStored()
 	if column.Kind != table.Integer && column.Kind != table.Real {
 		column, _, bad = c.asText().reals(decimal)
 	}

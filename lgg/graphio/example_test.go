@@ -16,7 +16,8 @@ func ExampleReadFS() {
 		"edges.csv":  {Data: []byte("from,to\nann,bo\nbo,ann\nbo,cy\n")},
 		"people.csv": {Data: []byte("name,age,team\nann,30,red\nbo,41,red\ncy,52,blue\n")},
 	}
-	g, _ := graphio.ReadFS(context.Background(), folder, "edges.csv", graphio.Options{NodeTable: "people.csv", Label: "team"})
+	g, _ := graphio.ReadFS(context.Background(), folder, "edges.csv",
+		graphio.Options{NodeTable: "people.csv", Label: "team"})
 	fmt.Println(g)
 	for _, note := range g.Notes() {
 		fmt.Println(note)

@@ -12,12 +12,17 @@ import (
 )
 
 var matrixMarketFiles = []reading{
-	{text: "%%MatrixMarket matrix coordinate real symmetric\n% Why.\n4 4 2\n2 1 .5\n3 2 -1e3\n", want: "1-2 0.5, 2-3 -1000, 4"},
-	{name: "g.txt", text: "%MatrixMarket Matrix Coordinate Pattern General\r\n2 2 2\r\n1 2\r\n2 1", want: "1-2", note: "directed"},
+	{text: "%%MatrixMarket matrix coordinate real symmetric\n% Why.\n4 4 2\n2 1 .5\n3 2 -1e3\n",
+		want: "1-2 0.5, 2-3 -1000, 4"},
+	{name: "g.txt", text: "%MatrixMarket Matrix Coordinate Pattern General\r\n2 2 2\r\n1 2\r\n2 1", want: "1-2",
+		note: "directed"},
 	{text: "%%MatrixMarket matrix coordinate pattern general\n1 2 1\n1 1\n", want: "L1-R1, R2", note: "bipartite"},
-	{text: "%%MatrixMarket matrix coordinate pattern general\n2 2 4000000000000\n1 2\n", fails: "promises 4,000,000,000,000 values and the file holds 1"},
-	{text: "%%MatrixMarket matrix coordinate pattern general\n2000000000 2000000000 1\n1 2\n", fails: "declares 2000000000 nodes"},
-	{text: "%%MatrixMarket matrix coordinate pattern general\n2 2 1\n0 1\n", fails: "line 3: field 1 should be a node from 1 to 2"},
+	{text: "%%MatrixMarket matrix coordinate pattern general\n2 2 4000000000000\n1 2\n",
+		fails: "promises 4,000,000,000,000 values and the file holds 1"},
+	{text: "%%MatrixMarket matrix coordinate pattern general\n2000000000 2000000000 1\n1 2\n",
+		fails: "declares 2000000000 nodes"},
+	{text: "%%MatrixMarket matrix coordinate pattern general\n2 2 1\n0 1\n",
+		fails: "line 3: field 1 should be a node from 1 to 2"},
 	{text: "%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2\n", fails: "line 3: the weight"},
 	{text: "%%MatrixMarket matrix array real general\n1 1\n0\n", fails: "sparse"},
 	{text: "1 2\n", fails: "set the option format"},
@@ -34,8 +39,10 @@ var metisFiles = []reading{
 }
 
 var pajekFiles = []reading{
-	{text: "*Network x\n*Vertices 3\n1 \"Ann Li\" 0.1 0.2\n2 Bo\n3 \"Cy\"\n*Arcs\n1 2 2.5 c Blue\n*Edges\n", want: "Ann Li-Bo 2.5, Cy", note: "directed"},
-	{name: "g", text: "*vertices 4\n*edgeslist\n1 2 3\n*Partition p\n*Vertices 4\n1\n1\n2\n2\n", want: "1-2, 1-3, 4", note: "Ignored the section"},
+	{text: "*Network x\n*Vertices 3\n1 \"Ann Li\" 0.1 0.2\n2 Bo\n3 \"Cy\"\n*Arcs\n1 2 2.5 c Blue\n*Edges\n",
+		want: "Ann Li-Bo 2.5, Cy", note: "directed"},
+	{name: "g", text: "*vertices 4\n*edgeslist\n1 2 3\n*Partition p\n*Vertices 4\n1\n1\n2\n2\n", want: "1-2, 1-3, 4",
+		note: "Ignored the section"},
 	{text: "*Vertices 2\n1 x\n2 x\n*Matrix\n0 3\n3 0\n", want: "1-2 3", note: "go by their numbers"},
 	{text: "*Vertices 3 1\n*Matrix\n1 0\n", want: "1-2, 3"},
 	{text: "*Vertices 2\n*Edges\n1 3\n", fails: "line 3: field 2 should be a node from 1 to 2"},
@@ -47,7 +54,8 @@ var pajekFiles = []reading{
 var gmlFiles = []reading{
 	{
 		text: "Creator \"x\" # Why.\ngraph [ directed 1 edge [ source 1 target 2 value 3 kind \"k\" ]\n" +
-			"node [ id 1 label \"Zo&#235; [x]\" graphics [ x 1 in [ y 2 ] ] ] node[id 2 label \"Bo\"] node [ id 3 label \"Cy\" ] ]",
+			"node [ id 1 label \"Zo&#235; [x]\" graphics [ x 1 in [ y 2 ] ] ] node[id 2 label \"Bo\"] node [ id 3 " +
+			"label \"Cy\" ] ]",
 		want: "Zoë [x]-Bo 3, Cy", note: `Ignored 1 attribute of the edges: "kind"`,
 	},
 	{name: "g.txt", text: "graph\n[\nnode [ id 1 ] edge [ source 1 target 2 ] ]", want: "1-2", note: "only edges name"},
@@ -98,8 +106,10 @@ func TestGEXF(t *testing.T)         { checkReadings(t, "g.gexf", gexfFiles) }
 
 func TestAttributesKeepTheirDeclaredTypesAndDefaults(t *testing.T) {
 	folder := files{"g.graphml": graphMLSample, "g.gexf": gexfSample}
-	check.Equal(t, "GraphML", columns(check.Must(folder.read("g.graphml", graphio.Options{}))), []string{"zip text 123||", "old boolean true|false|false"})
-	check.Equal(t, "GEXF", columns(check.Must(folder.read("g.gexf", graphio.Options{}))), []string{"age integer 30|9|9", "label text Ann||"})
+	check.Equal(t, "GraphML", columns(check.Must(folder.read("g.graphml", graphio.Options{}))),
+		[]string{"zip text 123||", "old boolean true|false|false"})
+	check.Equal(t, "GEXF", columns(check.Must(folder.read("g.gexf", graphio.Options{}))),
+		[]string{"age integer 30|9|9", "label text Ann||"})
 }
 
 func TestSamplesOfEachFormatGiveThePeersCounts(t *testing.T) {
@@ -127,7 +137,8 @@ func TestSamplesOfEachFormatGiveThePeersCounts(t *testing.T) {
 				check.Says(t, notes, "Dropped "+prose.Count(want.Loops, "self-loop"))
 			}
 			if want.Features > 0 {
-				check.Equal(t, "features and classes", []int{g.Features().Cols, len(g.Labels().Classes)}, []int{want.Features, want.Classes})
+				check.Equal(t, "features and classes", []int{g.Features().Cols, len(g.Labels().Classes)},
+					[]int{want.Features, want.Classes})
 			}
 		})
 	}

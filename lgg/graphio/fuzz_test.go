@@ -51,7 +51,8 @@ func fuzzFormat(f *testing.F, format string, readings []reading) {
 
 func FuzzEdgeList(f *testing.F) {
 	fuzzFormat(f, "edgelist", []reading{
-		{text: "Title\nsource;target;weight\n\"a\"\"\";b;1,5\n"}, {text: "% bip x\n% 1 2 2\n1 2 {'a': 1}\n"}, {text: "sep=,\n,a,b\n0,1,2\n"},
+		{text: "Title\nsource;target;weight\n\"a\"\"\";b;1,5\n"}, {text: "% bip x\n% 1 2 2\n1 2 {'a': 1}\n"},
+		{text: "sep=,\n,a,b\n0,1,2\n"},
 	})
 }
 func FuzzMatrixMarket(f *testing.F) { fuzzFormat(f, "mtx", matrixMarketFiles) }
@@ -63,9 +64,10 @@ func FuzzGEXF(f *testing.F)         { fuzzFormat(f, "gexf", gexfFiles) }
 func FuzzWikiCS(f *testing.F)       { fuzzFormat(f, "wikics", []reading{{text: wikiCSSample}}) }
 
 func FuzzNodeTable(f *testing.F) {
-	fuzz(f, []string{people, "1 x\n2 y\n", "id;d;split\n1;1/13/2024 3:04 PM;train\n"}, func(text string) (*graph.Graph, error) {
-		return readWithTable(text, graphio.Options{})
-	})
+	fuzz(f, []string{people, "1 x\n2 y\n", "id;d;split\n1;1/13/2024 3:04 PM;train\n"},
+		func(text string) (*graph.Graph, error) {
+			return readWithTable(text, graphio.Options{})
+		})
 }
 
 // fuzzMembers replaces one file of a layout, whose name the input's first line gives.
@@ -103,8 +105,10 @@ func FuzzFolder(f *testing.F) {
 
 func FuzzParquet(f *testing.F) {
 	folder := f.TempDir()
-	check.Must(graphio.Destination{Path: folder, Tables: "parquet"}.Write(f.Context(), check.Must(readWithTable(people, graphio.Options{}))))
-	fuzz(f, []string{string(check.Must(os.ReadFile(filepath.Join(folder, "nodes.parquet"))))}, func(text string) (*graph.Graph, error) {
-		return files{"g": "1,2\n", "nodes.parquet": text}.read("g", graphio.Options{NodeTable: "nodes.parquet"})
-	})
+	check.Must(graphio.Destination{Path: folder, Tables: "parquet"}.Write(f.Context(),
+		check.Must(readWithTable(people, graphio.Options{}))))
+	fuzz(f, []string{string(check.Must(os.ReadFile(filepath.Join(folder, "nodes.parquet"))))},
+		func(text string) (*graph.Graph, error) {
+			return files{"g": "1,2\n", "nodes.parquet": text}.read("g", graphio.Options{NodeTable: "nodes.parquet"})
+		})
 }

@@ -37,7 +37,7 @@ func (d *draft) restoreIDColumn() {
 		if i := slices.Index(columnNames(d.columns), c.Name); i >= 0 {
 			at = i
 		} else if c.Name == d.schema.ID {
-			d.columns = slices.Insert(d.columns, at, rawColumn{name: c.Name, cells: d.ids})
+			d.columns = slices.Insert(d.columns, at, textColumn(c.Name, d.ids))
 		}
 	}
 }
@@ -155,7 +155,8 @@ func writeGraphML(w *bufio.Writer, g *graph.Graph) (err error) {
 	write(`<key id="schema" for="graph" attr.name="%s" attr.type="string"/>`+"\n", schemaKey)
 	write(`<key id="weight" for="edge" attr.name="weight" attr.type="double"/>` + "\n")
 	for i, c := range columns {
-		write(`<key id="c%s" for="node" attr.name="%s" attr.type="%s"/>`+"\n", strconv.Itoa(i), c.Name, cmp.Or(graphMLTypes[c.Kind], "string"))
+		typeName := cmp.Or(graphMLTypes[c.Kind], "string")
+		write(`<key id="c%s" for="node" attr.name="%s" attr.type="%s"/>`+"\n", strconv.Itoa(i), c.Name, typeName)
 	}
 	write(`<graph edgedefault="undirected">`+"\n"+`<data key="schema">%s</data>`+"\n", s.String())
 	for v := range g.NumNodes() {

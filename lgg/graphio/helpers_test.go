@@ -70,12 +70,14 @@ func asUTF16(text string) string {
 // array returns a NumPy file. A dtype that starts with F is in Fortran's order.
 func array(dtype, shape string, data any) string {
 	dtype, fortran := strings.CutPrefix(dtype, "F")
-	header := fmt.Sprintf("{'descr': '%s', 'fortran_order': %s, 'shape': (%s), }\n", dtype, map[bool]string{true: "True", false: "False"}[fortran], shape)
+	header := fmt.Sprintf("{'descr': '%s', 'fortran_order': %s, 'shape': (%s), }\n", dtype,
+		map[bool]string{true: "True", false: "False"}[fortran], shape)
 	var order binary.ByteOrder = binary.LittleEndian
 	if dtype[0] == '>' {
 		order = binary.BigEndian
 	}
-	return "\x93NUMPY\x01\x00" + string([]byte{byte(len(header)), 0}) + header + string(check.Must(binary.Append(nil, order, data)))
+	return "\x93NUMPY\x01\x00" + string([]byte{byte(len(header)), 0}) + header +
+		string(check.Must(binary.Append(nil, order, data)))
 }
 
 // outline gives a graph's edges, then its isolated nodes: "a-b 2.5, b-c, d".

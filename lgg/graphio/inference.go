@@ -26,12 +26,19 @@ func isMissingMark(cell string) bool {
 // fit: boolean, integer, real, date, and then category or text. Among the first
 // four, a mark such as NA is a missing value. It returns what it assumed, if anything.
 func (c rawColumn) typed(options Options) (column table.Column, note string, err error) {
-	if c.stored.Len() > 0 && c.stored.Kind == c.declared.Kind {
-		column, err = c.storedColumn()
-		return column, "", err
+	if c.isStored() {
+		if bad := c.checkStored(); bad != nil {
+			return column, "", c.errorAt(bad.row, bad)
+		}
+		if !slices.Contains(c.Missing, true) {
+			c.Missing = nil
+		}
+		if c.Kind == table.Boolean && c.Levels == nil {
+			c.Levels = spellings[0]
+		}
+		return c.Column, "", nil
 	}
-	c = c.asText()
-	if c.declared.Kind == table.Category || c.declared.Kind == table.Text {
+	if c.Kind == table.Category || c.Kind == table.Text {
 		return c.words(), "", nil
 	}
 	plain, mark := c, ""
@@ -48,14 +55,15 @@ func (c rawColumn) typed(options Options) (column table.Column, note string, err
 		switch {
 		case bad == nil:
 			if mark != "" {
-				note = fmt.Sprintf("Took %s in the column %s as missing.", mark, prose.Quote(c.name))
+				note = fmt.Sprintf("Took %s in the column %s as missing.", mark, prose.Quote(c.Name))
 			}
-			column.Name, column.Missing = c.name, plain.missing()
+			column.Name, column.Missing = c.Name, plain.missing()
 			return column, note, nil
-		case bad.final || c.declared.Kind != "":
+		case bad.final || c.Kind != "":
 			return column, "", c.errorAt(bad.row, bad)
 		case bad.nearMiss:
-			note = fmt.Sprintf("Took the column %s as words, since on %s %v.", prose.Quote(c.name), c.where(bad.row), bad)
+			note = fmt.Sprintf("Took the column %s as words, since on %s %v.", prose.Quote(c.Name), c.where(bad.row),
+				bad)
 		}
 	}
 	return c.words(), note, nil
@@ -66,7 +74,7 @@ type parser func(rawColumn, Options) (table.Column, *cellError)
 
 // parsers returns those to try, in order.
 func (c rawColumn) parsers() []parser {
-	switch kind := c.declared.Kind; {
+	switch kind := c.Kind; {
 	case kind == table.Integer, kind == table.Real:
 		return []parser{rawColumn.numbers}
 	case kind != "" && kind != table.Date:
@@ -94,9 +102,9 @@ func (c rawColumn) missing() []bool {
 
 // words returns a category if values repeat: on average at least twice or, among up to 20, at all.
 func (c rawColumn) words() table.Column {
-	column := table.Column{Name: c.name, Kind: c.declared.Kind, Missing: c.missing()}
+	column := table.Column{Name: c.Name, Kind: c.Kind, Missing: c.missing()}
 	if column.Kind != table.Text {
-		labels, filled := labelsFrom(c.cells, c.declared.Levels), 0
+		labels, filled := labelsFrom(c.cells, c.Levels), 0
 		column.Integers = make([]int64, len(c.cells))
 		for v, level := range labels.Of {
 			if level != graph.Unlabeled {
@@ -119,13 +127,15 @@ func (c rawColumn) words() table.Column {
 }
 
 // spellings are the ways to write false and true.
-var spellings = [][]string{{"false", "true"}, {"False", "True"}, {"FALSE", "TRUE"}, {"no", "yes"}, {"No", "Yes"}, {"NO", "YES"}}
+var spellings = [][]string{
+	{"false", "true"}, {"False", "True"}, {"FALSE", "TRUE"}, {"no", "yes"}, {"No", "Yes"}, {"NO", "YES"},
+}
 
 func (c rawColumn) booleans(Options) (table.Column, *cellError) {
-	column := table.Column{Kind: table.Boolean, Levels: c.declared.Levels, Integers: make([]int64, len(c.cells))}
+	column := table.Column{Kind: table.Boolean, Levels: c.Levels, Integers: make([]int64, len(c.cells))}
 	known := spellings
-	if c.declared.Kind != "" {
-		known = slices.Concat([][]string{c.declared.Levels}, spellings, [][]string{{"0", "1"}})
+	if c.Kind != "" {
+		known = slices.Concat([][]string{c.Levels}, spellings, [][]string{{"0", "1"}})
 	}
 	for v, cell := range c.cells {
 		if cell == "" {
@@ -157,19 +167,20 @@ func isCode(cell string) bool {
 }
 
 func (c rawColumn) numbers(options Options) (table.Column, *cellError) {
-	if v := slices.IndexFunc(c.cells, isCode); v >= 0 && c.declared.Kind == "" {
+	if v := slices.IndexFunc(c.cells, isCode); v >= 0 && c.Kind == "" {
 		return table.Column{}, c.blame(v, "is a code")
 	}
 	reals, decimal, bad := c.reals(options.Decimal)
 	if bad != nil {
 		return reals, c.diagnose(bad)
 	}
-	if c.declared.Kind == table.Real {
+	if c.Kind == table.Real {
 		return reals, nil
 	}
 	integers := table.Column{Kind: table.Integer, Integers: make([]int64, len(c.cells))}
 	for row, cell := range c.cells {
-		x, err := strconv.ParseInt(plainSpelling(cmp.Or(cell, "0"), decimal), 10, 64)
+		digits := plainSpelling(cmp.Or(cell, "0"), decimal)
+		x, err := strconv.ParseInt(digits, 10, 64)
 		if err != nil {
 			return reals, nil //nolint:nilerr // They are numbers all the same.
 		}

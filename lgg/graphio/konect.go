@@ -39,7 +39,8 @@ func readPreamble(text string) (p preamble) {
 // apply holds the edges, which are still in codes, to the preamble, and numbers the nodes.
 func (p preamble) apply(d *draft, coder *idCoder) error {
 	if int64(len(d.edges)) < p.edges {
-		return fmt.Errorf("%w; if it was shortened on purpose, delete that comment", countError(p.edges, len(d.edges), "edge"))
+		return fmt.Errorf("%w; if it was shortened on purpose, delete that comment",
+			countError(p.edges, len(d.edges), "edge"))
 	}
 	d.directed = p.directed
 	least, largest := int32(1), [2]int64{}

@@ -21,11 +21,9 @@ func labelsFrom(names, known []string) graph.Labels {
 		delete(index, name)
 	}
 	var classes []string
+	values := map[string]float64{}
 	for _, name := range slices.Sorted(maps.Keys(index)) {
 		classes = append(classes, strings.Clone(name)) // The clone lets go of the file.
-	}
-	values := map[string]float64{}
-	for _, name := range classes {
 		if x, err := strconv.ParseFloat(name, 64); err == nil {
 			values[name] = x
 		}

@@ -33,7 +33,8 @@ var (
 		"data.npy": rowsLayout["data.npy"], "shape.npy": rowsLayout["shape.npy"],
 	}
 	ogbLayout = files{
-		"g/RELEASE_v1.txt": "", "g/raw/num-node-list.csv.gz": gzipped("3\n"), "g/raw/num-edge-list.csv": "2\n", "g/raw/edge.csv.gz": gzipped("0,1\n2,1\n"),
+		"g/RELEASE_v1.txt": "", "g/raw/num-node-list.csv.gz": gzipped("3\n"), "g/raw/num-edge-list.csv": "2\n",
+		"g/raw/edge.csv.gz":   gzipped("0,1\n2,1\n"),
 		"g/raw/node-feat.csv": "1,0\n0,2.0\n0,0\n", "g/raw/node-label.csv": "5\n7\n5\n",
 		"g/split/time/train.csv": "0\n", "g/split/time/valid.csv": "1\n", "g/split/time/test.csv": "2\n",
 	}
@@ -54,14 +55,17 @@ func TestLayoutsOfArrays(t *testing.T) {
 	for name, contents := range rowsLayout {
 		benchmark["adj_"+name], benchmark["attr_"+name] = contents, contents
 	}
-	benchmark["attr_indices.npy"], benchmark["attr_data.npy"] = array("<i4", "2,", []int32{0, 1}), array("<f4", "2,", []float32{1, 2})
+	benchmark["attr_indices.npy"], benchmark["attr_data.npy"] = array("<i4", "2,", []int32{0, 1}),
+		array("<f4", "2,", []float32{1, 2})
 	benchmark["attr_shape.npy"] = array("<i8", "2,", []int64{3, 2})
 	folder := files{
-		"edges.npz": edgeLayout.zipped(), "benchmark.npz": benchmark.zipped(), "ogb.zip": ogbLayout.zipped(), "wikics.json": wikiCSSample,
+		"edges.npz": edgeLayout.zipped(), "benchmark.npz": benchmark.zipped(), "ogb.zip": ogbLayout.zipped(),
+		"wikics.json":        wikiCSSample,
 		"saint/adj_full.npz": rowsLayout.zipped(), "saint/feats.npy": pathFeatures,
 		"saint/class_map.json": `{"0": 5, "1": 7, "2": 5}`, "saint/role.json": `{"tr": [0], "va": [1], "te": [2]}`,
 		"reddit/reddit_graph.npz": entriesLayout.zipped(),
-		"reddit/reddit_data.npz":  files{"feature.npy": pathFeatures, "label.npy": pathLabels, "node_types.npy": array("<f8", "3,", []float64{1, 2, 3})}.zipped(),
+		"reddit/reddit_data.npz": files{"feature.npy": pathFeatures, "label.npy": pathLabels,
+			"node_types.npy": array("<f8", "3,", []float64{1, 2, 3})}.zipped(),
 	}
 	for _, name := range []string{"edges.npz", "benchmark.npz", "ogb.zip", "wikics.json", "saint", "reddit"} {
 		g := check.Must(folder.read(name, graphio.Options{}))
@@ -70,48 +74,62 @@ func TestLayoutsOfArrays(t *testing.T) {
 			check.Equal(t, name, g.Split(), []graph.Role{graph.Train, graph.Validation, graph.Test})
 		}
 	}
-	check.Equal(t, "second split", check.Must(folder.read("edges.npz", graphio.Options{Split: 1})).Labeled(graph.Train), []int{2})
+	check.Equal(t, "second split", check.Must(folder.read("edges.npz", graphio.Options{Split: 1})).Labeled(graph.Train),
+		[]int{2})
 }
 
 func TestDamagedArraysAreRefused(t *testing.T) {
 	changed := func(name, contents string) string { return edgeLayout.with(name+".npy", contents).zipped() }
 	checkReadings(t, "g.npz", []reading{
-		{text: changed("node_features", array("<f4", "3,1", []float32{0, float32(math.NaN()), 0})), fails: "row 1, column 0"},
-		{text: changed("node_features", array("<f4", "2000000000,2000000000", []float32{0})), fails: "does not match its 4 bytes"},
+		{text: changed("node_features", array("<f4", "3,1", []float32{0, float32(math.NaN()), 0})),
+			fails: "row 1, column 0"},
+		{text: changed("node_features", array("<f4", "2000000000,2000000000", []float32{0})),
+			fails: "does not match its 4 bytes"},
 		{text: changed("edges", array("<i4", "1,2", []int32{0, 3})), fails: "nodes are 0 to 2"},
 		{text: changed("edges", array("<i4", "2,3", make([]int32, 6))), fails: "a row of two nodes"},
 		{text: changed("node_labels", array("|O", "3,", []byte{})), fails: "pickled"},
 		{text: changed("val_masks", edgeLayout["train_masks.npy"]), fails: "two parts of the split"},
 		{text: changed("lgg", array("|S13", "1,", []byte(`{"version":2}`))), fails: "newer lgg"},
 		{text: edgeLayout.zipped(), options: graphio.Options{Split: 2}, fails: "no split 2"},
-		{text: rowsLayout.with("shape.npy", array("<i8", "2,", []int64{2e9, 2e9})).zipped(), fails: "declares 2000000000 nodes"},
+		{text: rowsLayout.with("shape.npy", array("<i8", "2,", []int64{2e9, 2e9})).zipped(),
+			fails: "declares 2000000000 nodes"},
 		{text: rowsLayout.with("indptr.npy", array("<i8", "3,", []int64{0, 2e9, 2})).zipped(), fails: "does not fit"},
 		{text: files{"x.npy": pathLabels}.zipped(), fails: `the arrays "x"`},
-		{name: "g.zip", text: ogbLayout.with("g/raw/node-feat.csv", "1,0\n0,inf\n0,0\n").zipped(), fails: "line 2: column 2"},
+		{name: "g.zip", text: ogbLayout.with("g/raw/node-feat.csv", "1,0\n0,inf\n0,0\n").zipped(),
+			fails: "line 2: column 2"},
 		{name: "g.zip", text: ogbLayout.with("g/raw/num-edge-list.csv", "3\n").zipped(), fails: "promises 3 edges"},
-		{name: "g.zip", text: ogbLayout.with("g/raw/num-node-list.csv.gz", gzipped("1\n2\n")).zipped(), fails: "collection of 2 graphs"},
+		{name: "g.zip", text: ogbLayout.with("g/raw/num-node-list.csv.gz", gzipped("1\n2\n")).zipped(),
+			fails: "collection of 2 graphs"},
 		{name: "g.json", text: `{"nodes": []}`, fails: "Wiki-CS"},
 	})
 }
 
 func TestMUSAEFolder(t *testing.T) {
-	folder := files{"g/x_edges.csv": "from,to\n0,1\n", "g/x_target.csv": "id,target,views\n1,b,7\n0,b,9\n", "g/x.json": `{"0": [2, 2], "1": [0]}`}
+	folder := files{
+		"g/x_edges.csv": "from,to\n0,1\n", "g/x_target.csv": "id,target,views\n1,b,7\n0,b,9\n",
+		"g/x.json": `{"0": [2, 2], "1": [0]}`,
+	}
 	g := check.Must(folder.read("g", graphio.Options{}))
 	check.Equal(t, "graph", fmt.Sprint(g.IDs(), classes(g), g.Features().Data), "[1 0] [b b] [1 0 0 0 0 1]")
 	check.Says(t, strings.Join(g.Notes(), " "), `none are derived from "views"`)
-	check.Fails(t, check.Err(folder.with("g/x.json", `{"0": [2000000000]}`).read("g", graphio.Options{})), "the limit is 1,048,576")
+	check.Fails(t, check.Err(folder.with("g/x.json", `{"0": [2000000000]}`).read("g", graphio.Options{})),
+		"the limit is 1,048,576")
 }
 
 func TestWeightNoneHoldsInEveryFormat(t *testing.T) {
 	weights := array("<f8", "2,", []float64{2, 3})
 	folder := files{
-		"g.csv": "source,target,weight\n0,1,2\n", "g.net": "*Vertices 2\n*Edges\n1 2 5\n", "g.graph": "2 1 1\n2 5\n1 5\n",
-		"g.mtx": "%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n2 1 5\n", "g.gml": "graph [ edge [ source 1 target 2 weight 5 ] ]",
-		"scipy.npz": rowsLayout.with("data.npy", weights).zipped(), "saint/adj_full.npz": rowsLayout.with("data.npy", weights).zipped(),
+		"g.csv": "source,target,weight\n0,1,2\n", "g.net": "*Vertices 2\n*Edges\n1 2 5\n",
+		"g.graph":            "2 1 1\n2 5\n1 5\n",
+		"g.mtx":              "%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n2 1 5\n",
+		"g.gml":              "graph [ edge [ source 1 target 2 weight 5 ] ]",
+		"scipy.npz":          rowsLayout.with("data.npy", weights).zipped(),
+		"saint/adj_full.npz": rowsLayout.with("data.npy", weights).zipped(),
 	}
 	for name := range folder {
 		weighted := func(option string) bool {
-			return check.Must(folder.read(strings.TrimSuffix(name, "/adj_full.npz"), graphio.Options{Weight: option})).Weighted()
+			return check.Must(folder.read(strings.TrimSuffix(name, "/adj_full.npz"),
+				graphio.Options{Weight: option})).Weighted()
 		}
 		check.Equal(t, name, []bool{weighted(""), weighted("none")}, []bool{true, false})
 	}

@@ -25,7 +25,8 @@ func (d *draft) noteDoubtfulIDs() {
 	}
 	seen := make(map[string]string, d.n)
 	for _, id := range d.ids {
-		look := strings.TrimSuffix(strings.TrimRight(strings.ToLower(strings.TrimSpace(norm.NFKC.String(id))), "."), ".0")
+		look := strings.ToLower(strings.TrimSpace(norm.NFKC.String(id)))
+		look = strings.TrimSuffix(strings.TrimRight(look, "."), ".0")
 		if other, alike := seen[look]; alike {
 			d.note("The ids %+q and %+q look alike, and are two nodes.", other, id)
 			return

@@ -58,7 +58,8 @@ func (d *draft) readFeatureLists(ctx context.Context, f file) error {
 // newFeatures returns a matrix of zeros, unless it is too large.
 func newFeatures(rows, cols int) (x graph.Matrix, err error) {
 	if cols < 0 || cols > maxFeatures {
-		return x, fmt.Errorf("it asks for %s; the limit is %s", prose.Count(cols, "feature"), prose.Number(maxFeatures, 0))
+		return x,
+			fmt.Errorf("it asks for %s; the limit is %s", prose.Count(cols, "feature"), prose.Number(maxFeatures, 0))
 	}
 	what := fmt.Sprintf("a feature matrix of %d by %d", rows, cols)
 	if err := sys.CheckMemory(what, 4*float64(rows)*float64(cols)); err != nil {

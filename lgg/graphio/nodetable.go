@@ -59,18 +59,21 @@ func (d *draft) joinTable(ctx context.Context, f file, options Options) error {
 		delete(numbers, id)
 	}
 	if len(numbers) == d.n && d.n > 0 {
-		return fmt.Errorf("no value in the column %s is a node of the graph, such as %s", prose.Quote(key.name), prose.Quote(d.id(0)))
+		return fmt.Errorf("no value in the column %s is a node of the graph, such as %s", prose.Quote(key.Name),
+			prose.Quote(d.id(0)))
 	}
 	if first := slices.Index(from, -1); first >= 0 {
 		added := len(ids) - (d.n - len(numbers))
-		d.note("The node table added %s without an edge, such as %s.", prose.Count(added, "node"), prose.Quote(ids[first]))
+		d.note("The node table added %s without an edge, such as %s.", prose.Count(added, "node"),
+			prose.Quote(ids[first]))
 	}
 	for i, v := range slices.Sorted(maps.Values(numbers)) {
 		from = append(from, v)
 		rows = append(rows, -1)
 		ids = append(ids, d.id(v))
 		if i == 0 {
-			d.note("The node table has no row for %s, such as %s.", prose.Count(len(numbers), "node"), prose.Quote(d.id(v)))
+			d.note("The node table has no row for %s, such as %s.", prose.Count(len(numbers), "node"),
+				prose.Quote(d.id(v)))
 		}
 	}
 	d.settleSource((options.NodeTable != "" || d.schema == nil) && !copiesUndeclaredNodes(ctx, f), len(numbers))
@@ -79,7 +82,7 @@ func (d *draft) joinTable(ctx context.Context, f file, options Options) error {
 	}
 	columns[at].cells = ids
 	d.columns = columns
-	d.table.ID = key.name
+	d.table.ID = key.Name
 	return d.reorder(from, ids)
 }
 
@@ -171,7 +174,8 @@ func (d *draft) findIDColumn(columns []rawColumn, numbers map[string]int, option
 		}
 	}
 	if rival >= 0 {
-		return 0, fmt.Errorf("the ids could be in %s or in %s; set the option id", prose.Quote(names[best]), prose.Quote(names[rival]))
+		return 0, fmt.Errorf("the ids could be in %s or in %s; set the option id", prose.Quote(names[best]),
+			prose.Quote(names[rival]))
 	}
 	d.note("Joined the node table by its column %s.", prose.Quote(names[best]))
 	return best, nil
@@ -184,7 +188,7 @@ func isOtherKey(c, key rawColumn) bool {
 func columnNames(columns []rawColumn) []string {
 	names := make([]string, len(columns))
 	for i, c := range columns {
-		names[i] = c.name
+		names[i] = c.Name
 	}
 	return names
 }

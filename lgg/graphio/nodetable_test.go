@@ -38,22 +38,26 @@ func TestANodeTableGivesTypesLabelsFeaturesAndIsolatedNodes(t *testing.T) {
 	check.Equal(t, "graph", outline(g), "3-2, 1-2, 9")
 	check.Equal(t, "classes", classes(g), []string{"red", "", "red", "blue"})
 	check.Equal(t, "columns", columns(g), []string{
-		"name text Ann|Li, Bo|Cy|Di", "id integer 3|1|2|9", "age integer 30||41|18", "score real 1.5|2.0||-0.25", "paid boolean True|False||True",
-		"city category Oslo|NA|Oslo|", "joined date 2024-01-31|1624-07-01||2020-02-29", "zip text 007|120|450|999", "team category red||red|blue",
+		"name text Ann|Li, Bo|Cy|Di", "id integer 3|1|2|9", "age integer 30||41|18", "score real 1.5|2.0||-0.25",
+		"paid boolean True|False||True",
+		"city category Oslo|NA|Oslo|", "joined date 2024-01-31|1624-07-01||2020-02-29", "zip text 007|120|450|999",
+		"team category red||red|blue",
 	})
 	check.Equal(t, "Ann's features", g.Features().Row(0), []float32{30, 0, 1.5, 0, 1, 0, 0, 1, 19753, 0})
 	check.Says(t, strings.Join(g.Notes(), " "), "added 1 node without an edge", `as free text: "name", "zip"`)
 
 	folder := t.TempDir()
 	check.Must(graphio.Write(t.Context(), folder, g))
-	check.Equal(t, "the table written back", string(check.Must(os.ReadFile(filepath.Join(folder, "nodes.csv")))), people)
+	check.Equal(t, "the table written back", string(check.Must(os.ReadFile(filepath.Join(folder, "nodes.csv")))),
+		people)
 }
 
 func TestNodeTablesAsPeopleSaveThem(t *testing.T) {
 	want := columns(check.Must(readWithTable(people, graphio.Options{})))
 	semicolons := strings.NewReplacer(`"Li, Bo"`, "Li, Bo", ",", ";", ".", ",").Replace(people)
 	for _, table := range []string{
-		semicolons, "\ufeff" + people, asUTF16(semicolons), strings.ReplaceAll(people, "\n", "\r\n"), strings.TrimSpace(people),
+		semicolons, "\ufeff" + people, asUTF16(semicolons), strings.ReplaceAll(people, "\n", "\r\n"),
+		strings.TrimSpace(people),
 		"Our members,,,\nExported,today\n\n" + people + ",,,,\n", strings.Replace(people, "1,,", "1,NA,", 1),
 	} {
 		g, err := readWithTable(table, graphio.Options{})
@@ -80,10 +84,13 @@ func TestTheKindOfAColumn(t *testing.T) {
 		{cells: "||", want: "text ||"},
 		{cells: "1/2/2024|13/2/2024|", want: "date 1/2/2024|13/2/2024|"},
 		{cells: "02/13/2024 08:05|02/01/2024 23:00|", want: "date 02/13/2024 08:05|02/01/2024 23:00|"},
-		{cells: "2024-01-01T01:00:00+02:00|2024-01-01T00:00:00.25Z|", want: "date 2023-12-31T23:00:00Z|2024-01-01T00:00:00.25Z|"},
-		{cells: "2024-01-01|2024-02-30|", want: "text 2024-01-01|2024-02-30|", says: `on line 3 "2024-02-30" is not a date`},
+		{cells: "2024-01-01T01:00:00+02:00|2024-01-01T00:00:00.25Z|",
+			want: "date 2023-12-31T23:00:00Z|2024-01-01T00:00:00.25Z|"},
+		{cells: "2024-01-01|2024-02-30|", want: "text 2024-01-01|2024-02-30|",
+			says: `on line 3 "2024-02-30" is not a date`},
 		{cells: "01/02/2024|03/04/2024|", options: graphio.Options{Dates: "dmy"}, want: "date 01/02/2024|03/04/2024|"},
-		{cells: "01/01/2024|03/04/2024|", says: `line 3, column "x": "03/04/2024" could have the day or the month first`},
+		{cells: "01/01/2024|03/04/2024|",
+			says: `line 3, column "x": "03/04/2024" could have the day or the month first`},
 		{cells: "1|1,234|", says: `line 3, column "x": "1,234" could have a decimal mark or a thousands mark`},
 		{cells: "1|2|-inf", says: `line 4, column "x": "-inf" is not a finite number`},
 	} {
@@ -91,7 +98,8 @@ func TestTheKindOfAColumn(t *testing.T) {
 		for i, cell := range strings.Split(c.cells, "|") {
 			table += fmt.Sprintf("%d\t%s\n", i+1, cell)
 		}
-		if g, err := readWithTable(table, c.options); c.want == "" {
+		g, err := readWithTable(table, c.options)
+		if c.want == "" {
 			check.Fails(t, err, "nodes.csv", c.says)
 		} else {
 			check.OK(t, err)
@@ -128,7 +136,8 @@ func TestTheOrderOfDatesIsTheOneAskedFor(t *testing.T) {
 }
 
 func TestAHeaderMayBeTheIDOfANode(t *testing.T) {
-	g := check.Must(files{"e": "from,to\npath,os\n", "n": "path,size\nos,9\npath,2\n"}.read("e", graphio.Options{NodeTable: "n"}))
+	g := check.Must(files{"e": "from,to\npath,os\n", "n": "path,size\nos,9\npath,2\n"}.read("e",
+		graphio.Options{NodeTable: "n"}))
 	check.Equal(t, "columns", columns(g), []string{"path text os|path", "size integer 9|2"})
 }
 
@@ -140,7 +149,8 @@ func TestJoiningByID(t *testing.T) {
 		{table: "id,new_id\n70,2\n80,1\n90,3\n", want: "[2 1 3] [  ]", says: `by its column "new_id"`},
 		{table: "id,label\n3,a\n2,a\n", want: "[3 2 1] [a a ]", says: `no row for 1 node, such as "1"`},
 		{table: "Id,Label\n1,Ann\n2,Bo\n3,Cy\n", want: "[1 2 3] [  ]", says: "free text"},
-		{table: "1 x\n2 y\n3 x\n", options: graphio.Options{Label: "column2"}, want: "[1 2 3] [x y x]", says: "no header"},
+		{table: "1 x\n2 y\n3 x\n", options: graphio.Options{Label: "column2"}, want: "[1 2 3] [x y x]",
+			says: "no header"},
 		{table: "name\n1\n2\n3\nAnn Li\n", want: "[1 2 3 Ann Li] [   ]"},
 		{table: "id,split\n1,train\n2,Val\n3,\n", want: "[1 2 3] [  ]", says: "as the split"},
 		{table: "a,b\n1,3\n2,2\n3,1\n", says: `could be in "a" or in "b"; set the option id`},
@@ -152,7 +162,8 @@ func TestJoiningByID(t *testing.T) {
 		{table: "id,x\n1,a\n2,Li, Bo\n3,c\n", says: "line 3: this row has 3 fields"},
 		{table: "id,x\n1,a\n", options: graphio.Options{Label: "y"}, says: `no column "y"; choose from id, x`},
 	} {
-		if g, err := readWithTable(c.table, c.options); c.want == "" {
+		g, err := readWithTable(c.table, c.options)
+		if c.want == "" {
 			check.Fails(t, err, "nodes.csv", c.says)
 		} else {
 			check.OK(t, err)

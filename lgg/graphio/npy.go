@@ -51,9 +51,12 @@ func parseArray(name string, data []byte) (*array, error) {
 	case a.kind == 'U' && a.width > 0 && a.width < 1<<28:
 		a.width *= 4
 	case dtype == "|O":
-		return nil, fmt.Errorf("%s holds pickled Python objects, which lgg does not run; save it as plain numbers or strings", name)
+		return nil,
+			fmt.Errorf("%s holds pickled Python objects, which lgg does not run; save it as plain numbers or strings",
+				name)
 	default:
-		return nil, fmt.Errorf("%s has the type %s; save it as integers, float32, float64, booleans or strings", name, dtype)
+		return nil,
+			fmt.Errorf("%s has the type %s; save it as integers, float32, float64, booleans or strings", name, dtype)
 	}
 	size := float64(a.width)
 	for _, length := range a.shape {
@@ -63,7 +66,8 @@ func parseArray(name string, data []byte) (*array, error) {
 		}
 	}
 	if size != float64(len(body)) {
-		return nil, fmt.Errorf("%s is %w: its shape %v does not match its %d bytes", name, ErrDamaged, a.shape, len(body))
+		return nil,
+			fmt.Errorf("%s is %w: its shape %v does not match its %d bytes", name, ErrDamaged, a.shape, len(body))
 	}
 	return a, nil
 }
@@ -211,7 +215,8 @@ func fixedWidth(texts []string) (dtype string, data []rune, err error) {
 	for _, text := range texts {
 		width = max(width, utf8.RuneCountInString(text))
 	}
-	if err := sys.CheckMemory("an array of texts, each as wide as the longest,", 8*float64(width)*float64(len(texts))); err != nil {
+	if err := sys.CheckMemory("an array of texts, each as wide as the longest,",
+		8*float64(width)*float64(len(texts))); err != nil {
 		return "", nil, err
 	}
 	data = make([]rune, width*len(texts))

@@ -45,7 +45,8 @@ func readNPZ(ctx context.Context, in input, options Options) (*draft, error) {
 	for _, member := range z.archive.File {
 		names = append(names, strings.TrimSuffix(member.Name, ".npy"))
 	}
-	return nil, fmt.Errorf("it has the arrays %s, but neither \"edges\" nor a sparse adjacency matrix", prose.List(names))
+	return nil,
+		fmt.Errorf("it has the arrays %s, but neither \"edges\" nor a sparse adjacency matrix", prose.List(names))
 }
 
 // matrixLayout reads the layout of Shchur et al.'s gnn-benchmark: sparse

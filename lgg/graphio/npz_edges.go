@@ -51,10 +51,7 @@ func (z *npz) edgeLayout(s *schema, options Options) (*draft, error) {
 		n = slices.Max(ends) + 1
 		d.source = graph.FromEdges
 	}
-	if err := d.declareNodes(n, max(described, len(ends))); err != nil {
-		return nil, err
-	}
-	if err := d.addPairs("the array edges", ends); err != nil {
+	if err := d.setEdges(n, described, "the array edges", ends); err != nil {
 		return nil, err
 	}
 	if d.ids != nil && len(d.ids) != d.n {
@@ -83,7 +80,7 @@ func (z *npz) readColumns(d *draft) error {
 		for _, v := range nonzero(missing) {
 			cells[v] = ""
 		}
-		d.columns = append(d.columns, rawColumn{name: d.schema.Columns[i].Name, cells: cells})
+		d.columns = append(d.columns, textColumn(d.schema.Columns[i].Name, cells))
 	}
 	return nil
 }

@@ -14,7 +14,9 @@ import (
 // writeNPZ writes the layout that edgeLayout reads.
 func writeNPZ(w *bufio.Writer, g *graph.Graph) (err error) {
 	archive := zip.NewWriter(w)
-	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+		return flate.NewWriter(w, flate.BestSpeed)
+	})
 	add := func(name, dtype string, data any, shape ...int) { // It does nothing after an error.
 		var member io.Writer
 		if err == nil {

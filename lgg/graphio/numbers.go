@@ -85,7 +85,8 @@ func (c rawColumn) reals(option string) (column table.Column, decimal byte, bad 
 		case len(other) > len(values):
 			values, decimal = other, ','
 		case len(other) == len(c.cells):
-			bad = c.blame(ambiguous, `could have a decimal mark or a thousands mark; set the option decimal to "." or ","`)
+			bad = c.blame(ambiguous,
+				`could have a decimal mark or a thousands mark; set the option decimal to "." or ","`)
 			bad.final = true
 			return column, 0, bad
 		}

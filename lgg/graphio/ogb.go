@@ -27,10 +27,9 @@ func readOGB(ctx context.Context, folder fs.FS, options Options) (*draft, error)
 	if int64(len(ends)/2) != edges[0] {
 		return nil, countError(edges[0], len(ends)/2, "edge")
 	}
-	if err := r.declareNodes(nodes[0], len(ends)); err != nil {
+	if err := r.setEdges(nodes[0], 0, "raw/edge.csv", ends); err != nil {
 		return nil, err
 	}
-	r.err = r.addPairs("raw/edge.csv", ends)
 	r.readFeatures("raw/node-feat.csv")
 	r.readLabels("raw/node-label.csv")
 	r.readSplit(options.Split)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // readPajek reads Pajek's *Vertices, and its *Edges, *Arcs, *Edgeslist,
@@ -124,5 +125,5 @@ func (d *draft) nameNodes(labels []string) {
 		return
 	}
 	d.note("The nodes go by their numbers, since their labels are missing or repeat.")
-	d.columns = append(d.columns, rawColumn{name: "label", cells: labels, isString: true})
+	d.columns = append(d.columns, rawColumn{Column: table.Column{Name: "label"}, cells: labels, isString: true})
 }

@@ -37,17 +37,17 @@ func (d *draft) readParquet(ctx context.Context, f file) (columns []rawColumn, e
 		return nil, err
 	}
 	for _, column := range file.Root().Columns() {
-		c := rawColumn{name: column.Name()}
+		c := textColumn(column.Name(), nil)
 		add := c.parquetAppender(column)
 		if add == nil {
-			d.note("Ignored the column %s, which holds neither numbers, dates nor text.", prose.Quote(c.name))
+			d.note("Ignored the column %s, which holds neither numbers, dates nor text.", prose.Quote(c.Name))
 			continue
 		}
 		if err := readPages(ctx, column, file.NumRows(), add); err != nil {
 			return nil, err
 		}
-		if c.isString && isPandasCategory(file, c.name) {
-			c.declared.Kind = table.Category
+		if c.isString && isPandasCategory(file, c.Name) {
+			c.Kind = table.Category
 		}
 		columns = append(columns, c)
 	}
@@ -64,7 +64,8 @@ func isPandasCategory(file *parquet.File, name string) bool {
 	}
 	var metadata struct{ Columns []column }
 	text, _ := file.Lookup("pandas")
-	return json.Unmarshal([]byte(text), &metadata) == nil && slices.Contains(metadata.Columns, column{name, "categorical"})
+	err := json.Unmarshal([]byte(text), &metadata)
+	return err == nil && slices.Contains(metadata.Columns, column{name, "categorical"})
 }
 
 // readPages hands each of a column's values to add. There must be one for each row.

@@ -28,10 +28,12 @@ func checkPages(data []byte, footer *pqformat.FileMetaData) error {
 				if err := thrift.NewDecoder(reader).Decode(&page); err != nil {
 					return damaged(err)
 				}
-				if rest = rest[reader.BytesRead():]; !pageFits(page, chunk, rest) {
+				rest = rest[reader.BytesRead():]
+				if !pageFits(page, chunk, rest) {
 					return damaged(errors.New("a page's sizes do not fit its column"))
 				}
-				rest, unpacked = rest[page.CompressedPageSize:], unpacked+float64(page.UncompressedPageSize)
+				rest = rest[page.CompressedPageSize:]
+				unpacked += float64(page.UncompressedPageSize)
 			}
 		}
 	}
@@ -42,14 +44,16 @@ func pageFits(page pqformat.PageHeader, chunk pqformat.ColumnMetaData, rest []by
 	within := func(size int32, limit int64) bool { return 0 <= size && int64(size) <= limit }
 	v2 := page.DataPageHeaderV2.V
 	levels := v2.DefinitionLevelsByteLength + v2.RepetitionLevelsByteLength // These are never packed.
-	if !within(page.CompressedPageSize, int64(len(rest))) || !within(page.UncompressedPageSize, chunk.TotalUncompressedSize) ||
-		!within(levels, int64(page.CompressedPageSize)) || !within(max(page.DataPageHeader.V.NumValues, v2.NumValues), chunk.NumValues) ||
-		!within(page.DictionaryPageHeader.V.NumValues, 8*int64(page.UncompressedPageSize)) {
+	packed, unpacked := page.CompressedPageSize, page.UncompressedPageSize
+	if !within(packed, int64(len(rest))) || !within(unpacked, chunk.TotalUncompressedSize) ||
+		!within(levels, int64(packed)) ||
+		!within(max(page.DataPageHeader.V.NumValues, v2.NumValues), chunk.NumValues) ||
+		!within(page.DictionaryPageHeader.V.NumValues, 8*int64(unpacked)) {
 		return false
 	}
-	if packed := !v2.IsCompressed.Valid || v2.IsCompressed.V; packed && chunk.Codec == pqformat.Snappy {
-		size, _ := binary.Uvarint(rest[levels:page.CompressedPageSize]) // Snappy starts with the unpacked size.
-		return size <= uint64(page.UncompressedPageSize)
+	if chunk.Codec == pqformat.Snappy && (!v2.IsCompressed.Valid || v2.IsCompressed.V) {
+		size, _ := binary.Uvarint(rest[levels:packed]) // Snappy starts with the unpacked size.
+		return size <= uint64(unpacked)
 	}
 	return true
 }

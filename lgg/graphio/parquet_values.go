@@ -23,9 +23,8 @@ func (c *rawColumn) parquetAppender(column *parquet.Column) func(parquet.Value) 
 		return nil
 	}
 	integers := func(kind table.Kind, layout string, decode func(parquet.Value) int64) func(parquet.Value) {
-		c.declared = table.Column{Kind: kind, Layout: layout}
-		c.stored.Kind = kind
-		return appender(c, &c.stored.Integers, decode)
+		c.Kind, c.Layout = kind, layout
+		return appender(c, &c.Integers, decode)
 	}
 	timestamp := "2006-01-02 15:04:05.999999"
 	var logical pqformat.LogicalTypeValue
@@ -51,7 +50,7 @@ func (c *rawColumn) parquetAppender(column *parquet.Column) func(parquet.Value) 
 			return integers(table.Integer, "", func(v parquet.Value) int64 { return int64(v.Uint32()) })
 		}
 	case *pqformat.UUIDType:
-		c.declared.Kind = table.Text
+		c.Kind = table.Text
 		return appender(c, &c.cells, func(v parquet.Value) string {
 			b := v.ByteArray()
 			return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
@@ -59,13 +58,12 @@ func (c *rawColumn) parquetAppender(column *parquet.Column) func(parquet.Value) 
 	}
 	switch column.Type().Kind() {
 	case parquet.Boolean:
-		c.stored.Levels = spellings[0]
 		return integers(table.Boolean, "", signed)
 	case parquet.Int32, parquet.Int64:
 		return integers(table.Integer, "", signed)
 	case parquet.Float, parquet.Double:
-		c.declared.Kind, c.stored.Kind = table.Real, table.Real
-		add := appender(c, &c.stored.Reals, parquet.Value.Double)
+		c.Kind = table.Real
+		add := appender(c, &c.Reals, parquet.Value.Double)
 		return func(v parquet.Value) { add(asDouble(v)) }
 	case parquet.Int96: // Spark's timestamps: nanoseconds, and a Julian day.
 		return integers(table.Date, timestamp, func(v parquet.Value) int64 {
@@ -91,7 +89,7 @@ func appender[T any](c *rawColumn, values *[]T, decode func(parquet.Value) T) fu
 			value = decode(v)
 		}
 		*values = append(*values, value)
-		c.stored.Missing = append(c.stored.Missing, v.IsNull())
+		c.Missing = append(c.Missing, v.IsNull())
 	}
 }
 

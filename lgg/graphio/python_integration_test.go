@@ -25,7 +25,8 @@ import (
 
 func TestIntegrationPythonReadsOurFilesAndWeReadItsOwn(t *testing.T) {
 	script := ""
-	for _, block := range regexp.MustCompile("(?s)```python\n(.*?)```").FindAllSubmatch(check.Must(os.ReadFile("../../docs/python.md")), -1) {
+	for _, block := range regexp.MustCompile(
+		"(?s)```python\n(.*?)```").FindAllSubmatch(check.Must(os.ReadFile("../../docs/python.md")), -1) {
 		script += string(block[1])
 	}
 	script += string(check.Must(os.ReadFile("testdata/test_peers.py")))
@@ -35,7 +36,9 @@ func TestIntegrationPythonReadsOurFilesAndWeReadItsOwn(t *testing.T) {
 			"\"Zoë, Li\",41,0,no,2001-01-01,red,test\n9007199254740993,18,0,no,2001-01-01,blue,\n",
 	}.read("g", graphio.Options{Label: "team"}))
 	t.Chdir(t.TempDir())
-	for _, to := range []graphio.Destination{{Path: "g.npz"}, {Path: "g.graphml"}, {Path: "g.mtx"}, {Path: "g"}, {Path: "typed", Tables: "parquet"}} {
+	for _, to := range []graphio.Destination{
+		{Path: "g.npz"}, {Path: "g.graphml"}, {Path: "g.mtx"}, {Path: "g"}, {Path: "typed", Tables: "parquet"},
+	} {
 		check.Must(to.Write(t.Context(), g))
 	}
 	if output, err := exec.CommandContext(t.Context(), testgraph.Python(t), "-c", script).CombinedOutput(); err != nil {
@@ -57,10 +60,12 @@ func TestIntegrationPythonReadsOurFilesAndWeReadItsOwn(t *testing.T) {
 	check.Equal(t, "graph", outline(typed), outline(g))
 	check.Says(t, strings.Join(typed.Notes(), " "), `Ignored the column "tags"`)
 	check.Equal(t, "columns", columns(typed), []string{
-		"small integer 200|1|2|3", "ratio real 0.1||2.0|-3.0", "kind category w|x|y|", "seen date 2024-01-31 08:00:00.5Z|||",
+		"small integer 200|1|2|3", "ratio real 0.1||2.0|-3.0", "kind category w|x|y|",
+		"seen date 2024-01-31 08:00:00.5Z|||",
 		"price real -1.25|3.0||", "id text 007|NA|Zoë, Li|9007199254740993",
 	})
-	check.Equal(t, "Spark's time", read("pandas.parquet", graphio.Options{NodeTable: "spark-nodes.parquet"}).Table().Columns[1].Cell(0), "1969-12-31 23:00:01")
+	check.Equal(t, "Spark's time", read("pandas.parquet",
+		graphio.Options{NodeTable: "spark-nodes.parquet"}).Table().Columns[1].Cell(0), "1969-12-31 23:00:01")
 }
 
 // BenchmarkEdgeList reads ogbn-arxiv as a text edge list, and ten disjoint copies of it,
@@ -81,11 +86,13 @@ func BenchmarkEdgeList(b *testing.B) {
 			for range 5 {
 				runtime.GC()
 				start := time.Now()
-				check.Equal(b, "edges", check.Must(graphio.Read(b.Context(), path, graphio.Options{})).NumEdges(), copies*g.NumEdges())
+				check.Equal(b, "edges", check.Must(graphio.Read(b.Context(), path, graphio.Options{})).NumEdges(),
+					copies*g.NumEdges())
 				ours = min(ours, time.Since(start).Seconds())
 			}
 			var peers map[string]float64
-			output := check.Must(exec.CommandContext(b.Context(), testgraph.Python(b), "testdata/time_peers.py", path, strconv.Itoa(copies*g.NumEdges())).Output())
+			output := check.Must(exec.CommandContext(b.Context(), testgraph.Python(b), "testdata/time_peers.py", path,
+				strconv.Itoa(copies*g.NumEdges())).Output())
 			check.OK(b, json.Unmarshal(output, &peers))
 			b.ReportMetric(1e9*ours, "ns/op")
 			for peer, seconds := range peers {

@@ -5,36 +5,45 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// A rawColumn is a column as its file gives it: either cells of text, or the stored values of a typed format.
+// A rawColumn is a column as its file gives it: either cells of text, or the values that a typed format stores.
 type rawColumn struct {
-	name      string
-	cells     []string     // "" is a missing value.
-	stored    table.Column // It holds the values if it has a Kind. They are not checked yet.
-	lines     []int        // Of each cell, if the file has lines.
-	separator byte         // Of a delimited file.
+	table.Column // Its name; the kind, levels and layout, if they are declared; and any stored values, unchecked.
 
-	declared table.Column // The kind, levels and layout, if the file or its schema states them.
-	isString bool         // The file states that the cells are strings, so none is a number.
+	cells     []string // "" is a missing value.
+	lines     []int    // Of each cell, if the file has lines.
+	separator byte     // Of a delimited file.
+	isString  bool     // The file declares the cells as strings, so none is a number.
 }
 
-func (c *rawColumn) len() int { return len(c.cells) + c.stored.Len() }
+func textColumn(name string, cells []string) rawColumn {
+	return rawColumn{Column: table.Column{Name: name}, cells: cells}
+}
 
-// cell returns a value as the text of an id or a class. A whole number has no point, since pandas
+func (c *rawColumn) isStored() bool { return c.Integers != nil || c.Reals != nil }
+
+func (c *rawColumn) len() int { return len(c.cells) + c.Len() }
+
+// text returns a value as an id or a class spells it. A whole number has no point, since pandas
 // turns ids into floats. A ledger knows a graph by this text, so it may never change.
-func (c *rawColumn) cell(row int) string {
-	if c.stored.Kind == "" {
+func (c *rawColumn) text(row int) string {
+	switch {
+	case !c.isStored():
 		return c.cells[row]
+	case !c.Has(row):
+		return ""
+	case c.Kind == table.Date:
+		return c.Time(row).Format(time.RFC3339Nano)
+	case c.Kind != table.Real:
+		return portableCell(c.Column, row)
 	}
-	if c.stored.Kind != table.Real || !c.stored.Has(row) {
-		return c.stored.Cell(row)
-	}
-	x := c.stored.Reals[row]
+	x := c.Reals[row]
 	if x == math.Trunc(x) && math.Abs(x) < 1<<53 {
 		return strconv.FormatFloat(x, 'f', 0, 64)
 	}
@@ -43,39 +52,31 @@ func (c *rawColumn) cell(row int) string {
 
 // asText returns the column with cells in place of any stored values.
 func (c rawColumn) asText() rawColumn {
-	if c.stored.Kind != "" {
-		c.cells = make([]string, c.len())
+	if c.isStored() {
+		c.cells = make([]string, c.Len())
 		for row := range c.cells {
-			c.cells[row] = c.cell(row)
+			c.cells[row] = c.text(row)
 		}
-		c.stored = table.Column{}
+		c.Integers, c.Reals = nil, nil
 	}
 	return c
 }
 
-// storedColumn returns the stored values, spelled as they are declared.
-func (c rawColumn) storedColumn() (table.Column, error) {
-	if bad := c.checkStored(); bad != nil {
-		return table.Column{}, c.errorAt(bad.row, bad)
+// declare overrides what the file says of the column. Stored values of another kind will be read as their text.
+func (c *rawColumn) declare(as columnSchema) {
+	if as.Kind != c.Kind {
+		*c = c.asText()
 	}
-	column := c.stored
-	column.Name, column.Layout = c.name, c.declared.Layout
-	if c.declared.Levels != nil {
-		column.Levels = c.declared.Levels
-	}
-	if !slices.Contains(column.Missing, true) {
-		column.Missing = nil
-	}
-	return column, nil
+	c.Kind, c.Levels, c.Layout = as.Kind, as.Levels, as.Layout
 }
 
 // checkStored finds a stored value that no text file could hold.
 func (c rawColumn) checkStored() *cellError {
-	if row := slices.IndexFunc(c.stored.Reals, func(x float64) bool { return math.IsInf(x, 0) }); row >= 0 {
+	if row := slices.IndexFunc(c.Reals, func(x float64) bool { return math.IsInf(x, 0) }); row >= 0 {
 		return c.blame(row, notANumber)
 	}
-	for row := 0; c.stored.Kind == table.Date && row < c.len(); row++ {
-		if uint(c.stored.Time(row).Year()) > 9999 {
+	for row := 0; c.Kind == table.Date && row < c.Len(); row++ {
+		if uint(c.Time(row).Year()) > 9999 {
 			return c.blame(row, "is not in the years 0 to 9999")
 		}
 	}
@@ -84,19 +85,19 @@ func (c rawColumn) checkStored() *cellError {
 
 // feature returns a value as one number of a feature matrix.
 func (c *rawColumn) feature(row int) (float32, error) {
-	if c.stored.Kind == table.Real && c.stored.Has(row) {
+	if c.Reals != nil && c.Has(row) {
 		// Only its digits tell which way to round a number that lies halfway between two float32s.
-		if x := c.stored.Reals[row]; math.Float64bits(x)<<35 != 1<<63 {
+		if x := c.Reals[row]; math.Float64bits(x)<<35 != 1<<63 {
 			return float32(x), nil
 		}
 	}
-	return parseFeature(c.cell(row))
+	return parseFeature(c.text(row))
 }
 
 // rows returns the given rows, and a missing value for -1.
 func (c rawColumn) rows(rows []int) rawColumn {
-	if c.stored.Kind != "" {
-		c.stored = c.stored.Rows(rows)
+	if c.isStored() {
+		c.Column = c.Rows(rows)
 	} else {
 		c.cells = num.Pick(c.cells, rows, "")
 	}
@@ -115,7 +116,7 @@ type cellError struct {
 }
 
 func (c rawColumn) blame(row int, problem string) *cellError {
-	return &cellError{error: fmt.Errorf("%s %s", prose.Quote(c.cell(row)), problem), row: row}
+	return &cellError{error: fmt.Errorf("%s %s", prose.Quote(c.text(row)), problem), row: row}
 }
 
 // where names the place of a cell.
@@ -127,5 +128,5 @@ func (c rawColumn) where(row int) string {
 }
 
 func (c rawColumn) errorAt(row int, err error) error {
-	return fmt.Errorf("%s, column %s: %w", c.where(row), prose.Quote(c.name), err)
+	return fmt.Errorf("%s, column %s: %w", c.where(row), prose.Quote(c.Name), err)
 }

@@ -38,7 +38,8 @@ func (d Destination) CheckForRelease(ctx context.Context) error {
 		}
 	}
 	if others != nil {
-		return fmt.Errorf("%s holds %s, which would be lost or be published with the release; write it to a folder of its own",
+		return fmt.Errorf(
+			"%s holds %s, which would be lost or be published with the release; write it to a folder of its own",
 			d.Path, prose.List(others))
 	}
 	return nil

@@ -26,9 +26,9 @@ func (d *draft) useColumns(options Options) error {
 		}
 	}
 	for _, c := range d.columns {
-		if c.name == d.table.ID && c.declared.Kind != table.Text {
+		if c.Name == d.table.ID && c.Kind != table.Text {
 			c = c.asText()
-			c.declared.Kind = idColumn(c.len(), c.cells).Kind
+			c.Kind = idColumn(c.len(), c.cells).Kind
 			c.separator = 0
 		}
 		column, note, err := c.typed(options)
@@ -56,7 +56,7 @@ func (d *draft) followSchema() error {
 	s := d.schema
 	byName := map[string]*rawColumn{}
 	for i, c := range d.columns {
-		byName[c.name] = &d.columns[i]
+		byName[c.Name] = &d.columns[i]
 	}
 	added := map[string]bool{}
 	for _, name := range slices.Concat([]string{s.ID, s.Label, s.Split}, s.Features) {
@@ -68,7 +68,7 @@ func (d *draft) followSchema() error {
 	for _, c := range s.Columns {
 		added[c.Name] = false
 		if byName[c.Name] != nil {
-			byName[c.Name].declared = table.Column{Kind: c.Kind, Levels: c.Levels, Layout: c.Layout}
+			byName[c.Name].declare(c)
 		}
 	}
 	d.table = table.Table{ID: cmp.Or(d.table.ID, s.ID), Label: s.Label, Split: s.Split}
@@ -100,7 +100,7 @@ func (d *draft) followSchema() error {
 			d.features.Row(v)[j] = x
 		}
 	}
-	d.columns = slices.DeleteFunc(d.columns, func(c rawColumn) bool { return added[c.name] })
+	d.columns = slices.DeleteFunc(d.columns, func(c rawColumn) bool { return added[c.Name] })
 	return nil
 }
 

@@ -92,8 +92,10 @@ const (
 func flatten(g *graph.Graph, parts int) ([]table.Column, schema) {
 	t := g.Table()
 	s := schema{
-		Version: schemaVersion, Nodes: int64(g.NumNodes()), Origin: g.Origin(), NodesFrom: cmp.Or(string(g.NodeSource()), nodesFromList),
-		ID: t.ID, Label: t.Label, Split: t.Split, Classes: g.Labels().Classes, TableFeatures: g.HasTableFeatures(),
+		Version: schemaVersion, Nodes: int64(g.NumNodes()), Origin: g.Origin(),
+		NodesFrom: cmp.Or(string(g.NodeSource()), nodesFromList),
+		ID:        t.ID, Label: t.Label, Split: t.Split, Classes: g.Labels().Classes,
+		TableFeatures: g.HasTableFeatures(),
 	}
 	taken := map[string]bool{}
 	for _, c := range t.Columns {

@@ -15,7 +15,9 @@ import (
 // The fixtures in testdata/v1 stand for users' files. They are never regenerated: a new
 // version of the format gets a new folder beside them.
 func TestFilesOfVersion1AreRead(t *testing.T) {
-	for folder, want := range map[string]*graph.Graph{"table": testgraph.Stored(), "features": testgraph.StoredWithoutTable()} {
+	for folder, want := range map[string]*graph.Graph{
+		"table": testgraph.Stored(), "features": testgraph.StoredWithoutTable(),
+	} {
 		for _, name := range []string{"g.npz", "g.graphml", "csv", "tsv", "parquet"} {
 			path := filepath.Join("testdata/v1", folder, name)
 			g := check.Must(graphio.Read(t.Context(), path, graphio.Options{}))
@@ -27,10 +29,13 @@ func TestFilesOfVersion1AreRead(t *testing.T) {
 
 // These too are never regenerated. They lack the links edges.csv and nodes.csv, which a Go module cannot hold.
 func TestSyntheticGraphFoldersOfVersion1AreRead(t *testing.T) {
-	withLists := check.Must(testgraph.Stored().WithFeatures(graph.Matrix{Rows: 4, Cols: 3, Data: []float32{1, 1, 0, 0, 0, 0, 0, 1, 0, 1, 0, 0}}))
+	withLists := check.Must(testgraph.Stored().WithFeatures(graph.Matrix{
+		Rows: 4, Cols: 3, Data: []float32{1, 1, 0, 0, 0, 0, 0, 1, 0, 1, 0, 0},
+	}))
 	for name, want := range map[string]*graph.Graph{
 		"stand-in": testgraph.Stored().WithFiles(graph.Files{
-			Edges: graph.TableFile{Name: "friends.csv", Separator: ";"}, Header: []string{"strength", "a", "b"}, Ends: [2]int{1, 2}, Weight: 0,
+			Edges: graph.TableFile{Name: "friends.csv", Separator: ";"}, Header: []string{"strength", "a", "b"},
+			Ends: [2]int{1, 2}, Weight: 0,
 			Nodes: graph.TableFile{Name: "people.parquet"},
 		}),
 		"stand-in-lists": withLists.WithFiles(graph.Files{
@@ -44,7 +49,8 @@ func TestSyntheticGraphFoldersOfVersion1AreRead(t *testing.T) {
 		layout := g.Files()
 		layout.Paths = nil
 		check.Equal(t, "files of "+name, layout, want.Files())
-		check.Fails(t, sharing.CheckReportPath(filepath.Join(path, "report.html"), graph.Files{}, graph.Files{}), "synthetic graph's folder")
+		check.Fails(t, sharing.CheckReportPath(filepath.Join(path, "report.html"), graph.Files{}, graph.Files{}),
+			"synthetic graph's folder")
 	}
 }
 
@@ -53,8 +59,9 @@ func TestALaterVersionIsRefusedWhateverElseItChanged(t *testing.T) {
 	folder := files{
 		"tables/lgg.json": later, "tables/edges.csv": "\x00", "tables/nodes.csv": "",
 		"other/lgg.json": later, "other/a.bin": "", "other/b.bin": "",
-		"g.npz":     files{"lgg.npy": array(fmt.Sprint("|S", len(later)), "1,", []byte(later))}.zipped(),
-		"g.graphml": `<graphml><key id="s" for="graph" attr.name="lgg"/><graph><data key="s">` + later + `</data></graph></graphml>`,
+		"g.npz": files{"lgg.npy": array(fmt.Sprint("|S", len(later)), "1,", []byte(later))}.zipped(),
+		"g.graphml": `<graphml><key id="s" for="graph" attr.name="lgg"/><graph><data key="s">` + later +
+			`</data></graph></graphml>`,
 	}
 	for _, name := range []string{"tables", "other", "g.npz", "g.graphml"} {
 		check.Fails(t, check.Err(folder.read(name, graphio.Options{})), name, "version 2, and needs a newer lgg")

@@ -65,7 +65,7 @@ func (r *tableReader) readColumns(ctx context.Context, positions []int) ([]rawCo
 	}
 	for i, at := range positions {
 		if at < len(r.header) {
-			columns[i].name = r.header[at]
+			columns[i].Name = r.header[at]
 		}
 		columns[i].lines = lines
 		columns[i].separator = r.separator

@@ -37,7 +37,8 @@ func readWikiCS(_ context.Context, in input, options Options) (*draft, error) {
 	}
 	for v, row := range data.Features {
 		if len(row) != len(data.Features[0]) {
-			return nil, fmt.Errorf("node %d has %s, and node 0 has %d", v, prose.Count(len(row), "feature"), len(data.Features[0]))
+			return nil, fmt.Errorf("node %d has %s, and node 0 has %d", v, prose.Count(len(row), "feature"),
+				len(data.Features[0]))
 		}
 		d.features = graph.Matrix{Rows: v + 1, Cols: len(row), Data: append(d.features.Data, row...)}
 	}
@@ -46,7 +47,7 @@ func readWikiCS(_ context.Context, in input, options Options) (*draft, error) {
 		names[v] = label.String()
 	}
 	d.labels = labelsFrom(names, nil)
-	if err := d.addPairs("links", ends); err != nil || data.Train == nil {
+	if err := d.setEdges(int64(d.n), d.n, "links", ends); err != nil || data.Train == nil {
 		return d, err
 	}
 	if err := d.chooseSplit(options.Split, min(len(data.Train), len(data.Val))); err != nil {

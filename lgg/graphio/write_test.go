@@ -19,7 +19,8 @@ import (
 
 func TestFormatsThatHoldEverything(t *testing.T) {
 	for _, to := range []graphio.Destination{
-		{Path: "g.npz"}, {Path: "g.graphml"}, {Path: "g.graphml.gz"}, {Path: "csv"}, {Path: "tsv", Tables: "tsv"}, {Path: "parquet", Tables: "parquet"},
+		{Path: "g.npz"}, {Path: "g.graphml"}, {Path: "g.graphml.gz"}, {Path: "csv"}, {Path: "tsv", Tables: "tsv"},
+		{Path: "parquet", Tables: "parquet"},
 	} {
 		t.Run(to.Path, func(t *testing.T) {
 			to.Path = filepath.Join(t.TempDir(), to.Path)
@@ -53,7 +54,8 @@ func TestAnEdgeTableKeepsTheEdgesAndSaysWhatItLoses(t *testing.T) {
 			back, err := graphio.Read(t.Context(), path, graphio.Options{})
 			check.OK(r, err)
 			check.Equal(r, name, pairs(back), pairs(g))
-			check.Equal(r, "a note on isolated nodes", strings.Contains(notes, "isolated"), back.NumNodes() < g.NumNodes())
+			check.Equal(r, "a note on isolated nodes", strings.Contains(notes, "isolated"),
+				back.NumNodes() < g.NumNodes())
 			check.Equal(r, "a note on labels", strings.Contains(notes, "labels"), g.Labels().Classes != nil)
 		})
 	}
@@ -68,7 +70,8 @@ func TestMatrixMarketKeepsTheMatrix(t *testing.T) {
 		check.Equal(r, "nodes", back.NumNodes(), g.NumNodes())
 		check.Equal(r, "edges", maps.Collect(back.Edges()), maps.Collect(g.Edges()))
 	})
-	check.Says(t, check.Must(graphio.Write(t.Context(), path, testgraph.Parse("a-b")))[0], "cannot hold the graph's ids")
+	check.Says(t, check.Must(graphio.Write(t.Context(), path, testgraph.Parse("a-b")))[0],
+		"cannot hold the graph's ids")
 }
 
 func TestAFolderReadsWithoutItsSchema(t *testing.T) {
@@ -76,7 +79,8 @@ func TestAFolderReadsWithoutItsSchema(t *testing.T) {
 	check.Must(graphio.Write(t.Context(), folder, g))
 	check.OK(t, os.Remove(filepath.Join(folder, "lgg.json")))
 	back := check.Must(graphio.Read(t.Context(), folder, graphio.Options{}))
-	check.Equal(t, "graph", []any{outline(back), back.Features(), back.Labels(), back.Split()}, []any{outline(g), g.Features(), g.Labels(), g.Split()})
+	check.Equal(t, "graph", []any{outline(back), back.Features(), back.Labels(), back.Split()},
+		[]any{outline(g), g.Features(), g.Labels(), g.Split()})
 }
 
 func TestAFailedWriteLosesNothing(t *testing.T) {
@@ -84,7 +88,8 @@ func TestAFailedWriteLosesNothing(t *testing.T) {
 	path := filepath.Join(folder, "g.graphml")
 	check.Must(graphio.Write(t.Context(), path, testgraph.Parse("a-b")))
 	check.Fails(t, check.Err(graphio.Write(t.Context(), path, testgraph.Parse("bell\a"))), "XML cannot hold")
-	check.Fails(t, check.Err(graphio.Write(t.Context(), filepath.Join(folder, "g.gexf"), testgraph.Parse("a"))), "should end in")
+	check.Fails(t, check.Err(graphio.Write(t.Context(), filepath.Join(folder, "g.gexf"), testgraph.Parse("a"))),
+		"should end in")
 	check.Equal(t, "files", len(check.Must(os.ReadDir(folder))), 1)
 	check.Equal(t, "graph", outline(check.Must(graphio.Read(t.Context(), path, graphio.Options{}))), "a-b")
 
@@ -93,7 +98,8 @@ func TestAFailedWriteLosesNothing(t *testing.T) {
 }
 
 func TestWritingWarnsOfFormulas(t *testing.T) {
-	check.Says(t, check.Must(graphio.Write(t.Context(), t.TempDir(), testgraph.Parse("=A1-b")))[0], `"=A1"`, "spreadsheet")
+	check.Says(t, check.Must(graphio.Write(t.Context(), t.TempDir(), testgraph.Parse("=A1-b")))[0], `"=A1"`,
+		"spreadsheet")
 }
 
 func TestEveryCutOfAWrittenFileIsAnError(t *testing.T) {
@@ -111,12 +117,14 @@ func TestEveryCutOfAWrittenFileIsAnError(t *testing.T) {
 func TestAFolderIsNeverLeftWithPartsOfTwoGraphs(t *testing.T) {
 	folder := t.TempDir()
 	to := graphio.Destination{Path: folder, Like: graph.Files{
-		Edges: graph.TableFile{Name: "links.csv", Separator: ","}, Ends: [2]int{0, 1}, Weight: 2, Nodes: graph.TableFile{Name: "people.csv", Separator: ","},
+		Edges: graph.TableFile{Name: "links.csv", Separator: ","}, Ends: [2]int{0, 1}, Weight: 2,
+		Nodes: graph.TableFile{Name: "people.csv", Separator: ","},
 	}}
 	check.Must(to.Write(t.Context(), testgraph.Stored()))
 	to.Like.Edges.Name = "people.csv/links.csv" // It cannot be made, and comes after the node table.
 	check.Fails(t, check.Err(to.Write(t.Context(), check.Must(testgraph.Stored().WithoutNode("di")))), "people.csv")
-	check.Equal(t, "graph", testgraph.Describe(check.Must(graphio.Read(t.Context(), folder, graphio.Options{}))), testgraph.Describe(testgraph.Stored()))
+	check.Equal(t, "graph", testgraph.Describe(check.Must(graphio.Read(t.Context(), folder, graphio.Options{}))),
+		testgraph.Describe(testgraph.Stored()))
 }
 
 func TestWritingStopsWithItsContext(t *testing.T) {

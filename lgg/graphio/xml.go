@@ -39,7 +39,8 @@ func walkXML(ctx context.Context, text, root string, visit func(element) error) 
 		if start, ok := token.(xml.StartElement); ok {
 			line, _ := decoder.InputPos()
 			if !rooted && start.Name.Local != root {
-				return fmt.Errorf("line %d: the document should be <%s>, and is %s", line, root, prose.Quote(start.Name.Local))
+				return fmt.Errorf("line %d: the document should be <%s>, and is %s", line, root,
+					prose.Quote(start.Name.Local))
 			}
 			rooted, err = true, visit(element{start, line, decoder})
 		}

@@ -23,8 +23,9 @@ var areas = map[string][]string{
 	"formats":     {"encoding", "archive", "compress", "image", "database"},
 	"mathematics": {"math"},
 	"network":     {"net", "mime"},
-	"system":      {"os", "io", "bufio", "path", "time", "sync", "context", "runtime", "reflect", "errors", "log", "flag", "testing", "expvar"},
-	"text":        {"strings", "bytes", "strconv", "unicode", "regexp", "text", "html", "fmt"},
+	"system": {"os", "io", "bufio", "path", "time", "sync", "context", "runtime", "reflect", "errors", "log",
+		"flag", "testing", "expvar"},
+	"text": {"strings", "bytes", "strconv", "unicode", "regexp", "text", "html", "fmt"},
 }
 
 // A declaration is a function, method or type at the top level of a package.
@@ -92,7 +93,9 @@ func publicPackages() ([]string, error) {
 	if err != nil {
 		return nil, fmt.Errorf("go list std: %w", err)
 	}
-	return slices.DeleteFunc(strings.Fields(string(list)), func(path string) bool { return areaOf(path) == "" || path == "runtime/cgo" }), nil
+	return slices.DeleteFunc(strings.Fields(string(list)), func(path string) bool {
+		return areaOf(path) == "" || path == "runtime/cgo"
+	}), nil
 }
 
 func areaOf(path string) string {

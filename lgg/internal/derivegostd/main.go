@@ -51,21 +51,13 @@ func derive() (*graph.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	components := stats.Components(g)
-	var kept []*declaration
-	for v, part := range components.Of {
-		if int(part) == components.Largest() {
-			kept = append(kept, nodes[v])
-		}
-	}
-	if g, err = join(kept); err != nil {
-		return nil, err
-	}
 	labels := graph.Labels{Classes: slices.Sorted(maps.Keys(areas))}
 	var ids []string
-	for _, d := range kept {
+	docs := map[string]string{}
+	for _, d := range nodes {
 		labels.Of = append(labels.Of, int32(slices.Index(labels.Classes, d.area)))
 		ids = append(ids, d.id)
+		docs[d.id] = d.doc
 	}
 	if g, err = g.WithLabels(labels); err != nil {
 		return nil, err
@@ -73,7 +65,8 @@ func derive() (*graph.Graph, error) {
 	if g, err = g.WithIDs(ids); err != nil {
 		return nil, err
 	}
-	return g.WithFeatures(bagsOfWords(kept))
+	g = stats.LargestComponent(g).WithNodeSource(graph.Declared)
+	return g.WithFeatures(bagsOfWords(g.IDs(), docs))
 }
 
 func join(nodes []*declaration) (*graph.Graph, error) {

@@ -19,10 +19,11 @@ var (
 
 // bagsOfWords marks which of the commonest words each doc comment has. Words in
 // over a tenth of the comments say little, and are left out.
-func bagsOfWords(nodes []*declaration) graph.Matrix {
-	bags, counts := make([][]string, len(nodes)), map[string]int{}
-	for v, d := range nodes {
-		words := word.FindAllString(strings.ToLower(link.ReplaceAllString(d.doc, "")), -1)
+func bagsOfWords(nodes []string, docs map[string]string) graph.Matrix {
+	bags := make([][]string, len(nodes))
+	counts := map[string]int{}
+	for v, id := range nodes {
+		words := word.FindAllString(strings.ToLower(link.ReplaceAllString(docs[id], "")), -1)
 		slices.Sort(words)
 		bags[v] = slices.Compact(words)
 		for _, w := range bags[v] {
@@ -30,7 +31,9 @@ func bagsOfWords(nodes []*declaration) graph.Matrix {
 		}
 	}
 	maps.DeleteFunc(counts, func(_ string, count int) bool { return count > len(nodes)/10 })
-	vocabulary := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	vocabulary := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b))
+	})
 	x := graph.NewMatrix(len(nodes), vocabularySize)
 	for v, bag := range bags {
 		for j, w := range vocabulary[:vocabularySize] {

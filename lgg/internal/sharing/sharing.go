@@ -27,7 +27,8 @@ func CheckNoReport(folder string) error {
 			return nil
 		}
 		if text, _ := os.ReadFile(filepath.Join(folder, name)); bytes.Contains(text, []byte(ReportMark)) {
-			return fmt.Errorf("%s holds the report %s, which is not for sharing; write the graph elsewhere", folder, name)
+			return fmt.Errorf("%s holds the report %s, which is not for sharing; write the graph elsewhere", folder,
+				name)
 		}
 		return nil
 	})
