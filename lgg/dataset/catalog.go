@@ -16,8 +16,8 @@ func All() []Dataset {
 			"736ba1d9fd85eac2da83a5ad25c463f04b0031a6ca01563f90a7099d9e8ffb2c"),
 		single("wikics", "links among Wikipedia's articles on computer science", "Mernyei and Cangea, 2020",
 			"https://github.com/pmernyei/wiki-cs-dataset/raw/master/dataset/data.json", ""),
-		single("amazon-ratings", "products bought together, by rating", platonov, heterophilous+"amazon_ratings.npz",
-			""),
+		single("amazon-ratings", "products bought together, by rating", platonov,
+			heterophilous+"amazon_ratings.npz", ""),
 		{
 			Name: "flickr", Summary: "images that share properties", Citation: "Zeng et al., ICLR 2020",
 			Files: []File{
@@ -36,15 +36,14 @@ func All() []Dataset {
 			"https://data.dgl.ai/dataset/reddit.zip", "").or(unpacked("reddit_graph.npz")),
 
 		single("chesapeake", "flows of carbon in Chesapeake Bay", "Baird and Ulanowicz, 1989",
-			"https://suitesparse-collection-website.herokuapp.com/MM/DIMACS10/chesapeake.tar.gz",
-			"").or(plain("chesapeake.mtx")),
+			"https://suitesparse-collection-website.herokuapp.com/MM/DIMACS10/chesapeake.tar.gz", "").
+			or(plain("chesapeake.mtx")),
 		single("us-airports", "flights among the 500 busiest airports of the United States",
-			"Colizza, Pastor-Satorras and Vespignani, 2007",
-			"http://opsahl.co.uk/tnet/datasets/USairport500.txt", ""),
+			"Colizza, Pastor-Satorras and Vespignani, 2007", "http://opsahl.co.uk/tnet/datasets/USairport500.txt", ""),
 		single("facebook-combined", "friendships in ten ego networks", "McAuley and Leskovec, NIPS 2012",
 			snap+"facebook_combined.txt.gz", ""),
-		single("ca-grqc", "co-authors in general relativity", leskovec2007, snap+"ca-GrQc.txt.gz",
-			"").or(plain("ca-GrQc.txt")),
+		single("ca-grqc", "co-authors in general relativity", "Leskovec, Kleinberg and Faloutsos, TKDD 2007",
+			snap+"ca-GrQc.txt.gz", "").or(plain("ca-GrQc.txt")),
 		single("p2p-gnutella08", "connections among file-sharing hosts", "Ripeanu, Foster and Iamnitchi, 2002",
 			snap+"p2p-Gnutella08.txt.gz", "cb3019062be21e55b03f19a73e88edf34693bafb68ae581621cc7a037fa604a9"),
 		single("cit-hepth", "citations in theoretical high-energy physics",
@@ -57,8 +56,8 @@ func All() []Dataset {
 		planetoid("citeseer", "citations among computer science papers", citeseerSum),
 		planetoid("pubmed", "citations among papers on diabetes", ""),
 		single("cora-npz", "Cora with its papers' ids, and no split", shchur, gnnBenchmark+"cora.npz", coraSum),
-		single("citeseer-npz", "CiteSeer with its papers' ids, and no split", shchur, gnnBenchmark+"citeseer.npz",
-			citeseerSum),
+		single("citeseer-npz", "CiteSeer with its papers' ids, and no split", shchur,
+			gnnBenchmark+"citeseer.npz", citeseerSum),
 		single("chameleon-filtered", "links among Wikipedia's pages on chameleons", platonov,
 			heterophilous+"chameleon_filtered.npz", "bf46f07e1fb5249280447e5fe3100f3e82fc4b93ad1e13ffcfdec924b6ac0bb5"),
 		single("squirrel-filtered", "links among Wikipedia's pages on squirrels", platonov,
@@ -70,11 +69,10 @@ func All() []Dataset {
 		single("facebook-page", "verified pages that like each other", musae, snap+"facebook_large.zip", "").
 			or(unpacked("facebook_edges.csv")).columns("id", "page_type"),
 		single("github", "developers who follow each other", musae,
-			snap+"git_web_ml.zip", "56c0c1c2c460dc4c7bf89357b1fec020f45e2ecebab81d131d073b10e28ec031").columns("id",
-			"ml_target"),
-		single("twitch-engb", "friendships among English-speaking streamers", musae, snap+"twitch.zip",
-			"").inside("twitch/ENGB").
-			or(unpacked("ENGB_edges.csv")).columns("new_id", "mature"),
+			snap+"git_web_ml.zip", "56c0c1c2c460dc4c7bf89357b1fec020f45e2ecebab81d131d073b10e28ec031").
+			columns("id", "ml_target"),
+		single("twitch-engb", "friendships among English-speaking streamers", musae, snap+"twitch.zip", "").
+			inside("twitch/ENGB").or(unpacked("ENGB_edges.csv")).columns("new_id", "mature"),
 		single("lastfm-asia", "listeners who follow each other, by country", feather, snap+"lastfm_asia.zip", "").
 			or(unpacked("lastfm_asia_edges.csv")).columns("id", "target"),
 		single("deezer-europe", "listeners who follow each other", feather, snap+"deezer_europe.zip", "").
@@ -83,11 +81,10 @@ func All() []Dataset {
 }
 
 const (
-	shchur       = "Shchur, Mumme, Bojchevski and Günnemann, 2018"
-	platonov     = "Platonov et al., ICLR 2023"
-	leskovec2007 = "Leskovec, Kleinberg and Faloutsos, TKDD 2007"
-	musae        = "Rozemberczki, Allen and Sarkar, 2021"
-	feather      = "Rozemberczki and Sarkar, CIKM 2020"
+	shchur   = "Shchur, Mumme, Bojchevski and Günnemann, 2018"
+	platonov = "Platonov et al., ICLR 2023"
+	musae    = "Rozemberczki, Allen and Sarkar, 2021"
+	feather  = "Rozemberczki and Sarkar, CIKM 2020"
 
 	snap          = "https://snap.stanford.edu/data/"
 	gnnBenchmark  = "https://github.com/shchur/gnn-benchmark/raw/master/data/npz/"

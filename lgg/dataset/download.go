@@ -76,11 +76,12 @@ func (f File) fetch(ctx context.Context, path string) error {
 		return errors.Unwrap(err) // Without the URL, which the caller gives.
 	}
 	defer response.Body.Close()
+	answer := errors.New("the server answered " + response.Status)
 	switch status := response.StatusCode; {
 	case status >= 500 || status == http.StatusTooManyRequests:
-		return fmt.Errorf("the server answered %s", response.Status)
+		return answer
 	case status != http.StatusOK:
-		return refusal{fmt.Errorf("the server answered %s", response.Status)}
+		return refusal{answer}
 	case strings.HasPrefix(response.Header.Get("Content-Type"), "text/html"):
 		return refusal{errors.New("the server sent a web page in its place")}
 	}

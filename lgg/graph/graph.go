@@ -27,7 +27,7 @@ type Edge struct{ U, V int32 }
 // of its memory with the old one. Slices that a Graph is given or hands out are
 // its own and must not be modified. It is safe for concurrent use.
 type Graph struct {
-	// Each group has its own method subset, and says what a snapshot holds of it.
+	// Each group subsets and encodes itself.
 	skeleton
 	nodeData
 	provenance provenance

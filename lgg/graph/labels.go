@@ -44,9 +44,8 @@ func (g *Graph) Label(v int) int {
 	return int(g.labels.Of[v])
 }
 
-// VerbatimLabels returns the labels as a file spelled them, so that no row's depends on another row.
-// [Graph.Labels] follow the type of their whole column, and so one row can turn every other's 1 into 1.0,
-// or its NA into a class.
+// VerbatimLabels returns the labels as a file spelled them, so that none depends on another row. [Graph.Labels]
+// take their whole column's type, so one row can turn every other's 1 into 1.0, or its NA into a class.
 func (g *Graph) VerbatimLabels() Labels {
 	if g.verbatim.Of != nil {
 		return g.verbatim

@@ -20,8 +20,7 @@ type nodeData struct {
 	everDerived bool // Whether they encode a table that this one replaced.
 }
 
-// subset returns the data of the given nodes, where -1 stands for a new and blank one.
-// Nodes that had no ids get their old numbers as ids.
+// subset gives nodes that had no ids their old numbers as ids.
 func (d nodeData) subset(nodes []int) nodeData {
 	ids := make([]string, len(nodes))
 	var features Matrix

@@ -16,7 +16,7 @@ type provenance struct {
 	Files      Files
 }
 
-// subset returns the provenance of a subgraph. The notes and files describe only the whole graph.
+// subset drops what describes only the whole graph.
 func (p provenance) subset() provenance {
 	p.Notes, p.Files = nil, Files{}
 	return p

@@ -122,7 +122,6 @@ func checkEdges(n int, edges []Edge, weights []float64) error {
 	return nil
 }
 
-// subset returns the skeleton that distinct nodes induce, numbered in their order. A new, isolated node is -1.
 func (s *skeleton) subset(nodes []int) skeleton {
 	n := max(0, len(s.offsets)-1)
 	renumbered := slices.Repeat([]int32{-1}, n)
@@ -149,7 +148,7 @@ func (s *skeleton) subset(nodes []int) skeleton {
 	return newSkeleton(len(nodes), edges, weights)
 }
 
-// arrays lists the arrays of a snapshot, in order. The digest hashes them too, so the list may never change.
+// arrays are hashed by the digest, so the list may never change.
 func (s *skeleton) arrays() []array {
 	return []array{plain(&s.offsets), plain(&s.neighbors), plain(&s.weights)}
 }

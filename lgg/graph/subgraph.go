@@ -75,7 +75,6 @@ func (g *Graph) breadthFirst(found []int, reached []bool, root, steps int) []int
 	return found
 }
 
-// selected returns the subgraph of nodes that a search found.
 func (g *Graph) selected(nodes []int, name string) *Graph {
 	slices.Sort(nodes)
 	return g.subset(nodes).WithNodeSource(Selected).WithName(name)

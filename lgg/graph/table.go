@@ -62,10 +62,9 @@ func (g *Graph) encodedLike(t table.Table) (*Graph, error) {
 // HasTableFeatures reports whether the features are those that [Graph.WithTableFeatures] derived.
 func (g *Graph) HasTableFeatures() bool { return g.derived }
 
-// AlignedWith returns a synthetic graph with its features encoded as its original's are, so that a
-// model that was trained on either graph fits the other, even if one of them lacks a category or has no
-// missing value. It returns g itself unless the features of both come from their node tables, and g has
-// the original's columns.
+// AlignedWith encodes a synthetic graph's features as its original's are, so that a model trained on either
+// fits the other, even if one lacks a category or has no missing value. It returns g itself unless the
+// features of both come from their node tables, and g has the original's columns.
 func (g *Graph) AlignedWith(original *Graph) *Graph {
 	if g.derived && original.derived {
 		if aligned, err := g.encodedLike(original.table); err == nil {

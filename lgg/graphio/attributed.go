@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,11 +15,11 @@ import (
 )
 
 // An attributed collects the nodes and edges of a format in which both carry
-// named values and may come in any order: GraphML, GEXF and GML.
+// named values and may come in any order: GraphML, GEXF and GML. Its errors leave the line to the caller.
 type attributed struct {
 	draft
 	options   Options
-	graphs    int            // How many the file has started.
+	graphs    int
 	defaults  map[int]string // Of each column.
 	numbers   map[string]int32
 	lines     []int // Where each node was declared; 0 while only edges have named it.
@@ -39,10 +40,10 @@ func newAttributed(options Options) *attributed {
 	}
 }
 
-func (a *attributed) startGraph(line int) error {
+func (a *attributed) startGraph() error {
 	a.graphs++
 	if a.graphs > 1 {
-		return fmt.Errorf("line %d: a second graph starts here, and lgg works on one", line)
+		return errors.New("a second graph starts here, and lgg works on one")
 	}
 	return nil
 }
@@ -61,11 +62,11 @@ func (a *attributed) node(id string) int32 {
 
 func (a *attributed) declareNode(id string, line int) (int32, error) {
 	if id == "" {
-		return 0, fmt.Errorf("line %d: a node has no id", line)
+		return 0, errors.New("a node has no id")
 	}
 	v := a.node(id)
 	if a.lines[v] > 0 {
-		return 0, fmt.Errorf("line %d: the node %s was declared on line %d too", line, prose.Quote(id), a.lines[v])
+		return 0, fmt.Errorf("the node %s was declared on line %d too", prose.Quote(id), a.lines[v])
 	}
 	a.lines[v] = line
 	return v, nil
@@ -100,21 +101,22 @@ func (a *attributed) set(v int32, column int, text string) {
 	a.values[column] = append(a.values[column], nodeValue{v, text})
 }
 
-func (a *attributed) declareEdge(source, target, weight string, line int) error {
+func (a *attributed) declareEdge(source, target, weight string) error {
 	if source == "" || target == "" {
-		return fmt.Errorf("line %d: an edge needs a source and a target", line)
+		return errors.New("an edge needs a source and a target")
 	}
 	w, ok := parseReal(cmp.Or(strings.TrimSpace(weight), "1"), '.')
 	if !ok {
-		return fmt.Errorf("line %d: the weight %s is not a finite number", line, prose.Quote(weight))
+		return fmt.Errorf("the weight %s is not a finite number", prose.Quote(weight))
 	}
 	a.addWeightedEdge(a.node(source), a.node(target), w)
 	return nil
 }
 
 // isWeight reports whether an edge's value of that name is its weight, and remembers it as ignored if not.
-func (a *attributed) isWeight(name string, usual ...string) bool {
-	if a.options.Weight == name || a.options.Weight == "" && slices.Contains(usual, strings.ToLower(name)) {
+func (a *attributed) isWeight(name string, synonyms ...string) bool {
+	lower := strings.ToLower(name)
+	if a.options.Weight == name || a.options.Weight == "" && (lower == "weight" || slices.Contains(synonyms, lower)) {
 		return true
 	}
 	a.ignored[name] = true

@@ -63,7 +63,7 @@ func (c rawColumn) dates(options Options) (table.Column, *cellError) {
 			ambiguous := c.blame(v, "could have the day or the month first; set the option dates to dmy or mdy")
 			ambiguous.final = true
 			return best, ambiguous
-		case !bestIsExact && (exact || best.Kind == "" || hasFractions(column)):
+		case !bestIsExact && (exact || best.Kind == "" || slices.ContainsFunc(column.Integers, hasFraction)):
 			best, bestIsExact, bestOrder = column, exact, candidate.order
 		}
 	}
@@ -85,9 +85,7 @@ func (c rawColumn) compactDates(Options) (table.Column, *cellError) {
 	return column, nil
 }
 
-func hasFractions(dates table.Column) bool {
-	return slices.ContainsFunc(dates.Integers, func(microseconds int64) bool { return microseconds%1e6 != 0 })
-}
+func hasFraction(microseconds int64) bool { return microseconds%1e6 != 0 }
 
 // datesAs returns the dates and whether they are written back the same, or the first row that does not fit.
 func (c rawColumn) datesAs(layout string) (column table.Column, exact bool, bad int) {

@@ -38,7 +38,13 @@ func (d *draft) note(format string, args ...any) {
 	d.notes = append(d.notes, fmt.Sprintf(format, args...))
 }
 
-// setSchema takes the schema that came with the graph, or nil.
+// noteCount adds a note on so many things, unless there are none.
+func (d *draft) noteCount(format string, count int, noun string) {
+	if count > 0 {
+		d.note(format, prose.Count(count, noun))
+	}
+}
+
 func (d *draft) setSchema(s *schema) {
 	d.schema = s
 	if s != nil {
@@ -141,13 +147,8 @@ func (d *draft) noteSimplification(g *graph.Graph) {
 			}
 		}
 	}
-	if loops > 0 {
-		d.note("Dropped %s.", prose.Count(loops, "self-loop"))
-	}
-	if repeats := len(d.edges) - loops - g.NumEdges(); repeats > 0 {
-		d.note("Merged %s that repeated an edge or gave it in the other direction.", prose.Count(repeats, "record"))
-	}
-	if outweighed > 0 {
-		d.note("Dropped %s: a repeated edge keeps its largest.", prose.Count(outweighed, "weight"))
-	}
+	repeats := len(d.edges) - loops - g.NumEdges()
+	d.noteCount("Dropped %s.", loops, "self-loop")
+	d.noteCount("Merged %s that repeated an edge or gave it in the other direction.", repeats, "record")
+	d.noteCount("Dropped %s: a repeated edge keeps its largest.", outweighed, "weight")
 }

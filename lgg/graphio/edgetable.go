@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
@@ -48,15 +47,9 @@ func readEdgeTable(ctx context.Context, in input, options Options) (*draft, erro
 			return nil, err
 		}
 	}
-	if r.commented > 0 {
-		r.note("Skipped %s starting with # or %% as comments; if they are edges, give the file a header.",
-			prose.Count(r.commented, "line"))
-	}
-	if in.binary {
-		r.coder.number(r.draft)
-		return r.draft, nil
-	}
-	return r.draft, readPreamble(in.text).apply(r.draft, &r.coder)
+	r.noteCount("Skipped %s starting with # or %% as comments; if they are edges, give the file a header.",
+		r.commented, "line")
+	return r.draft, r.numberNodes(in.text)
 }
 
 // readEdge is readRecord for an edge table. Only below a header is "#tag" an id.
@@ -104,7 +97,6 @@ func (r *tableReader) readNumberedEdges(last int) {
 	}
 }
 
-// addStoredEdges adds the edges of a typed format, if the table is one of edges.
 func (r *tableReader) addStoredEdges() error {
 	for row := 0; r.ofEdges && row < r.stored[0].len(); row++ {
 		var codes [2]int32
@@ -162,8 +154,6 @@ func (d *draft) setWeights(c rawColumn, decimal string) error {
 		}
 		d.weights[i] = weight
 	}
-	if missing > 0 {
-		d.note("Gave weight 1 to %s without one.", prose.Count(missing, "edge"))
-	}
+	d.noteCount("Gave weight 1 to %s without one.", missing, "edge")
 	return nil
 }

@@ -42,8 +42,6 @@ func (f file) extension() string { return strings.ToLower(path.Ext(f.base())) }
 
 func (f file) stem() string { return strings.TrimSuffix(f.base(), path.Ext(f.base())) }
 
-func (f file) isArchive() bool { return f.extension() == ".zip" || f.extension() == ".tar" }
-
 func (f file) exists() bool {
 	_, err := fs.Stat(f.folder, f.name)
 	return err == nil

@@ -67,7 +67,7 @@ func readAny(ctx context.Context, f file, options Options) (*draft, error) {
 	case info.IsDir():
 		folder, _ := fs.Sub(f.folder, f.name) // The name is valid, since it exists.
 		return readFolder(ctx, folder, options)
-	case f.isArchive():
+	case f.extension() == ".zip", f.extension() == ".tar":
 		folder, err := f.archive(ctx)
 		if err != nil {
 			return nil, err

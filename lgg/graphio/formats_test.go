@@ -46,7 +46,7 @@ var pajekFiles = []reading{
 	{text: "*Vertices 2\n1 x\n2 x\n*Matrix\n0 3\n3 0\n", want: "1-2 3", note: "go by their numbers"},
 	{text: "*Vertices 3 1\n*Matrix\n1 0\n", want: "1-2, 3"},
 	{text: "*Vertices 2\n*Edges\n1 3\n", fails: "line 3: field 2 should be a node from 1 to 2"},
-	{text: "*Vertices 2\n1 \"Ann\"\n", fails: "cut short"},
+	{text: "*Vertices 2\n1 \"Ann\"\n", is: graphio.ErrDamaged},
 	{text: "*Vertices 2000000000\n*Edges\n", fails: "declares"},
 	{text: "1 2\n", fails: "set the option format"},
 }
@@ -62,7 +62,9 @@ var gmlFiles = []reading{
 	{text: "graph [\nnode [ id 1 ]\nnode [ id 1 ] ]", fails: `line 3: the node "1" was declared on line 2`},
 	{text: "graph [\nnode [ id 1 ]\nedge [ source 1", fails: "line 3: this [ is never closed"},
 	{text: "graph [ x " + strings.Repeat("[", 1000), fails: "never closed"},
-	{text: "graph [ ] graph [ ]", fails: "second graph"},
+	{text: "graph [ ]\ngraph [ ]", fails: "line 2: a second graph"},
+	{text: "graph [\nnode [ id \"1 ] ]", fails: "line 2: a quotation mark is never closed"},
+	{text: "graph [ edge [ source 1 target 2 Value 2 ]\nedge [ source 1 ] ]", fails: "line 2: an edge needs"},
 }
 
 const graphMLKeys = `<?xml version="1.0" encoding="UTF-16"?><graphml xmlns="http://graphml.graphdrawing.org/xmlns">
@@ -72,7 +74,8 @@ const graphMLKeys = `<?xml version="1.0" encoding="UTF-16"?><graphml xmlns="http
 <key id="y" for="node" yfiles.type="nodegraphics"/>`
 
 const graphMLSample = graphMLKeys + `<graph edgedefault="directed"><edge source="a&amp;b" target="c"/>
-<node id="a&amp;b"><data key="z">123</data><data key="o">true</data><data key="y"><Shape/></data></node><node id="c"/><node id="d"/>
+<node id="a&amp;b"><data key="z">123</data><data key="o">true</data><data key="y"><Shape/></data></node>` +
+	`<node id="c"/><node id="d"/>
 <edge source="c" target="d"><data key="w"> 0.5 </data></edge></graph></graphml>`
 
 var graphMLFiles = []reading{
@@ -86,15 +89,17 @@ var graphMLFiles = []reading{
 	{text: `<html/>`, fails: "should be <graphml>"},
 }
 
-const gexfSample = `<gexf version="1.3"><graph><attributes class="node"><attribute id="0" title="age" type="integer"><default>9</default></attribute></attributes>
-<nodes><node id="a" label="Ann"><attvalues><attvalue for="0" value="30"/></attvalues></node><node id="b"/><node id="c"/></nodes>
+const gexfSample = `<gexf version="1.3"><graph><attributes class="node">` +
+	`<attribute id="0" title="age" type="integer"><default>9</default></attribute></attributes>
+<nodes><node id="a" label="Ann"><attvalues><attvalue for="0" value="30"/></attvalues></node>` +
+	`<node id="b"/><node id="c"/></nodes>
 <edges><edge source="a" target="b" weight="4" type="directed"/></edges></graph></gexf>`
 
 var gexfFiles = []reading{
 	{text: gexfSample, want: "a-b 4, c", note: "directed"},
 	{text: gexfSample, options: graphio.Options{Weight: "none"}, want: "a-b, c", note: `"weight"`},
 	{text: strings.Replace(gexfSample, `"4"`, `"INF"`, 1), fails: "line 3: the weight"},
-	{text: gexfSample[:200], fails: "cut short"},
+	{text: gexfSample[:200], is: graphio.ErrDamaged},
 }
 
 func TestMatrixMarket(t *testing.T) { checkReadings(t, "g.mtx", matrixMarketFiles) }

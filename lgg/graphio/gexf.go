@@ -3,7 +3,7 @@ package graphio
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 )
 
 // readGEXF reads Gephi's format, of any version, with its nodes' labels and
@@ -47,7 +47,7 @@ func (r *gexfReader) visit(e element) error {
 			return err
 		}
 		if item.Nested != nil {
-			return fmt.Errorf("line %d: nodes are nested here; ungroup them", e.line)
+			return errors.New("nodes are nested here; ungroup them")
 		}
 		if e.Name.Local == "node" {
 			return r.readNode(e, item)
@@ -97,14 +97,14 @@ func (r *gexfReader) readNode(e element, item gexfItem) error {
 
 func (r *gexfReader) readEdge(e element, item gexfItem) error {
 	weight := ""
-	if e.attribute("weight") != "" && r.isWeight("weight", "weight") {
-		weight = e.attribute("weight")
+	if own := e.attribute("weight"); own != "" && r.isWeight("weight") {
+		weight = own
 	}
 	for _, value := range item.Values {
-		if key := cmp.Or(value.For, value.ID); r.isWeight(cmp.Or(r.edgeKeys[key], key), "weight") {
+		if key := cmp.Or(value.For, value.ID); r.isWeight(cmp.Or(r.edgeKeys[key], key)) {
 			weight = value.Value
 		}
 	}
 	r.directed = r.directed || e.attribute("type") == "directed"
-	return r.declareEdge(e.attribute("source"), e.attribute("target"), weight, e.line)
+	return r.declareEdge(e.attribute("source"), e.attribute("target"), weight)
 }

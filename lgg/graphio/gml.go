@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"html"
+	"iter"
 	"slices"
 	"strings"
 
@@ -15,23 +16,20 @@ import (
 // have distinct ones, as in NetworkX, and their other plain values are the node
 // table. An edge's weight is its weight or value.
 func readGML(ctx context.Context, in input, options Options) (*draft, error) {
-	r := &gmlReader{newAttributed(options), in.text, 1}
-	err := r.eachPair(0, func(key string, value gmlToken) error {
+	r := &gmlReader{attributed: newAttributed(options), rest: in.text, line: 1}
+	for key, value := range r.pairs(0) {
 		if key != "graph" || !value.opens() {
-			return r.skip(value)
+			r.skip(value)
+			continue
 		}
-		if err := r.startGraph(r.line); err != nil {
-			return err
+		r.fail(r.line, r.startGraph())
+		for key, value := range r.pairs(r.line) {
+			r.readMember(key, value)
+			r.fail(r.line, ctx.Err())
 		}
-		return r.eachPair(r.line, func(key string, value gmlToken) error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			return r.readMember(key, value)
-		})
-	})
-	if err != nil {
-		return nil, err
+	}
+	if r.err != nil {
+		return nil, r.err
 	}
 	if r.graphs == 0 {
 		return nil, errors.New("it has no graph [ … ]")
@@ -45,14 +43,19 @@ func readGML(ctx context.Context, in input, options Options) (*draft, error) {
 	return d, err
 }
 
-func unclosedError(line int) error {
-	return fmt.Errorf("line %d: this [ is never closed, so the file is %w", line, ErrDamaged)
-}
+var errUnclosed = fmt.Errorf("this [ is never closed, so the file is %w", ErrDamaged)
 
 type gmlReader struct {
 	*attributed
 	rest string
 	line int
+	err  error // The first, after which there are no more tokens.
+}
+
+func (r *gmlReader) fail(line int, err error) {
+	if r.err == nil && err != nil {
+		r.err = fmt.Errorf("line %d: %w", line, err)
+	}
 }
 
 type gmlToken struct {
@@ -65,7 +68,7 @@ func (t gmlToken) closes() bool { return t == gmlToken{text: "]"} }
 func (t gmlToken) ends() bool   { return t == gmlToken{} }
 
 // next returns a bracket, a word, a string or, at the end, the zero token.
-func (r *gmlReader) next() (gmlToken, error) {
+func (r *gmlReader) next() gmlToken {
 	take := func(length int) string {
 		taken := r.rest[:length]
 		r.rest = r.rest[length:]
@@ -78,98 +81,93 @@ func (r *gmlReader) next() (gmlToken, error) {
 	for {
 		take(len(r.rest) - len(strings.TrimLeft(r.rest, " \t\r\n")))
 		switch {
-		case r.rest == "":
-			return gmlToken{}, nil
+		case r.rest == "" || r.err != nil:
+			return gmlToken{}
 		case r.rest[0] == '#':
 			take(until("\n"))
 		case r.rest[0] == '"':
-			length := strings.IndexByte(r.rest[1:], '"')
-			if length < 0 {
-				return gmlToken{}, fmt.Errorf("line %d: a quotation mark is never closed", r.line)
+			if length := strings.IndexByte(r.rest[1:], '"'); length >= 0 {
+				return gmlToken{html.UnescapeString(take(length + 2)[1 : length+1]), true}
 			}
-			return gmlToken{html.UnescapeString(take(length + 2)[1 : length+1]), true}, nil
+			r.fail(r.line, errors.New("a quotation mark is never closed"))
 		default:
-			return gmlToken{text: take(max(1, until(" \t\r\n[]\"")))}, nil
+			return gmlToken{text: take(max(1, until(" \t\r\n[]\"")))}
 		}
 	}
 }
 
-// eachPair visits the keys and values of the list that was opened on a line, or for 0 of the file.
-func (r *gmlReader) eachPair(opened int, visit func(key string, value gmlToken) error) error {
-	for {
-		key, err := r.next()
-		if err != nil || opened == 0 && key.ends() || opened > 0 && key.closes() {
-			return err
-		}
-		value, err := r.next()
-		switch {
-		case err != nil:
-			return err
-		case value.ends() && opened > 0:
-			return unclosedError(opened)
-		case key.quoted || key.opens() || key.closes() || value.closes() || value.ends():
-			return fmt.Errorf("line %d: %s should be a key, followed by its value", r.line, prose.Quote(key.text))
-		}
-		if err := visit(key.text, value); err != nil {
-			return err
+// pairs yields the keys and values of the list that was opened on a line, or for 0 of the file.
+func (r *gmlReader) pairs(opened int) iter.Seq2[string, gmlToken] {
+	return func(yield func(string, gmlToken) bool) {
+		for {
+			key := r.next()
+			if opened == 0 && key.ends() || opened > 0 && key.closes() {
+				return
+			}
+			value := r.next()
+			if value.ends() && opened > 0 {
+				r.fail(opened, errUnclosed)
+			} else if key.quoted || key.opens() || key.closes() || value.closes() || value.ends() {
+				r.fail(r.line, fmt.Errorf("%s should be a key, followed by its value", prose.Quote(key.text)))
+			}
+			if r.err != nil || !yield(key.text, value) {
+				return
+			}
 		}
 	}
 }
 
 // skip passes over the rest of a value, however deep.
-func (r *gmlReader) skip(value gmlToken) (err error) {
-	for depth, opened := 0, r.line; err == nil; value, err = r.next() {
+func (r *gmlReader) skip(value gmlToken) {
+	for depth, opened := 0, r.line; r.err == nil; value = r.next() {
 		switch {
 		case value.ends():
-			return unclosedError(opened)
+			r.fail(opened, errUnclosed)
 		case value.opens():
 			depth++
 		case value.closes():
 			depth--
 		}
 		if depth == 0 {
-			break
+			return
 		}
 	}
-	return err
 }
 
-func (r *gmlReader) readMember(kind string, value gmlToken) error {
+func (r *gmlReader) readMember(kind string, value gmlToken) {
 	if kind != "node" && kind != "edge" || !value.opens() {
 		r.directed = r.directed || kind == "directed" && value.text == "1"
-		return r.skip(value)
+		r.skip(value)
+		return
 	}
 	var keys []string
 	values := map[string]gmlToken{}
 	line := r.line
-	err := r.eachPair(line, func(key string, value gmlToken) error {
+	for key, value := range r.pairs(line) {
 		if _, seen := values[key]; !seen && !value.opens() {
 			keys = append(keys, key)
 			values[key] = value
 		}
-		return r.skip(value)
-	})
-	if err != nil {
-		return err
+		r.skip(value)
 	}
+	keys = slices.DeleteFunc(keys, func(key string) bool { return key == "id" })
 	if kind == "edge" {
 		weight := ""
 		for _, key := range keys {
-			if key != "source" && key != "target" && key != "id" && r.isWeight(key, "weight", "value") {
+			if key != "source" && key != "target" && r.isWeight(key, "value") {
 				weight = values[key].text
 			}
 		}
-		return r.declareEdge(values["source"].text, values["target"].text, weight, line)
+		r.fail(line, r.declareEdge(values["source"].text, values["target"].text, weight))
+		return
 	}
 	v, err := r.declareNode(values["id"].text, line)
+	r.fail(line, err)
 	for _, key := range keys {
 		typeName := ""
 		if values[key].quoted {
 			typeName = "string"
 		}
-		if key != "id" {
-			r.set(v, r.declareColumn(key, typeName), values[key].text)
-		}
+		r.set(v, r.declareColumn(key, typeName), values[key].text)
 	}
-	return err
 }

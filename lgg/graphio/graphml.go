@@ -72,7 +72,7 @@ func (r *graphMLReader) visit(e element) error {
 		return r.readKey(e)
 	case "graph":
 		r.directed = e.attribute("edgedefault") == "directed"
-		return r.startGraph(e.line)
+		return r.startGraph()
 	case "data":
 		var text string
 		if err := e.decode(&text); err != nil || r.keys[e.attribute("key")].Name != schemaKey {
@@ -84,7 +84,7 @@ func (r *graphMLReader) visit(e element) error {
 	case "node", "edge":
 		return r.readItem(e)
 	case "hyperedge":
-		return fmt.Errorf("line %d: lgg cannot hold a hyperedge", e.line)
+		return errors.New("lgg cannot hold a hyperedge")
 	}
 	return nil
 }
@@ -101,7 +101,7 @@ func (r *graphMLReader) readKey(e element) error {
 		key.column = r.declareColumn(key.Name, key.Type)
 		r.defaults[key.column] = key.Default
 	}
-	if key.For == "edge" && key.Default != "" && r.isWeight(key.Name, "weight") {
+	if key.For == "edge" && key.Default != "" && r.isWeight(key.Name) {
 		r.defaultWeight = key.Default
 	}
 	r.keys[key.ID] = key
@@ -114,17 +114,17 @@ func (r *graphMLReader) readItem(e element) error {
 		return err
 	}
 	if item.Graph != nil {
-		return fmt.Errorf("line %d: a graph is nested here, and lgg works on one; ungroup its nodes", e.line)
+		return errors.New("a graph is nested here, and lgg works on one; ungroup its nodes")
 	}
 	if e.Name.Local == "edge" {
 		weight := r.defaultWeight
 		for _, data := range item.Data {
-			if name := r.keys[data.Key].Name; name != "" && r.isWeight(name, "weight") {
+			if name := r.keys[data.Key].Name; name != "" && r.isWeight(name) {
 				weight = data.Text
 			}
 		}
 		r.directed = r.directed || e.attribute("directed") == "true"
-		return r.declareEdge(e.attribute("source"), e.attribute("target"), weight, e.line)
+		return r.declareEdge(e.attribute("source"), e.attribute("target"), weight)
 	}
 	v, err := r.declareNode(e.attribute("id"), e.line)
 	for _, data := range item.Data {
@@ -158,7 +158,7 @@ func writeGraphML(w *bufio.Writer, g *graph.Graph) (err error) {
 		typeName := cmp.Or(graphMLTypes[c.Kind], "string")
 		write(`<key id="c%s" for="node" attr.name="%s" attr.type="%s"/>`+"\n", strconv.Itoa(i), c.Name, typeName)
 	}
-	write(`<graph edgedefault="undirected">`+"\n"+`<data key="schema">%s</data>`+"\n", s.String())
+	write(`<graph edgedefault="undirected">`+"\n"+`<data key="schema">%s</data>`+"\n", toJSON(s))
 	for v := range g.NumNodes() {
 		write(`<node id="%s">`, g.ID(v))
 		for i, c := range columns {

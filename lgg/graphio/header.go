@@ -310,7 +310,7 @@ func (r *tableReader) findNodeHeader(nodes map[string]int) error {
 	return sys.CheckMemory("its table", 48*float64(r.width)*float64(strings.Count(r.rest, "\n")))
 }
 
-// delimitedWidth returns the number of cells that a row's separators delimit, empty ones included. Blanks delimit none.
+// delimitedWidth counts a row's cells by its separators, so that empty last ones count too.
 func (r record) delimitedWidth() int {
 	if r.after.separator == blanks {
 		return 0

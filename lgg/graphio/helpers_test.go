@@ -108,6 +108,7 @@ type reading struct {
 	options    graphio.Options
 	want, note string
 	fails      string
+	is         error
 }
 
 func checkReadings(t *testing.T, name string, readings []reading) {
@@ -117,7 +118,10 @@ func checkReadings(t *testing.T, name string, readings []reading) {
 			t.Logf("%.200q", r.text)
 			name := cmp.Or(r.name, name)
 			g, err := files{name: r.text}.read(name, r.options)
-			if r.fails != "" {
+			if r.is != nil {
+				check.Is(t, err, r.is)
+			}
+			if r.is != nil || r.fails != "" {
 				check.Fails(t, err, name, r.fails)
 				return
 			}

@@ -62,8 +62,8 @@ func (c rawColumn) typed(options Options) (column table.Column, note string, err
 		case bad.final || c.Kind != "":
 			return column, "", c.errorAt(bad.row, bad)
 		case bad.nearMiss:
-			note = fmt.Sprintf("Took the column %s as words, since on %s %v.", prose.Quote(c.Name), c.where(bad.row),
-				bad)
+			note = fmt.Sprintf("Took the column %s as words, since on %s %v.",
+				prose.Quote(c.Name), c.where(bad.row), bad)
 		}
 	}
 	return c.words(), note, nil
@@ -72,7 +72,6 @@ func (c rawColumn) typed(options Options) (column table.Column, note string, err
 // A parser reads all of a column's cells as one kind, or blames one of them.
 type parser func(rawColumn, Options) (table.Column, *cellError)
 
-// parsers returns those to try, in order.
 func (c rawColumn) parsers() []parser {
 	switch kind := c.Kind; {
 	case kind == table.Integer, kind == table.Real:

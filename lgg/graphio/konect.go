@@ -9,57 +9,49 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
-// A preamble is what the comments above an edge list declare.
-type preamble struct {
-	directed, bipartite bool
-	edges               int64    // How many records are promised.
-	nodes               [2]int64 // KONECT's counts for the two columns.
-}
-
 var (
 	konectHeader = regexp.MustCompile(`^\s*% *(sym|asym|bip)[ \t]+\w+\s*(?:% *(\d+)[ \t]+(\d+)[ \t]+(\d+)\s)?`)
 	snapHeader   = regexp.MustCompile(`(?m)^# Nodes: \d+\s+Edges: (\d+)\s`)
 )
 
-func readPreamble(text string) (p preamble) {
+// numberNodes turns the edges' codes into nodes, as KONECT's or SNAP's comments at the top of the text declare.
+func (r *tableReader) numberNodes(text string) error {
 	number := func(digits string) int64 {
 		n, _ := strconv.ParseInt(digits, 10, 64) // 0 if there are none, and the largest if too many.
 		return n
 	}
+	var kind string
+	var edges, left, right int64
 	text = text[:min(len(text), 1024)]
 	if m := konectHeader.FindStringSubmatch(text); m != nil {
-		return preamble{m[1] == "asym", m[1] == "bip", number(m[2]), [2]int64{number(m[3]), number(m[4])}}
+		kind = m[1]
+		edges, left, right = number(m[2]), number(m[3]), number(m[4])
+	} else if m := snapHeader.FindStringSubmatch(text); m != nil {
+		edges = number(m[1])
 	}
-	if m := snapHeader.FindStringSubmatch(text); m != nil {
-		p.edges = number(m[1])
+	if int64(len(r.edges)) < edges {
+		short := countError(edges, len(r.edges), "edge")
+		return fmt.Errorf("%w; if it was shortened on purpose, delete that comment", short)
 	}
-	return p
-}
-
-// apply holds the edges, which are still in codes, to the preamble, and numbers the nodes.
-func (p preamble) apply(d *draft, coder *idCoder) error {
-	if int64(len(d.edges)) < p.edges {
-		return fmt.Errorf("%w; if it was shortened on purpose, delete that comment",
-			countError(p.edges, len(d.edges), "edge"))
-	}
-	d.directed = p.directed
-	least, largest := int32(1), [2]int64{}
-	for _, e := range d.edges {
+	r.directed = kind == "asym"
+	least := int32(1)
+	var lastU, lastV int64
+	for _, e := range r.edges {
 		least = min(least, e.U, e.V)
-		largest = [2]int64{max(largest[0], int64(e.U)), max(largest[1], int64(e.V))}
+		lastU, lastV = max(lastU, int64(e.U)), max(lastV, int64(e.V))
 	}
 	switch {
-	case p.bipartite && least < 1:
+	case kind == "bip" && least < 1:
 		return errors.New("the nodes on each side of a bipartite KONECT graph must be numbered from 1")
-	case p.bipartite:
-		if largest[0] > p.nodes[0] || largest[1] > p.nodes[1] {
-			d.source = graph.FromEdges
+	case kind == "bip":
+		if lastU > left || lastV > right {
+			r.source = graph.FromEdges
 		}
-		return d.numberSides(max(p.nodes[0], largest[0]), max(p.nodes[1], largest[1]))
-	case least == 1 && max(largest[0], largest[1]) <= p.nodes[0]:
-		return d.numberFromOne(p.nodes[0])
+		return r.numberSides(max(left, lastU), max(right, lastV))
+	case least == 1 && max(lastU, lastV) <= left && r.stored == nil:
+		return r.numberFromOne(left)
 	}
-	coder.number(d)
+	r.coder.number(r.draft)
 	return nil
 }
 

@@ -22,18 +22,16 @@ func readGraphSAINT(ctx context.Context, folder fs.FS, options Options) (*draft,
 	if err != nil {
 		return nil, inFile(adjacency.name, err)
 	}
-	for _, part := range []struct {
-		name string
-		read func([]byte) error
-	}{{"feats.npy", d.readFeatureArray}, {"class_map.json", d.readClassMap}, {"role.json", d.readRoles}} {
-		f := fileIn(folder, part.name)
+	readers := []func([]byte) error{d.readFeatureArray, d.readClassMap, d.readRoles}
+	for i, name := range []string{"feats.npy", "class_map.json", "role.json"} {
+		f := fileIn(folder, name)
 		if !f.exists() {
-			d.note("The folder has no %s.", f.name)
+			d.note("The folder has no %s.", name)
 			continue
 		}
 		data, err := f.bytes(ctx)
 		if err == nil {
-			err = part.read(data)
+			err = readers[i](data)
 		}
 		if err != nil {
 			return nil, inFile(f.name, err)
@@ -44,10 +42,9 @@ func readGraphSAINT(ctx context.Context, folder fs.FS, options Options) (*draft,
 
 func (d *draft) readFeatureArray(data []byte) error {
 	a, err := parseArray("the array", data)
-	if err != nil {
-		return err
+	if err == nil {
+		d.features, err = a.matrix()
 	}
-	d.features, err = a.matrix()
 	return err
 }
 
@@ -87,7 +84,8 @@ func readReddit(ctx context.Context, folder fs.FS, options Options) (*draft, err
 	if err != nil {
 		return nil, inFile(nodes, err)
 	}
-	d.features, d.labels = z.matrix("feature"), z.labels("label")
+	d.features = z.matrix("feature")
+	d.labels = z.labels("label")
 	for _, role := range z.integers("node_types") { // 1 to 3, as our roles are.
 		d.split = append(d.split, graph.Role(min(uint64(role), math.MaxUint8)))
 	}
@@ -112,7 +110,7 @@ func readWikiCS(_ context.Context, in input, options Options) (*draft, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the only JSON that lgg reads is Wiki-CS's, and this is not: %w", err)
 	}
-	d := &draft{n: len(data.Links)}
+	d := &draft{}
 	var ends []int64
 	for u, list := range data.Links {
 		for _, v := range list {
@@ -131,7 +129,7 @@ func readWikiCS(_ context.Context, in input, options Options) (*draft, error) {
 		names[v] = label.String()
 	}
 	d.labels = labelsFrom(names, nil)
-	if err := d.setEdges(int64(d.n), d.n, "links", ends); err != nil || data.Train == nil {
+	if err := d.setEdges(int64(len(data.Links)), len(data.Links), "links", ends); err != nil || data.Train == nil {
 		return d, err
 	}
 	if err := d.chooseSplit(options.Split, min(len(data.Train), len(data.Val))); err != nil {
@@ -187,8 +185,8 @@ func (d *draft) readFeatureLists(ctx context.Context, f file) error {
 // newFeatures returns a matrix of zeros, unless it is too large.
 func newFeatures(rows, cols int) (x graph.Matrix, err error) {
 	if cols < 0 || cols > maxFeatures {
-		return x,
-			fmt.Errorf("it asks for %s; the limit is %s", prose.Count(cols, "feature"), prose.Number(maxFeatures, 0))
+		return x, fmt.Errorf("it asks for %s; the limit is %s",
+			prose.Count(cols, "feature"), prose.Number(maxFeatures, 0))
 	}
 	what := fmt.Sprintf("a feature matrix of %d by %d", rows, cols)
 	if err := sys.CheckMemory(what, 4*float64(rows)*float64(cols)); err != nil {

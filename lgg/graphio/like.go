@@ -1,9 +1,7 @@
 package graphio
 
 import (
-	"bufio"
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,11 +11,11 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sharing"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// tableFile describes the table's file. Columns between blanks are written back
-// between tabs, which can hold a missing value.
+// tableFile has columns between blanks written back between tabs, which can hold a missing value.
 func (r *tableReader) tableFile(f file) graph.TableFile {
 	t := graph.TableFile{Name: filepath.Base(f.name)}
 	if r.separator == blanks {
@@ -77,23 +75,22 @@ func (d Destination) writeLike(ctx context.Context, g *graph.Graph) (notes []str
 			"a weight is 1, and any other column is empty ("+prose.List(blank)+").")
 	}
 	s.Files = &like
-	inFolder := func(name string) string { return filepath.Join(d.Path, name) }
-	var files []outputFile
+	var files []sys.File
 	if like.Lists != "" {
 		s.ListWidth = x.Cols
-		files = append(files, featureListsOutput(inFolder(like.Lists), g))
+		files = append(files, lineOutput(ctx, d.join(like.Lists), featureLists(g)))
 	}
 	files = append(files,
-		tableOutput(ctx, inFolder(like.Nodes.Name), like.Nodes.Separator, true, nodes),
-		tableOutput(ctx, inFolder(like.Edges.Name), like.Edges.Separator, like.Header != nil, edges),
-		textFile(inFolder(sharing.SchemaName), s.String()))
-	if err := writeFiles(ctx, files...); err != nil {
+		tableOutput(ctx, d.join(like.Nodes.Name), like.Nodes.Separator, true, nodes),
+		tableOutput(ctx, d.join(like.Edges.Name), like.Edges.Separator, like.Header != nil, edges),
+		lineOutput(ctx, d.join(sharing.SchemaName), toJSON(s)))
+	if err := sys.WriteFiles(0o666, files...); err != nil {
 		return nil, err
 	}
 	for link, f := range map[string]graph.TableFile{"nodes.csv": like.Nodes, "edges.csv": like.Edges} {
 		if f.Separator == "," && !(file{name: f.Name}).gzipped() && link != like.Edges.Name && link != like.Nodes.Name {
-			_ = os.Remove(inFolder(link))
-			_ = os.Symlink(f.Name, inFolder(link)) // Not every file system has links, and nothing needs them.
+			_ = os.Remove(d.join(link))
+			_ = os.Symlink(f.Name, d.join(link)) // Not every file system has links, and nothing needs them.
 		}
 	}
 	return slices.Concat(notes, formulaWarning(nodes), formulaWarning(edges)), nil
@@ -125,11 +122,11 @@ func edgesLike(g *graph.Graph, like graph.Files) (columns []table.Column, blank 
 	return columns, blank
 }
 
-// featureListsOutput is the file that readFeatureLists reads.
-func featureListsOutput(path string, g *graph.Graph) outputFile {
+// featureLists returns the JSON that readFeatureLists reads.
+func featureLists(g *graph.Graph) string {
 	lists := map[string][]int64{}
 	for v := range g.NumNodes() {
 		lists[g.ID(v)] = append([]int64{}, nonzero(g.Features().Row(v))...) // Never null.
 	}
-	return outputFile{path, func(w *bufio.Writer) error { return json.NewEncoder(w).Encode(lists) }}
+	return toJSON(lists)
 }

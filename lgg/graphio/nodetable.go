@@ -46,44 +46,43 @@ func (d *draft) joinTable(ctx context.Context, f file, options Options) error {
 	if err := checkKey(key); err != nil {
 		return err
 	}
-	// For each node in the new order: its old number, its row and its id. It may lack either of the first two.
-	from, rows := make([]int, len(key.cells)), make([]int, len(key.cells))
+	from := make([]int, len(key.cells)) // For each row, its node's old number or -1.
 	ids := make([]string, len(key.cells))
 	for row, id := range key.cells {
 		v, found := numbers[id]
 		if !found {
 			v = -1
 		}
-		from[row], rows[row] = v, row
+		from[row] = v
 		ids[row] = strings.Clone(id)
 		delete(numbers, id)
 	}
-	if len(numbers) == d.n && d.n > 0 {
-		return fmt.Errorf("no value in the column %s is a node of the graph, such as %s", prose.Quote(key.Name),
-			prose.Quote(d.id(0)))
+	unlisted := slices.Sorted(maps.Values(numbers))
+	if len(unlisted) == d.n && d.n > 0 {
+		return fmt.Errorf("no value in the column %s is a node of the graph, such as %s",
+			prose.Quote(key.Name), prose.Quote(d.id(0)))
 	}
 	if first := slices.Index(from, -1); first >= 0 {
-		added := len(ids) - (d.n - len(numbers))
-		d.note("The node table added %s without an edge, such as %s.", prose.Count(added, "node"),
-			prose.Quote(ids[first]))
+		added := prose.Count(len(ids)+len(unlisted)-d.n, "node")
+		d.note("The node table added %s without an edge, such as %s.", added, prose.Quote(ids[first]))
 	}
-	for i, v := range slices.Sorted(maps.Values(numbers)) {
-		from = append(from, v)
-		rows = append(rows, -1)
-		ids = append(ids, d.id(v))
-		if i == 0 {
-			d.note("The node table has no row for %s, such as %s.", prose.Count(len(numbers), "node"),
-				prose.Quote(d.id(v)))
+	d.settleSource((options.NodeTable != "" || d.schema == nil) && !copiesUndeclaredNodes(ctx, f), len(unlisted))
+	if unlisted != nil {
+		count := prose.Count(len(unlisted), "node")
+		d.note("The node table has no row for %s, such as %s.", count, prose.Quote(d.id(unlisted[0])))
+		rows := countTo[int](len(ids))
+		for _, v := range unlisted {
+			rows = append(rows, -1)
+			ids = append(ids, d.id(v))
 		}
-	}
-	d.settleSource((options.NodeTable != "" || d.schema == nil) && !copiesUndeclaredNodes(ctx, f), len(numbers))
-	for i := 0; i < len(columns) && len(numbers) > 0; i++ {
-		columns[i] = columns[i].rows(rows)
+		for i, c := range columns {
+			columns[i] = c.rows(rows)
+		}
 	}
 	columns[at].cells = ids
 	d.columns = columns
 	d.table.ID = key.Name
-	return d.reorder(from, ids)
+	return d.reorder(append(from, unlisted...), ids)
 }
 
 // settleSource records what a node table that lacks so many nodes says of them all. One that
@@ -167,22 +166,19 @@ func (d *draft) findIDColumn(columns []rawColumn, numbers map[string]int, option
 	}
 	best, most, rival := 0, 0, -1
 	for i, c := range columns {
+		c = c.asText()
 		if count := matches(c); count > most {
 			best, most, rival = i, count, -1
-		} else if count == most && most > 0 && isOtherKey(c.asText(), columns[best].asText()) {
+		} else if count == max(1, most) && checkKey(c) == nil && !slices.Equal(c.cells, columns[best].asText().cells) {
 			rival = i
 		}
 	}
 	if rival >= 0 {
-		return 0, fmt.Errorf("the ids could be in %s or in %s; set the option id", prose.Quote(names[best]),
-			prose.Quote(names[rival]))
+		return 0, fmt.Errorf("the ids could be in %s or in %s; set the option id",
+			prose.Quote(names[best]), prose.Quote(names[rival]))
 	}
 	d.note("Joined the node table by its column %s.", prose.Quote(names[best]))
 	return best, nil
-}
-
-func isOtherKey(c, key rawColumn) bool {
-	return checkKey(c) == nil && !slices.Equal(c.cells, key.cells)
 }
 
 func columnNames(columns []rawColumn) []string {
@@ -208,7 +204,6 @@ func checkKey(c rawColumn) error {
 	return nil
 }
 
-// readNodeTable returns all the columns of a table with a row for each node.
 func (d *draft) readNodeTable(ctx context.Context, f file, nodes map[string]int) ([]rawColumn, error) {
 	in, err := f.open(ctx, slices.Contains(parquetExtensions, f.extension()))
 	if err != nil {

@@ -51,12 +51,11 @@ func parseArray(name string, data []byte) (*array, error) {
 	case a.kind == 'U' && a.width > 0 && a.width < 1<<28:
 		a.width *= 4
 	case dtype == "|O":
-		return nil,
-			fmt.Errorf("%s holds pickled Python objects, which lgg does not run; save it as plain numbers or strings",
-				name)
+		return nil, fmt.Errorf("%s holds pickled Python objects, which lgg does not run; "+
+			"save it as plain numbers or strings", name)
 	default:
-		return nil,
-			fmt.Errorf("%s has the type %s; save it as integers, float32, float64, booleans or strings", name, dtype)
+		return nil, fmt.Errorf("%s has the type %s; save it as integers, float32, float64, booleans or strings",
+			name, dtype)
 	}
 	size := float64(a.width)
 	for _, length := range a.shape {
@@ -66,8 +65,8 @@ func parseArray(name string, data []byte) (*array, error) {
 		}
 	}
 	if size != float64(len(body)) {
-		return nil,
-			fmt.Errorf("%s is %w: its shape %v does not match its %d bytes", name, ErrDamaged, a.shape, len(body))
+		return nil, fmt.Errorf("%s is %w: its shape %v does not match its %d bytes",
+			name, ErrDamaged, a.shape, len(body))
 	}
 	return a, nil
 }
@@ -194,11 +193,11 @@ func (a *array) decode(element []byte) string {
 // writeArray writes data, a slice of fixed-size values, as a NumPy array.
 // Package npy cannot: its only matrix is of float64.
 func writeArray(w io.Writer, dtype string, data any, shape ...int) error {
-	var dimensions strings.Builder
+	var dimensions []byte
 	for _, length := range shape {
-		fmt.Fprintf(&dimensions, "%d,", length)
+		dimensions = fmt.Append(dimensions, length, ",")
 	}
-	header := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", dtype, dimensions.String())
+	header := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", dtype, dimensions)
 	const prefix, alignment = 10, 64
 	header += strings.Repeat(" ", alignment-1-(prefix+len(header))%alignment) + "\n"
 	for _, part := range []any{npy.Magic[:], []byte{1, 0}, uint16(len(header)), []byte(header), data} {

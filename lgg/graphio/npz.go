@@ -29,10 +29,13 @@ func readNPZ(ctx context.Context, in input, options Options) (*draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := z.schema()
+	var s *schema
+	if a := z.optional(schemaKey); a != nil {
+		s, z.err = parseSchema(strings.Join(a.strings(), ""))
+	}
 	switch {
-	case err != nil:
-		return nil, err
+	case z.err != nil:
+		return nil, z.err
 	case z.has("edges"):
 		return z.edgeLayout(s, options)
 	case z.has("adj_indptr"):
@@ -46,8 +49,7 @@ func readNPZ(ctx context.Context, in input, options Options) (*draft, error) {
 	for _, member := range z.archive.File {
 		names = append(names, strings.TrimSuffix(member.Name, ".npy"))
 	}
-	return nil,
-		fmt.Errorf("it has the arrays %s, but neither \"edges\" nor a sparse adjacency matrix", prose.List(names))
+	return nil, fmt.Errorf(`it has the arrays %s, but neither "edges" nor a sparse adjacency matrix`, prose.List(names))
 }
 
 // matrixLayout reads the layout of Shchur et al.'s gnn-benchmark: sparse
@@ -76,7 +78,6 @@ func (z *npz) array(name string) *array {
 	return z.optional(name)
 }
 
-// optional returns nil if there is no such array.
 func (z *npz) optional(name string) (a *array) {
 	if z.err != nil || !z.has(name) {
 		return nil
@@ -149,63 +150,57 @@ func (z *npz) labels(name string) graph.Labels {
 	return labelsFrom(names, nil)
 }
 
-// A sparseMatrix is one of SciPy's, as a list of entries.
+// A sparseMatrix is one of SciPy's. Each entry is an edge from its row to its column, with its value as the weight.
 type sparseMatrix struct {
+	draft
 	rows, cols int64
-	entries    []graph.Edge // U is the row and V the column.
-	values     []float64
 	mentions   int // Row and column numbers in the file.
 }
 
 // sparseMatrix reads the CSR, CSC or COO matrix whose arrays' names start with prefix.
 func (z *npz) sparseMatrix(prefix string) (*sparseMatrix, error) {
 	shape := z.integers(prefix + "shape")
-	var rows, cols []int64
-	var pointers int
+	var rows, cols, indptr []int64
 	if z.has(prefix + "indptr") {
-		indptr := z.integers(prefix + "indptr")
-		pointers = len(indptr)
-		cols = z.integers(prefix + "indices")
+		indptr, cols = z.integers(prefix+"indptr"), z.integers(prefix+"indices")
 		if z.err != nil {
 			return nil, z.err
 		}
-		if pointers == 0 || indptr[0] != 0 || indptr[pointers-1] != int64(len(cols)) || !slices.IsSorted(indptr) {
-			return nil, fmt.Errorf("%sindptr does not fit %sindices", prefix, prefix)
+		if len(indptr) == 0 || indptr[0] != 0 || slices.Max(indptr) != int64(len(cols)) || !slices.IsSorted(indptr) {
+			return nil, fmt.Errorf("%sindptr does not fit %[1]sindices", prefix)
 		}
 		rows = make([]int64, 0, len(cols))
-		for row := range pointers - 1 {
-			for range indptr[row+1] - indptr[row] {
+		for row, end := range indptr[1:] {
+			for len(rows) < int(end) {
 				rows = append(rows, int64(row))
 			}
 		}
-		if z.has(prefix+"format") && slices.Equal(z.strings(prefix+"format"), []string{"csc"}) {
+		if format := z.optional(prefix + "format"); format != nil && slices.Equal(format.strings(), []string{"csc"}) {
 			rows, cols = cols, rows
 		}
 	} else {
 		rows, cols = z.integers(prefix+"row"), z.integers(prefix+"col")
 	}
 	values := z.reals(prefix + "data")
-	if z.err != nil {
+	switch {
+	case z.err != nil:
 		return nil, z.err
-	}
-	if len(shape) != 2 || len(rows) != len(cols) || len(values) != len(cols) {
+	case len(shape) != 2 || len(rows) != len(cols) || len(values) != len(cols):
 		return nil, fmt.Errorf("the arrays of the sparse matrix %q differ in length", prefix)
-	}
-	m := &sparseMatrix{rows: shape[0], cols: shape[1], values: values, mentions: pointers + 2*len(cols)}
-	if min(m.rows, m.cols) < 0 || max(m.rows, m.cols) > graph.MaxNodes {
+	case slices.Min(shape) < 0 || slices.Max(shape) > graph.MaxNodes:
 		return nil, fmt.Errorf("%sshape is %v; each side must be from 0 to %d", prefix, shape, graph.MaxNodes)
 	}
-	m.entries = make([]graph.Edge, len(cols))
+	m := &sparseMatrix{draft{weights: values}, shape[0], shape[1], len(indptr) + 2*len(cols)}
+	m.edges = make([]graph.Edge, 0, len(cols))
 	for i, col := range cols {
 		if rows[i] < 0 || rows[i] >= m.rows || col < 0 || col >= m.cols {
 			return nil, fmt.Errorf("entry (%d, %d) lies outside %sshape, %v", rows[i], col, prefix, shape)
 		}
-		m.entries[i] = graph.Edge{U: int32(rows[i]), V: int32(col)}
+		m.addEdge(int32(rows[i]), int32(col))
 	}
 	return m, nil
 }
 
-// adjacency reads a sparse matrix, and takes each entry as an edge and its value as the weight.
 func (z *npz) adjacency(prefix string) (*draft, error) {
 	m, err := z.sparseMatrix(prefix)
 	if err != nil {
@@ -214,8 +209,7 @@ func (z *npz) adjacency(prefix string) (*draft, error) {
 	if m.rows != m.cols {
 		return nil, fmt.Errorf("an adjacency matrix must be square, and this is %d by %d", m.rows, m.cols)
 	}
-	d := &draft{edges: m.entries, weights: m.values}
-	return d, d.declareNodes(m.rows, m.mentions)
+	return &m.draft, m.declareNodes(m.rows, m.mentions)
 }
 
 func (z *npz) sparseFeatures(prefix string, n int) (x graph.Matrix, err error) {
@@ -229,8 +223,8 @@ func (z *npz) sparseFeatures(prefix string, n int) (x graph.Matrix, err error) {
 	if x, err = newFeatures(n, int(m.cols)); err != nil {
 		return x, err
 	}
-	for i, e := range m.entries {
-		x.Row(int(e.U))[e.V] += float32(m.values[i])
+	for i, e := range m.edges {
+		x.Row(int(e.U))[e.V] += float32(m.weights[i])
 	}
 	return x, nil
 }

@@ -8,7 +8,6 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/table"
@@ -21,14 +20,6 @@ import (
 
 // maskNames are in the order of the roles, from graph.Train.
 var maskNames = []string{"train_masks", "val_masks", "test_masks"}
-
-// schema returns nil if lgg did not write the archive.
-func (z *npz) schema() (*schema, error) {
-	if a := z.optional(schemaKey); a != nil {
-		return parseSchema(strings.Join(a.strings(), ""))
-	}
-	return nil, z.err
-}
 
 func (z *npz) edgeLayout(s *schema, options Options) (*draft, error) {
 	d := &draft{features: z.matrix("node_features"), labels: z.labels("node_labels"), ids: z.ids("node_ids")}
@@ -184,7 +175,7 @@ func writeNPZ(w *bufio.Writer, g *graph.Graph) (err error) {
 			add(name+"_missing", "|b1", c.Missing, n)
 		}
 	}
-	addTexts(schemaKey, []string{s.String()})
+	addTexts(schemaKey, []string{toJSON(s)})
 	if err != nil {
 		return err
 	}

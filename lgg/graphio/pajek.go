@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
-	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // readPajek reads Pajek's *Vertices, and its *Edges, *Arcs, *Edgeslist,
@@ -120,10 +119,12 @@ func (p *pajekReader) readMatrixRow() {
 
 // nameNodes makes labels the ids if each node has its own, and otherwise keeps them as a column.
 func (d *draft) nameNodes(labels []string) {
-	if !slices.Contains(labels, "") && checkDistinct("", labels) == nil {
+	column := textColumn("label", labels)
+	if checkKey(column) == nil {
 		d.ids = labels
 		return
 	}
 	d.note("The nodes go by their numbers, since their labels are missing or repeat.")
-	d.columns = append(d.columns, rawColumn{Column: table.Column{Name: "label"}, cells: labels, isString: true})
+	column.isString = true
+	d.columns = append(d.columns, column)
 }

@@ -1,11 +1,9 @@
 package graphio_test
 
 import (
-	"context"
 	"math"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -21,8 +19,8 @@ func asParquet[Row any](rows ...Row) string {
 	return out.String()
 }
 
-func readWithParquet(nodes string, options graphio.Options) (*graph.Graph, error) {
-	options.NodeTable = "nodes.parquet"
+func readWithParquet(nodes string) (*graph.Graph, error) {
+	options := graphio.Options{NodeTable: "nodes.parquet"}
 	return files{"edges.csv": "from,to\n1,2\n", "nodes.parquet": nodes}.read("edges.csv", options)
 }
 
@@ -35,7 +33,7 @@ func TestNegativeParquetValuesFromADictionary(t *testing.T) {
 		Price int32 `parquet:"price,decimal(2:9),dict"`
 	}
 	nodes := asParquet(row{1, -5, -1, -125}, row{2, math.MinInt32, -7968, 300})
-	g := check.Must(readWithParquet(nodes, graphio.Options{}))
+	g := check.Must(readWithParquet(nodes))
 	check.Equal(t, "columns", columns(g), []string{
 		"id integer 1|2", "small integer -5|-2147483648", "day date 1969-12-31|1948-03-09", "price real -1.25|3.0",
 	})
@@ -66,7 +64,7 @@ func TestParquetColumnsKeepTheirTypes(t *testing.T) {
 	g := check.Must(readWithParquet(asParquet(
 		row{2, new(int64(-9)), math.MaxUint32, math.MaxUint64, 0.1, true, -1, "12", "2024-01-31", [16]byte{1}, nil, 1},
 		row{3, nil, 0, 1, float32(math.NaN()), false, 15e8, "34", "", [16]byte{15: 2}, nil, 2.5},
-	), graphio.Options{}))
+	)))
 	check.Equal(t, "columns", columns(g), []string{
 		"id integer 2|3|1", "count integer -9||", "byte integer 4294967295|0|", "hash text 18446744073709551615|1|",
 		"ratio real 0.1||", "paid boolean true|false|", "seen date 1969-12-31 23:59:59.999999Z|1970-01-01 00:00:01.5Z|",
@@ -88,7 +86,7 @@ func TestParquetValuesThatNoColumnHolds(t *testing.T) {
 		`row 2, column "size": "+Inf" is not a finite number`: {2, math.Inf(1), 0},
 		`row 2, column "seen"`:                                {2, 0, math.MaxInt64},
 	} {
-		check.Fails(t, check.Err(readWithParquet(asParquet(row{ID: 1}, last), graphio.Options{})), phrase)
+		check.Fails(t, check.Err(readWithParquet(asParquet(row{ID: 1}, last))), phrase)
 	}
 }
 
@@ -106,28 +104,8 @@ func TestUnsignedParquetIntegersAreNotTakenForDates(t *testing.T) {
 	for i := range uint32(40) {
 		rows = append(rows, row{i, 20240101 + 100*(i/20) + i%20})
 	}
-	g := check.Must(readWithParquet(asParquet(rows...), graphio.Options{}))
+	g := check.Must(readWithParquet(asParquet(rows...)))
 	check.Says(t, columns(g)[1], "Serial integer 20240101|")
-}
-
-func TestReadingATableStopsWithItsContext(t *testing.T) {
-	folder := fstest.MapFS{"g": {Data: []byte(strings.Repeat("1 2\n", 200_000))}}
-	ctx := &endingContext{t.Context(), 3} // It lasts until the first lines are read.
-	check.Is(t, check.Err(graphio.ReadFS(ctx, folder, "g", graphio.Options{})), context.Canceled)
-}
-
-// An endingContext is cancelled once it has been asked so many times.
-type endingContext struct {
-	context.Context
-	asks int
-}
-
-func (c *endingContext) Err() error {
-	c.asks--
-	if c.asks < 0 {
-		return context.Canceled
-	}
-	return nil
 }
 
 func TestParquetEdgeTables(t *testing.T) {

@@ -81,7 +81,6 @@ func (c *rawColumn) parquetAppender(column *parquet.Column) func(parquet.Value) 
 	}
 }
 
-// appender returns a function that appends a value to one of c's slices, or the zero value for a null.
 func appender[T any](c *rawColumn, values *[]T, decode func(parquet.Value) T) func(parquet.Value) {
 	return func(v parquet.Value) {
 		var value T

@@ -32,7 +32,8 @@ func TestIntegrationPythonReadsOurFilesAndWeReadItsOwn(t *testing.T) {
 	script += string(check.Must(os.ReadFile("testdata/test_peers.py")))
 	g := check.Must(files{
 		"g/edges.csv": "source,target,weight\n007,NA,1.5\nNA,\"Zoë, Li\",2\n",
-		"g/nodes.csv": "id,age,score,paid,joined,team,split\n007,30,1.5,yes,2024-01-31,red,train\nNA,,2,no,1624-07-01,,train\n" +
+		"g/nodes.csv": "id,age,score,paid,joined,team,split\n" +
+			"007,30,1.5,yes,2024-01-31,red,train\nNA,,2,no,1624-07-01,,train\n" +
 			"\"Zoë, Li\",41,0,no,2001-01-01,red,test\n9007199254740993,18,0,no,2001-01-01,blue,\n",
 	}.read("g", graphio.Options{Label: "team"}))
 	t.Chdir(t.TempDir())

@@ -12,7 +12,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// A rawColumn is a column as its file gives it: either cells of text, or the values that a typed format stores.
+// A rawColumn is a column as its file gives it: cells of text, or the values that a typed format stores.
 type rawColumn struct {
 	table.Column // Its name; the kind, levels and layout, if they are declared; and any stored values, unchecked.
 
@@ -50,7 +50,6 @@ func (c *rawColumn) text(row int) string {
 	return strconv.FormatFloat(x, 'g', -1, 64)
 }
 
-// asText returns the column with cells in place of any stored values.
 func (c rawColumn) asText() rawColumn {
 	if c.isStored() {
 		c.cells = make([]string, c.Len())
@@ -83,7 +82,6 @@ func (c rawColumn) checkStored() *cellError {
 	return nil
 }
 
-// feature returns a value as one number of a feature matrix.
 func (c *rawColumn) feature(row int) (float32, error) {
 	if c.Reals != nil && c.Has(row) {
 		// Only its digits tell which way to round a number that lies halfway between two float32s.

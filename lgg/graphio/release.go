@@ -14,6 +14,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sharing"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
 // CheckForRelease refuses a folder in which a private release would not be alone: one that
@@ -89,7 +90,7 @@ func Holds(ctx context.Context, path string, g *graph.Graph) (bool, error) {
 		}
 	}
 	for _, f := range files {
-		if same, err := f.isOnDisk(ctx); err != nil || !same {
+		if same, err := isOnDisk(f); err != nil || !same {
 			return false, err
 		}
 	}
@@ -97,15 +98,15 @@ func Holds(ctx context.Context, path string, g *graph.Graph) (bool, error) {
 }
 
 // isOnDisk reports whether the file's path already has just its contents.
-func (f outputFile) isOnDisk(ctx context.Context) (bool, error) {
-	found, err := os.ReadFile(f.path)
+func isOnDisk(f sys.File) (bool, error) {
+	found, err := os.ReadFile(f.Path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	} else if err != nil {
 		return false, err
 	}
 	wanted := sha256.New()
-	if err := f.writeTo(ctx, wanted); err != nil {
+	if err := f.Fill(wanted); err != nil {
 		return false, err
 	}
 	return sha256.Sum256(found) == [sha256.Size]byte(wanted.Sum(nil)), nil

@@ -187,7 +187,6 @@ func (d *draft) noteEncoding() {
 	}
 }
 
-// noteNames adds a note with a list of the names, if there are any.
 func (d *draft) noteNames(format string, names []string) {
 	if names != nil {
 		d.note(format, prose.List(names))
@@ -230,7 +229,6 @@ func labelsFrom(names, known []string) graph.Labels {
 // roleNames are the values of a column that holds a split, in the order of the roles.
 var roleNames = []string{"", "train", "validation", "test"}
 
-// chooseSplit checks that a file with so many splits has the one asked for.
 func (d *draft) chooseSplit(which, splits int) error {
 	if which < 0 || which >= splits {
 		return fmt.Errorf("there is no split %d: the file holds %d, counted from 0", which, splits)

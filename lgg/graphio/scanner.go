@@ -142,14 +142,12 @@ func (s *scanner) field(i int) string {
 	return ""
 }
 
-// quoted returns the record's first line, for a message.
 func (s *scanner) quoted() string { return prose.Quote(strings.TrimSpace(s.raw)) }
 
 func (s *scanner) errorf(format string, args ...any) error {
 	return fmt.Errorf("line %d: %w", s.line, fmt.Errorf(format, args...))
 }
 
-// fail ends the scan with an error on this line.
 func (s *scanner) fail(format string, args ...any) {
 	if s.err == nil {
 		s.err = s.errorf(format, args...)
@@ -159,7 +157,6 @@ func (s *scanner) fail(format string, args ...any) {
 // pollEvery is how many lines are read between looks at a context. It is prime, so no rhythm of blank lines hides it.
 const pollEvery = 8191
 
-// poll ends the scan if ctx has ended.
 func (s *scanner) poll(ctx context.Context) {
 	if s.line%pollEvery == 0 && s.err == nil {
 		s.err = ctx.Err()

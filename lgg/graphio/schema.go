@@ -63,8 +63,9 @@ func (s schema) nodeSource() graph.NodeSource {
 	return graph.NodeSource(s.NodesFrom)
 }
 
-func (s schema) String() string {
-	text, _ := json.Marshal(s) // It holds nothing that JSON cannot.
+// toJSON is for values that hold nothing that JSON cannot.
+func toJSON(value any) string {
+	text, _ := json.Marshal(value)
 	return string(text)
 }
 
@@ -92,10 +93,9 @@ const (
 func flatten(g *graph.Graph, parts int) ([]table.Column, schema) {
 	t := g.Table()
 	s := schema{
-		Version: schemaVersion, Nodes: int64(g.NumNodes()), Origin: g.Origin(),
+		Version: schemaVersion, Nodes: int64(g.NumNodes()), Origin: g.Origin(), TableFeatures: g.HasTableFeatures(),
+		ID: t.ID, Label: t.Label, Split: t.Split, Classes: g.Labels().Classes,
 		NodesFrom: cmp.Or(string(g.NodeSource()), nodesFromList),
-		ID:        t.ID, Label: t.Label, Split: t.Split, Classes: g.Labels().Classes,
-		TableFeatures: g.HasTableFeatures(),
 	}
 	taken := map[string]bool{}
 	for _, c := range t.Columns {
@@ -140,7 +140,6 @@ func idColumn(n int, ids []string) table.Column {
 	return c
 }
 
-// countTo returns 0 to n-1.
 func countTo[T int | int64](n int) []T {
 	numbers := make([]T, n)
 	for i := range numbers {

@@ -10,6 +10,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/sharing"
+	"github.com/lgg-go/lggbench/lgg/internal/versioned"
 )
 
 // The fixtures in testdata/v1 stand for users' files. They are never regenerated: a new
@@ -64,6 +65,8 @@ func TestALaterVersionIsRefusedWhateverElseItChanged(t *testing.T) {
 			`</data></graph></graphml>`,
 	}
 	for _, name := range []string{"tables", "other", "g.npz", "g.graphml"} {
-		check.Fails(t, check.Err(folder.read(name, graphio.Options{})), name, "version 2, and needs a newer lgg")
+		_, err := folder.read(name, graphio.Options{})
+		check.Is(t, err, versioned.ErrNewer)
+		check.Fails(t, err, name, "version 2")
 	}
 }

@@ -37,8 +37,7 @@ func (d *draft) openTable(ctx context.Context, in input) (r *tableReader, err er
 	return r, err
 }
 
-// readColumns reads all the rows, and returns the columns at the given positions. From an edge
-// table it also adds the edges to the draft.
+// readColumns returns the columns at the given positions, and adds an edge table's edges to the draft.
 func (r *tableReader) readColumns(ctx context.Context, positions []int) ([]rawColumn, error) {
 	if r.stored != nil {
 		return num.Pick(r.stored, positions, rawColumn{}), r.addStoredEdges()
@@ -73,7 +72,7 @@ func (r *tableReader) readColumns(ctx context.Context, positions []int) ([]rawCo
 	return columns, r.err
 }
 
-// readRecord reports whether the record is a row of the table, and not a comment or the header again.
+// readRecord skips comments and repeated headers.
 func (r *tableReader) readRecord() (isRow bool, err error) {
 	switch {
 	case isComment(r.raw):

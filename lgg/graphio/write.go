@@ -16,10 +16,11 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sharing"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// A format that can be written, known by its extension, holds either a graph or one table.
+// The formats that can be written, by extension.
 var (
 	graphWriters = map[string]func(*bufio.Writer, *graph.Graph) error{
 		"npz": writeNPZ, "graphml": writeGraphML, "mtx": writeMatrixMarket,
@@ -53,6 +54,8 @@ func (d Destination) Check() error {
 	_, err := d.format()
 	return err
 }
+
+func (d Destination) join(name string) string { return filepath.Join(d.Path, name) }
 
 func (d Destination) isFolder() bool {
 	info, err := os.Stat(d.Path)
@@ -116,44 +119,44 @@ func (d Destination) Write(ctx context.Context, g *graph.Graph) (notes []string,
 	if d.imitates(g) {
 		notes, err = d.writeLike(ctx, g)
 	} else {
-		var files []outputFile
+		var files []sys.File
 		files, notes = d.files(ctx, g, name)
-		err = writeFiles(ctx, files...)
+		err = sys.WriteFiles(0o666, files...)
 	}
 	if err != nil {
 		return nil, err
 	}
 	if d.isFolder() && !g.Origin().Simulated() {
-		err = os.RemoveAll(filepath.Join(d.Path, simulationFile)) // It spoke of the graph that this one replaces.
+		err = os.RemoveAll(d.join(simulationFile)) // It spoke of the graph that this one replaces.
 	}
 	return notes, err
 }
 
 // files returns the files that hold g in the named format, and the notes on them.
-func (d Destination) files(ctx context.Context, g *graph.Graph, name string) (files []outputFile, notes []string) {
+func (d Destination) files(ctx context.Context, g *graph.Graph, name string) (files []sys.File, notes []string) {
+	if write := graphWriters[name]; write != nil {
+		if name == "mtx" {
+			notes = lost(g, "MatrixMarket", true)
+		}
+		return []sys.File{output(ctx, d.Path, func(w *bufio.Writer) error { return write(w, g) })}, notes
+	}
 	addTable := func(path string, columns []table.Column) {
 		files = append(files, tableOutput(ctx, path, tableSeparators[name], true, columns))
 		if name != "parquet" && notes == nil {
 			notes = formulaWarning(columns)
 		}
 	}
-	switch write := graphWriters[name]; {
-	case write != nil:
-		files = []outputFile{{d.Path, func(w *bufio.Writer) error { return write(w, g) }}}
-		if name == "mtx" {
-			notes = lost(g, "MatrixMarket", true)
-		}
-	case d.isFolder():
-		nodes, s := flatten(g, withIDs|withLabels|withFeatures)
-		addTable(filepath.Join(d.Path, "nodes."+name), nodes)
-		addTable(filepath.Join(d.Path, "edges."+name), withMarkColumn(edgeTable(g), g.Origin()))
-		files = append(files, textFile(filepath.Join(d.Path, sharing.SchemaName), s.String()))
-		if g.Origin().Simulated() {
-			files = append(files, textFile(filepath.Join(d.Path, simulationFile), g.Origin().Guarantee))
-		}
-	default:
-		addTable(d.Path, withMarkColumn(edgeTable(g), g.Origin()))
-		notes = append(notes, lost(g, "An edge table", false)...)
+	edges := withMarkColumn(edgeTable(g), g.Origin())
+	if !d.isFolder() {
+		addTable(d.Path, edges)
+		return files, append(notes, lost(g, "An edge table", false)...)
+	}
+	nodes, s := flatten(g, withIDs|withLabels|withFeatures)
+	addTable(d.join("nodes."+name), nodes)
+	addTable(d.join("edges."+name), edges)
+	files = append(files, lineOutput(ctx, d.join(sharing.SchemaName), toJSON(s)))
+	if g.Origin().Simulated() {
+		files = append(files, lineOutput(ctx, d.join(simulationFile), g.Origin().Guarantee))
 	}
 	return files, notes
 }
@@ -249,7 +252,7 @@ func (d Destination) Stream(
 		header += separator + simulationMark
 		ending = separator + ending
 	}
-	return writeFiles(ctx, outputFile{d.Path, func(w *bufio.Writer) error {
+	return sys.WriteFiles(0o666, output(ctx, d.Path, func(w *bufio.Writer) error {
 		fmt.Fprintln(w, header) // The writer repeats its first error.
 		var text []byte
 		return produce(func(edges []graph.Edge) error {
@@ -261,5 +264,5 @@ func (d Destination) Stream(
 			_, err := w.Write(text)
 			return err
 		})
-	}})
+	}))
 }

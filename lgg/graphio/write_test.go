@@ -2,7 +2,6 @@ package graphio_test
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -133,7 +132,7 @@ func TestWritingStopsWithItsContext(t *testing.T) {
 	for _, name := range []string{"g.npz", "g.graphml", "g.mtx", "g.csv.gz", "g.parquet", "."} {
 		folder := t.TempDir()
 		_, err := graphio.Write(ended, filepath.Join(folder, name), testgraph.Stored())
-		check.Equal(t, name+" is cancelled", errors.Is(err, context.Canceled), true)
+		check.Is(t, err, context.Canceled)
 		check.Equal(t, "files left by "+name, len(check.Must(os.ReadDir(folder))), 0)
 	}
 }

@@ -36,13 +36,14 @@ func walkXML(ctx context.Context, text, root string, visit func(element) error) 
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // It is UTF-8 by now.
 	for rooted := false; ctx.Err() == nil; {
 		token, err := decoder.Token()
+		line, _ := decoder.InputPos()
 		if start, ok := token.(xml.StartElement); ok {
-			line, _ := decoder.InputPos()
-			if !rooted && start.Name.Local != root {
-				return fmt.Errorf("line %d: the document should be <%s>, and is %s", line, root,
-					prose.Quote(start.Name.Local))
+			rooted = rooted || start.Name.Local == root
+			if rooted {
+				err = visit(element{start, line, decoder})
+			} else {
+				err = fmt.Errorf("the document should be <%s>, and is %s", root, prose.Quote(start.Name.Local))
 			}
-			rooted, err = true, visit(element{start, line, decoder})
 		}
 		syntax, malformed := errors.AsType[*xml.SyntaxError](err)
 		switch {
@@ -53,7 +54,7 @@ func walkXML(ctx context.Context, text, root string, visit func(element) error) 
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
-			return err
+			return fmt.Errorf("line %d: %w", line, err)
 		}
 	}
 	return ctx.Err()

@@ -93,12 +93,11 @@ func (c Column) Tally() []Frequency {
 
 // An Encoder turns the rows of a table into features.
 type Encoder struct {
-	Width  int                               // The number of features.
+	Width  int
 	Encode func(row int, features []float32) // It fills in Width features, which must start as zeros.
 }
 
-// Encoder returns the encoder of t's rows that is fitted to another table, or to t itself. That
-// one gives the features' order, the levels and the means. It is an error if t lacks one of its columns.
+// Encoder encodes t's rows with the order, levels and means of a fitted table, whose columns t must have.
 func (t Table) Encoder(fitted Table) (Encoder, error) {
 	var parts []Encoder
 	width := 0

@@ -1,4 +1,4 @@
-// Package table holds tables of typed columns, such as a graph's node table, and encodes their rows as features.
+// Package table holds typed columns, such as a graph's node table, and encodes their rows as features.
 package table
 
 import (
@@ -12,8 +12,7 @@ import (
 type Table struct {
 	Columns []Column
 
-	// ID, Label and Split name the columns that hold each row's id, its class, and
-	// its part of a train, validation and test split. Each is "" if no column does.
+	// These roles name the columns with each row's id, class and part of the split, if any.
 	ID, Label, Split string
 }
 
@@ -45,7 +44,7 @@ func (t Table) Rows(rows []int) Table {
 	return t
 }
 
-// Without returns the table less the column of that name, if it has one. ID, Label and Split no longer name it.
+// Without returns the table less any column of that name, and any role that it had.
 func (t Table) Without(name string) Table {
 	t.Columns = slices.DeleteFunc(slices.Clone(t.Columns), func(c Column) bool { return c.Name == name })
 	for _, role := range []*string{&t.ID, &t.Label, &t.Split} {
@@ -56,8 +55,7 @@ func (t Table) Without(name string) Table {
 	return t
 }
 
-// Check returns an error unless each column has a name of its own and a valid
-// value or none in each of so many rows, and ID, Label and Split name columns.
+// Check refuses a table unless its columns have distinct names and so many valid rows, and its roles name columns.
 func (t Table) Check(rows int) error {
 	seen := map[string]bool{}
 	for _, c := range t.Columns {

@@ -81,7 +81,6 @@ func readLibrary() ([]*declaration, error) {
 	return slices.SortedFunc(maps.Values(l.found), func(a, b *declaration) int { return cmp.Compare(a.id, b.id) }), nil
 }
 
-// listPackage returns a package's files and imports.
 func listPackage(path string) (*build.Package, error) {
 	c := build.Default
 	c.GOOS, c.GOARCH, c.CgoEnabled = "linux", "amd64", false

@@ -11,20 +11,34 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// An outputFile is a file to be written. If its path ends in .gz, it is packed.
-type outputFile struct {
-	path string
-	fill func(*bufio.Writer) error
+// output is a file to be written until ctx ends. If its path ends in .gz, it is packed.
+func output(ctx context.Context, path string, fill func(*bufio.Writer) error) sys.File {
+	return sys.File{Path: path, Fill: func(w io.Writer) error {
+		w = stoppingWriter{ctx, w}
+		var packed *gzip.Writer
+		if (file{name: path}).gzipped() {
+			packed = gzip.NewWriter(w)
+			w = packed
+		}
+		buffer := bufio.NewWriter(w)
+		if err := fill(buffer); err != nil {
+			return err
+		}
+		if err := buffer.Flush(); err != nil || packed == nil {
+			return err
+		}
+		return packed.Close()
+	}}
 }
 
 // tableOutput is a table as delimited text, or as Parquet if there is no separator.
-func tableOutput(ctx context.Context, path, separator string, header bool, columns []table.Column) outputFile {
-	return outputFile{path, func(w *bufio.Writer) error {
+func tableOutput(ctx context.Context, path, separator string, header bool, columns []table.Column) sys.File {
+	return output(ctx, path, func(w *bufio.Writer) error {
 		if separator == "" {
 			return writeParquet(ctx, w, columns)
 		}
 		return writeDelimited(w, columns, separator[0], header)
-	}}
+	})
 }
 
 // writeDelimited writes columns as text. Unlike encoding/csv, it also quotes
@@ -53,38 +67,11 @@ func writeDelimited(w *bufio.Writer, columns []table.Column, separator byte, hea
 	return err
 }
 
-// textFile is a file of one line.
-func textFile(path, line string) outputFile {
-	return outputFile{path, func(w *bufio.Writer) error {
+func lineOutput(ctx context.Context, path, line string) sys.File {
+	return output(ctx, path, func(w *bufio.Writer) error {
 		_, err := w.WriteString(line + "\n")
 		return err
-	}}
-}
-
-// writeFiles writes all the files or, if one fails or ctx ends, none.
-func writeFiles(ctx context.Context, files ...outputFile) error {
-	all := make([]sys.File, len(files))
-	for i, f := range files {
-		all[i] = sys.File{Path: f.path, Fill: func(w io.Writer) error { return f.writeTo(ctx, w) }}
-	}
-	return sys.WriteFiles(0o666, all...)
-}
-
-func (f outputFile) writeTo(ctx context.Context, w io.Writer) error {
-	w = stoppingWriter{ctx, w}
-	var packed *gzip.Writer
-	if (file{name: f.path}).gzipped() {
-		packed = gzip.NewWriter(w)
-		w = packed
-	}
-	buffer := bufio.NewWriter(w)
-	if err := f.fill(buffer); err != nil {
-		return err
-	}
-	if err := buffer.Flush(); err != nil || packed == nil {
-		return err
-	}
-	return packed.Close()
+	})
 }
 
 // A stoppingWriter fails once its context has ended.

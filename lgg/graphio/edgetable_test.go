@@ -1,9 +1,11 @@
 package graphio_test
 
 import (
+	"context"
 	"runtime/metrics"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
@@ -94,8 +96,8 @@ func TestAnUnclearEdgeListNamesTheLineAndTheCause(t *testing.T) {
 		{text: "% sym unweighted\n% 1 2000000000 2000000000\n1 2\n", fails: "declares 2000000000 nodes"},
 		{text: ";A;B;C\nA;0;1;0\nB;1;0;1\nC;0;1;0\n", fails: "adjacency matrix"},
 		{text: "0 1 0 0\n1 0 1 0\n0 1 0 1\n0 0 1 0\n", fails: "adjacency matrix"},
-		{name: "g.csv.gz", text: gzipped("1,2\n2,3\n")[:20], fails: "cut short"},
-		{name: "g.zip", text: files{"g.csv": "1,2"}.zipped()[:40], fails: "cut short"},
+		{name: "g.csv.gz", text: gzipped("1,2\n2,3\n")[:20], is: graphio.ErrDamaged},
+		{name: "g.zip", text: files{"g.csv": "1,2"}.zipped()[:40], is: graphio.ErrDamaged},
 		{name: "g.xlsx", text: "PK", fails: "save the sheet as CSV"},
 	})
 }
@@ -117,4 +119,24 @@ func TestLargeIDsTakeLittleMemory(t *testing.T) {
 		t.Errorf("reading two edges allocated %d bytes", size)
 	}
 	check.Equal(t, "graph", outline(g), "1-2000000000, 2147483647-2147483648")
+}
+
+func TestReadingATableStopsWithItsContext(t *testing.T) {
+	folder := fstest.MapFS{"g": {Data: []byte(strings.Repeat("1 2\n", 200_000))}}
+	ctx := &endingContext{t.Context(), 3} // It lasts until the first lines are read.
+	check.Is(t, check.Err(graphio.ReadFS(ctx, folder, "g", graphio.Options{})), context.Canceled)
+}
+
+// An endingContext is cancelled once it has been asked so many times.
+type endingContext struct {
+	context.Context
+	asks int
+}
+
+func (c *endingContext) Err() error {
+	c.asks--
+	if c.asks < 0 {
+		return context.Canceled
+	}
+	return nil
 }
