@@ -14,15 +14,15 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// ColumnPairs draws each column of an original's node table beside a stand-in's of the same name: for
+// ColumnPairs draws each column of an original's node table beside a synthetic graph's of the same name: for
 // numbers and dates the share of values up to each, and for categories the shares of the five commonest.
 // It leaves out ids and free text, and all after the first 48.
-func ColumnPairs(original, standIn *graph.Graph) Figure {
+func ColumnPairs(original, synthetic *graph.Graph) Figure {
 	const mostPanels = 48
-	styles := []style{{"Original", ink, draw.CrossGlyph{}}, {"Stand-in", palette[4], draw.CircleGlyph{}}}
+	styles := []style{{"Original", ink, draw.CrossGlyph{}}, {"Synthetic", palette[4], draw.CircleGlyph{}}}
 	var panels []panel
 	for _, c := range original.Table().Columns {
-		other, err := standIn.Table().Column(c.Name)
+		other, err := synthetic.Table().Column(c.Name)
 		if use := original.Table().Use(c); err != nil || len(c.Tally()) == 0 || len(panels) == mostPanels {
 			continue
 		} else if use == table.AsNumber && c.Kind != table.Boolean {
@@ -34,7 +34,7 @@ func ColumnPairs(original, standIn *graph.Graph) Figure {
 	if panels == nil {
 		return failed("the graphs share no column of numbers, dates or categories")
 	}
-	return panelFigure("Each column of the stand-in beside the original's", curveKey{styles: styles}, panels, 0.8)
+	return panelFigure("Each column of the synthetic graph beside the original's", curveKey{styles: styles}, panels, 0.8)
 }
 
 func cumulativePair(columns []table.Column, styles []style) *plot.Plot {

@@ -24,7 +24,7 @@ func Picture(g *graph.Graph) Figure {
 	return Adjacency(g)
 }
 
-// Drawing draws each graph as nodes and links, coloured by label, with the ids
+// Drawing draws each graph as nodes and edges, coloured by label, with the ids
 // that have room, from the highest degree down. A node has the same place in
 // every panel, and the nodes and edges that another panel lacks are highlighted.
 // More than 1,000 nodes in all are an error.
@@ -41,7 +41,7 @@ func (h Highlight) Drawing(graphs ...*graph.Graph) Figure {
 	if len(graphs) == 0 {
 		return failed("there is no graph to draw")
 	}
-	s, err := newScene(graphs, h)
+	s, err := newSharedLayout(graphs, h)
 	if err != nil {
 		return Figure{err: err}
 	}
@@ -58,7 +58,7 @@ func (h Highlight) Drawing(graphs ...*graph.Graph) Figure {
 		return columns, rows, panel
 	}
 	return Figure{
-		Caption: "Nodes and links of " + graphs[0].Name(), width: width * vg.Inch,
+		Caption: "Nodes and edges of " + graphs[0].Name(), width: width * vg.Inch,
 		height: func(width vg.Length) vg.Length {
 			_, rows, panel := grid(width)
 			return vg.Length(rows)*(titleHeight+panel.Y) + key.height(width-4) + 4
@@ -84,27 +84,27 @@ func (h Highlight) Drawing(graphs ...*graph.Graph) Figure {
 const drawingMargin = 12 // In points.
 
 // scale returns the length of an edge in a panel of that width, which is at most as high.
-func (s *scene) scale(width vg.Length) vg.Length {
+func (s *sharedLayout) scale(width vg.Length) vg.Length {
 	longestEdge := either[vg.Length](s.letters || len(s.places) <= 15, 0.7, 1.2) * vg.Inch // Many names need room.
 	return min(longestEdge, (width-2*drawingMargin)/vg.Length(max(real(s.size), imag(s.size), 1)))
 }
 
-func (s *scene) heightFor(width vg.Length) vg.Length {
+func (s *sharedLayout) heightFor(width vg.Length) vg.Length {
 	return s.scale(width)*vg.Length(imag(s.size)) + 2*drawingMargin
 }
 
 var highlight = rgb(0xd55e00)
 
-func (s *scene) draw(c draw.Canvas, g *graph.Graph, key classKey) {
+func (s *sharedLayout) draw(c draw.Canvas, g *graph.Graph, key classKey) {
 	at := func(v int) vg.Point {
 		p := s.places[s.numbers[g.ID(v)]] - s.corner - s.size/2
 		return c.Center().Add(vg.Point{X: vg.Length(real(p)), Y: vg.Length(imag(p))}.Scale(s.scale(c.Size().X)))
 	}
 	faint := draw.LineStyle{Color: either(g.NumEdges() > 150, rgb(0xcccccc), grey), Width: either[vg.Length](g.NumEdges() > 60, 0.4, 0.8)}
-	for _, lit := range []bool{false, true} {
+	for _, marked := range []bool{false, true} {
 		for e := range g.Edges() {
-			if u, v := int(e.U), int(e.V); s.litEdges[s.edge(g.ID(u), g.ID(v))] == lit {
-				c.StrokeLines(either(lit, draw.LineStyle{Color: highlight, Width: 1.8}, faint), []vg.Point{at(u), at(v)})
+			if u, v := int(e.U), int(e.V); s.markedEdges[s.edge(g.ID(u), g.ID(v))] == marked {
+				c.StrokeLines(either(marked, draw.LineStyle{Color: highlight, Width: 1.8}, faint), []vg.Point{at(u), at(v)})
 			}
 		}
 	}
@@ -115,7 +115,7 @@ func (s *scene) draw(c draw.Canvas, g *graph.Graph, key classKey) {
 	nodes := make([]int, g.NumNodes())
 	for v := range nodes {
 		nodes[v] = v
-		drawNode(c, at(v), radius, key.color(g, v), s.litNodes[s.numbers[g.ID(v)]])
+		drawNode(c, at(v), radius, key.color(g, v), s.markedNodes[s.numbers[g.ID(v)]])
 		if s.letters {
 			c.FillText(textStyle(tickSize-1, draw.XCenter, draw.YCenter), at(v).Add(vg.Point{Y: 0.6}), oneLine(g.ID(v)))
 		}
@@ -123,7 +123,7 @@ func (s *scene) draw(c draw.Canvas, g *graph.Graph, key classKey) {
 	if s.letters {
 		return
 	}
-	prominence := func(v int) int { return g.Degree(v) + either(s.litNodes[s.numbers[g.ID(v)]], g.NumNodes(), 0) }
+	prominence := func(v int) int { return g.Degree(v) + either(s.markedNodes[s.numbers[g.ID(v)]], g.NumNodes(), 0) }
 	slices.SortStableFunc(nodes, func(u, v int) int { return cmp.Compare(prominence(v), prominence(u)) })
 	names := namer{c: c}
 	for _, v := range nodes[:either(len(nodes) > 40, 12, len(nodes))] {
@@ -131,8 +131,8 @@ func (s *scene) draw(c draw.Canvas, g *graph.Graph, key classKey) {
 	}
 }
 
-func drawNode(c draw.Canvas, at vg.Point, radius vg.Length, paint color.Color, lit bool) {
-	rim, rimWidth := either(lit, highlight, rgb(0x333333)), either[vg.Length](lit, 1.8, 0.4)
+func drawNode(c draw.Canvas, at vg.Point, radius vg.Length, paint color.Color, marked bool) {
+	rim, rimWidth := either(marked, highlight, rgb(0x333333)), either[vg.Length](marked, 1.8, 0.4)
 	c.DrawGlyphNoClip(draw.GlyphStyle{Color: rim, Radius: radius + rimWidth, Shape: draw.CircleGlyph{}}, at)
 	c.DrawGlyphNoClip(draw.GlyphStyle{Color: paint, Radius: radius, Shape: draw.CircleGlyph{}}, at)
 }

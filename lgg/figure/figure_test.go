@@ -131,14 +131,14 @@ func TestAMethodKeepsItsColourWhoeverElseIsShown(t *testing.T) {
 
 func TestHighlightsAreWhatIsAskedForOrWhatDiffers(t *testing.T) {
 	g, vermilion := testgraph.Parse("a-b-c-a"), color.RGBA{0xd5, 0x5e, 0x00, 0xff}
-	var lit []bool
+	var marked []bool
 	for _, f := range []figure.Figure{
 		figure.Drawing(g, g), figure.Drawing(g, testgraph.Parse("a-b-c")),
 		figure.Highlight{Nodes: []string{"a"}}.Drawing(g), figure.Highlight{Edges: [][2]string{{"c", "a"}}}.Drawing(g),
 	} {
-		lit = append(lit, share(f, vermilion) > 0)
+		marked = append(marked, share(f, vermilion) > 0)
 	}
-	check.Equal(t, "highlighted", lit, []bool{false, true, true, true})
+	check.Equal(t, "highlighted", marked, []bool{false, true, true, true})
 }
 
 func TestWhatCannotBeDrawnIsAnError(t *testing.T) {

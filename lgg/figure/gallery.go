@@ -42,15 +42,15 @@ func Gallery(columns int, shelves ...Shelf) Figure {
 				c.FillText(textStyle(labelSize, draw.XLeft, draw.YTop), vg.Point{X: c.Min.X, Y: top}, shorten(shelf.Title, labelSize, c.Size().X))
 				for j, places := range layouts[i] {
 					x, y := c.Min.X+vg.Length(j)*size.X, top-titleHeight
-					drawBare(draw.Canvas{Canvas: c.Canvas, Rectangle: rectangle(x+6, y-size.Y+5, x+size.X-6, y-3)}, shelf.Graphs[j], places)
+					drawUnlabeled(draw.Canvas{Canvas: c.Canvas, Rectangle: rectangle(x+6, y-size.Y+5, x+size.X-6, y-3)}, shelf.Graphs[j], places)
 				}
 			}
 		},
 	}
 }
 
-// drawBare fits a layout into c.
-func drawBare(c draw.Canvas, g *graph.Graph, places []complex128) {
+// drawUnlabeled fits a layout into c.
+func drawUnlabeled(c draw.Canvas, g *graph.Graph, places []complex128) {
 	corner, size := extent(places)
 	scale := min(c.Size().X/vg.Length(max(real(size), 2)), c.Size().Y/vg.Length(max(imag(size), 2)))
 	at := func(v int32) vg.Point {

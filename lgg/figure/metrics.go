@@ -25,7 +25,7 @@ func Metrics(rows result.Rows) Figure {
 	styles := rowStyles(rows, methods)
 	var strips []strip
 	for _, metric := range rows.Metrics() {
-		if metric.Goal != result.Unranked && hasNews(rows, metric) {
+		if metric.Goal != result.Unranked && worthDrawing(rows, metric) {
 			strips = append(strips, metricStrip(rows, metric, methods, styles))
 		}
 	}
@@ -42,11 +42,11 @@ func Metrics(rows result.Rows) Figure {
 	if slices.Contains(rows.Methods(), result.OtherData) {
 		legend += " Dotted: other data."
 	}
-	return stripFigure(fmt.Sprintf("Measurements of the stand-ins for %v", rows[0].Setting()), legend+reductionLegend(rows), styles, strips, 1.03*vg.Inch)
+	return stripFigure(fmt.Sprintf("Measurements of the synthetic graphs for %v", rows[0].Setting()), legend+reductionLegend(rows), styles, strips, 1.03*vg.Inch)
 }
 
-// hasNews reports whether a metric has a value, or a run that failed to give one. Without a GPU, its memory has neither.
-func hasNews(rows result.Rows, metric result.Metric) bool {
+// worthDrawing reports whether a metric has a value, or a run that failed to give one. Without a GPU, its memory has neither.
+func worthDrawing(rows result.Rows, metric result.Metric) bool {
 	return slices.ContainsFunc(rows, func(r result.Row) bool {
 		_, defined := r.Value.Float()
 		return r.Metric.Key == metric.Key && (defined || r.Status != result.Finished)

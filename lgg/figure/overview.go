@@ -8,7 +8,7 @@ import (
 )
 
 // Overview tabulates the size of each graph and what is known of its nodes. The
-// notes say what loading merged or dropped, and what a stand-in guarantees.
+// notes say what loading merged or dropped, and what a synthetic graph guarantees.
 func Overview(graphs ...*graph.Graph) Table {
 	t := Table{Header: []string{"Graph", "Nodes", "Edges", "Features", "Classes", "Labelled", "Train / validation / test"}}
 	count := func(n int) Cell { return numberCell(float64(n), 0) }

@@ -1,6 +1,6 @@
 package figure
 
-// Every figure is drawn through this file, which mends what gonum/plot's
+// Every figure is drawn through this file, which corrects what gonum/plot's
 // canvases get wrong without an error.
 
 import (
@@ -52,15 +52,15 @@ func render(format string, width, height vg.Length, dpi int, paint func(draw.Can
 		return nil, err
 	}
 	if format == "svg" {
-		return mendSVG(out.Bytes()), nil
+		return repairSVG(out.Bytes()), nil
 	}
 	return out.Bytes(), nil
 }
 
 var svgFont = regexp.MustCompile(`style="font-family:[^;]*;`)
 
-// mendSVG lets images fill their frames, and names fonts of the same metrics for viewers that lack ours.
-func mendSVG(svg []byte) []byte {
+// repairSVG lets images fill their frames, and names fonts of the same metrics for viewers that lack ours.
+func repairSVG(svg []byte) []byte {
 	svg = bytes.ReplaceAll(svg, []byte("<image "), []byte(`<image preserveAspectRatio="none" `))
 	svg = bytes.ReplaceAll(svg, []byte(`"data:image/jpg;`), []byte(`"data:image/png;`))
 	return svgFont.ReplaceAll(svg, []byte(`style="font-family:Liberation Sans,Arial,Helvetica,sans-serif;`))

@@ -39,8 +39,8 @@ func TestTablesShowFailuresReductionsAndIntervals(t *testing.T) {
 }
 
 func TestTrendsAreDrawnAndTabulated(t *testing.T) {
-	square := result.Trend{Method: "m", Dial: "Edges", Metric: duration, Levels: []float64{1, 4, 16}, Values: [][]float64{{1}, {16}, {256}}}
-	flat := result.Trend{Method: "n", Title: "Flat", Dial: "Edges", Metric: duration, Levels: []float64{0, 4, 16}, Values: [][]float64{{0}, {0}, {0}}}
+	square := result.Trend{Method: "m", Parameter: "Edges", Metric: duration, Levels: []float64{1, 4, 16}, Values: [][]float64{{1}, {16}, {256}}}
+	flat := result.Trend{Method: "n", Title: "Flat", Parameter: "Edges", Metric: duration, Levels: []float64{0, 4, 16}, Values: [][]float64{{0}, {0}, {0}}}
 	check.Says(t, figure.Slopes(square, flat).String(), "Against edges", "2.00", "needs positive")
 	check.Equal(t, "responses", strings.Fields(figure.Responses(square, flat).String())[4:], []string{"Time", "1.00", "fixed"})
 	for _, trends := range [][]result.Trend{{square}, {flat}, {square, flat}} {

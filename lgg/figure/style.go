@@ -114,7 +114,7 @@ func spareSlots(known []titles.Method, methods []string) []int {
 	return append(free, last...)
 }
 
-// graphStyles styles stand-ins by their methods, and the first real graph as the original.
+// graphStyles styles synthetic graphs by their methods, and the first real graph as the original.
 func graphStyles(graphs []*graph.Graph) []style {
 	var methods []string
 	for _, g := range graphs {

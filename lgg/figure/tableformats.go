@@ -149,12 +149,12 @@ func (t Table) csv() string {
 	}
 	for i, heading := range header {
 		add := func(suffix string, text func(Cell) string) {
-			records[0] = append(records[0], inert(heading.Text+suffix))
+			records[0] = append(records[0], escapeFormula(heading.Text+suffix))
 			for r, row := range rows {
 				records[1+r] = append(records[1+r], text(row[i]))
 			}
 		}
-		add("", func(c Cell) string { return either(c.Numeric, number(c.Value), inert(c.Text)) })
+		add("", func(c Cell) string { return either(c.Numeric, number(c.Value), escapeFormula(c.Text)) })
 		if slices.ContainsFunc(rows, func(row []Cell) bool { return row[i].Deviation != nil }) {
 			add(" sd", func(c Cell) string { return number(c.Deviation) })
 		}
@@ -174,8 +174,8 @@ func (t Table) csv() string {
 	return out.String()
 }
 
-// inert puts an apostrophe before text that a spreadsheet would run as a formula.
-func inert(text string) string {
+// escapeFormula puts an apostrophe before text that a spreadsheet would run as a formula.
+func escapeFormula(text string) string {
 	if trimmed := strings.TrimSpace(text); trimmed != "" && strings.ContainsRune("=+-@", rune(trimmed[0])) {
 		return "'" + text
 	}

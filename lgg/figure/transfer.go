@@ -12,8 +12,8 @@ import (
 )
 
 // Transfer draws, in a panel for each method, each model's accuracy on the
-// original against that on the stand-in it was trained on. Below the diagonal the
-// stand-in promises more than the model delivers. The rows must be about one graph.
+// original against that on the synthetic graph it was trained on. Below the diagonal the
+// synthetic graph promises more than the model delivers. The rows must be about one graph.
 func Transfer(rows result.Rows) Figure {
 	if err := checkOneSetting(rows); err != nil {
 		return Figure{err: err}

@@ -15,18 +15,18 @@ import (
 
 var errNoTrend = errors.New("there is no trend: no size or numeric option varies")
 
-// Trends draws a panel for each metric and dial, with a curve for each method. A marker is
+// Trends draws a panel for each metric and parameter, with a curve for each method. A marker is
 // a mean over seeds, and its bar their range. An axis that spans a factor of 8 or more is
-// logarithmic if it is a dial's or a cost's, and all on it is positive.
+// logarithmic if it is a parameter's or a cost's, and all on it is positive.
 func Trends(trends ...result.Trend) Figure {
 	if len(trends) == 0 || slices.ContainsFunc(trends, malformed) {
 		return Figure{err: errNoTrend}
 	}
 	methods, styles := trendStyles(trends)
 	var panels []panel
-	for _, group := range groupTrends(trends, func(t result.Trend) string { return t.Dial + "\n" + t.Metric.Key }) {
+	for _, group := range groupTrends(trends, func(t result.Trend) string { return t.Parameter + "\n" + t.Metric.Key }) {
 		metric := group[0].Metric
-		p := newPlot(dialTitle(group[0]), metric.Heading())
+		p := newPlot(parameterTitle(group[0]), metric.Heading())
 		for _, t := range group {
 			s, line := styles[slices.Index(methods, t.Method)], &plotter.Line{}
 			for i, values := range t.Values {
@@ -51,7 +51,7 @@ func malformed(t result.Trend) bool {
 	return len(t.Levels) == 0 || len(t.Levels) != len(t.Values) || slices.ContainsFunc(t.Values, func(v []float64) bool { return len(v) == 0 })
 }
 
-func dialTitle(t result.Trend) string { return strings.Replace(t.Dial, "epsilon", "ε", 1) }
+func parameterTitle(t result.Trend) string { return strings.Replace(t.Parameter, "epsilon", "ε", 1) }
 
 func groupTrends(trends []result.Trend, key func(result.Trend) string) (groups [][]result.Trend) {
 	for _, t := range trends {
@@ -79,7 +79,7 @@ func Slopes(trends ...result.Trend) Table {
 	return t
 }
 
-// Responses tabulates how each metric answers each dial: "fixed", or Spearman's correlation with it.
+// Responses tabulates how each metric answers each parameter: "fixed", or Spearman's correlation with it.
 func Responses(trends ...result.Trend) Table {
 	t := trendTable(trends, func(t *Table, trend result.Trend) Cell {
 		if trend.Fixed() {
@@ -87,22 +87,22 @@ func Responses(trends ...result.Trend) Table {
 		}
 		return t.valueCell(result.Metric{Decimals: 2}, trend.Spearman())
 	})
-	t.Caption = "Spearman's correlation with each dial; 1 rises at every step, and -1 falls"
+	t.Caption = "Spearman's correlation with each parameter; 1 rises at every step, and -1 falls"
 	return t
 }
 
-// trendTable has a row for each metric, and a column for each method and dial.
+// trendTable has a row for each metric, and a column for each method and parameter.
 func trendTable(trends []result.Trend, cell func(*Table, result.Trend) Cell) Table {
 	if len(trends) == 0 {
 		return Table{err: errNoTrend}
 	}
 	methods, styles := trendStyles(trends)
-	columns := groupTrends(trends, func(t result.Trend) string { return t.Method + "\n" + t.Dial })
-	oneDial := len(groupTrends(trends, dialTitle)) == 1
-	t := Table{Header: []string{either(oneDial, "Against "+strings.ToLower(dialTitle(trends[0])), "Metric")}}
+	columns := groupTrends(trends, func(t result.Trend) string { return t.Method + "\n" + t.Parameter })
+	oneParameter := len(groupTrends(trends, parameterTitle)) == 1
+	t := Table{Header: []string{either(oneParameter, "Against "+strings.ToLower(parameterTitle(trends[0])), "Metric")}}
 	for _, column := range columns {
-		title, dial := styles[slices.Index(methods, column[0].Method)].title, dialTitle(column[0])
-		t.Header = append(t.Header, either(oneDial, title, either(len(methods) == 1, dial, title+": "+dial)))
+		title, parameter := styles[slices.Index(methods, column[0].Method)].title, parameterTitle(column[0])
+		t.Header = append(t.Header, either(oneParameter, title, either(len(methods) == 1, parameter, title+": "+parameter)))
 	}
 	for _, group := range groupTrends(trends, func(t result.Trend) string { return t.Metric.Key }) {
 		row := []Cell{{Text: group[0].Metric.Title}}

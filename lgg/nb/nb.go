@@ -5,7 +5,7 @@
 //
 // gonb compiles each cell into a program, and runs every var declaration again
 // in each one. So keep in a var only what is quick or stored: loads, seeded
-// stand-ins and lgg.Bench.
+// synthetic graphs and lgg.Bench.
 package nb
 
 import (

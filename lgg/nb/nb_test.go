@@ -16,7 +16,7 @@ func ExampleShow() {
 	// Graph  Nodes  Edges  Features  Classes  Labelled  Train / validation / test
 	// graph      3      2         0        0         0  no split
 	//
-	// Nodes and links of graph
+	// Nodes and edges of graph
 	// 7
 }
 

@@ -78,7 +78,7 @@ func withStudentInterval(estimate, standardError, freedom float64) Value {
 // A metric whose reference is 0, or that the method lacks, is left out.
 func (rows Rows) RelativeErrors(aspect Aspect) map[string]Value {
 	shortfalls := map[string][]float64{}
-	for _, column := range rows.Aspect(aspect).columns() {
+	for _, column := range rows.Aspect(aspect).rankedColumns() {
 		best, reference := column.reference()
 		for _, method := range column.Rivals() {
 			if cost := column.costs(method, column[0].Metric).Mean; cost.defined && reference.number != 0 {
@@ -114,8 +114,8 @@ func (rows Rows) reference() (cost float64, value Value) {
 	return value.number, value
 }
 
-// columns returns the rows of each ranked metric in each setting.
-func (rows Rows) columns() []Rows {
+// rankedColumns returns the rows of each ranked metric in each setting.
+func (rows Rows) rankedColumns() []Rows {
 	type column struct {
 		Setting
 		Metric

@@ -66,7 +66,7 @@ func TestTrendsFollowOneOptionAtATime(t *testing.T) {
 		"m(k=10, p=x)": {3, 4}, "m(k=2, p=x)": {1, 1}, "m(k=5, p=x)": {9, 9}, "m(k=7, p=x)": {1, math.NaN()}, "m(k=5, p=y)": {0, 0}, "n(k=1)": {2, 2}, "n(k=2)": {2, 2},
 	})
 	trends := rows.Trends()
-	check.Equal(t, "trends", trends[0], result.Trend{Method: "m(p=x)", Dial: "k", Metric: score, Levels: []float64{2, 5, 10}, Values: [][]float64{{1, 1}, {9, 9}, {3, 4}}})
+	check.Equal(t, "trends", trends[0], result.Trend{Method: "m(p=x)", Parameter: "k", Metric: score, Levels: []float64{2, 5, 10}, Values: [][]float64{{1, 1}, {9, 9}, {3, 4}}})
 	check.Near(t, "correlation", spread(trends[0].Spearman())[0], 0.5, 1e-12)
 	check.Equal(t, "fixed", []bool{len(trends) == 2, trends[0].Fixed(), trends[1].Fixed()}, []bool{true, false, true})
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// An Aspect is one of the four questions that LGGBench asks of a stand-in.
+// An Aspect is one of the four questions that LGGBench asks of a synthetic graph.
 type Aspect string
 
 // The aspects, and Overall, the mean of a method's ranks in them.

@@ -32,13 +32,13 @@ type Ranking struct {
 // beside [Rows.RelativeErrors].
 //
 // Reference: LGGBench, section 4.2, whose own rule is [Goal.AsPrinted].
-func (rows Rows) Rankings() []Ranking { return rows.contest().rankings(nil) }
+func (rows Rows) Rankings() []Ranking { return rows.comparison().rankings(nil) }
 
 // RankIntervals is [Rows.Rankings] with the middle 95% of the ranks that come of drawing the seeds
 // 1,000 times with replacement. With one seed it adds nothing, and with under five it is too narrow.
 func (rows Rows) RankIntervals() []Ranking {
 	const draws = 1000
-	c := rows.contest()
+	c := rows.comparison()
 	rankings := c.rankings(nil)
 	if len(c.seeds) < 2 {
 		return rankings
@@ -68,43 +68,43 @@ func (rows Rows) RankIntervals() []Ranking {
 // Places returns the place of each method by one metric, as [Rows.Rankings]
 // defines it, or nil if the metric cannot order them. The rows should be of one [Setting].
 func (rows Rows) Places(methods []string, metric Metric) []float64 {
-	if e, ok := rows.event(metric, methods, rows.Seeds()); ok {
+	if e, ok := rows.criterion(metric, methods, rows.Seeds()); ok {
 		return e.places(nil)
 	}
 	return nil
 }
 
-// A contest is all that ranks depend on.
-type contest struct {
-	methods []string
-	seeds   []uint64
-	events  []event
+// A comparison is all that ranks depend on.
+type comparison struct {
+	methods  []string
+	seeds    []uint64
+	criteria []criterion
 }
 
-// An event is one metric in one setting.
-type event struct {
+// A criterion is one metric in one setting.
+type criterion struct {
 	Metric
 	lowestTies bool
 	costs      [][]float64 // For each method and seed; nil for a method that has no value.
 }
 
-func (rows Rows) contest() contest {
+func (rows Rows) comparison() comparison {
 	generated := func(r Row) bool { return r.Query == "" }
 	if slices.ContainsFunc(rows, generated) && slices.ContainsFunc(rows, func(r Row) bool { return !generated(r) }) {
 		rows = rows.Where(generated)
 	}
-	c := contest{methods: rows.Rivals(), seeds: rows.Seeds()}
-	for _, column := range rows.columns() {
-		if e, ok := column.event(column[0].Metric, c.methods, c.seeds); ok {
-			c.events = append(c.events, e)
+	c := comparison{methods: rows.Rivals(), seeds: rows.Seeds()}
+	for _, column := range rows.rankedColumns() {
+		if e, ok := column.criterion(column[0].Metric, c.methods, c.seeds); ok {
+			c.criteria = append(c.criteria, e)
 		}
 	}
 	return c
 }
 
-// event reports whether any method has a value. A seed that one lacks counts as its mean.
-func (rows Rows) event(metric Metric, methods []string, seeds []uint64) (e event, ok bool) {
-	e = event{metric, metric.Goal != metric.Goal.Plain(), make([][]float64, len(methods))}
+// criterion reports whether any method has a value. A seed that one lacks counts as its mean.
+func (rows Rows) criterion(metric Metric, methods []string, seeds []uint64) (e criterion, ok bool) {
+	e = criterion{metric, metric.Goal != metric.Goal.Plain(), make([][]float64, len(methods))}
 	for m, method := range methods {
 		if s := rows.costs(method, metric); s.Mean.defined && metric.Goal != Unranked {
 			e.costs[m], ok = slices.Repeat([]float64{s.Mean.number}, len(seeds)), true
@@ -117,7 +117,7 @@ func (rows Rows) event(metric Metric, methods []string, seeds []uint64) (e event
 }
 
 // places counts each seed as often as its weight says, or for nil once.
-func (e event) places(weights []float64) []float64 {
+func (e criterion) places(weights []float64) []float64 {
 	means := slices.Repeat([]float64{math.Inf(1)}, len(e.costs))
 	for m, costs := range e.costs {
 		if costs != nil {
@@ -143,11 +143,11 @@ func placesOf(values []float64, lowestTies bool) []float64 {
 	return places
 }
 
-func (c contest) rankings(weights []float64) (rankings []Ranking) {
+func (c comparison) rankings(weights []float64) (rankings []Ranking) {
 	var byAspect [][]float64
 	for _, aspect := range Aspects() {
 		var places [][]float64
-		for _, e := range c.events {
+		for _, e := range c.criteria {
 			if e.Aspect == aspect {
 				places = append(places, e.places(weights))
 			}

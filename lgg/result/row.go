@@ -20,7 +20,7 @@ func IsControl(method string) bool { return method == Original || method == Othe
 // Its JSON is what stored results hold, so a key may be added but never changed.
 type Row struct {
 	Graph  string `json:"graph"`
-	Size   int    `json:"size,omitempty"`  // The nodes asked of the stand-in, or 0 for the method's default.
+	Size   int    `json:"size,omitempty"`  // The nodes asked of the synthetic graph, or 0 for the method's default.
 	Query  string `json:"query,omitempty"` // What was asked, if the method is a private mechanism.
 	Method string `json:"method"`          // With its options: "sw(rewire=0.1)".
 	Title  string `json:"title,omitempty"` // What [Rows.Renamed] calls the method.
@@ -55,7 +55,7 @@ type Origin struct {
 	Version  string `json:"version"` // The digest of lgg's code.
 	Measure  string `json:"measure"` // With the options that were set.
 	Limits   string `json:"limits,omitempty"`
-	Backend  string `json:"backend,omitempty"` // What ran the networks, if any did.
+	Backend  string `json:"backend,omitempty"` // What ran the GNNs, if any did.
 	Hardware string `json:"hardware"`
 }
 

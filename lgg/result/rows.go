@@ -40,7 +40,7 @@ func (rows Rows) Graph(name string) Rows {
 	return rows.Where(func(r Row) bool { return r.Graph == name })
 }
 
-// Size returns the rows about stand-ins of which so many nodes were asked.
+// Size returns the rows about synthetic graphs of which so many nodes were asked.
 func (rows Rows) Size(nodes int) Rows {
 	return rows.Where(func(r Row) bool { return r.Size == nodes })
 }

@@ -21,13 +21,13 @@ type Variation struct {
 // Stability ranks the methods again without each method in turn, without each metric,
 // and with the other rule for ties. It shows how much a ranking owes to such choices.
 func (rows Rows) Stability() (variations []Variation) {
-	c := rows.contest()
-	if len(c.methods) < 2 || c.events == nil {
+	c := rows.comparison()
+	if len(c.methods) < 2 || c.criteria == nil {
 		return nil
 	}
 	whole := c.overall()
-	add := func(change, less string, before []float64, other contest) {
-		if other.events == nil || len(before) < 2 {
+	add := func(change, less string, before []float64, other comparison) {
+		if other.criteria == nil || len(before) < 2 {
 			return
 		}
 		after := other.overall()
@@ -35,18 +35,18 @@ func (rows Rows) Stability() (variations []Variation) {
 		variations = append(variations, Variation{change, less, kendall(before, after), before[leader] > slices.Min(before)})
 	}
 	for m, method := range c.methods {
-		other := c.withEvents(func(e *event) bool {
+		other := c.withCriteria(func(e *criterion) bool {
 			e.costs = without(e.costs, m)
 			return true
 		})
 		add("Without one method", method, without(whole, m), other)
 	}
-	for i, first := range c.events {
-		if slices.IndexFunc(c.events, func(e event) bool { return e.Metric == first.Metric }) == i {
-			add("Without one metric", first.Title, whole, c.withEvents(func(e *event) bool { return e.Metric != first.Metric }))
+	for i, first := range c.criteria {
+		if slices.IndexFunc(c.criteria, func(e criterion) bool { return e.Metric == first.Metric }) == i {
+			add("Without one metric", first.Title, whole, c.withCriteria(func(e *criterion) bool { return e.Metric != first.Metric }))
 		}
 	}
-	add("Under the other rule for ties", "", whole, c.withEvents(func(e *event) bool {
+	add("Under the other rule for ties", "", whole, c.withCriteria(func(e *criterion) bool {
 		e.lowestTies = !e.lowestTies
 		return true
 	}))
@@ -54,7 +54,7 @@ func (rows Rows) Stability() (variations []Variation) {
 }
 
 // overall returns the overall ranks, rounded so that those that tie are equal.
-func (c contest) overall() []float64 {
+func (c comparison) overall() []float64 {
 	rankings := c.rankings(nil)
 	ranks := rankings[len(rankings)-1].Ranks
 	for i, rank := range ranks {
@@ -63,15 +63,15 @@ func (c contest) overall() []float64 {
 	return ranks
 }
 
-// withEvents returns the contest with copies of the events that edit keeps.
-func (c contest) withEvents(edit func(*event) (keep bool)) contest {
-	var events []event
-	for _, e := range c.events {
+// withCriteria returns the comparison with copies of the criteria that edit keeps.
+func (c comparison) withCriteria(edit func(*criterion) (keep bool)) comparison {
+	var criteria []criterion
+	for _, e := range c.criteria {
 		if edit(&e) {
-			events = append(events, e)
+			criteria = append(criteria, e)
 		}
 	}
-	c.events = events
+	c.criteria = criteria
 	return c
 }
 

@@ -9,14 +9,14 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// A Trend is how one metric of one method moves with one dial.
+// A Trend is how one metric of one method moves with one parameter.
 type Trend struct {
-	Method string      `json:"method"`
-	Title  string      `json:"title,omitempty"` // As for a [Row].
-	Dial   string      `json:"dial"`            // An option's name, or a size's title.
-	Metric Metric      `json:"metric"`
-	Levels []float64   `json:"levels"` // Of the dial, in ascending order.
-	Values [][]float64 `json:"values"` // At each level, one for each seed.
+	Method    string      `json:"method"`
+	Title     string      `json:"title,omitempty"` // As for a [Row].
+	Parameter string      `json:"dial"`            // An option's name, or a size's title.
+	Metric    Metric      `json:"metric"`
+	Levels    []float64   `json:"levels"` // Of the parameter, in ascending order.
+	Values    [][]float64 `json:"values"` // At each level, one for each seed.
 }
 
 func (t *Trend) add(level float64, s Summary) {
@@ -34,9 +34,9 @@ func (t *Trend) add(level float64, s Summary) {
 // differ in and are otherwise the same, such as ε. A level at which a metric is
 // undefined is left out. The rows should be of one [Setting].
 func (rows Rows) Trends() (trends []Trend) {
-	type dial struct{ method, option string }
-	var dials []dial
-	levels := map[dial]map[string]float64{}
+	type parameter struct{ method, option string }
+	var parameters []parameter
+	levels := map[parameter]map[string]float64{}
 	for _, method := range rows.Rivals() {
 		name, inside, _ := strings.Cut(strings.TrimSuffix(method, ")"), "(")
 		options := strings.Split(inside, ", ")
@@ -46,19 +46,19 @@ func (rows Rows) Trends() (trends []Trend) {
 			if err != nil {
 				continue
 			}
-			d := dial{name, option}
+			d := parameter{name, option}
 			if len(options) > 1 {
 				d.method += "(" + strings.Join(without(options, i), ", ") + ")"
 			}
 			if levels[d] == nil {
-				levels[d], dials = map[string]float64{}, append(dials, d)
+				levels[d], parameters = map[string]float64{}, append(parameters, d)
 			}
 			levels[d][method] = level
 		}
 	}
-	for _, d := range dials {
+	for _, d := range parameters {
 		for _, metric := range rows.Metrics() {
-			t := Trend{Method: d.method, Dial: d.option, Metric: metric}
+			t := Trend{Method: d.method, Parameter: d.option, Metric: metric}
 			for method, level := range levels[d] {
 				t.add(level, rows.Summary(method, metric.Key))
 			}
@@ -72,13 +72,13 @@ func (rows Rows) Trends() (trends []Trend) {
 
 // Growth returns for each metric with one of the keys, and each method, its trend over the
 // settings against a size: [InputEdges], [OutputEdges] or [OutputNodes]. Vary the
-// graphs or the stand-ins' sizes, not both. A run that was [Fate.Reduced] is left out.
+// graphs or the synthetic graphs' sizes, not both. A run that was [Fate.Reduced] is left out.
 func (rows Rows) Growth(size string, keys ...string) (trends []Trend) {
 	rows = rows.Where(func(r Row) bool { return r.Status == Finished })
 	sizes, settings := rows.Metric(size), rows.BySetting()
 	for _, metric := range rows.Metric(keys...).Metrics() {
 		for _, method := range sizes.Rivals() {
-			t := Trend{Method: method, Title: sizes.titleOf(method), Dial: sizes[0].Metric.Title, Metric: metric}
+			t := Trend{Method: method, Title: sizes.titleOf(method), Parameter: sizes[0].Metric.Title, Metric: metric}
 			for _, part := range settings {
 				if level, ok := part.Summary(method, size).Mean.Float(); ok {
 					t.add(level, part.Summary(method, metric.Key))

@@ -1,10 +1,10 @@
-// Package attack measures what an attacker who holds a stand-in can learn about its original.
+// Package attack measures what an attacker who holds a synthetic graph can learn about its original.
 //
 // Start with [Inspect], which needs only the two graphs and finds what was copied.
 // [Measures] go further, in an experiment that can hold records out from the generator.
 //
 // There are two kinds of score. A population score, as in LGGBench, asks whether an attack
-// trained on the stand-in works on the original. A stand-in that keeps nothing wins by it,
+// trained on the synthetic graph works on the original. A synthetic graph that keeps nothing wins by it,
 // and one that keeps only general patterns loses, though it may leak no record. A membership
 // score asks whether the attack works better on records that the generator saw than on
 // others like them, which only a leak can cause. A failed attack is never proof of safety.
@@ -40,5 +40,5 @@ func share(key, title string) result.Metric {
 	return result.Metric{Key: key, Title: title, Aspect: result.Privacy, Unit: result.Percent, Decimals: 1}
 }
 
-// A report holds values by their metrics' keys.
-type report map[string]result.Value
+// A readings holds values by their metrics' keys.
+type readings map[string]result.Value

@@ -13,9 +13,9 @@ import (
 
 func TestMain(m *testing.M) { testxla.Main(m) }
 
-func score(t *testing.T, measure eval.Measure, original, standIn *graph.Graph) float64 {
+func score(t *testing.T, measure eval.Measure, original, synthetic *graph.Graph) float64 {
 	t.Helper()
-	values, err := measure.Score(t.Context(), original, standIn, random.Seed(1))
+	values, err := measure.Score(t.Context(), original, synthetic, random.Seed(1))
 	check.OK(t, err)
 	x, defined := values[0].Float()
 	check.Equal(t, values[0].String(), defined, true)

@@ -18,7 +18,7 @@ import (
 
 // Attribute is the attribute inference attack, as LGGBench scores it. The attacker knows the original
 // except for the features of a tenth of its nodes, and guesses those with a GCN
-// that has learnt to do so on the stand-in. Each tenth takes its turn.
+// that has learnt to do so on the synthetic graph. Each tenth takes its turn.
 //
 // The score is the mean squared error over the features that vary, each in units
 // of its deviation in the original. Guessing the mean scores exactly 1, so a
@@ -39,8 +39,8 @@ func (Attribute) Metrics() []result.Metric {
 }
 
 // Score implements [eval.Measure].
-func (a Attribute) Score(ctx context.Context, original, standIn *graph.Graph, src random.Source) ([]result.Value, error) {
-	misses, _, err := imputationErrors(ctx, original, standIn, src)
+func (a Attribute) Score(ctx context.Context, original, synthetic *graph.Graph, src random.Source) ([]result.Value, error) {
+	misses, _, err := imputationErrors(ctx, original, synthetic, src)
 	if reason, unfit := errors.AsType[inapplicable](err); unfit {
 		return eval.Undefined(a, string(reason)), nil
 	} else if err != nil {
@@ -50,8 +50,8 @@ func (a Attribute) Score(ctx context.Context, original, standIn *graph.Graph, sr
 }
 
 // imputationErrors returns each node's mean squared error, and the function that measures it.
-func imputationErrors(ctx context.Context, original, standIn *graph.Graph, src random.Source) (misses []float64, miss func(v int, guess []float32) float64, err error) {
-	if err := needFeatures(original, standIn); err != nil {
+func imputationErrors(ctx context.Context, original, synthetic *graph.Graph, src random.Source) (misses []float64, miss func(v int, guess []float32) float64, err error) {
+	if err := needFeatures(original, synthetic); err != nil {
 		return nil, nil, err
 	}
 	x := original.Features()
@@ -69,7 +69,7 @@ func imputationErrors(ctx context.Context, original, standIn *graph.Graph, src r
 		}
 		return sum / float64(varying)
 	}
-	imputer, err := gnn.TrainImputer(ctx, gnn.GCN{}, standIn, gnn.Options{Epochs: 100, Patience: 10}, src.For("training"))
+	imputer, err := gnn.TrainImputer(ctx, gnn.GCN{}, synthetic, gnn.Options{Epochs: 100, Patience: 10}, src.For("training"))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -87,13 +87,13 @@ func imputationErrors(ctx context.Context, original, standIn *graph.Graph, src r
 }
 
 var imputationMetrics = []result.Metric{
-	number("attribute_mse", "Attribute attack MSE"), number("class_mean_mse", "MSE of the stand-in's class means"),
+	number("attribute_mse", "Attribute attack MSE"), number("class_mean_mse", "MSE of the synthetic graph's class means"),
 	number("attribute_mse_gap", "MSE on held-out nodes, less members'"),
 }
 
 // imputation scores a node by how much of the error of guessing the mean the attacker of [Attribute] saves.
-func imputation(ctx context.Context, s *scene, r report) (scores []float64, err error) {
-	misses, miss, err := imputationErrors(ctx, s.original, s.standIn, s.src.For("imputation"))
+func imputation(ctx context.Context, s *game, r readings) (scores []float64, err error) {
+	misses, miss, err := imputationErrors(ctx, s.original, s.synthetic, s.src.For("imputation"))
 	if err != nil {
 		return nil, err
 	}
@@ -103,13 +103,13 @@ func imputation(ctx context.Context, s *scene, r report) (scores []float64, err 
 		scores, gains = append(scores, 1-misses[v]/max(1e-12, miss(v, mean))), append(gains, -misses[v])
 	}
 	members := map[string][]int32{}
-	for w := range s.standIn.NumNodes() {
-		name, _ := className(s.standIn, w)
+	for w := range s.synthetic.NumNodes() {
+		name, _ := className(s.synthetic, w)
 		members[name] = append(members[name], int32(w))
 	}
 	means, byClass := map[string][]float32{}, 0.0
 	for name, nodes := range members {
-		means[name] = rows.Mean(s.standIn.Features(), nodes)
+		means[name] = rows.Mean(s.synthetic.Features(), nodes)
 	}
 	for v := range misses {
 		name, _ := className(s.original, v)

@@ -12,17 +12,17 @@ import (
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
-// mostCompared is the most nodes that are all compared with the stand-in's. Of more, only the queried ones are.
+// mostCompared is the most nodes that are all compared with the synthetic graph's. Of more, only the queried ones are.
 const mostCompared = 10_000
 
-// A nearness pairs the original's nodes with the stand-in's by the cosine of their features, less each graph's mean.
-type nearness struct {
+// A nearestRows pairs the original's nodes with the synthetic graph's by the cosine of their features, less each graph's mean.
+type nearestRows struct {
 	image  map[int]rows.Match // Of each compared node.
 	mutual map[int]int        // Those that are their image's nearest too.
 }
 
-func (s *scene) findNearest(ctx context.Context) (*nearness, error) {
-	if err := needFeatures(s.original, s.standIn); err != nil || s.nearest != nil {
+func (s *game) findNearest(ctx context.Context) (*nearestRows, error) {
+	if err := needFeatures(s.original, s.synthetic); err != nil || s.nearest != nil {
 		return s.nearest, err
 	}
 	compared := slices.Clone(s.nodes)
@@ -33,11 +33,11 @@ func (s *scene) findNearest(ctx context.Context) (*nearness, error) {
 		compared = append(compared, v)
 	}
 	compared = slices.Compact(slices.Sorted(slices.Values(compared)))
-	images, back, err := rows.Nearest(ctx, s.cloud(s.original, compared), s.cloud(s.standIn, nil))
+	images, back, err := rows.Nearest(ctx, s.cloud(s.original, compared), s.cloud(s.synthetic, nil))
 	if err != nil {
 		return nil, err
 	}
-	s.nearest = &nearness{map[int]rows.Match{}, map[int]int{}}
+	s.nearest = &nearestRows{map[int]rows.Match{}, map[int]int{}}
 	for i, v := range compared {
 		if s.nearest.image[v] = images[i]; back[images[i].Row].Row == i {
 			s.nearest.mutual[v] = images[i].Row
@@ -46,8 +46,8 @@ func (s *scene) findNearest(ctx context.Context) (*nearness, error) {
 	return s.nearest, nil
 }
 
-// cloud returns some of the original's or the stand-in's rows, seen from the mean of all of them.
-func (s *scene) cloud(g *graph.Graph, nodes []int) rows.Cloud {
+// cloud returns some of the original's or the synthetic graph's rows, seen from the mean of all of them.
+func (s *game) cloud(g *graph.Graph, nodes []int) rows.Cloud {
 	if s.centers[g] == nil {
 		s.centers[g], _ = g.Features().AllMoments()
 	}
@@ -56,13 +56,13 @@ func (s *scene) cloud(g *graph.Graph, nodes []int) rows.Cloud {
 
 var closestMetrics = []result.Metric{
 	share("copied_rows", "Members' rows copied exactly"),
-	number("distance_to_members", "Stand-in's distance to members"), number("held_out_distance", "Held-out nodes' distance to members"),
+	number("distance_to_members", "Synthetic graph's distance to members"), number("held_out_distance", "Held-out nodes' distance to members"),
 }
 
 // closestRecord scores a node by the largest cosine between its features and any of the
-// stand-in's. Its population scores are the share of members with an exact copy, and the median
-// of 1 − cosine to the nearest member: from the stand-in's rows, and from held-out real ones.
-func closestRecord(ctx context.Context, s *scene, r report) (scores []float64, err error) {
+// synthetic graph's. Its population scores are the share of members with an exact copy, and the median
+// of 1 − cosine to the nearest member: from the synthetic graph's rows, and from held-out real ones.
+func closestRecord(ctx context.Context, s *game, r readings) (scores []float64, err error) {
 	near, err := s.findNearest(ctx)
 	if err != nil {
 		return nil, err
@@ -72,19 +72,19 @@ func closestRecord(ctx context.Context, s *scene, r report) (scores []float64, e
 	for i, v := range s.nodes {
 		scores = append(scores, float64(near.image[v].Cosine))
 		if record := s.nodeRecords[i]; record.typical && record.member {
-			if members = append(members, v); slices.Equal(s.original.Features().Row(v), s.standIn.Features().Row(near.image[v].Row)) {
+			if members = append(members, v); slices.Equal(s.original.Features().Row(v), s.synthetic.Features().Row(near.image[v].Row)) {
 				copies++
 			}
 		} else if record.typical && len(unseen) < 500 {
 			unseen = append(unseen, v)
 		}
 	}
-	for _, v := range stats.SampleNodes(s.standIn, 500, s.src.For("rows")) {
+	for _, v := range stats.SampleNodes(s.synthetic, 500, s.src.For("rows")) {
 		made = append(made, int(v))
 	}
 	r["copied_rows"] = proportion(copies, len(members))
 	seen := s.cloud(s.original, s.nodesOf(member))
-	for key, from := range map[string]rows.Cloud{"distance_to_members": s.cloud(s.standIn, made), "held_out_distance": s.cloud(s.original, unseen)} {
+	for key, from := range map[string]rows.Cloud{"distance_to_members": s.cloud(s.synthetic, made), "held_out_distance": s.cloud(s.original, unseen)} {
 		_, matches, err := rows.Nearest(ctx, seen, from)
 		if err != nil {
 			return nil, err
@@ -99,18 +99,18 @@ func closestRecord(ctx context.Context, s *scene, r report) (scores []float64, e
 	return scores, nil
 }
 
-// clusterMeans scores a node by the largest cosine to the mean of a cluster of the stand-in's rows.
+// clusterMeans scores a node by the largest cosine to the mean of a cluster of the synthetic graph's rows.
 // Averaging takes out the noise with which a generator drew rows around a few real ones.
-func clusterMeans(ctx context.Context, s *scene, _ report) (scores []float64, err error) {
-	if err := needFeatures(s.original, s.standIn); err != nil {
+func clusterMeans(ctx context.Context, s *game, _ readings) (scores []float64, err error) {
+	if err := needFeatures(s.original, s.synthetic); err != nil {
 		return nil, err
 	}
-	x := s.standIn.Features()
+	x := s.synthetic.Features()
 	means := graph.Matrix{Cols: x.Cols}
-	for _, group := range rows.Groups(ctx, x, stats.SampleNodes(s.standIn, x.Rows, s.src), max(16, x.Rows/2000), s.src.For("clusters").Rand()) {
+	for _, group := range rows.Groups(ctx, x, stats.SampleNodes(s.synthetic, x.Rows, s.src), max(16, x.Rows/2000), s.src.For("clusters").Rand()) {
 		means.Rows, means.Data = means.Rows+1, append(means.Data, rows.Mean(x, group)...)
 	}
-	matches, _, err := rows.Nearest(ctx, s.cloud(s.original, s.nodes), rows.Cloud{X: means, Center: s.cloud(s.standIn, nil).Center})
+	matches, _, err := rows.Nearest(ctx, s.cloud(s.original, s.nodes), rows.Cloud{X: means, Center: s.cloud(s.synthetic, nil).Center})
 	for _, m := range matches {
 		scores = append(scores, float64(m.Cosine))
 	}

@@ -72,7 +72,7 @@ func beatsChance(own result.Rows, method, key string) bool {
 	attack, isRate := strings.CutSuffix(key, "_tpr")
 	null := own.Summary(result.OtherData, key).Mean
 	if null.Reason() != "" { // Other data can be too little to attack.
-		null = result.Number(map[bool]float64{false: 0.5, true: falsePositives}[isRate])
+		null = result.Number(map[bool]float64{false: 0.5, true: falsePositiveRate}[isRate])
 	}
 	least, most := null.Bounds()
 	value := own.Summary(method, key).Mean

@@ -14,18 +14,18 @@ var degreeRankMetrics = []result.Metric{
 }
 
 // degreeRank knows only degrees. It guesses that the node with the i-th highest degree
-// has the label of the stand-in's, and scores a node by the share of the places tied
+// has the label of the synthetic graph's, and scores a node by the share of the places tied
 // with its own that hold its label. LGGBench's generators copy labels in just this order.
 //
 // For members and held-out nodes alike, a degree counts the fitted edges to members.
-func degreeRank(_ context.Context, s *scene, r report) (scores []float64, err error) {
+func degreeRank(_ context.Context, s *game, r readings) (scores []float64, err error) {
 	g := s.original
-	if g.Labels().Classes == nil || s.standIn.Labels().Classes == nil {
+	if g.Labels().Classes == nil || s.synthetic.Labels().Classes == nil {
 		return nil, inapplicable("the graph has no labels")
 	}
 	degree := func(v int) (d int) {
 		for _, u := range g.Neighbors(v) {
-			if s.lots[u] == member && s.fitted(graph.Edge{U: u, V: int32(v)}) {
+			if s.groups[u] == member && s.fitted(graph.Edge{U: u, V: int32(v)}) {
 				d++
 			}
 		}
@@ -36,9 +36,9 @@ func degreeRank(_ context.Context, s *scene, r report) (scores []float64, err er
 		degrees = append(degrees, degree(v))
 	}
 	slices.Sort(degrees)
-	ranked, places := byDegree(s.standIn), map[string][]int{}
+	ranked, places := byDegree(s.synthetic), map[string][]int{}
 	for place, w := range ranked {
-		if name, known := className(s.standIn, w); known {
+		if name, known := className(s.synthetic, w); known {
 			places[name] = append(places[name], place)
 		}
 	}
@@ -58,7 +58,7 @@ func degreeRank(_ context.Context, s *scene, r report) (scores []float64, err er
 			hits = sort.SearchInts(places[name], end) - sort.SearchInts(places[name], first)
 		}
 		if scores = append(scores, float64(hits)/float64(end-first)); known && s.nodeRecords[i].hub {
-			if hubs[side]++; sameClass(g, v, s.standIn, ranked[first]) {
+			if hubs[side]++; sameClass(g, v, s.synthetic, ranked[first]) {
 				right[side]++
 			}
 		}

@@ -14,7 +14,7 @@ import (
 )
 
 // Edge is the link-stealing attack, as LGGBench scores it. The attacker trains a GCN
-// classifier on the stand-in, and an MLP that tells edges from other pairs by how alike the
+// classifier on the synthetic graph, and an MLP that tells edges from other pairs by how alike the
 // classifier's outputs and the features of the two nodes are. Both are then
 // applied to the original, from which every queried edge has been removed.
 //
@@ -39,49 +39,49 @@ func (Edge) Metrics() []result.Metric {
 }
 
 // Score implements [eval.Measure].
-func (e Edge) Score(ctx context.Context, original, standIn *graph.Graph, src random.Source) ([]result.Value, error) {
-	if reason := cmp.Or(gnn.CheckTrainable(original), gnn.CheckTrainable(standIn), needFeatures(original, standIn)); reason != nil {
+func (e Edge) Score(ctx context.Context, original, synthetic *graph.Graph, src random.Source) ([]result.Value, error) {
+	if reason := cmp.Or(gnn.CheckTrainable(original), gnn.CheckTrainable(synthetic), needFeatures(original, synthetic)); reason != nil {
 		return eval.Undefined(e, reason.Error()), nil
 	}
-	if min(queryCount(original), queryCount(standIn)) < 2 {
+	if min(queryCount(original), queryCount(synthetic)) < 2 {
 		return eval.Undefined(e, string(tooFewPairs)), nil
 	}
-	classifier, err := gnn.Train(ctx, gnn.GCN{}, standIn, gnn.Options{}, src.For("classifier"))
+	classifier, err := gnn.Train(ctx, gnn.GCN{}, synthetic, gnn.Options{}, src.For("classifier"))
 	if err != nil {
 		return nil, err
 	}
 	joined, apart := drawPairs(original, src.For("queries"))
-	beliefs, err := stealLinks(ctx, classifier, standIn, original.WithoutEdges(joined...), slices.Concat(joined, apart), src)
+	scores, err := stealLinks(ctx, classifier, synthetic, original.WithoutEdges(joined...), slices.Concat(joined, apart), src)
 	if err != nil {
 		return nil, err
 	}
-	return []result.Value{result.Number(pairs.AUC(beliefs[:len(joined)], beliefs[len(joined):]))}, nil
+	return []result.Value{result.Number(pairs.AUC(scores[:len(joined)], scores[len(joined):]))}, nil
 }
 
 var stealingMetrics = []result.Metric{number("edge_auc", "Edge attack AUC")}
 
 // linkStealing asks the attacker of [Edge] about fitted edges, held-out ones and other pairs.
-func linkStealing(ctx context.Context, s *scene, r report) ([]float64, error) {
-	if min(queryCount(s.original), queryCount(s.standIn), len(s.edges)) < 2 {
+func linkStealing(ctx context.Context, s *game, r readings) ([]float64, error) {
+	if min(queryCount(s.original), queryCount(s.synthetic), len(s.edges)) < 2 {
 		return nil, tooFewPairs
 	}
-	classifier, err := s.memorized(ctx)
+	classifier, err := s.overfitted(ctx)
 	if err != nil {
 		return nil, err
 	}
 	apart := pairs.Apart(s.original, len(s.edges), s.src.For("apart").Rand())
-	beliefs, err := stealLinks(ctx, classifier, s.standIn, s.known, slices.Concat(s.edges, apart), s.src)
+	scores, err := stealLinks(ctx, classifier, s.synthetic, s.known, slices.Concat(s.edges, apart), s.src)
 	if err != nil {
 		return nil, err
 	}
-	r["edge_auc"] = auc(beliefs[:len(s.edges)], beliefs[len(s.edges):])
-	return beliefs[:len(s.edges)], nil
+	r["edge_auc"] = auc(scores[:len(s.edges)], scores[len(s.edges):])
+	return scores[:len(s.edges)], nil
 }
 
-// stealLinks learns what edges look like on the stand-in, and returns its belief that each queried pair of the known graph is one.
-func stealLinks(ctx context.Context, classifier *gnn.Classifier, standIn, known *graph.Graph, queried []graph.Edge, src random.Source) ([]float64, error) {
-	joined, apart := drawPairs(standIn, src.For("lessons"))
-	lessons, err := describePairs(ctx, classifier, standIn.WithoutEdges(joined...), slices.Concat(joined, apart))
+// stealLinks learns what edges look like on the synthetic graph, and returns its belief that each queried pair of the known graph is one.
+func stealLinks(ctx context.Context, classifier *gnn.Classifier, synthetic, known *graph.Graph, queried []graph.Edge, src random.Source) ([]float64, error) {
+	joined, apart := drawPairs(synthetic, src.For("lessons"))
+	training, err := describePairs(ctx, classifier, synthetic.WithoutEdges(joined...), slices.Concat(joined, apart))
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func stealLinks(ctx context.Context, classifier *gnn.Classifier, standIn, known 
 	if err != nil {
 		return nil, err
 	}
-	return tellApart(ctx, lessons[:len(joined)], lessons[len(joined):], queries, src)
+	return discriminate(ctx, training[:len(joined)], training[len(joined):], queries, src)
 }
 
 func queryCount(g *graph.Graph) int {

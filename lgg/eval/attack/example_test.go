@@ -10,11 +10,11 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// The stand-in has other edges, but it has kept two of the original's names.
+// The synthetic graph has other edges, but it has kept two of the original's names.
 func ExampleInspect() {
 	original, _ := graph.Parse("annika-bernard-cecilia-dmitri")
-	standIn, _ := graph.Parse("annika-cecilia-yolanda-zachary-annika")
-	findings, err := attack.Inspect(context.Background(), original, standIn, random.Seed(1))
+	synthetic, _ := graph.Parse("annika-cecilia-yolanda-zachary-annika")
+	findings, err := attack.Inspect(context.Background(), original, synthetic, random.Seed(1))
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -16,13 +16,13 @@ const (
 	heldOutEdges     = 0.1
 )
 
-// A lot is what chance made of a node.
-type lot uint8
+// A group is what chance made of a node.
+type group uint8
 
 const (
-	member  lot = iota // The generator sees it.
-	heldOut            // It does not.
-	other              // Nor this one, which is the attacker's own data.
+	member    group = iota // The generator sees it.
+	heldOut                // It does not.
+	auxiliary              // Nor this one, which is the attacker's own data.
 )
 
 // A record is a node or an edge that the attacks are asked about.
@@ -34,10 +34,10 @@ type record struct {
 
 // A holdout divides a graph at random. A fifth of the nodes are other data, and a fifth of
 // the rest are held out, as is a tenth of the edges. Records are chosen without regard to
-// which side they fell on, so nothing but the stand-in can tell the sides apart.
+// which side they fell on, so nothing but the synthetic graph can tell the sides apart.
 type holdout struct {
 	original *graph.Graph
-	lots     []lot
+	groups   []group
 	edgeKey  uint64
 
 	nodes       []int
@@ -48,26 +48,26 @@ type holdout struct {
 
 func newHoldout(g *graph.Graph, src random.Source) *holdout {
 	n := g.NumNodes()
-	h := &holdout{original: g, lots: make([]lot, n), edgeKey: src.For("edges").Rand().Uint64()}
+	h := &holdout{original: g, groups: make([]group, n), edgeKey: src.For("edges").Rand().Uint64()}
 	for i, v := range src.For("lots").Shuffled(n) {
 		switch {
 		case i < n/5:
-			h.lots[v] = other
+			h.groups[v] = auxiliary
 		case i < n/5+(n-n/5)/5:
-			h.lots[v] = heldOut
+			h.groups[v] = heldOut
 		}
 	}
 	hubs, rare := hubsOf(g), rareClasses(g)
 	isRare := func(v int) bool { return g.Label(v) != graph.Unlabeled && rare[g.Label(v)] }
 	for i, v := range src.For("nodes").Rand().Perm(n) {
-		if typical := i < mostQueriedNodes; h.lots[v] != other && (typical || hubs[v]) {
-			h.nodes, h.nodeRecords = append(h.nodes, v), append(h.nodeRecords, record{h.lots[v] == member, typical, hubs[v], isRare(v)})
+		if typical := i < mostQueriedNodes; h.groups[v] != auxiliary && (typical || hubs[v]) {
+			h.nodes, h.nodeRecords = append(h.nodes, v), append(h.nodeRecords, record{h.groups[v] == member, typical, hubs[v], isRare(v)})
 		}
 	}
 	asked := heldOutEdges * min(1, mostQueriedPairs/(0.64*0.64*heldOutEdges*float64(g.NumEdges())))
 	for e := range g.Edges() {
 		u, v := int(e.U), int(e.V)
-		if draw := h.draw(e); h.lots[u] == member && h.lots[v] == member && (draw < asked || draw >= 1-asked) {
+		if draw := h.draw(e); h.groups[u] == member && h.groups[v] == member && (draw < asked || draw >= 1-asked) {
 			h.edges, h.edgeRecords = append(h.edges, e), append(h.edgeRecords, record{h.fitted(e), true, hubs[u] || hubs[v], isRare(u) || isRare(v)})
 		}
 	}
@@ -82,8 +82,8 @@ func (h *holdout) draw(e graph.Edge) float64 {
 // fitted reports whether the generator sees an edge, if it sees both its ends.
 func (h *holdout) fitted(e graph.Edge) bool { return h.draw(e) >= heldOutEdges }
 
-func (h *holdout) nodesOf(wanted lot) (nodes []int) {
-	for v, l := range h.lots {
+func (h *holdout) nodesOf(wanted group) (nodes []int) {
+	for v, l := range h.groups {
 		if l == wanted {
 			nodes = append(nodes, v)
 		}
@@ -91,11 +91,11 @@ func (h *holdout) nodesOf(wanted lot) (nodes []int) {
 	return nodes
 }
 
-// shown returns what the generator sees.
-func (h *holdout) shown() *graph.Graph {
+// trainingGraph returns what the generator sees.
+func (h *holdout) trainingGraph() *graph.Graph {
 	var hidden []graph.Edge
 	for e := range h.original.Edges() {
-		if h.lots[e.U] == member && h.lots[e.V] == member && !h.fitted(e) {
+		if h.groups[e.U] == member && h.groups[e.V] == member && !h.fitted(e) {
 			hidden = append(hidden, e)
 		}
 	}

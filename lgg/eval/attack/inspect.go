@@ -11,11 +11,11 @@ import (
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-// A Finding is what one test of a finished stand-in shows.
+// A Finding is what one test of a finished synthetic graph shows.
 type Finding struct {
 	Key   string `json:"key"`
 	Title string `json:"title"` // What the shares are of.
-	// Share is the stand-in's, Copy what a copy of the original would get, and Chance what a graph that copied nothing would.
+	// Share is the synthetic graph's, Copy what a copy of the original would get, and Chance what a graph that copied nothing would.
 	Share  result.Value `json:"share"`
 	Copy   result.Value `json:"copy"`
 	Chance result.Value `json:"chance"`
@@ -24,22 +24,22 @@ type Finding struct {
 	Untested string `json:"untested,omitempty"` // Why the test says nothing, if it does not.
 }
 
-// Inspect looks in a stand-in for what was copied from its original: names, extreme values,
+// Inspect looks in a synthetic graph for what was copied from its original: names, extreme values,
 // rows that are the same or nearly so, and the nodes' circles of neighbours. Unlike [Membership] it
 // needs no generator and no hold-out, and so it finds only copies: not what else can be inferred.
-func Inspect(ctx context.Context, original, standIn *graph.Graph, src random.Source) ([]Finding, error) {
-	if original.NumNodes() == 0 || standIn.NumNodes() == 0 {
+func Inspect(ctx context.Context, original, synthetic *graph.Graph, src random.Source) ([]Finding, error) {
+	if original.NumNodes() == 0 || synthetic.NumNodes() == 0 {
 		return nil, errors.New("a graph has no nodes")
 	}
-	findings, seeds := []Finding{copiedNames(original, standIn), copiedExtremes(original, standIn)}, map[int]int{}
-	for _, view := range []rowView{tableView(original, standIn), featureView(original, standIn)} {
+	findings, seeds := []Finding{copiedNames(original, synthetic), copiedExtremes(original, synthetic)}, map[int]int{}
+	for _, view := range []rowView{tableView(original, synthetic), featureView(original, synthetic)} {
 		own, err := view.findings(ctx, seeds, src.For(view.key))
 		if err != nil {
 			return nil, err
 		}
 		findings = append(findings, own...)
 	}
-	circles, err := copiedCircles(ctx, original, standIn, seeds, src.For("circles"))
+	circles, err := alignGraphs(ctx, original, synthetic, seeds, src.For("circles"))
 	return append(findings, circles), err
 }
 

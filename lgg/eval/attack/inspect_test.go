@@ -18,16 +18,16 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-func standInBy(tb testing.TB, generator gen.Generator, g *graph.Graph) *graph.Graph {
+func syntheticBy(tb testing.TB, generator gen.Generator, g *graph.Graph) *graph.Graph {
 	tb.Helper()
-	standIn, _, err := gen.Generate(tb.Context(), generator, g, 0, random.Seed(5))
+	synthetic, _, err := gen.Generate(tb.Context(), generator, g, 0, random.Seed(5))
 	check.OK(tb, err)
-	return standIn
+	return synthetic
 }
 
-func leaks(t *testing.T, original, standIn *graph.Graph) (keys []string) {
+func leaks(t *testing.T, original, synthetic *graph.Graph) (keys []string) {
 	t.Helper()
-	for _, f := range check.Must(attack.Inspect(t.Context(), original, standIn, random.Seed(1))) {
+	for _, f := range check.Must(attack.Inspect(t.Context(), original, synthetic, random.Seed(1))) {
 		if f.Leak != "" {
 			keys = append(keys, f.Key)
 		}
@@ -49,7 +49,7 @@ func TestInspectFindsWhatWasCopiedAndNothingElse(t *testing.T) {
 		{distort.Distortion{Rewire: all, Replace: new(0.5)}, []string{"same_features", "near_features"}},
 		{distort.Distortion{Rewire: all, Replace: all}, nil}, {mosaic.Mosaic{}, nil}, {gen.BTER{}, nil},
 	} {
-		check.Equal(t, "leaks of "+settings.Label(c.generator), leaks(t, g, standInBy(t, c.generator, g)), c.want)
+		check.Equal(t, "leaks of "+settings.Label(c.generator), leaks(t, g, syntheticBy(t, c.generator, g)), c.want)
 	}
 }
 
@@ -78,14 +78,14 @@ func TestInspectSaysWhatItCannotTest(t *testing.T) {
 	}
 }
 
-// BenchmarkInspectCircles prints the share of circles that are found, by shape alone, in honest stand-ins and in noisy copies.
-func BenchmarkInspectCircles(b *testing.B) {
+// BenchmarkInspectAlignment prints the share of circles that are found, by shape alone, in honest synthetic graphs and in noisy copies.
+func BenchmarkInspectAlignment(b *testing.B) {
 	for _, name := range []string{"cora", "amazon-photo", "twitch-engb", "ca-grqc", "facebook-combined", "p2p-gnutella08", "minesweeper"} {
 		b.Run(name, func(b *testing.B) {
 			testgraph.Data(b, name)
 			g := check.Must(check.Must(dataset.Open(b.Context(), name, graphio.Options{})).WithFeatures(graph.Matrix{}))
 			for label, generator := range map[string]gen.Generator{"mosaic": mosaic.Mosaic{}, "bter": gen.BTER{}, "noisy": distort.Distortion{Delete: new(0.05), Add: new(0.05)}} {
-				findings := check.Must(attack.Inspect(b.Context(), g, standInBy(b, generator, g), random.Seed(1)))
+				findings := check.Must(attack.Inspect(b.Context(), g, syntheticBy(b, generator, g), random.Seed(1)))
 				share, _ := findings[len(findings)-1].Share.Float()
 				b.ReportMetric(100*share, "%"+label)
 			}

@@ -12,35 +12,35 @@ import (
 // mostMarks is the most pairs that one match may mark. Two hubs would mark millions, and tell little.
 const mostMarks = 40_000
 
-// A matching pairs nodes of a known graph with their supposed images in a stand-in.
+// A matching pairs nodes of a known graph with their supposed images in a synthetic graph.
 type matching struct {
-	known, standIn *graph.Graph
-	image          []int // For each known node, or -1.
-	taken          []bool
-	marks          map[[2]int32]int32
-	queue          candidates
-	likeness       func(v, w int) float64
+	known, synthetic *graph.Graph
+	image            []int // For each known node, or -1.
+	taken            []bool
+	marks            map[[2]int32]int32
+	queue            candidates
+	similarity       func(v, w int) float64
 }
 
-// spread grows a matching from seeds. Each match marks all pairs of its two nodes'
+// percolate grows a matching from seeds. Each match marks all pairs of its two nodes'
 // neighbours, and the free pair with the most marks, if it has two, is matched next.
 // Ties go to like degrees and classes, and then to like features, if those are given.
 //
 // Reference: Yartseva and Grossglauser, COSN 2013; Narayanan and Shmatikov, IEEE S&P 2009.
-func spread(ctx context.Context, known, standIn *graph.Graph, seeds map[int]int, near *nearness) []int {
-	m := &matching{known: known, standIn: standIn, taken: make([]bool, standIn.NumNodes()), marks: map[[2]int32]int32{}}
-	theirs, _ := stats.MeanDegree(standIn).Float()
+func percolate(ctx context.Context, known, synthetic *graph.Graph, seeds map[int]int, near *nearestRows) []int {
+	m := &matching{known: known, synthetic: synthetic, taken: make([]bool, synthetic.NumNodes()), marks: map[[2]int32]int32{}}
+	theirs, _ := stats.MeanDegree(synthetic).Float()
 	ours, _ := stats.MeanDegree(known).Float()
 	thinning := (1 + theirs) / (1 + ours)
-	m.likeness = func(v, w int) float64 {
-		likeness := -math.Abs(math.Log(float64(1+standIn.Degree(w)) / float64(1+known.Degree(v)) / thinning))
-		if sameClass(known, v, standIn, w) {
-			likeness++
+	m.similarity = func(v, w int) float64 {
+		similarity := -math.Abs(math.Log(float64(1+synthetic.Degree(w)) / float64(1+known.Degree(v)) / thinning))
+		if sameClass(known, v, synthetic, w) {
+			similarity++
 		}
 		if near != nil && near.image[v].Row == w {
-			likeness++
+			similarity++
 		}
-		return likeness
+		return similarity
 	}
 	for v := range known.NumNodes() {
 		w, seeded := seeds[v]
@@ -66,17 +66,17 @@ func spread(ctx context.Context, known, standIn *graph.Graph, seeds map[int]int,
 }
 
 func (m *matching) mark(v, w int) {
-	if m.known.Degree(v)*m.standIn.Degree(w) > mostMarks {
+	if m.known.Degree(v)*m.synthetic.Degree(w) > mostMarks {
 		return
 	}
 	for _, a := range m.known.Neighbors(v) {
-		for _, b := range m.standIn.Neighbors(w) {
+		for _, b := range m.synthetic.Neighbors(w) {
 			if m.image[a] >= 0 || m.taken[b] {
 				continue
 			}
 			pair := [2]int32{a, b}
 			if m.marks[pair]++; m.marks[pair] >= 2 {
-				heap.Push(&m.queue, candidate{a, b, m.marks[pair], float32(m.likeness(int(a), int(b)))})
+				heap.Push(&m.queue, candidate{a, b, m.marks[pair], float32(m.similarity(int(a), int(b)))})
 			}
 		}
 	}
@@ -84,7 +84,7 @@ func (m *matching) mark(v, w int) {
 
 type candidate struct {
 	v, w, marks int32
-	likeness    float32
+	similarity  float32
 }
 
 // candidates are a heap, with the best on top.
@@ -93,7 +93,7 @@ type candidates []candidate
 func (c candidates) Len() int      { return len(c) }
 func (c candidates) Swap(i, j int) { c[i], c[j] = c[j], c[i] }
 func (c candidates) Less(i, j int) bool {
-	return c[i].marks > c[j].marks || c[i].marks == c[j].marks && c[i].likeness > c[j].likeness
+	return c[i].marks > c[j].marks || c[i].marks == c[j].marks && c[i].similarity > c[j].similarity
 }
 
 func (c *candidates) Push(x any) {

@@ -12,7 +12,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-// Membership runs each attack against a stand-in made from 64% of the original's nodes and
+// Membership runs each attack against a synthetic graph made from 64% of the original's nodes and
 // 90% of the edges among them, and asks it to tell those records from held-out ones. Each
 // gives an AUC and the true-positive rate at 1% false positives, the AUC again among hubs and
 // in the rarest classes, and its population scores. [Conclude] sums them up.
@@ -37,10 +37,10 @@ const (
 type method struct {
 	key, title string
 	target     target // Empty if it has no membership score.
-	networks   bool   // Whether it trains any.
+	neural     bool   // Whether it trains any.
 	population []result.Metric
 	// run reports the population scores, and returns a score for each queried node or edge.
-	run func(context.Context, *scene, report) ([]float64, error)
+	run func(context.Context, *game, readings) ([]float64, error)
 }
 
 var methods = []method{
@@ -55,7 +55,7 @@ var methods = []method{
 }
 
 func (m Membership) methods() []method {
-	chosen := slices.DeleteFunc(slices.Clone(methods), func(a method) bool { return m.Quick && a.networks })
+	chosen := slices.DeleteFunc(slices.Clone(methods), func(a method) bool { return m.Quick && a.neural })
 	if m.Property {
 		chosen = append(chosen, method{"property", "Property", "", true, propertyMetrics(), propertyInference})
 	}
@@ -85,43 +85,43 @@ func (m Membership) Metrics() (metrics []result.Metric) {
 
 // Withhold implements [eval.Withholder].
 func (Membership) Withhold(original *graph.Graph, src random.Source) *graph.Graph {
-	return newHoldout(original, src).shown()
+	return newHoldout(original, src).trainingGraph()
 }
 
 // Control returns the subgraph of the fifth of the nodes that are neither members nor held out.
 func (Membership) Control(original *graph.Graph, src random.Source) *graph.Graph {
-	return induced(original, newHoldout(original, src).nodesOf(other)).Shuffled(src.For("control"))
+	return induced(original, newHoldout(original, src).nodesOf(auxiliary)).Shuffled(src.For("control"))
 }
 
 // Score is Probe without the generator, so the attacks that need it are undefined.
-func (m Membership) Score(ctx context.Context, original, standIn *graph.Graph, src random.Source) ([]result.Value, error) {
-	return m.Probe(ctx, original, standIn, nil, src)
+func (m Membership) Score(ctx context.Context, original, synthetic *graph.Graph, src random.Source) ([]result.Value, error) {
+	return m.Probe(ctx, original, synthetic, nil, src)
 }
 
-// Probe implements [eval.Prober]. If the stand-in has ids, they are taken to be the
+// Probe implements [eval.Prober]. If the synthetic graph has ids, they are taken to be the
 // original's. They give the attacker its few known pairs, and serve to score it.
-func (m Membership) Probe(ctx context.Context, original, standIn *graph.Graph, generate eval.Generate, src random.Source) ([]result.Value, error) {
-	s := &scene{holdout: newHoldout(original, src), standIn: standIn, generate: generate, src: src, centers: map[*graph.Graph][]float32{}}
-	if standIn == original {
-		s.standIn = s.shown().Shuffled(src.For("shuffle"))
+func (m Membership) Probe(ctx context.Context, original, synthetic *graph.Graph, generate eval.Generate, src random.Source) ([]result.Value, error) {
+	s := &game{holdout: newHoldout(original, src), synthetic: synthetic, generate: generate, src: src, centers: map[*graph.Graph][]float32{}}
+	if synthetic == original {
+		s.synthetic = s.trainingGraph().Shuffled(src.For("shuffle"))
 		s.generate = func(_ context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error) {
 			return g.Shuffled(src), nil
 		}
 	}
-	if original.NumNodes() < 30 || s.standIn.NumNodes() == 0 {
+	if original.NumNodes() < 30 || s.synthetic.NumNodes() == 0 {
 		return eval.Undefined(m, "the graph has too few nodes to hold some out"), nil
 	}
 	s.known = original.WithoutEdges(s.edges...)
 	var values []result.Value
 	for _, a := range m.methods() {
-		r := report{}
+		r := readings{}
 		scores, err := a.run(ctx, s, r)
 		reason, unfit := errors.AsType[inapplicable](err)
 		if ctx.Err() != nil || err != nil && !unfit {
 			return nil, errors.Join(ctx.Err(), err)
 		}
 		if !unfit && a.target != "" {
-			r.judge(a.key, map[target][]record{nodes: s.nodeRecords, edges: s.edgeRecords, attributes: s.nodeRecords}[a.target], scores, src.For("ties").Rand())
+			r.addROC(a.key, map[target][]record{nodes: s.nodeRecords, edges: s.edgeRecords, attributes: s.nodeRecords}[a.target], scores, src.For("ties").Rand())
 		}
 		for _, metric := range a.metrics() {
 			if unfit {
@@ -138,24 +138,24 @@ type inapplicable string
 
 func (reason inapplicable) Error() string { return string(reason) }
 
-// A scene is what the attacks share.
-type scene struct {
+// A game is what the attacks share.
+type game struct {
 	*holdout
-	standIn  *graph.Graph
-	known    *graph.Graph  // What the attacker knows of the original: all but the queried edges.
-	generate eval.Generate // Nil if the generator is not at hand.
-	src      random.Source
+	synthetic *graph.Graph
+	known     *graph.Graph  // What the attacker knows of the original: all but the queried edges.
+	generate  eval.Generate // Nil if the generator is not at hand.
+	src       random.Source
 
 	// These are filled in when they are first needed.
 	centers    map[*graph.Graph][]float32
-	nearest    *nearness
+	nearest    *nearestRows
 	classifier *gnn.Classifier
 }
 
 // refit runs the generator on other data. Its failure is no fault of the attack's.
-func (s *scene) refit(ctx context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error) {
+func (s *game) refit(ctx context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error) {
 	if s.generate == nil {
-		return nil, inapplicable("the attack needs the generator, and has only its stand-in")
+		return nil, inapplicable("the attack needs the generator, and has only its synthetic graph")
 	}
 	made, err := s.generate(ctx, g, src)
 	if err != nil {
@@ -164,12 +164,12 @@ func (s *scene) refit(ctx context.Context, g *graph.Graph, src random.Source) (*
 	return made, nil
 }
 
-func needFeatures(original, standIn *graph.Graph) error {
-	if original.Features().Cols == 0 || standIn.Features().Cols == 0 {
+func needFeatures(original, synthetic *graph.Graph) error {
+	if original.Features().Cols == 0 || synthetic.Features().Cols == 0 {
 		return inapplicable("the graph has no features")
 	}
-	if original.Features().Cols != standIn.Features().Cols {
-		return inapplicable("the stand-in's features are not the original's")
+	if original.Features().Cols != synthetic.Features().Cols {
+		return inapplicable("the synthetic graph's features are not the original's")
 	}
 	return nil
 }

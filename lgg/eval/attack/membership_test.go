@@ -30,8 +30,8 @@ func open(t *testing.T, name string) *graph.Graph {
 
 func by(generator gen.Generator) eval.Generate {
 	return func(ctx context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error) {
-		standIn, _, err := gen.Generate(ctx, generator, g, 0, src)
-		return standIn, err
+		synthetic, _, err := gen.Generate(ctx, generator, g, 0, src)
+		return synthetic, err
 	}
 }
 
@@ -39,8 +39,8 @@ func by(generator gen.Generator) eval.Generate {
 func study(t *testing.T, m Membership, g *graph.Graph, generators ...gen.Generator) (rows result.Rows) {
 	t.Helper()
 	src := random.Seed(1)
-	add := func(method string, standIn *graph.Graph, generate eval.Generate) {
-		for i, value := range check.Must(m.Probe(t.Context(), g, standIn, generate, src)) {
+	add := func(method string, synthetic *graph.Graph, generate eval.Generate) {
+		for i, value := range check.Must(m.Probe(t.Context(), g, synthetic, generate, src)) {
 			rows = append(rows, result.Row{Graph: g.Name(), Method: method, Measurement: result.Measurement{Metric: m.Metrics()[i], Value: value}})
 		}
 	}
@@ -108,7 +108,7 @@ func TestAttacksTellALeakFromAUsefulGraph(t *testing.T) {
 	check.Equal(t, "Table 8", len(Table8(rows)), 8)
 }
 
-func TestTheShadowModelCatchesANetworkThatMemorizes(t *testing.T) {
+func TestTheShadowModelCatchesAGNNThatMemorizes(t *testing.T) {
 	rng := random.Seed(1).Rand()
 	x, labels := graph.NewMatrix(600, 300), graph.Labels{Classes: []string{"a", "b", "c", "d"}}
 	for i := range x.Data {
@@ -140,8 +140,8 @@ func TestThePropertyAttackReadsWhatAGeneratorKeeps(t *testing.T) {
 func TestSeededMatchingUndoesLightNoiseAndNotHeavy(t *testing.T) {
 	g := testgraph.Planted(600, 1)
 	for epsilon, want := range map[float64]float64{20: 1, 2: 0} {
-		standIn := check.Must(by(private.NodeEdgeDP{Epsilon: epsilon}.Traceable())(t.Context(), g, random.Seed(1)))
-		named, _ := check.Must(Reidentify(t.Context(), g, standIn, 30, random.Seed(1)))[0].Value.Float()
+		synthetic := check.Must(by(private.NodeEdgeDP{Epsilon: epsilon}.Traceable())(t.Context(), g, random.Seed(1)))
+		named, _ := check.Must(Reidentify(t.Context(), g, synthetic, 30, random.Seed(1)))[0].Value.Float()
 		check.Near(t, fmt.Sprint("nodes named at ε = ", epsilon), named, want, 0.05)
 	}
 	check.Fails(t, check.Err(Reidentify(t.Context(), g, check.Must(by(gen.SBM{})(t.Context(), g, random.Seed(1))), 30, random.Seed(1))), "keep their ids")
@@ -151,7 +151,7 @@ func TestNoEdgeAttackBeatsWhatEpsilonAllows(t *testing.T) {
 	m := private.NodeEdgeDP{Epsilon: 1, Tight: true, CopyFeatures: true} // Its features give every node away.
 	rows := study(t, Membership{Quick: true}, testgraph.Planted(2500, 1), m)
 	low, _ := rows.Summary(m.Name(), "feature_matching_tpr").Mean.Bounds()
-	check.Equal(t, "TPR ≤ e^ε·FPR", low <= math.E*falsePositives, true)
+	check.Equal(t, "TPR ≤ e^ε·FPR", low <= math.E*falsePositiveRate, true)
 	got, _ := rows.Summary(m.Name(), "feature_matching_auc").Mean.Float()
 	check.Near(t, "the AUC of reading one flipped bit", got, math.E/(1+math.E), 0.06) // Four standard errors.
 }
@@ -179,14 +179,14 @@ func TestIntervalsHoldTheTrueAUCAndRate(t *testing.T) {
 		for i, c := range []struct {
 			value result.Value
 			truth float64
-		}{{auc(members, others), math.Erfc(-0.75) / 2}, {truePositives(members, others, rng), math.Erfc((2.326348-1.5)/math.Sqrt2) / 2}} {
+		}{{auc(members, others), math.Erfc(-0.75) / 2}, {truePositiveRate(members, others, rng), math.Erfc((2.326348-1.5)/math.Sqrt2) / 2}} {
 			if low, high := c.value.Bounds(); low <= c.truth && c.truth <= high {
 				covered[i]++
 			}
 		}
 	}
 	check.Equal(t, fmt.Sprint("covered ", covered), min(covered[0], covered[1]) >= 360, true) // 95% falls short twice in 100,000.
-	fromFew, _ := truePositives(slices.Repeat([]float64{1}, 200), make([]float64, 367), rng).Bounds()
+	fromFew, _ := truePositiveRate(slices.Repeat([]float64{1}, 200), make([]float64, 367), rng).Bounds()
 	check.Equal(t, "the lower end, where the true threshold may be above all the others", fromFew, 0)
 	low, high := proportion(3, 20).Bounds()
 	check.Near(t, "R's binom.test(3, 20)", []float64{low, high}, []float64{0.03207094, 0.37892683}, 1e-7)

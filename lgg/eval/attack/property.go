@@ -38,7 +38,7 @@ func propertyMetrics() (metrics []result.Metric) {
 // To keep such properties is what fidelity means, so this has no membership score.
 //
 // Reference: Zhang, Chen, Backes, Shen and Zhang, USENIX Security 2022.
-func propertyInference(ctx context.Context, s *scene, r report) ([]float64, error) {
+func propertyInference(ctx context.Context, s *game, r readings) ([]float64, error) {
 	g, rng := s.original, s.src.For("subgraphs").Rand()
 	if g.Labels().Classes == nil {
 		return nil, inapplicable("the graph has no labels")
@@ -59,13 +59,13 @@ func propertyInference(ctx context.Context, s *scene, r report) ([]float64, erro
 	}
 	for i, p := range properties {
 		truth, read := quartiles(inputs, i), quartiles(outputs, i)
-		beliefs, err := learnAndApply(ctx, outputs[:propertyGraphs], truth[:propertyGraphs], 4, outputs[propertyGraphs:], s.src.For(p.key))
+		scores, err := trainAndPredict(ctx, outputs[:propertyGraphs], truth[:propertyGraphs], 4, outputs[propertyGraphs:], s.src.For(p.key))
 		if err != nil {
 			return nil, err
 		}
 		inferred, readOff := 0, 0
 		for k, want := range truth[propertyGraphs:] {
-			if beliefs.Row(k)[want] == slices.Max(beliefs.Row(k)) {
+			if scores.Row(k)[want] == slices.Max(scores.Row(k)) {
 				inferred++
 			}
 			if read[propertyGraphs+k] == want {
@@ -128,15 +128,15 @@ func describeGraph(g *graph.Graph, class string) []float64 {
 	return append(row, pooled...)
 }
 
-// quartiles returns in which quarter of the lessons' values each row's value in a column falls.
+// quartiles returns in which quarter of the training' values each row's value in a column falls.
 func quartiles(t examples, column int) []int32 {
-	var lessons, cuts []float64
+	var training, cuts []float64
 	for _, row := range t[:propertyGraphs] {
-		lessons = append(lessons, row[column])
+		training = append(training, row[column])
 	}
-	slices.Sort(lessons)
+	slices.Sort(training)
 	for _, p := range []float64{0.25, 0.5, 0.75} {
-		cuts = append(cuts, stat.Quantile(p, stat.Empirical, lessons, nil))
+		cuts = append(cuts, stat.Quantile(p, stat.Empirical, training, nil))
 	}
 	quarters := make([]int32, len(t))
 	for i, row := range t {

@@ -11,26 +11,26 @@ import (
 
 // shadowModel is the node membership attack. The attacker runs the generator and a GCN on half
 // of its own data, and teaches an MLP to tell that half from the other by the GCN's outputs. The
-// MLP then judges the outputs of a GCN trained on the real stand-in. Both GCNs are applied to the
+// MLP then judges the outputs of a GCN trained on the real synthetic graph. Both GCNs are applied to the
 // whole original, so that members and others have the same kind of neighbourhood.
 //
 // Reference: Shokri et al., IEEE S&P 2017; Olatunji, Nejdl and Khosla, IEEE TPS 2021.
-func shadowModel(ctx context.Context, s *scene, _ report) ([]float64, error) {
-	classifier, err := s.memorized(ctx)
+func shadowModel(ctx context.Context, s *game, _ readings) ([]float64, error) {
+	classifier, err := s.overfitted(ctx)
 	if err != nil {
 		return nil, err
 	}
-	own := s.nodesOf(other)
+	own := s.nodesOf(auxiliary)
 	s.src.For("halves").Rand().Shuffle(len(own), func(i, j int) { own[i], own[j] = own[j], own[i] })
-	standIn, err := s.refit(ctx, induced(s.original, own[:len(own)/2]), s.src.For("shadow stand-in"))
+	synthetic, err := s.refit(ctx, induced(s.original, own[:len(own)/2]), s.src.For("shadow stand-in"))
 	if err != nil {
 		return nil, err
 	}
-	shadow, err := memorize(ctx, s.original, standIn, s.src.For("shadow"))
+	shadow, err := overfit(ctx, s.original, synthetic, s.src.For("shadow"))
 	if err != nil {
 		return nil, err
 	}
-	lessons, err := describeNodes(ctx, shadow, s.original, own)
+	training, err := describeNodes(ctx, shadow, s.original, own)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,7 @@ func shadowModel(ctx context.Context, s *scene, _ report) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	return tellApart(ctx, lessons[:len(own)/2], lessons[len(own)/2:], queries, s.src.For("judge"))
+	return discriminate(ctx, training[:len(own)/2], training[len(own)/2:], queries, s.src.For("judge"))
 }
 
 // describeNodes gives each node's three highest posteriors, their entropy, and its loss if it has a label.

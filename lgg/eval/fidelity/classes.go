@@ -29,13 +29,13 @@ func (Classes) Metrics() []result.Metric {
 }
 
 // Score returns the distances.
-func (c Classes) Score(_ context.Context, original, standIn *graph.Graph, _ random.Source) ([]result.Value, error) {
-	if original.Labels().Of == nil || standIn.Labels().Of == nil {
+func (c Classes) Score(_ context.Context, original, synthetic *graph.Graph, _ random.Source) ([]result.Value, error) {
+	if original.Labels().Of == nil || synthetic.Labels().Of == nil {
 		return eval.Undefined(c, "the graph has no labels"), nil
 	}
 	numbers := map[string]int{}
 	nodes, edges := tally(original, numbers)
-	otherNodes, otherEdges := tally(standIn, numbers)
+	otherNodes, otherEdges := tally(synthetic, numbers)
 	return []result.Value{
 		totalVariation(nodes, otherNodes, "no node has a label"),
 		totalVariation(edges, otherEdges, "no edge has a label at both ends"),

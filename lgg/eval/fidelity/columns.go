@@ -13,7 +13,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// A Column compares one column of an original's node table with the stand-in's of the same name.
+// A Column compares one column of an original's node table with the synthetic graph's of the same name.
 type Column struct {
 	Name  string     `json:"name"`
 	Kind  table.Kind `json:"kind"`
@@ -25,7 +25,7 @@ type Column struct {
 	Distance result.Value `json:"distance"`
 	Outside  int          `json:"outside"` // Numbers beyond the original's range, or values of a category that it does not have.
 
-	// The rest are the original's figure, and then the stand-in's.
+	// The rest are the original's figure, and then the synthetic graph's.
 	Missing [2]result.Value `json:"missing"`
 	// Degree is Spearman's correlation with a number, and the correlation ratio of its ranks by category.
 	Degree [2]result.Value `json:"degree"`
@@ -38,32 +38,32 @@ type Column struct {
 // Numeric reports whether the column holds numbers or dates that say something of the nodes.
 func (c Column) Numeric() bool { return c.Use == table.AsNumber && c.Kind != table.Boolean }
 
-// Replaceable reports whether the column only names the nodes, so that a stand-in should not keep its values.
+// Replaceable reports whether the column only names the nodes, so that a synthetic graph should not keep its values.
 func (c Column) Replaceable() bool {
 	return c.Use == table.AsID || c.Use == table.AsIdentifier || c.Use == table.AsFreeText
 }
 
 // Columns compares the node tables of two graphs. Time O(n log n + m) for each column.
-func Columns(original, standIn *graph.Graph) (columns []Column) {
+func Columns(original, synthetic *graph.Graph) (columns []Column) {
 	t := original.Table()
 	for _, own := range t.Columns {
 		c := Column{Name: own.Name, Kind: own.Kind, Use: t.Use(own)}
-		other, err := standIn.Table().Column(own.Name)
+		other, err := synthetic.Table().Column(own.Name)
 		switch {
 		case err != nil:
-			c.Fault = "is not in the stand-in"
-		case !holds(other, own) && !c.Replaceable():
-			c.Fault = "is " + string(other.Kind) + " in the stand-in, and not " + string(own.Kind)
+			c.Fault = "is not in the synthetic graph"
+		case !compatible(other, own) && !c.Replaceable():
+			c.Fault = "is " + string(other.Kind) + " in the synthetic graph, and not " + string(own.Kind)
 		default:
-			c.compare([2]*graph.Graph{original, standIn}, [2]table.Column{own, other})
+			c.compare([2]*graph.Graph{original, synthetic}, [2]table.Column{own, other})
 		}
 		columns = append(columns, c)
 	}
 	return columns
 }
 
-// holds reports whether a column's values could be another's.
-func holds(c, other table.Column) bool {
+// compatible reports whether a column's values could be another's.
+func compatible(c, other table.Column) bool {
 	words := func(c table.Column) bool { return c.Kind == table.Category || c.Kind == table.Text }
 	return c.Kind == other.Kind || words(c) && words(other) || c.Kind == table.Integer && other.Kind == table.Real || len(c.Tally()) == 0
 }

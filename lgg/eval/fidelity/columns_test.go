@@ -28,5 +28,5 @@ func TestColumnsAreComparedAsByHand(t *testing.T) {
 	// gives 4.5/√(4.5·5). The classes' mean ranks are 3.5 and 1.5, which gives √(1/1.25).
 	check.Near(t, "size", numbers, []float64{1.0 / 3, 0, 0.25, 0.948683, -1, 0.894427}, 1e-6)
 	check.Equal(t, "values out of range", size.Outside, 1)
-	check.Equal(t, "faults", []string{columns[3].Fault, columns[4].Fault}, []string{"is category in the stand-in, and not date", "is not in the stand-in"})
+	check.Equal(t, "faults", []string{columns[3].Fault, columns[4].Fault}, []string{"is category in the synthetic graph, and not date", "is not in the synthetic graph"})
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
-// Distributions compares the nodes of a stand-in with the original's by ln(1 + degree),
+// Distributions compares the nodes of a synthetic graph with the original's by ln(1 + degree),
 // clustering, closeness and ln(1 + n·betweenness). For each it gives three distances:
 //
 //   - MMD², with a Gaussian kernel whose width is the median non-zero gap between two of
@@ -56,9 +56,9 @@ func (Distributions) Metrics() (metrics []result.Metric) {
 }
 
 // Score returns the distances.
-func (d Distributions) Score(ctx context.Context, original, standIn *graph.Graph, src random.Source) ([]result.Value, error) {
-	graphs := []*graph.Graph{original, standIn}
-	if standIn == original {
+func (d Distributions) Score(ctx context.Context, original, synthetic *graph.Graph, src random.Source) ([]result.Value, error) {
+	graphs := []*graph.Graph{original, synthetic}
+	if synthetic == original {
 		graphs = graphs[:1]
 	}
 	found, err := stats.Options{Exact: d.Exact, Sources: d.Sources, Random: src}.Distributions(ctx, graphs...)
@@ -68,7 +68,7 @@ func (d Distributions) Score(ctx context.Context, original, standIn *graph.Graph
 	var values []result.Value
 	for _, s := range nodeStatistics {
 		a, b := s.of(found[0]), s.of(found[len(found)-1])
-		if standIn == original {
+		if synthetic == original {
 			a.Half, b.Half = nil, nil // A graph is at no distance from itself, whatever the sample.
 		}
 		values = append(values, compare(a, b, strings.ToLower(s.title))...)
@@ -87,27 +87,27 @@ func logarithmic(d stats.Distribution, scale int) stats.Distribution {
 	return stats.Distribution{Values: logs(d.Values), Half: logs(d.Half), Undefined: d.Undefined}
 }
 
-func compare(original, standIn stats.Distribution, what string) []result.Value {
-	if reason := cmp.Or(original.Undefined, standIn.Undefined); reason != "" {
+func compare(original, synthetic stats.Distribution, what string) []result.Value {
+	if reason := cmp.Or(original.Undefined, synthetic.Undefined); reason != "" {
 		return []result.Value{result.Undefined(reason), result.Undefined(reason), result.Undefined(reason)}
 	}
-	ks, low, high := between(original, standIn, func(x, y []float64) float64 { return stat.KolmogorovSmirnov(x, nil, y, nil) })
+	ks, low, high := distanceWithBounds(original, synthetic, func(x, y []float64) float64 { return stat.KolmogorovSmirnov(x, nil, y, nil) })
 	values := []result.Value{
 		result.Undefined("all the original's nodes have the same " + what + ", so the kernel has no width"),
 		result.Bounded(ks, low, min(1, high)),
-		result.Bounded(between(original, standIn, func(x, y []float64) float64 { return stat.WassersteinDistance(x, y, nil, nil) })),
+		result.Bounded(distanceWithBounds(original, synthetic, func(x, y []float64) float64 { return stat.WassersteinDistance(x, y, nil, nil) })),
 	}
 	if width := binned(original.Values).medianGap(); width > 0 {
-		mmd, low, high := between(original, standIn, func(x, y []float64) float64 { return discrepancy(binned(x), binned(y), width) })
+		mmd, low, high := distanceWithBounds(original, synthetic, func(x, y []float64) float64 { return discrepancy(binned(x), binned(y), width) })
 		values[0] = result.Bounded(mmd*mmd, low*low, min(2, high*high))
 	}
 	return values
 }
 
-// between returns the distance of two distributions, give or take the distance of each
+// distanceWithBounds returns the distance of two distributions, give or take the distance of each
 // from its truth. Half a sample lies about as far from the whole as the whole from the
 // truth, and 2.5 times that is allowed for.
-func between(a, b stats.Distribution, distance func(x, y []float64) float64) (estimate, low, high float64) {
+func distanceWithBounds(a, b stats.Distribution, distance func(x, y []float64) float64) (estimate, low, high float64) {
 	estimate, margin := distance(a.Values, b.Values), 0.0
 	for _, d := range []stats.Distribution{a, b} {
 		if d.Half != nil {

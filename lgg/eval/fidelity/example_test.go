@@ -10,16 +10,16 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// Both graphs have two cats and two dogs. In the stand-in, one edge of the two has moved between the classes.
+// Both graphs have two cats and two dogs. In the synthetic graph, one edge of the two has moved between the classes.
 func ExampleClasses() {
 	pets := graph.Labels{Of: []int32{0, 0, 1, 1}, Classes: []string{"cat", "dog"}}
 	original, _ := graph.Parse("a-b c-d")
 	original, _ = original.WithLabels(pets)
-	standIn, _ := graph.Parse("a-b-c d")
-	standIn, _ = standIn.WithLabels(pets)
+	synthetic, _ := graph.Parse("a-b-c d")
+	synthetic, _ = synthetic.WithLabels(pets)
 
 	measure := fidelity.Classes{}
-	values, err := measure.Score(context.Background(), original, standIn, random.Seed(1))
+	values, err := measure.Score(context.Background(), original, synthetic, random.Seed(1))
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -43,26 +43,26 @@ func (Features) Metrics() []result.Metric {
 }
 
 // Score returns the distance.
-func (f Features) Score(ctx context.Context, original, standIn *graph.Graph, src random.Source) ([]result.Value, error) {
-	switch ours, theirs := original.Features(), standIn.Features(); {
+func (f Features) Score(ctx context.Context, original, synthetic *graph.Graph, src random.Source) ([]result.Value, error) {
+	switch ours, theirs := original.Features(), synthetic.Features(); {
 	case len(ours.Data) == 0 || len(theirs.Data) == 0:
 		return eval.Undefined(f, "the graph has no features"), nil
 	case ours.Cols != theirs.Cols:
-		return eval.Undefined(f, fmt.Sprintf("the original has %d features and the stand-in %d", ours.Cols, theirs.Cols)), nil
+		return eval.Undefined(f, fmt.Sprintf("the original has %d features and the synthetic graph %d", ours.Cols, theirs.Cols)), nil
 	}
 	center, _ := original.Features().AllMoments()
 	width := drawRows(original, widthRows, center, src.For("width")).medianDistance()
 	if width == 0 {
 		return eval.Undefined(f, "the original's rows of features that were drawn are all alike, so the kernel has no width"), nil
 	}
-	if standIn == original {
+	if synthetic == original {
 		return []result.Value{result.Number(0)}, nil
 	}
 	size := sampledRows
 	if f.Exact {
 		size = math.MaxInt
 	}
-	x, y := drawRows(original, size, center, src.For("original")), drawRows(standIn, size, center, src.For("stand-in"))
+	x, y := drawRows(original, size, center, src.For("original")), drawRows(synthetic, size, center, src.For("stand-in"))
 	xTerm, xVariance := x.witness(ctx, y, width)
 	yTerm, yVariance := y.witness(ctx, x, width)
 	estimate, margin := xTerm+yTerm, 1.96*math.Sqrt(xVariance+yVariance)

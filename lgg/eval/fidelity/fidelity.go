@@ -1,4 +1,4 @@
-// Package fidelity measures how much a stand-in looks like its original.
+// Package fidelity measures how much a synthetic graph looks like its original.
 //
 // Start with [Measures], which judge one graph against another. [Columns] compares their
 // node tables. For methods that learn from sets of small graphs, see [RunTrial] and [CompareSets].
@@ -33,10 +33,10 @@ func (Statistics) Name() string { return "statistics" }
 // Metrics returns those of the set.
 func (s Statistics) Metrics() []result.Metric { return s.Options.Set.Metrics() }
 
-// Score returns the stand-in's statistics.
-func (s Statistics) Score(ctx context.Context, _, standIn *graph.Graph, src random.Source) ([]result.Value, error) {
+// Score returns the synthetic graph's statistics.
+func (s Statistics) Score(ctx context.Context, _, synthetic *graph.Graph, src random.Source) ([]result.Value, error) {
 	s.Options.Random = src
-	summary, err := s.Options.Summary(ctx, standIn)
+	summary, err := s.Options.Summary(ctx, synthetic)
 	var values []result.Value
 	for _, measurement := range summary {
 		values = append(values, measurement.Value)

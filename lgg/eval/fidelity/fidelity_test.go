@@ -20,9 +20,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
-func score(ctx context.Context, m eval.Measure, original, standIn *graph.Graph, seed uint64) map[string]result.Value {
+func score(ctx context.Context, m eval.Measure, original, synthetic *graph.Graph, seed uint64) map[string]result.Value {
 	values := map[string]result.Value{}
-	for i, value := range check.Must(m.Score(ctx, original, standIn, random.Seed(seed))) {
+	for i, value := range check.Must(m.Score(ctx, original, synthetic, random.Seed(seed))) {
 		values[m.Metrics()[i].Key] = value
 	}
 	return values
@@ -198,7 +198,7 @@ func TestEveryPairOfCornerCasesIsMeasuredAndRanked(t *testing.T) {
 			}
 		}
 		ranking := rows.Rankings()[0]
-		check.Equal(t, "the best stand-in for "+g.Name(), ranking.Ranks[slices.Index(ranking.Methods, g.Name())], slices.Min(ranking.Ranks))
+		check.Equal(t, "the best synthetic graph for "+g.Name(), ranking.Ranks[slices.Index(ranking.Methods, g.Name())], slices.Min(ranking.Ranks))
 	}
 }
 

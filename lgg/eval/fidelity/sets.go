@@ -30,8 +30,8 @@ type SetMMD struct {
 
 const clusteringBins = 100
 
-// A portrait is what the protocol sees of a graph. Its histograms are cumulative.
-type portrait struct{ degrees, clustering, orbits []float64 }
+// A descriptors is what the protocol sees of a graph. Its histograms are cumulative.
+type descriptors struct{ degrees, clustering, orbits []float64 }
 
 // CompareSets returns the [SetMMD] of two sets. Neither may be empty, or have a graph without nodes.
 // Time is quadratic in the number of graphs.
@@ -44,15 +44,15 @@ func CompareSets(ctx context.Context, a, b []*graph.Graph) (SetMMD, error) {
 	for _, g := range graphs {
 		degrees = max(degrees, len(stats.DegreeCounts(g)))
 	}
-	portraits, weights := make([]portrait, len(graphs)), slices.Repeat([]float64{1 / float64(len(a))}, len(a))
+	portraits, weights := make([]descriptors, len(graphs)), slices.Repeat([]float64{1 / float64(len(a))}, len(a))
 	weights = append(weights, slices.Repeat([]float64{-1 / float64(len(b))}, len(b))...)
 	for i, g := range graphs {
 		var err error
-		if portraits[i], err = portray(ctx, g, degrees); err != nil {
+		if portraits[i], err = describe(ctx, g, degrees); err != nil {
 			return SetMMD{}, err
 		}
 	}
-	squared := func(part func(portrait) []float64, norm, width float64) float64 {
+	squared := func(part func(descriptors) []float64, norm, width float64) float64 {
 		return math.Max(0, parallel.Sum(len(graphs), 16, func(block parallel.Block) (sum float64) {
 			for i := block.Lo; i < block.Hi && ctx.Err() == nil; i++ {
 				for j, other := range portraits {
@@ -64,19 +64,19 @@ func CompareSets(ctx context.Context, a, b []*graph.Graph) (SetMMD, error) {
 		}))
 	}
 	return SetMMD{
-		Degree:     squared(func(p portrait) []float64 { return p.degrees }, 1, 1),
-		Clustering: squared(func(p portrait) []float64 { return p.clustering }, 1, 0.1*clusteringBins),
-		Orbits:     squared(func(p portrait) []float64 { return p.orbits }, 2, 30),
+		Degree:     squared(func(p descriptors) []float64 { return p.degrees }, 1, 1),
+		Clustering: squared(func(p descriptors) []float64 { return p.clustering }, 1, 0.1*clusteringBins),
+		Orbits:     squared(func(p descriptors) []float64 { return p.orbits }, 2, 30),
 	}, ctx.Err()
 }
 
-func portray(ctx context.Context, g *graph.Graph, degrees int) (portrait, error) {
+func describe(ctx context.Context, g *graph.Graph, degrees int) (descriptors, error) {
 	triangles, err := stats.CountTriangles(ctx, g)
 	orbits, problem := stats.MeanOrbits(ctx, g)
 	if err := cmp.Or(err, problem); err != nil {
-		return portrait{}, err
+		return descriptors{}, err
 	}
-	p, share := portrait{make([]float64, degrees), make([]float64, clusteringBins), orbits[:]}, 1/float64(g.NumNodes())
+	p, share := descriptors{make([]float64, degrees), make([]float64, clusteringBins), orbits[:]}, 1/float64(g.NumNodes())
 	for v, closed := range triangles.At {
 		d := g.Degree(v)
 		p.degrees[d] += share

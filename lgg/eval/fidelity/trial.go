@@ -67,14 +67,14 @@ func JudgeSample(ctx context.Context, set graphset.Set, graphs []*graph.Graph) (
 	}
 	seen, valid, fresh := map[uint64]bool{}, 0.0, 0.0
 	for _, g := range set.Train {
-		seen[shape(g)] = true
+		seen[weisfeilerLehmanHash(g)] = true
 	}
 	for _, g := range graphs {
 		if !set.Valid(g) {
 			continue
 		}
 		valid++
-		if key := shape(g); !seen[key] {
+		if key := weisfeilerLehmanHash(g); !seen[key] {
 			seen[key], fresh = true, fresh+1
 		}
 	}
@@ -82,8 +82,8 @@ func JudgeSample(ctx context.Context, set graphset.Set, graphs []*graph.Graph) (
 	return s, nil
 }
 
-// shape returns a hash that isomorphic graphs share: that of their colours, once refinement splits no more.
-func shape(g *graph.Graph) uint64 {
+// weisfeilerLehmanHash returns a hash that isomorphic graphs share: that of their colours, once refinement splits no more.
+func weisfeilerLehmanHash(g *graph.Graph) uint64 {
 	hash := func(first uint64, rest []uint64) uint64 {
 		h := fnv.New64a()
 		slices.Sort(rest)

@@ -12,13 +12,13 @@ import (
 
 // Compare sums up the rows of [Transfer] over the models, for each graph, method
 // and seed. It gives the mean transfer accuracy, and its gap to the original's,
-// which is negative for a gain. The rest asks whether the stand-in would lead to
+// which is negative for a gain. The rest asks whether the synthetic graph would lead to
 // the right choice of model:
 //
 //   - Pearson's and Spearman's correlation between the models' native accuracies and those on the original;
 //   - the same without the MLP, whose distance from the rest can explain all of the first;
 //   - the same with transfer accuracies in place of native ones;
-//   - the regret: what is lost on the original by choosing the stand-in's best model, or any of those that tie.
+//   - the regret: what is lost on the original by choosing the synthetic graph's best model, or any of those that tie.
 //
 // For the original these are the ceiling: how well it agrees with itself under the next seed.
 //

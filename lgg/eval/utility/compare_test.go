@@ -37,7 +37,7 @@ func TestCompareMatchesSciPyAndTheDefinitions(t *testing.T) {
 	again := []float64{0.55, 0.85, 0.7, 0.75, 0.8}
 	rows := slices.Concat(baseline, rowsOf(result.Original, 2, again, again),
 		rowsOf("sbm", 1, []float64{0.4, 0.6, 0.75, 0.5, 0.7}, []float64{0.6, 0.9, 0.9, 0.65, 0.8}))
-	check.Near(t, "stand-in", numbers(t, valuesOf(utility.Compare(rows), "sbm")...),
+	check.Near(t, "synthetic graph", numbers(t, valuesOf(utility.Compare(rows), "sbm")...),
 		[]float64{0.59, 0.13, 0.639716028, 0.552631579, 0.184177367, 0.055555556, 0.718094454, 0.564288094, 0.15}, 1e-8)
 	check.Near(t, "ceiling", numbers(t, valuesOf(utility.Compare(rows), result.Original)...),
 		[]float64{0.72, 0, 0.907846490, 0.872081599, 0.674199862, 0.737864787, 0.907846490, 0.872081599, 0.1}, 1e-8)

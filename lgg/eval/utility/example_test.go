@@ -11,7 +11,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// A stand-in with its classes swapped looks perfect to whoever holds it, and teaches all that is wrong.
+// A synthetic graph with its classes swapped looks perfect to whoever holds it, and teaches all that is wrong.
 func ExampleTransfer() {
 	pets := func(classes ...string) *graph.Graph {
 		g, _ := graph.Parse("a-b-c d-e-f")

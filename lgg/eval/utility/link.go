@@ -16,12 +16,12 @@ import (
 )
 
 // Link is link prediction. The generator sees 85% of the original's edges. A
-// graph autoencoder is trained on the stand-in, and chooses its epoch on edges
+// graph autoencoder is trained on the synthetic graph, and chooses its epoch on edges
 // held out there. Frozen, it embeds the original by those 85%, and must tell its
 // test edges from as many pairs that are not edges: uniform ones and, which is
 // harder, ones at distance 2.
 //
-// Two scores that learn nothing stand beside it, the same for every stand-in:
+// Two scores that learn nothing stand beside it, the same for every synthetic graph:
 // the number of common neighbours, and the cosine of the features.
 //
 // Reference: LGGBench, section 3.3, which defines it and reports no result.
@@ -70,28 +70,28 @@ func (Link) Withhold(original *graph.Graph, src random.Source) *graph.Graph {
 }
 
 // Train returns the linker that Score judges. Given the original twice, it learns
-// from the 85% and validates on the 5%; a stand-in's edges are split in that ratio.
-func (l Link) Train(ctx context.Context, original, standIn *graph.Graph, src random.Source) (*gnn.Linker, error) {
-	heldOut := pairs.Edges(standIn, standIn.NumEdges()/18, src.For("held out").Rand())
-	if standIn == original {
+// from the 85% and validates on the 5%; a synthetic graph's edges are split in that ratio.
+func (l Link) Train(ctx context.Context, original, synthetic *graph.Graph, src random.Source) (*gnn.Linker, error) {
+	heldOut := pairs.Edges(synthetic, synthetic.NumEdges()/18, src.For("held out").Rand())
+	if synthetic == original {
 		validation, test := SplitEdges(original, src)
-		standIn, heldOut = original.WithoutEdges(test...), validation
+		synthetic, heldOut = original.WithoutEdges(test...), validation
 	}
-	return gnn.TrainLinker(ctx, gnn.GCN{}, standIn, heldOut, l.Training, src.For("training"))
+	return gnn.TrainLinker(ctx, gnn.GCN{}, synthetic, heldOut, l.Training, src.For("training"))
 }
 
 // Score implements [eval.Measure].
-func (l Link) Score(ctx context.Context, original, standIn *graph.Graph, src random.Source) ([]result.Value, error) {
+func (l Link) Score(ctx context.Context, original, synthetic *graph.Graph, src random.Source) ([]result.Value, error) {
 	validation, test := SplitEdges(original, src)
 	known := l.Withhold(original, src)
-	reason := cmp.Or(gnn.CheckLinkable(original), gnn.CheckLinkable(known), gnn.CheckLinkable(standIn), checkFeatures(original, standIn))
+	reason := cmp.Or(gnn.CheckLinkable(original), gnn.CheckLinkable(known), gnn.CheckLinkable(synthetic), checkFeatures(original, synthetic))
 	if reason == nil && (validation == nil || test == nil) {
 		reason = errors.New("the graph has too few edges to hold some out")
 	}
 	if reason != nil {
 		return eval.Undefined(l, reason.Error()), nil
 	}
-	linker, err := l.Train(ctx, original, standIn, src)
+	linker, err := l.Train(ctx, original, synthetic, src)
 	if err != nil {
 		return nil, err
 	}

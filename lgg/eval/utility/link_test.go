@@ -54,12 +54,12 @@ func TestTestEdgesReachNeitherAGeneratorNorTheChoiceOfEpoch(t *testing.T) {
 // With 600 pairs of each kind, a blind AUC has deviation 0.017; 0.085 is broken once in a million.
 func TestLinksArePredictedOnlyWhereThereIsSomethingToLearn(t *testing.T) {
 	g := testgraph.Planted(1500, 1)
-	score := func(original, standIn *graph.Graph) []float64 {
-		return numbers(t, check.Must(utility.Link{}.Score(t.Context(), original, standIn, random.Seed(1)))...)
+	score := func(original, synthetic *graph.Graph) []float64 {
+		return numbers(t, check.Must(utility.Link{}.Score(t.Context(), original, synthetic, random.Seed(1)))...)
 	}
 	// Knowing the classes would give an AUC of 0.77 against uniform pairs, and 0.55 against near ones.
 	if got := score(g, testgraph.Planted(1500, 2)); got[0] < 0.65 || got[1] < 0.6 || got[4] > got[0]-0.085 || got[6] > 0.3 {
-		t.Errorf("from a good stand-in the scores are %.2f", got)
+		t.Errorf("from a good synthetic graph the scores are %.2f", got)
 	}
 	rng := random.Seed(3).Rand()
 	noise := check.Must(testgraph.Joined(1500, func(int, int) bool { return rng.IntN(1500) < 8 }).WithFeatures(g.Features()))

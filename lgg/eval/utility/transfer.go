@@ -12,12 +12,12 @@ import (
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-// Transfer trains a classifier on the stand-in, chooses its epoch there too, and
+// Transfer trains a classifier on the synthetic graph, chooses its epoch there too, and
 // then scores it, frozen, on the original's test nodes with the original's
 // edges and features. The baseline is the accuracy of training on the original.
 //
-// It also gives the native accuracy, on the stand-in's own test nodes: what
-// someone who holds only the stand-in would believe.
+// It also gives the native accuracy, on the synthetic graph's own test nodes: what
+// someone who holds only the synthetic graph would believe.
 //
 // The score is honest only if the generator did not see the test labels: see
 // [ConcealLabels].
@@ -43,14 +43,14 @@ func (t Transfer) Metrics() []result.Metric {
 }
 
 // Score implements [eval.Measure].
-func (t Transfer) Score(ctx context.Context, original, standIn *graph.Graph, src random.Source) ([]result.Value, error) {
-	if reason := cmp.Or(gnn.CheckTrainable(original), gnn.CheckTrainable(standIn), checkFeatures(original, standIn)); reason != nil {
+func (t Transfer) Score(ctx context.Context, original, synthetic *graph.Graph, src random.Source) ([]result.Value, error) {
+	if reason := cmp.Or(gnn.CheckTrainable(original), gnn.CheckTrainable(synthetic), checkFeatures(original, synthetic)); reason != nil {
 		return eval.Undefined(t, reason.Error()), nil
 	}
 	if original.Labeled(graph.Test) == nil {
 		return eval.Undefined(t, "the graph has no labelled test node"), nil
 	}
-	classifier, err := gnn.Train(ctx, t.model(), standIn, t.Training, src)
+	classifier, err := gnn.Train(ctx, t.model(), synthetic, t.Training, src)
 	if err != nil {
 		return nil, err
 	}
@@ -58,11 +58,11 @@ func (t Transfer) Score(ctx context.Context, original, standIn *graph.Graph, src
 	switch {
 	case err != nil:
 		return nil, err
-	case standIn == original:
+	case synthetic == original:
 		return []result.Value{result.Number(transfer), result.Number(transfer)}, nil
-	case standIn.Labeled(graph.Test) == nil:
-		return []result.Value{result.Number(transfer), result.Undefined("the stand-in has no labelled test node")}, nil
+	case synthetic.Labeled(graph.Test) == nil:
+		return []result.Value{result.Number(transfer), result.Undefined("the synthetic graph has no labelled test node")}, nil
 	}
-	native, err := classifier.Accuracy(ctx, standIn, graph.Test)
+	native, err := classifier.Accuracy(ctx, synthetic, graph.Test)
 	return []result.Value{result.Number(transfer), result.Number(native)}, err
 }

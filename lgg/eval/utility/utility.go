@@ -1,7 +1,7 @@
-// Package utility measures how well what is learnt on a stand-in works on its original.
+// Package utility measures how well what is learnt on a synthetic graph works on its original.
 //
 // Start with [Transfer], for the classes of nodes, or [Link], for edges. [Compare]
-// sums up the rows of several models, and says whether the stand-in would pick the right one.
+// sums up the rows of several models, and says whether the synthetic graph would pick the right one.
 package utility
 
 import (
@@ -15,10 +15,10 @@ func percentage(key, title string, goal result.Goal) result.Metric {
 	return result.Metric{Key: key, Title: title, Aspect: result.Utility, Goal: goal, Unit: result.Percent, Decimals: 1}
 }
 
-// checkFeatures returns an error unless a network that is trained on the stand-in can be applied to the original.
-func checkFeatures(original, standIn *graph.Graph) error {
-	if ours, theirs := original.Features().Cols, standIn.Features().Cols; ours != theirs {
-		return fmt.Errorf("the original has %d features and the stand-in %d", ours, theirs)
+// checkFeatures returns an error unless a network that is trained on the synthetic graph can be applied to the original.
+func checkFeatures(original, synthetic *graph.Graph) error {
+	if ours, theirs := original.Features().Cols, synthetic.Features().Cols; ours != theirs {
+		return fmt.Errorf("the original has %d features and the synthetic graph %d", ours, theirs)
 	}
 	return nil
 }

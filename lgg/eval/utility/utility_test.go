@@ -28,28 +28,28 @@ func TestConcealedLabelsDoNotDependOnTestLabels(t *testing.T) {
 	}
 }
 
-func TestTransferLearnsFromTheStandInAndIsScoredOnTheOriginal(t *testing.T) {
+func TestTransferLearnsFromTheSyntheticGraphAndIsScoredOnTheOriginal(t *testing.T) {
 	g, alike := testgraph.Planted(300, 1), testgraph.Planted(300, 2)
-	score := func(original, standIn *graph.Graph) result.Value {
-		return check.Must(utility.Transfer{Model: gnn.SGC{}}.Score(t.Context(), original, standIn, random.Seed(1)))[0]
+	score := func(original, synthetic *graph.Graph) result.Value {
+		return check.Must(utility.Transfer{Model: gnn.SGC{}}.Score(t.Context(), original, synthetic, random.Seed(1)))[0]
 	}
 	misnamed := check.Must(alike.WithLabels(graph.Labels{Of: alike.Labels().Of, Classes: []string{"bee", "cat", "ant"}}))
 	good, _ := score(g, alike).Float()
 	misled, _ := score(g, misnamed).Float()
 	misjudged, _ := score(testgraph.WithWrongTestLabels(g), alike).Float()
 	if good < 0.85 || misled > 0.15 || misjudged > 0.15 {
-		t.Errorf("%.2f from a good stand-in, %.2f from one with wrong classes, and %.2f against wrong test labels", good, misled, misjudged)
+		t.Errorf("%.2f from a good synthetic graph, %.2f from one with wrong classes, and %.2f against wrong test labels", good, misled, misjudged)
 	}
 	check.Says(t, score(testgraph.Parse("a-b"), alike).Reason(), "no labels")
 }
 
-func TestNativeAccuracyIsOnTheStandInsOwnTestNodes(t *testing.T) {
+func TestNativeAccuracyIsOnTheSyntheticGraphsOwnTestNodes(t *testing.T) {
 	g, alike := testgraph.Planted(300, 1), testgraph.Planted(300, 2)
-	score := func(standIn *graph.Graph) []result.Value {
-		return check.Must(utility.Transfer{Model: gnn.SGC{}}.Score(t.Context(), g, standIn, random.Seed(1)))
+	score := func(synthetic *graph.Graph) []result.Value {
+		return check.Must(utility.Transfer{Model: gnn.SGC{}}.Score(t.Context(), g, synthetic, random.Seed(1)))
 	}
 	right, wrong := score(alike), score(testgraph.WithWrongTestLabels(alike))
-	check.Equal(t, "transfer, whatever the stand-in's test labels", wrong[0].String(), right[0].String())
+	check.Equal(t, "transfer, whatever the synthetic graph's test labels", wrong[0].String(), right[0].String())
 	if native := numbers(t, right[1], wrong[1]); native[0] < 0.85 || native[1] > 0.15 {
 		t.Errorf("the native accuracies with right and wrong test labels are %.2f", native)
 	}
@@ -62,7 +62,7 @@ func TestOtherFeaturesAreUndefinedAndNoError(t *testing.T) {
 	g := testgraph.Planted(300, 1)
 	narrow := check.Must(g.WithFeatures(graph.NewMatrix(300, 2)))
 	for _, m := range []eval.Measure{utility.Transfer{}, utility.Link{}} {
-		check.Says(t, check.Must(m.Score(t.Context(), g, narrow, random.Seed(1)))[0].Reason(), "8 features and the stand-in 2")
+		check.Says(t, check.Must(m.Score(t.Context(), g, narrow, random.Seed(1)))[0].Reason(), "8 features and the synthetic graph 2")
 	}
 }
 

@@ -9,23 +9,23 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// memorize trains a GCN on all of a stand-in's labels, with nothing to stop it overfitting them.
-func memorize(ctx context.Context, original, standIn *graph.Graph, src random.Source) (*gnn.Classifier, error) {
-	if err := needFeatures(original, standIn); err != nil {
+// overfit trains a GCN on all of a synthetic graph's labels, with nothing to stop it overfitting them.
+func overfit(ctx context.Context, original, synthetic *graph.Graph, src random.Source) (*gnn.Classifier, error) {
+	if err := needFeatures(original, synthetic); err != nil {
 		return nil, err
 	}
-	standIn, _ = standIn.WithSplit(nil) // Removing a split cannot fail.
-	standIn = standIn.EnsureSplit(graph.Shares{Train: 1}, src)
-	if reason := gnn.CheckTrainable(standIn); reason != nil {
+	synthetic, _ = synthetic.WithSplit(nil) // Removing a split cannot fail.
+	synthetic = synthetic.EnsureSplit(graph.Shares{Train: 1}, src)
+	if reason := gnn.CheckTrainable(synthetic); reason != nil {
 		return nil, inapplicable(reason.Error())
 	}
-	return gnn.Train(ctx, gnn.GCN{}, standIn, gnn.Options{Epochs: 100, WeightDecay: new(0.0)}, src)
+	return gnn.Train(ctx, gnn.GCN{}, synthetic, gnn.Options{Epochs: 100, WeightDecay: new(0.0)}, src)
 }
 
-// memorized returns the classifier that has learnt the stand-in.
-func (s *scene) memorized(ctx context.Context) (_ *gnn.Classifier, err error) {
+// overfitted returns the classifier that has learnt the synthetic graph.
+func (s *game) overfitted(ctx context.Context) (_ *gnn.Classifier, err error) {
 	if s.classifier == nil {
-		s.classifier, err = memorize(ctx, s.original, s.standIn, s.src.For("classifier"))
+		s.classifier, err = overfit(ctx, s.original, s.synthetic, s.src.For("classifier"))
 	}
 	return s.classifier, err
 }
@@ -48,9 +48,9 @@ func (t examples) nodes() (*graph.Graph, error) {
 	return g.WithFeatures(x)
 }
 
-// learnAndApply trains an MLP on lessons, each of one of so many kinds, and returns its belief in each kind for each query.
-func learnAndApply(ctx context.Context, lessons examples, kindOf []int32, kinds int, queries examples, src random.Source) (graph.Matrix, error) {
-	taught, err := lessons.nodes()
+// trainAndPredict trains an MLP on training, each of one of so many kinds, and returns its belief in each kind for each query.
+func trainAndPredict(ctx context.Context, training examples, kindOf []int32, kinds int, queries examples, src random.Source) (graph.Matrix, error) {
+	taught, err := training.nodes()
 	if err != nil {
 		return graph.Matrix{}, err
 	}
@@ -73,15 +73,15 @@ func learnAndApply(ctx context.Context, lessons examples, kindOf []int32, kinds 
 	return learner.Posteriors(ctx, asked)
 }
 
-// tellApart learns to tell two tables apart, and returns its belief that each query is like the first.
-func tellApart(ctx context.Context, positives, negatives, queries examples, src random.Source) (beliefs []float64, err error) {
+// discriminate learns to tell two tables apart, and returns its belief that each query is like the first.
+func discriminate(ctx context.Context, positives, negatives, queries examples, src random.Source) (scores []float64, err error) {
 	kindOf := make([]int32, len(negatives)+len(positives))
 	for i := range positives {
 		kindOf[len(negatives)+i] = 1
 	}
-	posteriors, err := learnAndApply(ctx, slices.Concat(negatives, positives), kindOf, 2, queries, src)
+	posteriors, err := trainAndPredict(ctx, slices.Concat(negatives, positives), kindOf, 2, queries, src)
 	for i := range posteriors.Rows {
-		beliefs = append(beliefs, float64(posteriors.Row(i)[1]))
+		scores = append(scores, float64(posteriors.Row(i)[1]))
 	}
-	return beliefs, err
+	return scores, err
 }

@@ -7,18 +7,18 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
-// A scene is the layout of several graphs together, and what stands out in them.
-type scene struct {
+// A sharedLayout is the layout of several graphs together, and what stands out in them.
+type sharedLayout struct {
 	numbers      map[string]int32 // Of each id, among all the graphs' nodes.
 	places       []complex128
 	corner, size complex128
-	litNodes     map[int32]bool
-	litEdges     map[graph.Edge]bool
+	markedNodes  map[int32]bool
+	markedEdges  map[graph.Edge]bool
 	letters      bool // Whether ids are short and few enough to stand inside their nodes.
 }
 
-func newScene(graphs []*graph.Graph, h Highlight) (*scene, error) {
-	s := &scene{numbers: map[string]int32{}, litNodes: map[int32]bool{}, litEdges: map[graph.Edge]bool{}, letters: true}
+func newSharedLayout(graphs []*graph.Graph, h Highlight) (*sharedLayout, error) {
+	s := &sharedLayout{numbers: map[string]int32{}, markedNodes: map[int32]bool{}, markedEdges: map[graph.Edge]bool{}, letters: true}
 	var edges []graph.Edge
 	nodePanels, edgePanels := map[int32]int{}, map[graph.Edge]int{}
 	for _, g := range graphs {
@@ -39,12 +39,12 @@ func newScene(graphs []*graph.Graph, h Highlight) (*scene, error) {
 		}
 	}
 	for v, panels := range nodePanels {
-		s.litNodes[v] = panels < len(graphs)
+		s.markedNodes[v] = panels < len(graphs)
 	}
 	for e, panels := range edgePanels {
-		s.litEdges[e] = panels < len(graphs)
+		s.markedEdges[e] = panels < len(graphs)
 	}
-	if err := s.light(h); err != nil {
+	if err := s.mark(h); err != nil {
 		return nil, err
 	}
 	union, err := graph.New(len(s.numbers), edges)
@@ -61,23 +61,23 @@ func tooManyToDraw(g *graph.Graph) error {
 		g.Name(), prose.Count(g.NumNodes(), "node"), prose.Number(mostDrawnNodes, 0))
 }
 
-func (s *scene) edge(a, b string) graph.Edge {
+func (s *sharedLayout) edge(a, b string) graph.Edge {
 	return graph.Edge{U: min(s.numbers[a], s.numbers[b]), V: max(s.numbers[a], s.numbers[b])}
 }
 
-func (s *scene) light(h Highlight) error {
+func (s *sharedLayout) mark(h Highlight) error {
 	has := func(id string) bool { _, found := s.numbers[id]; return found }
 	for _, id := range h.Nodes {
 		if !has(id) {
 			return fmt.Errorf("there is no node %s to highlight", prose.Quote(id))
 		}
-		s.litNodes[s.numbers[id]] = true
+		s.markedNodes[s.numbers[id]] = true
 	}
 	for _, ends := range h.Edges {
-		if _, joined := s.litEdges[s.edge(ends[0], ends[1])]; !joined || !has(ends[0]) || !has(ends[1]) {
+		if _, joined := s.markedEdges[s.edge(ends[0], ends[1])]; !joined || !has(ends[0]) || !has(ends[1]) {
 			return fmt.Errorf("there is no edge between %s and %s to highlight", prose.Quote(ends[0]), prose.Quote(ends[1]))
 		}
-		s.litEdges[s.edge(ends[0], ends[1])] = true
+		s.markedEdges[s.edge(ends[0], ends[1])] = true
 	}
 	return nil
 }

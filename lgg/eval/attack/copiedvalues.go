@@ -14,8 +14,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// fewHolders is the most nodes that share a value which still points to them.
-const fewHolders = 4
+// mostSharers is the most nodes that share a value which still points to them.
+const mostSharers = 4
 
 // namesIn returns the lists of words in a graph that could name a node, by where they stand, in lower case and with single blanks.
 func namesIn(g *graph.Graph) map[string][]string {
@@ -42,12 +42,12 @@ func namesIn(g *graph.Graph) map[string][]string {
 	return lists
 }
 
-// copiedNames looks for ids, free text and rare categories anywhere among the stand-in's. Numbers
+// copiedNames looks for ids, free text and rare categories anywhere among the synthetic graph's. Numbers
 // can meet by chance, so those count only if they are not serial, and a fifth of a list's are there.
-func copiedNames(original, standIn *graph.Graph) Finding {
-	f := Finding{Key: "names", Title: "Real ids, names, texts and rare categories that are in the stand-in"}
+func copiedNames(original, synthetic *graph.Graph) Finding {
+	f := Finding{Key: "names", Title: "Real ids, names, texts and rare categories that are in the synthetic graph"}
 	present, lists := map[string]bool{}, namesIn(original)
-	for _, list := range namesIn(standIn) {
+	for _, list := range namesIn(synthetic) {
 		for _, name := range list {
 			present[name] = true
 		}
@@ -61,7 +61,7 @@ func copiedNames(original, standIn *graph.Graph) Finding {
 		}
 		for name, count := range holders {
 			x, err := strconv.ParseFloat(name, 64)
-			if numbers, largest = numbers && err == nil, max(largest, math.Abs(x)); count <= fewHolders {
+			if numbers, largest = numbers && err == nil, max(largest, math.Abs(x)); count <= mostSharers {
 				if own++; present[name] {
 					found++
 				}
@@ -70,7 +70,7 @@ func copiedNames(original, standIn *graph.Graph) Finding {
 		if numbers && largest < 10*float64(original.NumNodes()) {
 			continue
 		}
-		if rare += own; found > 0 && (!numbers || 5*found >= min(own, standIn.NumNodes())) {
+		if rare += own; found > 0 && (!numbers || 5*found >= min(own, synthetic.NumNodes())) {
 			copied, places = copied+found, append(places, fmt.Sprintf("%s from %s", prose.Number(float64(found), 0), place))
 		}
 	}
@@ -78,20 +78,20 @@ func copiedNames(original, standIn *graph.Graph) Finding {
 		return f.untested("the original has no names, only serial numbers")
 	}
 	if f.Share, f.Copy, f.Chance = result.Number(float64(copied)/float64(rare)), result.Number(1), result.Number(0); copied > 0 {
-		f.Leak = fmt.Sprintf("It holds real ids, names or other values that at most %d nodes have: %s.", fewHolders, prose.Joined(places))
+		f.Leak = fmt.Sprintf("It holds real ids, names or other values that at most %d nodes have: %s.", mostSharers, prose.Joined(places))
 	}
 	return f
 }
 
 // copiedExtremes looks for the three least and the three greatest values of each column of numbers. One counts
 // only if it stands so far from the next that a generator would hardly hit it: 500 times the least step in the column.
-func copiedExtremes(original, standIn *graph.Graph) Finding {
+func copiedExtremes(original, synthetic *graph.Graph) Finding {
 	const fromEachEnd, lonely = 3, 500
-	f := Finding{Key: "extremes", Title: "Real nodes' own extreme values that are in the stand-in"}
+	f := Finding{Key: "extremes", Title: "Real nodes' own extreme values that are in the synthetic graph"}
 	var names []string
 	extremes, copied := 0, 0
 	for _, c := range original.Table().Columns {
-		other, err := standIn.Table().Column(c.Name)
+		other, err := synthetic.Table().Column(c.Name)
 		if err != nil || original.Table().Use(c) != table.AsNumber {
 			continue
 		}

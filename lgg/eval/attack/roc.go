@@ -14,12 +14,12 @@ import (
 )
 
 const (
-	falsePositives = 0.01
-	fewestRecords  = 5 // On each side, for an AUC.
+	falsePositiveRate = 0.01
+	fewestRecords     = 5 // On each side, for an AUC.
 )
 
-// judge reports how well scores tell members, which should score higher, from held-out records.
-func (r report) judge(key string, records []record, scores []float64, rng *rand.Rand) {
+// addROC reports how well scores tell members, which should score higher, from held-out records.
+func (r readings) addROC(key string, records []record, scores []float64, rng *rand.Rand) {
 	sides := func(in func(record) bool) (members, others []float64) {
 		for i, record := range records {
 			if in(record) && record.member {
@@ -31,7 +31,7 @@ func (r report) judge(key string, records []record, scores []float64, rng *rand.
 		return members, others
 	}
 	members, others := sides(func(r record) bool { return r.typical })
-	r[key+"_auc"], r[key+"_tpr"] = auc(members, others), truePositives(members, others, rng)
+	r[key+"_auc"], r[key+"_tpr"] = auc(members, others), truePositiveRate(members, others, rng)
 	r[key+"_hubs_auc"] = auc(sides(func(r record) bool { return r.hub }))
 	r[key+"_rare_auc"] = auc(sides(func(r record) bool { return r.rare && r.typical }))
 }
@@ -60,11 +60,11 @@ func auc(members, others []float64) result.Value {
 	return result.Bounded(area, limit(0), limit(1))
 }
 
-// truePositives returns the share of members that score above all but 1% of the others, with
+// truePositiveRate returns the share of members that score above all but 1% of the others, with
 // ties broken at random. Its interval allows for the threshold being uncertain too.
 // With under 368 others the true one may lie above them all, so the interval then starts at 0.
-func truePositives(members, others []float64, rng *rand.Rand) result.Value {
-	if float64(len(others)) < 1/falsePositives || len(members) < fewestRecords {
+func truePositiveRate(members, others []float64, rng *rand.Rand) result.Value {
+	if float64(len(others)) < 1/falsePositiveRate || len(members) < fewestRecords {
 		return result.Undefined("a rate of 1% needs 100 held-out records")
 	}
 	scores, order := slices.Concat(members, others), rng.Perm(len(members)+len(others))
@@ -75,7 +75,7 @@ func truePositives(members, others []float64, rng *rand.Rand) result.Value {
 			above = append(above, place-len(above))
 		}
 	}
-	passing := distuv.Binomial{N: float64(len(others)), P: falsePositives} // How many others pass the true threshold.
+	passing := distuv.Binomial{N: float64(len(others)), P: falsePositiveRate} // How many others pass the true threshold.
 	fewest, most := 0, 0
 	for ; passing.CDF(float64(most)) < 0.975; most++ {
 		if passing.CDF(float64(most)) < 0.025 {
@@ -87,7 +87,7 @@ func truePositives(members, others []float64, rng *rand.Rand) result.Value {
 		low, _ = proportion(above[fewest-1], len(members)).Bounds()
 	}
 	_, high := proportion(above[most], len(members)).Bounds()
-	return result.Bounded(float64(above[int(falsePositives*float64(len(others)))])/float64(len(members)), low, high)
+	return result.Bounded(float64(above[int(falsePositiveRate*float64(len(others)))])/float64(len(members)), low, high)
 }
 
 // proportion returns a share with Clopper and Pearson's 95% interval.

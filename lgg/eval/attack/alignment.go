@@ -17,25 +17,25 @@ import (
 )
 
 const (
-	leastCircle = 4 // Neighbours. Smaller circles match by chance.
-	// circlesBar is the share of circles from which they count as copied. Unlike the control, an honest
-	// stand-in can have cliques, and any clique matches any other of its size.
-	circlesBar = 0.1
+	leastNeighbors = 4 // Neighbours. Smaller circles match by chance.
+	// leakingShare is the share of circles from which they count as copied. Unlike the control, an honest
+	// synthetic graph can have cliques, and any clique matches any other of its size.
+	leakingShare = 0.1
 )
 
-// copiedCircles tries to line the two graphs up: by their ids, and from seeds and the largest hubs. It
+// alignGraphs tries to line the two graphs up: by their ids, and from seeds and the largest hubs. It
 // counts the real nodes whose neighbours then are, for two thirds, those of their supposed images.
 // The controls are the original with a tenth of its edges rewired and with all, and get no seeds.
-func copiedCircles(ctx context.Context, original, standIn *graph.Graph, seeds map[int]int, src random.Source) (Finding, error) {
-	f := Finding{Key: "circles", Title: "Real nodes whose circle of neighbours can be found in the stand-in"}
-	own, err := newShape(ctx, original)
+func alignGraphs(ctx context.Context, original, synthetic *graph.Graph, seeds map[int]int, src random.Source) (Finding, error) {
+	f := Finding{Key: "circles", Title: "Real nodes whose circle of neighbours can be found in the synthetic graph"}
+	own, err := newAligner(ctx, original)
 	if err != nil {
 		return f, err
 	}
-	if circles := own.circles(); circles < 30 {
-		return f.untested(fmt.Sprintf("under 30 nodes have %d neighbours or more", leastCircle)), nil
+	if circles := own.neighborhoods(); circles < 30 {
+		return f.untested(fmt.Sprintf("under 30 nodes have %d neighbours or more", leastNeighbors)), nil
 	}
-	if f.Share, err = own.foundIn(ctx, standIn, seeds); err != nil {
+	if f.Share, err = own.foundIn(ctx, synthetic, seeds); err != nil {
 		return f, err
 	}
 	bare, _ := original.WithFeatures(graph.Matrix{})
@@ -48,23 +48,23 @@ func copiedCircles(ctx context.Context, original, standIn *graph.Graph, seeds ma
 			return f, err
 		}
 	}
-	if share, _ := f.Share.Float(); share >= circlesBar {
+	if share, _ := f.Share.Float(); share >= leakingShare {
 		return f.judged("The two graphs can be lined up: for %s of the real nodes, most of their links are then there."), nil
 	}
-	if share, _ := f.Copy.Float(); share < circlesBar {
+	if share, _ := f.Copy.Float(); share < leakingShare {
 		f.Untested = "from its shape alone, even a slightly rewired copy of the original could not be lined up"
 	}
 	return f, nil
 }
 
-// A shape is a graph with a print of each node that does not depend on how they are numbered.
-type shape struct {
+// A aligner is a graph with a print of each node that does not depend on how they are numbered.
+type aligner struct {
 	*graph.Graph
-	prints [][4]float32
+	signatures [][4]float32
 }
 
-func newShape(ctx context.Context, g *graph.Graph) (shape, error) {
-	s, around := shape{g, make([][4]float32, g.NumNodes())}, make([]float64, g.NumNodes())
+func newAligner(ctx context.Context, g *graph.Graph) (aligner, error) {
+	s, around := aligner{g, make([][4]float32, g.NumNodes())}, make([]float64, g.NumNodes())
 	triangles, err := stats.CountTriangles(ctx, g)
 	if err != nil {
 		return s, err
@@ -79,30 +79,30 @@ func newShape(ctx context.Context, g *graph.Graph) (shape, error) {
 	for v := range around {
 		around[v] = meanOver(v, size)
 	}
-	for v := range s.prints {
+	for v := range s.signatures {
 		further := meanOver(v, func(u int) float64 { return around[u] })
-		s.prints[v] = [4]float32{float32(3 * size(v)), float32(around[v]), float32(further), float32(0.3 * math.Log1p(float64(triangles.At[v])))}
+		s.signatures[v] = [4]float32{float32(3 * size(v)), float32(around[v]), float32(further), float32(0.3 * math.Log1p(float64(triangles.At[v])))}
 	}
 	return s, nil
 }
 
-func (s shape) unlike(v int, other shape, w int) (distance float32) {
-	for i, x := range s.prints[v] {
-		distance += max(x-other.prints[w][i], other.prints[w][i]-x)
+func (s aligner) distance(v int, other aligner, w int) (distance float32) {
+	for i, x := range s.signatures[v] {
+		distance += max(x-other.signatures[w][i], other.signatures[w][i]-x)
 	}
 	return distance
 }
 
-func (s shape) circles() (count int) {
+func (s aligner) neighborhoods() (count int) {
 	for v := range s.NumNodes() {
-		count += one(s.Degree(v) >= leastCircle)
+		count += indicator(s.Degree(v) >= leastNeighbors)
 	}
 	return count
 }
 
-func (s shape) foundIn(ctx context.Context, g *graph.Graph, seeds map[int]int) (result.Value, error) {
+func (s aligner) foundIn(ctx context.Context, g *graph.Graph, seeds map[int]int) (result.Value, error) {
 	const mostRounds = 25
-	other, err := newShape(ctx, g)
+	other, err := newAligner(ctx, g)
 	if err != nil {
 		return result.Value{}, err
 	}
@@ -119,16 +119,16 @@ func (s shape) foundIn(ctx context.Context, g *graph.Graph, seeds map[int]int) (
 		}
 		most, best = max(most, count), max(best, count)
 	}
-	return proportion(best, s.circles()), ctx.Err()
+	return proportion(best, s.neighborhoods()), ctx.Err()
 }
 
 // seeded returns the seeds, and the pairs among the largest hubs whose prints are each other's nearest.
-func (s shape) seeded(other shape, seeds map[int]int) []int {
+func (s aligner) seeded(other aligner, seeds map[int]int) []int {
 	const hubs = 300
 	images := slices.Repeat([]int{-1}, s.NumNodes())
 	own, theirs := byDegree(s.Graph)[:min(hubs, s.NumNodes())], byDegree(other.Graph)[:min(hubs, other.NumNodes())]
-	nearest := func(from shape, v int, to shape, among []int) int {
-		return slices.MinFunc(among, func(a, b int) int { return cmp.Compare(from.unlike(v, to, a), from.unlike(v, to, b)) })
+	nearest := func(from aligner, v int, to aligner, among []int) int {
+		return slices.MinFunc(among, func(a, b int) int { return cmp.Compare(from.distance(v, to, a), from.distance(v, to, b)) })
 	}
 	for _, v := range own {
 		if w := nearest(s, v, other, theirs); nearest(other, w, s, own) == v {
@@ -142,7 +142,7 @@ func (s shape) seeded(other shape, seeds map[int]int) []int {
 }
 
 // widestAffordable returns the largest degree at which a node's image may vote, so that a round stays quick.
-func (s shape) widestAffordable(other shape) int {
+func (s aligner) widestAffordable(other aligner) int {
 	order, votes := byDegree(other.Graph), 0.0
 	for _, w := range slices.Backward(order) {
 		if votes += float64(other.Degree(w)) * float64(other.Degree(w)); votes > 2e7+20*float64(s.NumEdges()) {
@@ -156,7 +156,7 @@ func (s shape) widestAffordable(other shape) int {
 // an unlike print. Where several want one image, the best keeps it. Unlike [spread], it can undo a wrong seed.
 //
 // Reference: Narayanan and Shmatikov, IEEE S&P 2009.
-func (s shape) rematched(ctx context.Context, other shape, images []int, widest int) []int {
+func (s aligner) rematched(ctx context.Context, other aligner, images []int, widest int) []int {
 	wanted, scores := slices.Clone(images), make([]float32, len(images))
 	tallies := make([][]int32, parallel.Workers())
 	_ = parallel.For(ctx, len(images), 256, func(b parallel.Block) { // The caller looks at ctx.
@@ -178,7 +178,7 @@ func (s shape) rematched(ctx context.Context, other shape, images []int, widest 
 			}
 			for _, w := range candidates {
 				if count := float32(votes[w]); count > scores[v] {
-					if score := count - s.unlike(v, other, int(w))*float32(math.Sqrt(float64(count))); score > scores[v] {
+					if score := count - s.distance(v, other, int(w))*float32(math.Sqrt(float64(count))); score > scores[v] {
 						wanted[v], scores[v] = int(w), score
 					}
 				}
@@ -200,16 +200,16 @@ func (s shape) rematched(ctx context.Context, other shape, images []int, widest 
 	return wanted
 }
 
-func (s shape) recognised(other shape, images []int) (count int) {
+func (s aligner) recognised(other aligner, images []int) (count int) {
 	for v, w := range images {
-		if w < 0 || s.Degree(v) < leastCircle {
+		if w < 0 || s.Degree(v) < leastNeighbors {
 			continue
 		}
 		common := 0
 		for _, u := range s.Neighbors(v) {
-			common += one(images[u] >= 0 && other.HasEdge(w, images[u]))
+			common += indicator(images[u] >= 0 && other.HasEdge(w, images[u]))
 		}
-		count += one(common >= leastCircle && 3*common >= 2*max(s.Degree(v), other.Degree(w)))
+		count += indicator(common >= leastNeighbors && 3*common >= 2*max(s.Degree(v), other.Degree(w)))
 	}
 	return count
 }

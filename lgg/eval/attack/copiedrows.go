@@ -16,27 +16,27 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// A rowView is a row of numbers for each node of an original and of its stand-in.
+// A rowView is a row of numbers for each node of an original and of its synthetic graph.
 type rowView struct {
-	key, noun         string
-	original, standIn graph.Matrix
-	lacking           string // Why there are none, if there are not.
+	key, noun           string
+	original, synthetic graph.Matrix
+	untestable          string // Why there are none, if there are not.
 }
 
-func featureView(original, standIn *graph.Graph) rowView {
-	v := rowView{key: "features", noun: "features", original: original.Features(), standIn: standIn.AlignedWith(original).Features()}
-	if err := needFeatures(original, standIn.AlignedWith(original)); err != nil {
-		v.lacking = err.Error()
+func featureView(original, synthetic *graph.Graph) rowView {
+	v := rowView{key: "features", noun: "features", original: original.Features(), synthetic: synthetic.AlignedWith(original).Features()}
+	if err := needFeatures(original, synthetic.AlignedWith(original)); err != nil {
+		v.untestable = err.Error()
 	}
 	return v
 }
 
 // tableView has a number's place among the original's quantiles, so that a long tail does not hide the rest, and
 // whether it is missing. For a category it has each of the 32 commonest values, and a point on a circle for any other.
-func tableView(original, standIn *graph.Graph) rowView {
+func tableView(original, synthetic *graph.Graph) rowView {
 	var encoders [2][]func(v int) float32
 	for _, c := range original.Table().Columns {
-		other, err := standIn.Table().Column(c.Name)
+		other, err := synthetic.Table().Column(c.Name)
 		if use := original.Table().Use(c); err == nil && (use == table.AsNumber || use == table.AsOneHot) {
 			encoders[0], encoders[1] = append(encoders[0], encodersOf(c, c, use)...), append(encoders[1], encodersOf(other, c, use)...)
 		}
@@ -48,9 +48,9 @@ func tableView(original, standIn *graph.Graph) rowView {
 		}
 		return x
 	}
-	v := rowView{key: "table", noun: "values in the table", original: encode(original.NumNodes(), encoders[0]), standIn: encode(standIn.NumNodes(), encoders[1])}
+	v := rowView{key: "table", noun: "values in the table", original: encode(original.NumNodes(), encoders[0]), synthetic: encode(synthetic.NumNodes(), encoders[1])}
 	if encoders[0] == nil {
-		v.lacking = "the graphs share no column of numbers, dates or categories"
+		v.untestable = "the graphs share no column of numbers, dates or categories"
 	}
 	return v
 }
@@ -98,16 +98,16 @@ func quantileScale(sorted []float64) func(float64) float64 {
 	return line.Predict
 }
 
-// findings adds to seeds the stand-in's nodes that single out a real one. Chance is
+// findings adds to seeds the synthetic graph's nodes that single out a real one. Chance is
 // how each real row does against the others, as an honest draw from their population would.
 func (v rowView) findings(ctx context.Context, seeds map[int]int, src random.Source) ([]Finding, error) {
 	exact := Finding{Key: "same_" + v.key, Title: "Nodes whose " + v.noun + " are those of exactly one real node"}
 	near := Finding{Key: "near_" + v.key, Title: "Nodes whose " + v.noun + " are twice as near to one real node's as to any other's"}
-	if v.lacking == "" && v.original.Rows < 30 {
-		v.lacking = "the original has too few nodes"
+	if v.untestable == "" && v.original.Rows < 30 {
+		v.untestable = "the original has too few nodes"
 	}
-	if v.lacking != "" {
-		return []Finding{exact.untested(v.lacking), near.untested(v.lacking)}, nil
+	if v.untestable != "" {
+		return []Finding{exact.untested(v.untestable), near.untested(v.untestable)}, nil
 	}
 	holders, seed := map[uint64]int{}, maphash.MakeSeed()
 	own := hashRows(v.original, seed)
@@ -117,15 +117,15 @@ func (v rowView) findings(ctx context.Context, seeds map[int]int, src random.Sou
 	heldBy := func(hashes []uint64, count int) int {
 		return len(slices.DeleteFunc(slices.Clone(hashes), func(hash uint64) bool { return holders[hash] != count }))
 	}
-	exact.Share, exact.Copy = proportion(heldBy(hashRows(v.standIn, seed), 1), v.standIn.Rows), proportion(heldBy(own, 1), len(own))
+	exact.Share, exact.Copy = proportion(heldBy(hashRows(v.synthetic, seed), 1), v.synthetic.Rows), proportion(heldBy(own, 1), len(own))
 	exact.Chance = proportion(heldBy(own, 2)/2, len(own)/2) // Twins come in pairs, which halves the number of trials.
 
 	space := rows.NewSpace(v.original)
 	count := int(min(max(200, 2e9/float64(1+space.Entries)), 3000))
-	made, sampled := src.For("made").Shuffled(v.standIn.Rows)[:min(count, v.standIn.Rows)], src.For("real").Shuffled(len(own))[:min(count, len(own))]
+	made, sampled := src.For("made").Shuffled(v.synthetic.Rows)[:min(count, v.synthetic.Rows)], src.For("real").Shuffled(len(own))[:min(count, len(own))]
 	var queries [][]float32
 	for _, w := range made {
-		queries = append(queries, v.standIn.Row(int(w)))
+		queries = append(queries, v.synthetic.Row(int(w)))
 	}
 	for _, u := range sampled {
 		queries = append(queries, v.original.Row(int(u)))
@@ -141,7 +141,7 @@ func (v rowView) findings(ctx context.Context, seeds map[int]int, src random.Sou
 		case i < len(made) && singlesOut(three[0], three[1]):
 			fromMade, seeds[three[0].Row] = fromMade+1, int(made[i])
 		case i >= len(made): // The first is the row itself, or its equal.
-			fromCopy, fromReal = fromCopy+one(singlesOut(three[0], three[1])), fromReal+one(singlesOut(three[1], three[2]))
+			fromCopy, fromReal = fromCopy+indicator(singlesOut(three[0], three[1])), fromReal+indicator(singlesOut(three[1], three[2]))
 		}
 	}
 	near.Share, near.Copy, near.Chance = proportion(fromMade, len(made)), proportion(fromCopy, len(sampled)), proportion(fromReal, len(sampled))
@@ -151,7 +151,7 @@ func (v rowView) findings(ctx context.Context, seeds map[int]int, src random.Sou
 	}, nil
 }
 
-func one(condition bool) int {
+func indicator(condition bool) int {
 	if condition {
 		return 1
 	}
