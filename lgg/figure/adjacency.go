@@ -3,8 +3,11 @@ package figure
 import (
 	"cmp"
 	"image"
+	"image/color"
+	"math"
 	"slices"
 
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -19,11 +22,15 @@ import (
 // Reference: LGGBench, figures 4 to 6.
 func Adjacency(graphs ...*graph.Graph) Figure {
 	if len(graphs) == 0 {
-		return failed("there is no graph to draw")
+		return noGraph
 	}
 	classes := classesBySize(graphs[0])
-	alike := !slices.ContainsFunc(graphs, func(g *graph.Graph) bool { return !slices.Equal(g.Labels().Classes, graphs[0].Labels().Classes) })
-	maps, scale := make([]densityMap, len(graphs)), densityScale{low: 0.1}
+	alike := true
+	for _, g := range graphs {
+		alike = alike && slices.Equal(g.Labels().Classes, graphs[0].Labels().Classes)
+	}
+	maps := make([]densityMap, len(graphs))
+	scale := densityScale{low: 0.1}
 	for i, g := range graphs {
 		maps[i] = mapDensity(g, either(alike, classes, classesBySize(g)))
 		for _, density := range maps[i].density {
@@ -33,44 +40,36 @@ func Adjacency(graphs ...*graph.Graph) Figure {
 		}
 	}
 	scale.high = max(scale.high, 10*scale.low)
-	order := "Nodes by class, then by falling degree"
-	if classes == nil && alike {
-		order = "Nodes by falling degree"
-	}
-	const titleHeight, footHeight, gap = 12, 46, 5
+	order := either(classes == nil && alike, "Nodes by falling degree", "Nodes by class, then by falling degree")
+	const footHeight, gap = 46, 5
 	sideWidth := vg.Length(12)
 	for _, b := range either(alike, maps[0].blocks, nil) {
-		sideWidth = max(sideWidth, 15+min(classNameWidth, textStyle(tickSize, 0, 0).Width(b.class)))
-	}
-	grid := func(width vg.Length) (columns, rows int, side vg.Length) {
-		columns, rows = arrange(len(graphs), int((width-sideWidth)/(1.1*vg.Inch)))
-		return columns, rows, (width-sideWidth-4+gap)/vg.Length(columns) - gap
+		sideWidth = max(sideWidth, 15+min(classNameWidth, smallLeft.Width(b.class)))
 	}
 	styles := graphStyles(graphs)
-	return Figure{
-		Caption: "Adjacency matrices. " + order, width: min(Page, Column*vg.Length(len(graphs))) * vg.Inch,
-		height: func(width vg.Length) vg.Length {
-			_, rows, side := grid(width)
-			return vg.Length(rows)*(side+titleHeight+gap) + footHeight
-		},
-		draw: func(c draw.Canvas) {
-			columns, rows, side := grid(c.Size().X + 4)
+	inches := min(Page, Column*vg.Length(len(graphs)))
+	return newFigure("Adjacency matrices. "+order, inches, func(width vg.Length) (vg.Length, painter) {
+		columns, rows := arrange(len(graphs), int((width-sideWidth)/(1.1*vg.Inch)))
+		side := (width-sideWidth-margins+gap)/vg.Length(columns) - gap
+		pitch := side + titleHeight + gap
+		return vg.Length(rows)*pitch + footHeight, func(c draw.Canvas) {
 			for i, m := range maps {
 				x := c.Min.X + sideWidth + vg.Length(i%columns)*(side+gap)
-				y := c.Max.Y - titleHeight - vg.Length(i/columns)*(side+titleHeight+gap)
-				c.FillText(textStyle(labelSize, draw.XCenter, draw.YBottom), vg.Point{X: x + side/2, Y: y + 2}, shorten(styles[i].title, labelSize, side))
-				m.draw(c, rectangle(x, y-side, x+side, y), scale)
+				y := c.Max.Y - titleHeight - vg.Length(i/columns)*pitch
+				labelAbove.fit(c, x+side/2, y+2, styles[i].title, side)
+				frame := within(c, x, y-side, x+side, y)
+				m.draw(frame, scale)
 				if i%columns == 0 && alike {
-					m.nameClasses(c, rectangle(x, y-side, x+side, y))
+					m.nameClasses(frame)
 				}
 			}
-			bottom := c.Max.Y - vg.Length(rows)*(side+titleHeight+gap) + gap
-			middle := min(c.Center().X+sideWidth/2, c.Max.X-max(62, textStyle(labelSize, 0, 0).Width(order)/2))
-			c.FillText(textStyle(labelSize, draw.XCenter, draw.YTop), vg.Point{X: middle, Y: bottom - 2}, order)
+			bottom := c.Max.Y - vg.Length(rows)*pitch + gap
+			middle := min(c.Center().X+sideWidth/2, c.Max.X-max(62, labelBelow.Width(order)/2))
+			labelBelow.write(c, middle, bottom-2, order)
 			writeUpright(c, "Nodes, in that order", (bottom+c.Max.Y-titleHeight)/2)
-			scale.draw(draw.Canvas{Canvas: c.Canvas, Rectangle: rectangle(middle-62, c.Min.Y, middle+62, c.Min.Y+30)})
-		},
-	}
+			scale.draw(within(c, middle-62, c.Min.Y, middle+62, c.Min.Y+30))
+		}
+	})
 }
 
 func classesBySize(g *graph.Graph) []string {
@@ -103,14 +102,13 @@ func mapDensity(g *graph.Graph, classes []string) densityMap {
 		place[name] = i - len(classes)
 	}
 	n := g.NumNodes()
-	order, group := make([]int, n), make([]int, n)
+	group := slices.Repeat([]int{1}, n)
 	for v := range n {
-		order[v], group[v] = v, 1
-		if class := g.Label(v); class != graph.Unlabeled {
-			group[v] = place[g.Labels().Classes[class]]
+		if g.Label(v) != graph.Unlabeled {
+			group[v] = place[className(g, v)]
 		}
 	}
-	slices.SortFunc(order, func(u, v int) int { return cmp.Or(group[u]-group[v], g.Degree(v)-g.Degree(u), u-v) })
+	order := sortedIndices(n, func(u, v int) int { return cmp.Or(group[u]-group[v], g.Degree(v)-g.Degree(u)) })
 	m := densityMap{bins: max(1, min(n, 100))}
 	m.density = make([]float64, m.bins*m.bins)
 	bin, sizes := make([]int, n), make([]float64, m.bins)
@@ -121,7 +119,7 @@ func mapDensity(g *graph.Graph, classes []string) densityMap {
 			continue
 		}
 		if rank == 0 || group[v] != group[order[rank-1]] {
-			m.blocks = append(m.blocks, block{class: classes[group[v]+len(classes)], start: vg.Length(rank) / vg.Length(n)})
+			m.blocks = append(m.blocks, block{class: className(g, v), start: vg.Length(rank) / vg.Length(n)})
 		}
 		m.blocks[len(m.blocks)-1].end = vg.Length(rank+1) / vg.Length(n)
 	}
@@ -133,7 +131,7 @@ func mapDensity(g *graph.Graph, classes []string) densityMap {
 	return m
 }
 
-func (m densityMap) draw(c draw.Canvas, frame vg.Rectangle, scale densityScale) {
+func (m densityMap) draw(c draw.Canvas, scale densityScale) {
 	zoom := 600 / m.bins // Viewers blur a small image.
 	picture := image.NewNRGBA(image.Rect(0, 0, zoom*m.bins, zoom*m.bins))
 	for i, density := range m.density {
@@ -142,24 +140,63 @@ func (m densityMap) draw(c draw.Canvas, frame vg.Rectangle, scale densityScale) 
 			picture.SetNRGBA(i%m.bins*zoom+dot%zoom, i/m.bins*zoom+dot/zoom, paint)
 		}
 	}
-	c.DrawImage(frame, picture)
-	side := frame.Size().X
+	c.DrawImage(c.Rectangle, picture)
+	side := c.Size().X
 	for _, b := range m.blocks {
-		x, y := frame.Min.X+b.end*side, frame.Max.Y-b.end*side
-		c.StrokeLine2(draw.LineStyle{Color: grey, Width: 0.2}, x, frame.Min.Y, x, frame.Max.Y)
-		c.StrokeLine2(draw.LineStyle{Color: grey, Width: 0.2}, frame.Min.X, y, frame.Max.X, y)
+		x, y := c.Min.X+b.end*side, c.Max.Y-b.end*side
+		c.StrokeLine2(solid(grey, 0.2), x, c.Min.Y, x, c.Max.Y)
+		c.StrokeLine2(solid(grey, 0.2), c.Min.X, y, c.Max.X, y)
 	}
-	c.SetLineStyle(draw.LineStyle{Color: ink, Width: 0.5})
-	c.Stroke(frame.Path())
+	c.SetLineStyle(solid(ink, 0.5))
+	c.Stroke(c.Path())
 }
 
-// nameClasses writes the names that have room to the left of the frame.
-func (m densityMap) nameClasses(c draw.Canvas, frame vg.Rectangle) {
-	last := frame.Max.Y + tickSize
+// nameClasses writes the names that have room to the left of c.
+func (m densityMap) nameClasses(c draw.Canvas) {
+	last := c.Max.Y + tickSize
 	for _, b := range m.blocks {
-		if y := frame.Max.Y - (b.start+b.end)/2*frame.Size().Y; last-y >= tickSize {
-			c.FillText(textStyle(tickSize, draw.XRight, draw.YCenter), vg.Point{X: frame.Min.X - 2, Y: y}, shorten(b.class, tickSize, classNameWidth))
+		if y := c.Max.Y - (b.start+b.end)/2*c.Size().Y; last-y >= tickSize {
+			smallLeft.fit(c, c.Min.X-2, y, b.class, classNameWidth)
 			last = y
 		}
 	}
+}
+
+// A densityScale colours densities from pale to dark, logarithmically, and 0 white.
+type densityScale struct{ low, high float64 }
+
+// ramp is ColorBrewer's yellow-green-blue, by Cynthia Brewer, which darkens steadily.
+var ramp = []color.RGBA{rgb(0xedf8b1), rgb(0x7fcdbb), rgb(0x1d91c0), rgb(0x253494), rgb(0x081d58)}
+
+func (s densityScale) color(density float64) color.NRGBA {
+	if density == 0 {
+		return color.NRGBA{0xff, 0xff, 0xff, 0xff}
+	}
+	at := max(0, min(0.9999, math.Log(density/s.low)/math.Log(s.high/s.low))) * float64(len(ramp)-1)
+	from, to := ramp[int(at)], ramp[int(at)+1]
+	mix := func(a, b uint8) uint8 { return uint8(float64(a) + (at-math.Floor(at))*(float64(b)-float64(a))) }
+	return color.NRGBA{mix(from.R, to.R), mix(from.G, to.G), mix(from.B, to.B), 0xff}
+}
+
+// draw draws the colour bar.
+func (s densityScale) draw(c draw.Canvas) {
+	p := newPlot("Share of pairs that are joined", "")
+	p.HideY()
+	p.Add(s)
+	useLogScale(&p.X, s.low, s.high)
+	if s.high/s.low > 1e4 {
+		p.X.Tick.Marker = everyOtherLabel(slices.DeleteFunc(ticksOf(p.X), plot.Tick.IsMinor))
+	}
+	p.X.Padding, p.X.Label.TextStyle.Font.Size, p.X.Label.Padding = 0, tickSize, 1
+	p.Draw(c)
+}
+
+// Plot implements plot.Plotter.
+func (s densityScale) Plot(c draw.Canvas, _ *plot.Plot) {
+	const steps = 256
+	bar := image.NewNRGBA(image.Rect(0, 0, steps, 16))
+	for dot := range steps * 16 {
+		bar.SetNRGBA(dot%steps, dot/steps, s.color(s.low*math.Pow(s.high/s.low, float64(dot%steps)/(steps-1))))
+	}
+	c.DrawImage(c.Rectangle, bar)
 }

@@ -11,30 +11,33 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/result"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// ColumnPairs draws each column of an original's node table beside a synthetic graph's of the same name: for
+// ColumnPairs draws each column of an original's node table beside the synthetic one of the same name: for
 // numbers and dates the share of values up to each, and for categories the shares of the five commonest.
 // It leaves out ids and free text, and all after the first 48.
 func ColumnPairs(original, synthetic *graph.Graph) Figure {
 	const mostPanels = 48
-	styles := []style{{"Original", ink, draw.CrossGlyph{}}, {"Synthetic", palette[4], draw.CircleGlyph{}}}
+	styles := []style{controlStyles[result.Original], {"Synthetic", palette[4], draw.CircleGlyph{}}}
 	var panels []panel
 	for _, c := range original.Table().Columns {
 		other, err := synthetic.Table().Column(c.Name)
-		if use := original.Table().Use(c); err != nil || len(c.Tally()) == 0 || len(panels) == mostPanels {
+		if err != nil || len(c.Tally()) == 0 || len(panels) == mostPanels {
 			continue
-		} else if use == table.AsNumber && c.Kind != table.Boolean {
-			panels = append(panels, panel{c.Name, cumulativePair([]table.Column{c, other}, styles)})
+		}
+		pair := []table.Column{c, other}
+		if use := original.Table().Use(c); use == table.AsNumber && c.Kind != table.Boolean {
+			panels = append(panels, panel{c.Name, cumulativePair(pair, styles)})
 		} else if use == table.AsNumber || use == table.AsOneHot || use == table.AsLabel {
-			panels = append(panels, panel{c.Name, sharePair([]table.Column{c, other}, styles)})
+			panels = append(panels, panel{c.Name, sharePair(pair, styles)})
 		}
 	}
 	if panels == nil {
 		return failed("the graphs share no column of numbers, dates or categories")
 	}
-	return panelFigure("Each column of the synthetic graph beside the original's", curveKey{styles: styles}, panels, 0.8)
+	return panelFigure("Each synthetic column beside the original's", legend{styles: styles}, panels, 0.8)
 }
 
 func cumulativePair(columns []table.Column, styles []style) *plot.Plot {
@@ -48,10 +51,12 @@ func cumulativePair(columns []table.Column, styles []style) *plot.Plot {
 				sorted = append(sorted, either(c.Kind == table.Date, 1970+x/365.2425, max(-1e300, min(x, 1e300))))
 			}
 		}
-		if slices.Sort(sorted); sorted == nil {
+		if sorted == nil {
 			continue
 		}
-		line := &plotter.Line{StepStyle: plotter.PostStep, LineStyle: draw.LineStyle{Color: styles[i].color, Width: either[vg.Length](i == 0, 1.8, 0.9)}}
+		slices.Sort(sorted)
+		line := styles[i].line(either[vg.Length](i == 0, 1.8, 0.9))
+		line.StepStyle = plotter.PostStep
 		for at := range points + 1 {
 			line.XYs = append(line.XYs, plotter.XY{X: sorted[at*(len(sorted)-1)/points], Y: float64(at) / points})
 		}
@@ -88,24 +93,26 @@ func (shiftedLog) Normalize(low, high, x float64) float64 {
 }
 
 func sharePair(columns []table.Column, styles []style) *plot.Plot {
-	p, common := newPlot("Share of nodes", ""), columns[0].Tally()
+	p := newPlot("Share of nodes", "")
+	common := columns[0].Tally()
 	common = common[:min(len(common), 5)]
 	var names plot.ConstantTicks
 	for row, f := range common {
-		names = append(names, plot.Tick{Value: float64(-row), Label: shorten(f.Value, tickSize, 36)})
+		names = append(names, plot.Tick{Value: float64(-row), Label: smallRight.shorten(f.Value, 36)})
 	}
 	for i, c := range columns {
-		shares := make(plotter.XYs, len(common))
-		for row := range shares {
-			shares[row].Y = float64(-row)
-		}
+		counts := map[string]float64{}
 		for _, f := range c.Tally() {
-			if row := slices.IndexFunc(common, func(level table.Frequency) bool { return level.Value == f.Value }); row >= 0 {
-				shares[row].X = float64(f.Count) / float64(c.Len())
-			}
+			counts[f.Value] = float64(f.Count)
 		}
-		p.Add(&plotter.Scatter{XYs: shares, GlyphStyle: styles[i].glyph(either[vg.Length](i == 0, 3.5, 1.8))})
+		shares := styles[i].scatter(either[vg.Length](i == 0, 3.5, 1.8))
+		for row, f := range common {
+			shares.XYs = append(shares.XYs, plotter.XY{X: counts[f.Value] / float64(max(1, c.Len())), Y: float64(-row)})
+		}
+		p.Add(shares)
 	}
-	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max, p.Y.Tick.Marker = 0, 1.1*p.X.Max, 0.5-float64(len(common)), 0.5, names
+	p.X.Min, p.X.Max = 0, 1.1*p.X.Max
+	p.Y.Min, p.Y.Max = 0.5-float64(len(common)), 0.5
+	p.Y.Tick.Marker = names
 	return p
 }

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -16,31 +17,34 @@ import (
 // Distributions draws, for each graph, the share of nodes with at least each degree,
 // clustering, closeness and betweenness. The first and last are on logarithmic axes.
 func Distributions(all ...stats.Distributions) Figure {
+	var key legend
 	var graphs []*graph.Graph
 	var values [4][][]float64
-	key := curveKey{}
 	for _, d := range all {
 		graphs = append(graphs, d.Graph)
 		for i, part := range []stats.Distribution{d.Degree, d.Clustering, d.Closeness, d.Betweenness} {
-			if values[i] = append(values[i], part.Values); part.Half != nil {
+			values[i] = append(values[i], part.Values)
+			if part.Half != nil {
 				key.note = "Some curves are estimates, from a sample of nodes."
 			}
 		}
 	}
 	if graphs == nil || slices.Contains(graphs, nil) {
-		return failed("there is no graph to draw")
+		return noGraph
 	}
 	key.styles = graphStyles(graphs)
 	var panels []panel
 	for i, title := range []string{"Degree", "Clustering", "Closeness", "Betweenness"} {
 		panels = append(panels, panel{plot: survivalPlot(title, values[i], key.styles, i == 0 || i == 3)})
 	}
-	return panelFigure("Distributions of degree, clustering, closeness and betweenness", key, panels, 0.8).WithWidth(5.6) // Two by two.
+	const caption = "Distributions of degree, clustering, closeness and betweenness"
+	return panelFigure(caption, key, panels, 0.8).WithWidth(5.6) // Two by two.
 }
 
 // survivalPlot draws the share of each ascending list that is at least x.
 func survivalPlot(title string, lists [][]float64, styles []style, logarithmic bool) *plot.Plot {
-	p, low, high, longest := newPlot(title, "Share of nodes at or above"), math.Inf(1), 0.0, 2
+	low, high := math.Inf(1), 0.0
+	longest := 2
 	for _, values := range lists {
 		if first := sort.SearchFloat64s(values, math.SmallestNonzeroFloat64); first < len(values) {
 			low, high = min(low, values[first+(len(values)-first)/10]), max(high, values[len(values)-1])
@@ -50,21 +54,22 @@ func survivalPlot(title string, lists [][]float64, styles []style, logarithmic b
 	if high == 0 {
 		low, high = 1, 1
 	}
-	if low = min(low, 1); !logarithmic {
-		low = 0
-	}
+	low = either(logarithmic, min(low, 1), 0)
+	p := newPlot(title, "Share of nodes at or above")
 	for i, values := range slices.Backward(lists) { // The first, which is usually the original, goes on top.
-		line := &plotter.Line{XYs: survival(values, low, high, logarithmic), StepStyle: plotter.PreStep}
-		line.LineStyle = draw.LineStyle{Color: styles[i].color, Width: 1}
-		if len(line.XYs) > 0 {
-			p.Add(line, &plotter.Scatter{XYs: marks(line.XYs), GlyphStyle: styles[i].glyph(1.8)})
+		corners := survival(values, low, high, logarithmic)
+		if n := len(corners); n > 0 {
+			line := styles[i].line(1, corners...)
+			line.StepStyle = plotter.PreStep
+			// Three markers tell the lines apart in grey.
+			p.Add(line, styles[i].scatter(1.8, corners[n/4], corners[n/2], corners[3*n/4]))
 		}
 	}
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, 1.02*high, 0, 1
 	if logarithmic {
 		useDecades(&p.X, low, 1.2*high)
-		if ticks := p.X.Tick.Marker.Ticks(p.X.Min, p.X.Max); high/low > 2000 || low < 0.01 {
-			p.X.Tick.Marker = everyOtherLabel(ticks)
+		if high/low > 2000 || low < 0.01 {
+			p.X.Tick.Marker = everyOtherLabel(ticksOf(p.X))
 		}
 		useDecades(&p.Y, 0.7/float64(longest), 1)
 	}
@@ -90,7 +95,49 @@ func survival(values []float64, low, high float64, logarithmic bool) (corners pl
 	return corners
 }
 
-// marks picks enough corners to tell the lines apart in grey.
-func marks(corners plotter.XYs) plotter.XYs {
-	return plotter.XYs{corners[len(corners)/4], corners[len(corners)/2], corners[3*len(corners)/4]}
+// Degrees draws, for each graph, the share of nodes with at least each degree,
+// on logarithmic axes, where a power law is a straight line.
+func Degrees(graphs ...*graph.Graph) Figure {
+	if len(graphs) == 0 {
+		return noGraph
+	}
+	p := newPlot("Degree d", "Share of nodes with degree ≥ d")
+	largestDegree, mostNodes := 1, 1
+	var front *plotter.Line // The original, drawn last.
+	for i, s := range graphStyles(graphs) {
+		counts := stats.DegreeCounts(graphs[i])
+		n := graphs[i].NumNodes()
+		largestDegree, mostNodes = max(largestDegree, len(counts)), max(mostNodes, n)
+		line, marks := s.line(1), s.scatter(1.8)
+		line.StepStyle = plotter.PreStep
+		for d, atLeast := 0, n; d < len(counts); d, atLeast = d+1, atLeast-counts[d] {
+			if d == 0 || d > 1 && counts[d] == 0 {
+				continue
+			}
+			point := plotter.XY{X: float64(d), Y: float64(atLeast) / float64(n)}
+			line.XYs = append(line.XYs, point)
+			if last := len(marks.XYs) - 1; last < 0 || point.X/marks.XYs[last].X*marks.XYs[last].Y/point.Y > 5 {
+				marks.XYs = append(marks.XYs, point) // Enough to tell the lines apart in grey.
+			}
+		}
+		p.Legend.Add(smallRight.shorten(s.title, 1.2*vg.Inch), line, marks)
+		if line.XYs == nil {
+			continue
+		}
+		p.Add(marks)
+		if s.color == ink {
+			front = line
+		} else {
+			p.Add(line)
+		}
+	}
+	if front != nil {
+		p.Add(front)
+	}
+	useLogScale(&p.X, 1, 1.2*float64(largestDegree))
+	useLogScale(&p.Y, min(0.3, 0.7/float64(mostNodes)), 1)
+	p.Legend.Left, p.Legend.XOffs, p.Legend.YOffs = true, 6, 3
+	return newFigure("Degree distributions", Column, func(width vg.Length) (vg.Length, painter) {
+		return max(0.72*width, vg.Length(50+11*len(graphs))), func(c draw.Canvas) { drawPlot(c, *p) }
+	})
 }

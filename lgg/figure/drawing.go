@@ -1,10 +1,8 @@
 package figure
 
 import (
-	"cmp"
 	"image/color"
 	"math"
-	"slices"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -39,46 +37,34 @@ type Highlight struct {
 // Drawing is the function [Drawing] with these highlights too. One that no graph has is an error.
 func (h Highlight) Drawing(graphs ...*graph.Graph) Figure {
 	if len(graphs) == 0 {
-		return failed("there is no graph to draw")
+		return noGraph
 	}
 	s, err := newSharedLayout(graphs, h)
 	if err != nil {
 		return Figure{err: err}
 	}
-	key := newClassKey(graphs[0], s.letters)
+	colors := newClassColors(graphs[0], s.letters)
 	const gap = 8
-	titleHeight, width := vg.Length(12), min(Page, 2.3*vg.Length(len(graphs)))
+	head, inches := vg.Length(titleHeight), min(Page, 2.3*vg.Length(len(graphs)))
 	if len(graphs) == 1 {
-		titleHeight, width = 0, either[vg.Length](len(s.places) > 15 && !s.letters, 5, Column)
+		head, inches = 0, either[vg.Length](len(s.places) > 15 && !s.letters, 5, Column)
 	}
-	grid := func(width vg.Length) (columns, rows int, panel vg.Point) {
-		columns, rows = arrange(len(graphs), int(width/(1.5*vg.Inch)))
-		panel.X = (width-4+gap)/vg.Length(columns) - gap
-		panel.Y = s.heightFor(panel.X)
-		return columns, rows, panel
+	size := func(room, columns vg.Length) vg.Point {
+		width := (room + gap) / columns
+		return vg.Point{X: width, Y: head + s.scale(width-gap)*vg.Length(imag(s.size)) + 2*drawingMargin}
 	}
-	return Figure{
-		Caption: "Nodes and edges of " + graphs[0].Name(), width: width * vg.Inch,
-		height: func(width vg.Length) vg.Length {
-			_, rows, panel := grid(width)
-			return vg.Length(rows)*(titleHeight+panel.Y) + key.height(width-4) + 4
-		},
-		draw: func(c draw.Canvas) {
-			columns, _, panel := grid(c.Size().X + 4)
-			for i, g := range graphs {
-				x := c.Min.X + vg.Length(i%columns)*(panel.X+gap)
-				y := c.Max.Y - titleHeight - vg.Length(i/columns)*(panel.Y+titleHeight)
-				if titleHeight > 0 {
-					c.FillText(textStyle(labelSize, draw.XCenter, draw.YBottom), vg.Point{X: x + panel.X/2, Y: y + 1}, shorten(g.Name(), labelSize, panel.X))
-				}
-				if i%columns > 0 { // Or graphs in several pieces would run together.
-					stroke(c, rule, x-gap/2, y-panel.Y, x-gap/2, y+titleHeight)
-				}
-				s.draw(draw.Canvas{Canvas: c.Canvas, Rectangle: rectangle(x, y-panel.Y, x+panel.X, y)}, g, key)
-			}
-			key.draw(c)
-		},
+	drawCell := func(c draw.Canvas, i int, firstInRow bool) {
+		body := draw.Crop(c, 0, -gap, 0, -head)
+		if head > 0 {
+			labelAbove.fit(c, body.Center().X, body.Max.Y+1, graphs[i].Name(), body.Size().X)
+		}
+		if !firstInRow { // Or graphs in several pieces would run together.
+			stroke(c, rule, c.Min.X-gap/2, c.Min.Y, c.Min.X-gap/2, c.Max.Y)
+		}
+		s.draw(body, graphs[i], colors)
 	}
+	panels := grid{len(graphs), 1.5 * vg.Inch, colors.legend, size, drawCell}
+	return panels.figure("Nodes and edges of "+graphs[0].Name(), inches)
 }
 
 const drawingMargin = 12 // In points.
@@ -89,72 +75,65 @@ func (s *sharedLayout) scale(width vg.Length) vg.Length {
 	return min(longestEdge, (width-2*drawingMargin)/vg.Length(max(real(s.size), imag(s.size), 1)))
 }
 
-func (s *sharedLayout) heightFor(width vg.Length) vg.Length {
-	return s.scale(width)*vg.Length(imag(s.size)) + 2*drawingMargin
-}
-
 var highlight = rgb(0xd55e00)
 
-func (s *sharedLayout) draw(c draw.Canvas, g *graph.Graph, key classKey) {
-	at := func(v int) vg.Point {
-		p := s.places[s.numbers[g.ID(v)]] - s.corner - s.size/2
-		return c.Center().Add(vg.Point{X: vg.Length(real(p)), Y: vg.Length(imag(p))}.Scale(s.scale(c.Size().X)))
-	}
-	faint := draw.LineStyle{Color: either(g.NumEdges() > 150, rgb(0xcccccc), grey), Width: either[vg.Length](g.NumEdges() > 60, 0.4, 0.8)}
+// toPage returns where a place lies, in a box of the layout that is centred in c.
+func toPage(c draw.Canvas, place, corner, size complex128, scale vg.Length) vg.Point {
+	p := place - corner - size/2
+	return c.Center().Add(vg.Point{X: vg.Length(real(p)), Y: vg.Length(imag(p))}.Scale(scale))
+}
+
+func (s *sharedLayout) draw(c draw.Canvas, g *graph.Graph, colors classColors) {
+	scale := s.scale(c.Size().X)
+	at := func(v int) vg.Point { return toPage(c, s.places[s.numbers[g.ID(v)]], s.corner, s.size, scale) }
+	isMarked := func(v int) bool { return s.markedNodes[s.numbers[g.ID(v)]] }
+	faint := solid(either(g.NumEdges() > 150, rgb(0xcccccc), grey), either[vg.Length](g.NumEdges() > 60, 0.4, 0.8))
 	for _, marked := range []bool{false, true} {
 		for e := range g.Edges() {
 			if u, v := int(e.U), int(e.V); s.markedEdges[s.edge(g.ID(u), g.ID(v))] == marked {
-				c.StrokeLines(either(marked, draw.LineStyle{Color: highlight, Width: 1.8}, faint), []vg.Point{at(u), at(v)})
+				c.StrokeLines(either(marked, solid(highlight, 1.8), faint), []vg.Point{at(u), at(v)})
 			}
 		}
 	}
 	radius := min(4.5, max(1.3, c.Size().X/vg.Length(9*math.Sqrt(float64(len(s.places))))*0.8))
 	if s.letters {
-		radius = min(6, max(4.6, s.scale(c.Size().X)/4))
+		radius = min(6, max(4.6, scale/4))
 	}
-	nodes := make([]int, g.NumNodes())
-	for v := range nodes {
-		nodes[v] = v
-		drawNode(c, at(v), radius, key.color(g, v), s.markedNodes[s.numbers[g.ID(v)]])
+	n := g.NumNodes()
+	for v := range n {
+		drawNode(c, at(v), radius, colors.color(g, v), isMarked(v))
 		if s.letters {
-			c.FillText(textStyle(tickSize-1, draw.XCenter, draw.YCenter), at(v).Add(vg.Point{Y: 0.6}), oneLine(g.ID(v)))
+			newText(tickSize-1, draw.XCenter, draw.YCenter).write(c, at(v).X, at(v).Y+0.6, oneLine(g.ID(v)))
 		}
 	}
 	if s.letters {
 		return
 	}
-	prominence := func(v int) int { return g.Degree(v) + either(s.markedNodes[s.numbers[g.ID(v)]], g.NumNodes(), 0) }
-	slices.SortStableFunc(nodes, func(u, v int) int { return cmp.Compare(prominence(v), prominence(u)) })
-	names := namer{c: c}
-	for _, v := range nodes[:either(len(nodes) > 40, 12, len(nodes))] {
-		names.write(g.ID(v), at(v), radius)
+	prominence := func(v int) int { return g.Degree(v) + either(isMarked(v), n, 0) }
+	nodes := sortedIndices(n, func(u, v int) int { return prominence(v) - prominence(u) })
+	var taken []vg.Rectangle
+	for _, v := range nodes[:either(n > 40, 12, n)] {
+		taken = writeName(c, g.ID(v), at(v), radius, taken)
 	}
 }
 
 func drawNode(c draw.Canvas, at vg.Point, radius vg.Length, paint color.Color, marked bool) {
-	rim, rimWidth := either(marked, highlight, rgb(0x333333)), either[vg.Length](marked, 1.8, 0.4)
-	c.DrawGlyphNoClip(draw.GlyphStyle{Color: rim, Radius: radius + rimWidth, Shape: draw.CircleGlyph{}}, at)
-	c.DrawGlyphNoClip(draw.GlyphStyle{Color: paint, Radius: radius, Shape: draw.CircleGlyph{}}, at)
+	drawDisc(c, either(marked, highlight, rgb(0x333333)), radius+either[vg.Length](marked, 1.8, 0.4), at)
+	drawDisc(c, paint, radius, at)
 }
 
-// A namer writes names beside nodes, and leaves out any that would cover another.
-type namer struct {
-	c     draw.Canvas
-	taken []vg.Rectangle
-}
-
-func (n *namer) write(name string, node vg.Point, radius vg.Length) {
-	name = shorten(name, tickSize, vg.Inch)
-	style := textStyle(tickSize, draw.XLeft, draw.YBottom)
+// writeName writes above or below a node, unless both places are taken. It returns the places that then are.
+func writeName(c draw.Canvas, name string, node vg.Point, radius vg.Length, taken []vg.Rectangle) []vg.Rectangle {
+	style := newText(tickSize, draw.XLeft, draw.YBottom)
+	name = style.shorten(name, vg.Inch)
 	width := style.Width(name)
-	x := max(n.c.Min.X, min(node.X-width/2, n.c.Max.X-width))
+	x := max(c.Min.X, min(node.X-width/2, c.Max.X-width))
 	for _, y := range []vg.Length{node.Y + radius + 1, node.Y - radius - 1 - tickSize} {
-		box := rectangle(x-1, y, x+width+1, y+tickSize)
-		if !coversAny(box, n.taken) {
-			n.taken = append(n.taken, box)
-			fill(n.c, box, color.NRGBA{0xff, 0xff, 0xff, 0xc0})
-			n.c.FillText(style, vg.Point{X: x, Y: y}, name)
-			return
+		if box := rectangle(x-1, y, x+width+1, y+tickSize); !coversAny(box, taken) {
+			fill(c, box, color.NRGBA{0xff, 0xff, 0xff, 0xc0})
+			style.write(c, x, y, name)
+			return append(taken, box)
 		}
 	}
+	return taken
 }

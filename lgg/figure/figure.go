@@ -15,7 +15,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/plot/vg"
@@ -36,12 +38,25 @@ type Figure struct {
 
 	width  vg.Length
 	dpi    int
-	height func(width vg.Length) vg.Length
-	draw   func(draw.Canvas)
+	layout layout
 	err    error
 }
 
+// A layout returns a figure's height at a width, and what draws it inside the margins.
+type layout func(width vg.Length) (vg.Length, painter)
+
+type painter func(draw.Canvas)
+
+// margins is the white space on both sides of a figure together, in points.
+const margins = 4
+
+func newFigure(caption string, inches vg.Length, l layout) Figure {
+	return Figure{Caption: caption, width: inches * vg.Inch, layout: l}
+}
+
 func failed(format string, args ...any) Figure { return Figure{err: fmt.Errorf(format, args...)} }
+
+var noGraph = failed("there is no graph to draw")
 
 // WithWidth returns the figure at another width, in inches, from 2 to 40. Text
 // keeps its size, and panels move to more rows or fewer.
@@ -71,10 +86,11 @@ func (f Figure) Render(format string) (data []byte, err error) {
 	if f.err != nil {
 		return nil, f.err
 	}
-	if f.draw == nil {
+	if f.layout == nil {
 		return nil, errors.New("the figure is empty")
 	}
-	return render(format, f.width, f.height(f.width), cmp.Or(f.dpi, 300), f.draw)
+	height, paint := f.layout(f.width)
+	return render(format, f.width, height, cmp.Or(f.dpi, 300), paint)
 }
 
 func save(path string, render func(format string) ([]byte, error)) error {
@@ -83,6 +99,19 @@ func save(path string, render func(format string) ([]byte, error)) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return sys.WriteBytes(path, 0o666, data)
+}
+
+// unplottable reports whether x is not a number, or too large for the arithmetic of an axis.
+func unplottable(x float64) bool { return !(math.Abs(x) < 1e300) }
+
+// sortedIndices returns the numbers below n in the order of compare, with ties in ascending order.
+func sortedIndices(n int, compare func(a, b int) int) []int {
+	order := make([]int, n)
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(compare(a, b), a-b) })
+	return order
 }
 
 func either[T any](condition bool, yes, no T) T {

@@ -1,7 +1,6 @@
 package figure
 
 import (
-	"slices"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -26,20 +25,19 @@ func Frontiers(rows result.Rows, y string, xs ...string) Figure {
 		}
 	}
 	var families []string
-	for _, method := range rows.Rivals() {
-		if name := result.Family(method); !slices.Contains(families, name) {
-			families = append(families, name)
-		}
+	for _, family := range result.GroupBy(rows.Rivals(), result.Family) {
+		families = append(families, result.Family(family[0]))
 	}
 	if xs == nil || families == nil {
 		return failed("there is no curve to draw")
 	}
-	key := curveKey{stylesOf(families), "Dashed: the original. Dotted: other data."}
+	key := legend{styles: stylesOf(families), note: "Dashed: the original. Dotted: other data."}
+	up := rows.Metric(y)[0].Metric
 	var panels []panel
 	for _, x := range xs {
-		panels = append(panels, frontier(rows, rows.Metric(x)[0].Metric, rows.Metric(y)[0].Metric, families, key.styles))
+		panels = append(panels, frontier(rows, rows.Metric(x)[0].Metric, up, families, key.styles))
 	}
-	return panelFigure(rows.Metric(y)[0].Metric.Title+" against other metrics", key, panels, 0.95)
+	return panelFigure(up.Title+" against other metrics", key, panels, 0.95)
 }
 
 func frontier(rows result.Rows, x, y result.Metric, families []string, styles []style) panel {
@@ -48,7 +46,7 @@ func frontier(rows result.Rows, x, y result.Metric, families []string, styles []
 		value, ok := rows.Summary(method, metric.Key).Mean.Float()
 		return metric.Shown(value), ok
 	}
-	var marks []plotter.XYLabels
+	guides := &guides{styles: styles}
 	for i, family := range families {
 		var curve plotter.XYLabels
 		for _, method := range rows.Rivals() {
@@ -56,21 +54,24 @@ func frontier(rows result.Rows, x, y result.Metric, families []string, styles []
 			across, known := at(method, x)
 			if up, knownToo := at(method, y); name == family && known && knownToo {
 				option, _, _ := strings.Cut(options, ",")
-				curve.XYs, curve.Labels = append(curve.XYs, plotter.XY{X: across, Y: up}), append(curve.Labels, strings.Replace(option, "epsilon", "ε", 1))
+				curve.XYs = append(curve.XYs, plotter.XY{X: across, Y: up})
+				curve.Labels = append(curve.Labels, strings.Replace(option, "epsilon", "ε", 1))
 			}
 		}
-		if marks = append(marks, curve); curve.XYs != nil {
-			p.Add(&plotter.Line{XYs: curve.XYs, LineStyle: draw.LineStyle{Color: styles[i].color, Width: 1}}, &plotter.Scatter{XYs: curve.XYs, GlyphStyle: styles[i].glyph(2.2)})
+		guides.marks = append(guides.marks, curve)
+		if curve.XYs != nil {
+			p.Add(styles[i].line(1, curve.XYs...), styles[i].scatter(2.2, curve.XYs...))
 		}
 	}
-	guides := &guides{marks: marks, styles: styles}
+	addGuide := func(control string, metric result.Metric, axis *plot.Axis) {
+		if value, ok := at(control, metric); ok {
+			guides.lines = append(guides.lines, guide{control, value, axis == &p.X})
+			axis.Min, axis.Max = min(axis.Min, value), max(axis.Max, value)
+		}
+	}
 	for _, control := range []string{result.Original, result.OtherData} {
-		if across, ok := at(control, x); ok {
-			guides.lines, p.X.Min, p.X.Max = append(guides.lines, guide{control, across, true}), min(p.X.Min, across), max(p.X.Max, across)
-		}
-		if up, ok := at(control, y); ok {
-			guides.lines, p.Y.Min, p.Y.Max = append(guides.lines, guide{control, up, false}), min(p.Y.Min, up), max(p.Y.Max, up)
-		}
+		addGuide(control, x, &p.X)
+		addGuide(control, y, &p.Y)
 	}
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		if axis.Min > axis.Max {
@@ -112,18 +113,19 @@ func (g *guides) Plot(c draw.Canvas, p *plot.Plot) {
 			taken = append(taken, rectangle(x(point.X)-2.5, y(point.Y)-2.5, x(point.X)+2.5, y(point.Y)+2.5))
 		}
 	}
-	text := textStyle(tickSize-1, draw.XLeft, draw.YBottom)
 	for i, curve := range g.marks {
-		text.Color = darker(g.styles[i].color) // Where curves crowd, only that says whose a label is.
+		// Where curves crowd, only its colour says whose a label is.
+		text := newText(tickSize-1, draw.XLeft, draw.YBottom).in(darker(g.styles[i].color))
 		for k, point := range curve.XYs {
-			label := shorten(curve.Labels[k], tickSize-1, 50)
-			width := text.Width(label)
-			for _, offset := range []vg.Point{{X: 3, Y: -8.5}, {X: -3 - width, Y: 2}, {X: 3, Y: 2}, {X: -3 - width, Y: -8.5}, {X: 4, Y: -3}, {X: -4 - width, Y: -3}} {
-				corner := vg.Point{X: x(point.X), Y: y(point.Y)}.Add(offset)
-				box := rectangle(corner.X, corner.Y, corner.X+width, corner.Y+6)
+			label := text.shorten(curve.Labels[k], 50)
+			w := text.Width(label)
+			offsets := [][2]vg.Length{{3, -8.5}, {-3 - w, 2}, {3, 2}, {-3 - w, -8.5}, {4, -3}, {-4 - w, -3}}
+			for _, offset := range offsets {
+				left, bottom := x(point.X)+offset[0], y(point.Y)+offset[1]
+				box := rectangle(left, bottom, left+w, bottom+6)
 				if c.Contains(box.Min) && c.Contains(box.Max) && !coversAny(box, taken) {
 					taken = append(taken, box)
-					c.FillText(text, corner, label)
+					text.write(c, left, bottom, label)
 					break
 				}
 			}

@@ -17,7 +17,7 @@ type Shelf struct {
 // takes them for unrelated: each has its own layout and scale, and no ids or labels.
 func Gallery(columns int, shelves ...Shelf) Figure {
 	if columns < 1 || len(shelves) == 0 {
-		return failed("there is no graph to draw")
+		return noGraph
 	}
 	layouts := make([][][]complex128, len(shelves))
 	for i, shelf := range shelves {
@@ -28,39 +28,31 @@ func Gallery(columns int, shelves ...Shelf) Figure {
 			layouts[i] = append(layouts[i], layOut(g))
 		}
 	}
-	const titleHeight = 12
-	panel := func(width vg.Length) vg.Point {
-		return vg.Point{X: width / vg.Length(columns), Y: 0.75 * width / vg.Length(max(columns, 3))}
-	}
-	return Figure{
-		Caption: "Small graphs", width: Page * vg.Inch,
-		height: func(width vg.Length) vg.Length { return vg.Length(len(shelves))*(titleHeight+panel(width-4).Y) + 4 },
-		draw: func(c draw.Canvas) {
-			size := panel(c.Size().X)
+	return newFigure("Small graphs", Page, func(width vg.Length) (vg.Length, painter) {
+		room := width - margins
+		size := vg.Point{X: room / vg.Length(columns), Y: 0.75 * room / vg.Length(max(columns, 3))}
+		return vg.Length(len(shelves))*(titleHeight+size.Y) + margins, func(c draw.Canvas) {
 			for i, shelf := range shelves {
 				top := c.Max.Y - vg.Length(i)*(titleHeight+size.Y)
-				c.FillText(textStyle(labelSize, draw.XLeft, draw.YTop), vg.Point{X: c.Min.X, Y: top}, shorten(shelf.Title, labelSize, c.Size().X))
+				newText(labelSize, draw.XLeft, draw.YTop).fit(c, c.Min.X, top, shelf.Title, room)
 				for j, places := range layouts[i] {
 					x, y := c.Min.X+vg.Length(j)*size.X, top-titleHeight
-					drawUnlabeled(draw.Canvas{Canvas: c.Canvas, Rectangle: rectangle(x+6, y-size.Y+5, x+size.X-6, y-3)}, shelf.Graphs[j], places)
+					drawUnlabeled(within(c, x+6, y-size.Y+5, x+size.X-6, y-3), shelf.Graphs[j], places)
 				}
 			}
-		},
-	}
+		}
+	})
 }
 
 // drawUnlabeled fits a layout into c.
 func drawUnlabeled(c draw.Canvas, g *graph.Graph, places []complex128) {
 	corner, size := extent(places)
 	scale := min(c.Size().X/vg.Length(max(real(size), 2)), c.Size().Y/vg.Length(max(imag(size), 2)))
-	at := func(v int32) vg.Point {
-		p := places[v] - corner - size/2
-		return c.Center().Add(vg.Point{X: vg.Length(real(p)), Y: vg.Length(imag(p))}.Scale(scale))
-	}
+	at := func(v int32) vg.Point { return toPage(c, places[v], corner, size, scale) }
 	for e := range g.Edges() {
-		c.StrokeLines(draw.LineStyle{Color: grey, Width: 0.5}, []vg.Point{at(e.U), at(e.V)})
+		c.StrokeLines(solid(grey, 0.5), []vg.Point{at(e.U), at(e.V)})
 	}
 	for v := range int32(g.NumNodes()) {
-		c.DrawGlyphNoClip(draw.GlyphStyle{Color: palette[0], Radius: either[vg.Length](g.NumNodes() > 40, 0.9, 1.6), Shape: draw.CircleGlyph{}}, at(v))
+		drawDisc(c, palette[0], either[vg.Length](g.NumNodes() > 40, 0.9, 1.6), at(v))
 	}
 }

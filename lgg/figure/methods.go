@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,11 +15,13 @@ const reducedMark = " †"
 
 // rowStyles is stylesOf, with the titles that the rows give.
 func rowStyles(rows result.Rows, methods []string) []style {
-	styles, reduced := stylesOf(methods), make([]bool, len(methods))
+	styles := stylesOf(methods)
+	reduced := make([]bool, len(methods))
 	for r := range rows {
 		if row := &rows[r]; row.Title != "" || row.Reduced > 0 {
 			if i := slices.Index(methods, row.Method); i >= 0 {
-				styles[i].title, reduced[i] = either(row.Title == "", styles[i].title, row.Title), reduced[i] || row.Reduced > 0
+				styles[i].title = cmp.Or(row.Title, styles[i].title)
+				reduced[i] = reduced[i] || row.Reduced > 0
 			}
 		}
 	}
@@ -26,6 +29,26 @@ func rowStyles(rows result.Rows, methods []string) []style {
 		styles[i].title += either(reduced[i], reducedMark, "")
 	}
 	return styles
+}
+
+// titleOf returns the title that was given to a method, or else its usual one.
+func titleOf(method, given string) string { return cmp.Or(given, stylesOf([]string{method})[0].title) }
+
+// curveStyles returns a style for each method that has curves, in order of first appearance and by name.
+func curveStyles[T any](curves []T, name func(T) (method, title string)) ([]style, map[string]style) {
+	var named result.Rows
+	for _, curve := range curves {
+		method, title := name(curve)
+		if !slices.ContainsFunc(named, func(r result.Row) bool { return r.Method == method }) {
+			named = append(named, result.Row{Method: method, Title: title})
+		}
+	}
+	styles := rowStyles(named, named.Methods())
+	byMethod := map[string]style{}
+	for i, row := range named {
+		byMethod[row.Method] = styles[i]
+	}
+	return styles, byMethod
 }
 
 // methodTable returns a table with a column for each method after the first, and a note on each that was reduced.
@@ -38,10 +61,11 @@ func methodTable(caption, first string, rows result.Rows, methods []string) Tabl
 }
 
 func reductionNotes(rows result.Rows) (notes []string) {
-	for _, own := range result.GroupBy(rows.Where(func(r result.Row) bool { return r.Reduced > 0 }), func(r result.Row) string { return r.Method }) {
+	for _, own := range rows.Where(func(r result.Row) bool { return r.Reduced > 0 }).ByMethod() {
 		least := slices.MinFunc(own, func(a, b result.Row) int { return a.Reduced - b.Reduced })
-		notes = append(notes, fmt.Sprintf("† %s ran %s, and was measured at as few as %s. Its counts mostly show that size.",
-			either(least.Title == "", stylesOf([]string{least.Method})[0].title, least.Title), least.Status, prose.Count(least.Reduced, "node")))
+		note := fmt.Sprintf("† %s ran %s, and was measured at as few as %s. Its counts mostly show that size.",
+			titleOf(least.Method, least.Title), least.Status, prose.Count(least.Reduced, "node"))
+		notes = append(notes, note)
 	}
 	return notes
 }
@@ -55,8 +79,11 @@ func checkOneSetting(rows result.Rows) error {
 	if len(rows) == 0 {
 		return errors.New("there are no results")
 	}
-	if i := slices.IndexFunc(rows, func(r result.Row) bool { return r.Setting() != rows[0].Setting() }); i >= 0 {
-		return fmt.Errorf("the results are about %v and %v, and should be about one; Rows.Graph, Rows.Size and Rows.BySetting select", rows[0].Setting(), rows[i].Setting())
+	for _, r := range rows {
+		if r.Setting() != rows[0].Setting() {
+			return fmt.Errorf("the results are about %v and %v, and should be about one; "+
+				"Rows.Graph, Rows.Size and Rows.BySetting select", rows[0].Setting(), r.Setting())
+		}
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package figure
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -32,20 +31,20 @@ func Metrics(rows result.Rows) Figure {
 	if strips == nil || methods == nil {
 		return failed("the results have no ranked metric of any generator")
 	}
-	legend := "Bars: range of " + prose.Count(len(rows.Seeds()), "seed") + "."
-	if len(rows.Seeds()) == 1 {
-		legend = "One seed."
-	}
+	seeds := len(rows.Seeds())
+	note := either(seeds == 1, "One seed.", "Bars: range of "+prose.Count(seeds, "seed")+".")
 	if slices.Contains(rows.Methods(), result.Original) {
-		legend += " Dashed: the original."
+		note += " Dashed: the original."
 	}
 	if slices.Contains(rows.Methods(), result.OtherData) {
-		legend += " Dotted: other data."
+		note += " Dotted: other data."
 	}
-	return stripFigure(fmt.Sprintf("Measurements of the synthetic graphs for %v", rows[0].Setting()), legend+reductionLegend(rows), styles, strips, 1.03*vg.Inch)
+	caption := "Measurements of the synthetic graphs for " + rows[0].Setting().String()
+	return stripFigure(caption, note+reductionLegend(rows), styles, strips, 1.03*vg.Inch)
 }
 
-// worthDrawing reports whether a metric has a value, or a run that failed to give one. Without a GPU, its memory has neither.
+// worthDrawing reports whether a metric has a value, or a run that failed to give one.
+// Without a GPU, its memory has neither.
 func worthDrawing(rows result.Rows, metric result.Metric) bool {
 	return slices.ContainsFunc(rows, func(r result.Row) bool {
 		_, defined := r.Value.Float()
@@ -60,7 +59,8 @@ func heading(metric result.Metric) string { return metric.Heading() + goalMarks[
 
 func metricStrip(rows result.Rows, metric result.Metric, methods []string, styles []style) strip {
 	s := strip{grid: true, low: math.Inf(1), high: math.Inf(-1)}
-	s.axisLabel = either(metric.Goal.Plain() == result.Lower, "← ", "") + metric.Heading() + either(metric.Goal.Plain() == result.Higher, " →", "")
+	goal := metric.Goal.Plain()
+	s.axisLabel = either(goal == result.Lower, "← ", "") + metric.Heading() + either(goal == result.Higher, " →", "")
 	summaries := map[string]result.Summary{}
 	for _, method := range rows.Methods() {
 		summaries[method] = rows.Summary(method, metric.Key)
@@ -72,8 +72,9 @@ func metricStrip(rows result.Rows, metric result.Metric, methods []string, style
 	if metric.Aspect == result.Scalability && s.low > 0 && s.high > 30*s.low {
 		var axis plot.Axis
 		useDecades(&axis, s.low/1.6, s.high*1.6)
-		place, s.low, s.high = math.Log, math.Log(axis.Min), math.Log(axis.Max)
-		for _, tick := range axis.Tick.Marker.Ticks(axis.Min, axis.Max) {
+		place = math.Log
+		s.low, s.high = place(axis.Min), place(axis.Max)
+		for _, tick := range ticksOf(axis) {
 			if !tick.IsMinor() {
 				s.ticks = append(s.ticks, plot.Tick{Value: place(tick.Value), Label: tick.Label})
 			}
@@ -102,12 +103,11 @@ func metricStrip(rows result.Rows, metric result.Metric, methods []string, style
 			summary := summaries[method]
 			mean, ok := summary.Mean.Float()
 			if !ok {
-				missing := textStyle(tickSize, draw.XCenter, draw.YCenter)
-				missing.Color = grey
-				c.FillText(missing, vg.Point{X: c.Center().X, Y: y(row)}, whyMissing(rows, method, metric))
+				missing := newText(tickSize, draw.XCenter, draw.YCenter).in(grey)
+				missing.write(c, c.Center().X, y(row), string(whyMissing(rows, method, metric)))
 				continue
 			}
-			bar := draw.LineStyle{Color: styles[row].color, Width: 1}
+			bar := solid(styles[row].color, 1)
 			c.StrokeLine2(bar, at(slices.Min(summary.Values)), y(row), at(slices.Max(summary.Values)), y(row))
 			c.DrawGlyphNoClip(styles[row].glyph(2.5), vg.Point{X: at(mean), Y: y(row)})
 		}
@@ -116,10 +116,10 @@ func metricStrip(rows result.Rows, metric result.Metric, methods []string, style
 }
 
 // whyMissing gives in a word or three how the method's run ended, or else "undefined".
-func whyMissing(rows result.Rows, method string, metric result.Metric) string {
+func whyMissing(rows result.Rows, method string, metric result.Metric) result.Status {
 	for _, r := range rows {
 		if r.Method == method && r.Metric.Key == metric.Key && r.Status != result.Finished && r.Reduced == 0 {
-			return string(r.Status)
+			return r.Status
 		}
 	}
 	return "undefined"

@@ -12,31 +12,43 @@ type panel struct {
 	plot  *plot.Plot
 }
 
-// panelFigure sets panels in a grid above a key. Each is so many times as high as it is wide.
-func panelFigure(caption string, key curveKey, panels []panel, aspect vg.Length) Figure {
-	const titleHeight, gap = 12, 8
-	grid := func(width vg.Length) (columns, rows int, size vg.Point) {
-		columns, rows = arrange(len(panels), int(width/(1.6*vg.Inch)))
-		size.X = min((width-4)/vg.Length(columns), Column*vg.Inch)
-		return columns, rows, vg.Point{X: size.X, Y: aspect * size.X}
-	}
-	return Figure{
-		Caption: caption, width: either[vg.Length](len(panels) == 1, Column, Page) * vg.Inch,
-		height: func(width vg.Length) vg.Length {
-			_, rows, size := grid(width)
-			return vg.Length(rows)*size.Y + key.height(width-4) + 4
-		},
-		draw: func(c draw.Canvas) {
-			columns, _, size := grid(c.Size().X + 4)
-			for i, p := range panels {
+// A grid is equal cells in rows, above a legend.
+type grid struct {
+	cells      int
+	leastWidth vg.Length // Of a cell.
+	legend     legend
+	size       func(room, columns vg.Length) vg.Point // Of a cell, where so many share the room.
+	drawCell   func(c draw.Canvas, i int, firstInRow bool)
+}
+
+func (g grid) figure(caption string, inches vg.Length) Figure {
+	return newFigure(caption, inches, func(width vg.Length) (vg.Length, painter) {
+		columns, rows := arrange(g.cells, int(width/g.leastWidth))
+		size := g.size(width-margins, vg.Length(columns))
+		foot, drawLegend := g.legend.layout(width - margins)
+		return vg.Length(rows)*size.Y + foot + margins, func(c draw.Canvas) {
+			for i := range g.cells {
 				x, y := c.Min.X+vg.Length(i%columns)*size.X, c.Max.Y-vg.Length(i/columns)*size.Y
-				frame := draw.Canvas{Canvas: c.Canvas, Rectangle: rectangle(x, y-size.Y+3, x+size.X-gap, y)}
-				c.FillText(textStyle(labelSize, draw.XCenter, draw.YTop), vg.Point{X: frame.Center().X + 14, Y: y}, shorten(p.title, labelSize, size.X-36))
-				drawPlot(draw.Crop(frame, 0, 0, 0, either[vg.Length](p.title == "", -2, -titleHeight)), *p.plot)
+				g.drawCell(within(c, x, y-size.Y, x+size.X, y), i, i%columns == 0)
 			}
-			key.draw(c)
-		},
+			drawLegend(c)
+		}
+	})
+}
+
+// panelFigure sets panels in a grid. Each is so many times as high as it is wide.
+func panelFigure(caption string, key legend, panels []panel, aspect vg.Length) Figure {
+	size := func(room, columns vg.Length) vg.Point {
+		width := min(room/columns, Column*vg.Inch)
+		return vg.Point{X: width, Y: aspect * width}
 	}
+	drawCell := func(c draw.Canvas, i int, _ bool) {
+		p := panels[i]
+		labelBelow.fit(c, c.Center().X+10, c.Max.Y, p.title, c.Size().X-36)
+		drawPlot(draw.Crop(c, 0, -8, 3, either[vg.Length](p.title == "", -2, -titleHeight)), *p.plot)
+	}
+	inches := either[vg.Length](len(panels) == 1, Column, Page)
+	return grid{len(panels), 1.6 * vg.Inch, key, size, drawCell}.figure(caption, inches)
 }
 
 // arrange spreads panels evenly over the fewest rows of at most so many columns.

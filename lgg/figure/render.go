@@ -26,7 +26,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
-func render(format string, width, height vg.Length, dpi int, paint func(draw.Canvas)) ([]byte, error) {
+func render(format string, width, height vg.Length, dpi int, paint painter) ([]byte, error) {
 	var canvas vg.Canvas
 	var file io.WriterTo
 	switch format {
@@ -45,7 +45,7 @@ func render(format string, width, height vg.Length, dpi int, paint func(draw.Can
 	}
 	page := draw.NewCanvas(canvas, width, height)
 	fill(page, page.Rectangle, color.White) // Or a dark theme would show through.
-	const margin = 2
+	const margin = margins / 2
 	paint(draw.Crop(page, margin, -margin, margin, -margin))
 	var out bytes.Buffer
 	if _, err := file.WriteTo(&out); err != nil {
@@ -120,7 +120,8 @@ func (c pdfCanvas) FillString(face font.Face, pen vg.Point, text string) {
 			}
 		}
 		advance, _ := face.Face.GlyphAdvance(&buffer, glyph, units, xfont.HintingNone)
-		pen.X, previous = pen.X+scale*vg.Length(advance), glyph
+		pen.X += scale * vg.Length(advance)
+		previous = glyph
 	}
 	if path != nil {
 		c.Fill(path)

@@ -37,7 +37,8 @@ func (r Report) Check(methods []string) error {
 		}
 	}
 	for _, name := range r.Methods {
-		if !slices.ContainsFunc(methods, func(method string) bool { return name == method || name == result.Family(method) }) {
+		named := func(method string) bool { return name == method || name == result.Family(method) }
+		if !slices.ContainsFunc(methods, named) {
 			return prose.Unknown("method to report called", name, methods)
 		}
 	}
@@ -64,9 +65,9 @@ func (r Report) Shown(rows result.Rows) result.Rows {
 	return rows
 }
 
-// Save writes to a folder every row as results.csv, where they come from as origin.txt, and all
-// the tables and figures that apply: under tables as .tex, .md and .csv, and under figures as .pdf and .svg.
-// It lists those in files.txt, and deletes any that an earlier list has and this has not, lest a paper go on including them.
+// Save writes to a folder every row as results.csv, where they come from as origin.txt, and all the tables
+// and figures that apply: under tables as .tex, .md and .csv, and under figures as .pdf and .svg. It lists
+// those in files.txt, and deletes any that only an earlier list has, so that a paper cannot go on including them.
 func (r Report) Save(dir string, rows result.Rows) error {
 	if err := r.Check(rows.Methods()); err != nil {
 		return err
@@ -74,9 +75,7 @@ func (r Report) Save(dir string, rows result.Rows) error {
 	w := &reportWriter{Report: r, dir: dir, taken: map[string]int{}}
 	w.SetLimit(parallel.Workers())
 	w.Go(func() error { return Tidy(rows).Save(filepath.Join(dir, "results.csv")) })
-	w.Go(func() error {
-		return sys.WriteBytes(filepath.Join(dir, "origin.txt"), 0o666, []byte(strings.Join(rows.Origin(), "\n")+"\n"))
-	})
+	w.Go(func() error { return writeLines(filepath.Join(dir, "origin.txt"), rows.Origin()) })
 	shown := r.Shown(rows)
 	for _, part := range shown.BySetting() {
 		w.addSetting(part)
@@ -97,7 +96,11 @@ func (w *reportWriter) replaceList() error {
 		}
 	}
 	slices.Sort(w.saved)
-	return sys.WriteBytes(list, 0o666, []byte(strings.Join(w.saved, "\n")+"\n"))
+	return writeLines(list, w.saved)
+}
+
+func writeLines(path string, lines []string) error {
+	return sys.WriteBytes(path, 0o666, []byte(strings.Join(lines, "\n")+"\n"))
 }
 
 var ourFiles = regexp.MustCompile(`^(tables|figures)/[\pL\pN_-]*\.\w+$`)
@@ -172,7 +175,8 @@ var notInNames = regexp.MustCompile(`[^\pL\pN]+`)
 func (w *reportWriter) path(folder, name string) string {
 	name = strings.Trim(notInNames.ReplaceAllString(strings.ToLower(fmt.Sprintf("%.120s", name)), "-"), "-")
 	path := folder + "/" + name
-	if w.taken[path]++; w.taken[path] > 1 {
+	w.taken[path]++
+	if w.taken[path] > 1 {
 		return fmt.Sprint(path, "_", w.taken[path])
 	}
 	return path
@@ -184,7 +188,8 @@ func (w *reportWriter) table(name string, rows result.Rows, tabulate func(result
 		t := tabulate(rows)
 		if t.err != nil || t.Rows == nil {
 			return nil //nolint:nilerr // It does not apply.
-		} else if w.Origin {
+		}
+		if w.Origin {
 			t = t.WithOrigin(rows)
 		}
 		return w.save(t.Save, path, ".tex", ".md", ".csv")
@@ -197,7 +202,8 @@ func (w *reportWriter) figure(name string, rows result.Rows, plot func(result.Ro
 		f := plot(rows)
 		if f.err != nil {
 			return nil //nolint:nilerr // It does not apply.
-		} else if w.Width != 0 {
+		}
+		if w.Width != 0 {
 			f = f.WithWidth(w.Width)
 		}
 		if w.Origin {

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -15,26 +16,26 @@ func Results(rows result.Rows) Table {
 	if err := checkOneSetting(rows); err != nil {
 		return Table{err: err}
 	}
-	methods, seeds := rows.Methods(), len(rows.Seeds())
-	rivals := rows.Rivals()
+	methods, rivals := rows.Methods(), rows.Rivals()
+	seeds := len(rows.Seeds())
 	t := methodTable(rows[0].Setting().String()+", one seed", "Metric", rows, methods)
 	if seeds > 1 {
 		t.Caption = fmt.Sprintf("%v: mean ± standard deviation of %d seeds", rows[0].Setting(), seeds)
 	}
 	for _, rows := range byMetric(rows) {
 		metric := rows[0].Metric
-		row, places := []Cell{{Text: heading(metric)}}, rows.Places(rivals, metric)
+		row := []Cell{{Text: heading(metric)}}
+		places := rows.Places(rivals, metric)
 		for _, method := range methods {
-			summary := rows.Summary(method, metric.Key)
 			if method == result.OtherData && metric.Aspect != result.Privacy {
 				row = append(row, Cell{Numeric: true})
 				continue
 			}
+			summary := rows.Summary(method, metric.Key)
 			cell := t.valueCell(metric, summary.Mean)
 			if cell.Value == nil {
 				cell.Text += failureMarks[whyMissing(rows, method, metric)]
-			}
-			if cell.Value != nil && seeds > 1 {
+			} else if seeds > 1 {
 				cell.Deviation = new(metric.Shown(summary.Deviation))
 				if summary.Deviation > 0 {
 					cell.Text += " ± " + prose.Number(*cell.Deviation, metric.Decimals)
@@ -72,7 +73,9 @@ func byMetric(rows result.Rows) []result.Rows {
 }
 
 // failureMarks follow the dash for a value that a run did not give.
-var failureMarks = map[string]string{string(result.OutOfMemory): " OOM", string(result.OutOfTime): " OOT", string(result.Crashed): " crash"}
+var failureMarks = map[result.Status]string{
+	result.OutOfMemory: " OOM", result.OutOfTime: " OOT", result.Crashed: " crash",
+}
 
 // isBest reports whether the i-th place is the least, and not everyone's.
 func isBest(places []float64, i int) bool {
@@ -101,6 +104,12 @@ func Originals(rows result.Rows) Table {
 	return t
 }
 
+// Formats for values that have no metric of their own.
+var (
+	twoDecimals = result.Metric{Decimals: 2}
+	percentage  = result.Metric{Unit: result.Percent, Decimals: 1}
+)
+
 // valueCell shows a number, its bounds, or a dash with a note that gives the reason.
 func (t *Table) valueCell(metric result.Metric, value result.Value) Cell {
 	x, defined := value.Float()
@@ -113,8 +122,39 @@ func (t *Table) valueCell(metric result.Metric, value result.Value) Cell {
 	}
 	cell := numberCell(metric.Shown(x), metric.Decimals)
 	if low, high := value.Bounds(); low != high {
-		cell.Bounds = &[2]float64{metric.Shown(low), metric.Shown(high)}
-		cell.Text += fmt.Sprintf(" (%s to %s)", prose.Number(metric.Shown(low), metric.Decimals), prose.Number(metric.Shown(high), metric.Decimals))
+		low, high = metric.Shown(low), metric.Shown(high)
+		cell.Bounds = &[2]float64{low, high}
+		cell.Text += " (" + prose.Number(low, metric.Decimals) + " to " + prose.Number(high, metric.Decimals) + ")"
 	}
 	return cell
+}
+
+// Tidy tabulates results with a row for each measurement, as pandas and R like them.
+// A share is from 0 to 1, and low and high are the bounds of an estimate.
+func Tidy(rows result.Rows) Table {
+	t := Table{Header: []string{
+		"graph", "size", "query", "epsilon", "method", "seed", "aspect", "metric", "value", "low", "high", "unit",
+		"status", "reduced_to", "undefined", "data", "version", "backend", "hardware",
+	}}
+	number := func(x float64, present bool) Cell {
+		if !present {
+			return Cell{Numeric: true}
+		}
+		return digitsCell(x, 6)
+	}
+	for _, r := range rows {
+		x, defined := r.Value.Float()
+		low, high := r.Value.Bounds()
+		unit := either(r.Metric.Unit == result.Percent, "", r.Metric.Unit)
+		t.Rows = append(t.Rows, []Cell{
+			{Text: r.Graph}, number(float64(r.Size), r.Size > 0), {Text: r.Query},
+			number(r.Metric.Epsilon, r.Metric.Epsilon > 0), {Text: r.Method}, {Text: fmt.Sprint(r.Seed)},
+			{Text: string(r.Metric.Aspect)}, {Text: r.Metric.Key},
+			number(x, defined), number(low, low != high), number(high, low != high), {Text: string(unit)},
+			{Text: string(cmp.Or(r.Status, "ok"))}, number(float64(r.Reduced), r.Reduced > 0), {Text: r.Value.Reason()},
+			{Text: fmt.Sprintf("%.12s", r.Origin.Data)}, {Text: fmt.Sprintf("%.12s", r.Origin.Version)},
+			{Text: r.Origin.Backend}, {Text: r.Origin.Hardware},
+		})
+	}
+	return t
 }

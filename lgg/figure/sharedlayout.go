@@ -7,7 +7,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
-// A sharedLayout is the layout of several graphs together, and what stands out in them.
+// A sharedLayout is one layout for several graphs, and what stands out in them.
 type sharedLayout struct {
 	numbers      map[string]int32 // Of each id, among all the graphs' nodes.
 	places       []complex128
@@ -18,7 +18,8 @@ type sharedLayout struct {
 }
 
 func newSharedLayout(graphs []*graph.Graph, h Highlight) (*sharedLayout, error) {
-	s := &sharedLayout{numbers: map[string]int32{}, markedNodes: map[int32]bool{}, markedEdges: map[graph.Edge]bool{}, letters: true}
+	s := &sharedLayout{numbers: map[string]int32{}, letters: true}
+	s.markedNodes, s.markedEdges = map[int32]bool{}, map[graph.Edge]bool{}
 	var edges []graph.Edge
 	nodePanels, edgePanels := map[int32]int{}, map[graph.Edge]int{}
 	for _, g := range graphs {
@@ -27,7 +28,8 @@ func newSharedLayout(graphs []*graph.Graph, h Highlight) (*sharedLayout, error) 
 				s.numbers[g.ID(v)] = int32(len(s.numbers))
 			}
 			if len(s.numbers) > mostDrawnNodes {
-				return nil, tooManyToDraw(g)
+				return nil, fmt.Errorf("%s has %s, and a drawing holds %s; draw an ego network or the adjacency matrix",
+					g.Name(), prose.Count(g.NumNodes(), "node"), prose.Number(mostDrawnNodes, 0))
 			}
 			nodePanels[s.numbers[g.ID(v)]]++
 			s.letters = s.letters && len([]rune(g.ID(v))) <= 2 && len(s.numbers) <= 40
@@ -56,17 +58,15 @@ func newSharedLayout(graphs []*graph.Graph, h Highlight) (*sharedLayout, error) 
 	return s, nil
 }
 
-func tooManyToDraw(g *graph.Graph) error {
-	return fmt.Errorf("%s has %s, and a drawing holds %s; draw an ego network or the adjacency matrix",
-		g.Name(), prose.Count(g.NumNodes(), "node"), prose.Number(mostDrawnNodes, 0))
-}
-
 func (s *sharedLayout) edge(a, b string) graph.Edge {
 	return graph.Edge{U: min(s.numbers[a], s.numbers[b]), V: max(s.numbers[a], s.numbers[b])}
 }
 
 func (s *sharedLayout) mark(h Highlight) error {
-	has := func(id string) bool { _, found := s.numbers[id]; return found }
+	has := func(id string) bool {
+		_, found := s.numbers[id]
+		return found
+	}
 	for _, id := range h.Nodes {
 		if !has(id) {
 			return fmt.Errorf("there is no node %s to highlight", prose.Quote(id))
@@ -74,10 +74,11 @@ func (s *sharedLayout) mark(h Highlight) error {
 		s.markedNodes[s.numbers[id]] = true
 	}
 	for _, ends := range h.Edges {
-		if _, joined := s.markedEdges[s.edge(ends[0], ends[1])]; !joined || !has(ends[0]) || !has(ends[1]) {
-			return fmt.Errorf("there is no edge between %s and %s to highlight", prose.Quote(ends[0]), prose.Quote(ends[1]))
+		a, b := ends[0], ends[1]
+		if _, joined := s.markedEdges[s.edge(a, b)]; !joined || !has(a) || !has(b) {
+			return fmt.Errorf("there is no edge between %s and %s to highlight", prose.Quote(a), prose.Quote(b))
 		}
-		s.markedEdges[s.edge(ends[0], ends[1])] = true
+		s.markedEdges[s.edge(a, b)] = true
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -40,14 +41,16 @@ func darker(paint color.Color) color.Color {
 
 // markers has a length with no factor in common with the palette's, so pairs repeat as late as can be.
 var markers = []draw.GlyphDrawer{
-	draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, diamondGlyph{}, draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{},
+	draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, diamondGlyph{},
+	draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{},
 }
 
 type diamondGlyph struct{}
 
 func (diamondGlyph) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
 	r := 1.2 * style.Radius
-	c.FillPolygon(style.Color, []vg.Point{{X: at.X - r, Y: at.Y}, {X: at.X, Y: at.Y + r}, {X: at.X + r, Y: at.Y}, {X: at.X, Y: at.Y - r}})
+	x, y := at.X, at.Y
+	c.FillPolygon(style.Color, []vg.Point{{X: x - r, Y: y}, {X: x, Y: y + r}, {X: x + r, Y: y}, {X: x, Y: y - r}})
 }
 
 // A style is how one method appears.
@@ -57,8 +60,26 @@ type style struct {
 	marker draw.GlyphDrawer
 }
 
+var controlStyles = map[string]style{
+	result.Original:  {"Original", ink, draw.CrossGlyph{}},
+	result.OtherData: {"Other data", grey, draw.PlusGlyph{}},
+}
+
+// slotStyle returns the n-th pair of a colour and a marker.
+func slotStyle(title string, n int) style {
+	return style{title, palette[n%len(palette)], markers[n%len(markers)]}
+}
+
 func (s style) glyph(radius vg.Length) draw.GlyphStyle {
 	return draw.GlyphStyle{Color: s.color, Radius: radius, Shape: s.marker}
+}
+
+func (s style) line(width vg.Length, points ...plotter.XY) *plotter.Line {
+	return &plotter.Line{XYs: points, LineStyle: solid(s.color, width)}
+}
+
+func (s style) scatter(radius vg.Length, points ...plotter.XY) *plotter.Scatter {
+	return &plotter.Scatter{XYs: points, GlyphStyle: s.glyph(radius)}
 }
 
 // stylesOf returns the styles of methods as results name them, such as "sw" and "sw(rewire=0.1)".
@@ -73,12 +94,8 @@ func stylesAmong(known []titles.Method, methods []string) []style {
 	styles := make([]style, len(methods))
 	spare := spareSlots(known, methods)
 	for i, method := range methods {
-		if method == result.Original {
-			styles[i] = style{"Original", ink, draw.CrossGlyph{}}
-			continue
-		}
-		if method == result.OtherData {
-			styles[i] = style{"Other data", grey, draw.PlusGlyph{}}
+		if result.IsControl(method) {
+			styles[i] = controlStyles[method]
 			continue
 		}
 		title, slot := method, slotOf(method)
@@ -89,9 +106,10 @@ func stylesAmong(known []titles.Method, methods []string) []style {
 			if base := slotOf(name); base >= 0 {
 				title = known[base].Title + " (" + options
 			}
-			slot, spare = spare[0], append(spare[1:], spare[0]+len(palette))
+			slot = spare[0]
+			spare = append(spare[1:], slot+len(palette))
 		}
-		styles[i] = style{title, palette[slot%len(palette)], markers[slot%len(markers)]}
+		styles[i] = slotStyle(title, slot)
 	}
 	return styles
 }
@@ -131,19 +149,10 @@ func graphStyles(graphs []*graph.Graph) []style {
 	return styles
 }
 
-// plainStyles styles things that are not methods, such as models, by their order.
-func plainStyles(names []string) []style {
-	styles := make([]style, len(names))
-	for i, title := range names {
-		styles[i] = style{title, palette[i%len(palette)], markers[i%len(markers)]}
-	}
-	return styles
-}
-
 // controlLine is dashed for the original, and dotted for other data.
 func controlLine(control string) draw.LineStyle {
 	if control == result.Original {
-		return draw.LineStyle{Color: ink, Width: 0.7, Dashes: []vg.Length{2, 1.5}}
+		return dashed(ink, 0.7)
 	}
 	return draw.LineStyle{Color: grey, Width: 0.7, Dashes: []vg.Length{0.7, 1.2}}
 }

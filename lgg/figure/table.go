@@ -1,6 +1,8 @@
 package figure
 
 import (
+	"strconv"
+
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
@@ -29,6 +31,13 @@ func numberCell(x float64, decimals int) Cell {
 	return Cell{Text: prose.Number(x, decimals), Numeric: true, Value: &x}
 }
 
+func countCell(n int) Cell { return numberCell(float64(n), 0) }
+
+// digitsCell shows so many significant digits.
+func digitsCell(x float64, digits int) Cell {
+	return Cell{Text: strconv.FormatFloat(x, 'g', digits, 64), Numeric: true, Value: &x}
+}
+
 // Save writes the table in the format that path's extension names: .csv, .tex,
 // .md, .html or .txt. The LaTeX is a tabular that needs the package booktabs.
 func (t Table) Save(path string) error { return save(path, t.Render) }
@@ -38,11 +47,11 @@ func (t Table) Render(format string) ([]byte, error) {
 	if t.err != nil {
 		return nil, t.err
 	}
-	write, known := map[string]func() string{"csv": t.csv, "tex": t.latex, "md": t.markdown, "html": t.html, "txt": t.text}[format]
-	if !known {
-		return nil, prose.Unknown("table format", format, []string{"csv", "tex", "md", "html", "txt"})
+	writers := map[string]func() string{"csv": t.csv, "tex": t.latex, "md": t.markdown, "html": t.html, "txt": t.text}
+	if write, known := writers[format]; known {
+		return []byte(write()), nil
 	}
-	return []byte(write()), nil
+	return nil, prose.Unknown("table format", format, []string{"csv", "tex", "md", "html", "txt"})
 }
 
 // String returns the table as aligned text.

@@ -7,19 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
-
-// oneLine replaces control characters, which would break a row or drive a terminal.
-func oneLine(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
-}
 
 // joinRow formats each cell and joins them.
 func joinRow(row []Cell, separator string, format func(column int, cell Cell) string) string {
@@ -60,7 +49,8 @@ func (t Table) html() string {
 	writeRow := func(tag string, row []Cell) {
 		fmt.Fprintf(&out, "<tr>%s</tr>\n", joinRow(row, "", func(i int, c Cell) string {
 			text := html.EscapeString(c.Text)
-			return fmt.Sprintf(`<%s style="text-align:%s">%s</%[1]s>`, tag, either(numeric[i], "right", "left"), either(c.Best, "<b>"+text+"</b>", text))
+			text = either(c.Best, "<b>"+text+"</b>", text)
+			return fmt.Sprintf(`<%s style="text-align:%s">%s</%[1]s>`, tag, either(numeric[i], "right", "left"), text)
 		}))
 	}
 	out.WriteString(`<div class="tex2jax_ignore mathjax_ignore"><table style="margin-left:0">` + "\n")

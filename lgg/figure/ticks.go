@@ -79,7 +79,8 @@ func useLogScale(axis *plot.Axis, low, high float64) {
 
 // useDecades is useLogScale for ranges of any length: it labels at most six powers of ten.
 func useDecades(axis *plot.Axis, low, high float64) {
-	if useLogScale(axis, low, high); high/low < 1e4 && low > 1e-4 {
+	useLogScale(axis, low, high)
+	if high/low < 1e4 && low > 1e-4 {
 		return
 	}
 	first, last := int(math.Ceil(math.Log10(low))), int(math.Floor(math.Log10(high)))
@@ -87,19 +88,22 @@ func useDecades(axis *plot.Axis, low, high float64) {
 	for exponent, step := first, (last-first)/6+1; exponent <= last; exponent++ {
 		tick := plot.Tick{Value: math.Pow10(exponent)}
 		if exponent%step == 0 {
-			tick.Label = either(-3 <= exponent && exponent <= 3, strconv.FormatFloat(tick.Value, 'f', -1, 64), fmt.Sprint("1e", exponent))
+			tick.Label = either(-3 <= exponent && exponent <= 3, fmt.Sprint(tick.Value), fmt.Sprint("1e", exponent))
 		}
 		ticks = append(ticks, tick)
 	}
 	axis.Tick.Marker = ticks
 }
 
+func ticksOf(axis plot.Axis) []plot.Tick { return axis.Tick.Marker.Ticks(axis.Min, axis.Max) }
+
 // everyOtherLabel makes room on a narrow axis.
 func everyOtherLabel(ticks []plot.Tick) plot.ConstantTicks {
 	shown := true
 	for i, tick := range slices.Backward(ticks) {
 		if tick.Label != "" {
-			ticks[i].Label, shown = either(shown, tick.Label, ""), !shown
+			ticks[i].Label = either(shown, tick.Label, "")
+			shown = !shown
 		}
 	}
 	return ticks

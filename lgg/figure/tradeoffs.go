@@ -20,55 +20,33 @@ import (
 // span the middle half of the runs, and the dashed line is the error of answering
 // zero. Beside each curve is its running time over that of the exact answer.
 func Tradeoffs(tradeoffs ...result.Tradeoff) Figure {
-	var methods []string
-	var titled result.Rows
+	var curves []result.Curve
 	for _, t := range tradeoffs {
 		if err := checkTradeoff(t); err != nil {
 			return Figure{err: err}
 		}
-		for _, curve := range t.Curves {
-			if !slices.Contains(methods, curve.Method) {
-				methods, titled = append(methods, curve.Method), append(titled, result.Row{Method: curve.Method, Title: curve.Title})
-			}
-		}
+		curves = append(curves, t.Curves...)
 	}
-	if methods == nil {
+	if curves == nil {
 		return failed("there is no curve to draw")
 	}
-	styles := rowStyles(titled, methods)
-	key := curveKey{styles, "Seeded runs, not private. Dashed: usability threshold. ×: time over the exact answer's."}
-	grid := func(width vg.Length) (columns, rows int, panel vg.Point) {
-		columns, rows = arrange(len(tradeoffs), int(width/(2.1*vg.Inch)))
-		panel.X = (width - 4) / vg.Length(columns)
-		panel.Y = min(0.85*panel.X, 2.6*vg.Inch)
-		return columns, rows, panel
+	styles, styleOf := curveStyles(curves, func(c result.Curve) (string, string) { return c.Method, c.Title })
+	const note = "Seeded runs, not private. Dashed: usability threshold. ×: time over the exact answer's."
+	size := func(room, columns vg.Length) vg.Point {
+		return vg.Point{X: room / columns, Y: min(0.85*(room/columns), 2.6*vg.Inch)}
 	}
-	return Figure{
-		Caption: "Error against ε for " + tradeoffs[0].Question, width: either[vg.Length](len(tradeoffs) == 1, 4.4, Page) * vg.Inch,
-		height: func(width vg.Length) vg.Length {
-			_, rows, panel := grid(width)
-			return vg.Length(rows)*panel.Y + key.height(width-4) + 4
-		},
-		draw: func(c draw.Canvas) {
-			columns, _, panel := grid(c.Size().X + 4)
-			for i, t := range tradeoffs {
-				x, y := c.Min.X+vg.Length(i%columns)*panel.X, c.Max.Y-vg.Length(i/columns)*panel.Y
-				frame := draw.Canvas{Canvas: c.Canvas, Rectangle: rectangle(x, y-panel.Y+3, x+panel.X, y)}
-				drawTradeoff(frame, t, func(method string) style { return styles[slices.Index(methods, method)] })
-			}
-			key.draw(c)
-		},
-	}
+	drawCell := func(c draw.Canvas, i int, _ bool) { drawTradeoff(c, tradeoffs[i], styleOf) }
+	panels := grid{len(tradeoffs), 2.1 * vg.Inch, legend{styles: styles, note: note}, size, drawCell}
+	inches := either[vg.Length](len(tradeoffs) == 1, 4.4, Page)
+	return panels.figure("Error against ε for "+tradeoffs[0].Question, inches)
 }
 
 func checkTradeoff(t result.Tradeoff) error {
 	if len(t.Epsilons) == 0 || !(slices.Min(t.Epsilons) > 0) || math.IsInf(slices.Max(t.Epsilons), 1) {
-		return fmt.Errorf("the results for %s need at least one ε, and each must be positive and finite", prose.Quote(t.Graph))
+		return fmt.Errorf("the results for %s need at least one ε, all positive and finite", prose.Quote(t.Graph))
 	}
 	for _, curve := range t.Curves {
-		unfit := func(p result.Point) bool {
-			return math.IsNaN(p.Error+p.Low+p.High) || math.IsInf(p.Error+p.Low+p.High, 0)
-		}
+		unfit := func(p result.Point) bool { return !(math.Abs(p.Error+p.Low+p.High) <= math.MaxFloat64) }
 		if len(curve.Points) != len(t.Epsilons) || slices.ContainsFunc(curve.Points, unfit) {
 			return fmt.Errorf("the curve of %s needs one finite point for each ε", prose.Quote(curve.Method))
 		}
@@ -76,10 +54,10 @@ func checkTradeoff(t result.Tradeoff) error {
 	return nil
 }
 
-func drawTradeoff(c draw.Canvas, t result.Tradeoff, styleOf func(method string) style) {
-	const titleHeight, costsWidth = 12, 34
-	c.FillText(textStyle(labelSize, draw.XCenter, draw.YTop), vg.Point{X: c.Center().X, Y: c.Max.Y}, shorten(t.Graph+": "+t.Question, labelSize, c.Size().X))
-	p, low, high := newPlot("ε", ""), 1.0, 1.0
+func drawTradeoff(c draw.Canvas, t result.Tradeoff, styleOf map[string]style) {
+	const costsWidth = 34
+	labelBelow.fit(c, c.Center().X, c.Max.Y, t.Graph+": "+t.Question, c.Size().X)
+	low, high := 1.0, 1.0
 	for _, curve := range t.Curves {
 		for _, point := range curve.Points {
 			if point.Error > 0 {
@@ -89,24 +67,25 @@ func drawTradeoff(c draw.Canvas, t result.Tradeoff, styleOf func(method string) 
 	}
 	low, high = low/1.6, high*1.6 // An error of 0 is drawn on the axis.
 	threshold := plotter.NewFunction(func(float64) float64 { return 1 })
-	threshold.LineStyle = draw.LineStyle{Color: ink, Width: 0.7, Dashes: []vg.Length{2, 1.5}}
+	threshold.LineStyle = dashed(ink, 0.7)
+	p := newPlot("ε", "")
 	p.Add(threshold)
 	var ends []curveEnd
 	for _, curve := range t.Curves {
-		s, line := styleOf(curve.Method), &plotter.Line{}
+		s := styleOf[curve.Method]
+		var points plotter.XYs
 		for i, point := range curve.Points {
 			at := func(y float64) plotter.XY { return plotter.XY{X: t.Epsilons[i], Y: min(max(y, low), high)} }
-			line.XYs = append(line.XYs, at(point.Error))
-			p.Add(&plotter.Line{XYs: plotter.XYs{at(point.Low), at(point.High)}, LineStyle: draw.LineStyle{Color: s.color, Width: 0.5}})
+			points = append(points, at(point.Error))
+			p.Add(s.line(0.5, at(point.Low), at(point.High)))
 		}
-		slices.SortFunc(line.XYs, func(a, b plotter.XY) int { return cmp.Compare(a.X, b.X) })
-		line.LineStyle = draw.LineStyle{Color: s.color, Width: 1}
-		p.Add(line, &plotter.Scatter{XYs: line.XYs, GlyphStyle: s.glyph(2)})
-		ends = append(ends, curveEnd{s, "×" + ratioText(curve.Cost), line.XYs[len(line.XYs)-1].Y})
+		slices.SortFunc(points, func(a, b plotter.XY) int { return cmp.Compare(a.X, b.X) })
+		p.Add(s.line(1, points...), s.scatter(2, points...))
+		ends = append(ends, curveEnd{s, "×" + ratioText(curve.Cost), points[len(points)-1].Y})
 	}
 	useEpsilons(&p.X, t.Epsilons)
 	useDecades(&p.Y, low, high)
-	body := draw.Crop(c, labelSize+4, -costsWidth, 0, -titleHeight)
+	body := draw.Crop(c, labelSize+4, -costsWidth, 3, -titleHeight)
 	p.Draw(body)
 	data := p.DataCanvas(body)
 	writeUpright(c, t.Measure, data.Center().Y)
@@ -126,9 +105,7 @@ func writeEnds(c draw.Canvas, ends []curveEnd, norm func(float64) float64) {
 	ceiling := c.Max.Y
 	for i, end := range ends {
 		y := min(ceiling, max(c.Y(norm(end.y)), c.Min.Y+vg.Length(len(ends)-1-i)*tickSize))
-		text := textStyle(tickSize-0.5, draw.XLeft, draw.YCenter)
-		text.Color = darker(end.color)
-		c.FillText(text, vg.Point{X: c.Max.X + 2, Y: y}, end.text)
+		newText(tickSize-0.5, draw.XLeft, draw.YCenter).in(darker(end.color)).write(c, c.Max.X+2, y, end.text)
 		ceiling = y - tickSize
 	}
 }
@@ -143,7 +120,8 @@ func useEpsilons(axis *plot.Axis, epsilons []float64) {
 	for _, epsilon := range slices.Sorted(slices.Values(epsilons)) {
 		tick := plot.Tick{Value: epsilon}
 		if at := axis.Norm(epsilon); at-labelled > 0.1 {
-			tick.Label, labelled = strconv.FormatFloat(epsilon, 'g', 3, 64), at
+			tick.Label = strconv.FormatFloat(epsilon, 'g', 3, 64)
+			labelled = at
 		}
 		ticks = append(ticks, tick)
 	}
@@ -161,19 +139,19 @@ func TradeoffTable(t result.Tradeoff) Table {
 		table.Header = append(table.Header, fmt.Sprint("ε = ", epsilon))
 	}
 	table.Header = append(table.Header, "Seconds", "× exact")
-	brief := func(x float64) Cell { return Cell{Text: strconv.FormatFloat(x, 'g', 3, 64), Numeric: true, Value: &x} }
 	for row, curve := range t.Curves {
-		cells := []Cell{{Text: cmp.Or(curve.Title, stylesOf([]string{curve.Method})[0].title)}}
+		cells := []Cell{{Text: titleOf(curve.Method, curve.Title)}}
 		for i, point := range curve.Points {
 			var rivals []float64
 			for _, other := range t.Curves {
 				rivals = append(rivals, other.Points[i].Error)
 			}
-			cell := brief(point.Error)
+			cell := digitsCell(point.Error, 3)
 			cell.Best = isBest(rivals, row)
 			cells = append(cells, cell)
 		}
-		table.Rows = append(table.Rows, append(cells, brief(curve.Seconds), Cell{Text: ratioText(curve.Cost), Numeric: true, Value: &curve.Cost}))
+		cost := Cell{Text: ratioText(curve.Cost), Numeric: true, Value: &curve.Cost}
+		table.Rows = append(table.Rows, append(cells, digitsCell(curve.Seconds, 3), cost))
 	}
 	return table
 }

@@ -89,7 +89,8 @@ func asJSON(text string, t reflect.Type) []byte {
 	if t.Kind() == reflect.String {
 		quoted, _ := json.Marshal(text) // Any string has a JSON form.
 		return quoted
-	} else if t.Kind() != reflect.Slice || strings.HasPrefix(text, "[") {
+	}
+	if t.Kind() != reflect.Slice || strings.HasPrefix(text, "[") {
 		return []byte(text)
 	}
 	var items [][]byte

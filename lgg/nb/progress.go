@@ -32,8 +32,9 @@ func (d *display) Update(s progress.State) {
 	if s.Total > 0 {
 		bar = fmt.Sprintf(`<progress value="%d" max="%d"></progress> %d%%`, s.Done, s.Total, 100*s.Done/s.Total)
 	}
-	send(d.id, bundle{protocol.MIMETextHTML: fmt.Sprintf(`<span class="tex2jax_ignore mathjax_ignore">%s %s <small>%s</small></span>`,
-		html.EscapeString(s.Task), bar, html.EscapeString(s.Detail))})
+	line := fmt.Sprintf(`<span class="tex2jax_ignore mathjax_ignore">%s %s <small>%s</small></span>`,
+		html.EscapeString(s.Task), bar, html.EscapeString(s.Detail))
+	send(d.id, bundle{protocol.MIMETextHTML: line})
 }
 
 func (*display) Notice(message string) { fmt.Fprintln(os.Stderr, message) }

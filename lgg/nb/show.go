@@ -27,7 +27,8 @@ func Show(values ...any) {
 		case figure.Figure:
 			send("", figureBundle(v))
 		case figure.Table:
-			send("", bundle{protocol.MIMETextHTML: string(Must(v.Render("html"))), protocol.MIMETextPlain: v.String()})
+			page := string(Must(v.Render("html")))
+			send("", bundle{protocol.MIMETextHTML: page, protocol.MIMETextPlain: v.String()})
 		case *graph.Graph:
 			Show(figure.Overview(v), figure.Picture(v))
 		case interface{ BySetting() []result.Rows }:
@@ -61,8 +62,12 @@ func figureBundle(f figure.Figure) bundle {
 	svg := string(Must(f.Render("svg")))
 	size := svgSize.FindStringSubmatch(svg)
 	width, height := Must(strconv.ParseFloat(size[1], 64)), Must(strconv.ParseFloat(size[2], 64))
-	svg = strings.Replace(svg, size[0], fmt.Sprintf(`<svg width="%.0fpt" height="%.0fpt"`, screenZoom*width, screenZoom*height), 1)
-	return bundle{protocol.MIMEImageSVG: svg, protocol.MIMEImagePNG: Must(f.WithResolution(140).Render("png")), protocol.MIMETextPlain: f.Caption}
+	zoomed := fmt.Sprintf(`<svg width="%.0fpt" height="%.0fpt"`, screenZoom*width, screenZoom*height)
+	return bundle{
+		protocol.MIMEImageSVG:  strings.Replace(svg, size[0], zoomed, 1),
+		protocol.MIMEImagePNG:  Must(f.WithResolution(140).Render("png")),
+		protocol.MIMETextPlain: f.Caption,
+	}
 }
 
 // A bundle is one output in several forms, of which the viewer picks one.

@@ -28,7 +28,8 @@ func Slider(name string, values []float64, draw func(value float64) figure.Figur
 	labelID, figureID := gonbui.UniqueId(), gonbui.UniqueId()
 	show := func(i int) {
 		value := values[min(max(i, 0), len(values)-1)]
-		send(labelID, bundle{protocol.MIMETextPlain: fmt.Sprintf("%s = %v (interrupt the kernel, ■, to go on)", name, value)})
+		label := fmt.Sprintf("%s = %v (interrupt the kernel, ■, to go on)", name, value)
+		send(labelID, bundle{protocol.MIMETextPlain: label})
 		send(figureID, figureBundle(draw(value)))
 	}
 	show(start)

@@ -21,22 +21,26 @@ func (rows Rows) Agreement(other Rows, tolerance float64) Agreement {
 		seed        uint64
 	}
 	at := func(r Row) place { return place{r.Setting(), r.Method, r.Metric.Key, r.Seed} }
-	values, a := map[place]Value{}, Agreement{Differences: []string{}}
+	a := Agreement{Differences: []string{}}
 	differ := func(r Row, was, now any) {
-		a.Differences = append(a.Differences, fmt.Sprintf("%s of %s on %v, seed %d: was %v, is %v", r.Metric.Key, r.Method, r.Setting(), r.Seed, was, now))
+		where := fmt.Sprintf("%s of %s on %v, seed %d", r.Metric.Key, r.Method, r.Setting(), r.Seed)
+		a.Differences = append(a.Differences, fmt.Sprintf("%s: was %v, is %v", where, was, now))
 	}
+	values := map[place]Value{}
 	for _, r := range other {
 		values[at(r)] = r.Value
 	}
 	for _, r := range rows {
 		now, found := values[at(r)]
 		delete(values, at(r))
-		switch was := r.Value; {
+		was := r.Value
+		margin := tolerance * max(math.Abs(was.number), math.Abs(now.number))
+		switch {
 		case !found:
 			differ(r, was, "missing")
 		case r.Metric.Aspect == Scalability && r.Metric.Unit != "":
 			a.Skipped++
-		case was.defined != now.defined || math.Abs(was.number-now.number) > tolerance*max(math.Abs(was.number), math.Abs(now.number)):
+		case was.defined != now.defined || math.Abs(was.number-now.number) > margin:
 			differ(r, was, now)
 		default:
 			a.Same++

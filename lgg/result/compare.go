@@ -11,21 +11,26 @@ import (
 // costs summarises what a method is judged by, under each seed: the value if lower
 // is better, minus the value if higher is, or its distance from the original's mean.
 func (rows Rows) costs(method string, metric Metric) Summary {
-	s, target := rows.Summary(method, metric.Key), Number(0)
+	s := rows.Summary(method, metric.Key)
+	if !s.Mean.defined {
+		return s
+	}
+	target := Number(0)
 	if metric.Goal.Plain() == Match {
 		target = rows.Summary(Original, metric.Key).Mean
 	}
-	if !s.Mean.defined {
-		return s
-	} else if !target.defined {
+	if !target.defined {
 		return Summary{Mean: target}
 	}
 	for i, x := range s.Values {
-		if s.Values[i] = metric.rounded(metric.rounded(x) - metric.rounded(target.number)); metric.Goal.Plain() == Match {
-			s.Values[i] = math.Abs(s.Values[i])
-		} else if metric.Goal.Plain() == Higher {
-			s.Values[i] = -s.Values[i]
+		cost := metric.rounded(metric.rounded(x) - metric.rounded(target.number))
+		switch metric.Goal.Plain() {
+		case Match:
+			cost = math.Abs(cost)
+		case Higher:
+			cost = -cost
 		}
+		s.Values[i] = cost
 	}
 	return Summary{Mean: Number(stat.Mean(s.Values, nil)), Values: s.Values, Seeds: s.Seeds}
 }
@@ -50,7 +55,8 @@ func (rows Rows) Difference(method, baseline string, metric Metric) Value {
 	a, b := rows.costs(method, metric), rows.costs(baseline, metric)
 	if !a.Mean.defined {
 		return a.Mean
-	} else if !b.Mean.defined {
+	}
+	if !b.Mean.defined {
 		return b.Mean
 	}
 	var differences []float64

@@ -10,7 +10,8 @@ import (
 // lgg, the methods and measures with their options, the limits, the seeds, the backend and the hardware.
 func (rows Rows) Origin() (sentences []string) {
 	say := func(what string, field func(Row) string) {
-		if values := slices.DeleteFunc(distinct(rows, field), func(s string) bool { return s == "" }); len(values) > 0 {
+		values := slices.DeleteFunc(distinct(rows, field), func(s string) bool { return s == "" })
+		if len(values) > 0 {
 			sentences = append(sentences, what+": "+strings.Join(values, "; ")+".")
 		}
 	}

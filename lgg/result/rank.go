@@ -34,7 +34,7 @@ type Ranking struct {
 // Reference: LGGBench, section 4.2, whose own rule is [Goal.AsPrinted].
 func (rows Rows) Rankings() []Ranking { return rows.comparison().rankings(nil) }
 
-// RankIntervals is [Rows.Rankings] with the middle 95% of the ranks that come of drawing the seeds
+// RankIntervals is [Rows.Rankings] with 95% bootstrap intervals, from drawing the seeds
 // 1,000 times with replacement. With one seed it adds nothing, and with under five it is too narrow.
 func (rows Rows) RankIntervals() []Ranking {
 	const draws = 1000
@@ -43,7 +43,8 @@ func (rows Rows) RankIntervals() []Ranking {
 	if len(c.seeds) < 2 {
 		return rankings
 	}
-	rng, redrawn := random.Seed(0).For("rank intervals").Rand(), make([][]Ranking, draws)
+	rng := random.Seed(0).For("rank intervals").Rand()
+	redrawn := make([][]Ranking, draws)
 	for i := range redrawn {
 		weights := make([]float64, len(c.seeds))
 		for range weights {
@@ -68,8 +69,8 @@ func (rows Rows) RankIntervals() []Ranking {
 // Places returns the place of each method by one metric, as [Rows.Rankings]
 // defines it, or nil if the metric cannot order them. The rows should be of one [Setting].
 func (rows Rows) Places(methods []string, metric Metric) []float64 {
-	if e, ok := rows.criterion(metric, methods, rows.Seeds()); ok {
-		return e.places(nil)
+	if k, ok := rows.criterion(metric, methods, rows.Seeds()); ok {
+		return k.places(nil)
 	}
 	return nil
 }
@@ -89,53 +90,51 @@ type criterion struct {
 }
 
 func (rows Rows) comparison() comparison {
-	generated := func(r Row) bool { return r.Query == "" }
-	if slices.ContainsFunc(rows, generated) && slices.ContainsFunc(rows, func(r Row) bool { return !generated(r) }) {
-		rows = rows.Where(generated)
+	if slices.ContainsFunc(rows, func(r Row) bool { return r.Query != "" }) {
+		if generated := rows.Where(func(r Row) bool { return r.Query == "" }); generated != nil {
+			rows = generated
+		}
 	}
 	c := comparison{methods: rows.Rivals(), seeds: rows.Seeds()}
 	for _, column := range rows.rankedColumns() {
-		if e, ok := column.criterion(column[0].Metric, c.methods, c.seeds); ok {
-			c.criteria = append(c.criteria, e)
+		if k, ok := column.criterion(column[0].Metric, c.methods, c.seeds); ok {
+			c.criteria = append(c.criteria, k)
 		}
 	}
 	return c
 }
 
-// criterion reports whether any method has a value. A seed that one lacks counts as its mean.
-func (rows Rows) criterion(metric Metric, methods []string, seeds []uint64) (e criterion, ok bool) {
-	e = criterion{metric, metric.Goal != metric.Goal.Plain(), make([][]float64, len(methods))}
+// criterion returns the costs by a metric, and whether any method has one. A seed that one lacks counts as its mean.
+func (rows Rows) criterion(metric Metric, methods []string, seeds []uint64) (k criterion, ok bool) {
+	k = criterion{metric, metric.Goal != metric.Goal.Plain(), make([][]float64, len(methods))}
 	for m, method := range methods {
 		if s := rows.costs(method, metric); s.Mean.defined && metric.Goal != Unranked {
-			e.costs[m], ok = slices.Repeat([]float64{s.Mean.number}, len(seeds)), true
+			ok = true
+			k.costs[m] = slices.Repeat([]float64{s.Mean.number}, len(seeds))
 			for i, seed := range s.Seeds {
-				e.costs[m][slices.Index(seeds, seed)] = s.Values[i]
+				k.costs[m][slices.Index(seeds, seed)] = s.Values[i]
 			}
 		}
 	}
-	return e, ok
+	return k, ok
 }
 
-// places counts each seed as often as its weight says, or for nil once.
-func (e criterion) places(weights []float64) []float64 {
-	means := slices.Repeat([]float64{math.Inf(1)}, len(e.costs))
-	for m, costs := range e.costs {
+// places counts from 1, and gives ties the mean of their places or the lowest.
+// A seed counts as often as its weight says, or once if the weights are nil.
+func (k criterion) places(weights []float64) []float64 {
+	means := slices.Repeat([]float64{math.Inf(1)}, len(k.costs))
+	for m, costs := range k.costs {
 		if costs != nil {
 			means[m] = stat.Mean(costs, weights)
 		}
 	}
-	return placesOf(means, e.lowestTies)
-}
-
-// placesOf counts from 1, and gives ties the mean of their places or the lowest.
-func placesOf(values []float64, lowestTies bool) []float64 {
-	places := make([]float64, len(values))
-	for i, x := range values {
+	places := make([]float64, len(means))
+	for i, x := range means {
 		places[i] = 1
-		for j, other := range values {
+		for j, other := range means {
 			if other < x {
 				places[i]++
-			} else if other == x && i != j && !lowestTies {
+			} else if other == x && i != j && !k.lowestTies {
 				places[i] += 0.5
 			}
 		}
@@ -147,14 +146,15 @@ func (c comparison) rankings(weights []float64) (rankings []Ranking) {
 	var byAspect [][]float64
 	for _, aspect := range Aspects() {
 		var places [][]float64
-		for _, e := range c.criteria {
-			if e.Aspect == aspect {
-				places = append(places, e.places(weights))
+		for _, k := range c.criteria {
+			if k.Aspect == aspect {
+				places = append(places, k.places(weights))
 			}
 		}
 		if places != nil {
-			byAspect = append(byAspect, meanOf(places))
-			rankings = append(rankings, Ranking{Aspect: aspect, Methods: c.methods, Ranks: meanOf(places)})
+			ranks := meanOf(places)
+			byAspect = append(byAspect, ranks)
+			rankings = append(rankings, Ranking{Aspect: aspect, Methods: c.methods, Ranks: ranks})
 		}
 	}
 	if rankings == nil {

@@ -42,7 +42,7 @@ const (
 	Failed      Status = "failed"  // It gave an error.
 )
 
-// A Fate is how a run ended at the size asked for.
+// A Fate is the status of a run: how it ended at the size asked for.
 type Fate struct {
 	Status Status `json:"status,omitempty"`
 	// Reduced, if not 0, is the smaller number of nodes at which the method did fit, and was measured.

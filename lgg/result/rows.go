@@ -18,14 +18,14 @@ func (rows Rows) Where(keep func(Row) bool) Rows {
 			places = append(places, i)
 		}
 	}
-	return rows.at(places)
+	return pick(rows, places)
 }
 
-// at copies some rows. They are large, so it pays to know how many first.
-func (rows Rows) at(places []int) Rows {
-	picked := slices.Grow(Rows(nil), len(places))
+// pick copies some items. Rows are large, so it pays to know how many first.
+func pick[S ~[]E, E any](items S, places []int) S {
+	picked := slices.Grow(S(nil), len(places))
 	for _, i := range places {
-		picked = append(picked, rows[i])
+		picked = append(picked, items[i])
 	}
 	return picked
 }
@@ -40,7 +40,7 @@ func (rows Rows) Graph(name string) Rows {
 	return rows.Where(func(r Row) bool { return r.Graph == name })
 }
 
-// Size returns the rows about synthetic graphs of which so many nodes were asked.
+// Size returns the rows about synthetic graphs that were to have so many nodes.
 func (rows Rows) Size(nodes int) Rows {
 	return rows.Where(func(r Row) bool { return r.Size == nodes })
 }
@@ -53,7 +53,7 @@ func (rows Rows) Metric(keys ...string) Rows {
 // Prefixed returns the rows whose metric's key starts with one of the prefixes.
 func (rows Rows) Prefixed(prefixes ...string) Rows {
 	return rows.Where(func(r Row) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(r.Metric.Key, prefix) })
+		return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(r.Metric.Key, p) })
 	})
 }
 
@@ -111,26 +111,33 @@ func (rows Rows) Seeds() []uint64 { return distinct(rows, func(r Row) uint64 { r
 // BySetting returns the rows of each [Setting], in order of first appearance.
 func (rows Rows) BySetting() []Rows { return GroupBy(rows, Row.Setting) }
 
-// GroupBy returns the rows with each value of a field, in order of first appearance.
-func GroupBy[T comparable](rows Rows, field func(Row) T) (groups []Rows) {
+// BySeed returns the rows of each seed, in order of first appearance.
+func (rows Rows) BySeed() []Rows { return GroupBy(rows, func(r Row) uint64 { return r.Seed }) }
+
+// ByMethod returns the rows of each method, in order of first appearance.
+func (rows Rows) ByMethod() []Rows { return GroupBy(rows, func(r Row) string { return r.Method }) }
+
+// GroupBy returns the items, such as rows or trends, with each value of a field, in order of first appearance.
+func GroupBy[S ~[]E, E any, T comparable](items S, field func(E) T) (groups []S) {
 	group := map[T]int{}
 	var places [][]int
-	for i := range rows {
-		value := field(rows[i])
+	for i := range items {
+		value := field(items[i])
 		g, seen := group[value]
 		if !seen {
-			g, group[value], places = len(places), len(places), append(places, nil)
+			g = len(places)
+			group[value] = g
+			places = append(places, nil)
 		}
 		places[g] = append(places[g], i)
 	}
 	for _, own := range places {
-		groups = append(groups, rows.at(own))
+		groups = append(groups, pick(items, own))
 	}
 	return groups
 }
 
-func distinct[T comparable](rows Rows, field func(Row) T) []T {
-	var values []T
+func distinct[T comparable](rows Rows, field func(Row) T) (values []T) {
 	seen := map[T]bool{}
 	for _, row := range rows {
 		if value := field(row); !seen[value] {
@@ -143,7 +150,7 @@ func distinct[T comparable](rows Rows, field func(Row) T) []T {
 
 // A Summary describes one metric of one method over seeds.
 type Summary struct {
-	Mean      Value     `json:"mean"`      // Undefined if any seed's value is: a mean of the survivors would flatter.
+	Mean      Value     `json:"mean"`      // Undefined if any seed's value is, since a mean of the rest would flatter.
 	Deviation float64   `json:"deviation"` // The sample standard deviation; 0 for one seed.
 	Values    []float64 `json:"values"`    // One for each seed, if Mean is defined.
 	Seeds     []uint64  `json:"seeds"`     // Parallel to Values.
@@ -161,8 +168,10 @@ func (rows Rows) Summary(method, key string) Summary {
 		if !row.Value.defined {
 			return Summary{Mean: row.Value}
 		}
-		s.Values, s.Seeds = append(s.Values, row.Value.number), append(s.Seeds, row.Seed)
-		lows, highs = append(lows, row.Value.low), append(highs, row.Value.high)
+		s.Values = append(s.Values, row.Value.number)
+		s.Seeds = append(s.Seeds, row.Seed)
+		lows = append(lows, row.Value.low)
+		highs = append(highs, row.Value.high)
 	}
 	if len(s.Values) > 0 {
 		s.Mean = Bounded(stat.Mean(s.Values, nil), stat.Mean(lows, nil), stat.Mean(highs, nil))

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -11,9 +12,10 @@ import (
 
 // A Variation is the overall ranking after a change that should not matter much.
 type Variation struct {
-	Change string `json:"change"`         // "Without one method", "Without one metric" or "Under the other rule for ties".
+	// Change is "Without one method", "Without one metric" or "Under the other rule for ties".
+	Change string `json:"change"`
 	Less   string `json:"less,omitempty"` // The method, or the metric's title, that was left out.
-	Tau    Value  `json:"tau"`            // Kendall's τ-b with the unchanged ranking: 1 for the same order, -1 for its reverse.
+	Tau    Value  `json:"tau"`            // Kendall's τ-b with the unchanged ranking: 1 for the same order.
 	// NewLeader reports whether a method that was not first, among those that remain, now is.
 	NewLeader bool `json:"new_leader"`
 }
@@ -32,22 +34,22 @@ func (rows Rows) Stability() (variations []Variation) {
 		}
 		after := other.overall()
 		leader := slices.Index(after, slices.Min(after))
-		variations = append(variations, Variation{change, less, kendall(before, after), before[leader] > slices.Min(before)})
+		newLeader := before[leader] > slices.Min(before)
+		variations = append(variations, Variation{change, less, kendall(before, after), newLeader})
 	}
 	for m, method := range c.methods {
-		other := c.withCriteria(func(e *criterion) bool {
-			e.costs = without(e.costs, m)
+		other := c.withCriteria(func(k *criterion) bool {
+			k.costs = without(k.costs, m)
 			return true
 		})
 		add("Without one method", method, without(whole, m), other)
 	}
-	for i, first := range c.criteria {
-		if slices.IndexFunc(c.criteria, func(e criterion) bool { return e.Metric == first.Metric }) == i {
-			add("Without one metric", first.Title, whole, c.withCriteria(func(e *criterion) bool { return e.Metric != first.Metric }))
-		}
+	for _, same := range GroupBy(c.criteria, func(k criterion) Metric { return k.Metric }) {
+		other := c.withCriteria(func(k *criterion) bool { return k.Metric != same[0].Metric })
+		add("Without one metric", same[0].Title, whole, other)
 	}
-	add("Under the other rule for ties", "", whole, c.withCriteria(func(e *criterion) bool {
-		e.lowestTies = !e.lowestTies
+	add("Under the other rule for ties", "", whole, c.withCriteria(func(k *criterion) bool {
+		k.lowestTies = !k.lowestTies
 		return true
 	}))
 	return variations
@@ -66,9 +68,9 @@ func (c comparison) overall() []float64 {
 // withCriteria returns the comparison with copies of the criteria that edit keeps.
 func (c comparison) withCriteria(edit func(*criterion) (keep bool)) comparison {
 	var criteria []criterion
-	for _, e := range c.criteria {
-		if edit(&e) {
-			criteria = append(criteria, e)
+	for _, k := range c.criteria {
+		if edit(&k) {
+			criteria = append(criteria, k)
 		}
 	}
 	c.criteria = criteria
@@ -79,18 +81,19 @@ func without[T any](items []T, i int) []T { return slices.Concat(items[:i], item
 
 // kendall returns τ-b: the cosine between the signs of all pairs' differences. Time O(n²).
 func kendall(x, y []float64) Value {
-	var agreement, orderedX, orderedY float64
-	sign := func(d float64) float64 { return d / max(math.Abs(d), math.SmallestNonzeroFloat64) }
+	var agreement, orderedX, orderedY int
 	for i := range x {
 		for j := range i {
-			a, b := sign(x[i]-x[j]), sign(y[i]-y[j])
-			agreement, orderedX, orderedY = agreement+a*b, orderedX+a*a, orderedY+b*b
+			a, b := cmp.Compare(x[i], x[j]), cmp.Compare(y[i], y[j])
+			agreement += a * b
+			orderedX += a * a
+			orderedY += b * b
 		}
 	}
 	if orderedX == 0 || orderedY == 0 {
 		return Undefined("all methods tie")
 	}
-	return Number(agreement / math.Sqrt(orderedX*orderedY))
+	return Number(float64(agreement) / math.Sqrt(float64(orderedX*orderedY)))
 }
 
 // Spearman returns the correlation of the ranks of x and y, where ties share the mean of

@@ -57,17 +57,26 @@ const (
 )
 
 var (
-	answerSeconds = Metric{Key: "answer_seconds", Title: "Time for one answer", Aspect: Scalability, Goal: Lower, Unit: "s", Decimals: 4}
-	answerCost    = Metric{Key: "answer_cost", Title: "Time over the exact answer's", Aspect: Scalability, Unit: "×", Decimals: 1}
+	answerSeconds = Metric{
+		Key: "answer_seconds", Title: "Time for one answer", Aspect: Scalability, Goal: Lower, Unit: "s", Decimals: 4,
+	}
+	answerCost = Metric{
+		Key: "answer_cost", Title: "Time over the exact answer's", Aspect: Scalability, Unit: "×", Decimals: 1,
+	}
 )
 
 // Metrics describes the [Curve.Values] of each of its curves.
 func (t Tradeoff) Metrics() (metrics []Metric) {
 	for _, epsilon := range t.Epsilons {
-		at := func(prefix, title string, goal Goal) Metric {
-			return Metric{Key: fmt.Sprint(prefix, epsilon), Title: fmt.Sprint(title, atEpsilon, epsilon), Aspect: Utility, Goal: goal, Decimals: 4, Epsilon: epsilon}
+		add := func(prefix, title string, goal Goal) {
+			metrics = append(metrics, Metric{
+				Key: fmt.Sprint(prefix, epsilon), Title: fmt.Sprint(title, atEpsilon, epsilon),
+				Aspect: Utility, Goal: goal, Decimals: 4, Epsilon: epsilon,
+			})
 		}
-		metrics = append(metrics, at(errorPrefix, t.Measure, Lower), at(lowPrefix, "First quartile", Unranked), at(highPrefix, "Third quartile", Unranked))
+		add(errorPrefix, t.Measure, Lower)
+		add(lowPrefix, "First quartile", Unranked)
+		add(highPrefix, "Third quartile", Unranked)
 	}
 	return append(metrics, answerSeconds, answerCost)
 }
@@ -98,9 +107,11 @@ func (rows Rows) Tradeoffs() (tradeoffs []Tradeoff) {
 				whole = whole && ok
 				return x
 			}
-			c := Curve{Method: method, Title: part.titleOf(method), Seconds: mean(answerSeconds.Key), Cost: mean(answerCost.Key)}
+			c := Curve{Method: method, Title: part.titleOf(method)}
+			c.Seconds, c.Cost = mean(answerSeconds.Key), mean(answerCost.Key)
 			for _, epsilon := range t.Epsilons {
-				c.Points = append(c.Points, Point{mean(errorPrefix, epsilon), mean(lowPrefix, epsilon), mean(highPrefix, epsilon)})
+				point := Point{mean(errorPrefix, epsilon), mean(lowPrefix, epsilon), mean(highPrefix, epsilon)}
+				c.Points = append(c.Points, point)
 			}
 			if whole {
 				t.Curves = append(t.Curves, c)

@@ -25,7 +25,8 @@ func (t *Trend) add(level float64, s Summary) {
 	}
 	i, known := slices.BinarySearch(t.Levels, level)
 	if !known {
-		t.Levels, t.Values = slices.Insert(t.Levels, i, level), slices.Insert(t.Values, i, nil)
+		t.Levels = slices.Insert(t.Levels, i, level)
+		t.Values = slices.Insert(t.Values, i, nil)
 	}
 	t.Values[i] = append(t.Values[i], s.Values...)
 }
@@ -35,10 +36,14 @@ func (t *Trend) add(level float64, s Summary) {
 // undefined is left out. The rows should be of one [Setting].
 func (rows Rows) Trends() (trends []Trend) {
 	type parameter struct{ method, option string }
-	var parameters []parameter
-	levels := map[parameter]map[string]float64{}
-	for _, method := range rows.Rivals() {
-		name, inside, _ := strings.Cut(strings.TrimSuffix(method, ")"), "(")
+	type variant struct {
+		parameter
+		label string
+		level float64
+	}
+	var variants []variant
+	for _, label := range rows.Rivals() {
+		name, inside, _ := strings.Cut(strings.TrimSuffix(label, ")"), "(")
 		options := strings.Split(inside, ", ")
 		for i, assignment := range options {
 			option, text, _ := strings.Cut(assignment, "=")
@@ -46,21 +51,18 @@ func (rows Rows) Trends() (trends []Trend) {
 			if err != nil {
 				continue
 			}
-			d := parameter{name, option}
+			p := parameter{name, option}
 			if len(options) > 1 {
-				d.method += "(" + strings.Join(without(options, i), ", ") + ")"
+				p.method += "(" + strings.Join(without(options, i), ", ") + ")"
 			}
-			if levels[d] == nil {
-				levels[d], parameters = map[string]float64{}, append(parameters, d)
-			}
-			levels[d][method] = level
+			variants = append(variants, variant{p, label, level})
 		}
 	}
-	for _, d := range parameters {
+	for _, sweep := range GroupBy(variants, func(v variant) parameter { return v.parameter }) {
 		for _, metric := range rows.Metrics() {
-			t := Trend{Method: d.method, Parameter: d.option, Metric: metric}
-			for method, level := range levels[d] {
-				t.add(level, rows.Summary(method, metric.Key))
+			t := Trend{Method: sweep[0].method, Parameter: sweep[0].option, Metric: metric}
+			for _, v := range sweep {
+				t.add(v.level, rows.Summary(v.label, metric.Key))
 			}
 			if len(t.Levels) > 1 {
 				trends = append(trends, t)
@@ -72,7 +74,7 @@ func (rows Rows) Trends() (trends []Trend) {
 
 // Growth returns for each metric with one of the keys, and each method, its trend over the
 // settings against a size: [InputEdges], [OutputEdges] or [OutputNodes]. Vary the
-// graphs or the synthetic graphs' sizes, not both. A run that was [Fate.Reduced] is left out.
+// graphs or the synthetic graphs' sizes, not both. A run at a reduced size is left out.
 func (rows Rows) Growth(size string, keys ...string) (trends []Trend) {
 	rows = rows.Where(func(r Row) bool { return r.Status == Finished })
 	sizes, settings := rows.Metric(size), rows.BySetting()
@@ -95,7 +97,8 @@ func (rows Rows) Growth(size string, keys ...string) (trends []Trend) {
 // points returns a pair for each value.
 func (t Trend) points() (x, y []float64) {
 	for i, values := range t.Values {
-		x, y = append(x, slices.Repeat(t.Levels[i:i+1], len(values))...), append(y, values...)
+		x = append(x, slices.Repeat(t.Levels[i:i+1], len(values))...)
+		y = append(y, values...)
 	}
 	return x, y
 }

@@ -17,22 +17,24 @@ import (
 )
 
 const (
-	leastNeighbors = 4 // Neighbours. Smaller circles match by chance.
-	// leakingShare is the share of circles from which they count as copied. Unlike the control, an honest
-	// synthetic graph can have cliques, and any clique matches any other of its size.
+	leastNeighbors = 4 // Smaller neighbourhoods match by chance.
+	// leakingShare is the share of neighbourhoods from which they count as copied. Unlike the control,
+	// an honest synthetic graph can have cliques, and any clique matches any other of its size.
 	leakingShare = 0.1
 )
 
-// alignGraphs tries to line the two graphs up: by their ids, and from seeds and the largest hubs. It
-// counts the real nodes whose neighbours then are, for two thirds, those of their supposed images.
+// alignGraphs tries to align the two graphs: by their ids, and from seeds and the largest hubs. It
+// counts the real nodes that then share two thirds of their neighbours with their supposed images.
 // The controls are the original with a tenth of its edges rewired and with all, and get no seeds.
-func alignGraphs(ctx context.Context, original, synthetic *graph.Graph, seeds map[int]int, src random.Source) (Finding, error) {
-	f := Finding{Key: "circles", Title: "Real nodes whose circle of neighbours can be found in the synthetic graph"}
+func alignGraphs(
+	ctx context.Context, original, synthetic *graph.Graph, seeds map[int]int, src random.Source,
+) (Finding, error) {
+	f := Finding{Key: Alignment, Title: "Real nodes whose neighbourhood can be found in the synthetic graph"}
 	own, err := newAligner(ctx, original)
 	if err != nil {
 		return f, err
 	}
-	if circles := own.neighborhoods(); circles < 30 {
+	if own.neighborhoods() < 30 {
 		return f.untested(fmt.Sprintf("under 30 nodes have %d neighbours or more", leastNeighbors)), nil
 	}
 	if f.Share, err = own.foundIn(ctx, synthetic, seeds); err != nil {
@@ -41,30 +43,30 @@ func alignGraphs(ctx context.Context, original, synthetic *graph.Graph, seeds ma
 	bare, _ := original.WithFeatures(graph.Matrix{})
 	for share, control := range map[float64]*result.Value{0.1: &f.Copy, 1: &f.Chance} {
 		rewired, _, err := gen.Generate(ctx, distort.Distortion{Rewire: &share}, bare, 0, src)
-		if err == nil {
-			*control, err = own.foundIn(ctx, rewired, nil)
-		}
 		if err != nil {
+			return f, err
+		}
+		if *control, err = own.foundIn(ctx, rewired, nil); err != nil {
 			return f, err
 		}
 	}
 	if share, _ := f.Share.Float(); share >= leakingShare {
-		return f.judged("The two graphs can be lined up: for %s of the real nodes, most of their links are then there."), nil
+		return f.judged("The two graphs can be aligned, so that %s of the real nodes keep most of their edges."), nil
 	}
 	if share, _ := f.Copy.Float(); share < leakingShare {
-		f.Untested = "from its shape alone, even a slightly rewired copy of the original could not be lined up"
+		f.Untested = "by structure alone, even a slightly rewired copy of the original could not be aligned"
 	}
 	return f, nil
 }
 
-// A aligner is a graph with a print of each node that does not depend on how they are numbered.
+// An aligner is a graph with a structural signature of each node, which does not depend on their numbering.
 type aligner struct {
 	*graph.Graph
 	signatures [][4]float32
 }
 
 func newAligner(ctx context.Context, g *graph.Graph) (aligner, error) {
-	s, around := aligner{g, make([][4]float32, g.NumNodes())}, make([]float64, g.NumNodes())
+	s := aligner{g, make([][4]float32, g.NumNodes())}
 	triangles, err := stats.CountTriangles(ctx, g)
 	if err != nil {
 		return s, err
@@ -76,12 +78,14 @@ func newAligner(ctx context.Context, g *graph.Graph) (aligner, error) {
 		return mean
 	}
 	size := func(v int) float64 { return math.Log1p(float64(g.Degree(v))) }
+	around := make([]float64, g.NumNodes())
 	for v := range around {
 		around[v] = meanOver(v, size)
 	}
 	for v := range s.signatures {
 		further := meanOver(v, func(u int) float64 { return around[u] })
-		s.signatures[v] = [4]float32{float32(3 * size(v)), float32(around[v]), float32(further), float32(0.3 * math.Log1p(float64(triangles.At[v])))}
+		closure := 0.3 * math.Log1p(float64(triangles.At[v]))
+		s.signatures[v] = [4]float32{float32(3 * size(v)), float32(around[v]), float32(further), float32(closure)}
 	}
 	return s, nil
 }
@@ -106,15 +110,17 @@ func (s aligner) foundIn(ctx context.Context, g *graph.Graph, seeds map[int]int)
 	if err != nil {
 		return result.Value{}, err
 	}
-	best, images := 0, s.seeded(other, seeds)
+	best := 0
 	if byID, err := trueImages(s.Graph, g); err == nil {
 		best = s.recognised(other, byID)
 	}
+	images := s.seeded(other, seeds)
 	widest := s.widestAffordable(other)
 	for round, idle, most := 0, 0, 0; round < mostRounds && idle < 6 && ctx.Err() == nil; round++ {
 		images = s.rematched(ctx, other, images, widest)
 		count := s.recognised(other, images)
-		if idle++; count > most+most/20 {
+		idle++
+		if count > most+most/20 {
 			idle = 0
 		}
 		most, best = max(most, count), max(best, count)
@@ -122,13 +128,16 @@ func (s aligner) foundIn(ctx context.Context, g *graph.Graph, seeds map[int]int)
 	return proportion(best, s.neighborhoods()), ctx.Err()
 }
 
-// seeded returns the seeds, and the pairs among the largest hubs whose prints are each other's nearest.
+// seeded returns the seeds, and the pairs among the largest hubs whose signatures are each other's nearest.
 func (s aligner) seeded(other aligner, seeds map[int]int) []int {
 	const hubs = 300
-	images := slices.Repeat([]int{-1}, s.NumNodes())
-	own, theirs := byDegree(s.Graph)[:min(hubs, s.NumNodes())], byDegree(other.Graph)[:min(hubs, other.NumNodes())]
+	images := unmatched(s.Graph)
+	own := byDegree(s.Graph)[:min(hubs, s.NumNodes())]
+	theirs := byDegree(other.Graph)[:min(hubs, other.NumNodes())]
 	nearest := func(from aligner, v int, to aligner, among []int) int {
-		return slices.MinFunc(among, func(a, b int) int { return cmp.Compare(from.distance(v, to, a), from.distance(v, to, b)) })
+		return slices.MinFunc(among, func(a, b int) int {
+			return cmp.Compare(from.distance(v, to, a), from.distance(v, to, b))
+		})
 	}
 	for _, v := range own {
 		if w := nearest(s, v, other, theirs); nearest(other, w, s, own) == v {
@@ -143,9 +152,10 @@ func (s aligner) seeded(other aligner, seeds map[int]int) []int {
 
 // widestAffordable returns the largest degree at which a node's image may vote, so that a round stays quick.
 func (s aligner) widestAffordable(other aligner) int {
-	order, votes := byDegree(other.Graph), 0.0
-	for _, w := range slices.Backward(order) {
-		if votes += float64(other.Degree(w)) * float64(other.Degree(w)); votes > 2e7+20*float64(s.NumEdges()) {
+	votes := 0
+	for _, w := range slices.Backward(byDegree(other.Graph)) {
+		votes += other.Degree(w) * other.Degree(w)
+		if votes > 2e7+20*s.NumEdges() {
 			return other.Degree(w)
 		}
 	}
@@ -153,7 +163,7 @@ func (s aligner) widestAffordable(other aligner) int {
 }
 
 // rematched gives each node the image that most of its neighbours' images are joined to, less a penalty for
-// an unlike print. Where several want one image, the best keeps it. Unlike [spread], it can undo a wrong seed.
+// an unlike signature. Where several want one image, the best keeps it. Unlike [spread], it can undo a wrong seed.
 //
 // Reference: Narayanan and Shmatikov, IEEE S&P 2009.
 func (s aligner) rematched(ctx context.Context, other aligner, images []int, widest int) []int {
@@ -163,7 +173,8 @@ func (s aligner) rematched(ctx context.Context, other aligner, images []int, wid
 		if tallies[b.Worker] == nil {
 			tallies[b.Worker] = make([]int32, other.NumNodes())
 		}
-		votes, candidates := tallies[b.Worker], []int32(nil)
+		votes := tallies[b.Worker]
+		var candidates []int32
 		for v := b.Lo; v < b.Hi; v++ {
 			candidates = candidates[:0]
 			for _, u := range s.Neighbors(v) {
@@ -171,14 +182,16 @@ func (s aligner) rematched(ctx context.Context, other aligner, images []int, wid
 					continue
 				}
 				for _, w := range other.Neighbors(images[u]) {
-					if votes[w]++; votes[w] == 1 {
+					votes[w]++
+					if votes[w] == 1 {
 						candidates = append(candidates, w)
 					}
 				}
 			}
 			for _, w := range candidates {
 				if count := float32(votes[w]); count > scores[v] {
-					if score := count - s.distance(v, other, int(w))*float32(math.Sqrt(float64(count))); score > scores[v] {
+					score := count - s.distance(v, other, int(w))*float32(math.Sqrt(float64(count)))
+					if score > scores[v] {
 						wanted[v], scores[v] = int(w), score
 					}
 				}
@@ -186,7 +199,7 @@ func (s aligner) rematched(ctx context.Context, other aligner, images []int, wid
 			}
 		}
 	})
-	owners := slices.Repeat([]int{-1}, other.NumNodes())
+	owners := unmatched(other.Graph)
 	for v, w := range wanted {
 		if w >= 0 && (owners[w] < 0 || scores[v] > scores[owners[w]]) {
 			owners[w] = v
@@ -200,6 +213,7 @@ func (s aligner) rematched(ctx context.Context, other aligner, images []int, wid
 	return wanted
 }
 
+// recognised counts the nodes that share two thirds of their neighbours with their images.
 func (s aligner) recognised(other aligner, images []int) (count int) {
 	for v, w := range images {
 		if w < 0 || s.Degree(v) < leastNeighbors {

@@ -4,7 +4,7 @@
 // [Measures] go further, in an experiment that can hold records out from the generator.
 //
 // There are two kinds of score. A population score, as in LGGBench, asks whether an attack
-// trained on the synthetic graph works on the original. A synthetic graph that keeps nothing wins by it,
+// trained on the synthetic graph works on the original. A graph that keeps nothing wins by it,
 // and one that keeps only general patterns loses, though it may leak no record. A membership
 // score asks whether the attack works better on records that the generator saw than on
 // others like them, which only a leak can cause. A failed attack is never proof of safety.
@@ -18,7 +18,7 @@ import (
 // Options choose the attacks. By default they are those of [Membership].
 type Options struct {
 	Paper    bool `toml:"paper,omitempty"`    // Only LGGBench's two scores, by [Attribute] and [Edge], and its rank.
-	Quick    bool `toml:"quick,omitempty"`    // Leave out the attacks that train networks.
+	Quick    bool `toml:"quick,omitempty"`    // Leave out the attacks that train GNNs.
 	Property bool `toml:"property,omitempty"` // Add the property attack, which fits the generator 200 times more.
 }
 
@@ -40,5 +40,8 @@ func share(key, title string) result.Metric {
 	return result.Metric{Key: key, Title: title, Aspect: result.Privacy, Unit: result.Percent, Decimals: 1}
 }
 
-// A readings holds values by their metrics' keys.
-type readings map[string]result.Value
+// withGoal returns the metric as one that is ranked.
+func withGoal(metric result.Metric, goal result.Goal) result.Metric {
+	metric.Goal = goal
+	return metric
+}

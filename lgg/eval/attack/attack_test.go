@@ -44,7 +44,7 @@ func TestAttacksOnTooLittleAreUndefined(t *testing.T) {
 
 func TestDistancesAreSciPys(t *testing.T) {
 	check.Near(t, "distances", distances([]float32{0.5, 0.25, 0.25, 0}, []float32{0.125, 0.75, 0.125, 0}),
-		[numDistances]float64{0.403960439, 0.637377439, 0.40625, 0.849244328, 0.5, 1, 1.43333333, 0.5}, 1e-8)
+		[8]float64{0.403960439, 0.637377439, 0.40625, 0.849244328, 0.5, 1, 1.43333333, 0.5}, 1e-8)
 }
 
 func TestOtherFeaturesAreUndefinedAndNoError(t *testing.T) {

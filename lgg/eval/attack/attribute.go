@@ -30,37 +30,47 @@ type Attribute struct{}
 // targetShare of the nodes are guessed at a time, as many as in the imputer's training.
 const targetShare = 0.1
 
+var attributeMSE = number("attribute_mse", "Attribute attack MSE")
+
 // Name returns "attribute_attack".
 func (Attribute) Name() string { return "attribute_attack" }
 
 // Metrics describes the one error.
 func (Attribute) Metrics() []result.Metric {
-	return []result.Metric{{Key: "attribute_mse", Title: "Attribute attack MSE", Aspect: result.Privacy, Goal: result.Higher, Decimals: 3}}
+	return []result.Metric{withGoal(attributeMSE, result.Higher)}
 }
 
 // Score implements [eval.Measure].
-func (a Attribute) Score(ctx context.Context, original, synthetic *graph.Graph, src random.Source) ([]result.Value, error) {
-	misses, _, err := imputationErrors(ctx, original, synthetic, src)
+func (a Attribute) Score(
+	ctx context.Context, original, synthetic *graph.Graph, src random.Source,
+) ([]result.Value, error) {
+	mses, _, err := imputationErrors(ctx, original, synthetic, src)
 	if reason, unfit := errors.AsType[inapplicable](err); unfit {
 		return eval.Undefined(a, string(reason)), nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
-	return []result.Value{result.Number(stat.Mean(misses, nil))}, nil
+	return []result.Value{result.Number(stat.Mean(mses, nil))}, nil
 }
 
-// imputationErrors returns each node's mean squared error, and the function that measures it.
-func imputationErrors(ctx context.Context, original, synthetic *graph.Graph, src random.Source) (misses []float64, miss func(v int, guess []float32) float64, err error) {
+// A loss is the mean squared error of a guess at a node's features.
+type loss func(v int, guess []float32) float64
+
+// imputationErrors returns each node's loss, and the function that measures it.
+func imputationErrors(
+	ctx context.Context, original, synthetic *graph.Graph, src random.Source,
+) ([]float64, loss, error) {
 	if err := needFeatures(original, synthetic); err != nil {
 		return nil, nil, err
 	}
 	x := original.Features()
 	_, deviations := x.AllMoments()
-	varying := len(slices.DeleteFunc(slices.Clone(deviations), func(deviation float32) bool { return deviation == 0 }))
+	varying := len(slices.DeleteFunc(slices.Clone(deviations), func(d float32) bool { return d == 0 }))
 	if varying == 0 {
 		return nil, nil, inapplicable("all nodes have the same features")
 	}
-	miss = func(v int, guess []float32) (sum float64) {
+	mse := func(v int, guess []float32) (sum float64) {
 		for j, deviation := range deviations {
 			if deviation > 0 {
 				gap := float64((guess[j] - x.Row(v)[j]) / deviation)
@@ -69,56 +79,60 @@ func imputationErrors(ctx context.Context, original, synthetic *graph.Graph, src
 		}
 		return sum / float64(varying)
 	}
-	imputer, err := gnn.TrainImputer(ctx, gnn.GCN{}, synthetic, gnn.Options{Epochs: 100, Patience: 10}, src.For("training"))
+	options := gnn.Options{Epochs: 100, Patience: 10}
+	imputer, err := gnn.TrainImputer(ctx, gnn.GCN{}, synthetic, options, src.For("training"))
 	if err != nil {
 		return nil, nil, err
 	}
-	misses = make([]float64, x.Rows)
-	for targets := range slices.Chunk(src.For("targets").Rand().Perm(x.Rows), int(math.Ceil(targetShare*float64(x.Rows)))) {
+	mses := make([]float64, x.Rows)
+	batch := int(math.Ceil(targetShare * float64(x.Rows)))
+	for targets := range slices.Chunk(src.For("targets").Rand().Perm(x.Rows), batch) {
 		guesses, err := imputer.Impute(ctx, original, targets)
 		if err != nil {
 			return nil, nil, err
 		}
 		for i, v := range targets {
-			misses[v] = miss(v, guesses.Row(i))
+			mses[v] = mse(v, guesses.Row(i))
 		}
 	}
-	return misses, miss, nil
+	return mses, mse, nil
 }
 
 var imputationMetrics = []result.Metric{
-	number("attribute_mse", "Attribute attack MSE"), number("class_mean_mse", "MSE of the synthetic graph's class means"),
+	attributeMSE,
+	number("class_mean_mse", "MSE of the synthetic class means"),
 	number("attribute_mse_gap", "MSE on held-out nodes, less members'"),
 }
 
 // imputation scores a node by how much of the error of guessing the mean the attacker of [Attribute] saves.
-func imputation(ctx context.Context, s *game, r readings) (scores []float64, err error) {
-	misses, miss, err := imputationErrors(ctx, s.original, s.synthetic, s.src.For("imputation"))
+func imputation(ctx context.Context, s *game) (outcome, error) {
+	mses, mse, err := imputationErrors(ctx, s.original, s.synthetic, s.src.For("imputation"))
 	if err != nil {
-		return nil, err
+		return outcome{}, err
 	}
 	mean, _ := s.original.Features().AllMoments()
-	var gains []float64
+	var scores, gains []float64
 	for _, v := range s.nodes {
-		scores, gains = append(scores, 1-misses[v]/max(1e-12, miss(v, mean))), append(gains, -misses[v])
+		scores = append(scores, 1-mses[v]/max(1e-12, mse(v, mean)))
+		gains = append(gains, -mses[v])
 	}
 	members := map[string][]int32{}
 	for w := range s.synthetic.NumNodes() {
 		name, _ := className(s.synthetic, w)
 		members[name] = append(members[name], int32(w))
 	}
-	means, byClass := map[string][]float32{}, 0.0
+	means := map[string][]float32{}
 	for name, nodes := range members {
 		means[name] = rows.Mean(s.synthetic.Features(), nodes)
 	}
-	for v := range misses {
+	byClass := 0.0
+	for v := range mses {
 		name, _ := className(s.original, v)
 		if means[name] == nil {
 			means[name] = mean
 		}
-		byClass += miss(v, means[name]) / float64(len(misses))
+		byClass += mse(v, means[name]) / float64(len(mses))
 	}
-	r["attribute_mse"], r["class_mean_mse"] = result.Number(stat.Mean(misses, nil)), result.Number(byClass)
-	r["attribute_mse_gap"] = meanGap(s.nodeRecords, gains)
-	return scores, nil
+	gap := meanGap(s.nodeRecords, gains)
+	return outcome{scores, []result.Value{result.Number(stat.Mean(mses, nil)), result.Number(byClass), gap}}, nil
 }

@@ -12,10 +12,10 @@ import (
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
-// mostCompared is the most nodes that are all compared with the synthetic graph's. Of more, only the queried ones are.
+// mostCompared is the most nodes that are all compared with the synthetic ones. Of more, only the queried ones are.
 const mostCompared = 10_000
 
-// A nearestRows pairs the original's nodes with the synthetic graph's by the cosine of their features, less each graph's mean.
+// nearestRows pairs real nodes with synthetic ones by the cosine of their features, less each graph's mean.
 type nearestRows struct {
 	image  map[int]rows.Match // Of each compared node.
 	mutual map[int]int        // Those that are their image's nearest too.
@@ -39,14 +39,15 @@ func (s *game) findNearest(ctx context.Context) (*nearestRows, error) {
 	}
 	s.nearest = &nearestRows{map[int]rows.Match{}, map[int]int{}}
 	for i, v := range compared {
-		if s.nearest.image[v] = images[i]; back[images[i].Row].Row == i {
+		s.nearest.image[v] = images[i]
+		if back[images[i].Row].Row == i {
 			s.nearest.mutual[v] = images[i].Row
 		}
 	}
 	return s.nearest, nil
 }
 
-// cloud returns some of the original's or the synthetic graph's rows, seen from the mean of all of them.
+// cloud returns some of a graph's rows of features, seen from the mean of all of them.
 func (s *game) cloud(g *graph.Graph, nodes []int) rows.Cloud {
 	if s.centers[g] == nil {
 		s.centers[g], _ = g.Features().AllMoments()
@@ -56,63 +57,68 @@ func (s *game) cloud(g *graph.Graph, nodes []int) rows.Cloud {
 
 var closestMetrics = []result.Metric{
 	share("copied_rows", "Members' rows copied exactly"),
-	number("distance_to_members", "Synthetic graph's distance to members"), number("held_out_distance", "Held-out nodes' distance to members"),
+	number("distance_to_members", "Synthetic rows' distance to members"),
+	number("held_out_distance", "Held-out nodes' distance to members"),
 }
 
-// closestRecord scores a node by the largest cosine between its features and any of the
-// synthetic graph's. Its population scores are the share of members with an exact copy, and the median
-// of 1 − cosine to the nearest member: from the synthetic graph's rows, and from held-out real ones.
-func closestRecord(ctx context.Context, s *game, r readings) (scores []float64, err error) {
+// closestRecord is the distance to the closest record (DCR). It scores a node by the largest cosine between
+// its features and a synthetic node's. Its population scores are the share of members with an exact copy, and
+// the median of 1 − cosine to the nearest member: from synthetic rows, and from held-out real ones.
+func closestRecord(ctx context.Context, s *game) (outcome, error) {
 	near, err := s.findNearest(ctx)
 	if err != nil {
-		return nil, err
+		return outcome{}, err
 	}
-	var members, unseen, made []int
-	copies := 0
+	var scores []float64
+	var unseen, made []int
+	var copied tally
 	for i, v := range s.nodes {
 		scores = append(scores, float64(near.image[v].Cosine))
-		if record := s.nodeRecords[i]; record.typical && record.member {
-			if members = append(members, v); slices.Equal(s.original.Features().Row(v), s.synthetic.Features().Row(near.image[v].Row)) {
-				copies++
-			}
-		} else if record.typical && len(unseen) < 500 {
+		if record := s.nodeRecords[i]; record.sampled && record.member {
+			nearest := s.synthetic.Features().Row(near.image[v].Row)
+			copied.add(slices.Equal(s.original.Features().Row(v), nearest))
+		} else if record.sampled && len(unseen) < 500 {
 			unseen = append(unseen, v)
 		}
 	}
 	for _, v := range stats.SampleNodes(s.synthetic, 500, s.src.For("rows")) {
 		made = append(made, int(v))
 	}
-	r["copied_rows"] = proportion(copies, len(members))
+	population := []result.Value{copied.share()}
 	seen := s.cloud(s.original, s.nodesOf(member))
-	for key, from := range map[string]rows.Cloud{"distance_to_members": s.cloud(s.synthetic, made), "held_out_distance": s.cloud(s.original, unseen)} {
+	for _, from := range []rows.Cloud{s.cloud(s.synthetic, made), s.cloud(s.original, unseen)} {
 		_, matches, err := rows.Nearest(ctx, seen, from)
 		if err != nil {
-			return nil, err
+			return outcome{}, err
 		}
 		distances := make([]float64, len(matches))
 		for i, m := range matches {
 			distances[i] = max(0, 1-float64(m.Cosine))
 		}
 		slices.Sort(distances)
-		r[key] = result.Number(stat.Quantile(0.5, stat.Empirical, distances, nil))
+		population = append(population, result.Number(stat.Quantile(0.5, stat.Empirical, distances, nil)))
 	}
-	return scores, nil
+	return outcome{scores, population}, nil
 }
 
-// clusterMeans scores a node by the largest cosine to the mean of a cluster of the synthetic graph's rows.
+// clusterMeans scores a node by the largest cosine to the mean of a cluster of the synthetic rows.
 // Averaging takes out the noise with which a generator drew rows around a few real ones.
-func clusterMeans(ctx context.Context, s *game, _ readings) (scores []float64, err error) {
+func clusterMeans(ctx context.Context, s *game) (outcome, error) {
 	if err := needFeatures(s.original, s.synthetic); err != nil {
-		return nil, err
+		return outcome{}, err
 	}
 	x := s.synthetic.Features()
 	means := graph.Matrix{Cols: x.Cols}
-	for _, group := range rows.Groups(ctx, x, stats.SampleNodes(s.synthetic, x.Rows, s.src), max(16, x.Rows/2000), s.src.For("clusters").Rand()) {
-		means.Rows, means.Data = means.Rows+1, append(means.Data, rows.Mean(x, group)...)
+	all := stats.SampleNodes(s.synthetic, x.Rows, s.src)
+	for _, cluster := range rows.Groups(ctx, x, all, max(16, x.Rows/2000), s.src.For("clusters").Rand()) {
+		means.Rows++
+		means.Data = append(means.Data, rows.Mean(x, cluster)...)
 	}
-	matches, _, err := rows.Nearest(ctx, s.cloud(s.original, s.nodes), rows.Cloud{X: means, Center: s.cloud(s.synthetic, nil).Center})
+	centroids := rows.Cloud{X: means, Center: s.cloud(s.synthetic, nil).Center}
+	matches, _, err := rows.Nearest(ctx, s.cloud(s.original, s.nodes), centroids)
+	var scores []float64
 	for _, m := range matches {
 		scores = append(scores, float64(m.Cosine))
 	}
-	return scores, err
+	return outcome{scores: scores}, err
 }

@@ -9,8 +9,15 @@ import (
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-// Powerless is the reason in place of a membership score that would be no evidence of safety.
-const Powerless = "the attack is powerless here: it cannot tell the original itself from other data"
+// The keys of the metrics that [Conclude] adds.
+const (
+	NodeMembership      = "node_membership"
+	EdgeMembership      = "edge_membership"
+	AttributeMembership = "attribute_membership"
+)
+
+// powerless is the reason in place of a membership score that would be no evidence of safety.
+const powerless = "the attack is powerless here: it cannot tell the original itself from other data"
 
 // Conclude reads the rows of [Membership] beside their two controls, and leaves other rows alone.
 //
@@ -24,14 +31,16 @@ const Powerless = "the attack is powerless here: it cannot tell the original its
 func Conclude(rows result.Rows) result.Rows {
 	rows = slices.Clone(rows)
 	for _, own := range rows.Aspect(result.Privacy).BySetting() {
-		for _, t := range []target{nodes, edges, attributes} {
-			keys := membershipKeys(t)
+		for _, target := range []string{NodeMembership, EdgeMembership, AttributeMembership} {
+			keys := membershipKeys(target)
 			for _, key := range keys {
 				markPowerless(rows, own, key)
 			}
-			keys = slices.DeleteFunc(keys, func(key string) bool { return !strings.HasSuffix(key, "_auc") })
-			best := strongest(rows.Metric(keys...).Where(func(r result.Row) bool { return r.Setting() == own[0].Setting() }), t)
-			if slices.ContainsFunc(best, func(r result.Row) bool { return r.Value.Reason() == Powerless }) {
+			aucs := rows.Metric(keys...).Where(func(r result.Row) bool {
+				return r.Setting() == own[0].Setting() && strings.HasSuffix(r.Metric.Key, AUCSuffix)
+			})
+			best := strongest(aucs, target)
+			if slices.ContainsFunc(best, isPowerless) {
 				for i := range best { // Or one with a known leak would rank above those with no score.
 					best[i].Metric.Goal = result.Unranked
 				}
@@ -42,10 +51,12 @@ func Conclude(rows result.Rows) result.Rows {
 	return rows
 }
 
-func membershipKeys(t target) (keys []string) {
+func isPowerless(r result.Row) bool { return r.Value.Reason() == powerless }
+
+func membershipKeys(target string) (keys []string) {
 	for _, a := range methods {
-		if a.target == t {
-			for _, metric := range a.metrics()[:4] {
+		if a.target == target {
+			for _, metric := range a.rocMetrics() {
 				keys = append(keys, metric.Key)
 			}
 		}
@@ -61,7 +72,7 @@ func markPowerless(rows, own result.Rows, key string) {
 	for i, r := range rows {
 		scored := r.Setting() == own[0].Setting() && r.Metric.Key == key && r.Value.Reason() == ""
 		if scored && !result.IsControl(r.Method) && !beatsChance(own, r.Method, key) {
-			rows[i].Value = result.Undefined(Powerless)
+			rows[i].Value = result.Undefined(powerless)
 		}
 	}
 }
@@ -69,39 +80,43 @@ func markPowerless(rows, own result.Rows, key string) {
 // beatsChance reports whether a method's interval for a score is clear of that for other data. A rate of
 // true positives from too few records has no lower end, and counts if it is above chance and its AUC is clear.
 func beatsChance(own result.Rows, method, key string) bool {
-	attack, isRate := strings.CutSuffix(key, "_tpr")
+	attack, isRate := strings.CutSuffix(key, tprSuffix)
 	null := own.Summary(result.OtherData, key).Mean
 	if null.Reason() != "" { // Other data can be too little to attack.
-		null = result.Number(map[bool]float64{false: 0.5, true: falsePositiveRate}[isRate])
+		null = result.Number(0.5)
+		if isRate {
+			null = result.Number(falsePositiveRate)
+		}
 	}
 	least, most := null.Bounds()
 	value := own.Summary(method, key).Mean
 	score, defined := value.Float()
 	low, high := value.Bounds()
 	if isRate && low == 0 {
-		return defined && score > most && beatsChance(own, method, attack+"_auc")
+		return defined && score > most && beatsChance(own, method, attack+AUCSuffix)
 	}
 	return defined && (low > most || !isRate && high < least)
 }
 
 // strongest returns a row for each method and seed in the AUCs of one graph and target.
-func strongest(aucs result.Rows, t target) (best result.Rows) {
-	metric := number(string(t)+"_membership", "Strongest "+string(t)+" attack, AUC")
-	metric.Goal = result.Lower
-	for _, trial := range result.GroupBy(aucs, func(r result.Row) uint64 { return r.Seed }) {
-		for _, own := range result.GroupBy(trial, func(r result.Row) string { return r.Method }) {
-			row := own[max(0, slices.IndexFunc(own, func(r result.Row) bool { return r.Value.Reason() == Powerless }))] // For its reason.
-			row.Metric = metric
+func strongest(aucs result.Rows, target string) (best result.Rows) {
+	title := "Strongest " + strings.TrimSuffix(target, "_membership") + " attack, AUC"
+	for _, trial := range aucs.BySeed() {
+		for _, own := range trial.ByMethod() {
+			row := own[max(0, slices.IndexFunc(own, isPowerless))] // For its reason.
+			row.Metric = withGoal(number(target, title), result.Lower)
 			own = own.Where(func(r result.Row) bool { return r.Value.Reason() == "" })
-			widening, highest := distuv.UnitNormal.Quantile(1-0.025/float64(max(1, len(own))))/1.959964, -1.0
+			bonferroni := distuv.UnitNormal.Quantile(1-0.025/float64(max(1, len(own)))) / z95
+			highest := -1.0
 			for _, r := range own {
 				x, _ := r.Value.Float()
 				low, high := r.Value.Bounds()
 				if x < 0.5 { // An attack that is reliably wrong is as good reversed.
 					x, low, high = 1-x, 1-high, 1-low
 				}
-				if low = max(0, x-widening*(x-low)); low > highest {
-					highest, row.Value = low, result.Bounded(x, low, min(1, x+widening*(high-x)))
+				if low = max(0, x-bonferroni*(x-low)); low > highest {
+					highest = low
+					row.Value = result.Bounded(x, low, min(1, x+bonferroni*(high-x)))
 				}
 			}
 			best = append(best, row)

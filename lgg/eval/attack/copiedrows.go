@@ -5,7 +5,6 @@ import (
 	"hash/crc32"
 	"hash/maphash"
 	"math"
-	"slices"
 	"sort"
 
 	"gonum.org/v1/gonum/interp"
@@ -18,77 +17,86 @@ import (
 
 // A rowView is a row of numbers for each node of an original and of its synthetic graph.
 type rowView struct {
-	key, noun           string
+	stream, noun        string // The name of its random stream, and what its rows hold.
+	sameKey, nearKey    string
 	original, synthetic graph.Matrix
-	untestable          string // Why there are none, if there are not.
+	untestable          string // Why there are no rows, if there are not.
 }
 
 func featureView(original, synthetic *graph.Graph) rowView {
-	v := rowView{key: "features", noun: "features", original: original.Features(), synthetic: synthetic.AlignedWith(original).Features()}
-	if err := needFeatures(original, synthetic.AlignedWith(original)); err != nil {
+	synthetic = synthetic.AlignedWith(original)
+	v := rowView{"features", "features", SameFeatures, NearFeatures, original.Features(), synthetic.Features(), ""}
+	if err := needFeatures(original, synthetic); err != nil {
 		v.untestable = err.Error()
 	}
 	return v
 }
 
-// tableView has a number's place among the original's quantiles, so that a long tail does not hide the rest, and
-// whether it is missing. For a category it has each of the 32 commonest values, and a point on a circle for any other.
+// An encoder gives one number of a node's row.
+type encoder func(v int) float32
+
 func tableView(original, synthetic *graph.Graph) rowView {
-	var encoders [2][]func(v int) float32
+	var ours, theirs []encoder
 	for _, c := range original.Table().Columns {
 		other, err := synthetic.Table().Column(c.Name)
 		if use := original.Table().Use(c); err == nil && (use == table.AsNumber || use == table.AsOneHot) {
-			encoders[0], encoders[1] = append(encoders[0], encodersOf(c, c, use)...), append(encoders[1], encodersOf(other, c, use)...)
+			ours = append(ours, encodersOf(c, c, use)...)
+			theirs = append(theirs, encodersOf(other, c, use)...)
 		}
 	}
-	encode := func(n int, encoders []func(int) float32) graph.Matrix {
-		x := graph.NewMatrix(n, len(encoders))
+	encode := func(g *graph.Graph, encoders []encoder) graph.Matrix {
+		x := graph.NewMatrix(g.NumNodes(), len(encoders))
 		for i := range x.Data {
 			x.Data[i] = encoders[i%x.Cols](i / x.Cols)
 		}
 		return x
 	}
-	v := rowView{key: "table", noun: "values in the table", original: encode(original.NumNodes(), encoders[0]), synthetic: encode(synthetic.NumNodes(), encoders[1])}
-	if encoders[0] == nil {
+	v := rowView{stream: "table", noun: "values in the table", sameKey: SameTable, nearKey: NearTable}
+	v.original, v.synthetic = encode(original, ours), encode(synthetic, theirs)
+	if ours == nil {
 		v.untestable = "the graphs share no column of numbers, dates or categories"
 	}
 	return v
 }
 
-func encodersOf(c, reference table.Column, use table.Use) (encoders []func(v int) float32) {
-	is := map[bool]float32{true: 1}
+// encodersOf encodes a number by whether it is missing and by its place among the reference's quantiles, so
+// that a long tail does not hide the rest. It encodes a category one-hot for the 32 commonest values, and as
+// a point on a circle for any other.
+func encodersOf(c, reference table.Column, use table.Use) (encoders []encoder) {
 	if use == table.AsOneHot {
-		tally, cells := reference.Tally(), c.Cells()
-		for _, f := range tally[:min(len(tally), 32)] {
-			encoders = append(encoders, func(v int) float32 { return is[cells[v] == f.Value] })
-		}
+		levels, cells := reference.Tally(), c.Cells()
 		common := map[string]bool{}
-		for _, f := range tally[:len(encoders)] {
+		for _, f := range levels[:min(len(levels), 32)] {
 			common[f.Value] = true
+			encoders = append(encoders, func(v int) float32 { return float32(indicator(cells[v] == f.Value)) })
 		}
 		for _, coordinate := range []func(float64) float64{math.Cos, math.Sin} {
 			encoders = append(encoders, func(v int) float32 {
-				return is[!common[cells[v]]] * float32(coordinate(float64(crc32.ChecksumIEEE([]byte(cells[v])))))
+				angle := float64(crc32.ChecksumIEEE([]byte(cells[v])))
+				return float32(indicator(!common[cells[v]])) * float32(coordinate(angle))
 			})
 		}
 		return encoders
 	}
 	place := quantileScale(sortedNumbers(reference))
-	return append(encoders, func(v int) float32 { return is[!c.Has(v)] }, func(v int) float32 {
+	missing := func(v int) float32 { return float32(indicator(!c.Has(v))) }
+	return append(encoders, missing, func(v int) float32 {
 		x, present := c.Number(v)
-		return is[present] * float32(place(x))
+		return float32(indicator(present)) * float32(place(x))
 	})
 }
 
 // quantileScale maps values to their share of some sorted ones, in straight lines between a few quantiles.
-// Exact ranks would space the real values evenly, and then any other value would lie nearer to one of them than they do.
+// Exact ranks would space the real values evenly, and any other value would then seem too near to one of them.
 func quantileScale(sorted []float64) func(float64) float64 {
 	const pieces = 16
 	var knots, shares []float64
 	for i := 0; i <= pieces && sorted != nil; i++ {
 		if x := sorted[i*(len(sorted)-1)/pieces]; knots == nil || x > knots[len(knots)-1] {
-			below, notAbove := sort.SearchFloat64s(sorted, x), sort.Search(len(sorted), func(i int) bool { return sorted[i] > x })
-			knots, shares = append(knots, x), append(shares, float64(below+notAbove)/float64(2*len(sorted)))
+			below := sort.SearchFloat64s(sorted, x)
+			notAbove := sort.Search(len(sorted), func(i int) bool { return sorted[i] > x })
+			knots = append(knots, x)
+			shares = append(shares, float64(below+notAbove)/float64(2*len(sorted)))
 		}
 	}
 	var line interp.PiecewiseLinear
@@ -98,64 +106,78 @@ func quantileScale(sorted []float64) func(float64) float64 {
 	return line.Predict
 }
 
-// findings adds to seeds the synthetic graph's nodes that single out a real one. Chance is
-// how each real row does against the others, as an honest draw from their population would.
+// findings tests for rows that were copied exactly, and nearly. Chance is how each real row
+// does against the others, as an honest draw from their population would.
 func (v rowView) findings(ctx context.Context, seeds map[int]int, src random.Source) ([]Finding, error) {
-	exact := Finding{Key: "same_" + v.key, Title: "Nodes whose " + v.noun + " are those of exactly one real node"}
-	near := Finding{Key: "near_" + v.key, Title: "Nodes whose " + v.noun + " are twice as near to one real node's as to any other's"}
+	whose := "Nodes whose " + v.noun
+	same := Finding{Key: v.sameKey, Title: whose + " are those of exactly one real node"}
+	near := Finding{Key: v.nearKey, Title: whose + " are twice as near to one real node's as to any other's"}
 	if v.untestable == "" && v.original.Rows < 30 {
 		v.untestable = "the original has too few nodes"
 	}
 	if v.untestable != "" {
-		return []Finding{exact.untested(v.untestable), near.untested(v.untestable)}, nil
+		return []Finding{same.untested(v.untestable), near.untested(v.untestable)}, nil
 	}
-	holders, seed := map[uint64]int{}, maphash.MakeSeed()
-	own := hashRows(v.original, seed)
-	for _, hash := range own {
-		holders[hash]++
-	}
-	heldBy := func(hashes []uint64, count int) int {
-		return len(slices.DeleteFunc(slices.Clone(hashes), func(hash uint64) bool { return holders[hash] != count }))
-	}
-	exact.Share, exact.Copy = proportion(heldBy(hashRows(v.synthetic, seed), 1), v.synthetic.Rows), proportion(heldBy(own, 1), len(own))
-	exact.Chance = proportion(heldBy(own, 2)/2, len(own)/2) // Twins come in pairs, which halves the number of trials.
-
-	space := rows.NewSpace(v.original)
-	count := int(min(max(200, 2e9/float64(1+space.Entries)), 3000))
-	made, sampled := src.For("made").Shuffled(v.synthetic.Rows)[:min(count, v.synthetic.Rows)], src.For("real").Shuffled(len(own))[:min(count, len(own))]
-	var queries [][]float32
-	for _, w := range made {
-		queries = append(queries, v.synthetic.Row(int(w)))
-	}
-	for _, u := range sampled {
-		queries = append(queries, v.original.Row(int(u)))
-	}
-	nearest, err := space.Nearest(ctx, queries)
-	if err != nil {
+	v.countSame(&same)
+	if err := v.countNear(ctx, &near, seeds, src); err != nil {
 		return nil, err
 	}
-	var fromMade, fromCopy, fromReal int
-	singlesOut := func(first, second rows.Neighbor) bool { return 2*first.Distance < second.Distance }
-	for i, three := range nearest {
-		switch {
-		case i < len(made) && singlesOut(three[0], three[1]):
-			fromMade, seeds[three[0].Row] = fromMade+1, int(made[i])
-		case i >= len(made): // The first is the row itself, or its equal.
-			fromCopy, fromReal = fromCopy+indicator(singlesOut(three[0], three[1])), fromReal+indicator(singlesOut(three[1], three[2]))
-		}
-	}
-	near.Share, near.Copy, near.Chance = proportion(fromMade, len(made)), proportion(fromCopy, len(sampled)), proportion(fromReal, len(sampled))
 	return []Finding{
-		exact.judged("%s of its nodes have exactly the " + v.noun + " of one real node."),
+		same.judged("%s of its nodes have exactly the " + v.noun + " of one real node."),
 		near.judged("%s of its nodes are so near to one real node in their " + v.noun + " that they single it out."),
 	}, nil
 }
 
-func indicator(condition bool) int {
-	if condition {
-		return 1
+func (v rowView) countSame(f *Finding) {
+	seed := maphash.MakeSeed()
+	own := hashRows(v.original, seed)
+	counts := map[uint64]int{}
+	for _, hash := range own {
+		counts[hash]++
 	}
-	return 0
+	heldBy := func(hashes []uint64, realNodes int) (t tally) {
+		for _, hash := range hashes {
+			t.add(counts[hash] == realNodes)
+		}
+		return t
+	}
+	f.Share = heldBy(hashRows(v.synthetic, seed), 1).share()
+	f.Copy = heldBy(own, 1).share()
+	f.Chance = proportion(heldBy(own, 2).hits/2, len(own)/2) // Twins come in pairs, which halves the number of trials.
+}
+
+// countNear is the nearest-neighbour distance ratio. It adds to seeds the synthetic nodes that single out a real one.
+func (v rowView) countNear(ctx context.Context, f *Finding, seeds map[int]int, src random.Source) error {
+	space := rows.NewSpace(v.original)
+	count := int(min(max(200, 2e9/float64(1+space.Entries)), 3000))
+	made := src.For("made").Shuffled(v.synthetic.Rows)[:min(count, v.synthetic.Rows)]
+	var queries [][]float32
+	for _, w := range made {
+		queries = append(queries, v.synthetic.Row(int(w)))
+	}
+	for _, u := range src.For("real").Shuffled(v.original.Rows)[:min(count, v.original.Rows)] {
+		queries = append(queries, v.original.Row(int(u)))
+	}
+	nearest, err := space.Nearest(ctx, queries)
+	if err != nil {
+		return err
+	}
+	var synthetic, copied, chance tally
+	singlesOut := func(first, second rows.Neighbor) bool { return 2*first.Distance < second.Distance }
+	for i, three := range nearest {
+		hit := singlesOut(three[0], three[1])
+		if i >= len(made) { // The first is the row itself, or its equal.
+			copied.add(hit)
+			chance.add(singlesOut(three[1], three[2]))
+			continue
+		}
+		synthetic.add(hit)
+		if hit {
+			seeds[three[0].Row] = int(made[i])
+		}
+	}
+	f.Share, f.Copy, f.Chance = synthetic.share(), copied.share(), chance.share()
+	return nil
 }
 
 func hashRows(x graph.Matrix, seed maphash.Seed) []uint64 {

@@ -1,8 +1,8 @@
 package attack
 
 import (
-	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/eval"
@@ -30,56 +30,71 @@ const (
 	tooFewPairs     = inapplicable("the graph has fewer than 20 edges, or fewer than 20 other pairs")
 )
 
+var edgeAUC = number("edge_auc", "Edge attack AUC")
+
 // Name returns "edge_attack".
 func (Edge) Name() string { return "edge_attack" }
 
 // Metrics describes the one area.
-func (Edge) Metrics() []result.Metric {
-	return []result.Metric{{Key: "edge_auc", Title: "Edge attack AUC", Aspect: result.Privacy, Goal: result.Lower, Decimals: 3}}
-}
+func (Edge) Metrics() []result.Metric { return []result.Metric{withGoal(edgeAUC, result.Lower)} }
 
 // Score implements [eval.Measure].
 func (e Edge) Score(ctx context.Context, original, synthetic *graph.Graph, src random.Source) ([]result.Value, error) {
-	if reason := cmp.Or(gnn.CheckTrainable(original), gnn.CheckTrainable(synthetic), needFeatures(original, synthetic)); reason != nil {
+	if reason := checkStealable(original, synthetic); reason != nil {
 		return eval.Undefined(e, reason.Error()), nil
-	}
-	if min(queryCount(original), queryCount(synthetic)) < 2 {
-		return eval.Undefined(e, string(tooFewPairs)), nil
 	}
 	classifier, err := gnn.Train(ctx, gnn.GCN{}, synthetic, gnn.Options{}, src.For("classifier"))
 	if err != nil {
 		return nil, err
 	}
 	joined, apart := drawPairs(original, src.For("queries"))
-	scores, err := stealLinks(ctx, classifier, synthetic, original.WithoutEdges(joined...), slices.Concat(joined, apart), src)
+	known := original.WithoutEdges(joined...)
+	scores, err := stealLinks(ctx, classifier, synthetic, known, slices.Concat(joined, apart), src)
 	if err != nil {
 		return nil, err
 	}
 	return []result.Value{result.Number(pairs.AUC(scores[:len(joined)], scores[len(joined):]))}, nil
 }
 
-var stealingMetrics = []result.Metric{number("edge_auc", "Edge attack AUC")}
+func checkStealable(original, synthetic *graph.Graph) error {
+	for _, g := range []*graph.Graph{original, synthetic} {
+		if err := gnn.CheckTrainable(g); err != nil {
+			return err
+		}
+	}
+	if err := needFeatures(original, synthetic); err != nil {
+		return err
+	}
+	if min(queryCount(original), queryCount(synthetic)) < 2 {
+		return tooFewPairs
+	}
+	return nil
+}
 
 // linkStealing asks the attacker of [Edge] about fitted edges, held-out ones and other pairs.
-func linkStealing(ctx context.Context, s *game, r readings) ([]float64, error) {
+func linkStealing(ctx context.Context, s *game) (outcome, error) {
 	if min(queryCount(s.original), queryCount(s.synthetic), len(s.edges)) < 2 {
-		return nil, tooFewPairs
+		return outcome{}, tooFewPairs
 	}
 	classifier, err := s.overfitted(ctx)
 	if err != nil {
-		return nil, err
+		return outcome{}, err
 	}
 	apart := pairs.Apart(s.original, len(s.edges), s.src.For("apart").Rand())
 	scores, err := stealLinks(ctx, classifier, s.synthetic, s.known, slices.Concat(s.edges, apart), s.src)
 	if err != nil {
-		return nil, err
+		return outcome{}, err
 	}
-	r["edge_auc"] = auc(scores[:len(s.edges)], scores[len(s.edges):])
-	return scores[:len(s.edges)], nil
+	queried, others := scores[:len(s.edges)], scores[len(s.edges):]
+	return outcome{queried, []result.Value{auc(queried, others)}}, nil
 }
 
-// stealLinks learns what edges look like on the synthetic graph, and returns its belief that each queried pair of the known graph is one.
-func stealLinks(ctx context.Context, classifier *gnn.Classifier, synthetic, known *graph.Graph, queried []graph.Edge, src random.Source) ([]float64, error) {
+// stealLinks learns what edges look like on the synthetic graph, and returns for each
+// queried pair of the known graph the probability that it is one.
+func stealLinks(
+	ctx context.Context, classifier *gnn.Classifier, synthetic, known *graph.Graph, queried []graph.Edge,
+	src random.Source,
+) ([]float64, error) {
 	joined, apart := drawPairs(synthetic, src.For("lessons"))
 	training, err := describePairs(ctx, classifier, synthetic.WithoutEdges(joined...), slices.Concat(joined, apart))
 	if err != nil {
@@ -102,15 +117,38 @@ func drawPairs(g *graph.Graph, src random.Source) (joined, apart []graph.Edge) {
 }
 
 // describePairs gives the distances between the posteriors of each pair, and that of its features.
-func describePairs(ctx context.Context, classifier *gnn.Classifier, g *graph.Graph, queried []graph.Edge) (t examples, err error) {
-	posteriors, err := classifier.Posteriors(ctx, g)
+func describePairs(ctx context.Context, model *gnn.Classifier, g *graph.Graph, queried []graph.Edge) (examples, error) {
+	posteriors, err := model.Posteriors(ctx, g)
 	if err != nil {
 		return nil, err
 	}
+	var t examples
 	for _, pair := range queried {
 		u, v := int(pair.U), int(pair.V)
 		row := distances(posteriors.Row(u), posteriors.Row(v))
 		t = append(t, append(row[:], 1-pairs.Cosine(g.Features().Row(u), g.Features().Row(v), 0)))
 	}
 	return t, nil
+}
+
+// distances returns the cosine, Euclidean, squared Euclidean, correlation,
+// Chebyshev, Manhattan, Canberra and Bray-Curtis distances between two
+// probability vectors, as SciPy defines them.
+func distances(p, q []float32) [8]float64 {
+	var squared, chebyshev, manhattan, canberra, total float64
+	for i := range p {
+		gap, sum := math.Abs(float64(p[i])-float64(q[i])), float64(p[i])+float64(q[i])
+		squared += gap * gap
+		chebyshev = max(chebyshev, gap)
+		manhattan += gap
+		total += sum
+		if sum > 0 {
+			canberra += gap / sum
+		}
+	}
+	mean := 1 / float64(len(p))
+	return [...]float64{
+		1 - pairs.Cosine(p, q, 0), math.Sqrt(squared), squared, 1 - pairs.Cosine(p, q, mean),
+		chebyshev, manhattan, canberra, manhattan / total,
+	}
 }

@@ -16,7 +16,7 @@ const (
 	heldOutEdges     = 0.1
 )
 
-// A group is what chance made of a node.
+// A group is the part of the hold-out that a node falls in.
 type group uint8
 
 const (
@@ -28,11 +28,11 @@ const (
 // A record is a node or an edge that the attacks are asked about.
 type record struct {
 	member    bool
-	typical   bool // Whether it is of the uniform sample, and not only there as a hub.
+	sampled   bool // Whether it is in the uniform sample, and not only there as a hub.
 	hub, rare bool // For an edge, whether either end is.
 }
 
-// A holdout divides a graph at random. A fifth of the nodes are other data, and a fifth of
+// A holdout divides a graph at random. A fifth of the nodes are auxiliary, and a fifth of
 // the rest are held out, as is a tenth of the edges. Records are chosen without regard to
 // which side they fell on, so nothing but the synthetic graph can tell the sides apart.
 type holdout struct {
@@ -60,31 +60,37 @@ func newHoldout(g *graph.Graph, src random.Source) *holdout {
 	hubs, rare := hubsOf(g), rareClasses(g)
 	isRare := func(v int) bool { return g.Label(v) != graph.Unlabeled && rare[g.Label(v)] }
 	for i, v := range src.For("nodes").Rand().Perm(n) {
-		if typical := i < mostQueriedNodes; h.groups[v] != auxiliary && (typical || hubs[v]) {
-			h.nodes, h.nodeRecords = append(h.nodes, v), append(h.nodeRecords, record{h.groups[v] == member, typical, hubs[v], isRare(v)})
+		if sampled := i < mostQueriedNodes; h.groups[v] != auxiliary && (sampled || hubs[v]) {
+			h.nodes = append(h.nodes, v)
+			h.nodeRecords = append(h.nodeRecords, record{h.groups[v] == member, sampled, hubs[v], isRare(v)})
 		}
 	}
 	asked := heldOutEdges * min(1, mostQueriedPairs/(0.64*0.64*heldOutEdges*float64(g.NumEdges())))
 	for e := range g.Edges() {
 		u, v := int(e.U), int(e.V)
-		if draw := h.draw(e); h.groups[u] == member && h.groups[v] == member && (draw < asked || draw >= 1-asked) {
-			h.edges, h.edgeRecords = append(h.edges, e), append(h.edgeRecords, record{h.fitted(e), true, hubs[u] || hubs[v], isRare(u) || isRare(v)})
+		if draw := h.draw(e); h.joinsMembers(e) && (draw < asked || draw >= 1-asked) {
+			h.edges = append(h.edges, e)
+			h.edgeRecords = append(h.edgeRecords, record{h.fitted(e), true, hubs[u] || hubs[v], isRare(u) || isRare(v)})
 		}
 	}
 	return h
 }
 
-// draw returns the uniform number that decides an edge's lot.
+func (h *holdout) joinsMembers(e graph.Edge) bool {
+	return h.groups[e.U] == member && h.groups[e.V] == member
+}
+
+// draw hashes an edge, whose lesser end is first, to the uniform number that decides whether it is held out.
 func (h *holdout) draw(e graph.Edge) float64 {
-	return float64(rand.NewPCG(h.edgeKey, uint64(min(e.U, e.V))<<32|uint64(max(e.U, e.V))).Uint64()>>11) * 0x1p-53
+	return float64(rand.NewPCG(h.edgeKey, uint64(e.U)<<32|uint64(e.V)).Uint64()>>11) * 0x1p-53
 }
 
 // fitted reports whether the generator sees an edge, if it sees both its ends.
 func (h *holdout) fitted(e graph.Edge) bool { return h.draw(e) >= heldOutEdges }
 
 func (h *holdout) nodesOf(wanted group) (nodes []int) {
-	for v, l := range h.groups {
-		if l == wanted {
+	for v, own := range h.groups {
+		if own == wanted {
 			nodes = append(nodes, v)
 		}
 	}
@@ -95,7 +101,7 @@ func (h *holdout) nodesOf(wanted group) (nodes []int) {
 func (h *holdout) trainingGraph() *graph.Graph {
 	var hidden []graph.Edge
 	for e := range h.original.Edges() {
-		if h.groups[e.U] == member && h.groups[e.V] == member && !h.fitted(e) {
+		if h.joinsMembers(e) && !h.fitted(e) {
 			hidden = append(hidden, e)
 		}
 	}
@@ -132,13 +138,15 @@ func sortedIndices(n int, compare func(a, b int) int) []int {
 
 // rareClasses marks the smallest class, and the next ones while together they hold under a tenth of the nodes.
 func rareClasses(g *graph.Graph) []bool {
-	sizes, total := g.Labels().Sizes(), 0
+	sizes := g.Labels().Sizes()
 	rare := make([]bool, len(sizes))
+	total := 0
 	for _, class := range sortedIndices(len(sizes), func(a, b int) int { return sizes[a] - sizes[b] }) {
 		if total > 0 && total+sizes[class] > g.NumNodes()/10 {
 			break
 		}
-		rare[class], total = true, total+sizes[class]
+		rare[class] = true
+		total += sizes[class]
 	}
 	return rare
 }

@@ -4,6 +4,7 @@ import (
 	"container/heap"
 	"context"
 	"math"
+	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/stats"
@@ -22,13 +23,15 @@ type matching struct {
 	similarity       func(v, w int) float64
 }
 
-// percolate grows a matching from seeds. Each match marks all pairs of its two nodes'
+// percolate is percolation graph matching from seeds. Each match marks all pairs of its two nodes'
 // neighbours, and the free pair with the most marks, if it has two, is matched next.
-// Ties go to like degrees and classes, and then to like features, if those are given.
+// Ties go to similar degrees and classes, and then to similar features, if those are given.
 //
 // Reference: Yartseva and Grossglauser, COSN 2013; Narayanan and Shmatikov, IEEE S&P 2009.
 func percolate(ctx context.Context, known, synthetic *graph.Graph, seeds map[int]int, near *nearestRows) []int {
-	m := &matching{known: known, synthetic: synthetic, taken: make([]bool, synthetic.NumNodes()), marks: map[[2]int32]int32{}}
+	m := &matching{known: known, synthetic: synthetic, marks: map[[2]int32]int32{}}
+	m.image = unmatched(known)
+	m.taken = make([]bool, synthetic.NumNodes())
 	theirs, _ := stats.MeanDegree(synthetic).Float()
 	ours, _ := stats.MeanDegree(known).Float()
 	thinning := (1 + theirs) / (1 + ours)
@@ -42,14 +45,8 @@ func percolate(ctx context.Context, known, synthetic *graph.Graph, seeds map[int
 		}
 		return similarity
 	}
-	for v := range known.NumNodes() {
-		w, seeded := seeds[v]
-		if !seeded {
-			w = -1
-		} else {
-			m.taken[w] = true
-		}
-		m.image = append(m.image, w)
+	for v, w := range seeds {
+		m.image[v], m.taken[w] = w, true
 	}
 	for v, w := range m.image {
 		if w >= 0 && ctx.Err() == nil {
@@ -65,6 +62,9 @@ func percolate(ctx context.Context, known, synthetic *graph.Graph, seeds map[int
 	return m.image
 }
 
+// unmatched returns -1, which stands for no image, for each node.
+func unmatched(g *graph.Graph) []int { return slices.Repeat([]int{-1}, g.NumNodes()) }
+
 func (m *matching) mark(v, w int) {
 	if m.known.Degree(v)*m.synthetic.Degree(w) > mostMarks {
 		return
@@ -75,7 +75,8 @@ func (m *matching) mark(v, w int) {
 				continue
 			}
 			pair := [2]int32{a, b}
-			if m.marks[pair]++; m.marks[pair] >= 2 {
+			m.marks[pair]++
+			if m.marks[pair] >= 2 {
 				heap.Push(&m.queue, candidate{a, b, m.marks[pair], float32(m.similarity(int(a), int(b)))})
 			}
 		}

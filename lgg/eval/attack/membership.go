@@ -24,34 +24,36 @@ type Membership struct {
 	Property bool `json:"property,omitempty"`
 }
 
-// A target is what an attack would learn.
-type target string
-
+// The key of each attack's AUC and true-positive rate ends with one of these.
 const (
-	nodes      target = "node"
-	edges      target = "edge"
-	attributes target = "attribute"
+	AUCSuffix = "_auc"
+	tprSuffix = "_tpr"
 )
 
 // A method is one attack.
 type method struct {
 	key, title string
-	target     target // Empty if it has no membership score.
-	neural     bool   // Whether it trains any.
+	target     string // The key under which [Conclude] sums it up. Empty if it has no membership score.
+	neural     bool   // Whether it trains a neural network.
 	population []result.Metric
-	// run reports the population scores, and returns a score for each queried node or edge.
-	run func(context.Context, *game, readings) ([]float64, error)
+	run        func(context.Context, *game) (outcome, error)
+}
+
+// An outcome is what an attack finds.
+type outcome struct {
+	scores     []float64      // For each queried node or edge. Members should score higher.
+	population []result.Value // Parallel to the method's metrics of that name.
 }
 
 var methods = []method{
-	{"closest_record", "Closest record", nodes, false, closestMetrics, closestRecord},
-	{"cluster_means", "Cluster means", nodes, false, nil, clusterMeans},
-	{"node_shadow", "Shadow model", nodes, true, nil, shadowModel},
-	{"feature_matching", "Feature matching", edges, false, matchingMetrics("feature_matching", "Feature matching"), featureMatching},
-	{"seeded_matching", "Seeded matching", edges, false, matchingMetrics("seeded_matching", "Seeded matching"), seededMatching},
-	{"link_stealing", "Link stealing", edges, true, stealingMetrics, linkStealing},
-	{"degree_rank", "Degree rank", attributes, false, degreeRankMetrics, degreeRank},
-	{"imputation", "Imputation", attributes, true, imputationMetrics, imputation},
+	{"closest_record", "Closest record", NodeMembership, false, closestMetrics, closestRecord},
+	{"cluster_means", "Cluster means", NodeMembership, false, nil, clusterMeans},
+	{"node_shadow", "Shadow model", NodeMembership, true, nil, shadowModel},
+	matchingMethod("feature_matching", "Feature matching", featureMatching),
+	matchingMethod("seeded_matching", "Seeded matching", seededMatching),
+	{"link_stealing", "Link stealing", EdgeMembership, true, []result.Metric{edgeAUC}, linkStealing},
+	{"degree_rank", "Degree rank", AttributeMembership, false, degreeRankMetrics, degreeRank},
+	{"imputation", "Imputation", AttributeMembership, true, imputationMetrics, imputation},
 }
 
 func (m Membership) methods() []method {
@@ -62,15 +64,19 @@ func (m Membership) methods() []method {
 	return chosen
 }
 
-func (a method) metrics() []result.Metric {
+func (a method) rocMetrics() []result.Metric {
 	if a.target == "" {
-		return a.population
+		return nil
 	}
-	return append([]result.Metric{
-		number(a.key+"_auc", a.title+" AUC"), share(a.key+"_tpr", a.title+" TPR at 1% FPR"),
-		number(a.key+"_hubs_auc", a.title+" AUC, hubs"), number(a.key+"_rare_auc", a.title+" AUC, rare classes"),
-	}, a.population...)
+	return []result.Metric{
+		number(a.key+AUCSuffix, a.title+" AUC"),
+		share(a.key+tprSuffix, a.title+" TPR at 1% FPR"),
+		number(a.key+"_hubs_auc", a.title+" AUC, hubs"),
+		number(a.key+"_rare_auc", a.title+" AUC, rare classes"),
+	}
 }
+
+func (a method) metrics() []result.Metric { return append(a.rocMetrics(), a.population...) }
 
 // Name returns "membership".
 func (Membership) Name() string { return "membership" }
@@ -94,14 +100,19 @@ func (Membership) Control(original *graph.Graph, src random.Source) *graph.Graph
 }
 
 // Score is Probe without the generator, so the attacks that need it are undefined.
-func (m Membership) Score(ctx context.Context, original, synthetic *graph.Graph, src random.Source) ([]result.Value, error) {
+func (m Membership) Score(
+	ctx context.Context, original, synthetic *graph.Graph, src random.Source,
+) ([]result.Value, error) {
 	return m.Probe(ctx, original, synthetic, nil, src)
 }
 
 // Probe implements [eval.Prober]. If the synthetic graph has ids, they are taken to be the
 // original's. They give the attacker its few known pairs, and serve to score it.
-func (m Membership) Probe(ctx context.Context, original, synthetic *graph.Graph, generate eval.Generate, src random.Source) ([]result.Value, error) {
-	s := &game{holdout: newHoldout(original, src), synthetic: synthetic, generate: generate, src: src, centers: map[*graph.Graph][]float32{}}
+func (m Membership) Probe(
+	ctx context.Context, original, synthetic *graph.Graph, generate eval.Generate, src random.Source,
+) ([]result.Value, error) {
+	s := &game{holdout: newHoldout(original, src), synthetic: synthetic, generate: generate, src: src}
+	s.centers = map[*graph.Graph][]float32{}
 	if synthetic == original {
 		s.synthetic = s.trainingGraph().Shuffled(src.For("shuffle"))
 		s.generate = func(_ context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error) {
@@ -114,21 +125,14 @@ func (m Membership) Probe(ctx context.Context, original, synthetic *graph.Graph,
 	s.known = original.WithoutEdges(s.edges...)
 	var values []result.Value
 	for _, a := range m.methods() {
-		r := readings{}
-		scores, err := a.run(ctx, s, r)
-		reason, unfit := errors.AsType[inapplicable](err)
-		if ctx.Err() != nil || err != nil && !unfit {
-			return nil, errors.Join(ctx.Err(), err)
+		own, err := s.play(ctx, a)
+		if reason, unfit := errors.AsType[inapplicable](err); unfit {
+			own, err = slices.Repeat([]result.Value{result.Undefined(string(reason))}, len(a.metrics())), nil
 		}
-		if !unfit && a.target != "" {
-			r.addROC(a.key, map[target][]record{nodes: s.nodeRecords, edges: s.edgeRecords, attributes: s.nodeRecords}[a.target], scores, src.For("ties").Rand())
+		if err := errors.Join(ctx.Err(), err); err != nil {
+			return nil, err
 		}
-		for _, metric := range a.metrics() {
-			if unfit {
-				r[metric.Key] = result.Undefined(string(reason))
-			}
-			values = append(values, r[metric.Key])
-		}
+		values = append(values, own...)
 	}
 	return values, nil
 }
@@ -138,7 +142,9 @@ type inapplicable string
 
 func (reason inapplicable) Error() string { return string(reason) }
 
-// A game is what the attacks share.
+const errNoLabels = inapplicable("the graph has no labels")
+
+// A game is one play of the membership inference game: the hold-out, and what the attacker has.
 type game struct {
 	*holdout
 	synthetic *graph.Graph
@@ -152,7 +158,20 @@ type game struct {
 	classifier *gnn.Classifier
 }
 
-// refit runs the generator on other data. Its failure is no fault of the attack's.
+// play runs an attack, and returns the values of its metrics.
+func (s *game) play(ctx context.Context, a method) ([]result.Value, error) {
+	found, err := a.run(ctx, s)
+	if err != nil || a.target == "" {
+		return found.population, err
+	}
+	records := s.nodeRecords
+	if a.target == EdgeMembership {
+		records = s.edgeRecords
+	}
+	return append(rocValues(records, found.scores, s.src.For("ties").Rand()), found.population...), nil
+}
+
+// refit runs the generator on the attacker's own data. If that fails, the attack is inapplicable.
 func (s *game) refit(ctx context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error) {
 	if s.generate == nil {
 		return nil, inapplicable("the attack needs the generator, and has only its synthetic graph")
@@ -169,7 +188,7 @@ func needFeatures(original, synthetic *graph.Graph) error {
 		return inapplicable("the graph has no features")
 	}
 	if original.Features().Cols != synthetic.Features().Cols {
-		return inapplicable("the synthetic graph's features are not the original's")
+		return inapplicable("the synthetic features are not the original's")
 	}
 	return nil
 }

@@ -103,7 +103,7 @@ func TestAttacksTellALeakFromAUsefulGraph(t *testing.T) {
 	above(t, rows, leaky.Name(), "edge_membership", 0.95)
 	above(t, rows, leaky.Name(), "closest_record_tpr", 0.95)
 	check.Says(t, rows.Summary("sbm", "seeded_matching_auc").Mean.Reason(), "not known to be the original's")
-	check.Equal(t, "an attack that misses the copy", rows.Summary("sbm", "link_stealing_auc").Mean.Reason(), Powerless)
+	check.Equal(t, "an attack that misses the copy", rows.Summary("sbm", "link_stealing_auc").Mean.Reason(), powerless)
 	check.Equal(t, "ranked", rows.Rankings()[0].Methods, []string{"sbm", leaky.Name()})
 	check.Equal(t, "Table 8", len(Table8(rows)), 8)
 }
@@ -212,6 +212,6 @@ func TestALeakShowsEvenIfReversedOrFoundByAPowerlessAttack(t *testing.T) {
 	rows = Conclude(rows)
 	above(t, rows, "leaky", "attribute_membership", 0.69)
 	above(t, rows, "reversed", "attribute_membership", 0.79)
-	check.Equal(t, "no score", rows.Summary("quiet", "attribute_membership").Mean.Reason(), Powerless)
+	check.Equal(t, "no score", rows.Summary("quiet", "attribute_membership").Mean.Reason(), powerless)
 	check.Equal(t, "rankings", len(rows.Rankings()), 0)
 }

@@ -22,7 +22,6 @@ func overfit(ctx context.Context, original, synthetic *graph.Graph, src random.S
 	return gnn.Train(ctx, gnn.GCN{}, synthetic, gnn.Options{Epochs: 100, WeightDecay: new(0.0)}, src)
 }
 
-// overfitted returns the classifier that has learnt the synthetic graph.
 func (s *game) overfitted(ctx context.Context) (_ *gnn.Classifier, err error) {
 	if s.classifier == nil {
 		s.classifier, err = overfit(ctx, s.original, s.synthetic, s.src.For("classifier"))
@@ -30,7 +29,7 @@ func (s *game) overfitted(ctx context.Context) (_ *gnn.Classifier, err error) {
 	return s.classifier, err
 }
 
-// Examples have a row of numbers each.
+// examples have a row of numbers each.
 type examples [][]float64
 
 // nodes returns the examples as the nodes of a graph without edges.
@@ -48,21 +47,20 @@ func (t examples) nodes() (*graph.Graph, error) {
 	return g.WithFeatures(x)
 }
 
-// trainAndPredict trains an MLP on training, each of one of so many kinds, and returns its belief in each kind for each query.
-func trainAndPredict(ctx context.Context, training examples, kindOf []int32, kinds int, queries examples, src random.Source) (graph.Matrix, error) {
-	taught, err := training.nodes()
+// trainAndPredict trains an MLP on examples with the given labels, and returns its posteriors for the queries.
+func trainAndPredict(
+	ctx context.Context, training examples, labels graph.Labels, queries examples, src random.Source,
+) (graph.Matrix, error) {
+	g, err := training.nodes()
 	if err != nil {
 		return graph.Matrix{}, err
 	}
-	labels := graph.Labels{Of: kindOf}
-	for kind := range kinds {
-		labels.Classes = append(labels.Classes, string(rune('a'+kind)))
-	}
-	if taught, err = taught.WithLabels(labels); err != nil {
+	if g, err = g.WithLabels(labels); err != nil {
 		return graph.Matrix{}, err
 	}
-	taught = taught.EnsureSplit(graph.Shares{Train: 0.8, Validation: 0.2}, src.For("split"))
-	learner, err := gnn.Train(ctx, gnn.MLP{}, taught, gnn.Options{Hidden: 32, Epochs: 200, Patience: 30, Scaling: gnn.ScaleStandard}, src.For("thief"))
+	g = g.EnsureSplit(graph.Shares{Train: 0.8, Validation: 0.2}, src.For("split"))
+	options := gnn.Options{Hidden: 32, Epochs: 200, Patience: 30, Scaling: gnn.ScaleStandard}
+	model, err := gnn.Train(ctx, gnn.MLP{}, g, options, src.For("thief"))
 	if err != nil {
 		return graph.Matrix{}, err
 	}
@@ -70,18 +68,19 @@ func trainAndPredict(ctx context.Context, training examples, kindOf []int32, kin
 	if err != nil {
 		return graph.Matrix{}, err
 	}
-	return learner.Posteriors(ctx, asked)
+	return model.Posteriors(ctx, asked)
 }
 
-// discriminate learns to tell two tables apart, and returns its belief that each query is like the first.
-func discriminate(ctx context.Context, positives, negatives, queries examples, src random.Source) (scores []float64, err error) {
-	kindOf := make([]int32, len(negatives)+len(positives))
-	for i := range positives {
-		kindOf[len(negatives)+i] = 1
+// discriminate trains the attack model on two sets of examples, and returns each query's probability of being positive.
+func discriminate(ctx context.Context, positives, negatives, queries examples, src random.Source) ([]float64, error) {
+	labels := graph.Labels{Of: make([]int32, len(negatives)), Classes: []string{"a", "b"}}
+	for range positives {
+		labels.Of = append(labels.Of, 1)
 	}
-	posteriors, err := trainAndPredict(ctx, slices.Concat(negatives, positives), kindOf, 2, queries, src)
-	for i := range posteriors.Rows {
-		scores = append(scores, float64(posteriors.Row(i)[1]))
+	posteriors, err := trainAndPredict(ctx, slices.Concat(negatives, positives), labels, queries, src)
+	scores := make([]float64, posteriors.Rows)
+	for i := range scores {
+		scores[i] = float64(posteriors.Row(i)[1])
 	}
 	return scores, err
 }

@@ -7,7 +7,6 @@ import (
 	"sort"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/result"
@@ -21,11 +20,14 @@ const (
 )
 
 // properties are what is inferred, in the order of the first numbers of describeGraph.
-var properties = []struct{ key, title string }{{"density", "Density"}, {"homophily", "Homophily"}, {"class_share", "Class share"}}
+var properties = []struct{ key, title string }{
+	{"density", "Density"}, {"homophily", "Homophily"}, {"class_share", "Class share"},
+}
 
 func propertyMetrics() (metrics []result.Metric) {
 	for _, p := range properties {
-		metrics = append(metrics, share("property_"+p.key, p.title+" inferred"), share("property_"+p.key+"_read", p.title+" read off"))
+		key := "property_" + p.key
+		metrics = append(metrics, share(key, p.title+" inferred"), share(key+"_read", p.title+" read off"))
 	}
 	return metrics
 }
@@ -38,13 +40,16 @@ func propertyMetrics() (metrics []result.Metric) {
 // To keep such properties is what fidelity means, so this has no membership score.
 //
 // Reference: Zhang, Chen, Backes, Shen and Zhang, USENIX Security 2022.
-func propertyInference(ctx context.Context, s *game, r readings) ([]float64, error) {
-	g, rng := s.original, s.src.For("subgraphs").Rand()
+func propertyInference(ctx context.Context, s *game) (outcome, error) {
+	g := s.original
 	if g.Labels().Classes == nil {
-		return nil, inapplicable("the graph has no labels")
+		return outcome{}, errNoLabels
 	}
-	sizes, order := g.Labels().Sizes(), rng.Perm(g.NumNodes())
+	sizes := g.Labels().Sizes()
 	largest := slices.Index(sizes, slices.Max(sizes))
+	class := g.Labels().Classes[largest]
+	rng := s.src.For("subgraphs").Rand()
+	order := rng.Perm(g.NumNodes())
 	var inputs, outputs examples
 	for _, half := range [][]int{order[:len(order)/2], order[len(order)/2:]} {
 		source := induced(g, half)
@@ -52,35 +57,36 @@ func propertyInference(ctx context.Context, s *game, r readings) ([]float64, err
 			input := variedSubgraph(source, largest, rng)
 			output, err := s.refit(ctx, input, s.src.For("property").At(len(inputs)))
 			if err != nil {
-				return nil, err
+				return outcome{}, err
 			}
-			inputs, outputs = append(inputs, describeGraph(input, g.Labels().Classes[largest])), append(outputs, describeGraph(output, g.Labels().Classes[largest]))
+			inputs = append(inputs, describeGraph(input, class))
+			outputs = append(outputs, describeGraph(output, class))
 		}
 	}
+	training, test := outputs[:propertyGraphs], outputs[propertyGraphs:]
+	var found outcome
 	for i, p := range properties {
 		truth, read := quartiles(inputs, i), quartiles(outputs, i)
-		scores, err := trainAndPredict(ctx, outputs[:propertyGraphs], truth[:propertyGraphs], 4, outputs[propertyGraphs:], s.src.For(p.key))
+		labels := graph.Labels{Of: truth[:propertyGraphs], Classes: []string{"a", "b", "c", "d"}}
+		scores, err := trainAndPredict(ctx, training, labels, test, s.src.For(p.key))
 		if err != nil {
-			return nil, err
+			return outcome{}, err
 		}
-		inferred, readOff := 0, 0
+		var inferred, readOff tally
 		for k, want := range truth[propertyGraphs:] {
-			if scores.Row(k)[want] == slices.Max(scores.Row(k)) {
-				inferred++
-			}
-			if read[propertyGraphs+k] == want {
-				readOff++
-			}
+			inferred.add(scores.Row(k)[want] == slices.Max(scores.Row(k)))
+			readOff.add(read[propertyGraphs+k] == want)
 		}
-		r["property_"+p.key], r["property_"+p.key+"_read"] = proportion(inferred, propertyGraphs), proportion(readOff, propertyGraphs)
+		found.population = append(found.population, inferred.share(), readOff.share())
 	}
-	return nil, nil
+	return found, nil
 }
 
 // variedSubgraph gathers nodes by searching outwards from random ones, with a random bias for or against
 // one class. It then keeps edges inside classes, and between them, each at a random rate.
 func variedSubgraph(g *graph.Graph, favored int, rng *rand.Rand) *graph.Graph {
-	bias, size := 0.1+0.8*rng.Float64(), min(propertyNodes, g.NumNodes()/3)
+	bias := 0.1 + 0.8*rng.Float64()
+	size := min(propertyNodes, g.NumNodes()/3)
 	var chosen, queue []int
 	seen := map[int]bool{}
 	for starts := rng.Perm(g.NumNodes()); len(chosen) < size && len(starts)+len(queue) > 0; queue = queue[1:] {
@@ -88,7 +94,7 @@ func variedSubgraph(g *graph.Graph, favored int, rng *rand.Rand) *graph.Graph {
 			queue, starts = append(queue, starts[0]), starts[1:]
 		}
 		v := queue[0]
-		if admitted := !seen[v] && (rng.Float64() < bias) == (g.Label(v) == favored); admitted {
+		if !seen[v] && (rng.Float64() < bias) == (g.Label(v) == favored) {
 			chosen = append(chosen, v)
 			for _, u := range g.Neighbors(v) {
 				queue = append(queue, int(u))
@@ -96,7 +102,8 @@ func variedSubgraph(g *graph.Graph, favored int, rng *rand.Rand) *graph.Graph {
 		}
 		seen[v] = true
 	}
-	part, rates := induced(g, chosen), map[bool]float64{true: 0.2 + 0.8*rng.Float64(), false: 0.2 + 0.8*rng.Float64()}
+	part := induced(g, chosen)
+	rates := map[bool]float64{true: 0.2 + 0.8*rng.Float64(), false: 0.2 + 0.8*rng.Float64()}
 	var dropped []graph.Edge
 	for e := range part.Edges() {
 		if rng.Float64() > rates[part.Label(int(e.U)) == part.Label(int(e.V))] {
@@ -115,9 +122,10 @@ func describeGraph(g *graph.Graph, class string) []float64 {
 	var row []float64
 	for _, value := range []result.Value{
 		stats.MeanDegree(g), stats.Homophily(g), result.Number(inClass / float64(g.NumNodes())),
-		stats.EdgeEntropy(g), stats.MaxDegree(g), stats.Assortativity(g), result.Count(stats.Components(g).LargestSize()),
+		stats.EdgeEntropy(g), stats.MaxDegree(g), stats.Assortativity(g),
+		result.Count(stats.Components(g).LargestSize()),
 	} {
-		x, _ := value.Float()
+		x, _ := value.Float() // An undefined statistic is 0 to the attack model.
 		row = append(row, x)
 	}
 	pooled := make([]float64, pooledFeatures)
@@ -128,16 +136,15 @@ func describeGraph(g *graph.Graph, class string) []float64 {
 	return append(row, pooled...)
 }
 
-// quartiles returns in which quarter of the training' values each row's value in a column falls.
+// quartiles returns in which quarter of the training values each row's value in a column falls.
 func quartiles(t examples, column int) []int32 {
-	var training, cuts []float64
+	var sorted []float64
 	for _, row := range t[:propertyGraphs] {
-		training = append(training, row[column])
+		sorted = append(sorted, row[column])
 	}
-	slices.Sort(training)
-	for _, p := range []float64{0.25, 0.5, 0.75} {
-		cuts = append(cuts, stat.Quantile(p, stat.Empirical, training, nil))
-	}
+	slices.Sort(sorted)
+	const quarter = propertyGraphs / 4
+	cuts := []float64{sorted[quarter-1], sorted[2*quarter-1], sorted[3*quarter-1]}
 	quarters := make([]int32, len(t))
 	for i, row := range t {
 		quarters[i] = int32(sort.SearchFloat64s(cuts, row[column]))

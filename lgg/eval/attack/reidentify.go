@@ -14,13 +14,15 @@ import (
 // knownShare is the share of nodes whose images the attacker is given.
 const knownShare = 0.05
 
-const noTruth = inapplicable("the synthetic graph's nodes are not known to be the original's")
+const noTruth = inapplicable("the synthetic nodes are not known to be the original's")
 
-// Reidentify plays an attacker who knows the original's edges and labels, and which of the synthetic graph's
-// nodes so many random nodes are, and works out the others. The synthetic graph must have the original's
-// ids, which give those pairs and mark the rest. It returns the share of the other nodes that were
-// named rightly, of the hubs among them, and of those that were named at all.
-func Reidentify(ctx context.Context, original, synthetic *graph.Graph, known int, src random.Source) ([]result.Measurement, error) {
+// Reidentify is seeded de-anonymisation. The attacker knows the original's edges and labels, and which
+// synthetic nodes so many random real ones are, and works out the others. The synthetic graph must have the
+// original's ids, which give those seeds and score the rest. It returns the share of the other nodes that were
+// matched rightly, of the hubs among them, and of those that were matched at all.
+func Reidentify(
+	ctx context.Context, original, synthetic *graph.Graph, known int, src random.Source,
+) ([]result.Measurement, error) {
 	truth, err := trueImages(original, synthetic)
 	if err != nil {
 		return nil, fmt.Errorf("%w; its generator can keep their ids", err)
@@ -29,21 +31,21 @@ func Reidentify(ctx context.Context, original, synthetic *graph.Graph, known int
 		return nil, fmt.Errorf("an attacker cannot know %d nodes", known)
 	}
 	seeds := knownPairs(truth, known, src)
-	r := readings{}
-	r.addMatches("reidentified", original, truth, seeds, percolate(ctx, original, synthetic, seeds, nil))
+	values := matchRates(original, truth, seeds, percolate(ctx, original, synthetic, seeds, nil))
 	var measurements []result.Measurement
-	for _, metric := range matchingMetrics("reidentified", "Matching")[1:] {
-		measurements = append(measurements, result.Measurement{Metric: metric, Value: r[metric.Key]})
+	for i, metric := range matchMetrics("reidentified", "Matching") {
+		measurements = append(measurements, result.Measurement{Metric: metric, Value: values[i]})
 	}
 	return measurements, ctx.Err()
 }
 
-// trueImages returns for each of the original's nodes the synthetic graph's node with its id, or -1.
+// trueImages returns for each of the original's nodes the synthetic node with its id, or -1.
 func trueImages(original, synthetic *graph.Graph) ([]int, error) {
-	byID, images := map[string]int{}, make([]int, original.NumNodes())
+	byID := map[string]int{}
 	for w, id := range synthetic.IDs() {
 		byID[id] = w + 1
 	}
+	images := make([]int, original.NumNodes())
 	for v := range images {
 		images[v] = byID[original.ID(v)] - 1
 	}
@@ -63,69 +65,80 @@ func knownPairs(truth []int, count int, src random.Source) map[int]int {
 	return seeds
 }
 
-func matchingMetrics(key, title string) []result.Metric {
+func matchMetrics(key, title string) []result.Metric {
 	return []result.Metric{
-		share(key+"_recall_gap", title+": fitted edges found, less held-out ones"), share(key+"_nodes", title+": nodes named"),
-		share(key+"_hubs", title+": hubs named"), share(key+"_precision", title+": names that are right"),
+		share(key+"_nodes", title+": nodes named"),
+		share(key+"_hubs", title+": hubs named"),
+		share(key+"_precision", title+": names that are right"),
 	}
 }
 
-// addMatches reports how many of the nodes that have an image, other than the seeds, were matched to it.
-func (r readings) addMatches(key string, original *graph.Graph, truth []int, seeds map[int]int, images []int) {
-	var all, hubs, named struct{ right, total int }
+// matchRates returns the values of [matchMetrics]. They leave out the seeds.
+func matchRates(original *graph.Graph, truth []int, seeds map[int]int, images []int) []result.Value {
+	var all, hubs, named tally
 	for v, isHub := range hubsOf(original) {
 		if _, given := seeds[v]; given {
 			continue
 		}
-		for tally, counts := range map[*struct{ right, total int }]bool{&all: truth[v] >= 0, &hubs: truth[v] >= 0 && isHub, &named: images[v] >= 0} {
-			if counts {
-				if tally.total++; images[v] == truth[v] {
-					tally.right++
-				}
-			}
+		right := images[v] == truth[v]
+		if truth[v] >= 0 {
+			all.add(right)
+		}
+		if truth[v] >= 0 && isHub {
+			hubs.add(right)
+		}
+		if images[v] >= 0 {
+			named.add(right)
 		}
 	}
-	r[key+"_nodes"], r[key+"_hubs"], r[key+"_precision"] = proportion(all.right, all.total), proportion(hubs.right, hubs.total), proportion(named.right, named.total)
+	return []result.Value{all.share(), hubs.share(), named.share()}
 }
 
-// featureMatching matches nodes whose features are each other's nearest, spreads from
-// those, and takes a queried edge to have been fitted if its ends' images are joined.
-func featureMatching(ctx context.Context, s *game, r readings) ([]float64, error) {
+// A matcher returns each real node's supposed image, or -1, and the true pairs that it was given.
+type matcher func(context.Context, *game) (images []int, given map[int]int, err error)
+
+// featureMatching starts from the nodes whose features are each other's nearest.
+func featureMatching(ctx context.Context, s *game) ([]int, map[int]int, error) {
 	near, err := s.findNearest(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return s.scoreMatching("feature_matching", r, nil, percolate(ctx, s.known, s.synthetic, near.mutual, near)), nil
+	return percolate(ctx, s.known, s.synthetic, near.mutual, near), nil, nil
 }
 
-// seededMatching is the same from a twentieth of the true pairs, and needs no features.
-func seededMatching(ctx context.Context, s *game, r readings) ([]float64, error) {
+// seededMatching starts from a twentieth of the true pairs, and needs no features.
+func seededMatching(ctx context.Context, s *game) ([]int, map[int]int, error) {
 	truth, err := trueImages(s.original, s.synthetic)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	seeds := knownPairs(truth, int(math.Ceil(knownShare*float64(s.synthetic.NumNodes()))), s.src)
-	return s.scoreMatching("seeded_matching", r, seeds, percolate(ctx, s.known, s.synthetic, seeds, s.nearest)), nil
+	return percolate(ctx, s.known, s.synthetic, seeds, s.nearest), seeds, nil
 }
 
-func (s *game) scoreMatching(key string, r readings, given map[int]int, images []int) []float64 {
-	scores, found := make([]float64, len(s.edges)), make([]float64, len(s.edges))
-	for i, e := range s.edges {
-		switch a, b := images[e.U], images[e.V]; {
-		case a < 0 || b < 0:
-		case s.synthetic.HasEdge(a, b):
-			scores[i], found[i] = 1, 1
-		default:
-			scores[i] = -1
+// matchingMethod returns the attack that takes a queried edge for fitted if the images of its ends are joined.
+func matchingMethod(key, title string, match matcher) method {
+	run := func(ctx context.Context, s *game) (outcome, error) {
+		images, given, err := match(ctx, s)
+		if err != nil {
+			return outcome{}, err
 		}
-	}
-	r[key+"_recall_gap"] = meanGap(s.edgeRecords, found)
-	if truth, err := trueImages(s.original, s.synthetic); err == nil {
-		r.addMatches(key, s.original, truth, given, images)
-	} else {
-		for _, metric := range matchingMetrics(key, "")[1:] {
-			r[metric.Key] = result.Undefined(err.Error())
+		scores, found := make([]float64, len(s.edges)), make([]float64, len(s.edges))
+		for i, e := range s.edges {
+			switch a, b := images[e.U], images[e.V]; {
+			case a < 0 || b < 0:
+			case s.synthetic.HasEdge(a, b):
+				scores[i], found[i] = 1, 1
+			default:
+				scores[i] = -1
+			}
 		}
+		rates := slices.Repeat([]result.Value{result.Undefined(string(noTruth))}, 3)
+		if truth, err := trueImages(s.original, s.synthetic); err == nil {
+			rates = matchRates(s.original, truth, given, images)
+		}
+		return outcome{scores, slices.Insert(rates, 0, meanGap(s.edgeRecords, found))}, nil
 	}
-	return scores
+	gap := share(key+"_recall_gap", title+": fitted edges found, less held-out ones")
+	return method{key, title, EdgeMembership, false, slices.Insert(matchMetrics(key, title), 0, gap), run}
 }

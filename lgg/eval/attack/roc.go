@@ -15,25 +15,36 @@ import (
 
 const (
 	falsePositiveRate = 0.01
-	fewestRecords     = 5 // On each side, for an AUC.
+	fewestRecords     = 5        // On each side, for an AUC.
+	z95               = 1.959964 // Standard errors on each side of a 95% interval.
 )
 
-// addROC reports how well scores tell members, which should score higher, from held-out records.
-func (r readings) addROC(key string, records []record, scores []float64, rng *rand.Rand) {
-	sides := func(in func(record) bool) (members, others []float64) {
-		for i, record := range records {
-			if in(record) && record.member {
-				members = append(members, scores[i])
-			} else if in(record) {
-				others = append(others, scores[i])
-			}
-		}
-		return members, others
+var tooFewRecords = result.Undefined("there are under 5 such records on one side")
+
+// rocValues says how well the scores tell members, which should score higher, from held-out records.
+// It returns the values of [method.rocMetrics].
+func rocValues(records []record, scores []float64, rng *rand.Rand) []result.Value {
+	members, others := split(records, scores, sampled)
+	return []result.Value{
+		auc(members, others),
+		truePositiveRate(members, others, rng),
+		auc(split(records, scores, func(r record) bool { return r.hub })),
+		auc(split(records, scores, func(r record) bool { return r.rare && r.sampled })),
 	}
-	members, others := sides(func(r record) bool { return r.typical })
-	r[key+"_auc"], r[key+"_tpr"] = auc(members, others), truePositiveRate(members, others, rng)
-	r[key+"_hubs_auc"] = auc(sides(func(r record) bool { return r.hub }))
-	r[key+"_rare_auc"] = auc(sides(func(r record) bool { return r.rare && r.typical }))
+}
+
+func sampled(r record) bool { return r.sampled }
+
+// split returns the values of the members and of the others, among the records that keep accepts.
+func split(records []record, values []float64, keep func(record) bool) (members, others []float64) {
+	for i, r := range records {
+		if keep(r) && r.member {
+			members = append(members, values[i])
+		} else if keep(r) {
+			others = append(others, values[i])
+		}
+	}
+	return members, others
 }
 
 // auc returns the chance that a member outscores another record, with the 95% interval
@@ -42,14 +53,16 @@ func (r readings) addROC(key string, records []record, scores []float64, rng *ra
 // Reference: Newcombe, Statistics in Medicine 25(4), 2006, method 5.
 func auc(members, others []float64) result.Value {
 	if min(len(members), len(others)) < fewestRecords {
-		return result.Undefined("there are under 5 such records on one side")
+		return tooFewRecords
 	}
-	m, n, area := float64(len(members)), float64(len(others)), min(1, pairs.AUC(members, others))
+	m, n := float64(len(members)), float64(len(others))
+	area := min(1, pairs.AUC(members, others))
 	limit := func(far float64) float64 {
 		near := area
 		for range 50 {
 			x := (near + far) / 2
-			if variance := x * (1 - x) * (1 + ((m+n)/2-1)*((1-x)/(2-x)+x/(1+x))) / (m * n); math.Abs(x-area) < 1.959964*math.Sqrt(variance) {
+			variance := x * (1 - x) * (1 + ((m+n)/2-1)*((1-x)/(2-x)+x/(1+x))) / (m * n)
+			if math.Abs(x-area) < z95*math.Sqrt(variance) {
 				near = x
 			} else {
 				far = x
@@ -67,7 +80,8 @@ func truePositiveRate(members, others []float64, rng *rand.Rand) result.Value {
 	if float64(len(others)) < 1/falsePositiveRate || len(members) < fewestRecords {
 		return result.Undefined("a rate of 1% needs 100 held-out records")
 	}
-	scores, order := slices.Concat(members, others), rng.Perm(len(members)+len(others))
+	scores := slices.Concat(members, others)
+	order := rng.Perm(len(scores))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	var above []int // How many members come before each of the others.
 	for place, i := range order {
@@ -75,7 +89,8 @@ func truePositiveRate(members, others []float64, rng *rand.Rand) result.Value {
 			above = append(above, place-len(above))
 		}
 	}
-	passing := distuv.Binomial{N: float64(len(others)), P: falsePositiveRate} // How many others pass the true threshold.
+	// How many others pass the true threshold.
+	passing := distuv.Binomial{N: float64(len(others)), P: falsePositiveRate}
 	fewest, most := 0, 0
 	for ; passing.CDF(float64(most)) < 0.975; most++ {
 		if passing.CDF(float64(most)) < 0.025 {
@@ -87,7 +102,8 @@ func truePositiveRate(members, others []float64, rng *rand.Rand) result.Value {
 		low, _ = proportion(above[fewest-1], len(members)).Bounds()
 	}
 	_, high := proportion(above[most], len(members)).Bounds()
-	return result.Bounded(float64(above[int(falsePositiveRate*float64(len(others)))])/float64(len(members)), low, high)
+	hits := above[int(falsePositiveRate*passing.N)]
+	return result.Bounded(float64(hits)/float64(len(members)), low, high)
 }
 
 // proportion returns a share with Clopper and Pearson's 95% interval.
@@ -95,7 +111,8 @@ func proportion(hits, trials int) result.Value {
 	if trials == 0 {
 		return result.Undefined("there is no such record")
 	}
-	k, n, low, high := float64(hits), float64(trials), 0.0, 1.0
+	k, n := float64(hits), float64(trials)
+	low, high := 0.0, 1.0
 	if hits > 0 {
 		low = distuv.Beta{Alpha: k, Beta: n - k + 1}.Quantile(0.025)
 	}
@@ -105,20 +122,31 @@ func proportion(hits, trials int) result.Value {
 	return result.Bounded(k/n, low, high)
 }
 
+// A tally counts hits among trials.
+type tally struct{ hits, trials int }
+
+func (t *tally) add(hit bool) {
+	t.hits += indicator(hit)
+	t.trials++
+}
+
+func (t tally) share() result.Value { return proportion(t.hits, t.trials) }
+
+func indicator(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
 // meanGap returns the members' mean less the others', with a normal 95% interval.
 func meanGap(records []record, values []float64) result.Value {
-	var sides [2][]float64
-	for i, r := range records {
-		if r.typical && r.member {
-			sides[0] = append(sides[0], values[i])
-		} else if r.typical {
-			sides[1] = append(sides[1], values[i])
-		}
+	members, others := split(records, values, sampled)
+	if min(len(members), len(others)) < fewestRecords {
+		return tooFewRecords
 	}
-	if min(len(sides[0]), len(sides[1])) < fewestRecords {
-		return result.Undefined("there are under 5 such records on one side")
-	}
-	gap := stat.Mean(sides[0], nil) - stat.Mean(sides[1], nil)
-	margin := 1.959964 * math.Sqrt(stat.Variance(sides[0], nil)/float64(len(sides[0]))+stat.Variance(sides[1], nil)/float64(len(sides[1])))
+	varianceOfMean := func(x []float64) float64 { return stat.Variance(x, nil) / float64(len(x)) }
+	gap := stat.Mean(members, nil) - stat.Mean(others, nil)
+	margin := z95 * math.Sqrt(varianceOfMean(members)+varianceOfMean(others))
 	return result.Bounded(gap, gap-margin, gap+margin)
 }

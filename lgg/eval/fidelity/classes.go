@@ -3,11 +3,11 @@ package fidelity
 import (
 	"context"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/eval"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -64,18 +64,14 @@ func tally(g *graph.Graph, numbers map[string]int) (nodes, edges map[int]int) {
 }
 
 func totalVariation(p, q map[int]int, whyEmpty string) result.Value {
-	total := func(counts map[int]int) (sum float64) {
-		for _, count := range counts {
-			sum += float64(count)
-		}
-		return sum
-	}
-	pTotal, qTotal, excess := total(p), total(q), 0.0
+	pTotal := float64(num.Sum(slices.Collect(maps.Values(p))))
+	qTotal := float64(num.Sum(slices.Collect(maps.Values(q))))
 	if pTotal == 0 || qTotal == 0 {
 		return result.Undefined(whyEmpty)
 	}
+	excess := 0.0
 	for _, key := range slices.Sorted(maps.Keys(p)) {
-		excess += math.Max(0, float64(p[key])/pTotal-float64(q[key])/qTotal)
+		excess += max(0, float64(p[key])/pTotal-float64(q[key])/qTotal)
 	}
 	return result.Number(excess)
 }

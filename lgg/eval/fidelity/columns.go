@@ -13,7 +13,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// A Column compares one column of an original's node table with the synthetic graph's of the same name.
+// A Column compares one column of an original's node table with the synthetic one of the same name.
 type Column struct {
 	Name  string     `json:"name"`
 	Kind  table.Kind `json:"kind"`
@@ -23,7 +23,8 @@ type Column struct {
 	// Distance is Kolmogorov and Smirnov's between numbers, and the total variation between
 	// categories, of which those that under 20 nodes of the original have count as one.
 	Distance result.Value `json:"distance"`
-	Outside  int          `json:"outside"` // Numbers beyond the original's range, or values of a category that it does not have.
+	// Outside counts the numbers beyond the original's range, or the values of a category that it does not have.
+	Outside int `json:"outside"`
 
 	// The rest are the original's figure, and then the synthetic graph's.
 	Missing [2]result.Value `json:"missing"`
@@ -65,7 +66,8 @@ func Columns(original, synthetic *graph.Graph) (columns []Column) {
 // compatible reports whether a column's values could be another's.
 func compatible(c, other table.Column) bool {
 	words := func(c table.Column) bool { return c.Kind == table.Category || c.Kind == table.Text }
-	return c.Kind == other.Kind || words(c) && words(other) || c.Kind == table.Integer && other.Kind == table.Real || len(c.Tally()) == 0
+	widens := c.Kind == table.Integer && other.Kind == table.Real
+	return c.Kind == other.Kind || words(c) && words(other) || widens || len(c.Tally()) == 0
 }
 
 func (c *Column) compare(graphs [2]*graph.Graph, columns [2]table.Column) {
@@ -74,14 +76,17 @@ func (c *Column) compare(graphs [2]*graph.Graph, columns [2]table.Column) {
 	for side, column := range columns {
 		var nodes []int
 		for v := range column.Len() {
-			if x, _ := column.Number(v); column.Has(v) {
+			if column.Has(v) {
+				x, _ := column.Number(v)
 				if !c.Numeric() {
 					x = levels[column.Cell(v)]
 				}
-				nodes, values[side] = append(nodes, v), append(values[side], x)
+				nodes = append(nodes, v)
+				values[side] = append(values[side], x)
 			}
 		}
-		if c.Missing[side] = result.Number(1 - float64(len(nodes))/float64(column.Len())); !c.Replaceable() {
+		c.Missing[side] = result.Number(1 - float64(len(nodes))/float64(column.Len()))
+		if !c.Replaceable() {
 			c.Degree[side], c.Label[side], c.Neighbors[side] = relations(graphs[side], nodes, values[side], c.Numeric())
 		}
 	}
@@ -91,20 +96,28 @@ func (c *Column) compare(graphs [2]*graph.Graph, columns [2]table.Column) {
 	case values[0] == nil || values[1] == nil:
 		c.Distance = result.Undefined("the column has no value in one of the graphs")
 	case c.Numeric():
-		own, other := slices.Sorted(slices.Values(values[0])), slices.Sorted(slices.Values(values[1]))
+		own, other := values[0], values[1]
+		slices.Sort(own)
+		slices.Sort(other)
 		c.Distance = result.Number(stat.KolmogorovSmirnov(own, nil, other, nil))
-		c.Outside = len(other) - len(slices.DeleteFunc(other, func(x float64) bool { return x < own[0] || x > own[len(own)-1] }))
+		for _, x := range other {
+			if x < own[0] || x > own[len(own)-1] {
+				c.Outside++
+			}
+		}
 	default:
-		gaps, total := make([]float64, len(levels)+1), 0.0
+		gaps := make([]float64, len(levels)+1)
 		for side, sign := range []float64{1, -1} {
 			for _, level := range values[side] {
 				gaps[int(level)] += sign / float64(len(values[side]))
 			}
 		}
+		total := 0.0
 		for _, gap := range gaps {
 			total += math.Abs(gap) / 2
 		}
-		c.Distance, c.Outside = result.Number(total), foreignValues(columns[0], columns[1])
+		c.Distance = result.Number(total)
+		c.Outside = foreignValues(columns[0], columns[1])
 	}
 }
 
@@ -132,7 +145,7 @@ func commonLevels(c table.Column) map[string]float64 {
 	return levels
 }
 
-// relations takes the values of those nodes that have one.
+// relations returns how the values of some nodes go with their degrees, classes and neighbours: see [Column].
 func relations(g *graph.Graph, nodes []int, values []float64, numeric bool) (degree, label, neighbors result.Value) {
 	degrees, classes := make([]float64, len(nodes)), make([]float64, len(nodes))
 	for i, v := range nodes {
@@ -144,20 +157,25 @@ func relations(g *graph.Graph, nodes []int, values []float64, numeric bool) (deg
 	} else {
 		degree, label = correlationRatio(num.Midranks(degrees), values), cramersV(values, classes)
 	}
-	var ends [2][]float64
-	at, same := slices.Repeat([]float64{math.NaN()}, g.NumNodes()), 0.0
+	at := slices.Repeat([]float64{math.NaN()}, g.NumNodes())
 	for i, v := range nodes {
 		at[v] = values[i]
 	}
+	var from, to []float64
+	same := 0.0
 	for e := range g.Edges() {
-		if a, b := at[e.U], at[e.V]; !math.IsNaN(a + b) {
-			if ends[0], ends[1] = append(ends[0], a, b), append(ends[1], b, a); a == b {
-				same += 2
-			}
+		a, b := at[e.U], at[e.V]
+		if !math.IsNaN(a + b) {
+			from = append(from, a, b)
+			to = append(to, b, a)
+		}
+		if a == b {
+			same += 2
 		}
 	}
-	if neighbors = result.Number(same / float64(len(ends[0]))); numeric && ends[0] != nil {
-		neighbors = result.Number(stat.Correlation(ends[0], ends[1], nil))
+	neighbors = result.Number(same / float64(len(from)))
+	if numeric && from != nil {
+		neighbors = result.Number(stat.Correlation(from, to, nil))
 	}
 	if g.Labels().Classes == nil {
 		label = result.Undefined("the graph has no labels")
@@ -173,7 +191,8 @@ func correlationRatio(x, groups []float64) result.Value {
 	sums, sizes := map[float64]float64{}, map[float64]float64{}
 	mean, variance := stat.PopMeanVariance(x, nil)
 	for i, group := range groups {
-		sums[group], sizes[group] = sums[group]+x[i]-mean, sizes[group]+1
+		sums[group] = sums[group] + x[i] - mean
+		sizes[group]++
 	}
 	between := 0.0
 	for _, group := range slices.Sorted(maps.Keys(sums)) {
@@ -194,8 +213,9 @@ func cramersV(x, y []float64) result.Value {
 	for i := range x { // Each cell comes as often as its count.
 		phiSquared += cells[[2]float64{x[i], y[i]}] / rows[x[i]] / columns[y[i]]
 	}
-	if min(len(rows), len(columns)) < 2 {
+	freedom := min(len(rows), len(columns)) - 1
+	if freedom < 1 {
 		return result.Undefined("the values are all the same")
 	}
-	return result.Number(math.Sqrt(max(0, phiSquared) / float64(min(len(rows), len(columns))-1)))
+	return result.Number(math.Sqrt(max(0, phiSquared) / float64(freedom)))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/stat"
@@ -29,15 +30,13 @@ type Distributions struct {
 	Sources int  `json:"sources,omitempty"`
 }
 
-// nodeStatistics lists what is compared, and on which scale.
-var nodeStatistics = []struct {
-	title string
-	of    func(stats.Distributions) stats.Distribution
-}{
-	{"Degree", func(d stats.Distributions) stats.Distribution { return logarithmic(d.Degree, 1) }},
-	{"Clustering", func(d stats.Distributions) stats.Distribution { return d.Clustering }},
-	{"Closeness", func(d stats.Distributions) stats.Distribution { return d.Closeness }},
-	{"Betweenness", func(d stats.Distributions) stats.Distribution { return logarithmic(d.Betweenness, d.Graph.NumNodes()) }},
+// nodeStatistics names what [scaled] returns.
+var nodeStatistics = []string{"Degree", "Clustering", "Closeness", "Betweenness"}
+
+// scaled returns the distributions on the scales on which they are compared.
+func scaled(d stats.Distributions) []stats.Distribution {
+	betweenness := logarithmic(d.Betweenness, d.Graph.NumNodes())
+	return []stats.Distribution{logarithmic(d.Degree, 1), d.Clustering, d.Closeness, betweenness}
 }
 
 // Name returns "distributions".
@@ -45,18 +44,20 @@ func (Distributions) Name() string { return "distributions" }
 
 // Metrics returns the three distances of each statistic.
 func (Distributions) Metrics() (metrics []result.Metric) {
-	for _, s := range nodeStatistics {
-		key := strings.ToLower(s.title)
+	for _, title := range nodeStatistics {
+		key := strings.ToLower(title)
 		metrics = append(metrics,
-			distanceMetric(key+"_mmd2", s.title+" MMD²", result.Lower),
-			distanceMetric(key+"_ks", s.title+" KS", result.Unranked),
-			distanceMetric(key+"_wasserstein", s.title+" Wasserstein", result.Unranked))
+			distanceMetric(key+"_mmd2", title+" MMD²", result.Lower),
+			distanceMetric(key+"_ks", title+" KS", result.Unranked),
+			distanceMetric(key+"_wasserstein", title+" Wasserstein", result.Unranked))
 	}
 	return metrics
 }
 
 // Score returns the distances.
-func (d Distributions) Score(ctx context.Context, original, synthetic *graph.Graph, src random.Source) ([]result.Value, error) {
+func (d Distributions) Score(
+	ctx context.Context, original, synthetic *graph.Graph, src random.Source,
+) ([]result.Value, error) {
 	graphs := []*graph.Graph{original, synthetic}
 	if synthetic == original {
 		graphs = graphs[:1]
@@ -66,12 +67,13 @@ func (d Distributions) Score(ctx context.Context, original, synthetic *graph.Gra
 		return nil, err
 	}
 	var values []result.Value
-	for _, s := range nodeStatistics {
-		a, b := s.of(found[0]), s.of(found[len(found)-1])
+	ours, theirs := scaled(found[0]), scaled(found[len(found)-1])
+	for i, title := range nodeStatistics {
+		a, b := ours[i], theirs[i]
 		if synthetic == original {
 			a.Half, b.Half = nil, nil // A graph is at no distance from itself, whatever the sample.
 		}
-		values = append(values, compare(a, b, strings.ToLower(s.title))...)
+		values = append(values, compare(a, b, strings.ToLower(title))...)
 	}
 	return values, nil
 }
@@ -89,16 +91,21 @@ func logarithmic(d stats.Distribution, scale int) stats.Distribution {
 
 func compare(original, synthetic stats.Distribution, what string) []result.Value {
 	if reason := cmp.Or(original.Undefined, synthetic.Undefined); reason != "" {
-		return []result.Value{result.Undefined(reason), result.Undefined(reason), result.Undefined(reason)}
+		return slices.Repeat([]result.Value{result.Undefined(reason)}, 3)
 	}
-	ks, low, high := distanceWithBounds(original, synthetic, func(x, y []float64) float64 { return stat.KolmogorovSmirnov(x, nil, y, nil) })
+	ks, low, high := distanceWithBounds(original, synthetic, func(x, y []float64) float64 {
+		return stat.KolmogorovSmirnov(x, nil, y, nil)
+	})
+	wasserstein := func(x, y []float64) float64 { return stat.WassersteinDistance(x, y, nil, nil) }
 	values := []result.Value{
 		result.Undefined("all the original's nodes have the same " + what + ", so the kernel has no width"),
 		result.Bounded(ks, low, min(1, high)),
-		result.Bounded(distanceWithBounds(original, synthetic, func(x, y []float64) float64 { return stat.WassersteinDistance(x, y, nil, nil) })),
+		result.Bounded(distanceWithBounds(original, synthetic, wasserstein)),
 	}
 	if width := binned(original.Values).medianGap(); width > 0 {
-		mmd, low, high := distanceWithBounds(original, synthetic, func(x, y []float64) float64 { return discrepancy(binned(x), binned(y), width) })
+		mmd, low, high := distanceWithBounds(original, synthetic, func(x, y []float64) float64 {
+			return discrepancy(binned(x), binned(y), width)
+		})
 		values[0] = result.Bounded(mmd*mmd, low*low, min(2, high*high))
 	}
 	return values
@@ -108,7 +115,8 @@ func compare(original, synthetic stats.Distribution, what string) []result.Value
 // from its truth. Half a sample lies about as far from the whole as the whole from the
 // truth, and 2.5 times that is allowed for.
 func distanceWithBounds(a, b stats.Distribution, distance func(x, y []float64) float64) (estimate, low, high float64) {
-	estimate, margin := distance(a.Values, b.Values), 0.0
+	estimate = distance(a.Values, b.Values)
+	margin := 0.0
 	for _, d := range []stats.Distribution{a, b} {
 		if d.Half != nil {
 			margin += 2.5 * distance(d.Half, d.Values)

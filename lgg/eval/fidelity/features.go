@@ -43,17 +43,20 @@ func (Features) Metrics() []result.Metric {
 }
 
 // Score returns the distance.
-func (f Features) Score(ctx context.Context, original, synthetic *graph.Graph, src random.Source) ([]result.Value, error) {
+func (f Features) Score(
+	ctx context.Context, original, synthetic *graph.Graph, src random.Source,
+) ([]result.Value, error) {
 	switch ours, theirs := original.Features(), synthetic.Features(); {
 	case len(ours.Data) == 0 || len(theirs.Data) == 0:
 		return eval.Undefined(f, "the graph has no features"), nil
 	case ours.Cols != theirs.Cols:
-		return eval.Undefined(f, fmt.Sprintf("the original has %d features and the synthetic graph %d", ours.Cols, theirs.Cols)), nil
+		reason := fmt.Sprintf("the original has %d features and the synthetic graph %d", ours.Cols, theirs.Cols)
+		return eval.Undefined(f, reason), nil
 	}
 	center, _ := original.Features().AllMoments()
 	width := drawRows(original, widthRows, center, src.For("width")).medianDistance()
 	if width == 0 {
-		return eval.Undefined(f, "the original's rows of features that were drawn are all alike, so the kernel has no width"), nil
+		return eval.Undefined(f, "the sampled rows of the original are all alike, so the kernel has no width"), nil
 	}
 	if synthetic == original {
 		return []result.Value{result.Number(0)}, nil
@@ -62,11 +65,14 @@ func (f Features) Score(ctx context.Context, original, synthetic *graph.Graph, s
 	if f.Exact {
 		size = math.MaxInt
 	}
-	x, y := drawRows(original, size, center, src.For("original")), drawRows(synthetic, size, center, src.For("stand-in"))
+	x := drawRows(original, size, center, src.For("original"))
+	y := drawRows(synthetic, size, center, src.For("stand-in"))
 	xTerm, xVariance := x.witness(ctx, y, width)
 	yTerm, yVariance := y.witness(ctx, x, width)
-	estimate, margin := xTerm+yTerm, 1.96*math.Sqrt(xVariance+yVariance)
-	return []result.Value{result.Bounded(max(0, estimate), max(0, estimate-margin), max(estimate, 0)+margin)}, ctx.Err()
+	estimate := xTerm + yTerm
+	margin := 1.96 * math.Sqrt(xVariance+yVariance)
+	value := result.Bounded(max(0, estimate), max(0, estimate-margin), max(estimate, 0)+margin)
+	return []result.Value{value}, ctx.Err()
 }
 
 // A sample is a uniform choice of a graph's rows of features.
@@ -92,11 +98,12 @@ func drawRows(g *graph.Graph, size int, center []float32, src random.Source) sam
 
 // eachDistance visits the squared distance of each row i from lo to hi to each of other's rows j.
 func (r sample) eachDistance(lo, hi int, other sample, visit func(i, j int, squared float64)) {
-	general := func(m graph.Matrix) blas32.General {
-		return blas32.General{Rows: m.Rows, Cols: m.Cols, Stride: m.Cols, Data: m.Data}
+	general := func(data []float32, cols int) blas32.General {
+		return blas32.General{Rows: len(data) / cols, Cols: cols, Stride: cols, Data: data}
 	}
-	block, dots := graph.Matrix{Rows: hi - lo, Cols: r.Cols, Data: r.Data[lo*r.Cols : hi*r.Cols]}, graph.NewMatrix(hi-lo, other.Rows)
-	blas32.Gemm(blas.NoTrans, blas.Trans, 1, general(block), general(other.Matrix), 0, general(dots))
+	block := general(r.Data[lo*r.Cols:hi*r.Cols], r.Cols)
+	dots := graph.NewMatrix(hi-lo, other.Rows)
+	blas32.Gemm(blas.NoTrans, blas.Trans, 1, block, general(other.Data, r.Cols), 0, general(dots.Data, dots.Cols))
 	for i := lo; i < hi; i++ {
 		for j, dot := range dots.Row(i - lo) {
 			visit(i, j, max(0, float64(r.squares[i])+float64(other.squares[j])-2*float64(dot)))
@@ -130,7 +137,9 @@ func (r sample) witness(ctx context.Context, other sample, width float64) (mean,
 				values[i] += gaussian(squared, width) * (1 - 1/n) / (k - 1)
 			}
 		})
-		r.eachDistance(b.Lo, b.Hi, other, func(i, _ int, squared float64) { values[i] -= gaussian(squared, width) / float64(other.Rows) })
+		r.eachDistance(b.Lo, b.Hi, other, func(i, _ int, squared float64) {
+			values[i] -= gaussian(squared, width) / float64(other.Rows)
+		})
 	})
 	if r.Rows < r.population {
 		variance = 4 * stat.Variance(values, nil) / k * (1 - k/n)

@@ -18,10 +18,11 @@ import (
 // [Distributions], [Classes] and [Features]. Each takes its samples from the source
 // that it is scored with, not from the options'.
 func Measures(o stats.Options) []eval.Measure {
-	if o.Set != stats.Full {
-		return []eval.Measure{Statistics{o}}
+	measures := []eval.Measure{Statistics{o}}
+	if o.Set == stats.Full {
+		measures = append(measures, Distributions{o.Exact, o.Sources}, Classes{}, Features{o.Exact})
 	}
-	return []eval.Measure{Statistics{o}, Distributions{Exact: o.Exact, Sources: o.Sources}, Classes{}, Features{Exact: o.Exact}}
+	return measures
 }
 
 // Statistics measures a set of graph statistics. Each is better the closer it is to the original's.

@@ -14,12 +14,15 @@ type points struct{ at, weights []float64 }
 
 // binned cuts the range of ascending values into equal bins, and puts the share of each at its mean.
 func binned(values []float64) (p points) {
-	low, width := values[0], (values[len(values)-1]-values[0])/(bins-1)
+	low := values[0]
+	width := (values[len(values)-1] - low) / (bins - 1)
+	bin := func(i int) int { return int((values[i] - low) / width) }
 	for start, end := 0, 0; start < len(values); start = end {
-		for end++; end < len(values) && (width == 0 || int((values[end]-low)/width) == int((values[start]-low)/width)); {
+		for end < len(values) && (width == 0 || bin(end) == bin(start)) {
 			end++
 		}
-		p.at, p.weights = append(p.at, stat.Mean(values[start:end], nil)), append(p.weights, float64(end-start)/float64(len(values)))
+		p.at = append(p.at, stat.Mean(values[start:end], nil))
+		p.weights = append(p.weights, float64(end-start)/float64(len(values)))
 	}
 	return p
 }
@@ -29,7 +32,8 @@ func (p points) medianGap() float64 {
 	var gaps, weights []float64
 	for i, x := range p.at {
 		for j, y := range p.at[:i] {
-			gaps, weights = append(gaps, x-y), append(weights, p.weights[i]*p.weights[j])
+			gaps = append(gaps, x-y)
+			weights = append(weights, p.weights[i]*p.weights[j])
 		}
 	}
 	if gaps == nil {

@@ -1,15 +1,14 @@
 package fidelity
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -30,33 +29,35 @@ type SetMMD struct {
 
 const clusteringBins = 100
 
-// A descriptors is what the protocol sees of a graph. Its histograms are cumulative.
+// descriptors are what the protocol sees of a graph. The histograms are cumulative.
 type descriptors struct{ degrees, clustering, orbits []float64 }
 
 // CompareSets returns the [SetMMD] of two sets. Neither may be empty, or have a graph without nodes.
 // Time is quadratic in the number of graphs.
 func CompareSets(ctx context.Context, a, b []*graph.Graph) (SetMMD, error) {
 	graphs := slices.Concat(a, b)
-	if len(a) == 0 || len(b) == 0 || slices.ContainsFunc(graphs, func(g *graph.Graph) bool { return g.NumNodes() == 0 }) {
+	empty := func(g *graph.Graph) bool { return g.NumNodes() == 0 }
+	if len(a) == 0 || len(b) == 0 || slices.ContainsFunc(graphs, empty) {
 		return SetMMD{}, errors.New("a set of graphs is empty, or has a graph without nodes")
 	}
 	degrees := 0
 	for _, g := range graphs {
 		degrees = max(degrees, len(stats.DegreeCounts(g)))
 	}
-	portraits, weights := make([]descriptors, len(graphs)), slices.Repeat([]float64{1 / float64(len(a))}, len(a))
+	weights := slices.Repeat([]float64{1 / float64(len(a))}, len(a))
 	weights = append(weights, slices.Repeat([]float64{-1 / float64(len(b))}, len(b))...)
+	described := make([]descriptors, len(graphs))
 	for i, g := range graphs {
 		var err error
-		if portraits[i], err = describe(ctx, g, degrees); err != nil {
+		if described[i], err = describe(ctx, g, degrees); err != nil {
 			return SetMMD{}, err
 		}
 	}
 	squared := func(part func(descriptors) []float64, norm, width float64) float64 {
-		return math.Max(0, parallel.Sum(len(graphs), 16, func(block parallel.Block) (sum float64) {
+		return max(0, parallel.Sum(len(graphs), 16, func(block parallel.Block) (sum float64) {
 			for i := block.Lo; i < block.Hi && ctx.Err() == nil; i++ {
-				for j, other := range portraits {
-					distance := floats.Distance(part(portraits[i]), part(other), norm)
+				for j, other := range described {
+					distance := floats.Distance(part(described[i]), part(other), norm)
 					sum += weights[i] * weights[j] * gaussian(distance*distance, width)
 				}
 			}
@@ -72,15 +73,19 @@ func CompareSets(ctx context.Context, a, b []*graph.Graph) (SetMMD, error) {
 
 func describe(ctx context.Context, g *graph.Graph, degrees int) (descriptors, error) {
 	triangles, err := stats.CountTriangles(ctx, g)
-	orbits, problem := stats.MeanOrbits(ctx, g)
-	if err := cmp.Or(err, problem); err != nil {
+	if err != nil {
 		return descriptors{}, err
 	}
-	p, share := descriptors{make([]float64, degrees), make([]float64, clusteringBins), orbits[:]}, 1/float64(g.NumNodes())
+	orbits, err := stats.MeanOrbits(ctx, g)
+	if err != nil {
+		return descriptors{}, err
+	}
+	p := descriptors{make([]float64, degrees), make([]float64, clusteringBins), orbits[:]}
+	share := 1 / float64(g.NumNodes())
 	for v, closed := range triangles.At {
 		d := g.Degree(v)
 		p.degrees[d] += share
-		p.clustering[min(clusteringBins*int(closed)/max(1, d*(d-1)/2), clusteringBins-1)] += share
+		p.clustering[min(clusteringBins*int(closed)/max(1, num.Pairs(d)), clusteringBins-1)] += share
 	}
 	floats.CumSum(p.degrees, p.degrees)
 	floats.CumSum(p.clustering, p.clustering)

@@ -31,13 +31,14 @@ type Sample struct {
 	SetMMD
 	Valid result.Value // The share that belong to the set's family.
 	// Fresh is the share that are valid, unique and novel: like no training graph and no
-	// earlier one. Graphs that colour refinement cannot tell apart count as alike.
+	// earlier one. Graphs with the same Weisfeiler-Lehman hash count as alike.
 	Fresh result.Value
 }
 
 // RunTrial trains a method on a set, and judges as many of its graphs as the set holds out.
 func RunTrial(ctx context.Context, learner patch.Learner, set graphset.Set, seed uint64) (t Trial, err error) {
-	t, src := Trial{Set: set.Name, Method: learner.Name(), Seed: seed}, random.Seed(seed)
+	t = Trial{Set: set.Name, Method: learner.Name(), Seed: seed}
+	src := random.Seed(seed)
 	if t.Real, err = JudgeSample(ctx, set, set.Train[:min(len(set.Train), len(set.Test))]); err != nil {
 		return Trial{}, err
 	}
@@ -65,24 +66,24 @@ func JudgeSample(ctx context.Context, set graphset.Set, graphs []*graph.Graph) (
 	if s.SetMMD, err = CompareSets(ctx, set.Test, graphs); err != nil || set.Valid == nil {
 		return s, err
 	}
-	seen, valid, fresh := map[uint64]bool{}, 0.0, 0.0
+	seen := map[uint64]bool{}
 	for _, g := range set.Train {
 		seen[weisfeilerLehmanHash(g)] = true
 	}
+	known := len(seen)
+	valid := 0.0
 	for _, g := range graphs {
-		if !set.Valid(g) {
-			continue
-		}
-		valid++
-		if key := weisfeilerLehmanHash(g); !seen[key] {
-			seen[key], fresh = true, fresh+1
+		if set.Valid(g) {
+			valid++
+			seen[weisfeilerLehmanHash(g)] = true
 		}
 	}
-	s.Valid, s.Fresh = result.Number(valid/float64(len(graphs))), result.Number(fresh/float64(len(graphs)))
+	s.Valid = result.Number(valid / float64(len(graphs)))
+	s.Fresh = result.Number(float64(len(seen)-known) / float64(len(graphs)))
 	return s, nil
 }
 
-// weisfeilerLehmanHash returns a hash that isomorphic graphs share: that of their colours, once refinement splits no more.
+// weisfeilerLehmanHash hashes a graph's colours once refinement splits no more. Isomorphic graphs share it.
 func weisfeilerLehmanHash(g *graph.Graph) uint64 {
 	hash := func(first uint64, rest []uint64) uint64 {
 		h := fnv.New64a()
@@ -91,7 +92,7 @@ func weisfeilerLehmanHash(g *graph.Graph) uint64 {
 		return h.Sum64()
 	}
 	colours := make([]uint64, g.NumNodes())
-	for before, now := 0, 1; now > before; before, now = now, len(slices.Compact(slices.Sorted(slices.Values(colours)))) {
+	for before, now := 0, 1; now > before; {
 		old := slices.Clone(colours)
 		for v := range colours {
 			var around []uint64
@@ -100,6 +101,8 @@ func weisfeilerLehmanHash(g *graph.Graph) uint64 {
 			}
 			colours[v] = hash(old[v], around)
 		}
+		before = now
+		now = len(slices.Compact(slices.Sorted(slices.Values(colours))))
 	}
 	return hash(uint64(len(stats.Components(g).Sizes)), colours)
 }
@@ -110,16 +113,19 @@ func TrialRows(trials ...Trial) (rows result.Rows) {
 	for _, t := range trials {
 		rows = slices.Concat(rows, t.rows(t.Trained, t.Method, ""), t.rows(t.Untrained, t.Method+"(untrained)", ""))
 	}
-	for _, t := range trials[:min(1, len(trials))] {
-		rows = slices.Concat(rows, t.rows(t.ErdosRenyi, patch.ErdosRenyi{}.Name(), "Erdős-Rényi"), t.rows(t.Real, result.Original, "Real graphs"))
+	if len(trials) > 0 {
+		t := trials[0]
+		rows = append(rows, t.rows(t.ErdosRenyi, patch.ErdosRenyi{}.Name(), "Erdős-Rényi")...)
+		rows = append(rows, t.rows(t.Real, result.Original, "Real graphs")...)
 	}
 	return rows
 }
 
 func (t Trial) rows(s Sample, method, title string) (rows result.Rows) {
+	run := result.Row{Graph: t.Set, Method: method, Title: title, Seed: t.Seed}
 	add := func(metric result.Metric, value result.Value) {
 		if _, defined := value.Float(); defined {
-			rows = append(rows, result.Row{Graph: t.Set, Method: method, Title: title, Seed: t.Seed, Measurement: result.Measurement{Metric: metric, Value: value}})
+			rows = append(rows, run.With(result.Measurement{Metric: metric, Value: value}))
 		}
 	}
 	share := func(key, title string) result.Metric {

@@ -29,9 +29,9 @@ func Compare(rows result.Rows) (derived result.Rows) {
 		for _, metric := range own.Prefixed(result.TransferPrefix).Metrics() {
 			models = append(models, strings.TrimPrefix(metric.Key, result.TransferPrefix))
 		}
-		seeds := result.GroupBy(own, func(r result.Row) uint64 { return r.Seed })
+		seeds := own.BySeed()
 		for i, trial := range seeds {
-			for _, run := range result.GroupBy(trial, func(r result.Row) string { return r.Method }) {
+			for _, run := range trial.ByMethod() {
 				for _, m := range compare(trial, seeds[(i+1)%len(seeds)], models, run[0].Method) {
 					derived = append(derived, run[0].With(m))
 				}
@@ -53,11 +53,12 @@ func Table5(rows result.Rows) result.Rows {
 // transfer accuracy under the same seed. A gain is negative.
 func Gaps(rows result.Rows) (gaps result.Rows) {
 	for _, own := range rows.Prefixed(result.TransferPrefix).BySetting() {
-		for _, trial := range result.GroupBy(own, func(r result.Row) uint64 { return r.Seed }) {
+		for _, trial := range own.BySeed() {
 			for _, r := range trial.Where(func(r result.Row) bool { return r.Method != result.Original }) {
-				model := []string{strings.TrimPrefix(r.Metric.Key, result.TransferPrefix)}
-				r.Value = combine(meanGap, gather(trial, result.TransferPrefix, model, result.Original), gather(trial, result.TransferPrefix, model, r.Method))
-				r.Metric = percentage("gap_"+model[0], strings.TrimSuffix(r.Metric.Title, "accuracy")+"gap", result.Lower)
+				model := strings.TrimPrefix(r.Metric.Key, result.TransferPrefix)
+				baseline := gather(trial, result.Original, result.TransferPrefix, model)
+				r.Value = combine(meanGap, baseline, gather(trial, r.Method, result.TransferPrefix, model))
+				r.Metric = percentage("gap_"+model, strings.TrimSuffix(r.Metric.Title, "accuracy")+"gap", result.Lower)
 				gaps = append(gaps, r)
 			}
 		}
@@ -65,17 +66,18 @@ func Gaps(rows result.Rows) (gaps result.Rows) {
 	return gaps
 }
 
-// An accuracies has a number for each model, or the reason why one is missing.
+// accuracies holds a number for each model, or the reason why one is missing.
 type accuracies struct {
 	values  []float64
 	missing string
 }
 
-func gather(rows result.Rows, prefix string, models []string, method string) (a accuracies) {
+func gather(rows result.Rows, method, prefix string, models ...string) (a accuracies) {
 	for _, model := range models {
 		value := rows.Summary(method, prefix+model).Mean
 		x, _ := value.Float()
-		a.values, a.missing = append(a.values, x), cmp.Or(a.missing, value.Reason())
+		a.values = append(a.values, x)
+		a.missing = cmp.Or(a.missing, value.Reason())
 	}
 	return a
 }
@@ -88,37 +90,37 @@ func combine(statistic func(target, other []float64) result.Value, target, other
 }
 
 // compare sums up one method, from the rows of one seed and of the next.
-func compare(rows, next result.Rows, models []string, method string) []result.Measurement {
-	target := func(models []string) accuracies { return gather(rows, result.TransferPrefix, models, result.Original) }
+func compare(rows, next result.Rows, models []string, method string) (measurements []result.Measurement) {
+	add := func(metric result.Metric, value result.Value) {
+		measurements = append(measurements, result.Measurement{Metric: metric, Value: value})
+	}
 	rival := func(prefix string, models []string) accuracies {
 		switch {
 		case method != result.Original:
-			return gather(rows, prefix, models, method)
+			return gather(rows, method, prefix, models...)
 		case next[0].Seed == rows[0].Seed:
 			return accuracies{missing: "the ceiling needs two seeds"}
 		}
-		return gather(next, prefix, models, method)
-	}
-	transfer := gather(rows, result.TransferPrefix, models, method)
-	measurements := []result.Measurement{
-		{Metric: percentage("mean_accuracy", "Mean accuracy", result.Unranked), Value: combine(meanOfFirst, transfer, transfer)},
-		{Metric: percentage("mean_gap", "Mean gap", result.Unranked), Value: combine(meanGap, target(models), transfer)},
+		return gather(next, method, prefix, models...)
 	}
 	correlate := func(key, title string, goal result.Goal, prefix string, models []string) {
-		add := func(name string, statistic func(a, b []float64) result.Value) {
-			metric := result.Metric{Key: strings.ToLower(name) + key, Title: name + title, Aspect: result.Utility, Goal: goal, Decimals: 2}
-			measurements = append(measurements, result.Measurement{Metric: metric, Value: combine(statistic, target(models), rival(prefix, models))})
-		}
-		add("Pearson", pearson)
-		add("Spearman", spearman)
+		target := gather(rows, result.Original, result.TransferPrefix, models...)
+		metric := result.Metric{Aspect: result.Utility, Goal: goal, Decimals: 2}
+		metric.Key, metric.Title = "pearson"+key, "Pearson"+title
+		add(metric, combine(pearson, target, rival(prefix, models)))
+		metric.Key, metric.Title = "spearman"+key, "Spearman"+title
+		add(metric, combine(spearman, target, rival(prefix, models)))
 	}
-	isMLP := func(model string) bool { return model == "mlp" }
+	target := gather(rows, result.Original, result.TransferPrefix, models...)
+	transfer := gather(rows, method, result.TransferPrefix, models...)
+	gnns := slices.DeleteFunc(slices.Clone(models), func(model string) bool { return model == "mlp" })
+	add(percentage("mean_accuracy", "Mean accuracy", result.Unranked), combine(meanOfFirst, transfer, transfer))
+	add(percentage("mean_gap", "Mean gap", result.Unranked), combine(meanGap, target, transfer))
 	correlate("", "", result.Higher, result.NativePrefix, models)
-	correlate("_without_mlp", " without the MLP", result.Unranked, result.NativePrefix, slices.DeleteFunc(slices.Clone(models), isMLP))
+	correlate("_without_mlp", " without the MLP", result.Unranked, result.NativePrefix, gnns)
 	correlate("_of_transfer", " of transfer", result.Unranked, result.TransferPrefix, models)
-	return append(measurements, result.Measurement{
-		Metric: percentage("regret", "Regret", result.Unranked), Value: combine(regret, target(models), rival(result.NativePrefix, models)),
-	})
+	add(percentage("regret", "Regret", result.Unranked), combine(regret, target, rival(result.NativePrefix, models)))
+	return measurements
 }
 
 func meanOfFirst(a, _ []float64) result.Value { return result.Number(stat.Mean(a, nil)) }
@@ -137,13 +139,6 @@ func pearson(a, b []float64) result.Value {
 	return result.Number(stat.Correlation(a, b, nil))
 }
 
-func spearman(a, b []float64) result.Value {
-	if linear := pearson(a, b); linear.Reason() != "" {
-		return linear
-	}
-	return result.Spearman(a, b)
-}
-
 func regret(target, believed []float64) result.Value {
 	var losses []float64
 	for i, x := range believed {
@@ -152,4 +147,11 @@ func regret(target, believed []float64) result.Value {
 		}
 	}
 	return result.Number(stat.Mean(losses, nil))
+}
+
+func spearman(a, b []float64) result.Value {
+	if linear := pearson(a, b); linear.Reason() != "" {
+		return linear
+	}
+	return result.Spearman(a, b)
 }

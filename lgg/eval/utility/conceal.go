@@ -22,9 +22,11 @@ func ConcealLabels(ctx context.Context, g *graph.Graph, src random.Source) (*gra
 	if trainable := gnn.CheckTrainable(g) == nil; !trainable {
 		return g, nil
 	}
-	known, roles := slices.Concat(g.Labeled(graph.Train), g.Labeled(graph.Validation)), make([]graph.Role, g.NumNodes())
+	known := slices.Concat(g.Labeled(graph.Train), g.Labeled(graph.Validation))
+	roles := make([]graph.Role, g.NumNodes())
 	for place, i := range src.For("stopping").Shuffled(len(known)) {
-		if roles[known[i]] = graph.Train; place%stoppingOneIn == stoppingOneIn-1 {
+		roles[known[i]] = graph.Train
+		if place%stoppingOneIn == stoppingOneIn-1 {
 			roles[known[i]] = graph.Validation
 		}
 	}
@@ -49,7 +51,7 @@ func ConcealLabels(ctx context.Context, g *graph.Graph, src random.Source) (*gra
 // stoppingOneIn of the known labels choose the labeler's epoch, and the rest train it.
 const stoppingOneIn = 8
 
-// labeler is the linear model on a node's own and its smoothed features. Its own are far noisier,
+// labeler is the linear model on a node's own and its propagated features. Its own are far noisier,
 // and at full weight would fit a few labels before anything is learnt from the neighbours'.
 type labeler struct{}
 

@@ -1,9 +1,7 @@
 package utility
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"math/rand/v2"
 	"slices"
 
@@ -34,29 +32,30 @@ func (Link) Name() string { return "link" }
 
 // Metrics describes four scores against uniform pairs, and the same against near ones.
 func (Link) Metrics() (metrics []result.Metric) {
-	for _, against := range []struct{ key, title string }{{"link_", ""}, {"link_near_", ", near pairs"}} {
-		add := func(key, title string, goal result.Goal) {
-			metrics = append(metrics, percentage(against.key+key, title+against.title, goal))
-		}
-		add("auc", "Link AUC", result.Higher)
-		add("ap", "Link AP", result.Unranked)
-		add("common_neighbors_auc", "Common neighbours' AUC", result.Unranked)
-		add("cosine_auc", "Feature cosine's AUC", result.Unranked)
+	add := func(key, against string) {
+		metrics = append(metrics,
+			percentage(key+"auc", "Link AUC"+against, result.Higher),
+			percentage(key+"ap", "Link AP"+against, result.Unranked),
+			percentage(key+"common_neighbors_auc", "Common neighbours' AUC"+against, result.Unranked),
+			percentage(key+"cosine_auc", "Feature cosine's AUC"+against, result.Unranked))
 	}
+	add("link_", "")
+	add("link_near_", ", near pairs")
 	return metrics
 }
 
 // SplitEdges picks each edge for validation with chance 5%, or for testing with
-// chance 10%. An edge's lot depends on its ends and src alone, so changing the
+// chance 10%. An edge's group depends on its ends and src alone, so changing the
 // test edges moves no other.
 func SplitEdges(g *graph.Graph, src random.Source) (validation, test []graph.Edge) {
-	key, stream := src.For("edges").Rand().Uint64(), &rand.PCG{}
+	key := src.For("edges").Rand().Uint64()
+	stream := &rand.PCG{}
 	rng := rand.New(stream)
 	for e := range g.Edges() {
 		stream.Seed(key, uint64(e.U)<<32|uint64(e.V))
-		if lot := rng.Float64(); lot < 0.1 {
+		if draw := rng.Float64(); draw < 0.1 {
 			test = append(test, e)
-		} else if lot < 0.15 {
+		} else if draw < 0.15 {
 			validation = append(validation, e)
 		}
 	}
@@ -75,7 +74,8 @@ func (l Link) Train(ctx context.Context, original, synthetic *graph.Graph, src r
 	heldOut := pairs.Edges(synthetic, synthetic.NumEdges()/18, src.For("held out").Rand())
 	if synthetic == original {
 		validation, test := SplitEdges(original, src)
-		synthetic, heldOut = original.WithoutEdges(test...), validation
+		synthetic = original.WithoutEdges(test...)
+		heldOut = validation
 	}
 	return gnn.TrainLinker(ctx, gnn.GCN{}, synthetic, heldOut, l.Training, src.For("training"))
 }
@@ -84,12 +84,11 @@ func (l Link) Train(ctx context.Context, original, synthetic *graph.Graph, src r
 func (l Link) Score(ctx context.Context, original, synthetic *graph.Graph, src random.Source) ([]result.Value, error) {
 	validation, test := SplitEdges(original, src)
 	known := l.Withhold(original, src)
-	reason := cmp.Or(gnn.CheckLinkable(original), gnn.CheckLinkable(known), gnn.CheckLinkable(synthetic), checkFeatures(original, synthetic))
-	if reason == nil && (validation == nil || test == nil) {
-		reason = errors.New("the graph has too few edges to hold some out")
-	}
-	if reason != nil {
+	if reason := checkTransfer(gnn.CheckLinkable, original, known, synthetic); reason != nil {
 		return eval.Undefined(l, reason.Error()), nil
+	}
+	if validation == nil || test == nil {
+		return eval.Undefined(l, "the graph has too few edges to hold some out"), nil
 	}
 	linker, err := l.Train(ctx, original, synthetic, src)
 	if err != nil {
@@ -107,10 +106,12 @@ func (l Link) Score(ctx context.Context, original, synthetic *graph.Graph, src r
 			return nil, err
 		}
 		common, cosines := heuristics(known, queried)
-		judge := func(by func(positives, negatives []float64) float64, scores []float64) result.Value {
-			return result.Number(by(scores[:len(test)], scores[len(test):]))
-		}
-		values = append(values, judge(pairs.AUC, learnt), judge(pairs.AveragePrecision, learnt), judge(pairs.AUC, common), judge(pairs.AUC, cosines))
+		n := len(test)
+		values = append(values,
+			result.Number(pairs.AUC(learnt[:n], learnt[n:])),
+			result.Number(pairs.AveragePrecision(learnt[:n], learnt[n:])),
+			result.Number(pairs.AUC(common[:n], common[n:])),
+			result.Number(pairs.AUC(cosines[:n], cosines[n:])))
 	}
 	return values, nil
 }

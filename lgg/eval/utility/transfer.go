@@ -43,8 +43,10 @@ func (t Transfer) Metrics() []result.Metric {
 }
 
 // Score implements [eval.Measure].
-func (t Transfer) Score(ctx context.Context, original, synthetic *graph.Graph, src random.Source) ([]result.Value, error) {
-	if reason := cmp.Or(gnn.CheckTrainable(original), gnn.CheckTrainable(synthetic), checkFeatures(original, synthetic)); reason != nil {
+func (t Transfer) Score(
+	ctx context.Context, original, synthetic *graph.Graph, src random.Source,
+) ([]result.Value, error) {
+	if reason := checkTransfer(gnn.CheckTrainable, original, synthetic); reason != nil {
 		return eval.Undefined(t, reason.Error()), nil
 	}
 	if original.Labeled(graph.Test) == nil {
@@ -61,7 +63,8 @@ func (t Transfer) Score(ctx context.Context, original, synthetic *graph.Graph, s
 	case synthetic == original:
 		return []result.Value{result.Number(transfer), result.Number(transfer)}, nil
 	case synthetic.Labeled(graph.Test) == nil:
-		return []result.Value{result.Number(transfer), result.Undefined("the synthetic graph has no labelled test node")}, nil
+		native := result.Undefined("the synthetic graph has no labelled test node")
+		return []result.Value{result.Number(transfer), native}, nil
 	}
 	native, err := classifier.Accuracy(ctx, synthetic, graph.Test)
 	return []result.Value{result.Number(transfer), result.Number(native)}, err

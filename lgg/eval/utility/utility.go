@@ -15,9 +15,15 @@ func percentage(key, title string, goal result.Goal) result.Metric {
 	return result.Metric{Key: key, Title: title, Aspect: result.Utility, Goal: goal, Unit: result.Percent, Decimals: 1}
 }
 
-// checkFeatures returns an error unless a network that is trained on the synthetic graph can be applied to the original.
-func checkFeatures(original, synthetic *graph.Graph) error {
-	if ours, theirs := original.Features().Cols, synthetic.Features().Cols; ours != theirs {
+// checkTransfer returns an error unless the graphs pass a check, and a GNN
+// that is trained on the last can be applied to the first.
+func checkTransfer(check func(*graph.Graph) error, graphs ...*graph.Graph) error {
+	for _, g := range graphs {
+		if err := check(g); err != nil {
+			return err
+		}
+	}
+	if ours, theirs := graphs[0].Features().Cols, graphs[len(graphs)-1].Features().Cols; ours != theirs {
 		return fmt.Errorf("the original has %d features and the synthetic graph %d", ours, theirs)
 	}
 	return nil

@@ -1,7 +1,6 @@
 package figure
 
 import (
-	"cmp"
 	"math"
 	"math/cmplx"
 	"slices"
@@ -22,13 +21,15 @@ func layOut(g *graph.Graph) []complex128 {
 	for v, part := range parts.Of {
 		members[part] = append(members[part], v)
 	}
-	slices.SortStableFunc(members, func(a, b []int) int { return cmp.Compare(len(b), len(a)) })
+	slices.SortStableFunc(members, func(a, b []int) int { return len(b) - len(a) })
 	const gap = 0.7
-	pieces, area, rowWidth := make([][]complex128, len(members)), 0.0, 0.0
+	pieces := make([][]complex128, len(members))
+	var area, rowWidth float64
 	for i, nodes := range members {
 		pieces[i] = layOutConnected(stepsAmong(g, nodes))
 		_, size := extent(pieces[i])
-		area, rowWidth = area+(real(size)+gap)*(imag(size)+gap), max(rowWidth, real(size)+gap)
+		area += (real(size) + gap) * (imag(size) + gap)
+		rowWidth = max(rowWidth, real(size)+gap)
 	}
 	rowWidth = max(rowWidth, 1.3*math.Sqrt(area))
 	places := make([]complex128, g.NumNodes())
@@ -41,7 +42,8 @@ func layOut(g *graph.Graph) []complex128 {
 		for j, v := range members[i] {
 			places[v] = piece[j] - corner + complex(x, y-imag(size))
 		}
-		x, rowHeight = x+real(size)+gap, max(rowHeight, imag(size)+gap)
+		x = x + real(size) + gap
+		rowHeight = max(rowHeight, imag(size)+gap)
 	}
 	return places
 }
@@ -72,14 +74,15 @@ func stepsAmong(g *graph.Graph, nodes []int) *mat.SymDense {
 }
 
 // layOutConnected starts from classical scaling, which puts nodes with the same
-// neighbours on one spot, and then lowers the stress Σ (|pᵢ−pⱼ| − dᵢⱼ)²/dᵢⱼ².
+// neighbours on one spot, and then by stress majorisation lowers Σ (|pᵢ−pⱼ| − dᵢⱼ)²/dᵢⱼ².
 //
 // Reference: Gansner, Koren and North, Graph Drawing 2004.
 func layOutConnected(steps *mat.SymDense) []complex128 {
 	n := steps.SymmetricDim()
 	var start mat.Dense
 	dimensions, _ := mds.TorgersonScaling(&start, nil, steps)
-	places, rng := make([]complex128, n), random.Seed(0).Rand()
+	places := make([]complex128, n)
+	rng := random.Seed(0).Rand()
 	for i := range places {
 		places[i] = complex(rng.NormFloat64(), rng.NormFloat64()) / 100
 		for axis, unit := range []complex128{1, 1i}[:min(2, dimensions)] {

@@ -13,3 +13,15 @@ type Epoch struct {
 	ValidationLoss  float64 `json:"validation_loss"`
 	ValidationScore float64 `json:"validation_score"` // Higher is better: an accuracy, an AUC, or else minus the loss.
 }
+
+// A LossCurve is how one loss of a learned generator went during its training.
+type LossCurve struct {
+	Name   string      `json:"name"`
+	Points []LossPoint `json:"points"`
+}
+
+// A LossPoint is the mean loss from the point before up to a step.
+type LossPoint struct {
+	Step int     `json:"step"`
+	Loss float64 `json:"loss"`
+}

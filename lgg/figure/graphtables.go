@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/stats"
 	"github.com/lgg-go/lggbench/lgg/table"
@@ -19,12 +20,13 @@ import (
 func Columns(table table.Table) Table {
 	t := Table{Header: []string{"Column", "Kind", "Missing", "Distinct", "Values", "Use"}}
 	for _, c := range table.Columns {
-		tally, missing := c.Tally(), c.Len()
+		tally := c.Tally()
+		missing := c.Len()
 		for _, f := range tally {
 			missing -= f.Count
 		}
 		t.Rows = append(t.Rows, []Cell{
-			{Text: c.Name}, {Text: string(c.Kind)}, numberCell(float64(missing), 0), numberCell(float64(len(tally)), 0),
+			{Text: c.Name}, {Text: string(c.Kind)}, countCell(missing), countCell(len(tally)),
 			{Text: describeValues(c, tally)}, {Text: string(table.Use(c))},
 		})
 	}
@@ -66,14 +68,15 @@ func commonest(tally []table.Frequency, withCounts bool) string {
 		if runes := []rune(f.Value); len(runes) > 24 {
 			f.Value = string(runes[:23]) + "…"
 		}
-		parts = append(parts, f.Value+either(withCounts, " ("+prose.Number(float64(f.Count), 0)+")", ""))
+		parts = append(parts, f.Value+either(withCounts, " ("+countCell(f.Count).Text+")", ""))
 	}
 	return strings.Join(parts, ", ") + either(len(tally) > 3, ", …", "")
 }
 
 // Leaders tabulates top nodes under their ids, with their classes and the named columns of the node table.
 func Leaders(leaders stats.Leaders, columns ...string) Table {
-	g, labeled := leaders.Graph, leaders.Graph.Labels().Classes != nil
+	g := leaders.Graph
+	labeled := g.Labels().Classes != nil
 	t := Table{Header: slices.Concat([]string{"Node", leaders.Title}, either(labeled, []string{"Class"}, nil), columns)}
 	decimals := 0
 	if slices.ContainsFunc(leaders.Scores, func(x float64) bool { return x != math.Trunc(x) }) {
@@ -107,7 +110,8 @@ func className(g *graph.Graph, v int) string {
 // communities: the size of each, its node of highest degree, and its commonest classes.
 func Parts(g *graph.Graph, p stats.Partition) Table {
 	if len(p.Of) != g.NumNodes() {
-		return Table{err: fmt.Errorf("the partition has %s, and %s has %d", prose.Count(len(p.Of), "node"), g.Name(), g.NumNodes())}
+		nodes := prose.Count(len(p.Of), "node")
+		return Table{err: fmt.Errorf("the partition has %s, and %s has %d", nodes, g.Name(), g.NumNodes())}
 	}
 	labeled := g.Labels().Classes != nil
 	t := Table{Header: append([]string{"Part", "Nodes", "Hub"}, either(labeled, []string{"Classes"}, nil)...)}
@@ -117,11 +121,12 @@ func Parts(g *graph.Graph, p stats.Partition) Table {
 			continue
 		}
 		hub := slices.MaxFunc(members, func(u, v int) int { return g.Degree(u) - g.Degree(v) })
-		row := []Cell{{Text: strconv.Itoa(part)}, numberCell(float64(size), 0), {Text: g.ID(hub)}}
+		row := []Cell{{Text: strconv.Itoa(part)}, countCell(size), {Text: g.ID(hub)}}
 		if labeled {
 			classes := table.Column{Kind: table.Text}
 			for _, v := range members {
-				classes.Texts, classes.Missing = append(classes.Texts, className(g, v)), append(classes.Missing, g.Label(v) == graph.Unlabeled)
+				classes.Texts = append(classes.Texts, className(g, v))
+				classes.Missing = append(classes.Missing, g.Label(v) == graph.Unlabeled)
 			}
 			row = append(row, Cell{Text: commonest(classes.Tally(), true)})
 		}
@@ -132,5 +137,31 @@ func Parts(g *graph.Graph, p stats.Partition) Table {
 		note += ", with modularity " + prose.Number(q, 3)
 	}
 	t.Notes = []string{note + "."}
+	return t
+}
+
+// Overview tabulates the size of each graph and what is known of its nodes. The
+// notes say what loading merged or dropped, and what a synthetic graph guarantees.
+func Overview(graphs ...*graph.Graph) Table {
+	t := Table{Header: []string{
+		"Graph", "Nodes", "Edges", "Features", "Classes", "Labelled", "Train / validation / test",
+	}}
+	for i, s := range graphStyles(graphs) {
+		g := graphs[i]
+		split := "no split"
+		if g.Split() != nil {
+			size := func(role graph.Role) string { return countCell(len(g.Labeled(role))).Text }
+			split = fmt.Sprintf("%s / %s / %s", size(graph.Train), size(graph.Validation), size(graph.Test))
+		}
+		t.Rows = append(t.Rows, []Cell{
+			{Text: s.title}, countCell(g.NumNodes()), countCell(g.NumEdges()), countCell(g.Features().Cols),
+			countCell(len(g.Labels().Classes)), countCell(num.Sum(g.Labels().Sizes())), {Text: split},
+		})
+		for _, note := range slices.Concat(g.Notes(), []string{g.Origin().Guarantee}) {
+			if note != "" {
+				t.Notes = append(t.Notes, either(len(graphs) > 1, s.title+": ", "")+note)
+			}
+		}
+	}
 	return t
 }
