@@ -30,9 +30,13 @@ func ExampleDrawing() {
 func ExampleResults() {
 	triangles := result.Metric{Key: "triangles", Title: "Triangles", Aspect: result.Fidelity, Goal: result.Match}
 	row := func(method string, count float64) result.Row {
-		return result.Row{Graph: "club", Method: method, Measurement: result.Measurement{Metric: triangles, Value: result.Number(count)}}
+		return result.Row{
+			Graph: "club", Method: method,
+			Measurement: result.Measurement{Metric: triangles, Value: result.Number(count)},
+		}
 	}
-	markdown, err := figure.Results(result.Rows{row(result.Original, 100), row("mine", 90), row("theirs", 150)}).Render("md")
+	markdown, err := figure.Results(result.Rows{row(result.Original, 100), row("mine", 90),
+		row("theirs", 150)}).Render("md")
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -28,13 +28,16 @@ const hostile = `<script>&"$x_1$\input{a}|*b*`
 
 // sampleRows has two methods, one of them with a hostile name and an undefined value.
 func sampleRows() (rows result.Rows) {
-	accuracy := result.Metric{Key: "a", Title: "Accuracy", Aspect: result.Utility, Goal: result.Higher, Unit: result.Percent, Decimals: 1}
+	accuracy := result.Metric{
+		Key: "a", Title: "Accuracy", Aspect: result.Utility, Goal: result.Higher, Unit: result.Percent, Decimals: 1,
+	}
 	size := result.Metric{Key: "s", Title: "Size", Aspect: result.Fidelity, Goal: result.Match}
 	for seed := range uint64(2) {
 		for i, method := range []string{result.Original, "one", hostile} {
 			for _, m := range []result.Measurement{
 				{Metric: accuracy, Value: result.Number(0.75 - float64(i)/4 + float64(seed)/8)},
-				{Metric: size, Value: []result.Value{result.Count(1000), result.Count(1200), result.Undefined("it broke")}[i]},
+				{Metric: size,
+					Value: []result.Value{result.Count(1000), result.Count(1200), result.Undefined("it broke")}[i]},
 			} {
 				rows = append(rows, result.Row{Graph: "g", Method: method, Seed: seed, Measurement: m})
 			}
@@ -47,7 +50,8 @@ func everyFigure() []figure.Figure {
 	g := testgraph.Planted(40, 1).WithName(hostile)
 	g = check.Must(g.WithLabels(graph.Labels{Of: g.Labels().Of, Classes: []string{hostile, "ε\x00", "北京"}}))
 	return []figure.Figure{
-		figure.Adjacency(g, g), figure.Degrees(g, g), figure.Drawing(g, testgraph.Parse(hostile+"-0")), figure.Metrics(sampleRows()), figure.Ranks(sampleRows()),
+		figure.Adjacency(g, g), figure.Degrees(g, g), figure.Drawing(g, testgraph.Parse(hostile+"-0")),
+		figure.Metrics(sampleRows()), figure.Ranks(sampleRows()),
 		figure.Frontiers(sampleRows(), "a", "s", "a"),
 		figure.Distributions(check.Must(stats.Options{Sources: 20}.Distributions(context.Background(), g, g))...),
 	}
@@ -82,7 +86,8 @@ func TestFiguresAreReproducibleInEveryFormatAndKeepTextAsText(t *testing.T) {
 			check.OK(t, f.WithResolution(60).Save(path))
 			saved := check.Must(os.ReadFile(path))
 			check.Equal(t, f.Caption+" as "+format, bytes.HasPrefix(saved, []byte(start)), true)
-			check.Equal(t, "the same bytes again", bytes.Equal(check.Must(everyFigure()[i].WithResolution(60).Render(format)), saved), true)
+			check.Equal(t, "the same bytes again",
+				bytes.Equal(check.Must(everyFigure()[i].WithResolution(60).Render(format)), saved), true)
 		}
 		check.Says(t, strings.Join(svgTexts(t, check.Must(f.Render("svg"))), "\n"), "<script>")
 		picture := check.Must(png.DecodeConfig(bytes.NewReader(check.Must(f.WithWidth(figure.Column).Render("png")))))
@@ -93,10 +98,13 @@ func TestFiguresAreReproducibleInEveryFormatAndKeepTextAsText(t *testing.T) {
 func TestEveryCornerCaseCanBeDrawn(t *testing.T) {
 	for _, g := range testgraph.Ladder() {
 		distributions := check.Must(stats.Options{}.Distributions(t.Context(), g))
-		for _, f := range []figure.Figure{figure.Adjacency(g), figure.Degrees(g), figure.Drawing(g, g), figure.Distributions(distributions...)} {
+		for _, f := range []figure.Figure{
+			figure.Adjacency(g), figure.Degrees(g), figure.Drawing(g, g), figure.Distributions(distributions...),
+		} {
 			svg := check.Must(f.Render("svg"))
 			check.Says(t, strings.Join(svgTexts(t, svg), "\n"), g.Name())
-			check.Equal(t, g.Name()+" has a coordinate that is not a number", regexp.MustCompile(`[ ",ML-](NaN|\+?Inf)`).Match(svg), false)
+			check.Equal(t, g.Name()+" has a coordinate that is not a number",
+				regexp.MustCompile(`[ ",ML-](NaN|\+?Inf)`).Match(svg), false)
 		}
 	}
 }
@@ -125,7 +133,8 @@ func TestAMethodKeepsItsColourWhoeverElseIsShown(t *testing.T) {
 	}
 	blue, orange := color.RGBA{0x00, 0x72, 0xb2, 0xff}, color.RGBA{0xe6, 0x9f, 0x00, 0xff}
 	for _, f := range []figure.Figure{figure.Ranks(rows), figure.Metrics(rows)} {
-		check.Equal(t, "the first's colour and the second's", []bool{share(f, blue) > 0, share(f, orange) > 0}, []bool{false, true})
+		check.Equal(t, "the first's colour and the second's", []bool{share(f, blue) > 0, share(f, orange) > 0},
+			[]bool{false, true})
 	}
 }
 

@@ -12,7 +12,8 @@ import (
 
 func TestAGalleryDrawsTheFirstGraphsOfEachShelf(t *testing.T) {
 	graphs := []*graph.Graph{testgraph.Parse("a"), testgraph.Parse("a-b b-c d"), testgraph.Parse("")}
-	svg := string(check.Must(figure.Gallery(2, figure.Shelf{Title: "Real", Graphs: graphs}, figure.Shelf{Title: "Drawn"}).Render("svg")))
+	svg := string(check.Must(figure.Gallery(2, figure.Shelf{Title: "Real", Graphs: graphs},
+		figure.Shelf{Title: "Drawn"}).Render("svg")))
 	check.Says(t, svg, "Real", "Drawn")
 	check.Equal(t, "has a NaN", strings.Contains(svg, "NaN"), false)
 	check.Fails(t, check.Err(figure.Gallery(3, figure.Shelf{Graphs: graphs}).Render("svg")), "not 0")

@@ -11,17 +11,25 @@ import (
 
 func TestLearningCurvesNameTheirModels(t *testing.T) {
 	long := result.History{Name: hostile, Epochs: make([]result.Epoch, 41), Best: 40}
-	short := result.History{Name: "GCN", Epochs: []result.Epoch{{TrainLoss: 2, ValidationLoss: 1, ValidationScore: 0.5}}}
+	short := result.History{
+		Name: "GCN", Epochs: []result.Epoch{{TrainLoss: 2, ValidationLoss: 1, ValidationScore: 0.5}},
+	}
 	check.Says(t, textsOf(t, figure.Learning(long, short)), hostile, "GCN", "Validation loss", "\n40\n")
 	check.Says(t, textsOf(t, figure.Learning(short).WithWidth(2)), "Training loss")
 	check.Fails(t, check.Err(figure.Learning().Render("svg")), "no history")
 	check.Fails(t, check.Err(figure.Learning(result.History{Name: "empty"}).Render("svg")), `"empty"`)
-	check.Fails(t, check.Err(figure.Learning(result.History{Epochs: []result.Epoch{{TrainLoss: math.NaN()}}}).Render("svg")), "finite")
+	check.Fails(t,
+		check.Err(figure.Learning(result.History{Epochs: []result.Epoch{{TrainLoss: math.NaN()}}}).Render("svg")),
+		"finite")
 }
 
 func TestTransferIsDrawnOverTheRangeOfBothAccuracies(t *testing.T) {
 	row := func(method, key string, value result.Value) result.Row {
-		return result.Row{Graph: "g", Method: method, Measurement: result.Measurement{Metric: result.Metric{Key: key, Title: "GCN accuracy"}, Value: value}}
+		return result.Row{
+			Graph: "g", Method: method, Measurement: result.Measurement{
+				Metric: result.Metric{Key: key, Title: "GCN accuracy"}, Value: value,
+			},
+		}
 	}
 	rows := result.Rows{
 		row(hostile, "transfer_gcn", result.Number(0.2)), row(hostile, "native_gcn", result.Number(0.8)),

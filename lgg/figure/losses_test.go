@@ -15,5 +15,7 @@ func TestLossesNameTheirCurves(t *testing.T) {
 	check.Says(t, textsOf(t, figure.Losses(long, short)), hostile, "edges", "Loss", "\n400\n")
 	check.Fails(t, check.Err(figure.Losses().Render("svg")), "no loss")
 	check.Fails(t, check.Err(figure.Losses(result.LossCurve{Name: "empty"}).Render("svg")), `"empty"`)
-	check.Fails(t, check.Err(figure.Losses(result.LossCurve{Points: []result.LossPoint{{Loss: math.NaN()}}}).Render("svg")), "finite")
+	check.Fails(t,
+		check.Err(figure.Losses(result.LossCurve{Points: []result.LossPoint{{Loss: math.NaN()}}}).Render("svg")),
+		"finite")
 }

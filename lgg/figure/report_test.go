@@ -11,7 +11,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-var duration = result.Metric{Key: "seconds", Title: "Time", Aspect: result.Scalability, Goal: result.Lower, Unit: "s", Decimals: 1}
+var duration = result.Metric{
+	Key: "seconds", Title: "Time", Aspect: result.Scalability, Goal: result.Lower, Unit: "s", Decimals: 1,
+}
 
 func timed(method string, fate result.Fate, seconds ...float64) (rows result.Rows) {
 	for seed, x := range seconds {
@@ -19,32 +21,48 @@ func timed(method string, fate result.Fate, seconds ...float64) (rows result.Row
 		if fate.Status != "" && fate.Reduced == 0 {
 			value = result.Undefined("it " + string(fate.Status))
 		}
-		run := result.Row{Graph: "g", Method: method, Seed: uint64(seed), Fate: fate, Origin: result.Origin{Data: "0123456789abcdef", Hardware: "an abacus"}}
+		run := result.Row{
+			Graph: "g", Method: method, Seed: uint64(seed), Fate: fate,
+			Origin: result.Origin{Data: "0123456789abcdef", Hardware: "an abacus"},
+		}
 		rows = append(rows, run.With(result.Measurement{Metric: duration, Value: value}))
 	}
 	return rows
 }
 
 func TestTablesShowFailuresReductionsAndIntervals(t *testing.T) {
-	rows := append(timed("a", result.Fate{}, 1, 2, 3), timed("b", result.Fate{Status: result.OutOfMemory, Reduced: 70}, 3, 4.5, 6)...)
+	rows := append(timed("a", result.Fate{}, 1, 2, 3),
+		timed("b", result.Fate{Status: result.OutOfMemory, Reduced: 70}, 3, 4.5, 6)...)
 	rows = append(rows, timed("c", result.Fate{Status: result.OutOfTime}, 0, 0, 0)...).Renamed("a", "Ours")
-	check.Says(t, figure.Results(rows).String(), "Ours", "b †", "– OOT", "† b ran out of memory, and was measured at as few as 70 nodes")
+	check.Says(t, figure.Results(rows).String(), "Ours", "b †", "– OOT",
+		"† b ran out of memory, and was measured at as few as 70 nodes")
 	differences := figure.Differences(rows, "a")
-	check.Equal(t, "difference", []any{differences.Rows[0][1].Text, differences.Rows[0][1].Best, differences.Rows[0][2].Best}, []any{"2.5 (1.3 to 3.7)", true, false})
+	check.Equal(t, "difference", []any{differences.Rows[0][1].Text, differences.Rows[0][1].Best,
+		differences.Rows[0][2].Best}, []any{"2.5 (1.3 to 3.7)", true, false})
 	check.Says(t, string(check.Must(differences.Render("csv"))), "b †,b † low,b † high")
-	check.Equal(t, "ranks", strings.Fields(strings.Split(figure.RankTable(rows).String(), "\n")[2]), []string{"b", "†", "2.00", "125.0", "2.00"})
-	check.Says(t, strings.Join(svgTexts(t, check.Must(figure.Metrics(rows).WithOrigin(rows).Render("svg"))), " "), "out of time", "made smaller", "g 0123456789ab.", "an abacus")
+	check.Equal(t, "ranks", strings.Fields(strings.Split(figure.RankTable(rows).String(), "\n")[2]),
+		[]string{"b", "†", "2.00", "125.0", "2.00"})
+	check.Says(t, strings.Join(svgTexts(t, check.Must(figure.Metrics(rows).WithOrigin(rows).Render("svg"))), " "),
+		"out of time", "made smaller", "g 0123456789ab.", "an abacus")
 	rows[0].Size = 5
 	check.Fails(t, check.Err(figure.Results(rows).Render("txt")), "g at 5 nodes and g", "should be about one")
 }
 
 func TestTrendsAreDrawnAndTabulated(t *testing.T) {
-	square := result.Trend{Method: "m", Parameter: "Edges", Metric: duration, Levels: []float64{1, 4, 16}, Values: [][]float64{{1}, {16}, {256}}}
-	flat := result.Trend{Method: "n", Title: "Flat", Parameter: "Edges", Metric: duration, Levels: []float64{0, 4, 16}, Values: [][]float64{{0}, {0}, {0}}}
+	square := result.Trend{
+		Method: "m", Parameter: "Edges", Metric: duration, Levels: []float64{1, 4, 16},
+		Values: [][]float64{{1}, {16}, {256}},
+	}
+	flat := result.Trend{
+		Method: "n", Title: "Flat", Parameter: "Edges", Metric: duration, Levels: []float64{0, 4, 16},
+		Values: [][]float64{{0}, {0}, {0}},
+	}
 	check.Says(t, figure.Slopes(square, flat).String(), "Against edges", "2.00", "needs positive")
-	check.Equal(t, "responses", strings.Fields(figure.Responses(square, flat).String())[4:], []string{"Time", "1.00", "fixed"})
+	check.Equal(t, "responses", strings.Fields(figure.Responses(square, flat).String())[4:],
+		[]string{"Time", "1.00", "fixed"})
 	for _, trends := range [][]result.Trend{{square}, {flat}, {square, flat}} {
-		check.Says(t, strings.Join(svgTexts(t, check.Must(figure.Trends(trends...).Render("svg"))), " "), "Edges", "Time (s)")
+		check.Says(t, strings.Join(svgTexts(t, check.Must(figure.Trends(trends...).Render("svg"))), " "), "Edges",
+			"Time (s)")
 	}
 	check.Fails(t, check.Err(figure.Trends().Render("svg")), "no trend")
 }
@@ -65,6 +83,7 @@ func TestWhatSaysNothingIsLeftOut(t *testing.T) {
 	rows := timed("a", result.Fate{}, 1)
 	rows = append(rows, rows[0].With(result.Measurement{Metric: gpu, Value: result.Undefined("there is no GPU")}))
 	drawn := strings.Join(svgTexts(t, check.Must(figure.Metrics(rows).Render("svg"))), " ")
-	check.Equal(t, "panels of time and of the GPU", []bool{strings.Contains(drawn, "Time"), strings.Contains(drawn, "GPU")}, []bool{true, false})
+	check.Equal(t, "panels of time and of the GPU",
+		[]bool{strings.Contains(drawn, "Time"), strings.Contains(drawn, "GPU")}, []bool{true, false})
 	check.Equal(t, "a lone method has a rank", strings.Contains(figure.Results(rows).String(), "rank"), false)
 }

@@ -26,7 +26,8 @@ var visions = map[string][3][]float64{
 func seenAs(c color.RGBA, vision [3][]float64) []float64 {
 	var linear, seen, f [3]float64
 	for i, level := range []uint8{c.R, c.G, c.B} {
-		if linear[i] = float64(level) / 255 / 12.92; level > 10 {
+		linear[i] = float64(level) / 255 / 12.92
+		if level > 10 {
 			linear[i] = math.Pow((float64(level)/255+0.055)/1.055, 2.4)
 		}
 	}
@@ -64,5 +65,6 @@ func TestUnregisteredMethodsTakeColoursThatTheFigureLeavesFree(t *testing.T) {
 		colours[s.color] = true
 	}
 	check.Equal(t, "colours of ten methods", len(colours), 10)
-	check.Equal[color.Color](t, "a registered method's colour", stylesAmong(known, []string{"mine", "b"})[1].color, palette[1])
+	check.Equal[color.Color](t, "a registered method's colour", stylesAmong(known, []string{"mine", "b"})[1].color,
+		palette[1])
 }

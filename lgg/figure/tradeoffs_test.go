@@ -13,7 +13,10 @@ import (
 func sampleTradeoff(errors ...float64) result.Tradeoff {
 	t := result.Tradeoff{Graph: "g", Question: "7-stars", Measure: "Error", Epsilons: []float64{1}}
 	for i, x := range errors {
-		t.Curves = append(t.Curves, result.Curve{Method: []string{"one", hostile}[i], Points: []result.Point{{Error: x, High: 2 * x}}, Seconds: 0.5, Cost: 1234.4})
+		t.Curves = append(t.Curves, result.Curve{
+			Method: []string{"one", hostile}[i], Points: []result.Point{{Error: x, High: 2 * x}}, Seconds: 0.5,
+			Cost: 1234.4,
+		})
 	}
 	return t
 }
@@ -25,7 +28,8 @@ func textsOf(t *testing.T, f figure.Figure) string {
 }
 
 func TestTradeoffsDrawAnyRangeOfErrors(t *testing.T) {
-	check.Says(t, textsOf(t, figure.Tradeoffs(sampleTradeoff(1e-5, 1e20), sampleTradeoff(0), sampleTradeoff(1, 1))), hostile, "1e20", "×1,234", "g: 7-stars")
+	check.Says(t, textsOf(t, figure.Tradeoffs(sampleTradeoff(1e-5, 1e20), sampleTradeoff(0), sampleTradeoff(1, 1))),
+		hostile, "1e20", "×1,234", "g: 7-stars")
 	table := figure.TradeoffTable(sampleTradeoff(0.012345, 3))
 	check.Equal(t, "best", []bool{table.Rows[0][1].Best, table.Rows[1][1].Best}, []bool{true, false})
 	check.Says(t, table.String(), "ε = 1", "0.0123")
@@ -40,7 +44,9 @@ func TestSeriesAreDrawnWhereMostOfThemLie(t *testing.T) {
 		answers.Values = append(answers.Values, float64(100+i%41))
 	}
 	check.Says(t, textsOf(t, figure.Outcomes("Answer", answers)), hostile, "\n120\n")
-	check.Says(t, textsOf(t, figure.Shares(figure.Series{Name: "true", Values: []float64{0, 0.5, 0.5}}, figure.Series{Name: "short", Values: []float64{1}})), "short", "\n3\n")
+	check.Says(t, textsOf(t, figure.Shares(figure.Series{Name: "true", Values: []float64{0, 0.5, 0.5}},
+		figure.Series{Name: "short", Values: []float64{1}})), "short", "\n3\n")
 	check.Fails(t, check.Err(figure.Shares().Render("svg")), "no series")
-	check.Fails(t, check.Err(figure.Outcomes("x", figure.Series{Name: "bad", Values: []float64{math.Inf(1)}}).Render("svg")), `"bad"`)
+	check.Fails(t, check.Err(figure.Outcomes("x",
+		figure.Series{Name: "bad", Values: []float64{math.Inf(1)}}).Render("svg")), `"bad"`)
 }

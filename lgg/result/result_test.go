@@ -31,7 +31,10 @@ func TestValuesSurviveJSON(t *testing.T) {
 func rowsOf(metric result.Metric, values map[string][]float64) (rows result.Rows) {
 	for _, method := range slices.Sorted(maps.Keys(values)) {
 		for seed, x := range values[method] {
-			rows = append(rows, result.Row{Graph: "g", Method: method, Seed: uint64(seed), Measurement: result.Measurement{Metric: metric, Value: result.Number(x)}})
+			rows = append(rows, result.Row{
+				Graph: "g", Method: method, Seed: uint64(seed),
+				Measurement: result.Measurement{Metric: metric, Value: result.Number(x)},
+			})
 		}
 	}
 	return rows
@@ -40,11 +43,16 @@ func rowsOf(metric result.Metric, values map[string][]float64) (rows result.Rows
 func TestRankingsByHand(t *testing.T) {
 	rows := slices.Concat(
 		// The mean of a is on target, but each of its seeds is 5 away.
-		rowsOf(result.Metric{Key: "size", Aspect: result.Fidelity, Goal: result.Match}, map[string][]float64{result.Original: {10}, "a": {5, 15}, "b": {11, 11}, "c": {9, 9}}),
+		rowsOf(result.Metric{Key: "size", Aspect: result.Fidelity, Goal: result.Match}, map[string][]float64{
+			result.Original: {10}, "a": {5, 15}, "b": {11, 11}, "c": {9, 9},
+		}),
 		rowsOf(result.Metric{Key: "note", Aspect: result.Fidelity}, map[string][]float64{"a": {1}, "b": {2}, "c": {3}}),
-		rowsOf(result.Metric{Key: "accuracy", Aspect: result.Utility, Goal: result.Higher}, map[string][]float64{"a": {0.6}, "b": {0.9, math.NaN()}, "c": {0.5}}),
-		rowsOf(result.Metric{Key: "loss", Aspect: result.Utility, Goal: result.Lower}, map[string][]float64{"a": {1}, "b": {2}, "c": {3}}),
-		rowsOf(result.Metric{Key: "auc", Aspect: result.Privacy, Goal: result.Lower}, map[string][]float64{"a": {math.NaN()}}),
+		rowsOf(result.Metric{Key: "accuracy", Aspect: result.Utility, Goal: result.Higher},
+			map[string][]float64{"a": {0.6}, "b": {0.9, math.NaN()}, "c": {0.5}}),
+		rowsOf(result.Metric{Key: "loss", Aspect: result.Utility, Goal: result.Lower},
+			map[string][]float64{"a": {1}, "b": {2}, "c": {3}}),
+		rowsOf(result.Metric{Key: "auc", Aspect: result.Privacy, Goal: result.Lower},
+			map[string][]float64{"a": {math.NaN()}}),
 	)
 	methods := []string{"a", "b", "c"}
 	check.Equal(t, "rankings", rows.Rankings(), []result.Ranking{

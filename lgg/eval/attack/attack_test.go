@@ -17,9 +17,7 @@ func score(t *testing.T, measure eval.Measure, original, synthetic *graph.Graph)
 	t.Helper()
 	values, err := measure.Score(t.Context(), original, synthetic, random.Seed(1))
 	check.OK(t, err)
-	x, defined := values[0].Float()
-	check.Equal(t, values[0].String(), defined, true)
-	return x
+	return check.Defined(values[0])
 }
 
 func TestAttacksSucceedOnlyWhereThereIsSomethingToLearn(t *testing.T) {
@@ -31,7 +29,8 @@ func TestAttacksSucceedOnlyWhereThereIsSomethingToLearn(t *testing.T) {
 		t.Errorf("the Self Attack's AUC is %.3f", auc)
 	}
 	// Knowing the class would explain 9% of the variance.
-	if self, blind := score(t, Attribute{}, g, g), score(t, Attribute{}, noise, noise); self > 0.98 || blind < 0.995 || blind > 1.05 {
+	self, blind := score(t, Attribute{}, g, g), score(t, Attribute{}, noise, noise)
+	if self > 0.98 || blind < 0.995 || blind > 1.05 {
 		t.Errorf("the MSE is %.3f, and %.3f where edges are random", self, blind)
 	}
 }
@@ -51,6 +50,7 @@ func TestOtherFeaturesAreUndefinedAndNoError(t *testing.T) {
 	g := testgraph.Planted(300, 1)
 	narrow := check.Must(g.WithFeatures(graph.NewMatrix(300, 2)))
 	for _, m := range Measures(Options{Paper: true}) {
-		check.Says(t, check.Must(m.Score(t.Context(), g, narrow, random.Seed(1)))[0].Reason(), "features are not the original's")
+		values := check.Must(m.Score(t.Context(), g, narrow, random.Seed(1)))
+		check.Says(t, values[0].Reason(), "features are not the original's")
 	}
 }

@@ -35,36 +35,51 @@ func leaks(t *testing.T, original, synthetic *graph.Graph) (keys []string) {
 	return keys
 }
 
-// Under its fixed seeds this cannot fail by chance.
+// The shares are the means of 100 seeds for both the generator and the inspection. None had a standard
+// deviation over 0.01, so the margin is over six of those. Each verdict was 40 deviations from changing.
+// A share that is not listed was never above 0.007.
 func TestInspectFindsWhatWasCopiedAndNothingElse(t *testing.T) {
+	const same, near, aligned, margin = attack.SameFeatures, attack.NearFeatures, attack.Alignment, 0.07
+	type shares = map[string]float64
 	g := check.Must(check.Must(dataset.Open(t.Context(), "gostd", graphio.Options{})).WithIDs(nil))
 	little, all := new(0.05), new(1.0)
 	for _, c := range []struct {
 		generator gen.Generator
-		want      []string
+		leaks     shares
 	}{
-		{distort.Distortion{}, []string{"same_features", "near_features", "circles"}},
-		{distort.Distortion{Rewire: little, Noise: new(0.2)}, []string{"near_features", "circles"}},
-		{distort.Distortion{Delete: little, Add: little, Replace: all, Labels: all}, []string{"circles"}},
-		{distort.Distortion{Rewire: all, Replace: new(0.5)}, []string{"same_features", "near_features"}},
-		{distort.Distortion{Rewire: all, Replace: all}, nil}, {mosaic.Mosaic{}, nil}, {gen.BTER{}, nil},
+		{distort.Distortion{}, shares{same: 0.81, near: 0.81, aligned: 0.95}},
+		{distort.Distortion{Rewire: little, Noise: new(0.2)}, shares{near: 0.75, aligned: 0.88}},
+		{distort.Distortion{Delete: little, Add: little, Replace: all, Labels: all}, shares{aligned: 0.81}},
+		{distort.Distortion{Rewire: all, Replace: new(0.5)}, shares{same: 0.4, near: 0.4}},
+		{distort.Distortion{Rewire: all, Replace: all}, nil},
+		{mosaic.Mosaic{}, nil},
+		{gen.BTER{}, nil},
 	} {
-		check.Equal(t, "leaks of "+settings.Label(c.generator), leaks(t, g, syntheticBy(t, c.generator, g)), c.want)
+		for _, f := range check.Must(attack.Inspect(t.Context(), g, syntheticBy(t, c.generator, g), random.Seed(1))) {
+			what := f.Key + " of " + settings.Label(c.generator)
+			want, leaked := c.leaks[f.Key]
+			check.Equal(t, what+" is a leak", f.Leak != "", leaked)
+			if f.Key == same || f.Key == near || f.Key == aligned {
+				check.Near(t, what, check.Defined(f.Share), want, margin)
+			}
+		}
 	}
 }
 
 // Over 100 other pairs of seeds, no independent draw was taken for a leak.
 func TestInspectPassesAnIndependentTableAndFindsNamesInAnyCase(t *testing.T) {
 	draw := func(seed uint64, name string) *graph.Graph {
-		table, rng := table.Table{Columns: []table.Column{
+		rng := random.Seed(seed).Rand()
+		nodes := table.Table{Columns: []table.Column{
 			{Name: "pay", Kind: table.Integer}, {Name: "score", Kind: table.Integer}, {Name: "name", Kind: table.Text},
-		}}, random.Seed(seed).Rand()
+		}}
 		for v := range 2000 {
-			pay, score, names := &table.Columns[0], &table.Columns[1], &table.Columns[2]
-			pay.Integers, score.Integers = append(pay.Integers, int64(40_000*rng.ExpFloat64())), append(score.Integers, rng.Int64N(5))
+			pay, score, names := &nodes.Columns[0], &nodes.Columns[1], &nodes.Columns[2]
+			pay.Integers = append(pay.Integers, int64(40_000*rng.ExpFloat64()))
+			score.Integers = append(score.Integers, rng.Int64N(5))
 			names.Texts = append(names.Texts, fmt.Sprint(name, v))
 		}
-		return check.Must(check.Must(graph.New(2000, nil)).WithTable(table))
+		return check.Must(check.Must(graph.New(2000, nil)).WithTable(nodes))
 	}
 	check.Equal(t, "leaks of another draw", leaks(t, draw(1, "Ann Lee"), draw(2, "Bo")), nil)
 	check.Equal(t, "leaks of names", leaks(t, draw(1, "Ann Lee"), draw(2, " ANN  LEE")), []string{"names"})
@@ -78,16 +93,21 @@ func TestInspectSaysWhatItCannotTest(t *testing.T) {
 	}
 }
 
-// BenchmarkInspectAlignment prints the share of circles that are found, by shape alone, in honest synthetic graphs and in noisy copies.
+// BenchmarkInspectAlignment prints the share of neighbourhoods that are found, by shape alone, in honest synthetic
+// graphs and in noisy copies.
 func BenchmarkInspectAlignment(b *testing.B) {
-	for _, name := range []string{"cora", "amazon-photo", "twitch-engb", "ca-grqc", "facebook-combined", "p2p-gnutella08", "minesweeper"} {
+	for _, name := range []string{
+		"cora", "amazon-photo", "twitch-engb", "ca-grqc", "facebook-combined", "p2p-gnutella08", "minesweeper",
+	} {
 		b.Run(name, func(b *testing.B) {
 			testgraph.Data(b, name)
 			g := check.Must(check.Must(dataset.Open(b.Context(), name, graphio.Options{})).WithFeatures(graph.Matrix{}))
-			for label, generator := range map[string]gen.Generator{"mosaic": mosaic.Mosaic{}, "bter": gen.BTER{}, "noisy": distort.Distortion{Delete: new(0.05), Add: new(0.05)}} {
+			for label, generator := range map[string]gen.Generator{
+				"mosaic": mosaic.Mosaic{}, "bter": gen.BTER{},
+				"noisy": distort.Distortion{Delete: new(0.05), Add: new(0.05)},
+			} {
 				findings := check.Must(attack.Inspect(b.Context(), g, syntheticBy(b, generator, g), random.Seed(1)))
-				share, _ := findings[len(findings)-1].Share.Float()
-				b.ReportMetric(100*share, "%"+label)
+				b.ReportMetric(100*check.Defined(findings[len(findings)-1].Share), "%"+label)
 			}
 		})
 	}

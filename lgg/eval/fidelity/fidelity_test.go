@@ -77,9 +77,11 @@ func TestDegreeDistancesAgreeWithTheirDefinitions(t *testing.T) {
 		var ks, area, gap float64
 		for d := range 40 {
 			for i, x := range []*graph.Graph{g, h} {
-				gap += float64(1-2*i) * float64(append(stats.DegreeCounts(x), make([]int, 40)...)[d]) / float64(x.NumNodes())
+				counts := append(stats.DegreeCounts(x), make([]int, 40)...)
+				gap += float64(1-2*i) * float64(counts[d]) / float64(x.NumNodes())
 			}
-			ks, area = max(ks, math.Abs(gap)), area+math.Abs(gap)*math.Log(float64(d+2)/float64(d+1))
+			ks = max(ks, math.Abs(gap))
+			area += math.Abs(gap) * math.Log(float64(d+2)/float64(d+1))
 		}
 		got := score(t.Context(), fidelity.Distributions{}, g, h, 1)
 		check.Near(r, "KS, Wasserstein and MMD²",
@@ -133,7 +135,8 @@ func covers(t *testing.T, exact, sampled eval.Measure, g, h *graph.Graph) {
 }
 
 func TestIntervalsOfSampledDistancesHoldTheExactOnes(t *testing.T) {
-	covers(t, fidelity.Distributions{Exact: true}, fidelity.Distributions{Sources: 128}, testgraph.Planted(600, 1), testgraph.Planted(500, 2))
+	covers(t, fidelity.Distributions{Exact: true}, fidelity.Distributions{Sources: 128}, testgraph.Planted(600, 1),
+		testgraph.Planted(500, 2))
 }
 
 func featureRows(g *graph.Graph) (rows [][]float64) {
@@ -175,22 +178,27 @@ func TestClassDistancesByHand(t *testing.T) {
 	g := labeled("a-b-c-d", []string{"x", "y"}, 0, 0, 1, 1)                         // xx, xy and yy.
 	h := labeled("a-b-c-d-e", []string{"z", "y", "x"}, 1, 2, 1, 0, graph.Unlabeled) // xy twice, and yz.
 	got := score(t.Context(), fidelity.Classes{}, g, h, 1)
-	check.Near(t, "sizes and mixing", []float64{number(got["class_size_distance"]), number(got["class_mixing_distance"])}, []float64{0.25, 2.0 / 3}, 1e-12)
+	check.Near(t, "sizes and mixing", []float64{number(got["class_size_distance"]),
+		number(got["class_mixing_distance"])}, []float64{0.25, 2.0 / 3}, 1e-12)
 }
 
 func TestEveryPairOfCornerCasesIsMeasuredAndRanked(t *testing.T) {
-	graphs := append(testgraph.Ladder(), testgraph.Planted(30, 1), moved(testgraph.Planted(30, 1), 0, 1).WithName("flat"), testgraph.Planted(1, 1).WithName("lone"))
+	graphs := append(testgraph.Ladder(), testgraph.Planted(30, 1),
+		moved(testgraph.Planted(30, 1), 0, 1).WithName("flat"), testgraph.Planted(1, 1).WithName("lone"))
 	for _, g := range graphs {
 		var rows result.Rows
 		for _, h := range graphs {
 			for _, m := range fidelity.Measures(stats.Options{Set: stats.Full}) {
 				values := score(t.Context(), m, g, h, 1)
 				for _, metric := range m.Metrics() {
-					if reason := values[metric.Key].Reason(); reason == "the result is not a finite number" || reason == "it was not measured" {
+					reason := values[metric.Key].Reason()
+					if reason == "the result is not a finite number" || reason == "it was not measured" {
 						t.Errorf("%s of %s against %s: %s", metric.Key, h.Name(), g.Name(), reason)
 					}
-					row := result.Row{Graph: g.Name(), Method: h.Name(), Measurement: result.Measurement{Metric: metric, Value: values[metric.Key]}}
-					if rows = append(rows, row); h == g {
+					row := result.Row{Graph: g.Name(), Method: h.Name()}
+					row.Metric, row.Value = metric, values[metric.Key]
+					rows = append(rows, row)
+					if h == g {
 						row.Method = result.Original
 						rows = append(rows, row)
 					}
@@ -198,7 +206,8 @@ func TestEveryPairOfCornerCasesIsMeasuredAndRanked(t *testing.T) {
 			}
 		}
 		ranking := rows.Rankings()[0]
-		check.Equal(t, "the best synthetic graph for "+g.Name(), ranking.Ranks[slices.Index(ranking.Methods, g.Name())], slices.Min(ranking.Ranks))
+		check.Equal(t, "the best synthetic graph for "+g.Name(), ranking.Ranks[slices.Index(ranking.Methods, g.Name())],
+			slices.Min(ranking.Ranks))
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/random"
-	"github.com/lgg-go/lggbench/lgg/result"
 )
 
 func parsed(literals ...string) (graphs []*graph.Graph) {
@@ -28,15 +27,18 @@ func TestSetMMDByHand(t *testing.T) {
 	// Half the nodes lose a degree, and half go from bin 99 to bin 66. Orbits 0 to 3 go
 	// from 3, 0, 0, 3 to 2.5, 1, 0.5, 1.5, and orbits 12 to 14 from 0, 0, 1 to 0.5, 0.5, 0.
 	want := fidelity.SetMMD{Degree: apart(0.5, 1), Clustering: apart(0.165, 0.1), Orbits: apart(math.Sqrt(5.25), 30)}
-	check.Near(t, "MMD", check.Must(fidelity.CompareSets(t.Context(), parsed(clique), parsed(clique, diamond))), want, 1e-12)
+	check.Near(t, "MMD", check.Must(fidelity.CompareSets(t.Context(), parsed(clique), parsed(clique, diamond))), want,
+		1e-12)
 	check.Fails(t, check.Err(fidelity.CompareSets(t.Context(), parsed(clique), nil)), "empty")
 	check.Fails(t, check.Err(fidelity.CompareSets(t.Context(), parsed(clique), parsed(""))), "without nodes")
 }
 
 func TestValidUniqueAndNovel(t *testing.T) {
 	set := graphset.Set{Train: parsed("a-b b-c c-d"), Test: parsed("a-b"), Valid: graphset.IsTree}
-	s := check.Must(fidelity.JudgeSample(t.Context(), set, parsed("c-a a-d d-b", "a-b a-c a-d", "d-a d-b d-c", "a-b b-c c-a")))
-	check.Equal(t, "valid and fresh", []string{s.Valid.String(), s.Fresh.String()}, []string{result.Number(0.75).String(), result.Number(0.25).String()})
+	drawn := parsed("c-a a-d d-b", "a-b a-c a-d", "d-a d-b d-c", "a-b b-c c-a")
+	s := check.Must(fidelity.JudgeSample(t.Context(), set, drawn))
+	check.Equal(t, "valid", check.Defined(s.Valid), 0.75)
+	check.Equal(t, "valid, unique and novel", check.Defined(s.Fresh), 0.25)
 }
 
 func TestATrialTellsRandomGraphsFromRealOnes(t *testing.T) {

@@ -17,7 +17,9 @@ func ExampleTransfer() {
 		g, _ := graph.Parse("a-b-c d-e-f")
 		g, _ = g.WithFeatures(graph.Matrix{Rows: 6, Cols: 1, Data: []float32{-1, -1, -1, 1, 1, 1}})
 		g, _ = g.WithLabels(graph.Labels{Of: []int32{0, 0, 0, 1, 1, 1}, Classes: classes})
-		g, _ = g.WithSplit([]graph.Role{graph.Train, graph.Validation, graph.Test, graph.Train, graph.Validation, graph.Test})
+		g, _ = g.WithSplit([]graph.Role{
+			graph.Train, graph.Validation, graph.Test, graph.Train, graph.Validation, graph.Test,
+		})
 		return g
 	}
 	measure := utility.Transfer{Model: gnn.GCN{}, Training: gnn.Options{Epochs: 30}}

@@ -14,11 +14,12 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/result"
 )
 
 func complete(n int) *graph.Graph { return testgraph.Joined(n, func(int, int) bool { return true }) }
 
-// Each bound is five standard deviations, which fair lots break once in 1.7 million.
+// Each bound is five standard deviations, which a fair split breaks once in 1.7 million.
 func TestEdgesAreSplitFairly(t *testing.T) {
 	g := complete(400)
 	validation, test := utility.SplitEdges(g, random.Seed(1))
@@ -39,35 +40,46 @@ func TestEdgesAreSplitFairly(t *testing.T) {
 }
 
 func TestTestEdgesReachNeitherAGeneratorNorTheChoiceOfEpoch(t *testing.T) {
-	g, src, link := testgraph.Planted(90, 1), random.Seed(1), utility.Link{Training: gnn.Options{Epochs: 15}}
+	g, src := testgraph.Planted(90, 1), random.Seed(1)
+	link := utility.Link{Training: gnn.Options{Epochs: 15}}
 	_, test := utility.SplitEdges(g, src)
 	_, possible := utility.SplitEdges(complete(90), src)
 	changed := check.Must(testgraph.Joined(90, func(u, v int) bool {
 		pair := graph.Edge{U: int32(min(u, v)), V: int32(max(u, v))}
 		return g.HasEdge(u, v) != (slices.Contains(test, pair) || u%9 == 0 && slices.Contains(possible, pair))
 	}).WithFeatures(g.Features()))
-	check.Equal(t, "what a generator sees", testgraph.EdgeList(link.Withhold(changed, src)), testgraph.EdgeList(link.Withhold(g, src)))
-	check.Equal(t, "the baseline's training", check.Must(link.Train(t.Context(), changed, changed, src)).Training.History, check.Must(link.Train(t.Context(), g, g, src)).Training.History)
-	check.Equal(t, "the same score", check.Must(link.Score(t.Context(), changed, changed, src))[0].String() == check.Must(link.Score(t.Context(), g, g, src))[0].String(), false)
+	seen := func(g *graph.Graph) []string { return testgraph.EdgeList(link.Withhold(g, src)) }
+	history := func(g *graph.Graph) result.History {
+		return check.Must(link.Train(t.Context(), g, g, src)).Training.History
+	}
+	auc := func(g *graph.Graph) float64 { return check.Defined(check.Must(link.Score(t.Context(), g, g, src))[0]) }
+	check.Equal(t, "what a generator sees", seen(changed), seen(g))
+	check.Equal(t, "the baseline's training", history(changed), history(g))
+	check.Equal(t, "the same score", auc(changed) == auc(g), false)
 }
 
 // With 600 pairs of each kind, a blind AUC has deviation 0.017; 0.085 is broken once in a million.
 func TestLinksArePredictedOnlyWhereThereIsSomethingToLearn(t *testing.T) {
 	g := testgraph.Planted(1500, 1)
 	score := func(original, synthetic *graph.Graph) []float64 {
-		return numbers(t, check.Must(utility.Link{}.Score(t.Context(), original, synthetic, random.Seed(1)))...)
+		return numbers(check.Must(utility.Link{}.Score(t.Context(), original, synthetic, random.Seed(1)))...)
 	}
 	// Knowing the classes would give an AUC of 0.77 against uniform pairs, and 0.55 against near ones.
-	if got := score(g, testgraph.Planted(1500, 2)); got[0] < 0.65 || got[1] < 0.6 || got[4] > got[0]-0.085 || got[6] > 0.3 {
+	got := score(g, testgraph.Planted(1500, 2))
+	if got[0] < 0.65 || got[1] < 0.6 || got[4] > got[0]-0.085 || got[6] > 0.3 {
 		t.Errorf("from a good synthetic graph the scores are %.2f", got)
 	}
 	rng := random.Seed(3).Rand()
-	noise := check.Must(testgraph.Joined(1500, func(int, int) bool { return rng.IntN(1500) < 8 }).WithFeatures(g.Features()))
-	check.Near(t, "AUC, AP and the two heuristics where edges are random", score(noise, noise)[:4], []float64{0.5, 0.5, 0.5, 0.5}, 0.085)
+	noise := testgraph.Joined(1500, func(int, int) bool { return rng.IntN(1500) < 8 })
+	noise = check.Must(noise.WithFeatures(g.Features()))
+	check.Near(t, "AUC, AP and the two heuristics where edges are random", score(noise, noise)[:4],
+		[]float64{0.5, 0.5, 0.5, 0.5}, 0.085)
 }
 
 func TestLinkPredictionOnTooLittleIsUndefined(t *testing.T) {
-	featured := func(g *graph.Graph) *graph.Graph { return check.Must(g.WithFeatures(graph.NewMatrix(g.NumNodes(), 8))) }
+	featured := func(g *graph.Graph) *graph.Graph {
+		return check.Must(g.WithFeatures(graph.NewMatrix(g.NumNodes(), 8)))
+	}
 	for phrase, g := range map[string]*graph.Graph{
 		"no features":    complete(5),
 		"fewer than 20":  featured(complete(5)),
@@ -85,13 +97,13 @@ func TestLinkPredictionOnTooLittleIsUndefined(t *testing.T) {
 func BenchmarkLinkPrediction(b *testing.B) {
 	for _, name := range []string{"cora", "citeseer"} {
 		b.Run(name, func(b *testing.B) {
-			g := check.Must(graphio.Read(b.Context(), testgraph.Data(b, name, "derived", name+"_public_split.npz"), graphio.Options{}))
+			g := check.Must(graphio.Read(b.Context(), testgraph.Data(b, name, "derived", name+"_public_split.npz"),
+				graphio.Options{}))
 			link := utility.Link{Training: gnn.Options{Hidden: 32, Epochs: 200}}
 			scores := make([][]float64, len(link.Metrics()))
 			for seed := range uint64(10) {
 				for i, value := range check.Must(link.Score(b.Context(), g, g, random.Seed(seed))) {
-					x, _ := value.Float()
-					scores[i] = append(scores[i], 100*x)
+					scores[i] = append(scores[i], 100*check.Defined(value))
 				}
 			}
 			for i, metric := range link.Metrics() {
