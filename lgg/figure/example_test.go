@@ -35,8 +35,8 @@ func ExampleResults() {
 			Measurement: result.Measurement{Metric: triangles, Value: result.Number(count)},
 		}
 	}
-	markdown, err := figure.Results(result.Rows{row(result.Original, 100), row("mine", 90),
-		row("theirs", 150)}).Render("md")
+	rows := result.Rows{row(result.Original, 100), row("mine", 90), row("theirs", 150)}
+	markdown, err := figure.Results(rows).Render("md")
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -34,10 +34,10 @@ func sampleRows() (rows result.Rows) {
 	size := result.Metric{Key: "s", Title: "Size", Aspect: result.Fidelity, Goal: result.Match}
 	for seed := range uint64(2) {
 		for i, method := range []string{result.Original, "one", hostile} {
+			sizes := []result.Value{result.Count(1000), result.Count(1200), result.Undefined("it broke")}
 			for _, m := range []result.Measurement{
 				{Metric: accuracy, Value: result.Number(0.75 - float64(i)/4 + float64(seed)/8)},
-				{Metric: size,
-					Value: []result.Value{result.Count(1000), result.Count(1200), result.Undefined("it broke")}[i]},
+				{Metric: size, Value: sizes[i]},
 			} {
 				rows = append(rows, result.Row{Graph: "g", Method: method, Seed: seed, Measurement: m})
 			}
@@ -79,6 +79,17 @@ func svgTexts(t *testing.T, svg []byte) (texts []string) {
 	}
 }
 
+// spaced returns a figure's texts with blanks between them.
+func spaced(t *testing.T, f figure.Figure) string {
+	t.Helper()
+	return strings.Join(svgTexts(t, check.Must(f.Render("svg"))), " ")
+}
+
+func refused(t *testing.T, f figure.Figure, phrase string) {
+	t.Helper()
+	check.Fails(t, check.Err(f.Render("svg")), phrase)
+}
+
 func TestFiguresAreReproducibleInEveryFormatAndKeepTextAsText(t *testing.T) {
 	for i, f := range everyFigure() {
 		for format, start := range map[string]string{"svg": "<?xml", "png": "\x89PNG", "pdf": "%PDF"} {
@@ -86,8 +97,8 @@ func TestFiguresAreReproducibleInEveryFormatAndKeepTextAsText(t *testing.T) {
 			check.OK(t, f.WithResolution(60).Save(path))
 			saved := check.Must(os.ReadFile(path))
 			check.Equal(t, f.Caption+" as "+format, bytes.HasPrefix(saved, []byte(start)), true)
-			check.Equal(t, "the same bytes again",
-				bytes.Equal(check.Must(everyFigure()[i].WithResolution(60).Render(format)), saved), true)
+			again := check.Must(everyFigure()[i].WithResolution(60).Render(format))
+			check.Equal(t, "the same bytes again", bytes.Equal(again, saved), true)
 		}
 		check.Says(t, strings.Join(svgTexts(t, check.Must(f.Render("svg"))), "\n"), "<script>")
 		picture := check.Must(png.DecodeConfig(bytes.NewReader(check.Must(f.WithWidth(figure.Column).Render("png")))))
@@ -161,7 +172,7 @@ func TestWhatCannotBeDrawnIsAnError(t *testing.T) {
 		`no node "z"`:     figure.Highlight{Nodes: []string{"z"}}.Drawing(g),
 		"no edge between": figure.Highlight{Edges: [][2]string{{"a", "c"}}}.Drawing(g),
 	} {
-		check.Fails(t, check.Err(f.Render("svg")), phrase)
+		refused(t, f, phrase)
 	}
 	check.Fails(t, figure.Degrees(g).Save(filepath.Join(t.TempDir(), "figure.jpg")), "choose from svg, png, pdf")
 }

@@ -12,10 +12,10 @@ import (
 
 func TestAGalleryDrawsTheFirstGraphsOfEachShelf(t *testing.T) {
 	graphs := []*graph.Graph{testgraph.Parse("a"), testgraph.Parse("a-b b-c d"), testgraph.Parse("")}
-	svg := string(check.Must(figure.Gallery(2, figure.Shelf{Title: "Real", Graphs: graphs},
-		figure.Shelf{Title: "Drawn"}).Render("svg")))
+	gallery := figure.Gallery(2, figure.Shelf{Title: "Real", Graphs: graphs}, figure.Shelf{Title: "Drawn"})
+	svg := string(check.Must(gallery.Render("svg")))
 	check.Says(t, svg, "Real", "Drawn")
 	check.Equal(t, "has a NaN", strings.Contains(svg, "NaN"), false)
-	check.Fails(t, check.Err(figure.Gallery(3, figure.Shelf{Graphs: graphs}).Render("svg")), "not 0")
-	check.Fails(t, check.Err(figure.Gallery(3).Render("svg")), "no graph")
+	refused(t, figure.Gallery(3, figure.Shelf{Graphs: graphs}), "not 0")
+	refused(t, figure.Gallery(3), "no graph")
 }

@@ -16,11 +16,9 @@ func TestLearningCurvesNameTheirModels(t *testing.T) {
 	}
 	check.Says(t, textsOf(t, figure.Learning(long, short)), hostile, "GCN", "Validation loss", "\n40\n")
 	check.Says(t, textsOf(t, figure.Learning(short).WithWidth(2)), "Training loss")
-	check.Fails(t, check.Err(figure.Learning().Render("svg")), "no history")
-	check.Fails(t, check.Err(figure.Learning(result.History{Name: "empty"}).Render("svg")), `"empty"`)
-	check.Fails(t,
-		check.Err(figure.Learning(result.History{Epochs: []result.Epoch{{TrainLoss: math.NaN()}}}).Render("svg")),
-		"finite")
+	refused(t, figure.Learning(), "no history")
+	refused(t, figure.Learning(result.History{Name: "empty"}), `"empty"`)
+	refused(t, figure.Learning(result.History{Epochs: []result.Epoch{{TrainLoss: math.NaN()}}}), "finite")
 }
 
 func TestTransferIsDrawnOverTheRangeOfBothAccuracies(t *testing.T) {
@@ -36,6 +34,6 @@ func TestTransferIsDrawnOverTheRangeOfBothAccuracies(t *testing.T) {
 		row("failed", "transfer_gcn", result.Undefined("it failed")),
 	}
 	check.Says(t, textsOf(t, figure.Transfer(rows)), hostile, "failed", "\nGCN\n", "\n20\n", "\n80\n")
-	check.Fails(t, check.Err(figure.Transfer(rows[2:]).Render("svg")), "no model")
-	check.Fails(t, check.Err(figure.Transfer(nil).Render("svg")), "no results")
+	refused(t, figure.Transfer(rows[2:]), "no model")
+	refused(t, figure.Transfer(nil), "no results")
 }

@@ -37,12 +37,12 @@ func TestTablesShowFailuresReductionsAndIntervals(t *testing.T) {
 	check.Says(t, figure.Results(rows).String(), "Ours", "b †", "– OOT",
 		"† b ran out of memory, and was measured at as few as 70 nodes")
 	differences := figure.Differences(rows, "a")
-	check.Equal(t, "difference", []any{differences.Rows[0][1].Text, differences.Rows[0][1].Best,
-		differences.Rows[0][2].Best}, []any{"2.5 (1.3 to 3.7)", true, false})
+	row := differences.Rows[0]
+	check.Equal(t, "difference", []any{row[1].Text, row[1].Best, row[2].Best}, []any{"2.5 (1.3 to 3.7)", true, false})
 	check.Says(t, string(check.Must(differences.Render("csv"))), "b †,b † low,b † high")
 	check.Equal(t, "ranks", strings.Fields(strings.Split(figure.RankTable(rows).String(), "\n")[2]),
 		[]string{"b", "†", "2.00", "125.0", "2.00"})
-	check.Says(t, strings.Join(svgTexts(t, check.Must(figure.Metrics(rows).WithOrigin(rows).Render("svg"))), " "),
+	check.Says(t, spaced(t, figure.Metrics(rows).WithOrigin(rows)),
 		"out of time", "made smaller", "g 0123456789ab.", "an abacus")
 	rows[0].Size = 5
 	check.Fails(t, check.Err(figure.Results(rows).Render("txt")), "g at 5 nodes and g", "should be about one")
@@ -61,10 +61,10 @@ func TestTrendsAreDrawnAndTabulated(t *testing.T) {
 	check.Equal(t, "responses", strings.Fields(figure.Responses(square, flat).String())[4:],
 		[]string{"Time", "1.00", "fixed"})
 	for _, trends := range [][]result.Trend{{square}, {flat}, {square, flat}} {
-		check.Says(t, strings.Join(svgTexts(t, check.Must(figure.Trends(trends...).Render("svg"))), " "), "Edges",
+		check.Says(t, spaced(t, figure.Trends(trends...)), "Edges",
 			"Time (s)")
 	}
-	check.Fails(t, check.Err(figure.Trends().Render("svg")), "no trend")
+	refused(t, figure.Trends(), "no trend")
 }
 
 func TestAReportRemovesItsOwnTablesThatNoLongerApply(t *testing.T) {
@@ -82,7 +82,7 @@ func TestWhatSaysNothingIsLeftOut(t *testing.T) {
 	gpu := result.Metric{Key: "gpu", Title: "GPU memory", Aspect: result.Scalability, Goal: result.Lower}
 	rows := timed("a", result.Fate{}, 1)
 	rows = append(rows, rows[0].With(result.Measurement{Metric: gpu, Value: result.Undefined("there is no GPU")}))
-	drawn := strings.Join(svgTexts(t, check.Must(figure.Metrics(rows).Render("svg"))), " ")
+	drawn := spaced(t, figure.Metrics(rows))
 	check.Equal(t, "panels of time and of the GPU",
 		[]bool{strings.Contains(drawn, "Time"), strings.Contains(drawn, "GPU")}, []bool{true, false})
 	check.Equal(t, "a lone method has a rank", strings.Contains(figure.Results(rows).String(), "rank"), false)

@@ -72,9 +72,8 @@ func TestTablesOfNodes(t *testing.T) {
 	check.Equal(t, "leaders", cells(figure.Leaders(top, "age")), []string{"c|0.600|y|30", "d|0.600|y|"})
 	check.Equal(t, "parts", cells(figure.Parts(g, check.Must(stats.Communities(t.Context(), g, random.Seed(1))))),
 		[]string{"0|3|c|x (2), y (1)", "1|3|d|y (2)", "2 parts in all, with modularity 0.357."})
-	check.Equal(t, "originals",
-		cells(figure.Originals(check.Must(stats.Options{}.Summaries(t.Context(), g,
-			testgraph.Parse("a").WithName("a")))))[0], "Nodes|6|1")
+	summaries := check.Must(stats.Options{}.Summaries(t.Context(), g, testgraph.Parse("a").WithName("a")))
+	check.Equal(t, "originals", cells(figure.Originals(summaries))[0], "Nodes|6|1")
 }
 
 func TestErrorsAreRelativeToTheOriginal(t *testing.T) {

@@ -33,8 +33,8 @@ func TestTradeoffsDrawAnyRangeOfErrors(t *testing.T) {
 	table := figure.TradeoffTable(sampleTradeoff(0.012345, 3))
 	check.Equal(t, "best", []bool{table.Rows[0][1].Best, table.Rows[1][1].Best}, []bool{true, false})
 	check.Says(t, table.String(), "ε = 1", "0.0123")
-	check.Fails(t, check.Err(figure.Tradeoffs().Render("svg")), "no curve")
-	check.Fails(t, check.Err(figure.Tradeoffs(sampleTradeoff(math.NaN())).Render("svg")), "finite point")
+	refused(t, figure.Tradeoffs(), "no curve")
+	refused(t, figure.Tradeoffs(sampleTradeoff(math.NaN())), "finite point")
 	check.Fails(t, check.Err(figure.TradeoffTable(result.Tradeoff{}).Render("txt")), "at least one ε")
 }
 
@@ -44,9 +44,9 @@ func TestSeriesAreDrawnWhereMostOfThemLie(t *testing.T) {
 		answers.Values = append(answers.Values, float64(100+i%41))
 	}
 	check.Says(t, textsOf(t, figure.Outcomes("Answer", answers)), hostile, "\n120\n")
-	check.Says(t, textsOf(t, figure.Shares(figure.Series{Name: "true", Values: []float64{0, 0.5, 0.5}},
-		figure.Series{Name: "short", Values: []float64{1}})), "short", "\n3\n")
-	check.Fails(t, check.Err(figure.Shares().Render("svg")), "no series")
-	check.Fails(t, check.Err(figure.Outcomes("x",
-		figure.Series{Name: "bad", Values: []float64{math.Inf(1)}}).Render("svg")), `"bad"`)
+	whole := figure.Series{Name: "true", Values: []float64{0, 0.5, 0.5}}
+	short := figure.Series{Name: "short", Values: []float64{1}}
+	check.Says(t, textsOf(t, figure.Shares(whole, short)), "short", "\n3\n")
+	refused(t, figure.Shares(), "no series")
+	refused(t, figure.Outcomes("x", figure.Series{Name: "bad", Values: []float64{math.Inf(1)}}), `"bad"`)
 }

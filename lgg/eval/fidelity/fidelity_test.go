@@ -135,8 +135,8 @@ func covers(t *testing.T, exact, sampled eval.Measure, g, h *graph.Graph) {
 }
 
 func TestIntervalsOfSampledDistancesHoldTheExactOnes(t *testing.T) {
-	covers(t, fidelity.Distributions{Exact: true}, fidelity.Distributions{Sources: 128}, testgraph.Planted(600, 1),
-		testgraph.Planted(500, 2))
+	g, h := testgraph.Planted(600, 1), testgraph.Planted(500, 2)
+	covers(t, fidelity.Distributions{Exact: true}, fidelity.Distributions{Sources: 128}, g, h)
 }
 
 func featureRows(g *graph.Graph) (rows [][]float64) {
@@ -178,8 +178,8 @@ func TestClassDistancesByHand(t *testing.T) {
 	g := labeled("a-b-c-d", []string{"x", "y"}, 0, 0, 1, 1)                         // xx, xy and yy.
 	h := labeled("a-b-c-d-e", []string{"z", "y", "x"}, 1, 2, 1, 0, graph.Unlabeled) // xy twice, and yz.
 	got := score(t.Context(), fidelity.Classes{}, g, h, 1)
-	check.Near(t, "sizes and mixing", []float64{number(got["class_size_distance"]),
-		number(got["class_mixing_distance"])}, []float64{0.25, 2.0 / 3}, 1e-12)
+	check.Near(t, "sizes", number(got["class_size_distance"]), 0.25, 1e-12)
+	check.Near(t, "mixing", number(got["class_mixing_distance"]), 2.0/3, 1e-12)
 }
 
 func TestEveryPairOfCornerCasesIsMeasuredAndRanked(t *testing.T) {

@@ -27,8 +27,8 @@ func TestSetMMDByHand(t *testing.T) {
 	// Half the nodes lose a degree, and half go from bin 99 to bin 66. Orbits 0 to 3 go
 	// from 3, 0, 0, 3 to 2.5, 1, 0.5, 1.5, and orbits 12 to 14 from 0, 0, 1 to 0.5, 0.5, 0.
 	want := fidelity.SetMMD{Degree: apart(0.5, 1), Clustering: apart(0.165, 0.1), Orbits: apart(math.Sqrt(5.25), 30)}
-	check.Near(t, "MMD", check.Must(fidelity.CompareSets(t.Context(), parsed(clique), parsed(clique, diamond))), want,
-		1e-12)
+	got := check.Must(fidelity.CompareSets(t.Context(), parsed(clique), parsed(clique, diamond)))
+	check.Near(t, "MMD", got, want, 1e-12)
 	check.Fails(t, check.Err(fidelity.CompareSets(t.Context(), parsed(clique), nil)), "empty")
 	check.Fails(t, check.Err(fidelity.CompareSets(t.Context(), parsed(clique), parsed(""))), "without nodes")
 }
