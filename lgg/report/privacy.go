@@ -73,9 +73,13 @@ func (r *Report) judgePrivacy(ctx context.Context, q Request, src random.Source)
 
 // subjects name the tests among what was not tested.
 var subjects = map[string]string{
-	"names": "Copied names", "extremes": "Copied outliers", "circles": "Copied links",
-	"same_table": "Copied rows of the table", "near_table": "Nearly copied rows of the table",
-	"same_features": "Copied features", "near_features": "Nearly copied features",
+	attack.CopiedNames:    "Copied names",
+	attack.CopiedExtremes: "Copied outliers",
+	attack.Alignment:      "Copied links",
+	attack.SameTable:      "Copied rows of the table",
+	attack.NearTable:      "Nearly copied rows of the table",
+	attack.SameFeatures:   "Copied features",
+	attack.NearFeatures:   "Nearly copied features",
 }
 
 func percentCell(v result.Value, bold bool) figure.Cell {
@@ -97,9 +101,9 @@ func (r *Report) judgeMembership(rows result.Rows) {
 	r.Rows = append(r.Rows, rows...)
 	method := rows.Rivals()[0]
 	for _, target := range []struct{ key, question string }{
-		{"node_membership", "whether a node was in the original"},
-		{"edge_membership", "whether a link was in the original"},
-		{"attribute_membership", "more of a node's class or features if it was in the original"},
+		{attack.NodeMembership, "whether a node was in the original"},
+		{attack.EdgeMembership, "whether a link was in the original"},
+		{attack.AttributeMembership, "more of a node's class or features if it was in the original"},
 	} {
 		score := rows.Summary(method, target.key).Mean
 		auc, measured := score.Float()
@@ -114,7 +118,7 @@ func (r *Report) judgeMembership(rows result.Rows) {
 		}
 	}
 	strongest := rows.Where(func(r result.Row) bool { return strings.HasSuffix(r.Metric.Key, "_membership") })
-	aucs := rows.Where(func(r result.Row) bool { return strings.HasSuffix(r.Metric.Key, "_auc") })
+	aucs := rows.Where(func(r result.Row) bool { return strings.HasSuffix(r.Metric.Key, attack.AUCSuffix) })
 	r.sections = append(r.sections, section{
 		title: "Privacy: who was in the graph?",
 		text: "The generator was fitted again, to part of the graph. " +

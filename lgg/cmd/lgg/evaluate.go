@@ -81,7 +81,7 @@ func describeReport(r *report.Report) object {
 	}
 	for _, aspect := range result.Aspects() {
 		methods := object{}
-		for _, rows := range result.GroupBy(r.Rows.Aspect(aspect), func(r result.Row) string { return r.Method }) {
+		for _, rows := range r.Rows.Aspect(aspect).ByMethod() {
 			values := object{}
 			for _, row := range rows {
 				values.setValue(row.Metric.Key, row.Value)
