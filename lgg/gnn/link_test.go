@@ -10,6 +10,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/pairs"
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/result"
 )
 
 func TestALinkerKeepsTheEpochThatItValidated(t *testing.T) {
@@ -26,4 +27,20 @@ func TestALinkerKeepsTheEpochThatItValidated(t *testing.T) {
 	check.Fails(t, check.Err(train(huge, heldOut)), "the loss is")
 	check.Fails(t, check.Err(train(g, others)), "must be distinct edges")
 	check.Fails(t, check.Err(linker.Scores(t.Context(), g, []graph.Edge{{U: 0, V: 90}})), "no pair of 0 and 90")
+}
+
+// With sparse features, no argument of a linker's step has a row for each node, so shapes
+// alone cannot tell these two graphs apart. A model that is a pointer shares no program.
+func TestALinkerDoesNotRunTheProgramOfASmallerGraph(t *testing.T) {
+	losses := func(model gnn.Model, n int) []result.Epoch {
+		words := graph.NewMatrix(n, 512)
+		for v := range n {
+			words.Row(v)[v] = 1
+		}
+		g, src := check.Must(testgraph.Planted(n, 1).WithFeatures(words)), random.Seed(1)
+		heldOut := pairs.Edges(g, 10, src.Rand())
+		return check.Must(gnn.TrainLinker(t.Context(), model, g, heldOut, gnn.Options{Epochs: 3}, src)).Training.Epochs
+	}
+	losses(gnn.GCN{}, 135)
+	check.Equal(t, "losses", losses(gnn.GCN{}, 150), losses(&gnn.GCN{}, 150))
 }

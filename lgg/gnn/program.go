@@ -69,7 +69,7 @@ func (b *builder) net(training bool) *Net {
 // must free. It compiles only for a purpose or shapes that are new.
 func (n *network) run(purpose string, f *feed, build func(*builder) []Tensor) []*tensors.Tensor {
 	start := time.Now()
-	key := programKey{f.device, purpose, n.key, f.form}
+	key := programKey{f.device, purpose, n.key, f.form, f.rows}
 	known := programs.Get(key)
 	var p *program
 	if i := slices.IndexFunc(known, func(p *program) bool { return p.fits(f) }); i >= 0 {
@@ -117,6 +117,7 @@ type programKey struct {
 	purpose      string
 	architecture architecture
 	form         form
+	rows         int // The shapes of the inputs need not show it.
 }
 
 var programs neural.Cache[programKey, *program]
