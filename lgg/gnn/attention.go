@@ -58,7 +58,7 @@ func (n *Net) unnormalizedSoftmax(scores Tensor) Tensor {
 	t := n.pairs()
 	weights := ops.BroadcastToShape(t.values(), scores.Shape())
 	used := ops.GreaterThan(weights, ops.ZerosLike(weights))
-	lowest := ops.Scalar(n.graph, scores.DType(), -math.MaxFloat32)
+	lowest := ops.Scalar(n.program.Graph(), scores.DType(), -math.MaxFloat32)
 	scores = ops.Where(used, scores, lowest)
 	highest := neural.InSlot(scores, 0)
 	for slot := 1; slot < neural.TileWidth; slot++ {

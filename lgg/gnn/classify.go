@@ -19,7 +19,7 @@ type Classifier struct {
 	Classes  []string
 	Training Training // Zero if it was loaded from a file.
 
-	*network
+	*module
 }
 
 // CheckTrainable returns nil if a classifier can be trained on g, and otherwise why not.
@@ -50,23 +50,32 @@ func Train(ctx context.Context, model Model, g *graph.Graph, options Options, sr
 	if err := CheckTrainable(g); err != nil {
 		return nil, err
 	}
-	c, classes := classification{g.Labeled(graph.Train), g.Labeled(graph.Validation)}, g.Labels().Classes
-	if c.validation == nil {
-		c.validation = c.train
+	train, validation := g.Labeled(graph.Train), g.Labeled(graph.Validation)
+	if validation == nil {
+		validation = train
 	}
-	n, err := fit(ctx, model, g.Features().Cols, len(classes), g, options, src, func(o *optimizer, whole view) (round, error) {
-		if options.Batch == 0 {
-			if !o.tooLargeForOneStep(g) {
-				return onWholeGraph(c)(o, whole)
-			}
-			progress.Notice(ctx, fmt.Sprintf("%s is too large for one step, so %s trains on sampled neighbourhoods.", g.Name(), model.Name()))
+	start := func(t trainer, whole view) (epochFunc, error) {
+		if options.Batch != 0 {
+			return t.miniBatch(whole, train, validation, src), nil
 		}
-		return c.inBatches(o, whole, src), nil
-	})
+		if t.tooLargeForOneStep(g) {
+			const notice = "%s is too large for one step, so %s trains on sampled neighbourhoods."
+			progress.Notice(ctx, fmt.Sprintf(notice, g.Name(), model.Name()))
+			return t.miniBatch(whole, train, validation, src), nil
+		}
+		if err := t.showForAllSteps(whole); err != nil {
+			return nil, err
+		}
+		trainTargets.set(t.session, train)
+		validationTargets.set(t.session, validation)
+		return t.fullBatch("train classifier", trainTargets.evaluate, validationTargets.evaluate), nil
+	}
+	classes := g.Labels().Classes
+	m, record, err := task{g, g.Features().Cols, len(classes), start}.fit(ctx, model, options, src)
 	if err != nil {
 		return nil, err
 	}
-	return &Classifier{classes, n.record, n}, nil
+	return &Classifier{classes, record, m}, nil
 }
 
 // Posteriors returns for each node of g the probability of each of the
@@ -78,20 +87,20 @@ func (c *Classifier) Posteriors(ctx context.Context, g *graph.Graph) (graph.Matr
 
 // posteriors has a row for each of the nodes, or of g's if they are nil.
 func (c *Classifier) posteriors(ctx context.Context, g *graph.Graph, nodes []int) (graph.Matrix, error) {
-	return apply(ctx, c.network, g, func(f *feed, whole view) (out graph.Matrix, err error) {
+	return apply(ctx, c.module, g, func(s *session, whole view) (out graph.Matrix, err error) {
 		if nodes == nil {
 			nodes = whole.nodes
 		}
 		out = graph.Matrix{Rows: len(nodes), Cols: c.outputs}
 		collect := func(rows []int) {
-			all := c.outputFor("classify", f, len(f.nodes), func(net *Net) Tensor { return ops.Softmax(net.forward(net.features())) })
+			all := s.output("classify", func(net *Net) Tensor { return ops.Softmax(net.onFeatures()) })
 			for _, row := range rows {
 				out.Data = append(out.Data, all.Row(row)...)
 			}
 		}
 		if c.tooLargeForOneStep(g) {
-			err = c.eachBatch(ctx, f, whole, nodes, random.Seed(0).Rand(), collect)
-		} else if err = c.show(f, whole); err == nil {
+			err = s.eachBatch(ctx, whole, nodes, random.Seed(0).Rand(), collect)
+		} else if err = s.show(whole); err == nil {
 			collect(nodes)
 		}
 		if i := slices.IndexFunc(out.Data, func(p float32) bool { return math.IsNaN(float64(p)) }); i >= 0 {
@@ -134,22 +143,4 @@ func (c *Classifier) Accuracy(ctx context.Context, g *graph.Graph, role graph.Ro
 		}
 	}
 	return float64(right) / float64(len(nodes)), nil
-}
-
-type classification struct{ train, validation []int }
-
-func (classification) name() string { return "classifier" }
-
-func (c classification) putTargets(f *feed) {
-	trainTargets.put(f, c.train)
-	validationTargets.put(f, c.validation)
-}
-
-func (classification) trainLoss(net *Net) Tensor {
-	loss, _ := trainTargets.judge(net, net.forward(net.features()))
-	return loss
-}
-
-func (classification) validate(net *Net) (loss, score Tensor) {
-	return validationTargets.judge(net, net.forward(net.features()))
 }

@@ -39,51 +39,68 @@ func denseCases() []*graph.Graph {
 	return graphs
 }
 
-// A rig is a network with random weights, and a feed that shows it a graph.
+// A rig is a module with random weights, and the view that it runs on.
 type rig struct {
-	*network
-	f *feed
+	*module
+	view
+	t    *testing.T
+	form form
+	seed uint64 // Of dropout.
 }
 
 const rigOutputs = 3
 
 func newRig(t *testing.T, model Model, g *graph.Graph, form form, options Options) rig {
 	t.Helper()
-	d := check.Must(CurrentDevice(t.Context()))
 	options.Hidden = 12 // Wider than the 8 features and the outputs, so both orders of a convolution run.
-	r := rig{check.Must(newNetwork(d, model, g.Features().Cols, rigOutputs, options)), newFeed(d, fitScaler(ScaleNone, g.Features()))}
-	t.Cleanup(r.f.free)
-	rng := random.Seed(2).Rand()
-	for range countWeights(r.specs) {
-		r.weights = append(r.weights, float32(rng.NormFloat64()/3))
-	}
-	r.f.set(inWeights, upload(r.f, r.weights, len(r.weights)))
-	r.turnTo(check.Must(wholeView(g)), 1)
-	r.f.form = form
-	return r
+	m, err := inSession(t.Context(), model, random.Source{}, func(base *neural.Session) (*module, error) {
+		return newModule(base, model, g.Features().Cols, rigOutputs, options)
+	})
+	check.OK(t, err)
+	m.scaler = fitScaler(ScaleNone, g.Features())
+	m.weights = neural.Normal(1.0/3).Append(nil, m.parameters.Count(), random.Seed(2))
+	return rig{m, check.Must(wholeView(g)), t, form, 1}
 }
 
-func (r rig) turnTo(v view, key uint32) {
-	r.f.show(v)
-	r.f.set(inKey, upload(r.f, []uint32{key}))
-	r.f.putMask(inShown, check.Must(wholeView(v.g)).nodes[:len(v.nodes)])
+// run runs a pass in a session of its own, so that one seed always gives the same dropout.
+func (r rig) run(purpose string, training bool, pass func(*Net) []Tensor) (results [][]float64) {
+	got, err := inSession(r.t.Context(), r.model, random.Seed(r.seed), func(base *neural.Session) ([][]float32, error) {
+		s := newSession(base, r.module)
+		s.form = r.form
+		s.turnTo(r.view)
+		s.SetWeights(r.parameters, r.weights)
+		s.setMask(inShown, check.Must(wholeView(r.g)).nodes[:len(r.nodes)])
+		trainPairs.set(s, rigEdges, rigNonEdges)
+		return s.Run(purpose, func(program *neural.Net) []Tensor { return pass(s.net(program, training)) }), nil
+	})
+	check.OK(r.t, err)
+	for _, values := range got {
+		results = append(results, widen(values))
+	}
+	return results
 }
+
+// The pairs that a linker's loss is tested on.
+var (
+	rigEdges    = []graph.Edge{{U: 0, V: 1}, {U: 0, V: 9}}
+	rigNonEdges = []graph.Edge{{U: 3, V: 29}, {U: 3, V: 4}, {U: 28, V: 29}}
+)
 
 // pass returns the outputs, and the gradient of the sum of their sines.
 func (r rig) pass(training bool) (outputs, gradient []float64) {
-	got := r.run(fmt.Sprint("test ", training), r.f, func(b *builder) []Tensor {
-		net := b.net(training)
-		out := net.forward(net.features())
-		return []Tensor{out, neural.Joined(ops.Gradient(ops.ReduceAllSum(ops.Mul(b.input(inShown), ops.Sin(out))), b.matrices...))}
+	got := r.run(fmt.Sprint("test ", training), training, func(net *Net) []Tensor {
+		out := net.onFeatures()
+		loss := ops.ReduceAllSum(ops.Mul(net.program.Input(inShown), ops.Sin(out)))
+		return []Tensor{out, net.program.Gradient(r.parameters, loss)}
 	})
-	return widen(neural.Download(got[0]))[:len(r.f.nodes)*rigOutputs], widen(neural.Download(got[1]))
+	return got[0][:len(r.nodes)*rigOutputs], got[1]
 }
 
 // dense evaluates a model's equation with the given weights.
 func (r rig) dense(equation denseModel, a *mat.Dense, weights []float64) *mat.Dense {
-	x, specs := mat.NewDense(len(r.f.nodes), r.width, nil), r.specs
-	for row, v := range r.f.nodes {
-		x.SetRow(row, widen(r.f.g.Features().Row(v)))
+	x, specs := mat.NewDense(len(r.nodes), r.width, nil), r.specs
+	for row, v := range r.nodes {
+		x.SetRow(row, widen(r.g.Features().Row(v)))
 	}
 	return equation(a, x, func() *mat.Dense {
 		w := mat.NewDense(specs[0].Rows, specs[0].Cols, weights[:specs[0].Rows*specs[0].Cols])
@@ -141,7 +158,7 @@ func TestAttentionAndSumsMatchTheDenseEquationsOnASample(t *testing.T) {
 	}
 	for _, model := range []Model{GAT{Heads: 3}, GATv2{Heads: 3}, GIN{}} {
 		r := newRig(t, model, g, plainFeatures, Options{})
-		r.turnTo(v, 1)
+		r.view = v
 		r.checkAgainst(t, denseModels[model], a)
 	}
 }
@@ -152,12 +169,12 @@ func TestGradientsHoldUnderDropout(t *testing.T) {
 	outputs, gradient := r.pass(true)
 	const step = 1e-3 // Along the gradient, so the slope is its length.
 	length := floats.Norm(gradient, 2)
+	start := r.weights
 	slope := fd.Derivative(func(distance float64) (loss float64) {
-		moved := slices.Clone(r.weights)
-		for i := range moved {
-			moved[i] += float32(distance * gradient[i] / length)
+		r.weights = slices.Clone(start)
+		for i := range start {
+			r.weights[i] += float32(distance * gradient[i] / length)
 		}
-		r.f.set(inWeights, upload(r.f, moved, len(moved)))
 		outputs, _ := r.pass(true)
 		for _, x := range outputs {
 			loss += math.Sin(x)
@@ -176,13 +193,11 @@ func TestDropoutIsFairAndIndependent(t *testing.T) {
 	const p, cols = 0.3, 8
 	g := check.Must(check.Must(graph.New(8000, nil)).WithFeatures(graph.Matrix{Rows: 8000, Cols: cols, Data: slices.Repeat([]float32{1}, 8000*cols)}))
 	r := newRig(t, MLP{}, g, plainFeatures, Options{Dropout: new(p)})
-	masks := func(key uint32) [][]float64 {
-		r.turnTo(r.f.view, key)
-		outputs := r.run(t.Name(), r.f, func(b *builder) []Tensor {
-			net := b.net(true)
-			return []Tensor{net.Dropout(b.input(inFeatures)), net.Dropout(b.input(inFeatures))}
+	masks := func(seed uint64) [][]float64 {
+		r.seed = seed
+		return r.run(t.Name(), true, func(net *Net) []Tensor {
+			return []Tensor{net.Dropout(net.features()), net.Dropout(net.features())}
 		})
-		return [][]float64{widen(neural.Download(outputs[0])), widen(neural.Download(outputs[1]))}
 	}
 	const size = 7000 * cols
 	first, next := masks(1), masks(7)
@@ -196,17 +211,15 @@ func TestDropoutIsFairAndIndependent(t *testing.T) {
 func TestALinkersLossAndItsGradientMatchTheirEquations(t *testing.T) {
 	g := denseCases()[0]
 	r := newRig(t, GCN{}, g, plainFeatures, Options{})
-	edges, others := []graph.Edge{{U: 0, V: 1}, {U: 0, V: 9}}, []graph.Edge{{U: 3, V: 29}, {U: 3, V: 4}, {U: 28, V: 29}}
-	trainPairs.put(r.f, edges, others)
-	got := widen(neural.Download(r.run(t.Name(), r.f, func(b *builder) []Tensor {
-		loss, _ := trainPairs.judge(b.net(false))
-		return []Tensor{neural.Joined(append([]Tensor{loss}, ops.Gradient(loss, b.matrices...)...))}
-	})[0]))
+	got := r.run(t.Name(), false, func(net *Net) []Tensor {
+		loss, _ := trainPairs.evaluate(net)
+		return []Tensor{neural.Joined([]Tensor{loss, net.program.Gradient(r.parameters, loss)})}
+	})[0]
 	loss := func(weights []float64) (mean float64) {
 		z := r.dense(denseModels[GCN{}], adjacency(g), weights)
-		for i, pair := range slices.Concat(edges, others) {
+		for i, pair := range slices.Concat(rigEdges, rigNonEdges) {
 			chance := 1 / (1 + math.Exp(-mat.Dot(z.RowView(int(pair.U)), z.RowView(int(pair.V)))))
-			if i >= len(edges) {
+			if i >= len(rigEdges) {
 				chance = 1 - chance
 			}
 			mean -= math.Log(chance) / 5

@@ -5,54 +5,64 @@ import (
 
 	"github.com/gomlx/gomlx/core/tensors"
 
+	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 )
 
 // inFeatures has the scaled features of the view's nodes.
-var inFeatures = input{"features", func(f *feed) *tensors.Tensor {
-	x := f.g.Features()
-	return neural.NewArray(f.device, func(to []float32) {
-		parallel.Each(len(f.nodes), 1024, func(b parallel.Block) {
+var inFeatures = recipe("features", func(s *session) neural.Array {
+	x := s.g.Features()
+	return neural.NewArray(s.Device, func(to []float32) {
+		parallel.Each(len(s.nodes), 1024, func(b parallel.Block) {
 			for row := b.Lo; row < b.Hi; row++ {
-				f.scaler.apply(to[row*x.Cols:][:x.Cols], x.Row(f.nodes[row]))
+				s.scaler.apply(to[row*x.Cols:][:x.Cols], x.Row(s.nodes[row]))
 			}
 		})
-	}, f.rows, x.Cols)
-}}
+	}, s.rows, x.Cols)
+})
 
 // featureMatrix is inFeatures as a sparse matrix.
-var featureMatrix = matrix{name: "features", entries: func(f *feed) (*neural.Sparse, int, int) {
-	x := f.g.Features()
-	m, scaled := neural.NewSparse(len(f.nodes), 0), make([]float32, x.Cols)
-	for _, u := range f.nodes {
-		f.scaler.apply(scaled, x.Row(u))
+var featureMatrix = matrix{name: "features", entries: func(s *session) (*neural.Sparse, int, int) {
+	x := s.g.Features()
+	m, scaled := neural.NewSparse(len(s.nodes), 0), make([]float32, x.Cols)
+	for _, u := range s.nodes {
+		s.scaler.apply(scaled, x.Row(u))
 		for j, value := range scaled {
 			m.Add(int32(j), value)
 		}
 		m.EndRow()
 	}
-	return m, f.rows, x.Cols
+	return m, s.rows, x.Cols
 }}
 
-// aggregated returns the input that is op times another, which the feed computes once, in Go.
-func aggregated(op operator, x input) input {
-	return input{op.name + " of " + x.name, func(f *feed) *tensors.Tensor {
-		source := f.tensor(x)
+// aggregated returns the recipe for op times another's array, which it computes once, in Go.
+func aggregated(op operator, x neural.Recipe) neural.Recipe {
+	return recipe(op.name+" of "+x.Name, func(s *session) neural.Array {
+		source := s.Array(x)
 		width := source.Shape().Dimensions[1]
-		return neural.NewArray(f.device, func(to []float32) {
-			tensors.MustConstFlatData(source, func(from []float32) { f.matrix(op).AddProduct(to, from, width) })
-		}, f.rows, width)
-	}}
+		return neural.NewArray(s.Device, func(to []float32) {
+			tensors.MustConstFlatData(source, func(from []float32) { s.matrix(op).AddProduct(to, from, width) })
+		}, s.rows, width)
+	})
 }
+
+// A form is how a program takes the features.
+type form int
+
+const (
+	plainFeatures  form = iota
+	reusedFeatures      // For many steps: their aggregates are computed once, and become inputs.
+	sparseFeatures      // For many steps: their products with weights are sparse.
+)
 
 // formForManySteps returns the quicker way to train on the features. A sparse
 // product wins below a density of about 1 in 20, if it is worth compiling.
-func (f *feed) formForManySteps() form {
-	x, nonzero := f.g.Features(), 0
-	if x.Cols < 512 || slices.ContainsFunc(f.scaler.shift, func(shift float32) bool { return shift != 0 }) {
+func (s *session) formForManySteps(x graph.Matrix) form {
+	if x.Cols < 512 || slices.ContainsFunc(s.scaler.shift, func(shift float32) bool { return shift != 0 }) {
 		return reusedFeatures
 	}
+	nonzero := 0
 	for _, value := range x.Data {
 		if value != 0 {
 			nonzero++
@@ -65,13 +75,13 @@ func (f *feed) formForManySteps() form {
 }
 
 // features returns the features, and notes the shortcuts that their form allows.
-func (b *builder) features() Tensor {
-	x := b.input(inFeatures)
-	switch b.form {
+func (n *Net) features() Tensor {
+	x := n.input(inFeatures)
+	switch n.session.form {
 	case reusedFeatures:
-		b.fixed[x] = inFeatures
+		n.fixed[x] = inFeatures
 	case sparseFeatures:
-		b.entries[x] = func(t tiles) Tensor { return t.values() }
+		n.entries[x] = tiles.values
 	case plainFeatures:
 	}
 	return x

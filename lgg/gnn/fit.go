@@ -7,15 +7,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gomlx/gomlx/core/tensors"
-
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-// A Training is the record of how a network was fitted.
+// A Training is the record of how a GNN was fitted.
 type Training struct {
 	result.History
 	Backend  string
@@ -33,80 +32,91 @@ func (t Training) PerEpoch() time.Duration {
 	return slices.Sorted(slices.Values(t.Times))[(len(t.Times)-1)/2]
 }
 
-// A task is something that a network can learn from a whole graph.
-type task interface {
-	name() string
-	// putTargets gives the task's own inputs.
-	putTargets(f *feed)
-	trainLoss(net *Net) Tensor
-	validate(net *Net) (loss, score Tensor)
+// A trainer is a session in which a module is fitted.
+type trainer struct {
+	*session
+	adam   *neural.Optimizer
+	record *Training
 }
 
-// A round trains for one epoch. It returns some weights of that epoch, and how good they are.
-type round func(ctx context.Context) (result.Epoch, []float32, error)
+// An epochFunc trains for one epoch. It returns how good some weights of that epoch are, and those weights.
+type epochFunc func(ctx context.Context) (result.Epoch, []float32, error)
 
-// fit trains a model with the given widths of input and output, by the rounds that plan returns.
-func fit(ctx context.Context, model Model, width, outputs int, g *graph.Graph, options Options, src random.Source,
-	plan func(*optimizer, view) (round, error)) (*network, error) {
-	return guarded(ctx, model, func(d *Device) (*network, error) {
-		n, err := newNetwork(d, model, width, outputs, options)
+// A task is something to learn from a graph.
+type task struct {
+	g               *graph.Graph
+	inputs, outputs int // The model's widths.
+	// start prepares the trainer, given the view of all of g.
+	start func(t trainer, whole view) (epochFunc, error)
+}
+
+// fit trains a model on the task.
+func (task task) fit(ctx context.Context, model Model, options Options, src random.Source) (*module, Training, error) {
+	record := new(Training)
+	m, err := inSession(ctx, model, src.For("dropout"), func(base *neural.Session) (*module, error) {
+		m, err := newModule(base, model, task.inputs, task.outputs, options)
 		if err != nil {
 			return nil, err
 		}
-		n.scaler = fitScaler(n.options.Scaling, g.Features())
-		whole, err := wholeView(g)
+		m.scaler = fitScaler(m.options.Scaling, task.g.Features())
+		whole, err := wholeView(task.g)
 		if err != nil {
 			return nil, err
 		}
-		f := newFeed(d, n.scaler)
-		defer f.free()
-		next, err := plan(n.newOptimizer(f, src), whole)
+		adam := neural.Adam{Rate: m.options.LearningRate, L2: *m.options.WeightDecay, OnHost: true}
+		optimizer := base.NewOptimizer(m.parameters, m.parameters.Draw(src.For("weights")), adam)
+		t := trainer{newSession(base, m), optimizer, record}
+		next, err := task.start(t, whole)
 		if err != nil {
 			return nil, err
 		}
-		n.record.Name, n.record.Backend = Title(model), d.Name()
-		return n, n.descend(ctx, f, next)
+		record.Name, record.Backend = Title(model), base.Device.Name()
+		return m, t.train(ctx, next)
 	})
+	if err != nil {
+		return nil, Training{}, err
+	}
+	return m, *record, nil
 }
 
-// onWholeGraph plans one step an epoch. One program validates the weights and
-// steps them, so the two passes share all that comes before the first dropout.
-func onWholeGraph(t task) func(*optimizer, view) (round, error) {
-	return func(o *optimizer, whole view) (round, error) {
-		if err := o.settleOn(whole); err != nil {
-			return nil, err
-		}
-		t.putTargets(o.f)
-		return func(context.Context) (result.Epoch, []float32, error) {
-			weights := o.f.weights()
-			numbers := o.step("train "+t.name(), func(b *builder) []Tensor {
-				loss := t.trainLoss(b.net(true))
-				validationLoss, score := t.validate(b.net(false))
-				return b.adamStep(loss, loss, validationLoss, score)
-			})
-			return result.Epoch{TrainLoss: float64(numbers[0]), ValidationLoss: float64(numbers[1]), ValidationScore: float64(numbers[2])}, weights, nil
-		}, nil
+// showForAllSteps turns the session to the view that full-batch training keeps.
+func (t trainer) showForAllSteps(whole view) error {
+	t.form = t.formForManySteps(whole.g.Features())
+	return t.show(whole)
+}
+
+// A criterion returns the loss of a pass, and its score or scores.
+type criterion func(*Net) (loss, score Tensor)
+
+// fullBatchStep validates the weights and then steps them. One program does both, so the two passes share all
+// that comes before the first dropout. It returns the two losses, the validation's scores and the old weights.
+func (t trainer) fullBatchStep(purpose string, train, validate criterion) (e result.Epoch, scores, weights []float32) {
+	weights = t.adam.Values()
+	numbers := t.adam.StepAndReport(purpose, func(program *neural.Net) []Tensor {
+		loss, _ := train(t.net(program, true))
+		validationLoss, score := validate(t.net(program, false))
+		return []Tensor{loss, validationLoss, score}
+	})
+	return result.Epoch{TrainLoss: float64(numbers[0]), ValidationLoss: float64(numbers[1])}, numbers[2:], weights
+}
+
+// fullBatch returns the epoch of one step on the whole graph, whose validation has one score.
+func (t trainer) fullBatch(purpose string, train, validate criterion) epochFunc {
+	return func(context.Context) (result.Epoch, []float32, error) {
+		e, scores, weights := t.fullBatchStep(purpose, train, validate)
+		e.ValidationScore = float64(scores[0])
+		return e, weights, nil
 	}
 }
 
-// settleOn turns the feed to a view for all steps.
-func (o *optimizer) settleOn(whole view) error {
-	if err := o.show(o.f, whole); err != nil {
-		return err
-	}
-	o.f.form = o.f.formForManySteps()
-	return nil
-}
-
-func (f *feed) weights() []float32 { return tensors.MustCopyFlatData[float32](f.tensor(inWeights)) }
-
-// descend keeps the weights with the best validation score, and among those the least loss.
-func (n *network) descend(ctx context.Context, f *feed, next round) error {
-	ctx, task := progress.Start(ctx, "Training "+n.model.Name(), n.options.Epochs)
+// train runs epochs until early stopping ends them. It keeps the weights with the
+// best validation score, and among those the least loss.
+func (t trainer) train(ctx context.Context, next epochFunc) error {
+	ctx, task := progress.Start(ctx, "Training "+t.model.Name(), t.options.Epochs)
 	defer task.End()
-	record := &n.record
+	record := t.record
 	best, improved := result.Epoch{ValidationScore: math.Inf(-1)}, 0
-	for epoch := 0; epoch < n.options.Epochs && epoch-improved <= n.options.Patience; epoch++ {
+	for epoch := 0; epoch < t.options.Epochs && epoch-improved <= t.options.Patience; epoch++ {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -116,19 +126,21 @@ func (n *network) descend(ctx context.Context, f *feed, next round) error {
 			return err
 		}
 		if sum := e.TrainLoss + e.ValidationLoss; math.IsNaN(sum) || math.IsInf(sum, 0) {
-			return fmt.Errorf("%s: the loss is %v at epoch %d; lower the learning rate or scale the features", n.model.Name(), sum, epoch)
+			return fmt.Errorf("%s: the loss is %v at epoch %d; lower the learning rate or scale the features",
+				t.model.Name(), sum, epoch)
 		}
 		spent := time.Since(start)
 		if record.Batch == 0 {
-			spent -= f.preparing - record.Prepare
+			spent -= t.Preparing - record.Prepare
 		}
-		record.Epochs, record.Times = append(record.Epochs, e), append(record.Times, spent)
-		record.Prepare, record.Compiled = f.preparing, f.compiled
+		record.Epochs = append(record.Epochs, e)
+		record.Times = append(record.Times, spent)
+		record.Prepare, record.Compiled = t.Preparing, t.Compiled
 		if e.ValidationScore > best.ValidationScore {
 			improved = epoch
 		}
 		if improved == epoch || e.ValidationScore == best.ValidationScore && e.ValidationLoss < best.ValidationLoss {
-			best, record.Best, n.weights = e, epoch, weights
+			best, record.Best, t.weights = e, epoch, weights
 		}
 		task.Report(epoch+1, fmt.Sprintf("loss %.3f", e.TrainLoss))
 	}

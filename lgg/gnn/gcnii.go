@@ -27,7 +27,7 @@ func (GCNII) Name() string { return "gcnii" }
 func (m GCNII) Forward(net *Net, x Tensor) Tensor {
 	alpha, lambda := option("alpha", m.Alpha, 0.1, 1), option("lambda", m.Lambda, 0.5, 100)
 	square := weightSpec{net.Hidden, net.Hidden, glorot(net.Hidden, net.Hidden), option("decay", m.Decay, 0.01, 1000)}
-	identity := ops.DiagonalWithValue(ops.ScalarOne(net.graph, x.DType()), net.Hidden)
+	identity := ops.DiagonalWithValue(ops.ScalarOne(x.Graph(), x.DType()), net.Hidden)
 
 	first := ReLU(net.Bias(net.Linear(x, net.Hidden)))
 	h := first

@@ -19,12 +19,12 @@ const withheldShare = 0.1
 type Imputer struct {
 	Training Training
 
-	*network
+	*module
 }
 
-var (
-	inWithheld = input{name: "withheld"} // 1 for a node whose features are to be guessed.
-	inShown    = input{name: "shown"}    // 1 for any other node, and 0 for padding.
+const (
+	inWithheld = "withheld" // 1 for a node whose features are to be guessed.
+	inShown    = "shown"    // 1 for any other node, and 0 for padding.
 )
 
 // TrainImputer fits a model to rebuild standardised features, by squared error.
@@ -35,12 +35,22 @@ func TrainImputer(ctx context.Context, model Model, g *graph.Graph, options Opti
 		return nil, errNoFeatures
 	}
 	options.Scaling = ScaleStandard
-	nodes, cut := src.For("validation").Rand().Perm(g.NumNodes()), max(1, int(withheldShare*float64(g.NumNodes())))
-	n, err := fit(ctx, model, g.Features().Cols+1, g.Features().Cols, g, options, src, onWholeGraph(imputation{nodes[cut:], nodes[:cut]}))
+	nodes := src.For("validation").Rand().Perm(g.NumNodes())
+	cut := max(1, int(withheldShare*float64(g.NumNodes())))
+	start := func(t trainer, whole view) (epochFunc, error) {
+		if err := t.showForAllSteps(whole); err != nil {
+			return nil, err
+		}
+		t.setMask(inShown, nodes[cut:])
+		t.setMask(inWithheld, nodes[:cut])
+		return t.fullBatch("train imputer", imputeAtRandom, imputeWithheld), nil
+	}
+	width := g.Features().Cols
+	m, record, err := task{g, width + 1, width, start}.fit(ctx, model, options, src)
 	if err != nil {
 		return nil, err
 	}
-	return &Imputer{n.record, n}, nil
+	return &Imputer{record, m}, nil
 }
 
 // Impute guesses the features of the given nodes of g, all withheld at once. It
@@ -52,43 +62,33 @@ func (m *Imputer) Impute(ctx context.Context, g *graph.Graph, nodes []int) (grap
 			return graph.Matrix{}, fmt.Errorf("there is no node %d among %d", v, g.NumNodes())
 		}
 	}
-	all, err := apply(ctx, m.network, g, func(f *feed, whole view) (graph.Matrix, error) {
-		if err := m.show(f, whole); err != nil {
+	return apply(ctx, m.module, g, func(s *session, whole view) (graph.Matrix, error) {
+		if err := s.show(whole); err != nil {
 			return graph.Matrix{}, err
 		}
-		f.putMask(inWithheld, nodes)
-		return m.outputFor("impute", f, g.NumNodes(), func(net *Net) Tensor { return rebuild(net, net.input(inWithheld)) }), nil
+		s.setMask(inWithheld, nodes)
+		all := s.output("impute", func(net *Net) Tensor { return rebuild(net, net.program.Input(inWithheld)) })
+		guesses := graph.NewMatrix(len(nodes), all.Cols)
+		for i, v := range nodes {
+			copy(guesses.Row(i), all.Row(v))
+			m.scaler.undo(guesses.Row(i))
+		}
+		return guesses, nil
 	})
-	if err != nil {
-		return graph.Matrix{}, err
-	}
-	guesses := graph.NewMatrix(len(nodes), all.Cols)
-	for i, v := range nodes {
-		copy(guesses.Row(i), all.Row(v))
-		m.scaler.undo(guesses.Row(i))
-	}
-	return guesses, nil
 }
 
-type imputation struct{ train, validation []int }
-
-func (imputation) name() string { return "imputer" }
-
-func (t imputation) putTargets(f *feed) {
-	f.putMask(inShown, t.train)
-	f.putMask(inWithheld, t.validation)
+// imputeAtRandom is the [criterion] of training, which has no score.
+func imputeAtRandom(net *Net) (loss, _ Tensor) {
+	withheld := net.program.Input(inWithheld)
+	chosen := neural.Below(net.program.RandomBits(withheld.Shape()), withheldShare)
+	targets := ops.Mul(ops.ConvertDType(chosen, dtypes.Float32), net.program.Input(inShown))
+	return maskedMean(squaredError(net, rebuild(net, ops.Add(targets, withheld))), targets), nil
 }
 
-func (imputation) trainLoss(net *Net) Tensor {
-	validation := net.input(inWithheld)
-	chosen := ops.ConvertDType(neural.Below(net.randomBits(validation.Shape()), withheldShare), dtypes.Float32)
-	targets := ops.Mul(chosen, net.input(inShown))
-	return maskedMean(squaredError(net, rebuild(net, ops.Add(targets, validation))), targets)
-}
-
-func (imputation) validate(net *Net) (loss, score Tensor) {
-	validation := net.input(inWithheld)
-	loss = maskedMean(squaredError(net, rebuild(net, validation)), validation)
+// imputeWithheld is the [criterion] of validation.
+func imputeWithheld(net *Net) (loss, score Tensor) {
+	withheld := net.program.Input(inWithheld)
+	loss = maskedMean(squaredError(net, rebuild(net, withheld)), withheld)
 	return loss, ops.Neg(loss)
 }
 

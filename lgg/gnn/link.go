@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	ops "github.com/gomlx/gomlx/core/graph"
@@ -24,7 +25,7 @@ import (
 type Linker struct {
 	Training Training
 
-	*network
+	*module
 }
 
 // maxStepEdges bounds the memory of a step, which holds two embeddings for each pair.
@@ -49,48 +50,47 @@ func CheckLinkable(g *graph.Graph) error {
 //
 // Embeddings are half as wide as the hidden layers, and by default there is no dropout or weight decay.
 func TrainLinker(ctx context.Context, model Model, g *graph.Graph, heldOut []graph.Edge, options Options, src random.Source) (*Linker, error) {
-	if err := cmp.Or(CheckLinkable(g), checkPairs(g, heldOut)); err != nil {
+	if err := errors.Join(CheckLinkable(g), checkPairs(g, heldOut)); err != nil {
 		return nil, err
 	}
 	seen := g.WithoutEdges(heldOut...)
 	if len(heldOut) == 0 || seen.NumEdges() == 0 || g.NumEdges()-seen.NumEdges() != len(heldOut) {
 		return nil, errors.New("the held-out pairs must be distinct edges: at least one, and not all")
 	}
-	options.Dropout, options.WeightDecay = cmp.Or(options.Dropout, new(0.0)), cmp.Or(options.WeightDecay, new(0.0))
-	others := pairs.Apart(g, len(heldOut), src.For("validation").Rand())
-	n, err := fit(ctx, model, g.Features().Cols, (cmp.Or(options.Hidden, defaultHidden)+1)/2, seen, options, src, onPairs(heldOut, others, src))
+	options.Dropout = cmp.Or(options.Dropout, new(0.0))
+	options.WeightDecay = cmp.Or(options.WeightDecay, new(0.0))
+	negatives := pairs.Apart(g, len(heldOut), src.For("validation").Rand())
+	start := func(t trainer, whole view) (epochFunc, error) {
+		if err := t.showForAllSteps(whole); err != nil {
+			return nil, err
+		}
+		return t.linkPrediction(heldOut, negatives, src.For("pairs").Rand()), nil
+	}
+	width := (cmp.Or(options.Hidden, defaultHidden) + 1) / 2
+	m, record, err := task{seen, g.Features().Cols, width, start}.fit(ctx, model, options, src)
 	if err != nil {
 		return nil, err
 	}
-	return &Linker{n.record, n}, nil
+	return &Linker{record, m}, nil
 }
 
-// onPairs plans one step an epoch, validated on as many edges as others.
-func onPairs(heldOut, others []graph.Edge, src random.Source) func(*optimizer, view) (round, error) {
-	return func(o *optimizer, whole view) (round, error) {
-		if err := o.settleOn(whole); err != nil {
-			return nil, err
+// linkPrediction returns the epoch of one step with negative sampling, validated on the given pairs.
+func (t trainer) linkPrediction(heldOut, negatives []graph.Edge, rng *rand.Rand) epochFunc {
+	validationPairs.set(t.session, heldOut, negatives)
+	train, validate := trainPairs.evaluate, validationPairs.evaluate
+	return func(context.Context) (result.Epoch, []float32, error) {
+		edges := pairs.Edges(t.g, maxStepEdges, rng)
+		nonEdges := make([]graph.Edge, len(edges))
+		for i := range nonEdges {
+			nonEdges[i] = pairs.OneApart(t.g, rng)
 		}
-		validationPairs.put(o.f, heldOut, others)
-		rng := src.For("pairs").Rand()
-		return func(context.Context) (result.Epoch, []float32, error) {
-			weights, edges := o.f.weights(), pairs.Edges(whole.g, maxStepEdges, rng)
-			apart := make([]graph.Edge, len(edges))
-			for i := range apart {
-				apart[i] = pairs.OneApart(whole.g, rng)
-			}
-			trainPairs.put(o.f, edges, apart)
-			numbers := widen(o.step("train linker", func(b *builder) []Tensor {
-				loss, _ := trainPairs.judge(b.net(true))
-				validationLoss, scores := validationPairs.judge(b.net(false))
-				return b.adamStep(loss, loss, validationLoss, scores)
-			}))
-			e, scores := result.Epoch{TrainLoss: numbers[0], ValidationLoss: numbers[1]}, numbers[2:]
-			if !math.IsNaN(e.ValidationLoss) {
-				e.ValidationScore = pairs.AUC(scores[:len(heldOut)], scores[len(heldOut):][:len(others)])
-			}
-			return e, weights, nil
-		}, nil
+		trainPairs.set(t.session, edges, nonEdges)
+		e, scores, weights := t.fullBatchStep("train linker", train, validate)
+		if !math.IsNaN(e.ValidationLoss) {
+			wide := widen(scores)
+			e.ValidationScore = pairs.AUC(wide[:len(heldOut)], wide[len(heldOut):][:len(negatives)])
+		}
+		return e, weights, nil
 	}
 }
 
@@ -100,11 +100,11 @@ func (l *Linker) Scores(ctx context.Context, g *graph.Graph, queried []graph.Edg
 	if err := checkPairs(g, queried); err != nil {
 		return nil, err
 	}
-	return apply(ctx, l.network, g, func(f *feed, whole view) ([]float64, error) {
-		if err := l.show(f, whole); err != nil {
+	return apply(ctx, l.module, g, func(s *session, whole view) ([]float64, error) {
+		if err := s.show(whole); err != nil {
 			return nil, err
 		}
-		z := l.outputFor("embed", f, g.NumNodes(), func(net *Net) Tensor { return net.forward(net.features()) })
+		z := s.output("embed", (*Net).onFeatures)
 		scores := make([]float64, len(queried))
 		for i, pair := range queried {
 			for j, x := range z.Row(int(pair.U)) {
@@ -127,31 +127,37 @@ func checkPairs(g *graph.Graph, queried []graph.Edge) error {
 	return nil
 }
 
-// A pairTargets names the inputs that say which pairs are edges.
-type pairTargets string
+// A pairTargets names the arrays that say which pairs are edges.
+type pairTargets struct {
+	u, v  string
+	signs string // 1 for an edge, −1 for another pair, 0 for padding.
+}
 
-const trainPairs, validationPairs pairTargets = "training pairs", "validation pairs"
+var (
+	trainPairs      = pairTargets{"training u", "training v", "training signs"}
+	validationPairs = pairTargets{"validation u", "validation v", "validation signs"}
+)
 
-func (t pairTargets) inEnds(end int) input { return input{name: fmt.Sprint(t, " ends ", end)} }
-func (t pairTargets) inSigns() input       { return input{name: string(t) + " signs"} } // 1 for an edge, −1 for another pair, 0 for padding.
-
-func (t pairTargets) put(f *feed, edges, others []graph.Edge) {
-	size := f.padded(string(t), max(64, len(edges)+len(others)), 2)
+func (t pairTargets) set(s *session, edges, nonEdges []graph.Edge) {
+	size := s.padded(t.signs, max(64, len(edges)+len(nonEdges)), 2)
 	u, v, signs := make([]int32, size), make([]int32, size), make([]float32, size)
-	for i, pair := range slices.Concat(edges, others) {
-		if u[i], v[i], signs[i] = pair.U, pair.V, 1; i >= len(edges) {
+	for i, pair := range slices.Concat(edges, nonEdges) {
+		u[i], v[i] = pair.U, pair.V
+		signs[i] = 1
+		if i >= len(edges) {
 			signs[i] = -1
 		}
 	}
-	f.set(t.inEnds(0), upload(f, u, size, 1))
-	f.set(t.inEnds(1), upload(f, v, size, 1))
-	f.set(t.inSigns(), upload(f, signs, size))
+	s.SetInts(t.u, u, size, 1)
+	s.SetInts(t.v, v, size, 1)
+	s.SetFloats(t.signs, signs, size)
 }
 
-// judge returns the mean cross-entropy of a pass on the pairs, and their scores.
-func (t pairTargets) judge(net *Net) (loss, scores Tensor) {
-	z, signs := net.forward(net.features()), net.input(t.inSigns())
-	scores = ops.ReduceSum(ops.Mul(ops.Gather(z, net.input(t.inEnds(0))), ops.Gather(z, net.input(t.inEnds(1)))), 1)
+// evaluate returns the mean cross-entropy of a pass on the pairs, and their scores.
+func (t pairTargets) evaluate(net *Net) (loss, scores Tensor) {
+	z, input := net.onFeatures(), net.program.Input
+	signs := input(t.signs)
+	scores = ops.ReduceSum(ops.Mul(ops.Gather(z, input(t.u)), ops.Gather(z, input(t.v))), 1)
 	return maskedMean(ops.Softplus(ops.Neg(ops.Mul(signs, scores))), ops.Abs(signs)), scores
 }
 

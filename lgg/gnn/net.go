@@ -1,8 +1,11 @@
 package gnn
 
 import (
+	"errors"
 	"math"
 
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/shapes"
 	ops "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
@@ -14,17 +17,61 @@ type Net struct {
 	Hidden, Layers int // From the [Options].
 	Outputs        int // The width of the result: for a classifier, the number of classes.
 
-	*builder
+	session  *session
+	program  *neural.Net
+	rows     int
 	training bool
-	asked    int // How many weights have been asked for in this pass.
-	hashes   int // Likewise.
+	tracing  bool // Whether the pass is only to learn the weights' specs and the footprint.
+	asked    int  // How many weights the pass has asked for.
+	footprint
+
+	fixed   map[Tensor]neural.Recipe      // The features and their aggregates, if they are reused.
+	entries map[Tensor]func(tiles) Tensor // The features in the slots of featureMatrix, if they are sparse.
 }
+
+// net starts a pass through the model.
+func (s *session) net(program *neural.Net, training bool) *Net {
+	return &Net{
+		Hidden: s.hidden, Layers: s.layers, Outputs: s.outputs,
+		session: s, program: program, rows: s.rows, training: training,
+		fixed: map[Tensor]neural.Recipe{}, entries: map[Tensor]func(tiles) Tensor{},
+	}
+}
+
+var errOtherWeights = errors.New("the model must ask for the same weights in the same order each time")
 
 // forward applies the model to x, and checks the shape of the result.
 func (n *Net) forward(x Tensor) Tensor {
-	out := n.model.Forward(n, n.drop(x, n.inputDropout))
-	out.AssertDims(n.rows, n.outputs)
+	out := n.session.model.Forward(n, n.drop(x, n.session.inputDropout))
+	if n.asked != len(n.session.specs) {
+		panic(errOtherWeights)
+	}
+	out.AssertDims(n.rows, n.session.outputs)
 	return out
+}
+
+// onFeatures applies the model to the view's features.
+func (n *Net) onFeatures() Tensor { return n.forward(n.features()) }
+
+func (n *Net) input(r neural.Recipe) Tensor { return n.program.InputFrom(r, "") }
+
+func (n *Net) zeros(rows, columns int) Tensor {
+	return ops.Zeros(n.program.Graph(), shapes.Make(dtypes.Float32, rows, columns))
+}
+
+// weight returns the pass's next weight. All passes of a program share them.
+func (n *Net) weight(spec weightSpec) Tensor {
+	i, m := n.asked, n.session.module
+	n.asked++
+	if n.tracing {
+		m.declare(spec)
+		n.columns += spec.Cols
+		return n.zeros(spec.Rows, spec.Cols)
+	}
+	if i >= len(m.specs) || m.specs[i] != spec {
+		panic(errOtherWeights)
+	}
+	return n.program.Weight(m.matrices[i])
 }
 
 // Stack applies layer Layers times, with ReLU and dropout in between. It asks

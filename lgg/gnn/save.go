@@ -9,10 +9,12 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/internal/versioned"
+	"github.com/lgg-go/lggbench/lgg/random"
 )
 
 const savedFormat, savedVersion = "lgg classifier", 1
@@ -83,17 +85,18 @@ func restore(ctx context.Context, data []byte, models []Model) (*Classifier, err
 	if err != nil {
 		return nil, err
 	}
-	return guarded(ctx, model, func(d *Device) (*Classifier, error) {
-		n, err := newNetwork(d, model, len(s.Unit), len(s.Classes), s.Options)
+	return inSession(ctx, model, random.Source{}, func(base *neural.Session) (*Classifier, error) {
+		m, err := newModule(base, model, len(s.Unit), len(s.Classes), s.Options)
 		if err != nil {
 			return nil, err
 		}
 		sameShape := func(a, b weightSpec) bool { return a.Rows == b.Rows && a.Cols == b.Cols }
-		if !slices.EqualFunc(s.Shapes, n.specs, sameShape) || len(s.Weights) != countWeights(n.specs) {
+		if !slices.EqualFunc(s.Shapes, m.specs, sameShape) || len(s.Weights) != m.parameters.Count() {
 			return nil, fmt.Errorf("its weights are not those that %s asks for", model.Name())
 		}
-		n.scaler, n.weights = scaler{s.Shift, s.Unit, n.options.Scaling == ScaleRows}, s.Weights
-		return &Classifier{Classes: s.Classes, network: n}, nil
+		m.scaler = scaler{s.Shift, s.Unit, m.options.Scaling == ScaleRows}
+		m.weights = s.Weights
+		return &Classifier{Classes: s.Classes, module: m}, nil
 	})
 }
 

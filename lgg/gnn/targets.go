@@ -1,48 +1,56 @@
 package gnn
 
 import (
+	"slices"
+
 	"github.com/gomlx/compute/dtypes"
 	ops "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 )
 
-// A targets names the inputs that say which rows have which classes.
-type targets string
-
-const trainTargets, validationTargets targets = "training", "validation"
-
-func (t targets) inRows() input    { return input{name: string(t) + " rows"} }
-func (t targets) inClasses() input { return input{name: string(t) + " classes"} }
-func (t targets) inCounts() input  { return input{name: string(t) + " counts"} } // 1, or 0 for padding.
-func (t targets) inPlaces() input  { return input{name: string(t) + " places"} } // Of each row in inRows; for other rows, padding.
-
-// put gives the feed the classes of the nodes in some of its rows.
-func (t targets) put(f *feed, rows []int) {
-	size := f.padded(string(t), max(64, len(rows)+1), 3)
-	chosen, classes, counts, places := make([]int32, size), make([]int32, size), make([]float32, size), make([]int32, f.rows)
-	for row := range places {
-		places[row] = int32(size - 1)
-	}
-	for i, row := range rows {
-		chosen[i], classes[i], counts[i], places[row] = int32(row), int32(f.g.Label(f.nodes[row])), 1, int32(i)
-	}
-	f.set(t.inRows(), upload(f, chosen, size, 1))
-	f.set(t.inClasses(), upload(f, classes, size))
-	f.set(t.inCounts(), upload(f, counts, size, 1))
-	f.set(t.inPlaces(), upload(f, places, f.rows, 1))
+// A targets names the arrays that say which rows have which classes.
+type targets struct {
+	rows, classes string
+	counts        string // 1, or 0 for padding.
+	places        string // Of each row in rows; for other rows, padding.
 }
 
-// judge returns the mean cross-entropy and the accuracy of logits on the targets.
-func (t targets) judge(net *Net, logits Tensor) (loss, accuracy Tensor) {
-	z, classes, counts := ops.Gather(logits, net.input(t.inRows())), net.input(t.inClasses()), net.input(t.inCounts())
-	truth, beliefs := ops.OneHot(classes, net.Outputs, dtypes.Float32), ops.LogSoftmax(z)
-	loss = maskedMean(ops.Neg(ops.ReduceSum(ops.Mul(truth, beliefs), 1)), counts)
+var trainTargets, validationTargets = targetsNamed("training"), targetsNamed("validation")
+
+func targetsNamed(name string) targets {
+	return targets{name + " rows", name + " classes", name + " counts", name + " places"}
+}
+
+// set gives the session the classes of the nodes in some of its rows.
+func (t targets) set(s *session, rows []int) {
+	size := s.padded(t.rows, max(64, len(rows)+1), 3)
+	chosen, classes := make([]int32, len(rows)), make([]int32, len(rows))
+	places := slices.Repeat([]int32{int32(size - 1)}, s.rows)
+	for i, row := range rows {
+		chosen[i] = int32(row)
+		classes[i] = int32(s.g.Label(s.nodes[row]))
+		places[row] = int32(i)
+	}
+	s.SetInts(t.rows, chosen, size, 1)
+	s.SetInts(t.classes, classes, size)
+	s.SetFloats(t.counts, slices.Repeat([]float32{1}, len(rows)), size, 1)
+	s.SetInts(t.places, places, s.rows, 1)
+}
+
+// evaluate returns the mean cross-entropy and the accuracy of a pass on the targets.
+func (t targets) evaluate(net *Net) (loss, accuracy Tensor) {
+	logits, input := net.onFeatures(), net.program.Input
+	z, classes, counts := ops.Gather(logits, input(t.rows)), input(t.classes), input(t.counts)
+	truth, logProbabilities := ops.OneHot(classes, net.Outputs, dtypes.Float32), ops.LogSoftmax(z)
+	loss = maskedMean(ops.Neg(ops.ReduceSum(ops.Mul(truth, logProbabilities), 1)), counts)
 	right := ops.ConvertDType(ops.Equal(ops.ArgMax(z, 1, dtypes.Int32), classes), dtypes.Float32)
-	return neural.WithGradient(loss, []Tensor{logits}, func(v Tensor) []Tensor {
-		misses := ops.Mul(ops.Sub(ops.Exp(beliefs), truth), ops.Mul(counts, ops.Div(v, ops.ReduceAllSum(counts))))
-		return []Tensor{ops.Gather(misses, net.input(t.inPlaces()))}
-	}), maskedMean(right, counts)
+	loss = neural.WithGradient(loss, []Tensor{logits}, func(v Tensor) []Tensor {
+		residuals := ops.Sub(ops.Exp(logProbabilities), truth)
+		shares := ops.Mul(counts, ops.Div(v, ops.ReduceAllSum(counts)))
+		return []Tensor{ops.Gather(ops.Mul(residuals, shares), input(t.places))}
+	})
+	return loss, maskedMean(right, counts)
 }
 
 // maskedMean averages a number for each row over those where mask is 1; it is 0 if there are none.

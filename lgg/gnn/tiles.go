@@ -5,22 +5,22 @@ import "github.com/lgg-go/lggbench/lgg/internal/neural"
 // A tiles is a [tiling] in a computation. A tensor with something for each slot
 // has the dimensions tiles × TileWidth × k.
 type tiles struct {
-	b   *builder
+	net *Net
 	m   matrix
 	use string // See apart.
 }
 
-func (b *builder) tiles(m matrix) tiles { return tiles{b: b, m: m} }
+func (n *Net) tiles(m matrix) tiles { return tiles{net: n, m: m} }
 
-func (t tiles) transpose() tiles { return tiles{t.b, t.m.transpose(), t.use} }
+func (t tiles) transpose() tiles { return tiles{t.net, t.m.transpose(), t.use} }
 
 // apart returns the same tiles under other parameters. XLA merges equal gathers,
 // and then stores their edges × width result in place of fusing each into its loop.
-func (t tiles) apart(use string) tiles { return tiles{t.b, t.m, use} }
+func (t tiles) apart(use string) tiles { return tiles{t.net, t.m, use} }
 
-func (t tiles) columns() Tensor { return t.b.inputFor(t.use, t.m.inColumns()) }
-func (t tiles) owners() Tensor  { return t.b.inputFor(t.use, t.m.inOwners()) }
-func (t tiles) values() Tensor  { return t.b.input(t.m.inValues()) }
+func (t tiles) columns() Tensor { return t.net.program.InputFrom(t.m.inColumns(), t.use) }
+func (t tiles) owners() Tensor  { return t.net.program.InputFrom(t.m.inOwners(), t.use) }
+func (t tiles) values() Tensor  { return t.net.input(t.m.inValues()) }
 
 func (t tiles) times(rows int, values, h Tensor) Tensor {
 	return neural.TilesTimes(rows, t.owners(), t.columns(), values, h)

@@ -3,20 +3,18 @@ package gnn
 import (
 	"math/bits"
 
-	"github.com/gomlx/gomlx/core/tensors"
-
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 )
 
-// A matrix names a sparse matrix that any feed can make.
+// A matrix names a sparse matrix that any session can make.
 type matrix struct {
 	name       string
-	entries    func(*feed) (m *neural.Sparse, paddedRows, paddedColumns int)
+	entries    func(*session) (m *neural.Sparse, paddedRows, paddedColumns int)
 	transposed bool
 }
 
 func (op operator) asMatrix() matrix {
-	return matrix{name: op.name, entries: func(f *feed) (*neural.Sparse, int, int) { return f.matrix(op), f.rows, f.rows }}
+	return matrix{name: op.name, entries: func(s *session) (*neural.Sparse, int, int) { return s.matrix(op), s.rows, s.rows }}
 }
 
 func (m matrix) transpose() matrix {
@@ -37,48 +35,48 @@ type tiling struct {
 	height, width int // Of the matrix, with padding.
 }
 
-func (f *feed) tiling(m matrix) *tiling {
-	if t := f.tilings[m.String()]; t != nil {
+func (s *session) tiling(m matrix) *tiling {
+	if t := s.tilings[m.String()]; t != nil {
 		return t
 	}
 	t := &tiling{}
 	var entries *neural.Sparse
 	if m.transposed {
-		source := f.tiling(m.transpose())
+		source := s.tiling(m.transpose())
 		entries, t.height, t.width = source.Transposed(source.width), source.width, source.height
 	} else {
-		entries, t.height, t.width = m.entries(f)
+		entries, t.height, t.width = m.entries(s)
 	}
 	t.Tiling = neural.NewTiling(entries, func(used int) int {
 		// While tiles are few, a step on twice as many costs less than compiling another shape.
 		significant := min(5, max(1, 2*(bits.Len(uint(used))-14)))
-		return f.padded(m.String(), max(256, used+1), significant)
+		return s.padded(m.String(), max(256, used+1), significant)
 	})
-	f.tilings[m.String()] = t
+	s.tilings[m.String()] = t
 	return t
 }
 
 // inColumns has the column of each slot.
-func (m matrix) inColumns() input {
-	return input{"columns of " + m.String(), func(f *feed) *tensors.Tensor { return f.tiling(m).SlotColumns(f.device) }}
+func (m matrix) inColumns() neural.Recipe {
+	return recipe("columns of "+m.String(), func(s *session) neural.Array { return s.tiling(m).SlotColumns(s.Device) })
 }
 
 // inValues has the value of each slot.
-func (m matrix) inValues() input {
-	return input{"values of " + m.String(), func(f *feed) *tensors.Tensor { return f.tiling(m).SlotValues(f.device) }}
+func (m matrix) inValues() neural.Recipe {
+	return recipe("values of "+m.String(), func(s *session) neural.Array { return s.tiling(m).SlotValues(s.Device) })
 }
 
 // inOwners has the row of each tile, in ascending order.
-func (m matrix) inOwners() input {
-	return input{"owners of " + m.String(), func(f *feed) *tensors.Tensor { return f.tiling(m).Owners(f.device) }}
+func (m matrix) inOwners() neural.Recipe {
+	return recipe("owners of "+m.String(), func(s *session) neural.Array { return s.tiling(m).Owners(s.Device) })
 }
 
 // inMirror has, for each slot of the transpose of m, the slot of m with the same
 // entry; for a spare slot, a spare one.
-func (m matrix) inMirror() input {
-	return input{"mirror of " + m.String(), func(f *feed) *tensors.Tensor {
-		t, transpose := f.tiling(m), f.tiling(m.transpose())
-		return neural.NewArray(f.device, func(mirror []int32) {
+func (m matrix) inMirror() neural.Recipe {
+	return recipe("mirror of "+m.String(), func(s *session) neural.Array {
+		t, transpose := s.tiling(m), s.tiling(m.transpose())
+		return neural.NewArray(s.Device, func(mirror []int32) {
 			for slot := range mirror {
 				mirror[slot] = int32(t.Tiles*neural.TileWidth - 1)
 			}
@@ -91,5 +89,5 @@ func (m matrix) inMirror() input {
 				}
 			}
 		}, transpose.Tiles, neural.TileWidth, 1)
-	}}
+	})
 }

@@ -34,6 +34,14 @@ func wholeView(g *graph.Graph) (view, error) {
 	return v, nil
 }
 
+// entries returns the number of directed edges in the view.
+func (v view) entries() int {
+	if v.sampled != nil {
+		return len(v.sampled.Columns)
+	}
+	return 2 * v.g.NumEdges()
+}
+
 // weightOf returns the weight of u's i-th edge.
 func weightOf(g *graph.Graph, u, i int) float64 {
 	if g.Weighted() {
@@ -62,11 +70,7 @@ func (v view) matrix(op operator) *neural.Sparse {
 			left[i], right[i] = math.Pow(degree, -op.a), math.Pow(degree, -op.b)
 		}
 	}
-	entries := 2 * v.g.NumEdges()
-	if v.sampled != nil {
-		entries = len(v.sampled.Columns)
-	}
-	m := neural.NewSparse(len(v.nodes), entries+len(v.nodes))
+	m := neural.NewSparse(len(v.nodes), v.entries()+len(v.nodes))
 	for i := range v.nodes {
 		add := func(j int32, weight float64) { m.Add(j, float32(left[i]*weight*right[j])) }
 		if op.looped {

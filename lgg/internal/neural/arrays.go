@@ -11,11 +11,11 @@ import (
 // An Array is numbers in a device's memory.
 type Array = *tensors.Tensor
 
-// An Element is a number in an [Array].
-type Element interface{ float32 | int32 | uint32 }
+// An element is a number in an [Array].
+type element interface{ float32 | int32 | uint32 }
 
 // NewArray returns zeros that fill has changed. On a CPU it writes straight to the device's memory.
-func NewArray[T Element](d *Device, fill func([]T), dimensions ...int) Array {
+func NewArray[T element](d *Device, fill func([]T), dimensions ...int) Array {
 	t, err := tensors.FromShapeForBackend(d.backend, 0, shapes.Make(dtypes.FromGenericsType[T](), dimensions...))
 	if err != nil {
 		panic(err)
@@ -24,22 +24,22 @@ func NewArray[T Element](d *Device, fill func([]T), dimensions ...int) Array {
 	return t
 }
 
-// Upload returns an array that starts with data, and goes on with zeros.
-func Upload[T Element](d *Device, data []T, dimensions ...int) Array {
+// upload returns an array that starts with data, and goes on with zeros.
+func upload[T element](d *Device, data []T, dimensions ...int) Array {
 	return NewArray(d, func(to []T) { copy(to, data) }, dimensions...)
 }
 
-// Free releases device memory at once: Go's collector does not see it, and would leave it too long.
-func Free(t Array) { t.MustFinalizeAll() }
-
-// Download copies t to Go's memory and frees it.
-func Download(t Array) []float32 {
-	defer Free(t)
+// download copies t to Go's memory and frees it.
+func download(t Array) []float32 {
+	defer t.MustFinalizeAll()
 	return tensors.MustCopyFlatData[float32](t)
 }
 
 // Padded rounds n up to a number with so many significant bits, so that few shapes need compiling.
 func Padded(n, significant int) int {
-	step := 1 << max(0, bits.Len(uint(n))-significant)
+	step := PaddingStep(n, significant)
 	return (n + step - 1) / step * step
 }
+
+// PaddingStep returns the power of two to a multiple of which [Padded] rounds n.
+func PaddingStep(n, significant int) int { return 1 << max(0, bits.Len(uint(n))-significant) }

@@ -20,28 +20,26 @@ func (n *Net) Dropout(h Tensor, share float64) Tensor {
 }
 
 // RandomBits returns uniform 32-bit numbers, afresh at each call and each run.
-func (n *Net) RandomBits(shape shapes.Shape) Tensor {
-	n.hashes++
-	return Hash(n.Input(keyArray), n.hashes)(Positions(n.graph, shape))
-}
+func (n *Net) RandomBits(shape shapes.Shape) Tensor { return n.NewHash()(n.Positions(shape)) }
 
-// Hash returns a function from positions to random bits, which is another for each
-// key and each use. XLA fuses it into the loop that needs it, which it cannot do
+// NewHash returns a function from positions to random bits, which is another at each
+// call and each run. XLA fuses it into the loop that needs it, which it cannot do
 // with its own generator.
-func Hash(key Tensor, use int) func(positions Tensor) Tensor {
-	constant := func(c uint32) Tensor { return ops.Const(key.Graph(), c) }
+func (n *Net) NewHash() func(positions Tensor) Tensor {
+	n.hashes++
+	constant := func(c uint32) Tensor { return ops.Const(n.graph, c) }
 	mix := func(h Tensor) Tensor { // MurmurHash3's finaliser.
 		h = ops.Mul(ops.BitwiseXor(h, ops.BitwiseShiftRightLogical(h, constant(16))), constant(0x85ebca6b))
 		h = ops.Mul(ops.BitwiseXor(h, ops.BitwiseShiftRightLogical(h, constant(13))), constant(0xc2b2ae35))
 		return ops.BitwiseXor(h, ops.BitwiseShiftRightLogical(h, constant(16)))
 	}
-	offset := mix(ops.Add(key, constant(uint32(use))))
+	offset := mix(ops.Add(n.Input(keyArray), constant(uint32(n.hashes))))
 	return func(positions Tensor) Tensor { return mix(ops.Add(ops.Mul(positions, constant(0x9e3779b1)), offset)) }
 }
 
-// Positions numbers the entries of a shape, for a [Hash].
-func Positions(g *ops.Graph, shape shapes.Shape) Tensor {
-	return ops.IotaFull(g, shapes.Make(dtypes.Uint32, shape.Dimensions...))
+// Positions numbers the entries of a shape, for [Net.NewHash].
+func (n *Net) Positions(shape shapes.Shape) Tensor {
+	return ops.IotaFull(n.graph, shapes.Make(dtypes.Uint32, shape.Dimensions...))
 }
 
 // Below turns random bits into booleans that are true with probability p.

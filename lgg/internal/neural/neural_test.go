@@ -5,11 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"math"
 	"slices"
 	"testing"
 
 	ops "github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
 
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testxla"
@@ -51,23 +53,105 @@ func adamByHand(a Adam, w []float64, steps int) []float32 {
 // All variants share a design, so one that ran another's program would fail.
 func TestOptimizersFollowPyTorchEachOnItsOwnWeights(t *testing.T) {
 	const steps = 60
-	for _, adam := range []Adam{{Rate: 0.1}, {Rate: 0.05}, {Rate: 0.1, Beta1: 0.5}, {Rate: 0.1, L2: 0.5}, {Rate: 0.1, Decay: 0.5}, {Rate: 0.1, Clip: 1}, {Rate: 0.1, AMSGrad: true}} {
+	for _, adam := range []Adam{
+		{Rate: 0.1}, {Rate: 0.05}, {Rate: 0.1, Beta1: 0.5}, {Rate: 0.1, L2: 0.5}, {Rate: 0.1, Decay: 0.5},
+		{Rate: 0.1, Clip: 1}, {Rate: 0.1, AMSGrad: true},
+		{Rate: 0.1, OnHost: true}, {Rate: 0.05, L2: 0.5, OnHost: true},
+	} {
 		check.OK(t, try(t.Context(), "quartic", func(s *Session) {
 			first, second := &Weights{Name: "first"}, &Weights{Name: "second"}
 			a, b := first.Matrix(1, 2, nil), second.Matrix(2, 1, nil)
-			varied, plain := s.NewOptimizer(first, Floats{1, -2}, adam), s.NewOptimizer(second, Floats{3, 1}, Adam{Rate: 0.01})
+			varied := s.NewOptimizer(first, Floats{1, -2}, adam)
+			plain := s.NewOptimizer(second, Floats{3, 1}, Adam{Rate: 0.01})
 			for range steps {
-				s.Run("step", func(n *Net) []Tensor {
-					loss := ops.ReduceAllSum(ops.Square(ops.Square(Joined([]Tensor{n.Weight(a), n.Weight(b)}))))
-					n.Minimize(varied, loss)
+				varied.Step("step", func(n *Net) Tensor {
+					loss := quartic(n, a, b)
 					n.Minimize(plain, loss)
-					return nil
+					return loss
 				})
 			}
 			check.Near(t, "first", varied.Values(), adamByHand(adam, []float64{1, -2}, steps), 5e-5)
 			check.Near(t, "second", plain.Values(), adamByHand(Adam{Rate: 0.01}, []float64{3, 1}, steps), 5e-5)
 		}))
 	}
+}
+
+func quartic(n *Net, a, b Weight) Tensor {
+	return ops.ReduceAllSum(ops.Square(ops.Square(Joined([]Tensor{n.Weight(a), n.Weight(b)}))))
+}
+
+func TestAWeightsOwnL2ReplacesTheOptimizers(t *testing.T) {
+	const steps = 30
+	w := &Weights{Name: "w"}
+	own, other := w.MatrixWithL2(1, 2, nil, 3), w.Matrix(1, 2, nil)
+	check.OK(t, try(t.Context(), nil, func(s *Session) {
+		for _, l2 := range []float64{0, 0.5} {
+			adam := s.NewOptimizer(w, Floats{1, -2, 1, -2}, Adam{Rate: 0.1, L2: l2, OnHost: true})
+			for range steps {
+				adam.Step("step", func(n *Net) Tensor { return quartic(n, own, other) })
+			}
+			want := func(l2 float64) []float32 { return adamByHand(Adam{Rate: 0.1, L2: l2}, []float64{1, -2}, steps) }
+			check.Near(t, "weights", adam.Values(), slices.Concat(want(3), want(l2)), 5e-5)
+		}
+		check.Equal(t, "programs", s.Compiled, 1)
+	}))
+}
+
+// A counter is a [Supplier] of one number, which counts the calls that it gets.
+type counter struct {
+	*Session
+	value          float32
+	made, released int
+}
+
+func (c *counter) Release() { c.released++ }
+
+func TestRecipesRunOnceAndUnusedOnesAreDropped(t *testing.T) {
+	raw := Recipe{"raw", func(from Supplier) Array {
+		c := from.(*counter)
+		c.made++
+		return upload(c.Device, []float32{c.value})
+	}}
+	doubled := Recipe{"doubled", func(from Supplier) Array {
+		c := from.(*counter)
+		c.Array(raw)
+		return upload(c.Device, []float32{2 * c.Floats(raw.Name)[0]})
+	}}
+	build := func(n *Net) []Tensor {
+		n.InputFrom(raw, "")
+		return []Tensor{ops.AddScalar(n.InputFrom(doubled, ""), 1)}
+	}
+	design := new(int)
+	for _, compiled := range []int{1, 0} {
+		check.OK(t, try(t.Context(), design, func(s *Session) {
+			c := &counter{Session: s}
+			s.Supplier = c
+			for _, c.value = range []float32{3, 5} {
+				s.Invalidate()
+				for range 3 {
+					check.Equal(t, "result", s.Infer("add", build)[0][0], 2*c.value+1)
+				}
+			}
+			check.Equal(t, "arrays", slices.Collect(maps.Keys(s.arrays)), []string{"doubled"})
+			check.Equal(t, "made, released and compiled", []int{c.made, c.released, s.Compiled}, []int{2, 2, compiled})
+		}))
+	}
+}
+
+// With XNNPACK on, XLA's CPU plugin would go on multiplying by the first matrix that lay at an address.
+// It picks XNNPACK only on some processors, unless XLA_FLAGS has
+// --xla_cpu_experimental_xnn_graph_fusion_mode=XNN_GRAPH_FUSION_MODE_BYPASS_COST_MODEL.
+func TestAProductUsesTheArgumentThatItIsGiven(t *testing.T) {
+	const rows, inner, width = 2700, 1400, 64
+	multiply := func(n *Net) []Tensor { return []Tensor{ops.MatMul(n.Input("left"), n.Input("right"))} }
+	check.OK(t, try(t.Context(), nil, func(s *Session) {
+		s.SetFloats("left", []float32{1}, rows, inner)
+		s.SetFloats("right", nil, inner, width)
+		for value := float32(1); value <= 3; value++ {
+			tensors.MustMutableFlatData(s.array("right"), func(data []float32) { data[0] = value })
+			check.Equal(t, "corner", s.Infer("multiply", multiply)[0][0], value)
+		}
+	}))
 }
 
 func TestLayersOnNumbersThatCanBeCheckedByHand(t *testing.T) {

@@ -138,13 +138,6 @@ func (t *Tape) backward() float64 {
 	return float64(s.Floats(tapeLoss)[0])
 }
 
-func (n *Net) allOf(w *Weights) (matrices []Tensor) {
-	for _, m := range w.matrices {
-		matrices = append(matrices, n.Weight(m))
-	}
-	return matrices
-}
-
 // Minimize takes one step of the optimiser down the sum of the cells' losses, and
 // returns that sum before it. The tape is then spent.
 func (t *Tape) Minimize() float64 {

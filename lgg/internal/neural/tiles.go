@@ -34,7 +34,7 @@ func (t *Tiling) SlotColumns(d *Device) Array { return perSlot(d, t, t.Columns) 
 // SlotValues returns the value of each slot.
 func (t *Tiling) SlotValues(d *Device) Array { return perSlot(d, t, t.Values) }
 
-func perSlot[T Element](d *Device, t *Tiling, of []T) Array {
+func perSlot[T element](d *Device, t *Tiling, of []T) Array {
 	return NewArray(d, func(slots []T) {
 		for i, start := range t.Starts {
 			copy(slots[start:], of[t.Offsets[i]:t.Offsets[i+1]])
@@ -100,9 +100,9 @@ func (s *Session) setTiles(name string, m *Sparse) {
 		}
 		return Padded(max(2048, used+used/8+1), 3)
 	})
-	s.set("owners of "+name, t.Owners(s.device))
-	s.set("columns of "+name, t.SlotColumns(s.device))
-	s.set("values of "+name, t.SlotValues(s.device))
+	s.set("owners of "+name, t.Owners(s.Device))
+	s.set("columns of "+name, t.SlotColumns(s.Device))
+	s.set("values of "+name, t.SlotValues(s.Device))
 }
 
 // Times returns MH in so many rows, for the matrix of that name. Its gradient, for

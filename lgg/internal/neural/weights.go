@@ -28,6 +28,7 @@ type Weights struct {
 type Weight struct {
 	set                *Weights
 	offset, rows, cols int
+	l2                 float64
 }
 
 // A Start draws the first value of a weight's entry.
@@ -48,8 +49,15 @@ func Constant(value float64) Start { return func(*rand.Rand) float64 { return va
 
 // Matrix declares a weight.
 func (w *Weights) Matrix(rows, columns int, start Start) Weight {
-	m := Weight{w, w.count, rows, columns}
-	w.matrices, w.starts, w.count = append(w.matrices, m), append(w.starts, start), w.count+rows*columns
+	return w.MatrixWithL2(rows, columns, start, 0)
+}
+
+// MatrixWithL2 declares a weight with a weight decay of its own, which replaces [Adam.L2] unless it is zero.
+func (w *Weights) MatrixWithL2(rows, columns int, start Start, l2 float64) Weight {
+	m := Weight{w, w.count, rows, columns, l2}
+	w.matrices = append(w.matrices, m)
+	w.starts = append(w.starts, start)
+	w.count += rows * columns
 	return m
 }
 
@@ -96,9 +104,22 @@ func (m Weight) In(values Floats) []float32 { return values[m.offset:][:m.rows*m
 // Weight returns a weight's matrix.
 func (n *Net) Weight(m Weight) Tensor {
 	if n.matrices[m] == nil {
-		n.matrices[m] = ops.Reshape(ops.Slice(n.Input(m.set.Name), ops.AxisRange(m.offset, m.offset+m.rows*m.cols)), m.rows, m.cols)
+		values := ops.Slice(n.Input(m.set.Name), ops.AxisRange(m.offset, m.offset+m.rows*m.cols))
+		n.matrices[m] = ops.Reshape(values, m.rows, m.cols)
 	}
 	return n.matrices[m]
+}
+
+func (n *Net) allOf(w *Weights) (matrices []Tensor) {
+	for _, m := range w.matrices {
+		matrices = append(matrices, n.Weight(m))
+	}
+	return matrices
+}
+
+// Gradient returns the gradient of a scalar loss, laid out as the weights' values are.
+func (n *Net) Gradient(w *Weights, loss Tensor) Tensor {
+	return Joined(ops.Gradient(loss, n.allOf(w)...))
 }
 
 // Floats are finite numbers that JSON holds exactly and compactly: as one string,

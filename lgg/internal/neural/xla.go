@@ -28,7 +28,7 @@ func openXLA(kind, plugin string) (compute.Backend, error) {
 	// Without TF32 a GPU multiplies as precisely as a CPU.
 	backend, err := xla.NewWithOptions(plugin+",tf32=false,shared_buffers="+strconv.FormatBool(kind == "cpu"), options)
 	if err != nil {
-		return nil, fmt.Errorf("XLA's plugin did not start (%s)", strings.Join(strings.Fields(err.Error()), " "))
+		return nil, fmt.Errorf("XLA's plugin did not start (%s)", oneLine(err))
 	}
 	return backend, nil
 }

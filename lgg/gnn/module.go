@@ -1,0 +1,96 @@
+package gnn
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/neural"
+	"github.com/lgg-go/lggbench/lgg/internal/sys"
+)
+
+// An architecture is a model with its sizes: all but the graph that a program depends on.
+type architecture struct {
+	model                          Model
+	width, hidden, layers, outputs int // The width is that of the model's input.
+	dropout, inputDropout          float64
+}
+
+// A footprint is what a pass through a model touches.
+type footprint struct {
+	readsEdges bool
+	columns    int // Of all its products and aggregates, which a step keeps for the gradient.
+}
+
+// A weightSpec describes a learnt matrix.
+type weightSpec struct {
+	Rows  int     `json:"rows"`
+	Cols  int     `json:"columns"`
+	limit float64 // It starts uniform in ±limit.
+	decay float64 // If not zero, it replaces the options' weight decay.
+}
+
+// A module is a model with its weights, as in PyTorch.
+type module struct {
+	architecture
+	footprint
+	key     architecture // Under which its programs are kept.
+	options Options
+
+	specs      []weightSpec // In the order in which the model asks for them.
+	matrices   []neural.Weight
+	parameters *neural.Weights
+
+	scaler  scaler
+	weights []float32
+}
+
+// newModule checks the options, and traces the model once to learn what weights it has.
+func newModule(base *neural.Session, model Model, width, outputs int, options Options) (*module, error) {
+	options, err := options.filled()
+	if err != nil {
+		return nil, err
+	}
+	a := architecture{model, width, options.Hidden, options.Layers, outputs, *options.Dropout, options.InputDropout}
+	m := &module{architecture: a, key: a, options: options, parameters: &neural.Weights{Name: "weights"}}
+	if value := reflect.ValueOf(model); !value.Comparable() || value.Kind() == reflect.Pointer {
+		m.key.model = &struct{ Model }{model} // Its contents might change, so it shares no program.
+	}
+	s := newSession(base, m)
+	s.turnTo(view{g: &graph.Graph{}})
+	s.Trace(func(program *neural.Net) {
+		net := s.net(program, false)
+		net.tracing = true
+		net.forward(net.zeros(s.rows, width))
+		m.footprint = net.footprint
+	})
+	if m.specs == nil {
+		return nil, fmt.Errorf("%s has no weights to learn", model.Name())
+	}
+	count := m.parameters.Count()
+	return m, sys.CheckMemory(fmt.Sprintf("a GNN of %d weights", count), 40*float64(count))
+}
+
+func (m *module) declare(spec weightSpec) {
+	matrix := m.parameters.MatrixWithL2(spec.Rows, spec.Cols, neural.Uniform(spec.limit), spec.decay)
+	m.specs = append(m.specs, spec)
+	m.matrices = append(m.matrices, matrix)
+}
+
+// bytesFor estimates the memory that a step takes on so many nodes and directed edges.
+func (m *module) bytesFor(nodes, edges int) float64 {
+	width := float64(max(m.hidden, m.outputs))
+	floats := float64(nodes) * (2*float64(m.width) + 2*width + float64(m.columns))
+	if m.readsEdges {
+		floats += float64(edges) * (8 + 2*width/neural.TileWidth)
+	}
+	return 4 * floats
+}
+
+// wholeGraphLimit is the estimate above which a classifier samples. It is fixed,
+// since a result must not depend on the memory that happens to be free.
+var wholeGraphLimit = 8e9
+
+func (m *module) tooLargeForOneStep(g *graph.Graph) bool {
+	return m.bytesFor(g.NumNodes(), 2*g.NumEdges()) > wholeGraphLimit
+}
