@@ -48,7 +48,8 @@ func recipes(name string) []recipe {
 			{gnn.Cheb{}, narrow, 69.8},
 			{gnn.GCNII{Depth: 16}, deep, 73.4},
 		},
-	}[name], recipe{gnn.MLP{}, plain, 0}, recipe{gnn.SAGE{}, plain, 0}, recipe{gnn.APPNP{}, plain, 0}, recipe{gnn.GIN{}, plain, 0})
+	}[name], recipe{gnn.MLP{}, plain, 0}, recipe{gnn.SAGE{}, plain, 0}, recipe{gnn.APPNP{}, plain, 0},
+		recipe{gnn.GIN{}, plain, 0})
 }
 
 // BenchmarkAccuracy trains on the public splits with normalised rows, and fails
@@ -57,7 +58,8 @@ func BenchmarkAccuracy(b *testing.B) {
 	for _, name := range []string{"cora", "citeseer"} {
 		for _, r := range recipes(name) {
 			b.Run(name+"/"+r.model.Name(), func(b *testing.B) {
-				g := check.Must(graphio.Read(b.Context(), testgraph.Data(b, name, "derived", name+"_public_split.npz"), graphio.Options{}))
+				g := check.Must(graphio.Read(b.Context(), testgraph.Data(b, name, "derived", name+"_public_split.npz"),
+					graphio.Options{}))
 				r.options.Scaling = gnn.ScaleRows
 				var scores []float64
 				for seed := range uint64(*accuracySeeds) {
@@ -66,12 +68,15 @@ func BenchmarkAccuracy(b *testing.B) {
 				}
 				reference, source := r.published, "published"
 				if reference == 0 {
-					reference, source = 100*trainInPyG(b, r.model.Name(), saved(b, g), *accuracySeeds, settings.Assignments(r.options)...).Accuracy, "pyg"
+					options := settings.Assignments(r.options)
+					peer := trainInPyG(b, r.model.Name(), saved(b, g), *accuracySeeds, options...)
+					reference, source = 100*peer.Accuracy, "pyg"
 				}
 				mean, deviation := stat.MeanStdDev(scores, nil)
 				b.ReportMetric(mean, "%")
 				b.ReportMetric(deviation, "deviation")
-				if b.ReportMetric(reference, source); math.Abs(mean-reference) > 1.5 {
+				b.ReportMetric(reference, source)
+				if math.Abs(mean-reference) > 1.5 {
 					b.Errorf("the accuracy is %.2f ± %.2f, against %.2f (%s)", mean, deviation, reference, source)
 				}
 			})

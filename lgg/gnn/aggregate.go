@@ -4,11 +4,11 @@ package gnn
 // the edges' weights; D holds its row sums. Time O(m × columns).
 
 var (
-	sum         = operator{name: "sum"}
-	sumWithSelf = operator{name: "sum with self", looped: true}
-	mean        = operator{name: "mean", a: 1}
-	balanced    = operator{name: "balanced sum", a: 0.5, b: 0.5}
-	smooth      = operator{name: "smooth", looped: true, a: 0.5, b: 0.5}
+	sum            = operator{name: "sum"}
+	sumWithSelf    = operator{name: "sum with self", selfLoops: true}
+	mean           = operator{name: "mean", a: 1}
+	symmetric      = operator{name: "symmetric normalisation", a: 0.5, b: 0.5}
+	gcnPropagation = operator{name: "GCN propagation", selfLoops: true, a: 0.5, b: 0.5}
 )
 
 // Sum returns AH: for each node the sum of its neighbours' rows, each times the weight of its edge.
@@ -20,14 +20,15 @@ func (n *Net) SumWithSelf(h Tensor) Tensor { return n.aggregate(sumWithSelf, h) 
 // Mean returns D⁻¹AH: the weighted mean of the neighbours' rows, or zero for an isolated node.
 func (n *Net) Mean(h Tensor) Tensor { return n.aggregate(mean, h) }
 
-// BalancedSum returns D^-½ A D^-½ H, which is zero for an isolated node.
-func (n *Net) BalancedSum(h Tensor) Tensor { return n.aggregate(balanced, h) }
+// SymmetricNorm returns D^-½ A D^-½ H: the sum under symmetric normalisation, or zero for an isolated node.
+func (n *Net) SymmetricNorm(h Tensor) Tensor { return n.aggregate(symmetric, h) }
 
-// Smooth returns ÂH, where Â = (D+I)^-½ (A+I) (D+I)^-½.
-func (n *Net) Smooth(h Tensor) Tensor { return n.aggregate(smooth, h) }
+// Smooth is GCN propagation: it returns ÂH, where Â = (D+I)^-½ (A+I) (D+I)^-½.
+func (n *Net) Smooth(h Tensor) Tensor { return n.aggregate(gcnPropagation, h) }
 
 func (n *Net) aggregate(op operator, h Tensor) Tensor {
-	n.readsEdges, n.columns = true, n.columns+columns(h)
+	n.readsEdges = true
+	n.columns += columns(h)
 	if x, isFixed := n.fixed[h]; isFixed {
 		x = aggregated(op, x)
 		h = n.input(x)

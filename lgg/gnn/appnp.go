@@ -8,7 +8,7 @@ import "github.com/lgg-go/lggbench/lgg/internal/neural"
 // Reference: Gasteiger, Bojchevski and Günnemann, ICLR 2019.
 type APPNP struct {
 	Steps int     `json:"steps,omitempty" help:"steps of propagation (default 10)"`
-	Alpha float64 `json:"alpha,omitempty" help:"chance of returning to the start (default 0.1)"`
+	Alpha float64 `json:"alpha,omitempty" help:"teleport probability (default 0.1)"`
 }
 
 // Name returns "appnp".

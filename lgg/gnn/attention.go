@@ -1,10 +1,8 @@
 package gnn
 
 import (
-	"fmt"
 	"math"
 
-	"github.com/gomlx/compute/shapes"
 	ops "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
@@ -49,7 +47,8 @@ func (n *Net) Attend(scores, z Tensor, dropout float64) Tensor {
 		u := t.apart("gradient of scores")
 		up := ops.ReduceSum(ops.Mul(ofOwner(u, v), ops.Gather(neural.InBlocks(z, heads), u.columns())), -1)
 		down := ofOwner(t, ops.ReduceSum(ops.Mul(v, out), -1))
-		return []Tensor{ops.Sub(ops.Mul(kept, up), ops.Mul(shares, down)), t.transpose().times(n.rows, n.mirrored(kept), v)}
+		forScores := ops.Sub(ops.Mul(kept, up), ops.Mul(shares, down))
+		return []Tensor{forScores, t.transpose().times(n.rows, n.mirrored(kept), v)}
 	})
 }
 
@@ -64,7 +63,8 @@ func (n *Net) unnormalizedSoftmax(scores Tensor) Tensor {
 	for slot := 1; slot < neural.TileWidth; slot++ {
 		highest = ops.Max(highest, neural.InSlot(scores, slot))
 	}
-	highest = ops.ScatterMax(ops.BroadcastToShape(lowest, shapes.Make(scores.DType(), n.rows, columns(highest))), t.owners(), highest, true, false)
+	floor := ops.BroadcastToDims(lowest, n.rows, columns(highest))
+	highest = ops.ScatterMax(floor, t.owners(), highest, true, false)
 	return ops.Mul(weights, ops.Exp(ops.Sub(scores, ofOwner(t, highest))))
 }
 
@@ -78,18 +78,6 @@ func (n *Net) sumPairs(t tiles, perSlot Tensor) Tensor {
 // mirrored moves a tensor over pairs to the slots of the transpose. Its spare slots must hold 0.
 func (n *Net) mirrored(perSlot Tensor) Tensor {
 	return ops.Gather(ops.Reshape(perSlot, -1, perSlot.Shape().Dimensions[2]), n.input(n.pairs().m.inMirror()))
-}
-
-// stackHeads applies layer Layers times, with ELU and dropout in between. The
-// last has one head of Outputs columns, and the others share Hidden among theirs.
-func (n *Net) stackHeads(h Tensor, heads int, layer func(h Tensor, width, heads int) Tensor) Tensor {
-	if n.Layers > 1 && n.Hidden%heads != 0 {
-		panic(fmt.Errorf("hidden must be a multiple of the %d heads, not %d", heads, n.Hidden))
-	}
-	for range n.Layers - 1 {
-		h = n.Dropout(ELU(layer(h, n.Hidden, heads)))
-	}
-	return layer(h, n.Outputs, 1)
 }
 
 // attentionVector returns a new learnt column, with a block for each head.

@@ -6,14 +6,14 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 )
 
-// A Device runs networks, and the generators that are networks.
+// A Device runs GNNs and the learned generators.
 //
 // Its method Name returns "xla:cpu", "xla:cuda", or "go" for GoMLX's pure-Go
 // backend, which gives the same numbers far more slowly. GPUMegabytes returns how
 // much of a GPU's memory the process holds.
 type Device = neural.Device
 
-// On returns a context in which networks are trained and applied on d.
+// On returns a context in which neural networks are trained and applied on d.
 func On(ctx context.Context, d *Device) context.Context { return neural.On(ctx, d) }
 
 // CurrentDevice returns the device that [On] chose, or else the process's own.

@@ -19,7 +19,7 @@ func (m Cheb) Forward(net *Net, x Tensor) Tensor {
 	return net.Stack(x, func(h Tensor, width int) Tensor {
 		out := net.Linear(h, width)
 		for j := 1; j < option("terms", m.Terms, 2, 16); j++ {
-			term := net.Convolve(func(h Tensor) Tensor { return chebyshev(j, net.BalancedSum, h) }, h, width)
+			term := net.Convolve(func(h Tensor) Tensor { return chebyshev(j, net.SymmetricNorm, h) }, h, width)
 			if j%2 == 1 { // Tⱼ(−x) = (−1)ʲTⱼ(x).
 				term = ops.Neg(term)
 			}

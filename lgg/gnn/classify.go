@@ -104,7 +104,8 @@ func (c *Classifier) posteriors(ctx context.Context, g *graph.Graph, nodes []int
 			collect(nodes)
 		}
 		if i := slices.IndexFunc(out.Data, func(p float32) bool { return math.IsNaN(float64(p)) }); i >= 0 {
-			err = fmt.Errorf("%s: the output for node %s is not a number; the features are too large", c.model.Name(), g.ID(nodes[i/out.Cols]))
+			return out, fmt.Errorf("%s: the output for node %s is not a number; the features are too large",
+				c.model.Name(), g.ID(nodes[i/out.Cols]))
 		}
 		return out, err
 	})
@@ -118,12 +119,12 @@ func (c *Classifier) Predict(ctx context.Context, g *graph.Graph) (graph.Labels,
 	}
 	labels := graph.Labels{Of: make([]int32, g.NumNodes()), Classes: c.Classes}
 	for v := range labels.Of {
-		labels.Of[v] = int32(likeliest(posteriors.Row(v)))
+		labels.Of[v] = int32(argMax(posteriors.Row(v)))
 	}
 	return labels, nil
 }
 
-func likeliest(posterior []float32) int { return slices.Index(posterior, slices.Max(posterior)) }
+func argMax(posterior []float32) int { return slices.Index(posterior, slices.Max(posterior)) }
 
 // Accuracy returns the share of g's labelled nodes of a role that the classifier
 // gets right. Classes are matched by name, so g need not be the training graph.
@@ -138,7 +139,7 @@ func (c *Classifier) Accuracy(ctx context.Context, g *graph.Graph, role graph.Ro
 	}
 	right := 0
 	for i, v := range nodes {
-		if c.Classes[likeliest(posteriors.Row(i))] == g.Labels().Classes[g.Label(v)] {
+		if c.Classes[argMax(posteriors.Row(i))] == g.Labels().Classes[g.Label(v)] {
 			right++
 		}
 	}

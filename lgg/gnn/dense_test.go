@@ -130,7 +130,8 @@ func adjacency(g *graph.Graph) *mat.Dense {
 
 func TestModelsAndTheirGradientsMatchTheDenseEquations(t *testing.T) {
 	shortcuts := map[string][]form{
-		"sgc": {reusedFeatures, sparseFeatures}, "gcn": {reusedFeatures, sparseFeatures}, "sage": {reusedFeatures, sparseFeatures},
+		"sgc": {reusedFeatures, sparseFeatures}, "gcn": {reusedFeatures, sparseFeatures},
+		"sage": {reusedFeatures, sparseFeatures},
 		"cheb": {reusedFeatures}, "gin": {reusedFeatures},
 	}
 	for model, equation := range denseModels {
@@ -185,13 +186,16 @@ func TestGradientsHoldUnderDropout(t *testing.T) {
 
 	plain := newRig(t, r.model, denseCases()[1], plainFeatures, Options{InputDropout: 0.3})
 	plainOutputs, plainGradient := plain.pass(true)
-	check.Near(t, "sparse features against dense ones", slices.Concat(outputs, gradient), slices.Concat(plainOutputs, plainGradient), 1e-4)
+	check.Near(t, "sparse features against dense ones", slices.Concat(outputs, gradient),
+		slices.Concat(plainOutputs, plainGradient), 1e-4)
 }
 
 // Each bound is five standard deviations, which a fair mask breaks once in 1.7 million.
 func TestDropoutIsFairAndIndependent(t *testing.T) {
 	const p, cols = 0.3, 8
-	g := check.Must(check.Must(graph.New(8000, nil)).WithFeatures(graph.Matrix{Rows: 8000, Cols: cols, Data: slices.Repeat([]float32{1}, 8000*cols)}))
+	g := check.Must(check.Must(graph.New(8000, nil)).WithFeatures(graph.Matrix{
+		Rows: 8000, Cols: cols, Data: slices.Repeat([]float32{1}, 8000*cols),
+	}))
 	r := newRig(t, MLP{}, g, plainFeatures, Options{Dropout: new(p)})
 	masks := func(seed uint64) [][]float64 {
 		r.seed = seed
@@ -203,8 +207,11 @@ func TestDropoutIsFairAndIndependent(t *testing.T) {
 	first, next := masks(1), masks(7)
 	mask := first[0][:size]
 	check.Near(t, "mean", stat.Mean(mask, nil), 1, 5*math.Sqrt(p/(1-p)/size))
-	for name, other := range map[string][]float64{"layer": first[1], "step": next[0], "column": first[0][1:], "row": first[0][cols:]} {
-		check.Near(t, "correlation with the next "+name, stat.Correlation(mask, other[:size], nil), 0, 5/math.Sqrt(size))
+	for name, other := range map[string][]float64{
+		"layer": first[1], "step": next[0], "column": first[0][1:], "row": first[0][cols:],
+	} {
+		check.Near(t, "correlation with the next "+name, stat.Correlation(mask, other[:size], nil), 0,
+			5/math.Sqrt(size))
 	}
 }
 
@@ -227,14 +234,17 @@ func TestALinkersLossAndItsGradientMatchTheirEquations(t *testing.T) {
 		return mean
 	}
 	check.Near(t, "loss", got[0], loss(widen(r.weights)), 1e-5)
-	check.Near(t, "gradient", got[1:], fd.Gradient(nil, loss, widen(r.weights), &fd.Settings{Formula: fd.Central, Step: 1e-7}), 1e-4)
+	check.Near(t, "gradient", got[1:],
+		fd.Gradient(nil, loss, widen(r.weights), &fd.Settings{Formula: fd.Central, Step: 1e-7}), 1e-4)
 }
 
 func TestAdamMatchesItsEquations(t *testing.T) {
-	g, options := testgraph.Planted(60, 1), Options{Layers: 1, Epochs: 6, Scaling: ScaleNone, LearningRate: 0.1, WeightDecay: new(0.3)}
+	g := testgraph.Planted(60, 1)
+	options := Options{Layers: 1, Epochs: 6, Scaling: ScaleNone, LearningRate: 0.1, WeightDecay: new(0.3)}
 	got := check.Must(Train(t.Context(), MLP{}, g, options, random.Seed(1)))
 	options.Epochs = 1
-	w := widen(check.Must(Train(t.Context(), MLP{}, g, options, random.Seed(1))).weights) // The bias is a last row, whose feature is 1.
+	// The bias is a last row, whose feature is 1.
+	w := widen(check.Must(Train(t.Context(), MLP{}, g, options, random.Seed(1))).weights)
 	momentum, variance, train := make([]float64, len(w)), make([]float64, len(w)), g.Labeled(graph.Train)
 	for step, epoch := range got.Training.Epochs {
 		loss, gradient := 0.0, floats.ScaleTo(make([]float64, len(w)), 0.3, w)
@@ -254,7 +264,9 @@ func TestAdamMatchesItsEquations(t *testing.T) {
 		check.Near(t, fmt.Sprint("loss at step ", step), epoch.TrainLoss, loss, 1e-5)
 		for i, d := range gradient {
 			momentum[i], variance[i] = 0.9*momentum[i]+0.1*d, 0.999*variance[i]+0.001*d*d
-			w[i] -= 0.1 * momentum[i] / (1 - math.Pow(0.9, float64(step+1))) / (math.Sqrt(variance[i]/(1-math.Pow(0.999, float64(step+1)))) + 1e-8)
+			steps := float64(step + 1)
+			mean, square := momentum[i]/(1-math.Pow(0.9, steps)), variance[i]/(1-math.Pow(0.999, steps))
+			w[i] -= 0.1 * mean / (math.Sqrt(square) + 1e-8)
 		}
 	}
 }

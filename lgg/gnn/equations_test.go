@@ -34,12 +34,12 @@ func plusRow(m, row *mat.Dense) *mat.Dense {
 	return mapped(m, func(_, j int, x float64) float64 { return x + row.At(0, j) })
 }
 
-func denseBalanced(a *mat.Dense) *mat.Dense {
+func denseSymmetricNorm(a *mat.Dense) *mat.Dense {
 	d := rowSums(a)
 	return mapped(a, func(i, j int, x float64) float64 { return x / max(1e-300, math.Sqrt(d[i]*d[j])) })
 }
 
-func denseSmooth(a *mat.Dense) *mat.Dense { return denseBalanced(looped(a)) }
+func denseGCNPropagation(a *mat.Dense) *mat.Dense { return denseSymmetricNorm(looped(a)) }
 
 func denseMean(a *mat.Dense) *mat.Dense {
 	d := rowSums(a)
@@ -80,7 +80,8 @@ func twoLayers(layer denseModel) denseModel {
 	}
 }
 
-// attended returns z averaged by attention, where score is that of a pair for the head that has the columns from low to high.
+// attended returns z averaged by attention, where score is that of a pair
+// for the head that has the columns from low to high.
 func attended(a, z *mat.Dense, heads int, score func(i, j, low, high int) float64) *mat.Dense {
 	n, width := z.Dims()
 	out := mat.NewDense(n, width, nil)
@@ -122,10 +123,10 @@ var denseMLP = twoLayers(func(_, h *mat.Dense, next func() *mat.Dense) *mat.Dens
 var denseModels = map[Model]denseModel{
 	MLP{}: denseMLP,
 	SGC{}: func(a, x *mat.Dense, next func() *mat.Dense) *mat.Dense {
-		return affine(product(denseSmooth(a), denseSmooth(a), x), next)
+		return affine(product(denseGCNPropagation(a), denseGCNPropagation(a), x), next)
 	},
 	GCN{}: twoLayers(func(a, h *mat.Dense, next func() *mat.Dense) *mat.Dense {
-		return affine(product(denseSmooth(a), h), next)
+		return affine(product(denseGCNPropagation(a), h), next)
 	}),
 	GAT{Heads: 3}: func(a, x *mat.Dense, next func() *mat.Dense) *mat.Dense {
 		return denseGAT(a, elu(denseGAT(a, x, 3, next)), 1, next)
@@ -134,7 +135,7 @@ var denseModels = map[Model]denseModel{
 		return denseGATv2(a, elu(denseGATv2(a, x, 3, next)), 1, next)
 	},
 	Cheb{Terms: 3}: twoLayers(func(a, h *mat.Dense, next func() *mat.Dense) *mat.Dense {
-		l := scaled(-1, denseBalanced(a))
+		l := scaled(-1, denseSymmetricNorm(a))
 		second := plus(scaled(2, product(l, l)), scaled(-1, identity(l.RawMatrix().Rows)))
 		return plus(plus(product(h, next()), product(l, h, next())), affine(product(second, h), next))
 	}),
@@ -145,7 +146,7 @@ var denseModels = map[Model]denseModel{
 		h := denseMLP(a, x, next)
 		z := h
 		for range 3 {
-			z = plus(scaled(0.8, product(denseSmooth(a), z)), scaled(0.2, h))
+			z = plus(scaled(0.8, product(denseGCNPropagation(a), z)), scaled(0.2, h))
 		}
 		return z
 	},
@@ -157,7 +158,7 @@ var denseModels = map[Model]denseModel{
 		h := first
 		for l := 1.0; l <= 3; l++ {
 			beta := math.Log(1 + 0.5/l)
-			mixed := plus(scaled(0.9, product(denseSmooth(a), h)), scaled(0.1, first))
+			mixed := plus(scaled(0.9, product(denseGCNPropagation(a), h)), scaled(0.1, first))
 			h = relu(plus(scaled(1-beta, mixed), scaled(beta, product(mixed, next()))))
 		}
 		return affine(h, next)

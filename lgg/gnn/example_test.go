@@ -14,8 +14,11 @@ import (
 func ExampleTrain() {
 	g, _ := graph.Parse("a-b-c-a d-e-f-d")
 	g, _ = g.WithFeatures(graph.Matrix{Rows: 6, Cols: 2, Data: []float32{1, 0, 1, 0, 0, 0, 0, 1, 0, 1, 0, 0}})
-	g, _ = g.WithLabels(graph.Labels{Of: []int32{0, 0, graph.Unlabeled, 1, 1, graph.Unlabeled}, Classes: []string{"cat", "dog"}})
-	g, _ = g.WithSplit([]graph.Role{graph.Train, graph.Validation, graph.Test, graph.Train, graph.Validation, graph.Test})
+	classes := []int32{0, 0, graph.Unlabeled, 1, 1, graph.Unlabeled}
+	g, _ = g.WithLabels(graph.Labels{Of: classes, Classes: []string{"cat", "dog"}})
+	g, _ = g.WithSplit([]graph.Role{
+		graph.Train, graph.Validation, graph.Test, graph.Train, graph.Validation, graph.Test,
+	})
 
 	ctx := context.Background()
 	classifier, err := gnn.Train(ctx, gnn.GCN{}, g, gnn.Options{Epochs: 30}, random.Seed(1))

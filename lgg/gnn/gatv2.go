@@ -17,10 +17,9 @@ func (GATv2) Name() string { return "gatv2" }
 
 // Forward implements [Model].
 func (m GATv2) Forward(net *Net, x Tensor) Tensor {
-	dropout := option("attention_dropout", m.AttentionDropout, 0, 0.99)
-	return net.stackHeads(x, option("heads", m.Heads, 8, 256), func(h Tensor, width, heads int) Tensor {
+	return GAT(m).stack(net, x, func(h Tensor, width, heads int) (scores, z Tensor) {
 		y, z := net.Bias(net.Linear(h, width)), net.Bias(net.Linear(h, width))
-		return net.Bias(net.Attend(net.jointScores(y, z, net.attentionVector(width, heads), heads), z, dropout))
+		return net.jointScores(y, z, net.attentionVector(width, heads), heads), z
 	})
 }
 

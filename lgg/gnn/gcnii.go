@@ -33,7 +33,9 @@ func (m GCNII) Forward(net *Net, x Tensor) Tensor {
 	h := first
 	for l := range option("depth", m.Depth, 8, maxDepth) {
 		beta := math.Log1p(lambda / float64(l+1))
-		h = ReLU(ops.MatMul(neural.Blend(net.Smooth(net.Dropout(h)), first, alpha), neural.Blend(identity, net.weight(square), beta)))
+		initialResidual := neural.Blend(net.Smooth(net.Dropout(h)), first, alpha)
+		identityMapping := neural.Blend(identity, net.weight(square), beta)
+		h = ReLU(ops.MatMul(initialResidual, identityMapping))
 	}
 	return net.Bias(net.Linear(net.Dropout(h), net.Outputs))
 }

@@ -11,6 +11,7 @@ package gnn
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"reflect"
 	"strings"
@@ -46,7 +47,7 @@ func Title(model Model) string {
 	return title
 }
 
-// Options are the settings of a network and its training. A zero field means the default.
+// Options are the settings of a GNN and its training. A zero field means the default.
 type Options struct {
 	Hidden       int      `json:"hidden,omitempty" help:"width of the hidden layers (default 64)"`
 	Layers       int      `json:"layers,omitempty" help:"number of layers, or of hops for sgc (default 2)"`
@@ -71,11 +72,11 @@ func (o Options) Check() error {
 
 // filled returns the options with the defaults written out, or what is wrong with them.
 func (o Options) filled() (Options, error) {
-	o.Hidden, o.Layers, o.Fanout = cmp.Or(o.Hidden, defaultHidden), cmp.Or(o.Layers, 2), cmp.Or(o.Fanout, 10)
-	o.Epochs, o.Patience = cmp.Or(o.Epochs, 500), cmp.Or(o.Patience, 50)
-	o.Dropout, o.WeightDecay = cmp.Or(o.Dropout, new(0.5)), cmp.Or(o.WeightDecay, new(5e-4))
-	o.LearningRate, o.Scaling = cmp.Or(o.LearningRate, 0.01), cmp.Or(o.Scaling, ScaleLarge)
-	return o, cmp.Or(
+	o = neural.WithDefaults(o, Options{
+		Hidden: defaultHidden, Layers: 2, Dropout: new(0.5), LearningRate: 0.01, WeightDecay: new(5e-4),
+		Epochs: 500, Patience: 50, Scaling: ScaleLarge, Fanout: 10,
+	})
+	return o, errors.Join(
 		neural.CheckRange("hidden", o.Hidden, 1, 1<<14),
 		neural.CheckRange("layers", o.Layers, 1, maxDepth),
 		neural.CheckRange("epochs", o.Epochs, 1, math.MaxInt32),

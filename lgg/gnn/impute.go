@@ -30,7 +30,9 @@ const (
 // TrainImputer fits a model to rebuild standardised features, by squared error.
 // At each step a fresh tenth of the nodes have their features zeroed and
 // flagged. Another tenth, always withheld, decides when to stop.
-func TrainImputer(ctx context.Context, model Model, g *graph.Graph, options Options, src random.Source) (*Imputer, error) {
+func TrainImputer(
+	ctx context.Context, model Model, g *graph.Graph, options Options, src random.Source,
+) (*Imputer, error) {
 	if g.Features().Cols == 0 || g.NumNodes() == 0 {
 		return nil, errNoFeatures
 	}

@@ -49,7 +49,9 @@ func CheckLinkable(g *graph.Graph) error {
 // cross-entropy. It keeps the epoch with the best AUC on the held-out edges.
 //
 // Embeddings are half as wide as the hidden layers, and by default there is no dropout or weight decay.
-func TrainLinker(ctx context.Context, model Model, g *graph.Graph, heldOut []graph.Edge, options Options, src random.Source) (*Linker, error) {
+func TrainLinker(
+	ctx context.Context, model Model, g *graph.Graph, heldOut []graph.Edge, options Options, src random.Source,
+) (*Linker, error) {
 	if err := errors.Join(CheckLinkable(g), checkPairs(g, heldOut)); err != nil {
 		return nil, err
 	}

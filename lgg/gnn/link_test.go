@@ -21,7 +21,8 @@ func TestALinkerKeepsTheEpochThatItValidated(t *testing.T) {
 	heldOut, others := pairs.Edges(g, 30, src.Rand()), pairs.Apart(g, 30, src.For("validation").Rand())
 	linker := check.Must(train(g, heldOut))
 	scores := check.Must(linker.Scores(t.Context(), g.WithoutEdges(heldOut...), slices.Concat(heldOut, others)))
-	check.Near(t, "AUC", pairs.AUC(scores[:30], scores[30:]), linker.Training.Epochs[linker.Training.Best].ValidationScore, 1e-9)
+	check.Near(t, "AUC", pairs.AUC(scores[:30], scores[30:]),
+		linker.Training.Epochs[linker.Training.Best].ValidationScore, 1e-9)
 
 	huge := check.Must(g.WithFeatures(graph.Matrix{Rows: 90, Cols: 8, Data: slices.Repeat([]float32{3e38}, 720)}))
 	check.Fails(t, check.Err(train(huge, heldOut)), "the loss is")

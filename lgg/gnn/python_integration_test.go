@@ -47,7 +47,8 @@ func reportOf(tb testing.TB, program string, args ...string) (r report) {
 
 func trainInPyG(tb testing.TB, model, path string, seeds int, options ...string) report {
 	tb.Helper()
-	return reportOf(tb, testgraph.Python(tb), slices.Concat([]string{"testdata/train_pyg.py", model, path, fmt.Sprint(seeds)}, options)...)
+	return reportOf(tb, testgraph.Python(tb),
+		slices.Concat([]string{"testdata/train_pyg.py", model, path, fmt.Sprint(seeds)}, options)...)
 }
 
 func saved(tb testing.TB, g *graph.Graph) string {
@@ -86,10 +87,13 @@ func BenchmarkBesidePyG(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			path, epochs := saved(b, timedGraph(b, c.file...)), cmp.Or(*timedEpochs, c.epochs)
 			for _, width := range []int{64, 256} {
-				options := []string{fmt.Sprint("hidden=", width), fmt.Sprint("epochs=", epochs), fmt.Sprint("patience=", epochs)}
+				options := []string{
+					fmt.Sprint("hidden=", width), fmt.Sprint("epochs=", epochs), fmt.Sprint("patience=", epochs),
+				}
 				for _, model := range models {
 					b.Run(fmt.Sprint(width, "/", model.Name()), func(b *testing.B) {
-						ours := reportOf(b, command, "train", model.Name(), path, "--json", "--set=scaling=none", "--set="+options[0], "--set="+options[1], "--set="+options[2])
+						ours := reportOf(b, command, "train", model.Name(), path, "--json", "--set=scaling=none",
+							"--set="+options[0], "--set="+options[1], "--set="+options[2])
 						theirs := trainInPyG(b, model.Name(), path, 1, options...)
 						speedups = append(speedups, theirs.PerEpoch/ours.PerEpoch)
 						b.ReportMetric(1e9*ours.PerEpoch, "ns/op")
@@ -105,7 +109,8 @@ func BenchmarkBesidePyG(b *testing.B) {
 		})
 	}
 	if speedups != nil {
-		fmt.Printf("Over %d cases PyG's epoch takes %.2f times as long in the geometric mean, and at least %.2f times.\n",
+		fmt.Printf("Over %d cases PyG's epoch takes %.2f times as long in the geometric mean, "+
+			"and at least %.2f times.\n",
 			len(speedups), stat.GeometricMean(speedups, nil), slices.Min(speedups))
 	}
 }

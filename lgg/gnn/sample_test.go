@@ -24,13 +24,13 @@ func TestASampledRowOfTheMatrixIsUnbiased(t *testing.T) {
 	entries := graph.NewMatrix(g.NumNodes(), draws)
 	for draw := range draws {
 		v := s.around([]int{0}, rng)
-		columns, values := v.matrix(smooth).Row(0)
+		columns, values := v.matrix(gcnPropagation).Row(0)
 		check.Equal(t, "entries, with the loop", len(columns), 6)
 		for k, j := range columns {
 			entries.Row(v.nodes[j])[draw] = values[k]
 		}
 	}
-	for v, want := range denseSmooth(adjacency(g)).RawRowView(0) {
+	for v, want := range denseGCNPropagation(adjacency(g)).RawRowView(0) {
 		mean, deviation := stat.MeanStdDev(widen(entries.Row(v)), nil)
 		check.Near(t, "mean entry", mean, want, 1e-7+5*deviation/math.Sqrt(draws))
 	}
@@ -42,7 +42,8 @@ func TestASampleOfAllNeighborsTrainsAsTheWholeGraphDoes(t *testing.T) {
 	options.Batch, options.Fanout = 90, 90
 	for i, sampled := range check.Must(Train(t.Context(), GCN{}, g, options, random.Seed(1))).Training.Epochs[:4] {
 		// In batches validation follows the step, and on the whole graph it comes before.
-		check.Near(t, "losses", []float64{sampled.TrainLoss, sampled.ValidationLoss}, []float64{whole[i].TrainLoss, whole[i+1].ValidationLoss}, 1e-5)
+		check.Near(t, "losses", []float64{sampled.TrainLoss, sampled.ValidationLoss},
+			[]float64{whole[i].TrainLoss, whole[i+1].ValidationLoss}, 1e-5)
 	}
 }
 
@@ -53,8 +54,10 @@ func TestAGraphTooLargeForOneStepIsSampled(t *testing.T) {
 	var heard check.Notices
 	c := check.Must(Train(progress.With(t.Context(), &heard), GCN{}, g, options, random.Seed(1)))
 	check.Says(t, heard.String(), "sampled neighbourhoods")
-	if accuracy := check.Must(c.Accuracy(t.Context(), g, graph.Test)); accuracy < 0.85 || c.Training.Batch != defaultBatch || c.Training.Compiled > 4 {
-		t.Errorf("the accuracy is %.2f, from batches of %d and %d programs", accuracy, c.Training.Batch, c.Training.Compiled)
+	accuracy := check.Must(c.Accuracy(t.Context(), g, graph.Test))
+	if accuracy < 0.85 || c.Training.Batch != defaultBatch || c.Training.Compiled > 4 {
+		t.Errorf("the accuracy is %.2f, from batches of %d and %d programs", accuracy, c.Training.Batch,
+			c.Training.Compiled)
 	}
 	other := check.Must(Train(t.Context(), GCN{}, testgraph.WithWrongTestLabels(g), options, random.Seed(1)))
 	check.Equal(t, "the same weights with other test labels", slices.Equal(other.weights, c.weights), true)
@@ -70,7 +73,8 @@ func BenchmarkRedditsSize(b *testing.B) {
 	b.ReportMetric(float64(g.NumEdges()), "edges")
 	b.ReportMetric(float64(c.Training.Batch), "batch")
 	peak := float64(check.Must(sys.PeakMemory())) / 1e9
-	if b.ReportMetric(peak, "GB"); peak > 12 {
+	b.ReportMetric(peak, "GB")
+	if peak > 12 {
 		b.Errorf("it took %.1f GB", peak)
 	}
 }

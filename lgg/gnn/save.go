@@ -19,15 +19,11 @@ import (
 
 const savedFormat, savedVersion = "lgg classifier", 1
 
-type savedHeader struct {
-	Format  string `json:"format"`
-	Version int    `json:"version"`
-}
-
 // A savedClassifier is the JSON of a classifier's file. It leaves out a model's options
 // that are not set, so their defaults are part of the format, as is the order of its weights.
 type savedClassifier struct {
-	savedHeader
+	Format       string       `json:"format"`
+	Version      int          `json:"version"`
 	Model        string       `json:"model"`
 	ModelOptions []string     `json:"model_options,omitempty"`
 	Options      Options      `json:"options"`
@@ -43,7 +39,7 @@ type savedClassifier struct {
 // The file is for the user alone to read, since weights can give away the graph that they were trained on.
 func (c *Classifier) Save(path string) error {
 	data, err := json.Marshal(savedClassifier{
-		savedHeader{savedFormat, savedVersion}, c.model.Name(), settings.Assignments(c.model), c.options,
+		savedFormat, savedVersion, c.model.Name(), settings.Assignments(c.model), c.options,
 		c.Classes, c.scaler.shift, c.scaler.unit, c.specs, c.weights,
 	})
 	if err != nil {
@@ -109,7 +105,8 @@ func (s savedClassifier) findModel(models []Model) (model Model, err error) {
 	if i < 0 {
 		return nil, prose.Unknown("model", s.Model, names)
 	}
-	if model = models[i]; reflect.TypeOf(model).Kind() == reflect.Struct {
+	model = models[i]
+	if reflect.TypeOf(model).Kind() == reflect.Struct {
 		model, err = settings.With(model, s.ModelOptions)
 	}
 	if err == nil && !slices.Equal(settings.Assignments(model), s.ModelOptions) {

@@ -29,17 +29,20 @@ func (m gossip) Forward(net *gnn.Net, x gnn.Tensor) gnn.Tensor {
 func TestASavedClassifierAnswersAsBefore(t *testing.T) {
 	path, other := filepath.Join(t.TempDir(), "model.json"), testgraph.Planted(60, 2)
 	for _, scaling := range []gnn.Scaling{gnn.ScaleStandard, gnn.ScaleRows} {
-		before := check.Must(gnn.Train(t.Context(), gossip{Hops: 2}, testgraph.Planted(60, 1), gnn.Options{Epochs: 5, Scaling: scaling}, random.Seed(1)))
+		before := check.Must(gnn.Train(t.Context(), gossip{Hops: 2}, testgraph.Planted(60, 1),
+			gnn.Options{Epochs: 5, Scaling: scaling}, random.Seed(1)))
 		check.OK(t, before.Save(path))
 		after := check.Must(gnn.Load(t.Context(), path, gnn.GCN{}, gossip{}))
-		check.Equal(t, "posteriors", check.Must(after.Posteriors(t.Context(), other)), check.Must(before.Posteriors(t.Context(), other)))
+		check.Equal(t, "posteriors", check.Must(after.Posteriors(t.Context(), other)),
+			check.Must(before.Posteriors(t.Context(), other)))
 		check.Equal(t, "classes", after.Classes, before.Classes)
 	}
 }
 
 func TestAFileLoadsUnlessItIsDamaged(t *testing.T) {
 	const file = `{"format":"lgg classifier","version":1,"model":"gossip","options":{},"classes":["low","high"],
-		"feature_shift":[0,0,0,0,0,0,0,0],"feature_unit":[1,1,1,1,1,1,1,1],"shapes":[{"rows":8,"columns":2}],"weights":[0,1,0,0,0,0,0,0,0,0,0,0,0,0,0,0]}`
+		"feature_shift":[0,0,0,0,0,0,0,0],"feature_unit":[1,1,1,1,1,1,1,1],"shapes":[{"rows":8,"columns":2}],
+		"weights":[0,1,0,0,0,0,0,0,0,0,0,0,0,0,0,0]}`
 	load := func(text string) (*gnn.Classifier, error) {
 		path := filepath.Join(t.TempDir(), "model.json")
 		check.OK(t, os.WriteFile(path, []byte(text), 0o666))
@@ -49,7 +52,8 @@ func TestAFileLoadsUnlessItIsDamaged(t *testing.T) {
 	for v, class := range check.Must(check.Must(load(file)).Predict(t.Context(), g)).Of {
 		check.Equal(t, "high", class == 1, g.Features().Row(v)[0] > 0)
 	}
-	check.Fails(t, check.Err(check.Must(load(file)).Predict(t.Context(), testgraph.Parse("a-b"))), "trained on 8 features")
+	check.Fails(t, check.Err(check.Must(load(file)).Predict(t.Context(), testgraph.Parse("a-b"))),
+		"trained on 8 features")
 	for phrase, change := range map[string][2]string{
 		"cut short":         {"]}", ""},
 		"needs a newer lgg": {`"version":1`, `"version":2`},

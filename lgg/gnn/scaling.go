@@ -7,7 +7,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
-// A Scaling says how features are scaled for a network. It is fitted to the
+// A Scaling says how features are scaled for a GNN. It is fitted to the
 // training graph, and applied unchanged to any other.
 type Scaling string
 

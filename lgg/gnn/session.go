@@ -91,8 +91,7 @@ func (s *session) padded(thing string, n, significant int) int {
 		return neural.Padded(n, significant)
 	}
 	if n > s.sizes[thing] {
-		step := neural.PaddingStep(n, significant)
-		s.sizes[thing] = (n + n/16 + step - 1) / step * step // With room for the samples to come.
+		s.sizes[thing] = neural.RoundUp(n+n/16, neural.PaddingStep(n, significant)) // With room for later samples.
 	}
 	return s.sizes[thing]
 }

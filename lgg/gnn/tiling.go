@@ -14,7 +14,8 @@ type matrix struct {
 }
 
 func (op operator) asMatrix() matrix {
-	return matrix{name: op.name, entries: func(s *session) (*neural.Sparse, int, int) { return s.matrix(op), s.rows, s.rows }}
+	entries := func(s *session) (*neural.Sparse, int, int) { return s.matrix(op), s.rows, s.rows }
+	return matrix{name: op.name, entries: entries}
 }
 
 func (m matrix) transpose() matrix {
@@ -43,7 +44,8 @@ func (s *session) tiling(m matrix) *tiling {
 	var entries *neural.Sparse
 	if m.transposed {
 		source := s.tiling(m.transpose())
-		entries, t.height, t.width = source.Transposed(source.width), source.width, source.height
+		entries = source.Transposed(source.width)
+		t.height, t.width = source.width, source.height
 	} else {
 		entries, t.height, t.width = m.entries(s)
 	}
@@ -89,5 +91,37 @@ func (m matrix) inMirror() neural.Recipe {
 				}
 			}
 		}, transpose.Tiles, neural.TileWidth, 1)
+	})
+}
+
+// A tiles is a [tiling] in a computation. A tensor with something for each slot
+// has the dimensions tiles × TileWidth × k.
+type tiles struct {
+	net *Net
+	m   matrix
+	use string // See apart.
+}
+
+func (n *Net) tiles(m matrix) tiles { return tiles{net: n, m: m} }
+
+func (t tiles) transpose() tiles { return tiles{t.net, t.m.transpose(), t.use} }
+
+// apart returns the same tiles under other parameters. XLA merges equal gathers,
+// and then stores their edges × width result in place of fusing each into its loop.
+func (t tiles) apart(use string) tiles { return tiles{t.net, t.m, use} }
+
+func (t tiles) columns() Tensor { return t.net.program.InputFrom(t.m.inColumns(), t.use) }
+func (t tiles) owners() Tensor  { return t.net.program.InputFrom(t.m.inOwners(), t.use) }
+func (t tiles) values() Tensor  { return t.net.input(t.m.inValues()) }
+
+func (t tiles) times(rows int, values, h Tensor) Tensor {
+	return neural.TilesTimes(rows, t.owners(), t.columns(), values, h)
+}
+
+// product is times with a gradient for h: the same loop, on the transpose. Left
+// to itself GoMLX would derive a scatter for each gather.
+func (t tiles) product(rows int, values func(tiles) Tensor, h Tensor) Tensor {
+	return neural.WithGradient(t.times(rows, values(t), h), []Tensor{h}, func(v Tensor) []Tensor {
+		return []Tensor{t.transpose().product(h.Shape().Dimensions[0], values, v)}
 	})
 }

@@ -19,7 +19,10 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-var models = []gnn.Model{gnn.MLP{}, gnn.SGC{}, gnn.GCN{}, gnn.GAT{}, gnn.GATv2{}, gnn.Cheb{}, gnn.SAGE{}, gnn.APPNP{}, gnn.GIN{}, gnn.GCNII{}}
+var models = []gnn.Model{
+	gnn.MLP{}, gnn.SGC{}, gnn.GCN{}, gnn.GAT{}, gnn.GATv2{}, gnn.Cheb{}, gnn.SAGE{}, gnn.APPNP{}, gnn.GIN{},
+	gnn.GCNII{},
+}
 
 func accuracy(t *testing.T, model gnn.Model, train, test *graph.Graph, seed uint64) float64 {
 	t.Helper()
@@ -29,13 +32,15 @@ func accuracy(t *testing.T, model gnn.Model, train, test *graph.Graph, seed uint
 }
 
 func TestGCNReachesEightyPerCentOnCora(t *testing.T) {
-	g := check.Must(graphio.Read(t.Context(), testgraph.Data(t, "cora", "derived", "cora_public_split.npz"), graphio.Options{}))
+	g := check.Must(graphio.Read(t.Context(), testgraph.Data(t, "cora", "derived", "cora_public_split.npz"),
+		graphio.Options{}))
 	var scores []float64
 	for seed := range uint64(10) {
 		scores = append(scores, accuracy(t, gnn.GCN{}, g, g, seed+1))
 	}
 	mean, deviation := stat.MeanStdDev(scores, nil)
-	if t.Logf("%.2f ± %.2f%%", 100*mean, 100*deviation); mean < 0.8 {
+	t.Logf("%.2f ± %.2f%%", 100*mean, 100*deviation)
+	if mean < 0.8 {
 		t.Errorf("the mean of %.3f is under 0.8", scores)
 	}
 }
@@ -72,11 +77,13 @@ func TestClassifiersThatShareAProgramKeepTheirOwnWeights(t *testing.T) {
 	g = check.Must(g.WithFeatures(wide))
 	var classifiers []*gnn.Classifier
 	for seed := range uint64(2) {
-		classifiers = append(classifiers, check.Must(gnn.Train(t.Context(), gnn.GCN{}, g, gnn.Options{Epochs: 20}, random.Seed(seed))))
+		classifiers = append(classifiers,
+			check.Must(gnn.Train(t.Context(), gnn.GCN{}, g, gnn.Options{Epochs: 20}, random.Seed(seed))))
 	}
 	for round := range 40 {
 		c := classifiers[round%2]
-		check.Near(t, "validation accuracy", check.Must(c.Accuracy(t.Context(), g, graph.Validation)), c.Training.Epochs[c.Training.Best].ValidationScore, 1e-6)
+		got := check.Must(c.Accuracy(t.Context(), g, graph.Validation))
+		check.Near(t, "validation accuracy", got, c.Training.Epochs[c.Training.Best].ValidationScore, 1e-6)
 	}
 }
 
@@ -87,12 +94,14 @@ func TestAnImputerNeverSeesWhatItGuesses(t *testing.T) {
 	x.Data = slices.Clone(x.Data)
 	x.Row(7)[0] = 1000
 	changed := check.Must(g.WithFeatures(x))
-	check.Equal(t, "guess", check.Must(imputer.Impute(t.Context(), changed, []int{7})), check.Must(imputer.Impute(t.Context(), g, []int{7})))
+	check.Equal(t, "guess", check.Must(imputer.Impute(t.Context(), changed, []int{7})),
+		check.Must(imputer.Impute(t.Context(), g, []int{7})))
 }
 
 func TestOneProgramServesEverySeedAndSimilarGraph(t *testing.T) {
 	compiled := func(g *graph.Graph, seed uint64, rate float64) int {
-		return check.Must(gnn.Train(t.Context(), gnn.GCN{}, g, gnn.Options{Hidden: 7, Epochs: 2, LearningRate: rate}, random.Seed(seed))).Training.Compiled
+		return check.Must(gnn.Train(t.Context(), gnn.GCN{}, g, gnn.Options{Hidden: 7, Epochs: 2, LearningRate: rate},
+			random.Seed(seed))).Training.Compiled
 	}
 	check.Equal(t, "at first", compiled(testgraph.Planted(1000, 1), 1, 0.01), 1)
 	check.Equal(t, "for another graph, seed and rate", compiled(testgraph.Planted(1020, 2), 2, 0.1), 0)
@@ -104,7 +113,9 @@ func TestMemoryStaysLevelOverAHundredTrainings(t *testing.T) {
 		t.Skip("it reads /proc")
 	}
 	g := testgraph.Planted(2000, 1)
-	g = check.Must(g.WithFeatures(graph.Matrix{Rows: 2000, Cols: 500, Data: slices.Repeat(g.Features().Data, 63)[:2000*500]}))
+	g = check.Must(g.WithFeatures(graph.Matrix{
+		Rows: 2000, Cols: 500, Data: slices.Repeat(g.Features().Data, 63)[:2000*500],
+	}))
 	var megabytes []int
 	for seed := range uint64(100) {
 		classifier := check.Must(gnn.Train(t.Context(), gnn.GCN{}, g, gnn.Options{Epochs: 2}, random.Seed(seed)))
@@ -114,7 +125,8 @@ func TestMemoryStaysLevelOverAHundredTrainings(t *testing.T) {
 		megabytes = append(megabytes, pages*os.Getpagesize()/1e6)
 	}
 	early, late := slices.Max(megabytes[10:20]), slices.Max(megabytes[90:])
-	if t.Logf("%d MB after 20 trainings, and %d MB after 100", early, late); late > early+100 {
+	t.Logf("%d MB after 20 trainings, and %d MB after 100", early, late)
+	if late > early+100 {
 		t.Errorf("memory grew: %v", megabytes)
 	}
 }
@@ -122,7 +134,8 @@ func TestMemoryStaysLevelOverAHundredTrainings(t *testing.T) {
 func TestTrainingsAtOnceMatchThoseInTurn(t *testing.T) {
 	g := testgraph.Planted(90, 1)
 	train := func(seed int) []float32 {
-		classifier := check.Must(gnn.Train(t.Context(), gnn.GCN{}, g, gnn.Options{Epochs: 20}, random.Seed(uint64(seed))))
+		classifier := check.Must(gnn.Train(t.Context(), gnn.GCN{}, g, gnn.Options{Epochs: 20},
+			random.Seed(uint64(seed))))
 		return check.Must(classifier.Posteriors(t.Context(), g)).Data
 	}
 	var together [4][]float32
@@ -155,8 +168,10 @@ func TestAwkwardGraphsGiveSensibleClassifiers(t *testing.T) {
 	}
 	blank := check.Must(g.WithFeatures(graph.NewMatrix(600, 8)))
 	for _, scaling := range []gnn.Scaling{gnn.ScaleLarge, gnn.ScaleStandard, gnn.ScaleRows} {
-		classifier := check.Must(gnn.Train(t.Context(), gnn.MLP{}, blank, gnn.Options{Scaling: scaling}, random.Seed(1)))
-		check.Equal(t, "the largest class predicted from zeros", slices.Max(check.Must(classifier.Predict(t.Context(), blank)).Sizes()), 600)
+		classifier := check.Must(gnn.Train(t.Context(), gnn.MLP{}, blank, gnn.Options{Scaling: scaling},
+			random.Seed(1)))
+		check.Equal(t, "the largest class predicted from zeros",
+			slices.Max(check.Must(classifier.Predict(t.Context(), blank)).Sizes()), 600)
 	}
 }
 
@@ -164,6 +179,20 @@ type misshapen struct{}
 
 func (misshapen) Name() string                                  { return "misshapen" }
 func (misshapen) Forward(net *gnn.Net, x gnn.Tensor) gnn.Tensor { return net.Linear(x, net.Outputs+1) }
+
+// A fickle model asks for a bias only the first time.
+type fickle struct{ asked bool }
+
+func (*fickle) Name() string { return "fickle" }
+
+func (m *fickle) Forward(net *gnn.Net, x gnn.Tensor) gnn.Tensor {
+	out := net.Linear(x, net.Outputs)
+	if m.asked {
+		return out
+	}
+	m.asked = true
+	return net.Bias(out)
+}
 
 func TestWhatCannotBeTrainedIsAnError(t *testing.T) {
 	g := testgraph.Planted(60, 1)
@@ -183,9 +212,10 @@ func TestWhatCannotBeTrainedIsAnError(t *testing.T) {
 		"the loss is":     train(ctx, gnn.GCN{}, huge, gnn.Options{Scaling: gnn.ScaleNone}),
 		"of the 8 heads":  train(ctx, gnn.GAT{}, g, gnn.Options{Hidden: 12}),
 		"alpha must be":   train(ctx, gnn.APPNP{Alpha: 2}, g, gnn.Options{}),
+		"same weights":    train(ctx, new(fickle), g, gnn.Options{}),
 		"misshapen: ":     train(ctx, misshapen{}, g, gnn.Options{}),
-		"canceled":        train(ended, gnn.GCN{}, g, gnn.Options{}),
 	} {
 		check.Fails(t, err, phrase)
 	}
+	check.Is(t, train(ended, gnn.GCN{}, g, gnn.Options{}), context.Canceled)
 }

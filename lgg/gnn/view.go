@@ -8,7 +8,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 )
 
-// A view is what a network sees of a graph: all of it, or sampled neighbourhoods.
+// A view is what a GNN sees of a graph: all of it, or sampled neighbourhoods.
 type view struct {
 	g       *graph.Graph
 	degrees []float64      // Each node's sum of weights in g.
@@ -20,12 +20,14 @@ type view struct {
 func wholeView(g *graph.Graph) (view, error) {
 	v := view{g: g, degrees: make([]float64, g.NumNodes()), nodes: make([]int, g.NumNodes())}
 	for u := range v.nodes {
-		if v.nodes[u] = u; !g.Weighted() {
+		v.nodes[u] = u
+		if !g.Weighted() {
 			v.degrees[u] = float64(g.Degree(u))
 		}
 		for i, weight := range g.Weights(u) {
 			if weight < 0 {
-				return v, fmt.Errorf("the edge between %s and %s has the weight %v, and a GNN cannot normalise negative weights; load the graph without them",
+				return v, fmt.Errorf("the edge between %s and %s has the weight %v, "+
+					"and a GNN cannot normalise negative weights; load the graph without them",
 					g.ID(u), g.ID(int(g.Neighbors(u)[i])), weight)
 			}
 			v.degrees[u] += weight
@@ -51,11 +53,11 @@ func weightOf(g *graph.Graph, u, i int) float64 {
 }
 
 // An operator is the matrix D⁻ᵃ A D⁻ᵇ, where A is the adjacency matrix, plus I
-// if it is looped, and D holds its row sums in the whole graph.
+// if it has self-loops, and D holds its row sums in the whole graph.
 type operator struct {
-	name   string
-	looped bool
-	a, b   float64
+	name      string
+	selfLoops bool
+	a, b      float64
 }
 
 // matrix returns the operator's entries between the view's rows.
@@ -63,7 +65,7 @@ func (v view) matrix(op operator) *neural.Sparse {
 	left, right := make([]float64, len(v.nodes)), make([]float64, len(v.nodes))
 	for i, u := range v.nodes {
 		degree := v.degrees[u]
-		if op.looped {
+		if op.selfLoops {
 			degree++
 		}
 		if degree > 0 {
@@ -73,7 +75,7 @@ func (v view) matrix(op operator) *neural.Sparse {
 	m := neural.NewSparse(len(v.nodes), v.entries()+len(v.nodes))
 	for i := range v.nodes {
 		add := func(j int32, weight float64) { m.Add(j, float32(left[i]*weight*right[j])) }
-		if op.looped {
+		if op.selfLoops {
 			add(int32(i), 1)
 		}
 		if v.sampled == nil {

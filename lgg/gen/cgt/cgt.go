@@ -1,5 +1,5 @@
 // Package cgt is the Computation Graph Transformer, [CGT]. It does not model a graph,
-// but the trees that a graph neural network unrolls around its nodes.
+// but the computation graphs, or trees, that a GNN unrolls around its nodes.
 //
 // Features are quantised to tokens. Each node's tree has a fixed shape, with a null
 // token where neighbours run out, so only its tokens need modelling. A transformer
@@ -13,7 +13,7 @@
 // tree for each of the original's training nodes, up to 600, and no smaller than the original.
 //
 // There is no ε. The authors' option of that name adds noise to the k-means alone,
-// while the principal directions, each node's token and the transformer read the
+// while the principal components, each node's token and the transformer read the
 // data as it is. Its output is not differentially private, and nor is ours.
 //
 // Reference: Yoon, Wu, Palowitch, Perozzi and Salakhutdinov, "Graph Generative
@@ -21,7 +21,7 @@
 package cgt
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"math"
 
@@ -53,11 +53,11 @@ func (o CGT) filled() (CGT, error) {
 		CGT{Clusters: 31, Noise: new(0), Hidden: 16, Layers: 1, Updates: 100, LearningRate: 0.02, Dropout: new(0.0)},
 		CGT{Clusters: 512, Noise: new(0), Hidden: 64, Layers: 2, Updates: 600, LearningRate: 0.005, Dropout: new(0.1)},
 		CGT{Clusters: 512, Noise: new(2), Hidden: 64, Layers: 3, LearningRate: 0.001, Dropout: new(0.2)})
-	o.Clusters, o.ClusterSize = cmp.Or(o.Clusters, preset.Clusters), cmp.Or(o.ClusterSize, 4)
-	o.Depth, o.Fanout, o.Noise = cmp.Or(o.Depth, 2), cmp.Or(o.Fanout, 5), cmp.Or(o.Noise, preset.Noise)
-	o.Hidden, o.Layers, o.Dropout = cmp.Or(o.Hidden, preset.Hidden), cmp.Or(o.Layers, preset.Layers), cmp.Or(o.Dropout, preset.Dropout)
-	o.Updates, o.LearningRate = cmp.Or(o.Updates, preset.Updates), cmp.Or(o.LearningRate, preset.LearningRate)
-	err = cmp.Or(err,
+	if err != nil {
+		return o, err
+	}
+	o = neural.WithDefaults(o, preset, CGT{ClusterSize: 4, Depth: 2, Fanout: 5})
+	err = errors.Join(
 		neural.CheckRange("clusters", o.Clusters, 1, quantizedSample),
 		neural.CheckRange("cluster_size", o.ClusterSize, 1, quantizedSample),
 		neural.CheckRange("depth", o.Depth, 1, 6),
@@ -75,7 +75,8 @@ func (o CGT) filled() (CGT, error) {
 	case o.Hidden%heads != 0:
 		return o, fmt.Errorf("hidden must be a multiple of the %d heads, not %d", heads, o.Hidden)
 	case o.tree().size() > maxTree:
-		return o, fmt.Errorf("a tree may have up to %d nodes, not %d; lower depth, fanout or noise", maxTree, o.tree().size())
+		return o, fmt.Errorf("a tree may have up to %d nodes, not %d; lower depth, fanout or noise",
+			maxTree, o.tree().size())
 	}
 	return o, nil
 }

@@ -34,19 +34,22 @@ func fitted(t *testing.T, g *graph.Graph, o CGT) *model {
 
 func TestATreeRepeatsNodesAndPadsWithNone(t *testing.T) {
 	rng := random.Seed(1).Rand()
-	check.Equal(t, "tree of a", tree{2, 2}.unroll(testgraph.Parse("a-b"), 0, 2, rng), []int32{0, 1, none, 0, none, none, none})
+	check.Equal(t, "tree of a", tree{2, 2}.sample(testgraph.Parse("a-b"), 0, 2, rng),
+		[]int32{0, 1, none, 0, none, none, none})
 	star, counts := testgraph.Parse("a-b a-c a-d a-e"), make([]float64, 5)
 	for range 10_000 {
-		nodes := tree{1, 3}.unroll(star, 0, 2, rng)
+		nodes := tree{1, 3}.sample(star, 0, 2, rng)
 		check.Equal(t, "distinct neighbours", nodes[1] != nodes[2], true)
 		for _, v := range nodes[1:] {
 			counts[v] += 1e-4
 		}
 	}
-	check.Near(t, "two of four neighbours and one of five nodes", counts, []float64{0.2, 0.7, 0.7, 0.7, 0.7}, 0.04) // Six deviations.
+	// Six deviations.
+	check.Near(t, "two of four neighbours and one of five nodes", counts, []float64{0.2, 0.7, 0.7, 0.7, 0.7}, 0.04)
 }
 
-// The loss on whole trees, as trained, must be the mean over their paths of what sampling predicts from each path alone.
+// The loss on whole trees, as trained, must be the mean over their paths
+// of what sampling predicts from each path alone.
 func TestATreeAtOnceIsItsPathsOneByOne(t *testing.T) {
 	m, rng := fitted(t, planted, CGT{}), random.Seed(2).Rand()
 	trees, labels := make([][]int32, batch), make([]int32, batch)
@@ -55,7 +58,7 @@ func TestATreeAtOnceIsItsPathsOneByOne(t *testing.T) {
 			trees[b], labels[b] = append(trees[b], rng.Int32N(m.null())), rng.Int32N(3)
 		}
 	}
-	check.OK(t, check.Err(inSession(t.Context(), m, random.Seed(1), func(s *neural.Session, net transformer) (bool, error) {
+	_, err := inSession(t.Context(), m, random.Seed(1), func(s *neural.Session, net transformer) (bool, error) {
 		adam, want := s.NewOptimizer(net.weights, m.Weights, neural.Adam{Decay: 0.01, Clip: 1}), 0.0
 		for leaf := net.first(2); leaf < net.size(); leaf++ {
 			prefixes := make([]prefix, batch)
@@ -70,11 +73,12 @@ func TestATreeAtOnceIsItsPathsOneByOne(t *testing.T) {
 				}
 			}
 		}
-		m.show(s, net.tree, trees, labels)
-		net.showTargets(s, trees)
+		m.setInputs(s, net.tree, trees, labels)
+		net.setTargets(s, trees)
 		check.Near(t, "loss", adam.Step("train", net.loss), want, 1e-4)
 		return true, nil
-	})))
+	})
+	check.OK(t, err)
 }
 
 // accuracies returns those of four fixed linear GNNs, which read the root, its
@@ -111,10 +115,11 @@ func TestAccuraciesFollowTheRealOnesAndWithoutLearningDoNot(t *testing.T) {
 		m := fitted(t, planted, CGT{Fanout: 5 - noise, Noise: &noise})
 		got = append(got, generated(m)...)
 		// In the real trees each node is a token of its own, with its true features.
-		truth, rng := model{Options: m.Options, Tokens: 600, Features: m.Features, Centroids: planted.Features().Data}, random.Seed(3).Rand()
+		truth := model{Options: m.Options, Tokens: 600, Features: m.Features, Centroids: planted.Features().Data}
+		rng := random.Seed(3).Rand()
 		var trees [][]int32
 		for v := range int32(1800) {
-			nodes := m.Options.tree().unroll(planted, v%600, 5-noise, rng)
+			nodes := m.Options.tree().sample(planted, v%600, 5-noise, rng)
 			for i := range nodes {
 				nodes[i] = (nodes[i] + 601) % 601 // So none is the null token.
 			}
@@ -138,7 +143,8 @@ func TestRootsAreLabelledAndAloneHaveRoles(t *testing.T) {
 	original := check.Must(planted.WithLabels(labels))
 	model := fitted(t, original, CGT{Updates: 1})
 	g := check.Must(model.Sample(t.Context(), model.Size(), random.Seed(1)))
-	check.Near(t, "training nodes", float64(len(g.Labeled(graph.Train))), float64(len(original.Labeled(graph.Train))), 2)
+	got, want := len(g.Labeled(graph.Train)), len(original.Labeled(graph.Train))
+	check.Near(t, "training nodes", float64(got), float64(want), 2)
 	check.Near(t, "the first class", float64(g.Labels().Sizes()[0]), float64(g.NumNodes())/2, 31)
 	for v, role := range g.Split() {
 		check.Equal(t, "is a root", g.Degree(v) == 5, role != graph.Unused)
@@ -149,12 +155,14 @@ func TestRootsAreLabelledAndAloneHaveRoles(t *testing.T) {
 // The figures are those of LGGBench's table 4.
 func TestAForestOfArxivsSizeIsThePapers(t *testing.T) {
 	g := check.Must(fitted(t, planted, CGT{Updates: 1}).Sample(t.Context(), 169_343, random.Seed(1)))
-	check.Equal(t, "edges and largest component", []int{g.NumEdges(), stats.LargestComponent(g).NumNodes()}, []int{163_880, 31})
+	check.Equal(t, "edges and largest component", []int{g.NumEdges(), stats.LargestComponent(g).NumNodes()},
+		[]int{163_880, 31})
 }
 
 func TestBadOptionsAndDamagedFilesAreRefused(t *testing.T) {
 	for phrase, o := range map[string]CGT{
-		`preset "slow"`: {Preset: "slow"}, "multiple of the 4 heads": {Hidden: 30}, "up to 2000 nodes": {Depth: 6, Fanout: 100}, "noise must be": {Noise: new(-1)},
+		`preset "slow"`: {Preset: "slow"}, "multiple of the 4 heads": {Hidden: 30},
+		"up to 2000 nodes": {Depth: 6, Fanout: 100}, "noise must be": {Noise: new(-1)},
 	} {
 		check.Fails(t, check.Err(o.Fit(t.Context(), planted, random.Seed(1))), phrase)
 	}

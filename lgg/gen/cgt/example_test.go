@@ -13,7 +13,8 @@ import (
 
 // A tree of depth 2 and fan-out 5 has 31 nodes, and only its root has a role.
 func Example() {
-	forest, _, err := gen.Generate(context.Background(), cgt.CGT{Preset: gen.Test}, testgraph.Planted(600, 1), 310, random.Seed(1))
+	original := testgraph.Planted(600, 1)
+	forest, _, err := gen.Generate(context.Background(), cgt.CGT{Preset: gen.Test}, original, 310, random.Seed(1))
 	if err != nil {
 		panic(err)
 	}

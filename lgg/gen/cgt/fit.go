@@ -26,7 +26,8 @@ func (o CGT) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Mo
 	o, err := o.filled()
 	if err != nil {
 		return nil, err
-	} else if g.NumNodes() == 0 {
+	}
+	if g.NumNodes() == 0 {
 		return nil, limits.ErrNoNodes
 	}
 	roots := rootsOf(g)
@@ -36,13 +37,17 @@ func (o CGT) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Mo
 		m.ClassSizes[strata.Of(g, int(v))]++
 	}
 	centroids, tokens, err := quantize(ctx, g.Features(), g.NumNodes(), o.Clusters, o.ClusterSize, src.For("quantize"))
+	if err != nil {
+		return nil, err
+	}
 	m.Tokens, m.Centroids = centroids.Rows, centroids.Data
-	if err := cmp.Or(err, m.checkMemory()); err != nil {
+	if err := m.checkMemory(); err != nil {
 		return nil, err
 	}
 	return inSession(ctx, &m, src.For("dropout"), func(s *neural.Session, t transformer) (gen.Model, error) {
 		adam := s.NewOptimizer(t.weights, t.weights.Draw(src.For("weights")), neural.Adam{Decay: 0.01, Clip: 1})
-		updates, rng := cmp.Or(o.Updates, 50*parallel.Count(len(roots), batch)), src.For("trees").Rand()
+		updates := cmp.Or(o.Updates, 50*parallel.Count(len(roots), batch))
+		rng := src.For("trees").Rand()
 		var unseen []int32
 		curve, err := neural.Train(ctx, "CGT", updates, func(i int) float64 {
 			trees, labels := make([][]int32, batch), make([]int32, batch)
@@ -51,10 +56,12 @@ func (o CGT) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Mo
 					unseen = src.For("order").At(i*batch + b).Shuffled(len(roots))
 				}
 				root := roots[unseen[0]]
-				trees[b], labels[b], unseen = m.tokenized(t.unroll(g, root, o.Fanout, rng), tokens), int32(strata.Of(g, int(root))), unseen[1:]
+				unseen = unseen[1:]
+				trees[b] = m.tokenized(t.sample(g, root, o.Fanout, rng), tokens)
+				labels[b] = int32(strata.Of(g, int(root)))
 			}
-			m.show(s, t.tree, trees, labels)
-			t.showTargets(s, trees)
+			m.setInputs(s, t.tree, trees, labels)
+			t.setTargets(s, trees)
 			adam.SetRate(o.LearningRate * neural.Annealed(i, updates))
 			return adam.Step("train", t.loss)
 		})
@@ -76,15 +83,16 @@ func rootsOf(g *graph.Graph) (roots []int32) {
 // tokenized replaces nodes by their tokens, in place.
 func (m *model) tokenized(nodes, tokens []int32) []int32 {
 	for i, v := range nodes {
-		if nodes[i] = m.null(); v != none {
+		nodes[i] = m.null()
+		if v != none {
 			nodes[i] = tokens[v]
 		}
 	}
 	return nodes
 }
 
-// show gives the transformer up to a batch of trees. Those that stop short go on with token 0.
-func (m *model) show(s *neural.Session, shape tree, trees [][]int32, labels []int32) {
+// setInputs gives the transformer up to a batch of trees. Those that stop short go on with token 0.
+func (m *model) setInputs(s *neural.Session, shape tree, trees [][]int32, labels []int32) {
 	inner := shape.first(shape.depth)
 	tokens := make([]int32, (1+inner)*batch)
 	for b, nodes := range trees {
@@ -97,9 +105,9 @@ func (m *model) show(s *neural.Session, shape tree, trees [][]int32, labels []in
 	s.SetInts(inLabels, labels, batch)
 }
 
-// showTargets gives each position's children, weighted so that the loss is that of
+// setTargets gives each position's children, weighted so that the loss is that of
 // a token on a random path from the root to a leaf.
-func (t transformer) showTargets(s *neural.Session, trees [][]int32) {
+func (t transformer) setTargets(s *neural.Session, trees [][]int32) {
 	s.FillFloats("targets", func(targets []float32) {
 		for level := range t.depth + 1 {
 			weight := 1 / float32(batch*(t.depth+1)*(t.first(level+1)-t.first(level)))

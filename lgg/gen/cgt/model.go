@@ -1,7 +1,6 @@
 package cgt
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,20 +35,24 @@ func (m *model) null() int32 { return int32(m.Tokens) }
 
 func (m *model) design() design {
 	o := m.Options
-	return design{o.tree(), neural.Padded(max(32, m.Tokens+1), 4), (len(m.ClassSizes) + 7) / 8 * 8, o.Hidden, o.Layers, *o.Dropout}
+	vocabulary := neural.Padded(max(32, m.Tokens+1), 4)
+	return design{o.tree(), vocabulary, neural.RoundUp(len(m.ClassSizes), 8), o.Hidden, o.Layers, *o.Dropout}
 }
 
 func (m *model) checkMemory() error {
 	d := m.design()
-	floats := batch*(1+d.first(d.depth))*(4*d.vocabulary+d.layers*d.hidden*(60+8*d.depth)) + 8*newTransformer(d).weights.Count()
+	perPosition := 4*d.vocabulary + d.layers*d.hidden*(60+8*d.depth)
+	floats := batch*(1+d.first(d.depth))*perPosition + 8*newTransformer(d).weights.Count()
 	return sys.CheckMemory(fmt.Sprintf("CGT of width %d on trees of %d nodes", d.hidden, d.size()), 4*float64(floats))
 }
 
 // inSession does work with the model's transformer, which has no weights yet.
-func inSession[T any](ctx context.Context, m *model, src random.Source, work func(*neural.Session, transformer) (T, error)) (T, error) {
+func inSession[T any](
+	ctx context.Context, m *model, src random.Source, work func(*neural.Session, transformer) (T, error),
+) (T, error) {
 	d := m.design()
 	return neural.InSession(ctx, "CGT", d, src, func(s *neural.Session) (T, error) {
-		allowed := slices.Repeat([]float32{never}, (d.depth+1)*d.vocabulary)
+		allowed := slices.Repeat([]float32{masked}, (d.depth+1)*d.vocabulary)
 		for level := range d.depth + 1 {
 			clear(allowed[level*d.vocabulary:][:m.Tokens+min(level, 1)]) // A root is never null.
 		}
@@ -89,10 +92,13 @@ func (m *model) check() (err error) {
 		return err
 	}
 	switch {
-	case len(m.ClassSizes) != len(m.Classes)+1 || slices.Min(m.ClassSizes) < 0 || slices.Max(m.ClassSizes) < 1 || slices.Max(m.ClassSizes) > graph.MaxNodes:
+	case len(m.ClassSizes) != len(m.Classes)+1 || slices.Min(m.ClassSizes) < 0,
+		slices.Max(m.ClassSizes) < 1 || slices.Max(m.ClassSizes) > graph.MaxNodes:
 		return errors.New("its classes are damaged")
-	case m.Tokens < 1 || m.Tokens > m.Options.Clusters || m.Features > len(m.Centroids) || len(m.Centroids) != m.Tokens*m.Features:
+	case m.Tokens < 1 || m.Tokens > m.Options.Clusters,
+		m.Features > len(m.Centroids) || len(m.Centroids) != m.Tokens*m.Features:
 		return errors.New("its centroids are damaged")
 	}
-	return cmp.Or(neural.CheckRange("nodes", m.Nodes, 1, graph.MaxNodes), newTransformer(m.design()).weights.Check(m.Weights))
+	weights := newTransformer(m.design()).weights
+	return errors.Join(neural.CheckRange("nodes", m.Nodes, 1, graph.MaxNodes), weights.Check(m.Weights))
 }

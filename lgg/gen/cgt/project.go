@@ -16,8 +16,11 @@ import (
 // principalProjection returns the function from rows of x to their coordinates in
 // the leading principal subspace of a sample, which subspace iteration finds.
 // Distances need no more than the subspace. All is on a scale that cannot overflow.
-func principalProjection(ctx context.Context, x graph.Matrix, sample []int32, src random.Source) (func(nodes []int32) graph.Matrix, error) {
-	mean, unit := rows.Mean(x, sample), max(slices.Max(x.Data), -slices.Min(x.Data), 1e-30)
+func principalProjection(
+	ctx context.Context, x graph.Matrix, sample []int32, src random.Source,
+) (func(nodes []int32) graph.Matrix, error) {
+	mean := rows.Mean(x, sample)
+	unit := max(slices.Max(x.Data), -slices.Min(x.Data), 1e-30)
 	centred := func(nodes []int32) graph.Matrix {
 		z := graph.NewMatrix(len(nodes), x.Cols)
 		for i, v := range nodes {
@@ -27,19 +30,20 @@ func principalProjection(ctx context.Context, x graph.Matrix, sample []int32, sr
 		}
 		return z
 	}
-	if x.Cols <= directions {
+	if x.Cols <= components {
 		return centred, nil
 	}
 	z := centred(sample)
-	basis := graph.Matrix{Rows: directions, Cols: x.Cols, Data: neural.Normal(1).Append(nil, directions*x.Cols, src)}
+	basis := graph.Matrix{Rows: components, Cols: x.Cols}
+	basis.Data = neural.Normal(1).Append(nil, components*x.Cols, src)
 	for range 4 {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		basis = product(blas.Trans, product(blas.NoTrans, z, blas.Trans, basis), blas.NoTrans, z)
+		basis = transposedTimes(timesTransposed(z, basis), z)
 		orthonormalize(basis)
 	}
-	return func(nodes []int32) graph.Matrix { return product(blas.NoTrans, centred(nodes), blas.Trans, basis) }, nil
+	return func(nodes []int32) graph.Matrix { return timesTransposed(centred(nodes), basis) }, nil
 }
 
 // orthonormalize is Gram and Schmidt's process on the rows. One that depends on those before becomes 0.
@@ -58,21 +62,22 @@ func orthonormalize(m graph.Matrix) {
 	}
 }
 
-// product returns ab, with either transposed first.
-func product(turnA blas.Transpose, a graph.Matrix, turnB blas.Transpose, b graph.Matrix) graph.Matrix {
-	general := func(m graph.Matrix) blas32.General {
-		return blas32.General{Rows: m.Rows, Cols: m.Cols, Stride: m.Cols, Data: m.Data}
-	}
-	height, width := a.Rows, b.Cols
-	if turnA == blas.Trans {
-		height = a.Cols
-	}
-	if turnB == blas.Trans {
-		width = b.Rows
-	}
-	ab := graph.NewMatrix(height, width)
-	blas32.Gemm(turnA, turnB, 1, general(a), general(b), 0, general(ab))
-	return ab
+// timesTransposed returns abᵀ.
+func timesTransposed(a, b graph.Matrix) graph.Matrix {
+	out := graph.NewMatrix(a.Rows, b.Rows)
+	blas32.Gemm(blas.NoTrans, blas.Trans, 1, general(a), general(b), 0, general(out))
+	return out
+}
+
+// transposedTimes returns aᵀb.
+func transposedTimes(a, b graph.Matrix) graph.Matrix {
+	out := graph.NewMatrix(a.Cols, b.Cols)
+	blas32.Gemm(blas.Trans, blas.NoTrans, 1, general(a), general(b), 0, general(out))
+	return out
+}
+
+func general(m graph.Matrix) blas32.General {
+	return blas32.General{Rows: m.Rows, Cols: m.Cols, Stride: m.Cols, Data: m.Data}
 }
 
 func dot(a, b []float32) float32 { return blas32.Dot(vector(a), vector(b)) }

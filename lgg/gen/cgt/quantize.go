@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"gonum.org/v1/gonum/blas"
-
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/internal/rows"
@@ -14,14 +12,17 @@ import (
 
 const (
 	quantizedSample = 5000 // Nodes that the clusters are fitted to.
-	directions      = 128  // Principal ones, in which distances are measured.
+	components      = 128  // Principal components, in which distances are measured.
 	rounds          = 8    // Of k-means.
 )
 
 // quantize returns the features of up to so many tokens, each the mean of at least
 // size rows of x unless x has fewer, and each of the n nodes' tokens.
-func quantize(ctx context.Context, x graph.Matrix, n, clusters, size int, src random.Source) (centroids graph.Matrix, tokens []int32, err error) {
-	if tokens = make([]int32, n); x.Cols == 0 {
+func quantize(
+	ctx context.Context, x graph.Matrix, n, clusters, size int, src random.Source,
+) (centroids graph.Matrix, tokens []int32, err error) {
+	tokens = make([]int32, n)
+	if x.Cols == 0 {
 		return graph.Matrix{Rows: 1}, tokens, nil
 	}
 	nodes := src.For("sample").Shuffled(n)
@@ -43,7 +44,8 @@ func quantize(ctx context.Context, x graph.Matrix, n, clusters, size int, src ra
 	}
 	for token, cluster := range members {
 		for i, place := range cluster {
-			cluster[i], tokens[sample[place]] = sample[place], int32(token)
+			cluster[i] = sample[place]
+			tokens[cluster[i]] = int32(token)
 		}
 	}
 	rest := nodes[len(sample):]
@@ -66,7 +68,7 @@ func means(x graph.Matrix, clusters [][]int32) graph.Matrix {
 
 // distances returns the squared distance from each point to each centre, less the point's squared length.
 func distances(points, centres graph.Matrix) graph.Matrix {
-	d := product(blas.NoTrans, points, blas.Trans, centres)
+	d := timesTransposed(points, centres)
 	for c := range centres.Rows {
 		square := dot(centres.Row(c), centres.Row(c))
 		for i := range d.Rows {

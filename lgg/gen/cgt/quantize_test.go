@@ -12,7 +12,7 @@ import (
 
 // blobs returns rows near five far-apart points, in more columns than are kept.
 func blobs(n int) graph.Matrix {
-	x, rng := graph.NewMatrix(n, directions+12), random.Seed(1).Rand()
+	x, rng := graph.NewMatrix(n, components+12), random.Seed(1).Rand()
 	for v := range n {
 		for j := range x.Cols {
 			x.Row(v)[j] = float32(rng.NormFloat64())

@@ -1,7 +1,6 @@
 package cgt
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -28,7 +27,10 @@ const trainingRoles = 3
 //
 // Time O(n), and one pass of the transformer for each distinct label and path.
 func (m *model) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
-	if err := cmp.Or(limits.CheckSize(n, float64(n), m.Features), m.checkMemory()); err != nil {
+	if err := limits.CheckSize(n, float64(n), m.Features); err != nil {
+		return nil, err
+	}
+	if err := m.checkMemory(); err != nil {
 		return nil, err
 	}
 	labels := num.Deal[int32](m.ClassSizes, parallel.Count(n, m.Options.tree().size()))
@@ -54,7 +56,8 @@ func (m *model) drawTrees(ctx context.Context, labels []int32, src random.Source
 		s.SetWeights(t.weights, m.Weights)
 		trees, prefixes := make([][]int32, len(labels)), make([]prefix, len(m.ClassSizes))
 		for i, label := range labels {
-			trees[i], prefixes[label].label = make([]int32, t.size()), label
+			trees[i] = make([]int32, t.size())
+			prefixes[label].label = label
 			prefixes[label].places = append(prefixes[label].places, place{int32(i), 0})
 		}
 		rng := src.For("draws").Rand()
@@ -79,12 +82,15 @@ func (m *model) drawTrees(ctx context.Context, labels []int32, src random.Source
 
 // nextTokens returns the chance of each token after up to a batch of prefixes of one length.
 func (m *model) nextTokens(s *neural.Session, t transformer, prefixes []prefix) [][]float64 {
-	paths, labels, chain := make([][]int32, len(prefixes)), make([]int32, len(prefixes)), tree{t.depth, 1}
+	paths, labels := make([][]int32, len(prefixes)), make([]int32, len(prefixes))
 	for i, p := range prefixes {
 		paths[i], labels[i] = p.tokens, p.label
 	}
-	m.show(s, chain, paths, labels)
-	all := s.Run("predict", func(n *neural.Net) []tensor { return []tensor{ops.Softmax(t.logits(newPass(n, chain, 0)), -1)} })[0]
+	chain := tree{t.depth, 1}
+	m.setInputs(s, chain, paths, labels)
+	all := s.Run("predict", func(n *neural.Net) []tensor {
+		return []tensor{ops.Softmax(t.logits(newPass(n, chain, 0)), -1)}
+	})[0]
 	chances := make([][]float64, len(prefixes))
 	for i, path := range paths {
 		for _, chance := range all[(len(path)*batch+i)*t.vocabulary:][:m.Tokens+1] {
@@ -104,7 +110,8 @@ func (p prefix) extended(trees [][]int32, branches int) (longer []prefix) {
 		token := trees[at.tree][at.node]
 		i, known := byToken[token]
 		if !known {
-			i, byToken[token] = len(longer), len(longer)
+			i = len(longer)
+			byToken[token] = i
 			longer = append(longer, prefix{label: p.label, tokens: append(slices.Clone(p.tokens), token)})
 		}
 		for child := range int32(branches) {
@@ -141,5 +148,6 @@ func (m *model) forest(trees [][]int32, rootLabels, numbers []int32) (*graph.Gra
 	if err != nil {
 		return nil, err
 	}
-	return g.WithName(kind.Generator).WithOrigin(graph.Origin{Method: kind.Generator, Guarantee: gen.NoGuarantee, Seeded: true}).WithFeatures(x)
+	origin := graph.Origin{Method: kind.Generator, Guarantee: gen.NoGuarantee, Seeded: true}
+	return g.WithName(kind.Generator).WithOrigin(origin).WithFeatures(x)
 }

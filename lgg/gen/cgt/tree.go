@@ -37,9 +37,9 @@ func (t tree) path(node int) []int {
 // none stands where a node has too few neighbours.
 const none = -1
 
-// unroll returns a computation tree of g's root. A node's children are up to
+// sample returns a computation tree of g's root. A node's children are up to
 // fanout distinct neighbours, and then random nodes. A node of g may appear often.
-func (t tree) unroll(g *graph.Graph, root int32, fanout int, rng *rand.Rand) []int32 {
+func (t tree) sample(g *graph.Graph, root int32, fanout int, rng *rand.Rand) []int32 {
 	nodes := append(make([]int32, 0, t.size()), root)
 	for parent := range t.first(t.depth) {
 		start := len(nodes)

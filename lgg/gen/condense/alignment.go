@@ -6,6 +6,7 @@ import (
 	ops "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -25,19 +26,20 @@ type aligner struct {
 
 func newAligner(l *learner, o *original, c SimGC, src random.Source) (*aligner, result.LossCurve, error) {
 	a := &aligner{l, newTeacher(l.design())}
-	once := must(o.smooth(l.ctx, o.x))
-	twice := must(o.smooth(l.ctx, once))
-	a.putStatistics(o.members, o.x, once, twice)
+	once := neural.Must(o.propagate(l.ctx, o.x))
+	twice := neural.Must(o.propagate(l.ctx, once))
+	a.setStatistics(o.members, o.x, once, twice)
 	a.SetFloats(inAlignment, []float32{float32(*c.Alignment)})
-	curve, err := a.teacher.train(l.stage, o, twice, c.TeacherSteps, src)
+	curve, err := a.teacher.train(l.session, o, twice, c.TeacherSteps, src)
 	return a, curve, err
 }
 
-func (a *aligner) putStatistics(members [][]int32, smoothed ...graph.Matrix) {
-	width := len(smoothed) * a.Columns
-	means, deviations, varies := graph.NewMatrix(len(members), width), graph.NewMatrix(len(members), width), make([]float32, len(members))
+func (a *aligner) setStatistics(members [][]int32, propagated ...graph.Matrix) {
+	width := len(propagated) * a.Columns
+	means, deviations := graph.NewMatrix(len(members), width), graph.NewMatrix(len(members), width)
+	varies := make([]float32, len(members))
 	for class, nodes := range members {
-		for hop, h := range smoothed {
+		for hop, h := range propagated {
 			h.Moments(nodes, means.Row(class)[hop*h.Cols:][:h.Cols], deviations.Row(class)[hop*h.Cols:][:h.Cols])
 		}
 		if count := float64(len(nodes)); count > 1 && a.counts[class] > 1 {
@@ -54,8 +56,8 @@ func (a *aligner) putStatistics(members [][]int32, smoothed ...graph.Matrix) {
 
 // loss is SimGC's [objective].
 func (a *aligner) loss(n *net, h hops) tensor {
-	mistakes := crossEntropy(a.teacher.logits(n, h[2]), n.Input(inTruth))
-	return ops.Add(mistakes, ops.Mul(n.Input(inAlignment), misalignment(n, ops.Concatenate(h[:], 1))))
+	logitLoss := crossEntropy(a.teacher.logits(n, h[2]), n.Input(inTruth))
+	return ops.Add(logitLoss, ops.Mul(n.Input(inAlignment), misalignment(n, ops.Concatenate(h[:], 1))))
 }
 
 // misalignment returns the mean over classes, by their weights, of the mean squared
@@ -71,6 +73,8 @@ func misalignment(n *net, z tensor) tensor {
 	squaredError := func(got tensor, want string) tensor {
 		return ops.ReduceAndKeep(ops.Square(ops.Sub(got, n.Input(want))), ops.ReduceMean, 1)
 	}
-	errors := ops.Add(squaredError(means, inMeans), ops.Mul(n.Input(inVaries), squaredError(ops.Sqrt(ops.AddScalar(variances, 1e-8)), inDeviations)))
-	return ops.Div(ops.ReduceAllSum(ops.Mul(n.Input(inClassWeights), errors)), ops.ReduceAllSum(n.Input(inClassWeights)))
+	deviations := ops.Sqrt(ops.AddScalar(variances, 1e-8))
+	errors := ops.Add(squaredError(means, inMeans), ops.Mul(n.Input(inVaries), squaredError(deviations, inDeviations)))
+	weights := n.Input(inClassWeights)
+	return ops.Div(ops.ReduceAllSum(ops.Mul(weights, errors)), ops.ReduceAllSum(weights))
 }

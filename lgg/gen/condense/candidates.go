@@ -5,8 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"gonum.org/v1/gonum/blas/blas32"
-
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/internal/rows"
@@ -66,6 +64,9 @@ func drawCandidates(ctx context.Context, x graph.Matrix, slots int, src random.S
 			c.join(pair.U, pair.V, slots/2)
 		}
 	})
+	if err != nil {
+		return c, err
+	}
 	open := src.For("random").Shuffled(x.Rows)
 	for range 4 * slots {
 		open = slices.DeleteFunc(open, func(v int32) bool { return c.of(v)[slots-1] != v })
@@ -74,7 +75,7 @@ func drawCandidates(ctx context.Context, x graph.Matrix, slots int, src random.S
 			c.join(open[i-1], open[i], slots)
 		}
 	}
-	return c, cmp.Or(err, ctx.Err())
+	return c, ctx.Err()
 }
 
 type distantPair struct {
@@ -84,18 +85,15 @@ type distantPair struct {
 
 // nearestFirst returns all pairs among some rows of x, by Euclidean distance.
 func nearestFirst(x graph.Matrix, group []int32) []distantPair {
-	dot := func(u, v int32) float32 { return blas32.Dot(vector(x.Row(int(u))), vector(x.Row(int(v)))) }
 	pairs, norms := make([]distantPair, 0, len(group)*len(group)/2), make([]float32, len(group))
 	for i, u := range group {
-		norms[i] = dot(u, u)
+		row := x.Row(int(u))
+		norms[i] = dot(row, row)
 		for j, v := range group[:i] {
-			pairs = append(pairs, distantPair{graph.Edge{U: u, V: v}, norms[i] + norms[j] - 2*dot(u, v)})
+			squared := norms[i] + norms[j] - 2*dot(row, x.Row(int(v)))
+			pairs = append(pairs, distantPair{graph.Edge{U: u, V: v}, squared})
 		}
 	}
 	slices.SortFunc(pairs, func(a, b distantPair) int { return cmp.Compare(a.squared, b.squared) })
 	return pairs
-}
-
-func vector(values []float32) blas32.Vector {
-	return blas32.Vector{N: len(values), Inc: 1, Data: values}
 }

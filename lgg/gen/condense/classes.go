@@ -66,7 +66,8 @@ func quotas(counts []int, n int) []int {
 	for range n - num.Sum(shares) {
 		next := slices.Index(counts, slices.Max(counts))
 		for class, count := range counts {
-			if lead := count*shares[next] - counts[next]*shares[class]; lead > 0 || lead == 0 && count > counts[next] {
+			lead := count*shares[next] - counts[next]*shares[class]
+			if lead > 0 || lead == 0 && count > counts[next] {
 				next = class
 			}
 		}
@@ -75,15 +76,16 @@ func quotas(counts []int, n int) []int {
 	return shares
 }
 
-// deal picks n of the members, with the classes in proportion, and returns them and
+// stratifiedSample picks n of the members, with the classes in proportion, and returns them and
 // their classes in random order. None comes again until all of its class have come.
-func deal(members [][]int32, n int, src random.Source) (picked, labels []int32) {
+func stratifiedSample(members [][]int32, n int, src random.Source) (picked, labels []int32) {
 	picked, labels = make([]int32, n), make([]int32, n)
 	places := src.For("places").Shuffled(n)
 	for class, quota := range quotas(sizes(members), n) {
 		order := src.At(class).Shuffled(len(members[class]))
 		for i, place := range places[:quota] {
-			picked[place], labels[place] = members[class][order[i%len(order)]], int32(class)
+			picked[place] = members[class][order[i%len(order)]]
+			labels[place] = int32(class)
 		}
 		places = places[quota:]
 	}

@@ -2,7 +2,7 @@
 // as on a large one. It does not try to make the two look alike.
 //
 // The labels Y′ are fixed, in the proportions of the training nodes. The features
-// X′ are learnt, and so is a network g that gives each pair of nodes its weight:
+// X′ are learnt, and so is an MLP g that gives each pair of nodes its weight:
 //
 //	A′ᵢⱼ = sigmoid((g[xᵢ; xⱼ] + g[xⱼ; xᵢ])/2)
 //
@@ -21,6 +21,7 @@ package condense
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -34,9 +35,9 @@ import (
 type Options struct {
 	Preset      gen.Preset `json:"preset,omitempty" help:"test, quick or paper (default quick)"`
 	Nodes       int        `json:"nodes,omitempty" help:"size to condense to (default: the size asked for; else 10 nodes a class or, if sparse, the original's size)"`
-	Hidden      int        `json:"hidden,omitempty" help:"width of the network that weighs pairs of nodes"`
+	Hidden      int        `json:"hidden,omitempty" help:"width of the MLP that weighs pairs of nodes"`
 	FeatureRate *float64   `json:"feature_rate,omitempty" help:"Adam's step size for the features, in units of their root mean square"`
-	NetworkRate *float64   `json:"network_rate,omitempty" help:"Adam's step size for the network that weighs pairs"`
+	NetworkRate *float64   `json:"network_rate,omitempty" help:"Adam's step size for the MLP that weighs pairs"`
 	Threshold   *float64   `json:"threshold,omitempty" help:"least weight of an edge (default 0.01)"`
 	Sparsify    *bool      `json:"sparsify,omitempty" help:"draw an unweighted graph with power-law degrees from the weights (default: only in GCond's paper preset)"`
 }
@@ -44,19 +45,20 @@ type Options struct {
 const (
 	nodesPerClass     = 10 // Of an exact method's result, if no size is asked for.
 	defaultCandidates = 16
-	mostCandidates    = 64
-	mostHidden        = 1 << 12
-	mostSteps         = 1 << 24
+	maxCandidates     = 64
+	maxHidden         = 1 << 12
+	maxSteps          = 1 << 24
 )
 
-// or fills the options that are not set from a preset's.
-func (o Options) or(preset Options) (Options, error) {
-	o.Hidden, o.Threshold = cmp.Or(o.Hidden, preset.Hidden), cmp.Or(o.Threshold, new(0.01))
-	o.FeatureRate, o.NetworkRate = cmp.Or(o.FeatureRate, preset.FeatureRate), cmp.Or(o.NetworkRate, preset.NetworkRate)
-	o.Sparsify = cmp.Or(o.Sparsify, preset.Sparsify, new(false))
-	return o, cmp.Or(
+// shared has the defaults that no preset changes.
+var shared = Options{Threshold: new(0.01), Sparsify: new(false)}
+
+func (o Options) options() Options { return o }
+
+func (o Options) check() error {
+	return errors.Join(
 		neural.CheckRange("nodes", cmp.Or(o.Nodes, 1), 1, graph.MaxNodes),
-		neural.CheckRange("hidden", o.Hidden, 1, mostHidden),
+		neural.CheckRange("hidden", o.Hidden, 1, maxHidden),
 		neural.CheckRange("feature_rate", *o.FeatureRate, 0, 1000),
 		neural.CheckRange("network_rate", *o.NetworkRate, 0, 1000),
 		neural.CheckRange("threshold", *o.Threshold, 0, 1),
@@ -76,21 +78,29 @@ type method interface {
 	options() Options
 	// start returns the first X′, given a real training node of the right class for each row.
 	start(o *original, nodes []int32, src random.Source) graph.Matrix
-	// learn leaves X′ and g in the stage's model.
-	learn(st *stage, o *original, src random.Source) ([]result.LossCurve, error)
+	// learn leaves X′ and g in the session's model.
+	learn(s *session, o *original, src random.Source) ([]result.LossCurve, error)
 }
 
 // fit condenses g, over all pairs if slots is 0 and otherwise over so many candidates for each node.
-func fit(ctx context.Context, name string, how method, slots int, g *graph.Graph, src random.Source) (gen.Model, error) {
+func fit(
+	ctx context.Context, name string, how method, slots int, g *graph.Graph, src random.Source,
+) (gen.Model, error) {
+	if err := neural.CheckRange("candidates", slots, 1, maxCandidates); err != nil && slots != 0 {
+		return nil, err
+	}
 	members, err := trainingNodes(g)
 	if err != nil {
 		return nil, err
 	}
-	n := cmp.Or(how.options().Nodes, g.NumNodes())
-	if counts := sizes(members); slots == 0 {
-		n = cmp.Or(how.options().Nodes, min(nodesPerClass*present(counts), num.Sum(counts)))
+	n := g.NumNodes()
+	if slots == 0 {
+		counts := sizes(members)
+		n = min(nodesPerClass*present(counts), num.Sum(counts))
 	}
-	if how, err = how.filled(float64(n) * float64(cmp.Or(slots, n))); err != nil {
+	n = cmp.Or(how.options().Nodes, n)
+	pairs := float64(n) * float64(cmp.Or(slots, n))
+	if how, err = how.filled(pairs); err != nil {
 		return nil, err
 	}
 	options := how.options()
@@ -108,10 +118,13 @@ func fit(ctx context.Context, name string, how method, slots int, g *graph.Graph
 	if err != nil {
 		return nil, err
 	}
-	nodes, labels := deal(members, n, src.For("nodes"))
-	m.Scaling, m.Labels, m.Features = o.scaling, labels, how.start(o, nodes, src.For("start")).Data
-	m.Network = newLinker(m.design()).weights.Draw(src.For("network"))
-	curves, err := onStage(ctx, m, func(st *stage) ([]result.LossCurve, error) { return how.learn(st, o, src.For("learn")) })
+	nodes, labels := stratifiedSample(members, n, src.For("nodes"))
+	m.Scaling, m.Labels = o.scaling, labels
+	m.Features = how.start(o, nodes, src.For("start")).Data
+	m.Network = newEdgeMLP(m.design()).weights.Draw(src.For("network"))
+	curves, err := inSession(ctx, m, func(s *session) ([]result.LossCurve, error) {
+		return how.learn(s, o, src.For("learn"))
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -22,8 +22,12 @@ var still = Options{FeatureRate: new(0.0), NetworkRate: new(0.0)}
 
 // untrained has 16 nodes in classes of 10, 5 and 1. If it is sparse, every pair is a candidate.
 func untrained(slots int) *model {
-	m := &model{Classes: []string{"a", "b", "c"}, Columns: features, Hidden: hidden, Labels: append(slices.Repeat([]int32{0, 1, 0}, 5), 2)}
-	m.Features, m.Network = neural.Normal(1).Append(nil, 16*features, random.Seed(1)), newLinker(m.design()).weights.Draw(random.Seed(2))
+	m := &model{
+		Classes: []string{"a", "b", "c"}, Columns: features, Hidden: hidden,
+		Labels: append(slices.Repeat([]int32{0, 1, 0}, 5), 2),
+	}
+	m.Features = neural.Normal(1).Append(nil, 16*features, random.Seed(1))
+	m.Network = newEdgeMLP(m.design()).weights.Draw(random.Seed(2))
 	if slots > 0 {
 		m.Pairs = noCandidates(16, slots)
 		for pair := range int32(16 * 16) {
@@ -33,10 +37,10 @@ func untrained(slots int) *model {
 	return m
 }
 
-func staged(t *testing.T, m *model, work func(*stage)) {
+func withSession(t *testing.T, m *model, work func(*session)) {
 	t.Helper()
-	check.OK(t, check.Err(onStage(t.Context(), m, func(st *stage) (bool, error) {
-		work(st)
+	check.OK(t, check.Err(inSession(t.Context(), m, func(s *session) (bool, error) {
+		work(s)
 		return true, nil
 	})))
 }
@@ -121,12 +125,14 @@ func column(h *mat.Dense, rows []int32, j int) (values []float64) {
 }
 
 // agrees compares a loss, and every third entry of its gradients, with a formula and its finite differences.
-func agrees(t *testing.T, l *learner, purpose string, loss objective, byHand func(x *mat.Dense, network reader) float64) {
+func agrees(
+	t *testing.T, l *learner, purpose string, loss objective, byHand func(x *mat.Dense, network reader) float64,
+) {
 	t.Helper()
-	l.weigh()
+	l.updateAdjacency()
 	x, network := dense(l.scaled()), floats64(l.Network)
 	check.Near(t, "loss", l.gradients(purpose, loss), byHand(x, network), 1e-4)
-	for array, values := range map[string][]float64{inFeatures: x.RawMatrix().Data, inNetwork: network} {
+	for array, values := range map[string][]float64{inFeatures: x.RawMatrix().Data, inMLP: network} {
 		var got, want []float64
 		for i, gradient := 0, l.Floats(gradientOf(array)); i < len(values); i += 3 {
 			value, slope := values[i], 0.0
@@ -134,7 +140,8 @@ func agrees(t *testing.T, l *learner, purpose string, loss objective, byHand fun
 				values[i] = value + step
 				slope += byHand(x, network) / (2 * step)
 			}
-			values[i], got, want = value, append(got, float64(gradient[i])), append(want, slope)
+			values[i] = value
+			got, want = append(got, float64(gradient[i])), append(want, slope)
 		}
 		check.Near(t, gradientOf(array), got, want, 1e-3*max(slices.Max(want), -slices.Min(want)))
 	}
@@ -142,8 +149,8 @@ func agrees(t *testing.T, l *learner, purpose string, loss objective, byHand fun
 
 func TestGCondFollowsItsFormula(t *testing.T) {
 	for _, slots := range []int{0, 16} {
-		staged(t, untrained(slots), func(st *stage) {
-			m := newMatcher(newLearner(st, still, edgeTerms{}), originalOf(testgraph.Planted(600, 1)))
+		withSession(t, untrained(slots), func(s *session) {
+			m := newMatcher(newLearner(s, still, edgeTerms{}), originalOf(testgraph.Planted(600, 1)))
 			m.drawClassifier(random.Seed(3))
 			m.drawBatch(random.Seed(4))
 			gradient := func(h *mat.Dense, rows []int32, class int) *mat.Dense {
@@ -162,7 +169,7 @@ func TestGCondFollowsItsFormula(t *testing.T) {
 				targets = append(targets, gradient(dense(m.batch), rows, class))
 			}
 			agrees(t, m.learner, "match gradients", m.distance, func(x *mat.Dense, network reader) (loss float64) {
-				_, h := smoothByHand(adjacencyByHand(x, network, 0), x)
+				_, h := propagateByHand(adjacencyByHand(x, network, 0), x)
 				for class, rows := range byClass(m.Labels, classes) {
 					own := gradient(mat.DenseCopyOf(h), rows, class)
 					for k := range classes {
@@ -179,7 +186,7 @@ func TestGCondFollowsItsFormula(t *testing.T) {
 func TestSimGCFollowsItsFormula(t *testing.T) {
 	const threshold, smoothness, alignment = 0.5, 3, 2
 	o := originalOf(testgraph.Planted(600, 1))
-	once, twice := smoothByHand(adjacencyOf(o.Graph), dense(o.x))
+	once, twice := propagateByHand(adjacencyOf(o.Graph), dense(o.x))
 	var moments [classes][3][features][2]float64
 	for class, nodes := range o.members {
 		for hop, h := range []*mat.Dense{dense(o.x), once, twice} {
@@ -189,13 +196,15 @@ func TestSimGCFollowsItsFormula(t *testing.T) {
 		}
 	}
 	for _, slots := range []int{0, 16} {
-		staged(t, untrained(slots), func(st *stage) {
-			a, _, err := newAligner(newLearner(st, still, edgeTerms{threshold, smoothness}), o, SimGC{TeacherSteps: 5, Alignment: new(float64(alignment))}, random.Seed(3))
+		withSession(t, untrained(slots), func(s *session) {
+			a, _, err := newAligner(newLearner(s, still, edgeTerms{threshold, smoothness}), o,
+				SimGC{TeacherSteps: 5, Alignment: new(float64(alignment))}, random.Seed(3))
 			check.OK(t, err)
-			teacher, center, spread := floats64(a.Floats("teacher")), floats64(a.Floats(inCenter)), float64(a.Floats(inSpread)[0])
+			teacher, center, spread := floats64(a.Floats("teacher")), floats64(a.Floats(inCenter)),
+				float64(a.Floats(inSpread)[0])
 			agrees(t, a.learner, "align", a.loss, func(x *mat.Dense, network reader) (loss float64) {
 				weights := adjacencyByHand(x, network, threshold)
-				once, twice := smoothByHand(weights, x)
+				once, twice := propagateByHand(weights, x)
 				for class, rows := range byClass(a.Labels, classes) {
 					for hop, h := range []*mat.Dense{x, once, twice} {
 						for j, want := range moments[class][hop] {
@@ -229,58 +238,66 @@ func TestSimGCFollowsItsFormula(t *testing.T) {
 // The sum of the gradients' squares stands for any loss of them, whose own gradient is a second derivative.
 func TestTheClosedFormIsTheNestedGradient(t *testing.T) {
 	members := [][]int32{{0, 2, 3, 5, 6}, {}, {1, 4}}
-	check.OK(t, check.Err(neural.InSession(t.Context(), "test", nil, random.Seed(1), func(s *neural.Session) (bool, error) {
+	_, err := neural.InSession(t.Context(), "test", nil, random.Seed(1), func(s *neural.Session) (bool, error) {
 		s.SetFloats("h", neural.Normal(1).Append(nil, 8*4, random.Seed(1)), 8, 4)
 		s.SetFloats("w", neural.Normal(1).Append(nil, 4*classes, random.Seed(2)), 4, classes)
 		s.SetFloats("first", []float32{0: 1, 6: 1, 9: 1, 15: 1, 18: 1}, 8, classes)
 		s.SetFloats("last", []float32{5: 1, 14: 1}, 8, classes)
-		condensedTiles.put(s, members, 8)
+		condensedTiles.set(s, members, 8)
 		got := s.Run("both", func(n *net) []tensor {
 			h, w := n.Input("h"), n.Input("w")
 			nestedFor := func(truth string) tensor {
 				return ops.Transpose(ops.Gradient(crossEntropy(ops.MatMul(h, w), n.Input(truth)), w)[0], 0, 1)
 			}
-			closed, first, last := condensedTiles.classGradients(n, h, ops.MatMul(h, w)), nestedFor("first"), nestedFor("last")
+			closed := condensedTiles.classGradients(n, h, ops.MatMul(h, w))
+			first, last := nestedFor("first"), nestedFor("last")
 			squares := func(x tensor) tensor { return ops.ReduceAllSum(ops.Square(x)) }
-			return []tensor{closed, first, last, ops.Gradient(squares(closed), h)[0], ops.Gradient(ops.Add(squares(first), squares(last)), h)[0]}
+			return []tensor{
+				closed, first, last, ops.Gradient(squares(closed), h)[0],
+				ops.Gradient(ops.Add(squares(first), squares(last)), h)[0],
+			}
 		})
 		check.Near(t, "gradients", got[0], slices.Concat(got[1], make([]float32, 4*classes), got[2]), 1e-5)
 		check.Near(t, "second derivatives", got[3], got[4], 1e-5)
 		return true, nil
-	})))
+	})
+	check.OK(t, err)
 }
 
 // A table of all pairs would take 360 GB here. The loss is the sum of the scores' squares.
 func TestGradientsAddUpOverChunks(t *testing.T) {
 	const n = 300_001
-	m := &model{Classes: []string{"a"}, Columns: features, Hidden: hidden, Labels: make([]int32, n), Pairs: noCandidates(n, 1)}
-	m.Features, m.Network = neural.Normal(1).Append(nil, n*features, random.Seed(1)), newLinker(m.design()).weights.Draw(random.Seed(2))
+	m := &model{
+		Classes: []string{"a"}, Columns: features, Hidden: hidden, Labels: make([]int32, n), Pairs: noCandidates(n, 1),
+	}
+	m.Features = neural.Normal(1).Append(nil, n*features, random.Seed(1))
+	m.Network = newEdgeMLP(m.design()).weights.Draw(random.Seed(2))
 	for u := range int32(n / 2) {
 		m.Pairs.join(u, n-1-u, 1)
 	}
-	staged(t, m, func(st *stage) {
-		check.Equal(t, "chunks", st.chunks, 2)
+	withSession(t, m, func(s *session) {
+		check.Equal(t, "chunks", s.chunks, 2)
 		loss := func() (sum float64) {
-			for _, score := range st.score()[:n] {
+			for _, score := range s.score()[:n] {
 				sum += float64(score) * float64(score) / 2
 			}
 			return sum
 		}
-		st.SetFloats(gradientOf(inScores), st.score()[:n], st.rows, 1)
-		st.SetFloats(gradientOf(inFeatures), nil, st.rows, features)
-		st.carryBack()
-		for array, size := range map[string]float64{inFeatures: 1, inNetwork: 1e-3} {
-			values, gradient := st.Floats(array), st.Floats(gradientOf(array))
+		s.SetFloats(gradientOf(inScores), s.score()[:n], s.rows, 1)
+		s.SetFloats(gradientOf(inFeatures), nil, s.rows, features)
+		s.backpropagate()
+		for array, size := range map[string]float64{inFeatures: 1, inMLP: 1e-3} {
+			values, gradient := s.Floats(array), s.Floats(gradientOf(array))
 			length, slope := mat.Norm(mat.NewVecDense(len(gradient), floats64(gradient)), 2), 0.0
 			for _, step := range []float64{-size, size} {
 				moved := slices.Clone(values)
 				for i := range moved {
 					moved[i] += float32(step/length) * gradient[i]
 				}
-				st.SetFloats(array, moved, len(moved))
+				s.SetFloats(array, moved, len(moved))
 				slope += loss() / (2 * step)
 			}
-			st.SetFloats(array, values, len(values))
+			s.SetFloats(array, values, len(values))
 			check.Near(t, "slope along the "+gradientOf(array), slope/length, 1, 0.01)
 		}
 	})

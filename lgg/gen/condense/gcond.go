@@ -3,6 +3,7 @@ package condense
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -19,7 +20,7 @@ import (
 //
 // X′ starts as the rows of real training nodes, and may stay close to them.
 //
-// A step takes time O(n′²(w² + F)) and memory O(n′²w), for F features and a network of width w.
+// A step takes time O(n′²(w² + F)) and memory O(n′²w), for F features and an MLP of width w.
 //
 // Reference: Jin et al., Graph Condensation for Graph Neural Networks, ICLR 2022.
 type GCond struct {
@@ -32,7 +33,7 @@ type GCond struct {
 // Name returns "gcond".
 func (GCond) Name() string { return "gcond" }
 
-// ForNodes implements [gen.Tailor].
+// ForNodes conditions the method on a size, unless it has one.
 func (c GCond) ForNodes(n int) gen.Generator {
 	c.Nodes = cmp.Or(c.Nodes, n)
 	return c
@@ -54,18 +55,15 @@ func (c GCond) filled(pairs float64) (method, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Options, err = c.or(preset.Options)
-	c.Epochs, c.Matches, c.InnerSteps = cmp.Or(c.Epochs, preset.Epochs), cmp.Or(c.Matches, preset.Matches), cmp.Or(c.InnerSteps, preset.InnerSteps)
-	return c, cmp.Or(err,
-		neural.CheckRange("epochs", c.Epochs, 1, mostSteps),
-		neural.CheckRange("matches", c.Matches, 1, mostSteps),
-		neural.CheckRange("inner_steps", c.InnerSteps, 1, mostSteps),
+	c = neural.WithDefaults(c, preset, GCond{Options: shared})
+	return c, errors.Join(c.check(),
+		neural.CheckRange("epochs", c.Epochs, 1, maxSteps),
+		neural.CheckRange("matches", c.Matches, 1, maxSteps),
+		neural.CheckRange("inner_steps", c.InnerSteps, 1, maxSteps),
 	)
 }
 
-func (c GCond) options() Options { return c.Options }
-
-// A row that repeats another gets a little noise, or the two would never part.
+// start copies real rows. One that repeats another gets a little noise, or the two would never part.
 func (GCond) start(o *original, nodes []int32, src random.Source) graph.Matrix {
 	x, used, rng := rowsOf(o.x, nodes), make([]bool, o.NumNodes()), src.Rand()
 	for i, v := range nodes {
@@ -77,13 +75,14 @@ func (GCond) start(o *original, nodes []int32, src random.Source) graph.Matrix {
 	return x
 }
 
-func (c GCond) learn(st *stage, o *original, src random.Source) ([]result.LossCurve, error) {
-	m := newMatcher(newLearner(st, c.Options, edgeTerms{}), o)
-	curve, err := neural.Train(st.ctx, "GCond's gradient distance", c.Epochs, func(epoch int) (loss float64) {
+func (c GCond) learn(s *session, o *original, src random.Source) ([]result.LossCurve, error) {
+	m := newMatcher(newLearner(s, c.Options, edgeTerms{}), o)
+	curve, err := neural.Train(s.ctx, "GCond's gradient distance", c.Epochs, func(epoch int) (loss float64) {
 		m.beginRound(epoch, c.Epochs, src)
 		m.drawClassifier(src.For("classifier").At(epoch))
 		for match := range c.Matches {
-			if m.weigh(); match > 0 {
+			m.updateAdjacency()
+			if match > 0 {
 				m.trainClassifier(c.InnerSteps)
 			}
 			m.drawBatch(src.For("batch").At(epoch).At(match))

@@ -10,8 +10,8 @@ import (
 // The arrays that only learning needs.
 const (
 	inScores       = "scores" // Of g, for each ordered pair.
-	inOnce         = "smoothed once"
-	inTwice        = "smoothed twice"
+	inOnce         = "propagated once"
+	inTwice        = "propagated twice"
 	inTruth        = "truth" // Y′, one-hot.
 	inClassWeights = "class weights"
 )
@@ -25,65 +25,54 @@ type hops [3]tensor
 type objective func(*net, hops) tensor
 
 // edgeTerms are what a loss asks of A′ itself. Weights under the threshold count as 0. And the loss
-// is less by smoothness × likeness: Σ Aᵢⱼsᵢⱼ / ΣA, where sᵢⱼ is the mean over features of exp(−(xᵢ − xⱼ)²/2).
+// is less by smoothness × similarity: Σ Aᵢⱼsᵢⱼ / ΣA, where sᵢⱼ is the mean over features
+// of the RBF kernel exp(−(xᵢ − xⱼ)²/2).
 type edgeTerms struct{ threshold, smoothness float64 }
 
-// tiny keeps the likeness of a graph without edges at 0.
+// tiny keeps the similarity of a graph without edges at 0.
 const tiny = 1e-9
 
 // A propagator makes A′ from g's scores, and the hops from A′.
 type propagator interface {
-	// weigh runs g. It comes first, and again whenever X′ or g has changed.
-	weigh()
-	// putSmoothed gives the device Â²X′.
-	putSmoothed()
-	// differentiate returns a loss, and gives the device its gradients for the scores and, with those held fixed, for X′.
+	// updateAdjacency runs g. It comes first, and again whenever X′ or g has changed.
+	updateAdjacency()
+	// setPropagated gives the device Â²X′.
+	setPropagated()
+	// differentiate returns a loss, and gives the device its gradients for the scores
+	// and, with those held fixed, for X′.
 	differentiate(purpose string, loss objective) float64
 }
 
-// A learner changes a stage's X′ and g. A step has three parts: g scores the pairs; the loss
-// gives its gradient for those scores; and g runs again, to carry that back. So only a chunk's
+// A learner changes a session's X′ and g. A step has three parts: g scores the pairs; the loss
+// gives its gradient for those scores; and g runs again, to backpropagate that. So only a chunk's
 // layers are ever stored.
 type learner struct {
-	*stage
+	*session
 	propagator
-	counts        []int // Of each class's nodes.
-	forX, forG    func()
-	learnsNetwork bool
+	counts               []int // Of each class's nodes.
+	featureAdam, mlpAdam *neural.Optimizer
+	learnsMLP            bool
 }
 
-func newLearner(st *stage, options Options, terms edgeTerms) *learner {
-	l := &learner{stage: st, counts: sizes(byClass(st.Labels, len(st.Classes)))}
-	if st.sparse() {
-		l.propagator = newListedPairs(st, terms)
+func newLearner(s *session, options Options, terms edgeTerms) *learner {
+	l := &learner{session: s, counts: sizes(byClass(s.Labels, len(s.Classes)))}
+	if s.sparse() {
+		l.propagator = newSparseAdjacency(s, terms)
 	} else {
-		l.propagator = newAllPairs(st, terms)
+		l.propagator = newDenseAdjacency(s, terms)
 	}
-	l.forX, l.forG = l.descent(inFeatures, *options.FeatureRate), l.descent(inNetwork, *options.NetworkRate)
+	l.featureAdam = l.newAdam(inFeatures, *options.FeatureRate)
+	l.mlpAdam = l.newAdam(inMLP, *options.NetworkRate)
 	l.SetFloats(inTruth, oneHot(l.Labels, len(l.Classes)), l.rows, len(l.Classes))
 	l.SetFloats(inClassWeights, classWeights(l.counts), len(l.Classes), 1)
 	return l
 }
 
-func oneHot(labels []int32, classes int) []float32 {
-	truth := make([]float32, len(labels)*classes)
-	for v, class := range labels {
-		truth[v*classes+int(class)] = 1
-	}
-	return truth
-}
-
-// descent returns a step of Adam on an array, by the gradient that has been gathered for it.
-func (l *learner) descent(array string, rate float64) func() {
+// newAdam treats an array as one weight.
+func (l *learner) newAdam(array string, rate float64) *neural.Optimizer {
 	values, weights := l.Floats(array), &neural.Weights{Name: array}
-	all := weights.Matrix(1, len(values), nil)
-	adam := l.NewOptimizer(weights, values, neural.Adam{Rate: rate})
-	return func() {
-		l.Run("step of "+array, func(n *net) []tensor {
-			n.Minimize(adam, ops.ReduceAllSum(ops.Mul(n.Weight(all), ops.Reshape(n.Input(gradientOf(array)), 1, -1))))
-			return nil
-		})
-	}
+	weights.Matrix(1, len(values), nil)
+	return l.NewOptimizer(weights, values, neural.Adam{Rate: rate})
 }
 
 // beginRound starts one of so many rounds. They come in cycles of 50, or in one if they are fewer. In
@@ -92,32 +81,33 @@ func (l *learner) descent(array string, rate float64) func() {
 func (l *learner) beginRound(round, rounds int, src random.Source) {
 	cycle := min(50, rounds)
 	place := round - cycle*min(round/cycle, rounds/cycle-1)
-	if l.learnsNetwork = 5*place < cycle; place == 0 && l.sparse() {
+	l.learnsMLP = 5*place < cycle
+	if place == 0 && l.sparse() {
 		l.fetch()
-		l.Pairs = must(drawCandidates(l.ctx, l.scaled(), l.Pairs.Slots, src.For("candidates").At(round)))
-		l.putPairs()
+		l.Pairs = neural.Must(drawCandidates(l.ctx, l.scaled(), l.Pairs.Slots, src.For("candidates").At(round)))
+		l.setCandidates()
 	}
 }
 
 // fetch brings the model up to date with the device.
 func (l *learner) fetch() {
-	l.Features, l.Network = l.Floats(inFeatures)[:len(l.Features)], l.Floats(inNetwork)
+	l.Features, l.Network = l.Floats(inFeatures)[:len(l.Features)], l.Floats(inMLP)
 }
 
 // gradients gives the device those of a loss for X′ and g, and returns its value.
 func (l *learner) gradients(purpose string, loss objective) float64 {
 	value := l.differentiate(purpose, loss)
-	l.carryBack()
+	l.backpropagate()
 	return value
 }
 
 // step moves g or X′, whichever this round is for, down a loss, and returns its value before that.
 func (l *learner) step(purpose string, loss objective) float64 {
 	value := l.gradients(purpose, loss)
-	if l.learnsNetwork {
-		l.forG()
+	if l.learnsMLP {
+		l.mlpAdam.StepAlong(gradientOf(inMLP))
 	} else {
-		l.forX()
+		l.featureAdam.StepAlong(gradientOf(inFeatures))
 	}
 	return value
 }

@@ -29,14 +29,16 @@ func (t tiling) inRows() string    { return string(t) + " tiles' rows" }
 func (t tiling) inShares() string  { return string(t) + " tiles' shares" } // 1/n_c, or 0 for a spare place.
 func (t tiling) inClasses() string { return string(t) + " tiles' classes" }
 
-// put tiles the members of each class, which are among so many rows.
-func (t tiling) put(s *neural.Session, members [][]int32, rows int) {
+// set tiles the members of each class, which are among so many rows.
+func (t tiling) set(s *neural.Session, members [][]int32, rows int) {
 	tiles, size := 2*len(members), (rows+len(members)-1)/len(members)
-	places, shares, classes := make([]int32, tiles*size), make([]float32, tiles*size), []int32{}
+	places, shares := make([]int32, tiles*size), make([]float32, tiles*size)
+	var classes []int32
 	for class, nodes := range members {
 		for tile := range slices.Chunk(nodes, size) {
 			for i, v := range tile {
-				places[len(classes)*size+i], shares[len(classes)*size+i] = v, 1/float32(len(nodes))
+				place := len(classes)*size + i
+				places[place], shares[place] = v, 1/float32(len(nodes))
 			}
 			classes = append(classes, int32(class))
 		}
@@ -51,8 +53,8 @@ func (t tiling) put(s *neural.Session, members [][]int32, rows int) {
 // form needs no second derivative. The result is classes × classes × features.
 func (t tiling) classGradients(n *net, h, logits tensor) tensor {
 	rows, classes := n.Input(t.inRows()), n.Input(t.inClasses())
-	misses := ops.Mul(ops.Sub(neural.Rows(ops.Softmax(logits, -1), rows), ops.InsertAxes(classes, 1)), n.Input(t.inShares()))
-	perTile := ops.Einsum("trk,trf->tkf", misses, neural.Rows(h, rows))
+	residuals := ops.Sub(neural.Rows(ops.Softmax(logits, -1), rows), ops.InsertAxes(classes, 1))
+	perTile := ops.Einsum("trk,trf->tkf", ops.Mul(residuals, n.Input(t.inShares())), neural.Rows(h, rows))
 	k := classes.Shape().Dim(1)
 	return ops.Reshape(ops.Einsum("tc,tx->cx", classes, ops.Reshape(perTile, classes.Shape().Dim(0), -1)), k, k, -1)
 }
@@ -75,9 +77,10 @@ func newMatcher(l *learner, o *original) *matcher {
 	for class, nodes := range o.members {
 		labels = append(labels, slices.Repeat([]int32{int32(class)}, min(len(nodes), batchPerClass))...)
 	}
-	m.places, m.batch = byClass(labels, len(l.Classes)), graph.NewMatrix(neural.Padded(len(labels), 3), l.Columns)
-	realTiles.put(l.Session, m.places, m.batch.Rows)
-	condensedTiles.put(l.Session, byClass(l.Labels, len(l.Classes)), l.rows)
+	m.places = byClass(labels, len(l.Classes))
+	m.batch = graph.NewMatrix(neural.Padded(len(labels), 3), l.Columns)
+	realTiles.set(l.Session, m.places, m.batch.Rows)
+	condensedTiles.set(l.Session, byClass(l.Labels, len(l.Classes)), l.rows)
 	return m
 }
 
@@ -92,16 +95,18 @@ func (m *matcher) drawClassifier(src random.Source) {
 
 // trainClassifier takes some steps on the condensed graph.
 func (m *matcher) trainClassifier(steps int) {
-	m.putSmoothed()
+	m.setPropagated()
 	for range steps {
-		m.adam.Step("train classifier", func(n *net) tensor { return crossEntropy(m.logits(n, n.Input(inTwice)), n.Input(inTruth)) })
+		m.adam.Step("train classifier", func(n *net) tensor {
+			return crossEntropy(m.logits(n, n.Input(inTwice)), n.Input(inTruth))
+		})
 	}
 }
 
 // drawBatch draws up to 256 training nodes of each class, with 10 neighbours each and 5 of each of theirs.
 func (m *matcher) drawBatch(src random.Source) {
 	clear(m.batch.Data)
-	must(0, parallel.For(m.ctx, len(m.places), 1, func(b parallel.Block) {
+	neural.Must(0, parallel.For(m.ctx, len(m.places), 1, func(b parallel.Block) {
 		rng := src.At(b.Index).Rand()
 		for i, v := range drawSome(m.original.members[b.Index], batchPerClass, rng) {
 			m.original.addSampled(m.batch.Row(int(m.places[b.Index][i])), int(v), 1, []int{10, 5}, rng)

@@ -16,7 +16,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-// A model is a condensed graph: its nodes, and the network that joins them.
+// A model is a condensed graph: its nodes, and the MLP that joins them.
 type model struct {
 	name          string
 	Classes       []string           `json:"classes"`
@@ -54,7 +54,8 @@ func (m *model) features() graph.Matrix { return m.Scaling.undo(m.scaled()) }
 func (m *model) checkMemory(n, original int) error {
 	chunks, rows := m.design().layout(n)
 	nodes := float64(chunks) * float64(rows)
-	partners, layers, perPair, perNode := cmp.Or(float64(m.Pairs.Slots), nodes), 3, 16, 4*m.Columns
+	partners := cmp.Or(float64(m.Pairs.Slots), nodes)
+	layers, perPair, perNode := 3, 16, 4*m.Columns
 	if original > 0 {
 		layers, perNode = 8, 32*m.Columns+10*len(m.Classes)
 		if m.name == (SimGC{}).Name() {
@@ -91,9 +92,11 @@ func (m *model) check() error {
 	switch n := m.Size(); {
 	case n == 0 || slices.Min(m.Labels) < 0 || int(slices.Max(m.Labels)) >= len(m.Classes):
 		return errors.New("its labels are missing, or are not among its classes")
-	case m.Columns < 1 || len(m.Scaling.Shift) != m.Columns || len(m.Scaling.Unit) != m.Columns || len(m.Features) != n*m.Columns:
+	case m.Columns < 1 || len(m.Scaling.Shift) != m.Columns || len(m.Scaling.Unit) != m.Columns,
+		len(m.Features) != n*m.Columns:
 		return errors.New("its features do not have a row for each node and a scale for each column")
-	case m.sparse() != strings.HasSuffix(m.name, "-sparse") || m.Pairs.Slots > mostCandidates || len(m.Pairs.Partners) != n*m.Pairs.Slots:
+	case m.sparse() != strings.HasSuffix(m.name, "-sparse"),
+		m.Pairs.Slots > maxCandidates || len(m.Pairs.Partners) != n*m.Pairs.Slots:
 		return errors.New("it has the wrong number of candidate pairs")
 	case m.Law != nil && (m.Law.Exponent < 0 || m.Law.MeanDegree < 0):
 		return errors.New("its power law is negative")
@@ -101,8 +104,12 @@ func (m *model) check() error {
 	if _, mutual := m.Pairs.mirrors(); !mutual {
 		return errors.New("its candidate pairs are not mutual")
 	}
-	if err := cmp.Or(neural.CheckRange("hidden", m.Hidden, 1, mostHidden), neural.CheckRange("threshold", m.Threshold, 0, 1)); err != nil {
+	err := errors.Join(
+		neural.CheckRange("hidden", m.Hidden, 1, maxHidden),
+		neural.CheckRange("threshold", m.Threshold, 0, 1),
+	)
+	if err != nil {
 		return err
 	}
-	return newLinker(m.design()).weights.Check(m.Network)
+	return newEdgeMLP(m.design()).weights.Check(m.Network)
 }

@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -30,7 +29,8 @@ func fitScaling(x graph.Matrix) (s scaling) {
 	for j := range s.Shift {
 		switch size := math.Hypot(float64(s.Shift[j]), float64(s.Unit[j])); {
 		case size <= 1:
-			s.Shift[j], s.Unit[j], squares = 0, 1, squares+size*size
+			s.Shift[j], s.Unit[j] = 0, 1
+			squares += size * size
 		case s.Unit[j] == 0:
 			s.Unit[j] = 1
 		default:
@@ -38,7 +38,7 @@ func fitScaling(x graph.Matrix) (s scaling) {
 		}
 	}
 	if squares > 0 {
-		blas32.Scal(float32(math.Sqrt(squares/float64(x.Cols))), vector(s.Unit))
+		blas.Sscal(x.Cols, float32(math.Sqrt(squares/float64(x.Cols))), s.Unit, 1)
 	}
 	return s
 }
@@ -51,24 +51,6 @@ func (s scaling) undo(x graph.Matrix) graph.Matrix {
 	return mapped(x, func(j int, value float32) float32 { return value*s.Unit[j] + s.Shift[j] })
 }
 
-func mapped(x graph.Matrix, f func(column int, value float32) float32) graph.Matrix {
-	out := graph.NewMatrix(x.Rows, x.Cols)
-	for v := range x.Rows {
-		for j, value := range x.Row(v) {
-			out.Row(v)[j] = f(j, value)
-		}
-	}
-	return out
-}
-
-func rowsOf(x graph.Matrix, nodes []int32) graph.Matrix {
-	out := graph.NewMatrix(len(nodes), x.Cols)
-	for i, v := range nodes {
-		copy(out.Row(i), x.Row(int(v)))
-	}
-	return out
-}
-
 // An original is the graph to condense, with Â = (D+I)^-½ (A+I) (D+I)^-½.
 type original struct {
 	*graph.Graph
@@ -79,12 +61,15 @@ type original struct {
 }
 
 func newOriginal(g *graph.Graph, members [][]int32) (*original, error) {
-	o := &original{Graph: g, members: members, scaling: fitScaling(g.Features()), roots: make([]float64, g.NumNodes())}
+	o := &original{Graph: g, members: members, scaling: fitScaling(g.Features())}
+	o.roots = make([]float64, g.NumNodes())
 	for v := range o.roots {
 		degree := float64(g.Degree(v))
 		if weights := g.Weights(v); len(weights) > 0 {
-			if degree = floats.Sum(weights); slices.Min(weights) < 0 {
-				return nil, fmt.Errorf("an edge of node %s has a negative weight, which a GNN cannot normalise; load the graph without weights", g.ID(v))
+			degree = floats.Sum(weights)
+			if slices.Min(weights) < 0 {
+				return nil, fmt.Errorf("an edge of node %s has a negative weight, which a GNN cannot normalise; "+
+					"load the graph without weights", g.ID(v))
 			}
 		}
 		o.roots[v] = 1 / math.Sqrt(1+degree)
@@ -98,20 +83,21 @@ func (o *original) entry(u, i int) (v int, value float64) {
 	if i == o.Degree(u) {
 		return u, o.roots[u] * o.roots[u]
 	}
-	if v, value = int(o.Neighbors(u)[i]), 1; o.Weighted() {
+	v, value = int(o.Neighbors(u)[i]), 1
+	if o.Weighted() {
 		value = o.Weights(u)[i]
 	}
 	return v, o.roots[u] * value * o.roots[v]
 }
 
-// smooth returns ÂH. Time O((n + m) × columns).
-func (o *original) smooth(ctx context.Context, h graph.Matrix) (graph.Matrix, error) {
+// propagate returns ÂH. Time O((n + m) × columns).
+func (o *original) propagate(ctx context.Context, h graph.Matrix) (graph.Matrix, error) {
 	out := graph.NewMatrix(h.Rows, h.Cols)
 	return out, parallel.For(ctx, h.Rows, 256, func(b parallel.Block) {
 		for u := b.Lo; u < b.Hi; u++ {
 			for i := range o.Degree(u) + 1 {
 				v, value := o.entry(u, i)
-				blas32.Axpy(float32(value), vector(h.Row(v)), vector(out.Row(u)))
+				axpy(float32(value), h.Row(v), out.Row(u))
 			}
 		}
 	})
@@ -121,7 +107,7 @@ func (o *original) smooth(ctx context.Context, h graph.Matrix) (graph.Matrix, er
 // each of the k hops it follows at most so many entries of a row, drawn without replacement.
 func (o *original) addSampled(sum []float32, u int, weight float64, fanouts []int, rng *rand.Rand) {
 	if len(fanouts) == 0 {
-		blas32.Axpy(float32(weight), vector(o.x.Row(u)), vector(sum))
+		axpy(float32(weight), o.x.Row(u), sum)
 		return
 	}
 	entries, drawn := o.Degree(u)+1, make([]int, 0, 16)
@@ -137,7 +123,8 @@ func (o *original) addSampled(sum []float32, u int, weight float64, fanouts []in
 	}
 }
 
-// closestRecord returns the median distance, 1 − centred cosine, from x's first 256 rows to the nearest training node's.
+// closestRecord returns the distance to the closest record (DCR): the median of
+// 1 − centred cosine from x's first 256 rows to the nearest training node's.
 func (o *original) closestRecord(ctx context.Context, x graph.Matrix) (float64, error) {
 	x.Rows = min(x.Rows, 256)
 	center, _ := o.Features().AllMoments()
@@ -146,6 +133,9 @@ func (o *original) closestRecord(ctx context.Context, x graph.Matrix) (float64, 
 		records.Rows = append(records.Rows, int(v))
 	}
 	matches, _, err := rows.Nearest(ctx, rows.Cloud{X: x, Center: center}, records)
+	if err != nil {
+		return 0, err
+	}
 	slices.SortFunc(matches, func(a, b rows.Match) int { return cmp.Compare(a.Cosine, b.Cosine) })
-	return max(0, 1-float64(matches[len(matches)/2].Cosine)), err
+	return max(0, 1-float64(matches[len(matches)/2].Cosine)), nil
 }

@@ -33,8 +33,8 @@ func TestQuotasAreProportionalAndLeaveOutNoClass(t *testing.T) {
 	})
 }
 
-func TestNoNodeIsDealtAgainBeforeTheRestOfItsClass(t *testing.T) {
-	picked, labels := deal([][]int32{{0, 1}, {2, 3, 4, 5}}, 12, random.Seed(1))
+func TestNoNodeIsPickedAgainBeforeTheRestOfItsClass(t *testing.T) {
+	picked, labels := stratifiedSample([][]int32{{0, 1}, {2, 3, 4, 5}}, 12, random.Seed(1))
 	check.Equal(t, "picked", slices.Sorted(slices.Values(picked)), []int32{0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5})
 	for i, v := range picked {
 		check.Equal(t, "class", labels[i], min(1, v/2))
@@ -47,8 +47,8 @@ func dense(x graph.Matrix) *mat.Dense {
 	return m
 }
 
-// smoothByHand returns ÂX and Â²X.
-func smoothByHand(a, x *mat.Dense) (once, twice *mat.Dense) {
+// propagateByHand returns ÂX and Â²X.
+func propagateByHand(a, x *mat.Dense) (once, twice *mat.Dense) {
 	var normal mat.Dense
 	normal.Apply(func(i, j int, weight float64) float64 {
 		if i == j {
@@ -71,20 +71,25 @@ func adjacencyOf(g *graph.Graph) *mat.Dense {
 	return a
 }
 
-func originalOf(g *graph.Graph) *original { return must(newOriginal(g, must(trainingNodes(g)))) }
+func originalOf(g *graph.Graph) *original {
+	return check.Must(newOriginal(g, check.Must(trainingNodes(g))))
+}
 
 // An entry of a sample has a deviation under 1, so a mean of 20,000 is off by 0.04 in under one run of 10⁶.
-func TestSampledNeighborhoodsEstimateTheSmoothedFeatures(t *testing.T) {
+func TestSampledNeighborhoodsEstimateThePropagatedFeatures(t *testing.T) {
 	planted, rng := testgraph.Planted(60, 1), random.Seed(1).Rand()
 	var edges []graph.Edge
 	var weights []float64
 	for e := range planted.Edges() {
 		edges, weights = append(edges, e), append(weights, 2*rng.Float64())
 	}
-	g := must(must(must(graph.NewWeighted(60, edges, weights)).WithFeatures(planted.Features())).WithLabels(planted.Labels()))
+	g := check.Must(graph.NewWeighted(60, edges, weights))
+	g = check.Must(check.Must(g.WithFeatures(planted.Features())).WithLabels(planted.Labels()))
 	o := originalOf(g)
-	_, want := smoothByHand(adjacencyOf(g), dense(o.x))
-	check.Near(t, "in full", dense(must(o.smooth(t.Context(), must(o.smooth(t.Context(), o.x))))).RawMatrix().Data, want.RawMatrix().Data, 1e-5)
+	_, want := propagateByHand(adjacencyOf(g), dense(o.x))
+	once := check.Must(o.propagate(t.Context(), o.x))
+	twice := check.Must(o.propagate(t.Context(), once))
+	check.Near(t, "in full", dense(twice).RawMatrix().Data, want.RawMatrix().Data, 1e-5)
 
 	got := graph.NewMatrix(2, o.x.Cols)
 	o.addSampled(got.Row(0), 7, 1, []int{60, 60}, rng)
@@ -108,7 +113,7 @@ func TestCandidatesAreMutualAndHalfOfThemNear(t *testing.T) {
 	for v := range line.Data {
 		line.Data[v] = float32(v)
 	}
-	draw := func() candidates { return must(drawCandidates(t.Context(), line, slots, random.Seed(1))) }
+	draw := func() candidates { return check.Must(drawCandidates(t.Context(), line, slots, random.Seed(1))) }
 	check.SameOnAnyCores(t, "candidates", draw)
 	c, near, far := draw(), 0, 0
 	_, mutual := c.mirrors()
@@ -124,7 +129,8 @@ func TestCandidatesAreMutualAndHalfOfThemNear(t *testing.T) {
 			}
 		}
 	}
-	check.Near(t, "near and far partners for each node", []float64{float64(near) / n, float64(far) / n}, []float64{4, 4}, 0.1)
+	check.Near(t, "near and far partners for each node", []float64{float64(near) / n, float64(far) / n},
+		[]float64{4, 4}, 0.1)
 }
 
 // twoClasses joins each node to those within reach on a ring, by 1 if both are odd or both even, and else by less.
@@ -133,15 +139,16 @@ func twoClasses(n, reach int, across float64) *graph.Graph {
 	var weights []float64
 	for u := range n {
 		for step := 1; step <= reach; step++ {
-			edges, weights = append(edges, graph.Edge{U: int32(u), V: int32((u + step) % n)}), append(weights, []float64{1, across}[step%2])
+			edges = append(edges, graph.Edge{U: int32(u), V: int32((u + step) % n)})
+			weights = append(weights, []float64{1, across}[step%2])
 		}
 	}
-	return must(graph.NewWeighted(n, edges, weights))
+	return check.Must(graph.NewWeighted(n, edges, weights))
 }
 
 // The share within classes has a deviation of 0.012, so it is off by 0.06 in under one run of 10⁵.
 func TestSparsificationPicksByWeight(t *testing.T) {
-	g := must(powerLaw{3, 4}.sparsify(t.Context(), twoClasses(601, 300, 0.25), random.Seed(1)))
+	g := check.Must(powerLaw{3, 4}.sparsify(t.Context(), twoClasses(601, 300, 0.25), random.Seed(1)))
 	check.Equal(t, "edges and weights", []any{g.NumEdges(), g.Weighted()}, []any{1202, false})
 	within := 0.0
 	for e := range g.Edges() {
@@ -154,9 +161,10 @@ func TestSparsificationPicksByWeight(t *testing.T) {
 
 // Under the law with exponent 2, 61% of draws are 1, and one in 27 is 16 or more.
 func TestSparsificationMakesHubsBeyondTheCandidates(t *testing.T) {
-	g := must(powerLaw{2, 10}.sparsify(t.Context(), twoClasses(4000, 4, 1), random.Seed(1)))
+	g := check.Must(powerLaw{2, 10}.sparsify(t.Context(), twoClasses(4000, 4, 1), random.Seed(1)))
 	counts := stats.DegreeCounts(g)
-	check.Equal(t, "edges, isolated nodes and a hub", []any{g.NumEdges(), counts[0], len(counts) > 200}, []any{20_000, 0, true})
+	check.Equal(t, "edges, isolated nodes and a hub", []any{g.NumEdges(), counts[0], len(counts) > 200},
+		[]any{20_000, 0, true})
 	picks := powerLaw{2, 10}.picks(4000, random.Seed(1).Rand())
 	check.Near(t, "share that pick fewest", 1-float64(slices.Index(picks, picks[3999]))/4000, 0.61, 0.04)
 }
@@ -164,7 +172,8 @@ func TestSparsificationMakesHubsBeyondTheCandidates(t *testing.T) {
 func TestSparsificationOfTheSmallestGraphs(t *testing.T) {
 	for n, want := range map[int]int{1: 0, 2: 1, 5: 10} {
 		for _, law := range []powerLaw{{0, 8}, {1.5, 8}} {
-			check.Equal(t, "edges", must(law.sparsify(t.Context(), twoClasses(n, n-1, 1), random.Seed(1))).NumEdges(), want)
+			check.Equal(t, "edges",
+				check.Must(law.sparsify(t.Context(), twoClasses(n, n-1, 1), random.Seed(1))).NumEdges(), want)
 		}
 	}
 }

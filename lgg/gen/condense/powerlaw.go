@@ -80,7 +80,8 @@ func (p powerLaw) sparsify(ctx context.Context, weighted *graph.Graph, src rando
 		u, wanted := order[rank], min(picks+owed, p.edges(n)-len(edges))
 		picked := pickNear(weighted, u, wanted, pickedBy[u], rng)
 		for _, v := range picked {
-			edges, pickedBy[v] = append(edges, graph.Edge{U: u, V: v}), append(pickedBy[v], u)
+			edges = append(edges, graph.Edge{U: u, V: v})
+			pickedBy[v] = append(pickedBy[v], u)
 		}
 		owed = wanted - len(picked)
 	}
@@ -117,7 +118,9 @@ func nextRing(g *graph.Graph, ring []reach, seen map[int32]bool) (next []reach) 
 	for _, r := range ring {
 		for i, v := range g.Neighbors(int(r.node)) {
 			if !seen[v] {
-				seen[v], places[v], next = true, len(next), append(next, reach{node: v})
+				seen[v] = true
+				places[v] = len(next)
+				next = append(next, reach{node: v})
 			}
 			if place, isNew := places[v]; isNew {
 				next[place].weight += r.weight * g.Weights(int(r.node))[i]

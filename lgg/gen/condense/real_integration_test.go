@@ -29,14 +29,15 @@ var seeds = flag.Int("seeds", 3, "the seeds of each accuracy")
 
 func public(tb testing.TB, name string) *graph.Graph {
 	tb.Helper()
-	return check.Must(graphio.Read(tb.Context(), testgraph.Data(tb, name, "derived", name+"_public_split.npz"), graphio.Options{}))
+	return check.Must(graphio.Read(tb.Context(), testgraph.Data(tb, name, "derived", name+"_public_split.npz"),
+		graphio.Options{}))
 }
 
 // meanTransfer is over three GCNs.
-func meanTransfer(tb testing.TB, standIn, original *graph.Graph) (mean float64) {
+func meanTransfer(tb testing.TB, synthetic, original *graph.Graph) (mean float64) {
 	tb.Helper()
 	for seed := range uint64(3) {
-		mean += transfer(tb, standIn, original, seed) / 3
+		mean += transfer(tb, synthetic, original, seed) / 3
 	}
 	return mean
 }
@@ -50,14 +51,17 @@ func TestSeventyNodesStandInForCora(t *testing.T) {
 	for _, method := range methods[:2] {
 		learnt := meanTransfer(t, generate(t, either(method, "epochs=50", "steps=600"), cora, 70, 1), cora)
 		start := meanTransfer(t, generate(t, untrained(method), cora, 70, 1), cora)
-		if t.Logf("%s: %.1f%% from %.1f%%", method.Name(), learnt, start); learnt < 78 || learnt < start+10 {
-			t.Fail()
+		t.Logf("%s: %.1f%% from %.1f%%", method.Name(), learnt, start)
+		if learnt < 78 || learnt < start+10 {
+			t.Errorf("%s should reach 78%%, and gain 10 points", method.Name())
 		}
 	}
 }
 
 func TestAnExperimentMeasuresAllFourAspects(t *testing.T) {
-	e := lgg.Experiment{Graphs: []*graph.Graph{planted}, Sizes: []int{40}, Models: []gnn.Model{gnn.GCN{}}, Store: t.TempDir()}
+	e := lgg.Experiment{
+		Graphs: []*graph.Graph{planted}, Sizes: []int{40}, Models: []gnn.Model{gnn.GCN{}}, Store: t.TempDir(),
+	}
 	for _, method := range methods {
 		e.Generators = append(e.Generators, with(method, "preset=test"))
 	}
@@ -79,12 +83,16 @@ func TestAnExperimentMeasuresAllFourAspects(t *testing.T) {
 	}
 }
 
-// BenchmarkAccuracy condenses the public splits with the quick preset. Each GCN chooses its epoch on the condensed graph.
+// BenchmarkAccuracy condenses the public splits with the quick preset.
+// Each GCN chooses its epoch on the condensed graph.
 func BenchmarkAccuracy(b *testing.B) {
 	for _, size := range []struct {
 		name, graph string
 		nodes       int
-	}{{"cora70", "cora", 70}, {"cora35", "cora", 35}, {"cora140", "cora", 140}, {"citeseer60", "citeseer", 60}, {"cora2708", "cora", 2708}} {
+	}{
+		{"cora70", "cora", 70}, {"cora35", "cora", 35}, {"cora140", "cora", 140}, {"citeseer60", "citeseer", 60},
+		{"cora2708", "cora", 2708},
+	} {
 		for _, method := range methods[min(2, size.nodes/1000):] {
 			b.Run(size.name+"/"+method.Name(), func(b *testing.B) {
 				g, method, figures := public(b, size.graph), gen.Tailored(method, size.nodes), map[string][]float64{}
@@ -93,11 +101,14 @@ func BenchmarkAccuracy(b *testing.B) {
 					model := check.Must(gen.Fit(b.Context(), method, g, src))
 					seconds := time.Since(start).Seconds()
 					weighted := check.Must(gen.Sample(b.Context(), model, size.nodes, src))
+					sparsified := check.Must(gen.Sample(b.Context(), condense.Sparsified(model, g), size.nodes, src))
+					bare := generate(b, with(untrained(method), "threshold=1"), g, 0, seed+1)
 					for name, value := range map[string]float64{
-						"%": meanTransfer(b, weighted, g), "edges": float64(weighted.NumEdges()), "closest": condense.ClosestRecord(model), "seconds": seconds,
-						"%-sparsified": transfer(b, check.Must(gen.Sample(b.Context(), condense.Sparsified(model, g), size.nodes, src)), g, seed),
+						"%": meanTransfer(b, weighted, g), "edges": float64(weighted.NumEdges()),
+						"closest": condense.ClosestRecord(model), "seconds": seconds,
+						"%-sparsified": transfer(b, sparsified, g, seed),
 						"%-start":      transfer(b, generate(b, untrained(method), g, 0, seed+1), g, seed),
-						"%-start-bare": transfer(b, generate(b, with(untrained(method), "threshold=1"), g, 0, seed+1), g, seed),
+						"%-start-bare": transfer(b, bare, g, seed),
 					} {
 						figures[name] = append(figures[name], value)
 					}
@@ -111,19 +122,24 @@ func BenchmarkAccuracy(b *testing.B) {
 	}
 }
 
-// BenchmarkArxiv makes a graph of ogbn-arxiv's size in five steps. The peak is the process's, so run one method at a time.
+// BenchmarkArxiv makes a graph of ogbn-arxiv's size in five steps.
+// The peak is the process's, so run one method at a time.
 func BenchmarkArxiv(b *testing.B) {
 	for _, method := range methods[2:] {
 		b.Run(method.Name(), func(b *testing.B) {
 			method := either(with(method, "sparsify=true"), "epochs=5 matches=1", "steps=5")
-			standIn, timing, err := gen.Generate(b.Context(), method, check.Must(madeup.Arxiv.Graph()), 0, random.Seed(1))
+			synthetic, timing, err := gen.Generate(b.Context(), method, check.Must(madeup.Arxiv.Graph()), 0,
+				random.Seed(1))
 			check.OK(b, err)
 			peak := float64(check.Must(sys.PeakMemory())) / 1e9
-			for name, value := range map[string]float64{"s-fit": timing.Fit.Seconds(), "s-sample": timing.Sample.Seconds(), "GB": peak, "edges": float64(standIn.NumEdges())} {
+			for name, value := range map[string]float64{
+				"s-fit": timing.Fit.Seconds(), "s-sample": timing.Sample.Seconds(), "GB": peak,
+				"edges": float64(synthetic.NumEdges()),
+			} {
 				b.ReportMetric(value, name)
 			}
-			if standIn.NumNodes() != madeup.Arxiv.Nodes || peak > 8 {
-				b.Errorf("%d nodes took %.1f GB", standIn.NumNodes(), peak)
+			if synthetic.NumNodes() != madeup.Arxiv.Nodes || peak > 8 {
+				b.Errorf("%d nodes took %.1f GB", synthetic.NumNodes(), peak)
 			}
 		})
 	}

@@ -1,7 +1,6 @@
 package condense
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -14,19 +13,22 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// Sample implements [gen.Model]. At the model's own size, only the order of the nodes and the sparsification are random.
+// Sample implements [gen.Model]. At the model's own size, only the order of the
+// nodes and the sparsification are random.
 func (m *model) Sample(ctx context.Context, n int, src random.Source) (g *graph.Graph, err error) {
-	if err := cmp.Or(limits.CheckSize(n, 0, 0), m.checkMemory(n, 0)); err != nil {
+	if err := limits.CheckSize(n, 0, 0); err != nil {
 		return nil, err
 	}
-	notes := []string{fmt.Sprintf("The median distance (1 − centred cosine) from a condensed row to the closest training node's is %.2f.", m.ClosestRecord)}
+	if err := m.checkMemory(n, 0); err != nil {
+		return nil, err
+	}
+	notes := m.notes(n)
 	if n != m.Size() {
-		notes = append(notes, fmt.Sprintf("The model was optimised for %s, not %s: nodes were left out or repeated.", prose.Count(m.Size(), "node"), prose.Number(float64(n), 0)))
 		if m, err = m.resized(ctx, n, src.For("resize")); err != nil {
 			return nil, err
 		}
 	}
-	scores, err := onStage(ctx, m, func(st *stage) ([]float32, error) { return st.score(), nil })
+	scores, err := inSession(ctx, m, func(s *session) ([]float32, error) { return s.score(), nil })
 	if err != nil {
 		return nil, err
 	}
@@ -36,27 +38,42 @@ func (m *model) Sample(ctx context.Context, n int, src random.Source) (g *graph.
 	} else if g, err = m.weighted(scores, 0, to); err == nil {
 		g, err = m.Law.sparsify(ctx, g, src.For("sparsify"))
 	}
-	if err == nil {
-		g, err = m.dress(g, to)
-	}
 	if err != nil {
 		return nil, err
 	}
-	return g.WithName(m.name).WithOrigin(graph.Origin{Method: m.name, Guarantee: m.statement(), Seeded: true}).WithNotes(notes...), nil
+	origin := graph.Origin{Method: m.name, Guarantee: m.statement(), Seeded: true}
+	if g, err = m.withAttributes(g, to); err != nil {
+		return nil, err
+	}
+	return g.WithName(m.name).WithOrigin(origin).WithNotes(notes...), nil
+}
+
+// notes returns those of a sample of n nodes.
+func (m *model) notes(n int) []string {
+	const closest = "The median distance (1 − centred cosine) from a condensed row " +
+		"to the closest training node's is %.2f."
+	notes := []string{fmt.Sprintf(closest, m.ClosestRecord)}
+	if n != m.Size() {
+		const resized = "The model was optimised for %s, not %s: nodes were left out or repeated."
+		notes = append(notes, fmt.Sprintf(resized, prose.Count(m.Size(), "node"), prose.Number(float64(n), 0)))
+	}
+	return notes
 }
 
 func (m *model) statement() string {
 	if strings.HasPrefix(m.name, GCond{}.Name()) {
-		return gen.NoGuarantee + " Each node's features started as those of a real training node, and may still be close to them."
+		return gen.NoGuarantee +
+			" Each node's features started as those of a real training node, and may still be close to them."
 	}
 	return gen.NoGuarantee
 }
 
 // resized returns the model with n of its nodes, in the same proportions of classes.
 func (m *model) resized(ctx context.Context, n int, src random.Source) (_ *model, err error) {
-	picked, labels := deal(byClass(m.Labels, len(m.Classes)), n, src)
+	picked, labels := stratifiedSample(byClass(m.Labels, len(m.Classes)), n, src)
 	resized := *m
-	if resized.Labels, resized.Features = labels, rowsOf(m.scaled(), picked).Data; m.sparse() {
+	resized.Labels, resized.Features = labels, rowsOf(m.scaled(), picked).Data
+	if m.sparse() {
 		resized.Pairs, err = drawCandidates(ctx, resized.scaled(), m.Pairs.Slots, src.For("candidates"))
 	}
 	return &resized, err
@@ -68,7 +85,8 @@ func (m *model) weighted(scores []float32, threshold float64, to []int32) (*grap
 	weights := []float64{}
 	add := func(u, v, place, mirror int) {
 		if weight := weightOf(scores[place], scores[mirror]); !(weight < threshold) && weight != 0 {
-			edges, weights = append(edges, graph.Edge{U: to[u], V: to[v]}), append(weights, weight)
+			edges = append(edges, graph.Edge{U: to[u], V: to[v]})
+			weights = append(weights, weight)
 		}
 	}
 	if m.sparse() {
@@ -89,17 +107,17 @@ func (m *model) weighted(scores []float32, threshold float64, to []int32) (*grap
 	return graph.NewWeighted(m.Size(), edges, weights)
 }
 
-// dress gives the nodes of g their features and labels, and makes them all train. Node v becomes to[v].
-func (m *model) dress(g *graph.Graph, to []int32) (*graph.Graph, error) {
+// withAttributes gives the nodes of g their features and labels, and makes them all train. Node v becomes to[v].
+func (m *model) withAttributes(g *graph.Graph, to []int32) (*graph.Graph, error) {
 	from, labels := make([]int32, len(to)), make([]int32, len(to))
 	for v, place := range to {
 		from[place], labels[place] = int32(v), m.Labels[v]
 	}
 	g, err := g.WithFeatures(rowsOf(m.features(), from))
-	if err == nil {
-		g, err = g.WithLabels(graph.Labels{Of: labels, Classes: m.Classes})
-	}
 	if err != nil {
+		return nil, err
+	}
+	if g, err = g.WithLabels(graph.Labels{Of: labels, Classes: m.Classes}); err != nil {
 		return nil, err
 	}
 	return g.WithSplit(slices.Repeat([]graph.Role{graph.Train}, len(to)))

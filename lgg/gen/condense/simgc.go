@@ -3,6 +3,7 @@ package condense
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gnn"
@@ -17,13 +18,14 @@ import (
 // original, and freezes it. X′ starts as noise, and descends with g the sum of
 //
 //   - the teacher's cross-entropy on the condensed graph;
-//   - Alignment × the squared differences between the two graphs in each class's mean and deviation of [X, ÂX, Â²X];
+//   - Alignment × the squared differences between the two graphs in each class's mean
+//     and deviation of [X, ÂX, Â²X];
 //   - −Smoothness × the mean over edges, by weight, of exp(−(xᵢ − xⱼ)²/2).
 //
 // If the original has validation nodes, a GCN is trained on the condensed graph
 // every 100 steps, and the graph whose GCN does best on those nodes is kept.
 //
-// A step takes time O(n′²(w² + F)) and memory O(n′²(w + F)), for F features and a network of width w.
+// A step takes time O(n′²(w² + F)) and memory O(n′²(w + F)), for F features and an MLP of width w.
 //
 // Reference: Xiao et al., Simple Graph Condensation, 2024, arXiv:2403.14951.
 type SimGC struct {
@@ -31,13 +33,13 @@ type SimGC struct {
 	Steps        int      `json:"steps,omitempty" help:"steps of condensation"`
 	TeacherSteps int      `json:"teacher_steps,omitempty" help:"steps of training the teacher"`
 	Alignment    *float64 `json:"alignment,omitempty" help:"weight of the classes' means and deviations in the loss (default 10)"`
-	Smoothness   *float64 `json:"smoothness,omitempty" help:"weight of the likeness of joined nodes in the loss (default 0.1)"`
+	Smoothness   *float64 `json:"smoothness,omitempty" help:"weight of the similarity of joined nodes in the loss (default 0.1)"`
 }
 
 // Name returns "simgc".
 func (SimGC) Name() string { return "simgc" }
 
-// ForNodes implements [gen.Tailor].
+// ForNodes conditions the method on a size, unless it has one.
 func (c SimGC) ForNodes(n int) gen.Generator {
 	c.Nodes = cmp.Or(c.Nodes, n)
 	return c
@@ -52,66 +54,68 @@ func (c SimGC) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.
 func (c SimGC) Load(_ context.Context, path string) (gen.Model, error) { return load(c.Name(), path) }
 
 func (c SimGC) filled(pairs float64) (method, error) {
+	of := func(hidden int, featureRate, networkRate float64, steps, teacherSteps int) SimGC {
+		options := Options{Hidden: hidden, FeatureRate: &featureRate, NetworkRate: &networkRate}
+		return SimGC{options, steps, teacherSteps, new(10.0), new(0.1)}
+	}
 	preset, err := gen.ByPreset(c.Preset,
-		SimGC{Options: Options{Hidden: 8, FeatureRate: new(0.2), NetworkRate: new(0.05)}, Steps: 20, TeacherSteps: 20},
-		SimGC{Options: Options{Hidden: 64, FeatureRate: new(0.15), NetworkRate: new(0.01)}, Steps: shortened(1000, pairs), TeacherSteps: 100},
-		SimGC{Options: Options{Hidden: 256, FeatureRate: new(0.05), NetworkRate: new(0.01)}, Steps: 1500, TeacherSteps: 1000})
+		of(8, 0.2, 0.05, 20, 20),
+		of(64, 0.15, 0.01, shortened(1000, pairs), 100),
+		of(256, 0.05, 0.01, 1500, 1000))
 	if err != nil {
 		return nil, err
 	}
-	c.Options, err = c.or(preset.Options)
-	c.Steps, c.TeacherSteps = cmp.Or(c.Steps, preset.Steps), cmp.Or(c.TeacherSteps, preset.TeacherSteps)
-	c.Alignment, c.Smoothness = cmp.Or(c.Alignment, new(10.0)), cmp.Or(c.Smoothness, new(0.1))
-	return c, cmp.Or(err,
-		neural.CheckRange("steps", c.Steps, 1, mostSteps),
-		neural.CheckRange("teacher_steps", c.TeacherSteps, 1, mostSteps),
+	c = neural.WithDefaults(c, preset, SimGC{Options: shared})
+	return c, errors.Join(c.check(),
+		neural.CheckRange("steps", c.Steps, 1, maxSteps),
+		neural.CheckRange("teacher_steps", c.TeacherSteps, 1, maxSteps),
 		neural.CheckRange("alignment", *c.Alignment, 0, 1e6),
 		neural.CheckRange("smoothness", *c.Smoothness, 0, 1e6),
 	)
 }
 
-func (c SimGC) options() Options { return c.Options }
-
 func (SimGC) start(o *original, nodes []int32, src random.Source) graph.Matrix {
-	return graph.Matrix{Rows: len(nodes), Cols: o.x.Cols, Data: neural.Normal(1).Append(nil, len(nodes)*o.x.Cols, src)}
+	noise := neural.Normal(1).Append(nil, len(nodes)*o.x.Cols, src)
+	return graph.Matrix{Rows: len(nodes), Cols: o.x.Cols, Data: noise}
 }
 
-func (c SimGC) learn(st *stage, o *original, src random.Source) ([]result.LossCurve, error) {
+func (c SimGC) learn(s *session, o *original, src random.Source) ([]result.LossCurve, error) {
 	const checkEvery = 100
-	l := newLearner(st, c.Options, edgeTerms{st.Threshold, *c.Smoothness})
+	l := newLearner(s, c.Options, edgeTerms{s.Threshold, *c.Smoothness})
 	a, teaching, err := newAligner(l, o, c, src.For("teacher"))
 	if err != nil {
 		return nil, err
 	}
 	best, bestScore := model{}, -1.0
 	validates := c.Steps > checkEvery && o.Labeled(graph.Validation) != nil
-	curve, err := neural.Train(st.ctx, "SimGC's loss", c.Steps, func(step int) float64 {
+	curve, err := neural.Train(s.ctx, "SimGC's loss", c.Steps, func(step int) float64 {
 		l.beginRound(step, c.Steps, src)
-		l.weigh()
+		l.updateAdjacency()
 		loss := l.step("align", a.loss)
 		if validates && ((step+1)%checkEvery == 0 || step+1 == c.Steps) {
 			l.fetch()
-			if score := must(validate(st, o.Graph, src.For("validation"))); score >= bestScore {
+			if score := neural.Must(validate(s, o.Graph, src.For("validation"))); score >= bestScore {
 				best, bestScore = *l.model, score
 			}
 		}
 		return loss
 	})
-	if l.fetch(); bestScore >= 0 {
+	l.fetch()
+	if bestScore >= 0 {
 		*l.model = best
 	}
 	return []result.LossCurve{teaching, curve}, err
 }
 
-// validate returns the accuracy, on g's validation nodes, of a GCN that is trained on the stage's graph.
-func validate(st *stage, g *graph.Graph, src random.Source) (float64, error) {
-	ctx := progress.With(st.ctx, nil)
-	to := src.For("shuffle").Shuffled(st.Size())
-	condensed, err := st.weighted(st.score(), st.Threshold, to)
-	if err == nil {
-		condensed, err = st.dress(condensed, to)
-	}
+// validate returns the accuracy, on g's validation nodes, of a GCN that is trained on the session's graph.
+func validate(s *session, g *graph.Graph, src random.Source) (float64, error) {
+	ctx := progress.With(s.ctx, nil)
+	to := src.For("shuffle").Shuffled(s.Size())
+	condensed, err := s.weighted(s.score(), s.Threshold, to)
 	if err != nil {
+		return 0, err
+	}
+	if condensed, err = s.withAttributes(condensed, to); err != nil {
 		return 0, err
 	}
 	classifier, err := gnn.Train(ctx, gnn.GCN{}, condensed, gnn.Options{Epochs: 100}, src)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -21,7 +20,7 @@ type SparseGCond struct {
 // Name returns "gcond-sparse".
 func (SparseGCond) Name() string { return "gcond-sparse" }
 
-// ForNodes implements [gen.Tailor].
+// ForNodes conditions the method on a size, unless it has one.
 func (c SparseGCond) ForNodes(n int) gen.Generator {
 	c.Nodes = cmp.Or(c.Nodes, n)
 	return c
@@ -29,7 +28,7 @@ func (c SparseGCond) ForNodes(n int) gen.Generator {
 
 // Fit implements [gen.Generator].
 func (c SparseGCond) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Model, error) {
-	return fitSparse(ctx, c.Name(), c.GCond, c.Candidates, g, src)
+	return fit(ctx, c.Name(), c.GCond, cmp.Or(c.Candidates, defaultCandidates), g, src)
 }
 
 // Load implements [gen.Loader].
@@ -46,7 +45,7 @@ type SparseSimGC struct {
 // Name returns "simgc-sparse".
 func (SparseSimGC) Name() string { return "simgc-sparse" }
 
-// ForNodes implements [gen.Tailor].
+// ForNodes conditions the method on a size, unless it has one.
 func (c SparseSimGC) ForNodes(n int) gen.Generator {
 	c.Nodes = cmp.Or(c.Nodes, n)
 	return c
@@ -54,18 +53,10 @@ func (c SparseSimGC) ForNodes(n int) gen.Generator {
 
 // Fit implements [gen.Generator].
 func (c SparseSimGC) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Model, error) {
-	return fitSparse(ctx, c.Name(), c.SimGC, c.Candidates, g, src)
+	return fit(ctx, c.Name(), c.SimGC, cmp.Or(c.Candidates, defaultCandidates), g, src)
 }
 
 // Load implements [gen.Loader].
 func (c SparseSimGC) Load(_ context.Context, path string) (gen.Model, error) {
 	return load(c.Name(), path)
-}
-
-func fitSparse(ctx context.Context, name string, how method, slots int, g *graph.Graph, src random.Source) (gen.Model, error) {
-	slots = cmp.Or(slots, defaultCandidates)
-	if err := neural.CheckRange("candidates", slots, 1, mostCandidates); err != nil {
-		return nil, err
-	}
-	return fit(ctx, name, how, slots, g, src)
 }

@@ -19,10 +19,10 @@ const (
 	teacherRate  = 0.01
 	teacherL2    = 0.3 // Over the number of classes. A teacher that is sure of itself gives X′ no gradient.
 
-	inLesson  = "lesson" // A batch of training nodes' rows of Â²X.
-	inAnswers = "answers"
-	inCenter  = "center"
-	inSpread  = "spread"
+	inTeacherBatch  = "teacher's batch" // A batch of training nodes' rows of Â²X.
+	inTeacherLabels = "teacher's labels"
+	inCenter        = "center"
+	inSpread        = "spread"
 )
 
 // A teacher is SimGC's classifier of rows of Â²X. It sees them from their centre, in units
@@ -41,25 +41,31 @@ func (t teacher) logits(n *net, h tensor) tensor {
 	return t.second(n, neural.ReLU(t.first(n, ops.Div(ops.Sub(h, n.Input(inCenter)), n.Input(inSpread)))))
 }
 
-// train leaves the teacher on the stage, where nothing changes it again.
-func (t teacher) train(st *stage, o *original, smoothed graph.Matrix, steps int, src random.Source) (result.LossCurve, error) {
-	nodes, rng, classes := slices.Concat(o.members...), src.For("batches").Rand(), len(o.members)
-	center, squares := rows.Mean(smoothed, nodes), 0.0
+// train leaves the teacher in the session, where nothing changes it again.
+func (t teacher) train(
+	s *session, o *original, propagated graph.Matrix, steps int, src random.Source,
+) (result.LossCurve, error) {
+	nodes, classes := slices.Concat(o.members...), len(o.members)
+	rng := src.For("batches").Rand()
+	center, squares := rows.Mean(propagated, nodes), 0.0
 	for _, members := range o.members {
-		for j, mean := range rows.Mean(smoothed, members) {
+		for j, mean := range rows.Mean(propagated, members) {
 			squares += math.Pow(float64(mean-center[j]), 2) * float64(len(members)) / float64(len(nodes))
 		}
 	}
-	st.SetFloats(inCenter, center, 1, len(center))
-	st.SetFloats(inSpread, []float32{float32(max(math.Sqrt(squares), 1e-3))})
-	adam := st.NewOptimizer(t.weights, t.weights.Draw(src.For("weights")), neural.Adam{Rate: teacherRate, L2: teacherL2 / float64(present(sizes(o.members)))})
-	return neural.Train(st.ctx, "SimGC's teacher", steps, func(int) float64 {
+	s.SetFloats(inCenter, center, 1, len(center))
+	s.SetFloats(inSpread, []float32{float32(max(math.Sqrt(squares), 1e-3))})
+	l2 := teacherL2 / float64(present(sizes(o.members)))
+	adam := s.NewOptimizer(t.weights, t.weights.Draw(src.For("weights")), neural.Adam{Rate: teacherRate, L2: l2})
+	return neural.Train(s.ctx, "SimGC's teacher", steps, func(int) float64 {
 		batch, labels := drawSome(nodes, teacherBatch, rng), []int32{}
 		for _, v := range batch {
 			labels = append(labels, int32(o.Label(int(v))))
 		}
-		st.SetFloats(inLesson, rowsOf(smoothed, batch).Data, teacherBatch, smoothed.Cols)
-		st.SetFloats(inAnswers, oneHot(labels, classes), teacherBatch, classes)
-		return adam.Step("train teacher", func(n *net) tensor { return crossEntropy(t.logits(n, n.Input(inLesson)), n.Input(inAnswers)) })
+		s.SetFloats(inTeacherBatch, rowsOf(propagated, batch).Data, teacherBatch, propagated.Cols)
+		s.SetFloats(inTeacherLabels, oneHot(labels, classes), teacherBatch, classes)
+		return adam.Step("train teacher", func(n *net) tensor {
+			return crossEntropy(t.logits(n, n.Input(inTeacherBatch)), n.Input(inTeacherLabels))
+		})
 	})
 }

@@ -65,10 +65,8 @@ func (x codes) ones() *neural.Sparse {
 	return m
 }
 
-// width is that of the columns' codes. Like widths share compiled programs.
-func (c columns) width() int { return roundUp(max(1, len(c)), 8) }
-
-func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }
+// width is that of the columns' codes. It is padded, so that similar models share compiled programs.
+func (c columns) width() int { return neural.RoundUp(max(1, len(c)), 8) }
 
 // categories returns the most that any column has, and at least 2.
 func (c columns) categories() int {
@@ -133,20 +131,22 @@ func cut(sorted []float32, bins int) (parts [][]float32) {
 		fair := (len(sorted) - start) / left
 		// A common value, such as the zero of a sparse column, starts a bin.
 		if runsLeft == 0 || left > 1 && (runsLeft < left || end-start >= fair || ends[i+1]-end >= fair) {
-			parts, start = append(parts, sorted[start:end]), end
+			parts = append(parts, sorted[start:end])
+			start = end
 		}
 	}
 	return parts
 }
 
-// inputs returns what a network reads for each code: a bit as it is, and the number of a bin standardised.
+// inputs returns what a denoiser reads for each code: a bit as it is, and the number of a bin standardised.
 func (c columns) inputs() [][]float32 {
 	inputs := make([][]float32, len(c))
 	for j, column := range c {
-		numbers, mean, deviation := make([]float64, len(column.Shares)), 0.0, 1.0
+		numbers := make([]float64, len(column.Shares))
 		for code := range numbers {
 			numbers[code] = float64(code)
 		}
+		mean, deviation := 0.0, 1.0
 		if len(numbers) > 2 {
 			mean, deviation = stat.PopMeanStdDev(numbers, column.Shares)
 		}

@@ -7,11 +7,11 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
-// mostCorrection limits the shift of the log odds, either way.
-const mostCorrection = 4
+// maxCorrection limits the shift of the log odds, either way.
+const maxCorrection = 4
 
 // correction returns the one number to add to every score so that the expected
-// number of clean edges is the original's, at this size. A network learns its one
+// number of clean edges is the original's, at this size. A denoiser learns its one
 // graph partly by heart, and misjudges how many edges new nodes should have.
 //
 // It is given the scores of the present edges, and estimates the rest from random pairs.
@@ -21,20 +21,22 @@ func (s *sampler) correction(at step, present []float32, rng *rand.Rand) float32
 	var apart []graph.Edge
 	for range int(min(4*all, max(1<<16, 4*float64(n)))) {
 		if u, v := rng.IntN(n), rng.IntN(n); u != v && !s.g.HasEdge(u, v) {
-			apart = append(apart, graph.Edge{U: int32(u), V: int32(v)})
+			apart = append(apart, edge(u, v))
 		}
 	}
-	absent, standsFor := s.scores(apart), (all-float64(len(present)))/float64(max(1, len(apart)))
+	absent := s.scores(apart)
+	weight := (all - float64(len(present))) / float64(max(1, len(apart)))
 	shift := 0.0
 	for range 8 { // Newton's method, on the logarithm of the expected number.
 		joined, joinedSlope := expectedEdges(present, shift+s.density.logOddsGiven(at, true))
 		others, othersSlope := expectedEdges(absent, shift+s.density.logOddsGiven(at, false))
-		expected, slope := joined+standsFor*others, joinedSlope+standsFor*othersSlope
+		expected, slope := joined+weight*others, joinedSlope+weight*othersSlope
 		if !(slope > 0) {
 			break
 		}
 		move := max(-1, min(1, math.Log(float64(s.density)*all/expected)*expected/slope))
-		if shift = max(-mostCorrection, min(mostCorrection, shift+move)); math.Abs(move) < 0.01 {
+		shift = max(-maxCorrection, min(maxCorrection, shift+move))
+		if math.Abs(move) < 0.01 {
 			break
 		}
 	}
@@ -45,7 +47,8 @@ func (s *sampler) correction(at step, present []float32, rng *rand.Rand) float32
 func expectedEdges(scores []float32, offset float64) (sum, slope float64) {
 	for _, score := range scores {
 		chance := sigmoid(float64(score) + offset)
-		sum, slope = sum+chance, slope+chance*(1-chance)
+		sum += chance
+		slope += chance * (1 - chance)
 	}
 	return sum, slope
 }

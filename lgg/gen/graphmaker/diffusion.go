@@ -38,12 +38,12 @@ func (s step) evidence(frequency float64) float64 {
 	return math.Log1p(s.after / ((1 - s.after) * frequency))
 }
 
-// back turns a belief about x₀, which does not yet take in xₜ, into weights
+// posterior turns a belief about x₀, which does not yet take in xₜ, into weights
 // proportional to p(xₜ₋₁ | xₜ), in place, and returns their sum.
 //
 // With p̂(x₀) ∝ belief(x₀)·q(xₜ | x₀), the mixture Σ q(xₜ₋₁ | xₜ, x₀)·p̂(x₀) is
 // proportional to q(xₜ | xₜ₋₁)·Σ q(xₜ₋₁ | x₀)·belief(x₀).
-func (s step) back(belief, frequencies []float64, now int) (total float64) {
+func (s step) posterior(belief, frequencies []float64, now int) (total float64) {
 	redrawn := (1 - s.kept) * frequencies[now]
 	for c, frequency := range frequencies {
 		forward := redrawn
@@ -74,17 +74,18 @@ func (d density) logOddsGiven(s step, joined bool) float64 {
 	return d.logOdds() - s.evidence(float64(1-d))
 }
 
-// chanceBefore returns the function from the network's score of a pair, plus
+// chanceBefore returns the function from the denoiser's score of a pair, plus
 // shift, to the chance that it was an edge before step s. It rises with the score.
 func (d density) chanceBefore(s step, joined bool, shift float32) func(score float32) float64 {
-	prior, frequencies, now := d.logOdds(), []float64{float64(1 - d), float64(d)}, 0
+	prior, frequencies := d.logOdds(), []float64{float64(1 - d), float64(d)}
+	now := 0
 	if joined {
 		now = 1
 	}
 	return func(score float32) float64 {
 		edge := sigmoid(prior + float64(score+shift))
 		weights := [2]float64{1 - edge, edge}
-		total := s.back(weights[:], frequencies, now)
+		total := s.posterior(weights[:], frequencies, now)
 		return weights[1] / total
 	}
 }

@@ -50,13 +50,15 @@ func TestThePosteriorIsThatOfBruteForce(t *testing.T) {
 		at := s.at(step)
 		for now := range frequencies {
 			got := slices.Clone(belief)
-			floats.Scale(1/at.back(got, frequencies, now), got)
+			floats.Scale(1/at.posterior(got, frequencies, now), got)
 			check.Near(t, "posterior of a feature", got, bayes(s, step, frequencies, belief, now), 1e-12)
 		}
 		d, ofPairs := density(0.1), []float64{0.9, 0.1}
 		for now, joined := range []bool{false, true} { // A score of ln 9 turns odds of 1 to 9 into evens.
-			check.Near(t, "posterior of a pair", d.chanceBefore(at, joined, 1)(float32(math.Log(9)-1)), bayes(s, step, ofPairs, []float64{0.5, 0.5}, now)[1], 1e-6)
-			check.Near(t, "odds of a clean edge", math.Exp(d.logOddsGiven(at, joined)), forward(at.after, ofPairs, 1, now)/forward(at.after, ofPairs, 0, now)/9, 1e-9)
+			check.Near(t, "posterior of a pair", d.chanceBefore(at, joined, 1)(float32(math.Log(9)-1)),
+				bayes(s, step, ofPairs, []float64{0.5, 0.5}, now)[1], 1e-6)
+			check.Near(t, "odds of a clean edge", math.Exp(d.logOddsGiven(at, joined)),
+				forward(at.after, ofPairs, 1, now)/forward(at.after, ofPairs, 0, now)/9, 1e-9)
 		}
 	}
 }

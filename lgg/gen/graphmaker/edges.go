@@ -12,11 +12,11 @@ import (
 
 const (
 	pairBatch             = 4096    // Listed pairs that are scored at once.
-	tileHeight, tileWidth = 32, 256 // Of the part of the adjacency matrix that is.
+	tileHeight, tileWidth = 32, 256 // Of the block of the adjacency matrix that is scored at once.
 )
 
-// edgesBefore draws the edges from before a step, given the graph that is on show.
-func (s *sampler) edgesBefore(ctx context.Context, at step, src random.Source) *graph.Graph {
+// denoiseEdges draws the edges from before a step, given the graph that is on the device.
+func (s *sampler) denoiseEdges(ctx context.Context, at step, src random.Source) *graph.Graph {
 	s.Run(s.edges.purpose("embed"), func(n *neural.Net) []tensor {
 		n.Assign(inEmbedding, s.edges.embed(n, 0))
 		return nil
@@ -36,7 +36,7 @@ func (s *sampler) edgesBefore(ctx context.Context, at step, src random.Source) *
 	}
 	appears := s.density.chanceBefore(at, false, shift)
 	add := func(pair graph.Edge) {
-		if !s.g.HasEdge(int(pair.U), int(pair.V)) {
+		if !has(s.g, pair) {
 			edges = append(edges, pair)
 		}
 	}
@@ -45,19 +45,20 @@ func (s *sampler) edgesBefore(ctx context.Context, at step, src random.Source) *
 	} else {
 		s.drawFromProposals(ctx, appears, src.For("absent"), add)
 	}
-	return newGraph(len(s.labels), edges)
+	return neural.Must(graph.New(len(s.labels), edges))
 }
 
-// scores returns the network's score of each pair.
+// scores returns the denoiser's score of each pair.
 func (s *sampler) scores(pairs []graph.Edge) []float32 {
 	scores := make([]float32, 0, len(pairs))
 	s.tally.scored += len(pairs)
 	for some := range slices.Chunk(pairs, pairBatch) {
-		s.showPairs(some, pairBatch)
-		scores = append(scores, s.Run(s.edges.purpose("score pairs"), func(n *neural.Net) []tensor {
+		s.setPairs(some, pairBatch)
+		padded := s.Run(s.edges.purpose("score pairs"), func(n *neural.Net) []tensor {
 			u, v := ends(n, n.Input(inEmbedding))
 			return []tensor{s.edges.score(n, u, v)}
-		})[0][:len(some)]...)
+		})[0]
+		scores = append(scores, padded[:len(some)]...)
 	}
 	return scores
 }
@@ -75,8 +76,9 @@ func (s *sampler) drawFromAllPairs(chance func(float32) float64, src random.Sour
 			})[0]
 			most := chance(slices.Max(scores)) // Thinning spares working out every chance.
 			eachChosen(len(scores), most, rng, func(i int) {
-				if u, v := top+i/tileWidth, side+i%tileWidth; u < v && v < n && rng.Float64()*most < chance(scores[i]) {
-					add(graph.Edge{U: int32(u), V: int32(v)})
+				u, v := top+i/tileWidth, side+i%tileWidth
+				if u < v && v < n && rng.Float64()*most < chance(scores[i]) {
+					add(edge(u, v))
 				}
 			})
 		}

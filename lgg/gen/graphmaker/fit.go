@@ -18,9 +18,9 @@ import (
 // nodeBatch is how many nodes' features are predicted at a time.
 const nodeBatch = 256
 
-// A trainer holds the original as the networks see it.
+// A trainer holds the original as the denoisers see it.
 type trainer struct {
-	stage
+	session
 	*state
 	g      *graph.Graph
 	x      codes
@@ -29,10 +29,11 @@ type trainer struct {
 
 func fit(ctx context.Context, g *graph.Graph, options Sparse, src random.Source) (gen.Model, error) {
 	options, err := options.filled()
-	n := g.NumNodes()
 	if err != nil {
 		return nil, err
-	} else if n == 0 {
+	}
+	n := g.NumNodes()
+	if n == 0 {
 		return nil, limits.ErrNoNodes
 	}
 	m := &state{Options: options, Classes: g.Labels().Classes, Degree: 2 * float64(g.NumEdges()) / float64(n)}
@@ -48,16 +49,19 @@ func fit(ctx context.Context, g *graph.Graph, options Sparse, src random.Source)
 	if err := m.checkMemory(n); err != nil {
 		return nil, err
 	}
-	return onStage(ctx, m.Columns, src.For("dropout"), func(s stage) (_ gen.Model, err error) {
-		t.stage = s
-		features, edges := m.networks()
+	return inSession(ctx, m.Columns, src.For("dropout"), func(s session) (_ gen.Model, err error) {
+		t.session = s
+		features, edges := m.denoisers()
 		featureNoise, edgeNoise := options.schedules()
+		rate := options.LearningRate
 		if len(m.Columns) > 0 {
-			m.Features, err = t.train(ctx, features.weights, featureNoise, options.LearningRate, src.For("features"), t.featureUpdate(features))
+			update := t.featureUpdate(features)
+			m.Features, err = t.train(ctx, features.weights, featureNoise, rate, src.For("features"), update)
+			if err != nil {
+				return nil, err
+			}
 		}
-		if err == nil {
-			m.Edges, err = t.train(ctx, edges.weights, edgeNoise, 0.3*options.LearningRate, src.For("edges"), t.edgeUpdate(edges))
-		}
+		m.Edges, err = t.train(ctx, edges.weights, edgeNoise, 0.3*rate, src.For("edges"), t.edgeUpdate(edges))
 		return &Model{*m}, err
 	})
 }
@@ -66,7 +70,9 @@ func fit(ctx context.Context, g *graph.Graph, options Sparse, src random.Source)
 type updater func(adam *neural.Optimizer, at step, src random.Source) float64
 
 // train takes the steps of the schedule in turn. A point of its curve is the mean over all of them.
-func (t trainer) train(ctx context.Context, w *neural.Weights, noise schedule, rate float64, src random.Source, update updater) (neural.Floats, error) {
+func (t trainer) train(
+	ctx context.Context, w *neural.Weights, noise schedule, rate float64, src random.Source, update updater,
+) (neural.Floats, error) {
 	adam := t.NewOptimizer(w, w.Draw(src.For("weights")), neural.Adam{AMSGrad: true, Clip: 10})
 	steps := noise.steps()
 	rounds := parallel.Count(t.Options.Updates, steps)
@@ -74,7 +80,7 @@ func (t trainer) train(ctx context.Context, w *neural.Weights, noise schedule, r
 		for i := round * steps; i < (round+1)*steps; i++ {
 			at := noise.at(1 + i%steps)
 			adam.SetRate(rate * neural.Annealed(i, rounds*steps))
-			t.showTime(at)
+			t.setTime(at)
 			loss += update(adam, at, src.At(i)) / float64(steps)
 		}
 		return loss
@@ -88,17 +94,18 @@ func (t trainer) train(ctx context.Context, w *neural.Weights, noise schedule, r
 
 func (t trainer) density() density { return densityOf(t.Degree, t.g.NumNodes()) }
 
-// showNoisyEdges corrupts the edges up to a step.
-func (t trainer) showNoisyEdges(at step, src random.Source) *graph.Graph {
+// setNoisyEdges corrupts the edges up to a step.
+func (t trainer) setNoisyEdges(at step, src random.Source) *graph.Graph {
 	noisy := noisyEdges(t.g, at.after, t.density(), src.For("edge noise"))
-	t.showEdges(noisy)
+	t.setEdges(noisy)
 	return noisy
 }
 
 // featureUpdate lowers the mean cross-entropy of the clean features of a batch of nodes.
-func (t trainer) featureUpdate(f featureNetwork) updater {
+func (t trainer) featureUpdate(f featureDenoiser) updater {
 	return func(adam *neural.Optimizer, at step, src random.Source) float64 {
-		batch, labels, rng := make([]int32, nodeBatch), make([]int32, nodeBatch), src.For("batch").Rand()
+		batch, labels := make([]int32, nodeBatch), make([]int32, nodeBatch)
+		rng := src.For("batch").Rand()
 		for i := range batch {
 			batch[i] = rng.Int32N(int32(len(t.labels)))
 			labels[i] = t.labels[batch[i]]
@@ -106,22 +113,22 @@ func (t trainer) featureUpdate(f featureNetwork) updater {
 		clean := t.x.pick(batch)
 		if f.passesMessages {
 			noisy := t.columns.noisy(t.x, at.after, src.For("feature noise"))
-			t.showNodes(noisy, t.labels, padded(len(t.labels)))
-			t.showNoisyEdges(at, src)
+			t.setNodes(noisy, t.labels, padded(len(t.labels)))
+			t.setNoisyEdges(at, src)
 			t.SetInts(inNodes, batch, nodeBatch)
-			t.showCodes("noisy", noisy.pick(batch))
+			t.setCodes("noisy", noisy.pick(batch))
 		} else {
 			noisy := t.columns.noisy(clean, at.after, src.For("feature noise"))
-			t.showNodes(noisy, labels, nodeBatch)
-			t.showCodes("noisy", noisy)
+			t.setNodes(noisy, labels, nodeBatch)
+			t.setCodes("noisy", noisy)
 		}
-		t.showCodes("clean", clean)
+		t.setCodes("clean", clean)
 		t.SetFloats("evidence", t.columns.table(0, at.evidence), 1, t.columns.categories(), clean.width)
 		return adam.Step(f.purpose("train features"), f.loss) * float64(clean.width) / float64(len(t.columns))
 	}
 }
 
-func (f featureNetwork) loss(n *neural.Net) tensor {
+func (f featureDenoiser) loss(n *neural.Net) tensor {
 	layers := f.layersOf(n, f.dropout)
 	if f.passesMessages {
 		layers = neural.Rows(layers, n.Input(inNodes))
@@ -139,23 +146,24 @@ func (f featureNetwork) loss(n *neural.Net) tensor {
 }
 
 // edgeUpdate lowers the cross-entropy summed over all pairs, for each edge, as a batch estimates it.
-func (t trainer) edgeUpdate(e edgeNetwork) updater {
+func (t trainer) edgeUpdate(e edgeDenoiser) updater {
 	n, size, edges := len(t.labels), t.Options.Pairs, edgesOf(t.g)
-	t.showNodes(t.x, t.labels, padded(n))
+	t.setNodes(t.x, t.labels, padded(n))
 	return func(adam *neural.Optimizer, at step, src random.Source) float64 {
 		if t.Options.Variant == Sync {
-			t.showNodes(t.columns.noisy(t.x, at.after, src.For("feature noise")), t.labels, padded(n))
+			t.setNodes(t.columns.noisy(t.x, at.after, src.For("feature noise")), t.labels, padded(n))
 		}
-		noisy := t.showNoisyEdges(at, src)
+		noisy := t.setNoisyEdges(at, src)
 		b := drawBatch(t.g, edges, noisy, size, src.For("batch").Rand())
 		ifJoined, ifApart := t.density().logOddsGiven(at, true), t.density().logOddsGiven(at, false)
 		offsets := make([]float32, len(b.pairs))
 		for i, pair := range b.pairs {
-			if offsets[i] = float32(ifApart); noisy.HasEdge(int(pair.U), int(pair.V)) {
+			offsets[i] = float32(ifApart)
+			if has(noisy, pair) {
 				offsets[i] = float32(ifJoined)
 			}
 		}
-		t.showPairs(b.pairs, size)
+		t.setPairs(b.pairs, size)
 		t.SetFloats("offsets", offsets, size)
 		t.SetFloats("truths", b.truths, size)
 		t.SetFloats("pair weights", b.weights, size)
@@ -163,10 +171,9 @@ func (t trainer) edgeUpdate(e edgeNetwork) updater {
 	}
 }
 
-func (e edgeNetwork) loss(n *neural.Net) tensor {
+func (e edgeDenoiser) loss(n *neural.Net) tensor {
 	u, v := ends(n, e.embed(n, e.dropout))
 	logits := ops.Add(e.score(n, u, v), n.Input("offsets"))
 	wrong := ops.Mul(logits, ops.OneMinus(ops.MulScalar(n.Input("truths"), 2))) // The log odds of the wrong answer.
-	softplus := ops.Add(neural.ReLU(wrong), ops.Log1p(ops.Exp(ops.Neg(ops.Abs(wrong)))))
-	return ops.ReduceAllSum(ops.Mul(n.Input("pair weights"), softplus))
+	return ops.ReduceAllSum(ops.Mul(n.Input("pair weights"), neural.Softplus(wrong)))
 }

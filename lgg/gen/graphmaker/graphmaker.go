@@ -1,13 +1,13 @@
 // Package graphmaker generates a large attributed graph by discrete diffusion.
 //
 // Noise redraws each feature and each pair of nodes from its overall frequencies,
-// more often at each step, until nothing of the graph is left. Two networks learn
-// to undo that, one for features and one for edges. A sample starts from labels
-// and pure noise, and takes the steps backwards.
+// more often at each step, until nothing of the graph is left. Two denoising neural networks
+// learn to undo that, one for features and one for edges. A sample starts from
+// labels and pure noise, and takes the steps backwards.
 //
 // Start with [GraphMaker], or on a large graph with [Sparse].
 //
-// It departs from the authors' code in five ways. A network's logits are added to
+// It departs from the authors' code in five ways. A denoiser's logits are added to
 // those that Bayes' rule gives from the noisy value alone, so it need not learn to
 // copy its input. Sampling ends at the clean graph, not one step short of it.
 // Training draws edges more often than other pairs, and weighs them to match.
@@ -21,6 +21,7 @@ package graphmaker
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
@@ -36,17 +37,17 @@ type GraphMaker struct {
 	Preset       gen.Preset `json:"preset,omitempty" help:"defaults of the other options: test, quick or paper (default quick)"`
 	Variant      Variant    `json:"variant,omitempty" help:"async makes features and then edges; sync makes both together (default async)"`
 	Steps        int        `json:"steps,omitempty" help:"steps of diffusion (default 3; in quick async, 6 for features and 9 for edges)"`
-	Hidden       int        `json:"hidden,omitempty" help:"width of the networks (default 64)"`
+	Hidden       int        `json:"hidden,omitempty" help:"width of the denoising neural networks (default 64)"`
 	Layers       int        `json:"layers,omitempty" help:"rounds of message passing (default 2)"`
-	Updates      int        `json:"updates,omitempty" help:"steps of the optimiser for each network (default 600)"`
+	Updates      int        `json:"updates,omitempty" help:"steps of the optimiser for each denoiser (default 600)"`
 	Pairs        int        `json:"pairs,omitempty" help:"pairs of nodes in a batch (default 8192)"`
 	LearningRate float64    `json:"learning_rate,omitempty" help:"AMSGrad's largest step size for features; for edges it is 0.3 of that (default 0.01)"`
 	Dropout      *float64   `json:"dropout,omitempty" help:"share of hidden units dropped in training (default 0.1)"`
 	Bins         int        `json:"bins,omitempty" help:"most values that a feature keeps (default 8)"`
-	Uncorrected  bool       `json:"uncorrected,omitempty" help:"leave the number of edges to the network, and do not scale its odds to keep the mean degree"`
+	Uncorrected  bool       `json:"uncorrected,omitempty" help:"leave the number of edges to the denoiser, and do not scale its odds to keep the mean degree"`
 }
 
-// Sparse is [GraphMaker] with a sampler that scores only some of the pairs. It
+// Sparse is [GraphMaker] with rejection sampling, which scores only some of the pairs. It
 // clusters the nodes' embeddings, estimates for each two clusters an upper bound on
 // the chance of a new edge, proposes pairs at that rate, and accepts each with its
 // chance over the bound. That is exact wherever the bound holds, and a sample's
@@ -71,13 +72,13 @@ func (GraphMaker) Name() string { return "graphmaker" }
 // Name returns "graphmaker-sparse".
 func (Sparse) Name() string { return "graphmaker-sparse" }
 
-// Fit trains the networks. Edges' weights are ignored, and unlabelled nodes count
+// Fit trains the denoisers. Edges' weights are ignored, and unlabelled nodes count
 // as one more class. An update takes time O(m + nF + Pairs) for F features.
 func (o GraphMaker) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Model, error) {
 	return fit(ctx, g, Sparse{GraphMaker: o}, src)
 }
 
-// Fit trains the same networks as [GraphMaker.Fit] does.
+// Fit trains the same denoisers as [GraphMaker.Fit] does.
 func (o Sparse) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Model, error) {
 	o.Margin = cmp.Or(o.Margin, 4)
 	return fit(ctx, g, o, src)
@@ -89,14 +90,17 @@ func (o Sparse) filled() (Sparse, error) {
 	preset, err := gen.ByPreset(o.Preset,
 		GraphMaker{Steps: 3, Hidden: 16, Layers: 1, Updates: 240, Pairs: 1024, LearningRate: 0.02, Dropout: new(0.0)},
 		GraphMaker{Hidden: 64, Layers: 2, Updates: 600, Pairs: 8192, LearningRate: 0.01, Dropout: new(0.1)},
-		GraphMaker{Steps: 3, Hidden: 64, Layers: 2, Updates: 9000, Pairs: 16384, LearningRate: 0.001, Dropout: new(0.1)})
-	o.Variant, o.Steps, o.Bins = cmp.Or(o.Variant, Async), cmp.Or(o.Steps, preset.Steps), cmp.Or(o.Bins, 8)
-	o.Hidden, o.Layers, o.Dropout = cmp.Or(o.Hidden, preset.Hidden), cmp.Or(o.Layers, preset.Layers), cmp.Or(o.Dropout, preset.Dropout)
-	o.Updates, o.Pairs, o.LearningRate = cmp.Or(o.Updates, preset.Updates), cmp.Or(o.Pairs, preset.Pairs), cmp.Or(o.LearningRate, preset.LearningRate)
+		GraphMaker{
+			Steps: 3, Hidden: 64, Layers: 2, Updates: 9000, Pairs: 16384, LearningRate: 0.001, Dropout: new(0.1),
+		})
+	if err != nil {
+		return o, err
+	}
+	o.GraphMaker = neural.WithDefaults(o.GraphMaker, preset, GraphMaker{Variant: Async, Bins: 8})
 	if o.Variant != Async && o.Variant != Sync {
 		return o, prose.Unknown("variant", string(o.Variant), []string{string(Async), string(Sync)})
 	}
-	return o, cmp.Or(err,
+	return o, errors.Join(
 		neural.CheckRange("steps", cmp.Or(o.Steps, 1), 1, 1000),
 		neural.CheckRange("hidden", o.Hidden, 2, 2048),
 		neural.CheckRange("layers", o.Layers, 1, 16),

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
@@ -66,7 +67,8 @@ func TestItLearnsEdgesAndFeaturesAndWithoutLearningNeither(t *testing.T) {
 			check.Near(t, "homophily", homophily(g), homophily(planted), 0.06)
 			check.Near(t, "signal", signal(g), signal(planted), 0.15)
 			for _, curve := range model.Losses() {
-				check.Equal(t, curve.Name+" got better", curve.Points[len(curve.Points)-1].Loss < curve.Points[0].Loss, true)
+				check.Equal(t, curve.Name+" got better", curve.Points[len(curve.Points)-1].Loss < curve.Points[0].Loss,
+					true)
 			}
 			idle := sampled(t, fitted(t, GraphMaker{Variant: variant, Updates: 3, LearningRate: 1e-12}))
 			check.Near(t, "homophily without learning", homophily(idle), 1.0/3, 0.06)
@@ -90,9 +92,9 @@ func TestTheCorrectionUndoesAWrongDensity(t *testing.T) {
 // less what the bound is said to lose. A margin of five deviations fails once in a million runs.
 func TestBothSamplersDrawPairsAtTheirChances(t *testing.T) {
 	m := &fitted(t, GraphMaker{}).state
-	check.OK(t, check.Err(onStage(t.Context(), m.Columns, random.Seed(1), func(on stage) (bool, error) {
+	check.OK(t, check.Err(inSession(t.Context(), m.Columns, random.Seed(1), func(on session) (bool, error) {
 		s := m.start(on, 600, random.Seed(1))
-		s.stepBack(t.Context(), cosine(3).at(3), random.Seed(2))
+		s.reverseStep(t.Context(), cosine(3).at(3), random.Seed(2))
 		kind := func(pair graph.Edge) int { return min(1, int(s.labels[pair.U]^s.labels[pair.V])) }
 		chance := func(score float32) float64 { return sigmoid(float64(score) - 4) }
 		all, want := edgesOf(testgraph.Joined(600, func(int, int) bool { return true })), make([]float64, 2)
@@ -134,33 +136,37 @@ func TestABagOfWordsIsReadAsItsDenseMatrixIs(t *testing.T) {
 	}
 	c, coded, err := binned(t.Context(), x, n, 8)
 	check.OK(t, err)
-	tower := newTower("words", shape{features: c.width(), hidden: 2, sparse: c.sparse()})
-	weights, want := tower.weights.Draw(random.Seed(2)), make([]float32, 2*n)
+	e := newEncoder("words", architecture{features: c.width(), hidden: 2, sparse: c.sparse()})
+	got, err := inSession(t.Context(), c, random.Seed(3), func(s session) ([][]float32, error) {
+		s.SetWeights(e.weights, e.weights.Draw(random.Seed(2)))
+		s.setNodes(coded, nil, n)
+		return s.Run(t.Name(), func(net *neural.Net) []tensor {
+			return []tensor{e.readFeatures(net, n), net.Weight(e.perFeature), net.Weight(e.bias)}
+		}), nil
+	})
+	check.OK(t, err)
+	check.Equal(t, "sparse", e.sparse, true)
+	perFeature, bias, want := got[1], got[2], make([]float32, 2*n)
 	for i := range want {
-		sum := tower.bias.In(weights)[i%2]
+		sum := bias[i%2]
 		for j, bit := range x.Row(i / 2) {
-			sum += bit * tower.perFeature.In(weights)[2*j+i%2]
+			sum += bit * perFeature[2*j+i%2]
 		}
 		want[i] = max(0, sum)
 	}
-	got, err := onStage(t.Context(), c, random.Seed(3), func(s stage) ([]float32, error) {
-		s.SetWeights(tower.weights, weights)
-		s.showNodes(coded, nil, n)
-		return s.Run(t.Name(), func(net *neural.Net) []tensor { return []tensor{tower.readFeatures(net, n)} })[0], nil
-	})
-	check.OK(t, err)
-	check.Equal(t, "sparse", tower.sparse, true)
-	check.Near(t, "first layer", got, want, 1e-5)
+	check.Near(t, "first layer", got[0], want, 1e-5)
 }
 
 func TestBadOptionsAndDamagedFilesAreRefused(t *testing.T) {
 	for phrase, generator := range map[string]gen.Generator{
-		`preset "slow"`: GraphMaker{Preset: "slow"}, "choose from async, sync": GraphMaker{Variant: "both"}, "steps must be": GraphMaker{Steps: -1},
-		"bins must be": GraphMaker{Bins: 33}, "dropout must be": GraphMaker{Dropout: new(math.NaN())}, "margin must be": Sparse{Margin: 0.5},
+		`preset "slow"`: GraphMaker{Preset: "slow"}, "choose from async, sync": GraphMaker{Variant: "both"},
+		"steps must be": GraphMaker{Steps: -1},
+		"bins must be":  GraphMaker{Bins: 33}, "dropout must be": GraphMaker{Dropout: new(math.NaN())},
+		"margin must be": Sparse{Margin: 0.5},
 	} {
 		check.Fails(t, check.Err(generator.Fit(t.Context(), planted, random.Seed(1))), phrase)
 	}
-	check.Fails(t, check.Err(new(Model).Sample(t.Context(), 5, random.Seed(1))), "not been fitted")
+	check.Is(t, check.Err(new(Model).Sample(t.Context(), 5, random.Seed(1))), limits.ErrNotFitted)
 	model, path := fitted(t, GraphMaker{Updates: 1}), filepath.Join(t.TempDir(), "model.json")
 	for phrase, damage := range map[string]func(*state){
 		"classes":             func(m *state) { m.ClassSizes = nil },

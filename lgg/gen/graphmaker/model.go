@@ -1,7 +1,6 @@
 package graphmaker
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -51,11 +50,12 @@ type Sampler struct {
 	Uncorrected bool    // As in [GraphMaker].
 }
 
-// With returns a model that has the same networks, and samples in another way.
+// With returns a model that has the same denoisers, and samples in another way.
 func (m *Model) With(sampler Sampler) (*Model, error) {
 	changed := *m
-	changed.state.Options.Margin, changed.state.Options.Uncorrected = sampler.Margin, sampler.Uncorrected
-	if _, err := changed.state.Options.filled(); err != nil {
+	options := &changed.state.Options
+	options.Margin, options.Uncorrected = sampler.Margin, sampler.Uncorrected
+	if _, err := options.filled(); err != nil {
 		return nil, err
 	}
 	return &changed, nil
@@ -97,11 +97,11 @@ func (m *state) check(name string) (err error) {
 	case slices.ContainsFunc(m.Columns, column.damaged):
 		return errors.New("its features' bins are damaged")
 	}
-	features, edges := m.networks()
+	features, edges := m.denoisers()
 	if len(m.Columns) > 0 {
 		err = features.weights.Check(m.Features)
 	}
-	return cmp.Or(err, edges.weights.Check(m.Edges))
+	return errors.Join(err, edges.weights.Check(m.Edges))
 }
 
 func (c column) damaged() bool {

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -39,17 +40,9 @@ func noisyEdges(g *graph.Graph, kept float64, d density, src random.Source) *gra
 		}
 	}
 	for v := range n {
-		eachChosen(v, added, rng, func(u int) { edges = append(edges, graph.Edge{U: int32(u), V: int32(v)}) })
+		eachChosen(v, added, rng, func(u int) { edges = append(edges, edge(u, v)) })
 	}
-	return newGraph(n, edges)
-}
-
-func newGraph(n int, edges []graph.Edge) *graph.Graph {
-	g, err := graph.New(n, edges)
-	if err != nil {
-		panic(err) // Inside a session, which reports it.
-	}
-	return g
+	return neural.Must(graph.New(n, edges))
 }
 
 // noisy returns x after each entry has been left alone with the given chance, and
@@ -67,7 +60,10 @@ func (c columns) noisy(x codes, kept float64, src random.Source) codes {
 			for to := range k - 1 {
 				if to >= len(column.Shares)-1 {
 					below = 1
-				} else if below += (1 - kept) * column.Shares[to]; to == from {
+				} else {
+					below += (1 - kept) * column.Shares[to]
+				}
+				if to == from {
 					below += kept
 				}
 				thresholds = append(thresholds, uint32(min(below, 1)*(1<<31)))
@@ -76,7 +72,8 @@ func (c columns) noisy(x codes, kept float64, src random.Source) codes {
 	}
 	parallel.Each(x.rows(), 256, func(b parallel.Block) {
 		seeds := src.At(b.Index).Rand()
-		rng := rand.NewPCG(seeds.Uint64(), seeds.Uint64()) // Called directly, since this loop is much of an update's time.
+		// The generator is called directly, since this loop is much of an update's time.
+		rng := rand.NewPCG(seeds.Uint64(), seeds.Uint64())
 		for v := b.Lo; v < b.Hi; v++ {
 			to := noisy.row(v)
 			for j, from := range x.row(v)[:len(c)] {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/rows"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -24,27 +25,32 @@ type tally struct {
 }
 
 func (t tally) String() string {
-	return fmt.Sprintf("Scored %.3g%% as many pairs as the exact sampler. The bound failed for %s of %s, which lost about %.2g%% of the new edges.",
+	return fmt.Sprintf("Scored %.3g%% as many pairs as the exact sampler. "+
+		"The bound failed for %s of %s, which lost about %.2g%% of the new edges.",
 		100*float64(t.scored)/float64(max(1, t.pairs)), prose.Number(float64(t.violations), 0),
 		prose.Count(t.proposed, "proposal"), 100*t.missed/max(t.expected, 1e-300))
 }
 
-// drawFromProposals adds each pair with the chance that its score gives, or with
-// its bound if that is less. There are about √n clusters, so O(n) pairs are probed,
-// and only those of one cluster are held at a time.
-func (s *sampler) drawFromProposals(ctx context.Context, chance func(float32) float64, src random.Source, add func(graph.Edge)) {
+// drawFromProposals is rejection sampling. It adds each pair with the chance that its score
+// gives, or with its bound if that is less. There are about √n clusters, so O(n) pairs
+// are probed, and only those of one cluster are held at a time.
+func (s *sampler) drawFromProposals(
+	ctx context.Context, chance func(float32) float64, src random.Source, add func(graph.Edge),
+) {
 	n, rng := len(s.labels), src.Rand()
 	embedding := graph.Matrix{Rows: n, Cols: s.edges.hidden, Data: s.Floats(inEmbedding)}
 	clusters := rows.Groups(ctx, embedding, span(0, n), int(math.Sqrt(float64(n))), rng)
-	s.tally.pairs += n * (n - 1) / 2
+	s.tally.pairs += num.Pairs(n)
 
 	var proposals []graph.Edge
 	var bounds []float64
 	decide := func() {
 		for i, score := range s.scores(proposals) {
 			ratio := chance(score) / bounds[i]
-			if s.tally.expected += ratio; ratio > 1 {
-				s.tally.violations, s.tally.missed = s.tally.violations+1, s.tally.missed+ratio-1
+			s.tally.expected += ratio
+			if ratio > 1 {
+				s.tally.violations++
+				s.tally.missed = s.tally.missed + ratio - 1
 			}
 			if rng.Float64() < ratio {
 				add(proposals[i])
@@ -58,9 +64,11 @@ func (s *sampler) drawFromProposals(ctx context.Context, chance func(float32) fl
 			b, bound := clusters[i+j], min(1, s.options.Margin*chance(score))
 			eachChosen(len(a)*len(b), bound, rng, func(k int) {
 				if u, v := a[k/len(b)], b[k%len(b)]; j > 0 || u < v {
-					if proposals, bounds = append(proposals, graph.Edge{U: u, V: v}), append(bounds, bound); len(proposals) == pairBatch {
-						decide()
-					}
+					proposals = append(proposals, graph.Edge{U: u, V: v})
+					bounds = append(bounds, bound)
+				}
+				if len(proposals) == pairBatch {
+					decide()
 				}
 			})
 		}

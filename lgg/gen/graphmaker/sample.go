@@ -1,7 +1,6 @@
 package graphmaker
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -13,6 +12,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/internal/strata"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
@@ -21,9 +21,9 @@ import (
 
 // A sampler holds a graph on its way back from noise.
 type sampler struct {
-	stage
-	features featureNetwork
-	edges    edgeNetwork
+	session
+	features featureDenoiser
+	edges    edgeDenoiser
 	options  Sparse
 	density  density
 
@@ -44,21 +44,25 @@ func (m *Model) Sample(ctx context.Context, n int, src random.Source) (*graph.Gr
 	if fitted.Edges == nil {
 		return nil, limits.ErrNotFitted
 	}
-	if err := cmp.Or(limits.CheckSize(n, float64(n)*fitted.Degree/2, len(fitted.Columns)), fitted.checkMemory(n)); err != nil {
+	if err := limits.CheckSize(n, float64(n)*fitted.Degree/2, len(fitted.Columns)); err != nil {
+		return nil, err
+	}
+	if err := fitted.checkMemory(n); err != nil {
 		return nil, err
 	}
 	if fitted.Options.Margin == 0 && n > 30_000 {
-		progress.Notice(ctx, fmt.Sprintf("GraphMaker scores all %s at each step; graphmaker-sparse would be far quicker.", prose.Count(n*(n-1)/2, "pair")))
+		const notice = "GraphMaker scores all %s at each step; graphmaker-sparse would be far quicker."
+		progress.Notice(ctx, fmt.Sprintf(notice, prose.Count(num.Pairs(n), "pair")))
 	}
-	return onStage(ctx, fitted.Columns, src, func(on stage) (*graph.Graph, error) {
+	return inSession(ctx, fitted.Columns, src, func(on session) (*graph.Graph, error) {
 		s := fitted.start(on, n, src)
 		featureNoise, edgeNoise := fitted.Options.schedules()
 		var moves []func(src random.Source)
 		for t := featureNoise.steps(); t > 0 && fitted.Options.Variant == Async; t-- {
-			moves = append(moves, func(src random.Source) { s.x = s.featuresBefore(featureNoise.at(t), src) })
+			moves = append(moves, func(src random.Source) { s.x = s.denoiseFeatures(featureNoise.at(t), src) })
 		}
 		for t := edgeNoise.steps(); t > 0; t-- {
-			moves = append(moves, func(src random.Source) { s.stepBack(ctx, edgeNoise.at(t), src) })
+			moves = append(moves, func(src random.Source) { s.reverseStep(ctx, edgeNoise.at(t), src) })
 		}
 		_, task := progress.Start(ctx, "Denoising", len(moves))
 		defer task.End()
@@ -71,10 +75,11 @@ func (m *Model) Sample(ctx context.Context, n int, src random.Source) (*graph.Gr
 }
 
 // start draws pure noise. Nodes are exchangeable from here on, so they need no shuffling.
-func (m *state) start(on stage, n int, src random.Source) *sampler {
-	s := &sampler{stage: on, options: m.Options, density: densityOf(m.Degree, n), labels: make([]int32, n)}
-	s.features, s.edges = m.networks()
-	if s.SetWeights(s.edges.weights, m.Edges); len(m.Columns) > 0 {
+func (m *state) start(on session, n int, src random.Source) *sampler {
+	s := &sampler{session: on, options: m.Options, density: densityOf(m.Degree, n), labels: make([]int32, n)}
+	s.features, s.edges = m.denoisers()
+	s.SetWeights(s.edges.weights, m.Edges)
+	if len(m.Columns) > 0 {
 		s.SetWeights(s.features.weights, m.Features)
 	}
 	classes, rng := random.NewWeighted(m.ClassSizes), src.For("labels").Rand()
@@ -82,7 +87,7 @@ func (m *state) start(on stage, n int, src random.Source) *sampler {
 		s.labels[v] = int32(classes.Pick(rng.Uint64()))
 	}
 	s.x = m.Columns.noisy(newCodes(n, m.Columns.width()), 0, src.For("feature noise"))
-	s.g = noisyEdges(newGraph(n, nil), 0, s.density, src.For("edge noise"))
+	s.g = noisyEdges(neural.Must(graph.New(n, nil)), 0, s.density, src.For("edge noise"))
 	return s
 }
 
@@ -95,33 +100,36 @@ func (m *state) finish(s *sampler) (*graph.Graph, error) {
 		return nil, err
 	}
 	if s.factors != nil {
-		g = g.WithNotes(fmt.Sprintf("To keep the mean degree, the odds of an edge were multiplied by %.2f at the steps in turn.", s.factors))
+		const note = "To keep the mean degree, the odds of an edge were multiplied by %.2f at the steps in turn."
+		g = g.WithNotes(fmt.Sprintf(note, s.factors))
 	}
 	if s.options.Margin != 0 {
 		g = g.WithNotes(s.tally.String())
 	}
-	return g.WithName(m.name()).WithOrigin(graph.Origin{Method: m.name(), Guarantee: gen.NoGuarantee, Seeded: true}).WithFeatures(m.Columns.decoded(s.x))
+	origin := graph.Origin{Method: m.name(), Guarantee: gen.NoGuarantee, Seeded: true}
+	return g.WithName(m.name()).WithOrigin(origin).WithFeatures(m.Columns.decoded(s.x))
 }
 
-// stepBack undoes a step for the edges, and for the features if they are made alongside.
-func (s *sampler) stepBack(ctx context.Context, at step, src random.Source) {
-	s.showTime(at)
-	s.showNodes(s.x, s.labels, padded(len(s.labels)))
-	s.showEdges(s.g)
-	s.g = s.edgesBefore(ctx, at, src.For("edges"))
+// reverseStep undoes a step for the edges, and for the features if they are made alongside.
+func (s *sampler) reverseStep(ctx context.Context, at step, src random.Source) {
+	s.setTime(at)
+	s.setNodes(s.x, s.labels, padded(len(s.labels)))
+	s.setEdges(s.g)
+	s.g = s.denoiseEdges(ctx, at, src.For("edges"))
 	if s.features.passesMessages {
-		s.x = s.featuresBefore(at, src.For("features"))
+		s.x = s.denoiseFeatures(at, src.For("features"))
 	}
 }
 
-// featuresBefore draws the features from before a step. A network that passes
-// messages reads the graph that is on show.
-func (s *sampler) featuresBefore(at step, src random.Source) codes {
+// denoiseFeatures draws the features from before a step. A denoiser that passes
+// messages reads the graph that is on the device.
+func (s *sampler) denoiseFeatures(at step, src random.Source) codes {
 	if len(s.columns) == 0 {
 		return s.x
 	}
 	f, before := s.features, newCodes(s.x.rows(), s.x.width)
-	if s.showTime(at); f.passesMessages {
+	s.setTime(at)
+	if f.passesMessages {
 		s.Run(f.purpose("pass messages"), func(n *neural.Net) []tensor {
 			n.Assign("layers", f.layersOf(n, 0))
 			return nil
@@ -132,13 +140,16 @@ func (s *sampler) featuresBefore(at step, src random.Source) codes {
 		if f.passesMessages {
 			s.SetInts(inNodes, nodes, nodeBatch)
 		} else {
-			s.showNodes(s.x.pick(nodes), s.labels[lo:][:len(nodes)], nodeBatch)
+			s.setNodes(s.x.pick(nodes), s.labels[lo:][:len(nodes)], nodeBatch)
 		}
 		beliefs := s.Run(f.purpose("predict features"), func(n *neural.Net) []tensor {
+			var layers tensor
 			if f.passesMessages {
-				return []tensor{ops.Softmax(f.logits(n, neural.Rows(n.Input("layers"), n.Input(inNodes))), 1)}
+				layers = neural.Rows(n.Input("layers"), n.Input(inNodes))
+			} else {
+				layers = f.layersOf(n, 0)
 			}
-			return []tensor{ops.Softmax(f.logits(n, f.layersOf(n, 0)), 1)}
+			return []tensor{ops.Softmax(f.logits(n, layers), 1)}
 		})[0]
 		perNode := len(beliefs) / nodeBatch
 		parallel.Each(len(nodes), 64, func(b parallel.Block) {
@@ -159,7 +170,7 @@ func (c columns) drawBefore(before, now []uint8, beliefs []float32, at step, rng
 		for code := range weights {
 			weights[code] = float64(beliefs[code*len(now)+j])
 		}
-		left, code := rng.Float64()*at.back(weights, column.Shares, int(now[j])), 0
+		left, code := rng.Float64()*at.posterior(weights, column.Shares, int(now[j])), 0
 		for ; code < len(weights)-1 && left >= weights[code]; code++ {
 			left -= weights[code]
 		}

@@ -87,6 +87,14 @@ func (o *Optimizer) StepAndReport(purpose string, build func(*Net) []Tensor) []f
 	})[0]
 }
 
+// StepAlong takes one step by a gradient that has been gathered in the array of that name.
+func (o *Optimizer) StepAlong(gradient string) {
+	o.session.Run("step along "+gradient, func(n *Net) []Tensor { // Down a plane with that gradient.
+		n.Minimize(o, ops.ReduceAllSum(ops.Mul(Joined(n.allOf(o.weights)), ops.Reshape(n.Input(gradient), -1))))
+		return nil
+	})
+}
+
 // Minimize makes each run of the program take one step of o down a scalar loss.
 func (n *Net) Minimize(o *Optimizer, loss Tensor) {
 	state := func(part string) Tensor { return n.Input(part + o.suffix) }

@@ -16,10 +16,7 @@ type element interface{ float32 | int32 | uint32 }
 
 // NewArray returns zeros that fill has changed. On a CPU it writes straight to the device's memory.
 func NewArray[T element](d *Device, fill func([]T), dimensions ...int) Array {
-	t, err := tensors.FromShapeForBackend(d.backend, 0, shapes.Make(dtypes.FromGenericsType[T](), dimensions...))
-	if err != nil {
-		panic(err)
-	}
+	t := Must(tensors.FromShapeForBackend(d.backend, 0, shapes.Make(dtypes.FromGenericsType[T](), dimensions...)))
 	tensors.MustMutableFlatData(t, fill)
 	return t
 }
@@ -36,10 +33,10 @@ func download(t Array) []float32 {
 }
 
 // Padded rounds n up to a number with so many significant bits, so that few shapes need compiling.
-func Padded(n, significant int) int {
-	step := PaddingStep(n, significant)
-	return (n + step - 1) / step * step
-}
+func Padded(n, significant int) int { return RoundUp(n, PaddingStep(n, significant)) }
 
 // PaddingStep returns the power of two to a multiple of which [Padded] rounds n.
 func PaddingStep(n, significant int) int { return 1 << max(0, bits.Len(uint(n))-significant) }
+
+// RoundUp returns the least multiple of step that is at least n.
+func RoundUp(n, step int) int { return (n + step - 1) / step * step }

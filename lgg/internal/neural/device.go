@@ -16,9 +16,10 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
+	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-// A Device runs networks.
+// A Device runs neural networks.
 type Device struct {
 	backend  compute.Backend
 	name     string
@@ -26,31 +27,27 @@ type Device struct {
 	told     sync.Once
 }
 
-// Name returns "xla:cpu", "xla:cuda", or "go" for GoMLX's pure-Go backend, which
-// gives the same numbers far more slowly.
+// Name returns "xla:cpu", "xla:cuda", or "go" for GoMLX's pure-Go backend.
 func (d *Device) Name() string { return d.name }
 
 type deviceKey struct{}
 
-// On returns a context in which networks are trained and applied on d.
+// On returns a context in which neural networks are trained and applied on d.
 func On(ctx context.Context, d *Device) context.Context {
 	return context.WithValue(ctx, deviceKey{}, d)
 }
 
 var sharedDevice = sync.OnceValues(openDefault)
 
-// CurrentDevice returns the device that [On] chose, or else the process's own.
-//
-// For that $GOMLX_BACKEND, if set, decides. Otherwise $LGG_DEVICE is "cpu", the
-// default, or "cuda", and is opened by [Open]. Nothing is downloaded.
+// CurrentDevice returns the device that [On] chose, or else the process's own. Package gnn documents it.
 func CurrentDevice(ctx context.Context) (d *Device, err error) {
-	if d, _ = ctx.Value(deviceKey{}).(*Device); d == nil {
+	d, _ = ctx.Value(deviceKey{}).(*Device)
+	if d == nil {
 		d, err = sharedDevice()
 	}
 	if err == nil && d.fallback != nil {
-		d.told.Do(func() {
-			progress.Notice(ctx, fmt.Sprintf("Using the pure-Go backend, which is many times slower than XLA, because %v.", d.fallback))
-		})
+		const notice = "Using the pure-Go backend, which is many times slower than XLA, because %v."
+		d.told.Do(func() { progress.Notice(ctx, fmt.Sprintf(notice, d.fallback)) })
 	}
 	return d, err
 }
@@ -64,16 +61,15 @@ func openDefault() (*Device, error) {
 		}
 		return &Device{backend: backend, name: choice}, nil
 	}
-	d, err := Open(cmp.Or(os.Getenv("LGG_DEVICE"), "cpu"), "")
+	kind := cmp.Or(os.Getenv("LGG_DEVICE"), "cpu")
+	d, err := Open(kind, "")
 	if err != nil {
 		return nil, fmt.Errorf(`%w; choose the kernel "Go (lgg, CPU)", or unset LGG_DEVICE`, err)
 	}
 	return d, nil
 }
 
-// Open opens a device of the kind "cpu", "cuda" or "go". The first two use the
-// XLA plugin at a path or, if that is empty, the one that lgg setup installed.
-// Without that one "cpu" falls back to "go", with a notice at first use.
+// Open opens a device of the kind "cpu", "cuda" or "go". Package gnn documents it.
 func Open(kind, plugin string) (*Device, error) {
 	var problem error
 	switch kind {
@@ -111,10 +107,10 @@ func openPlugin(kind, plugin string) (compute.Backend, error) {
 		}
 	}
 	plugin, err := filepath.Abs(plugin)
-	if err == nil {
-		_, err = os.Stat(plugin)
-	}
 	if err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(plugin); err != nil {
 		return nil, err
 	}
 	if !strings.Contains(strings.ToLower(filepath.Base(plugin)), kind) { // Or the CPU could pass for a GPU.
@@ -137,4 +133,17 @@ func avoidStaleProducts(plugin string) {
 // addXLAFlag must be called before a plugin loads.
 func addXLAFlag(flag string) {
 	_ = os.Setenv("XLA_FLAGS", strings.TrimSpace(os.Getenv("XLA_FLAGS")+" "+flag)) // It fails only on a malformed name.
+}
+
+// GPUMegabytes returns how much of the GPU's memory this process holds, by
+// nvidia-smi. XLA takes memory as it needs it and keeps it, so this is the peak so far.
+func (d *Device) GPUMegabytes(ctx context.Context) result.Value {
+	if !strings.Contains(d.name, "cuda") {
+		return result.Undefined("the device is not a GPU")
+	}
+	bytes, err := sys.GPUMemory(ctx, []int{os.Getpid()})
+	if err != nil {
+		return result.Undefined(err.Error())
+	}
+	return result.Number(float64(bytes) / 1e6)
 }

@@ -16,7 +16,7 @@ func Example() {
 	weights := &neural.Weights{Name: "line"}
 	line := weights.Dense(1, 1)
 
-	learnt, err := neural.InSession(ctx, "example", nil, src.For("dropout"), func(s *neural.Session) (neural.Floats, error) {
+	train := func(s *neural.Session) (neural.Floats, error) {
 		s.SetFloats("x", []float32{-1, 0, 1}, 3, 1)
 		s.SetFloats("y", []float32{-1, 1, 3}, 3, 1)
 		adam := s.NewOptimizer(weights, weights.Draw(src.For("weights")), neural.Adam{Rate: 0.1})
@@ -26,7 +26,8 @@ func Example() {
 			})
 		})
 		return adam.Values(), err
-	})
+	}
+	learnt, err := neural.InSession(ctx, "example", nil, src.For("dropout"), train)
 	fmt.Printf("%.2f %v\n", learnt, err)
 	// Output: [2.00 1.00] <nil>
 }

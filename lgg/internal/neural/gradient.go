@@ -12,7 +12,8 @@ func WithGradient(value Tensor, inputs []Tensor, gradient func(v Tensor) []Tenso
 	var gradients []Tensor
 	tie := ops.ZerosLike(value)
 	for i, x := range inputs {
-		tie = ops.Add(tie, ops.ReduceAllSum(ops.IdentityWithCustomGradient(x, func(_, _ Tensor) Tensor { return gradients[i] })))
+		identity := ops.IdentityWithCustomGradient(x, func(_, _ Tensor) Tensor { return gradients[i] })
+		tie = ops.Add(tie, ops.ReduceAllSum(identity))
 	}
 	tied := ops.Where(ops.Const(value.Graph(), true), ops.StopGradient(value), tie)
 	return ops.IdentityWithCustomGradient(tied, func(_, v Tensor) Tensor {

@@ -9,24 +9,22 @@
 // Like GoMLX, everything inside a session panics on an error, and [InSession] turns
 // that back into one.
 //
-// Do not run Go's CPU profiler over a network: the matrix kernels of XLA's CPU
+// Do not run Go's CPU profiler over a program: the matrix kernels of XLA's CPU
 // plugin (oneDNN before 3.11.2) corrupt the heap if a signal interrupts them.
 // Linux's perf sends none.
 package neural
 
 import (
-	"fmt"
-
 	ops "github.com/gomlx/gomlx/core/graph"
 )
 
 // A Tensor is a value in a GoMLX computation.
 type Tensor = *ops.Node
 
-// CheckRange refuses an option that is NaN or outside [low, high].
-func CheckRange[T int | float64](name string, value, low, high T) error {
-	if within := low <= value && value <= high; !within {
-		return fmt.Errorf("%s must be between %v and %v, not %v", name, low, high, value)
+// Must returns value. At an error it ends the session that it is called in, which returns the error's text.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
 	}
-	return nil
+	return value
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"maps"
 	"math"
 	"slices"
@@ -41,10 +40,12 @@ func adamByHand(a Adam, w []float64, steps int) []float32 {
 		for i := range w {
 			g[i] = scale*g[i] + a.L2*w[i]
 			m[i], v[i] = beta*m[i]+(1-beta)*g[i], 0.999*v[i]+0.001*g[i]*g[i]
-			if peak[i] = max(peak[i], v[i]); !a.AMSGrad {
+			peak[i] = max(peak[i], v[i])
+			if !a.AMSGrad {
 				peak[i] = v[i]
 			}
-			w[i] -= a.Rate * (a.Decay*w[i] + m[i]/(1-math.Pow(beta, t))/(math.Sqrt(peak[i]/(1-math.Pow(0.999, t)))+1e-8))
+			w[i] -= a.Rate * (a.Decay*w[i] +
+				m[i]/(1-math.Pow(beta, t))/(math.Sqrt(peak[i]/(1-math.Pow(0.999, t)))+1e-8))
 		}
 	}
 	return []float32{float32(w[0]), float32(w[1])}
@@ -225,13 +226,14 @@ func TestFailuresBecomeErrors(t *testing.T) {
 		cancel()
 		read(s)
 	})
-	check.Equal(t, "cancelled", errors.Is(err, context.Canceled), true)
+	check.Is(t, err, context.Canceled)
 	check.Fails(t, check.Err(Train(t.Context(), "it", 3, func(int) float64 { return math.NaN() })), "NaN at step 0")
 }
 
 func TestALongCurveHoldsMeans(t *testing.T) {
 	points := check.Must(Train(t.Context(), "it", 401, func(i int) float64 { return float64(i) })).Points
-	check.Equal(t, "ends", []result.LossPoint{points[0], points[len(points)-1]}, []result.LossPoint{{Step: 3, Loss: 1}, {Step: 401, Loss: 399.5}})
+	check.Equal(t, "ends", []result.LossPoint{points[0], points[len(points)-1]},
+		[]result.LossPoint{{Step: 3, Loss: 1}, {Step: 401, Loss: 399.5}})
 }
 
 func TestFloatsSurviveJSON(t *testing.T) {
@@ -240,4 +242,16 @@ func TestFloatsSurviveJSON(t *testing.T) {
 	check.Equal(t, "equal", slices.Equal(got, want), true)
 	check.Fails(t, json.Unmarshal([]byte(`"AAA="`), &got), "damaged")
 	check.Fails(t, json.Unmarshal([]byte(`"AADAfw=="`), &got), "not finite")
+}
+
+func TestDefaultsFillOnlyWhatIsNotSet(t *testing.T) {
+	type Shared struct{ Width, Depth int }
+	type options struct {
+		Shared
+		Rate *float64
+	}
+	preset, fallback := options{Shared{8, 0}, new(0.1)}, options{Shared{16, 2}, nil}
+	check.Equal(t, "none set", WithDefaults(options{}, preset, fallback), options{Shared{8, 2}, new(0.1)})
+	got := WithDefaults(options{Shared{Depth: 5}, new(0.0)}, preset, fallback)
+	check.Equal(t, "some set", got, options{Shared{8, 5}, new(0.0)})
 }

@@ -9,5 +9,6 @@ import (
 )
 
 func openXLA(_, _ string) (compute.Backend, error) {
-	return nil, errors.New("this program was built without a C compiler (install gcc or clang, unset CGO_ENABLED and build it again)")
+	return nil, errors.New("this program was built without a C compiler " +
+		"(install gcc or clang, unset CGO_ENABLED and build it again)")
 }

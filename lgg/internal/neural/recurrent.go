@@ -2,7 +2,6 @@ package neural
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	ops "github.com/gomlx/gomlx/core/graph"
@@ -17,22 +16,12 @@ func (w *Weights) GRU(inputs, width int, inertia float64) func(n *Net, x, h Tens
 	fromInput, fromState := w.Dense(inputs, 3*width), w.Dense(width, 3*width)
 	return func(n *Net, x, h Tensor) Tensor {
 		a, b := ops.Split(fromInput(n, x), 1, 3), ops.Split(fromState(n, h), 1, 3)
-		reset, update := ops.Sigmoid(ops.Add(a[0], b[0])), ops.Sigmoid(ops.AddScalar(ops.Add(a[1], b[1]), inertia))
+		reset := ops.Sigmoid(ops.Add(a[0], b[0]))
+		update := ops.Sigmoid(ops.AddScalar(ops.Add(a[1], b[1]), inertia))
 		candidate := ops.Tanh(ops.Add(a[2], ops.Mul(reset, b[2])))
 		return ops.Add(candidate, ops.Mul(update, ops.Sub(h, candidate)))
 	}
 }
-
-// BitLoss returns the cross-entropy of bits whose log-odds are logits.
-func BitLoss(logits, bits Tensor) Tensor {
-	softplus := ops.Add(ReLU(logits), ops.Log1p(ops.Exp(ops.Neg(ops.Abs(logits)))))
-	return WithGradient(ops.Sub(softplus, ops.Mul(bits, logits)), []Tensor{logits}, func(v Tensor) []Tensor {
-		return []Tensor{ops.Mul(v, ops.Sub(ops.Sigmoid(logits), bits))}
-	})
-}
-
-// Chance returns the probability whose log-odds are logit.
-func Chance(logit float32) float64 { return 1 / (1 + math.Exp(-float64(logit))) }
 
 // A Cell is one step of a recurrence. Its function gives the next state, of any
 // shapes, and a scalar loss or nil. It must make no random choice, since it is run twice.
@@ -89,7 +78,8 @@ func (t *Tape) Run(cell Cell, show func()) {
 	for part := range cell.Parts {
 		s.rename("next "+stateName(part), stateName(part))
 	}
-	t.steps, t.parts = append(t.steps, step), cell.Parts
+	t.steps = append(t.steps, step)
+	t.parts = cell.Parts
 }
 
 func (n *Net) state(parts int) (state []Tensor) {
@@ -142,20 +132,6 @@ func (t *Tape) backward() float64 {
 // returns that sum before it. The tape is then spent.
 func (t *Tape) Minimize() float64 {
 	loss := t.backward()
-	t.optimizer.Step("follow the tape", func(n *Net) Tensor { // A plane with the tape's gradient.
-		return ops.ReduceAllSum(ops.Mul(Joined(n.allOf(t.optimizer.weights)), n.Input(tapeGradient)))
-	})
+	t.optimizer.StepAlong(tapeGradient)
 	return loss
-}
-
-// Stepped is the alternative to [Annealed] in GraphRNN's code: the share of the
-// learning rate falls to 0.3 of itself at each milestone, a share of the steps.
-func Stepped(step, steps int, milestones ...float64) float64 {
-	share := 1.0
-	for _, milestone := range milestones {
-		if float64(step) >= milestone*float64(steps) {
-			share *= 0.3
-		}
-	}
-	return share
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 )
 
-// A Sparse is a matrix in Go's memory, as compressed rows.
+// A Sparse is a matrix in Go's memory, as compressed sparse rows (CSR).
 type Sparse struct {
 	Offsets []int // Row i has the entries from Offsets[i] to Offsets[i+1].
 	Columns []int32
@@ -49,7 +49,8 @@ func (s *Sparse) Transposed(rows int) *Sparse {
 		columns, values := s.Row(i)
 		for k, j := range columns {
 			at := t.Offsets[j+1]
-			t.Columns[at], t.Values[at], t.Offsets[j+1] = int32(i), values[k], at+1
+			t.Columns[at], t.Values[at] = int32(i), values[k]
+			t.Offsets[j+1]++
 		}
 	}
 	t.Offsets = t.Offsets[:rows+1]

@@ -68,7 +68,8 @@ func SumTiles(rows int, owners Tensor, term func(slot int) Tensor) Tensor {
 		sums = ops.Add(sums, term(slot))
 	}
 	sums = ops.Reshape(sums, sums.Shape().Dimensions[0], -1)
-	return ops.ScatterSum(ops.Zeros(owners.Graph(), shapes.Make(sums.DType(), rows, columns(sums))), owners, sums, true, false)
+	zeros := ops.Zeros(owners.Graph(), shapes.Make(sums.DType(), rows, columns(sums)))
+	return ops.ScatterSum(zeros, owners, sums, true, false)
 }
 
 // TilesTimes returns MH, which has so many rows, where M has the given values in its

@@ -18,7 +18,8 @@ const curvePoints = 200
 func Train(ctx context.Context, name string, steps int, step func(i int) (loss float64)) (result.LossCurve, error) {
 	ctx, task := progress.Start(ctx, "Training "+name, steps)
 	defer task.End()
-	curve, every := result.LossCurve{Name: name}, (steps+curvePoints-1)/curvePoints
+	curve := result.LossCurve{Name: name}
+	every := (steps + curvePoints - 1) / curvePoints
 	sum := 0.0
 	for i := range steps {
 		if err := ctx.Err(); err != nil {
@@ -26,12 +27,14 @@ func Train(ctx context.Context, name string, steps int, step func(i int) (loss f
 		}
 		loss := step(i)
 		if math.IsNaN(loss) || math.IsInf(loss, 0) {
-			return curve, fmt.Errorf("the loss of %s is %v at step %d; lower the learning rate or scale the features", name, loss, i)
+			return curve, fmt.Errorf("the loss of %s is %v at step %d; lower the learning rate or scale the features",
+				name, loss, i)
 		}
 		sum += loss
 		mean := sum / float64(i%every+1)
 		if (i+1)%every == 0 || i+1 == steps {
-			curve.Points, sum = append(curve.Points, result.LossPoint{Step: i + 1, Loss: mean}), 0
+			curve.Points = append(curve.Points, result.LossPoint{Step: i + 1, Loss: mean})
+			sum = 0
 		}
 		task.Report(i+1, fmt.Sprintf("loss %.3g", mean))
 	}
@@ -39,7 +42,19 @@ func Train(ctx context.Context, name string, steps int, step func(i int) (loss f
 }
 
 // Annealed returns the share of the learning rate to use at one of so many steps.
-// It climbs over the first twentieth, and falls along half a cosine.
+// That is a linear warm-up over the first twentieth, times cosine annealing.
 func Annealed(step, steps int) float64 {
 	return min(1, 20*float64(step+1)/float64(steps)) * (1 + math.Cos(math.Pi*float64(step)/float64(steps))) / 2
+}
+
+// Stepped is the alternative to [Annealed] in GraphRNN's code: the share of the
+// learning rate falls to 0.3 of itself at each milestone, a share of the steps.
+func Stepped(step, steps int, milestones ...float64) float64 {
+	share := 1.0
+	for _, milestone := range milestones {
+		if float64(step) >= milestone*float64(steps) {
+			share *= 0.3
+		}
+	}
+	return share
 }

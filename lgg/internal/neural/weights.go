@@ -1,13 +1,8 @@
 package neural
 
 import (
-	"encoding/base64"
-	"encoding/binary"
-	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
-	"slices"
 
 	ops "github.com/gomlx/gomlx/core/graph"
 
@@ -20,7 +15,7 @@ import (
 type Weights struct {
 	Name     string
 	matrices []Weight
-	starts   []Start
+	starts   []Initializer
 	count    int
 }
 
@@ -31,29 +26,29 @@ type Weight struct {
 	l2                 float64
 }
 
-// A Start draws the first value of a weight's entry.
-type Start func(*rand.Rand) float64
+// An Initializer draws the first value of a weight's entry.
+type Initializer func(*rand.Rand) float64
 
 // Uniform starts in ±limit.
-func Uniform(limit float64) Start {
+func Uniform(limit float64) Initializer {
 	return func(rng *rand.Rand) float64 { return limit * (2*rng.Float64() - 1) }
 }
 
 // Normal starts around zero.
-func Normal(deviation float64) Start {
+func Normal(deviation float64) Initializer {
 	return func(rng *rand.Rand) float64 { return deviation * rng.NormFloat64() }
 }
 
 // Constant starts at a value.
-func Constant(value float64) Start { return func(*rand.Rand) float64 { return value } }
+func Constant(value float64) Initializer { return func(*rand.Rand) float64 { return value } }
 
 // Matrix declares a weight.
-func (w *Weights) Matrix(rows, columns int, start Start) Weight {
+func (w *Weights) Matrix(rows, columns int, start Initializer) Weight {
 	return w.MatrixWithL2(rows, columns, start, 0)
 }
 
 // MatrixWithL2 declares a weight with a weight decay of its own, which replaces [Adam.L2] unless it is zero.
-func (w *Weights) MatrixWithL2(rows, columns int, start Start, l2 float64) Weight {
+func (w *Weights) MatrixWithL2(rows, columns int, start Initializer, l2 float64) Weight {
 	m := Weight{w, w.count, rows, columns, l2}
 	w.matrices = append(w.matrices, m)
 	w.starts = append(w.starts, start)
@@ -74,7 +69,7 @@ func (w *Weights) Draw(src random.Source) Floats {
 }
 
 // Append adds so many draws to values.
-func (start Start) Append(values []float32, count int, src random.Source) []float32 {
+func (start Initializer) Append(values []float32, count int, src random.Source) []float32 {
 	rng := src.Rand()
 	for range count {
 		values = append(values, float32(start(rng)))
@@ -98,9 +93,6 @@ func (s *Session) SetWeights(w *Weights, values Floats) {
 	s.SetFloats(w.Name, values, w.count)
 }
 
-// In returns the part of its set's values that is this weight's.
-func (m Weight) In(values Floats) []float32 { return values[m.offset:][:m.rows*m.cols] }
-
 // Weight returns a weight's matrix.
 func (n *Net) Weight(m Weight) Tensor {
 	if n.matrices[m] == nil {
@@ -120,34 +112,4 @@ func (n *Net) allOf(w *Weights) (matrices []Tensor) {
 // Gradient returns the gradient of a scalar loss, laid out as the weights' values are.
 func (n *Net) Gradient(w *Weights, loss Tensor) Tensor {
 	return Joined(ops.Gradient(loss, n.allOf(w)...))
-}
-
-// Floats are finite numbers that JSON holds exactly and compactly: as one string,
-// the base64 of their little-endian bytes.
-type Floats []float32
-
-var errNotFinite = errors.New("a number in the model is not finite")
-
-func notFinite(x float32) bool { return !(math.Abs(float64(x)) <= math.MaxFloat32) }
-
-// MarshalText implements [encoding.TextMarshaler].
-func (f Floats) MarshalText() ([]byte, error) {
-	if slices.ContainsFunc(f, notFinite) {
-		return nil, errNotFinite
-	}
-	data, err := binary.Append(nil, binary.LittleEndian, []float32(f))
-	return base64.StdEncoding.AppendEncode(nil, data), err
-}
-
-// UnmarshalText implements [encoding.TextUnmarshaler].
-func (f *Floats) UnmarshalText(text []byte) error {
-	data, err := base64.StdEncoding.AppendDecode(nil, text)
-	if err != nil || len(data)%4 != 0 {
-		return errors.New("the model's numbers are damaged")
-	}
-	*f = make(Floats, len(data)/4)
-	if _, err = binary.Decode(data, binary.LittleEndian, []float32(*f)); slices.ContainsFunc(*f, notFinite) {
-		return errNotFinite
-	}
-	return err
 }

@@ -36,10 +36,14 @@ func openXLA(kind, plugin string) (compute.Backend, error) {
 // findToolkit tells XLA where pip put ptxas and libdevice. go-xla does not know that layout, and would warn.
 func findToolkit(plugin string) {
 	setDefault("GOPJRT_CUDA_CHECKS", "0")
+	if strings.Contains(os.Getenv("XLA_FLAGS"), "xla_gpu_cuda_data_dir") {
+		return
+	}
 	for _, folder := range []string{"cu13", "cuda_nvcc"} { // Of CUDA 13 and 12.
 		toolkit := filepath.Join(filepath.Dir(plugin), "..", "..", "nvidia", folder)
-		if _, err := os.Stat(toolkit); err == nil && !strings.Contains(os.Getenv("XLA_FLAGS"), "xla_gpu_cuda_data_dir") {
+		if _, err := os.Stat(toolkit); err == nil {
 			addXLAFlag(fmt.Sprintf("--xla_gpu_cuda_data_dir=%q", toolkit))
+			return
 		}
 	}
 }

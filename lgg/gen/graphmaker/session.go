@@ -10,18 +10,19 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// A stage is a session in which the networks are shown nodes.
-type stage struct {
+// A session is a [neural.Session] that puts nodes and edges on the device for the denoisers.
+type session struct {
 	*neural.Session
 	columns columns
 	inputs  [][]float32
 }
 
-// onStage does work in a session. Its programs' purposes name their networks' shapes, so it needs no design.
-func onStage[T any](ctx context.Context, c columns, src random.Source, work func(stage) (T, error)) (T, error) {
+// inSession does work in a session.
+// Its programs' purposes name their denoisers' architectures, so it needs no design.
+func inSession[T any](ctx context.Context, c columns, src random.Source, work func(session) (T, error)) (T, error) {
 	return neural.InSession(ctx, "GraphMaker", struct{}{}, src, func(s *neural.Session) (T, error) {
 		s.SetFloats(inPrior, c.table(-1e4, math.Log), 1, c.categories(), c.width())
-		return work(stage{s, c, c.inputs()})
+		return work(session{s, c, c.inputs()})
 	})
 }
 
@@ -29,9 +30,9 @@ func onStage[T any](ctx context.Context, c columns, src random.Source, work func
 // small graphs share one size, since compiling takes longer than they do.
 func padded(nodes int) int { return neural.Padded(max(1024, nodes), 5) }
 
-func (s stage) showTime(at step) { s.SetFloats(inTime, []float32{float32(at.time)}, 1, 1) }
+func (s session) setTime(at step) { s.SetFloats(inTime, []float32{float32(at.time)}, 1, 1) }
 
-func (s stage) showNodes(x codes, labels []int32, rows int) {
+func (s session) setNodes(x codes, labels []int32, rows int) {
 	s.SetInts(inLabels, labels, rows)
 	if s.columns.sparse() {
 		s.SetMatrix(inFeatures, x.ones(), x.width)
@@ -49,7 +50,7 @@ func (s stage) showNodes(x codes, labels []int32, rows int) {
 	}, rows, x.width)
 }
 
-func (s stage) showEdges(g *graph.Graph) {
+func (s session) setEdges(g *graph.Graph) {
 	mean := neural.NewSparse(g.NumNodes(), 2*g.NumEdges())
 	for v := range g.NumNodes() {
 		for _, u := range g.Neighbors(v) {
@@ -60,8 +61,8 @@ func (s stage) showEdges(g *graph.Graph) {
 	s.SetMatrix(inMean, mean, padded(g.NumNodes()))
 }
 
-// showPairs gives a batch of so many pairs, of which the first are the given ones.
-func (s stage) showPairs(pairs []graph.Edge, size int) {
+// setPairs gives a batch of so many pairs, of which the first are the given ones.
+func (s session) setPairs(pairs []graph.Edge, size int) {
 	left, right := make([]int32, len(pairs)), make([]int32, len(pairs))
 	for i, pair := range pairs {
 		left[i], right[i] = pair.U, pair.V
@@ -70,12 +71,12 @@ func (s stage) showPairs(pairs []graph.Edge, size int) {
 	s.SetInts("right", right, size)
 }
 
-// ends returns the rows of h for both ends of the pairs shown.
+// ends returns the rows of h for both ends of the pairs in the batch.
 func ends(n *neural.Net, h tensor) (left, right tensor) {
 	return neural.Rows(h, n.Input("left")), neural.Rows(h, n.Input("right"))
 }
 
-func (s stage) showCodes(name string, x codes) {
+func (s session) setCodes(name string, x codes) {
 	s.FillFloats(name, func(to []float32) {
 		for i, code := range x.data {
 			to[i] = float32(code)

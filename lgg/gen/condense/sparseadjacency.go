@@ -1,34 +1,37 @@
 package condense
 
 import (
+	"iter"
 	"math"
 	"sync"
 
 	ops "github.com/gomlx/gomlx/core/graph"
-	"gonum.org/v1/gonum/blas/blas32"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 )
 
-// listedPairs is the [propagator] of the sparse variants. It works in Go, with gradients
+// sparseAdjacency is the [propagator] of the sparse variants. It works in Go, with gradients
 // derived by hand, because XLA would store a row of features for each candidate pair.
-type listedPairs struct {
-	*stage
+type sparseAdjacency struct {
+	*session
 	edgeTerms
 	a     []float32 // A′, for each slot.
 	roots []float32 // The diagonal of (D+I)^-½.
 	h     [3]graph.Matrix
 }
 
-func newListedPairs(st *stage, terms edgeTerms) *listedPairs {
-	matrix := func() graph.Matrix { return graph.NewMatrix(st.rows, st.Columns) }
-	return &listedPairs{st, terms, make([]float32, st.Size()*st.Pairs.Slots), make([]float32, st.Size()), [3]graph.Matrix{1: matrix(), 2: matrix()}}
+func newSparseAdjacency(s *session, terms edgeTerms) *sparseAdjacency {
+	p := &sparseAdjacency{session: s, edgeTerms: terms}
+	p.a, p.roots = make([]float32, s.Size()*s.Pairs.Slots), make([]float32, s.Size())
+	p.h[1], p.h[2] = graph.NewMatrix(s.rows, s.Columns), graph.NewMatrix(s.rows, s.Columns)
+	return p
 }
 
 // eachNode calls do for each node, on every core.
-func (p *listedPairs) eachNode(do func(u int)) {
-	must(0, parallel.For(p.ctx, p.Size(), 64, func(b parallel.Block) {
+func (p *sparseAdjacency) eachNode(do func(u int)) {
+	neural.Must(0, parallel.For(p.ctx, p.Size(), 64, func(b parallel.Block) {
 		for u := b.Lo; u < b.Hi; u++ {
 			do(u)
 		}
@@ -36,7 +39,7 @@ func (p *listedPairs) eachNode(do func(u int)) {
 }
 
 // edges yields each of u's slots that has a weight, and the partner there.
-func (p *listedPairs) edges(u int) func(yield func(slot, v int) bool) {
+func (p *sparseAdjacency) edges(u int) iter.Seq2[int, int] {
 	return func(yield func(slot, v int) bool) {
 		for slot := u * p.Pairs.Slots; slot < (u+1)*p.Pairs.Slots; slot++ {
 			if p.a[slot] != 0 && !yield(slot, int(p.Pairs.Partners[slot])) {
@@ -46,7 +49,7 @@ func (p *listedPairs) edges(u int) func(yield func(slot, v int) bool) {
 	}
 }
 
-func (p *listedPairs) weigh() {
+func (p *sparseAdjacency) updateAdjacency() {
 	scores := p.score()
 	p.eachNode(func(u int) {
 		degree := 0.0
@@ -55,32 +58,33 @@ func (p *listedPairs) weigh() {
 			if int(p.Pairs.Partners[slot]) == u || weight < p.threshold {
 				weight = 0
 			}
-			p.a[slot], degree = float32(weight), degree+weight
+			p.a[slot] = float32(weight)
+			degree += weight
 		}
 		p.roots[u] = float32(1 / math.Sqrt(1+degree))
 	})
 	p.h[0] = graph.Matrix{Rows: p.rows, Cols: p.Columns, Data: p.Floats(inFeatures)}
 	for hop := range 2 {
 		clear(p.h[hop+1].Data)
-		p.addSmoothed(p.h[hop+1], p.h[hop])
+		p.addPropagated(p.h[hop+1], p.h[hop])
 	}
 }
 
-// addSmoothed adds ÂH to sum.
-func (p *listedPairs) addSmoothed(sum, h graph.Matrix) {
+// addPropagated adds ÂH to sum.
+func (p *sparseAdjacency) addPropagated(sum, h graph.Matrix) {
 	p.eachNode(func(u int) {
-		blas32.Axpy(p.roots[u]*p.roots[u], vector(h.Row(u)), vector(sum.Row(u)))
+		axpy(p.roots[u]*p.roots[u], h.Row(u), sum.Row(u))
 		for slot, v := range p.edges(u) {
-			blas32.Axpy(p.roots[u]*p.a[slot]*p.roots[v], vector(h.Row(v)), vector(sum.Row(u)))
+			axpy(p.roots[u]*p.a[slot]*p.roots[v], h.Row(v), sum.Row(u))
 		}
 	})
 }
 
-func (p *listedPairs) putSmoothed() { p.SetFloats(inTwice, p.h[2].Data, p.rows, p.Columns) }
+func (p *sparseAdjacency) setPropagated() { p.SetFloats(inTwice, p.h[2].Data, p.rows, p.Columns) }
 
-func (p *listedPairs) differentiate(purpose string, loss objective) float64 {
+func (p *sparseAdjacency) differentiate(purpose string, loss objective) float64 {
 	p.SetFloats(inOnce, p.h[1].Data, p.rows, p.Columns)
-	p.putSmoothed()
+	p.setPropagated()
 	results := p.Run(purpose, func(n *net) []tensor {
 		h := hops{n.Weight(p.x), n.Input(inOnce), n.Input(inTwice)}
 		value := loss(n, h)
@@ -88,13 +92,14 @@ func (p *listedPairs) differentiate(purpose string, loss objective) float64 {
 	})
 	var v [3]graph.Matrix // The gradient for each hop, through the later ones too.
 	for hop := 2; hop >= 0; hop-- {
-		if v[hop] = (graph.Matrix{Rows: p.rows, Cols: p.Columns, Data: results[hop]}); hop < 2 {
-			p.addSmoothed(v[hop], v[hop+1])
+		v[hop] = graph.Matrix{Rows: p.rows, Cols: p.Columns, Data: results[hop]}
+		if hop < 2 {
+			p.addPropagated(v[hop], v[hop+1])
 		}
 	}
 	value, forWeights := float64(results[3][0]), p.weightGradients(v)
 	if p.smoothness != 0 {
-		value -= p.smoothness * p.likeness(forWeights, v[0])
+		value -= p.smoothness * p.similarity(forWeights, v[0])
 	}
 	for slot, weight := range p.a {
 		forWeights[slot] *= weight * (1 - weight) / 2
@@ -106,11 +111,12 @@ func (p *listedPairs) differentiate(purpose string, loss objective) float64 {
 
 // weightGradients returns, at both slots of each pair, the gradient for its weight. The weight
 // acts on the pair's two entries of Â, and through the degrees on its nodes' rows and columns.
-func (p *listedPairs) weightGradients(v [3]graph.Matrix) []float32 {
+func (p *sparseAdjacency) weightGradients(v [3]graph.Matrix) []float32 {
 	forEntry := func(i, j int) float32 {
-		return blas32.Dot(vector(v[1].Row(i)), vector(p.h[0].Row(j))) + blas32.Dot(vector(v[2].Row(i)), vector(p.h[1].Row(j)))
+		return dot(v[1].Row(i), p.h[0].Row(j)) + dot(v[2].Row(i), p.h[1].Row(j))
 	}
-	entries, forDegrees, forWeights := make([]float32, len(p.a)), make([]float32, p.Size()), make([]float32, len(p.a))
+	entries, forWeights := make([]float32, len(p.a)), make([]float32, len(p.a))
+	forDegrees := make([]float32, p.Size())
 	p.eachNode(func(i int) {
 		for slot, j := range p.edges(i) {
 			entries[slot] = p.roots[i] * p.roots[j] * forEntry(i, j)
@@ -132,29 +138,30 @@ func (p *listedPairs) weightGradients(v [3]graph.Matrix) []float32 {
 	return forWeights
 }
 
-// likeness is as [edgeTerms] defines it. It takes its gradients, times the smoothness, from the given ones.
-func (p *listedPairs) likeness(forWeights []float32, forX graph.Matrix) float64 {
+// similarity is as [edgeTerms] defines it. It takes its gradients, times the smoothness, from the given ones.
+func (p *sparseAdjacency) similarity(forWeights []float32, forX graph.Matrix) (mean float64) {
 	sumOfWeights := tiny
 	for _, weight := range p.a {
 		sumOfWeights += float64(weight)
 	}
-	scale, alike, mean := float32(2*p.smoothness/sumOfWeights), make([]float32, len(p.a)), 0.0
+	scale := float32(2 * p.smoothness / sumOfWeights)
+	kernel := make([]float32, len(p.a))
 	p.eachNode(func(i int) {
 		for slot, j := range p.edges(i) {
-			alike[slot] = bell(p.h[0].Row(i), p.h[0].Row(j), forX.Row(i), -scale*p.a[slot])
+			kernel[slot] = rbf(p.h[0].Row(i), p.h[0].Row(j), forX.Row(i), -scale*p.a[slot])
 		}
 	})
 	for slot, weight := range p.a {
-		mean += float64(weight*alike[slot]) / sumOfWeights
+		mean += float64(weight*kernel[slot]) / sumOfWeights
 	}
 	for slot := range p.a {
-		forWeights[slot] -= scale * (alike[slot] - float32(mean))
+		forWeights[slot] -= scale * (kernel[slot] - float32(mean))
 	}
 	return mean
 }
 
-// bellTable holds exp(−s/2) and its step to the next entry, for s in 256ths. The last entry is 0.
-var bellTable = sync.OnceValue(func() (table *[1 << 13][2]float32) {
+// rbfTable holds exp(−s/2) and its step to the next entry, for s in 256ths. The last entry is 0.
+var rbfTable = sync.OnceValue(func() (table *[1 << 13][2]float32) {
 	table = new([1 << 13][2]float32)
 	for i := range len(table) - 1 {
 		value := math.Exp(-float64(i) / 512)
@@ -163,15 +170,18 @@ var bellTable = sync.OnceValue(func() (table *[1 << 13][2]float32) {
 	return table
 })
 
-// bell returns the mean of exp(−(x − y)²/2), to within 10⁻⁶, and adds its gradient for x, times scale, to sum.
-func bell(x, y, sum []float32, scale float32) (mean float32) {
-	table, y, sum, scale := bellTable(), y[:len(x)], sum[:len(x)], scale/float32(len(x))
+// rbf returns the mean of exp(−(x − y)²/2), to within 10⁻⁶, and adds its gradient for x, times scale, to sum.
+func rbf(x, y, sum []float32, scale float32) (mean float32) {
+	table := rbfTable()
+	y, sum = y[:len(x)], sum[:len(x)]
+	scale /= float32(len(x))
 	for f := range x {
 		gap := y[f] - x[f]
 		place := 256 * gap * gap
 		i := int(min(uint(int(place)), uint(len(table)-1)))
 		value := table[i][0] + (place-float32(i))*table[i][1]
-		mean, sum[f] = mean+value, sum[f]+scale*gap*value
+		mean += value
+		sum[f] += scale * gap * value
 	}
 	return mean / float32(len(x))
 }

@@ -8,10 +8,10 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 )
 
-// A linker is the network g: three dense layers, with batch normalisation over the
+// An edgeMLP is the MLP g: three dense layers, with batch normalisation over the
 // pairs after the first two. The first is split into U·xᵢ + V·xⱼ, so that it runs once for
 // each node. Those two layers have no bias, which the normalisation would remove.
-type linker struct {
+type edgeMLP struct {
 	listed       bool // Whether a node's partners are its candidates, and not all nodes.
 	weights      *neural.Weights
 	u, v, middle neural.Weight
@@ -19,27 +19,30 @@ type linker struct {
 	last         neural.Layer
 }
 
-func newLinker(d design) linker {
-	w := &neural.Weights{Name: inNetwork}
+func newEdgeMLP(d design) edgeMLP {
+	w := &neural.Weights{Name: inMLP}
 	matrix := func(rows, inputs int) neural.Weight {
 		return w.Matrix(rows, d.hidden, neural.Uniform(1/math.Sqrt(float64(inputs))))
 	}
-	g := linker{listed: d.slots > 0, weights: w}
-	g.u, g.v, g.middle = matrix(d.features, 2*d.features), matrix(d.features, 2*d.features), matrix(d.hidden, d.hidden)
-	g.norms[0], g.norms[1], g.last = w.BatchNorm(d.hidden), w.BatchNorm(d.hidden), w.Dense(d.hidden, 1)
+	g := edgeMLP{listed: d.slots > 0, weights: w}
+	g.u, g.v = matrix(d.features, 2*d.features), matrix(d.features, 2*d.features)
+	g.middle = matrix(d.hidden, d.hidden)
+	g.norms[0], g.norms[1] = w.BatchNorm(d.hidden), w.BatchNorm(d.hidden)
+	g.last = w.Dense(d.hidden, 1)
 	return g
 }
 
 // own returns the rows of h that are in the current chunk.
-func (linker) own(n *net, h tensor) tensor {
+func (edgeMLP) own(n *net, h tensor) tensor {
 	if chunk := n.Input(inChunk); chunk.Shape().Dim(0) < h.Shape().Dim(0) {
 		return neural.Rows(h, chunk)
 	}
 	return h
 }
 
-// second returns V·xⱼ for each partner j of the chunk's nodes. It multiplies the nodes' rows or the pairs', whichever are fewer.
-func (g linker) second(n *net, x tensor) tensor {
+// second returns V·xⱼ for each partner j of the chunk's nodes.
+// It multiplies the nodes' rows or the pairs', whichever are fewer.
+func (g edgeMLP) second(n *net, x tensor) tensor {
 	if !g.listed {
 		return ops.InsertAxes(neural.MatMul(x, n.Weight(g.v)), 0)
 	}
@@ -48,11 +51,12 @@ func (g linker) second(n *net, x tensor) tensor {
 	if x.Shape().Dim(0) <= pairs.Size() {
 		return neural.Rows(neural.MatMul(x, n.Weight(g.v)), partners)
 	}
-	return ops.Reshape(neural.MatMul(neural.Rows(x, ops.Reshape(partners, -1)), n.Weight(g.v)), pairs.Dim(0), pairs.Dim(1), -1)
+	products := neural.MatMul(neural.Rows(x, ops.Reshape(partners, -1)), n.Weight(g.v))
+	return ops.Reshape(products, pairs.Dim(0), pairs.Dim(1), -1)
 }
 
 // scores returns g[xᵢ; xⱼ] for each node i of the current chunk and each of its partners j.
-func (g linker) scores(n *net, x tensor) tensor {
+func (g edgeMLP) scores(n *net, x tensor) tensor {
 	h := ops.Add(ops.InsertAxes(neural.MatMul(g.own(n, x), n.Weight(g.u)), 1), g.second(n, x))
 	nodes, partners := h.Shape().Dim(0), h.Shape().Dim(1)
 	mask := ops.BroadcastToDims(g.own(n, n.Input(inReal)), nodes, partners)
@@ -66,6 +70,4 @@ func (g linker) scores(n *net, x tensor) tensor {
 }
 
 // weightOf returns a pair's entry of A′, given its scores in both orders.
-func weightOf(score, mirrored float32) float64 {
-	return 1 / (1 + math.Exp(-float64(score+mirrored)/2))
-}
+func weightOf(score, mirrored float32) float64 { return neural.Chance((score + mirrored) / 2) }
