@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	ops "github.com/gomlx/gomlx/core/graph"
 )
@@ -116,7 +117,7 @@ func (n *Net) Minimize(o *Optimizer, loss Tensor) {
 		}
 	}
 
-	gradient := n.penalizedGradient(o.weights, loss, l2)
+	gradient := n.penalizedGradient(o, loss, l2)
 	if o.adam.Clip != 0 {
 		length := ops.AddScalar(ops.Sqrt(ops.ReduceAllSum(ops.Square(gradient))), 1e-6)
 		gradient = ops.Div(gradient, ops.MaxScalar(ops.DivScalar(length, o.adam.Clip), 1))
@@ -135,8 +136,13 @@ func (n *Net) Minimize(o *Optimizer, loss Tensor) {
 }
 
 // penalizedGradient is [Net.Gradient] plus each weight times its own L2 or else the given one, which may be nil.
-func (n *Net) penalizedGradient(w *Weights, loss, l2 Tensor) Tensor {
+// Adding that to each matrix and to the joined vector round differently, and seeded results depend on which is done.
+func (n *Net) penalizedGradient(o *Optimizer, loss, l2 Tensor) Tensor {
+	w := o.weights
 	gradients := ops.Gradient(loss, n.allOf(w)...)
+	if l2 != nil && !o.adam.OnHost && !slices.ContainsFunc(w.matrices, func(m Weight) bool { return m.l2 != 0 }) {
+		return ops.Add(Joined(gradients), ops.Mul(n.Input(w.Name), l2))
+	}
 	for i, m := range w.matrices {
 		if m.l2 != 0 {
 			gradients[i] = ops.Add(gradients[i], ops.MulScalar(n.Weight(m), m.l2))
