@@ -46,7 +46,7 @@ func untrained(method gen.Generator) gen.Generator {
 	return either(with(method, frozen), "epochs=1 matches=1", "steps=1 teacher_steps=1")
 }
 
-func TestSeventyNodesStandInForCora(t *testing.T) {
+func TestIntegrationSeventyCondensedNodesTrainAGCNForCora(t *testing.T) {
 	cora := public(t, "cora")
 	for _, method := range methods[:2] {
 		learnt := meanTransfer(t, generate(t, either(method, "epochs=50", "steps=600"), cora, 70, 1), cora)
@@ -58,7 +58,7 @@ func TestSeventyNodesStandInForCora(t *testing.T) {
 	}
 }
 
-func TestAnExperimentMeasuresAllFourAspects(t *testing.T) {
+func TestIntegrationAnExperimentMeasuresAllFourAspects(t *testing.T) {
 	e := lgg.Experiment{
 		Graphs: []*graph.Graph{planted}, Sizes: []int{40}, Models: []gnn.Model{gnn.GCN{}}, Store: t.TempDir(),
 	}
