@@ -105,7 +105,8 @@ func TestBothSamplersDrawPairsAtTheirChances(t *testing.T) {
 		seen := map[graph.Edge]bool{}
 		add := func(pair graph.Edge) {
 			got[kind(pair)]++
-			seen[graph.Edge{U: min(pair.U, pair.V), V: max(pair.U, pair.V)}] = pair.U != pair.V
+			seen[graph.Edge{U: min(pair.U, pair.V), V: max(pair.U, pair.V)}] = true
+			check.Equal(t, "a loop", pair.U == pair.V, false)
 		}
 		for _, margin := range []float64{0, 4, 0.25} {
 			got, seen, s.tally, s.options.Margin = make([]float64, 2), map[graph.Edge]bool{}, tally{}, margin
