@@ -7,10 +7,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -71,9 +71,9 @@ func (m GroupModel) check() (meanDegree float64, err error) {
 			return 0, fmt.Errorf("degrees must ascend, but %d follows %d", d, m.Degrees[i-1])
 		}
 		if err := errors.Join(
-			limits.CheckRange("a degree", d, 0, graph.MaxNodes),
-			limits.CheckRange("a count", m.Counts[i], 0, graph.MaxNodes),
-			limits.CheckRange("clustering", m.Clustering[i], 0, 1),
+			settings.CheckRange("a degree", d, 0, graph.MaxNodes),
+			settings.CheckRange("a count", m.Counts[i], 0, graph.MaxNodes),
+			settings.CheckRange("clustering", m.Clustering[i], 0, 1),
 		); err != nil {
 			return 0, err
 		}

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -86,7 +86,7 @@ func (m BitModel) Sample(ctx context.Context, n int, src random.Source) (*graph.
 	scale := float64(cmp.Or(m.Nodes, n)) / float64(n)
 	expected := scale * float64(num.Pairs(n))
 	for i, bit := range m.Bits {
-		if err := errors.Join(bit.check(), limits.CheckRange("mu", bit.Mu, 0, 1)); err != nil {
+		if err := errors.Join(bit.check(), settings.CheckRange("mu", bit.Mu, 0, 1)); err != nil {
 			return nil, fmt.Errorf("bit %d: %w", i, err)
 		}
 		expected *= bit.meanEntry()

@@ -8,8 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -35,7 +35,7 @@ func (RMAT) Name() string { return "rmat" }
 // nearest to g's in Wasserstein distance, and sets a:b = 3:1.
 func (r RMAT) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model, error) {
 	q := r.Skew
-	if err := limits.CheckRange("skew", q, minSkew, maxSkew); q != 0 && err != nil {
+	if err := settings.CheckRange("skew", q, minSkew, maxSkew); q != 0 && err != nil {
 		return nil, err
 	}
 	attributes, err := r.FitAttributes(ctx, g, src)

@@ -7,11 +7,11 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -28,9 +28,9 @@ func (t Initiator) byOnes() [3]float64 { return [3]float64{t.A, t.B, t.D} }
 
 func (t Initiator) check() error {
 	return errors.Join(
-		limits.CheckRange("a", t.A, 0, 1),
-		limits.CheckRange("b", t.B, 0, 1),
-		limits.CheckRange("d", t.D, 0, 1),
+		settings.CheckRange("a", t.A, 0, 1),
+		settings.CheckRange("b", t.B, 0, 1),
+		settings.CheckRange("d", t.D, 0, 1),
 	)
 }
 

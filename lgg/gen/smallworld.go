@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -33,7 +33,7 @@ func (SmallWorld) Name() string { return "sw" }
 // A ring of degree 2 has no clustering to keep, and is rewired wholly.
 func (s SmallWorld) Fit(ctx context.Context, g *graph.Graph, src random.Source) (Model, error) {
 	if s.Rewire != nil {
-		if err := limits.CheckRange("rewire", *s.Rewire, 0, 1); err != nil {
+		if err := settings.CheckRange("rewire", *s.Rewire, 0, 1); err != nil {
 			return nil, err
 		}
 	}
@@ -68,7 +68,7 @@ func (m RingModel) Sample(ctx context.Context, n int, src random.Source) (*graph
 	if m.Degree < 2 || m.Degree%2 != 0 {
 		return nil, fmt.Errorf("a ring's degree must be even and positive, not %d", m.Degree)
 	}
-	if err := limits.CheckRange("rewire", m.Rewire, 0, 1); err != nil {
+	if err := settings.CheckRange("rewire", m.Rewire, 0, 1); err != nil {
 		return nil, err
 	}
 	half := min(m.Degree, n-1) / 2

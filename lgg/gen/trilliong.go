@@ -10,6 +10,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -56,7 +57,7 @@ type VectorModel struct {
 
 func (m VectorModel) check() error { return errors.Join(checkNoise(m.Noise), m.QuadrantModel.check()) }
 
-func checkNoise(noise float64) error { return limits.CheckRange("noise", noise, 0, 0.5) }
+func checkNoise(noise float64) error { return settings.CheckRange("noise", noise, 0, 0.5) }
 
 // Sample gathers the stream into a graph. Time O((n + m) log n).
 func (m VectorModel) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {

@@ -18,7 +18,6 @@ import (
 
 	ops "github.com/gomlx/gomlx/core/graph"
 
-	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
 )
 
@@ -72,21 +71,21 @@ func (o Options) Check() error {
 
 // filled returns the options with the defaults written out, or what is wrong with them.
 func (o Options) filled() (Options, error) {
-	o = neural.WithDefaults(o, Options{
+	o = settings.WithDefaults(o, Options{
 		Hidden: defaultHidden, Layers: 2, Dropout: new(0.5), LearningRate: 0.01, WeightDecay: new(5e-4),
 		Epochs: 500, Patience: 50, Scaling: ScaleLarge, Fanout: 10,
 	})
 	return o, errors.Join(
-		neural.CheckRange("hidden", o.Hidden, 1, 1<<14),
-		neural.CheckRange("layers", o.Layers, 1, maxDepth),
-		neural.CheckRange("epochs", o.Epochs, 1, math.MaxInt32),
-		neural.CheckRange("patience", o.Patience, 1, math.MaxInt32),
-		neural.CheckRange("batch", o.Batch, 0, math.MaxInt32),
-		neural.CheckRange("fanout", o.Fanout, 1, 1024),
-		neural.CheckRange("dropout", *o.Dropout, 0, 0.99),
-		neural.CheckRange("input_dropout", o.InputDropout, 0, 0.99),
-		neural.CheckRange("weight_decay", *o.WeightDecay, 0, 1000),
-		neural.CheckRange("learning_rate", o.LearningRate, 0, 1000),
+		settings.CheckRange("hidden", o.Hidden, 1, 1<<14),
+		settings.CheckRange("layers", o.Layers, 1, maxDepth),
+		settings.CheckRange("epochs", o.Epochs, 1, math.MaxInt32),
+		settings.CheckRange("patience", o.Patience, 1, math.MaxInt32),
+		settings.CheckRange("batch", o.Batch, 0, math.MaxInt32),
+		settings.CheckRange("fanout", o.Fanout, 1, 1024),
+		settings.CheckRange("dropout", *o.Dropout, 0, 0.99),
+		settings.CheckRange("input_dropout", o.InputDropout, 0, 0.99),
+		settings.CheckRange("weight_decay", *o.WeightDecay, 0, 1000),
+		settings.CheckRange("learning_rate", o.LearningRate, 0, 1000),
 		o.Scaling.check(),
 	)
 }
@@ -97,7 +96,7 @@ const maxDepth = 256
 // option returns a model's option, or its default if it is zero. Like all that
 // builds a computation it panics on an error.
 func option[T int | float64](name string, value, fallback, most T) T {
-	if err := neural.CheckRange(name, value, 0, most); err != nil {
+	if err := settings.CheckRange(name, value, 0, most); err != nil {
 		panic(err)
 	}
 	return cmp.Or(value, fallback)

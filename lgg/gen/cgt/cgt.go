@@ -26,7 +26,7 @@ import (
 	"math"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/internal/neural"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 )
 
 // CGT is the method. Its model is a [gen.Saver], a [gen.Sizer] and a [gen.Trained].
@@ -56,18 +56,18 @@ func (o CGT) filled() (CGT, error) {
 	if err != nil {
 		return o, err
 	}
-	o = neural.WithDefaults(o, preset, CGT{ClusterSize: 4, Depth: 2, Fanout: 5})
+	o = settings.WithDefaults(o, preset, CGT{ClusterSize: 4, Depth: 2, Fanout: 5})
 	err = errors.Join(
-		neural.CheckRange("clusters", o.Clusters, 1, quantizedSample),
-		neural.CheckRange("cluster_size", o.ClusterSize, 1, quantizedSample),
-		neural.CheckRange("depth", o.Depth, 1, 6),
-		neural.CheckRange("fanout", o.Fanout, 1, 100),
-		neural.CheckRange("noise", *o.Noise, 0, 100),
-		neural.CheckRange("hidden", o.Hidden, heads, 2048),
-		neural.CheckRange("layers", o.Layers, 1, 16),
-		neural.CheckRange("updates", o.Updates, 0, math.MaxInt32),
-		neural.CheckRange("learning_rate", o.LearningRate, 0, 1),
-		neural.CheckRange("dropout", *o.Dropout, 0, 0.99),
+		settings.CheckRange("clusters", o.Clusters, 1, quantizedSample),
+		settings.CheckRange("cluster_size", o.ClusterSize, 1, quantizedSample),
+		settings.CheckRange("depth", o.Depth, 1, 6),
+		settings.CheckRange("fanout", o.Fanout, 1, 100),
+		settings.CheckRange("noise", *o.Noise, 0, 100),
+		settings.CheckRange("hidden", o.Hidden, heads, 2048),
+		settings.CheckRange("layers", o.Layers, 1, 16),
+		settings.CheckRange("updates", o.Updates, 0, math.MaxInt32),
+		settings.CheckRange("learning_rate", o.LearningRate, 0, 1),
+		settings.CheckRange("dropout", *o.Dropout, 0, 0.99),
 	)
 	switch {
 	case err != nil:

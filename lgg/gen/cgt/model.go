@@ -11,6 +11,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/modelfile"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
@@ -100,5 +101,5 @@ func (m *model) check() (err error) {
 		return errors.New("its centroids are damaged")
 	}
 	weights := newTransformer(m.design()).weights
-	return errors.Join(neural.CheckRange("nodes", m.Nodes, 1, graph.MaxNodes), weights.Check(m.Weights))
+	return errors.Join(settings.CheckRange("nodes", m.Nodes, 1, graph.MaxNodes), weights.Check(m.Weights))
 }

@@ -25,8 +25,8 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -57,11 +57,11 @@ func (o Options) options() Options { return o }
 
 func (o Options) check() error {
 	return errors.Join(
-		neural.CheckRange("nodes", cmp.Or(o.Nodes, 1), 1, graph.MaxNodes),
-		neural.CheckRange("hidden", o.Hidden, 1, maxHidden),
-		neural.CheckRange("feature_rate", *o.FeatureRate, 0, 1000),
-		neural.CheckRange("network_rate", *o.NetworkRate, 0, 1000),
-		neural.CheckRange("threshold", *o.Threshold, 0, 1),
+		settings.CheckRange("nodes", cmp.Or(o.Nodes, 1), 1, graph.MaxNodes),
+		settings.CheckRange("hidden", o.Hidden, 1, maxHidden),
+		settings.CheckRange("feature_rate", *o.FeatureRate, 0, 1000),
+		settings.CheckRange("network_rate", *o.NetworkRate, 0, 1000),
+		settings.CheckRange("threshold", *o.Threshold, 0, 1),
 	)
 }
 
@@ -86,7 +86,7 @@ type method interface {
 func fit(
 	ctx context.Context, name string, how method, slots int, g *graph.Graph, src random.Source,
 ) (gen.Model, error) {
-	if err := neural.CheckRange("candidates", slots, 1, maxCandidates); err != nil && slots != 0 {
+	if err := settings.CheckRange("candidates", slots, 1, maxCandidates); err != nil && slots != 0 {
 		return nil, err
 	}
 	members, err := trainingNodes(g)

@@ -8,6 +8,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -55,11 +56,11 @@ func (c GCond) filled(pairs float64) (method, error) {
 	if err != nil {
 		return nil, err
 	}
-	c = neural.WithDefaults(c, preset, GCond{Options: shared})
+	c = settings.WithDefaults(c, preset, GCond{Options: shared})
 	return c, errors.Join(c.check(),
-		neural.CheckRange("epochs", c.Epochs, 1, maxSteps),
-		neural.CheckRange("matches", c.Matches, 1, maxSteps),
-		neural.CheckRange("inner_steps", c.InnerSteps, 1, maxSteps),
+		settings.CheckRange("epochs", c.Epochs, 1, maxSteps),
+		settings.CheckRange("matches", c.Matches, 1, maxSteps),
+		settings.CheckRange("inner_steps", c.InnerSteps, 1, maxSteps),
 	)
 }
 

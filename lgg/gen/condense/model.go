@@ -12,6 +12,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/modelfile"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -105,8 +106,8 @@ func (m *model) check() error {
 		return errors.New("its candidate pairs are not mutual")
 	}
 	err := errors.Join(
-		neural.CheckRange("hidden", m.Hidden, 1, maxHidden),
-		neural.CheckRange("threshold", m.Threshold, 0, 1),
+		settings.CheckRange("hidden", m.Hidden, 1, maxHidden),
+		settings.CheckRange("threshold", m.Threshold, 0, 1),
 	)
 	if err != nil {
 		return err

@@ -95,7 +95,9 @@ func BenchmarkAccuracy(b *testing.B) {
 	} {
 		for _, method := range methods[min(2, size.nodes/1000):] {
 			b.Run(size.name+"/"+method.Name(), func(b *testing.B) {
-				g, method, figures := public(b, size.graph), gen.Tailored(method, size.nodes), map[string][]float64{}
+				g := public(b, size.graph)
+				method := method.(gen.SizeConditioned).ForNodes(size.nodes)
+				figures := map[string][]float64{}
 				for seed := range uint64(*seeds) {
 					src, start := random.Seed(seed+1), time.Now()
 					model := check.Must(gen.Fit(b.Context(), method, g, src))

@@ -10,6 +10,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -65,12 +66,12 @@ func (c SimGC) filled(pairs float64) (method, error) {
 	if err != nil {
 		return nil, err
 	}
-	c = neural.WithDefaults(c, preset, SimGC{Options: shared})
+	c = settings.WithDefaults(c, preset, SimGC{Options: shared})
 	return c, errors.Join(c.check(),
-		neural.CheckRange("steps", c.Steps, 1, maxSteps),
-		neural.CheckRange("teacher_steps", c.TeacherSteps, 1, maxSteps),
-		neural.CheckRange("alignment", *c.Alignment, 0, 1e6),
-		neural.CheckRange("smoothness", *c.Smoothness, 0, 1e6),
+		settings.CheckRange("steps", c.Steps, 1, maxSteps),
+		settings.CheckRange("teacher_steps", c.TeacherSteps, 1, maxSteps),
+		settings.CheckRange("alignment", *c.Alignment, 0, 1e6),
+		settings.CheckRange("smoothness", *c.Smoothness, 0, 1e6),
 	)
 }
 

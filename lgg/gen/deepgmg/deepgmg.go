@@ -18,11 +18,11 @@ import (
 	"errors"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -78,9 +78,9 @@ func (o DeepGMG) withDefaults() (DeepGMG, error) {
 		DeepGMG{Hidden: 64, Rounds: 2, NodeOrder: Uniform, Batch: 1, Updates: new(160_000), LearningRate: 0.001})
 	return o, errors.Join(err,
 		smallgraph.CheckChoice("node_order", o.NodeOrder, BreadthFirst, Uniform),
-		limits.CheckRange("hidden", o.Hidden, 1, 2048),
-		limits.CheckRange("rounds", o.Rounds, 1, 16),
-		limits.CheckRange("batch", o.Batch, 1, 4096),
+		settings.CheckRange("hidden", o.Hidden, 1, 2048),
+		settings.CheckRange("rounds", o.Rounds, 1, 16),
+		settings.CheckRange("batch", o.Batch, 1, 4096),
 		smallgraph.CheckTraining(*o.Updates, o.LearningRate),
 	)
 }

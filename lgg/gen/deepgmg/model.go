@@ -9,11 +9,11 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -40,7 +40,7 @@ func (DeepGMG) Restore(data []byte) (_ patch.Network, err error) {
 		return nil, err
 	}
 	m.Options, err = m.Options.withDefaults()
-	if err := errors.Join(err, limits.CheckRange("largest", m.Largest, 1, maxNodes)); err != nil {
+	if err := errors.Join(err, settings.CheckRange("largest", m.Largest, 1, maxNodes)); err != nil {
 		return nil, err
 	}
 	return m, newLayers(m.design()).weights.Check(m.Weights)

@@ -15,6 +15,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -35,11 +36,11 @@ func (Distortion) Name() string { return "distort" }
 // Fit keeps g.
 func (d Distortion) Fit(ctx context.Context, g *graph.Graph, _ random.Source) (gen.Model, error) {
 	for _, share := range []*float64{d.Rewire, d.Delete, d.Add, d.Labels, d.Replace} {
-		if err := limits.CheckRange("a share", amount(share), 0, 1); err != nil {
+		if err := settings.CheckRange("a share", amount(share), 0, 1); err != nil {
 			return nil, err
 		}
 	}
-	if err := limits.CheckRange("noise", amount(d.Noise), 0, 1000); err != nil {
+	if err := settings.CheckRange("noise", amount(d.Noise), 0, 1000); err != nil {
 		return nil, err
 	}
 	if g.NumNodes() == 0 {

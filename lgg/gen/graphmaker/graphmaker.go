@@ -26,8 +26,8 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -96,20 +96,20 @@ func (o Sparse) filled() (Sparse, error) {
 	if err != nil {
 		return o, err
 	}
-	o.GraphMaker = neural.WithDefaults(o.GraphMaker, preset, GraphMaker{Variant: Async, Bins: 8})
+	o.GraphMaker = settings.WithDefaults(o.GraphMaker, preset, GraphMaker{Variant: Async, Bins: 8})
 	if o.Variant != Async && o.Variant != Sync {
 		return o, prose.Unknown("variant", string(o.Variant), []string{string(Async), string(Sync)})
 	}
 	return o, errors.Join(
-		neural.CheckRange("steps", cmp.Or(o.Steps, 1), 1, 1000),
-		neural.CheckRange("hidden", o.Hidden, 2, 2048),
-		neural.CheckRange("layers", o.Layers, 1, 16),
-		neural.CheckRange("updates", o.Updates, 1, math.MaxInt32),
-		neural.CheckRange("pairs", o.Pairs, 4, 1<<24),
-		neural.CheckRange("learning_rate", o.LearningRate, 0, 1),
-		neural.CheckRange("dropout", *o.Dropout, 0, 0.99),
-		neural.CheckRange("bins", o.Bins, 2, maxBins),
-		neural.CheckRange("margin", cmp.Or(o.Margin, 1), 1, 1e12),
+		settings.CheckRange("steps", cmp.Or(o.Steps, 1), 1, 1000),
+		settings.CheckRange("hidden", o.Hidden, 2, 2048),
+		settings.CheckRange("layers", o.Layers, 1, 16),
+		settings.CheckRange("updates", o.Updates, 1, math.MaxInt32),
+		settings.CheckRange("pairs", o.Pairs, 4, 1<<24),
+		settings.CheckRange("learning_rate", o.LearningRate, 0, 1),
+		settings.CheckRange("dropout", *o.Dropout, 0, 0.99),
+		settings.CheckRange("bins", o.Bins, 2, maxBins),
+		settings.CheckRange("margin", cmp.Or(o.Margin, 1), 1, 1e12),
 	)
 }
 

@@ -16,11 +16,11 @@ import (
 	"errors"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -67,11 +67,11 @@ func (o GraphRNN) withDefaults() (GraphRNN, error) {
 		GraphRNN{Hidden: 64, EdgeHidden: 16, Layers: 2, Batch: 16, Updates: new(1500), LearningRate: 0.01},
 		GraphRNN{Hidden: 128, EdgeHidden: 16, Layers: 4, Batch: 32, Updates: new(96_000), LearningRate: 0.003})
 	return o, errors.Join(err,
-		limits.CheckRange("hidden", o.Hidden, 2, 2048),
-		limits.CheckRange("edge_hidden", o.EdgeHidden, 2, 2048),
-		limits.CheckRange("layers", o.Layers, 1, 16),
-		limits.CheckRange("window", o.Window, 0, maxNodes),
-		limits.CheckRange("batch", o.Batch, 1, 4096),
+		settings.CheckRange("hidden", o.Hidden, 2, 2048),
+		settings.CheckRange("edge_hidden", o.EdgeHidden, 2, 2048),
+		settings.CheckRange("layers", o.Layers, 1, 16),
+		settings.CheckRange("window", o.Window, 0, maxNodes),
+		settings.CheckRange("batch", o.Batch, 1, 4096),
 		smallgraph.CheckTraining(*o.Updates, o.LearningRate),
 	)
 }

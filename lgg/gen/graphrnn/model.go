@@ -8,11 +8,11 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -39,8 +39,8 @@ func (GraphRNN) Restore(data []byte) (_ patch.Network, err error) {
 	}
 	m.Options, err = m.Options.withDefaults()
 	if err := errors.Join(err,
-		limits.CheckRange("largest", m.Largest, 1, maxNodes),
-		limits.CheckRange("window", m.Options.Window, 1, m.Largest),
+		settings.CheckRange("largest", m.Largest, 1, maxNodes),
+		settings.CheckRange("window", m.Options.Window, 1, m.Largest),
 	); err != nil {
 		return nil, err
 	}

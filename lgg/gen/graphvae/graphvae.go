@@ -18,10 +18,10 @@ import (
 	"errors"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -82,10 +82,10 @@ func (o GraphVAE) withDefaults() (GraphVAE, error) {
 			Updates: new(89_000), LearningRate: 0.001})
 	return o, errors.Join(err,
 		smallgraph.CheckChoice("rule for edges", o.Edges, Likeliest, Random),
-		limits.CheckRange("latent", o.Latent, 1, 1024),
-		limits.CheckRange("hidden", o.Hidden, 4, 512),
-		limits.CheckRange("iterations", o.Iterations, 1, 500),
-		limits.CheckRange("kl", o.KL, 0, 1e6),
+		settings.CheckRange("latent", o.Latent, 1, 1024),
+		settings.CheckRange("hidden", o.Hidden, 4, 512),
+		settings.CheckRange("iterations", o.Iterations, 1, 500),
+		settings.CheckRange("kl", o.KL, 0, 1e6),
 		smallgraph.CheckTraining(*o.Updates, o.LearningRate),
 	)
 }

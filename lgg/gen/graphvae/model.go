@@ -11,7 +11,6 @@ import (
 	ops "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -19,6 +18,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/pairs"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -41,7 +41,7 @@ func (GraphVAE) Restore(data []byte) (_ patch.Network, err error) {
 		return nil, err
 	}
 	m.Options, err = m.Options.withDefaults()
-	if err := errors.Join(err, limits.CheckRange("slots", m.Slots, minSlots, maxNodes)); err != nil {
+	if err := errors.Join(err, settings.CheckRange("slots", m.Slots, minSlots, maxNodes)); err != nil {
 		return nil, err
 	}
 	return m, newAutoencoder(m.design()).weights.Check(m.Weights)

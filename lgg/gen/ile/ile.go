@@ -17,10 +17,10 @@ import (
 	"errors"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -83,11 +83,11 @@ func (o ILE) withDefaults() (ILE, error) {
 			Updates: new(100_000), LearningRate: 1e-4})
 	return o, errors.Join(err,
 		smallgraph.CheckChoice("output", o.Output, Linear, Binary),
-		limits.CheckRange("hidden", o.Hidden, 4, 1024),
-		limits.CheckRange("layers", o.Layers, 1, 32),
-		limits.CheckRange("radius", o.Radius, 1, 2),
-		limits.CheckRange("steps", o.Steps, 2, 10_000),
-		limits.CheckRange("batch", o.Batch, 1, 1024),
+		settings.CheckRange("hidden", o.Hidden, 4, 1024),
+		settings.CheckRange("layers", o.Layers, 1, 32),
+		settings.CheckRange("radius", o.Radius, 1, 2),
+		settings.CheckRange("steps", o.Steps, 2, 10_000),
+		settings.CheckRange("batch", o.Batch, 1, 1024),
 		smallgraph.CheckTraining(*o.Updates, o.LearningRate),
 	)
 }

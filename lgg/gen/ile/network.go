@@ -14,6 +14,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -77,7 +78,7 @@ func (m *Network) Grow(ctx context.Context, sizes []int, src random.Source) ([]*
 	}
 	total := 0
 	for _, size := range sizes {
-		if err := limits.CheckRange("a graph's size", size, 1, maxNodes); err != nil {
+		if err := settings.CheckRange("a graph's size", size, 1, maxNodes); err != nil {
 			return nil, err
 		}
 		total += size - 1

@@ -14,6 +14,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testxla"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -251,7 +252,7 @@ func TestDefaultsFillOnlyWhatIsNotSet(t *testing.T) {
 		Rate *float64
 	}
 	preset, fallback := options{Shared{8, 0}, new(0.1)}, options{Shared{16, 2}, nil}
-	check.Equal(t, "none set", WithDefaults(options{}, preset, fallback), options{Shared{8, 2}, new(0.1)})
-	got := WithDefaults(options{Shared{Depth: 5}, new(0.0)}, preset, fallback)
+	check.Equal(t, "none set", settings.WithDefaults(options{}, preset, fallback), options{Shared{8, 2}, new(0.1)})
+	got := settings.WithDefaults(options{Shared{Depth: 5}, new(0.0)}, preset, fallback)
 	check.Equal(t, "some set", got, options{Shared{8, 5}, new(0.0)})
 }

@@ -19,14 +19,6 @@ var (
 // ErrNotFitted is what the zero value of an exported model gives.
 var ErrNotFitted = errors.New("the model has not been fitted")
 
-// CheckRange refuses an option that is NaN or outside [low, high].
-func CheckRange[T int | float64](name string, value, low, high T) error {
-	if within := low <= value && value <= high; !within {
-		return fmt.Errorf("%s must be between %v and %v, not %v", name, low, high, value)
-	}
-	return nil
-}
-
 // CheckNodes refuses a size that no sample can have.
 func CheckNodes(n int) error {
 	if n < 1 || n > graph.MaxNodes {

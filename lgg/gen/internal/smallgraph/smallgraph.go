@@ -6,13 +6,12 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
@@ -29,20 +28,14 @@ func (t Training) Losses() []result.LossCurve { return []result.LossCurve{t.Curv
 // WithPreset returns a struct of options, with each field that is zero taken from the one of three that p names.
 func WithPreset[Options any](o Options, p gen.Preset, test, quick, paper Options) (Options, error) {
 	preset, err := gen.ByPreset(p, test, quick, paper)
-	given, defaults := reflect.ValueOf(&o).Elem(), reflect.ValueOf(preset)
-	for i := range given.NumField() {
-		if given.Field(i).IsZero() {
-			given.Field(i).Set(defaults.Field(i))
-		}
-	}
-	return o, err
+	return settings.WithDefaults(o, preset), err
 }
 
 // CheckTraining checks the two options that every method has.
 func CheckTraining(updates int, learningRate float64) error {
 	return errors.Join(
-		limits.CheckRange("updates", updates, 0, math.MaxInt32),
-		limits.CheckRange("learning_rate", learningRate, 0, 1),
+		settings.CheckRange("updates", updates, 0, math.MaxInt32),
+		settings.CheckRange("learning_rate", learningRate, 0, 1),
 	)
 }
 
@@ -73,7 +66,7 @@ func CheckSet(graphs []*graph.Graph, limit int) (largest int, err error) {
 // CheckDraws refuses a count of graphs that is negative, or that would not fit in memory at the largest size.
 func CheckDraws(count, largest int) error {
 	const bytesPerNode = 100
-	if err := limits.CheckRange("the count of graphs", count, 0, graph.MaxNodes); err != nil {
+	if err := settings.CheckRange("the count of graphs", count, 0, graph.MaxNodes); err != nil {
 		return err
 	}
 	return sys.CheckMemory(prose.Count(count, "graph"), bytesPerNode*float64(count)*float64(largest))
