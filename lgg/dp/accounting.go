@@ -53,8 +53,8 @@ func (a Account) String() string {
 	case a.Budget == nil:
 		return fmt.Sprintf("Spent %v, with no budget set.", a.Spent)
 	case a.Used > 0:
-		return fmt.Sprintf("Within %v. Under the rule renyi, %.0f%% of that budget is used, and one more release may cost %s.",
-			a.Spent, math.Ceil(100*a.Used), a.Left.amounts())
+		return fmt.Sprintf("Within %v. Under the rule renyi, %.0f%% of that budget is used, "+
+			"and one more release may cost %s.", a.Spent, math.Ceil(100*a.Used), a.Left.amounts())
 	}
 	return fmt.Sprintf("Spent %v, of a budget of %s; %s is left.", a.Spent, a.Budget.amounts(), a.Left.amounts())
 }
@@ -130,7 +130,7 @@ func (f filter) admits(e Entry) bool {
 func (f filter) account() Account {
 	const steps = 1000 // Of the budget's ε, in which the largest release that fits is found.
 	epsilonAt := func(step int) float64 {
-		share := big.NewRat(int64(step), steps)
+		share := fraction(step, steps)
 		return rounded(share.Mul(share, noise.Decimal(f.budget.Epsilon)), -1)
 	}
 	most := sort.Search(steps, func(step int) bool {
@@ -139,24 +139,30 @@ func (f filter) account() Account {
 	left := Guarantee{f.budget.Unit, epsilonAt(most), remainder(f.budget.Delta/2, f.delta)}
 	account := Account{Spent: Guarantee{Unit: f.budget.Unit}, Budget: &f.budget, Left: &left}
 	if f.divergence > 0 {
-		account.Spent, account.Used = f.budget, f.divergence/f.Bound
+		account.Spent = f.budget
+		account.Used = f.divergence / f.Bound
 	}
 	return account
 }
 
-// afford returns an error unless the ledger has a budget for one more release, and each that the release bears on covers it.
+// afford returns an error unless the ledger has a budget, and every budget that a release counts against covers it.
 func (l *Ledger) afford(b *book, e Entry) error {
 	name, asked := shellWord(l.name), e.Guarantee
-	switch {
-	case len(b.Budgets) == 0:
+	if len(b.Budgets) == 0 {
 		return fmt.Errorf("%w, and %s has none. Set it with `%s`", ErrNoLedger, l.title(), budgetCommand(l.name, asked))
-	case asked.Unit == Edge && b.budget(Edge) == nil && b.Rule == Renyi && len(b.Releases) > 0:
-		return fmt.Errorf("%s refuses %v: %w, as the budget is for nodes, and the rule renyi has fixed that. "+
-			"Ask for node DP (--unit node, or the generator dpblock)", l.title(), asked, ErrOverdraft)
-	case asked.Unit == Edge && (b.budget(Edge) == nil || b.budget(Node) != nil && !b.nodesExposed()):
-		return fmt.Errorf("%s refuses %v: %w, as the budget is for nodes, and an edge release hides no node. "+
-			"Ask for node DP (--unit node, or the generator dpblock) or, to give up hiding nodes, "+
-			"run `lgg ledger %s --unit edge --budget EPSILON --drop-node-budget`", l.title(), asked, ErrOverdraft, name)
+	}
+	refuse := func(reason string) error {
+		return fmt.Errorf("%s refuses %v: %w, as %s", l.title(), asked, ErrOverdraft, reason)
+	}
+	const askForNodes = "Ask for node DP (--unit node, or the generator dpblock)"
+	switch {
+	case asked.Unit == Node:
+	case b.budget(Edge) == nil && b.Rule == Renyi && len(b.Releases) > 0:
+		return refuse("the budget is for nodes, and the rule renyi has fixed that. " + askForNodes)
+	case b.budget(Edge) == nil, b.budget(Node) != nil && !b.nodesExposed():
+		return refuse("the budget is for nodes, and an edge release hides no node. " + askForNodes +
+			" or, to give up hiding nodes, run `lgg ledger " + name +
+			" --unit edge --budget EPSILON --drop-node-budget`")
 	}
 	for _, budget := range b.Budgets {
 		if budget.Unit == Node && asked.Unit == Edge || b.covers(budget, e) {
@@ -164,13 +170,13 @@ func (l *Ledger) afford(b *book, e Entry) error {
 		}
 		reason := fmt.Sprintf("only %s is left", b.account(budget.Unit).Left.amounts())
 		if cost := e.cost(budget.Unit); cost.Delta > 0 && budget.Delta == 0 {
-			reason = fmt.Sprintf("the budget has no δ. Give it one with `lgg ledger %s --unit %s --budget %v --delta 1e-6`",
-				name, budget.Unit, budget.Epsilon)
+			reason = fmt.Sprintf("the budget has no δ. Give it one with "+
+				"`lgg ledger %s --unit %s --budget %v --delta 1e-6`", name, budget.Unit, budget.Epsilon)
 		}
 		if budget.Unit != asked.Unit {
 			reason = fmt.Sprintf("it costs each edge %s, and %s", e.cost(Edge).amounts(), reason)
 		}
-		return fmt.Errorf("%s refuses %v: %w, as %s", l.title(), asked, ErrOverdraft, reason)
+		return refuse(reason)
 	}
 	return nil
 }

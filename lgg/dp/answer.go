@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
@@ -41,19 +43,25 @@ func (b *Budget) countWithInterval(count, sensitivity *big.Int) (Value, error) {
 	if err != nil {
 		return Value{}, err
 	}
-	answer, margin := plus(count, b.src.Laplace(scale)), noise.LaplaceMargin(scale, (1-confidence)/2)
-	interval := Interval{new(big.Int).Sub(answer, margin), plus(answer, margin), confidence}
-	return Value{Count: answer, Interval: &interval}, nil
+	answer := plus(count, b.src.Laplace(scale))
+	margin := noise.LaplaceMargin(scale, (1-confidence)/2)
+	return Value{Count: answer, Interval: &Interval{minus(answer, margin), plus(answer, margin), confidence}}, nil
 }
 
-// cappedCount is [Budget.countWithInterval] for a count, capped at a load of tau, that may fall short of the true one.
-func (b *Budget) cappedCount(count, tau, sensitivity int) (Value, error) {
-	scale, err := b.scale(big.NewInt(int64(sensitivity)))
+// cappedCount spends the budget on a count that is capped at a load of tau, and so may fall short of the true one.
+func (b *Budget) cappedCount(ctx context.Context, c candidate, tau int) (Value, error) {
+	for gap(c) > 0 { // There is no limit on the steps, since to reach one would say something of the graph.
+		if err := c.Tighten(ctx); err != nil {
+			return Value{}, err
+		}
+	}
+	scale, err := b.scale(integer(c.Sensitivity()))
 	if err != nil {
 		return Value{}, err
 	}
-	answer := plus(big.NewInt(int64(count)), b.src.Laplace(scale))
-	interval := Interval{Low: new(big.Int).Sub(answer, noise.LaplaceMargin(scale, 1-confidence)), Confidence: confidence}
+	count, _ := c.Bounds()
+	answer := plus(integer(count), b.src.Laplace(scale))
+	interval := Interval{Low: minus(answer, noise.LaplaceMargin(scale, 1-confidence)), Confidence: confidence}
 	return Value{Count: answer, Interval: &interval, Chosen: map[string]int{"tau": tau}}, nil
 }
 
@@ -77,28 +85,18 @@ func (v Value) ErrorFrom(truth Value) result.Value {
 	case (v.Count == nil) != (truth.Count == nil):
 		return result.Undefined("one value is a count and the other is not")
 	case v.Count == nil:
-		distance := 0.0
-		for degree := range max(len(v.Shares), len(truth.Shares)) {
-			distance += math.Abs(shareAt(v.Shares, degree) - shareAt(truth.Shares, degree))
-		}
-		return result.Number(distance)
+		bins := max(len(v.Shares), len(truth.Shares))
+		return result.Number(floats.Distance(padded(v.Shares, bins), padded(truth.Shares, bins), 1))
 	case truth.Count.Sign() == 0:
 		return result.Undefined("the true count is 0")
 	}
-	return result.Number(math.Abs(approximately(new(big.Rat).SetFrac(new(big.Int).Sub(v.Count, truth.Count), truth.Count))))
-}
-
-func shareAt(shares []float64, degree int) float64 {
-	if degree < len(shares) {
-		return shares[degree]
-	}
-	return 0
+	relative := new(big.Rat).SetFrac(minus(v.Count, truth.Count), truth.Count)
+	return result.Number(math.Abs(approximately(relative)))
 }
 
 // String gives a count with its interval, or the start of a distribution.
 func (v Value) String() string {
-	switch i := v.Interval; {
-	case v.Count == nil:
+	if v.Count == nil {
 		const shown = 8
 		var first []string
 		for _, share := range v.Shares[:min(shown, len(v.Shares))] {
@@ -108,13 +106,16 @@ func (v Value) String() string {
 			first = append(first, fmt.Sprintf("… up to degree %d", len(v.Shares)-1))
 		}
 		return fmt.Sprintf("mean %s; shares from degree 0: %s", prose.Number(v.Float(), 2), strings.Join(first, ", "))
-	case i == nil:
-		return grouped(v.Count)
-	case i.High == nil:
-		return fmt.Sprintf("%s (at least %s, with %.0f%% confidence)", grouped(v.Count), grouped(i.Low), 100*i.Confidence)
-	default:
-		return fmt.Sprintf("%s (%s to %s, with %.0f%% confidence)", grouped(v.Count), grouped(i.Low), grouped(i.High), 100*i.Confidence)
 	}
+	i := v.Interval
+	if i == nil {
+		return grouped(v.Count)
+	}
+	span := "at least " + grouped(i.Low)
+	if i.High != nil {
+		span = grouped(i.Low) + " to " + grouped(i.High)
+	}
+	return fmt.Sprintf("%s (%s, with %.0f%% confidence)", grouped(v.Count), span, 100*i.Confidence)
 }
 
 // grouped writes all of x's digits, in threes.
@@ -200,7 +201,9 @@ func (a Answer) MarshalJSON() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(answerJSON{answerVersion, a.Query, a.Mechanism, a.Guarantee, a.Private, a.Practice, raw, a.Interval, a.Chosen})
+	return json.Marshal(answerJSON{
+		answerVersion, a.Query, a.Mechanism, a.Guarantee, a.Private, a.Practice, raw, a.Interval, a.Chosen,
+	})
 }
 
 // UnmarshalJSON reads what [Answer.MarshalJSON] writes, and refuses a later version.
@@ -212,7 +215,8 @@ func (a *Answer) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &in); err != nil {
 		return err
 	}
-	read := Answer{in.Query, in.Mechanism, in.Guarantee, in.Private, in.Practice, Value{Interval: in.Interval, Chosen: in.Chosen}}
+	read := Answer{in.Query, in.Mechanism, in.Guarantee, in.Private, in.Practice,
+		Value{Interval: in.Interval, Chosen: in.Chosen}}
 	var value any = &read.Count
 	if in.Query.Name == degrees {
 		value = &read.Shares

@@ -70,7 +70,7 @@ func pureBudget(epsilon float64, src *noise.Source) *Budget {
 
 // Take sets aside so many hundredths of the whole of b for a step.
 func (b *Budget) Take(step string, percent int) *Budget {
-	return b.part(step, big.NewRat(int64(percent), 100))
+	return b.part(step, fraction(percent, 100))
 }
 
 // Rest sets aside all that is left.
@@ -79,7 +79,7 @@ func (b *Budget) Rest(step string) *Budget { return b.part(step, b.left()) }
 // Split sets aside all that is left, in so many equal parts.
 func (b *Budget) Split(step string, count int) []*Budget {
 	share := b.left()
-	share.Quo(share, big.NewRat(int64(count), 1))
+	share.Quo(share, fraction(count, 1))
 	parts := make([]*Budget, count)
 	for i := range parts {
 		parts[i] = b.part(step, share)
@@ -99,7 +99,7 @@ func (b *Budget) Disjoint(step string, count int) []*Budget {
 	return parts
 }
 
-func (b *Budget) left() *big.Rat { return new(big.Rat).Sub(big.NewRat(1, 1), b.taken) }
+func (b *Budget) left() *big.Rat { return new(big.Rat).Sub(fraction(1, 1), b.taken) }
 
 func (b *Budget) part(step string, share *big.Rat) *Budget {
 	part := &Budget{accountant: b.accountant, src: b.src, step: step, taken: new(big.Rat), amount: b.amount}
@@ -148,7 +148,7 @@ func (b *Budget) scale(sensitivity *big.Int) (*big.Rat, error) {
 // Laplace spends the budget on counts that neighbours move by at most the
 // sensitivity, in L1 distance. It returns them with Laplace noise.
 func (b *Budget) Laplace(counts []int, sensitivity int) ([]float64, error) {
-	scale, err := b.scale(big.NewInt(int64(sensitivity)))
+	scale, err := b.scale(integer(sensitivity))
 	if err != nil {
 		return nil, err
 	}
@@ -171,7 +171,7 @@ func (b *Budget) Count(count, sensitivity int) (float64, error) {
 // Coin spends the budget as [Budget.Laplace] does, and returns the coin with which
 // [noise.Source.Difference] draws that noise. It is for millions of counts.
 func (b *Budget) Coin(sensitivity int) (noise.Coin, error) {
-	scale, err := b.scale(big.NewInt(int64(sensitivity)))
+	scale, err := b.scale(integer(sensitivity))
 	if err != nil {
 		return noise.Coin{}, err
 	}
@@ -203,9 +203,10 @@ func (b *Budget) Gaussian(counts []int, sensitivity float64) ([]float64, noise.N
 	if variance > noise.MaxVariance {
 		return nil, noise.Normal{}, fmt.Errorf("ε and δ are too small for the noise on %s", prose.Quote(b.step))
 	}
-	law, values := noise.NewNormal(variance), make([]float64, len(counts))
+	law := noise.NewNormal(variance)
+	values := make([]float64, len(counts))
 	for i, count := range counts {
-		values[i] = noisy(count, big.NewInt(int64(b.src.Gaussian(law))))
+		values[i] = noisy(count, integer(b.src.Gaussian(law)))
 	}
 	return values, law, nil
 }

@@ -31,13 +31,17 @@ func drawer(g *graph.Graph, q dp.Query, m dp.Mechanism, epsilon float64) func() 
 
 func laplaceLaw(centre int, scale float64) map[int]float64 {
 	reach := int(30*scale) + 2
-	return check.NormalizedLaw(centre-reach, centre+reach, func(x int) float64 { return math.Exp(-math.Abs(float64(x-centre)) / scale) })
+	return check.NormalizedLaw(centre-reach, centre+reach, func(x int) float64 {
+		return math.Exp(-math.Abs(float64(x-centre)) / scale)
+	})
 }
 
 // deciles reports unless the draws, which are the noise's distribution function at the noise, are uniform.
 func deciles(t *testing.T, what string, draws int, rank func() float64) {
 	t.Helper()
-	check.Law(t, what, draws, check.NormalizedLaw(0, 9, func(int) float64 { return 1 }), func() int { return int(10 * rank()) })
+	check.Law(t, what, draws, check.NormalizedLaw(0, 9, func(int) float64 { return 1 }), func() int {
+		return int(10 * rank())
+	})
 }
 
 // laplaceRank is the distribution function of noise whose scale is so large that it is as good as continuous.
@@ -49,11 +53,15 @@ var kite = testgraph.Parse("a-b-c-a-d-b d-e f g")
 
 func TestCountsHaveTheirNoise(t *testing.T) {
 	count := func(draw func() dp.Value) func() int { return func() int { return int(draw().Count.Int64()) } }
-	check.Law(t, "laplace by edge", 20_000, laplaceLaw(2, 5/1.5), count(drawer(kite, dp.Triangles(), dp.Laplace{}, 1.5)))
-	check.Law(t, "laplace by node", 20_000, laplaceLaw(6, 9/1.5), count(drawer(kite, dp.Edges(), dp.Laplace{Unit: dp.Node, MaxNodes: 10}, 1.5)))
+	check.Law(t, "laplace by edge", 20_000, laplaceLaw(2, 5/1.5),
+		count(drawer(kite, dp.Triangles(), dp.Laplace{}, 1.5)))
+	check.Law(t, "laplace by node", 20_000, laplaceLaw(6, 9/1.5),
+		count(drawer(kite, dp.Edges(), dp.Laplace{Unit: dp.Node, MaxNodes: 10}, 1.5)))
 	listed := testgraph.EdgeListed(kite)
-	check.Law(t, "laplace on an edge list", 20_000, laplaceLaw(2, 18/1.5), count(drawer(listed, dp.Triangles(), dp.Laplace{MaxNodes: 20}, 1.5)))
-	check.Law(t, "laplace on no edges", 20_000, laplaceLaw(0, 1/1.5), count(drawer(testgraph.EdgeListed(path(1)), dp.Edges(), dp.Laplace{}, 1.5)))
+	check.Law(t, "laplace on an edge list", 20_000, laplaceLaw(2, 18/1.5),
+		count(drawer(listed, dp.Triangles(), dp.Laplace{MaxNodes: 20}, 1.5)))
+	check.Law(t, "laplace on no edges", 20_000, laplaceLaw(0, 1/1.5),
+		count(drawer(testgraph.EdgeListed(path(1)), dp.Edges(), dp.Laplace{}, 1.5)))
 	for _, g := range []*graph.Graph{listed, testgraph.EdgeListed(path(1))} {
 		law := map[int]float64{}
 		for i, chance := range soundLadder(dp.Triangles(), g, 1.5).law() {
@@ -77,7 +85,9 @@ func TestCountsHaveTheirNoise(t *testing.T) {
 	}
 	for m, multiple := range map[dp.Mechanism]float64{dp.Smooth{}: 6, dp.SmoothTight{}: 1 / 0.98} {
 		draw := drawer(g, dp.Stars(4), m, epsilon)
-		deciles(t, m.Name(), 20_000, func() float64 { return cauchyRank(draw().Float()-float64(truth), multiple*smooth/epsilon) })
+		deciles(t, m.Name(), 20_000, func() float64 {
+			return cauchyRank(draw().Float()-float64(truth), multiple*smooth/epsilon)
+		})
 	}
 }
 
@@ -117,7 +127,8 @@ func TestNoisySensitivityHasItsMargins(t *testing.T) {
 	})
 }
 
-// cliquesOfEachSize has the same number of nodes of each degree up to most, so that no noisy count is clamped or pooled.
+// cliquesOfEachSize has the same number of nodes of each degree up to most, so that no noisy count is clamped or
+// pooled.
 func cliquesOfEachSize(each, most int) *graph.Graph {
 	var edges []graph.Edge
 	n := int32(0)
@@ -204,7 +215,9 @@ func TestTheDegreesOfAnEdgeListHaveTheirNoise(t *testing.T) {
 		{dp.ThetaBlocks{Theta: 2}, 0.1, 4 / 0.095},
 		{dp.ThetaBlocks{}, 0.1, 4 / 0.077},
 	} {
-		noisy := func(count float64) float64 { return count + float64(reference.Laplace(noise.Decimal(c.scale)).Int64()) }
+		noisy := func(count float64) float64 {
+			return count + float64(reference.Laplace(noise.Decimal(c.scale)).Int64())
+		}
 		shares := make([]float64, 100_000)
 		for i := range shares {
 			shares[i] = 1 - noisy(each)/noisy(2*each)
@@ -231,7 +244,8 @@ func gemLaw(costs, sensitivities []float64, epsilon float64) map[int]float64 {
 	return check.NormalizedLaw(0, len(costs)-1, func(i int) float64 {
 		regret := 0.0
 		for j := range costs {
-			regret = max(regret, (costs[i]+t*sensitivities[i]-costs[j]-t*sensitivities[j])/(sensitivities[i]+sensitivities[j]))
+			regret = max(regret,
+				(costs[i]+t*sensitivities[i]-costs[j]-t*sensitivities[j])/(sensitivities[i]+sensitivities[j]))
 		}
 		return math.Exp(-epsilon * regret / 2)
 	})
@@ -243,11 +257,14 @@ func TestCapsAreChosenWithTheirShareOfEpsilon(t *testing.T) {
 		draw := drawer(g, dp.Degrees(), m, epsilon)
 		return func() int { return index(draw().Chosen["theta"]) }
 	}
-	same, above := func(theta int) int { return theta }, func(theta int) float64 { return 60 * float64(max(0, 3-theta)) }
+	same, above := func(theta int) int { return theta }, func(theta int) float64 {
+		return 60 * float64(max(0, 3-theta))
+	}
 	check.Law(t, "theta-cumulative", 10_000, check.NormalizedLaw(1, 5, func(theta int) float64 {
 		return math.Exp(-0.1 * (2*above(theta) + math.Sqrt(float64(theta))*float64(theta+1)/0.9) / (2 * 12))
 	}), chosen(dp.ThetaCumulative{MaxTheta: 5}, 1, same))
-	check.Law(t, "theta-omega", 10_000, check.NormalizedLaw(1, 5, func(theta int) float64 { // At this ratio, each degree is a group.
+	// At this ratio, each degree is a group.
+	check.Law(t, "theta-omega", 10_000, check.NormalizedLaw(1, 5, func(theta int) float64 {
 		return math.Exp(-0.3 * (2*above(theta) + float64((theta+1)*(2*theta+1))/2.7) / (2 * 34))
 	}), chosen(dp.ThetaOmega{MaxTheta: 5, Ratios: "1.01"}, 3, same))
 	const half = 0.25
@@ -257,20 +274,32 @@ func TestCapsAreChosenWithTheirShareOfEpsilon(t *testing.T) {
 		d := math.Exp2(float64(i))
 		costs, sensitivities = append(costs, 6*d*d/half-flow), append(sensitivities, 2*d)
 	}
-	check.Law(t, "flowgraph", 10_000, gemLaw(costs, sensitivities, half), chosen(dp.Flowgraph{MaxTheta: 8}, 2*half, func(d int) int { return int(math.Log2(float64(d))) }))
+	check.Law(t, "flowgraph", 10_000, gemLaw(costs, sensitivities, half),
+		chosen(dp.Flowgraph{MaxTheta: 8}, 2*half, func(d int) int {
+			return int(math.Log2(float64(d)))
+		}))
 
 	g = cliquesOfEachSize(60, 2) // Now no projection at θ ≥ 2 drops one.
 	var thetas []float64
 	for j := 2.0; j <= 20; j++ {
 		thetas = append(thetas, math.Round(math.Exp2(j/2)))
 	}
-	check.Law(t, "theta-blocks", 2000, gemLaw(make([]float64, len(thetas)), thetas, 0.18), chosen(dp.ThetaBlocks{}, 1, func(theta int) int { return slices.Index(thetas, float64(theta)) }))
+	check.Law(t, "theta-blocks", 2000, gemLaw(make([]float64, len(thetas)), thetas, 0.18),
+		chosen(dp.ThetaBlocks{}, 1, func(theta int) int {
+			return slices.Index(thetas, float64(theta))
+		}))
 }
 
 func TestPackingMechanismsFollowTheirLaws(t *testing.T) {
 	g := testgraph.Joined(16, func(u, v int) bool { return u < 2 || (u+v*v)%3 != 0 })
 	copies := check.Must(lp.CliquesByNode(t.Context(), g, 3))
-	packed := func(tau float64) float64 { return float64(check.Must(copies.Pack(tau).Solve(t.Context()))) }
+	packed := func(tau float64) float64 {
+		for packing := copies.Pack(tau); ; check.OK(t, packing.Tighten(t.Context())) {
+			if low, high := packing.Bounds(); low == high {
+				return float64(low)
+			}
+		}
+	}
 	sensitivity := func(tau float64) float64 { return math.Ceil(1.1*tau) + 1 }
 	var counts, costs, sensitivities []float64
 	const epsilon = 4
@@ -283,11 +312,14 @@ func TestPackingMechanismsFollowTheirLaws(t *testing.T) {
 		return check.Must(check.Must(m.Prepare(t.Context(), g, dp.Triangles(), src))(epsilon))
 	}
 	index := func(v dp.Value) int { return int(math.Log2(float64(v.Chosen["tau"]))) - 3 }
-	check.Law(t, "gem-pack's cap", 2500, gemLaw(costs, sensitivities, 0.8*epsilon), func() int { return index(afresh(options)) })
+	check.Law(t, "gem-pack's cap", 2500, gemLaw(costs, sensitivities, 0.8*epsilon), func() int {
+		return index(afresh(options))
+	})
 	draw, jitter := drawer(g, dp.Triangles(), options, epsilon), random.Seed(3).Rand()
 	deciles(t, "gem-pack's noise", 6000, func() float64 {
 		value := draw()
-		return laplaceRank(value.Float()-counts[index(value)]+jitter.Float64()-0.5, sensitivities[index(value)]/(0.2*epsilon))
+		return laplaceRank(value.Float()-counts[index(value)]+jitter.Float64()-0.5,
+			sensitivities[index(value)]/(0.2*epsilon))
 	})
 
 	atMost := func(x float64) float64 { // R2T's distribution function.
@@ -308,7 +340,8 @@ func TestRecursiveFollowsItsLaw(t *testing.T) {
 	const epsilon = 0.5
 	g := testgraph.Joined(200, func(u, _ int) bool { return u < 2 })
 	for unit, headroom := range map[dp.Unit]float64{dp.Edge: 0.5, dp.Node: 1} {
-		list := map[dp.Unit]func(context.Context, *graph.Graph, int) (*lp.Copies, error){dp.Edge: lp.CliquesByEdge, dp.Node: lp.CliquesByNode}[unit]
+		list := map[dp.Unit]func(context.Context, *graph.Graph, int) (*lp.Copies, error){dp.Edge: lp.CliquesByEdge,
+			dp.Node: lp.CliquesByNode}[unit]
 		k := math.Ceil(4 * check.Must(check.Must(list(t.Context(), g, 3)).Crossing(t.Context(), epsilon/5)))
 		taus := map[int]float64{}
 		for z, chance := range laplaceLaw(0, 10/epsilon) {
@@ -319,7 +352,8 @@ func TestRecursiveFollowsItsLaw(t *testing.T) {
 		for range 50 { // The interval shows the scale: its margin is ln 10 times that.
 			value := draw()
 			tau, margin := float64(value.Chosen["tau"]), float64(value.Count.Int64()-value.Interval.Low.Int64())
-			if sensitivity := margin / math.Log(10) * epsilon / 2; sensitivity < 1.1*tau+0.9 || sensitivity > 1.1*tau+3.2 {
+			if sensitivity := margin / math.Log(10) * epsilon / 2; sensitivity < 1.1*tau+0.9 ||
+				sensitivity > 1.1*tau+3.2 {
 				t.Fatalf("at τ = %v the noise is for a sensitivity of %v", tau, sensitivity)
 			}
 		}

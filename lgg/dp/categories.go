@@ -30,7 +30,8 @@ func (b *Budget) Categories(counts map[string]int) (common []string, threshold f
 	var sizes []int
 	for _, value := range slices.Sorted(maps.Keys(counts)) {
 		if counts[value] > 0 {
-			present, sizes = append(present, value), append(sizes, counts[value])
+			present = append(present, value)
+			sizes = append(sizes, counts[value])
 		}
 	}
 	noisySizes, threshold, err := b.againstThreshold(sizes)

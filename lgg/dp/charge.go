@@ -122,7 +122,8 @@ func (l *Ledger) fixNoise(b *book, r *record, stream bool) error {
 	}
 	r.Nonce = cmp.Or(r.Nonce, rand.Text()) // Version 1 charged without one, and stopped before anything came out.
 	if stream {
-		r.Streamed, r.Code = true, lggbench.Digest()
+		r.Streamed = true
+		r.Code = lggbench.Digest()
 	}
 	return l.write(b)
 }

@@ -131,8 +131,8 @@ func (r Request) draw(ctx context.Context, g *graph.Graph, src *noise.Source) (V
 // An option is a number, text, boolean or list with a json tag, and is set unless it is zero.
 func Label(m Mechanism) string { return settings.Label(m) }
 
-// checkOption refuses an option that is neither 0, for its default, nor from 1 to most.
-func checkOption(name string, value, most int) error {
+// CheckOption refuses an option that is neither 0, for its default, nor from 1 to most.
+func CheckOption(name string, value, most int) error {
 	if value < 0 || value > most {
 		return fmt.Errorf("the option %s must be from 1 to %d, not %d", name, most, value)
 	}

@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/big"
 	"path/filepath"
-	"strconv"
 	"time"
 
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
@@ -72,14 +71,6 @@ func (e Entry) exactEpsilon(unit Unit) *big.Rat {
 	}
 	epsilon := noise.Decimal(e.Guarantee.Epsilon)
 	return epsilon.Add(epsilon, epsilon)
-}
-
-// roundedUp returns x > 0 in three digits, a little above it.
-func roundedUp(x float64) float64 {
-	exponent := math.Floor(math.Log10(x)) - 2
-	digits := math.Floor(x/math.Pow(10, exponent)*(1+roundingRoom)) + 1
-	up, _ := strconv.ParseFloat(fmt.Sprintf("%.0fe%.0f", digits, exponent), 64) // Both are whole numbers.
-	return up
 }
 
 // divergence returns the release's Rényi divergence of an order for a unit, and the δ that goes with it.

@@ -2,7 +2,6 @@ package dp
 
 import (
 	"context"
-	"math/big"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/dp/internal/local"
@@ -68,6 +67,6 @@ func (m Truncation) Scale(counts []int, epsilon float64) float64 {
 	return approximately(m.scale(counts, noise.Decimal(epsilon)))
 }
 
-func SmoothScale(m interface{ multiple() *big.Rat }, widths *local.Widths, epsilon float64) float64 {
-	return approximately(smoothScale(widths, m.multiple(), noise.Decimal(epsilon)))
+func TightScale(widths *local.Widths, epsilon float64) float64 {
+	return approximately(smoothScale(widths, tightMultiple, noise.Decimal(epsilon)))
 }

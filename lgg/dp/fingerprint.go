@@ -41,7 +41,8 @@ func (k ledgerKey) fingerprint(g *graph.Graph) string {
 
 // inputFingerprint is [ledgerKey.fingerprint], and takes in the node table too.
 func (k ledgerKey) inputFingerprint(g *graph.Graph) string {
-	hashes, hash := nodeHashes(g), fnv.New64a()
+	hashes := nodeHashes(g)
+	hash := fnv.New64a()
 	for _, c := range g.Table().Columns {
 		for v := range hashes {
 			hash.Reset()
@@ -53,7 +54,8 @@ func (k ledgerKey) inputFingerprint(g *graph.Graph) string {
 }
 
 func nodeHashes(g *graph.Graph) []uint64 {
-	hashes, hash := make([]uint64, g.NumNodes()), fnv.New64a()
+	hashes := make([]uint64, g.NumNodes())
+	hash := fnv.New64a()
 	for v := range hashes {
 		hash.Reset()
 		hash.Write([]byte(g.ID(v)))

@@ -13,6 +13,7 @@ package dp
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/lgg-go/lggbench/lgg/dp/internal/flow"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
@@ -34,15 +35,16 @@ func (Flowgraph) Name() string { return "flowgraph" }
 
 // Guarantee returns pure node DP.
 func (m Flowgraph) Guarantee(q Query, epsilon float64) (Guarantee, error) {
-	return Guarantee{Unit: Node, Epsilon: epsilon}, cmp.Or(q.among(degrees), checkOption("max_theta", m.MaxTheta, 1<<20))
+	err := errors.Join(q.among(degrees), CheckOption("max_theta", m.MaxTheta, 1<<20))
+	return Guarantee{Unit: Node, Epsilon: epsilon}, err
 }
 
 // Prepare finds the flow for every bound.
 func (m Flowgraph) Prepare(ctx context.Context, g *graph.Graph, _ Query, src *noise.Source) (Draw, error) {
 	bounds := doublings(1, cmp.Or(m.MaxTheta, 4096))
-	histograms, flows, errs := make([][]int, len(bounds)), make([]candidate, len(bounds)), make([]error, len(bounds))
-	parallel.Each(len(bounds), 1, func(b parallel.Block) {
-		histograms[b.Lo], flows[b.Lo], errs[b.Lo] = flowHistogram(ctx, g, bounds[b.Lo])
+	histograms, flows := make([][]int, len(bounds)), make([]candidate, len(bounds))
+	err := parallel.For(ctx, len(bounds), 1, func(b parallel.Block) {
+		histograms[b.Lo], flows[b.Lo], _ = flowHistogram(ctx, g, bounds[b.Lo]) // It fails only if ctx ends.
 	})
 	return func(epsilon float64) (Value, error) {
 		budget := pureBudget(epsilon, src)
@@ -57,7 +59,7 @@ func (m Flowgraph) Prepare(ctx context.Context, g *graph.Graph, _ Query, src *no
 			return Value{}, err
 		}
 		return Value{Shares: normalize(monotone(histogram, 0)), Chosen: map[string]int{"theta": bounds[i]}}, nil
-	}, cmp.Or(errs...)
+	}, err
 }
 
 // flowHistogram returns the histogram of the flow graph's degrees, and its maximum flow.

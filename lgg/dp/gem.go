@@ -50,9 +50,10 @@ func (b *Budget) gem(ctx context.Context, candidates []candidate, penalty func(i
 	for i, c := range candidates {
 		handicaps[i] = new(big.Rat).SetFloat64(penalty(i) + t*float64(c.Sensitivity()))
 	}
-	rate := new(big.Rat).Quo(epsilon, big.NewRat(2, 1))
+	rate := new(big.Rat).Quo(epsilon, fraction(2, 1))
 	for {
-		i, paid := b.src.Rand().IntN(len(candidates)), new(big.Rat)
+		i := b.src.Rand().IntN(len(candidates))
+		paid := new(big.Rat)
 		for {
 			low, high, rival := regret(candidates, handicaps, i)
 			rise := new(big.Rat).Sub(low, paid)
@@ -83,9 +84,9 @@ func regret(candidates []candidate, handicaps []*big.Rat, i int) (low, high *big
 			continue
 		}
 		behind := func(lead int) *big.Rat {
-			s := big.NewRat(int64(lead), 1)
+			s := fraction(lead, 1)
 			s.Sub(s.Add(s, handicaps[i]), handicaps[j])
-			return s.Quo(s, big.NewRat(int64(candidates[i].Sensitivity()+other.Sensitivity()), 1))
+			return s.Quo(s, fraction(candidates[i].Sensitivity()+other.Sensitivity(), 1))
 		}
 		otherLow, otherHigh := other.Bounds()
 		most := behind(otherHigh - ownLow)

@@ -12,6 +12,7 @@ package dp
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/lgg-go/lggbench/lgg/dp/internal/lp"
@@ -35,8 +36,8 @@ func (m GEMPack) taus() []int { return doublings(cmp.Or(m.MinTau, 2), cmp.Or(m.M
 
 // Guarantee returns pure node DP.
 func (m GEMPack) Guarantee(q Query, epsilon float64) (Guarantee, error) {
-	err := cmp.Or(q.among(edges, triangles, cliques), checkListable(q),
-		checkOption("min_tau", m.MinTau, 1<<40), checkOption("max_tau", m.MaxTau, 1<<40))
+	err := errors.Join(q.among(edges, triangles, cliques), checkListable(q),
+		CheckOption("min_tau", m.MinTau, 1<<40), CheckOption("max_tau", m.MaxTau, 1<<40))
 	if err == nil && m.taus() == nil {
 		err = fmt.Errorf("min_tau = %d exceeds max_tau", cmp.Or(m.MinTau, 2))
 	}
@@ -55,34 +56,23 @@ func (m GEMPack) Prepare(ctx context.Context, g *graph.Graph, q Query, src *nois
 		forCap, forCount := budget.Take("the cap", 80), budget.Rest("the count")
 		noiseOf := func(i int) float64 { return float64(counts[i].Sensitivity()) / forCount.Epsilon() }
 		i, err := forCap.gem(ctx, counts, noiseOf)
-		for err == nil && gap(counts[i]) > 0 {
-			err = counts[i].Tighten(ctx)
-		}
 		if err != nil {
 			return Value{}, err
 		}
-		count, _ := counts[i].Bounds()
-		return forCount.cappedCount(count, taus[i], counts[i].Sensitivity())
+		return forCount.cappedCount(ctx, counts[i], taus[i])
 	}, err
 }
 
 // cappedCounts returns the count for each cap.
 func cappedCounts(ctx context.Context, g *graph.Graph, q Query, taus []int, src *noise.Source) ([]candidate, error) {
-	counts := make([]candidate, len(taus))
 	if q.Name == edges {
-		projector, kept := shuffled(g, src), -1
-		for i, tau := range taus {
-			if kept < g.NumEdges() { // Once a cap keeps every edge, so do all larger ones.
-				kept = projector.numEdges(min(tau, g.NumNodes()))
-			}
-			counts[i] = known{kept, tau}
-		}
-		return counts, ctx.Err()
+		return shuffled(g, src).edgeCounts(taus), ctx.Err()
 	}
 	copies, err := lp.CliquesByNode(ctx, g, q.cliqueSize())
 	if err != nil {
 		return nil, err
 	}
+	counts := make([]candidate, len(taus))
 	for i, tau := range taus {
 		counts[i] = copies.Pack(float64(tau))
 	}

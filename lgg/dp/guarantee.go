@@ -1,10 +1,9 @@
 package dp
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"math"
-	"math/big"
 
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
@@ -45,7 +44,7 @@ func (g Guarantee) Check() error {
 	if !(0 <= g.Delta && g.Delta < 1) {
 		return fmt.Errorf("δ must be at least 0 and less than 1, not %v", g.Delta)
 	}
-	return cmp.Or(g.Unit.Check(), CheckEpsilon(g.Epsilon))
+	return errors.Join(g.Unit.Check(), CheckEpsilon(g.Epsilon))
 }
 
 // Plus returns the guarantee with more ε, added exactly.
@@ -117,28 +116,4 @@ func (g Guarantee) Meaning() string {
 	belief := math.Ceil(100*digits*factor/(1+factor)) / digits
 	return fmt.Sprintf("That is %s protection: a reader who gave even odds on %s can become at most %v%% sure.",
 		g.Strength(), secret, belief)
-}
-
-// approximately returns the float64 nearest to x, for uses that privacy does not rest on.
-func approximately(x *big.Rat) float64 {
-	f, _ := x.Float64()
-	return f
-}
-
-// plus returns count + z, leaving count as it was.
-func plus(count, z *big.Int) *big.Int { return new(big.Int).Add(count, z) }
-
-// noisy returns count + z. It rounds only after adding, so the rounding reveals nothing.
-func noisy(count int, z *big.Int) float64 {
-	sum, _ := z.Add(z, big.NewInt(int64(count))).Float64()
-	return sum
-}
-
-// rounded returns the nearest number whose decimal is not below x, for a direction of +1, or not above it, for −1.
-func rounded(x *big.Rat, direction int) float64 {
-	f := approximately(x)
-	for noise.Decimal(f).Cmp(x) == -direction {
-		f = math.Nextafter(f, math.Inf(direction))
-	}
-	return f
 }

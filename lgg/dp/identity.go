@@ -57,7 +57,8 @@ func traitsOf(g *graph.Graph) *traits {
 	if g.NumEdges() < fewestEdgesInDisguise {
 		return nil
 	}
-	ids, around := nodeHashes(g.Skeleton()), make([]uint64, g.NumNodes())
+	ids := nodeHashes(g.Skeleton())
+	around := make([]uint64, g.NumNodes())
 	for v := range around {
 		for _, neighbor := range g.Neighbors(v) {
 			around[v] += scramble(uint64(g.Degree(int(neighbor))))
@@ -127,7 +128,8 @@ func (k ledgerKey) overlap(s sample, hashes []uint64) (shared, smaller, larger i
 	for i := 0; i+4 <= len(s.Marks); i += 4 {
 		unmatched[binary.LittleEndian.Uint32(s.Marks[i:])] = true
 	}
-	kept, marks := len(unmatched), k.marks(hashes, s.Zeros)
+	kept := len(unmatched)
+	marks := k.marks(hashes, s.Zeros)
 	for _, mark := range marks {
 		delete(unmatched, mark)
 	}

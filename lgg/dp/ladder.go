@@ -56,7 +56,7 @@ func (Ladder) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.S
 			return Value{Count: new(big.Int).Set(count)}, nil
 		}
 		offset := widths.Sum(rung - 1)
-		offset.Add(offset, src.Below(widths.At(rung-1))).Add(offset, big.NewInt(1))
+		offset.Add(offset, src.Below(widths.At(rung-1))).Add(offset, integer(1))
 		if src.Rand().IntN(2) == 0 {
 			offset.Neg(offset)
 		}
@@ -71,8 +71,10 @@ func (Ladder) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.S
 func chooseRung(widths *local.Widths, epsilon *big.Rat, src *noise.Source) int {
 	r := max(math.Exp(-approximately(epsilon)/4)*(1+1e-14), 0x1p-64)
 	ceiling := new(big.Rat).SetFloat64(1.001 * max(1, 2*r*math.Exp(widths.LogPeak(-math.Log(r)))))
-	for scale := new(big.Rat).Quo(big.NewRat(4, 1), epsilon); ; {
-		rung, size := src.Geometric(scale).Int64(), big.NewRat(1, 1)
+	scale := new(big.Rat).Quo(fraction(4, 1), epsilon)
+	for {
+		rung := src.Geometric(scale).Int64()
+		size := fraction(1, 1)
 		if rung > 0 {
 			size.SetInt(new(big.Int).Lsh(widths.At(int(rung-1)), 1))
 		}

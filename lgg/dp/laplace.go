@@ -52,12 +52,13 @@ const maxBins = 1 << 24
 func (m Laplace) Guarantee(q Query, epsilon float64) (Guarantee, error) {
 	guarantee := Guarantee{Unit: m.unit(q), Epsilon: epsilon}
 	if q.Name == degrees {
-		return guarantee, checkOption("max_nodes", m.MaxNodes, maxBins)
+		return guarantee, CheckOption("max_nodes", m.MaxNodes, maxBins)
 	}
 	if guarantee.Unit == Node && m.MaxNodes == 0 {
-		return guarantee, errors.New("a count under node DP needs the option max_nodes, a public bound on the number of nodes")
+		return guarantee, errors.New("a count under node DP needs the option max_nodes, " +
+			"a public bound on the number of nodes")
 	}
-	return guarantee, checkOption("max_nodes", m.MaxNodes, graph.MaxNodes)
+	return guarantee, CheckOption("max_nodes", m.MaxNodes, graph.MaxNodes)
 }
 
 // CheckNodeBlind implements [NodeBlind].
@@ -81,7 +82,7 @@ func (m Laplace) checkBound(g *graph.Graph, q Query) error {
 	if !m.bounded(g, q) {
 		return nil
 	}
-	return cmp.Or(m.checkSize(g, q), CheckNotReadOff("max_nodes", m.MaxNodes, g))
+	return errors.Join(m.checkSize(g, q), CheckNotReadOff("max_nodes", m.MaxNodes, g))
 }
 
 // checkSize refuses a graph of more nodes than the noise on a count covers.
@@ -96,7 +97,7 @@ func (m Laplace) checkSize(g *graph.Graph, q Query) error {
 func (m Laplace) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.Source) (Draw, error) {
 	if q.Name == degrees {
 		counts := stats.DegreeCounts(g)
-		return func(epsilon float64) (Value, error) { return m.degrees(g, counts, m.unit(q), pureBudget(epsilon, src)) }, nil
+		return func(epsilon float64) (Value, error) { return m.degrees(g, counts, pureBudget(epsilon, src)) }, nil
 	}
 	if err := m.checkSize(g, q); err != nil {
 		return nil, err
@@ -115,14 +116,14 @@ func (m Laplace) sensitivity(g *graph.Graph, q Query) *big.Int {
 	case m.bounded(g, q):
 		return edgeSensitivity(q, m.MaxNodes)
 	case q.Name == edges:
-		return big.NewInt(1)
+		return integer(1)
 	}
 	return edgeSensitivity(q, g.NumNodes())
 }
 
-func (m Laplace) degrees(g *graph.Graph, counts []int, unit Unit, budget *Budget) (value Value, err error) {
+func (m Laplace) degrees(g *graph.Graph, counts []int, budget *Budget) (value Value, err error) {
 	bins, sensitivity := max(1, g.NumNodes()), 4
-	if unit == Node {
+	if m.unit(Degrees()) == Node {
 		bins = m.MaxNodes
 		if bins == 0 {
 			nodes, err := budget.Take("the number of nodes", 10).Count(g.NumNodes(), 1)
@@ -167,5 +168,5 @@ func nodeSensitivity(q Query, n int) *big.Int {
 		size, copiesOnThose = q.K+2, (q.K+2)*(q.K+1)/2
 	}
 	sets := num.Binomial(n-1, size-1)
-	return sets.Mul(sets, big.NewInt(int64(copiesOnThose)))
+	return sets.Mul(sets, integer(copiesOnThose))
 }

@@ -69,13 +69,13 @@ func errNoSuchLedger(name string) error {
 		prose.Suggestion(name, names), ErrNoLedger, adviceOn(names), budgetCommand(name, Guarantee{Unit: Edge}))
 }
 
-// adviceOn begins the advice to make a ledger. No likeness sees through every disguise, so it names those that there are.
+// adviceOn begins the advice to make a ledger. It names the existing ones, since a sketch can miss an edited copy.
 func adviceOn(names []string) string {
 	if len(names) == 0 {
 		return "Make one"
 	}
-	return fmt.Sprintf("If this graph is a copy, a part or a later version of data that has a ledger, charge that one: "+
-		"you have %s. For other data, make one", prose.List(names))
+	return "If this graph is a copy, a part or a later version of data that has a ledger, charge that one: you have " +
+		prose.List(names) + ". For other data, make one"
 }
 
 // errNoLedgerGiven names the graph's ledger, or says how to make one that covers the cost.
@@ -85,7 +85,8 @@ func errNoLedgerGiven(g *graph.Graph, cost Guarantee) error {
 		return err
 	}
 	if owner != nil {
-		return fmt.Errorf("%w. This graph has one: give --ledger %s (lgg.ChargedTo in Go)", ErrNoLedger, shellWord(owner.name))
+		return fmt.Errorf("%w. This graph has one: give --ledger %s (lgg.ChargedTo in Go)", ErrNoLedger,
+			shellWord(owner.name))
 	}
 	names, err := Ledgers(false)
 	if err != nil {
@@ -100,7 +101,8 @@ func errNoLedgerGiven(g *graph.Graph, cost Guarantee) error {
 		name = fmt.Sprint(g.Name(), "-", i)
 	}
 	return fmt.Errorf("%w, which is the most that all its releases may cost. %s with `%s`, and then give --ledger %s "+
-		"(in Go, dp.OpenLedger and lgg.ChargedTo)", ErrNoLedger, adviceOn(names), budgetCommand(name, cost), shellWord(name))
+		"(in Go, dp.OpenLedger and lgg.ChargedTo)", ErrNoLedger, adviceOn(names), budgetCommand(name, cost),
+		shellWord(name))
 }
 
 // budgetCommand returns the command that gives a ledger a budget fit for a cost. It
@@ -202,7 +204,8 @@ func (l *Ledger) Reset(ctx context.Context) error {
 	}
 	var forgotten []record
 	err := l.change(ctx, func(b *book) error {
-		forgotten, b.Releases = b.Releases, nil
+		forgotten = b.Releases
+		b.Releases = nil
 		return nil
 	})
 	for _, release := range forgotten {
@@ -222,11 +225,9 @@ func (l *Ledger) Release(ctx context.Context, name string, g *graph.Graph, r Req
 // Path returns the path of the file in which the ledger keeps a release.
 func (l *Ledger) Path(e Entry) string { return e.Path(l.folder) }
 
-func (l *Ledger) title() string { return ledgerTitle(l.name, l.practice) }
-
-func ledgerTitle(name string, practice bool) string {
-	if practice {
-		return "the practice ledger " + prose.Quote(name)
+func (l *Ledger) title() string {
+	if l.practice {
+		return "the practice ledger " + prose.Quote(l.name)
 	}
-	return "the ledger " + prose.Quote(name)
+	return "the ledger " + prose.Quote(l.name)
 }

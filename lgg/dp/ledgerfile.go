@@ -12,7 +12,6 @@ package dp
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -186,7 +185,8 @@ func (l *Ledger) read() (*book, error) {
 
 // parseBook refuses a key that it does not know: to skip a misspelt "releases" would refund them all.
 func parseBook(data []byte) (*book, error) {
-	b, decoder := &book{onDisk: true}, json.NewDecoder(bytes.NewReader(data))
+	b := &book{onDisk: true}
+	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(b); err != nil {
 		return nil, err
@@ -206,20 +206,20 @@ func parseBook(data []byte) (*book, error) {
 }
 
 func (b *book) check() error {
-	err := b.Rule.Check()
+	errs := []error{b.Rule.Check()}
 	for _, budget := range b.Budgets {
-		err = cmp.Or(err, budget.Check())
 		if b.Rule == Renyi && budget.Delta == 0 {
-			err = cmp.Or(err, errors.New("a budget has no δ"))
+			return errors.New("a budget has no δ")
 		}
+		errs = append(errs, budget.Check())
 	}
 	for _, release := range b.Releases {
-		err = cmp.Or(err, release.check())
 		if release.DataVersion < 0 || release.DataVersion > len(b.Graphs) {
-			err = cmp.Or(err, errors.New("a release is from a graph that it does not list"))
+			return errors.New("a release is from a graph that it does not list")
 		}
+		errs = append(errs, release.check())
 	}
-	return err
+	return errors.Join(errs...)
 }
 
 // write returns once the book would survive a loss of power.

@@ -62,11 +62,15 @@ func (l ladder) law() []float64 {
 
 func TestLadderLosesAtMostEpsilon(t *testing.T) {
 	for _, q := range []dp.Query{dp.Triangles(), dp.Stars(3), dp.KTriangles(2), dp.Cliques(4)} {
-		found := check.Must(audit.Loss(t.Context(), 5, dp.Edge, func(g *graph.Graph) []float64 { return soundLadder(q, g, 1).law() }))
+		found := check.Must(audit.Loss(t.Context(), 5, dp.Edge, func(g *graph.Graph) []float64 {
+			return soundLadder(q, g, 1).law()
+		}))
 		if found.Value > 1 || found.Value < 0.5 {
 			t.Errorf("%v: at ε = 1 the loss is %v", q, found)
 		}
-		twin := check.Must(audit.Loss(t.Context(), 5, dp.Edge, func(g *graph.Graph) []float64 { return soundLadder(q, g, 2).law() }))
+		twin := check.Must(audit.Loss(t.Context(), 5, dp.Edge, func(g *graph.Graph) []float64 {
+			return soundLadder(q, g, 2).law()
+		}))
 		if twin.Value <= 1 {
 			t.Errorf("%v: a ladder without the half is not caught: %v", q, twin)
 		}
@@ -115,13 +119,15 @@ func TestCauchyMechanismsLoseAtMostEpsilon(t *testing.T) {
 	laws := map[string]func(g *graph.Graph, epsilon float64) cauchy{}
 	for _, theta := range []int{1, 2, 40} {
 		laws[fmt.Sprint("truncation at ", theta)] = func(g *graph.Graph, epsilon float64) cauchy {
-			return cauchy{dp.TruncatedHistogram(g, theta), dp.Truncation{Theta: theta}.Scale(stats.DegreeCounts(g), epsilon)}
+			return cauchy{
+				dp.TruncatedHistogram(g, theta), dp.Truncation{Theta: theta}.Scale(stats.DegreeCounts(g), epsilon),
+			}
 		}
 	}
 	for _, q := range []dp.Query{dp.Triangles(), dp.Stars(3), dp.KTriangles(2), dp.Cliques(4)} {
 		laws["smooth-tight on "+q.String()] = func(g *graph.Graph, epsilon float64) cauchy {
 			count, widths := countAndWidths(q, g)
-			return cauchy{[]int{count}, dp.SmoothScale(dp.SmoothTight{}, widths, epsilon)}
+			return cauchy{[]int{count}, dp.TightScale(widths, epsilon)}
 		}
 	}
 	for _, q := range []dp.Query{dp.Triangles(), dp.Stars(3)} {
@@ -217,7 +223,9 @@ func auditWithTwin(t *testing.T, trial audit.Trial, r dp.Request, twin dp.Mechan
 
 func TestATrialPassesEachMechanismAndRefutesItsTwin(t *testing.T) {
 	g := testgraph.Parse("a-b a-c-b a-d-b a-e-b c-d")
-	neighbors := map[dp.Unit]*graph.Graph{dp.Edge: check.Must(g.WithoutEdge("a", "b")), dp.Node: check.Must(g.WithoutNode("a"))}
+	neighbors := map[dp.Unit]*graph.Graph{
+		dp.Edge: check.Must(g.WithoutEdge("a", "b")), dp.Node: check.Must(g.WithoutNode("a")),
+	}
 	for _, r := range smallRequests(2) {
 		t.Run(fmt.Sprint(r.Query, " by ", dp.Label(r.Mechanism)), func(t *testing.T) {
 			t.Parallel()
@@ -247,8 +255,10 @@ func TestATrialRefutesTheFormsThatCountTheNodesOfAnEdgeList(t *testing.T) {
 	}{
 		{dp.Request{Query: dp.Triangles(), Mechanism: dp.Ladder{}}, pair, check.Must(pair.WithEdge("b", "c")), nil},
 		{dp.Request{Query: dp.Stars(2), Mechanism: dp.Smooth{}}, pair, check.Must(pair.WithEdge("c", "d")), nil},
-		{dp.Request{Query: dp.Degrees(), Mechanism: dp.CumulativeDegrees{}}, pair, check.Must(pair.WithEdge("c", "d")), longest},
-		{dp.Request{Query: dp.Degrees(), Mechanism: dp.ThetaBlocks{Theta: 2}}, hub, check.Must(hub.WithoutNode("0")), nil},
+		{dp.Request{Query: dp.Degrees(), Mechanism: dp.CumulativeDegrees{}}, pair, check.Must(pair.WithEdge("c", "d")),
+			longest},
+		{dp.Request{Query: dp.Degrees(), Mechanism: dp.ThetaBlocks{Theta: 2}}, hub, check.Must(hub.WithoutNode("0")),
+			nil},
 	} {
 		t.Run(c.request.Mechanism.Name(), func(t *testing.T) {
 			t.Parallel()

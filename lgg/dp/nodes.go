@@ -18,7 +18,8 @@ type NodeBlind interface {
 	CheckNodeBlind(q Query, epsilon float64) error
 }
 
-// ErrUndeclaredNodes means that a release was refused, and nothing spent, because its set of nodes would give edges away.
+// ErrUndeclaredNodes means that a release was refused, and nothing spent, because its set of nodes would give edges
+// away.
 var ErrUndeclaredNodes = errors.New("the nodes are not declared")
 
 // errNeedsNodes is why most mechanisms cannot take nodes from edges.

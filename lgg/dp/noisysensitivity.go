@@ -14,7 +14,6 @@ package dp
 // δ′ = 2δ/(e^(ε/3) + e^(2ε/3)) ≤ δ.
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -39,11 +38,11 @@ func (NoisySensitivity) Name() string { return "noisy-sensitivity" }
 
 // Guarantee returns edge DP with δ.
 func (m NoisySensitivity) Guarantee(q Query, epsilon float64) (Guarantee, error) {
-	var err error
-	if m.Delta == 0 {
+	err := q.among(kTriangles)
+	if err == nil && m.Delta == 0 {
 		err = errors.New("it needs the option delta, such as 1e-9")
 	}
-	return Guarantee{Edge, epsilon, m.Delta}, cmp.Or(q.among(kTriangles), err)
+	return Guarantee{Edge, epsilon, m.Delta}, err
 }
 
 // CheckNodeBlind implements [NodeBlind]. An isolated node adds nothing to any of the three.
@@ -59,7 +58,7 @@ func (m NoisySensitivity) Prepare(ctx context.Context, g *graph.Graph, q Query, 
 	return func(epsilon float64) (Value, error) {
 		stages := pureBudget(epsilon, src).Split("a stage", 3)
 		// From k−2 on, Growth is positive.
-		common, err := m.overestimate(stages[0], big.NewInt(int64(mostCommon)), big.NewInt(1), q.K-2)
+		common, err := m.overestimate(stages[0], integer(mostCommon), integer(1), q.K-2)
 		if err != nil {
 			return Value{}, err
 		}
@@ -80,8 +79,8 @@ func (m NoisySensitivity) overestimate(stage *Budget, truth, sensitivity *big.In
 	}
 	margin := new(big.Rat).Mul(scale, new(big.Rat).SetFloat64(logOdds+roundingRoom))
 	bound := new(big.Int).Quo(margin.Num(), margin.Denom())
-	bound.Add(bound, big.NewInt(1)).Add(bound, truth).Add(bound, stage.src.Laplace(scale))
-	if floor := big.NewInt(int64(least)); bound.Cmp(floor) < 0 {
+	bound.Add(bound, integer(1)).Add(bound, truth).Add(bound, stage.src.Laplace(scale))
+	if floor := integer(least); bound.Cmp(floor) < 0 {
 		return floor, nil
 	}
 	return bound, nil

@@ -33,16 +33,15 @@ func (l *Ledger) withGraph(ctx context.Context, b *book, asked application, save
 	if l.practice {
 		return save(0)
 	}
-	key, g, id := asked.key, asked.graph, asked.identity
-	if version := b.versionOf(id); version > 0 {
+	if version := b.versionOf(asked.identity); version > 0 {
 		known := &b.Graphs[version-1]
-		known.Nodes = cmp.Or(known.Nodes, id.Nodes)
+		known.Nodes = cmp.Or(known.Nodes, asked.identity.Nodes)
 		return save(version)
 	}
-	if len(b.Graphs) > 0 || b.hasFirstFormat() && !b.releasedInFirstFormat(key, g) {
+	if len(b.Graphs) > 0 || b.hasFirstFormat() && !b.releasedInFirstFormat(asked.key, asked.graph) {
 		return fmt.Errorf("%s is for a graph with other edges or nodes: %w", l.title(), l.errOtherGraph())
 	}
-	return l.claim(ctx, b, key, g, id, func() error { return save(1) })
+	return l.claim(ctx, b, asked.key, asked.graph, asked.identity, func() error { return save(1) })
 }
 
 // versionOf returns the number of the last of the book's graphs that has an identity, from 1, or else 0.
@@ -88,7 +87,9 @@ func (l *Ledger) AcceptVersion(ctx context.Context, name string, g *graph.Graph)
 }
 
 // claim adds g to the book and calls save, unless g belongs to another ledger. No other can claim a graph meanwhile.
-func (l *Ledger) claim(ctx context.Context, b *book, key ledgerKey, g *graph.Graph, id identity, save func() error) error {
+func (l *Ledger) claim(
+	ctx context.Context, b *book, key ledgerKey, g *graph.Graph, id identity, save func() error,
+) error {
 	t := traitsOf(g)
 	id.Likeness = key.likenessOf(t)
 	b.Graphs = append(b.Graphs, id)
@@ -174,14 +175,17 @@ func (b *book) releasedInFirstFormat(key ledgerKey, g *graph.Graph) bool {
 		return false
 	}
 	ids := nodeHashes(g.Skeleton())
-	edges, linked := sumOverEdges(g, ids), uint64(0)
+	edges := sumOverEdges(g, ids)
+	var linked uint64
 	for v, hash := range ids {
 		if g.Degree(v) > 0 {
 			linked += hash
 		}
 	}
 	prints := []string{key.fingerprint(g), key.sign(sum(ids), edges), key.sign(linked, edges)}
-	return slices.ContainsFunc(b.Releases, func(r record) bool { return r.FirstFormat && slices.Contains(prints, r.Graph) })
+	return slices.ContainsFunc(b.Releases, func(r record) bool {
+		return r.FirstFormat && slices.Contains(prints, r.Graph)
+	})
 }
 
 // ReleasesOf returns the ledger's releases that were made from g, or from a version with its edges and nodes.
@@ -195,7 +199,8 @@ func (l *Ledger) ReleasesOf(g *graph.Graph) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	id, skeleton := key.identify(g), key.fingerprint(g.Skeleton())
+	id := key.identify(g)
+	skeleton := key.fingerprint(g.Skeleton())
 	var entries []Entry
 	for _, r := range b.Releases {
 		if r.Skeleton == skeleton || r.DataVersion > 0 && b.Graphs[r.DataVersion-1].is(id) {

@@ -30,7 +30,6 @@ package dp
 
 import (
 	"context"
-	"math/big"
 
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -55,12 +54,17 @@ type projector struct {
 }
 
 func shuffled(g *graph.Graph, src *noise.Source) *projector {
+	return &projector{g.NumNodes(), ShuffledEdges(g, src), map[int][]int{}}
+}
+
+// ShuffledEdges returns g's edges in the uniform order that a projection needs.
+func ShuffledEdges(g *graph.Graph, src *noise.Source) []graph.Edge {
 	order := make([]graph.Edge, 0, g.NumEdges())
 	for e := range g.Edges() {
 		order = append(order, e)
 	}
 	src.Rand().Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
-	return &projector{g.NumNodes(), order, map[int][]int{}}
+	return order
 }
 
 // degrees returns each node's degree in π_θ, and passes each edge left out to drop, if that is not nil.
@@ -96,7 +100,8 @@ func (p *projector) histogram(theta int) []int {
 // precompute finds many histograms at once, on every core.
 func (p *projector) precompute(ctx context.Context, thetas []int) error {
 	found := make([][]int, len(thetas))
-	if err := parallel.For(ctx, len(thetas), 1, func(b parallel.Block) { found[b.Lo] = p.count(thetas[b.Lo]) }); err != nil {
+	err := parallel.For(ctx, len(thetas), 1, func(b parallel.Block) { found[b.Lo] = p.count(thetas[b.Lo]) })
+	if err != nil {
 		return err
 	}
 	for i, theta := range thetas {
@@ -109,7 +114,7 @@ func (p *projector) precompute(ctx context.Context, thetas []int) error {
 // scaled to θ + 1 or more, costs an edge, which moves its counts by 2.
 func discountFixedTheta(e *Entry, theta int) {
 	if theta > 0 {
-		cost := big.NewRat(2, int64(theta+1))
+		cost := fraction(2, theta+1)
 		cost.Mul(cost, noise.Decimal(e.Guarantee.Epsilon))
 		// A cost that is no short decimal is rounded up to one, so that statements stay readable.
 		e.EdgeEpsilon = new(roundedUp(approximately(cost)))
@@ -121,18 +126,21 @@ func discountFixedTheta(e *Entry, theta int) {
 
 // numEdges returns the number of edges in π_θ.
 func (p *projector) numEdges(theta int) int {
-	ends := 0
-	for degree, count := range p.histogram(theta) {
-		ends += degree * count
-	}
-	return ends / 2
+	return num.Sum(p.above(theta)) / 2
 }
 
-// above returns, for each θ up to maxTheta, the number of nodes of degree above θ in the projection at maxTheta.
-func (p *projector) above(maxTheta int) []int {
-	counts := num.Cumulative(p.histogram(maxTheta))
-	for theta, atMost := range counts {
-		counts[theta] = p.nodes - atMost
+// edgeCounts returns the number of edges in π_θ for each θ, which must ascend.
+func (p *projector) edgeCounts(thetas []int) []candidate {
+	counts := make([]candidate, len(thetas))
+	kept := -1
+	for i, theta := range thetas {
+		if kept < len(p.edges) { // Once a cap keeps every edge, so do all larger ones.
+			kept = p.numEdges(min(theta, p.nodes))
+		}
+		counts[i] = known{kept, theta}
 	}
 	return counts
 }
+
+// above returns, for each θ up to maxTheta, the number of nodes of degree above θ in the projection at maxTheta.
+func (p *projector) above(maxTheta int) []int { return append(nodesAbove(p.histogram(maxTheta)), 0) }

@@ -78,11 +78,11 @@ func (q Query) String() string {
 // ParseQuery reads what [Query.String] gives.
 func ParseQuery(text string) (Query, error) {
 	q := Query{Name: text}
-	if count, name, found := strings.Cut(text, "-"); found {
-		if k, err := strconv.Atoi(count); err == nil {
-			if q = (Query{name, k}); name == triangles {
-				q.Name = kTriangles
-			}
+	count, name, found := strings.Cut(text, "-")
+	if k, err := strconv.Atoi(count); found && err == nil {
+		q = Query{name, k}
+		if name == triangles {
+			q.Name = kTriangles
 		}
 	}
 	return q, q.Check()
@@ -94,7 +94,7 @@ func (q Query) Exact(ctx context.Context, g *graph.Graph) (Value, error) {
 		return Value{}, err
 	}
 	if q.Name == degrees {
-		return Value{Shares: normalize(floats(stats.DegreeCounts(g)))}, nil
+		return Value{Shares: normalize(stats.DegreeCounts(g))}, nil
 	}
 	count, err := q.count(ctx, g)
 	return Value{Count: count}, err
@@ -103,7 +103,7 @@ func (q Query) Exact(ctx context.Context, g *graph.Graph) (Value, error) {
 func (q Query) count(ctx context.Context, g *graph.Graph) (*big.Int, error) {
 	switch q.Name {
 	case edges:
-		return big.NewInt(int64(g.NumEdges())), nil
+		return integer(g.NumEdges()), nil
 	case stars:
 		return stats.CountStars(g, q.K), nil
 	case kTriangles:

@@ -39,18 +39,18 @@ func (m R2T) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.So
 	return func(epsilon float64) (Value, error) {
 		offsets := make([]*big.Int, len(counts))
 		for i, budget := range pureBudget(epsilon, src).Split("a capped count", len(counts)) {
-			scale, err := budget.scale(big.NewInt(int64(counts[i].Sensitivity())))
+			scale, err := budget.scale(integer(counts[i].Sensitivity()))
 			if err != nil {
 				return Value{}, err
 			}
 			margin, _ := big.NewFloat(math.Round(approximately(scale) * math.Log(10*float64(len(counts))))).Int(nil)
-			offsets[i] = margin.Sub(src.Laplace(scale), margin)
+			offsets[i] = minus(src.Laplace(scale), margin)
 		}
 		for {
 			leader, best := candidate(known{}), new(big.Int)
 			for i, count := range counts {
 				_, high := count.Bounds()
-				if hope := plus(big.NewInt(int64(high)), offsets[i]); hope.Cmp(best) > 0 {
+				if hope := plus(integer(high), offsets[i]); hope.Cmp(best) > 0 {
 					leader, best = count, hope
 				}
 			}

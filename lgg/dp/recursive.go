@@ -14,6 +14,7 @@ package dp
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 
@@ -39,13 +40,14 @@ func (Recursive) Name() string { return "recursive" }
 
 // Guarantee returns pure DP for the unit.
 func (m Recursive) Guarantee(q Query, epsilon float64) (Guarantee, error) {
-	return Guarantee{Unit: cmp.Or(m.Unit, Edge), Epsilon: epsilon}, cmp.Or(q.among(triangles, cliques), checkListable(q))
+	err := errors.Join(q.among(triangles, cliques), checkListable(q))
+	return Guarantee{Unit: cmp.Or(m.Unit, Edge), Epsilon: epsilon}, err
 }
 
 // checkListable refuses cliques that are too large to list one by one.
 func checkListable(q Query) error {
 	const largest = 6
-	if q.K > largest {
+	if q.Name == cliques && q.K > largest {
 		return fmt.Errorf("it lists every copy, and so takes cliques of at most %d nodes", largest)
 	}
 	return nil
@@ -63,7 +65,8 @@ func (m Recursive) Prepare(ctx context.Context, g *graph.Graph, q Query, src *no
 	copies, err := list(ctx, g, q.cliqueSize())
 	quarters := map[float64]int{} // K for each ε.
 	return func(epsilon float64) (Value, error) {
-		budget, beta := pureBudget(epsilon, src), epsilon/5 // β is the grain of the caps, and spends nothing.
+		budget := pureBudget(epsilon, src)
+		beta := epsilon / 5 // It spaces the caps, and spends nothing.
 		if _, found := quarters[epsilon]; !found {
 			crossing, err := copies.Crossing(ctx, beta)
 			if err != nil {
@@ -76,11 +79,6 @@ func (m Recursive) Prepare(ctx context.Context, g *graph.Graph, q Query, src *no
 			return Value{}, err
 		}
 		tau := min(max(1, math.Exp(beta*k/4+headroom)), 1<<53)
-		packing := copies.Pack(tau)
-		packed, err := packing.Solve(ctx)
-		if err != nil {
-			return Value{}, err
-		}
-		return budget.Rest("the count").cappedCount(packed, int(tau), packing.Sensitivity())
+		return budget.Rest("the count").cappedCount(ctx, copies.Pack(tau), int(tau))
 	}, err
 }

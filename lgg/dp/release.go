@@ -55,8 +55,9 @@ func (t Terms) check(g *graph.Graph, cost Guarantee) error {
 	case !utf8.ValidString(t.Name):
 		return fmt.Errorf("the name %s is not valid UTF-8", prose.Quote(t.Name))
 	case t.Seed != nil && !t.Simulate && !g.Public():
-		return fmt.Errorf("%w, so the result would not be private. Leave the seed out: a release is the same each time "+
-			"that you ask for it. For a trial that nobody else will see, add --simulate (lgg.Simulate in Go)", ErrSeeded)
+		return fmt.Errorf("%w, so the result would not be private. Leave the seed out: a release is the same "+
+			"each time that you ask for it. For a trial that nobody else will see, "+
+			"add --simulate (lgg.Simulate in Go)", ErrSeeded)
 	case standing == Simulated && (t.Ledger != nil || t.Name != ""):
 		return errors.New("a simulation is not private and goes in no ledger, so it takes no ledger and no name")
 	case standing == Practised && !g.Public():
@@ -161,8 +162,8 @@ func (r Release[T]) charged(ctx context.Context, g *graph.Graph, terms Terms, b 
 	}
 	if record.kept() {
 		if record.FirstFormat && record.File != "" && !g.Public() {
-			progress.Notice(ctx, "An earlier lgg made this release, and it may hold unprotected columns, names of classes "+
-				"or the number of nodes. A new name (--name) gives one that does not, at a new cost.")
+			progress.Notice(ctx, "An earlier lgg made this release, and it may hold unprotected columns, "+
+				"names of classes or the number of nodes. A new name (--name) gives one that does not, at a new cost.")
 		}
 		return r.load(ctx, l, record.Entry)
 	}
@@ -190,7 +191,8 @@ func (r Release[T]) charged(ctx context.Context, g *graph.Graph, terms Terms, b 
 func (r Release[T]) load(ctx context.Context, l *Ledger, e Entry) (output T, err error) {
 	output, err = r.Codec.Load(ctx, e, l.folder)
 	if err != nil {
-		return output, fmt.Errorf("%s cannot read its copy of the release, and will not draw it twice: %w", l.title(), err)
+		return output, fmt.Errorf("%s cannot read its copy of the release, and will not draw it twice: %w",
+			l.title(), err)
 	}
 	if l.practice { // Version 1 did not mark these.
 		output = r.Mark(output, Practised)

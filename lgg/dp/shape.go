@@ -4,6 +4,7 @@ package dp
 // already private, so it is free to use floating point.
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -14,11 +15,12 @@ import (
 
 // normalize floors a histogram at 0, divides it by its own total and drops the
 // zeros at its end. If nothing is left the result is uniform.
-func normalize(histogram []float64) []float64 {
+func normalize[T int | float64](histogram []T) []float64 {
 	total, end := 0.0, 0
 	for k, count := range histogram {
 		if count > 0 {
-			total, end = total+count, k+1
+			total += float64(count)
+			end = k + 1
 		}
 	}
 	if end == 0 {
@@ -27,7 +29,7 @@ func normalize(histogram []float64) []float64 {
 	}
 	shares := make([]float64, end)
 	for k := range shares {
-		shares[k] = max(0, histogram[k]) / total
+		shares[k] = max(0, float64(histogram[k])) / total
 	}
 	return shares
 }
@@ -35,10 +37,7 @@ func normalize(histogram []float64) []float64 {
 // monotone returns the histogram whose running totals are the isotonic fit to
 // those of a noisy one, kept between 0 and most nodes. A most of 0 is no limit.
 func monotone(histogram []float64, most int) []float64 {
-	ceiling := math.Inf(1)
-	if most > 0 {
-		ceiling = float64(most)
-	}
+	ceiling := cmp.Or(float64(most), math.Inf(1))
 	return num.Differences(num.Clamp(num.Isotonic(num.Cumulative(histogram), nil), ceiling))
 }
 
@@ -76,20 +75,13 @@ func spreadTail(histogram []float64) []float64 {
 		if count <= 0 {
 			break
 		}
-		spread, pile = append(spread, count), pile-count
+		spread = append(spread, count)
+		pile -= count
 	}
 	return spread
 }
 
-func floats(counts []int) []float64 {
-	values := make([]float64, len(counts))
-	for i, count := range counts {
-		values[i] = float64(count)
-	}
-	return values
-}
-
 // padded returns counts with zeros added, up to the given number of bins.
-func padded(counts []int, bins int) []int {
-	return append(slices.Clip(counts), make([]int, bins-len(counts))...)
+func padded[T any](counts []T, bins int) []T {
+	return append(slices.Clip(counts), make([]T, bins-len(counts))...)
 }

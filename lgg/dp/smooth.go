@@ -38,13 +38,11 @@ func (Smooth) Guarantee(q Query, epsilon float64) (Guarantee, error) {
 func (Smooth) CheckNodeBlind(_ Query, epsilon float64) error { return checkBlindEpsilon(epsilon) }
 
 // Prepare finds the count and its local sensitivities.
-func (m Smooth) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.Source) (Draw, error) {
-	return prepareSmooth(ctx, g, q, m.multiple(), src)
+func (Smooth) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.Source) (Draw, error) {
+	return prepareSmooth(ctx, g, q, fraction(6, 1), src)
 }
 
-// multiple returns the scale of the noise in units of S/ε.
-func (Smooth) multiple() *big.Rat { return big.NewRat(6, 1) }
-
+// prepareSmooth takes the scale of the noise as a multiple of S/ε.
 func prepareSmooth(ctx context.Context, g *graph.Graph, q Query, multiple *big.Rat, src *noise.Source) (Draw, error) {
 	count, widths, err := countWithWidths(ctx, g, q)
 	return func(epsilon float64) (Value, error) {
@@ -57,20 +55,12 @@ func prepareSmooth(ctx context.Context, g *graph.Graph, q Query, multiple *big.R
 }
 
 func smoothScale(widths *local.Widths, multiple, epsilon *big.Rat) *big.Rat {
-	scale := smoothBound(widths.LogPeak(cautious(approximately(epsilon) / 6)))
+	scale := smoothBound(widths.LogPeak(approximately(epsilon)/6 - roundingRoom))
 	return scale.Quo(scale.Mul(scale, multiple), epsilon)
 }
 
-// A smooth bound is found as a logarithm in float64, with an error far below
-// roundingRoom. Lowering β and raising S by that much keeps both of its properties.
-const (
-	roundingRoom = 1e-9
-	minBeta      = 10 * roundingRoom
-)
-
-func cautious(beta float64) float64 { return beta - roundingRoom }
-
-// smoothBound returns a little more than e^log, and at least 1, so that the noise never vanishes.
+// smoothBound returns a little more than e^log, and at least 1, so that the noise never vanishes. The
+// logarithm is found in float64. To lower β and raise S by roundingRoom keeps both properties of a smooth bound.
 func smoothBound(log float64) *big.Rat {
 	return new(big.Rat).SetFloat64(math.Exp(max(0, log) + roundingRoom))
 }

@@ -13,7 +13,6 @@ package dp
 
 import (
 	"context"
-	"math/big"
 
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -36,8 +35,8 @@ func (SmoothTight) Guarantee(q Query, epsilon float64) (Guarantee, error) {
 func (SmoothTight) CheckNodeBlind(_ Query, epsilon float64) error { return checkBlindEpsilon(epsilon) }
 
 // Prepare finds the count and its local sensitivities.
-func (m SmoothTight) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.Source) (Draw, error) {
-	return prepareSmooth(ctx, g, q, m.multiple(), src)
+func (SmoothTight) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.Source) (Draw, error) {
+	return prepareSmooth(ctx, g, q, tightMultiple, src)
 }
 
-func (SmoothTight) multiple() *big.Rat { return big.NewRat(100, 98) }
+var tightMultiple = fraction(100, 98)

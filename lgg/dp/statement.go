@@ -27,7 +27,8 @@ func (l *Ledger) Statement() (Statement, error) {
 		return Statement{}, err
 	}
 	s := Statement{Name: l.name, Practice: l.practice, Rule: b.Rule, Accounts: []Account{}}
-	s.Budgets, s.Releases = append([]Guarantee{}, b.Budgets...), append([]Entry{}, b.charges(Edge)...)
+	s.Budgets = append([]Guarantee{}, b.Budgets...)
+	s.Releases = append([]Entry{}, b.charges(Edge)...)
 	for _, unit := range []Unit{Edge, Node} {
 		switch {
 		case b.budget(unit) == nil && b.charges(unit) == nil:
@@ -67,7 +68,8 @@ func (s Statement) Totals() (sentences []string) {
 
 // String gives the totals, then the releases.
 func (s Statement) String() string {
-	title := "T" + ledgerTitle(s.Name, s.Practice)[1:]
+	ledger := Ledger{name: s.Name, practice: s.Practice}
+	title := "T" + ledger.title()[1:]
 	lines := append([]string{title + " holds " + prose.Count(len(s.Releases), "release") + "."}, s.Totals()...)
 	for _, e := range s.Releases {
 		lines = append(lines, e.String())

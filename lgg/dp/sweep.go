@@ -49,12 +49,11 @@ func (s Sweep) Run(ctx context.Context, g *graph.Graph) (result.Tradeoff, error)
 		return result.Tradeoff{}, err
 	}
 	if reason := truth.ErrorFrom(truth).Reason(); reason != "" {
-		return result.Tradeoff{}, fmt.Errorf("the error in the %v of %s is undefined, because %s", s.Query, g.Name(), reason)
+		return result.Tradeoff{}, fmt.Errorf("the error in the %v of %s is undefined, because %s",
+			s.Query, g.Name(), reason)
 	}
-	t := result.Tradeoff{Graph: g.Name(), Question: s.Query.String(), Measure: s.Query.ErrorMeasure(), Epsilons: s.Epsilons}
-	summarize := result.MedianPoint
-	if s.Query.Name == degrees {
-		summarize = result.MeanPoint
+	t := result.Tradeoff{
+		Graph: g.Name(), Question: s.Query.String(), Measure: s.Query.ErrorMeasure(), Epsilons: s.Epsilons,
 	}
 	for i, m := range s.Mechanisms { // One at a time, so that none slows another.
 		task.Report(i, "timing "+m.Name())
@@ -73,7 +72,7 @@ func (s Sweep) Run(ctx context.Context, g *graph.Graph) (result.Tradeoff, error)
 	done := len(s.Mechanisms)
 	for i, m := range s.Mechanisms {
 		group.Go(func() (err error) {
-			t.Curves[i].Points, err = s.points(ctx, g, m, truth, summarize)
+			t.Curves[i].Points, err = s.points(ctx, g, m, truth)
 			reporting.Lock()
 			defer reporting.Unlock()
 			done++
@@ -113,23 +112,32 @@ func (s Sweep) Check() error {
 	return nil
 }
 
-func (s Sweep) points(ctx context.Context, g *graph.Graph, m Mechanism, truth Value, summarize func([]float64) result.Point) ([]result.Point, error) {
+func (s Sweep) points(ctx context.Context, g *graph.Graph, m Mechanism, truth Value) ([]result.Point, error) {
 	draw, err := m.Prepare(ctx, g, s.Query, noise.Seeded(random.Seed(s.Seed).For(Label(m))))
 	if err != nil {
 		return nil, err
+	}
+	summarize := result.MedianPoint
+	if s.Query.Name == degrees {
+		summarize = result.MeanPoint
 	}
 	var points []result.Point
 	for _, epsilon := range s.Epsilons {
 		errs := make([]float64, cmp.Or(s.Runs, 25))
 		for run := range errs {
 			value, err := draw(epsilon)
-			if err := cmp.Or(err, ctx.Err()); err != nil {
+			if err != nil {
 				return nil, err
 			}
-			var defined bool
-			if errs[run], defined = value.ErrorFrom(truth).Float(); !defined {
-				return nil, fmt.Errorf("the error of %s is %v", m.Name(), value.ErrorFrom(truth))
+			if err := ctx.Err(); err != nil {
+				return nil, err
 			}
+			distance := value.ErrorFrom(truth)
+			x, defined := distance.Float()
+			if !defined {
+				return nil, fmt.Errorf("the error of %s is %v", m.Name(), distance)
+			}
+			errs[run] = x
 		}
 		points = append(points, summarize(errs))
 	}

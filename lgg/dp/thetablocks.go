@@ -15,7 +15,6 @@ package dp
 // They are sized by the number above 0, of sensitivity θ + 1, which 5% of ε buys once θ is known.
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -40,7 +39,8 @@ func (ThetaBlocks) Name() string { return "theta-blocks" }
 
 // Guarantee returns pure node DP.
 func (m ThetaBlocks) Guarantee(q Query, epsilon float64) (Guarantee, error) {
-	err := cmp.Or(q.among(degrees), checkOption("theta", m.Theta, 1<<16), checkOption("nodes", m.Nodes, graph.MaxNodes))
+	err := errors.Join(q.among(degrees), CheckOption("theta", m.Theta, 1<<16),
+		CheckOption("nodes", m.Nodes, graph.MaxNodes))
 	return Guarantee{Unit: Node, Epsilon: epsilon}, err
 }
 
@@ -64,11 +64,12 @@ func (m ThetaBlocks) Prepare(ctx context.Context, g *graph.Graph, _ Query, src *
 	if err := projector.precompute(ctx, thetas); err != nil {
 		return nil, err
 	}
-	b := blocksRelease{m, projector, thetas, keptEdges(projector, thetas)}
+	b := blocksRelease{m, projector, thetas, projector.edgeCounts(thetas)}
+	release := b.allDegrees
 	if blind(g) {
-		return func(epsilon float64) (Value, error) { return b.positiveDegrees(ctx, pureBudget(epsilon, src)) }, nil
+		release = b.positiveDegrees
 	}
-	return func(epsilon float64) (Value, error) { return b.allDegrees(ctx, pureBudget(epsilon, src)) }, nil
+	return func(epsilon float64) (Value, error) { return release(ctx, pureBudget(epsilon, src)) }, nil
 }
 
 // A blocksRelease is [ThetaBlocks], prepared.
@@ -131,13 +132,4 @@ func (b blocksRelease) chooseTheta(ctx context.Context, budget *Budget) (theta i
 	}
 	i, err := budget.Take("the cap on degrees", 18).gem(ctx, b.kept, func(int) float64 { return 0 })
 	return b.thetas[i], map[string]int{"theta": b.thetas[i]}, err
-}
-
-// keptEdges returns the number of edges in each projection.
-func keptEdges(p *projector, thetas []int) []candidate {
-	kept := make([]candidate, len(thetas))
-	for i, theta := range thetas {
-		kept[i] = known{p.numEdges(theta), theta}
-	}
-	return kept
 }

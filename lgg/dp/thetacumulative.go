@@ -37,7 +37,8 @@ func (ThetaCumulative) Name() string { return "theta-cumulative" }
 
 // Guarantee returns pure node DP.
 func (m ThetaCumulative) Guarantee(q Query, epsilon float64) (Guarantee, error) {
-	err := cmp.Or(q.among(degrees), checkOption("max_theta", m.MaxTheta, 1<<16), checkOption("theta", m.Theta, 1<<16))
+	err := errors.Join(q.among(degrees), CheckOption("max_theta", m.MaxTheta, 1<<16),
+		CheckOption("theta", m.Theta, 1<<16))
 	if err == nil && m.MaxTheta != 0 && m.Theta != 0 {
 		err = errors.New("give the option theta or max_theta, not both")
 	}
@@ -56,7 +57,8 @@ func (m ThetaCumulative) prepare(g *graph.Graph, src *noise.Source, extract func
 	projector := shuffled(g, src)
 	return func(epsilon float64) (Value, error) {
 		var value Value
-		theta, budget := m.Theta, pureBudget(epsilon, src)
+		theta := m.Theta
+		budget := pureBudget(epsilon, src)
 		forCounts := budget
 		if theta == 0 {
 			forTheta := budget.Take("the cap on degrees", 10)
@@ -80,11 +82,12 @@ func (m ThetaCumulative) prepare(g *graph.Graph, src *noise.Source, extract func
 
 // thetaCosts returns the error to expect at each θ from 1, if the counts get noise at ε.
 func thetaCosts(p *projector, maxTheta int, epsilon float64) []*big.Rat {
-	above, costs := p.above(maxTheta), make([]*big.Rat, maxTheta)
+	above := p.above(maxTheta)
+	costs := make([]*big.Rat, maxTheta)
 	for i := range costs {
 		theta := float64(i + 1)
 		costs[i] = new(big.Rat).SetFloat64(math.Sqrt(theta) * (theta + 1) / epsilon)
-		costs[i].Add(costs[i], big.NewRat(2*int64(above[i+1]), 1))
+		costs[i].Add(costs[i], fraction(2*above[i+1], 1))
 	}
 	return costs
 }
@@ -92,7 +95,8 @@ func thetaCosts(p *projector, maxTheta int, epsilon float64) []*big.Rat {
 // ironOut takes differences of noisy cumulative counts. Where a count exceeds
 // the next, it shares the rise evenly up to the last count that dips below it.
 func ironOut(totals []float64) []float64 {
-	histogram, before := make([]float64, len(totals)), 0.0
+	histogram := make([]float64, len(totals))
+	before := 0.0
 	for i, theta := 0, len(totals)-1; i <= theta; {
 		j := i
 		if i < theta && totals[i] > totals[i+1] {
@@ -106,4 +110,26 @@ func ironOut(totals []float64) []float64 {
 		before = totals[j]
 	}
 	return histogram
+}
+
+// ThetaConstrained is [ThetaCumulative] with the noisy cumulative histogram made
+// to rise by isotonic regression. It has the same options, and the same noise.
+//
+// Reference: Day, Li and Lyu, SIGMOD 2016.
+type ThetaConstrained ThetaCumulative
+
+// Name returns "theta-constrained".
+func (ThetaConstrained) Name() string { return "theta-constrained" }
+
+// Guarantee returns pure node DP.
+func (m ThetaConstrained) Guarantee(q Query, epsilon float64) (Guarantee, error) {
+	return ThetaCumulative(m).Guarantee(q, epsilon)
+}
+
+func (m ThetaConstrained) discount(e *Entry) { discountFixedTheta(e, m.Theta) }
+
+// Prepare orders the edges for projection.
+func (m ThetaConstrained) Prepare(_ context.Context, g *graph.Graph, _ Query, src *noise.Source) (Draw, error) {
+	extract := func(totals []float64) []float64 { return num.Differences(num.Isotonic(totals, nil)) }
+	return ThetaCumulative(m).prepare(g, src, extract), nil
 }

@@ -13,6 +13,7 @@ package dp
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -41,7 +42,8 @@ func (ThetaOmega) Name() string { return "theta-omega" }
 // Guarantee returns pure node DP.
 func (m ThetaOmega) Guarantee(q Query, epsilon float64) (Guarantee, error) {
 	_, err := m.ratios()
-	return Guarantee{Unit: Node, Epsilon: epsilon}, cmp.Or(q.among(degrees), checkOption("max_theta", m.MaxTheta, 1<<10), err)
+	err = errors.Join(q.among(degrees), CheckOption("max_theta", m.MaxTheta, 1<<10), err)
+	return Guarantee{Unit: Node, Epsilon: epsilon}, err
 }
 
 func (m ThetaOmega) ratios() ([]float64, error) {
@@ -49,7 +51,7 @@ func (m ThetaOmega) ratios() ([]float64, error) {
 	for text := range strings.SplitSeq(cmp.Or(m.Ratios, "1.025,1.05,1.1,1.2,1.4,1.8"), ",") {
 		ratio, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 		if err != nil || !(1 < ratio && ratio <= 100) {
-			return nil, fmt.Errorf("each of the ratios must be a number above 1 and at most 100, not %s", prose.Quote(text))
+			return nil, fmt.Errorf("each ratio must be a number above 1 and at most 100, not %s", prose.Quote(text))
 		}
 		ratios = append(ratios, ratio)
 	}
@@ -58,32 +60,35 @@ func (m ThetaOmega) ratios() ([]float64, error) {
 
 // Prepare projects the graph at every θ, and scores every grouping.
 func (m ThetaOmega) Prepare(ctx context.Context, g *graph.Graph, _ Query, src *noise.Source) (Draw, error) {
-	projector, maxTheta := shuffled(g, src), cmp.Or(m.MaxTheta, defaultMaxTheta)
+	projector := shuffled(g, src)
+	maxTheta := cmp.Or(m.MaxTheta, defaultMaxTheta)
 	groupings, err := m.groupings(ctx, projector)
 	return func(epsilon float64) (Value, error) {
 		budget := pureBudget(epsilon, src)
 		forGroups, forSums := budget.Take("the cap and the groups", 10), budget.Rest("the groups' sums")
-		costs, perUnit := make([]*big.Rat, len(groupings)), new(big.Rat).Inv(forSums.epsilon())
+		costs := make([]*big.Rat, len(groupings))
+		perUnit := new(big.Rat).Inv(forSums.epsilon())
 		for i, c := range groupings {
-			costs[i] = big.NewRat(int64(len(c.ends)*(2*c.theta+1)), 1)
+			costs[i] = fraction(len(c.ends)*(2*c.theta+1), 1)
 			costs[i].Add(costs[i].Mul(costs[i], perUnit), c.bias)
 		}
 		best, err := forGroups.Choose(costs, 6*maxTheta+4)
 		if err != nil {
 			return Value{}, err
 		}
-		chosen := groupings[best]
-		sums, err := forSums.Laplace(num.GroupSums(projector.histogram(chosen.theta), chosen.ends), 2*chosen.theta+1)
+		theta, ends := groupings[best].theta, groupings[best].ends
+		sums, err := forSums.Laplace(num.GroupSums(projector.histogram(theta), ends), 2*theta+1)
 		if err != nil {
 			return Value{}, err
 		}
 		var histogram []float64
-		for i, end := range chosen.ends {
+		for i, end := range ends {
 			for share := max(0, sums[i]) / float64(end-len(histogram)); len(histogram) < end; {
 				histogram = append(histogram, share)
 			}
 		}
-		return Value{Shares: normalize(spreadTail(histogram)), Chosen: map[string]int{"theta": chosen.theta, "groups": len(chosen.ends)}}, nil
+		chosen := map[string]int{"theta": theta, "groups": len(ends)}
+		return Value{Shares: normalize(spreadTail(histogram)), Chosen: chosen}, nil
 	}, err
 }
 
@@ -100,7 +105,10 @@ func (m ThetaOmega) groupings(ctx context.Context, p *projector) ([]grouping, er
 		thetas[i] = i + 1
 	}
 	ratios, err := m.ratios()
-	if err := cmp.Or(err, p.precompute(ctx, thetas)); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := p.precompute(ctx, thetas); err != nil {
 		return nil, err
 	}
 	var groupings []grouping
@@ -109,7 +117,7 @@ func (m ThetaOmega) groupings(ctx context.Context, p *projector) ([]grouping, er
 		for _, ratio := range ratios {
 			ends := geometricGroups(theta, ratio)
 			bias := unevenness(p.histogram(theta), ends)
-			groupings = append(groupings, grouping{theta, ends, bias.Add(bias, big.NewRat(2*int64(above[theta]), 1))})
+			groupings = append(groupings, grouping{theta, ends, bias.Add(bias, fraction(2*above[theta], 1))})
 		}
 	}
 	return groupings, nil
@@ -134,9 +142,10 @@ func unevenness(histogram, ends []int) *big.Rat {
 		for _, count := range histogram[start:ends[i]] {
 			scaled += max(count*size-sum, sum-count*size)
 		}
-		if start = ends[i]; scaled != 0 {
-			distance.Add(distance, big.NewRat(int64(scaled), int64(size)))
+		if scaled != 0 {
+			distance.Add(distance, fraction(scaled, size))
 		}
+		start = ends[i]
 	}
 	return distance
 }

@@ -17,6 +17,7 @@ package dp
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -45,8 +46,9 @@ func (m Truncation) beta(epsilon float64) float64 { return epsilon / float64(2*(
 
 // Guarantee returns pure node DP.
 func (m Truncation) Guarantee(q Query, epsilon float64) (Guarantee, error) {
-	err := cmp.Or(q.among(degrees), checkOption("theta", m.Theta, maxBins), checkOption("max_nodes", m.MaxNodes, graph.MaxNodes))
-	if err == nil && m.beta(epsilon) < minBeta {
+	err := errors.Join(q.among(degrees), CheckOption("theta", m.Theta, maxBins),
+		CheckOption("max_nodes", m.MaxNodes, graph.MaxNodes))
+	if err == nil && m.beta(epsilon) < 10*roundingRoom {
 		err = fmt.Errorf("ε = %v is too small for theta = %d", epsilon, m.theta())
 	}
 	return Guarantee{Unit: Node, Epsilon: epsilon}, err
@@ -58,13 +60,15 @@ func (m Truncation) checkBound(g *graph.Graph, _ Query) error {
 
 // Prepare truncates the graph.
 func (m Truncation) Prepare(_ context.Context, g *graph.Graph, _ Query, src *noise.Source) (Draw, error) {
-	histogram, counts := truncatedHistogram(g, m.theta()), stats.DegreeCounts(g)
+	histogram := truncatedHistogram(g, m.theta())
+	counts := stats.DegreeCounts(g)
 	return func(epsilon float64) (Value, error) {
 		spent, err := pureBudget(epsilon, src).Spend()
 		if err != nil {
 			return Value{}, err
 		}
-		scale, values := m.scale(counts, spent), make([]float64, len(histogram))
+		scale := m.scale(counts, spent)
+		values := make([]float64, len(histogram))
 		for k, count := range histogram {
 			values[k] = noisy(count, src.Cauchy(scale))
 		}
@@ -91,7 +95,8 @@ func truncatedHistogram(g *graph.Graph, theta int) []int {
 
 // scale returns 2S/ε for a graph with the given numbers of nodes of each degree.
 func (m Truncation) scale(counts []int, epsilon *big.Rat) *big.Rat {
-	theta, beta := m.theta(), cautious(m.beta(approximately(epsilon)))
+	theta := m.theta()
+	beta := m.beta(approximately(epsilon)) - roundingRoom
 	count := func(degree int) int {
 		if degree < 0 || degree >= len(counts) {
 			return 0

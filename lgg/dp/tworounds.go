@@ -15,10 +15,10 @@ package dp
 // neighbours, of sensitivity 1, and D is the largest report. ε₁ and ε₂ halve the rest.
 
 import (
-	"cmp"
 	"context"
 	"crypto/aes"
 	"encoding/binary"
+	"errors"
 	"math"
 	"math/big"
 	"slices"
@@ -49,7 +49,8 @@ const (
 
 // Guarantee returns pure edge DP.
 func (m TwoRounds) Guarantee(q Query, epsilon float64) (Guarantee, error) {
-	return Guarantee{Unit: Edge, Epsilon: epsilon}, cmp.Or(q.among(triangles), checkOption("max_degree", m.MaxDegree, maxKept))
+	err := errors.Join(q.among(triangles), CheckOption("max_degree", m.MaxDegree, maxKept))
+	return Guarantee{Unit: Edge, Epsilon: epsilon}, err
 }
 
 // Prepare orders the nodes.
@@ -88,11 +89,8 @@ func playRounds(ctx context.Context, earlier [][]int32, kept int, budget *Budget
 		return nil, err
 	}
 	flips := flipThreshold(approximately(first))
-	published, err := randomizedResponse(earlier, flips, budget.src)
-	if err != nil {
-		return nil, err
-	}
-	scale, err := rounds[1].scale(big.NewInt(int64(kept * flipGrid)))
+	published := randomizedResponse(earlier, flips, budget.src)
+	scale, err := rounds[1].scale(integer(kept * flipGrid))
 	if err != nil {
 		return nil, err
 	}
@@ -125,23 +123,25 @@ func earlierNeighbors(g *graph.Graph, place []int) [][]int32 {
 func flipThreshold(epsilon float64) int64 { return int64(flipGrid/(1+math.Exp(epsilon))) + 2 }
 
 // randomizedResponse returns the bit that node v publishes for its pair with an earlier node u.
-func randomizedResponse(earlier [][]int32, flips int64, src *noise.Source) (func(u, v int32) bool, error) {
-	key, block := src.Key(), make([]byte, aes.BlockSize)
-	cipher, err := aes.NewCipher(key[:])
+func randomizedResponse(earlier [][]int32, flips int64, src *noise.Source) func(u, v int32) bool {
+	key := src.Key()
+	cipher, _ := aes.NewCipher(key[:]) // The size is one that it takes.
+	block := make([]byte, aes.BlockSize)
 	return func(u, v int32) bool {
 		binary.LittleEndian.PutUint64(block, uint64(u))
 		binary.LittleEndian.PutUint64(block[8:], uint64(v))
 		cipher.Encrypt(block, block)
 		_, joined := slices.BinarySearch(earlier[v], u)
 		return joined != (int64(binary.LittleEndian.Uint32(block)) < flips)
-	}, err
+	}
 }
 
 // closedPairs returns a node's second report before noise.
 func closedPairs(neighbors []int32, published func(u, v int32) bool, flips int64) (sum int64) {
 	for i, v := range neighbors {
 		for _, u := range neighbors[:i] {
-			if sum -= flips; published(u, v) {
+			sum -= flips
+			if published(u, v) {
 				sum += flipGrid
 			}
 		}

@@ -10,6 +10,7 @@ package advisor
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -35,7 +36,8 @@ func (f Facts) check() error {
 	case !(0 <= f.MeanDegree && f.MeanDegree <= most):
 		return fmt.Errorf("the mean degree must be positive and less than the number of nodes, not %v", f.MeanDegree)
 	case f.MaxDegree != 0 && (float64(f.MaxDegree) < f.MeanDegree || float64(f.MaxDegree) > most):
-		return fmt.Errorf("the largest degree must be at least the mean and less than the number of nodes, not %d", f.MaxDegree)
+		return fmt.Errorf("the largest degree must be at least the mean and less than the number of nodes, not %d",
+			f.MaxDegree)
 	case !(0 <= f.Clustering && f.Clustering <= 1):
 		return fmt.Errorf("the clustering must be from 0 to 1, not %v", f.Clustering)
 	}
@@ -63,7 +65,7 @@ type Advice struct {
 // stays the same in later versions, since a ledger knows a release again by its mechanism.
 func (q Question) Choose(epsilon float64) (Advice, error) {
 	unit := cmp.Or(q.Unit, q.Query.UsualUnit())
-	if err := cmp.Or(q.Query.Check(), unit.Check(), dp.CheckEpsilon(epsilon), q.Facts.check()); err != nil {
+	if err := errors.Join(q.Query.Check(), unit.Check(), dp.CheckEpsilon(epsilon), q.Facts.check()); err != nil {
 		return Advice{}, err
 	}
 	a := Advice{Request: dp.Request{Query: q.Query, Epsilon: epsilon}}
@@ -71,31 +73,42 @@ func (q Question) Choose(epsilon float64) (Advice, error) {
 	case q.Query == dp.Degrees() && unit == dp.Node:
 		a.Mechanism, a.Reason = q.Facts.thetaBlocks(epsilon)
 	case q.Query == dp.Degrees():
-		a.Mechanism, a.Reason = dp.CumulativeDegrees{}, "One edge moves the cumulative histogram by only 2, and its noise is smoothed by making it rise."
+		a.Mechanism = dp.CumulativeDegrees{}
+		a.Reason = "One edge moves the cumulative histogram by only 2, and its noise is smoothed by making it rise."
 	case unit == dp.Node:
-		a.Mechanism, a.Reason = dp.GEMPack{}, "One node can be in any number of copies, so its share must be capped; this chooses the cap privately."
-		a.Warnings = append(a.Warnings, "The answer tends to be too low, since the busiest nodes are capped.")
+		a.Mechanism = dp.GEMPack{}
+		a.Reason = "One node can be in any number of copies, so its share must be capped; " +
+			"this chooses the cap privately."
+		a.warn("The answer tends to be too low, since the busiest nodes are capped.")
 	case q.Query == dp.Edges():
-		a.Mechanism, a.Reason = dp.Laplace{}, "One edge changes this count by exactly 1, so nothing beats plain noise, and an interval comes with it."
+		a.Mechanism = dp.Laplace{}
+		a.Reason = "One edge changes this count by exactly 1, so nothing beats plain noise, " +
+			"and an interval comes with it."
 	default:
-		a.Mechanism, a.Reason = dp.Ladder{}, "Its noise follows this graph's sensitivity and not the worst graph's, and unlike smooth-tight it is very seldom far off."
+		a.Mechanism = dp.Ladder{}
+		a.Reason = "Its noise follows this graph's sensitivity and not the worst graph's, " +
+			"and unlike smooth-tight it is very seldom far off."
 	}
 	if _, err := a.Guarantee(); err != nil {
-		return Advice{}, fmt.Errorf("no mechanism gives a useful answer for %v under %s DP; use edge DP, or laplace with max_nodes", q.Query, unit)
+		return Advice{}, fmt.Errorf("no mechanism gives a useful answer for %v under %s DP; "+
+			"use edge DP, or laplace with max_nodes", q.Query, unit)
 	}
 	if signal := float64(q.Facts.Nodes) * epsilon; unit == dp.Node && signal > 0 && signal < 500 {
-		a.Warnings = append(a.Warnings, fmt.Sprintf("Nodes times ε is only %.3g. Below about 500, node DP leaves little of the answer.", signal))
+		a.warn(fmt.Sprintf("Nodes times ε is only %.3g. Below about 500, node DP leaves little of the answer.", signal))
 	}
 	if epsilon > 10 {
-		a.Warnings = append(a.Warnings, "An ε above 10 lets the odds on a secret change more than 20,000-fold, which is hardly privacy.")
+		a.warn("An ε above 10 lets the odds on a secret change more than 20,000-fold, which is hardly privacy.")
 	}
 	return a, nil
 }
 
+func (a *Advice) warn(warning string) { a.Warnings = append(a.Warnings, warning) }
+
 func (f Facts) thetaBlocks(epsilon float64) (dp.Mechanism, string) {
 	const why = "It usually has the least error of the node-private degree mechanisms. "
 	if f.Nodes == 0 || f.MeanDegree == 0 {
-		return dp.ThetaBlocks{Nodes: f.Nodes}, why + "With a rough number of nodes and mean degree, no ε would go on choosing the cap on degrees."
+		return dp.ThetaBlocks{Nodes: f.Nodes},
+			why + "With a rough number of nodes and mean degree, no ε would go on choosing the cap on degrees."
 	}
 	theta := math.Round(f.MeanDegree * math.Pow(float64(f.Nodes)*epsilon/f.MeanDegree, 0.25))
 	return dp.ThetaBlocks{Theta: int(max(2, min(theta, float64(f.Nodes), 1<<16))), Nodes: f.Nodes},
@@ -110,13 +123,16 @@ func (a Advice) String() string {
 	}
 	lines := []string{fmt.Sprintf("For %v under %v, use %s.", a.Query, guarantee, dp.Label(a.Mechanism)), a.Reason}
 	typical, predicted := a.Typical.Float()
-	switch likely, _ := a.Likely.Float(); {
+	likely, _ := a.Likely.Float()
+	switch {
 	case !predicted:
 		lines = append(lines, "The error is not predicted, because "+a.Typical.Reason()+".")
 	case a.Query == dp.Degrees():
-		lines = append(lines, fmt.Sprintf("On a made-up graph with these facts, the L1 error is typically %.2g, and under %.2g nine times in ten.", typical, likely))
+		lines = append(lines, fmt.Sprintf("On a made-up graph with these facts, the L1 error is typically %.2g, "+
+			"and under %.2g nine times in ten.", typical, likely))
 	default:
-		lines = append(lines, fmt.Sprintf("On a made-up graph with these facts, the error is typically ±%s, and within ±%s nine times in ten.", percent(typical), percent(likely)),
+		lines = append(lines, fmt.Sprintf("On a made-up graph with these facts, the error is typically ±%s, "+
+			"and within ±%s nine times in ten.", percent(typical), percent(likely)),
 			"A real graph can be several times worse, so leave room.")
 	}
 	for _, warning := range a.Warnings {

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -16,7 +17,8 @@ import (
 // remaining ends are paired at random, but for those that [shareNeighbors] moves.
 // Time O(n + m) for a clustering not near 0.
 func (f Facts) makeUp(src random.Source) (*graph.Graph, error) {
-	degrees, rng := f.degrees(), src.Rand()
+	degrees := f.degrees()
+	rng := src.Rand()
 	var edges []graph.Edge
 	var ends []int32
 	for start := 0; start < f.Nodes; {
@@ -58,7 +60,8 @@ func shareNeighbors(edges []graph.Edge, first, second int32) {
 	neighbors = neighbors[:len(neighbors)/2]
 	for i, e := range edges {
 		if (e.U == second || e.V == second) && len(neighbors) > 0 {
-			edges[i], neighbors = graph.Edge{U: second, V: neighbors[0]}, neighbors[1:]
+			edges[i] = graph.Edge{U: second, V: neighbors[0]}
+			neighbors = neighbors[1:]
 		}
 	}
 }
@@ -68,16 +71,14 @@ func shareNeighbors(edges []graph.Edge, first, second int32) {
 func (f Facts) degrees() []float64 {
 	n := float64(f.Nodes)
 	spread := 1.0
-	if z := distuv.UnitNormal.Quantile(1 - 0.5/n); f.MaxDegree > 0 {
+	if f.MaxDegree > 0 {
+		z := distuv.UnitNormal.Quantile(1 - 0.5/n)
 		spread = z - math.Sqrt(max(0, z*z-2*math.Log(float64(f.MaxDegree)/f.MeanDegree)))
 	}
 	degrees := make([]float64, f.Nodes)
 	for i := range degrees {
 		degrees[i] = math.Exp(spread * distuv.UnitNormal.Quantile((float64(i)+0.5)/n))
 	}
-	scale := f.MeanDegree * n / floats.Sum(degrees)
-	for i := range degrees {
-		degrees[i] = min(n-1, scale*degrees[i])
-	}
-	return degrees
+	floats.Scale(f.MeanDegree*n/floats.Sum(degrees), degrees)
+	return num.Clamp(degrees, n-1)
 }

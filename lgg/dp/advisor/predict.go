@@ -1,7 +1,6 @@
 package advisor
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -83,7 +82,8 @@ type model struct {
 
 func (q Question) model(ctx context.Context) (model, error) {
 	const largest = 5e6
-	f, isStars := q.Facts, q.Query == dp.Stars(q.Query.K)
+	f := q.Facts
+	isStars := q.Query == dp.Stars(q.Query.K)
 	switch {
 	case f.Nodes == 0 || f.MeanDegree == 0:
 		return model{obstacle: "that needs a rough number of nodes and mean degree"}, nil
@@ -120,15 +120,19 @@ func (m model) predict(ctx context.Context, a Advice) (Advice, error) {
 	}
 	for i := range errors {
 		value, err := draw(a.Epsilon)
-		if err := cmp.Or(err, ctx.Err()); err != nil {
+		if err != nil {
+			return Advice{}, err
+		}
+		if err := ctx.Err(); err != nil {
 			return Advice{}, err
 		}
 		errors[i], _ = value.ErrorFrom(m.truth).Float()
 	}
 	slices.Sort(errors)
-	a.Typical, a.Likely = result.Number(errors[len(errors)/2]), result.Number(errors[len(errors)*9/10])
-	if errors[len(errors)/2] >= 1 {
-		a.Warnings = append(a.Warnings, "That is no better than answering zero.")
+	median := errors[len(errors)/2]
+	a.Typical, a.Likely = result.Number(median), result.Number(errors[len(errors)*9/10])
+	if median >= 1 {
+		a.warn("That is no better than answering zero.")
 	}
 	return a, nil
 }

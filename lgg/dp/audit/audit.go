@@ -23,7 +23,7 @@ const Rewire dp.Unit = "rewire"
 
 func checkUnit(unit dp.Unit) error {
 	if unit != Rewire && unit.Check() != nil {
-		return prose.Unknown("unit of privacy", string(unit), []string{string(dp.Edge), string(dp.Node), string(Rewire)})
+		return prose.Unknown("unit of privacy", string(unit), []string{"edge", "node", "rewire"})
 	}
 	return nil
 }
@@ -75,12 +75,14 @@ func (f Finding) String() string {
 	if f.A == nil {
 		return "there is no pair of neighbours"
 	}
-	return fmt.Sprintf("%.4g, the most among %s, between %q and %q", f.Value, prose.Count(f.Tried, "pair"), literal(f.A), literal(f.B))
+	return fmt.Sprintf("%.4g, the most among %s, between %q and %q", f.Value, prose.Count(f.Tried, "pair"),
+		literal(f.A), literal(f.B))
 }
 
 // consider counts a pair, and reports whether it is the worst so far. NaN is worse than any number, so that it is seen.
 func (f *Finding) consider(value float64) bool {
-	if f.Tried++; f.Tried > 1 && (math.IsNaN(f.Value) || value <= f.Value) {
+	f.Tried++
+	if f.Tried > 1 && (math.IsNaN(f.Value) || value <= f.Value) {
 		return false
 	}
 	f.Value = value

@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 	"fmt"
+	"iter"
 	"math"
 	"math/bits"
 	"slices"
@@ -40,7 +41,9 @@ func Loss(ctx context.Context, nodes int, unit dp.Unit, law Statistic) (Finding,
 // neighbours A and B for which gap(measure(A), measure(B)) is largest. It tries
 // each pair in both orders. Under [dp.Node] one graph lacks a node, and the rest
 // keep their ids.
-func Worst[T any](ctx context.Context, nodes int, unit dp.Unit, measure func(*graph.Graph) T, gap func(a, b T) float64) (Finding, error) {
+func Worst[T any](
+	ctx context.Context, nodes int, unit dp.Unit, measure func(*graph.Graph) T, gap func(a, b T) float64,
+) (Finding, error) {
 	if err := checkUnit(unit); err != nil {
 		return Finding{}, err
 	}
@@ -58,10 +61,12 @@ func Worst[T any](ctx context.Context, nodes int, unit dp.Unit, measure func(*gr
 	var found Finding
 	var worstA, worstB sketch
 	compare := func(a, b sketch, ofA, ofB T) {
-		if found.consider(max(gap(ofA, ofB), gap(ofB, ofA))) {
-			if worstA, worstB = a, b; gap(ofB, ofA) > gap(ofA, ofB) {
-				worstA, worstB = b, a
-			}
+		forth, back := gap(ofA, ofB), gap(ofB, ofA)
+		if back > forth {
+			a, b = b, a
+		}
+		if found.consider(max(forth, back)) {
+			worstA, worstB = a, b
 		}
 	}
 	for mask := range table {
@@ -94,7 +99,7 @@ func Worst[T any](ctx context.Context, nodes int, unit dp.Unit, measure func(*gr
 }
 
 // subsets yields each subset of a mask's bits, in ascending order.
-func subsets(mask int) func(yield func(int) bool) {
+func subsets(mask int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for subset := 0; yield(subset) && subset != mask; {
 			subset = (subset - mask) & mask

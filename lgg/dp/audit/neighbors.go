@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -52,6 +51,9 @@ func Neighbors(g *graph.Graph, unit dp.Unit) ([]*graph.Graph, error) {
 // the finding's A, and any of its [Neighbors].
 func LocalSensitivity(g *graph.Graph, unit dp.Unit, statistic Statistic) (Finding, error) {
 	neighbors, err := Neighbors(g, unit)
+	if err != nil {
+		return Finding{}, err
+	}
 	var found Finding
 	own := statistic(g)
 	for _, other := range neighbors {
@@ -59,13 +61,16 @@ func LocalSensitivity(g *graph.Graph, unit dp.Unit, statistic Statistic) (Findin
 			found.A, found.B = g.WithName("A"), other.WithName("B")
 		}
 	}
-	return found, err
+	return found, nil
 }
 
 // Climb is [Worst] for graphs too large to try them all. From start, it toggles a
 // random pair at each step, and keeps the change unless that narrows the gap. The
 // two neighbours always differ by the edge between the first two nodes, or by the first node.
-func Climb[T any](ctx context.Context, start *graph.Graph, unit dp.Unit, steps int, measure func(*graph.Graph) T, gap func(a, b T) float64) (Finding, error) {
+func Climb[T any](
+	ctx context.Context, start *graph.Graph, unit dp.Unit, steps int, measure func(*graph.Graph) T,
+	gap func(a, b T) float64,
+) (Finding, error) {
 	n := start.NumNodes()
 	if err := unit.Check(); err != nil {
 		return Finding{}, err
@@ -88,7 +93,8 @@ func Climb[T any](ctx context.Context, start *graph.Graph, unit dp.Unit, steps i
 			a, b, ofA, ofB = b, a, ofB, ofA
 		}
 		if value := gap(ofA, ofB); found.consider(value) || value == found.Value {
-			found.A, found.B, best = a.WithName("A"), b.WithName("B"), g
+			found.A, found.B = a.WithName("A"), b.WithName("B")
+			best = g
 		}
 		u := rng.IntN(n)
 		g = toggled(best, u, (u+1+rng.IntN(n-1))%n)
@@ -121,26 +127,20 @@ func newID(g *graph.Graph) string {
 
 // areNeighbors compares two graphs by their ids.
 func areNeighbors(a, b *graph.Graph, unit dp.Unit) bool {
-	nodes, edges := map[string]bool{}, map[[2]string]bool{} // Those that only one has.
+	nodes, edges := map[string]int{}, map[[2]string]int{} // How many of the two graphs have each.
 	for _, g := range []*graph.Graph{a, b} {
 		for v := range g.NumNodes() {
-			flip(nodes, g.ID(v))
+			nodes[g.ID(v)]++
 		}
 		for e := range g.Edges() {
 			u, v := g.ID(int(e.U)), g.ID(int(e.V))
-			flip(edges, [2]string{min(u, v), max(u, v)})
+			edges[[2]string{min(u, v), max(u, v)}]++
 		}
 	}
-	if unit == dp.Edge {
+	maps.DeleteFunc(nodes, func(_ string, graphs int) bool { return graphs == 2 })
+	maps.DeleteFunc(edges, func(e [2]string, graphs int) bool { return graphs == 2 || nodes[e[0]]+nodes[e[1]] > 0 })
+	if unit == dp.Edge { // Left are the nodes that differ, and the edges that differ apart from theirs.
 		return len(nodes) == 0 && len(edges) == 1
 	}
-	return len(nodes) == 1 && !slices.ContainsFunc(slices.Collect(maps.Keys(edges)), func(e [2]string) bool { return !nodes[e[0]] && !nodes[e[1]] })
-}
-
-func flip[K comparable](set map[K]bool, key K) {
-	if set[key] {
-		delete(set, key)
-	} else {
-		set[key] = true
-	}
+	return len(nodes) == 1 && len(edges) == 0
 }

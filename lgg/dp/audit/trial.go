@@ -45,14 +45,17 @@ func (v Verdict) Refuted() bool { return v.Bound > v.Claim.Epsilon }
 func (v Verdict) String() string {
 	conclusion := fmt.Sprintf("No violation found of %v, which proves nothing", v.Claim)
 	if v.Refuted() {
-		conclusion = fmt.Sprintf("VIOLATION of %v", v.Claim)
+		conclusion = fmt.Sprint("VIOLATION of ", v.Claim)
 	}
 	return fmt.Sprintf("%s: ε is at least %.3f.\nIn %s each, %s came about %s on A and %s on B.",
-		conclusion, math.Floor(1000*v.Bound)/1000, prose.Count(v.Runs, "run"), v.Event, prose.Count(v.HitsA, "time"), prose.Count(v.HitsB, "time"))
+		conclusion, math.Floor(1000*v.Bound)/1000, prose.Count(v.Runs, "run"), v.Event,
+		prose.Count(v.HitsA, "time"), prose.Count(v.HitsB, "time"))
 }
 
 // Function audits the claim of a mechanism that returns one number.
-func (t Trial) Function(ctx context.Context, claim dp.Guarantee, mechanism func(*graph.Graph, *noise.Source) float64) (Verdict, error) {
+func (t Trial) Function(
+	ctx context.Context, claim dp.Guarantee, mechanism func(*graph.Graph, *noise.Source) float64,
+) (Verdict, error) {
 	return t.run(ctx, claim, func(g *graph.Graph, src *noise.Source) (float64, error) { return mechanism(g, src), nil })
 }
 
@@ -79,7 +82,9 @@ func (t Trial) Request(ctx context.Context, r dp.Request, summary func(dp.Value)
 	})
 }
 
-func (t Trial) run(ctx context.Context, claim dp.Guarantee, mechanism func(*graph.Graph, *noise.Source) (float64, error)) (Verdict, error) {
+func (t Trial) run(
+	ctx context.Context, claim dp.Guarantee, mechanism func(*graph.Graph, *noise.Source) (float64, error),
+) (Verdict, error) {
 	if err := claim.Check(); err != nil {
 		return Verdict{}, err
 	}
@@ -89,12 +94,16 @@ func (t Trial) run(ctx context.Context, claim dp.Guarantee, mechanism func(*grap
 	if t.Runs < 0 {
 		return Verdict{}, fmt.Errorf("a trial cannot make %d runs", t.Runs)
 	}
-	runs, src := cmp.Or(t.Runs, 20_000), noise.Seeded(random.Seed(t.Seed))
+	runs := cmp.Or(t.Runs, 20_000)
+	src := noise.Seeded(random.Seed(t.Seed))
 	var samples [4]sample // The pilot on A and B, then the test.
 	for i, g := range []*graph.Graph{t.A, t.B, t.A, t.B} {
 		for range runs {
 			output, err := mechanism(g, src)
-			if err := cmp.Or(err, ctx.Err()); err != nil {
+			if err != nil {
+				return Verdict{}, err
+			}
+			if err := ctx.Err(); err != nil {
 				return Verdict{}, err
 			}
 			if math.IsNaN(output) {
@@ -106,8 +115,10 @@ func (t Trial) run(ctx context.Context, claim dp.Guarantee, mechanism func(*grap
 	}
 	e, favorsA := bestEvent(samples[0], samples[1], claim.Delta)
 	v := Verdict{Claim: claim, Event: e.name, HitsA: e.hits(samples[2]), HitsB: e.hits(samples[3]), Runs: runs}
-	if v.Bound = lossBound(v.HitsB, v.HitsA, runs, claim.Delta); favorsA {
-		v.Bound = lossBound(v.HitsA, v.HitsB, runs, claim.Delta)
+	often, seldom := v.HitsB, v.HitsA
+	if favorsA {
+		often, seldom = seldom, often
 	}
+	v.Bound = lossBound(often, seldom, runs, claim.Delta)
 	return v, nil
 }

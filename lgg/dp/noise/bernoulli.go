@@ -2,9 +2,7 @@ package noise
 
 import "math/big"
 
-// Bernoulli returns true with probability p, taken as 0 or 1 beyond those.
-func (s *Source) Bernoulli(p *big.Rat) bool { return s.chance(p.Num(), p.Denom()) }
-
+// chance returns true with probability num/den, or always if that exceeds 1.
 func (s *Source) chance(num, den *big.Int) bool {
 	if num.IsUint64() && den.IsUint64() {
 		return s.rng.Uint64N(den.Uint64()) < num.Uint64()
@@ -58,7 +56,8 @@ type uniform struct {
 // below reports whether u < c·r^k, and draws as many more bits as that takes.
 func (u *uniform) below(s *Source, c *big.Rat, r float64, k int64) bool {
 	for bits := max(64, u.bits); ; bits *= 2 {
-		u.digits, u.bits = s.extend(u.digits, bits-u.bits), bits
+		s.extend(u.digits, bits-u.bits)
+		u.bits = bits
 		low, high := power(c, r, k, bits+64, big.ToZero), power(c, r, k, bits+64, big.AwayFromZero)
 		if low.Cmp(big.NewFloat(1)) > 0 {
 			panic("noise: a probability exceeds 1")

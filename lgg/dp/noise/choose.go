@@ -13,7 +13,8 @@ import (
 func (s *Source) Choose(costs []*big.Rat, sensitivity int, epsilon *big.Rat) int {
 	least := slices.MinFunc(costs, (*big.Rat).Cmp)
 	rate := new(big.Rat).Quo(epsilon, big.NewRat(2*int64(sensitivity), 1))
-	for excess := new(big.Rat); ; {
+	excess := new(big.Rat)
+	for {
 		i := s.rng.IntN(len(costs))
 		if s.BernoulliExp(excess.Mul(excess.Sub(costs[i], least), rate)) {
 			return i

@@ -82,7 +82,8 @@ func (u *uniform) belowExp(s *Source, x *big.Rat) bool {
 	for k := int64(1); ; k++ {
 		ratio := new(big.Rat).Quo(x, big.NewRat(k, 1))
 		sum.Add(sum, term.Mul(term, ratio))
-		u.digits, u.bits = s.extend(u.digits, 4), u.bits+4
+		s.extend(u.digits, 4)
+		u.bits += 4
 		whole := new(big.Rat).SetInt(new(big.Int).Lsh(one, uint(u.bits)))
 		low, high := new(big.Rat).SetInt(u.digits), new(big.Rat).SetInt(new(big.Int).Add(u.digits, one))
 		if low.Mul(low, sum).Cmp(whole) >= 0 {

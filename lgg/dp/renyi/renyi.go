@@ -151,7 +151,8 @@ func bestOrder(cost func(alpha float64) float64) float64 {
 				best = center + i*step
 			}
 		}
-		center, step = best, step/18
+		center = best
+		step /= 18
 	}
 	return order(center)
 }

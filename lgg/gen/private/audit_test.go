@@ -19,16 +19,20 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // trial audits a claim about a generator by a number made from each stand-in.
-func trial(t *testing.T, m Mechanism, claim dp.Guarantee, a, b *graph.Graph, runs int, summary func(*graph.Graph) float64) audit.Verdict {
+func trial(
+	t *testing.T, m Mechanism, claim dp.Guarantee, a, b *graph.Graph, runs int, summary func(*graph.Graph) float64,
+) audit.Verdict {
 	t.Helper()
-	return check.Must(audit.Trial{A: a, B: b, Runs: runs, Seed: 1}.Function(t.Context(), claim, func(g *graph.Graph, src *noise.Source) float64 {
-		standIn, _, err := Generate(t.Context(), m, g, 0, dp.Terms{Seed: new(src.Rand().Uint64()), Simulate: true})
-		check.OK(t, err)
-		return summary(standIn)
-	}))
+	return check.Must(audit.Trial{A: a, B: b, Runs: runs, Seed: 1}.Function(t.Context(), claim,
+		func(g *graph.Graph, src *noise.Source) float64 {
+			standIn, _, err := Generate(t.Context(), m, g, 0, dp.Terms{Seed: new(src.Rand().Uint64()), Simulate: true})
+			check.OK(t, err)
+			return summary(standIn)
+		}))
 }
 
 // spending returns the mechanism at another ε. Held to the first one's claim, it is that one's broken twin.
@@ -62,7 +66,8 @@ func TestTheAuditorFindsEachEdgeGuaranteeTrueAndNotFarOffAndRefutesItsTwin(t *te
 func TestTheAuditorRefutesNodeEdgeDPAsNodeDP(t *testing.T) {
 	star := testgraph.Joined(6, func(u, _ int) bool { return u == 0 })
 	size := func(g *graph.Graph) float64 { return float64(g.NumNodes()) }
-	v := trial(t, NodeEdgeDP{Epsilon: 1}, dp.Guarantee{Unit: dp.Node, Epsilon: 1}, star, check.Must(star.WithoutNode("0")), 500, size)
+	v := trial(t, NodeEdgeDP{Epsilon: 1}, dp.Guarantee{Unit: dp.Node, Epsilon: 1}, star,
+		check.Must(star.WithoutNode("0")), 500, size)
 	check.Equal(t, "refuted", v.Refuted(), true)
 }
 
@@ -71,7 +76,7 @@ func TestTheAuditorPassesTheBlockModelAndRefutesItWithoutNoise(t *testing.T) {
 	star := testgraph.Own(testgraph.Joined(12, func(u, _ int) bool { return u == 0 }))
 	x, labels := graph.NewMatrix(12, 1), graph.Labels{Of: make([]int32, 12), Classes: []string{"many", "one"}}
 	x.Data[0], labels.Of[0] = 1e6, 1
-	star = check.Must(withAttributes(star, labels, x))
+	star = check.Must(withAttributes(star, labels, x, table.Table{}))
 	for name, c := range map[string]struct {
 		classes string
 		summary func(*graph.Graph) float64
@@ -116,7 +121,8 @@ func flipLaw(g *graph.Graph, m flipped) []float64 {
 			if g.HasEdge(u, v) {
 				p = 1 - m.drop.Chance()
 			}
-			law = append(floats.ScaleTo(make([]float64, len(law)), 1-p, law), floats.ScaleTo(make([]float64, len(law)), p, law)...)
+			law = append(floats.ScaleTo(make([]float64, len(law)), 1-p, law),
+				floats.ScaleTo(make([]float64, len(law)), p, law)...)
 		}
 	}
 	return law
@@ -161,7 +167,8 @@ func TestPrivGraphsCountsCostOneUnitOfNoise(t *testing.T) {
 	for _, summed := range []bool{true, false} {
 		cost := func(insideSensitivity float64) float64 {
 			return check.Must(audit.Sensitivity(t.Context(), 5, dp.Edge, func(g *graph.Graph) (scaled []float64) {
-				inside, between, err := noisyCounts(g, parts, summed, edgeBudget(dp.MaxEpsilon, noise.Seeded(random.Seed(1))))
+				inside, between, err := noisyCounts(g, parts, summed,
+					edgeBudget(dp.MaxEpsilon, noise.Seeded(random.Seed(1))))
 				for _, count := range check.Must(inside, err) {
 					scaled = append(scaled, float64(count)/insideSensitivity)
 				}
@@ -171,7 +178,8 @@ func TestPrivGraphsCountsCostOneUnitOfNoise(t *testing.T) {
 				return scaled
 			})).Value
 		}
-		check.Equal(t, "the cost, and that of a twin with the same noise inside parts", []float64{cost(2), cost(1)}, []float64{1, 2})
+		check.Equal(t, "the cost, and that of a twin with the same noise inside parts", []float64{cost(2), cost(1)},
+			[]float64{1, 2})
 	}
 }
 
@@ -207,7 +215,8 @@ func TestOneNodeMovesTheBlockModelsPairCountsNoFurtherThanStated(t *testing.T) {
 		}))
 		worst = max(worst, found.Value)
 	}
-	check.Equal(t, "the squared sensitivity, which a claim of any less would fail", worst, inside*inside+2*across*across)
+	check.Equal(t, "the squared sensitivity, which a claim of any less would fail", worst,
+		inside*inside+2*across*across)
 }
 
 func TestClippedRowsNeverExceedTheNorm(t *testing.T) {

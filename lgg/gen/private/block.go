@@ -25,6 +25,7 @@ package private
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -41,6 +42,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // DPBlock puts labels, features and edges under one node-level guarantee. It fits a
@@ -77,14 +79,12 @@ func (DPBlock) Name() string { return "dpblock" }
 // Guarantee returns node DP with a δ.
 func (m DPBlock) Guarantee() (dp.Guarantee, error) {
 	guarantee := dp.Guarantee{Unit: dp.Node, Epsilon: m.Epsilon, Delta: cmp.Or(m.Delta, 1e-7)}
-	switch {
-	case m.Epsilon == 0:
+	if m.Epsilon == 0 {
 		return guarantee, limits.ErrNoEpsilon
-	case m.Theta < 0 || m.Theta > 1<<12:
-		return guarantee, fmt.Errorf("the option theta must be from 1 to 4096, not %d", m.Theta)
 	}
 	_, err := splitList("classes", m.Classes)
-	return guarantee, cmp.Or(guarantee.Check(), checkNorm(m.Norm), checkWidth(m.Features), err)
+	return guarantee, errors.Join(dp.CheckOption("theta", m.Theta, 1<<12), guarantee.Check(),
+		checkFeatureOptions(m.Norm, m.Features), err)
 }
 
 // Protection implements [gen.Protector].
@@ -116,7 +116,7 @@ func (m DPBlock) Select(g *graph.Graph) (selected *graph.Graph, err error) {
 	if err := sys.CheckMemory(model, 64*k*(k+float64(features.Cols))); err != nil {
 		return nil, err
 	}
-	return withAttributes(g.Skeleton(), labels, features)
+	return withAttributes(g.Skeleton(), labels, features, table.Table{})
 }
 
 // Draw implements [Mechanism].
@@ -125,7 +125,7 @@ func (m DPBlock) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (g
 	if g.Public() {
 		unprotected = []string{"the names of the classes", "the number of features"}
 	}
-	s, err := newStamp(m, unprotected)
+	s, err := newStamp(m, unprotected, false)
 	if err != nil {
 		return nil, err
 	}
@@ -137,8 +137,11 @@ func (m DPBlock) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (g
 		}
 	}
 	model, err := m.fit(g, budget.Rest("the model"))
+	if err != nil {
+		return nil, err
+	}
 	model.stamp = s
-	return model, cmp.Or(err, ctx.Err())
+	return model, ctx.Err()
 }
 
 // withCommonClasses returns g with only the classes that pass a noisy threshold, sorted by name.
@@ -215,7 +218,8 @@ func perturb(budget *dp.Budget, counts []int, sensitivity float64) (noisy, error
 
 // classSizes empties the classes that noise alone could explain, but for the largest.
 func classSizes(counts noisy) []float64 {
-	sizes, largest := slices.Clone(counts.values), floats.MaxIdx(counts.values)
+	sizes := slices.Clone(counts.values)
+	largest := floats.MaxIdx(sizes)
 	for class, size := range sizes {
 		if size < 2*counts.deviation {
 			sizes[class] = 0

@@ -19,19 +19,16 @@ const mostModelNodes = 1 << 22
 // classDegrees returns the degrees of each class's nodes. A class's share of each degree is
 // drawn towards that of all classes, by as much as it has little signal of its own.
 func classDegrees(g *graph.Graph, sizes []float64, theta int, budget *dp.Budget) ([][]int, error) {
-	total, epsilon := floats.Sum(sizes), math.Sqrt2*budget.Epsilon() // Laplace noise at this ε would be as wide.
+	total := floats.Sum(sizes)
+	epsilon := math.Sqrt2 * budget.Epsilon() // Laplace noise at this ε would be as wide.
 	blocks := num.NewDegreeBlocks(theta, total*epsilon/float64(len(sizes)))
 	noisy, err := noisyDegreeSums(g, theta, blocks, budget)
 	if err != nil {
 		return nil, err
 	}
-	sums, pooled := slices.Collect(slices.Chunk(noisy.values, len(blocks))), make([]float64, len(blocks))
-	for class, own := range sums {
-		if sizes[class] > 0 {
-			floats.AddScaled(pooled, 1/total, own)
-		}
-	}
-	degrees, scale := make([][]int, len(sizes)), min(1, mostModelNodes/total)
+	sums, pooled := byClass(noisy, sizes)
+	degrees := make([][]int, len(sizes))
+	scale := min(1, mostModelNodes/total)
 	for class, own := range sums {
 		floats.AddScaled(own, -sizes[class], pooled)
 		shrink(own, 0, noisy.deviation)
@@ -65,38 +62,36 @@ func deal(histogram []float64, n int) []int {
 	if !(total > 0) {
 		return slices.Repeat([]int{1}, n)
 	}
-	degrees, before := make([]int, 0, n), 0.0
+	degrees := make([]int, 0, n)
+	upTo := 0.0
 	for d, count := range histogram {
-		for before += count; len(degrees) < min(n, int(math.Round(before/total*float64(n)))); {
+		upTo += count
+		for len(degrees) < min(n, int(math.Round(upTo/total*float64(n)))) {
 			degrees = append(degrees, d)
 		}
 	}
 	return degrees
 }
 
-// classEdges returns the edges between each two classes: in the proportions of the noisy counts, and as many as the degrees need.
+// classEdges returns the edges between each two classes, in the proportions of the noisy counts and scaled to the
+// degrees.
 func classEdges(g *graph.Graph, degrees [][]int, theta int, budget *dp.Budget) ([][]int, error) {
 	counts, err := noisyPairCounts(g, theta, budget)
 	if err != nil {
 		return nil, err
 	}
 	ends := make([]float64, len(degrees))
-	for class := range ends {
-		for _, d := range degrees[class] {
-			ends[class] += float64(d)
-		}
+	for class, own := range degrees {
+		ends[class] = float64(num.Sum(own))
 	}
 	return balance(mixing(counts, ends), ends), nil
 }
 
 func noisyPairCounts(g *graph.Graph, theta int, budget *dp.Budget) (noisy, error) {
-	k, inside := len(g.Labels().Classes)+1, max(1, theta/2)
+	k := len(g.Labels().Classes) + 1
+	inside := max(1, theta/2)
 	across := max(1, int(float64(inside)/math.Sqrt(float64(k))))
-	var order []graph.Edge
-	for e := range g.Edges() {
-		order = append(order, e)
-	}
-	budget.Source().Rand().Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	order := dp.ShuffledEdges(g, budget.Source())
 	sensitivity := math.Sqrt(float64(inside*inside + (k-1)*across*across))
 	return perturb(budget, pairCounts(g, order, inside, across), sensitivity)
 }
@@ -104,7 +99,7 @@ func noisyPairCounts(g *graph.Graph, theta int, budget *dp.Budget) (noisy, error
 // pairIndex is where the classes a and b are in a list of all pairs, equal ones included.
 func pairIndex(a, b int) int { return num.Pairs(max(a, b)+1) + min(a, b) }
 
-// pairCounts walks the edges of each pair of classes in the given order, and counts those whose ends are both under their cap.
+// pairCounts counts the edges of each pair of classes that a projection in the given order keeps.
 func pairCounts(g *graph.Graph, order []graph.Edge, inside, across int) []int {
 	pairOf := func(e graph.Edge) int { return pairIndex(strata.Of(g, int(e.U)), strata.Of(g, int(e.V))) }
 	edges := make([][]graph.Edge, num.Pairs(len(g.Labels().Classes)+2))
@@ -147,7 +142,9 @@ func mixing(counts noisy, ends []float64) [][]float64 {
 					if same {
 						weight = ends[a]
 					}
-					cells, values, expected = append(cells, [2]int{a, b}), append(values, counts.values[pairIndex(a, b)]), append(expected, weight)
+					cells = append(cells, [2]int{a, b})
+					values = append(values, counts.values[pairIndex(a, b)])
+					expected = append(expected, weight)
 				}
 			}
 		}

@@ -15,7 +15,7 @@ import (
 // normBins is the number of bins for the rows' norms. Bin i ends at 2^(i/2 − 20).
 const normBins = 120
 
-// classGaussians takes its shares of the budget, and returns each class's features: its own mean, and a deviation that all share.
+// classGaussians takes its shares of the budget, and returns a Gaussian for each class. They share their deviations.
 func classGaussians(g *graph.Graph, sizes []float64, norm float64, budget *dp.Budget) ([]gen.Gaussian, error) {
 	if norm == 0 {
 		norms, err := perturb(budget.Take("the norms", normShare), normCounts(g), 1)
@@ -75,7 +75,8 @@ func noisyFeatureSums(g *graph.Graph, norm float64, budget *dp.Budget) (sums, sq
 func featureSums(g *graph.Graph, norm float64) (sums, squares []int) {
 	x := g.Features()
 	sums, squares = make([]int, (len(g.Labels().Classes)+1)*x.Cols), make([]int, x.Cols)
-	for v, steps := 0, make([]int, x.Cols); v < x.Rows; v++ {
+	steps := make([]int, x.Cols)
+	for v := range x.Rows {
 		for j, step := range clip(x.Row(v), 2, norm, coarseGrid, steps) {
 			sums[strata.Of(g, v)*x.Cols+j] += step
 			squares[j] += step * step
@@ -84,15 +85,22 @@ func featureSums(g *graph.Graph, norm float64) (sums, squares []int) {
 	return sums, squares
 }
 
-// shrunkMeans returns each class's mean, drawn towards the overall one as far as noise could explain its distance.
-func shrunkMeans(sums noisy, sizes []float64) (means [][]float64, overall []float64) {
-	means = slices.Collect(slices.Chunk(sums.values, len(sums.values)/len(sizes)))
-	overall = make([]float64, len(means[0]))
-	for class, sum := range means {
+// byClass cuts noisy sums into those of each class, and also returns their mean over all nodes.
+func byClass(all noisy, sizes []float64) (sums [][]float64, mean []float64) {
+	mean = make([]float64, len(all.values)/len(sizes))
+	sums = slices.Collect(slices.Chunk(all.values, len(mean)))
+	total := floats.Sum(sizes)
+	for class, sum := range sums {
 		if sizes[class] > 0 {
-			floats.AddScaled(overall, 1/floats.Sum(sizes), sum)
+			floats.AddScaled(mean, 1/total, sum)
 		}
 	}
+	return sums, mean
+}
+
+// shrunkMeans returns each class's mean, drawn towards the overall one as far as noise could explain its distance.
+func shrunkMeans(sums noisy, sizes []float64) (means [][]float64, overall []float64) {
+	means, overall = byClass(sums, sizes)
 	for class, mean := range means {
 		floats.Scale(1/max(1, sizes[class]), mean)
 		floats.Sub(mean, overall)

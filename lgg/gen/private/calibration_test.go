@@ -16,6 +16,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // Over seeds, a check of the spread of 8,000 draws to 8% would fail less than once in a million.
@@ -25,7 +26,7 @@ func TestEachOfTheBlockModelsStatisticsHasTheNoiseOfItsSensitivity(t *testing.T)
 	const theta, rho = 8, 0.01 // At δ/2 = 1e-6, OpenDP gives that ρ an ε of 0.621693.
 	guarantee := dp.Guarantee{Unit: dp.Node, Epsilon: 0.621693, Delta: 2e-6}
 	labels := graph.Labels{Of: []int32{0}, Classes: []string{"a", "b", "c"}}
-	g := check.Must(withAttributes(testgraph.Parse("x"), labels, graph.NewMatrix(1, 1)))
+	g := check.Must(withAttributes(testgraph.Parse("x"), labels, graph.NewMatrix(1, 1), table.Table{}))
 	features := func(b *dp.Budget) [2]noisy {
 		sums, squares, err := noisyFeatureSums(g, 1, b)
 		return check.Must([2]noisy{sums, squares}, err)
@@ -38,7 +39,9 @@ func TestEachOfTheBlockModelsStatisticsHasTheNoiseOfItsSensitivity(t *testing.T)
 			return check.Must(noisyDegreeSums(g, theta, num.NewDegreeBlocks(theta, 100), b))
 		}, theta + 1, 1},
 		// The caps are 4 inside a class, and 2 towards each of the three others.
-		"pairs":   {func(b *dp.Budget) noisy { return check.Must(noisyPairCounts(g, theta, b)) }, math.Sqrt(16 + 3*4), 1},
+		"pairs": {func(b *dp.Budget) noisy {
+			return check.Must(noisyPairCounts(g, theta, b))
+		}, math.Sqrt(16 + 3*4), 1},
 		"sums":    {func(b *dp.Budget) noisy { return features(b)[0] }, coarseGrid, 0.6},
 		"squares": {func(b *dp.Budget) noisy { return features(b)[1] }, coarseGrid * coarseGrid, 0.05},
 	} {

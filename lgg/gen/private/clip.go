@@ -18,10 +18,12 @@ func clip(row []float32, power int, norm float64, grid int, steps []int) []int {
 	for scale := float64(grid) / max(norm, length(row, power)); ; scale *= 0.999 {
 		total := 0
 		for j, value := range row {
-			if steps[j] = int(float64(value) * scale); power == 2 {
-				total += steps[j] * steps[j]
+			step := int(float64(value) * scale)
+			steps[j] = step
+			if power == 2 {
+				total += step * step
 			} else {
-				total += max(steps[j], -steps[j])
+				total += max(step, -step)
 			}
 		}
 		if total <= bound {

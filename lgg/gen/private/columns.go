@@ -37,7 +37,8 @@ var graphMeasure = regexp.MustCompile(`(?i)degree|centrality|page_?rank|betweenn
 
 // unfitness says why a column may not be used, or is empty.
 func unfitness(g *graph.Graph, c table.Column) string {
-	const computed = "seems to be computed from the edges, and would give them away, so it can be neither public nor the label"
+	const computed = "seems to be computed from the edges, and would give them away, " +
+		"so it can be neither public nor the label"
 	degrees, neighbors := 0, 0
 	for v := range g.NumNodes() {
 		if x, known := c.Number(v); known && x == float64(g.Degree(v)) && x > 1 {
@@ -73,7 +74,8 @@ func followsDegree(g *graph.Graph, c table.Column) bool {
 			return false
 		default:
 			repeats[cell]++
-			total, most = total+1, max(most, repeats[cell])
+			total++
+			most = max(most, repeats[cell])
 		}
 	}
 	return total-most >= 4

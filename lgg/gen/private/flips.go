@@ -24,7 +24,7 @@ type flipped struct {
 	family    func(part int) *noise.Source
 }
 
-// newFlipped rounds both chances up, towards more noise, but not so far that an edge becomes less likely than another pair.
+// newFlipped rounds both chances up, towards more noise, but never makes an edge less likely than a non-edge.
 func newFlipped(s stamp, secret *graph.Graph, add, drop float64, src *noise.Source) flipped {
 	m := flipped{s, secret, noise.CoinAtLeast(add), noise.CoinAtLeast(drop), src.Family()}
 	if m.add.Chance()+m.drop.Chance() > 1 {
@@ -36,12 +36,14 @@ func newFlipped(s stamp, secret *graph.Graph, add, drop float64, src *noise.Sour
 // Sample builds the graph, and resizes it as a [drawn] model does.
 func (m flipped) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
 	size := m.secret.NumNodes()
-	if err := limits.CheckSize(size, m.add.Chance()*float64(num.Pairs(size))+float64(m.secret.NumEdges()), 0); err != nil {
+	expected := m.add.Chance()*float64(num.Pairs(size)) + float64(m.secret.NumEdges())
+	if err := limits.CheckSize(size, expected, 0); err != nil {
 		return nil, err
 	}
 	parts := m.parts()
 	edges := make([][]graph.Edge, parts.Count)
-	if err := parallel.For(ctx, parts.Count, 1, func(b parallel.Block) { edges[b.Index], _ = parts.Draw(nil, b.Index) }); err != nil {
+	err := parallel.For(ctx, parts.Count, 1, func(b parallel.Block) { edges[b.Index], _ = parts.Draw(nil, b.Index) })
+	if err != nil {
 		return nil, err
 	}
 	g, err := Rewired(m.secret, slices.Concat(edges...))
@@ -65,31 +67,35 @@ func (m flipped) Parts(ctx context.Context, n int, _ random.Source) (gen.Parts, 
 func (m flipped) parts() gen.Parts {
 	n := m.secret.NumNodes()
 	rows := int(max(1, min(1024, 65536/(m.add.Chance()*float64(n)))))
-	return gen.Parts{Count: parallel.Count(n, rows), Draw: func(edges []graph.Edge, part int) ([]graph.Edge, gen.Tally) {
-		before, src := len(edges), m.family(part)
+	drawPart := func(edges []graph.Edge, part int) ([]graph.Edge, gen.Tally) {
+		before := len(edges)
+		src := m.family(part)
 		for u := part * rows; u < min(n, (part+1)*rows); u++ {
 			edges = m.flipRow(edges, u, src)
 		}
 		return edges, gen.Tally{Edges: len(edges) - before}
-	}}
+	}
+	return gen.Parts{Count: parallel.Count(n, rows), Draw: drawPart}
 }
 
 // flipRow appends u's edges to higher nodes. They come in ascending order, which hides which are real.
 func (m flipped) flipRow(edges []graph.Edge, u int, src *noise.Source) []graph.Edge {
-	n, truth := m.secret.NumNodes(), m.secret.Neighbors(u)
+	n := m.secret.NumNodes()
+	truth := m.secret.Neighbors(u)
 	first, _ := slices.BinarySearch(truth, int32(u))
 	truth = truth[first:]
-	for added, kept := u+1+src.Failures(m.add, n), src.Failures(m.drop, n); added < n || len(truth) > 0; {
+	added := u + 1 + src.Failures(m.add, n) // The next node for which the coin add succeeds.
+	kept := src.Failures(m.drop, n)         // The number of real edges before the next that is dropped.
+	for added < n || len(truth) > 0 {
 		v := added
 		if len(truth) > 0 && int(truth[0]) <= added {
 			v, truth = int(truth[0]), truth[1:]
-			if kept--; kept >= 0 {
-				edges = append(edges, graph.Edge{U: int32(u), V: int32(v)})
-			} else {
-				kept = src.Failures(m.drop, n)
-			}
-		} else {
+			kept--
+		}
+		if kept >= 0 {
 			edges = append(edges, graph.Edge{U: int32(u), V: int32(v)})
+		} else {
+			kept = src.Failures(m.drop, n)
 		}
 		if v == added {
 			added += 1 + src.Failures(m.add, n)

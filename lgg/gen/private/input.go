@@ -52,7 +52,7 @@ const theLabels, theFeatures = "labels", "features"
 // node table, and "labels" or "features". A public graph with no list keeps its labels and features.
 func PublicPart(g *graph.Graph, list string) (*graph.Graph, error) {
 	if g.Public() && list == "" {
-		return withAttributes(g.Skeleton(), g.Labels(), g.Features())
+		return withAttributes(g.Skeleton(), g.Labels(), g.Features(), table.Table{})
 	}
 	names, err := splitList("public", list)
 	if err != nil {
@@ -60,14 +60,16 @@ func PublicPart(g *graph.Graph, list string) (*graph.Graph, error) {
 	}
 	var labels graph.Labels
 	var features graph.Matrix
-	var table table.Table
+	var t table.Table
 	for _, name := range names {
 		column, absent := g.Table().Column(name)
 		switch {
-		case absent == nil && name == g.Table().Label:
-			labels, table.Label, table.Columns = g.Labels(), name, append(table.Columns, column)
 		case absent == nil:
-			table.Columns = append(table.Columns, column)
+			t.Columns = append(t.Columns, column)
+			if name == g.Table().Label {
+				t.Label = name
+				labels = g.Labels()
+			}
 		case name == theLabels:
 			labels = g.Labels()
 		case name == theFeatures:
@@ -79,15 +81,11 @@ func PublicPart(g *graph.Graph, list string) (*graph.Graph, error) {
 			return nil, err
 		}
 	}
-	part, err := withAttributes(g.Skeleton().WithPublic(false), labels, features)
-	if err != nil {
-		return nil, err
-	}
-	return part.WithTable(table)
+	return withAttributes(g.Skeleton().WithPublic(false), labels, features, t)
 }
 
-// withAttributes leaves g as public as it was.
-func withAttributes(g *graph.Graph, labels graph.Labels, features graph.Matrix) (*graph.Graph, error) {
+// withAttributes replaces g's labels, features and table. Unless that has columns, g stays as public as it was.
+func withAttributes(g *graph.Graph, labels graph.Labels, features graph.Matrix, t table.Table) (*graph.Graph, error) {
 	h, err := g.WithLabels(labels)
 	if err != nil {
 		return nil, err
@@ -95,7 +93,7 @@ func withAttributes(g *graph.Graph, labels graph.Labels, features graph.Matrix) 
 	if h, err = h.WithFeatures(features); err != nil {
 		return nil, err
 	}
-	return h.WithPublic(g.Public()), nil
+	return h.WithPublic(g.Public()).WithTable(t)
 }
 
 // splitList reads an option whose names are parted by commas. One that holds a comma is quoted, as in CSV.
@@ -140,7 +138,8 @@ func protectedFeatures(g *graph.Graph, width int) (graph.Matrix, error) {
 	case err != nil || width == 0 || width == x.Cols:
 		return x, err
 	case x.Cols > width:
-		return x, fmt.Errorf("the graph has %s, and the option features declares %d", prose.Count(x.Cols, "feature"), width)
+		return x, fmt.Errorf("the graph has %s, and the option features declares %d",
+			prose.Count(x.Cols, "feature"), width)
 	}
 	if err := limits.CheckSize(g.NumNodes(), 0, width); err != nil {
 		return x, err
@@ -150,13 +149,6 @@ func protectedFeatures(g *graph.Graph, width int) (graph.Matrix, error) {
 		copy(padded.Row(v), x.Row(v))
 	}
 	return padded, nil
-}
-
-func checkWidth(width int) error {
-	if width < 0 || width > 1<<20 {
-		return fmt.Errorf("the option features must be from 1 to %d, not %d", 1<<20, width)
-	}
-	return nil
 }
 
 // protectedLabels returns the labels that a guarantee may cover, of which one node's row changes no other's.
@@ -187,14 +179,16 @@ func listedLabels(g *graph.Graph, classes []string) graph.Labels {
 	return labels
 }
 
-// declaredLabels is [listedLabels] for the option classes. It refuses a list that is all astray, which would waste the release.
+// declaredLabels is [listedLabels] for the option classes. A list that matches no class would waste the release.
 func declaredLabels(g *graph.Graph, list string) (graph.Labels, error) {
 	classes, err := splitList("classes", list)
 	if err != nil {
 		return graph.Labels{}, err
 	}
-	if !slices.ContainsFunc(classes, func(class string) bool { return slices.Contains(protectedLabels(g).Classes, class) }) {
-		return graph.Labels{}, errors.New("no node has a class that the option classes lists; check it, and the option label")
+	own := protectedLabels(g).Classes
+	if !slices.ContainsFunc(classes, func(class string) bool { return slices.Contains(own, class) }) {
+		return graph.Labels{}, errors.New("no node has a class that the option classes lists; " +
+			"check it, and the option label")
 	}
 	return listedLabels(g, classes), nil
 }

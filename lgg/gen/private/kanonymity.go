@@ -12,9 +12,11 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/strata"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/internal/rows"
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // KAnonymity puts the nodes of each class in groups of k or more with alike features, gives
@@ -41,8 +43,9 @@ func (a KAnonymity) Protection() (string, error) {
 	if a.K < 0 {
 		return "", fmt.Errorf("the option k must be at least 1, not %d", a.K)
 	}
-	return fmt.Sprintf("Each row of features is the mean of %d or more nodes, each class has as many, and each count of edges that was used is of %[1]d or more. "+
-		"This is not differential privacy: the means are exact, so whoever knows the rest of a group can work out its last node, "+
+	return fmt.Sprintf("Each row of features is the mean of %d or more nodes, each class has as many, "+
+		"and each count of edges that was used is of %[1]d or more. This is not differential privacy: "+
+		"the means are exact, so whoever knows the rest of a group can work out its last node, "+
 		"and whatever a whole group shares is given away.", a.k()), nil
 }
 
@@ -75,7 +78,6 @@ func (a KAnonymity) Fit(ctx context.Context, g *graph.Graph, src random.Source) 
 	if g.NumNodes() == 0 {
 		return nil, limits.ErrNoNodes
 	}
-	s := stamp{graph.Origin{Method: a.Name(), Guarantee: protection, Seeded: true}}
 	if g.NumNodes() < a.k() {
 		return nil, fmt.Errorf("the graph has %d nodes, too few for one group of k = %d", g.NumNodes(), a.k())
 	}
@@ -86,29 +88,37 @@ func (a KAnonymity) Fit(ctx context.Context, g *graph.Graph, src random.Source) 
 			split[b.Index] = rows.Groups(ctx, g.Features(), classes[b.Index], a.k(), src.At(b.Index).Rand())
 		}
 	})
-	m, groupOf, listed := groupModel{stamp: s, nodes: g.NumNodes()}, make([]int, g.NumNodes()), 0
+	if err != nil {
+		return nil, err
+	}
+	m := groupModel{nodes: g.NumNodes()}
+	m.origin = graph.Origin{Method: a.Name(), Guarantee: protection, Seeded: true}
+	groupOf := make([]int, g.NumNodes())
+	listed := 0
 	for class, groups := range split {
-		whole, label := span{listed, listed + len(classes[class])}, int32(graph.Unlabeled)
+		whole := span{listed, listed + len(classes[class])}
+		label := int32(graph.Unlabeled)
 		if groups != nil && class < len(g.Labels().Classes) {
-			label, m.classes = int32(len(m.classes)), append(m.classes, g.Labels().Classes[class])
+			label = int32(len(m.classes))
+			m.classes = append(m.classes, g.Labels().Classes[class])
 		}
 		for _, members := range groups {
 			for _, v := range members {
 				groupOf[v] = len(m.groups)
 			}
-			m.groups = append(m.groups, group{span{listed, listed + len(members)}, whole, label, rows.Mean(g.Features(), members)})
-			listed += len(members)
+			nodes := span{listed, listed + len(members)}
+			m.groups = append(m.groups, group{nodes, whole, label, rows.Mean(g.Features(), members)})
+			listed = nodes.hi
 		}
 	}
-	if err == nil {
-		m.edges = a.countEdges(g, m.groups, groupOf)
-	}
-	return m, err
+	m.edges = a.countEdges(g, m.groups, groupOf)
+	return m, nil
 }
 
 // largeClasses lists the members of each class, and last those without one. Each list has k or more, or none.
 func (a KAnonymity) largeClasses(g *graph.Graph) [][]int32 {
-	sizes, none := append(g.Labels().Sizes(), 0), len(g.Labels().Classes)
+	sizes := append(g.Labels().Sizes(), 0)
+	none := len(sizes) - 1
 	classes := make([][]int32, len(sizes))
 	for v := range g.NumNodes() {
 		class := strata.Of(g, v)
@@ -118,8 +128,10 @@ func (a KAnonymity) largeClasses(g *graph.Graph) [][]int32 {
 		classes[class] = append(classes[class], int32(v))
 	}
 	if len(classes[none]) < a.k() {
-		smallest := slices.Index(sizes, slices.Min(slices.DeleteFunc(slices.Clone(sizes), func(size int) bool { return size < a.k() })))
-		classes[smallest], classes[none] = append(classes[smallest], classes[none]...), nil
+		large := slices.DeleteFunc(slices.Clone(sizes), func(size int) bool { return size < a.k() })
+		smallest := slices.Index(sizes, slices.Min(large))
+		classes[smallest] = append(classes[smallest], classes[none]...)
+		classes[none] = nil
 	}
 	return classes
 }
@@ -128,9 +140,11 @@ func (a KAnonymity) largeClasses(g *graph.Graph) [][]int32 {
 func (a KAnonymity) countEdges(g *graph.Graph, groups []group, groupOf []int) map[bundle]int {
 	left := map[[2]int]int{}
 	for e := range g.Edges() {
-		left[[2]int{min(groupOf[e.U], groupOf[e.V]), max(groupOf[e.U], groupOf[e.V])}]++
+		p, q := groupOf[e.U], groupOf[e.V]
+		left[[2]int{min(p, q), max(p, q)}]++
 	}
-	placed, all := map[bundle]int{}, span{0, g.NumNodes()}
+	placed := map[bundle]int{}
+	all := span{0, g.NumNodes()}
 	for _, widen := range []func(p, q group) bundle{
 		func(p, q group) bundle { return bundle{p.nodes, q.nodes} },
 		func(p, q group) bundle { return bundle{p.nodes, q.class} },
@@ -160,21 +174,24 @@ func (a KAnonymity) countEdges(g *graph.Graph, groups []group, groupOf []int) ma
 	return placed
 }
 
-func compareSpans(a, b span) int { return cmp.Or(a.lo-b.lo, a.hi-b.hi) }
+func compareBundles(a, b bundle) int {
+	return cmp.Or(a.from.lo-b.from.lo, a.from.hi-b.from.hi, a.to.lo-b.to.lo, a.to.hi-b.to.hi)
+}
 
 // Sample scales the groups and their edges to n nodes. Below the original's size a row may occur under k times.
 func (m groupModel) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
-	scale, total := float64(n)/float64(m.nodes), 0
-	for _, count := range m.edges {
-		total += count
-	}
-	if err := limits.CheckSize(n, scale*float64(total), len(m.groups[0].mean)); err != nil {
+	scale := float64(n) / float64(m.nodes)
+	total := num.Sum(slices.Collect(maps.Values(m.edges)))
+	width := len(m.groups[0].mean)
+	if err := limits.CheckSize(n, scale*float64(total), width); err != nil {
 		return nil, err
 	}
-	order, rng := src.For("order").Shuffled(n), src.For("edges").Rand()
+	order := src.For("order").Shuffled(n)
+	rng := src.For("edges").Rand()
 	scaled := func(count int) int { return int(math.Round(scale * float64(count))) }
 	members := func(s span) []int32 { return order[scaled(s.lo):scaled(s.hi)] }
-	x, labels := graph.NewMatrix(n, len(m.groups[0].mean)), graph.Labels{Of: make([]int32, n), Classes: m.classes}
+	x := graph.NewMatrix(n, width)
+	labels := graph.Labels{Of: make([]int32, n), Classes: m.classes}
 	for _, group := range m.groups {
 		for _, v := range members(group.nodes) {
 			labels.Of[v] = group.label
@@ -183,14 +200,19 @@ func (m groupModel) Sample(ctx context.Context, n int, src random.Source) (*grap
 	}
 	var edges []graph.Edge
 	before := 0
-	for _, b := range slices.SortedFunc(maps.Keys(m.edges), func(a, b bundle) int { return cmp.Or(compareSpans(a.from, b.from), compareSpans(a.to, b.to)) }) {
+	for _, b := range slices.SortedFunc(maps.Keys(m.edges), compareBundles) {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		edges, before = wire(edges, members(b.from), members(b.to), scaled(before+m.edges[b])-scaled(before), rng), before+m.edges[b]
+		after := before + m.edges[b]
+		edges = wire(edges, members(b.from), members(b.to), scaled(after)-scaled(before), rng)
+		before = after
 	}
-	g, err := assemble(n, edges, labels, x)
+	g, err := graph.New(n, edges)
 	if err != nil {
+		return nil, err
+	}
+	if g, err = withAttributes(g, labels, x, table.Table{}); err != nil {
 		return nil, err
 	}
 	return m.on(g, src).WithNotes(gen.Tally{Edges: g.NumEdges(), Repeats: len(edges) - g.NumEdges()}.Notes()...), nil

@@ -74,16 +74,16 @@ func (m NodeEdgeDP) Guarantee() (dp.Guarantee, error) {
 	if m.CopyFeatures && m.FeatureEpsilon > 0 || m.CopyLabels && m.LabelEpsilon > 0 {
 		return guarantee, errCopiedWithNoise
 	}
-	return guarantee, cmp.Or(checkNorm(m.Norm), checkWidth(m.Features))
+	return guarantee, checkFeatureOptions(m.Norm, m.Features)
 }
 
 var errCopiedWithNoise = errors.New("features or labels cannot both be public and have an ε")
 
-func checkNorm(norm float64) error {
+func checkFeatureOptions(norm float64, width int) error {
 	if norm != 0 && !(1e-12 <= norm && norm <= 1e12) {
 		return fmt.Errorf("the option norm must be from 1e-12 to 1e12, not %v", norm)
 	}
-	return nil
+	return dp.CheckOption("features", width, 1<<20)
 }
 
 // Protection implements [gen.Protector].
@@ -140,11 +140,7 @@ func (m NodeEdgeDP) Select(g *graph.Graph) (*graph.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	selected, err := withAttributes(part, labels, features)
-	if err != nil {
-		return nil, err
-	}
-	return selected.WithTable(part.Table())
+	return withAttributes(part, labels, features, part.Table())
 }
 
 // A treatment is what happens to the labels, or to the features.
@@ -216,7 +212,7 @@ func (m NodeEdgeDP) Draw(ctx context.Context, g *graph.Graph, src *noise.Source)
 	if g.Public() && !m.CopyFeatures && g.Features().Cols > 0 {
 		m.FeatureEpsilon = cmp.Or(m.FeatureEpsilon, m.Epsilon)
 	}
-	s, err := newStamp(m, withKeptIDs(m.unprotected(g), m.KeepIDs))
+	s, err := newStamp(m, m.unprotected(g), m.KeepIDs)
 	if err != nil {
 		return nil, err
 	}
@@ -231,8 +227,11 @@ func (m NodeEdgeDP) Draw(ctx context.Context, g *graph.Graph, src *noise.Source)
 		}
 	}
 	epsilon, err := spend(edgeBudget(m.Epsilon, src))
+	if err != nil {
+		return nil, err
+	}
 	add, drop := m.chances(epsilon)
-	return newFlipped(s, anonymous(g, m.KeepIDs), add, drop, src), err
+	return newFlipped(s, anonymous(g, m.KeepIDs), add, drop, src), nil
 }
 
 // unprotected names what of the input comes out with no noise.
@@ -248,7 +247,8 @@ func withNoisyLabels(g *graph.Graph, budget *dp.Budget) (*graph.Graph, error) {
 		return nil, err
 	}
 	labels := graph.Labels{Of: slices.Clone(g.Labels().Of), Classes: g.Labels().Classes}
-	src, k := budget.Source(), len(labels.Classes)+1
+	src := budget.Source()
+	k := len(labels.Classes) + 1
 	replace := noise.CoinAtLeast(float64(k) / (math.Expm1(epsilon) + float64(k)))
 	for v := range labels.Of {
 		if src.Failures(replace, 1) == 0 {
@@ -263,10 +263,12 @@ func withNoisyFeatures(ctx context.Context, g *graph.Graph, norm float64, budget
 	if err != nil {
 		return nil, err
 	}
-	x, family := g.Features(), budget.Source().Family()
+	x := g.Features()
+	family := budget.Source().Family()
 	out := graph.NewMatrix(x.Rows, x.Cols)
 	err = parallel.For(ctx, x.Rows, 64, func(b parallel.Block) {
-		src, steps := family(b.Index), make([]int, x.Cols)
+		src := family(b.Index)
+		steps := make([]int, x.Cols)
 		for v := b.Lo; v < b.Hi; v++ {
 			for j, step := range clip(x.Row(v), 1, norm, fineGrid, steps) {
 				out.Row(v)[j] = float32(float64(step+src.Difference(coin)) * norm / fineGrid)

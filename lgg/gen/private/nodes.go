@@ -21,19 +21,12 @@ func anonymous(g *graph.Graph, keepIDs bool) *graph.Graph {
 	return g
 }
 
-// withKeptIDs adds the ids, if they are to be kept, to the names of what comes out unprotected.
-func withKeptIDs(unprotected []string, keepIDs bool) []string {
-	if keepIDs {
-		return append(unprotected, "the ids")
-	}
-	return unprotected
-}
-
 // rearranged returns the graph whose node v is a copy of g's node from[v]. Each
 // stretch of as many nodes as g has is joined within itself as they are in g.
 func rearranged(g *graph.Graph, from []int) (*graph.Graph, error) {
 	var edges []graph.Edge
-	x, labels := graph.NewMatrix(len(from), g.Features().Cols), graph.Labels{Classes: g.Labels().Classes}
+	x := graph.NewMatrix(len(from), g.Features().Cols)
+	labels := graph.Labels{Classes: g.Labels().Classes}
 	to := slices.Repeat([]int32{-1}, g.NumNodes())
 	for v, old := range from {
 		for _, neighbor := range g.Neighbors(old) {
@@ -41,38 +34,31 @@ func rearranged(g *graph.Graph, from []int) (*graph.Graph, error) {
 				edges = append(edges, graph.Edge{U: u, V: int32(v)})
 			}
 		}
-		to[old], labels.Of = int32(v), append(labels.Of, int32(g.Label(old)))
+		to[old] = int32(v)
+		labels.Of = append(labels.Of, int32(g.Label(old)))
 		copy(x.Row(v), g.Features().Row(old))
 	}
-	h, err := assemble(len(from), edges, labels, x)
-	if err != nil {
-		return nil, err
-	}
-	table := table.Table{Label: g.Table().Label}
+	t := table.Table{Label: g.Table().Label}
 	for _, column := range g.Table().Columns {
-		table.Columns = append(table.Columns, column.Rows(from))
+		t.Columns = append(t.Columns, column.Rows(from))
 	}
-	return h.WithTable(table)
-}
-
-func assemble(n int, edges []graph.Edge, labels graph.Labels, x graph.Matrix) (*graph.Graph, error) {
-	g, err := graph.New(n, edges)
+	h, err := graph.New(len(from), edges)
 	if err != nil {
 		return nil, err
 	}
-	return withAttributes(g, labels, x)
+	return withAttributes(h, labels, x, t)
 }
 
 // Rewired returns g's nodes, with their ids, labels, features and table, and other edges.
 func Rewired(g *graph.Graph, edges []graph.Edge) (*graph.Graph, error) {
-	h, err := assemble(g.NumNodes(), edges, g.Labels(), g.Features())
+	h, err := graph.New(g.NumNodes(), edges)
 	if err != nil {
 		return nil, err
 	}
 	if h, err = h.WithIDs(g.IDs()); err != nil {
 		return nil, err
 	}
-	return h.WithTable(g.Table())
+	return withAttributes(h, g.Labels(), g.Features(), g.Table())
 }
 
 // WithColumnsAsFeatures encodes g's public columns as its features, if it has such columns and no features.

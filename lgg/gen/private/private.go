@@ -90,12 +90,8 @@ func edgeBudget(epsilon float64, src *noise.Source) *dp.Budget {
 
 // spend is [dp.Budget.Spend] for a step whose coins allow for the rounding of its ε.
 func spend(budget *dp.Budget) (epsilon float64, err error) {
-	exact, err := budget.Spend()
-	if err != nil {
-		return 0, err
-	}
-	epsilon, _ = exact.Float64()
-	return epsilon, nil
+	_, err = budget.Spend()
+	return budget.Epsilon(), err
 }
 
 // EdgesOnly returns the promise of a mechanism with edge DP, given what its Guarantee returns.
@@ -109,7 +105,10 @@ type stamp struct{ origin graph.Origin }
 // Origin returns that of the model's graphs.
 func (s stamp) Origin() graph.Origin { return s.origin }
 
-func newStamp(m Mechanism, unprotected []string) (stamp, error) {
+func newStamp(m Mechanism, unprotected []string, keepIDs bool) (stamp, error) {
+	if keepIDs {
+		unprotected = append(unprotected, "the ids")
+	}
 	origin, err := Origin(m, unprotected)
 	return stamp{origin}, err
 }

@@ -63,7 +63,7 @@ func (m PrivGraph) Select(g *graph.Graph) (*graph.Graph, error) { return PublicP
 
 // Draw implements [Mechanism].
 func (m PrivGraph) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (gen.Model, error) {
-	s, err := newStamp(m, withKeptIDs(Attributes(g), m.KeepIDs))
+	s, err := newStamp(m, Attributes(g), m.KeepIDs)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +110,8 @@ func firstCommunities(ctx context.Context, g *graph.Graph, budget *dp.Budget) (s
 	for b := range groups.Sizes {
 		for a, count := range between[num.Pairs(b):][:b] {
 			if count > 0 {
-				links, weights = append(links, graph.Edge{U: int32(a), V: int32(b)}), append(weights, float64(count))
+				links = append(links, graph.Edge{U: int32(a), V: int32(b)})
+				weights = append(weights, float64(count))
 			}
 		}
 	}
@@ -119,16 +120,20 @@ func firstCommunities(ctx context.Context, g *graph.Graph, budget *dp.Budget) (s
 		return groups, err
 	}
 	found, err := stats.WeightedCommunities(ctx, coarse, num.NormSub(inside), ordinary(budget.Source()))
-	for v := 0; v < len(groups.Of) && err == nil; v++ {
-		groups.Of[v] = found.Of[groups.Of[v]]
+	if err != nil {
+		return groups, err
 	}
-	return stats.Partition{Of: groups.Of, Sizes: found.Sizes}, err // Only the number of sizes matters.
+	for v, group := range groups.Of {
+		groups.Of[v] = found.Of[group]
+	}
+	return stats.Partition{Of: groups.Of, Sizes: found.Sizes}, nil // Only the number of sizes matters.
 }
 
 // noisyCounts returns the degrees inside parts, for each node or summed for each part, and the edges
 // between parts a < b at index b(b−1)/2 + a. Only the second list has been through [num.NormSub].
 func noisyCounts(g *graph.Graph, p stats.Partition, summed bool, budget *dp.Budget) (inside, between []int, err error) {
-	inside, between = make([]int, g.NumNodes()), make([]int, num.Pairs(len(p.Sizes)))
+	inside = make([]int, g.NumNodes())
+	between = make([]int, num.Pairs(len(p.Sizes)))
 	if summed {
 		inside = inside[:len(p.Sizes)]
 	}
@@ -160,7 +165,9 @@ func adjust(ctx context.Context, g *graph.Graph, p stats.Partition, budget *dp.B
 	if err != nil {
 		return err
 	}
-	src, rate, x := budget.Source(), epsilon.Quo(epsilon, big.NewRat(4, 1)), new(big.Rat)
+	src := budget.Source()
+	rate := epsilon.Quo(epsilon, big.NewRat(4, 1))
+	x := new(big.Rat)
 	neighbors := make([]int64, len(p.Sizes))
 	for _, v := range src.Rand().Perm(g.NumNodes()) {
 		best := int64(0)

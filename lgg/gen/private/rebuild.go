@@ -13,11 +13,15 @@ import (
 )
 
 // rebuild is the last step of [PrivGraph]: Chung-Lu inside each community, and uniform edges between two.
-func rebuild(ctx context.Context, p stats.Partition, degrees, between []int, rng *rand.Rand) (edges []graph.Edge, err error) {
-	members, wanted, total := make([][]int32, len(p.Sizes)), make([][]int, len(p.Sizes)), 0.0
+func rebuild(
+	ctx context.Context, p stats.Partition, degrees, between []int, rng *rand.Rand,
+) (edges []graph.Edge, err error) {
+	members, wanted := make([][]int32, len(p.Sizes)), make([][]int, len(p.Sizes))
 	for v, c := range p.Of {
-		members[c], wanted[c] = append(members[c], int32(v)), append(wanted[c], degrees[v])
+		members[c] = append(members[c], int32(v))
+		wanted[c] = append(wanted[c], degrees[v])
 	}
+	total := 0.0
 	for b, nodes := range members {
 		for i, d := range num.NormSub(wanted[b]) {
 			degrees[nodes[i]] = min(d, len(nodes)-1)
@@ -51,7 +55,8 @@ func chungLu(edges []graph.Edge, nodes []int32, degrees []int, rng *rand.Rand) [
 	}
 	for i, u := range nodes {
 		for j, bound := i, 1.0; bound > 0 && degrees[u] > 0; {
-			if j += 1 + int(min(float64(len(nodes)), -rng.ExpFloat64()/math.Log1p(-bound))); j >= len(nodes) {
+			j += 1 + int(min(float64(len(nodes)), -rng.ExpFloat64()/math.Log1p(-bound)))
+			if j >= len(nodes) {
 				break
 			}
 			chance := min(1, float64(degrees[u])*float64(degrees[nodes[j]])/total)
@@ -67,14 +72,16 @@ func chungLu(edges []graph.Edge, nodes []int32, degrees []int, rng *rand.Rand) [
 // wire appends so many distinct uniform edges from one set of nodes to another, which may
 // overlap it. Where nearly all pairs are asked for, it may find a few less.
 func wire(edges []graph.Edge, from, to []int32, count int, rng *rand.Rand) []graph.Edge {
-	if count = min(count, len(from)*len(to)); count == 0 {
+	count = min(count, len(from)*len(to))
+	if count == 0 {
 		return edges
 	}
 	made := make(map[graph.Edge]bool, count)
 	for tries := 0; len(made) < count && tries < 8*count+32; tries++ {
 		u, v := from[rng.IntN(len(from))], to[rng.IntN(len(to))]
 		if e := (graph.Edge{U: min(u, v), V: max(u, v)}); u != v && !made[e] {
-			made[e], edges = true, append(edges, e)
+			made[e] = true
+			edges = append(edges, e)
 		}
 	}
 	return edges

@@ -58,7 +58,7 @@ func (m TopM) Select(g *graph.Graph) (*graph.Graph, error) { return PublicPart(g
 
 // Draw implements [Mechanism].
 func (m TopM) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (gen.Model, error) {
-	s, err := newStamp(m, withKeptIDs(Attributes(g), m.KeepIDs))
+	s, err := newStamp(m, Attributes(g), m.KeepIDs)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,10 @@ func (m TopM) spend(src *noise.Source) (coin noise.Coin, epsilon float64, err er
 
 // tiltedChances returns p₀ and 1 − p₁.
 func tiltedChances(pairs, noisyEdges int, epsilon float64) (add, drop float64) {
-	edges, damping := min(max(1, float64(noisyEdges)), float64(max(1, pairs))/2), math.Exp(-epsilon)
-	apart := float64(max(1, pairs)) - edges
-	return edges * damping / (apart*damping + edges), apart * damping / (apart*damping + edges)
+	all := float64(max(1, pairs))
+	edges := min(max(1, float64(noisyEdges)), all/2)
+	apart := all - edges
+	damping := math.Exp(-epsilon)
+	total := apart*damping + edges
+	return edges * damping / total, apart * damping / total
 }

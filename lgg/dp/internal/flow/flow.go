@@ -78,7 +78,8 @@ type network struct {
 // newNetwork also returns how many neighbours of each node are not hubs. Those arcs always carry flow if offered it.
 func newNetwork(g *graph.Graph, bound int) (net *network, free []int32) {
 	n := g.NumNodes()
-	net, free = &network{first: make([]int, n+1), spare: make([]int32, n)}, make([]int32, n)
+	net = &network{first: make([]int, n+1), spare: make([]int32, n)}
+	free = make([]int32, n)
 	var hubs []int
 	for v := range n {
 		if g.Degree(v) > bound {
@@ -92,7 +93,8 @@ func newNetwork(g *graph.Graph, bound int) (net *network, free []int32) {
 		free[v] = int32(g.Degree(v) - net.first[v+1])
 		net.first[v+1] += net.first[v]
 	}
-	arcs, next := 2*net.first[n], slices.Clone(net.first)
+	arcs := 2 * net.first[n]
+	next := slices.Clone(net.first)
 	net.to, net.reverse, net.open = make([]int32, arcs), make([]int, arcs), make([]bool, arcs)
 	back := net.first[n]
 	for i, hub := range hubs {
@@ -100,9 +102,11 @@ func newNetwork(g *graph.Graph, bound int) (net *network, free []int32) {
 			forth := next[u]
 			net.to[forth], net.reverse[forth], net.open[forth] = int32(n+i), back, true
 			net.to[back], net.reverse[back] = u, forth
-			next[u], back = forth+1, back+1
+			next[u]++
+			back++
 		}
-		net.first, net.spare = append(net.first, back), append(net.spare, int32(bound))
+		net.first = append(net.first, back)
+		net.spare = append(net.spare, int32(bound))
 	}
 	size := len(net.spare)
 	net.excess, net.label, net.current = make([]int32, size), make([]int32, size), make([]int, size)
@@ -110,7 +114,8 @@ func newNetwork(g *graph.Graph, bound int) (net *network, free []int32) {
 }
 
 func (net *network) give(v int32) {
-	if net.excess[v]++; net.excess[v] == 1 {
+	net.excess[v]++
+	if net.excess[v] == 1 {
 		net.active = append(net.active, v)
 	}
 }
@@ -174,7 +179,8 @@ func (net *network) relabelAll() {
 	for v := range net.label {
 		net.label[v], net.current[v] = stranded, net.first[v]
 		if net.spare[v] > 0 {
-			net.label[v], queue = 0, append(queue, int32(v))
+			net.label[v] = 0
+			queue = append(queue, int32(v))
 		}
 	}
 	for i := 0; i < len(queue); i++ {
@@ -182,7 +188,8 @@ func (net *network) relabelAll() {
 		for arc := net.first[v]; arc < net.first[v+1]; arc++ {
 			// Exactly one arc of each pair is open, so this one is closed if w can push to v.
 			if w := net.to[arc]; !net.open[arc] && net.label[w] == stranded {
-				net.label[w], queue = net.label[v]+1, append(queue, w)
+				net.label[w] = net.label[v] + 1
+				queue = append(queue, w)
 			}
 		}
 	}

@@ -20,8 +20,10 @@ import (
 //
 // Reference: Zhang, Cormode, Procopiuc, Srivastava and Xiao, SIGMOD 2015.
 func Cliques(ctx context.Context, g *graph.Graph, k int) (*Widths, error) {
-	walker, position := newWalker(g), make([]int32, g.NumNodes())
-	most, mostCommon, needed := new(big.Int), 0, k-2 // A pair needs that many common neighbours to beat most.
+	walker := newWalker(g)
+	position := make([]int32, g.NumNodes())
+	most, mostCommon := new(big.Int), 0
+	needed := k - 2 // A pair needs that many common neighbours to beat most.
 	for _, source := range byFallingDegree(g) {
 		u := int(source)
 		if g.Degree(u) <= mostCommon && g.Degree(u) < needed {
@@ -33,7 +35,9 @@ func Cliques(ctx context.Context, g *graph.Graph, k int) (*Widths, error) {
 		reached := walker.from(u)
 		slices.SortFunc(reached, func(v, w int32) int { return cmp.Compare(walker.common[w], walker.common[v]) })
 		for _, v := range reached {
-			if mostCommon = max(mostCommon, int(walker.common[v])); int(walker.common[v]) < needed {
+			common := int(walker.common[v])
+			mostCommon = max(mostCommon, common)
+			if common < needed {
 				break
 			}
 			found, err := cliquesAmong(ctx, g, shared(g, u, int(v)), k-2, position)

@@ -64,7 +64,8 @@ func kTriangleSensitivity(ctx context.Context, g *graph.Graph, k int) (most *big
 	}
 	n, degrees := g.NumNodes(), len(stats.DegreeCounts(g))
 	asBase, asSide := binomials(degrees, k), binomials(degrees, k-1)
-	walker, joined, sides := newWalker(g), make([]int32, n), make([]float64, n)
+	walker := newWalker(g)
+	joined, sides := make([]int32, n), make([]float64, n)
 	most, rough := new(big.Int), 0.0
 	for u := range n {
 		if err := ctx.Err(); err != nil {

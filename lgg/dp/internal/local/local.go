@@ -57,9 +57,12 @@ func (w *Widths) reach(t int) int {
 	for len(w.terms) <= t && !w.level {
 		term, ceiling := w.next(len(w.terms)), w.ceiling(len(w.terms))
 		if term.Cmp(ceiling) >= 0 {
-			term, w.level = ceiling, w.global
+			term = ceiling
+			w.level = w.global
 		}
-		w.terms, w.logs, w.ceilings = append(w.terms, term), append(w.logs, logOf(term)), append(w.ceilings, logOf(ceiling))
+		w.terms = append(w.terms, term)
+		w.logs = append(w.logs, logOf(term))
+		w.ceilings = append(w.ceilings, logOf(ceiling))
 	}
 	return min(t, len(w.terms)-1)
 }
@@ -102,15 +105,8 @@ func logOf(x *big.Int) float64 {
 
 // byFallingDegree sorts the nodes in time O(n).
 func byFallingDegree(g *graph.Graph) []int32 {
-	var next []int32 // For each degree its count, then where its next node goes.
-	for v := range g.NumNodes() {
-		d := g.Degree(v)
-		if d >= len(next) {
-			next = append(next, make([]int32, d+1-len(next))...)
-		}
-		next[d]++
-	}
-	for d, start := len(next)-1, int32(0); d >= 0; d-- {
+	next := stats.DegreeCounts(g) // For each degree its count, then where its next node goes.
+	for d, start := len(next)-1, 0; d >= 0; d-- {
 		next[d], start = start, start+next[d]
 	}
 	order := make([]int32, g.NumNodes())
@@ -137,7 +133,8 @@ func (w *walker) from(source int) []int32 {
 	for _, v := range w.reached {
 		w.common[v] = 0
 	}
-	w.reached, w.common[source] = w.reached[:0], -1
+	w.reached = w.reached[:0]
+	w.common[source] = -1
 	for _, middle := range w.g.Neighbors(source) {
 		for _, v := range w.g.Neighbors(int(middle)) {
 			if w.common[v] == 0 {

@@ -15,7 +15,8 @@ import (
 //
 // Reference: Karwa, Raskhodnikova, Smith and Yaroslavtsev, PVLDB 4(11), 2011.
 func Stars(g *graph.Graph, k int) *Widths {
-	room, pairs := g.NumNodes()-2, busiestPairs(g, byFallingDegree(g))
+	room := g.NumNodes() - 2
+	pairs := busiestPairs(g, byFallingDegree(g))
 	atDegree := func(degree int) *big.Int {
 		atEachEnd := num.Binomial(degree, k-1)
 		return atEachEnd.Lsh(atEachEnd, 1)
@@ -60,10 +61,13 @@ func busiestPairs(g *graph.Graph, order []int32) (pairs []otherDegrees) {
 	for i := 0; i < len(order) && g.Degree(int(order[i])) >= g.Degree(second); i++ {
 		u := int(order[i])
 		for _, v := range order[i+1:] {
-			if q := g.Degree(int(v)); q <= largestQ {
+			q := g.Degree(int(v))
+			if q <= largestQ {
 				break
-			} else if !g.HasEdge(u, int(v)) {
-				pairs, largestQ = append(pairs, otherDegrees{g.Degree(u), q}), q
+			}
+			if !g.HasEdge(u, int(v)) {
+				pairs = append(pairs, otherDegrees{g.Degree(u), q})
+				largestQ = q
 			}
 		}
 	}

@@ -16,11 +16,12 @@ import (
 // Reference: Nissim, Raskhodnikova and Smith, STOC 2007.
 func Triangles(ctx context.Context, g *graph.Graph) (*Widths, error) {
 	order := byFallingDegree(g)
-	mostEdges := []int{0} // For each a, the largest s. Any pair may stand in for those with a = 0.
+	mostEdges := []int{0} // For each a, the largest s. Any pair may count for a = 0.
 	for _, pair := range busiestPairs(g, order) {
 		mostEdges[0] = max(mostEdges[0], pair.p+pair.q)
 	}
-	walker, joined := newWalker(g), make([]uint8, g.NumNodes())
+	walker := newWalker(g)
+	joined := make([]uint8, g.NumNodes())
 	for _, source := range order {
 		u := int(source)
 		if g.Degree(u) < len(mostEdges) {
@@ -47,7 +48,8 @@ func Triangles(ctx context.Context, g *graph.Graph) (*Widths, error) {
 	var unbeaten []pair
 	for a, largest := len(mostEdges)-1, -1; a >= 0; a-- {
 		if s := mostEdges[a]; s > largest {
-			unbeaten, largest = append(unbeaten, pair{a, s}), s
+			unbeaten = append(unbeaten, pair{a, s})
+			largest = s
 		}
 	}
 	atDegree := func(degree int) *big.Int { return big.NewInt(int64(max(0, degree))) }

@@ -3,6 +3,7 @@ package lp
 import (
 	"context"
 	"math"
+	"slices"
 )
 
 // Crossing returns a number in [J, J + ¼], where J is the least x ≥ 0 with
@@ -15,7 +16,7 @@ func (c *Copies) Crossing(ctx context.Context, beta float64) (float64, error) {
 	if c.Count() == 0 {
 		return 0, nil
 	}
-	low, high := 0.0, math.Log(2*float64(c.MaxLoad()))/beta // Nothing is overloaded at high.
+	low, high := 0.0, math.Log(2*float64(slices.Max(c.load)))/beta // Nothing is overloaded at high.
 	for high-low > width {
 		// Few copies are constrained near the top, so go down by steps until J is passed.
 		x := max((low+high)/2, high-math.Ln2/2/beta)
@@ -35,8 +36,12 @@ func (c *Copies) Crossing(ctx context.Context, beta float64) (float64, error) {
 // Del is the least total of fractional deletions zₚ in [0, 1] after which no load
 // exceeds the limit, when a copy weighs max(0, 1 − Σzₚ) over its participants.
 // Deleting a new participant whole removes all that it brought, at a cost of 1.
-func (c *Copies) Deletions(ctx context.Context, limit float64, enough func(low, high float64) bool) (low, high float64, err error) {
-	d := newDeletion(c.core(limit), limit)
+func (c *Copies) Deletions(
+	ctx context.Context, limit float64, enough func(low, high float64) bool,
+) (low, high float64, err error) {
+	d := deletion{core: c.core(limit), limit: limit}
+	d.w, d.u = make([]float64, d.Count()), make([]float64, d.Count())
+	d.participants = make([]participant, len(d.load))
 	for high = float64(d.overloaded); !enough(low, high); {
 		for range stepsPerCheck {
 			if err := ctx.Err(); err != nil {
@@ -64,22 +69,22 @@ type participant struct {
 	sumW, sumU       float64 // Over its copies.
 }
 
-func newDeletion(c core, limit float64) *deletion {
-	return &deletion{c, limit, make([]float64, c.Count()), make([]float64, c.Count()), make([]participant, len(c.load))}
-}
-
 func (d *deletion) step() {
 	balance := d.limit / 3 // The duals are about 1/limit, and the primals about 1.
 	for i := range d.participants {
 		p := &d.participants[i]
 		z := unit(p.z - balance*(1-p.sumU)/float64(d.load[i]))
-		p.z, p.ahead, p.sumW, p.sumU = z, 2*z-p.z, 0, 0
+		p.ahead = 2*z - p.z
+		p.z = z
+		p.sumW, p.sumU = 0, 0
 	}
 	primal, dual := balance/float64(d.size+1), 1/(balance*float64(d.size+1))
 	for t, old := range d.w {
-		members, price, deleted := d.members[t*d.size:(t+1)*d.size], 0.0, 0.0
+		members := d.of(t)
+		price, deleted := 0.0, 0.0
 		for _, i := range members {
-			price, deleted = price+d.participants[i].lambda, deleted+d.participants[i].ahead
+			price += d.participants[i].lambda
+			deleted += d.participants[i].ahead
 		}
 		w := unit(old - primal*(price-d.u[t]))
 		ahead := 2*w - old
@@ -104,7 +109,7 @@ func (d *deletion) lowerBound() float64 {
 	}
 	for t, u := range d.u {
 		price := 0.0
-		for _, i := range d.members[t*d.size : (t+1)*d.size] {
+		for _, i := range d.of(t) {
 			price += d.participants[i].lambda
 		}
 		bound.add(min(u, price))
@@ -117,7 +122,7 @@ func (d *deletion) lowerBound() float64 {
 func (d *deletion) upperBound() float64 {
 	loads := make([]float64, len(d.participants))
 	for t := range d.w {
-		members, weight := d.members[t*d.size:(t+1)*d.size], 1.0
+		members, weight := d.of(t), 1.0
 		for _, i := range members {
 			weight -= d.participants[i].z
 		}

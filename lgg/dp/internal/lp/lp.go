@@ -26,20 +26,17 @@ type Copies struct {
 	load    []int32
 }
 
+// of returns the participants of the t-th copy.
+func (c *Copies) of(t int) []int32 { return c.members[t*c.size : (t+1)*c.size] }
+
 // Count returns the number of copies.
 func (c *Copies) Count() int { return len(c.members) / c.size }
 
-// MaxLoad returns the largest load, or 0.
-func (c *Copies) MaxLoad() int {
-	if len(c.load) == 0 {
-		return 0
-	}
-	return int(slices.Max(c.load))
-}
-
 // CliquesByNode lists the k-cliques of g, with nodes as participants.
 func CliquesByNode(ctx context.Context, g *graph.Graph, k int) (*Copies, error) {
-	return cliques(ctx, g, k, k, g.NumNodes(), func(members, nodes []int32) []int32 { return append(members, nodes...) })
+	return cliques(ctx, g, k, k, g.NumNodes(), func(members, nodes []int32) []int32 {
+		return append(members, nodes...)
+	})
 }
 
 // CliquesByEdge lists the k-cliques of g, with edges as participants.
@@ -64,7 +61,9 @@ func CliquesByEdge(ctx context.Context, g *graph.Graph, k int) (*Copies, error) 
 // maxMembers keeps indices in 32 bits, and the rounding in the bounds far inside [slack].
 const maxMembers = 1 << 30
 
-func cliques(ctx context.Context, g *graph.Graph, k, size, participants int, add func(members, nodes []int32) []int32) (*Copies, error) {
+func cliques(
+	ctx context.Context, g *graph.Graph, k, size, participants int, add func(members, nodes []int32) []int32,
+) (*Copies, error) {
 	count, err := stats.CountCliques(ctx, g, k)
 	if err != nil {
 		return nil, err
@@ -72,7 +71,8 @@ func cliques(ctx context.Context, g *graph.Graph, k, size, participants int, add
 	if count > maxMembers/int64(size) || participants > maxMembers {
 		return nil, fmt.Errorf("the graph has too many %d-cliques to list", k)
 	}
-	if err := sys.CheckMemory(fmt.Sprintf("a list of the %d-cliques", k), float64(count)*float64(8*size+32)); err != nil {
+	bytes := float64(count) * float64(8*size+32)
+	if err := sys.CheckMemory(fmt.Sprintf("a list of the %d-cliques", k), bytes); err != nil {
 		return nil, err
 	}
 	c := &Copies{size: size, members: make([]int32, 0, int(count)*size), load: make([]int32, participants)}
@@ -92,7 +92,8 @@ type core struct {
 }
 
 func (c *Copies) core(limit float64) core {
-	number, kept := make([]int32, len(c.load)), core{Copies: Copies{size: c.size}} // number is one more than the new one.
+	number := make([]int32, len(c.load)) // Each participant's new number plus 1, or 0 if it has none yet.
+	kept := core{Copies: Copies{size: c.size}}
 	for p, load := range c.load {
 		if float64(load) > limit {
 			kept.overloaded++
@@ -127,7 +128,8 @@ type sum struct{ total, lost float64 }
 func (s *sum) add(x float64) {
 	x -= s.lost
 	next := s.total + x
-	s.total, s.lost = next, next-s.total-x
+	s.lost = next - s.total - x
+	s.total = next
 }
 
 // positive returns max(0, x), without the built-in's care for NaN, which would double the cost of a step.

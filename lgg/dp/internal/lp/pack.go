@@ -31,7 +31,8 @@ func (c *Copies) Pack(tau float64) *Packing {
 		largest = max(largest, float64(load)-tau)
 	}
 	count := float64(c.Count())
-	return &Packing{copies: c, tau: tau, low: positive(count - excess.total), high: min(count-largest, capped.total/float64(c.size))}
+	high := min(count-largest, capped.total/float64(c.size))
+	return &Packing{copies: c, tau: tau, low: positive(count - excess.total), high: high}
 }
 
 // Sensitivity returns ⌈1.1τ⌉ + 1, the most that one participant changes the final
@@ -56,7 +57,8 @@ func (p *Packing) Tighten(ctx context.Context) error {
 	}
 	if p.weight == nil {
 		p.core = p.copies.core(p.tau)
-		p.weight, p.price, p.used = make([]float64, p.core.Count()), make([]float64, len(p.core.load)), make([]float64, len(p.core.load))
+		p.weight = make([]float64, p.core.Count())
+		p.price, p.used = make([]float64, len(p.core.load)), make([]float64, len(p.core.load))
 	}
 	for range stepsPerCheck {
 		if err := ctx.Err(); err != nil {
@@ -64,25 +66,16 @@ func (p *Packing) Tighten(ctx context.Context) error {
 		}
 		p.step()
 	}
-	if p.certify(); p.solved() {
+	p.certify()
+	if p.solved() {
 		p.core, p.weight, p.price, p.used = core{}, nil, nil, nil
 	}
 	return nil
 }
 
-// Solve returns the packing's final value. It has no limit on its steps, since
-// reaching one would say something of the graph.
-func (p *Packing) Solve(ctx context.Context) (int, error) {
-	for !p.solved() {
-		if err := p.Tighten(ctx); err != nil {
-			return 0, err
-		}
-	}
-	return int(p.low), nil
-}
-
 func (p *Packing) step() {
-	size, stride := p.core.size, 1/float64(p.core.size)
+	size := p.core.size
+	stride := 1 / float64(size)
 	clear(p.used)
 	for t, old := range p.weight {
 		members, gain := p.core.members[t*size:(t+1)*size], 1.0
@@ -113,8 +106,9 @@ func (p *Packing) certify() {
 	low, high := sum{total: free}, sum{total: free}
 	for t, weight := range p.weight {
 		fullest, gain := p.tau, 1.0
-		for _, q := range p.core.members[t*size : (t+1)*size] {
-			fullest, gain = max(fullest, p.used[q]), gain-p.price[q]
+		for _, q := range p.core.of(t) {
+			fullest = max(fullest, p.used[q])
+			gain -= p.price[q]
 		}
 		low.add(weight * p.tau / fullest)
 		high.add(positive(gain))
