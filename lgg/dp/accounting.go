@@ -16,7 +16,7 @@ import (
 // ErrOverdraft means that a release was refused, and nothing spent, because the budget cannot cover it.
 var ErrOverdraft = errors.New("the budget cannot cover it")
 
-// A Rule is how a ledger adds up its releases. Each cost is chosen in the light of earlier answers,
+// A Rule is how a ledger composes its releases. Each cost is chosen in the light of earlier answers,
 // and to take the better rule afterwards is not known to be sound, so a ledger keeps to one.
 type Rule string
 
@@ -59,23 +59,23 @@ func (a Account) String() string {
 	return fmt.Sprintf("Spent %v, of a budget of %s; %s is left.", a.Spent, a.Budget.amounts(), a.Left.amounts())
 }
 
-// budget returns the book's own budget for a unit, or nil.
-func (b *book) budget(unit Unit) *Guarantee {
-	i := slices.IndexFunc(b.Budgets, func(budget Guarantee) bool { return budget.Unit == unit })
+// budget returns the ledger's budget for a unit, or nil.
+func (f *ledgerFile) budget(unit Unit) *Guarantee {
+	i := slices.IndexFunc(f.Budgets, func(budget Guarantee) bool { return budget.Unit == unit })
 	if i < 0 {
 		return nil
 	}
-	return &b.Budgets[i]
+	return &f.Budgets[i]
 }
 
 // nodesExposed reports whether there is an edge release, after which no guarantee for nodes holds.
-func (b *book) nodesExposed() bool {
-	return slices.ContainsFunc(b.Releases, func(r record) bool { return r.Guarantee.Unit == Edge })
+func (f *ledgerFile) nodesExposed() bool {
+	return slices.ContainsFunc(f.Releases, func(r record) bool { return r.Guarantee.Unit == Edge })
 }
 
 // charges returns the releases that count for a unit: all for edges, and the node releases for nodes.
-func (b *book) charges(unit Unit) (entries []Entry) {
-	for _, release := range b.Releases {
+func (f *ledgerFile) charges(unit Unit) (entries []Entry) {
+	for _, release := range f.Releases {
 		if unit == Edge || release.Guarantee.Unit == Node {
 			entries = append(entries, release.Entry)
 		}
@@ -83,13 +83,13 @@ func (b *book) charges(unit Unit) (entries []Entry) {
 	return entries
 }
 
-func (b *book) account(unit Unit) Account {
-	budget := b.budget(unit)
-	if budget != nil && b.Rule == Renyi {
-		return newFilter(*budget, b.charges(unit)).account()
+func (f *ledgerFile) account(unit Unit) Account {
+	budget := f.budget(unit)
+	if budget != nil && f.Rule == Renyi {
+		return newFilter(*budget, f.charges(unit)).account()
 	}
 	epsilon, delta := new(big.Rat), new(big.Rat)
-	for _, e := range b.charges(unit) {
+	for _, e := range f.charges(unit) {
 		epsilon.Add(epsilon, e.exactEpsilon(unit))
 		delta.Add(delta, noise.Decimal(e.cost(unit).Delta))
 	}
@@ -145,10 +145,10 @@ func (f filter) account() Account {
 	return account
 }
 
-// afford returns an error unless the ledger has a budget, and every budget that a release counts against covers it.
-func (l *Ledger) afford(b *book, e Entry) error {
+// checkBudget returns an error unless the ledger has a budget, and each that a release counts against covers it.
+func (l *Ledger) checkBudget(f *ledgerFile, e Entry) error {
 	name, asked := shellWord(l.name), e.Guarantee
-	if len(b.Budgets) == 0 {
+	if len(f.Budgets) == 0 {
 		return fmt.Errorf("%w, and %s has none. Set it with `%s`", ErrNoLedger, l.title(), budgetCommand(l.name, asked))
 	}
 	refuse := func(reason string) error {
@@ -157,18 +157,18 @@ func (l *Ledger) afford(b *book, e Entry) error {
 	const askForNodes = "Ask for node DP (--unit node, or the generator dpblock)"
 	switch {
 	case asked.Unit == Node:
-	case b.budget(Edge) == nil && b.Rule == Renyi && len(b.Releases) > 0:
+	case f.budget(Edge) == nil && f.Rule == Renyi && len(f.Releases) > 0:
 		return refuse("the budget is for nodes, and the rule renyi has fixed that. " + askForNodes)
-	case b.budget(Edge) == nil, b.budget(Node) != nil && !b.nodesExposed():
+	case f.budget(Edge) == nil, f.budget(Node) != nil && !f.nodesExposed():
 		return refuse("the budget is for nodes, and an edge release hides no node. " + askForNodes +
 			" or, to give up hiding nodes, run `lgg ledger " + name +
 			" --unit edge --budget EPSILON --drop-node-budget`")
 	}
-	for _, budget := range b.Budgets {
-		if budget.Unit == Node && asked.Unit == Edge || b.covers(budget, e) {
+	for _, budget := range f.Budgets {
+		if budget.Unit == Node && asked.Unit == Edge || f.covers(budget, e) {
 			continue
 		}
-		reason := fmt.Sprintf("only %s is left", b.account(budget.Unit).Left.amounts())
+		reason := fmt.Sprintf("only %s is left", f.account(budget.Unit).Left.amounts())
 		if cost := e.cost(budget.Unit); cost.Delta > 0 && budget.Delta == 0 {
 			reason = fmt.Sprintf("the budget has no δ. Give it one with "+
 				"`lgg ledger %s --unit %s --budget %v --delta 1e-6`", name, budget.Unit, budget.Epsilon)
@@ -181,10 +181,10 @@ func (l *Ledger) afford(b *book, e Entry) error {
 	return nil
 }
 
-func (b *book) covers(budget Guarantee, e Entry) bool {
-	if b.Rule == Renyi {
-		return newFilter(budget, b.charges(budget.Unit)).admits(e)
+func (f *ledgerFile) covers(budget Guarantee, e Entry) bool {
+	if f.Rule == Renyi {
+		return newFilter(budget, f.charges(budget.Unit)).admits(e)
 	}
-	left := b.account(budget.Unit).Left
+	left := f.account(budget.Unit).Left
 	return e.exactEpsilon(budget.Unit).Cmp(noise.Decimal(left.Epsilon)) <= 0 && e.cost(budget.Unit).Delta <= left.Delta
 }

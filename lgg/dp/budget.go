@@ -18,7 +18,7 @@ type Accountant int
 
 // The accountants.
 const (
-	// Pure adds the ε of the steps, and their δ.
+	// Pure is basic composition, which adds the ε of the steps, and their δ.
 	Pure Accountant = iota
 	// Concentrated adds their ρ, under zero-concentrated DP, which suits Gaussian noise. Half of δ
 	// turns the whole ρ into ε, and the steps share the other half.
@@ -68,7 +68,7 @@ func pureBudget(epsilon float64, src *noise.Source) *Budget {
 	return NewBudget(Guarantee{Epsilon: epsilon}, Pure, src)
 }
 
-// Take sets aside so many hundredths of the whole of b for a step.
+// Take sets aside a percentage of the whole of b for a step.
 func (b *Budget) Take(step string, percent int) *Budget {
 	return b.part(step, fraction(percent, 100))
 }
@@ -76,7 +76,7 @@ func (b *Budget) Take(step string, percent int) *Budget {
 // Rest sets aside all that is left.
 func (b *Budget) Rest(step string) *Budget { return b.part(step, b.left()) }
 
-// Split sets aside all that is left, in so many equal parts.
+// Split sets aside all that is left, in count equal parts.
 func (b *Budget) Split(step string, count int) []*Budget {
 	share := b.left()
 	share.Quo(share, fraction(count, 1))
@@ -87,7 +87,7 @@ func (b *Budget) Split(step string, count int) []*Budget {
 	return parts
 }
 
-// Disjoint sets aside all that is left, and gives the whole of that to each of so many steps.
+// Disjoint is parallel composition: it gives the whole of what is left to each of count steps.
 // Neighbouring graphs must differ in what at most one of those steps reads.
 func (b *Budget) Disjoint(step string, count int) []*Budget {
 	whole := b.Rest(step)

@@ -242,12 +242,12 @@ func TestTheDegreesOfAnEdgeListHaveTheirNoise(t *testing.T) {
 func gemLaw(costs, sensitivities []float64, epsilon float64) map[int]float64 {
 	t := 2 * math.Log(float64(len(costs))/0.1) / epsilon
 	return check.NormalizedLaw(0, len(costs)-1, func(i int) float64 {
-		regret := 0.0
+		score := 0.0
 		for j := range costs {
-			regret = max(regret,
+			score = max(score,
 				(costs[i]+t*sensitivities[i]-costs[j]-t*sensitivities[j])/(sensitivities[i]+sensitivities[j]))
 		}
-		return math.Exp(-epsilon * regret / 2)
+		return math.Exp(-epsilon * score / 2)
 	})
 }
 

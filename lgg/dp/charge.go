@@ -12,19 +12,19 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
-// An application is a release that is put to a ledger.
-type application struct {
+// A pending release is one that a ledger has been asked for.
+type pending struct {
 	Entry
-	key      ledgerKey
-	graph    *graph.Graph
-	identity identity // The graph's.
-	ofInput  string   // The fingerprint of what the method would read of the graph,
-	refusal  error    // unless it may not run.
+	key        ledgerKey
+	graph      *graph.Graph
+	identity   identity // The graph's.
+	inputPrint string   // The fingerprint of what the method would read of the graph,
+	refusal    error    // unless it may not run.
 }
 
-// charge returns the book's record of a release, which it adds and saves if it is new.
-func (l *Ledger) charge(ctx context.Context, b *book, asked application) (*record, error) {
-	old, err := l.recall(b, asked)
+// charge returns the ledger's record of a release, which it adds and saves if it is new.
+func (l *Ledger) charge(ctx context.Context, f *ledgerFile, asked pending) (*record, error) {
+	old, err := l.find(f, asked)
 	switch {
 	case err != nil || old != nil && old.kept():
 		return old, err
@@ -37,34 +37,34 @@ func (l *Ledger) charge(ctx context.Context, b *book, asked application) (*recor
 	case old != nil:
 		return old, nil
 	}
-	fresh := record{Entry: asked.Entry, Graph: asked.ofInput, Nonce: rand.Text()}
+	fresh := record{Entry: asked.Entry, Graph: asked.inputPrint, Nonce: rand.Text()}
 	fresh.Time = time.Now().UTC().Truncate(time.Second)
-	if len(b.Budgets) == 0 && (l.practice || asked.graph.Public()) { // Such a ledger only keeps the tally.
+	if len(f.Budgets) == 0 && (l.practice || asked.graph.Public()) { // Such a ledger only keeps the tally.
 		fresh.Skeleton = asked.key.fingerprint(asked.graph.Skeleton())
-		b.Releases = append(b.Releases, fresh)
-		return &b.Releases[len(b.Releases)-1], l.write(b)
+		f.Releases = append(f.Releases, fresh)
+		return &f.Releases[len(f.Releases)-1], l.write(f)
 	}
-	err = l.withGraph(ctx, b, asked, func(version int) error {
+	err = l.withGraph(ctx, f, asked, func(version int) error {
 		fresh.DataVersion = version
-		if err := l.checkUnchanged(b, fresh); err != nil {
+		if err := l.checkUnchanged(f, fresh); err != nil {
 			return err
 		}
-		if err := l.afford(b, fresh.Entry); err != nil {
+		if err := l.checkBudget(f, fresh.Entry); err != nil {
 			return err
 		}
-		b.Releases = append(b.Releases, fresh)
-		return l.write(b)
+		f.Releases = append(f.Releases, fresh)
+		return l.write(f)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &b.Releases[len(b.Releases)-1], nil
+	return &f.Releases[len(f.Releases)-1], nil
 }
 
-// recall returns the record of a release that was asked for before, or nil. A name that is taken is an error.
-func (l *Ledger) recall(b *book, asked application) (*record, error) {
-	version := b.versionOf(asked.identity)
-	for i, old := range b.Releases {
+// find returns the record of a release that was asked for before, or nil. A name that is taken is an error.
+func (l *Ledger) find(f *ledgerFile, asked pending) (*record, error) {
+	version := f.versionOf(asked.identity)
+	for i, old := range f.Releases {
 		// A new version gets a new answer even if what the method reads is unchanged, or two answers would show that.
 		outdated := asked.Name == "" && version > max(1, old.DataVersion)
 		if old.Name != asked.Name || outdated {
@@ -72,8 +72,8 @@ func (l *Ledger) recall(b *book, asked application) (*record, error) {
 		}
 		same := old.sameRequest(asked.Entry)
 		switch {
-		case same && (old.Graph == asked.ofInput || old.FirstFormat && old.Graph == asked.firstFormatFingerprint()):
-			return &b.Releases[i], nil
+		case same && (old.Graph == asked.inputPrint || old.Legacy && old.Graph == asked.legacyFingerprint()):
+			return &f.Releases[i], nil
 		case asked.Name == "":
 		case same && asked.refusal != nil:
 			return nil, asked.refusal
@@ -89,12 +89,12 @@ func (l *Ledger) recall(b *book, asked application) (*record, error) {
 }
 
 func (r record) sameRequest(asked Entry) bool {
-	oldGraph := r.FirstFormat && r.File != "" // Version 1 charged less for some, whose options fix their cost.
+	oldGraph := r.Legacy && r.File != "" // Version 1 undercharged some graphs, and their options fix their cost.
 	return r.Query == asked.Query && r.Mechanism == asked.Mechanism && (r.Guarantee == asked.Guarantee || oldGraph)
 }
 
-// firstFormatFingerprint is that of all that version 1 let a method read: for a generator, the whole graph.
-func (a application) firstFormatFingerprint() string {
+// legacyFingerprint covers what version 1 let a method read, which for a generator was the whole graph.
+func (a pending) legacyFingerprint() string {
 	if a.Query.Check() == nil {
 		return a.key.fingerprint(a.graph.Skeleton())
 	}
@@ -103,8 +103,8 @@ func (a application) firstFormatFingerprint() string {
 
 // checkUnchanged refuses to answer an unnamed request afresh for the same version of the data, since
 // a second answer would show that something which it reads has changed.
-func (l *Ledger) checkUnchanged(b *book, fresh record) error {
-	for _, old := range b.Releases {
+func (l *Ledger) checkUnchanged(f *ledgerFile, fresh record) error {
+	for _, old := range f.Releases {
 		same := old.Name == "" && fresh.Name == "" && old.sameRequest(fresh.Entry)
 		if same && fresh.DataVersion > 0 && old.DataVersion == fresh.DataVersion {
 			return fmt.Errorf("%s has answered this request for these edges, but with other nodes, labels or columns. "+
@@ -116,7 +116,7 @@ func (l *Ledger) checkUnchanged(b *book, fresh record) error {
 }
 
 // fixNoise makes sure that an unfinished release has its noise on disk and, if it is a stream, the code that draws it.
-func (l *Ledger) fixNoise(b *book, r *record, stream bool) error {
+func (l *Ledger) fixNoise(f *ledgerFile, r *record, stream bool) error {
 	if r.Nonce != "" && r.Streamed == stream {
 		return nil
 	}
@@ -125,5 +125,5 @@ func (l *Ledger) fixNoise(b *book, r *record, stream bool) error {
 		r.Streamed = true
 		r.Code = lggbench.Digest()
 	}
-	return l.write(b)
+	return l.write(f)
 }

@@ -6,7 +6,7 @@ package dp
 // at most k. An edge raises two degrees, so those n counts change by 2 in all.
 //
 // If the nodes come from the edges, n is secret. The counts are then of the nodes with degree above
-// k, which an isolated node is in none of, and which change by 2 likewise. A tenth of ε buys the
+// k, which an isolated node is in none of, and which change by 2 likewise. A tenth of ε is spent on the
 // largest degree, of sensitivity 1, and that with a margin says how many counts there are.
 
 import (
@@ -40,13 +40,13 @@ func (CumulativeDegrees) CheckNodeBlind(_ Query, epsilon float64) error {
 
 // Prepare counts the degrees.
 func (CumulativeDegrees) Prepare(_ context.Context, g *graph.Graph, _ Query, src *noise.Source) (Draw, error) {
-	if blind(g) {
+	if fromEdges(g) {
 		above := nodesAbove(stats.DegreeCounts(g))
 		return func(epsilon float64) (Value, error) { return positiveDegrees(above, pureBudget(epsilon, src)) }, nil
 	}
 	totals := cumulativeDegrees(g)
 	return func(epsilon float64) (Value, error) {
-		fitted, err := risingIntegers(totals, len(totals), pureBudget(epsilon, src))
+		fitted, err := noisyIsotonic(totals, len(totals), pureBudget(epsilon, src))
 		return Value{Shares: normalize(num.Differences(fitted))}, err
 	}, nil
 }
@@ -76,7 +76,7 @@ func positiveDegrees(above []int, budget *Budget) (Value, error) {
 		return Value{}, err
 	}
 	slices.Reverse(values) // So that they should rise.
-	histogram := num.Differences(wholeRising(values, math.Inf(1)))
+	histogram := num.Differences(isotonicInts(values, math.Inf(1)))
 	slices.Reverse(histogram)
 	shares := append([]float64{0}, normalize(histogram)...)
 	return Value{Shares: shares, Chosen: map[string]int{"max_degree": len(counts)}}, nil

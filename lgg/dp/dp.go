@@ -88,8 +88,8 @@ func (r Request) Answer(ctx context.Context, g *graph.Graph, terms Terms) (Answe
 			return Answer{Query: r.Query, Mechanism: r.Mechanism.Name(), Guarantee: guarantee, Value: value}, err
 		},
 	}
-	if cheaper, ok := r.Mechanism.(discounter); ok {
-		cheaper.discount(&release.Entry)
+	if m, ok := r.Mechanism.(costRefiner); ok {
+		m.refineCost(&release.Entry)
 	}
 	answer, err := release.Run(ctx, g, terms)
 	if err != nil {
@@ -98,17 +98,17 @@ func (r Request) Answer(ctx context.Context, g *graph.Graph, terms Terms) (Answe
 	return answer, nil
 }
 
-// A discounter can prove that its release costs less than its guarantee alone implies.
-type discounter interface{ discount(*Entry) }
+// A costRefiner records in an entry that its release costs less than its guarantee alone implies.
+type costRefiner interface{ refineCost(*Entry) }
 
-// A sized mechanism has an option for the number of nodes, which must be public.
-type sized interface {
+// A nodeBounded mechanism has an option for the number of nodes, which must be public.
+type nodeBounded interface {
 	checkBound(*graph.Graph, Query) error
 }
 
 // checkGraph returns why the mechanism may not see g.
 func (r Request) checkGraph(g *graph.Graph) error {
-	if m, ok := r.Mechanism.(sized); ok {
+	if m, ok := r.Mechanism.(nodeBounded); ok {
 		if err := m.checkBound(g, r.Query); err != nil {
 			return err
 		}

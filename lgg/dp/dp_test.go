@@ -194,7 +194,7 @@ func TestABoundOnNodesIsHeld(t *testing.T) {
 	check.Fails(t, check.Err(dp.Simulate(t.Context(), testgraph.Own(star(41)), counting, 1)), "the graph's exact size")
 	check.Must(dp.Simulate(t.Context(), testgraph.Own(star(40)), counting, 1))
 	draw := drawer(star(40), dp.Degrees(), dp.Laplace{}, 2)
-	check.Law(t, "the bound that is bought", 3000, laplaceLaw(40, 1/0.2), func() int { return draw().Chosen["max_nodes"] })
+	check.Law(t, "the noisy bound", 3000, laplaceLaw(40, 1/0.2), func() int { return draw().Chosen["max_nodes"] })
 }
 
 func TestProjectionIsMaximalAndInRandomOrder(t *testing.T) {

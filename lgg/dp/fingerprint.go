@@ -25,8 +25,8 @@ func (k ledgerKey) noise(nonce string) *noise.Source {
 	return noise.Keyed([32]byte(mac.Sum(nil)))
 }
 
-// sign returns a keyed digest of two words, in 32 hexadecimal digits.
-func (k ledgerKey) sign(a, b uint64) string {
+// mac returns a keyed digest of two words, in 32 hexadecimal digits.
+func (k ledgerKey) mac(a, b uint64) string {
 	mac := hmac.New(sha256.New, k)
 	mac.Write(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, a), b))
 	return hex.EncodeToString(mac.Sum(nil)[:16])
@@ -36,7 +36,7 @@ func (k ledgerKey) sign(a, b uint64) string {
 // are numbered. Time O(n + m + n·features).
 func (k ledgerKey) fingerprint(g *graph.Graph) string {
 	hashes := nodeHashes(g)
-	return k.sign(sum(hashes), sumOverEdges(g, hashes))
+	return k.mac(sum(hashes), sumOverEdges(g, hashes))
 }
 
 // inputFingerprint is [ledgerKey.fingerprint], and takes in the node table too.
@@ -47,10 +47,10 @@ func (k ledgerKey) inputFingerprint(g *graph.Graph) string {
 		for v := range hashes {
 			hash.Reset()
 			hash.Write([]byte(c.Cell(v)))
-			hashes[v] = scramble(hashes[v] + hash.Sum64())
+			hashes[v] = splitMix(hashes[v] + hash.Sum64())
 		}
 	}
-	return k.sign(sum(hashes), sumOverEdges(g, hashes))
+	return k.mac(sum(hashes), sumOverEdges(g, hashes))
 }
 
 func nodeHashes(g *graph.Graph) []uint64 {
@@ -62,9 +62,9 @@ func nodeHashes(g *graph.Graph) []uint64 {
 		if g.Label(v) != graph.Unlabeled {
 			hash.Write([]byte("\x00" + g.Labels().Classes[g.Label(v)]))
 		}
-		hashes[v] = scramble(hash.Sum64())
+		hashes[v] = splitMix(hash.Sum64())
 		for _, feature := range g.Features().Row(v) {
-			hashes[v] = scramble(hashes[v] + 1 + uint64(math.Float32bits(feature)))
+			hashes[v] = splitMix(hashes[v] + 1 + uint64(math.Float32bits(feature)))
 		}
 	}
 	return hashes
@@ -79,13 +79,13 @@ func sum(hashes []uint64) (total uint64) {
 
 func sumOverEdges(g *graph.Graph, hashes []uint64) (total uint64) {
 	for e := range g.Edges() {
-		total += scramble(hashes[e.U] + hashes[e.V])
+		total += splitMix(hashes[e.U] + hashes[e.V])
 	}
 	return total
 }
 
-// scramble is the last step of SplitMix64.
-func scramble(x uint64) uint64 {
+// splitMix is the last step of SplitMix64.
+func splitMix(x uint64) uint64 {
 	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
 	x = (x ^ x>>27) * 0x94d049bb133111eb
 	return x ^ x>>31

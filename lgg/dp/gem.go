@@ -1,7 +1,7 @@
 package dp
 
 // The generalised exponential mechanism chooses among candidates whose costs qᵢ
-// have different sensitivities Δᵢ. It runs the ordinary one on the regrets
+// have different sensitivities Δᵢ. It runs the ordinary one on the normalised scores
 //
 //	sᵢ = max over j of ((qᵢ + tΔᵢ) − (qⱼ + tΔⱼ)) / (Δᵢ + Δⱼ),
 //
@@ -46,16 +46,16 @@ func (b *Budget) gem(ctx context.Context, candidates []candidate, penalty func(i
 		return 0, err
 	}
 	t := 2 * math.Log(10*float64(len(candidates))) / approximately(epsilon)
-	handicaps := make([]*big.Rat, len(candidates))
+	offsets := make([]*big.Rat, len(candidates))
 	for i, c := range candidates {
-		handicaps[i] = new(big.Rat).SetFloat64(penalty(i) + t*float64(c.Sensitivity()))
+		offsets[i] = new(big.Rat).SetFloat64(penalty(i) + t*float64(c.Sensitivity()))
 	}
 	rate := new(big.Rat).Quo(epsilon, fraction(2, 1))
 	for {
 		i := b.src.Rand().IntN(len(candidates))
 		paid := new(big.Rat)
 		for {
-			low, high, rival := regret(candidates, handicaps, i)
+			low, high, rival := gemScore(candidates, offsets, i)
 			rise := new(big.Rat).Sub(low, paid)
 			paid = low
 			if !b.src.BernoulliExp(rise.Mul(rise, rate)) {
@@ -64,19 +64,19 @@ func (b *Budget) gem(ctx context.Context, candidates []candidate, penalty func(i
 			if low.Cmp(high) == 0 {
 				return i, nil
 			}
-			vaguer := candidates[i]
-			if gap(rival) > gap(vaguer) {
-				vaguer = rival
+			wider := candidates[i]
+			if gap(rival) > gap(wider) {
+				wider = rival
 			}
-			if err := vaguer.Tighten(ctx); err != nil {
+			if err := wider.Tighten(ctx); err != nil {
 				return 0, err
 			}
 		}
 	}
 }
 
-// regret bounds sᵢ, and returns the rival that sets the upper bound.
-func regret(candidates []candidate, handicaps []*big.Rat, i int) (low, high *big.Rat, rival candidate) {
+// gemScore bounds sᵢ, and returns the rival that sets the upper bound.
+func gemScore(candidates []candidate, offsets []*big.Rat, i int) (low, high *big.Rat, rival candidate) {
 	low, high, rival = new(big.Rat), new(big.Rat), candidates[i]
 	ownLow, ownHigh := rival.Bounds()
 	for j, other := range candidates {
@@ -85,7 +85,7 @@ func regret(candidates []candidate, handicaps []*big.Rat, i int) (low, high *big
 		}
 		behind := func(lead int) *big.Rat {
 			s := fraction(lead, 1)
-			s.Sub(s.Add(s, handicaps[i]), handicaps[j])
+			s.Sub(s.Add(s, offsets[i]), offsets[j])
 			return s.Quo(s, fraction(candidates[i].Sensitivity()+other.Sensitivity(), 1))
 		}
 		otherLow, otherHigh := other.Bounds()

@@ -1,6 +1,7 @@
 package dp
 
-// Ledgers store what this file computes, so none of it may change: see fingerprint.go.
+// This file recognises a graph, its edited copies and its parts. Ledgers store what it computes, so none
+// of that may change: see fingerprint.go.
 
 import (
 	"crypto/aes"
@@ -17,16 +18,16 @@ type identity struct {
 	Edges string `json:"edges"`           // By their ends' ids.
 	Nodes string `json:"nodes,omitempty"` // Their ids, if they have ever been declared.
 
-	Likeness *likeness `json:"likeness,omitempty"` // A graph of few edges has none, since others match it by chance.
-	Accepted string    `json:"accepted,omitempty"` // If the owner called it a new version, its fingerprint and name.
+	Sketch   *sketch `json:"likeness,omitempty"` // A graph of few edges has none, since others match it by chance.
+	Accepted string  `json:"accepted,omitempty"` // If the owner called it a new version, its fingerprint and name.
 }
 
-// identify returns g's identity, with no likeness. Time O(n + m).
+// identify returns g's identity, with no sketch. Time O(n + m).
 func (k ledgerKey) identify(g *graph.Graph) identity {
 	ids := nodeHashes(g.Skeleton())
-	id := identity{Edges: k.sign('e', sumOverEdges(g, ids))}
+	id := identity{Edges: k.mac('e', sumOverEdges(g, ids))}
 	if g.NodeSource() == graph.Declared {
-		id.Nodes = k.sign('n', sum(ids))
+		id.Nodes = k.mac('n', sum(ids))
 	}
 	return id
 }
@@ -37,76 +38,76 @@ func (id identity) is(other identity) bool {
 }
 
 const (
-	fewestEdgesInDisguise = 50
-	fewestSharedEdges     = 10      // Of a sample.
-	fewestTellingEnds     = 10      // An edge whose ends have fewer neighbours looks like those of any sparse graph.
-	sampleSize            = 1 << 14 // The most that a sample is expected to hold.
+	minSketchEdges = 50
+	minSharedEdges = 10      // Of a sample.
+	minDegreeSum   = 10      // An edge whose ends have fewer neighbours looks like those of any sparse graph.
+	sampleSize     = 1 << 14 // The most that a sample is expected to hold.
 )
 
-// traits are the hashes by which a graph is known in disguise.
-type traits struct {
-	edges        []uint64 // Of each edge, by its ends' ids.
-	surroundings []uint64 // The distinct ones of the edges, by the degrees of their ends' neighbours.
-	shape        uint64   // Of the whole graph, under any ids.
+// A signature holds the hashes by which a near-duplicate of a graph is found.
+type signature struct {
+	edges  []uint64 // Of each edge, by its ends' ids.
+	colors []uint64 // The distinct Weisfeiler-Lehman colours of the edges.
+	shape  uint64   // Of the whole graph, under any ids.
 }
 
-// traitsOf returns nil for a graph of few edges. Time O(n + m log m).
+// signatureOf returns nil for a graph of few edges. Time O(n + m log m).
 //
 // Reference: Shervashidze et al., JMLR 12, 2011, for the shape.
-func traitsOf(g *graph.Graph) *traits {
-	if g.NumEdges() < fewestEdgesInDisguise {
+func signatureOf(g *graph.Graph) *signature {
+	if g.NumEdges() < minSketchEdges {
 		return nil
 	}
 	ids := nodeHashes(g.Skeleton())
 	around := make([]uint64, g.NumNodes())
 	for v := range around {
 		for _, neighbor := range g.Neighbors(v) {
-			around[v] += scramble(uint64(g.Degree(int(neighbor))))
+			around[v] += splitMix(uint64(g.Degree(int(neighbor))))
 		}
-		around[v] = scramble(around[v])
+		around[v] = splitMix(around[v])
 	}
-	t := &traits{shape: sumOverEdges(g, around), edges: make([]uint64, 0, g.NumEdges())}
+	t := &signature{shape: sumOverEdges(g, around), edges: make([]uint64, 0, g.NumEdges())}
 	for e := range g.Edges() {
-		t.edges = append(t.edges, scramble(ids[e.U]+ids[e.V]))
-		if g.Degree(int(e.U))+g.Degree(int(e.V)) >= fewestTellingEnds {
-			t.surroundings = append(t.surroundings, scramble(around[e.U]+around[e.V]))
+		t.edges = append(t.edges, splitMix(ids[e.U]+ids[e.V]))
+		if g.Degree(int(e.U))+g.Degree(int(e.V)) >= minDegreeSum {
+			t.colors = append(t.colors, splitMix(around[e.U]+around[e.V]))
 		}
 	}
-	slices.Sort(t.surroundings)
-	t.surroundings = slices.Compact(t.surroundings)
+	slices.Sort(t.colors)
+	t.colors = slices.Compact(t.colors)
 	return t
 }
 
-// A likeness is what a ledger keeps of a graph's traits.
-type likeness struct {
-	Shape        string `json:"shape"`
-	Edges        sample `json:"edges"`
-	Surroundings sample `json:"surroundings"`
+// A sketch is what a ledger keeps of a graph's signature.
+type sketch struct {
+	Shape  string `json:"shape"`
+	Edges  sample `json:"edges"`
+	Colors sample `json:"surroundings"`
 }
 
-func (k ledgerKey) likenessOf(t *traits) *likeness {
+func (k ledgerKey) sketchOf(t *signature) *sketch {
 	if t == nil {
 		return nil
 	}
-	return &likeness{k.sign('s', t.shape), k.sampleOf(t.edges), k.sampleOf(t.surroundings)}
+	return &sketch{k.mac('s', t.shape), k.sampleOf(t.edges), k.sampleOf(t.colors)}
 }
 
 // resembles reports whether two graphs have much the same shape, or the smaller has half of its edges in the larger.
-func (k ledgerKey) resembles(l *likeness, t *traits) bool {
+func (k ledgerKey) resembles(l *sketch, t *signature) bool {
 	if l == nil || t == nil {
 		return false
 	}
-	if l.Shape == k.sign('s', t.shape) {
+	if l.Shape == k.mac('s', t.shape) {
 		return true
 	}
-	if shared, smaller, _ := k.overlap(l.Edges, t.edges); shared >= fewestSharedEdges && 2*shared >= smaller {
+	if shared, smaller, _ := k.overlap(l.Edges, t.edges); shared >= minSharedEdges && 2*shared >= smaller {
 		return true
 	}
-	shared, _, larger := k.overlap(l.Surroundings, t.surroundings)
-	return shared >= fewestEdgesInDisguise && 2*shared >= larger
+	shared, _, larger := k.overlap(l.Colors, t.colors)
+	return shared >= minSketchEdges && 2*shared >= larger
 }
 
-// A sample stands for a set of hashes by those that begin with so many zero bits.
+// A sample of a set of hashes holds those that begin with so many zero bits.
 //
 // Reference: Broder, Compression and Complexity of Sequences, 1997.
 type sample struct {

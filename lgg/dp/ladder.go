@@ -35,10 +35,12 @@ func (Ladder) Guarantee(q Query, epsilon float64) (Guarantee, error) {
 	return Guarantee{Unit: Edge, Epsilon: epsilon}, q.among(triangles, stars, kTriangles, cliques)
 }
 
-// CheckNodeBlind implements [NodeBlind]. The widths are then those among endless isolated nodes.
+// CheckNodeBlind implements [NodeBlind]. The widths are then those among infinitely many isolated nodes.
 func (Ladder) CheckNodeBlind(_ Query, epsilon float64) error { return checkBlindEpsilon(epsilon) }
 
-func (Ladder) discount(e *Entry) { e.Curve = &renyi.Curve{Exponential: []float64{e.Guarantee.Epsilon}} }
+func (Ladder) refineCost(e *Entry) {
+	e.Curve = &renyi.Curve{Exponential: []float64{e.Guarantee.Epsilon}}
+}
 
 // Prepare finds the count and its local sensitivities.
 func (Ladder) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.Source) (Draw, error) {
@@ -65,7 +67,7 @@ func (Ladder) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.S
 }
 
 // chooseRung draws u with probability proportional to its size wᵤ times e^(−εu/4)·rᵘ,
-// where r is a hair above e^(−ε/4): the ladder for an ε a hair below the one asked for.
+// where r is just above e^(−ε/4). That is the ladder for an ε just below the given one.
 // The first factor is a geometric proposal. It is accepted with probability
 // wᵤ·rᵘ/M, for any M that keeps this below 1; M affects only the time taken.
 func chooseRung(widths *local.Widths, epsilon *big.Rat, src *noise.Source) int {

@@ -31,7 +31,7 @@ import (
 // edge DP, and a baseline otherwise.
 //
 // Under node DP a count needs MaxNodes. For degrees it may be left out, and a
-// tenth of ε then buys a noisy number of nodes in its place. If the nodes come from
+// tenth of ε then is spent on a noisy number of nodes in its place. If the nodes come from
 // the edges, any count but that of edges needs MaxNodes under edge DP too, and degrees are refused.
 //
 // References: Dwork, McSherry, Nissim and Smith, TCC 2006; Hay, Li, Miklau and Jensen, ICDM 2009.
@@ -74,7 +74,7 @@ func (m Laplace) CheckNodeBlind(q Query, _ float64) error {
 
 // bounded reports whether the noise is scaled to MaxNodes, and not to g's own number of nodes.
 func (m Laplace) bounded(g *graph.Graph, q Query) bool {
-	return m.MaxNodes > 0 && (m.unit(q) == Node || blind(g) && q.Name != edges)
+	return m.MaxNodes > 0 && (m.unit(q) == Node || fromEdges(g) && q.Name != edges)
 }
 
 // checkBound refuses a MaxNodes that is too small, or that would show in the answer and was read off g.

@@ -45,14 +45,14 @@ func openLedger(ctx context.Context, name string, practice bool, budgets []Guara
 	if err != nil {
 		return nil, err
 	}
-	b, err := l.read()
+	f, err := l.read()
 	if err != nil {
 		return nil, err
 	}
-	if !b.onDisk && !practice && len(budgets) == 0 {
+	if !f.onDisk && !practice && len(budgets) == 0 {
 		return nil, errNoSuchLedger(name)
 	}
-	if slices.ContainsFunc(budgets, func(budget Guarantee) bool { return !slices.Contains(b.Budgets, budget) }) {
+	if slices.ContainsFunc(budgets, func(budget Guarantee) bool { return !slices.Contains(f.Budgets, budget) }) {
 		if err := l.setBudgets(ctx, budgets, practice); err != nil {
 			return nil, err
 		}
@@ -94,7 +94,7 @@ func errNoLedgerGiven(g *graph.Graph, cost Guarantee) error {
 	}
 	name := g.Name()
 	for i := 2; slices.Contains(names, name); i++ { // The command must not change another graph's budget.
-		if _, b, _, err := readWithKey(name); err == nil && !b.usesKey() && len(b.Budgets) > 0 {
+		if _, f, _, err := readWithKey(name); err == nil && !f.usesKey() && len(f.Budgets) > 0 {
 			return fmt.Errorf("%w. If it is the unused one called %s, give --ledger %s (lgg.ChargedTo in Go)",
 				ErrNoLedger, prose.Quote(name), shellWord(name))
 		}
@@ -139,9 +139,9 @@ func (l *Ledger) setBudgets(ctx context.Context, budgets []Guarantee, replace bo
 			return fmt.Errorf("the budget of %s: %w", l.title(), err)
 		}
 	}
-	return l.change(ctx, func(b *book) error {
+	return l.change(ctx, func(f *ledgerFile) error {
 		for _, budget := range budgets {
-			if err := b.setBudget(budget, replace); err != nil {
+			if err := f.setBudget(budget, replace); err != nil {
 				return fmt.Errorf("%s %w", l.title(), err)
 			}
 		}
@@ -149,19 +149,19 @@ func (l *Ledger) setBudgets(ctx context.Context, budgets []Guarantee, replace bo
 	})
 }
 
-func (b *book) setBudget(budget Guarantee, replace bool) error {
-	switch old := b.budget(budget.Unit); {
+func (f *ledgerFile) setBudget(budget Guarantee, replace bool) error {
+	switch old := f.budget(budget.Unit); {
 	case old != nil && *old == budget:
 	case old != nil && !replace:
 		return fmt.Errorf("already has a budget of %v; change it with SetBudget or lgg ledger --budget", *old)
-	case b.Rule == Renyi && (len(b.Releases) > 0 || budget.Delta == 0):
+	case f.Rule == Renyi && (len(f.Releases) > 0 || budget.Delta == 0):
 		return errors.New("has the rule renyi, whose budgets need a δ, and are fixed from the first release on")
 	case old != nil:
 		*old = budget
-	case budget.Unit == Node && b.nodesExposed():
+	case budget.Unit == Node && f.nodesExposed():
 		return errors.New("holds an edge release, which hides no node, so no budget for nodes could be kept")
 	default:
-		b.Budgets = append(b.Budgets, budget)
+		f.Budgets = append(f.Budgets, budget)
 	}
 	return nil
 }
@@ -169,11 +169,11 @@ func (b *book) setBudget(budget Guarantee, replace bool) error {
 // DropNodeBudget gives up the guarantee for nodes, so that the ledger can take edge releases. It
 // must have a budget for edges, to which its node releases stay charged.
 func (l *Ledger) DropNodeBudget(ctx context.Context) error {
-	return l.change(ctx, func(b *book) error {
-		if b.budget(Edge) == nil {
+	return l.change(ctx, func(f *ledgerFile) error {
+		if f.budget(Edge) == nil {
 			return fmt.Errorf("%s would be left with no budget; first give it one for edges", l.title())
 		}
-		b.Budgets = slices.DeleteFunc(b.Budgets, func(budget Guarantee) bool { return budget.Unit == Node })
+		f.Budgets = slices.DeleteFunc(f.Budgets, func(budget Guarantee) bool { return budget.Unit == Node })
 		return nil
 	})
 }
@@ -184,15 +184,15 @@ func (l *Ledger) SetRule(ctx context.Context, rule Rule) error {
 		return err
 	}
 	lacksDelta := func(budget Guarantee) bool { return budget.Delta == 0 }
-	return l.change(ctx, func(b *book) error {
+	return l.change(ctx, func(f *ledgerFile) error {
 		switch {
-		case rule == b.Rule:
-		case len(b.Releases) > 0:
-			return fmt.Errorf("%s has made releases under the rule %s, which cannot change now", l.title(), b.Rule)
-		case rule == Renyi && (len(b.Budgets) == 0 || slices.ContainsFunc(b.Budgets, lacksDelta)):
+		case rule == f.Rule:
+		case len(f.Releases) > 0:
+			return fmt.Errorf("%s has made releases under the rule %s, which cannot change now", l.title(), f.Rule)
+		case rule == Renyi && (len(f.Budgets) == 0 || slices.ContainsFunc(f.Budgets, lacksDelta)):
 			return fmt.Errorf("the rule renyi needs a budget with a δ, which %s lacks", l.title())
 		}
-		b.Rule = rule
+		f.Rule = rule
 		return nil
 	})
 }
@@ -203,9 +203,9 @@ func (l *Ledger) Reset(ctx context.Context) error {
 		return fmt.Errorf("%s is not for practice, and what it has spent cannot be taken back", l.title())
 	}
 	var forgotten []record
-	err := l.change(ctx, func(b *book) error {
-		forgotten = b.Releases
-		b.Releases = nil
+	err := l.change(ctx, func(f *ledgerFile) error {
+		forgotten = f.Releases
+		f.Releases = nil
 		return nil
 	})
 	for _, release := range forgotten {

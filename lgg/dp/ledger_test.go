@@ -37,7 +37,7 @@ func newLedger(t *testing.T, budgets ...dp.Guarantee) *dp.Ledger {
 	return check.Must(dp.OpenLedger(t.Context(), "test", budgets...))
 }
 
-func bookPath() string {
+func ledgerPath() string {
 	return filepath.Join(os.Getenv("LGG_HOME"), "ledgers", "test.ledger", "ledger.json")
 }
 
@@ -80,13 +80,13 @@ func TestANamedReleaseIsDrawnAndChargedOnce(t *testing.T) {
 
 func TestBadEpsilonsSpendNothing(t *testing.T) {
 	ctx, l := t.Context(), newLedger(t, edgeDP(1))
-	before := check.Must(os.ReadFile(bookPath()))
+	before := check.Must(os.ReadFile(ledgerPath()))
 	for _, epsilon := range []float64{math.NaN(), 0, -0.5, math.Inf(1)} {
 		check.Fails(t, check.Err(l.Release(ctx, "bad", wide, starsAt(epsilon))), "ε must be")
 		check.Fails(t, l.SetBudget(ctx, edgeDP(epsilon)), "ε must be")
 	}
 	check.Fails(t, check.Err(l.Release(ctx, "\xff", wide, starsAt(1))), "UTF-8")
-	check.Equal(t, "the book", check.Must(os.ReadFile(bookPath())), before)
+	check.Equal(t, "the file", check.Must(os.ReadFile(ledgerPath())), before)
 }
 
 func TestOnlyPracticeLedgersForget(t *testing.T) {
@@ -129,10 +129,10 @@ func TestNamesStayText(t *testing.T) {
 	check.Fails(t, check.Err(dp.OpenLedger(ctx, "")), "from 1 to 80 bytes")
 }
 
-func TestADamagedBookIsRefusedAndKept(t *testing.T) {
+func TestADamagedLedgerFileIsRefusedAndKept(t *testing.T) {
 	ctx, l := t.Context(), newLedger(t, edgeDP(9))
 	check.Must(l.Release(ctx, "", wide, starsAt(1)))
-	whole := string(check.Must(os.ReadFile(bookPath())))
+	whole := string(check.Must(os.ReadFile(ledgerPath())))
 	for _, c := range [][2]string{
 		{"", "damaged"}, {"{}", "damaged"}, {whole[:len(whole)/2], "damaged"},
 		{strings.ReplaceAll(whole, `"epsilon":1,`, `"epsilon":-1,`), "damaged"},
@@ -141,15 +141,15 @@ func TestADamagedBookIsRefusedAndKept(t *testing.T) {
 		{strings.Replace(whole, `"version":2`, `"version":3`, 1), "needs a newer lgg"},
 		{`{"releases":[{"answer":"of another shape"}],"version":3}`, "needs a newer lgg"},
 	} {
-		check.OK(t, os.WriteFile(bookPath(), []byte(c[0]), 0o600))
+		check.OK(t, os.WriteFile(ledgerPath(), []byte(c[0]), 0o600))
 		check.Fails(t, check.Err(l.Release(ctx, "next", wide, starsAt(1))), c[1], "ledger.json")
-		check.Equal(t, "the book", string(check.Must(os.ReadFile(bookPath()))), c[0])
+		check.Equal(t, "the file", string(check.Must(os.ReadFile(ledgerPath()))), c[0])
 	}
 }
 
 func TestALostKeyChargesNothingTwice(t *testing.T) {
 	ctx, l := t.Context(), newLedger(t, edgeDP(9))
-	first, path := check.Must(l.Release(ctx, "", wide, starsAt(1))), filepath.Join(filepath.Dir(bookPath()), "key")
+	first, path := check.Must(l.Release(ctx, "", wide, starsAt(1))), filepath.Join(filepath.Dir(ledgerPath()), "key")
 	check.OK(t, os.Rename(path, path+".old"))
 	check.Fails(t, check.Err(l.Release(ctx, "", wide, starsAt(1))), "key is missing", "restore it")
 	check.OK(t, os.Rename(path+".old", path))
@@ -162,10 +162,10 @@ func TestALostKeyChargesNothingTwice(t *testing.T) {
 	check.Equal(t, "spent under a new key", spent(l), 2)
 }
 
-func TestALedgerThatHasLostItsBookStopsEveryWayRoundIt(t *testing.T) {
+func TestALedgerThatHasLostItsFileStopsEveryWayRoundIt(t *testing.T) {
 	ctx, l := t.Context(), newLedger(t, edgeDP(1))
 	check.Must(l.Release(ctx, "", wide, starsAt(1)))
-	check.OK(t, os.Remove(bookPath()))
+	check.OK(t, os.Remove(ledgerPath()))
 	second := check.Must(dp.OpenLedger(ctx, "second", edgeDP(1)))
 	for _, err := range []error{
 		check.Err(l.Release(ctx, "more", wide, starsAt(1))), l.SetBudget(ctx, edgeDP(1)),
@@ -236,12 +236,12 @@ func TestAKilledReleaseStaysChargedAndIsFinishedWithTheSameNoise(t *testing.T) {
 	check.OK(t, victim.Process.Kill())
 	check.Fails(t, victim.Wait(), "killed")
 	check.Says(t, check.Must(l.Statement()).String(), "ε = 0 is left", "charged, but not finished")
-	unfinished := check.Must(os.ReadFile(bookPath()))
+	unfinished := check.Must(os.ReadFile(ledgerPath()))
 	first := check.Must(l.Release(t.Context(), "long", wide, starsAt(0.1)))
 	check.Equal(t, "spent", spent(l), 0.1)
-	check.Equal(t, "the book still gives the noise", strings.Contains(string(check.Must(os.ReadFile(bookPath()))), "nonce"), false)
+	check.Equal(t, "the file still gives the noise", strings.Contains(string(check.Must(os.ReadFile(ledgerPath()))), "nonce"), false)
 
-	check.OK(t, os.WriteFile(bookPath(), unfinished, 0o600)) // As if it had been killed just before saving that answer.
+	check.OK(t, os.WriteFile(ledgerPath(), unfinished, 0o600)) // As if it had been killed just before saving that answer.
 	again := check.Must(l.Release(t.Context(), "long", wide.Shuffled(random.Seed(1)), starsAt(0.1)))
 	check.Equal(t, "the answer under the same charge", again.String(), first.String())
 }

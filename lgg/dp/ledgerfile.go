@@ -1,6 +1,6 @@
 package dp
 
-// A ledger is a folder. Its book is one JSON file, which is only ever replaced whole, and only under the
+// A ledger is a folder. Its state is one JSON file, which is only ever replaced whole, and only under the
 // lock. Beside it are the key of its fingerprints and noise, and a copy of each graph that was released.
 //
 // A release is known again by its name, its query, its guarantee, the fingerprint of
@@ -8,7 +8,7 @@ package dp
 // that are set, in the order of their fields. To change any of those is to charge
 // an old release anew. A new option is safe, if its zero means what was done before.
 //
-// A book of version 1 has no rule and no graphs. It is read as it is, and becomes version 2 when it next changes.
+// A ledger of version 1 has no rule and no graphs. It is read as it is, and becomes version 2 when it next changes.
 
 import (
 	"bytes"
@@ -33,13 +33,14 @@ import (
 )
 
 const (
-	bookVersion  = 2 // It rises with any new key, which an earlier lgg would drop when it next wrote.
-	bookFile     = "ledger.json"
-	keyFile      = "key"
-	ledgerSuffix = ".ledger"
+	ledgerVersion = 2 // It rises with any new key, which an earlier lgg would drop when it next wrote.
+	jsonFile      = "ledger.json"
+	keyFile       = "key"
+	ledgerSuffix  = ".ledger"
 )
 
-type book struct {
+// A ledgerFile is the contents of a ledger's JSON file.
+type ledgerFile struct {
 	Version  int         `json:"version"`
 	Rule     Rule        `json:"rule"`
 	Budgets  []Guarantee `json:"budgets"`
@@ -49,20 +50,20 @@ type book struct {
 	onDisk bool
 }
 
-// usesKey reports whether anything in the book was derived from the ledger's key.
-func (b *book) usesKey() bool { return len(b.Releases) > 0 || len(b.Graphs) > 0 }
+// usesKey reports whether anything in the ledger was derived from the ledger's key.
+func (f *ledgerFile) usesKey() bool { return len(f.Releases) > 0 || len(f.Graphs) > 0 }
 
 type record struct {
 	Entry
 	Graph       string `json:"graph"`                  // The fingerprint of its input.
-	DataVersion int    `json:"data_version,omitempty"` // Its place among the book's graphs, from 1, if it has one.
+	DataVersion int    `json:"data_version,omitempty"` // Its place among the ledger's graphs, from 1, if it has one.
 	Skeleton    string `json:"skeleton,omitempty"`     // If it has none, the fingerprint of its graph's ids and edges.
 	Nonce       string `json:"nonce,omitempty"`        // With the key it gives the noise, until the output is kept.
 	Code        string `json:"code,omitempty"`         // The digest of the lgg that began a stream.
-	FirstFormat bool   `json:"first_format,omitempty"` // Whether it was charged to a book of version 1.
+	Legacy      bool   `json:"first_format,omitempty"` // Whether it was charged to a ledger of version 1.
 }
 
-// ledgersFolder is not in the cache, which may be emptied at any time, unless the ledgers are for practice.
+// ledgersFolder keeps real ledgers out of the cache, which may be emptied at any time.
 func ledgersFolder(practice bool) (string, error) {
 	if !practice && os.Getenv("LGG_HOME") == "" {
 		config, err := os.UserConfigDir()
@@ -105,7 +106,7 @@ func Ledgers(practice bool) ([]string, error) {
 	for _, entry := range entries {
 		escaped, isLedger := strings.CutSuffix(entry.Name(), ledgerSuffix)
 		name, err := url.QueryUnescape(escaped)
-		if isLedger && err == nil && hasAny(filepath.Join(folder, entry.Name()), bookFile, keyFile) {
+		if isLedger && err == nil && hasAny(filepath.Join(folder, entry.Name()), jsonFile, keyFile) {
 			names = append(names, name)
 		}
 	}
@@ -133,88 +134,88 @@ func whileLocked(ctx context.Context, folder, title string, do func() error) err
 	return do()
 }
 
-// locked calls do with the current book, while no other writer can.
-func (l *Ledger) locked(ctx context.Context, do func(*book) error) error {
+// locked calls do with the current file, while no other writer can.
+func (l *Ledger) locked(ctx context.Context, do func(*ledgerFile) error) error {
 	return whileLocked(ctx, l.folder, l.title(), func() error {
-		b, err := l.read()
+		f, err := l.read()
 		if err != nil {
 			return err
 		}
-		return do(b)
+		return do(f)
 	})
 }
 
-// change saves what edit makes of the book, unless it fails.
-func (l *Ledger) change(ctx context.Context, edit func(*book) error) error {
-	return l.locked(ctx, func(b *book) error {
-		if err := edit(b); err != nil {
+// change saves what edit makes of the file, unless it fails.
+func (l *Ledger) change(ctx context.Context, edit func(*ledgerFile) error) error {
+	return l.locked(ctx, func(f *ledgerFile) error {
+		if err := edit(f); err != nil {
 			return err
 		}
-		return l.write(b)
+		return l.write(f)
 	})
 }
 
-// read returns an empty book if there has never been one, and an error if it cannot vouch for what there is.
-func (l *Ledger) read() (*book, error) {
-	path := filepath.Join(l.folder, bookFile)
-	used := hasAny(l.folder, keyFile) // A book is written before its key.
+// read returns an empty file if there has never been one, and an error if it is damaged or lost.
+func (l *Ledger) read() (*ledgerFile, error) {
+	path := filepath.Join(l.folder, jsonFile)
+	used := hasAny(l.folder, keyFile) // A file is written before its key.
 	data, err := os.ReadFile(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && used && !l.practice:
 		return nil, fmt.Errorf("%s is missing, so %s no longer knows what it has spent; restore it from a backup",
 			path, l.title())
 	case errors.Is(err, fs.ErrNotExist):
-		return &book{Rule: Sum}, nil
+		return &ledgerFile{Rule: Sum}, nil
 	case err != nil:
 		return nil, err
 	}
-	if err := versioned.CheckJSON(path, data, bookVersion); errors.Is(err, versioned.ErrNewer) {
+	if err := versioned.CheckJSON(path, data, ledgerVersion); errors.Is(err, versioned.ErrNewer) {
 		return nil, err
 	}
-	b, err := parseBook(data)
+	f, err := parseLedger(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s is damaged, and nothing can be spent until it is restored: %w", path, err)
 	}
-	for _, release := range b.Releases {
+	for _, release := range f.Releases {
 		if l.practice && release.Answer != nil { // Version 1 did not mark these.
 			*release.Answer = release.Answer.marked(Practised)
 		}
 	}
-	return b, nil
+	return f, nil
 }
 
-// parseBook refuses a key that it does not know: to skip a misspelt "releases" would refund them all.
-func parseBook(data []byte) (*book, error) {
-	b := &book{onDisk: true}
+// parseLedger refuses a key that it does not know: to skip a misspelt "releases" would refund them all.
+func parseLedger(data []byte) (*ledgerFile, error) {
+	f := &ledgerFile{onDisk: true}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(b); err != nil {
+	if err := decoder.Decode(f); err != nil {
 		return nil, err
 	}
 	switch {
 	case !json.Valid(data):
 		return nil, errors.New("it goes on after its end")
-	case b.Version < 1:
-		return nil, versioned.Check("it", b.Version, bookVersion)
-	case b.Version == 1:
-		b.Rule = Sum
-		for i := range b.Releases {
-			b.Releases[i].FirstFormat = true
+	case f.Version < 1:
+		return nil, versioned.Check("it", f.Version, ledgerVersion)
+	case f.Version == 1:
+		f.Rule = Sum
+		for i := range f.Releases {
+			f.Releases[i].Legacy = true
 		}
 	}
-	return b, b.check()
+	return f, f.check()
 }
 
-func (b *book) check() error {
-	errs := []error{b.Rule.Check()}
-	for _, budget := range b.Budgets {
-		if b.Rule == Renyi && budget.Delta == 0 {
+func (f *ledgerFile) check() error {
+	errs := []error{f.Rule.Check()}
+	for _, budget := range f.Budgets {
+		if f.Rule == Renyi && budget.Delta == 0 {
 			return errors.New("a budget has no δ")
 		}
 		errs = append(errs, budget.Check())
 	}
-	for _, release := range b.Releases {
-		if release.DataVersion < 0 || release.DataVersion > len(b.Graphs) {
+	for _, release := range f.Releases {
+		if release.DataVersion < 0 || release.DataVersion > len(f.Graphs) {
 			return errors.New("a release is from a graph that it does not list")
 		}
 		errs = append(errs, release.check())
@@ -222,14 +223,14 @@ func (b *book) check() error {
 	return errors.Join(errs...)
 }
 
-// write returns once the book would survive a loss of power.
-func (l *Ledger) write(b *book) error {
-	b.Version = bookVersion
-	data, err := json.Marshal(b)
+// write returns once the ledger would survive a loss of power.
+func (l *Ledger) write(f *ledgerFile) error {
+	f.Version = ledgerVersion
+	data, err := json.Marshal(f)
 	if err != nil {
 		return err
 	}
-	if err := sys.WriteBytes(filepath.Join(l.folder, bookFile), 0o600, append(data, '\n')); err != nil {
+	if err := sys.WriteBytes(filepath.Join(l.folder, jsonFile), 0o600, append(data, '\n')); err != nil {
 		return err
 	}
 	folder, err := os.Open(l.folder)
@@ -241,8 +242,8 @@ func (l *Ledger) write(b *book) error {
 
 var errLostKey = errors.New("restore it from a backup")
 
-// key returns the ledger's key. For a book that has not used one it makes one, and the ledger must then be locked.
-func (l *Ledger) key(b *book) (ledgerKey, error) {
+// key returns the ledger's key. For a ledger that has not used one it makes one, and the ledger must then be locked.
+func (l *Ledger) key(f *ledgerFile) (ledgerKey, error) {
 	path := filepath.Join(l.folder, keyFile)
 	key, err := os.ReadFile(path)
 	switch {
@@ -250,11 +251,11 @@ func (l *Ledger) key(b *book) (ledgerKey, error) {
 		return nil, err
 	case len(key) > 0:
 		return key, nil
-	case b.usesKey():
+	case f.usesKey():
 		return nil, fmt.Errorf("%s is missing, so %s no longer knows its graph or its releases; %w, or name the graph "+
 			"again with `lgg ledger %s --new-version GRAPH`", path, l.title(), errLostKey, shellWord(l.name))
-	case !b.onDisk:
-		if err := l.write(b); err != nil {
+	case !f.onDisk:
+		if err := l.write(f); err != nil {
 			return nil, err
 		}
 	}

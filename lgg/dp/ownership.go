@@ -27,26 +27,26 @@ func (l *Ledger) errOtherGraph() error {
 		"For other data, make another ledger", ErrOtherGraph, shellWord(l.name))
 }
 
-// withGraph calls save with the number of the version of the ledger's data that the graph is, from 1. It
-// first binds the book to that graph if it has none yet. A practice ledger takes any graph, as version 0.
-func (l *Ledger) withGraph(ctx context.Context, b *book, asked application, save func(version int) error) error {
+// withGraph calls save with the graph's version in the ledger, counted from 1. It first
+// binds the ledger to that graph if it has none yet. A practice ledger takes any graph, as version 0.
+func (l *Ledger) withGraph(ctx context.Context, f *ledgerFile, asked pending, save func(version int) error) error {
 	if l.practice {
 		return save(0)
 	}
-	if version := b.versionOf(asked.identity); version > 0 {
-		known := &b.Graphs[version-1]
+	if version := f.versionOf(asked.identity); version > 0 {
+		known := &f.Graphs[version-1]
 		known.Nodes = cmp.Or(known.Nodes, asked.identity.Nodes)
 		return save(version)
 	}
-	if len(b.Graphs) > 0 || b.hasFirstFormat() && !b.releasedInFirstFormat(asked.key, asked.graph) {
+	if len(f.Graphs) > 0 || f.hasLegacy() && !f.hasLegacyOf(asked.key, asked.graph) {
 		return fmt.Errorf("%s is for a graph with other edges or nodes: %w", l.title(), l.errOtherGraph())
 	}
-	return l.claim(ctx, b, asked.key, asked.graph, asked.identity, func() error { return save(1) })
+	return l.claim(ctx, f, asked.key, asked.graph, asked.identity, func() error { return save(1) })
 }
 
-// versionOf returns the number of the last of the book's graphs that has an identity, from 1, or else 0.
-func (b *book) versionOf(id identity) int {
-	for i, known := range slices.Backward(b.Graphs) {
+// versionOf returns the number of the last of the ledger's graphs that has an identity, from 1, or else 0.
+func (f *ledgerFile) versionOf(id identity) int {
+	for i, known := range slices.Backward(f.Graphs) {
 		if known.is(id) {
 			return i + 1
 		}
@@ -64,8 +64,8 @@ func (l *Ledger) AcceptVersion(ctx context.Context, name string, g *graph.Graph)
 	if l.practice {
 		return fmt.Errorf("%s takes any public graph, and has no versions", l.title())
 	}
-	return l.locked(ctx, func(b *book) error {
-		key, err := l.key(b)
+	return l.locked(ctx, func(f *ledgerFile) error {
+		key, err := l.key(f)
 		if errors.Is(err, errLostKey) {
 			key, err = newKey(), nil
 		}
@@ -74,11 +74,11 @@ func (l *Ledger) AcceptVersion(ctx context.Context, name string, g *graph.Graph)
 		}
 		id := key.identify(g)
 		id.Accepted = key.inputFingerprint(g) + hex.EncodeToString([]byte(name))
-		if slices.ContainsFunc(b.Graphs, func(known identity) bool { return known.Accepted == id.Accepted }) {
+		if slices.ContainsFunc(f.Graphs, func(known identity) bool { return known.Accepted == id.Accepted }) {
 			return nil
 		}
-		return l.claim(ctx, b, key, g, id, func() error {
-			if err := l.write(b); err != nil {
+		return l.claim(ctx, f, key, g, id, func() error {
+			if err := l.write(f); err != nil {
 				return err
 			}
 			return l.writeKey(key)
@@ -86,19 +86,19 @@ func (l *Ledger) AcceptVersion(ctx context.Context, name string, g *graph.Graph)
 	})
 }
 
-// claim adds g to the book and calls save, unless g belongs to another ledger. No other can claim a graph meanwhile.
+// claim adds g to the ledger and calls save, unless g belongs to another ledger. No other can claim a graph meanwhile.
 func (l *Ledger) claim(
-	ctx context.Context, b *book, key ledgerKey, g *graph.Graph, id identity, save func() error,
+	ctx context.Context, f *ledgerFile, key ledgerKey, g *graph.Graph, id identity, save func() error,
 ) error {
-	t := traitsOf(g)
-	id.Likeness = key.likenessOf(t)
-	b.Graphs = append(b.Graphs, id)
+	t := signatureOf(g)
+	id.Sketch = key.sketchOf(t)
+	f.Graphs = append(f.Graphs, id)
 	if g.Public() {
 		return save()
 	}
 	return whileLocked(ctx, filepath.Dir(l.folder), "the ledgers", func() error {
 		// Version 1 let several ledgers release from one graph. The first of them to be used again gets it.
-		owner, err := findOwner(g, t, l.name, !b.releasedInFirstFormat(key, g))
+		owner, err := findOwner(g, t, l.name, !f.hasLegacyOf(key, g))
 		if err != nil {
 			return err
 		}
@@ -112,11 +112,11 @@ func (l *Ledger) claim(
 
 // LedgerOf returns the real ledger that g, or another version or a part of it, belongs to, or nil if it has none.
 // Time O(m log m), and O(n + m) for each ledger.
-func LedgerOf(g *graph.Graph) (*Ledger, error) { return findOwner(g, traitsOf(g), "", true) }
+func LedgerOf(g *graph.Graph) (*Ledger, error) { return findOwner(g, signatureOf(g), "", true) }
 
-// findOwner looks in each real ledger but one, and perhaps in what those released in the first format.
-// One that cannot be read may be the owner, so that is an error unless another is.
-func findOwner(g *graph.Graph, t *traits, except string, firstFormat bool) (*Ledger, error) {
+// findOwner looks for g in each real ledger but one and, if legacy is set, in their legacy releases.
+// An unreadable ledger may be the owner, so it is an error unless another owns g.
+func findOwner(g *graph.Graph, t *signature, except string, legacy bool) (*Ledger, error) {
 	names, err := Ledgers(false)
 	if err != nil {
 		return nil, err
@@ -127,14 +127,14 @@ func findOwner(g *graph.Graph, t *traits, except string, firstFormat bool) (*Led
 		if name == except {
 			continue
 		}
-		l, b, key, err := readWithKey(name)
+		l, f, key, err := readWithKey(name)
 		switch {
 		case err != nil:
 			doubt = fmt.Errorf("this graph may belong to a ledger that cannot be read: %w", err)
 		case key == nil:
-		case b.knows(key, g, t):
+		case f.knows(key, g, t):
 			return l, nil
-		case firstFormat && earlier == nil && b.releasedInFirstFormat(key, g):
+		case legacy && earlier == nil && f.hasLegacyOf(key, g):
 			earlier = l
 		}
 	}
@@ -144,34 +144,34 @@ func findOwner(g *graph.Graph, t *traits, except string, firstFormat bool) (*Led
 	return nil, doubt
 }
 
-// knows reports whether g has the edges of one of the book's graphs, or resembles one.
-func (b *book) knows(key ledgerKey, g *graph.Graph, t *traits) bool {
+// knows reports whether g has the edges of one of the ledger's graphs, or resembles one.
+func (f *ledgerFile) knows(key ledgerKey, g *graph.Graph, t *signature) bool {
 	edges := key.identify(g).Edges
-	return slices.ContainsFunc(b.Graphs, func(known identity) bool {
-		return known.Edges == edges || key.resembles(known.Likeness, t)
+	return slices.ContainsFunc(f.Graphs, func(known identity) bool {
+		return known.Edges == edges || key.resembles(known.Sketch, t)
 	})
 }
 
 // readWithKey reads a real ledger, and its key if it has used one.
-func readWithKey(name string) (l *Ledger, b *book, key ledgerKey, err error) {
+func readWithKey(name string) (l *Ledger, f *ledgerFile, key ledgerKey, err error) {
 	if l, err = ledgerNamed(name, false); err != nil {
 		return nil, nil, nil, err
 	}
-	if b, err = l.read(); err != nil || !b.usesKey() {
-		return l, b, nil, err
+	if f, err = l.read(); err != nil || !f.usesKey() {
+		return l, f, nil, err
 	}
-	key, err = l.key(b)
-	return l, b, key, err
+	key, err = l.key(f)
+	return l, f, key, err
 }
 
-func (b *book) hasFirstFormat() bool {
-	return slices.ContainsFunc(b.Releases, func(r record) bool { return r.FirstFormat })
+func (f *ledgerFile) hasLegacy() bool {
+	return slices.ContainsFunc(f.Releases, func(r record) bool { return r.Legacy })
 }
 
-// releasedInFirstFormat reports whether a release of version 1 was from g. Those know a graph by its
+// hasLegacyOf reports whether a legacy release was from g. Those know a graph by its
 // nodes too, so g is also tried without the isolated ones, as it would be without its node table.
-func (b *book) releasedInFirstFormat(key ledgerKey, g *graph.Graph) bool {
-	if !b.hasFirstFormat() {
+func (f *ledgerFile) hasLegacyOf(key ledgerKey, g *graph.Graph) bool {
+	if !f.hasLegacy() {
 		return false
 	}
 	ids := nodeHashes(g.Skeleton())
@@ -182,28 +182,28 @@ func (b *book) releasedInFirstFormat(key ledgerKey, g *graph.Graph) bool {
 			linked += hash
 		}
 	}
-	prints := []string{key.fingerprint(g), key.sign(sum(ids), edges), key.sign(linked, edges)}
-	return slices.ContainsFunc(b.Releases, func(r record) bool {
-		return r.FirstFormat && slices.Contains(prints, r.Graph)
+	prints := []string{key.fingerprint(g), key.mac(sum(ids), edges), key.mac(linked, edges)}
+	return slices.ContainsFunc(f.Releases, func(r record) bool {
+		return r.Legacy && slices.Contains(prints, r.Graph)
 	})
 }
 
 // ReleasesOf returns the ledger's releases that were made from g, or from a version with its edges and nodes.
-// A release of the first format, which may hold more than its guarantee covers, is not among them.
+// Those charged to a ledger of version 1 are left out, since they may hold more than their guarantee covers.
 func (l *Ledger) ReleasesOf(g *graph.Graph) ([]Entry, error) {
-	b, err := l.read()
-	if err != nil || !b.usesKey() {
+	f, err := l.read()
+	if err != nil || !f.usesKey() {
 		return nil, err
 	}
-	key, err := l.key(b)
+	key, err := l.key(f)
 	if err != nil {
 		return nil, err
 	}
 	id := key.identify(g)
 	skeleton := key.fingerprint(g.Skeleton())
 	var entries []Entry
-	for _, r := range b.Releases {
-		if r.Skeleton == skeleton || r.DataVersion > 0 && b.Graphs[r.DataVersion-1].is(id) {
+	for _, r := range f.Releases {
+		if r.Skeleton == skeleton || r.DataVersion > 0 && f.Graphs[r.DataVersion-1].is(id) {
 			entries = append(entries, r.Entry)
 		}
 	}

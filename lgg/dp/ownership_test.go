@@ -47,11 +47,11 @@ func TestALedgerKnowsASmallPartOfALargeGraphAndNoUnrelatedOne(t *testing.T) {
 	check.Fails(t, check.Err(edgeCount.Answer(t.Context(), sparse(2), dp.Terms{})), `charge that one: you have "test"`)
 }
 
-func TestAGraphHasOneLedgerInAnyDisguise(t *testing.T) {
+func TestAGraphHasOneLedgerHoweverItIsEdited(t *testing.T) {
 	ctx, l, g := t.Context(), newLedger(t, edgeDP(1)), testgraph.Own(testgraph.Planted(300, 1))
 	check.Must(l.Release(ctx, "", g, edgeCount))
 	second := check.Must(dp.OpenLedger(ctx, "second", edgeDP(50)))
-	for name, disguised := range map[string]*graph.Graph{
+	for name, edited := range map[string]*graph.Graph{
 		"renamed and shuffled": g.Shuffled(random.Seed(1)).WithName("copy"),
 		"as an edge list":      testgraph.EdgeListed(g.Skeleton()),
 		"with other ids":       check.Must(g.Shuffled(random.Seed(1)).WithIDs(nil)),
@@ -61,10 +61,10 @@ func TestAGraphHasOneLedgerInAnyDisguise(t *testing.T) {
 		"inside a larger one":  grown(g),
 		"edited, with new ids": check.Must(check.Must(g.WithNode("new", "0")).Shuffled(random.Seed(1)).WithIDs(nil)),
 	} {
-		for _, err := range []error{check.Err(second.Release(ctx, "", disguised, edgeCount)), second.AcceptVersion(ctx, "May", disguised)} {
+		for _, err := range []error{check.Err(second.Release(ctx, "", edited, edgeCount)), second.AcceptVersion(ctx, "May", edited)} {
 			check.Equal(t, name, errors.Is(err, dp.ErrOtherLedger), true)
 		}
-		check.Fails(t, check.Err(edgeCount.Answer(ctx, disguised, dp.Terms{})), "give --ledger test")
+		check.Fails(t, check.Err(edgeCount.Answer(ctx, edited, dp.Terms{})), "give --ledger test")
 	}
 	check.Equal(t, "spent", spent(second), 0)
 	check.Must(second.Release(ctx, "", testgraph.Own(testgraph.Planted(300, 2)), edgeCount))

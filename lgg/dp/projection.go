@@ -110,9 +110,9 @@ func (p *projector) precompute(ctx context.Context, thetas []int) error {
 	return nil
 }
 
-// discountFixedTheta records what a release at a fixed θ, whose noise is
+// refineEdgeCost records what a release at a fixed θ, whose noise is
 // scaled to θ + 1 or more, costs an edge, which moves its counts by 2.
-func discountFixedTheta(e *Entry, theta int) {
+func refineEdgeCost(e *Entry, theta int) {
 	if theta > 0 {
 		cost := fraction(2, theta+1)
 		cost.Mul(cost, noise.Decimal(e.Guarantee.Epsilon))

@@ -36,7 +36,7 @@ const (
 	Released                  // It is private.
 )
 
-// Standing returns that of the outputs made on these terms.
+// Standing returns the standing of the outputs made on these terms.
 func (t Terms) Standing() Standing {
 	switch {
 	case t.Simulate || t.Seed != nil:
@@ -47,7 +47,7 @@ func (t Terms) Standing() Standing {
 	return Released
 }
 
-// ErrSeeded means that a seed was given for a private method on the user's own data, with no word of a simulation.
+// ErrSeeded means that a seed was given for a private graph, and no simulation was asked for.
 var ErrSeeded = errors.New("whoever knows a seed can take its noise away")
 
 func (t Terms) check(g *graph.Graph, cost Guarantee) error {
@@ -112,8 +112,8 @@ func (r Release[T]) Run(ctx context.Context, g *graph.Graph, terms Terms) (outpu
 			return output, err
 		}
 	}
-	err = terms.Ledger.locked(ctx, func(b *book) (err error) {
-		output, err = r.charged(ctx, g, terms, b)
+	err = terms.Ledger.locked(ctx, func(f *ledgerFile) (err error) {
+		output, err = r.charged(ctx, g, terms, f)
 		return err
 	})
 	return output, err
@@ -144,30 +144,30 @@ func (r Release[T]) draw(input *graph.Graph, src *noise.Source) (T, error) {
 }
 
 // charged is Run on a locked ledger.
-func (r Release[T]) charged(ctx context.Context, g *graph.Graph, terms Terms, b *book) (none T, err error) {
+func (r Release[T]) charged(ctx context.Context, g *graph.Graph, terms Terms, f *ledgerFile) (none T, err error) {
 	l := terms.Ledger
-	key, err := l.key(b)
+	key, err := l.key(f)
 	if err != nil {
 		return none, err
 	}
 	input, refusal := r.Input(g)
-	asked := application{Entry: r.Entry, key: key, graph: g, identity: key.identify(g), refusal: refusal}
+	asked := pending{Entry: r.Entry, key: key, graph: g, identity: key.identify(g), refusal: refusal}
 	asked.Name = terms.Name
 	if refusal == nil {
-		asked.ofInput = key.inputFingerprint(input)
+		asked.inputPrint = key.inputFingerprint(input)
 	}
-	record, err := l.charge(ctx, b, asked)
+	record, err := l.charge(ctx, f, asked)
 	if err != nil {
 		return none, err
 	}
 	if record.kept() {
-		if record.FirstFormat && record.File != "" && !g.Public() {
+		if record.Legacy && record.File != "" && !g.Public() {
 			progress.Notice(ctx, "An earlier lgg made this release, and it may hold unprotected columns, "+
 				"names of classes or the number of nodes. A new name (--name) gives one that does not, at a new cost.")
 		}
 		return r.load(ctx, l, record.Entry)
 	}
-	if err := l.fixNoise(b, record, r.Codec == nil); err != nil {
+	if err := l.fixNoise(f, record, r.Codec == nil); err != nil {
 		return none, err
 	}
 	output, err := r.draw(input, key.noise(record.Nonce))
@@ -182,7 +182,7 @@ func (r Release[T]) charged(ctx context.Context, g *graph.Graph, terms Terms, b 
 		return none, err
 	}
 	record.Nonce = "" // From now on, not even the key gives the noise.
-	if err := l.write(b); err != nil {
+	if err := l.write(f); err != nil {
 		return none, err
 	}
 	return output, nil

@@ -34,7 +34,7 @@ func (Smooth) Guarantee(q Query, epsilon float64) (Guarantee, error) {
 	return Guarantee{Unit: Edge, Epsilon: epsilon}, q.among(triangles, stars, kTriangles, cliques)
 }
 
-// CheckNodeBlind implements [NodeBlind]. The widths are then those among endless isolated nodes.
+// CheckNodeBlind implements [NodeBlind]. The widths are then those among infinitely many isolated nodes.
 func (Smooth) CheckNodeBlind(_ Query, epsilon float64) error { return checkBlindEpsilon(epsilon) }
 
 // Prepare finds the count and its local sensitivities.

@@ -33,7 +33,7 @@ func (SortedDegrees) Guarantee(q Query, epsilon float64) (Guarantee, error) {
 func (SortedDegrees) Prepare(_ context.Context, g *graph.Graph, _ Query, src *noise.Source) (Draw, error) {
 	sorted := sortedDegrees(g)
 	return func(epsilon float64) (Value, error) {
-		fitted, err := risingIntegers(sorted, len(sorted)-1, pureBudget(epsilon, src))
+		fitted, err := noisyIsotonic(sorted, len(sorted)-1, pureBudget(epsilon, src))
 		if err != nil {
 			return Value{}, err
 		}
@@ -53,8 +53,8 @@ func sortedDegrees(g *graph.Graph) []int {
 	return sorted
 }
 
-// risingIntegers releases a rising list of sensitivity 2, as rising integers from 0 to most.
-func risingIntegers(list []int, most int, budget *Budget) ([]float64, error) {
+// noisyIsotonic releases a rising list of sensitivity 2, as rising integers from 0 to most.
+func noisyIsotonic(list []int, most int, budget *Budget) ([]float64, error) {
 	values, err := budget.Laplace(list, 2)
-	return wholeRising(values, float64(most)), err
+	return isotonicInts(values, float64(most)), err
 }

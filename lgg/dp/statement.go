@@ -22,20 +22,20 @@ type Statement struct {
 
 // Statement reads the ledger.
 func (l *Ledger) Statement() (Statement, error) {
-	b, err := l.read()
+	f, err := l.read()
 	if err != nil {
 		return Statement{}, err
 	}
-	s := Statement{Name: l.name, Practice: l.practice, Rule: b.Rule, Accounts: []Account{}}
-	s.Budgets = append([]Guarantee{}, b.Budgets...)
-	s.Releases = append([]Entry{}, b.charges(Edge)...)
+	s := Statement{Name: l.name, Practice: l.practice, Rule: f.Rule, Accounts: []Account{}}
+	s.Budgets = append([]Guarantee{}, f.Budgets...)
+	s.Releases = append([]Entry{}, f.charges(Edge)...)
 	for _, unit := range []Unit{Edge, Node} {
 		switch {
-		case b.budget(unit) == nil && b.charges(unit) == nil:
-		case unit == Node && b.nodesExposed():
+		case f.budget(unit) == nil && f.charges(unit) == nil:
+		case unit == Node && f.nodesExposed():
 			s.Void = Node
 		default:
-			s.Accounts = append(s.Accounts, b.account(unit))
+			s.Accounts = append(s.Accounts, f.account(unit))
 		}
 	}
 	return s, nil

@@ -7,12 +7,12 @@ package dp
 // mean shrinks with its width. The blocks depend only on θ, ε and a number of
 // nodes that is public or noisy.
 //
-// Where they are not given, 2% of ε buys the number of nodes, of sensitivity 1,
+// Where they are not given, 2% of ε is spent on the number of nodes, of sensitivity 1,
 // and 18% chooses θ by the number of edges in π_θ, of sensitivity θ.
 //
 // If the nodes come from the edges, a hub's leaves vanish with it, and neither n nor that histogram has
 // a bound. The blocks are then of the numbers of nodes above each degree in π_θ, of sensitivity 2θ.
-// They are sized by the number above 0, of sensitivity θ + 1, which 5% of ε buys once θ is known.
+// They are sized by the number above 0, of sensitivity θ + 1, which gets 5% of ε once θ is known.
 
 import (
 	"context"
@@ -31,7 +31,7 @@ import (
 // the shares of the degrees from 1, with twice the noise. Time O(n + m) for each of 19 values of θ.
 type ThetaBlocks struct {
 	Theta int `json:"theta,omitempty" help:"a fixed cap on degrees (default: chosen with 18% of ε)"`
-	Nodes int `json:"nodes,omitempty" help:"a public estimate of the number of nodes (default: bought with 2% or 5% of ε)"`
+	Nodes int `json:"nodes,omitempty" help:"a public estimate of the number of nodes (default: estimated with 2% or 5% of ε)"`
 }
 
 // Name returns "theta-blocks".
@@ -52,7 +52,7 @@ func (m ThetaBlocks) CheckNodeBlind(Query, float64) error {
 	return nil
 }
 
-func (m ThetaBlocks) discount(e *Entry) { discountFixedTheta(e, m.Theta) }
+func (m ThetaBlocks) refineCost(e *Entry) { refineEdgeCost(e, m.Theta) }
 
 // Prepare projects the graph at each θ that may be chosen.
 func (m ThetaBlocks) Prepare(ctx context.Context, g *graph.Graph, _ Query, src *noise.Source) (Draw, error) {
@@ -66,7 +66,7 @@ func (m ThetaBlocks) Prepare(ctx context.Context, g *graph.Graph, _ Query, src *
 	}
 	b := blocksRelease{m, projector, thetas, projector.edgeCounts(thetas)}
 	release := b.allDegrees
-	if blind(g) {
+	if fromEdges(g) {
 		release = b.positiveDegrees
 	}
 	return func(epsilon float64) (Value, error) { return release(ctx, pureBudget(epsilon, src)) }, nil
@@ -116,7 +116,7 @@ func (b blocksRelease) positiveDegrees(ctx context.Context, budget *Budget) (Val
 	return Value{Shares: append([]float64{0}, shares...), Chosen: chosen}, nil
 }
 
-// size returns the option Nodes, or else buys a count of nodes with a share of the budget.
+// size returns the option Nodes, or else a noisy count of nodes that costs a share of the budget.
 func (b blocksRelease) size(budget *Budget, percent, count, sensitivity int) (float64, error) {
 	if b.Nodes > 0 {
 		return float64(b.Nodes), nil
@@ -125,7 +125,7 @@ func (b blocksRelease) size(budget *Budget, percent, count, sensitivity int) (fl
 	return max(10, nodes), err
 }
 
-// chooseTheta returns the option Theta, or else chooses it and says so.
+// chooseTheta returns the option Theta, or else a private choice of it.
 func (b blocksRelease) chooseTheta(ctx context.Context, budget *Budget) (theta int, chosen map[string]int, err error) {
 	if b.Theta > 0 {
 		return b.Theta, nil, nil

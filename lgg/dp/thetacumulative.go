@@ -20,7 +20,7 @@ import (
 )
 
 // ThetaCumulative releases the degree distribution under node DP. It caps degrees
-// at θ, adds noise to the cumulative histogram, and irons out the places where
+// at θ, adds noise to the cumulative histogram, and evens out the places where
 // that falls. Time O(n + m).
 //
 // Reference: Day, Li and Lyu, SIGMOD 2016.
@@ -45,14 +45,14 @@ func (m ThetaCumulative) Guarantee(q Query, epsilon float64) (Guarantee, error) 
 	return Guarantee{Unit: Node, Epsilon: epsilon}, err
 }
 
-func (m ThetaCumulative) discount(e *Entry) { discountFixedTheta(e, m.Theta) }
+func (m ThetaCumulative) refineCost(e *Entry) { refineEdgeCost(e, m.Theta) }
 
 // Prepare orders the edges for projection.
 func (m ThetaCumulative) Prepare(_ context.Context, g *graph.Graph, _ Query, src *noise.Source) (Draw, error) {
-	return m.prepare(g, src, ironOut), nil
+	return m.prepare(g, src, extractHistogram), nil
 }
 
-// prepare takes the step that turns noisy cumulative counts into a histogram.
+// prepare returns a Draw in which extract turns the noisy cumulative counts into a histogram.
 func (m ThetaCumulative) prepare(g *graph.Graph, src *noise.Source, extract func(totals []float64) []float64) Draw {
 	projector := shuffled(g, src)
 	return func(epsilon float64) (Value, error) {
@@ -92,9 +92,9 @@ func thetaCosts(p *projector, maxTheta int, epsilon float64) []*big.Rat {
 	return costs
 }
 
-// ironOut takes differences of noisy cumulative counts. Where a count exceeds
+// extractHistogram takes differences of noisy cumulative counts. Where a count exceeds
 // the next, it shares the rise evenly up to the last count that dips below it.
-func ironOut(totals []float64) []float64 {
+func extractHistogram(totals []float64) []float64 {
 	histogram := make([]float64, len(totals))
 	before := 0.0
 	for i, theta := 0, len(totals)-1; i <= theta; {
@@ -126,7 +126,7 @@ func (m ThetaConstrained) Guarantee(q Query, epsilon float64) (Guarantee, error)
 	return ThetaCumulative(m).Guarantee(q, epsilon)
 }
 
-func (m ThetaConstrained) discount(e *Entry) { discountFixedTheta(e, m.Theta) }
+func (m ThetaConstrained) refineCost(e *Entry) { refineEdgeCost(e, m.Theta) }
 
 // Prepare orders the edges for projection.
 func (m ThetaConstrained) Prepare(_ context.Context, g *graph.Graph, _ Query, src *noise.Source) (Draw, error) {

@@ -34,7 +34,7 @@ import (
 //
 // Reference: Imola, Murakami and Chaudhuri, USENIX Security 2021.
 type TwoRounds struct {
-	MaxDegree int `json:"max_degree,omitempty" help:"how many neighbours each node looks among (default: bought with 10% of ε)"`
+	MaxDegree int `json:"max_degree,omitempty" help:"how many neighbours each node looks among (default: estimated with 10% of ε)"`
 }
 
 // Name returns "two-rounds".
@@ -67,7 +67,7 @@ func (m TwoRounds) Prepare(ctx context.Context, g *graph.Graph, _ Query, src *no
 	}, nil
 }
 
-// maxDegree returns the option MaxDegree, or else buys it and says so.
+// maxDegree returns the option MaxDegree, or else a noisy estimate of it.
 func (m TwoRounds) maxDegree(earlier [][]int32, budget *Budget) (kept int, chosen map[string]int, err error) {
 	if m.MaxDegree > 0 {
 		return m.MaxDegree, nil, nil

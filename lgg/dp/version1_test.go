@@ -1,7 +1,7 @@
 package dp_test
 
 // The files in testdata/version1 were written by the first release, and are never regenerated.
-// If a test here fails, users' ledgers would be misread or charged twice: mend the code, not the
+// If a test here fails, users' ledgers would be misread or charged twice: fix the code, not the
 // test. A new format gets new files beside these.
 
 import (
@@ -150,7 +150,7 @@ func TestALedgerOfVersion1GivesBackItsReleasesAtNoCost(t *testing.T) {
 	}
 	check.Fails(t, check.Err(private.Stream(ctx, oldStream, g, dp.Terms{Ledger: l}, func([]graph.Edge) error { return nil })), "began to stream on 29 December 2026")
 	after := check.Must(os.ReadFile(filepath.Join(os.Getenv("LGG_HOME"), "ledgers", "toy.ledger", "ledger.json")))
-	check.Equal(t, "the book", string(after), string(before))
+	check.Equal(t, "the file", string(after), string(before))
 }
 
 func TestALedgerOfVersion1GoesOnFromWhatItSpent(t *testing.T) {
@@ -183,7 +183,7 @@ func TestALedgerOfVersion1GoesOnFromWhatItSpent(t *testing.T) {
 	check.Equal(t, "the old releases", string(check.Must(json.Marshal(after.Releases[:old]))), string(check.Must(json.Marshal(before.Releases[:old]))))
 	first := oldAnswers[0]
 	again := check.Must(l.Release(ctx, first.name, g, dp.Request{Query: first.query, Mechanism: first.mechanism, Epsilon: 2}))
-	check.Equal(t, "an old answer, from the book as it is now written", describeAnswer(again), optionsText.ReplaceAllString(first.want, ""))
+	check.Equal(t, "an old answer, from the file as it is now written", describeAnswer(again), optionsText.ReplaceAllString(first.want, ""))
 }
 
 func TestAnswersOfVersion1AreRead(t *testing.T) {

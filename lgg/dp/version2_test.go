@@ -44,7 +44,7 @@ func TestALedgerOfVersion2GivesBackItsReleasesAtNoCost(t *testing.T) {
 	check.Says(t, statement.Totals()[0], "32% of that budget is used", "ε = 4.58 and δ = 4.735e-06")
 }
 
-func TestALedgerOfVersion2KnowsItsGraphInDisguise(t *testing.T) {
+func TestALedgerOfVersion2KnowsItsGraphWhenEdited(t *testing.T) {
 	_, first, _ := openVersion2(t)
 	renamed := check.Must(first.WithIDs(nil))
 	for name, g := range map[string]*graph.Graph{"itself": first, "thinned": thinned(first, 1), "renamed": renamed} {

@@ -49,7 +49,7 @@ func TestPredictionsMatchTheFormulaForEdges(t *testing.T) {
 }
 
 func TestTheMadeUpGraphFitsTheFacts(t *testing.T) {
-	g := check.Must(town.makeUp(random.Seed(1)))
+	g := check.Must(town.proxyGraph(random.Seed(1)))
 	mean, _ := stats.MeanDegree(g).Float()
 	clustering, _ := check.Must(stats.CountTriangles(t.Context(), g)).AverageClustering().Float()
 	ratios := []float64{float64(g.NumNodes()) / 5000, mean / 8, float64(len(stats.DegreeCounts(g))) / 100, clustering / 0.3}
@@ -96,7 +96,7 @@ func BenchmarkPredictions(b *testing.B) {
 			for b.Loop() {
 				for _, q := range []Question{{dp.Degrees(), dp.Node, facts}, {dp.Triangles(), dp.Edge, facts}, {dp.Stars(7), dp.Edge, facts}, {dp.Triangles(), dp.Node, facts}} {
 					advice := check.Must(q.Advise(b.Context(), 1))
-					actual := check.Must(model{graph: g, truth: check.Must(q.Query.Exact(b.Context(), g))}.predict(b.Context(), advice))
+					actual := check.Must(proxy{graph: g, truth: check.Must(q.Query.Exact(b.Context(), g))}.predict(b.Context(), advice))
 					predicted, _ := advice.Typical.Float()
 					measured, _ := actual.Typical.Float()
 					b.ReportMetric(predicted/measured, fmt.Sprint(q.Query, "/", q.Unit))

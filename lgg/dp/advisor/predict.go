@@ -22,11 +22,11 @@ func (q Question) Advise(ctx context.Context, epsilon float64) (Advice, error) {
 	if err != nil {
 		return Advice{}, err
 	}
-	model, err := q.model(ctx)
+	p, err := q.proxy(ctx)
 	if err != nil {
 		return Advice{}, err
 	}
-	return model.predict(ctx, a)
+	return p.predict(ctx, a)
 }
 
 // epsilons are the round numbers that EpsilonFor chooses from.
@@ -45,12 +45,12 @@ func (q Question) EpsilonFor(ctx context.Context, target float64) (Advice, error
 	if _, err := q.Choose(1); err != nil {
 		return Advice{}, err
 	}
-	model, err := q.model(ctx)
+	p, err := q.proxy(ctx)
 	if err != nil {
 		return Advice{}, err
 	}
-	if model.obstacle != "" {
-		return Advice{}, fmt.Errorf("the error cannot be predicted, because %s", model.obstacle)
+	if p.reason != "" {
+		return Advice{}, fmt.Errorf("the error cannot be predicted, because %s", p.reason)
 	}
 	tried := make([]Advice, len(epsilons))
 	i := sort.Search(len(epsilons), func(i int) bool {
@@ -58,7 +58,7 @@ func (q Question) EpsilonFor(ctx context.Context, target float64) (Advice, error
 			tried[i], err = q.Choose(epsilons[i])
 		}
 		if err == nil {
-			tried[i], err = model.predict(ctx, tried[i])
+			tried[i], err = p.predict(ctx, tried[i])
 		}
 		likely, _ := tried[i].Likely.Float()
 		return likely <= target
@@ -73,44 +73,45 @@ func (q Question) EpsilonFor(ctx context.Context, target float64) (Advice, error
 	return tried[i], nil
 }
 
-// A model is a made-up graph with its true answer, or the reason why there is none.
-type model struct {
-	graph    *graph.Graph
-	truth    dp.Value
-	obstacle string
+// A proxy is a made-up graph with its true answer, or the reason why there is none.
+type proxy struct {
+	graph  *graph.Graph
+	truth  dp.Value
+	reason string
 }
 
-func (q Question) model(ctx context.Context) (model, error) {
+func (q Question) proxy(ctx context.Context) (proxy, error) {
 	const largest = 5e6
 	f := q.Facts
 	isStars := q.Query == dp.Stars(q.Query.K)
 	switch {
 	case f.Nodes == 0 || f.MeanDegree == 0:
-		return model{obstacle: "that needs a rough number of nodes and mean degree"}, nil
+		return proxy{reason: "that needs a rough number of nodes and mean degree"}, nil
 	case isStars && f.MaxDegree == 0:
-		return model{obstacle: "stars depend on the largest degree, which is not given"}, nil
+		return proxy{reason: "stars depend on the largest degree, which is not given"}, nil
 	case !isStars && q.Query != dp.Degrees() && q.Query != dp.Edges() && f.Clustering == 0:
-		return model{obstacle: "this count depends on the clustering, which is not given"}, nil
+		return proxy{reason: "this count depends on the clustering, which is not given"}, nil
 	case float64(f.Nodes)*max(1, f.MeanDegree/2) > largest:
-		return model{obstacle: "a graph of over five million nodes or edges is too large to simulate"}, nil
+		return proxy{reason: "a graph of over five million nodes or edges is too large to simulate"}, nil
 	}
-	g, err := f.makeUp(random.Seed(1))
+	g, err := f.proxyGraph(random.Seed(1))
 	if err != nil {
-		return model{}, err
+		return proxy{}, err
 	}
 	truth, err := q.Query.Exact(ctx, g)
 	if err == nil && truth.Count != nil && truth.Count.Sign() == 0 {
-		return model{obstacle: fmt.Sprintf("a made-up graph with these facts has no %v", q.Query)}, nil
+		return proxy{reason: fmt.Sprintf("a made-up graph with these facts has no %v", q.Query)}, nil
 	}
-	return model{graph: g, truth: truth}, err
+	return proxy{graph: g, truth: truth}, err
 }
 
-func (m model) predict(ctx context.Context, a Advice) (Advice, error) {
-	if m.obstacle != "" {
-		a.Typical, a.Likely = result.Undefined(m.obstacle), result.Undefined(m.obstacle)
+func (p proxy) predict(ctx context.Context, a Advice) (Advice, error) {
+	if p.reason != "" {
+		a.Typical = result.Undefined(p.reason)
+		a.Likely = a.Typical
 		return a, nil
 	}
-	draw, err := a.Mechanism.Prepare(ctx, m.graph, a.Query, noise.Seeded(random.Seed(1)))
+	draw, err := a.Mechanism.Prepare(ctx, p.graph, a.Query, noise.Seeded(random.Seed(1)))
 	if err != nil {
 		return Advice{}, err
 	}
@@ -126,7 +127,7 @@ func (m model) predict(ctx context.Context, a Advice) (Advice, error) {
 		if err := ctx.Err(); err != nil {
 			return Advice{}, err
 		}
-		errors[i], _ = value.ErrorFrom(m.truth).Float()
+		errors[i], _ = value.ErrorFrom(p.truth).Float()
 	}
 	slices.Sort(errors)
 	median := errors[len(errors)/2]

@@ -56,11 +56,11 @@ func Worst[T any](
 		if err := ctx.Err(); err != nil {
 			return Finding{}, err
 		}
-		table[mask] = measure(all.graph(sketch{mask, nobody}))
+		table[mask] = measure(all.graph(bitGraph{mask, noNode}))
 	}
 	var found Finding
-	var worstA, worstB sketch
-	compare := func(a, b sketch, ofA, ofB T) {
+	var worstA, worstB bitGraph
+	compare := func(a, b bitGraph, ofA, ofB T) {
 		forth, back := gap(ofA, ofB), gap(ofB, ofA)
 		if back > forth {
 			a, b = b, a
@@ -75,14 +75,14 @@ func Worst[T any](
 		}
 		for bit := 1; unit == dp.Edge && bit < len(table); bit *= 2 {
 			if mask&bit == 0 {
-				compare(sketch{mask, nobody}, sketch{mask | bit, nobody}, table[mask], table[mask|bit])
+				compare(bitGraph{mask, noNode}, bitGraph{mask | bit, noNode}, table[mask], table[mask|bit])
 			}
 		}
 		for v, own := range all.pairsOf {
 			if unit == dp.Node && mask&own == 0 {
-				without := measure(all.graph(sketch{mask, v}))
+				without := measure(all.graph(bitGraph{mask, v}))
 				for edges := range subsets(own) {
-					compare(sketch{mask, v}, sketch{mask | edges, nobody}, without, table[mask|edges])
+					compare(bitGraph{mask, v}, bitGraph{mask | edges, noNode}, without, table[mask|edges])
 				}
 			}
 			for edges := range subsets(own) {
@@ -90,7 +90,7 @@ func Worst[T any](
 				if unit != Rewire || other >= mask {
 					break
 				}
-				compare(sketch{other, nobody}, sketch{mask, nobody}, table[other], table[mask])
+				compare(bitGraph{other, noNode}, bitGraph{mask, noNode}, table[other], table[mask])
 			}
 		}
 	}
@@ -114,10 +114,10 @@ type universe struct {
 	ids     []string
 }
 
-// A sketch is a graph in a universe: its edges, and a node that it lacks.
-type sketch struct{ mask, absent int }
+// A bitGraph is a graph in a universe: its edges, and a node that it lacks.
+type bitGraph struct{ mask, absent int }
 
-const nobody = MaxNodes
+const noNode = MaxNodes
 
 func newUniverse(nodes int) universe {
 	all := universe{pairsOf: make([]int, nodes)}
@@ -132,7 +132,7 @@ func newUniverse(nodes int) universe {
 	return all
 }
 
-func (all universe) graph(s sketch) *graph.Graph {
+func (all universe) graph(s bitGraph) *graph.Graph {
 	number := func(v int32) int32 {
 		if int(v) > s.absent {
 			return v - 1
@@ -145,7 +145,7 @@ func (all universe) graph(s sketch) *graph.Graph {
 		edges = append(edges, graph.Edge{U: number(e.U), V: number(e.V)})
 	}
 	ids := all.ids
-	if s.absent != nobody {
+	if s.absent != noNode {
 		ids = slices.Concat(ids[:s.absent], ids[s.absent+1:])
 	}
 	g, _ := graph.New(len(ids), edges) // The edges are in range,

@@ -109,8 +109,8 @@ func overhead(alpha, delta float64) float64 {
 	return math.Log1p(-1/alpha) - (math.Log(delta)+math.Log(alpha))/(alpha-1)
 }
 
-// mostSampledOrder is the largest order tried for sampled steps.
-const mostSampledOrder = 256
+// maxSampledOrder is the largest order tried for sampled steps.
+const maxSampledOrder = 256
 
 // Epsilon returns the least ε that it finds at which the curve implies (ε, δ)-DP, and the order that
 // gives it. δ includes the curve's own, and ε is infinite if nothing is left. The steps must all
@@ -125,7 +125,7 @@ func (c Curve) Epsilon(delta float64) (epsilon, order float64) {
 		return max(0, bound(order)), order
 	}
 	order = 2
-	for alpha := 3.0; alpha <= mostSampledOrder; alpha++ {
+	for alpha := 3.0; alpha <= maxSampledOrder; alpha++ {
 		if bound(alpha) < bound(order) {
 			order = alpha
 		}

@@ -22,16 +22,16 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// trial audits a claim about a generator by a number made from each stand-in.
+// trial audits a claim about a generator by a number made from each synthetic graph.
 func trial(
 	t *testing.T, m Mechanism, claim dp.Guarantee, a, b *graph.Graph, runs int, summary func(*graph.Graph) float64,
 ) audit.Verdict {
 	t.Helper()
 	return check.Must(audit.Trial{A: a, B: b, Runs: runs, Seed: 1}.Function(t.Context(), claim,
 		func(g *graph.Graph, src *noise.Source) float64 {
-			standIn, _, err := Generate(t.Context(), m, g, 0, dp.Terms{Seed: new(src.Rand().Uint64()), Simulate: true})
+			synthetic, _, err := Generate(t.Context(), m, g, 0, dp.Terms{Seed: new(src.Rand().Uint64()), Simulate: true})
 			check.OK(t, err)
-			return summary(standIn)
+			return summary(synthetic)
 		}))
 }
 
@@ -113,7 +113,7 @@ func TestTheAuditorPassesTheNamesOfClassesAndRefutesThemTakenAsPublic(t *testing
 }
 
 // flipLaw returns the chance of each graph on g's nodes when its pairs are flipped by these coins.
-func flipLaw(g *graph.Graph, m flipped) []float64 {
+func flipLaw(g *graph.Graph, m responseModel) []float64 {
 	law := []float64{1}
 	for v := range g.NumNodes() {
 		for u := range v {
@@ -134,9 +134,9 @@ func TestTheExactLossOfFlippingIsWithinEpsilonOnAllSmallGraphs(t *testing.T) {
 	for _, epsilon := range []float64{1e-6, 0.1, 1, 8} {
 		for _, m := range []NodeEdgeDP{{Epsilon: epsilon}, {Epsilon: epsilon, Tight: true}} {
 			add, drop := m.chances(epsilon)
-			got := loss(func(g *graph.Graph) []float64 { return flipLaw(g, newFlipped(stamp{}, g, add, drop, src)) })
+			got := loss(func(g *graph.Graph) []float64 { return flipLaw(g, newResponseModel(provenance{}, g, add, drop, src)) })
 			check.Equal(t, "the loss is just under ε", 0.999*epsilon < got && got <= epsilon, true)
-			twin := loss(func(g *graph.Graph) []float64 { return flipLaw(g, newFlipped(stamp{}, g, add, drop/2, src)) })
+			twin := loss(func(g *graph.Graph) []float64 { return flipLaw(g, newResponseModel(provenance{}, g, add, drop/2, src)) })
 			check.Equal(t, "that of a twin which drops half as many edges is over it", twin > epsilon, true)
 		}
 		coin, forFlips, err := TopM{Epsilon: epsilon}.spend(src)
@@ -151,7 +151,7 @@ func TestTheExactLossOfFlippingIsWithinEpsilonOnAllSmallGraphs(t *testing.T) {
 						weight *= 1 - q
 					}
 					add, drop := tiltedChances(6, count, forFlips)
-					floats.AddScaled(law, weight, flipLaw(g, newFlipped(stamp{}, g, add, drop, src)))
+					floats.AddScaled(law, weight, flipLaw(g, newResponseModel(provenance{}, g, add, drop, src)))
 				}
 				return law
 			})
@@ -230,7 +230,7 @@ func TestClippedRowsNeverExceedTheNorm(t *testing.T) {
 			}
 			got := floats.Norm(steps, float64(power))
 			check.Equal(r, "within the bound", got <= float64(grid), true)
-			check.Near(r, "the length that is left", got/float64(grid), min(1, length(row, power)/norm), 0.002)
+			check.Near(r, "the length that is left", got/float64(grid), min(1, rowNorm(row, power)/norm), 0.002)
 		}
 	})
 }

@@ -125,11 +125,11 @@ func (m DPBlock) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (g
 	if g.Public() {
 		unprotected = []string{"the names of the classes", "the number of features"}
 	}
-	s, err := newStamp(m, unprotected, false)
+	s, err := newProvenance(m, unprotected, false)
 	if err != nil {
 		return nil, err
 	}
-	guarantee, _ := m.Guarantee() // The stamp has checked it.
+	guarantee, _ := m.Guarantee() // newProvenance has checked it.
 	budget := dp.NewBudget(guarantee, dp.Concentrated, src)
 	if m.Classes == "" && !g.Public() {
 		if g, err = withCommonClasses(ctx, g, budget.Take("the names of the classes", namesShare)); err != nil {
@@ -140,7 +140,7 @@ func (m DPBlock) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (g
 	if err != nil {
 		return nil, err
 	}
-	model.stamp = s
+	model.provenance = s
 	return model, ctx.Err()
 }
 
@@ -189,7 +189,7 @@ func (m DPBlock) fit(g *graph.Graph, budget *dp.Budget) (model blockModel, err e
 }
 
 type blockModel struct {
-	stamp
+	provenance
 	gen.StubModel
 	size int
 }
@@ -201,7 +201,7 @@ func (m blockModel) Sample(ctx context.Context, n int, src random.Source) (*grap
 	if err != nil {
 		return nil, err
 	}
-	return m.on(g, src), nil
+	return m.mark(g, src), nil
 }
 
 // A noisy vector knows the standard deviation of the noise in its entries.

@@ -13,11 +13,11 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/num"
 )
 
-// mostModelNodes bounds the lists of degrees in a model, whose noisy sizes could be huge.
-const mostModelNodes = 1 << 22
+// maxModelNodes bounds the lists of degrees in a model, whose noisy sizes could be huge.
+const maxModelNodes = 1 << 22
 
-// classDegrees returns the degrees of each class's nodes. A class's share of each degree is
-// drawn towards that of all classes, by as much as it has little signal of its own.
+// classDegrees returns the degrees of each class's nodes. A class's degree distribution is
+// shrunk towards that of all nodes, the more so the noisier it is.
 func classDegrees(g *graph.Graph, sizes []float64, theta int, budget *dp.Budget) ([][]int, error) {
 	total := floats.Sum(sizes)
 	epsilon := math.Sqrt2 * budget.Epsilon() // Laplace noise at this ε would be as wide.
@@ -28,13 +28,13 @@ func classDegrees(g *graph.Graph, sizes []float64, theta int, budget *dp.Budget)
 	}
 	sums, pooled := byClass(noisy, sizes)
 	degrees := make([][]int, len(sizes))
-	scale := min(1, mostModelNodes/total)
+	scale := min(1, maxModelNodes/total)
 	for class, own := range sums {
 		floats.AddScaled(own, -sizes[class], pooled)
 		shrink(own, 0, noisy.deviation)
 		floats.AddScaled(own, sizes[class], pooled)
 		own[len(own)-1] = sizes[class] // The last total is the size, which is known with far less noise.
-		degrees[class] = deal(blocks.Histogram(own), int(math.Ceil(sizes[class]*scale)))
+		degrees[class] = apportion(blocks.Histogram(own), int(math.Ceil(sizes[class]*scale)))
 	}
 	return degrees, nil
 }
@@ -56,8 +56,8 @@ func degreeSums(g, projected *graph.Graph, theta int, blocks num.DegreeBlocks) (
 	return sums
 }
 
-// deal returns n degrees in the proportions of a histogram, or n ones if it is empty.
-func deal(histogram []float64, n int) []int {
+// apportion returns n degrees in the proportions of a histogram, or n ones if it is empty.
+func apportion(histogram []float64, n int) []int {
 	total := floats.Sum(histogram)
 	if !(total > 0) {
 		return slices.Repeat([]int{1}, n)
@@ -80,11 +80,11 @@ func classEdges(g *graph.Graph, degrees [][]int, theta int, budget *dp.Budget) (
 	if err != nil {
 		return nil, err
 	}
-	ends := make([]float64, len(degrees))
+	stubs := make([]float64, len(degrees))
 	for class, own := range degrees {
-		ends[class] = float64(num.Sum(own))
+		stubs[class] = float64(num.Sum(own))
 	}
-	return balance(mixing(counts, ends), ends), nil
+	return sinkhorn(mixing(counts, stubs), stubs), nil
 }
 
 func noisyPairCounts(g *graph.Graph, theta int, budget *dp.Budget) (noisy, error) {
@@ -126,21 +126,21 @@ func pairCounts(g *graph.Graph, order []graph.Edge, inside, across int) []int {
 	return counts
 }
 
-// mixing returns the ends of edges from each class to each. Inside classes, and again between
-// them, it draws the noisy counts towards those that the classes' numbers of ends would give.
-func mixing(counts noisy, ends []float64) [][]float64 {
-	matrix := make([][]float64, len(ends))
+// mixing returns the mixing matrix, which counts stubs. Inside classes, and again between
+// them, it shrinks the noisy counts towards those that the classes' numbers of stubs would give.
+func mixing(counts noisy, stubs []float64) [][]float64 {
+	matrix := make([][]float64, len(stubs))
 	for a := range matrix {
-		matrix[a] = make([]float64, len(ends))
+		matrix[a] = make([]float64, len(stubs))
 	}
 	for _, same := range []bool{true, false} {
 		var cells [][2]int
 		var values, expected []float64
-		for b := range ends {
+		for b := range stubs {
 			for a := 0; a <= b; a++ {
-				if weight := ends[a] * ends[b]; weight > 0 && same == (a == b) {
+				if weight := stubs[a] * stubs[b]; weight > 0 && same == (a == b) {
 					if same {
-						weight = ends[a]
+						weight = stubs[a]
 					}
 					cells = append(cells, [2]int{a, b})
 					values = append(values, counts.values[pairIndex(a, b)])
@@ -152,7 +152,7 @@ func mixing(counts noisy, ends []float64) [][]float64 {
 		floats.Sub(values, expected)
 		shrink(values, 0, counts.deviation)
 		for i, cell := range cells {
-			count := max(0, values[i]+expected[i]) + 0.01 // So that a class with ends has somewhere to put them.
+			count := max(0, values[i]+expected[i]) + 0.01 // So that a class with stubs has somewhere to put them.
 			matrix[cell[0]][cell[1]] += count
 			matrix[cell[1]][cell[0]] += count
 		}
@@ -160,10 +160,10 @@ func mixing(counts noisy, ends []float64) [][]float64 {
 	return matrix
 }
 
-// balance scales a symmetric matrix of ends until its rows add up to the given totals, and returns it as whole edges.
+// sinkhorn scales a symmetric matrix of stubs until its rows add up to the given totals, and returns it as whole edges.
 //
 // Reference: Knight, Ruiz and Uçar, SIAM Journal on Matrix Analysis 35(3), 2014.
-func balance(matrix [][]float64, totals []float64) [][]int {
+func sinkhorn(matrix [][]float64, totals []float64) [][]int {
 	factors := make([]float64, len(totals))
 	for range 30 {
 		for a, row := range matrix {

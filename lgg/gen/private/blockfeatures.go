@@ -50,11 +50,11 @@ func classGaussians(g *graph.Graph, sizes []float64, norm float64, budget *dp.Bu
 	return gaussians, nil
 }
 
-// normCounts leaves out rows of zeros.
+// normCounts returns the histogram of the nonzero rows' norms.
 func normCounts(g *graph.Graph) []int {
 	counts := make([]int, normBins)
 	for v := range g.NumNodes() {
-		if norm := length(g.Features().Row(v), 2); norm > 0 {
+		if norm := rowNorm(g.Features().Row(v), 2); norm > 0 {
 			counts[min(normBins-1, max(0, int(math.Ceil(2*math.Log2(norm)+40))))]++
 		}
 	}
@@ -98,7 +98,7 @@ func byClass(all noisy, sizes []float64) (sums [][]float64, mean []float64) {
 	return sums, mean
 }
 
-// shrunkMeans returns each class's mean, drawn towards the overall one as far as noise could explain its distance.
+// shrunkMeans returns each class's mean, shrunk towards the overall one as far as noise could explain its distance.
 func shrunkMeans(sums noisy, sizes []float64) (means [][]float64, overall []float64) {
 	means, overall = byClass(sums, sizes)
 	for class, mean := range means {
@@ -110,7 +110,7 @@ func shrunkMeans(sums noisy, sizes []float64) (means [][]float64, overall []floa
 	return means, overall
 }
 
-// shrink draws values towards a centre by the share of their spread that noise of this deviation explains.
+// shrink is the James-Stein estimator of values with noise of this deviation. It moves them towards a centre.
 //
 // Reference: James and Stein, Berkeley Symposium 4, 1961.
 func shrink(values []float64, center, deviation float64) {

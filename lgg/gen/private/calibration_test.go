@@ -86,7 +86,7 @@ func TestPrivGraphsNodesFollowTheirNeighborsAtTheStatedOdds(t *testing.T) {
 	}
 	g := check.Must(graph.New(2*len(pairs), pairs))
 	p := stats.Partition{Of: make([]int32, g.NumNodes()), Sizes: make([]int, 2)}
-	check.OK(t, adjust(t.Context(), g, p, edgeBudget(epsilon, noise.Seeded(random.Seed(1)))))
+	check.OK(t, adjustCommunities(t.Context(), g, p, edgeBudget(epsilon, noise.Seeded(random.Seed(1)))))
 	together := 0.0
 	for _, e := range pairs {
 		if p.Of[e.U] == p.Of[e.V] {

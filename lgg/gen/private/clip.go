@@ -15,7 +15,7 @@ func clip(row []float32, power int, norm float64, grid int, steps []int) []int {
 	if power == 2 {
 		bound *= grid
 	}
-	for scale := float64(grid) / max(norm, length(row, power)); ; scale *= 0.999 {
+	for scale := float64(grid) / max(norm, rowNorm(row, power)); ; scale *= 0.999 {
 		total := 0
 		for j, value := range row {
 			step := int(float64(value) * scale)
@@ -32,7 +32,7 @@ func clip(row []float32, power int, norm float64, grid int, steps []int) []int {
 	}
 }
 
-func length(row []float32, power int) (total float64) {
+func rowNorm(row []float32, power int) (total float64) {
 	for _, value := range row {
 		if power == 2 {
 			total += float64(value) * float64(value)

@@ -24,7 +24,7 @@ func checkColumns(g, input *graph.Graph) error {
 		if !labels && !slices.Contains(input.Table().Names(), c.Name) {
 			continue
 		}
-		if reason := unfitness(g, c); reason != "" {
+		if reason := whyUnsafe(g, c); reason != "" {
 			return fmt.Errorf("the column %s %s", prose.Quote(c.Name), reason)
 		}
 	}
@@ -35,8 +35,8 @@ func checkColumns(g, input *graph.Graph) error {
 var graphMeasure = regexp.MustCompile(`(?i)degree|centrality|page_?rank|betweenn?ess|closeness|eccentricity|` +
 	`modularity|clustering|triangles|coreness|componentnumber`)
 
-// unfitness says why a column may not be used, or is empty.
-func unfitness(g *graph.Graph, c table.Column) string {
+// whyUnsafe says why a column may not be used, or is empty.
+func whyUnsafe(g *graph.Graph, c table.Column) string {
 	const computed = "seems to be computed from the edges, and would give them away, " +
 		"so it can be neither public nor the label"
 	degrees, neighbors := 0, 0

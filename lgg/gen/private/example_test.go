@@ -15,12 +15,12 @@ import (
 // With a seed the noise serves for experiments, and the graph says so. At so large an ε no pair is flipped.
 func Example() {
 	g, _ := graph.Parse("a-b-c-d-e")
-	standIn, _, err := gen.Generate(context.Background(), private.NodeEdgeDP{Epsilon: 40}, g, 0, random.Seed(1))
+	synthetic, _, err := gen.Generate(context.Background(), private.NodeEdgeDP{Epsilon: 40}, g, 0, random.Seed(1))
 	if err != nil {
 		panic(err)
 	}
-	fmt.Println(standIn.NumEdges(), "edges")
-	fmt.Println(strings.Split(standIn.Origin().Guarantee, ".")[0])
+	fmt.Println(synthetic.NumEdges(), "edges")
+	fmt.Println(strings.Split(synthetic.Origin().Guarantee, ".")[0])
 	// Output:
 	// 4 edges
 	// NOT PRIVATE: the noise came from a seed

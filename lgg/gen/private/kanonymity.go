@@ -62,7 +62,7 @@ type group struct {
 }
 
 type groupModel struct {
-	stamp
+	provenance
 	nodes   int
 	classes []string
 	groups  []group
@@ -205,7 +205,7 @@ func (m groupModel) Sample(ctx context.Context, n int, src random.Source) (*grap
 			return nil, ctx.Err()
 		}
 		after := before + m.edges[b]
-		edges = wire(edges, members(b.from), members(b.to), scaled(after)-scaled(before), rng)
+		edges = uniformEdges(edges, members(b.from), members(b.to), scaled(after)-scaled(before), rng)
 		before = after
 	}
 	g, err := graph.New(n, edges)
@@ -215,5 +215,5 @@ func (m groupModel) Sample(ctx context.Context, n int, src random.Source) (*grap
 	if g, err = withAttributes(g, labels, x, table.Table{}); err != nil {
 		return nil, err
 	}
-	return m.on(g, src).WithNotes(gen.Tally{Edges: g.NumEdges(), Repeats: len(edges) - g.NumEdges()}.Notes()...), nil
+	return m.mark(g, src).WithNotes(gen.Tally{Edges: g.NumEdges(), Repeats: len(edges) - g.NumEdges()}.Notes()...), nil
 }

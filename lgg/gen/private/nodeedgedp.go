@@ -152,7 +152,7 @@ const (
 	noised
 )
 
-// treat takes the attribute's own ε and option to copy, and whether the graph's public part holds it.
+// treat decides for an attribute, from its ε, its option to copy, and whether the public part holds it.
 func treat(part *graph.Graph, epsilon float64, toCopy, held bool) (treatment, error) {
 	asInPaper := part.Public()
 	switch {
@@ -166,7 +166,7 @@ func treat(part *graph.Graph, epsilon float64, toCopy, held bool) (treatment, er
 	return omitted, nil
 }
 
-// selectLabels takes g's public part too.
+// selectLabels returns the labels that Draw may read, given g and its public part.
 func (m NodeEdgeDP) selectLabels(g, part *graph.Graph) (graph.Labels, error) {
 	how, err := treat(part, m.LabelEpsilon, m.CopyLabels, part.Labels().Classes != nil)
 	switch {
@@ -212,7 +212,7 @@ func (m NodeEdgeDP) Draw(ctx context.Context, g *graph.Graph, src *noise.Source)
 	if g.Public() && !m.CopyFeatures && g.Features().Cols > 0 {
 		m.FeatureEpsilon = cmp.Or(m.FeatureEpsilon, m.Epsilon)
 	}
-	s, err := newStamp(m, m.unprotected(g), m.KeepIDs)
+	s, err := newProvenance(m, m.unprotected(g), m.KeepIDs)
 	if err != nil {
 		return nil, err
 	}
@@ -231,7 +231,7 @@ func (m NodeEdgeDP) Draw(ctx context.Context, g *graph.Graph, src *noise.Source)
 		return nil, err
 	}
 	add, drop := m.chances(epsilon)
-	return newFlipped(s, anonymous(g, m.KeepIDs), add, drop, src), nil
+	return newResponseModel(s, anonymous(g, m.KeepIDs), add, drop, src), nil
 }
 
 // unprotected names what of the input comes out with no noise.

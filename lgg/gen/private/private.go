@@ -36,7 +36,7 @@ type Mechanism interface {
 	Draw(ctx context.Context, input *graph.Graph, src *noise.Source) (gen.Model, error)
 }
 
-// Fit is the Fit of a mechanism: the method as its paper has it, on a graph that is taken as public.
+// Fit runs a mechanism as its paper describes it, with seeded noise, on a graph that is taken as public.
 func Fit(ctx context.Context, m Mechanism, g *graph.Graph, src random.Source) (gen.Model, error) {
 	input, err := Input(m, g.WithPublic(true))
 	if err != nil {
@@ -46,7 +46,7 @@ func Fit(ctx context.Context, m Mechanism, g *graph.Graph, src random.Source) (g
 	return m.Draw(ctx, input.ShuffledByID(stream.Rand()), stream)
 }
 
-// What comes before the promise of a graph for which it does not hold.
+// These come before a guarantee that does not hold.
 const (
 	simulated = graph.NotPrivate + ": the noise came from a seed. With secure noise: "
 	practised = graph.NotPrivate + ": practice on a public graph. In a real release: "
@@ -99,22 +99,22 @@ func EdgesOnly(guarantee dp.Guarantee, err error) (string, error) {
 	return "The edges have " + guarantee.String() + ". Who is in the graph is not hidden.", err
 }
 
-// A stamp is what a model writes on each of its graphs.
-type stamp struct{ origin graph.Origin }
+// A provenance is the origin that a model records on each of its graphs.
+type provenance struct{ origin graph.Origin }
 
-// Origin returns that of the model's graphs.
-func (s stamp) Origin() graph.Origin { return s.origin }
+// Origin returns the origin of the model's graphs.
+func (s provenance) Origin() graph.Origin { return s.origin }
 
-func newStamp(m Mechanism, unprotected []string, keepIDs bool) (stamp, error) {
+func newProvenance(m Mechanism, unprotected []string, keepIDs bool) (provenance, error) {
 	if keepIDs {
 		unprotected = append(unprotected, "the ids")
 	}
 	origin, err := Origin(m, unprotected)
-	return stamp{origin}, err
+	return provenance{origin}, err
 }
 
-// on records g's origin, and splits it in proportions that say nothing of the original's.
-func (s stamp) on(g *graph.Graph, src random.Source) *graph.Graph {
+// mark records g's origin, and splits it in proportions that say nothing of the original's.
+func (s provenance) mark(g *graph.Graph, src random.Source) *graph.Graph {
 	shares := graph.Shares{Train: 0.6, Validation: 0.2, Test: 0.2}
 	return g.WithName(s.origin.Method).WithOrigin(s.origin).EnsureSplit(shares, src.For("split"))
 }

@@ -25,9 +25,9 @@ import (
 
 func simulate(t *testing.T, generator gen.Generator, g *graph.Graph) *graph.Graph {
 	t.Helper()
-	standIn, _, err := gen.Generate(t.Context(), generator, g, 0, random.Seed(1))
+	synthetic, _, err := gen.Generate(t.Context(), generator, g, 0, random.Seed(1))
 	check.OK(t, err)
-	return standIn
+	return synthetic
 }
 
 func number(v result.Value) float64 {
@@ -35,18 +35,18 @@ func number(v result.Value) float64 {
 	return x
 }
 
-// sources returns the original's node for each of a stand-in that kept its ids.
-func sources(g, standIn *graph.Graph) []int { return check.Must(g.Nodes(standIn.IDs()...)) }
+// sources returns the original's node for each of a synthetic graph that kept its ids.
+func sources(g, synthetic *graph.Graph) []int { return check.Must(g.Nodes(synthetic.IDs()...)) }
 
-// survivors counts a stand-in's real and false edges.
-func survivors(g, standIn *graph.Graph) (kept, added float64) {
-	from := sources(g, standIn)
-	for e := range standIn.Edges() {
+// survivors counts a synthetic graph's real and false edges.
+func survivors(g, synthetic *graph.Graph) (kept, added float64) {
+	from := sources(g, synthetic)
+	for e := range synthetic.Edges() {
 		if g.HasEdge(from[e.U], from[e.V]) {
 			kept++
 		}
 	}
-	return kept, float64(standIn.NumEdges()) - kept
+	return kept, float64(synthetic.NumEdges()) - kept
 }
 
 // binomial fails a right count once in a million.
@@ -61,8 +61,8 @@ func TestNodeEdgeDPFlipsAtItsRates(t *testing.T) {
 	for m, chances := range map[private.NodeEdgeDP][2]float64{
 		{Epsilon: 2, KeepIDs: true}: {1 - p*p, 2*p - p*p}, {Epsilon: 2, Tight: true, KeepIDs: true}: {1 - tight, tight},
 	} {
-		standIn := simulate(t, m, g)
-		kept, added := survivors(g, standIn)
+		synthetic := simulate(t, m, g)
+		kept, added := survivors(g, synthetic)
 		binomial(t, "real edges", kept, g.NumEdges(), chances[0])
 		binomial(t, "false edges", added, apart, chances[1])
 		check.Near(t, "the flips foretold", m.Flips(1500), chances[1]*1500*1499/2, 1e-6)
@@ -71,14 +71,14 @@ func TestNodeEdgeDPFlipsAtItsRates(t *testing.T) {
 
 func TestNodeEdgeDPAddsItsNoiseToLabelsAndFeatures(t *testing.T) {
 	g := testgraph.Planted(1500, 1)
-	standIn := simulate(t, private.NodeEdgeDP{Epsilon: 30, LabelEpsilon: 1, FeatureEpsilon: 400, Norm: 100, KeepIDs: true}, g)
+	synthetic := simulate(t, private.NodeEdgeDP{Epsilon: 30, LabelEpsilon: 1, FeatureEpsilon: 400, Norm: 100, KeepIDs: true}, g)
 	same, gaps := 0.0, []float64{}
-	for w, v := range sources(g, standIn) {
-		if standIn.Label(w) == g.Label(v) {
+	for w, v := range sources(g, synthetic) {
+		if synthetic.Label(w) == g.Label(v) {
 			same++
 		}
 		for j, x := range g.Features().Row(v) {
-			gaps = append(gaps, math.Abs(float64(standIn.Features().Row(w)[j]-x)))
+			gaps = append(gaps, math.Abs(float64(synthetic.Features().Row(w)[j]-x)))
 		}
 	}
 	binomial(t, "labels kept", same, 1500, math.E/(math.E+3))
@@ -105,11 +105,11 @@ func TestAStreamIsTheSampleInAscendingOrder(t *testing.T) {
 func TestTopMKeepsAboutAsManyEdgesAndHalfTheRealOnesAtItsTurningPoint(t *testing.T) {
 	g := testgraph.Planted(1500, 1)
 	m := float64(g.NumEdges())
-	standIn := simulate(t, private.TopM{Epsilon: math.Log(1500*1499/2/m-1) / 0.9, KeepIDs: true}, g)
-	kept, added := survivors(g, standIn)
+	synthetic := simulate(t, private.TopM{Epsilon: math.Log(1500*1499/2/m-1) / 0.9, KeepIDs: true}, g)
+	kept, added := survivors(g, synthetic)
 	binomial(t, "real edges", kept, g.NumEdges(), 0.5)
 	check.Near(t, "all edges", kept+added, m, 5*math.Sqrt(m))
-	check.Says(t, standIn.Origin().Guarantee, "unprotected: the labels, the features and the ids")
+	check.Says(t, synthetic.Origin().Guarantee, "unprotected: the labels, the features and the ids")
 }
 
 func TestLabelsAndFeaturesOfEdgePrivateGraphsDoNotDependOnTheEdges(t *testing.T) {
@@ -124,13 +124,13 @@ func TestPrivGraphKeepsCommunitiesWhenItCanAffordThem(t *testing.T) {
 	rng := random.Seed(1).Rand()
 	g := testgraph.Joined(600, func(u, v int) bool { return rng.Float64() < map[bool]float64{true: 0.3, false: 0.002}[u%4 == v%4] })
 	modularity := func(epsilon float64) float64 {
-		standIn := simulate(t, private.PrivGraph{Epsilon: epsilon, KeepIDs: true}, g)
+		synthetic := simulate(t, private.PrivGraph{Epsilon: epsilon, KeepIDs: true}, g)
 		truth := stats.Partition{Sizes: make([]int, 4)}
-		for _, v := range sources(g, standIn) {
+		for _, v := range sources(g, synthetic) {
 			truth.Of = append(truth.Of, int32(v%4))
 		}
-		check.Near(t, "edges", float64(standIn.NumEdges())/float64(g.NumEdges()), 1, 0.15)
-		return number(stats.Modularity(standIn, truth))
+		check.Near(t, "edges", float64(synthetic.NumEdges())/float64(g.NumEdges()), 1, 0.15)
+		return number(stats.Modularity(synthetic, truth))
 	}
 	if rich, poor := modularity(30), modularity(0.3); rich < 0.15 || poor > 0.05 { // By chance it is within 0.02 of 0.
 		t.Errorf("the true communities have a modularity of %.2f at ε = 30, and %.2f at ε = 0.3", rich, poor)
@@ -143,19 +143,19 @@ func TestEveryRowOfKAnonymityIsTheMeanOfKNodes(t *testing.T) {
 	labels.Of[0], labels.Of[1], labels.Of[2] = 3, 3, graph.Unlabeled
 	g = check.Must(g.WithLabels(labels))
 	for _, k := range []int{3, 5, 100, 400, 900} {
-		standIn, times := simulate(t, private.KAnonymity{K: k}, g), map[string]int{}
-		for v := range standIn.NumNodes() {
-			times[fmt.Sprint(standIn.Label(v), standIn.Features().Row(v))]++
+		synthetic, times := simulate(t, private.KAnonymity{K: k}, g), map[string]int{}
+		for v := range synthetic.NumNodes() {
+			times[fmt.Sprint(synthetic.Label(v), synthetic.Features().Row(v))]++
 		}
 		counts := slices.Sorted(maps.Values(times))
 		check.Equal(t, "groups of k to 2k − 1", counts[0] >= k && counts[len(counts)-1] < 2*k, true)
-		check.Equal(t, "the rare class is named", slices.Contains(standIn.Labels().Classes, "rare"), false)
-		got, _ := standIn.Features().AllMoments()
+		check.Equal(t, "the rare class is named", slices.Contains(synthetic.Labels().Classes, "rare"), false)
+		got, _ := synthetic.Features().AllMoments()
 		want, _ := g.Features().AllMoments()
 		check.Near(t, "mean features", got, want, 1e-5)
-		check.Near(t, "edges", float64(standIn.NumEdges()), float64(g.NumEdges()), float64(k)+0.01*float64(g.NumEdges()))
+		check.Near(t, "edges", float64(synthetic.NumEdges()), float64(g.NumEdges()), float64(k)+0.01*float64(g.NumEdges()))
 		if k <= 100 {
-			check.Near(t, "homophily", number(stats.Homophily(standIn)), number(stats.Homophily(g)), 0.05)
+			check.Near(t, "homophily", number(stats.Homophily(synthetic)), number(stats.Homophily(g)), 0.05)
 		}
 	}
 	check.Fails(t, check.Err(private.KAnonymity{K: 901}.Fit(t.Context(), g, random.Seed(1))), "too few for one group")
@@ -163,20 +163,20 @@ func TestEveryRowOfKAnonymityIsTheMeanOfKNodes(t *testing.T) {
 
 func TestTheBlockModelKeepsSizesHomophilyAndClassMeans(t *testing.T) {
 	g := testgraph.Planted(3000, 1)
-	standIn := simulate(t, private.DPBlock{Epsilon: 4}, g)
-	check.Equal(t, "the size is noisy", standIn.NumNodes() != 3000, true)
+	synthetic := simulate(t, private.DPBlock{Epsilon: 4}, g)
+	check.Equal(t, "the size is noisy", synthetic.NumNodes() != 3000, true)
 	check.Near(t, "nodes, edges and homophily over the original's", []float64{
-		float64(standIn.NumNodes()) / 3000, float64(standIn.NumEdges()) / float64(g.NumEdges()), number(stats.Homophily(standIn)) / number(stats.Homophily(g)),
+		float64(synthetic.NumNodes()) / 3000, float64(synthetic.NumEdges()) / float64(g.NumEdges()), number(stats.Homophily(synthetic)) / number(stats.Homophily(g)),
 	}, []float64{1, 1, 1}, 0.15)
 	for class := range 3 {
 		var members []int32
-		for v := range standIn.NumNodes() {
-			if standIn.Label(v) == class {
+		for v := range synthetic.NumNodes() {
+			if synthetic.Label(v) == class {
 				members = append(members, int32(v))
 			}
 		}
 		mean, deviation, want := make([]float32, 8), make([]float32, 8), make([]float32, 8)
-		standIn.Features().Moments(members, mean, deviation)
+		synthetic.Features().Moments(members, mean, deviation)
 		want[class] = 0.6
 		check.Near(t, "class mean", mean, want, 0.12)
 	}
@@ -214,7 +214,7 @@ func TestFeaturesFromANodeTableGetNoFalsePromise(t *testing.T) {
 	check.OK(t, os.WriteFile(filepath.Join(folder, "edges.csv"), []byte("source,target\na,b\n"), 0o666))
 	check.OK(t, os.WriteFile(filepath.Join(folder, "nodes.csv"), []byte("id,wage\na,1.5\nb,900.5\nc,2.5\n"), 0o666))
 	g := check.Must(graphio.Read(t.Context(), folder, graphio.Options{}))
-	check.Equal(t, "features of the original, and of each stand-in", []int{
+	check.Equal(t, "features of the original, and of each synthetic graph", []int{
 		g.Features().Cols, simulate(t, private.DPBlock{Epsilon: 1}, g).Features().Cols, simulate(t, private.NodeEdgeDP{Epsilon: 1}, g).Features().Cols,
 	}, []int{1, 0, 0})
 }

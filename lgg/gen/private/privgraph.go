@@ -63,11 +63,11 @@ func (m PrivGraph) Select(g *graph.Graph) (*graph.Graph, error) { return PublicP
 
 // Draw implements [Mechanism].
 func (m PrivGraph) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (gen.Model, error) {
-	s, err := newStamp(m, Attributes(g), m.KeepIDs)
+	s, err := newProvenance(m, Attributes(g), m.KeepIDs)
 	if err != nil {
 		return nil, err
 	}
-	edges, err := rebuiltEdges(ctx, g, edgeBudget(m.Epsilon, src))
+	edges, err := privGraphEdges(ctx, g, edgeBudget(m.Epsilon, src))
 	if err != nil {
 		return nil, err
 	}
@@ -75,23 +75,23 @@ func (m PrivGraph) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) 
 		return nil, err
 	}
 	g, err = withGaussianFeatures(ctx, m.Rank, g, ordinary(src))
-	return drawn{s, g}, err
+	return noisyGraph{s, g}, err
 }
 
-func rebuiltEdges(ctx context.Context, g *graph.Graph, budget *dp.Budget) ([]graph.Edge, error) {
+func privGraphEdges(ctx context.Context, g *graph.Graph, budget *dp.Budget) ([]graph.Edge, error) {
 	phases := budget.Split("a phase", 3)
 	communities, err := firstCommunities(ctx, g, phases[0])
 	if err != nil {
 		return nil, err
 	}
-	if err := adjust(ctx, g, communities, phases[1]); err != nil {
+	if err := adjustCommunities(ctx, g, communities, phases[1]); err != nil {
 		return nil, err
 	}
 	degrees, between, err := noisyCounts(g, communities, false, phases[2])
 	if err != nil {
 		return nil, err
 	}
-	return rebuild(ctx, communities, degrees, between, ordinary(budget.Source()).Rand())
+	return reconstruct(ctx, communities, degrees, between, ordinary(budget.Source()).Rand())
 }
 
 // firstCommunities is phase 1: Louvain on noisy counts among groups of consecutive nodes, which are shuffled.
@@ -158,9 +158,9 @@ func noisyCounts(g *graph.Graph, p stats.Partition, summed bool, budget *dp.Budg
 	return inside, num.NormSub(between), nil
 }
 
-// adjust is phase 2. It draws a uniform community until one passes, with chance e^(−ε/4)
+// adjustCommunities is phase 2. It draws a uniform community until one passes, with chance e^(−ε/4)
 // for each neighbour fewer than the best has, where ε is the phase's.
-func adjust(ctx context.Context, g *graph.Graph, p stats.Partition, budget *dp.Budget) error {
+func adjustCommunities(ctx context.Context, g *graph.Graph, p stats.Partition, budget *dp.Budget) error {
 	epsilon, err := budget.Spend()
 	if err != nil {
 		return err

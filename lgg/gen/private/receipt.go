@@ -10,7 +10,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graphio"
 )
 
-// A Receipt is a ledger's word that a stand-in is one of its releases.
+// A Receipt confirms that a synthetic graph is one of a ledger's releases.
 type Receipt struct {
 	Ledger    string       `json:"ledger"`
 	Guarantee dp.Guarantee `json:"guarantee"` // Of this release alone.
@@ -19,11 +19,11 @@ type Receipt struct {
 	Promise string       `json:"promise"` // What the release protects, and what it does not.
 }
 
-// Find returns the receipt for a stand-in, or nil unless a real ledger released just that from this original.
-// If the stand-in was read from files, every byte in them must be the release's. What it claims of itself is
-// not believed. The ledger is by default the original's. Time is that of reading and writing each release.
-func Find(ctx context.Context, ledger *dp.Ledger, original, standIn *graph.Graph) (*Receipt, error) {
-	if standIn.Origin().Seeded || len(standIn.Files().Paths) > 1 {
+// Find returns the receipt for a synthetic graph, or nil unless a real ledger released just that from this original.
+// If it was read from files, every byte in them must be the release's. Its own origin is not
+// trusted. The ledger is by default the original's. Time is that of reading and writing each release.
+func Find(ctx context.Context, ledger *dp.Ledger, original, synthetic *graph.Graph) (*Receipt, error) {
+	if synthetic.Origin().Seeded || len(synthetic.Files().Paths) > 1 {
 		return nil, nil
 	}
 	ledger, err := ledgerFor(ctx, ledger, original)
@@ -43,7 +43,7 @@ func Find(ctx context.Context, ledger *dp.Ledger, original, standIn *graph.Graph
 		if err != nil {
 			return nil, fmt.Errorf("the ledger cannot read its copy of a release: %w", err)
 		}
-		same, err := isRelease(ctx, standIn, kept)
+		same, err := isRelease(ctx, synthetic, kept)
 		if err != nil {
 			return nil, err
 		}
@@ -75,18 +75,18 @@ func sameContents(a, b *graph.Graph) bool {
 	return a.Digest() == b.Digest() && slices.Equal(a.IDs(), b.IDs())
 }
 
-func isRelease(ctx context.Context, standIn, kept *graph.Graph) (bool, error) {
-	paths := standIn.Files().Paths
+func isRelease(ctx context.Context, synthetic, kept *graph.Graph) (bool, error) {
+	paths := synthetic.Files().Paths
 	switch {
-	case standIn.NumEdges() != kept.NumEdges():
+	case synthetic.NumEdges() != kept.NumEdges():
 		return false, nil
 	case paths == nil:
-		return sameContents(standIn, kept), nil
+		return sameContents(synthetic, kept), nil
 	}
 	if holds, err := graphio.Holds(ctx, paths[0], kept); err != nil || !holds {
 		return false, err
 	}
 	// The graph may have been edited since it was read.
 	asSaved, err := graphio.Read(ctx, paths[0], graphio.Options{})
-	return err == nil && sameContents(standIn, asSaved), err
+	return err == nil && sameContents(synthetic, asSaved), err
 }

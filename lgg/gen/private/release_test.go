@@ -25,20 +25,20 @@ func newLedger(t *testing.T, epsilon float64) *dp.Ledger {
 // trialOn simulates a release from g as the user's own data.
 func trialOn(t *testing.T, m private.Mechanism, g *graph.Graph) (*graph.Graph, error) {
 	t.Helper()
-	standIn, _, err := private.Generate(t.Context(), m, testgraph.Own(g), 0, dp.Terms{Seed: new(uint64(1)), Simulate: true})
-	return standIn, err
+	synthetic, _, err := private.Generate(t.Context(), m, testgraph.Own(g), 0, dp.Terms{Seed: new(uint64(1)), Simulate: true})
+	return synthetic, err
 }
 
 func TestAGraphIsDrawnAndChargedOnce(t *testing.T) {
 	ledger, g := newLedger(t, 6), testgraph.Own(testgraph.Planted(120, 1))
 	release := func(name string, m private.Mechanism, g *graph.Graph) ([]string, error) {
-		standIn, _, err := private.Generate(t.Context(), m, g, 0, dp.Terms{Ledger: ledger, Name: name})
+		synthetic, _, err := private.Generate(t.Context(), m, g, 0, dp.Terms{Ledger: ledger, Name: name})
 		if err != nil {
 			return nil, err
 		}
-		origin := standIn.Origin()
+		origin := synthetic.Origin()
 		check.Equal(t, "its origin", origin.Released() && strings.HasPrefix(origin.Guarantee, check.Must(m.Protection())), true)
-		return testgraph.Describe(standIn), nil
+		return testgraph.Describe(synthetic), nil
 	}
 	topM := private.TopM{Epsilon: 1, Public: "labels"}
 	first := check.Must(release("twin", topM, g))
@@ -79,10 +79,10 @@ func TestPracticeIsMarkedAndCanBeForgotten(t *testing.T) {
 	t.Setenv("LGG_HOME", t.TempDir())
 	ledger, g := check.Must(dp.PracticeLedger(t.Context(), "test")), testgraph.Planted(60, 1)
 	for range 2 {
-		standIn, _, err := private.Generate(t.Context(), private.TopM{Epsilon: 1}, g, 0, dp.Terms{Ledger: ledger})
-		origin := check.Must(standIn, err).Origin()
+		synthetic, _, err := private.Generate(t.Context(), private.TopM{Epsilon: 1}, g, 0, dp.Terms{Ledger: ledger})
+		origin := check.Must(synthetic, err).Origin()
 		check.Equal(t, origin.Guarantee, []any{origin.Simulated(), strings.Count(origin.Guarantee, "practice")}, []any{true, 1})
-		check.Equal(t, "its receipt", check.Must(private.Find(t.Context(), ledger, g, standIn)), nil)
+		check.Equal(t, "its receipt", check.Must(private.Find(t.Context(), ledger, g, synthetic)), nil)
 	}
 	check.OK(t, ledger.Reset(t.Context()))
 	check.Equal(t, "copies", check.Must(filepath.Glob(filepath.Join(os.Getenv("LGG_HOME"), "practice", "*", "*.npz"))), nil)
@@ -104,8 +104,8 @@ func TestOnlyWhatIsCoveredOrDeclaredComesOut(t *testing.T) {
 		private.DPBlock{Epsilon: 0.01}:                                       {},
 		private.DPBlock{Epsilon: 2, Classes: "cat,dog", Features: 8}:         {[]string{"cat", "dog"}, 8},
 	} {
-		standIn := check.Must(trialOn(t, m, g))
-		check.Equal(t, "classes, features and ids", []any{standIn.Labels().Classes, standIn.Features().Cols, standIn.IDs()},
+		synthetic := check.Must(trialOn(t, m, g))
+		check.Equal(t, "classes, features and ids", []any{synthetic.Labels().Classes, synthetic.Features().Cols, synthetic.IDs()},
 			[]any{want.classes, want.features, []string(nil)})
 	}
 	charged := check.Must(private.NodeEdgeDP{Epsilon: 0.1, LabelEpsilon: 0.2, FeatureEpsilon: 4}.Guarantee())
@@ -118,11 +118,11 @@ func TestPublicColumnsStayWithTheirNodes(t *testing.T) {
 		private.TopM{Epsilon: 1, KeepIDs: true, Public: "age,team"}, private.PrivGraph{Epsilon: 1, KeepIDs: true, Public: "age,team"},
 		private.NodeEdgeDP{Epsilon: 1, KeepIDs: true, Public: "age,team"},
 	} {
-		standIn := check.Must(trialOn(t, m, g))
-		check.Equal(t, "columns, the label's and weights", []any{standIn.Table().Names(), standIn.Table().Label, standIn.Weighted()},
+		synthetic := check.Must(trialOn(t, m, g))
+		check.Equal(t, "columns, the label's and weights", []any{synthetic.Table().Names(), synthetic.Table().Label, synthetic.Weighted()},
 			[]any{[]string{"age", "team"}, "team", false})
-		for _, column := range standIn.Table().Columns {
-			check.Equal(t, column.Name, column.Cells(), check.Must(g.Table().Column(column.Name)).Rows(sources(g, standIn)).Cells())
+		for _, column := range synthetic.Table().Columns {
+			check.Equal(t, column.Name, column.Cells(), check.Must(g.Table().Column(column.Name)).Rows(sources(g, synthetic)).Cells())
 		}
 	}
 }

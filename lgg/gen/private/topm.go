@@ -2,7 +2,7 @@ package private
 
 // Neighbours: Edge.
 //
-// A tenth of ε buys the number of edges m̃, of sensitivity 1. With the rest, ε₁, each of the P
+// A tenth of ε is spent on the number of edges m̃, of sensitivity 1. With the rest, ε₁, each of the P
 // pairs is flipped by itself: one that is apart appears with chance p₀ = m̃/(P − m̃ + m̃·e^ε₁),
 // and an edge stays with p₁ = e^ε₁·p₀. The other ratio, (1−p₀)/(1−p₁), is at most e^ε₁ just
 // when m̃ ≤ P/2, so holding m̃ to that is part of the guarantee.
@@ -58,7 +58,7 @@ func (m TopM) Select(g *graph.Graph) (*graph.Graph, error) { return PublicPart(g
 
 // Draw implements [Mechanism].
 func (m TopM) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (gen.Model, error) {
-	s, err := newStamp(m, Attributes(g), m.KeepIDs)
+	s, err := newProvenance(m, Attributes(g), m.KeepIDs)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func (m TopM) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (gen.
 		return nil, err
 	}
 	add, drop := tiltedChances(num.Pairs(g.NumNodes()), g.NumEdges()+src.Difference(coin), epsilon)
-	return newFlipped(s, g, add, drop, src), nil
+	return newResponseModel(s, g, add, drop, src), nil
 }
 
 // spend returns the coin for the noise on the number of edges, and ε₁.

@@ -5,7 +5,7 @@
 // the largest a. A pair is any two nodes, joined or not.
 //
 // If a graph's nodes come from its edges, their number is secret. The widths are then those
-// of the graph with endless isolated nodes added, and do not depend on the ones that it has.
+// of the graph with infinitely many isolated nodes added, and do not depend on the ones that it has.
 package local
 
 import (
@@ -16,7 +16,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
-// Widths is a sequence I₀ ≤ I₁ ≤ … such that
+// Widths is a ladder function, which bounds the local sensitivity at each distance t: I₀ ≤ I₁ ≤ … such that
 //
 //   - toggling one pair changes the count by at most I₀, and
 //   - Iₜ of any neighbouring graph is at most Iₜ₊₁ of this one.
@@ -37,19 +37,19 @@ type Widths struct {
 // newWidths caps the terms by the global sensitivity on g's nodes if those are declared. Otherwise
 // it caps Iₜ by the most copies on one edge at the largest degree that t more edges can give.
 func newWidths(g *graph.Graph, global *big.Int, atDegree func(degree int) *big.Int, next func(t int) *big.Int) *Widths {
-	if !endless(g) {
+	if !fromEdges(g) {
 		return &Widths{next: next, ceiling: func(int) *big.Int { return global }, global: true}
 	}
 	largest := largestDegree(g)
 	return &Widths{next: next, ceiling: func(t int) *big.Int { return atDegree(largest + t) }}
 }
 
-// endless reports whether g stands for itself with any number of isolated nodes.
-func endless(g *graph.Graph) bool { return g.NodeSource() == graph.FromEdges }
+// fromEdges reports whether g's nodes come from its edges, so that any number may be isolated.
+func fromEdges(g *graph.Graph) bool { return g.NodeSource() == graph.FromEdges }
 
 func largestDegree(g *graph.Graph) int { return max(0, len(stats.DegreeCounts(g))-1) }
 
-// Constant reports whether the count is 0 for all to see, because too few nodes are declared to hold a copy.
+// Constant reports whether the count is publicly 0, because too few nodes are declared to hold a copy.
 func (w *Widths) Constant() bool { return w.global && w.ceiling(0).Sign() == 0 }
 
 // reach computes the terms up to t, and returns the index at which Iₜ is kept.

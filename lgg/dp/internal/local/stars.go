@@ -22,7 +22,7 @@ func Stars(g *graph.Graph, k int) *Widths {
 		return atEachEnd.Lsh(atEachEnd, 1)
 	}
 	global := atDegree(room)
-	if endless(g) {
+	if fromEdges(g) {
 		room = math.MaxInt
 	}
 	return newWidths(g, global, atDegree, func(t int) *big.Int {
@@ -45,10 +45,10 @@ type otherDegrees struct{ p, q int }
 // busiestPairs returns a few pairs, one of which matches or beats any other pair
 // in both p and q. The first two nodes in order beat every joined pair, and every
 // pair with both degrees below the second's. That leaves each node of at least
-// that degree, with the first later node that it is not joined to. Among
-// endless nodes, the first with an isolated one beats all pairs with such a node.
+// that degree, with the first later node that it is not joined to. If the nodes
+// come from the edges, the first with an isolated one beats all pairs with such a node.
 func busiestPairs(g *graph.Graph, order []int32) (pairs []otherDegrees) {
-	if endless(g) {
+	if fromEdges(g) {
 		pairs = append(pairs, otherDegrees{largestDegree(g), 0})
 	}
 	if len(order) < 2 {

@@ -69,7 +69,7 @@ func WithColumnsAsFeatures(g *graph.Graph) (*graph.Graph, error) {
 	return g.WithTableFeatures()
 }
 
-// gaussianGuarantee is the guarantee of a generator that uses [withGaussianFeatures], if its options are fit.
+// gaussianGuarantee checks the options of a generator that uses [withGaussianFeatures], and returns its guarantee.
 func gaussianGuarantee(epsilon float64, rank int) (dp.Guarantee, error) {
 	if rank < 0 {
 		return dp.Guarantee{}, fmt.Errorf("rank must not be negative, and is %d", rank)
@@ -99,15 +99,15 @@ func withGaussianFeatures(ctx context.Context, rank int, g *graph.Graph, src ran
 	return h.WithTable(g.Table())
 }
 
-// A drawn model is one noisy graph.
-type drawn struct {
-	stamp
+// A noisyGraph is a model that holds one private graph.
+type noisyGraph struct {
+	provenance
 	graph *graph.Graph
 }
 
 // Sample returns that graph. At another size it returns as many disjoint copies as
 // fit, and the subgraph of some random nodes, which is sparser, to make up the rest.
-func (m drawn) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
+func (m noisyGraph) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
 	g, err := resized(m.graph, n, src)
 	if err != nil {
 		return nil, err
@@ -115,7 +115,7 @@ func (m drawn) Sample(ctx context.Context, n int, src random.Source) (*graph.Gra
 	if g, err = WithColumnsAsFeatures(g); err != nil {
 		return nil, err
 	}
-	return m.on(g, src), ctx.Err()
+	return m.mark(g, src), ctx.Err()
 }
 
 func resized(g *graph.Graph, n int, src random.Source) (*graph.Graph, error) {

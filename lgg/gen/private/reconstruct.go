@@ -12,8 +12,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
-// rebuild is the last step of [PrivGraph]: Chung-Lu inside each community, and uniform edges between two.
-func rebuild(
+// reconstruct is the last step of [PrivGraph]: Chung-Lu inside each community, and uniform edges between two.
+func reconstruct(
 	ctx context.Context, p stats.Partition, degrees, between []int, rng *rand.Rand,
 ) (edges []graph.Edge, err error) {
 	members, wanted := make([][]int32, len(p.Sizes)), make([][]int, len(p.Sizes))
@@ -37,7 +37,7 @@ func rebuild(
 	for b := 0; b < len(members) && ctx.Err() == nil; b++ {
 		edges = chungLu(edges, members[b], degrees, rng)
 		for a, count := range between[num.Pairs(b):][:b] {
-			edges = wire(edges, members[a], members[b], count, rng)
+			edges = uniformEdges(edges, members[a], members[b], count, rng)
 		}
 	}
 	return edges, ctx.Err()
@@ -69,9 +69,9 @@ func chungLu(edges []graph.Edge, nodes []int32, degrees []int, rng *rand.Rand) [
 	return edges
 }
 
-// wire appends so many distinct uniform edges from one set of nodes to another, which may
+// uniformEdges appends so many distinct uniform edges from one set of nodes to another, which may
 // overlap it. Where nearly all pairs are asked for, it may find a few less.
-func wire(edges []graph.Edge, from, to []int32, count int, rng *rand.Rand) []graph.Edge {
+func uniformEdges(edges []graph.Edge, from, to []int32, count int, rng *rand.Rand) []graph.Edge {
 	count = min(count, len(from)*len(to))
 	if count == 0 {
 		return edges

@@ -11,7 +11,7 @@ func TestPostProcessingByHand(t *testing.T) {
 	near("normalize", normalize([]float64{3, -2, 1, 0}), 0.75, 0, 0.25)
 	near("normalize nothing", normalize([]float64{-1, 0}), 0.5, 0.5)
 	near("monotone", monotone([]float64{-1, 5, -2, 9}, 8), 0, 3, 0, 5)
-	near("a dip is ironed out", ironOut([]float64{2, 6, 5, 4, 10, 11}), 2, 2, 2, 2, 2, 1)
+	near("a dip is evened out", extractHistogram([]float64{2, 6, 5, 4, 10, 11}), 2, 2, 2, 2, 2, 1)
 	near("a falling tail", spreadTail([]float64{9, 9, 10, 8, 11}), 9, 9, 10, 8, 6, 4, 1)
 	near("a flat tail", spreadTail([]float64{9, 9, 2, 4, 7}), 9, 9, 2, 4, 3, 3, 1)
 	check.Equal(t, "groups", geometricGroups(10, 2), []int{1, 2, 4, 8, 10, 11})

@@ -25,7 +25,7 @@ var ErrUndeclaredNodes = errors.New("the nodes are not declared")
 // errNeedsNodes is why most mechanisms cannot take nodes from edges.
 var errNeedsNodes = errors.New("this method would show how many they are")
 
-// checkBlindEpsilon refuses an ε at which a form that has no n to stop at would work for minutes.
+// checkBlindEpsilon refuses an ε at which a search that n does not bound would take minutes.
 func checkBlindEpsilon(epsilon float64) error {
 	if epsilon < 0.001 {
 		return errors.New("this method can hide how many they are only at an ε of 0.001 or more")
@@ -33,15 +33,15 @@ func checkBlindEpsilon(epsilon float64) error {
 	return nil
 }
 
-func blind(g *graph.Graph) bool { return g.NodeSource() == graph.FromEdges }
+func fromEdges(g *graph.Graph) bool { return g.NodeSource() == graph.FromEdges }
 
 // RequireNodes returns an [ErrUndeclaredNodes] unless g's nodes were declared apart from its edges.
 func RequireNodes(g *graph.Graph) error { return checkNodes(g, errNeedsNodes) }
 
-// checkNodes is [RequireNodes], but takes nodes from edges if there is no obstacle to that.
+// checkNodes is [RequireNodes], but accepts nodes that come from the edges if obstacle is nil.
 //
-// A table that lacks some nodes is refused, where it might be set aside. The form
-// of the answer would then show whether an edge leads outside the table.
+// A table that lacks some nodes is refused. If it were ignored, the form of the
+// answer would show whether an edge leads outside the table.
 func checkNodes(g *graph.Graph, obstacle error) error {
 	switch g.NodeSource() {
 	case graph.Declared:

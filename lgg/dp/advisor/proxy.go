@@ -12,15 +12,15 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// makeUp returns a graph that roughly fits the facts. Its degrees are log-normal.
+// proxyGraph returns a graph that roughly fits the facts. Its degrees are log-normal.
 // Nodes of like degree form dense groups, which give the clustering, and their
-// remaining ends are paired at random, but for those that [shareNeighbors] moves.
+// remaining stubs are paired at random, but for those that [shareNeighbors] moves.
 // Time O(n + m) for a clustering not near 0.
-func (f Facts) makeUp(src random.Source) (*graph.Graph, error) {
+func (f Facts) proxyGraph(src random.Source) (*graph.Graph, error) {
 	degrees := f.degrees()
 	rng := src.Rand()
 	var edges []graph.Edge
-	var ends []int32
+	var stubs []int32
 	for start := 0; start < f.Nodes; {
 		size := max(1, int(math.Round(degrees[start]))+1)
 		// A share p of a group's pairs gives its nodes a clustering of p³. Hubs have less.
@@ -33,13 +33,13 @@ func (f Facts) makeUp(src random.Source) (*graph.Graph, error) {
 				}
 			}
 			for range int(degrees[v] - density*float64(size-1) + rng.Float64()) {
-				ends = append(ends, int32(v))
+				stubs = append(stubs, int32(v))
 			}
 		}
 		start += size
 	}
-	rng.Shuffle(len(ends), func(i, j int) { ends[i], ends[j] = ends[j], ends[i] })
-	for pair := range slices.Chunk(ends[:len(ends)&^1], 2) {
+	rng.Shuffle(len(stubs), func(i, j int) { stubs[i], stubs[j] = stubs[j], stubs[i] })
+	for pair := range slices.Chunk(stubs[:len(stubs)&^1], 2) {
 		edges = append(edges, graph.Edge{U: pair[0], V: pair[1]})
 	}
 	shareNeighbors(edges, int32(f.Nodes-1), int32(f.Nodes-2))

@@ -14,27 +14,27 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// A flipped model is a graph in which each pair is flipped by itself: joined by one coin if
+// A responseModel is randomised response on each pair of a graph: it is joined by one coin if
 // it is apart, and parted by another if it is an edge. It holds the secret graph and the key
 // of the noise, so its flips are fixed but need no memory, and it must not be saved.
-type flipped struct {
-	stamp
+type responseModel struct {
+	provenance
 	secret    *graph.Graph // With the labels and features that are to be released.
 	add, drop noise.Coin
 	family    func(part int) *noise.Source
 }
 
-// newFlipped rounds both chances up, towards more noise, but never makes an edge less likely than a non-edge.
-func newFlipped(s stamp, secret *graph.Graph, add, drop float64, src *noise.Source) flipped {
-	m := flipped{s, secret, noise.CoinAtLeast(add), noise.CoinAtLeast(drop), src.Family()}
+// newResponseModel rounds both chances up, towards more noise, but never makes an edge less likely than a non-edge.
+func newResponseModel(s provenance, secret *graph.Graph, add, drop float64, src *noise.Source) responseModel {
+	m := responseModel{s, secret, noise.CoinAtLeast(add), noise.CoinAtLeast(drop), src.Family()}
 	if m.add.Chance()+m.drop.Chance() > 1 {
 		m.drop = m.add.Opposite()
 	}
 	return m
 }
 
-// Sample builds the graph, and resizes it as a [drawn] model does.
-func (m flipped) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
+// Sample builds the graph, and resizes it as a [noisyGraph] does.
+func (m responseModel) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
 	size := m.secret.NumNodes()
 	expected := m.add.Chance()*float64(num.Pairs(size)) + float64(m.secret.NumEdges())
 	if err := limits.CheckSize(size, expected, 0); err != nil {
@@ -50,13 +50,13 @@ func (m flipped) Sample(ctx context.Context, n int, src random.Source) (*graph.G
 	if err != nil {
 		return nil, err
 	}
-	return drawn{m.stamp, g}.Sample(ctx, n, src)
+	return noisyGraph{m.provenance, g}.Sample(ctx, n, src)
 }
 
 var errCannotStream = errors.New("a noisy graph streams only at the original's size, and without its ids")
 
 // Parts implements [gen.Streamer].
-func (m flipped) Parts(ctx context.Context, n int, _ random.Source) (gen.Parts, error) {
+func (m responseModel) Parts(ctx context.Context, n int, _ random.Source) (gen.Parts, error) {
 	if n != m.secret.NumNodes() || m.secret.IDs() != nil {
 		return gen.Parts{}, errCannotStream
 	}
@@ -64,7 +64,7 @@ func (m flipped) Parts(ctx context.Context, n int, _ random.Source) (gen.Parts, 
 }
 
 // parts are runs of rows of the adjacency matrix, above its diagonal, with up to about 2¹⁶ flips each.
-func (m flipped) parts() gen.Parts {
+func (m responseModel) parts() gen.Parts {
 	n := m.secret.NumNodes()
 	rows := int(max(1, min(1024, 65536/(m.add.Chance()*float64(n)))))
 	drawPart := func(edges []graph.Edge, part int) ([]graph.Edge, gen.Tally) {
@@ -79,7 +79,7 @@ func (m flipped) parts() gen.Parts {
 }
 
 // flipRow appends u's edges to higher nodes. They come in ascending order, which hides which are real.
-func (m flipped) flipRow(edges []graph.Edge, u int, src *noise.Source) []graph.Edge {
+func (m responseModel) flipRow(edges []graph.Edge, u int, src *noise.Source) []graph.Edge {
 	n := m.secret.NumNodes()
 	truth := m.secret.Neighbors(u)
 	first, _ := slices.BinarySearch(truth, int32(u))

@@ -41,8 +41,8 @@ func monotone(histogram []float64, most int) []float64 {
 	return num.Differences(num.Clamp(num.Isotonic(num.Cumulative(histogram), nil), ceiling))
 }
 
-// wholeRising returns the isotonic fit to noisy values, as whole numbers from 0 to most.
-func wholeRising(values []float64, most float64) []float64 {
+// isotonicInts returns the isotonic fit to noisy values, as whole numbers from 0 to most.
+func isotonicInts(values []float64, most float64) []float64 {
 	fitted := num.Clamp(num.Isotonic(values, nil), most)
 	for i, x := range fitted {
 		fitted[i] = math.Round(x)
