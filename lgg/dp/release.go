@@ -1,6 +1,7 @@
 package dp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -105,7 +106,8 @@ func (r Release[T]) Run(ctx context.Context, g *graph.Graph, terms Terms) (outpu
 		return output, err
 	}
 	if terms.Standing() == Simulated {
-		return r.simulate(g, terms.Seed)
+		seed := cmp.Or(terms.Seed, new(random.Fresh()))
+		return r.Simulate(g, random.Seed(*seed))
 	}
 	if terms.Ledger == nil {
 		if terms.Ledger, err = ledgerNamed(TallyName(g), false); err != nil {
@@ -128,15 +130,13 @@ func TallyName(g *graph.Graph) string {
 	return g.Name()
 }
 
-func (r Release[T]) simulate(g *graph.Graph, seed *uint64) (output T, err error) {
+// Simulate is [Release.Run] with noise from a seeded source. It needs only Input and Draw, and is not private.
+func (r Release[T]) Simulate(g *graph.Graph, src random.Source) (output T, err error) {
 	input, err := r.Input(g)
 	if err != nil {
 		return output, err
 	}
-	if seed == nil {
-		seed = new(random.Fresh())
-	}
-	return r.draw(input, noise.Seeded(random.Seed(*seed)))
+	return r.draw(input, noise.Seeded(src))
 }
 
 func (r Release[T]) draw(input *graph.Graph, src *noise.Source) (T, error) {

@@ -38,12 +38,10 @@ type Mechanism interface {
 
 // Fit runs a mechanism as its paper describes it, with seeded noise, on a graph that is taken as public.
 func Fit(ctx context.Context, m Mechanism, g *graph.Graph, src random.Source) (gen.Model, error) {
-	input, err := Input(m, g.WithPublic(true))
-	if err != nil {
-		return nil, err
-	}
-	stream := noise.Seeded(src)
-	return m.Draw(ctx, input.ShuffledByID(stream.Rand()), stream)
+	return dp.Release[gen.Model]{
+		Input: func(g *graph.Graph) (*graph.Graph, error) { return Input(m, g) },
+		Draw:  func(input *graph.Graph, src *noise.Source) (gen.Model, error) { return m.Draw(ctx, input, src) },
+	}.Simulate(g.WithPublic(true), src)
 }
 
 // These come before a guarantee that does not hold.
