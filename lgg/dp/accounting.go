@@ -13,8 +13,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
-// ErrOverdraft means that a release was refused, and nothing spent, because the budget cannot cover it.
-var ErrOverdraft = errors.New("the budget cannot cover it")
+// ErrInsufficientBudget means that a release costs more than its ledger has left. Nothing is spent.
+var ErrInsufficientBudget = errors.New("the budget cannot cover it")
 
 // A Rule is how a ledger composes its releases. Each cost is chosen in the light of earlier answers,
 // and to take the better rule afterwards is not known to be sound, so a ledger keeps to one.
@@ -152,7 +152,7 @@ func (l *Ledger) checkBudget(f *ledgerFile, e Entry) error {
 		return fmt.Errorf("%w, and %s has none. Set it with `%s`", ErrNoLedger, l.title(), budgetCommand(l.name, asked))
 	}
 	refuse := func(reason string) error {
-		return fmt.Errorf("%s refuses %v: %w, as %s", l.title(), asked, ErrOverdraft, reason)
+		return fmt.Errorf("%s refuses %v: %w, as %s", l.title(), asked, ErrInsufficientBudget, reason)
 	}
 	const askForNodes = "Ask for node DP (--unit node, or the generator dpblock)"
 	switch {

@@ -98,7 +98,7 @@ func TestTheRenyiRuleAdmitsWhatItsFilterDoes(t *testing.T) {
 		for ; err == nil; err = charge(t, l, fmt.Sprint(admitted), c.entry) {
 			admitted++
 		}
-		check.Equal(t, name, []any{admitted, errors.Is(err, dp.ErrOverdraft)}, []any{int(c.fit), true})
+		check.Equal(t, name, []any{admitted, errors.Is(err, dp.ErrInsufficientBudget)}, []any{int(c.fit), true})
 	}
 }
 
@@ -113,6 +113,6 @@ func TestARenyiLedgerShowsOnlyItsBudgetAndKeepsToIt(t *testing.T) {
 	check.Near(t, "the share used, at αε²/8", account.Used, 22*0.01/8/0.535831, 1e-6)
 	check.Fails(t, l.SetRule(ctx, dp.Sum), "cannot change now")
 	check.Fails(t, l.SetBudget(ctx, dp.Guarantee{Unit: dp.Edge, Epsilon: 0.5, Delta: 2e-6}), "fixed from the first release")
-	check.Fails(t, check.Err(l.Release(ctx, "", wide, starsAt(account.Left.Epsilon+0.001))), "cannot cover it")
+	check.Is(t, check.Err(l.Release(ctx, "", wide, starsAt(account.Left.Epsilon+0.001))), dp.ErrInsufficientBudget)
 	check.Must(l.Release(ctx, "", wide, starsAt(account.Left.Epsilon)))
 }

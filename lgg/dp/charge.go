@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"time"
 
@@ -11,6 +12,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
+
+// ErrNameTaken means that a ledger has another release of that name. Nothing is spent.
+var ErrNameTaken = errors.New("choose a new name")
 
 // A pending release is one that a ledger has been asked for.
 type pending struct {
@@ -31,7 +35,7 @@ func (l *Ledger) charge(ctx context.Context, f *ledgerFile, asked pending) (*rec
 	case old != nil && old.Streamed && old.Code != lggbench.Digest():
 		// Part of it may be out, and other code would put the same noise to another use.
 		return nil, fmt.Errorf("the release began to stream on %s, from another version of lgg, and %s keeps no copy; "+
-			"use what it wrote, or choose a new name, at a new cost", old.Time.Format("2 January 2006"), l.title())
+			"use what it wrote, or %w, at a new cost", old.Time.Format("2 January 2006"), l.title(), ErrNameTaken)
 	case asked.refusal != nil:
 		return nil, asked.refusal
 	case old != nil:
@@ -78,11 +82,11 @@ func (l *Ledger) find(f *ledgerFile, asked pending) (*record, error) {
 		case same && asked.refusal != nil:
 			return nil, asked.refusal
 		case same:
-			return nil, fmt.Errorf("the release %s in %s was of another graph; choose a new name",
-				prose.Quote(asked.Name), l.title())
+			return nil, fmt.Errorf("the release %s in %s was of another graph; %w",
+				prose.Quote(asked.Name), l.title(), ErrNameTaken)
 		default:
-			return nil, fmt.Errorf("the release %s in %s was of %v by %s under %v; choose a new name",
-				prose.Quote(asked.Name), l.title(), old.Query, old.Mechanism, old.Guarantee)
+			return nil, fmt.Errorf("the release %s in %s was of %v by %s under %v; %w",
+				prose.Quote(asked.Name), l.title(), old.Query, old.Mechanism, old.Guarantee, ErrNameTaken)
 		}
 	}
 	return nil, nil

@@ -227,7 +227,7 @@ func TestSweepMeasuresErrors(t *testing.T) {
 	check.Fails(t, run(t.Context(), testgraph.Parse("a b")), "the true count is 0")
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	check.Fails(t, run(ctx, g), "canceled")
+	check.Is(t, run(ctx, g), context.Canceled)
 	sweep.Epsilons = []float64{1, 0}
 	check.Fails(t, run(t.Context(), g), "ε must be")
 }

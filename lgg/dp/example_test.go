@@ -48,12 +48,12 @@ func ExampleLedger_Release() {
 	fmt.Println("the same answer:", first.Count.Cmp(again.Count) == 0)
 
 	_, err = ledger.Release(ctx, "a second opinion", g, request)
-	fmt.Println("overdraft:", errors.Is(err, dp.ErrOverdraft))
+	fmt.Println("over budget:", errors.Is(err, dp.ErrInsufficientBudget))
 
 	statement, _ := ledger.Statement()
 	fmt.Println(statement.Accounts[0])
 	// Output:
 	// the same answer: true
-	// overdraft: true
+	// over budget: true
 	// Spent edge DP with ε = 0.6, of a budget of ε = 1; ε = 0.4 is left.
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/versioned"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -48,7 +49,7 @@ func TestBudgetsFillExactly(t *testing.T) {
 	check.Must(l.Release(ctx, "first", wide, starsAt(0.1)))
 	check.Fails(t, check.Err(l.Release(ctx, "greedy", wide, starsAt(math.Nextafter(0.2, 1)))), "only ε = 0.2 is left")
 	check.Must(l.Release(ctx, "second", wide, starsAt(0.2)))
-	check.Equal(t, "overdraft", errors.Is(check.Err(l.Release(ctx, "third", wide, starsAt(dp.MinEpsilon))), dp.ErrOverdraft), true)
+	check.Is(t, check.Err(l.Release(ctx, "third", wide, starsAt(dp.MinEpsilon))), dp.ErrInsufficientBudget)
 	check.Equal(t, "spent", spent(l), 0.3)
 	check.Says(t, check.Must(l.Statement()).String(), "holds 2 releases", "of a budget of ε = 0.3; ε = 0 is left", `"second": 20-stars by laplace`)
 }
@@ -63,9 +64,14 @@ func TestANamedReleaseIsDrawnAndChargedOnce(t *testing.T) {
 		check.Equal(t, "spent", spent(l), float64(i+1))
 	}
 	other := check.Must(wide.WithoutEdge("0", "1"))
-	check.Fails(t, check.Err(l.Release(ctx, "a name", wide, starsAt(0.5))), "was of 20-stars by laplace under edge DP with ε = 1")
-	check.Fails(t, check.Err(l.Release(ctx, "a name", other, starsAt(1))), "another graph")
-	check.Equal(t, "unnamed", errors.Is(check.Err(l.Release(ctx, "", other, starsAt(1))), dp.ErrOtherGraph), true)
+	for phrase, err := range map[string]error{
+		"was of 20-stars by laplace under edge DP with ε = 1": check.Err(l.Release(ctx, "a name", wide, starsAt(0.5))),
+		"another graph": check.Err(l.Release(ctx, "a name", other, starsAt(1))),
+	} {
+		check.Is(t, err, dp.ErrNameTaken)
+		check.Fails(t, err, phrase)
+	}
+	check.Is(t, check.Err(l.Release(ctx, "", other, starsAt(1))), dp.ErrOtherGraph)
 	check.OK(t, l.AcceptVersion(ctx, "May", other))
 	check.Must(l.Release(ctx, "", other, starsAt(1)))
 	releases := check.Must(l.Statement()).Releases
@@ -133,23 +139,30 @@ func TestADamagedLedgerFileIsRefusedAndKept(t *testing.T) {
 	ctx, l := t.Context(), newLedger(t, edgeDP(9))
 	check.Must(l.Release(ctx, "", wide, starsAt(1)))
 	whole := string(check.Must(os.ReadFile(ledgerPath())))
-	for _, c := range [][2]string{
-		{"", "damaged"}, {"{}", "damaged"}, {whole[:len(whole)/2], "damaged"},
-		{strings.ReplaceAll(whole, `"epsilon":1,`, `"epsilon":-1,`), "damaged"},
-		{strings.Replace(whole, `"sum"`, `"some"`, 1), "damaged"}, {strings.Replace(whole, `"data_version":1`, `"data_version":2`, 1), "damaged"},
-		{strings.Replace(whole, `"releases"`, `"releasez"`, 1), "damaged"}, {`{"version":1}` + whole, "damaged"},
-		{strings.Replace(whole, `"version":2`, `"version":3`, 1), "needs a newer lgg"},
-		{`{"releases":[{"answer":"of another shape"}],"version":3}`, "needs a newer lgg"},
+	for text, want := range map[string]error{
+		"":                   dp.ErrDamagedLedger,
+		"{}":                 dp.ErrDamagedLedger,
+		whole[:len(whole)/2]: dp.ErrDamagedLedger,
+		strings.ReplaceAll(whole, `"epsilon":1,`, `"epsilon":-1,`):        dp.ErrDamagedLedger,
+		strings.Replace(whole, `"sum"`, `"some"`, 1):                      dp.ErrDamagedLedger,
+		strings.Replace(whole, `"data_version":1`, `"data_version":2`, 1): dp.ErrDamagedLedger,
+		strings.Replace(whole, `"releases"`, `"releasez"`, 1):             dp.ErrDamagedLedger,
+		`{"version":1}` + whole:                                           dp.ErrDamagedLedger,
+		strings.Replace(whole, `"version":2`, `"version":3`, 1):           versioned.ErrNewer,
+		`{"releases":[{"answer":"of another shape"}],"version":3}`:        versioned.ErrNewer,
 	} {
-		check.OK(t, os.WriteFile(ledgerPath(), []byte(c[0]), 0o600))
-		check.Fails(t, check.Err(l.Release(ctx, "next", wide, starsAt(1))), c[1], "ledger.json")
-		check.Equal(t, "the file", string(check.Must(os.ReadFile(ledgerPath()))), c[0])
+		check.OK(t, os.WriteFile(ledgerPath(), []byte(text), 0o600))
+		_, err := l.Release(ctx, "next", wide, starsAt(1))
+		check.Is(t, err, want)
+		check.Fails(t, err, "ledger.json")
+		check.Equal(t, "the file", string(check.Must(os.ReadFile(ledgerPath()))), text)
 	}
 }
 
 func TestALostKeyChargesNothingTwice(t *testing.T) {
 	ctx, l := t.Context(), newLedger(t, edgeDP(9))
-	first, path := check.Must(l.Release(ctx, "", wide, starsAt(1))), filepath.Join(filepath.Dir(ledgerPath()), "key")
+	first := check.Must(l.Release(ctx, "", wide, starsAt(1)))
+	path := filepath.Join(filepath.Dir(ledgerPath()), "key")
 	check.OK(t, os.Rename(path, path+".old"))
 	check.Fails(t, check.Err(l.Release(ctx, "", wide, starsAt(1))), "key is missing", "restore it")
 	check.OK(t, os.Rename(path+".old", path))
@@ -171,6 +184,7 @@ func TestALedgerThatHasLostItsFileStopsEveryWayRoundIt(t *testing.T) {
 		check.Err(l.Release(ctx, "more", wide, starsAt(1))), l.SetBudget(ctx, edgeDP(1)),
 		check.Err(dp.OpenLedger(ctx, "test", edgeDP(1))), check.Err(second.Release(ctx, "", wide, starsAt(1))),
 	} {
+		check.Is(t, err, dp.ErrDamagedLedger)
 		check.Fails(t, err, "no longer knows what it has spent")
 	}
 }
@@ -214,7 +228,7 @@ func TestMain(m *testing.M) {
 	for i := range 20 {
 		if _, err := l.Release(ctx, fmt.Sprint(role, i), wide, r); err == nil {
 			fmt.Println("paid")
-		} else if !errors.Is(err, dp.ErrOverdraft) {
+		} else if !errors.Is(err, dp.ErrInsufficientBudget) {
 			panic(err)
 		}
 	}
@@ -223,7 +237,8 @@ func TestMain(m *testing.M) {
 func writer(t *testing.T, role string) *exec.Cmd {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), check.Must(os.Executable()))
-	cmd.Env, cmd.Stderr = append(os.Environ(), "LEDGER_TEST_ROLE="+role), os.Stderr
+	cmd.Env = append(os.Environ(), "LEDGER_TEST_ROLE="+role)
+	cmd.Stderr = os.Stderr
 	return cmd
 }
 

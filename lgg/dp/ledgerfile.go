@@ -39,6 +39,12 @@ const (
 	ledgerSuffix  = ".ledger"
 )
 
+// These mean that a ledger's JSON file is damaged or lost, and that its key is lost: see [Ledger.AcceptVersion].
+var (
+	ErrDamagedLedger = errors.New("nothing can be spent until it is restored")
+	ErrLostKey       = errors.New("no longer knows its graph or its releases")
+)
+
 // A ledgerFile is the contents of a ledger's JSON file.
 type ledgerFile struct {
 	Version  int         `json:"version"`
@@ -162,8 +168,8 @@ func (l *Ledger) read() (*ledgerFile, error) {
 	data, err := os.ReadFile(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && used && !l.practice:
-		return nil, fmt.Errorf("%s is missing, so %s no longer knows what it has spent; restore it from a backup",
-			path, l.title())
+		return nil, fmt.Errorf("%s is missing, so %s no longer knows what it has spent, and %w from a backup",
+			path, l.title(), ErrDamagedLedger)
 	case errors.Is(err, fs.ErrNotExist):
 		return &ledgerFile{Rule: Sum}, nil
 	case err != nil:
@@ -174,7 +180,7 @@ func (l *Ledger) read() (*ledgerFile, error) {
 	}
 	f, err := parseLedger(data)
 	if err != nil {
-		return nil, fmt.Errorf("%s is damaged, and nothing can be spent until it is restored: %w", path, err)
+		return nil, fmt.Errorf("%s is damaged, and %w: %w", path, ErrDamagedLedger, err)
 	}
 	for _, release := range f.Releases {
 		if l.practice && release.Answer != nil { // Version 1 did not mark these.
@@ -240,8 +246,6 @@ func (l *Ledger) write(f *ledgerFile) error {
 	return errors.Join(folder.Sync(), folder.Close())
 }
 
-var errLostKey = errors.New("restore it from a backup")
-
 // key returns the ledger's key. For a ledger that has not used one it makes one, and the ledger must then be locked.
 func (l *Ledger) key(f *ledgerFile) (ledgerKey, error) {
 	path := filepath.Join(l.folder, keyFile)
@@ -252,8 +256,8 @@ func (l *Ledger) key(f *ledgerFile) (ledgerKey, error) {
 	case len(key) > 0:
 		return key, nil
 	case f.usesKey():
-		return nil, fmt.Errorf("%s is missing, so %s no longer knows its graph or its releases; %w, or name the graph "+
-			"again with `lgg ledger %s --new-version GRAPH`", path, l.title(), errLostKey, shellWord(l.name))
+		return nil, fmt.Errorf("%s is missing, so %s %w; restore it from a backup, or name the graph "+
+			"again with `lgg ledger %s --new-version GRAPH`", path, l.title(), ErrLostKey, shellWord(l.name))
 	case !f.onDisk:
 		if err := l.write(f); err != nil {
 			return nil, err

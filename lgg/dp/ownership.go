@@ -66,7 +66,7 @@ func (l *Ledger) AcceptVersion(ctx context.Context, name string, g *graph.Graph)
 	}
 	return l.locked(ctx, func(f *ledgerFile) error {
 		key, err := l.key(f)
-		if errors.Is(err, errLostKey) {
+		if errors.Is(err, ErrLostKey) {
 			key, err = newKey(), nil
 		}
 		if err != nil {

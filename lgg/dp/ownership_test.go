@@ -105,19 +105,20 @@ func TestALedgerTakesAnotherGraphOnlyAsANewVersion(t *testing.T) {
 func TestOnlyAPublicGraphDoesWithoutALedgerOrWithASeed(t *testing.T) {
 	ctx, seed := t.Context(), uint64(3)
 	t.Setenv("LGG_HOME", t.TempDir())
-	for name, c := range map[string]struct {
-		terms dp.Terms
-		want  error
-	}{"no terms": {dp.Terms{}, dp.ErrNoLedger}, "a seed": {dp.Terms{Seed: &seed}, dp.ErrSeeded}} {
-		check.Equal(t, name, errors.Is(check.Err(edgeCount.Answer(ctx, wide, c.terms)), c.want), true)
-	}
-	check.Equal(t, "a misspelt ledger", errors.Is(check.Err(dp.OpenLedger(ctx, "tset")), dp.ErrNoLedger), true)
+	check.Is(t, check.Err(edgeCount.Answer(ctx, wide, dp.Terms{})), dp.ErrNoLedger)
+	check.Is(t, check.Err(edgeCount.Answer(ctx, wide, dp.Terms{Seed: &seed})), dp.ErrSeeded)
+	check.Is(t, check.Err(dp.OpenLedger(ctx, "tset")), dp.ErrNoLedger)
 	check.Equal(t, "files written", len(check.Must(os.ReadDir(os.Getenv("LGG_HOME")))), 0)
 	for _, c := range []struct {
 		g       *graph.Graph
 		terms   dp.Terms
 		private bool
-	}{{wide, dp.Terms{Simulate: true}, false}, {kite, dp.Terms{Seed: &seed}, false}, {kite, dp.Terms{}, true}, {path(3), dp.Terms{}, true}} {
+	}{
+		{wide, dp.Terms{Simulate: true}, false},
+		{kite, dp.Terms{Seed: &seed}, false},
+		{kite, dp.Terms{}, true},
+		{path(3), dp.Terms{}, true},
+	} {
 		check.Equal(t, "private", check.Must(edgeCount.Answer(ctx, c.g, c.terms)).Private, c.private)
 	}
 	tally := check.Must(dp.OpenLedger(ctx, "public"))
@@ -138,8 +139,8 @@ func TestARefusedVersionLeavesALostKeyLost(t *testing.T) {
 	check.Must(l.Release(ctx, "", wide, edgeCount))
 	check.Must(check.Must(dp.OpenLedger(ctx, "second", edgeDP(1))).Release(ctx, "", other, edgeCount))
 	check.OK(t, os.Remove(l.Path(dp.Entry{File: "key"})))
-	check.Equal(t, "refused", errors.Is(l.AcceptVersion(ctx, "May", other), dp.ErrOtherLedger), true)
-	check.Fails(t, check.Err(l.Release(ctx, "", wide, edgeCount)), "restore it from a backup")
+	check.Is(t, l.AcceptVersion(ctx, "May", other), dp.ErrOtherLedger)
+	check.Is(t, check.Err(l.Release(ctx, "", wide, edgeCount)), dp.ErrLostKey)
 }
 
 func TestAReleaseOfOnesOwnAtAnotherEpsilonIsAnotherRelease(t *testing.T) {
@@ -153,5 +154,5 @@ func TestAReleaseOfOnesOwnAtAnotherEpsilonIsAnotherRelease(t *testing.T) {
 		}.Run(t.Context(), wide, dp.Terms{Ledger: l}))
 	}
 	check.OK(t, run(0.1))
-	check.Equal(t, "refused", errors.Is(run(50), dp.ErrOverdraft), true)
+	check.Is(t, run(50), dp.ErrInsufficientBudget)
 }

@@ -172,7 +172,7 @@ func TestALedgerOfVersion1GoesOnFromWhatItSpent(t *testing.T) {
 	check.OK(t, edges("unfinished", 0.2))
 	check.Fails(t, edges("new", 0.1), "only ε = 0 is left")
 	second := check.Must(dp.OpenLedger(ctx, "second", edgeDP(1)))
-	check.Fails(t, check.Err(second.Release(ctx, "", g, edgeCount)), "belongs")
+	check.Is(t, check.Err(second.Release(ctx, "", g, edgeCount)), dp.ErrOtherLedger)
 	check.OK(t, l.SetBudget(ctx, edgeDP(129))) // 28.3 on edge releases, and twice 50 on node releases.
 	check.Fails(t, check.Err(l.Release(ctx, "new", check.Must(g.WithEdge("ann", "ivy")), edgeCount)), "--new-version")
 	check.Fails(t, check.Err(l.Release(ctx, "new", g, degreesAt(0.1))), "only ε = 0 is left")

@@ -117,6 +117,6 @@ func TestBadAuditsAreRefused(t *testing.T) {
 	check.Fails(t, check.Err(Neighbors(testgraph.Planted(30, 1), dp.Node)), "too many")
 	ended, cancel := context.WithCancel(ctx)
 	cancel()
-	check.Fails(t, run(ended, "a-b c", dp.Edge, 0), "canceled")
-	check.Fails(t, check.Err(Sensitivity(ended, 7, dp.Edge, edges)), "canceled")
+	check.Is(t, run(ended, "a-b c", dp.Edge, 0), context.Canceled)
+	check.Is(t, check.Err(Sensitivity(ended, 7, dp.Edge, edges)), context.Canceled)
 }

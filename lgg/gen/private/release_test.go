@@ -46,7 +46,7 @@ func TestAGraphIsDrawnAndChargedOnce(t *testing.T) {
 	check.Equal(t, "under another name", slices.Equal(check.Must(release("", topM, g)), first), false)
 	check.Fails(t, check.Err(release("twin", topM, testgraph.WithWrongTestLabels(g))), "of another graph")
 	check.Fails(t, check.Err(release("", topM, testgraph.WithWrongTestLabels(g))), "other nodes, labels or columns")
-	check.Fails(t, check.Err(release("twin", private.PrivGraph{Epsilon: 1}, g)), "choose a new name")
+	check.Is(t, check.Err(release("twin", private.PrivGraph{Epsilon: 1}, g)), dp.ErrNameTaken)
 	check.Must(release("nodes", private.DPBlock{Epsilon: 2}, g))
 	check.Fails(t, check.Err(release("more", private.TopM{Epsilon: 0.1}, g)), "only ε = 0 and")
 	check.Says(t, check.Must(ledger.Statement()).String(), "holds 3 releases", `"twin": a graph by topm(epsilon=1, public=labels)`)
@@ -69,7 +69,7 @@ func TestAStreamThatIsCutOffGoesOnWithTheSameEdges(t *testing.T) {
 		return edges, err
 	}
 	start, err := stream(g, os.ErrClosed)
-	check.Fails(t, err, "closed")
+	check.Is(t, err, os.ErrClosed)
 	whole := check.Must(stream(g.Shuffled(random.Seed(1)), nil))
 	check.Equal(t, "it starts the same, and goes on", len(whole) > len(start) && slices.Equal(whole[:len(start)], start), true)
 	check.Says(t, check.Must(ledger.Statement()).String(), "holds 1 release", "streamed, with no copy")

@@ -112,5 +112,5 @@ func TestGainsAddUpToMaximumFlows(t *testing.T) {
 func TestFlowStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	check.Fails(t, check.Err(flow.AtLeast(ctx, testgraph.Parse("a-b-c"), 1)), "canceled")
+	check.Is(t, check.Err(flow.AtLeast(ctx, testgraph.Parse("a-b-c"), 1)), context.Canceled)
 }

@@ -158,6 +158,6 @@ func TestSolversStopWithTheirContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	copies := triangles(testgraph.Joined(8, func(int, int) bool { return true }), dp.Edge)
 	cancel()
-	check.Fails(t, check.Err(copies.Pack(2).Solve(ctx)), "canceled")
-	check.Fails(t, check.Err(copies.Crossing(ctx, 0.1)), "canceled")
+	check.Is(t, check.Err(copies.Pack(2).Solve(ctx)), context.Canceled)
+	check.Is(t, check.Err(copies.Crossing(ctx, 0.1)), context.Canceled)
 }
