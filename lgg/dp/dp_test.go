@@ -73,24 +73,32 @@ func TestTheLeastEpsilonIsAnswered(t *testing.T) {
 	}
 }
 
+// Even at this ε a sound answer can be 1% off: Cauchy noise has heavy tails, and a θ that equals the largest
+// degree spreads that bin. In 2,000 seeds no request missed more than 5.5% of the time. At a rate of 7%, over 25
+// misses in 100 have a chance of 4·10⁻⁹, so the under 70 comparisons fail by luck less than once in a million.
 func TestAnswersApproachTheTruthAsEpsilonGrows(t *testing.T) {
-	g := testgraph.Joined(30, func(u, v int) bool { return u/4 == v/4 && u < 12 || v == u+1 && u%4 == 0 || v == u+1 && u > 24 })
+	declared := testgraph.Joined(30, func(u, v int) bool {
+		return u/4 == v/4 && u < 12 || v == u+1 && u%4 == 0 || v == u+1 && u > 24
+	})
 	for _, r := range smallRequests(1e5) {
 		if _, grows := r.Mechanism.(dp.Recursive); grows { // Its cap is a power of e^ε, and is tested by its law.
 			continue
 		}
-		truth := check.Must(r.Query.Exact(t.Context(), g))
-		if got, defined := check.Must(dp.Simulate(t.Context(), g, r, 1)).ErrorFrom(truth).Float(); !defined || got > 0.01 {
-			t.Errorf("%v by %s errs by %v", r.Query, dp.Label(r.Mechanism), got)
+		graphs := map[string]*graph.Graph{"declared nodes": declared}
+		if m, ok := r.Mechanism.(dp.NodeBlind); ok && m.CheckNodeBlind(r.Query, r.Epsilon) == nil {
+			graphs["an edge list"] = testgraph.EdgeListed(declared)
 		}
-		listed := testgraph.EdgeListed(g)
-		answer, err := dp.Simulate(t.Context(), listed, r, 1)
-		if errors.Is(err, dp.ErrUndeclaredNodes) {
-			continue
-		}
-		truth = check.Must(r.Query.Exact(t.Context(), listed))
-		if got, defined := check.Must(answer, err).ErrorFrom(truth).Float(); !defined || got > 0.01 {
-			t.Errorf("%v of an edge list by %s errs by %v", r.Query, dp.Label(r.Mechanism), got)
+		for name, g := range graphs {
+			truth := check.Must(r.Query.Exact(t.Context(), g))
+			misses := 0
+			for seed := range uint64(100) {
+				if check.Defined(check.Must(dp.Simulate(t.Context(), g, r, seed)).ErrorFrom(truth)) > 0.01 {
+					misses++
+				}
+			}
+			if misses > 25 {
+				t.Errorf("%v of %s by %s is over 1%% off %d times in 100", r.Query, name, dp.Label(r.Mechanism), misses)
+			}
 		}
 	}
 }

@@ -71,7 +71,9 @@ func TestTheAuditorRefutesNodeEdgeDPAsNodeDP(t *testing.T) {
 	check.Equal(t, "refuted", v.Refuted(), true)
 }
 
-// A thousand runs can show an ε of 4.2, which is well above the claim.
+// A thousand runs can show an ε of 4.2, which is well above the claim of 1. The sound model has ρ = 0.0192, under
+// which any event refutes it with a chance below 10⁻¹⁶. A twin is refuted by 73 hits against none, and has 700 or more
+// on average. So the whole test fails by luck far less than once in a million.
 func TestTheAuditorPassesTheBlockModelAndRefutesItWithoutNoise(t *testing.T) {
 	star := testgraph.Own(testgraph.Joined(12, func(u, _ int) bool { return u == 0 }))
 	x, labels := graph.NewMatrix(12, 1), graph.Labels{Of: make([]int32, 12), Classes: []string{"many", "one"}}
