@@ -37,19 +37,23 @@ func charge(t *testing.T, l *dp.Ledger, name string, e dp.Entry) error {
 }
 
 func TestANodeReleaseCostsEdgesTwiceAndAnEdgeReleaseVoidsTheNodeTotal(t *testing.T) {
-	ctx, l := t.Context(), newLedger(t, edgeDP(1))
+	ctx := t.Context()
+	l := newLedger(t, edgeDP(1))
 	check.Must(l.Release(ctx, "", wide, degreesAt(0.3)))
 	check.Equal(t, "totals", totals(l), []dp.Guarantee{edgeDP(0.6), nodeDP(0.3)})
-	check.Fails(t, check.Err(l.Release(ctx, "", wide, degreesAt(0.25))), "costs each edge ε = 0.5", "only ε = 0.4 is left")
+	check.Fails(t, check.Err(l.Release(ctx, "", wide, degreesAt(0.25))), "costs each edge ε = 0.5",
+		"only ε = 0.4 is left")
 	check.Must(l.Release(ctx, "", wide, starsAt(0.4)))
 	check.Equal(t, "totals", totals(l), []dp.Guarantee{edgeDP(1), nodeDP(math.Inf(1))})
 	s := check.Must(l.Statement())
-	check.Equal(t, "accounts", []any{len(s.Accounts), s.Void, strings.Contains(s.String(), "Spent node")}, []any{1, dp.Node, false})
+	check.Equal(t, "accounts", []any{len(s.Accounts), s.Void, strings.Contains(s.String(), "Spent node")},
+		[]any{1, dp.Node, false})
 	check.Fails(t, l.SetBudget(ctx, nodeDP(5)), "hides no node")
 }
 
 func TestABudgetForNodesRefusesEdgeReleasesUntilItIsGivenUp(t *testing.T) {
-	ctx, l := t.Context(), newLedger(t, nodeDP(0.5))
+	ctx := t.Context()
+	l := newLedger(t, nodeDP(0.5))
 	check.Must(l.Release(ctx, "", wide, degreesAt(0.5)))
 	check.Fails(t, check.Err(l.Release(ctx, "", wide, starsAt(0.1))), "the budget is for nodes")
 	check.Fails(t, l.DropNodeBudget(ctx), "no budget")
@@ -62,17 +66,24 @@ func TestABudgetForNodesRefusesEdgeReleasesUntilItIsGivenUp(t *testing.T) {
 }
 
 func TestAFixedCapCostsEdgesLittleAndDeltasAddUp(t *testing.T) {
-	ctx, l := t.Context(), newLedger(t, dp.Guarantee{Unit: dp.Edge, Epsilon: 9, Delta: 1e-6})
-	check.Must(l.Release(ctx, "", wide, dp.Request{Query: dp.Degrees(), Mechanism: dp.ThetaBlocks{Theta: 19}, Epsilon: 1}))
+	ctx := t.Context()
+	l := newLedger(t, dp.Guarantee{Unit: dp.Edge, Epsilon: 9, Delta: 1e-6})
+	check.Must(l.Release(ctx, "", wide, dp.Request{
+		Query: dp.Degrees(), Mechanism: dp.ThetaBlocks{Theta: 19}, Epsilon: 1,
+	}))
 	check.Equal(t, "totals", totals(l), []dp.Guarantee{edgeDP(0.1), nodeDP(1)})
 	check.OK(t, charge(t, l, "with a δ", dp.Entry{Guarantee: dp.Guarantee{Unit: dp.Node, Epsilon: 1, Delta: 1e-7}}))
 	check.Equal(t, "(2ε, (1 + e^ε)δ)", totals(l)[0], dp.Guarantee{Unit: dp.Edge, Epsilon: 2.1, Delta: 3.72e-7})
 	risking := func(delta float64) error {
-		return check.Err(l.Release(ctx, "", wide, dp.Request{Query: dp.KTriangles(2), Mechanism: dp.NoisySensitivity{Delta: delta}, Epsilon: 1}))
+		return check.Err(l.Release(ctx, "", wide, dp.Request{
+			Query: dp.KTriangles(2), Mechanism: dp.NoisySensitivity{Delta: delta}, Epsilon: 1,
+		}))
 	}
 	check.OK(t, errors.Join(risking(6e-7), risking(2.8e-8)))
 	check.Fails(t, risking(1e-12), "only ε = 4.9 is left")
-	check.Fails(t, charge(t, newLedger(t, edgeDP(9)), "", dp.Entry{Guarantee: dp.Guarantee{Unit: dp.Edge, Epsilon: 1, Delta: 1e-9}}),
+	check.Fails(t, charge(t, newLedger(t, edgeDP(9)), "", dp.Entry{
+		Guarantee: dp.Guarantee{Unit: dp.Edge, Epsilon: 1, Delta: 1e-9},
+	}),
 		"lgg ledger test --unit edge --budget 9 --delta")
 }
 
@@ -103,7 +114,8 @@ func TestTheRenyiRuleAdmitsWhatItsFilterDoes(t *testing.T) {
 }
 
 func TestARenyiLedgerShowsOnlyItsBudgetAndKeepsToIt(t *testing.T) {
-	ctx, budget := t.Context(), dp.Guarantee{Unit: dp.Edge, Epsilon: 1, Delta: 2e-6}
+	ctx := t.Context()
+	budget := dp.Guarantee{Unit: dp.Edge, Epsilon: 1, Delta: 2e-6}
 	check.Fails(t, newLedger(t, edgeDP(1)).SetRule(ctx, dp.Renyi), "needs a budget with a δ")
 	l := newLedger(t, budget)
 	check.OK(t, l.SetRule(ctx, dp.Renyi))
@@ -112,7 +124,8 @@ func TestARenyiLedgerShowsOnlyItsBudgetAndKeepsToIt(t *testing.T) {
 	check.Equal(t, "spent", account.Spent, budget)
 	check.Near(t, "the share used, at αε²/8", account.Used, 22*0.01/8/0.535831, 1e-6)
 	check.Fails(t, l.SetRule(ctx, dp.Sum), "cannot change now")
-	check.Fails(t, l.SetBudget(ctx, dp.Guarantee{Unit: dp.Edge, Epsilon: 0.5, Delta: 2e-6}), "fixed from the first release")
+	check.Fails(t, l.SetBudget(ctx, dp.Guarantee{Unit: dp.Edge, Epsilon: 0.5, Delta: 2e-6}),
+		"fixed from the first release")
 	check.Is(t, check.Err(l.Release(ctx, "", wide, starsAt(account.Left.Epsilon+0.001))), dp.ErrInsufficientBudget)
 	check.Must(l.Release(ctx, "", wide, starsAt(account.Left.Epsilon)))
 }

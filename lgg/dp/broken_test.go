@@ -44,7 +44,7 @@ func TestTrialsCatchBrokenMechanisms(t *testing.T) {
 		"randomised response that only adds edges": func(g *graph.Graph, src *noise.Source) float64 {
 			return indicator(g.HasEdge(1, 2) || src.Rand().Float64() < 1/(1+math.E))
 		},
-		"floating-point noise, seen by a bit that adding 1 cannot leave": func(g *graph.Graph, src *noise.Source) float64 {
+		"floating-point noise, seen by its last bit": func(g *graph.Graph, src *noise.Source) float64 {
 			answer := float64(g.NumEdges()-1) + math.Log(1-src.Rand().Float64())*float64(1-2*src.Rand().IntN(2))
 			return indicator(math.Mod(answer, 0x1p-53) != 0)
 		},
@@ -52,7 +52,9 @@ func TestTrialsCatchBrokenMechanisms(t *testing.T) {
 			return noise.Seeded(random.Seed(7)).Perturb(g.NumEdges(), 1, 1)
 		},
 	} {
-		if verdict := check.Must(audit.Trial{A: a, B: b}.Function(t.Context(), dp.Guarantee{Unit: dp.Edge, Epsilon: 1}, mechanism)); !verdict.Refuted() {
+		verdict := check.Must(audit.Trial{A: a, B: b}.Function(t.Context(), dp.Guarantee{Unit: dp.Edge, Epsilon: 1},
+			mechanism))
+		if !verdict.Refuted() {
 			t.Errorf("%s: %v", name, verdict)
 		}
 	}
@@ -98,7 +100,8 @@ func toppedUpFilter(g *graph.Graph) []float64 {
 	for e := range g.Edges() {
 		edges |= 1 << (e.V*(e.V-1)/2 + e.U)
 	}
-	m, law := g.NumEdges(), make([]float64, 1<<pairs)
+	m := g.NumEdges()
+	law := make([]float64, 1<<pairs)
 	totals := make([]float64, pairs/2+1)
 	for z := -400; z <= 400; z++ {
 		totals[min(max(m+z, 1), pairs/2)] += math.Tanh(forTotal/2) * math.Exp(-forTotal*math.Abs(float64(z)))
@@ -108,7 +111,8 @@ func toppedUpFilter(g *graph.Graph) []float64 {
 		for set := range law {
 			kept, added := bits.OnesCount(uint(set)&edges), bits.OnesCount(uint(set)&^edges)
 			if kept <= pairs/2 && added == min(max(0, total-kept), pairs-m) {
-				law[set] += chance * math.Pow(stay, float64(kept)) * math.Pow(1-stay, float64(m-kept)) / float64(combin.Binomial(pairs-m, added))
+				ofKept := math.Pow(stay, float64(kept)) * math.Pow(1-stay, float64(m-kept))
+				law[set] += chance * ofKept / float64(combin.Binomial(pairs-m, added))
 			}
 		}
 	}
@@ -134,18 +138,27 @@ func TestSearchesCatchWrongSensitivities(t *testing.T) {
 		witness   *graph.Graph // Or else all graphs of six nodes.
 		statistic audit.Statistic
 	}{
-		{"truncation with a global 2θ+1", dp.Node, 3, nil, audit.Counts(func(g *graph.Graph) []int { return dp.TruncatedHistogram(g, 1) })},
-		{"projection in order of degree", dp.Node, 3, nil, audit.Counts(func(g *graph.Graph) []int { return byDegree(g).Cumulative(2) })},
-		{"θ+1 when a node is rewired", audit.Rewire, 3, nil, audit.Counts(func(g *graph.Graph) []int { return inOrder(g).Cumulative(2) })},
+		{"truncation with a global 2θ+1", dp.Node, 3, nil, audit.Counts(func(g *graph.Graph) []int {
+			return dp.TruncatedHistogram(g, 1)
+		})},
+		{"projection in order of degree", dp.Node, 3, nil, audit.Counts(func(g *graph.Graph) []int {
+			return byDegree(g).Cumulative(2)
+		})},
+		{"θ+1 when a node is rewired", audit.Rewire, 3, nil, audit.Counts(func(g *graph.Graph) []int {
+			return inOrder(g).Cumulative(2)
+		})},
 		{"θ+1 for the nodes above each degree", dp.Node, 3 + 1, nil, audit.Counts(func(g *graph.Graph) []int {
 			return dp.NodesAbove(inOrder(g).Histogram(3))
 		})},
 		{"θ+1 for a hub whose leaves vanish with it", dp.Node, 3, star(30), audit.Counts(func(g *graph.Graph) []int {
 			return inOrder(testgraph.EdgeListed(g)).Cumulative(2)
 		})},
-		{"θ+1 for the plain histogram", dp.Node, 3 + 1, nil, audit.Counts(func(g *graph.Graph) []int { return inOrder(g).Histogram(3) })},
+		{"θ+1 for the plain histogram", dp.Node, 3 + 1, nil, audit.Counts(func(g *graph.Graph) []int {
+			return inOrder(g).Histogram(3)
+		})},
 		{"a flow of sensitivity D", dp.Node, 2, nil, flowBounds(2)[1].statistic},
-		{"degrees merely clipped at D", dp.Node, 6*2 + 1, star(30), audit.Counts(func(g *graph.Graph) []int { return clipped(g, 2) })},
+		{"degrees merely clipped at D", dp.Node, 6*2 + 1, star(30),
+			audit.Counts(func(g *graph.Graph) []int { return clipped(g, 2) })},
 		{"groups scored on the raw histogram", dp.Node, 6*4 + 4, star(60), func(g *graph.Graph) []float64 {
 			return []float64{dp.Unevenness(clipped(g, 4), 4)}
 		}},
@@ -195,7 +208,8 @@ func TestSearchesCatchWrongWidths(t *testing.T) {
 			s := staircase{count, make([]int, 8)}
 			for u := range g.NumNodes() {
 				for v := range u {
-					a, ends := commonNeighbors(g, u, v), g.Degree(u)+g.Degree(v)-2*int(indicator(g.HasEdge(u, v)))
+					a := commonNeighbors(g, u, v)
+					ends := g.Degree(u) + g.Degree(v) - 2*int(indicator(g.HasEdge(u, v)))
 					for t := 0; t < len(s.widths) && counted(g.HasEdge(u, v), a); t++ {
 						s.widths[t] = max(s.widths[t], min(a+t, (ends+t)/2, g.NumNodes()-2))
 					}
@@ -208,16 +222,18 @@ func TestSearchesCatchWrongWidths(t *testing.T) {
 		sound   bool
 		measure func(*graph.Graph) staircase
 	}{
-		"all pairs":                          {true, triangleWidths(func(bool, int) bool { return true })},
-		"only joined pairs":                  {false, triangleWidths(func(joined bool, _ int) bool { return joined })},
-		"only pairs with a common neighbour": {false, triangleWidths(func(_ bool, common int) bool { return common > 0 })},
+		"all pairs":         {true, triangleWidths(func(bool, int) bool { return true })},
+		"only joined pairs": {false, triangleWidths(func(joined bool, _ int) bool { return joined })},
+		"only pairs with a common neighbour": {false,
+			triangleWidths(func(_ bool, common int) bool { return common > 0 })},
 		"stars from degrees that are all zero": {false, func(g *graph.Graph) staircase {
 			count, _ := countAndWidths(dp.Stars(3), g)
 			_, widths := countAndWidths(dp.Stars(3), testgraph.Parse("a b c d e"))
 			return staircase{count, []int{int(widths.At(0).Int64()), int(widths.At(1).Int64())}}
 		}},
 	} {
-		if found := check.Must(audit.Worst(t.Context(), 5, dp.Edge, c.measure, unsoundness)); found.Value <= 0 != c.sound {
+		found := check.Must(audit.Worst(t.Context(), 5, dp.Edge, c.measure, unsoundness))
+		if found.Value <= 0 != c.sound {
 			t.Errorf("%s: unsound by %v", name, found)
 		}
 	}
@@ -234,7 +250,9 @@ func TestTheRingWithTipsCatchesThePublishedGrowth(t *testing.T) {
 					a = max(a, commonNeighbors(g, u, v))
 				}
 			}
-			return staircase{count, []int{first, first + int(3*num.Binomial(a, k-1).Int64()) + a*int(num.Binomial(a, k-2).Int64())}}
+			return staircase{
+				count, []int{first, first + int(3*num.Binomial(a, k-1).Int64()) + a*int(num.Binomial(a, k-2).Int64())},
+			}
 		}, unsoundness))
 		check.Equal(t, "excess over the published bound", found.Value, want)
 	}

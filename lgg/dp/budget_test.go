@@ -24,7 +24,8 @@ func seeded() *noise.Source { return noise.Seeded(random.Seed(1)) }
 
 func TestHoweverABudgetIsCutItsStepsSpendNoMoreThanTheWhole(t *testing.T) {
 	check.Property(t, func(t *rapid.T) {
-		budgets, total := []*dp.Budget{dp.NewBudget(edgeDP(0.3), dp.Pure, seeded())}, new(big.Rat)
+		budgets := []*dp.Budget{dp.NewBudget(edgeDP(0.3), dp.Pure, seeded())}
+		total := new(big.Rat)
 		for range rapid.IntRange(1, 30).Draw(t, "steps") {
 			b := budgets[rapid.IntRange(0, len(budgets)-1).Draw(t, "budget")]
 			switch rapid.IntRange(0, 3).Draw(t, "action") {
@@ -50,13 +51,17 @@ func TestHoweverABudgetIsCutItsStepsSpendNoMoreThanTheWhole(t *testing.T) {
 
 func TestABudgetsPartsAreExactAndAreSpentOnce(t *testing.T) {
 	whole := dp.NewBudget(edgeDP(0.3), dp.Pure, seeded())
-	first, tooMuch, thirds := whole.Take("first", 10), whole.Take("too much", 91), whole.Split("a third", 3)
+	first := whole.Take("first", 10)
+	tooMuch := whole.Take("too much", 91)
+	thirds := whole.Split("a third", 3)
 	var spent []string
 	for _, b := range append(thirds[0].Disjoint("a cell", 2), first, thirds[1]) {
 		spent = append(spent, check.Must(b.Spend()).String())
 	}
 	check.Equal(t, "ε", spent, []string{"9/100", "9/100", "3/100", "9/100"})
-	for name, b := range map[string]*dp.Budget{"first": first, "too much": tooMuch, "the release": whole, "more": whole.Rest("more")} {
+	for name, b := range map[string]*dp.Budget{
+		"first": first, "too much": tooMuch, "the release": whole, "more": whole.Rest("more"),
+	} {
 		_, err := b.Laplace([]int{1}, 1)
 		check.Equal(t, name, errors.Is(err, dp.ErrOverspent), true)
 		check.Fails(t, err, name)
@@ -66,10 +71,13 @@ func TestABudgetsPartsAreExactAndAreSpentOnce(t *testing.T) {
 }
 
 func TestEachStepOfABudgetHasItsNoise(t *testing.T) {
-	src, guarantee := seeded(), dp.Guarantee{Unit: dp.Node, Epsilon: 2, Delta: 2e-6}
+	src := seeded()
+	guarantee := dp.Guarantee{Unit: dp.Node, Epsilon: 2, Delta: 2e-6}
 	quarter := func(a dp.Accountant) *dp.Budget { return dp.NewBudget(guarantee, a, src).Take("a step", 25) }
 	rho := renyi.Rho(2, 1e-6) / 4
-	check.Law(t, "Laplace", 20_000, laplaceLaw(7, 3/0.5), func() int { return int(check.Must(quarter(dp.Pure).Count(7, 3))) })
+	check.Law(t, "Laplace", 20_000, laplaceLaw(7, 3/0.5), func() int {
+		return int(check.Must(quarter(dp.Pure).Count(7, 3)))
+	})
 
 	const draws = 20_000
 	inTurn := func(values []float64) func() int {
@@ -99,7 +107,8 @@ func TestCategoriesPassTheirThreshold(t *testing.T) {
 		budget := dp.NewBudget(dp.Guarantee{Unit: dp.Node, Epsilon: 1, Delta: 1e-6}, accountant, seeded())
 		common, threshold, err := budget.Categories(counts)
 		check.OK(t, err)
-		check.Equal(t, "those that pass, and the threshold", []any{common, threshold}, []any{[]string{"admin", "sales"}, want})
+		check.Equal(t, "those that pass, and the threshold", []any{common, threshold},
+			[]any{[]string{"admin", "sales"}, want})
 	}
 	_, _, err := dp.NewBudget(edgeDP(1), dp.Pure, seeded()).Categories(counts)
 	check.Fails(t, err, "needs a δ")
@@ -107,7 +116,8 @@ func TestCategoriesPassTheirThreshold(t *testing.T) {
 
 func TestAClassOfOneIsNamedNoMoreOftenThanDelta(t *testing.T) {
 	with := testgraph.Parse("a b")
-	trial, claim := audit.Trial{A: with, B: check.Must(with.WithoutNode("b")), Runs: 4000}, dp.Guarantee{Unit: dp.Node, Epsilon: 1, Delta: 0.02}
+	trial := audit.Trial{A: with, B: check.Must(with.WithoutNode("b")), Runs: 4000}
+	claim := dp.Guarantee{Unit: dp.Node, Epsilon: 1, Delta: 0.02}
 	for _, accountant := range []dp.Accountant{dp.Pure, dp.Concentrated} {
 		verdict := func(named func(members int, budget *dp.Budget) bool) audit.Verdict {
 			return check.Must(trial.Function(t.Context(), claim, func(g *graph.Graph, src *noise.Source) float64 {
@@ -134,5 +144,6 @@ func TestAGuaranteeIsPutInWordsThatFitItsSize(t *testing.T) {
 	} {
 		check.Says(t, guarantee.Meaning(), words)
 	}
-	check.Says(t, dp.Answer{Guarantee: edgeDP(50), Private: true, Value: dp.Value{Count: big.NewInt(1)}}.String(), "in name only")
+	check.Says(t, dp.Answer{Guarantee: edgeDP(50), Private: true, Value: dp.Value{Count: big.NewInt(1)}}.String(),
+		"in name only")
 }

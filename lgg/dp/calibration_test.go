@@ -98,7 +98,8 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 		{Query: dp.KTriangles(2), Mechanism: dp.NoisySensitivity{Delta: 1e-6}, Epsilon: 1},
 		{Query: dp.Edges(), Mechanism: dp.GEMPack{MinTau: 64}, Epsilon: 0.1},
 	} {
-		truth, draw := check.Must(r.Query.Exact(t.Context(), g)).Count, drawer(g, r.Query, r.Mechanism, r.Epsilon)
+		truth := check.Must(r.Query.Exact(t.Context(), g)).Count
+		draw := drawer(g, r.Query, r.Mechanism, r.Epsilon)
 		check.Law(t, r.Mechanism.Name(), 8000, map[int]float64{0: 0.05, 1: 0.95}, func() int {
 			i := draw().Interval
 			return int(indicator(i.Low.Cmp(truth) <= 0 && (i.High == nil || truth.Cmp(i.High) <= 0)))
@@ -108,7 +109,8 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 
 func TestNoisySensitivityHasItsMargins(t *testing.T) {
 	const epsilon, delta = 0.3, 1e-6
-	g, src := testgraph.Planted(60, 1), noise.Seeded(random.Seed(2))
+	g := testgraph.Planted(60, 1)
+	src := noise.Seeded(random.Seed(2))
 	widths, common, err := local.KTriangles(t.Context(), g, 2)
 	check.OK(t, err)
 	third := epsilon / 3
@@ -205,7 +207,8 @@ func TestDegreeCountsHaveTheirNoise(t *testing.T) {
 // The share of degree 1 is 1 − u₁/u₀, for the noisy numbers of nodes above 1 and above 0.
 func TestTheDegreesOfAnEdgeListHaveTheirNoise(t *testing.T) {
 	const each = 6000
-	g, reference := testgraph.EdgeListed(cliquesOfEachSize(each, 2)), noise.Seeded(random.Seed(2))
+	g := testgraph.EdgeListed(cliquesOfEachSize(each, 2))
+	reference := noise.Seeded(random.Seed(2))
 	for _, c := range []struct {
 		mechanism      dp.Mechanism
 		epsilon, scale float64
@@ -272,7 +275,8 @@ func TestCapsAreChosenWithTheirShareOfEpsilon(t *testing.T) {
 	var costs, sensitivities []float64
 	for i, flow := range flows {
 		d := math.Exp2(float64(i))
-		costs, sensitivities = append(costs, 6*d*d/half-flow), append(sensitivities, 2*d)
+		costs = append(costs, 6*d*d/half-flow)
+		sensitivities = append(sensitivities, 2*d)
 	}
 	check.Law(t, "flowgraph", 10_000, gemLaw(costs, sensitivities, half),
 		chosen(dp.Flowgraph{MaxTheta: 8}, 2*half, func(d int) int {
@@ -304,10 +308,12 @@ func TestPackingMechanismsFollowTheirLaws(t *testing.T) {
 	var counts, costs, sensitivities []float64
 	const epsilon = 4
 	for _, tau := range []float64{8, 16, 32, 64} {
-		counts, sensitivities = append(counts, packed(tau)), append(sensitivities, sensitivity(tau))
+		counts = append(counts, packed(tau))
+		sensitivities = append(sensitivities, sensitivity(tau))
 		costs = append(costs, sensitivity(tau)/(0.2*epsilon)-packed(tau))
 	}
-	src, options := noise.Seeded(random.Seed(1)), dp.GEMPack{MinTau: 8, MaxTau: 64}
+	src := noise.Seeded(random.Seed(1))
+	options := dp.GEMPack{MinTau: 8, MaxTau: 64}
 	afresh := func(m dp.Mechanism) dp.Value { // So that each answer starts from the loosest bounds.
 		return check.Must(check.Must(m.Prepare(t.Context(), g, dp.Triangles(), src))(epsilon))
 	}
@@ -315,7 +321,8 @@ func TestPackingMechanismsFollowTheirLaws(t *testing.T) {
 	check.Law(t, "gem-pack's cap", 2500, gemLaw(costs, sensitivities, 0.8*epsilon), func() int {
 		return index(afresh(options))
 	})
-	draw, jitter := drawer(g, dp.Triangles(), options, epsilon), random.Seed(3).Rand()
+	draw := drawer(g, dp.Triangles(), options, epsilon)
+	jitter := random.Seed(3).Rand()
 	deciles(t, "gem-pack's noise", 6000, func() float64 {
 		value := draw()
 		return laplaceRank(value.Float()-counts[index(value)]+jitter.Float64()-0.5,
@@ -352,8 +359,8 @@ func TestRecursiveFollowsItsLaw(t *testing.T) {
 		for range 50 { // The interval shows the scale: its margin is ln 10 times that.
 			value := draw()
 			tau, margin := float64(value.Chosen["tau"]), float64(value.Count.Int64()-value.Interval.Low.Int64())
-			if sensitivity := margin / math.Log(10) * epsilon / 2; sensitivity < 1.1*tau+0.9 ||
-				sensitivity > 1.1*tau+3.2 {
+			sensitivity := margin / math.Log(10) * epsilon / 2
+			if sensitivity < 1.1*tau+0.9 || sensitivity > 1.1*tau+3.2 {
 				t.Fatalf("at τ = %v the noise is for a sensitivity of %v", tau, sensitivity)
 			}
 		}
@@ -364,8 +371,10 @@ func TestRecursiveFollowsItsLaw(t *testing.T) {
 func TestTwoRoundsIsUnbiasedWithItsVariance(t *testing.T) {
 	const epsilon, kept = 6, 2
 	g := cliquesOfEachSize(300, 2) // Each of its 100 triangles rests on one published bit.
-	p, q := 1/(1+math.Exp(epsilon/2)), kept/(epsilon/2.0)
+	p := 1 / (1 + math.Exp(epsilon/2))
+	q := kept / (epsilon / 2.0)
 	law := distuv.Normal{Mu: 100, Sigma: math.Sqrt(100*p*(1-p)+900*2*q*q) / (1 - 2*p)}
-	draw, jitter := drawer(g, dp.Triangles(), dp.TwoRounds{MaxDegree: kept}, epsilon), random.Seed(3).Rand()
+	draw := drawer(g, dp.Triangles(), dp.TwoRounds{MaxDegree: kept}, epsilon)
+	jitter := random.Seed(3).Rand()
 	deciles(t, "answers", 3000, func() float64 { return law.CDF(draw().Float() + jitter.Float64() - 0.5) })
 }

@@ -31,11 +31,13 @@ func smallRequests(epsilon float64) (requests []dp.Request) {
 			requests = append(requests, dp.Request{Query: q, Mechanism: m, Epsilon: epsilon})
 		}
 	}
-	add(dp.Degrees(), dp.Laplace{MaxNodes: 60}, dp.Laplace{Unit: dp.Edge}, dp.Truncation{Theta: 19}, dp.Flowgraph{MaxTheta: 32},
-		dp.ThetaCumulative{MaxTheta: 19}, dp.ThetaConstrained{MaxTheta: 19}, dp.ThetaOmega{MaxTheta: 19, Ratios: "1.01"},
+	add(dp.Degrees(), dp.Laplace{MaxNodes: 60}, dp.Laplace{Unit: dp.Edge}, dp.Truncation{Theta: 19},
+		dp.Flowgraph{MaxTheta: 32}, dp.ThetaCumulative{MaxTheta: 19}, dp.ThetaConstrained{MaxTheta: 19},
+		dp.ThetaOmega{MaxTheta: 19, Ratios: "1.01"},
 		dp.ThetaBlocks{Theta: 19}, dp.SortedDegrees{}, dp.CumulativeDegrees{})
 	add(dp.Edges(), dp.Laplace{}, dp.GEMPack{MaxTau: 32}, dp.R2T{MaxTau: 32})
-	add(dp.Triangles(), dp.Laplace{Unit: dp.Node, MaxNodes: 60}, dp.Smooth{}, dp.SmoothTight{}, dp.Ladder{}, dp.TwoRounds{},
+	add(dp.Triangles(), dp.Laplace{Unit: dp.Node, MaxNodes: 60}, dp.Smooth{}, dp.SmoothTight{}, dp.Ladder{},
+		dp.TwoRounds{},
 		dp.Recursive{}, dp.Recursive{Unit: dp.Node}, dp.GEMPack{MaxTau: 64}, dp.R2T{MaxTau: 64})
 	add(dp.Stars(3), dp.Laplace{}, dp.Smooth{}, dp.Ladder{})
 	add(dp.KTriangles(2), dp.Laplace{}, dp.Smooth{}, dp.Ladder{}, dp.NoisySensitivity{Delta: 1e-6})
@@ -58,7 +60,8 @@ func TestEveryMechanismAnswersEveryCornerCase(t *testing.T) {
 				check.Equal(t, what+": guarantee", answer.Guarantee, check.Must(r.Guarantee()))
 				check.Equal(t, what+": ε", answer.Guarantee.Epsilon, epsilon)
 				check.Equal(t, what+": a count", answer.Count != nil, r.Query != dp.Degrees())
-				if answer.Count == nil && !(math.Abs(floats.Sum(answer.Shares)-1) < 1e-9 && floats.Min(answer.Shares) >= 0) {
+				if answer.Count == nil &&
+					!(math.Abs(floats.Sum(answer.Shares)-1) < 1e-9 && floats.Min(answer.Shares) >= 0) {
 					t.Errorf("%s: the shares are %v", what, answer.Shares)
 				}
 			}
@@ -67,8 +70,11 @@ func TestEveryMechanismAnswersEveryCornerCase(t *testing.T) {
 }
 
 func TestTheLeastEpsilonIsAnswered(t *testing.T) {
-	for _, m := range []dp.Mechanism{dp.Laplace{}, dp.Smooth{}, dp.Ladder{}, dp.Recursive{}, dp.GEMPack{}, dp.R2T{}, dp.TwoRounds{}} {
-		answer := check.Must(dp.Simulate(t.Context(), kite, dp.Request{Query: dp.Triangles(), Mechanism: m, Epsilon: dp.MinEpsilon}, 1))
+	for _, m := range []dp.Mechanism{
+		dp.Laplace{}, dp.Smooth{}, dp.Ladder{}, dp.Recursive{}, dp.GEMPack{}, dp.R2T{}, dp.TwoRounds{},
+	} {
+		answer := check.Must(dp.Simulate(t.Context(), kite,
+			dp.Request{Query: dp.Triangles(), Mechanism: m, Epsilon: dp.MinEpsilon}, 1))
 		check.Equal(t, m.Name()+" is mostly noise", math.Abs(answer.Float()) > 1000, m != dp.R2T{})
 	}
 }
@@ -106,7 +112,9 @@ func TestAnswersApproachTheTruthAsEpsilonGrows(t *testing.T) {
 func TestASeedFixesTheAnswerAndMarksIt(t *testing.T) {
 	g := testgraph.Planted(60, 1)
 	for _, r := range smallRequests(1) {
-		saved := func() string { return string(check.Must(json.Marshal(check.Must(dp.Simulate(t.Context(), g, r, 5))))) }
+		saved := func() string {
+			return string(check.Must(json.Marshal(check.Must(dp.Simulate(t.Context(), g, r, 5)))))
+		}
 		check.SameOnAnyCores(t, r.Mechanism.Name(), saved)
 		var answer dp.Answer
 		check.OK(t, json.Unmarshal([]byte(saved()), &answer))
@@ -114,7 +122,8 @@ func TestASeedFixesTheAnswerAndMarksIt(t *testing.T) {
 		check.Says(t, saved(), `"private":false`)
 		check.Says(t, answer.String(), "NOT PRIVATE")
 		for name := range maps.Keys(answer.Chosen) {
-			check.Equal(t, name+" is a private choice", slices.Contains([]string{"theta", "groups", "tau", "max_degree"}, name), true)
+			check.Equal(t, name+" is a private choice",
+				slices.Contains([]string{"theta", "groups", "tau", "max_degree"}, name), true)
 		}
 	}
 }
@@ -144,7 +153,9 @@ func (peeker) Prepare(_ context.Context, g *graph.Graph, _ dp.Query, _ *noise.So
 }
 
 func TestAnyMechanismMeetsOnlyTheEdgesInRandomOrderAndOnlyOfDeclaredNodes(t *testing.T) {
-	g, r, seed := testgraph.Own(testgraph.Planted(30, 1)), dp.Request{Query: dp.Edges(), Mechanism: peeker{}, Epsilon: 1}, uint64(0)
+	g := testgraph.Own(testgraph.Planted(30, 1))
+	r := dp.Request{Query: dp.Edges(), Mechanism: peeker{}, Epsilon: 1}
+	seed := uint64(0)
 	check.Law(t, "the first node", 3000, check.NormalizedLaw(0, 29, func(int) float64 { return 1 }), func() int {
 		seed++
 		return int(check.Must(dp.Simulate(t.Context(), g, r, seed)).Float())
@@ -154,14 +165,16 @@ func TestAnyMechanismMeetsOnlyTheEdgesInRandomOrderAndOnlyOfDeclaredNodes(t *tes
 		"a table that lacks some": g.WithNodeSource(graph.PartlyDeclared), "a component": stats.LargestComponent(g),
 		"an ego network": check.Must(g.Ego("0", 1)), "a part": check.Must(g.Part(0.5)),
 	} {
-		check.Equal(t, name, errors.Is(check.Err(dp.Simulate(t.Context(), undeclared, r, 1)), dp.ErrUndeclaredNodes), true)
+		_, err := dp.Simulate(t.Context(), undeclared, r, 1)
+		check.Equal(t, name, errors.Is(err, dp.ErrUndeclaredNodes), true)
 	}
 	r.Mechanism = peeker{}
 	check.Fails(t, check.Err(dp.Simulate(t.Context(), testgraph.EdgeListed(g), r, 1)), "--node-table")
 }
 
 func TestCountsKeepEveryDigit(t *testing.T) {
-	answer := check.Must(dp.Simulate(t.Context(), star(101), dp.Request{Query: dp.Stars(20), Mechanism: dp.Ladder{}, Epsilon: 1000}, 1))
+	answer := check.Must(dp.Simulate(t.Context(), star(101),
+		dp.Request{Query: dp.Stars(20), Mechanism: dp.Ladder{}, Epsilon: 1000}, 1))
 	check.Says(t, string(check.Must(json.Marshal(answer))), `"value":535983370403809682970}`)
 	check.Says(t, answer.String(), "20-stars: 535,983,370,403,809,682,970\n")
 	check.Equal(t, "negative", dp.Value{Count: big.NewInt(-123456)}.String(), "-123,456")
@@ -170,7 +183,8 @@ func TestCountsKeepEveryDigit(t *testing.T) {
 func TestBadRequestsAreRefusedBeforeAnyGraphIsSeen(t *testing.T) {
 	refused := func(q dp.Query, m dp.Mechanism, epsilon float64, phrase string) {
 		t.Helper()
-		check.Fails(t, check.Err(dp.Simulate(t.Context(), nil, dp.Request{Query: q, Mechanism: m, Epsilon: epsilon}, 1)), phrase)
+		_, err := dp.Simulate(t.Context(), nil, dp.Request{Query: q, Mechanism: m, Epsilon: epsilon}, 1)
+		check.Fails(t, err, phrase)
 	}
 	for _, epsilon := range []float64{math.NaN(), 0, -1, math.Inf(1), math.Inf(-1), 1e-300} {
 		refused(dp.Edges(), dp.Laplace{}, epsilon, "ε must be a positive number")
@@ -206,22 +220,28 @@ func TestABoundOnNodesIsHeld(t *testing.T) {
 }
 
 func TestProjectionIsMaximalAndInRandomOrder(t *testing.T) {
-	g, src := testgraph.Planted(60, 1), noise.Seeded(random.Seed(1))
+	g := testgraph.Planted(60, 1)
+	src := noise.Seeded(random.Seed(1))
 	projected := dp.Project(g, 4, src)
 	for e := range g.Edges() {
 		u, v := int(e.U), int(e.V)
-		if busier := max(projected.Degree(u), projected.Degree(v)); busier > 4 || busier < 4 && !projected.HasEdge(u, v) {
+		busier := max(projected.Degree(u), projected.Degree(v))
+		if busier > 4 || busier < 4 && !projected.HasEdge(u, v) {
 			t.Errorf("the edge %v is wrongly kept or dropped", e)
 		}
 	}
-	check.Law(t, "the one edge that a star keeps", 4000, check.NormalizedLaw(1, 5, func(int) float64 { return 1 }), func() int {
-		return int(dp.Project(star(6), 1, src).Neighbors(0)[0])
-	})
+	check.Law(t, "the one edge that a star keeps", 4000, check.NormalizedLaw(1, 5, func(int) float64 { return 1 }),
+		func() int {
+			return int(dp.Project(star(6), 1, src).Neighbors(0)[0])
+		})
 }
 
 func TestSweepMeasuresErrors(t *testing.T) {
 	g := testgraph.Planted(60, 1)
-	sweep := dp.Sweep{Query: dp.Edges(), Mechanisms: []dp.Mechanism{dp.Laplace{}, dp.GEMPack{MaxTau: 8}}, Epsilons: []float64{0.01, 0.1}, Runs: 4000}
+	sweep := dp.Sweep{
+		Query: dp.Edges(), Mechanisms: []dp.Mechanism{dp.Laplace{}, dp.GEMPack{MaxTau: 8}},
+		Epsilons: []float64{0.01, 0.1}, Runs: 4000,
+	}
 	var got result.Tradeoff
 	check.SameOnAnyCores(t, "errors", func() [][]result.Point {
 		got = check.Must(sweep.Run(t.Context(), g))
@@ -229,7 +249,8 @@ func TestSweepMeasuresErrors(t *testing.T) {
 	})
 	// The median size of Laplace noise is ln 2 scales. That of 4,000 draws strays by 0.08 scales once in a million.
 	check.Near(t, "median error in scales", got.Curves[0].Points[0].Error*float64(g.NumEdges())*0.01, math.Ln2, 0.08)
-	check.Equal(t, "labels", []string{got.Measure, got.Curves[1].Method}, []string{"Median relative error", "gem-pack(max_tau=8)"})
+	check.Equal(t, "labels", []string{got.Measure, got.Curves[1].Method},
+		[]string{"Median relative error", "gem-pack(max_tau=8)"})
 
 	run := func(ctx context.Context, g *graph.Graph) error { return check.Err(sweep.Run(ctx, g)) }
 	check.Fails(t, run(t.Context(), testgraph.Parse("a b")), "the true count is 0")

@@ -48,7 +48,8 @@ func (m Flowgraph) Prepare(ctx context.Context, g *graph.Graph, _ Query, src *no
 	})
 	return func(epsilon float64) (Value, error) {
 		budget := pureBudget(epsilon, src)
-		forBound, forCounts := budget.Take("the bound on degrees", 50), budget.Rest("the histogram")
+		forBound := budget.Take("the bound on degrees", 50)
+		forCounts := budget.Rest("the histogram")
 		noiseAt := func(i int) float64 { return 6 * float64(bounds[i]*bounds[i]) / forCounts.Epsilon() }
 		i, err := forBound.gem(ctx, flows, noiseAt)
 		if err != nil {

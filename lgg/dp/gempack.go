@@ -53,7 +53,8 @@ func (m GEMPack) Prepare(ctx context.Context, g *graph.Graph, q Query, src *nois
 	counts, err := cappedCounts(ctx, g, q, taus, src)
 	return func(epsilon float64) (Value, error) {
 		budget := pureBudget(epsilon, src)
-		forCap, forCount := budget.Take("the cap", 80), budget.Rest("the count")
+		forCap := budget.Take("the cap", 80)
+		forCount := budget.Rest("the count")
 		noiseOf := func(i int) float64 { return float64(counts[i].Sensitivity()) / forCount.Epsilon() }
 		i, err := forCap.gem(ctx, counts, noiseOf)
 		if err != nil {

@@ -45,17 +45,20 @@ func ledgerPath() string {
 func spent(l *dp.Ledger) float64 { return check.Must(l.Statement()).Spent(dp.Edge).Epsilon }
 
 func TestBudgetsFillExactly(t *testing.T) {
-	ctx, l := t.Context(), newLedger(t, edgeDP(0.3))
+	ctx := t.Context()
+	l := newLedger(t, edgeDP(0.3))
 	check.Must(l.Release(ctx, "first", wide, starsAt(0.1)))
 	check.Fails(t, check.Err(l.Release(ctx, "greedy", wide, starsAt(math.Nextafter(0.2, 1)))), "only ε = 0.2 is left")
 	check.Must(l.Release(ctx, "second", wide, starsAt(0.2)))
 	check.Is(t, check.Err(l.Release(ctx, "third", wide, starsAt(dp.MinEpsilon))), dp.ErrInsufficientBudget)
 	check.Equal(t, "spent", spent(l), 0.3)
-	check.Says(t, check.Must(l.Statement()).String(), "holds 2 releases", "of a budget of ε = 0.3; ε = 0 is left", `"second": 20-stars by laplace`)
+	check.Says(t, check.Must(l.Statement()).String(), "holds 2 releases", "of a budget of ε = 0.3; ε = 0 is left",
+		`"second": 20-stars by laplace`)
 }
 
 func TestANamedReleaseIsDrawnAndChargedOnce(t *testing.T) {
-	ctx, l := t.Context(), newLedger(t, edgeDP(4))
+	ctx := t.Context()
+	l := newLedger(t, edgeDP(4))
 	for i, name := range []string{"a name", ""} {
 		first := check.Must(l.Release(ctx, name, wide, starsAt(1)))
 		again := check.Must(check.Must(dp.OpenLedger(ctx, "test", edgeDP(4))).Release(ctx, name, wide, starsAt(1)))
@@ -85,7 +88,8 @@ func TestANamedReleaseIsDrawnAndChargedOnce(t *testing.T) {
 }
 
 func TestBadEpsilonsSpendNothing(t *testing.T) {
-	ctx, l := t.Context(), newLedger(t, edgeDP(1))
+	ctx := t.Context()
+	l := newLedger(t, edgeDP(1))
 	before := check.Must(os.ReadFile(ledgerPath()))
 	for _, epsilon := range []float64{math.NaN(), 0, -0.5, math.Inf(1)} {
 		check.Fails(t, check.Err(l.Release(ctx, "bad", wide, starsAt(epsilon))), "ε must be")
@@ -96,12 +100,14 @@ func TestBadEpsilonsSpendNothing(t *testing.T) {
 }
 
 func TestOnlyPracticeLedgersForget(t *testing.T) {
-	ctx, l := t.Context(), newLedger(t, edgeDP(1))
+	ctx := t.Context()
+	l := newLedger(t, edgeDP(1))
 	practice := check.Must(dp.PracticeLedger(ctx, "test", edgeDP(1)))
 	check.Must(l.Release(ctx, "", wide, starsAt(1)))
 	check.Fails(t, check.Err(practice.Release(ctx, "", wide, starsAt(0.5))), "practice is for the public datasets")
 	answer := check.Must(practice.Release(ctx, "", kite, starsAt(0.5)))
-	check.Says(t, answer.String()+string(check.Must(json.Marshal(answer))), "NOT PRIVATE: a practice run", `"private":false,"practice":true`)
+	check.Says(t, answer.String()+string(check.Must(json.Marshal(answer))), "NOT PRIVATE: a practice run",
+		`"private":false,"practice":true`)
 	check.Fails(t, l.Reset(ctx), "not for practice")
 	check.Fails(t, check.Err(dp.OpenLedger(ctx, "test", edgeDP(2))), "already has a budget of edge DP with ε = 1")
 	check.OK(t, practice.Reset(ctx))
@@ -111,13 +117,16 @@ func TestOnlyPracticeLedgersForget(t *testing.T) {
 
 func TestRealLedgersAreNotInTheCache(t *testing.T) {
 	root := t.TempDir()
-	for name, value := range map[string]string{"LGG_HOME": "", "HOME": root, "XDG_CONFIG_HOME": "", "XDG_CACHE_HOME": ""} {
+	for name, value := range map[string]string{
+		"LGG_HOME": "", "HOME": root, "XDG_CONFIG_HOME": "", "XDG_CACHE_HOME": "",
+	} {
 		t.Setenv(name, value)
 	}
 	check.Must(dp.OpenLedger(t.Context(), "real", edgeDP(1)))
 	check.Must(dp.PracticeLedger(t.Context(), "lesson", edgeDP(1)))
 	check.OK(t, os.RemoveAll(check.Must(os.UserCacheDir())))
-	check.Equal(t, "what is left", [][]string{check.Must(dp.Ledgers(false)), check.Must(dp.Ledgers(true))}, [][]string{{"real"}, {}})
+	check.Equal(t, "what is left", [][]string{check.Must(dp.Ledgers(false)), check.Must(dp.Ledgers(true))},
+		[][]string{{"real"}, {}})
 }
 
 func TestNamesStayText(t *testing.T) {
@@ -129,14 +138,16 @@ func TestNamesStayText(t *testing.T) {
 		check.Must(l.Release(ctx, name, kite, starsAt(1)))
 		s := check.Must(l.Statement())
 		check.Equal(t, "name", s.Releases[0].Name, name)
-		check.Equal(t, "lines and escapes", []int{strings.Count(s.String(), "\n"), strings.Count(s.String(), "\x1b")}, []int{3, 0})
+		check.Equal(t, "lines and escapes", []int{strings.Count(s.String(), "\n"), strings.Count(s.String(), "\x1b")},
+			[]int{3, 0})
 	}
 	check.Equal(t, "ledgers", len(check.Must(dp.Ledgers(false))), len(names))
 	check.Fails(t, check.Err(dp.OpenLedger(ctx, "")), "from 1 to 80 bytes")
 }
 
 func TestADamagedLedgerFileIsRefusedAndKept(t *testing.T) {
-	ctx, l := t.Context(), newLedger(t, edgeDP(9))
+	ctx := t.Context()
+	l := newLedger(t, edgeDP(9))
 	check.Must(l.Release(ctx, "", wide, starsAt(1)))
 	whole := string(check.Must(os.ReadFile(ledgerPath())))
 	for text, want := range map[string]error{
@@ -160,7 +171,8 @@ func TestADamagedLedgerFileIsRefusedAndKept(t *testing.T) {
 }
 
 func TestALostKeyChargesNothingTwice(t *testing.T) {
-	ctx, l := t.Context(), newLedger(t, edgeDP(9))
+	ctx := t.Context()
+	l := newLedger(t, edgeDP(9))
 	first := check.Must(l.Release(ctx, "", wide, starsAt(1)))
 	path := filepath.Join(filepath.Dir(ledgerPath()), "key")
 	check.OK(t, os.Rename(path, path+".old"))
@@ -176,7 +188,8 @@ func TestALostKeyChargesNothingTwice(t *testing.T) {
 }
 
 func TestALedgerThatHasLostItsFileStopsEveryWayRoundIt(t *testing.T) {
-	ctx, l := t.Context(), newLedger(t, edgeDP(1))
+	ctx := t.Context()
+	l := newLedger(t, edgeDP(1))
 	check.Must(l.Release(ctx, "", wide, starsAt(1)))
 	check.OK(t, os.Remove(ledgerPath()))
 	second := check.Must(dp.OpenLedger(ctx, "second", edgeDP(1)))
@@ -203,7 +216,8 @@ func (m interrupted) Prepare(ctx context.Context, g *graph.Graph, q dp.Query, sr
 }
 
 func TestAFailureIsNotRefunded(t *testing.T) {
-	l, r := newLedger(t, edgeDP(1)), starsAt(1)
+	l := newLedger(t, edgeDP(1))
+	r := starsAt(1)
 	r.Mechanism = interrupted{first: func() error { return errors.New("out of luck") }}
 	check.Fails(t, check.Err(l.Release(t.Context(), "unlucky", wide, r)), "out of luck")
 	check.Equal(t, "spent", spent(l), 1)
@@ -211,11 +225,13 @@ func TestAFailureIsNotRefunded(t *testing.T) {
 
 // TestMain lets a test start this program again as another writer of its ledger.
 func TestMain(m *testing.M) {
-	role, ctx := os.Getenv("LEDGER_TEST_ROLE"), context.Background()
+	role := os.Getenv("LEDGER_TEST_ROLE")
+	ctx := context.Background()
 	if role == "" {
 		os.Exit(m.Run())
 	}
-	l, r := check.Must(dp.OpenLedger(ctx, "test")), starsAt(0.1)
+	l := check.Must(dp.OpenLedger(ctx, "test"))
+	r := starsAt(0.1)
 	if role == "victim" {
 		r.Mechanism = interrupted{first: func() error {
 			fmt.Println("working")
@@ -243,7 +259,8 @@ func writer(t *testing.T, role string) *exec.Cmd {
 }
 
 func TestAKilledReleaseStaysChargedAndIsFinishedWithTheSameNoise(t *testing.T) {
-	l, victim := newLedger(t, edgeDP(0.1)), writer(t, "victim")
+	l := newLedger(t, edgeDP(0.1))
+	victim := writer(t, "victim")
 	check.Must(victim.StdinPipe())
 	output := check.Must(victim.StdoutPipe())
 	check.OK(t, victim.Start())
@@ -254,15 +271,18 @@ func TestAKilledReleaseStaysChargedAndIsFinishedWithTheSameNoise(t *testing.T) {
 	unfinished := check.Must(os.ReadFile(ledgerPath()))
 	first := check.Must(l.Release(t.Context(), "long", wide, starsAt(0.1)))
 	check.Equal(t, "spent", spent(l), 0.1)
-	check.Equal(t, "the file still gives the noise", strings.Contains(string(check.Must(os.ReadFile(ledgerPath()))), "nonce"), false)
+	check.Equal(t, "the file still gives the noise",
+		strings.Contains(string(check.Must(os.ReadFile(ledgerPath()))), "nonce"), false)
 
-	check.OK(t, os.WriteFile(ledgerPath(), unfinished, 0o600)) // As if it had been killed just before saving that answer.
+	// As if it had been killed just before saving that answer.
+	check.OK(t, os.WriteFile(ledgerPath(), unfinished, 0o600))
 	again := check.Must(l.Release(t.Context(), "long", wide.Shuffled(random.Seed(1)), starsAt(0.1)))
 	check.Equal(t, "the answer under the same charge", again.String(), first.String())
 }
 
 func TestWritersAtOnceNeverOverdraw(t *testing.T) {
-	l, outputs := newLedger(t, edgeDP(3.1)), make([]string, 3)
+	l := newLedger(t, edgeDP(3.1))
+	outputs := make([]string, 3)
 	var wg sync.WaitGroup
 	for i := range outputs {
 		wg.Go(func() { outputs[i] = string(check.Must(writer(t, fmt.Sprint("writer ", i, ":")).Output())) })

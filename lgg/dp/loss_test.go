@@ -42,7 +42,8 @@ func (l ladder) law() []float64 {
 	chances, total := make([]float64, 2*ladderReach+1), 1.0
 	chances[ladderReach+l.count] = 1
 	for rung, start := 1, 0; rung < 400; rung++ {
-		weight, width := math.Exp(-l.decay*float64(rung)), l.width(rung-1)
+		weight := math.Exp(-l.decay * float64(rung))
+		width := l.width(rung - 1)
 		for offset := start + 1; offset <= start+width && offset < 2*ladderReach; offset++ {
 			for _, i := range []int{ladderReach + l.count - offset, ladderReach + l.count + offset} {
 				if 0 <= i && i < len(chances) {
@@ -50,7 +51,8 @@ func (l ladder) law() []float64 {
 				}
 			}
 		}
-		if total += 2 * float64(width) * weight; !l.unshifted {
+		total += 2 * float64(width) * weight
+		if !l.unshifted {
 			start += width
 		}
 	}
@@ -246,7 +248,8 @@ func TestATrialPassesEachMechanismAndRefutesItsTwin(t *testing.T) {
 
 // Here the twin is the mechanism's own form for declared nodes.
 func TestATrialRefutesTheFormsThatCountTheNodesOfAnEdgeList(t *testing.T) {
-	pair, hub := testgraph.Parse("a-b c d"), star(40)
+	pair := testgraph.Parse("a-b c d")
+	hub := star(40)
 	longest := func(v dp.Value) float64 { return float64(len(v.Shares)) }
 	for _, c := range []struct {
 		request dp.Request

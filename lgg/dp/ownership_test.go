@@ -40,7 +40,8 @@ func TestALedgerKnowsASmallPartOfALargeGraphAndNoUnrelatedOne(t *testing.T) {
 	sparse := func(seed uint64) *graph.Graph {
 		return check.Must(gen.Sample(t.Context(), gen.AttachmentModel{Links: 3}, 50_000, random.Seed(seed)))
 	}
-	l, g := newLedger(t, edgeDP(1)), sparse(1)
+	l := newLedger(t, edgeDP(1))
+	g := sparse(1)
 	check.Must(l.Release(t.Context(), "", g, edgeCount))
 	check.Equal(t, "it knows a part", check.Must(dp.LedgerOf(check.Must(g.Part(0.02)))) != nil, true)
 	check.Equal(t, "it knows another of the same model", check.Must(dp.LedgerOf(sparse(2))) != nil, false)
@@ -48,7 +49,9 @@ func TestALedgerKnowsASmallPartOfALargeGraphAndNoUnrelatedOne(t *testing.T) {
 }
 
 func TestAGraphHasOneLedgerHoweverItIsEdited(t *testing.T) {
-	ctx, l, g := t.Context(), newLedger(t, edgeDP(1)), testgraph.Own(testgraph.Planted(300, 1))
+	ctx := t.Context()
+	l := newLedger(t, edgeDP(1))
+	g := testgraph.Own(testgraph.Planted(300, 1))
 	check.Must(l.Release(ctx, "", g, edgeCount))
 	second := check.Must(dp.OpenLedger(ctx, "second", edgeDP(50)))
 	for name, edited := range map[string]*graph.Graph{
@@ -61,7 +64,9 @@ func TestAGraphHasOneLedgerHoweverItIsEdited(t *testing.T) {
 		"inside a larger one":  grown(g),
 		"edited, with new ids": check.Must(check.Must(g.WithNode("new", "0")).Shuffled(random.Seed(1)).WithIDs(nil)),
 	} {
-		for _, err := range []error{check.Err(second.Release(ctx, "", edited, edgeCount)), second.AcceptVersion(ctx, "May", edited)} {
+		for _, err := range []error{
+			check.Err(second.Release(ctx, "", edited, edgeCount)), second.AcceptVersion(ctx, "May", edited),
+		} {
 			check.Equal(t, name, errors.Is(err, dp.ErrOtherLedger), true)
 		}
 		check.Fails(t, check.Err(edgeCount.Answer(ctx, edited, dp.Terms{})), "give --ledger test")
@@ -83,7 +88,9 @@ func TestTwoLedgersAtOnceNeverShareAGraph(t *testing.T) {
 }
 
 func TestALedgerTakesAnotherGraphOnlyAsANewVersion(t *testing.T) {
-	ctx, l, g := t.Context(), newLedger(t, edgeDP(1)), testgraph.Own(testgraph.Parse("a-b-c d"))
+	ctx := t.Context()
+	l := newLedger(t, edgeDP(1))
+	g := testgraph.Own(testgraph.Parse("a-b-c d"))
 	refused := func(what string, g *graph.Graph) {
 		t.Helper()
 		check.Equal(t, what, errors.Is(check.Err(l.Release(ctx, "", g, edgeCount)), dp.ErrOtherGraph), true)
@@ -103,7 +110,8 @@ func TestALedgerTakesAnotherGraphOnlyAsANewVersion(t *testing.T) {
 }
 
 func TestOnlyAPublicGraphDoesWithoutALedgerOrWithASeed(t *testing.T) {
-	ctx, seed := t.Context(), uint64(3)
+	ctx := t.Context()
+	seed := uint64(3)
 	t.Setenv("LGG_HOME", t.TempDir())
 	check.Is(t, check.Err(edgeCount.Answer(ctx, wide, dp.Terms{})), dp.ErrNoLedger)
 	check.Is(t, check.Err(edgeCount.Answer(ctx, wide, dp.Terms{Seed: &seed})), dp.ErrSeeded)
@@ -124,18 +132,24 @@ func TestOnlyAPublicGraphDoesWithoutALedgerOrWithASeed(t *testing.T) {
 	tally := check.Must(dp.OpenLedger(ctx, "public"))
 	check.Equal(t, "the tally of the public ones", spent(tally), 0.2)
 	check.Fails(t, check.Err(tally.Release(ctx, "", wide, edgeCount)), "lgg ledger public --unit edge --budget")
-	check.Fails(t, check.Err(edgeCount.Answer(ctx, wide.WithName("public"), dp.Terms{})), "lgg ledger public-2 --unit edge --budget")
+	check.Fails(t, check.Err(edgeCount.Answer(ctx, wide.WithName("public"), dp.Terms{})),
+		"lgg ledger public-2 --unit edge --budget")
 }
 
 func TestTheCommandInARefusalKeepsANameAsText(t *testing.T) {
 	t.Setenv("LGG_HOME", t.TempDir())
-	for name, word := range map[string]string{"Anna's $(list)": `'Anna'\''s $(list)'`, "a\nb": "NAME", "--reset": "NAME"} {
-		check.Fails(t, check.Err(edgeCount.Answer(t.Context(), wide.WithName(name), dp.Terms{})), "lgg ledger "+word+" --unit")
+	for name, word := range map[string]string{
+		"Anna's $(list)": `'Anna'\''s $(list)'`, "a\nb": "NAME", "--reset": "NAME",
+	} {
+		check.Fails(t, check.Err(edgeCount.Answer(t.Context(), wide.WithName(name), dp.Terms{})),
+			"lgg ledger "+word+" --unit")
 	}
 }
 
 func TestARefusedVersionLeavesALostKeyLost(t *testing.T) {
-	ctx, l, other := t.Context(), newLedger(t, edgeDP(1)), testgraph.Own(testgraph.Planted(300, 1))
+	ctx := t.Context()
+	l := newLedger(t, edgeDP(1))
+	other := testgraph.Own(testgraph.Planted(300, 1))
 	check.Must(l.Release(ctx, "", wide, edgeCount))
 	check.Must(check.Must(dp.OpenLedger(ctx, "second", edgeDP(1))).Release(ctx, "", other, edgeCount))
 	check.OK(t, os.Remove(l.Path(dp.Entry{File: "key"})))

@@ -47,7 +47,8 @@ func (m R2T) Prepare(ctx context.Context, g *graph.Graph, q Query, src *noise.So
 			offsets[i] = minus(src.Laplace(scale), margin)
 		}
 		for {
-			leader, best := candidate(known{}), new(big.Int)
+			leader := candidate(known{})
+			best := new(big.Int)
 			for i, count := range counts {
 				_, high := count.Bounds()
 				if hope := plus(integer(high), offsets[i]); hope.Cmp(best) > 0 {

@@ -19,7 +19,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-var paperGraphs = []string{"chesapeake", "us-airports", "facebook-combined", "ca-grqc", "p2p-gnutella08", "cit-hepth", "com-dblp"}
+var paperGraphs = []string{
+	"chesapeake", "us-airports", "facebook-combined", "ca-grqc", "p2p-gnutella08", "cit-hepth", "com-dblp",
+}
 
 func load(tb testing.TB, name string) *graph.Graph {
 	tb.Helper()
@@ -30,7 +32,8 @@ func load(tb testing.TB, name string) *graph.Graph {
 
 func TestExactValuesOnRealGraphs(t *testing.T) {
 	for name, want := range map[string][2]int{
-		"us-airports": {18424, 103}, "facebook-combined": {1612010, 293}, "ca-grqc": {48260, 61}, "p2p-gnutella08": {2383, 32},
+		"us-airports": {18424, 103}, "facebook-combined": {1612010, 293}, "ca-grqc": {48260, 61},
+		"p2p-gnutella08": {2383, 32},
 	} {
 		count, widths := countAndWidths(dp.Triangles(), load(t, name))
 		check.Equal(t, name+": triangles and local sensitivity", [2]int{count, int(widths.At(0).Int64())}, want)
@@ -41,12 +44,14 @@ func TestExactValuesOnRealGraphs(t *testing.T) {
 		check.Equal(t, "maximum flow", check.Must(total, err), want)
 	}
 	check.Equal(t, "4-cliques", check.Must(dp.Cliques(4).Exact(t.Context(), facebook)).String(), "30,004,668")
-	check.Equal(t, "7-stars", check.Must(dp.Stars(7).Exact(t.Context(), load(t, "cit-hepth"))).Count.String(), "134466820924400798765")
+	check.Equal(t, "7-stars", check.Must(dp.Stars(7).Exact(t.Context(), load(t, "cit-hepth"))).Count.String(),
+		"134466820924400798765")
 }
 
 func errorsOf(tb testing.TB, g *graph.Graph, q dp.Query, m dp.Mechanism, runs int, epsilons ...float64) result.Curve {
 	tb.Helper()
-	return check.Must(dp.Sweep{Query: q, Mechanisms: []dp.Mechanism{m}, Epsilons: epsilons, Runs: runs, Seed: 1}.Run(tb.Context(), g)).Curves[0]
+	sweep := dp.Sweep{Query: q, Mechanisms: []dp.Mechanism{m}, Epsilons: epsilons, Runs: runs, Seed: 1}
+	return check.Must(sweep.Run(tb.Context(), g)).Curves[0]
 }
 
 func TestAccuracyOnFacebook(t *testing.T) {
@@ -66,7 +71,8 @@ func TestAccuracyOnFacebook(t *testing.T) {
 
 var (
 	degreeMechanisms = []dp.Mechanism{
-		dp.Laplace{}, dp.Truncation{}, dp.Flowgraph{}, dp.ThetaCumulative{}, dp.ThetaConstrained{}, dp.ThetaOmega{}, dp.ThetaBlocks{},
+		dp.Laplace{}, dp.Truncation{}, dp.Flowgraph{}, dp.ThetaCumulative{}, dp.ThetaConstrained{}, dp.ThetaOmega{},
+		dp.ThetaBlocks{},
 	}
 	countMechanisms = []dp.Mechanism{dp.Laplace{}, dp.Smooth{}, dp.SmoothTight{}, dp.Ladder{}}
 )
@@ -86,7 +92,8 @@ func BenchmarkDBLP(b *testing.B) {
 	}{
 		{dp.Degrees(), append(degreeMechanisms, dp.SortedDegrees{}, dp.CumulativeDegrees{})},
 		{dp.Edges(), []dp.Mechanism{dp.R2T{}, dp.GEMPack{}}},
-		{dp.Triangles(), append(countMechanisms, dp.Recursive{}, dp.Recursive{Unit: dp.Node}, dp.R2T{}, dp.GEMPack{}, dp.TwoRounds{})},
+		{dp.Triangles(), append(countMechanisms, dp.Recursive{}, dp.Recursive{Unit: dp.Node}, dp.R2T{}, dp.GEMPack{},
+			dp.TwoRounds{})},
 		{dp.Stars(7), countMechanisms},
 		{dp.KTriangles(2), append(countMechanisms, dp.NoisySensitivity{Delta: 1e-9})},
 		{dp.Cliques(4), []dp.Mechanism{dp.Ladder{}}},
@@ -143,11 +150,14 @@ func BenchmarkErrors(b *testing.B) {
 		case "us-airports":
 			report(dp.Triangles(), 201, forCounts, dp.Recursive{})
 		case "ca-grqc":
-			report(dp.Degrees(), 100, forDegrees, dp.ThetaCumulative{MaxTheta: 20}, dp.ThetaOmega{MaxTheta: 20, Ratios: "1.001,1.01,1.1,1.3,1.5"})
+			report(dp.Degrees(), 100, forDegrees, dp.ThetaCumulative{MaxTheta: 20},
+				dp.ThetaOmega{MaxTheta: 20, Ratios: "1.001,1.01,1.1,1.3,1.5"})
 			report(dp.Degrees(), 100, forDegrees, dp.SortedDegrees{}, dp.CumulativeDegrees{})
-			report(dp.Triangles(), 51, forCounts[2:], dp.Recursive{Unit: dp.Node}, dp.R2T{}, dp.GEMPack{}, dp.TwoRounds{})
+			report(dp.Triangles(), 51, forCounts[2:], dp.Recursive{Unit: dp.Node}, dp.R2T{}, dp.GEMPack{},
+				dp.TwoRounds{})
 		case "cit-hepth":
-			report(dp.Degrees(), 100, forDegrees, dp.Truncation{Theta: 4}, dp.Truncation{Theta: 64}, dp.Truncation{Theta: 256})
+			report(dp.Degrees(), 100, forDegrees, dp.Truncation{Theta: 4}, dp.Truncation{Theta: 64},
+				dp.Truncation{Theta: 256})
 		}
 	}
 }
@@ -194,7 +204,7 @@ func medianError(tb testing.TB, g *graph.Graph, r dp.Request) float64 {
 	errs := make([]float64, 400)
 	for seed := range errs {
 		answer := check.Must(dp.Simulate(tb.Context(), g, r, uint64(seed)))
-		errs[seed], _ = answer.ErrorFrom(truth).Float()
+		errs[seed] = check.Defined(answer.ErrorFrom(truth))
 	}
 	return median(errs)
 }

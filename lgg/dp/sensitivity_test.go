@@ -72,7 +72,9 @@ func projectionBounds(name string, order func(*graph.Graph) dp.Projector, theta 
 		{"nodes above each degree" + name, dp.Node, 2 * theta, theta < 3, of(aboveEach), l1},
 		{"nodes above each degree, by edge" + name, dp.Edge, 2, true, of(aboveEach), l1},
 		{"cumulative histogram, by edge" + name, dp.Edge, 2, true, of(dp.Projector.Cumulative), l1},
-		{"edges" + name, dp.Node, theta, true, audit.Count(func(g *graph.Graph) int { return order(g).NumEdges(theta) }), l1},
+		{"edges" + name, dp.Node, theta, true, audit.Count(func(g *graph.Graph) int {
+			return order(g).NumEdges(theta)
+		}), l1},
 	}
 }
 
@@ -83,10 +85,11 @@ func flowBounds(d int) []bound {
 			histogram, _, _, err := dp.FlowHistogram(g, d)
 			return check.Must(histogram, err)
 		}), l1},
-		{fmt.Sprint("maximum flow at ", d), dp.Node, check.Must(sensitivity, err), true, audit.Count(func(g *graph.Graph) int {
-			_, total, _, err := dp.FlowHistogram(g, d)
-			return check.Must(total, err)
-		}), l1},
+		{fmt.Sprint("maximum flow at ", d), dp.Node, check.Must(sensitivity, err), true,
+			audit.Count(func(g *graph.Graph) int {
+				_, total, _, err := dp.FlowHistogram(g, d)
+				return check.Must(total, err)
+			}), l1},
 	}
 }
 
@@ -110,7 +113,8 @@ func TestSensitivitiesOnAllGraphsOfSixNodes(t *testing.T) {
 		bound{"histogram by edge", dp.Edge, 4, true, histogram, l1},
 		bound{"histogram by node", dp.Node, 2*6 - 1, true, histogram, l1},
 		bound{"nodes above each degree", dp.Edge, 2, true, func(g *graph.Graph) []float64 {
-			return append(audit.Counts(func(g *graph.Graph) []int { return dp.NodesAbove(stats.DegreeCounts(g)) })(g), 0, 0, 0, 0, 0)[:5]
+			above := audit.Counts(func(g *graph.Graph) []int { return dp.NodesAbove(stats.DegreeCounts(g)) })
+			return append(above(g), 0, 0, 0, 0, 0)[:5]
 		}, l1},
 		bound{"sorted degrees", dp.Edge, 2, true, audit.Counts(dp.SortedDegreeList), l1},
 		bound{"cumulative degrees", dp.Edge, 2, true, audit.Counts(dp.CumulativeDegreeList), l1},
@@ -120,7 +124,8 @@ func TestSensitivitiesOnAllGraphsOfSixNodes(t *testing.T) {
 			bound{q.String() + " by edge", dp.Edge, int(dp.EdgeSensitivity(q, 6).Int64()), true, exact(q), l1},
 			bound{q.String() + " by node", dp.Node, int(dp.NodeSensitivity(q, 6).Int64()), true, exact(q), l1})
 	}
-	for _, b := range bounds { // The broken twin of a tight bound is one less. Those of the others are in broken_test.go.
+	// The broken twin of a tight bound is one less. Those of the others are in broken_test.go.
+	for _, b := range bounds {
 		t.Run(b.name, func(t *testing.T) {
 			t.Parallel()
 			found := check.Must(audit.Worst(t.Context(), 6, b.unit, b.statistic, b.gap))
@@ -142,7 +147,8 @@ func fan(n int) *graph.Graph {
 func TestSensitivitiesNearLargerWitnesses(t *testing.T) {
 	for _, b := range nodeBounds() {
 		for _, start := range []*graph.Graph{path(100), star(30), fan(41), path(12)} {
-			if found := check.Must(audit.Climb(t.Context(), start, b.unit, 6000/start.NumNodes(), b.statistic, b.gap)); found.Value > float64(b.claim) {
+			found := check.Must(audit.Climb(t.Context(), start, b.unit, 6000/start.NumNodes(), b.statistic, b.gap))
+			if found.Value > float64(b.claim) {
 				t.Errorf("%s: the claim is %d, and the change %v", b.name, b.claim, found)
 			}
 		}
@@ -152,15 +158,19 @@ func TestSensitivitiesNearLargerWitnesses(t *testing.T) {
 func TestALocalReportMovesByLessThanItsCap(t *testing.T) {
 	const kept, grid = 3, 1 << 32
 	for _, epsilon := range []float64{1e-6, 0.5, 4, 100} {
-		if p := float64(dp.FlipThreshold(epsilon)) / grid; math.Log((1-p)/p) > epsilon || p >= 0.5 || p > 1/(1+math.Exp(epsilon))+1e-9 {
+		p := float64(dp.FlipThreshold(epsilon)) / grid
+		if math.Log((1-p)/p) > epsilon || p >= 0.5 || p > 1/(1+math.Exp(epsilon))+1e-9 {
 			t.Errorf("ε = %v: bits flip with chance %v", epsilon, p)
 		}
 	}
-	for _, published := range []func(u, v int32) bool{func(_, _ int32) bool { return true }, func(u, _ int32) bool { return u == 0 }} {
+	for _, published := range []func(u, v int32) bool{
+		func(_, _ int32) bool { return true }, func(u, _ int32) bool { return u == 0 },
+	} {
 		change := func(limit int) audit.Finding {
 			return check.Must(audit.Sensitivity(t.Context(), 6, dp.Edge, func(g *graph.Graph) (reports []float64) {
 				for _, list := range dp.EarlierNeighbors(g, []int{3, 0, 5, 1, 4, 2}) {
-					reports = append(reports, float64(dp.ClosedPairs(list[:min(limit, len(list))], published, dp.FlipThreshold(2)))/grid)
+					reports = append(reports,
+						float64(dp.ClosedPairs(list[:min(limit, len(list))], published, dp.FlipThreshold(2)))/grid)
 				}
 				return reports
 			}))

@@ -65,7 +65,8 @@ func (m ThetaOmega) Prepare(ctx context.Context, g *graph.Graph, _ Query, src *n
 	groupings, err := m.groupings(ctx, projector)
 	return func(epsilon float64) (Value, error) {
 		budget := pureBudget(epsilon, src)
-		forGroups, forSums := budget.Take("the cap and the groups", 10), budget.Rest("the groups' sums")
+		forGroups := budget.Take("the cap and the groups", 10)
+		forSums := budget.Rest("the groups' sums")
 		costs := make([]*big.Rat, len(groupings))
 		perUnit := new(big.Rat).Inv(forSums.epsilon())
 		for i, c := range groupings {

@@ -29,12 +29,16 @@ func openVersion2(t *testing.T) (l *dp.Ledger, first, later *graph.Graph) {
 func TestALedgerOfVersion2GivesBackItsReleasesAtNoCost(t *testing.T) {
 	l, first, later := openVersion2(t)
 	answer := func(name string, g *graph.Graph, q dp.Query, m dp.Mechanism, epsilon float64) string {
-		return describeAnswer(check.Must(l.Release(t.Context(), name, g, dp.Request{Query: q, Mechanism: m, Epsilon: epsilon})))
+		return describeAnswer(check.Must(l.Release(t.Context(), name, g,
+			dp.Request{Query: q, Mechanism: m, Epsilon: epsilon})))
 	}
 	check.Equal(t, "triangles", answer("", first, dp.Triangles(), dp.Ladder{}, 0.5), "ladder, edge: 28")
-	check.Says(t, answer("degrees", first, dp.Degrees(), dp.ThetaCumulative{Theta: 4}, 0.5), "node: [0.02 0.059 ", " 0.059 0.039]")
-	check.Equal(t, "edges", answer("", later, dp.Edges(), dp.Laplace{}, 0.25), "laplace, edge: 60 from 48 to 72 at 0.95")
-	kept, _, err := private.Generate(t.Context(), private.TopM{Epsilon: 1, Public: "team"}, first, 0, dp.Terms{Ledger: l})
+	check.Says(t, answer("degrees", first, dp.Degrees(), dp.ThetaCumulative{Theta: 4}, 0.5), "node: [0.02 0.059 ",
+		" 0.059 0.039]")
+	check.Equal(t, "edges", answer("", later, dp.Edges(), dp.Laplace{}, 0.25),
+		"laplace, edge: 60 from 48 to 72 at 0.95")
+	kept, _, err := private.Generate(t.Context(), private.TopM{Epsilon: 1, Public: "team"}, first, 0,
+		dp.Terms{Ledger: l})
 	check.OK(t, err)
 	check.Equal(t, "the kept graph", []int{kept.NumNodes(), kept.NumEdges()}, []int{31, 44})
 	check.Equal(t, "its receipt", check.Must(private.Find(t.Context(), l, first, kept)).Guarantee, edgeDP(1))

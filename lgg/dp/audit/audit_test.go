@@ -17,14 +17,17 @@ var edges = Count((*graph.Graph).NumEdges)
 func TestEveryPairIsTriedAndTheWitnessIsReal(t *testing.T) {
 	// On 4 nodes there are 64 graphs, each with 6 pairs, and 4 nodes of 8 neighbourhoods.
 	for unit, want := range map[dp.Unit]Finding{
-		dp.Edge: {Value: 1, Tried: 64 * 6 / 2}, dp.Node: {Value: 3, Tried: 64 * 4}, Rewire: {Value: 3, Tried: 64 * 4 * 7 / 2},
+		dp.Edge: {Value: 1, Tried: 64 * 6 / 2}, dp.Node: {Value: 3, Tried: 64 * 4},
+		Rewire: {Value: 3, Tried: 64 * 4 * 7 / 2},
 	} {
 		found := check.Must(Sensitivity(t.Context(), 4, unit, edges))
-		check.Equal(t, string(unit), []float64{found.Value, float64(found.Tried)}, []float64{want.Value, float64(want.Tried)})
+		check.Equal(t, string(unit), []float64{found.Value, float64(found.Tried)},
+			[]float64{want.Value, float64(want.Tried)})
 		check.Equal(t, "the witness", distance(edges(found.A), edges(found.B)), want.Value)
 		check.Equal(t, "neighbours", areNeighbors(found.A, found.B, unit), unit != Rewire)
 	}
-	check.Says(t, check.Must(Sensitivity(t.Context(), 3, dp.Node, edges)).String(), `2, the most among 24 pairs, between "b c" and "a-b a-c"`)
+	check.Says(t, check.Must(Sensitivity(t.Context(), 3, dp.Node, edges)).String(),
+		`2, the most among 24 pairs, between "b c" and "a-b a-c"`)
 }
 
 func TestLossIsExact(t *testing.T) {
@@ -40,7 +43,8 @@ func TestLossIsExact(t *testing.T) {
 	check.Near(t, "loss", found.Value, math.Log(0.5/0.1), 1e-12)
 	check.Equal(t, "A is where the outcome is likelier", found.A.HasEdge(0, 1), false)
 	check.Equal(t, "an impossible outcome", check.Must(Loss(t.Context(), 3, dp.Edge, response(1))).Value, math.Inf(1))
-	check.Equal(t, "NaN is seen", math.IsNaN(check.Must(Loss(t.Context(), 3, dp.Edge, response(math.NaN()))).Value), true)
+	check.Equal(t, "NaN is seen", math.IsNaN(check.Must(Loss(t.Context(), 3, dp.Edge, response(math.NaN()))).Value),
+		true)
 }
 
 func TestNeighborsAndClimbs(t *testing.T) {
@@ -74,7 +78,8 @@ func TestBoundsMatchSciPy(t *testing.T) {
 }
 
 func TestATrialComesCloseToTheTrueEpsilon(t *testing.T) {
-	trial, claim := Trial{A: testgraph.Parse("a-b"), B: testgraph.Parse("b a"), Runs: 100_000}, dp.Guarantee{Unit: dp.Edge, Epsilon: 1}
+	trial := Trial{A: testgraph.Parse("a-b"), B: testgraph.Parse("b a"), Runs: 100_000}
+	claim := dp.Guarantee{Unit: dp.Edge, Epsilon: 1}
 	for _, epsilon := range []float64{1, 1.2, 2} { // The bound passes ε once in a million seeds.
 		verdict := check.Must(trial.Function(t.Context(), claim, func(g *graph.Graph, src *noise.Source) float64 {
 			return src.Perturb(g.NumEdges(), 1, epsilon)
@@ -99,14 +104,17 @@ func TestDeltaExcusesARareLeak(t *testing.T) {
 		return float64(g.NumEdges() * (src.Rand().IntN(20) / 19))
 	}
 	for delta, refuted := range map[float64]bool{0.01: true, 0.05: false} {
-		check.Equal(t, "refuted", check.Must(trial.Function(t.Context(), dp.Guarantee{Unit: dp.Edge, Epsilon: 0.1, Delta: delta}, leaky)).Refuted(), refuted)
+		claim := dp.Guarantee{Unit: dp.Edge, Epsilon: 0.1, Delta: delta}
+		check.Equal(t, "refuted", check.Must(trial.Function(t.Context(), claim, leaky)).Refuted(), refuted)
 	}
 }
 
 func TestBadAuditsAreRefused(t *testing.T) {
-	ctx, g := t.Context(), testgraph.Parse("a-b-c")
+	ctx := t.Context()
+	g := testgraph.Parse("a-b-c")
 	run := func(ctx context.Context, other string, unit dp.Unit, output float64) error {
-		return check.Err(Trial{A: g, B: testgraph.Parse(other)}.Function(ctx, dp.Guarantee{Unit: unit, Epsilon: 1}, func(*graph.Graph, *noise.Source) float64 { return output }))
+		return check.Err(Trial{A: g, B: testgraph.Parse(other)}.Function(ctx, dp.Guarantee{Unit: unit, Epsilon: 1},
+			func(*graph.Graph, *noise.Source) float64 { return output }))
 	}
 	check.Fails(t, run(ctx, "a b c", dp.Edge, 0), "exactly one edge")
 	check.Fails(t, run(ctx, "a-b", dp.Edge, 0), "exactly one edge")

@@ -31,7 +31,8 @@ func bestEvent(a, b sample, delta float64) (best event, favorsA bool) {
 	for _, e := range slices.Concat(tails(a, b), likelierValues(a, b), likelierValues(b, a)) {
 		inA, inB := e.hits(a), e.hits(b)
 		if bound := lossBound(max(inA, inB), min(inA, inB), len(a), delta); bound > highest {
-			best, favorsA, highest = e, inA > inB, bound
+			best, highest = e, bound
+			favorsA = inA > inB
 		}
 	}
 	return best, favorsA

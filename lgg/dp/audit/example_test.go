@@ -31,9 +31,10 @@ func ExampleTrial_Function() {
 	b, _ := graph.Parse("a-b-c")
 	claim := dp.Guarantee{Unit: dp.Edge, Epsilon: 1}
 	for _, sensitivity := range []int{1, 2} {
-		verdict, err := audit.Trial{A: a, B: b, Runs: 5000}.Function(context.Background(), claim, func(g *graph.Graph, src *noise.Source) float64 {
-			return src.Perturb(2*g.NumEdges(), sensitivity, claim.Epsilon)
-		})
+		verdict, err := audit.Trial{A: a, B: b, Runs: 5000}.Function(context.Background(), claim,
+			func(g *graph.Graph, src *noise.Source) float64 {
+				return src.Perturb(2*g.NumEdges(), sensitivity, claim.Epsilon)
+			})
 		if err != nil {
 			log.Fatal(err)
 		}

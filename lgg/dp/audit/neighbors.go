@@ -58,7 +58,8 @@ func LocalSensitivity(g *graph.Graph, unit dp.Unit, statistic Statistic) (Findin
 	own := statistic(g)
 	for _, other := range neighbors {
 		if found.consider(distance(own, statistic(other))) {
-			found.A, found.B = g.WithName("A"), other.WithName("B")
+			found.A = g.WithName("A")
+			found.B = other.WithName("B")
 		}
 	}
 	return found, nil
@@ -90,10 +91,12 @@ func Climb[T any](
 		}
 		ofA, ofB := measure(a), measure(b)
 		if gap(ofB, ofA) > gap(ofA, ofB) {
-			a, b, ofA, ofB = b, a, ofB, ofA
+			a, b = b, a
+			ofA, ofB = ofB, ofA
 		}
 		if value := gap(ofA, ofB); found.consider(value) || value == found.Value {
-			found.A, found.B = a.WithName("A"), b.WithName("B")
+			found.A = a.WithName("A")
+			found.B = b.WithName("B")
 			best = g
 		}
 		u := rng.IntN(n)

@@ -10,7 +10,9 @@ import "math/big"
 // disc, or inside with only one integer that it can round to.
 func (s *Source) Cauchy(scale *big.Rat) *big.Int {
 	requirePositive("a scale", scale.Sign())
-	x, y, bits := new(big.Int), new(big.Int), uint(0)
+	x := new(big.Int)
+	y := new(big.Int)
+	bits := uint(0)
 	for {
 		// The point lies in the square from (x, y) to (x+1, y+1), in units of 2^−bits.
 		s.extend(x, 32)

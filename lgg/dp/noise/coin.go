@@ -43,7 +43,8 @@ func (s *Source) Failures(c Coin, limit int) int {
 	low, high := 0.0, math.Inf(1)
 	if head > 0 {
 		k := math.Log(float64(head)*0x1p-53) * c.perLog
-		low, high = max(0, k*(1-1e-13)+1.001*c.perLog/float64(head)), k*(1+1e-13)
+		low = max(0, k*(1-1e-13)+1.001*c.perLog/float64(head))
+		high = k * (1 + 1e-13)
 	}
 	if low >= float64(limit) {
 		return limit

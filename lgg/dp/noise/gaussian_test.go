@@ -19,9 +19,12 @@ func TestGaussianFollowsItsLaw(t *testing.T) {
 	src := Seeded(random.Seed(1))
 	check.Near(t, "the chance of 0 at σ = 1", gaussianLaw(1)[0], 0.398942, 1e-6)
 	for _, variance := range []float64{0.05, 0.3, 1, 30.25, 2000} {
-		check.Law(t, "Gaussian", 200_000, gaussianLaw(variance), func() int { return src.Gaussian(NewNormal(variance)) })
+		check.Law(t, "Gaussian", 200_000, gaussianLaw(variance), func() int {
+			return src.Gaussian(NewNormal(variance))
+		})
 	}
-	widest, uniform := NewNormal(MaxVariance), check.NormalizedLaw(0, 15, func(int) float64 { return 1 })
+	widest := NewNormal(MaxVariance)
+	uniform := check.NormalizedLaw(0, 15, func(int) float64 { return 1 })
 	check.Law(t, "the widest's quantiles", 40_000, uniform, func() int {
 		return int(16 * distuv.UnitNormal.CDF(float64(src.Gaussian(widest))/widest.Deviation()))
 	})
@@ -30,7 +33,8 @@ func TestGaussianFollowsItsLaw(t *testing.T) {
 
 // Floating point leaves about two proposals in a billion to exact arithmetic, so that is tried by itself.
 func TestTheExactStepAgreesWithFloatingPointAndSplitsTheLastBit(t *testing.T) {
-	src, law := Seeded(random.Seed(1)), NewNormal(30.25)
+	src := Seeded(random.Seed(1))
+	law := NewNormal(30.25)
 	for _, size := range []int{0, 5, 9, 30} {
 		distance := float64(size) - 30.25/6
 		edge := math.Exp(-distance*distance/(2*30.25)) * 0x1p53
@@ -58,14 +62,16 @@ func TestTheGaussianMarginIsPassedNoMoreOftenThanItSays(t *testing.T) {
 				return chance
 			}
 			if beyond(margin) > tail || beyond(margin-2) <= tail {
-				t.Errorf("σ = %v: the margin %d for %v is passed with chance %v", deviation, margin, tail, beyond(margin))
+				t.Errorf("σ = %v: the margin %d for %v is passed with chance %v", deviation, margin, tail,
+					beyond(margin))
 			}
 		}
 	}
 }
 
 func BenchmarkGaussian(b *testing.B) {
-	src, law := Seeded(random.Seed(1)), NewNormal(0x1p64)
+	src := Seeded(random.Seed(1))
+	law := NewNormal(0x1p64)
 	b.ReportAllocs()
 	for b.Loop() {
 		src.Gaussian(law)

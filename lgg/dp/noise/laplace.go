@@ -11,7 +11,8 @@ import (
 func (s *Source) Geometric(scale *big.Rat) *big.Int {
 	requirePositive("a scale", scale.Sign())
 	// With scale = b/a, draw the remainder u and quotient v of a geometric of scale b, and divide by a.
-	b, a := scale.Num(), scale.Denom()
+	b := scale.Num()
+	a := scale.Denom()
 	if !b.IsUint64() || !a.IsUint64() {
 		u := s.Below(b)
 		for !s.expOf(func() bool { return s.chance(u, b) }) {

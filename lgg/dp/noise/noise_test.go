@@ -22,8 +22,11 @@ func rat(text string) *big.Rat {
 
 func TestLaplaceFollowsItsLaw(t *testing.T) {
 	// The third overflows 64 bits only as it draws, and the fourth from the start.
-	for _, text := range []string{"1/3", "10/3", "18446744073709551557/9223372036854775807", "2.50000000000000000000000000001"} {
-		scale, src := rat(text), seeded()
+	for _, text := range []string{
+		"1/3", "10/3", "18446744073709551557/9223372036854775807", "2.50000000000000000000000000001",
+	} {
+		scale := rat(text)
+		src := seeded()
 		s, _ := scale.Float64()
 		law := check.NormalizedLaw(-200, 200, func(z int) float64 { return math.Exp(-math.Abs(float64(z)) / s) })
 		check.Law(t, "scale "+text, draws, law, func() int { return int(src.Laplace(scale).Int64()) })
@@ -35,19 +38,27 @@ func TestLaplaceFollowsItsLaw(t *testing.T) {
 }
 
 func TestHugeNoiseIsRandomInItsHighAndLowDigits(t *testing.T) {
-	unit, src := new(big.Int).Lsh(big.NewInt(1), 120), seeded()
-	scale, uniform := new(big.Rat).SetInt(unit), check.NormalizedLaw(0, 15, func(int) float64 { return 1 })
-	check.Law(t, "high", draws/4, check.NormalizedLaw(0, 50, func(k int) float64 { return math.Exp(-float64(k)) }), func() int {
+	unit := new(big.Int).Lsh(big.NewInt(1), 120)
+	src := seeded()
+	scale := new(big.Rat).SetInt(unit)
+	uniform := check.NormalizedLaw(0, 15, func(int) float64 { return 1 })
+	check.Law(t, "high", draws/4, check.NormalizedLaw(0, 50, func(k int) float64 {
+		return math.Exp(-float64(k))
+	}), func() int {
 		return int(new(big.Int).Quo(src.Geometric(scale), unit).Int64())
 	})
 	for name, draw := range map[string]func(*big.Rat) *big.Int{"Laplace": seeded().Laplace, "Cauchy": seeded().Cauchy} {
-		check.Law(t, name+", low", draws/10, uniform, func() int { return int(new(big.Int).Mod(draw(scale), big.NewInt(16)).Int64()) })
+		check.Law(t, name+", low", draws/10, uniform, func() int {
+			return int(new(big.Int).Mod(draw(scale), big.NewInt(16)).Int64())
+		})
 	}
 }
 
 func TestCauchyFollowsItsLaw(t *testing.T) {
 	for _, s := range []float64{0.3, 4.5} {
-		law, src, scale := map[int]float64{}, seeded(), noise.Decimal(s)
+		law := map[int]float64{}
+		src := seeded()
+		scale := noise.Decimal(s)
 		for z := -100; z <= 100; z++ {
 			law[z] = (math.Atan((float64(z)+0.5)/s) - math.Atan((float64(z)-0.5)/s)) / math.Pi
 		}
@@ -58,7 +69,9 @@ func TestCauchyFollowsItsLaw(t *testing.T) {
 func TestCoinsHaveTheirChances(t *testing.T) {
 	src := seeded()
 	coin := func(what string, p float64, toss func() bool) {
-		check.Law(t, what, draws/2, map[int]float64{0: 1 - p, 1: p}, func() int { return map[bool]int{true: 1}[toss()] })
+		check.Law(t, what, draws/2, map[int]float64{0: 1 - p, 1: p}, func() int {
+			return map[bool]int{true: 1}[toss()]
+		})
 	}
 	for _, text := range []string{"0", "1/3", "0.70000000000000000000000001", "1", "5/2"} {
 		x := rat(text)
@@ -72,7 +85,8 @@ func TestCoinsHaveTheirChances(t *testing.T) {
 }
 
 func TestChooseIsTheExponentialMechanism(t *testing.T) {
-	costs, src := []float64{5, -1.5, 0, 12, 5}, seeded()
+	costs := []float64{5, -1.5, 0, 12, 5}
+	src := seeded()
 	var exact []*big.Rat
 	for _, cost := range costs {
 		exact = append(exact, noise.Decimal(cost))
@@ -93,15 +107,19 @@ func TestLaplaceMarginIsTheLeastThatHolds(t *testing.T) {
 func TestAKeyFixesItsStreamAndNoOther(t *testing.T) {
 	check.Equal(t, "keyed twice", noise.Keyed([32]byte{1}).Key(), noise.Keyed([32]byte{1}).Key())
 	check.Equal(t, "seeded twice", seeded().Key(), seeded().Key())
-	parent, keys := seeded(), map[[32]byte]bool{}
-	for _, src := range []*noise.Source{noise.Keyed([32]byte{1}), noise.Keyed([32]byte{31: 1}), parent.Fork(), parent.Fork()} {
+	parent := seeded()
+	keys := map[[32]byte]bool{}
+	for _, src := range []*noise.Source{
+		noise.Keyed([32]byte{1}), noise.Keyed([32]byte{31: 1}), parent.Fork(), parent.Fork(),
+	} {
 		keys[src.Key()] = true
 	}
 	check.Equal(t, "distinct streams", len(keys), 4)
 }
 
 func TestDecimalIsWhatWasTyped(t *testing.T) {
-	check.Equal(t, "decimals", fmt.Sprint(noise.Decimal(0.1), noise.Decimal(1e-6), noise.Decimal(2.5e6)), "1/10 1/1000000 2500000/1")
+	check.Equal(t, "decimals", fmt.Sprint(noise.Decimal(0.1), noise.Decimal(1e-6), noise.Decimal(2.5e6)),
+		"1/10 1/1000000 2500000/1")
 }
 
 func TestImpossibleParametersPanic(t *testing.T) {

@@ -43,7 +43,8 @@ func TestAFilterFixesTheBestWholeOrder(t *testing.T) {
 	check.Equal(t, "order", f.Order, 22)
 	check.Near(t, "bound and ρ", []float64{f.Bound, f.Bound / 22}, []float64{0.535831, 0.024356}, 1e-6)
 	for _, epsilon := range []float64{1e-6, 0.01, 1, 4, 8, 16, 1e6} {
-		f, free := renyi.NewFilter(epsilon, 1e-6), renyi.Rho(epsilon, 1e-6)
+		f := renyi.NewFilter(epsilon, 1e-6)
+		free := renyi.Rho(epsilon, 1e-6)
 		if rho := f.Bound / float64(f.Order); !(0 < rho && rho <= free*(1+1e-8)) || epsilon <= 16 && rho < 0.98*free {
 			t.Errorf("ε = %v: the filter admits ρ = %v, of %v", epsilon, rho, free)
 		}
@@ -67,7 +68,8 @@ func TestRandomisedResponseMeetsThePureCurve(t *testing.T) {
 	for _, epsilon := range []float64{0.01, 1, 30} {
 		for _, alpha := range []float64{1.5, 2, 22, 300} {
 			yes, no := normalized([]float64{math.Exp(epsilon), 1}), normalized([]float64{1, math.Exp(epsilon)})
-			got, want := renyi.Curve{Pure: []float64{epsilon}}.At(alpha), divergence(yes, no, alpha)
+			got := renyi.Curve{Pure: []float64{epsilon}}.At(alpha)
+			want := divergence(yes, no, alpha)
 			check.Near(t, "the curve over the divergence", got/want, 1, 1e-8)
 			check.Equal(t, "rounded up", got >= want, true)
 		}
@@ -100,7 +102,8 @@ func TestSampledStepsMatchTheDiscreteGaussianMixture(t *testing.T) {
 	const rate, sigma = 0.2, 3.0
 	// law is that of a noisy count of so many records, each of which is sampled.
 	law := func(records int) (chances []float64) {
-		weights := [][]float64{{1}, {1 - rate, rate}, {(1 - rate) * (1 - rate), 2 * rate * (1 - rate), rate * rate}}[records]
+		weights := [][]float64{{1}, {1 - rate, rate},
+			{(1 - rate) * (1 - rate), 2 * rate * (1 - rate), rate * rate}}[records]
 		for z := -80.0; z <= 80; z++ {
 			chance := 0.0
 			for count, weight := range weights {
@@ -115,7 +118,8 @@ func TestSampledStepsMatchTheDiscreteGaussianMixture(t *testing.T) {
 		check.Near(t, "adding a record", curve.At(alpha), divergence(law(1), law(0), alpha), 1e-9)
 		check.Equal(t, "removing one", divergence(law(0), law(1), alpha) <= curve.At(alpha), true)
 		twice := divergence(law(2), law(0), alpha)
-		check.Equal(t, "adding two", []bool{twice <= curve.TwiceAt(alpha), twice <= 2*curve.At(alpha)}, []bool{true, false})
+		check.Equal(t, "adding two", []bool{twice <= curve.TwiceAt(alpha), twice <= 2*curve.At(alpha)},
+			[]bool{true, false})
 	}
 	whole := renyi.Curve{Sampled: []renyi.Sampled{{Rate: 1, Multiplier: 2, Steps: 3}}}
 	check.Near(t, "with no sampling", whole.At(7), renyi.Curve{Rho: 3.0 / 8}.At(7), 1e-12)
@@ -125,7 +129,8 @@ func TestSampledStepsMatchTheDiscreteGaussianMixture(t *testing.T) {
 func TestRhoLiesBetweenTheTextbookBoundAndTheExactGaussian(t *testing.T) {
 	for _, epsilon := range []float64{1e-6, 0.01, 1, 10} {
 		for _, delta := range []float64{1e-3, 1e-9} {
-			rho, log := renyi.Rho(epsilon, delta), -math.Log(delta)
+			rho := renyi.Rho(epsilon, delta)
+			log := -math.Log(delta)
 			mu := math.Sqrt(2 * rho)
 			tail := func(x float64) float64 { return math.Erfc(x/math.Sqrt2) / 2 }
 			exact := tail(epsilon/mu-mu/2) - math.Exp(epsilon)*tail(epsilon/mu+mu/2) // Balle and Wang, ICML 2018.

@@ -29,7 +29,8 @@ func trial(
 	t.Helper()
 	return check.Must(audit.Trial{A: a, B: b, Runs: runs, Seed: 1}.Function(t.Context(), claim,
 		func(g *graph.Graph, src *noise.Source) float64 {
-			synthetic, _, err := Generate(t.Context(), m, g, 0, dp.Terms{Seed: new(src.Rand().Uint64()), Simulate: true})
+			synthetic, _, err := Generate(t.Context(), m, g, 0,
+				dp.Terms{Seed: new(src.Rand().Uint64()), Simulate: true})
 			check.OK(t, err)
 			return summary(synthetic)
 		}))
@@ -76,7 +77,8 @@ func TestTheAuditorRefutesNodeEdgeDPAsNodeDP(t *testing.T) {
 // on average. So the whole test fails by luck far less than once in a million.
 func TestTheAuditorPassesTheBlockModelAndRefutesItWithoutNoise(t *testing.T) {
 	star := testgraph.Own(testgraph.Joined(12, func(u, _ int) bool { return u == 0 }))
-	x, labels := graph.NewMatrix(12, 1), graph.Labels{Of: make([]int32, 12), Classes: []string{"many", "one"}}
+	x := graph.NewMatrix(12, 1)
+	labels := graph.Labels{Of: make([]int32, 12), Classes: []string{"many", "one"}}
 	x.Data[0], labels.Of[0] = 1e6, 1
 	star = check.Must(withAttributes(star, labels, x, table.Table{}))
 	for name, c := range map[string]struct {
@@ -108,7 +110,8 @@ func TestTheAuditorPassesTheNamesOfClassesAndRefutesThemTakenAsPublic(t *testing
 	}
 	with, without := labeled("a b", graph.Labels{Of: []int32{0, 1}, Classes: []string{"sales", "whistleblower"}}),
 		labeled("a", graph.Labels{Of: []int32{0}, Classes: []string{"sales"}})
-	m, named := DPBlock{Epsilon: 1}, func(g *graph.Graph) float64 { return float64(len(g.Labels().Classes)) }
+	m := DPBlock{Epsilon: 1}
+	named := func(g *graph.Graph) float64 { return float64(len(g.Labels().Classes)) }
 	sound := trial(t, m, check.Must(m.Guarantee()), testgraph.Own(with), testgraph.Own(without), 300, named)
 	twin := trial(t, m, check.Must(m.Guarantee()), with, without, 300, named)
 	check.Equal(t, "refuted", []bool{sound.Refuted(), twin.Refuted()}, []bool{false, true})
@@ -136,9 +139,13 @@ func TestTheExactLossOfFlippingIsWithinEpsilonOnAllSmallGraphs(t *testing.T) {
 	for _, epsilon := range []float64{1e-6, 0.1, 1, 8} {
 		for _, m := range []NodeEdgeDP{{Epsilon: epsilon}, {Epsilon: epsilon, Tight: true}} {
 			add, drop := m.chances(epsilon)
-			got := loss(func(g *graph.Graph) []float64 { return flipLaw(g, newResponseModel(provenance{}, g, add, drop, src)) })
+			got := loss(func(g *graph.Graph) []float64 {
+				return flipLaw(g, newResponseModel(provenance{}, g, add, drop, src))
+			})
 			check.Equal(t, "the loss is just under ε", 0.999*epsilon < got && got <= epsilon, true)
-			twin := loss(func(g *graph.Graph) []float64 { return flipLaw(g, newResponseModel(provenance{}, g, add, drop/2, src)) })
+			twin := loss(func(g *graph.Graph) []float64 {
+				return flipLaw(g, newResponseModel(provenance{}, g, add, drop/2, src))
+			})
 			check.Equal(t, "that of a twin which drops half as many edges is over it", twin > epsilon, true)
 		}
 		coin, forFlips, err := TopM{Epsilon: epsilon}.spend(src)

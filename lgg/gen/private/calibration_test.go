@@ -45,7 +45,8 @@ func TestEachOfTheBlockModelsStatisticsHasTheNoiseOfItsSensitivity(t *testing.T)
 		"sums":    {func(b *dp.Budget) noisy { return features(b)[0] }, coarseGrid, 0.6},
 		"squares": {func(b *dp.Budget) noisy { return features(b)[1] }, coarseGrid * coarseGrid, 0.05},
 	} {
-		src, draws := noise.Seeded(random.Seed(1)), make([]float64, calibrationDraws)
+		src := noise.Seeded(random.Seed(1))
+		draws := make([]float64, calibrationDraws)
 		whole := dp.NewBudget(guarantee, dp.Concentrated, src)
 		for i, budget := range whole.Disjoint("a draw", len(draws)) {
 			draws[i] = step.draw(budget).values[0]
@@ -67,7 +68,8 @@ func TestPrivGraphsCountsHaveTheNoiseOfTheirSensitivities(t *testing.T) {
 	for range calibrationDraws {
 		inside, between, err := noisyCounts(g, halves, false, edgeBudget(epsilon, src))
 		check.OK(t, err)
-		insides, betweens = append(insides, float64(inside[0])), append(betweens, float64(between[0]))
+		insides = append(insides, float64(inside[0]))
+		betweens = append(betweens, float64(between[0]))
 	}
 	laplace := func(sensitivity float64) float64 {
 		q := math.Exp(-epsilon / sensitivity)

@@ -63,7 +63,8 @@ func whyUnsafe(g *graph.Graph, c table.Column) string {
 // followsDegree reports whether a node's degree settles its value, as it does a scaled degree or a flag for hubs.
 // To rule out chance, four nodes must repeat their degree's value, beside those with the commonest one.
 func followsDegree(g *graph.Graph, c table.Column) bool {
-	valueAt, repeats := map[int]string{}, map[string]int{}
+	valueAt := map[int]string{}
+	repeats := map[string]int{}
 	total, most := 0, 0
 	for v := range g.NumNodes() {
 		cell := c.Cell(v)

@@ -19,7 +19,6 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/random"
-	"github.com/lgg-go/lggbench/lgg/result"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
@@ -28,11 +27,6 @@ func simulate(t *testing.T, generator gen.Generator, g *graph.Graph) *graph.Grap
 	synthetic, _, err := gen.Generate(t.Context(), generator, g, 0, random.Seed(1))
 	check.OK(t, err)
 	return synthetic
-}
-
-func number(v result.Value) float64 {
-	x, _ := v.Float()
-	return x
 }
 
 // sources returns the original's node for each of a synthetic graph that kept its ids.
@@ -57,7 +51,9 @@ func binomial(t *testing.T, what string, got float64, trials int, p float64) {
 
 func TestNodeEdgeDPFlipsAtItsRates(t *testing.T) {
 	g := testgraph.Planted(1500, 1)
-	apart, p, tight := 1500*1499/2-g.NumEdges(), 1/(1+math.E), 1/(1+math.E*math.E)
+	apart := 1500*1499/2 - g.NumEdges()
+	p := 1 / (1 + math.E)
+	tight := 1 / (1 + math.E*math.E)
 	for m, chances := range map[private.NodeEdgeDP][2]float64{
 		{Epsilon: 2, KeepIDs: true}: {1 - p*p, 2*p - p*p}, {Epsilon: 2, Tight: true, KeepIDs: true}: {1 - tight, tight},
 	} {
@@ -71,7 +67,8 @@ func TestNodeEdgeDPFlipsAtItsRates(t *testing.T) {
 
 func TestNodeEdgeDPAddsItsNoiseToLabelsAndFeatures(t *testing.T) {
 	g := testgraph.Planted(1500, 1)
-	synthetic := simulate(t, private.NodeEdgeDP{Epsilon: 30, LabelEpsilon: 1, FeatureEpsilon: 400, Norm: 100, KeepIDs: true}, g)
+	synthetic := simulate(t,
+		private.NodeEdgeDP{Epsilon: 30, LabelEpsilon: 1, FeatureEpsilon: 400, Norm: 100, KeepIDs: true}, g)
 	same, gaps := 0.0, []float64{}
 	for w, v := range sources(g, synthetic) {
 		if synthetic.Label(w) == g.Label(v) {
@@ -85,11 +82,13 @@ func TestNodeEdgeDPAddsItsNoiseToLabelsAndFeatures(t *testing.T) {
 	check.Near(t, "the scale of the noise", stat.Mean(gaps, nil), 2*100.0/400, 4.9*0.5/math.Sqrt(12000))
 	copied := simulate(t, private.NodeEdgeDP{Epsilon: 30, CopyFeatures: true, CopyLabels: true, KeepIDs: true}, g)
 	check.Equal(t, "a copied row", copied.Features().Row(0), g.Features().Row(sources(g, copied)[0]))
-	check.Says(t, copied.Origin().Guarantee, "NOT PRIVATE", "unprotected: the labels, the features and the ids", "not node DP")
+	check.Says(t, copied.Origin().Guarantee, "NOT PRIVATE", "unprotected: the labels, the features and the ids",
+		"not node DP")
 }
 
 func TestAStreamIsTheSampleInAscendingOrder(t *testing.T) {
-	g, src := testgraph.Planted(1200, 1), random.Seed(1)
+	g := testgraph.Planted(1200, 1)
+	src := random.Seed(1)
 	model := check.Must(gen.Fit(t.Context(), private.NodeEdgeDP{Epsilon: 3}, g, src))
 	var streamed, held []graph.Edge
 	check.Must(gen.Stream(t.Context(), model, 1200, gen.Shard{}, src, func(edges []graph.Edge) error {
@@ -122,7 +121,9 @@ func TestLabelsAndFeaturesOfEdgePrivateGraphsDoNotDependOnTheEdges(t *testing.T)
 
 func TestPrivGraphKeepsCommunitiesWhenItCanAffordThem(t *testing.T) {
 	rng := random.Seed(1).Rand()
-	g := testgraph.Joined(600, func(u, v int) bool { return rng.Float64() < map[bool]float64{true: 0.3, false: 0.002}[u%4 == v%4] })
+	g := testgraph.Joined(600, func(u, v int) bool {
+		return rng.Float64() < map[bool]float64{true: 0.3, false: 0.002}[u%4 == v%4]
+	})
 	modularity := func(epsilon float64) float64 {
 		synthetic := simulate(t, private.PrivGraph{Epsilon: epsilon, KeepIDs: true}, g)
 		truth := stats.Partition{Sizes: make([]int, 4)}
@@ -130,7 +131,7 @@ func TestPrivGraphKeepsCommunitiesWhenItCanAffordThem(t *testing.T) {
 			truth.Of = append(truth.Of, int32(v%4))
 		}
 		check.Near(t, "edges", float64(synthetic.NumEdges())/float64(g.NumEdges()), 1, 0.15)
-		return number(stats.Modularity(synthetic, truth))
+		return check.Defined(stats.Modularity(synthetic, truth))
 	}
 	if rich, poor := modularity(30), modularity(0.3); rich < 0.15 || poor > 0.05 { // By chance it is within 0.02 of 0.
 		t.Errorf("the true communities have a modularity of %.2f at ε = 30, and %.2f at ε = 0.3", rich, poor)
@@ -143,7 +144,8 @@ func TestEveryRowOfKAnonymityIsTheMeanOfKNodes(t *testing.T) {
 	labels.Of[0], labels.Of[1], labels.Of[2] = 3, 3, graph.Unlabeled
 	g = check.Must(g.WithLabels(labels))
 	for _, k := range []int{3, 5, 100, 400, 900} {
-		synthetic, times := simulate(t, private.KAnonymity{K: k}, g), map[string]int{}
+		synthetic := simulate(t, private.KAnonymity{K: k}, g)
+		times := map[string]int{}
 		for v := range synthetic.NumNodes() {
 			times[fmt.Sprint(synthetic.Label(v), synthetic.Features().Row(v))]++
 		}
@@ -153,9 +155,11 @@ func TestEveryRowOfKAnonymityIsTheMeanOfKNodes(t *testing.T) {
 		got, _ := synthetic.Features().AllMoments()
 		want, _ := g.Features().AllMoments()
 		check.Near(t, "mean features", got, want, 1e-5)
-		check.Near(t, "edges", float64(synthetic.NumEdges()), float64(g.NumEdges()), float64(k)+0.01*float64(g.NumEdges()))
+		check.Near(t, "edges", float64(synthetic.NumEdges()), float64(g.NumEdges()),
+			float64(k)+0.01*float64(g.NumEdges()))
 		if k <= 100 {
-			check.Near(t, "homophily", number(stats.Homophily(synthetic)), number(stats.Homophily(g)), 0.05)
+			check.Near(t, "homophily", check.Defined(stats.Homophily(synthetic)), check.Defined(stats.Homophily(g)),
+				0.05)
 		}
 	}
 	check.Fails(t, check.Err(private.KAnonymity{K: 901}.Fit(t.Context(), g, random.Seed(1))), "too few for one group")
@@ -166,7 +170,8 @@ func TestTheBlockModelKeepsSizesHomophilyAndClassMeans(t *testing.T) {
 	synthetic := simulate(t, private.DPBlock{Epsilon: 4}, g)
 	check.Equal(t, "the size is noisy", synthetic.NumNodes() != 3000, true)
 	check.Near(t, "nodes, edges and homophily over the original's", []float64{
-		float64(synthetic.NumNodes()) / 3000, float64(synthetic.NumEdges()) / float64(g.NumEdges()), number(stats.Homophily(synthetic)) / number(stats.Homophily(g)),
+		float64(synthetic.NumNodes()) / 3000, float64(synthetic.NumEdges()) / float64(g.NumEdges()),
+		check.Defined(stats.Homophily(synthetic)) / check.Defined(stats.Homophily(g)),
 	}, []float64{1, 1, 1}, 0.15)
 	for class := range 3 {
 		var members []int32
@@ -185,7 +190,10 @@ func TestTheBlockModelKeepsSizesHomophilyAndClassMeans(t *testing.T) {
 func TestTinyEpsilonAndTinyGraphsGiveGraphsOrReasons(t *testing.T) {
 	for _, g := range append(testgraph.Ladder()[1:], testgraph.Planted(40, 1)) {
 		for _, epsilon := range []float64{0.01, 1, 1e6} {
-			for _, m := range []private.Mechanism{private.NodeEdgeDP{Epsilon: epsilon}, private.TopM{Epsilon: epsilon}, private.PrivGraph{Epsilon: epsilon}, private.DPBlock{Epsilon: epsilon}} {
+			for _, m := range []private.Mechanism{
+				private.NodeEdgeDP{Epsilon: epsilon}, private.TopM{Epsilon: epsilon},
+				private.PrivGraph{Epsilon: epsilon}, private.DPBlock{Epsilon: epsilon},
+			} {
 				check.Equal(t, m.Name()+" on "+g.Name()+" has nodes", simulate(t, m, g).NumNodes() > 0, true)
 			}
 		}
@@ -194,17 +202,22 @@ func TestTinyEpsilonAndTinyGraphsGiveGraphsOrReasons(t *testing.T) {
 
 func TestBadOptionsAreRefusedWithNothingSpent(t *testing.T) {
 	t.Setenv("LGG_HOME", t.TempDir())
-	ledger, g := check.Must(dp.OpenLedger(t.Context(), "test", dp.Guarantee{Unit: dp.Edge, Epsilon: 9, Delta: 0.1})), testgraph.Parse("a-b")
+	ledger := check.Must(dp.OpenLedger(t.Context(), "test", dp.Guarantee{Unit: dp.Edge, Epsilon: 9, Delta: 0.1}))
+	g := testgraph.Parse("a-b")
 	for cause, m := range map[string]private.Mechanism{
-		"no default": private.TopM{}, "rank must": private.TopM{Epsilon: 1, Rank: -1}, "not NaN": private.PrivGraph{Epsilon: math.NaN()}, "not -1": private.NodeEdgeDP{Epsilon: 1, LabelEpsilon: -1},
-		"δ must": private.DPBlock{Epsilon: 1, Delta: 1}, "norm must": private.DPBlock{Epsilon: 1, Norm: -2}, "theta must": private.DPBlock{Epsilon: 1, Theta: -1},
+		"no default": private.TopM{}, "rank must": private.TopM{Epsilon: 1, Rank: -1},
+		"not NaN": private.PrivGraph{Epsilon: math.NaN()}, "not -1": private.NodeEdgeDP{Epsilon: 1, LabelEpsilon: -1},
+		"δ must": private.DPBlock{Epsilon: 1, Delta: 1}, "norm must": private.DPBlock{Epsilon: 1, Norm: -2},
+		"theta must": private.DPBlock{Epsilon: 1, Theta: -1},
 	} {
 		_, _, err := private.Generate(t.Context(), m, g, 0, dp.Terms{Ledger: ledger})
 		check.Fails(t, err, cause)
 	}
-	_, _, err := private.Generate(t.Context(), private.NodeEdgeDP{Epsilon: 1}, check.Must(graph.New(3_000_000, nil)), 0, dp.Terms{Ledger: ledger})
+	_, _, err := private.Generate(t.Context(), private.NodeEdgeDP{Epsilon: 1}, check.Must(graph.New(3_000_000, nil)), 0,
+		dp.Terms{Ledger: ledger})
 	check.Fails(t, err, "not enough memory", "needs about")
-	_, _, err = private.Generate(t.Context(), private.NodeEdgeDP{Epsilon: 1}, check.Must(graph.New(3000, nil)), 30_000_000, dp.Terms{Ledger: ledger})
+	_, _, err = private.Generate(t.Context(), private.NodeEdgeDP{Epsilon: 1}, check.Must(graph.New(3000, nil)),
+		30_000_000, dp.Terms{Ledger: ledger})
 	check.Fails(t, err, "not enough memory")
 	check.Equal(t, "releases", len(check.Must(ledger.Statement()).Releases), 0)
 }
@@ -215,6 +228,7 @@ func TestFeaturesFromANodeTableGetNoFalsePromise(t *testing.T) {
 	check.OK(t, os.WriteFile(filepath.Join(folder, "nodes.csv"), []byte("id,wage\na,1.5\nb,900.5\nc,2.5\n"), 0o666))
 	g := check.Must(graphio.Read(t.Context(), folder, graphio.Options{}))
 	check.Equal(t, "features of the original, and of each synthetic graph", []int{
-		g.Features().Cols, simulate(t, private.DPBlock{Epsilon: 1}, g).Features().Cols, simulate(t, private.NodeEdgeDP{Epsilon: 1}, g).Features().Cols,
+		g.Features().Cols, simulate(t, private.DPBlock{Epsilon: 1}, g).Features().Cols,
+		simulate(t, private.NodeEdgeDP{Epsilon: 1}, g).Features().Cols,
 	}, []int{1, 0, 0})
 }

@@ -78,7 +78,8 @@ func uniformEdges(edges []graph.Edge, from, to []int32, count int, rng *rand.Ran
 	}
 	made := make(map[graph.Edge]bool, count)
 	for tries := 0; len(made) < count && tries < 8*count+32; tries++ {
-		u, v := from[rng.IntN(len(from))], to[rng.IntN(len(to))]
+		u := from[rng.IntN(len(from))]
+		v := to[rng.IntN(len(to))]
 		if e := (graph.Edge{U: min(u, v), V: max(u, v)}); u != v && !made[e] {
 			made[e] = true
 			edges = append(edges, e)

@@ -25,19 +25,22 @@ func newLedger(t *testing.T, epsilon float64) *dp.Ledger {
 // trialOn simulates a release from g as the user's own data.
 func trialOn(t *testing.T, m private.Mechanism, g *graph.Graph) (*graph.Graph, error) {
 	t.Helper()
-	synthetic, _, err := private.Generate(t.Context(), m, testgraph.Own(g), 0, dp.Terms{Seed: new(uint64(1)), Simulate: true})
+	synthetic, _, err := private.Generate(t.Context(), m, testgraph.Own(g), 0,
+		dp.Terms{Seed: new(uint64(1)), Simulate: true})
 	return synthetic, err
 }
 
 func TestAGraphIsDrawnAndChargedOnce(t *testing.T) {
-	ledger, g := newLedger(t, 6), testgraph.Own(testgraph.Planted(120, 1))
+	ledger := newLedger(t, 6)
+	g := testgraph.Own(testgraph.Planted(120, 1))
 	release := func(name string, m private.Mechanism, g *graph.Graph) ([]string, error) {
 		synthetic, _, err := private.Generate(t.Context(), m, g, 0, dp.Terms{Ledger: ledger, Name: name})
 		if err != nil {
 			return nil, err
 		}
 		origin := synthetic.Origin()
-		check.Equal(t, "its origin", origin.Released() && strings.HasPrefix(origin.Guarantee, check.Must(m.Protection())), true)
+		check.Equal(t, "its origin",
+			origin.Released() && strings.HasPrefix(origin.Guarantee, check.Must(m.Protection())), true)
 		return testgraph.Describe(synthetic), nil
 	}
 	topM := private.TopM{Epsilon: 1, Public: "labels"}
@@ -49,7 +52,8 @@ func TestAGraphIsDrawnAndChargedOnce(t *testing.T) {
 	check.Is(t, check.Err(release("twin", private.PrivGraph{Epsilon: 1}, g)), dp.ErrNameTaken)
 	check.Must(release("nodes", private.DPBlock{Epsilon: 2}, g))
 	check.Fails(t, check.Err(release("more", private.TopM{Epsilon: 0.1}, g)), "only ε = 0 and")
-	check.Says(t, check.Must(ledger.Statement()).String(), "holds 3 releases", `"twin": a graph by topm(epsilon=1, public=labels)`)
+	check.Says(t, check.Must(ledger.Statement()).String(), "holds 3 releases",
+		`"twin": a graph by topm(epsilon=1, public=labels)`)
 
 	copies := check.Must(filepath.Glob(filepath.Join(os.Getenv("LGG_HOME"), "ledgers", "*", "*.npz")))
 	check.Equal(t, "copies", len(copies), 3)
@@ -60,36 +64,43 @@ func TestAGraphIsDrawnAndChargedOnce(t *testing.T) {
 }
 
 func TestAStreamThatIsCutOffGoesOnWithTheSameEdges(t *testing.T) {
-	ledger, g := newLedger(t, 1), testgraph.Own(testgraph.Planted(900, 1))
+	ledger := newLedger(t, 1)
+	g := testgraph.Own(testgraph.Planted(900, 1))
 	stream := func(g *graph.Graph, ending error) (edges []graph.Edge, err error) {
-		_, err = private.Stream(t.Context(), private.NodeEdgeDP{Epsilon: 1}, g, dp.Terms{Ledger: ledger}, func(part []graph.Edge) error {
-			edges = append(edges, part...)
-			return ending
-		})
+		_, err = private.Stream(t.Context(), private.NodeEdgeDP{Epsilon: 1}, g, dp.Terms{Ledger: ledger},
+			func(part []graph.Edge) error {
+				edges = append(edges, part...)
+				return ending
+			})
 		return edges, err
 	}
 	start, err := stream(g, os.ErrClosed)
 	check.Is(t, err, os.ErrClosed)
 	whole := check.Must(stream(g.Shuffled(random.Seed(1)), nil))
-	check.Equal(t, "it starts the same, and goes on", len(whole) > len(start) && slices.Equal(whole[:len(start)], start), true)
+	check.Equal(t, "it starts the same, and goes on",
+		len(whole) > len(start) && slices.Equal(whole[:len(start)], start), true)
 	check.Says(t, check.Must(ledger.Statement()).String(), "holds 1 release", "streamed, with no copy")
 }
 
 func TestPracticeIsMarkedAndCanBeForgotten(t *testing.T) {
 	t.Setenv("LGG_HOME", t.TempDir())
-	ledger, g := check.Must(dp.PracticeLedger(t.Context(), "test")), testgraph.Planted(60, 1)
+	ledger := check.Must(dp.PracticeLedger(t.Context(), "test"))
+	g := testgraph.Planted(60, 1)
 	for range 2 {
 		synthetic, _, err := private.Generate(t.Context(), private.TopM{Epsilon: 1}, g, 0, dp.Terms{Ledger: ledger})
 		origin := check.Must(synthetic, err).Origin()
-		check.Equal(t, origin.Guarantee, []any{origin.Simulated(), strings.Count(origin.Guarantee, "practice")}, []any{true, 1})
+		check.Equal(t, origin.Guarantee, []any{origin.Simulated(), strings.Count(origin.Guarantee, "practice")},
+			[]any{true, 1})
 		check.Equal(t, "its receipt", check.Must(private.Find(t.Context(), ledger, g, synthetic)), nil)
 	}
 	check.OK(t, ledger.Reset(t.Context()))
-	check.Equal(t, "copies", check.Must(filepath.Glob(filepath.Join(os.Getenv("LGG_HOME"), "practice", "*", "*.npz"))), nil)
+	check.Equal(t, "copies", check.Must(filepath.Glob(filepath.Join(os.Getenv("LGG_HOME"), "practice", "*", "*.npz"))),
+		nil)
 }
 
 func TestOnlyWhatIsCoveredOrDeclaredComesOut(t *testing.T) {
-	g, all := testgraph.Planted(900, 1), []string{"ant", "bee", "cat"}
+	g := testgraph.Planted(900, 1)
+	all := []string{"ant", "bee", "cat"}
 	for m, want := range map[private.Mechanism]struct {
 		classes  []string
 		features int
@@ -105,7 +116,9 @@ func TestOnlyWhatIsCoveredOrDeclaredComesOut(t *testing.T) {
 		private.DPBlock{Epsilon: 2, Classes: "cat,dog", Features: 8}:         {[]string{"cat", "dog"}, 8},
 	} {
 		synthetic := check.Must(trialOn(t, m, g))
-		check.Equal(t, "classes, features and ids", []any{synthetic.Labels().Classes, synthetic.Features().Cols, synthetic.IDs()},
+		check.Equal(t, "classes, features and ids", []any{
+			synthetic.Labels().Classes, synthetic.Features().Cols, synthetic.IDs(),
+		},
 			[]any{want.classes, want.features, []string(nil)})
 	}
 	charged := check.Must(private.NodeEdgeDP{Epsilon: 0.1, LabelEpsilon: 0.2, FeatureEpsilon: 4}.Guarantee())
@@ -115,20 +128,25 @@ func TestOnlyWhatIsCoveredOrDeclaredComesOut(t *testing.T) {
 func TestPublicColumnsStayWithTheirNodes(t *testing.T) {
 	g := testgraph.Stored()
 	for _, m := range []private.Mechanism{
-		private.TopM{Epsilon: 1, KeepIDs: true, Public: "age,team"}, private.PrivGraph{Epsilon: 1, KeepIDs: true, Public: "age,team"},
+		private.TopM{Epsilon: 1, KeepIDs: true, Public: "age,team"},
+		private.PrivGraph{Epsilon: 1, KeepIDs: true, Public: "age,team"},
 		private.NodeEdgeDP{Epsilon: 1, KeepIDs: true, Public: "age,team"},
 	} {
 		synthetic := check.Must(trialOn(t, m, g))
-		check.Equal(t, "columns, the label's and weights", []any{synthetic.Table().Names(), synthetic.Table().Label, synthetic.Weighted()},
+		check.Equal(t, "columns, the label's and weights", []any{
+			synthetic.Table().Names(), synthetic.Table().Label, synthetic.Weighted(),
+		},
 			[]any{[]string{"age", "team"}, "team", false})
 		for _, column := range synthetic.Table().Columns {
-			check.Equal(t, column.Name, column.Cells(), check.Must(g.Table().Column(column.Name)).Rows(sources(g, synthetic)).Cells())
+			check.Equal(t, column.Name, column.Cells(),
+				check.Must(g.Table().Column(column.Name)).Rows(sources(g, synthetic)).Cells())
 		}
 	}
 }
 
 func TestADeclarationThatCannotHoldIsRefused(t *testing.T) {
-	planted, stored := testgraph.Planted(60, 1), testgraph.Stored()
+	planted := testgraph.Planted(60, 1)
+	stored := testgraph.Stored()
 	friends := table.Column{Name: "friends", Kind: table.Integer}
 	for v := range planted.NumNodes() {
 		friends.Integers = append(friends.Integers, int64(planted.Degree(v)))
@@ -158,6 +176,7 @@ func TestADeclarationThatCannotHoldIsRefused(t *testing.T) {
 	} {
 		check.Fails(t, check.Err(trialOn(t, c.m, c.g)), c.cause)
 	}
-	_, _, err := private.Generate(t.Context(), private.DPBlock{Epsilon: 1}, testgraph.Own(testgraph.Planted(61, 1)), 61, dp.Terms{Simulate: true})
+	_, _, err := private.Generate(t.Context(), private.DPBlock{Epsilon: 1}, testgraph.Own(testgraph.Planted(61, 1)), 61,
+		dp.Terms{Simulate: true})
 	check.Fails(t, err, "the graph's exact size")
 }

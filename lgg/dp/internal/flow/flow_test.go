@@ -30,9 +30,11 @@ func evenestFlow(g *graph.Graph, bound int) []float64 {
 	}
 	var flows []float64
 	for done := uint(0); len(flows) < n; {
-		least, tightest := math.Inf(1), uint(0)
+		least := math.Inf(1)
+		tightest := uint(0)
 		for set := uint(1); set < 1<<n; set++ {
-			if each := (carried(set|done) - carried(done)) / float64(bits.OnesCount(set)); set&done == 0 && each < least {
+			each := (carried(set|done) - carried(done)) / float64(bits.OnesCount(set))
+			if set&done == 0 && each < least {
 				least, tightest = each, set
 			}
 		}

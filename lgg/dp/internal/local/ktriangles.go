@@ -62,7 +62,8 @@ func kTriangleSensitivity(ctx context.Context, g *graph.Graph, k int) (most *big
 	if err != nil {
 		return nil, 0, err
 	}
-	n, degrees := g.NumNodes(), len(stats.DegreeCounts(g))
+	n := g.NumNodes()
+	degrees := len(stats.DegreeCounts(g))
 	asBase, asSide := binomials(degrees, k), binomials(degrees, k-1)
 	walker := newWalker(g)
 	joined, sides := make([]int32, n), make([]float64, n)
@@ -102,7 +103,8 @@ func kTriangleSensitivity(ctx context.Context, g *graph.Graph, k int) (most *big
 
 // kTrianglesAt counts the k-triangles that use the edge uv, or would.
 func kTrianglesAt(g *graph.Graph, common [][]int32, u, v, k int) *big.Int {
-	tips, x := shared(g, u, v), edgeBit(g, u, v)
+	tips := shared(g, u, v)
+	x := edgeBit(g, u, v)
 	sum := num.Binomial(len(tips), k)
 	for _, tip := range tips {
 		for _, end := range [2]int{u, v} {

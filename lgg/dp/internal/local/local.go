@@ -55,7 +55,8 @@ func (w *Widths) Constant() bool { return w.global && w.ceiling(0).Sign() == 0 }
 // reach computes the terms up to t, and returns the index at which Iₜ is kept.
 func (w *Widths) reach(t int) int {
 	for len(w.terms) <= t && !w.level {
-		term, ceiling := w.next(len(w.terms)), w.ceiling(len(w.terms))
+		term := w.next(len(w.terms))
+		ceiling := w.ceiling(len(w.terms))
 		if term.Cmp(ceiling) >= 0 {
 			term = ceiling
 			w.level = w.global

@@ -19,7 +19,8 @@ import (
 )
 
 var queries = []dp.Query{
-	dp.Triangles(), dp.Stars(2), dp.Stars(3), dp.Stars(4), dp.KTriangles(2), dp.KTriangles(3), dp.KTriangles(4), dp.Cliques(4), dp.Cliques(5),
+	dp.Triangles(), dp.Stars(2), dp.Stars(3), dp.Stars(4), dp.KTriangles(2), dp.KTriangles(3), dp.KTriangles(4),
+	dp.Cliques(4), dp.Cliques(5),
 }
 
 func widthsOf(q dp.Query, g *graph.Graph) *local.Widths {
@@ -69,7 +70,9 @@ func TestWidthsOnAllGraphsOfSixNodes(t *testing.T) {
 			t.Parallel()
 			var all []*measured
 			found := check.Must(audit.Worst(t.Context(), 6, dp.Edge, func(g *graph.Graph) *measured {
-				all = append(all, &measured{count(q, g).Int64(), firstWidths(q, g), make([]int64, 13), widthsOf(q, g).At(1000).Int64()})
+				all = append(all, &measured{
+					count(q, g).Int64(), firstWidths(q, g), make([]int64, 13), widthsOf(q, g).At(1000).Int64(),
+				})
 				return all[len(all)-1]
 			}, func(a, b *measured) float64 {
 				a.nearby[0] = max(a.nearby[0], a.count-b.count, b.count-a.count)
@@ -86,7 +89,8 @@ func TestWidthsOnAllGraphsOfSixNodes(t *testing.T) {
 				exactTerms = 12
 			}
 			for _, m := range all {
-				if global = max(global, m.nearby[0]); !slices.Equal(m.widths[:exactTerms], m.nearby[:exactTerms]) {
+				global = max(global, m.nearby[0])
+				if !slices.Equal(m.widths[:exactTerms], m.nearby[:exactTerms]) {
 					t.Fatalf("the widths are %v, and by brute force %v", m.widths, m.nearby)
 				}
 			}
@@ -97,22 +101,29 @@ func TestWidthsOnAllGraphsOfSixNodes(t *testing.T) {
 
 func TestFirstWidthIsTheLocalSensitivity(t *testing.T) {
 	check.Property(t, func(t *rapid.T) {
-		g, q := testgraph.Bare(t, 16), rapid.SampledFrom(queries).Draw(t, "query")
-		found := check.Must(audit.LocalSensitivity(g, dp.Edge, audit.Count(func(g *graph.Graph) int { return int(count(q, g).Int64()) })))
+		g := testgraph.Bare(t, 16)
+		q := rapid.SampledFrom(queries).Draw(t, "query")
+		found := check.Must(audit.LocalSensitivity(g, dp.Edge, audit.Count(func(g *graph.Graph) int {
+			return int(count(q, g).Int64())
+		})))
 		check.Equal(t, "I₀", float64(widthsOf(q, g).At(0).Int64()), found.Value)
 	})
 }
 
 func TestShortcutsMatchAllPairs(t *testing.T) {
 	check.Property(t, func(t *rapid.T) {
-		g, step := testgraph.Bare(t, 40), rapid.IntRange(0, 80).Draw(t, "t")
+		g := testgraph.Bare(t, 40)
+		step := rapid.IntRange(0, 80).Draw(t, "t")
 		n, triangles, stars := g.NumNodes(), 0, 0
 		for u := range n {
 			for v := range u {
 				a, du, dv := 0, 0, 0
 				for w := range n {
-					x, y := w != v && g.HasEdge(u, w), w != u && g.HasEdge(v, w)
-					a, du, dv = a+bit(x && y), du+bit(x), dv+bit(y)
+					x := w != v && g.HasEdge(u, w)
+					y := w != u && g.HasEdge(v, w)
+					a += bit(x && y)
+					du += bit(x)
+					dv += bit(y)
 				}
 				triangles = max(triangles, min(n-2, a+(step+min(step, du+dv-2*a))/2))
 				for toU := range step + 1 {
@@ -145,8 +156,10 @@ func TestWidthsHoldNearTheRingWithTips(t *testing.T) {
 }
 
 func TestKTriangleWidthsAreExactBeyondFloats(t *testing.T) {
-	g, q := testgraph.Joined(90, func(u, v int) bool { return (u*u+v)%11 != 0 || u > 80 }), dp.KTriangles(20)
-	most, before := new(big.Int), count(q, g)
+	g := testgraph.Joined(90, func(u, v int) bool { return (u*u+v)%11 != 0 || u > 80 })
+	q := dp.KTriangles(20)
+	most := new(big.Int)
+	before := count(q, g)
 	for _, other := range check.Must(audit.Neighbors(g, dp.Edge)) {
 		if change := new(big.Int).Sub(count(q, other), before); change.CmpAbs(most) > 0 {
 			most.Abs(change)
@@ -175,13 +188,15 @@ func TestWidthsOfEdgeListsHoldAndIgnoreIsolatedNodes(t *testing.T) {
 		widths []int64
 	}
 	unsoundness := func(a, b measured) float64 {
-		return max(overreach(a.widths, b.widths), float64(b.count-a.count-a.widths[0]), float64(a.count-b.count-a.widths[0]))
+		return max(overreach(a.widths, b.widths), float64(b.count-a.count-a.widths[0]),
+			float64(a.count-b.count-a.widths[0]))
 	}
 	for _, q := range queries {
 		t.Run(q.String(), func(t *testing.T) {
 			t.Parallel()
 			measure := func(g *graph.Graph) measured {
-				m, widths := measured{count: count(q, g).Int64()}, widthsOf(q, g)
+				m := measured{count: count(q, g).Int64()}
+				widths := widthsOf(q, g)
 				for step := range 12 {
 					m.widths = append(m.widths, widths.At(step).Int64())
 				}
@@ -189,7 +204,8 @@ func TestWidthsOfEdgeListsHoldAndIgnoreIsolatedNodes(t *testing.T) {
 			}
 			found := check.Must(audit.Worst(t.Context(), 6, dp.Edge, func(g *graph.Graph) measured {
 				m := measure(testgraph.EdgeListed(g))
-				if padded := measure(testgraph.Own(g).WithNodeSource(graph.FromEdges)); !slices.Equal(m.widths, padded.widths) {
+				padded := measure(testgraph.Own(g).WithNodeSource(graph.FromEdges))
+				if !slices.Equal(m.widths, padded.widths) {
 					t.Fatalf("the widths are %v, and with isolated nodes %v", m.widths, padded.widths)
 				}
 				return m
@@ -209,8 +225,11 @@ func TestWidthsOfEdgeListsHoldAndIgnoreIsolatedNodes(t *testing.T) {
 
 func TestThePeakOfAnEdgeListIsThatOfAllItsTerms(t *testing.T) {
 	check.Property(t, func(t *rapid.T) {
-		g, q := testgraph.EdgeListed(testgraph.Bare(t, 12)), rapid.SampledFrom(queries).Draw(t, "query")
-		decay, widths, peak := rapid.SampledFrom([]float64{0.02, 0.3, 50}).Draw(t, "decay"), widthsOf(q, g), math.Inf(-1)
+		g := testgraph.EdgeListed(testgraph.Bare(t, 12))
+		q := rapid.SampledFrom(queries).Draw(t, "query")
+		decay := rapid.SampledFrom([]float64{0.02, 0.3, 50}).Draw(t, "decay")
+		widths := widthsOf(q, g)
+		peak := math.Inf(-1)
 		for step := range 1000 {
 			peak = max(peak, math.Log(float64(widths.At(step).Int64()))-decay*float64(step))
 		}

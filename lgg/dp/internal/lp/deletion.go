@@ -26,7 +26,8 @@ func (c *Copies) Crossing(ctx context.Context, beta float64) (float64, error) {
 		if err != nil {
 			return 0, err
 		}
-		low, high = max(low, min(x, least)), min(high, max(x, most))
+		low = max(low, min(x, least))
+		high = min(high, max(x, most))
 	}
 	return high + slack/8, nil
 }
@@ -49,7 +50,8 @@ func (c *Copies) Deletions(
 			}
 			d.step()
 		}
-		low, high = max(low, d.lowerBound()), min(high, d.upperBound())
+		low = max(low, d.lowerBound())
+		high = min(high, d.upperBound())
 	}
 	return low, high, nil
 }
@@ -78,7 +80,8 @@ func (d *deletion) step() {
 		p.z = z
 		p.sumW, p.sumU = 0, 0
 	}
-	primal, dual := balance/float64(d.size+1), 1/(balance*float64(d.size+1))
+	primal := balance / float64(d.size+1)
+	dual := 1 / (balance * float64(d.size+1))
 	for t, old := range d.w {
 		members := d.of(t)
 		price, deleted := 0.0, 0.0

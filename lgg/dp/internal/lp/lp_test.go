@@ -32,7 +32,8 @@ func incidence(g *graph.Graph, unit dp.Unit) (columns [][3]int, rows int) {
 		for v := range w {
 			for u := range v {
 				if g.HasEdge(u, v) && g.HasEdge(v, w) && g.HasEdge(u, w) {
-					columns = append(columns, map[dp.Unit][3]int{dp.Node: {u, v, w}, dp.Edge: {pair(u, v), pair(v, w), pair(u, w)}}[unit])
+					columns = append(columns,
+						map[dp.Unit][3]int{dp.Node: {u, v, w}, dp.Edge: {pair(u, v), pair(v, w), pair(u, w)}}[unit])
 				}
 			}
 		}
@@ -43,11 +44,14 @@ func incidence(g *graph.Graph, unit dp.Unit) (columns [][3]int, rows int) {
 // maximize solves max gain·x with a·x ≤ limit and x ≥ 0 by gonum's simplex method.
 // The limits must not be negative. They are nudged apart, so that it cannot cycle.
 func maximize(gain []float64, a *mat.Dense, limit []float64) float64 {
-	full, cost, basis := mat.NewDense(len(limit), len(gain)+len(limit), nil), make([]float64, len(gain)+len(limit)), []int{}
+	full := mat.NewDense(len(limit), len(gain)+len(limit), nil)
+	cost := make([]float64, len(gain)+len(limit))
+	basis := []int{}
 	full.Copy(a)
 	for i := range limit {
 		full.Set(i, len(gain)+i, 1)
-		basis, limit[i] = append(basis, len(gain)+i), limit[i]+1e-8*math.Sqrt(float64(i+2))
+		basis = append(basis, len(gain)+i)
+		limit[i] += 1e-8 * math.Sqrt(float64(i+2))
 	}
 	for j, g := range gain {
 		cost[j] = -g
@@ -57,7 +61,9 @@ func maximize(gain []float64, a *mat.Dense, limit []float64) float64 {
 }
 
 func packBySimplex(columns [][3]int, rows int, tau float64) float64 {
-	a, gain, limit := mat.NewDense(rows+len(columns), len(columns), nil), make([]float64, len(columns)), make([]float64, rows+len(columns))
+	a := mat.NewDense(rows+len(columns), len(columns), nil)
+	gain := make([]float64, len(columns))
+	limit := make([]float64, rows+len(columns))
 	for t, members := range columns {
 		for _, p := range members {
 			a.Set(p, t, 1)
@@ -71,7 +77,9 @@ func packBySimplex(columns [][3]int, rows int, tau float64) float64 {
 
 // deletionsBySimplex maximises what is kept, f = 1 − z, with Σf − w ≤ 2 on each triangle.
 func deletionsBySimplex(columns [][3]int, rows int, most float64) float64 {
-	a, gain, limit := mat.NewDense(2*rows+len(columns), rows+len(columns), nil), make([]float64, rows+len(columns)), make([]float64, 2*rows+len(columns))
+	a := mat.NewDense(2*rows+len(columns), rows+len(columns), nil)
+	gain := make([]float64, rows+len(columns))
+	limit := make([]float64, 2*rows+len(columns))
 	for p := range rows {
 		a.Set(p, p, 1)
 		gain[p], limit[p], limit[rows+p] = 1, 1, most
@@ -91,12 +99,15 @@ func TestBoundsHoldTheSimplexOptimum(t *testing.T) {
 	const tolerance = 1e-4
 	rng := random.Seed(1).Rand()
 	for trial := range 24 {
-		g, unit := testgraph.Joined(9, func(u, v int) bool { return v < 3 || rng.IntN(3+u) < 3 }), []dp.Unit{dp.Edge, dp.Node}[trial%2]
-		copies, limit := triangles(g, unit), 1+2*rng.Float64()
+		g := testgraph.Joined(9, func(u, v int) bool { return v < 3 || rng.IntN(3+u) < 3 })
+		unit := []dp.Unit{dp.Edge, dp.Node}[trial%2]
+		copies := triangles(g, unit)
+		limit := 1 + 2*rng.Float64()
 		columns, rows := incidence(g, unit)
 		check.Equal(t, "triangles", copies.Count(), len(columns))
 
-		packing, optimum := copies.Pack(limit), packBySimplex(columns, rows, limit)
+		packing := copies.Pack(limit)
+		optimum := packBySimplex(columns, rows, limit)
 		final := check.Must(copies.Pack(limit).Solve(t.Context()))
 		if float64(final) > optimum+tolerance || float64(final) <= optimum-limit/10-1 {
 			t.Errorf("trial %d: packed %d, and the optimum is %v", trial, final, optimum)
@@ -132,7 +143,8 @@ func TestSensitivitiesOnAllGraphsOfSixNodes(t *testing.T) {
 				found := check.Must(audit.Sensitivity(t.Context(), 6, unit, audit.Count(func(g *graph.Graph) int {
 					return check.Must(triangles(g, unit).Pack(tau).Solve(t.Context()))
 				})))
-				if claimed := triangles(found.A, unit).Pack(tau).Sensitivity(); found.Value > float64(claimed) || found.Value < tau-1 {
+				claimed := triangles(found.A, unit).Pack(tau).Sensitivity()
+				if found.Value > float64(claimed) || found.Value < tau-1 {
 					t.Errorf("the claim is %d, and the change %v", claimed, found)
 				}
 				uncapped := audit.Count(func(g *graph.Graph) int { return triangles(g, unit).Count() })

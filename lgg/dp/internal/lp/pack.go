@@ -116,5 +116,6 @@ func (p *Packing) certify() {
 	for _, price := range p.price[:p.core.overloaded] {
 		high.add(p.tau * price)
 	}
-	p.low, p.high = max(p.low, low.total), min(p.high, high.total)
+	p.low = max(p.low, low.total)
+	p.high = min(p.high, high.total)
 }
