@@ -107,7 +107,7 @@ func (r Release[T]) Run(ctx context.Context, g *graph.Graph, terms Terms) (outpu
 	}
 	if terms.Standing() == Simulated {
 		seed := cmp.Or(terms.Seed, new(random.Fresh()))
-		return r.Simulate(g, random.Seed(*seed))
+		return r.RunSeeded(g, random.Seed(*seed))
 	}
 	if terms.Ledger == nil {
 		if terms.Ledger, err = ledgerNamed(TallyName(g), false); err != nil {
@@ -130,8 +130,8 @@ func TallyName(g *graph.Graph) string {
 	return g.Name()
 }
 
-// Simulate is [Release.Run] with noise from a seeded source. It needs only Input and Draw, and is not private.
-func (r Release[T]) Simulate(g *graph.Graph, src random.Source) (output T, err error) {
+// RunSeeded is [Release.Run] with noise from a seeded source. It needs only Input and Draw, and is not private.
+func (r Release[T]) RunSeeded(g *graph.Graph, src random.Source) (output T, err error) {
 	input, err := r.Input(g)
 	if err != nil {
 		return output, err

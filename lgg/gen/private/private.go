@@ -41,7 +41,7 @@ func Fit(ctx context.Context, m Mechanism, g *graph.Graph, src random.Source) (g
 	return dp.Release[gen.Model]{
 		Input: func(g *graph.Graph) (*graph.Graph, error) { return Input(m, g) },
 		Draw:  func(input *graph.Graph, src *noise.Source) (gen.Model, error) { return m.Draw(ctx, input, src) },
-	}.Simulate(g.WithPublic(true), src)
+	}.RunSeeded(g.WithPublic(true), src)
 }
 
 // These come before a guarantee that does not hold.
