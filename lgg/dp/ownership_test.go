@@ -38,7 +38,8 @@ func grown(g *graph.Graph) *graph.Graph {
 
 func TestALedgerKnowsASmallPartOfALargeGraphAndNoUnrelatedOne(t *testing.T) {
 	sparse := func(seed uint64) *graph.Graph {
-		return check.Must(gen.Sample(t.Context(), gen.AttachmentModel{Links: 3}, 50_000, random.Seed(seed)))
+		job := gen.Job{Model: gen.AttachmentModel{Links: 3}, Nodes: 50_000}
+		return check.Must(gen.Run(t.Context(), job, random.Seed(seed))).Graph
 	}
 	l := newLedger(t, edgeDP(1))
 	g := sparse(1)

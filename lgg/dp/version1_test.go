@@ -5,6 +5,7 @@ package dp_test
 // test. A new format gets new files beside these.
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/advisor"
+	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gen/mosaic"
 	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -158,13 +160,13 @@ func TestALedgerOfVersion1GivesBackItsReleasesAtNoCost(t *testing.T) {
 			[]any{old.query, check.Must(r.Guarantee()), true})
 	}
 	for _, old := range oldGraphs {
-		kept, _, err := private.Generate(ctx, old.generator, g, old.nodes, dp.Terms{Ledger: l, Name: old.name})
+		kept, err := releaseGraph(ctx, old.generator, g, old.nodes, dp.Terms{Ledger: l, Name: old.name})
 		check.OK(t, err)
 		check.Equal(t, "the graph", describeGraph(kept), old.want)
 		check.Equal(t, "a receipt, though it names its classes", check.Must(private.Find(ctx, l, g, kept)), nil)
 	}
-	check.Fails(t, check.Err(private.Stream(ctx, oldStream, g, dp.Terms{Ledger: l},
-		func([]graph.Edge) error { return nil })), "began to stream on 29 December 2026")
+	stream := gen.Job{Generator: oldStream, Original: g, Emit: func([]graph.Edge) error { return nil }}
+	check.Fails(t, check.Err(private.Run(ctx, stream, dp.Terms{Ledger: l})), "began to stream on 29 December 2026")
 	after := check.Must(os.ReadFile(filepath.Join(os.Getenv("LGG_HOME"), "ledgers", "toy.ledger", "ledger.json")))
 	check.Equal(t, "the file", string(after), string(before))
 }
@@ -237,4 +239,11 @@ func TestAnswersOfVersion1AreRead(t *testing.T) {
 		check.Fails(t, json.Unmarshal([]byte(strings.Replace(string(data), change[0], change[1], 1)), &kept), phrase)
 		check.Equal(t, "what was there", kept[0].Float(), 5)
 	}
+}
+
+func releaseGraph(
+	ctx context.Context, m private.Mechanism, g *graph.Graph, n int, terms dp.Terms,
+) (*graph.Graph, error) {
+	out, err := private.Run(ctx, gen.Job{Generator: m, Original: g, Nodes: n}, terms)
+	return out.Graph, err
 }

@@ -37,7 +37,7 @@ func TestALedgerOfVersion2GivesBackItsReleasesAtNoCost(t *testing.T) {
 		" 0.059 0.039]")
 	check.Equal(t, "edges", answer("", later, dp.Edges(), dp.Laplace{}, 0.25),
 		"laplace, edge: 60 from 48 to 72 at 0.95")
-	kept, _, err := private.Generate(t.Context(), private.TopM{Epsilon: 1, Public: "team"}, first, 0,
+	kept, err := releaseGraph(t.Context(), private.TopM{Epsilon: 1, Public: "team"}, first, 0,
 		dp.Terms{Ledger: l})
 	check.OK(t, err)
 	check.Equal(t, "the kept graph", []int{kept.NumNodes(), kept.NumEdges()}, []int{31, 44})

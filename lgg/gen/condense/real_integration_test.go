@@ -97,13 +97,17 @@ func BenchmarkAccuracy(b *testing.B) {
 			b.Run(size.name+"/"+method.Name(), func(b *testing.B) {
 				g := public(b, size.graph)
 				method := method.(gen.SizeConditioned).ForNodes(size.nodes)
+				sample := func(model gen.Model, src random.Source) *graph.Graph {
+					return check.Must(gen.Run(b.Context(), gen.Job{Model: model, Nodes: size.nodes}, src)).Graph
+				}
 				figures := map[string][]float64{}
 				for seed := range uint64(*seeds) {
 					src, start := random.Seed(seed+1), time.Now()
-					model := check.Must(gen.Fit(b.Context(), method, g, src))
+					job := gen.Job{Generator: method, Original: g, FitOnly: true}
+					model := check.Must(gen.Run(b.Context(), job, src)).Model
 					seconds := time.Since(start).Seconds()
-					weighted := check.Must(gen.Sample(b.Context(), model, size.nodes, src))
-					sparsified := check.Must(gen.Sample(b.Context(), condense.Sparsified(model, g), size.nodes, src))
+					weighted := sample(model, src)
+					sparsified := sample(condense.Sparsified(model, g), src)
 					bare := generate(b, with(untrained(method), "threshold=1"), g, 0, seed+1)
 					for name, value := range map[string]float64{
 						"%": meanTransfer(b, weighted, g), "edges": float64(weighted.NumEdges()),

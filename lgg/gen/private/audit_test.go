@@ -13,6 +13,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/audit"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
+	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
@@ -29,10 +30,8 @@ func trial(
 	t.Helper()
 	return check.Must(audit.Trial{A: a, B: b, Runs: runs, Seed: 1}.Function(t.Context(), claim,
 		func(g *graph.Graph, src *noise.Source) float64 {
-			synthetic, _, err := Generate(t.Context(), m, g, 0,
-				dp.Terms{Seed: new(src.Rand().Uint64()), Simulate: true})
-			check.OK(t, err)
-			return summary(synthetic)
+			terms := dp.Terms{Seed: new(src.Rand().Uint64()), Simulate: true}
+			return summary(check.Must(Run(t.Context(), gen.Job{Generator: m, Original: g}, terms)).Graph)
 		}))
 }
 

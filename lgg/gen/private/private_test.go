@@ -89,13 +89,16 @@ func TestNodeEdgeDPAddsItsNoiseToLabelsAndFeatures(t *testing.T) {
 func TestAStreamIsTheSampleInAscendingOrder(t *testing.T) {
 	g := testgraph.Planted(1200, 1)
 	src := random.Seed(1)
-	model := check.Must(gen.Fit(t.Context(), private.NodeEdgeDP{Epsilon: 3}, g, src))
+	fit := gen.Job{Generator: private.NodeEdgeDP{Epsilon: 3}, Original: g, FitOnly: true}
+	sample := gen.Job{Model: check.Must(gen.Run(t.Context(), fit, src)).Model, Nodes: 1200}
 	var streamed, held []graph.Edge
-	check.Must(gen.Stream(t.Context(), model, 1200, gen.Shard{}, src, func(edges []graph.Edge) error {
+	stream := sample
+	stream.Emit = func(edges []graph.Edge) error {
 		streamed = append(streamed, edges...)
 		return nil
-	}))
-	for e := range check.Must(gen.Sample(t.Context(), model, 1200, random.Seed(2))).Edges() {
+	}
+	check.Must(gen.Run(t.Context(), stream, src))
+	for e := range check.Must(gen.Run(t.Context(), sample, random.Seed(2))).Graph.Edges() {
 		held = append(held, e)
 	}
 	check.Equal(t, "the same edges, whatever the sample's seed", slices.Equal(streamed, held), true)
@@ -210,13 +213,13 @@ func TestBadOptionsAreRefusedWithNothingSpent(t *testing.T) {
 		"δ must": private.DPBlock{Epsilon: 1, Delta: 1}, "norm must": private.DPBlock{Epsilon: 1, Norm: -2},
 		"theta must": private.DPBlock{Epsilon: 1, Theta: -1},
 	} {
-		_, _, err := private.Generate(t.Context(), m, g, 0, dp.Terms{Ledger: ledger})
+		_, err := releaseGraph(t.Context(), m, g, 0, dp.Terms{Ledger: ledger})
 		check.Fails(t, err, cause)
 	}
-	_, _, err := private.Generate(t.Context(), private.NodeEdgeDP{Epsilon: 1}, check.Must(graph.New(3_000_000, nil)), 0,
+	_, err := releaseGraph(t.Context(), private.NodeEdgeDP{Epsilon: 1}, check.Must(graph.New(3_000_000, nil)), 0,
 		dp.Terms{Ledger: ledger})
 	check.Fails(t, err, "not enough memory", "needs about")
-	_, _, err = private.Generate(t.Context(), private.NodeEdgeDP{Epsilon: 1}, check.Must(graph.New(3000, nil)),
+	_, err = releaseGraph(t.Context(), private.NodeEdgeDP{Epsilon: 1}, check.Must(graph.New(3000, nil)),
 		30_000_000, dp.Terms{Ledger: ledger})
 	check.Fails(t, err, "not enough memory")
 	check.Equal(t, "releases", len(check.Must(ledger.Statement()).Releases), 0)

@@ -1,6 +1,7 @@
 package private_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/lgg-go/lggbench/lgg/dp"
+	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
@@ -25,7 +27,7 @@ func newLedger(t *testing.T, epsilon float64) *dp.Ledger {
 // trialOn simulates a release from g as the user's own data.
 func trialOn(t *testing.T, m private.Mechanism, g *graph.Graph) (*graph.Graph, error) {
 	t.Helper()
-	synthetic, _, err := private.Generate(t.Context(), m, testgraph.Own(g), 0,
+	synthetic, err := releaseGraph(t.Context(), m, testgraph.Own(g), 0,
 		dp.Terms{Seed: new(uint64(1)), Simulate: true})
 	return synthetic, err
 }
@@ -34,7 +36,7 @@ func TestAGraphIsDrawnAndChargedOnce(t *testing.T) {
 	ledger := newLedger(t, 6)
 	g := testgraph.Own(testgraph.Planted(120, 1))
 	release := func(name string, m private.Mechanism, g *graph.Graph) ([]string, error) {
-		synthetic, _, err := private.Generate(t.Context(), m, g, 0, dp.Terms{Ledger: ledger, Name: name})
+		synthetic, err := releaseGraph(t.Context(), m, g, 0, dp.Terms{Ledger: ledger, Name: name})
 		if err != nil {
 			return nil, err
 		}
@@ -67,11 +69,12 @@ func TestAStreamThatIsCutOffGoesOnWithTheSameEdges(t *testing.T) {
 	ledger := newLedger(t, 1)
 	g := testgraph.Own(testgraph.Planted(900, 1))
 	stream := func(g *graph.Graph, ending error) (edges []graph.Edge, err error) {
-		_, err = private.Stream(t.Context(), private.NodeEdgeDP{Epsilon: 1}, g, dp.Terms{Ledger: ledger},
-			func(part []graph.Edge) error {
-				edges = append(edges, part...)
-				return ending
-			})
+		job := gen.Job{Generator: private.NodeEdgeDP{Epsilon: 1}, Original: g}
+		job.Emit = func(part []graph.Edge) error {
+			edges = append(edges, part...)
+			return ending
+		}
+		_, err = private.Run(t.Context(), job, dp.Terms{Ledger: ledger})
 		return edges, err
 	}
 	start, err := stream(g, os.ErrClosed)
@@ -87,7 +90,7 @@ func TestPracticeIsMarkedAndCanBeForgotten(t *testing.T) {
 	ledger := check.Must(dp.PracticeLedger(t.Context(), "test"))
 	g := testgraph.Planted(60, 1)
 	for range 2 {
-		synthetic, _, err := private.Generate(t.Context(), private.TopM{Epsilon: 1}, g, 0, dp.Terms{Ledger: ledger})
+		synthetic, err := releaseGraph(t.Context(), private.TopM{Epsilon: 1}, g, 0, dp.Terms{Ledger: ledger})
 		origin := check.Must(synthetic, err).Origin()
 		check.Equal(t, origin.Guarantee, []any{origin.Simulated(), strings.Count(origin.Guarantee, "practice")},
 			[]any{true, 1})
@@ -176,7 +179,28 @@ func TestADeclarationThatCannotHoldIsRefused(t *testing.T) {
 	} {
 		check.Fails(t, check.Err(trialOn(t, c.m, c.g)), c.cause)
 	}
-	_, _, err := private.Generate(t.Context(), private.DPBlock{Epsilon: 1}, testgraph.Own(testgraph.Planted(61, 1)), 61,
+	_, err := releaseGraph(t.Context(), private.DPBlock{Epsilon: 1}, testgraph.Own(testgraph.Planted(61, 1)), 61,
 		dp.Terms{Simulate: true})
 	check.Fails(t, err, "the graph's exact size")
+}
+
+func releaseGraph(
+	ctx context.Context, m private.Mechanism, g *graph.Graph, n int, terms dp.Terms,
+) (*graph.Graph, error) {
+	out, err := private.Run(ctx, gen.Job{Generator: m, Original: g, Nodes: n}, terms)
+	return out.Graph, err
+}
+
+// The model of NodeEdgeDP holds the true edges, and flips them only as it is sampled.
+func TestARealReleaseHandsOutNoModel(t *testing.T) {
+	terms := dp.Terms{Ledger: newLedger(t, 1)}
+	job := gen.Job{Generator: private.NodeEdgeDP{Epsilon: 1}, Original: testgraph.Own(testgraph.Planted(60, 1))}
+	fit, save := job, job
+	fit.FitOnly = true
+	save.ModelPath = filepath.Join(t.TempDir(), "model.json")
+	check.Fails(t, check.Err(private.Run(t.Context(), fit, terms)), "only in a simulation")
+	check.Fails(t, check.Err(private.Run(t.Context(), save, terms)), "no model to save")
+	check.Equal(t, "releases", len(check.Must(terms.Ledger.Statement()).Releases), 0)
+	out := check.Must(private.Run(t.Context(), job, terms))
+	check.Equal(t, "it has a graph, and no model", out.Graph != nil && out.Model == nil, true)
 }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 )
 
 // Of returns the pair of two nodes, with the lesser first.
@@ -24,7 +25,7 @@ func Edges(g *graph.Graph, count int, rng *rand.Rand) (edges []graph.Edge) {
 }
 
 // CountApart returns the number of non-edges.
-func CountApart(g *graph.Graph) int { return g.NumNodes()*(g.NumNodes()-1)/2 - g.NumEdges() }
+func CountApart(g *graph.Graph) int { return num.Pairs(g.NumNodes()) - g.NumEdges() }
 
 // OneApart draws a non-edge uniformly. There must be one.
 func OneApart(g *graph.Graph, rng *rand.Rand) graph.Edge {
