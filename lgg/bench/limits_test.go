@@ -11,9 +11,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
-func fates(rows result.Rows) (fates []result.Fate) {
+func fates(rows result.Rows) (fates []result.RunStatus) {
 	for _, r := range rows.Metric("edges")[1:] {
-		fates = append(fates, r.Fate)
+		fates = append(fates, r.RunStatus)
 	}
 	return fates
 }
@@ -25,7 +25,7 @@ func TestOutOfMemoryOutOfTimeAndACrashAreThreeResults(t *testing.T) {
 	r, e := newRunner(t), experiment("hoard", "hang", "crash", "")
 	e.Limits = bench.Limits{Seconds: 3, Gigabytes: 0.15}
 	outcome := check.Must(r.Run(t.Context(), e))
-	check.Equal(t, "fates", fates(outcome.Rows), []result.Fate{
+	check.Equal(t, "fates", fates(outcome.Rows), []result.RunStatus{
 		{Status: result.OutOfMemory}, {Status: result.OutOfTime}, {Status: result.Crashed}, {},
 	})
 	check.Says(t, outcome.Summary("scripted(do=hoard)", "edges").Mean.Reason(), "ran out of memory", "0.15 GB")
@@ -40,7 +40,7 @@ func TestAMethodThatDoesNotFitIsMeasuredAtTheLargestSizeThatDoes(t *testing.T) {
 	r, e := newRunner(t), experiment("grow", "hoard")
 	e.Sizes, e.Limits = []int{2000}, bench.Limits{Gigabytes: 0.15, Shrink: true}
 	// 1000 fails, 500 fits, 750 fails, 625 and 687 fit.
-	check.Equal(t, "fates", fates(check.Must(r.Run(t.Context(), e)).Rows), []result.Fate{
+	check.Equal(t, "fates", fates(check.Must(r.Run(t.Context(), e)).Rows), []result.RunStatus{
 		{Status: result.OutOfMemory, Reduced: 687}, {Status: result.OutOfMemory},
 	})
 	e.Costs, e.Methods = true, e.Methods[:1]

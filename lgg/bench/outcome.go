@@ -53,7 +53,7 @@ func (r Runner) outcomeOf(batches []*batch, backend string) Outcome {
 // rowsOf returns a row for each of a record's measurements, in each of the batch's settings.
 func (b *batch) rowsOf(record *Record) result.Rows {
 	rows := make(result.Rows, 0, len(record.Measurements))
-	row := result.Row{Method: b.label(), Seed: b.seed, Fate: record.Fate, Origin: record.origin()}
+	row := result.Row{Method: b.label(), Seed: b.seed, RunStatus: record.RunStatus, Origin: record.origin()}
 	for _, s := range b.settings() {
 		row.Graph, row.Size, row.Query = s.Graph, s.Size, s.Query
 		for _, m := range record.Measurements {

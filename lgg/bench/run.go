@@ -145,8 +145,8 @@ func (r Runner) computeBatch(ctx context.Context, b *batch, w *worker) error {
 	}
 	if s.failure != nil {
 		progress.Notice(ctx, fmt.Sprintf("%v %v.", b, s.failure))
-	} else if s.fate.Reduced > 0 {
-		progress.Notice(ctx, fmt.Sprintf("%v ran %s, and is measured at %d nodes.", b, s.fate.Status, s.fate.Reduced))
+	} else if s.ended.Reduced > 0 {
+		progress.Notice(ctx, fmt.Sprintf("%v ran %s, and is measured at %d nodes.", b, s.ended.Status, s.ended.Reduced))
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(min(measuresAtOnce, parallel.Workers()))
@@ -174,7 +174,7 @@ func (r Runner) keep(ctx context.Context, b *batch, c *plannedCell, record Recor
 	}
 	if f != nil {
 		progress.Notice(ctx, fmt.Sprintf("%v: %s %v.", b, c.Measure, f))
-		record.Fate = result.Fate{Status: f.Status}
+		record.RunStatus = result.RunStatus{Status: f.Status}
 		record.Retry = true
 	}
 	record.Cell, record.GraphName, record.Machine = c.Cell, b.graph.Name(), machine()

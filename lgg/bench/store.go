@@ -46,7 +46,7 @@ type Record struct {
 	Cell         Cell                 `json:"-"`
 	GraphName    string               `json:"graph_name"` // What the graph was called when the cell was computed.
 	Measurements []result.Measurement `json:"measurements"`
-	result.Fate
+	result.RunStatus
 	Retry    bool      `json:"retry,omitempty"` // Whether it is a failure that the next run should try again.
 	Finished time.Time `json:"finished"`
 	Machine  string    `json:"machine"`

@@ -19,7 +19,7 @@ type subject struct {
 	worker *worker
 	job    job
 	jobResult
-	fate result.Fate
+	ended result.RunStatus
 }
 
 // prepare makes the batch's synthetic graph, unless it is a control. An error means that the experiment cannot go on.
@@ -53,7 +53,7 @@ func (s *subject) generateWhatFits(ctx context.Context) (err error) {
 	search := s.key
 	search.Measure = "largest size " + search.Measure
 	if found, known := s.worker.Store.Get(search); known && s.method.Storable {
-		s.fate = found.Fate
+		s.ended = found.RunStatus
 		s.job.nodes = found.Reduced
 		s.job.limits = Limits{} // It has kept them once.
 	}
@@ -73,11 +73,11 @@ func (s *subject) generateWhatFits(ctx context.Context) (err error) {
 	if err != nil || s.failure != nil {
 		return err
 	}
-	s.fate = result.Fate{Status: tooLarge.Status, Reduced: s.job.nodes}
+	s.ended = result.RunStatus{Status: tooLarge.Status, Reduced: s.job.nodes}
 	if !s.method.Storable {
 		return nil
 	}
-	return s.worker.Store.Put(Record{Cell: search, GraphName: s.graph.Name(), Fate: s.fate, Machine: machine()})
+	return s.worker.Store.Put(Record{Cell: search, GraphName: s.graph.Name(), RunStatus: s.ended, Machine: machine()})
 }
 
 // takeMedianUsage repeats the run, and keeps the usage of the one whose time is the median.
@@ -100,7 +100,7 @@ func (s *subject) takeMedianUsage(ctx context.Context) error {
 // refit runs the subject's method on another graph, for an attack.
 func (s *subject) refit(ctx context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error) {
 	j := job{Method: s.job.Method, input: g, seed: seedFrom(src), limits: s.Limits}
-	j.nodes = min(s.fate.Reduced, g.NumNodes())
+	j.nodes = min(s.ended.Reduced, g.NumNodes())
 	other, err := s.worker.do(ctx, j)
 	if err != nil {
 		return nil, err
@@ -116,19 +116,19 @@ func (s *subject) refit(ctx context.Context, g *graph.Graph, src random.Source) 
 func (s *subject) score(ctx context.Context, c *plannedCell) (Record, *failure) {
 	if f := s.failure; f != nil {
 		undefined := f.measurements("the generator", c.metrics())
-		return Record{Measurements: undefined, Fate: result.Fate{Status: f.Status}, Retry: f.Retry}, nil
+		return Record{Measurements: undefined, RunStatus: result.RunStatus{Status: f.Status}, Retry: f.Retry}, nil
 	}
 	switch c.Measure {
 	case keptGraph:
-		return Record{Fate: s.fate}, nil
+		return Record{RunStatus: s.ended}, nil
 	case costs:
 		values := s.usage.values(s.job.input, s.synthetic)
-		return Record{Measurements: result.Pair(costMetrics, values), Fate: s.fate}, nil
+		return Record{Measurements: result.Pair(costMetrics, values), RunStatus: s.ended}, nil
 	}
 	measured := eval.Subject{Role: s.role, Graph: s.synthetic, Refit: s.refit}
 	measurements, err := eval.Run(ctx, c.measure.Measure, s.original(), measured, s.sourceFor(c.measure))
 	if f := failureOf(err); f != nil {
 		return Record{Measurements: f.measurements("the measure", c.metrics())}, f
 	}
-	return Record{Measurements: measurements, Fate: s.fate}, nil
+	return Record{Measurements: measurements, RunStatus: s.ended}, nil
 }

@@ -32,7 +32,7 @@ func charge(t *testing.T, l *dp.Ledger, name string, e dp.Entry) error {
 		Entry: e,
 		Input: func(g *graph.Graph) (*graph.Graph, error) { return g, nil },
 		Draw:  func(*graph.Graph, *noise.Source) (int, error) { return 0, nil },
-		Mark:  func(int, dp.Standing) int { return 0 },
+		Mark:  func(int, dp.Mode) int { return 0 },
 	}.Run(t.Context(), wide, dp.Terms{Ledger: l, Name: name}))
 }
 

@@ -137,7 +137,7 @@ type Answer struct {
 	Value
 }
 
-func (a Answer) marked(s Standing) Answer {
+func (a Answer) marked(s Mode) Answer {
 	a.Private, a.Practice = s == Released, s == Practised
 	return a
 }
@@ -165,16 +165,16 @@ func (a Answer) String() string {
 	for _, name := range slices.Sorted(maps.Keys(a.Chosen)) {
 		parts = append(parts, fmt.Sprint(name, " ", a.Chosen[name]))
 	}
-	standing := "Private:"
+	opening := "Private:"
 	switch {
 	case a.Practice:
-		standing = graph.NotPrivate + ": a practice run of"
+		opening = graph.NotPrivate + ": a practice run of"
 	case !a.Private:
-		standing = graph.NotPrivate + ": a seeded simulation of"
+		opening = graph.NotPrivate + ": a seeded simulation of"
 	case a.Guarantee.Strength() == Nominal:
-		standing = "Private in name only:"
+		opening = "Private in name only:"
 	}
-	return fmt.Sprintf("%v: %v\n%s %v, by %s", a.Query, a.Value, standing, a.Guarantee, strings.Join(parts, ", "))
+	return fmt.Sprintf("%v: %v\n%s %v, by %s", a.Query, a.Value, opening, a.Guarantee, strings.Join(parts, ", "))
 }
 
 const answerVersion = 1

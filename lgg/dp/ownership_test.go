@@ -165,7 +165,7 @@ func TestAReleaseOfOnesOwnAtAnotherEpsilonIsAnotherRelease(t *testing.T) {
 			Entry: dp.Entry{Query: dp.Query{Name: "mine"}, Mechanism: "mine", Guarantee: edgeDP(epsilon)},
 			Input: func(g *graph.Graph) (*graph.Graph, error) { return g, nil },
 			Draw:  func(*graph.Graph, *noise.Source) (int, error) { return 0, nil },
-			Mark:  func(output int, _ dp.Standing) int { return output },
+			Mark:  func(output int, _ dp.Mode) int { return output },
 		}.Run(t.Context(), wide, dp.Terms{Ledger: l}))
 	}
 	check.OK(t, run(0.1))

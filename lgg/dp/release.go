@@ -27,18 +27,18 @@ type Terms struct {
 	Simulate bool
 }
 
-// A Standing says whether the guarantee of an output holds.
-type Standing int
+// A Mode says whether the guarantee of an output holds.
+type Mode int
 
-// The standings.
+// The modes.
 const (
-	Simulated Standing = iota // The noise came from a seed, and nothing was charged.
-	Practised                 // It was charged to a ledger that can be reset.
-	Released                  // It is private.
+	Simulated Mode = iota // The noise came from a seed, and nothing was charged.
+	Practised             // It was charged to a ledger that can be reset.
+	Released              // It is private.
 )
 
-// Standing returns the standing of the outputs made on these terms.
-func (t Terms) Standing() Standing {
+// Mode returns the mode of the outputs made on these terms.
+func (t Terms) Mode() Mode {
 	switch {
 	case t.Simulate || t.Seed != nil:
 		return Simulated
@@ -52,19 +52,19 @@ func (t Terms) Standing() Standing {
 var ErrSeeded = errors.New("whoever knows a seed can take its noise away")
 
 func (t Terms) check(g *graph.Graph, cost Guarantee) error {
-	switch standing := t.Standing(); {
+	switch mode := t.Mode(); {
 	case !utf8.ValidString(t.Name):
 		return fmt.Errorf("the name %s is not valid UTF-8", prose.Quote(t.Name))
 	case t.Seed != nil && !t.Simulate && !g.Public():
 		return fmt.Errorf("%w, so the result would not be private. Leave the seed out: a release is the same "+
 			"each time that you ask for it. For a trial that nobody else will see, "+
 			"add --simulate (lgg.Simulate in Go)", ErrSeeded)
-	case standing == Simulated && (t.Ledger != nil || t.Name != ""):
+	case mode == Simulated && (t.Ledger != nil || t.Name != ""):
 		return errors.New("a simulation is not private and goes in no ledger, so it takes no ledger and no name")
-	case standing == Practised && !g.Public():
+	case mode == Practised && !g.Public():
 		return errors.New("practice is for the public datasets, and this graph is your own. " +
 			"Charge a real ledger or, for a trial that nobody else will see, use --simulate (lgg.Simulate in Go)")
-	case standing == Released && t.Ledger == nil && !g.Public():
+	case mode == Released && t.Ledger == nil && !g.Public():
 		return errNoLedgerGiven(g, cost)
 	}
 	return nil
@@ -79,8 +79,8 @@ type Release[T any] struct {
 	Input func(g *graph.Graph) (*graph.Graph, error)
 	// Draw makes the output from that part, marked as a simulation.
 	Draw func(input *graph.Graph, src *noise.Source) (T, error)
-	// Mark returns the output marked with another standing.
-	Mark func(output T, s Standing) T
+	// Mark returns the output marked with another mode.
+	Mark func(output T, s Mode) T
 	// Codec keeps the output. If it is nil the output is a stream, which is drawn again from the same noise.
 	Codec Codec[T]
 }
@@ -105,7 +105,7 @@ func (r Release[T]) Run(ctx context.Context, g *graph.Graph, terms Terms) (outpu
 	if err := terms.check(g, r.Entry.Guarantee); err != nil {
 		return output, err
 	}
-	if terms.Standing() == Simulated {
+	if terms.Mode() == Simulated {
 		seed := cmp.Or(terms.Seed, new(random.Fresh()))
 		return r.RunSeeded(g, random.Seed(*seed))
 	}
@@ -174,7 +174,7 @@ func (r Release[T]) charged(ctx context.Context, g *graph.Graph, terms Terms, f 
 	if err != nil {
 		return none, err
 	}
-	output = r.Mark(output, terms.Standing())
+	output = r.Mark(output, terms.Mode())
 	if r.Codec == nil {
 		return output, nil
 	}

@@ -39,14 +39,14 @@ type Attack interface {
 	Withholder
 	// Probe is Score with the generator at hand.
 	Probe(
-		ctx context.Context, original, synthetic *graph.Graph, refit Generate, src random.Source,
+		ctx context.Context, original, synthetic *graph.Graph, refit Refit, src random.Source,
 	) ([]result.Value, error)
 	// Control returns a graph made from none of the records that are scored.
 	Control(original *graph.Graph, src random.Source) *graph.Graph
 }
 
-// A Generate makes a synthetic copy of any graph, by the method that is being judged.
-type Generate func(ctx context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error)
+// A Refit makes a synthetic copy of any graph, by the method that is being judged.
+type Refit func(ctx context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error)
 
 // Undefined returns a value for each of a measure's metrics, all undefined for one reason.
 func Undefined(m Measure, reason string) []result.Value {

@@ -23,7 +23,7 @@ const (
 type Subject struct {
 	Role  Role
 	Graph *graph.Graph
-	Refit Generate // The method that made the graph, if it is at hand. Some attacks need it.
+	Refit Refit // The method that made the graph, if it is at hand. Some attacks need it.
 }
 
 // Run measures a subject against the original. Experiments and reports take all their scores through it.

@@ -24,7 +24,7 @@ func (edgesSeen) Withhold(g *graph.Graph, _ random.Source) *graph.Graph { return
 func (edgesSeen) Control(*graph.Graph, random.Source) *graph.Graph { return testgraph.Parse("a-b") }
 
 func (edgesSeen) Probe(
-	ctx context.Context, original, synthetic *graph.Graph, refit eval.Generate, src random.Source,
+	ctx context.Context, original, synthetic *graph.Graph, refit eval.Refit, src random.Source,
 ) ([]result.Value, error) {
 	other, err := refit(ctx, original, src)
 	return []result.Value{result.Count(synthetic.NumEdges()), result.Count(other.NumEdges())}, err

@@ -15,14 +15,14 @@ var duration = result.Metric{
 	Key: "seconds", Title: "Time", Aspect: result.Scalability, Goal: result.Lower, Unit: "s", Decimals: 1,
 }
 
-func timed(method string, fate result.Fate, seconds ...float64) (rows result.Rows) {
+func timed(method string, status result.RunStatus, seconds ...float64) (rows result.Rows) {
 	for seed, x := range seconds {
 		value := result.Number(x)
-		if fate.Status != "" && fate.Reduced == 0 {
-			value = result.Undefined("it " + string(fate.Status))
+		if status.Status != "" && status.Reduced == 0 {
+			value = result.Undefined("it " + string(status.Status))
 		}
 		run := result.Row{
-			Graph: "g", Method: method, Seed: uint64(seed), Fate: fate,
+			Graph: "g", Method: method, Seed: uint64(seed), RunStatus: status,
 			Origin: result.Origin{Data: "0123456789abcdef", Hardware: "an abacus"},
 		}
 		rows = append(rows, run.With(result.Measurement{Metric: duration, Value: value}))
@@ -31,9 +31,9 @@ func timed(method string, fate result.Fate, seconds ...float64) (rows result.Row
 }
 
 func TestTablesShowFailuresReductionsAndIntervals(t *testing.T) {
-	rows := append(timed("a", result.Fate{}, 1, 2, 3),
-		timed("b", result.Fate{Status: result.OutOfMemory, Reduced: 70}, 3, 4.5, 6)...)
-	rows = append(rows, timed("c", result.Fate{Status: result.OutOfTime}, 0, 0, 0)...).Renamed("a", "Ours")
+	rows := append(timed("a", result.RunStatus{}, 1, 2, 3),
+		timed("b", result.RunStatus{Status: result.OutOfMemory, Reduced: 70}, 3, 4.5, 6)...)
+	rows = append(rows, timed("c", result.RunStatus{Status: result.OutOfTime}, 0, 0, 0)...).Renamed("a", "Ours")
 	check.Says(t, figure.Results(rows).String(), "Ours", "b †", "– OOT",
 		"† b ran out of memory, and was measured at as few as 70 nodes")
 	differences := figure.Differences(rows, "a")
@@ -68,7 +68,7 @@ func TestTrendsAreDrawnAndTabulated(t *testing.T) {
 }
 
 func TestAReportRemovesItsOwnTablesThatNoLongerApply(t *testing.T) {
-	dir, rows := t.TempDir(), append(timed("a", result.Fate{}, 1, 2), timed("b", result.Fate{}, 3, 4)...)
+	dir, rows := t.TempDir(), append(timed("a", result.RunStatus{}, 1, 2), timed("b", result.RunStatus{}, 3, 4)...)
 	check.OK(t, figure.Report{Baseline: "a"}.Save(dir, rows))
 	check.OK(t, os.WriteFile(filepath.Join(dir, "tables", "my-differences.tex"), nil, 0o666))
 	differences := func() int { return len(check.Must(filepath.Glob(filepath.Join(dir, "tables", "*differences*")))) }
@@ -80,7 +80,7 @@ func TestAReportRemovesItsOwnTablesThatNoLongerApply(t *testing.T) {
 
 func TestWhatSaysNothingIsLeftOut(t *testing.T) {
 	gpu := result.Metric{Key: "gpu", Title: "GPU memory", Aspect: result.Scalability, Goal: result.Lower}
-	rows := timed("a", result.Fate{}, 1)
+	rows := timed("a", result.RunStatus{}, 1)
 	rows = append(rows, rows[0].With(result.Measurement{Metric: gpu, Value: result.Undefined("there is no GPU")}))
 	drawn := spaced(t, figure.Metrics(rows))
 	check.Equal(t, "panels of time and of the GPU",

@@ -52,7 +52,7 @@ func (o AttributeOptions) FitAttributes(ctx context.Context, g *graph.Graph, src
 	if o.NoTable || g.Table().Columns == nil {
 		return Gaussians{o.Rank}.FitAttributes(ctx, g, src)
 	}
-	a, err := Gaussians{o.Rank}.FitAttributes(ctx, columns.WithoutTheirFeatures(g), src)
+	a, err := Gaussians{o.Rank}.FitAttributes(ctx, columns.WithoutTableFeatures(g), src)
 	if err != nil {
 		return nil, err
 	}

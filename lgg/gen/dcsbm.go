@@ -130,7 +130,7 @@ func resample(degrees []int, n int) []int {
 	sorted := slices.Sorted(slices.Values(degrees))
 	picked := make([]int, n)
 	for i := range picked {
-		picked[i] = sorted[num.Counterpart(i, n, len(sorted))]
+		picked[i] = sorted[num.SameQuantile(i, n, len(sorted))]
 	}
 	return picked
 }

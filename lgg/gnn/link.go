@@ -38,7 +38,7 @@ func CheckLinkable(g *graph.Graph) error {
 		return errNoFeatures
 	case g.NumEdges() < 20:
 		return errors.New("the graph has fewer than 20 edges")
-	case g.NumEdges() > pairs.CountApart(g):
+	case g.NumEdges() > pairs.CountNonEdges(g):
 		return errors.New("the graph joins more than half of its pairs")
 	}
 	return nil
@@ -61,7 +61,7 @@ func TrainLinker(
 	}
 	options.Dropout = cmp.Or(options.Dropout, new(0.0))
 	options.WeightDecay = cmp.Or(options.WeightDecay, new(0.0))
-	negatives := pairs.Apart(g, len(heldOut), src.For("validation").Rand())
+	negatives := pairs.NonEdges(g, len(heldOut), src.For("validation").Rand())
 	start := func(t trainer, whole view) (epochFunc, error) {
 		if err := t.showForAllSteps(whole); err != nil {
 			return nil, err
@@ -84,7 +84,7 @@ func (t trainer) linkPrediction(heldOut, negatives []graph.Edge, rng *rand.Rand)
 		edges := pairs.Edges(t.g, maxStepEdges, rng)
 		nonEdges := make([]graph.Edge, len(edges))
 		for i := range nonEdges {
-			nonEdges[i] = pairs.OneApart(t.g, rng)
+			nonEdges[i] = pairs.NonEdge(t.g, rng)
 		}
 		trainPairs.set(t.session, edges, nonEdges)
 		e, scores, weights := t.fullBatchStep("train linker", train, validate)

@@ -18,7 +18,7 @@ func TestALinkerKeepsTheEpochThatItValidated(t *testing.T) {
 	train := func(g *graph.Graph, heldOut []graph.Edge) (*gnn.Linker, error) {
 		return gnn.TrainLinker(t.Context(), gnn.GCN{}, g, heldOut, gnn.Options{Epochs: 20, Scaling: gnn.ScaleNone}, src)
 	}
-	heldOut, others := pairs.Edges(g, 30, src.Rand()), pairs.Apart(g, 30, src.For("validation").Rand())
+	heldOut, others := pairs.Edges(g, 30, src.Rand()), pairs.NonEdges(g, 30, src.For("validation").Rand())
 	linker := check.Must(train(g, heldOut))
 	scores := check.Must(linker.Scores(t.Context(), g.WithoutEdges(heldOut...), slices.Concat(heldOut, others)))
 	check.Near(t, "AUC", pairs.AUC(scores[:30], scores[30:]),

@@ -26,8 +26,8 @@ type Row struct {
 	Title  string `json:"title,omitempty"` // What [Rows.Renamed] calls the method.
 	Seed   uint64 `json:"seed"`
 	Measurement
-	Fate   `json:"fate,omitzero"`
-	Origin Origin `json:"origin,omitzero"`
+	RunStatus `json:"fate,omitzero"`
+	Origin    Origin `json:"origin,omitzero"`
 }
 
 // A Status says how a method's run ended.
@@ -42,8 +42,8 @@ const (
 	Failed      Status = "failed"  // It gave an error.
 )
 
-// A Fate is the status of a run: how it ended at the size asked for.
-type Fate struct {
+// A RunStatus says how a run ended at the size asked for.
+type RunStatus struct {
 	Status Status `json:"status,omitempty"`
 	// Reduced, if not 0, is the smaller number of nodes at which the method did fit, and was measured.
 	Reduced int `json:"reduced,omitempty"`

@@ -22,7 +22,7 @@ func storedRows() result.Rows {
 				},
 				Value: result.Bounded(0.5, 0.25, 0.75),
 			},
-			Fate: result.Fate{Status: result.OutOfMemory, Reduced: 250},
+			RunStatus: result.RunStatus{Status: result.OutOfMemory, Reduced: 250},
 			Origin: result.Origin{
 				Data: "0123", Version: "4567", Measure: "statistics", Limits: "memory=1", Backend: "cpu",
 				Hardware: "an abacus",
@@ -35,19 +35,20 @@ func storedRows() result.Rows {
 			},
 			Value: result.Number(0),
 		}},
-		{Graph: "club", Method: result.Original, Fate: result.Fate{Status: result.OutOfTime},
+		{Graph: "club", Method: result.Original, RunStatus: result.RunStatus{Status: result.OutOfTime},
 			Measurement: result.Measurement{
 				Metric: result.Metric{Key: "auc", Aspect: result.Privacy, Goal: result.Match},
 				Value:  result.Undefined("the graph has no edges"),
 			}},
-		{Graph: "club", Method: result.OtherData, Fate: result.Fate{Status: result.Crashed},
+		{Graph: "club", Method: result.OtherData, RunStatus: result.RunStatus{Status: result.Crashed},
 			Measurement: result.Measurement{
 				Metric: result.Metric{Key: "rate", Aspect: result.Scalability, Goal: result.Higher},
 				Value:  result.Number(-1e-30),
 			}},
-		{Graph: "club", Method: "sbm", Fate: result.Fate{Status: result.Failed}, Measurement: result.Measurement{
-			Metric: result.Metric{Key: "rank", Aspect: result.Overall}, Value: result.Count(1 << 53),
-		}},
+		{Graph: "club", Method: "sbm", RunStatus: result.RunStatus{Status: result.Failed},
+			Measurement: result.Measurement{
+				Metric: result.Metric{Key: "rank", Aspect: result.Overall}, Value: result.Count(1 << 53),
+			}},
 	}
 }
 

@@ -96,7 +96,7 @@ func (g *generation) readTerms(ctx context.Context) (err error) {
 	if g.terms, err = g.flags.terms(ctx, g.job.Original); err != nil {
 		return err
 	}
-	if g.terms.Standing() == dp.Released {
+	if g.terms.Mode() == dp.Released {
 		if err := g.to.CheckForRelease(ctx); err != nil {
 			return err
 		}

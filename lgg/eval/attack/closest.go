@@ -33,7 +33,7 @@ func (s *game) findNearest(ctx context.Context) (*nearestRows, error) {
 		compared = append(compared, v)
 	}
 	compared = slices.Compact(slices.Sorted(slices.Values(compared)))
-	images, back, err := rows.Nearest(ctx, s.cloud(s.original, compared), s.cloud(s.synthetic, nil))
+	images, back, err := rows.NearestByCosine(ctx, s.cloud(s.original, compared), s.cloud(s.synthetic, nil))
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func closestRecord(ctx context.Context, s *game) (outcome, error) {
 	population := []result.Value{copied.share()}
 	seen := s.cloud(s.original, s.nodesOf(member))
 	for _, from := range []rows.Cloud{s.cloud(s.synthetic, made), s.cloud(s.original, unseen)} {
-		_, matches, err := rows.Nearest(ctx, seen, from)
+		_, matches, err := rows.NearestByCosine(ctx, seen, from)
 		if err != nil {
 			return outcome{}, err
 		}
@@ -110,12 +110,12 @@ func clusterMeans(ctx context.Context, s *game) (outcome, error) {
 	x := s.synthetic.Features()
 	means := graph.Matrix{Cols: x.Cols}
 	all := stats.SampleNodes(s.synthetic, x.Rows, s.src)
-	for _, cluster := range rows.Groups(ctx, x, all, max(16, x.Rows/2000), s.src.For("clusters").Rand()) {
+	for _, cluster := range rows.BisectingKMeans(ctx, x, all, max(16, x.Rows/2000), s.src.For("clusters").Rand()) {
 		means.Rows++
 		means.Data = append(means.Data, rows.Mean(x, cluster)...)
 	}
 	centroids := rows.Cloud{X: means, Center: s.cloud(s.synthetic, nil).Center}
-	matches, _, err := rows.Nearest(ctx, s.cloud(s.original, s.nodes), centroids)
+	matches, _, err := rows.NearestByCosine(ctx, s.cloud(s.original, s.nodes), centroids)
 	var scores []float64
 	for _, m := range matches {
 		scores = append(scores, float64(m.Cosine))

@@ -80,7 +80,7 @@ func linkStealing(ctx context.Context, s *game) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	apart := pairs.Apart(s.original, len(s.edges), s.src.For("apart").Rand())
+	apart := pairs.NonEdges(s.original, len(s.edges), s.src.For("apart").Rand())
 	scores, err := stealLinks(ctx, classifier, s.synthetic, s.known, slices.Concat(s.edges, apart), s.src)
 	if err != nil {
 		return outcome{}, err
@@ -108,12 +108,12 @@ func stealLinks(
 }
 
 func queryCount(g *graph.Graph) int {
-	return min(maxQueriedEdges, g.NumEdges()/10, pairs.CountApart(g)/10)
+	return min(maxQueriedEdges, g.NumEdges()/10, pairs.CountNonEdges(g)/10)
 }
 
 func drawPairs(g *graph.Graph, src random.Source) (joined, apart []graph.Edge) {
 	rng := src.Rand()
-	return pairs.Edges(g, queryCount(g), rng), pairs.Apart(g, queryCount(g), rng)
+	return pairs.Edges(g, queryCount(g), rng), pairs.NonEdges(g, queryCount(g), rng)
 }
 
 // describePairs gives the distances between the posteriors of each pair, and that of its features.

@@ -106,10 +106,10 @@ func (m Membership) Score(
 	return m.Probe(ctx, original, synthetic, nil, src)
 }
 
-// Probe implements [eval.Prober]. If the synthetic graph has ids, they are taken to be the
+// Probe implements [eval.Attack]. If the synthetic graph has ids, they are taken to be the
 // original's. They give the attacker its few known pairs, and serve to score it.
 func (m Membership) Probe(
-	ctx context.Context, original, synthetic *graph.Graph, generate eval.Generate, src random.Source,
+	ctx context.Context, original, synthetic *graph.Graph, generate eval.Refit, src random.Source,
 ) ([]result.Value, error) {
 	s := &game{holdout: newHoldout(original, src), synthetic: synthetic, generate: generate, src: src}
 	s.centers = map[*graph.Graph][]float32{}
@@ -148,8 +148,8 @@ const errNoLabels = inapplicable("the graph has no labels")
 type game struct {
 	*holdout
 	synthetic *graph.Graph
-	known     *graph.Graph  // What the attacker knows of the original: all but the queried edges.
-	generate  eval.Generate // Nil if the generator is not at hand.
+	known     *graph.Graph // What the attacker knows of the original: all but the queried edges.
+	generate  eval.Refit   // Nil if the generator is not at hand.
 	src       random.Source
 
 	// These are filled in when they are first needed.

@@ -28,7 +28,7 @@ func open(t *testing.T, name string) *graph.Graph {
 	return check.Must(dataset.Open(t.Context(), name, graphio.Options{}))
 }
 
-func by(generator gen.Generator) eval.Generate {
+func by(generator gen.Generator) eval.Refit {
 	return func(ctx context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error) {
 		synthetic, _, err := gen.Generate(ctx, generator, g, 0, src)
 		return synthetic, err
@@ -68,7 +68,7 @@ func probeGenerator(
 }
 
 func probe(
-	t *testing.T, m Membership, method string, g, synthetic *graph.Graph, refit eval.Generate, src random.Source,
+	t *testing.T, m Membership, method string, g, synthetic *graph.Graph, refit eval.Refit, src random.Source,
 ) (rows result.Rows) {
 	t.Helper()
 	values := check.Must(m.Probe(t.Context(), g, synthetic, refit, src))

@@ -38,7 +38,7 @@ func TestValidUniqueAndNovel(t *testing.T) {
 	drawn := parsed("c-a a-d d-b", "a-b a-c a-d", "d-a d-b d-c", "a-b b-c c-a")
 	s := check.Must(fidelity.JudgeSample(t.Context(), set, drawn))
 	check.Equal(t, "valid", check.Defined(s.Valid), 0.75)
-	check.Equal(t, "valid, unique and novel", check.Defined(s.Fresh), 0.25)
+	check.Equal(t, "valid, unique and novel", check.Defined(s.ValidUniqueNovel), 0.25)
 }
 
 func TestATrialTellsRandomGraphsFromRealOnes(t *testing.T) {

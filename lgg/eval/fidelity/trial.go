@@ -30,9 +30,9 @@ type Sample struct {
 	Graphs []*graph.Graph
 	SetMMD
 	Valid result.Value // The share that belong to the set's family.
-	// Fresh is the share that are valid, unique and novel: like no training graph and no
+	// ValidUniqueNovel is the share that are valid, unique and novel: like no training graph and no
 	// earlier one. Graphs with the same Weisfeiler-Lehman hash count as alike.
-	Fresh result.Value
+	ValidUniqueNovel result.Value
 }
 
 // RunTrial trains a method on a set, and judges as many of its graphs as the set holds out.
@@ -62,7 +62,7 @@ func RunTrial(ctx context.Context, learner patch.Learner, set graphset.Set, seed
 // where GraphRNN's authors keep a sample's largest component and select samples by size.
 func JudgeSample(ctx context.Context, set graphset.Set, graphs []*graph.Graph) (s Sample, err error) {
 	undecided := result.Undefined("nothing decides whether a graph belongs to " + set.Name)
-	s = Sample{Graphs: graphs, Valid: undecided, Fresh: undecided}
+	s = Sample{Graphs: graphs, Valid: undecided, ValidUniqueNovel: undecided}
 	if s.SetMMD, err = CompareSets(ctx, set.Test, graphs); err != nil || set.Valid == nil {
 		return s, err
 	}
@@ -79,7 +79,7 @@ func JudgeSample(ctx context.Context, set graphset.Set, graphs []*graph.Graph) (
 		}
 	}
 	s.Valid = result.Number(valid / float64(len(graphs)))
-	s.Fresh = result.Number(float64(len(seen)-known) / float64(len(graphs)))
+	s.ValidUniqueNovel = result.Number(float64(len(seen)-known) / float64(len(graphs)))
 	return s, nil
 }
 
@@ -135,6 +135,6 @@ func (t Trial) rows(s Sample, method, title string) (rows result.Rows) {
 	add(distanceMetric("set_mmd_clustering", "Clustering MMD", result.Lower), result.Number(s.Clustering))
 	add(distanceMetric("set_mmd_orbits", "Orbit MMD", result.Lower), result.Number(s.Orbits))
 	add(share("set_valid", "Valid"), s.Valid)
-	add(share("set_fresh", "Valid, unique and novel"), s.Fresh)
+	add(share("set_fresh", "Valid, unique and novel"), s.ValidUniqueNovel)
 	return rows
 }

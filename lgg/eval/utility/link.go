@@ -96,7 +96,9 @@ func (l Link) Score(ctx context.Context, original, synthetic *graph.Graph, src r
 	}
 	var values []result.Value
 	rng := src.For("others").Rand()
-	for _, others := range [][]graph.Edge{pairs.Apart(original, len(test), rng), pairs.TwoApart(original, test, rng)} {
+	uniform := pairs.NonEdges(original, len(test), rng)
+	near := pairs.AtDistanceTwo(original, test, rng)
+	for _, others := range [][]graph.Edge{uniform, near} {
 		if others == nil {
 			return append(values, eval.Undefined(l, "no pair at distance 2 was found")[len(values):]...), nil
 		}

@@ -107,7 +107,7 @@ func accuracies(m *model, trees [][]int32, labels []int32) []float64 {
 // trees follow those on real ones. Noise takes the place of neighbours, so that one program serves.
 func TestAccuraciesFollowTheRealOnesAndWithoutLearningDoNot(t *testing.T) {
 	generated := func(m *model) []float64 {
-		labels := num.Deal[int32](m.ClassSizes, 1800)
+		labels := num.Apportion[int32](m.ClassSizes, 1800)
 		return accuracies(m, check.Must(m.drawTrees(t.Context(), labels, random.Seed(2))), labels)
 	}
 	var got, want []float64

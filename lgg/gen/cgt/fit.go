@@ -62,7 +62,7 @@ func (o CGT) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Mo
 			}
 			m.setInputs(s, t.tree, trees, labels)
 			t.setTargets(s, trees)
-			adam.SetRate(o.LearningRate * neural.Annealed(i, updates))
+			adam.SetRate(o.LearningRate * neural.CosineAnnealing(i, updates))
 			return adam.Step("train", t.loss)
 		})
 		m.Weights, m.Curve = adam.Values(), curve

@@ -33,7 +33,7 @@ func (m *model) Sample(ctx context.Context, n int, src random.Source) (*graph.Gr
 	if err := m.checkMemory(); err != nil {
 		return nil, err
 	}
-	labels := num.Deal[int32](m.ClassSizes, parallel.Count(n, m.Options.tree().size()))
+	labels := num.Apportion[int32](m.ClassSizes, parallel.Count(n, m.Options.tree().size()))
 	trees, err := m.drawTrees(ctx, labels, src.For("tokens"))
 	if err != nil {
 		return nil, err

@@ -58,7 +58,7 @@ func (c candidates) mirrors() ([]int32, bool) {
 func drawCandidates(ctx context.Context, x graph.Matrix, slots int, src random.Source) (candidates, error) {
 	const leastGroup = 64
 	c, rng := noCandidates(x.Rows, slots), src.Rand()
-	groups := rows.Groups(ctx, x, src.For("groups").Shuffled(x.Rows), leastGroup, rng)
+	groups := rows.BisectingKMeans(ctx, x, src.For("groups").Shuffled(x.Rows), leastGroup, rng)
 	err := parallel.For(ctx, len(groups), 1, func(b parallel.Block) {
 		for _, pair := range nearestFirst(x, groups[b.Index]) {
 			c.join(pair.U, pair.V, slots/2)

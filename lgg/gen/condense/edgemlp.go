@@ -70,4 +70,4 @@ func (g edgeMLP) scores(n *net, x tensor) tensor {
 }
 
 // weightOf returns a pair's entry of A′, given its scores in both orders.
-func weightOf(score, mirrored float32) float64 { return neural.Chance((score + mirrored) / 2) }
+func weightOf(score, mirrored float32) float64 { return neural.Sigmoid((score + mirrored) / 2) }

@@ -132,7 +132,7 @@ func (o *original) closestRecord(ctx context.Context, x graph.Matrix) (float64, 
 	for _, v := range slices.Concat(o.members...) {
 		records.Rows = append(records.Rows, int(v))
 	}
-	matches, _, err := rows.Nearest(ctx, rows.Cloud{X: x, Center: center}, records)
+	matches, _, err := rows.NearestByCosine(ctx, rows.Cloud{X: x, Center: center}, records)
 	if err != nil {
 		return 0, err
 	}

@@ -88,9 +88,9 @@ func (o DeepGMG) withDefaults() (DeepGMG, error) {
 // rate returns the learning rate of an update. In paper it falls at epochs 300, 600 and 1,000 of 2,000.
 func (o DeepGMG) rate(update int) float64 {
 	if o.Preset == gen.Paper {
-		return o.LearningRate * neural.Stepped(update, *o.Updates, 0.15, 0.3, 0.5)
+		return o.LearningRate * neural.MultiStep(update, *o.Updates, 0.15, 0.3, 0.5)
 	}
-	return o.LearningRate * neural.Annealed(update, *o.Updates)
+	return o.LearningRate * neural.CosineAnnealing(update, *o.Updates)
 }
 
 // Patches is DeepGMG as a generator for one large graph: see package patch.

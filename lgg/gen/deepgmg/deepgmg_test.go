@@ -88,7 +88,7 @@ func plainLikelihood(m *model, decisions []decision) float64 {
 		if last != no && len(neighbours[newest]) < newest {
 			odds = odds[1:]
 		}
-		likelihood *= check.Chance(odds[0], d != no)
+		likelihood *= check.Bernoulli(odds[0], d != no)
 		last = d
 		if d >= 0 {
 			weights := make([]float64, newest)

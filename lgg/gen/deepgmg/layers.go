@@ -88,7 +88,7 @@ func (l layers) step(n *neural.Net, h tensor) (next, logits, scores tensor) {
 func (l layers) decide() neural.Cell {
 	return neural.Cell{Name: "decision", Parts: 1, Step: func(n *neural.Net, state []tensor) ([]tensor, tensor) {
 		h, logits, scores := l.step(n, state[0])
-		answers := ops.ReduceAllSum(ops.Mul(n.Input("asked"), neural.BitLoss(logits, n.Input("yes"))))
+		answers := ops.ReduceAllSum(ops.Mul(n.Input("asked"), neural.BinaryCrossEntropy(logits, n.Input("yes"))))
 		return []tensor{h}, ops.Sub(answers, ops.ReduceAllSum(ops.Mul(n.Input("chosen"), ops.LogSoftmax(scores, 1))))
 	}}
 }

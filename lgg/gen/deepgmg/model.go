@@ -154,7 +154,7 @@ func (m *model) drawGraphs(s *neural.Session, l layers, count int, rng *rand.Ran
 		for b, k := range graphs {
 			switch {
 			case k.done:
-			case rng.Float64() >= neural.Chance(outputs[0][2*b+k.head()]) || !k.linking && k.nodes == m.Largest:
+			case rng.Float64() >= neural.Sigmoid(outputs[0][2*b+k.head()]) || !k.linking && k.nodes == m.Largest:
 				graphs[b] = k.after(no)
 			case k.linking:
 				graphs[b] = k.after(gumbelMax(outputs[1][b*width:][:k.nodes-1], rng))

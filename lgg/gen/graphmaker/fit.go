@@ -79,7 +79,7 @@ func (t trainer) train(
 	curve, err := neural.Train(ctx, "GraphMaker's "+w.Name, rounds, func(round int) (loss float64) {
 		for i := round * steps; i < (round+1)*steps; i++ {
 			at := noise.at(1 + i%steps)
-			adam.SetRate(rate * neural.Annealed(i, rounds*steps))
+			adam.SetRate(rate * neural.CosineAnnealing(i, rounds*steps))
 			t.setTime(at)
 			loss += update(adam, at, src.At(i)) / float64(steps)
 		}

@@ -39,7 +39,7 @@ func (s *sampler) drawFromProposals(
 ) {
 	n, rng := len(s.labels), src.Rand()
 	embedding := graph.Matrix{Rows: n, Cols: s.edges.hidden, Data: s.Floats(inEmbedding)}
-	clusters := rows.Groups(ctx, embedding, span(0, n), int(math.Sqrt(float64(n))), rng)
+	clusters := rows.BisectingKMeans(ctx, embedding, span(0, n), int(math.Sqrt(float64(n))), rng)
 	s.tally.pairs += num.Pairs(n)
 
 	var proposals []graph.Edge

@@ -79,9 +79,9 @@ func (o GraphRNN) withDefaults() (GraphRNN, error) {
 // rate returns the learning rate of an update. The authors lower theirs at epochs 400 and 1,000 of 3,000.
 func (o GraphRNN) rate(update int) float64 {
 	if o.Preset == gen.Paper {
-		return o.LearningRate * neural.Stepped(update, *o.Updates, 400.0/3000, 1000.0/3000)
+		return o.LearningRate * neural.MultiStep(update, *o.Updates, 400.0/3000, 1000.0/3000)
 	}
-	return o.LearningRate * neural.Annealed(update, *o.Updates)
+	return o.LearningRate * neural.CosineAnnealing(update, *o.Updates)
 }
 
 // Patches is GraphRNN as a generator for one large graph: see package patch.

@@ -69,7 +69,7 @@ func plainLikelihood(m *model, rows sequence) float64 {
 		edgeState[0] = nodes(before, state)
 		before = make([]float64, d.columns)
 		for j := range min(i+1, 3) {
-			likelihood *= check.Chance(edges([]float64{bit}, edgeState)[0], slices.Contains(row, j))
+			likelihood *= check.Bernoulli(edges([]float64{bit}, edgeState)[0], slices.Contains(row, j))
 			bit = 0
 			if slices.Contains(row, j) {
 				bit, before[j] = 1, 1

@@ -96,6 +96,6 @@ func (l layers) startEdges() neural.Cell {
 func (l layers) predictBit() neural.Cell {
 	return neural.Cell{Name: "bit", Parts: l.layers, Step: func(n *neural.Net, state []tensor) ([]tensor, tensor) {
 		next, logits := l.edges.step(n, n.Input("before"), state)
-		return next, ops.ReduceAllSum(ops.Mul(n.Input("weight"), neural.BitLoss(logits, n.Input("bit"))))
+		return next, ops.ReduceAllSum(ops.Mul(n.Input("weight"), neural.BinaryCrossEntropy(logits, n.Input("bit"))))
 	}}
 }

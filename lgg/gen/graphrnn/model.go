@@ -183,7 +183,7 @@ func (m *model) drawSequences(s *neural.Session, l layers, count int, rng *rand.
 			logits := s.Run("next bit", l.nextBit)[0]
 			for _, b := range growing {
 				bits[b] = 0
-				if rng.Float64() < neural.Chance(logits[b]) {
+				if rng.Float64() < neural.Sigmoid(logits[b]) {
 					sequences[b][i] = append(sequences[b][i], j)
 					bits[b], rows[b*l.columns+j] = 1, 1
 				}

@@ -83,7 +83,7 @@ func (o GraphVAE) Learn(ctx context.Context, graphs []*graph.Graph, src random.S
 			net.feedNoise(s, src.For("noise").At(i))
 			s.SetFloats(inTargets, net.matched(ctx, s, chosen, o), batch, cells(net.slots))
 			if o.Preset != gen.Paper {
-				adam.SetRate(o.LearningRate * neural.Annealed(i, *o.Updates))
+				adam.SetRate(o.LearningRate * neural.CosineAnnealing(i, *o.Updates))
 			}
 			return adam.Step("train", net.loss)
 		})

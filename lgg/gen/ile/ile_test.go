@@ -30,12 +30,12 @@ func distances(s fidelity.Sample) []float64 { return []float64{s.Degree, s.Clust
 func TestItLearnsTreesAndWithoutLearningDoesNot(t *testing.T) {
 	trial := check.Must(fidelity.RunTrial(t.Context(), small, trees, 1))
 	t.Log(summary(trial))
-	valid := func(s fidelity.Sample) float64 { return check.Defined(s.Fresh) }
+	valid := func(s fidelity.Sample) float64 { return check.Defined(s.ValidUniqueNovel) }
 	for _, control := range []fidelity.Sample{trial.Untrained, trial.ErdosRenyi} {
 		if trial.Trained.Degree > control.Degree/2 || trial.Trained.Clustering > control.Clustering/2 ||
 			valid(trial.Trained) < valid(control)+0.2 {
 			t.Errorf("MMDs of %.3f and %v new trees, against %.3f and %v", distances(trial.Trained),
-				trial.Trained.Fresh, distances(control), control.Fresh)
+				trial.Trained.ValidUniqueNovel, distances(control), control.ValidUniqueNovel)
 		}
 	}
 }
@@ -86,7 +86,7 @@ func summary(p fidelity.Trial) string {
 	text := "degree, clustering and orbits; valid; valid, unique and novel"
 	for i, s := range []fidelity.Sample{p.Trained, p.Untrained, p.ErdosRenyi, p.Real} {
 		text += fmt.Sprintf("\n%s: %.4f; %v; %v", []string{"trained", "untrained", "Erdős-Rényi", "real"}[i],
-			distances(s), s.Valid, s.Fresh)
+			distances(s), s.Valid, s.ValidUniqueNovel)
 	}
 	return text
 }

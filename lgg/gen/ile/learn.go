@@ -65,7 +65,7 @@ func (o ILE) Learn(ctx context.Context, graphs []*graph.Graph, src random.Source
 				net.denoise(s)
 			}
 			if net.lean {
-				adam.SetRate(o.LearningRate * neural.Annealed(i, *o.Updates))
+				adam.SetRate(o.LearningRate * neural.CosineAnnealing(i, *o.Updates))
 			}
 			return net.update(s, adam, i)
 		})

@@ -63,7 +63,7 @@ func (o Mosaic) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen
 	if err != nil {
 		return nil, err
 	}
-	g = columns.WithoutTheirFeatures(g)
+	g = columns.WithoutTableFeatures(g)
 	ctx, task := progress.Start(ctx, "Fitting Mosaic", 3)
 	defer task.End()
 	c := parameters{Origin: plainOrigin, MinGroup: k, Table: table}

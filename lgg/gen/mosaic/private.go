@@ -150,7 +150,7 @@ func (c *parameters) fitPublic(ctx context.Context, g *graph.Graph, eps float64,
 	tiles := min(math.Sqrt(float64(n)*eps)/4, mostTiles)
 	size := max(c.MinGroup, int(math.Ceil(float64(n)/tiles)))
 	for kind, members := range groupsOf(at.kind) {
-		for _, group := range rows.Groups(ctx, nodes.Features(), members, size, src.At(kind).Rand()) {
+		for _, group := range rows.BisectingKMeans(ctx, nodes.Features(), members, size, src.At(kind).Rand()) {
 			for _, v := range group {
 				at.tile[v] = int32(len(c.Tiles))
 			}
@@ -160,7 +160,7 @@ func (c *parameters) fitPublic(ctx context.Context, g *graph.Graph, eps float64,
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	c.Features, err = fitFeatures(ctx, columns.WithoutTheirFeatures(nodes), at, c.MinGroup, src.For("features"))
+	c.Features, err = fitFeatures(ctx, columns.WithoutTableFeatures(nodes), at, c.MinGroup, src.For("features"))
 	return at.tile, err
 }
 

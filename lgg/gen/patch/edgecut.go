@@ -105,14 +105,14 @@ func (s edgeCut) dealStubs(patches []*graph.Graph, count int, rng *rand.Rand) []
 	total := 0
 	for rank, i := range order {
 		if rank < single {
-			roles[i] = num.Counterpart(rank, single, singletons)
+			roles[i] = num.SameQuantile(rank, single, singletons)
 		} else {
-			roles[i] = singletons + num.Counterpart(rank-single, len(order)-single, len(s.Stubs)-singletons)
+			roles[i] = singletons + num.SameQuantile(rank-single, len(order)-single, len(s.Stubs)-singletons)
 		}
 		role := s.Stubs[roles[i]]
 		n := patches[i].NumNodes()
 		for rank, v := range ascending(n, patches[i].Degree) {
-			weights[first[i]+v] = role[num.Counterpart(rank, n, len(role))]
+			weights[first[i]+v] = role[num.SameQuantile(rank, n, len(role))]
 			total += int(weights[first[i]+v])
 		}
 	}

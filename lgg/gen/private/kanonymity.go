@@ -85,7 +85,7 @@ func (a KAnonymity) Fit(ctx context.Context, g *graph.Graph, src random.Source) 
 	split := make([][][]int32, len(classes))
 	err = parallel.For(ctx, len(classes), 1, func(b parallel.Block) {
 		if classes[b.Index] != nil {
-			split[b.Index] = rows.Groups(ctx, g.Features(), classes[b.Index], a.k(), src.At(b.Index).Rand())
+			split[b.Index] = rows.BisectingKMeans(ctx, g.Features(), classes[b.Index], a.k(), src.At(b.Index).Rand())
 		}
 	})
 	if err != nil {

@@ -60,15 +60,15 @@ func Origin(m Mechanism, unprotected []string) (graph.Origin, error) {
 	return graph.Origin{Method: m.Name(), Guarantee: simulated + promise, Seeded: true}, err
 }
 
-// marked returns a release with the origin for its standing.
-func marked(g *graph.Graph, standing dp.Standing) *graph.Graph {
-	return g.WithOrigin(markedOrigin(g.Origin(), standing))
+// marked returns a release with the origin for its mode.
+func marked(g *graph.Graph, mode dp.Mode) *graph.Graph {
+	return g.WithOrigin(markedOrigin(g.Origin(), mode))
 }
 
-func markedOrigin(origin graph.Origin, standing dp.Standing) graph.Origin {
+func markedOrigin(origin graph.Origin, mode dp.Mode) graph.Origin {
 	promise := strings.TrimPrefix(strings.TrimPrefix(origin.Guarantee, simulated), practised)
-	origin.Guarantee = map[dp.Standing]string{dp.Simulated: simulated, dp.Practised: practised}[standing] + promise
-	origin.Seeded = standing == dp.Simulated
+	origin.Guarantee = map[dp.Mode]string{dp.Simulated: simulated, dp.Practised: practised}[mode] + promise
+	origin.Seeded = mode == dp.Simulated
 	return origin
 }
 

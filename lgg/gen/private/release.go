@@ -34,7 +34,7 @@ func Run(ctx context.Context, job gen.Job, terms dp.Terms) (gen.Output, error) {
 	if !ok {
 		return gen.Output{}, errors.New("the generator has no ε")
 	}
-	release, err := newRelease(m, job, terms.Standing())
+	release, err := newRelease(m, job, terms.Mode())
 	if err != nil {
 		return gen.Output{}, fmt.Errorf("%s: %w", m.Name(), err)
 	}
@@ -66,21 +66,21 @@ func Run(ctx context.Context, job gen.Job, terms dp.Terms) (gen.Output, error) {
 // StreamOrigin returns the origin of the edges that a mechanism emits on the given terms.
 func StreamOrigin(m Mechanism, terms dp.Terms) (graph.Origin, error) {
 	origin, err := Origin(m, nil)
-	return markedOrigin(origin, terms.Standing()), err
+	return markedOrigin(origin, terms.Mode()), err
 }
 
 // newRelease returns all of a job's release but its Draw.
-func newRelease(m Mechanism, job gen.Job, standing dp.Standing) (release dp.Release[gen.Output], err error) {
+func newRelease(m Mechanism, job gen.Job, mode dp.Mode) (release dp.Release[gen.Output], err error) {
 	if release.Entry, err = entryFor(m, job.Nodes); err != nil {
 		return release, err
 	}
 	release.Mark = markOutput
 	release.Input = func(g *graph.Graph) (*graph.Graph, error) { return Input(m, g) }
 	switch {
-	case standing != dp.Simulated && job.FitOnly:
+	case mode != dp.Simulated && job.FitOnly:
 		return release, errors.New("it is fitted apart only in a simulation, which is not private; " +
 			"a release is a whole graph, and is kept with its ledger")
-	case standing != dp.Simulated && job.ModelPath != "":
+	case mode != dp.Simulated && job.ModelPath != "":
 		return release, errors.New("a release is kept with its ledger, and has no model to save; " +
 			"a simulation has one, which is not private")
 	case job.FitOnly && job.Nodes != 0:
@@ -116,9 +116,9 @@ func entryFor(m Mechanism, n int) (dp.Entry, error) {
 	return entry, nil
 }
 
-func markOutput(out gen.Output, standing dp.Standing) gen.Output {
+func markOutput(out gen.Output, mode dp.Mode) gen.Output {
 	if out.Graph != nil {
-		out.Graph = marked(out.Graph, standing)
+		out.Graph = marked(out.Graph, mode)
 	}
 	return out
 }

@@ -54,8 +54,8 @@ func (w *Weights) GRU(inputs, width int, inertia float64) func(x, h []float64) [
 // Sigmoid is the logistic function.
 func Sigmoid(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 
-// Chance returns the probability of an answer, if a yes has these log-odds.
-func Chance(logit float64, yes bool) float64 {
+// Bernoulli returns the probability of an answer, if a yes has these log-odds.
+func Bernoulli(logit float64, yes bool) float64 {
 	if yes {
 		return Sigmoid(logit)
 	}

@@ -99,15 +99,15 @@ func ReLU(h Tensor) Tensor {
 // Softplus returns ln(1 + eʰ), without overflow.
 func Softplus(h Tensor) Tensor { return ops.Add(ReLU(h), ops.Log1p(ops.Exp(ops.Neg(ops.Abs(h))))) }
 
-// BitLoss returns the binary cross-entropy of bits whose log-odds are logits.
-func BitLoss(logits, bits Tensor) Tensor {
+// BinaryCrossEntropy returns the binary cross-entropy of bits whose log-odds are logits.
+func BinaryCrossEntropy(logits, bits Tensor) Tensor {
 	return WithGradient(ops.Sub(Softplus(logits), ops.Mul(bits, logits)), []Tensor{logits}, func(v Tensor) []Tensor {
 		return []Tensor{ops.Mul(v, ops.Sub(ops.Sigmoid(logits), bits))}
 	})
 }
 
-// Chance returns the probability whose log-odds are logit.
-func Chance(logit float32) float64 { return 1 / (1 + math.Exp(-float64(logit))) }
+// Sigmoid returns the probability whose log-odds are logit.
+func Sigmoid(logit float32) float64 { return 1 / (1 + math.Exp(-float64(logit))) }
 
 // Blend returns (1−t)a + tb, as PyTorch's lerp does.
 func Blend(a, b Tensor, t float64) Tensor { return ops.Add(ops.MulScalar(a, 1-t), ops.MulScalar(b, t)) }

@@ -16,7 +16,7 @@ func TestATapeHasTheGradientOfTheWholeRecurrence(t *testing.T) {
 	weight := w.Matrix(1, 1, Constant(0))
 	cell := Cell{Name: "cell", Parts: 1, Step: func(n *Net, state []Tensor) ([]Tensor, Tensor) {
 		h := ops.Tanh(ops.Add(ops.Mul(n.Weight(weight), state[0]), n.Input("x")))
-		return []Tensor{h}, ops.ReduceAllSum(BitLoss(h, ops.OnesLike(h)))
+		return []Tensor{h}, ops.ReduceAllSum(BinaryCrossEntropy(h, ops.OnesLike(h)))
 	}}
 	plain := func(w float64) (loss float64) {
 		h := 0.0

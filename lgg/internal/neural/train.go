@@ -41,15 +41,15 @@ func Train(ctx context.Context, name string, steps int, step func(i int) (loss f
 	return curve, nil
 }
 
-// Annealed returns the share of the learning rate to use at one of so many steps.
+// CosineAnnealing returns the share of the learning rate to use at one of so many steps.
 // That is a linear warm-up over the first twentieth, times cosine annealing.
-func Annealed(step, steps int) float64 {
+func CosineAnnealing(step, steps int) float64 {
 	return min(1, 20*float64(step+1)/float64(steps)) * (1 + math.Cos(math.Pi*float64(step)/float64(steps))) / 2
 }
 
-// Stepped is the alternative to [Annealed] in GraphRNN's code: the share of the
+// MultiStep is the alternative to [CosineAnnealing] in GraphRNN's code: the share of the
 // learning rate falls to 0.3 of itself at each milestone, a share of the steps.
-func Stepped(step, steps int, milestones ...float64) float64 {
+func MultiStep(step, steps int, milestones ...float64) float64 {
 	share := 1.0
 	for _, milestone := range milestones {
 		if float64(step) >= milestone*float64(steps) {

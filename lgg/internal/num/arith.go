@@ -16,11 +16,12 @@ func Sum(counts []int) (total int) {
 // Pairs returns the number of pairs among n nodes.
 func Pairs(n int) int { return n * (n - 1) / 2 }
 
-// Counterpart returns which of total items the i-th of n stands for: the one at the same quantile.
-func Counterpart(i, n, total int) int { return (2*i + 1) * total / (2 * n) }
+// SameQuantile returns which of total items the i-th of n stands for: the one at the same quantile.
+func SameQuantile(i, n, total int) int { return (2*i + 1) * total / (2 * n) }
 
-// Deal returns n indices into counts, in ascending order, each within one of its share. The counts must not all be 0.
-func Deal[T int32 | float64](counts []int, n int) []T {
+// Apportion returns n indices into counts, in ascending order, each within one of its share. The counts must not all be
+// 0.
+func Apportion[T int32 | float64](counts []int, n int) []T {
 	dealt, total, index, upTo := make([]T, n), Sum(counts), 0, counts[0]
 	for i := range dealt {
 		for (float64(i)+0.5)/float64(n)*float64(total) >= float64(upTo) {

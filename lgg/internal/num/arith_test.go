@@ -13,5 +13,5 @@ func TestNormSubKeepsTheSum(t *testing.T) {
 }
 
 func TestDealKeepsTheSharesAndSkipsEmptyCounts(t *testing.T) {
-	check.Equal(t, "indices", num.Deal[int32]([]int{0, 30, 0, 10}, 8), []int32{1, 1, 1, 1, 1, 1, 3, 3})
+	check.Equal(t, "indices", num.Apportion[int32]([]int{0, 30, 0, 10}, 8), []int32{1, 1, 1, 1, 1, 1, 3, 3})
 }

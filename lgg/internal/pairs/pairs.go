@@ -24,11 +24,11 @@ func Edges(g *graph.Graph, count int, rng *rand.Rand) (edges []graph.Edge) {
 	return edges
 }
 
-// CountApart returns the number of non-edges.
-func CountApart(g *graph.Graph) int { return num.Pairs(g.NumNodes()) - g.NumEdges() }
+// CountNonEdges returns the number of non-edges.
+func CountNonEdges(g *graph.Graph) int { return num.Pairs(g.NumNodes()) - g.NumEdges() }
 
-// OneApart draws a non-edge uniformly. There must be one.
-func OneApart(g *graph.Graph, rng *rand.Rand) graph.Edge {
+// NonEdge draws a non-edge uniformly. There must be one.
+func NonEdge(g *graph.Graph, rng *rand.Rand) graph.Edge {
 	for {
 		if u, v := rng.IntN(g.NumNodes()), rng.IntN(g.NumNodes()); u != v && !g.HasEdge(u, v) {
 			return Of(u, v)
@@ -36,11 +36,11 @@ func OneApart(g *graph.Graph, rng *rand.Rand) graph.Edge {
 	}
 }
 
-// Apart draws so many distinct non-edges uniformly, or all if they are fewer.
-func Apart(g *graph.Graph, count int, rng *rand.Rand) (apart []graph.Edge) {
+// NonEdges draws so many distinct non-edges uniformly, or all if they are fewer.
+func NonEdges(g *graph.Graph, count int, rng *rand.Rand) (apart []graph.Edge) {
 	seen := map[graph.Edge]bool{}
-	for len(apart) < min(count, CountApart(g)) {
-		if pair := OneApart(g, rng); !seen[pair] {
+	for len(apart) < min(count, CountNonEdges(g)) {
+		if pair := NonEdge(g, rng); !seen[pair] {
 			seen[pair] = true
 			apart = append(apart, pair)
 		}
@@ -48,10 +48,10 @@ func Apart(g *graph.Graph, count int, rng *rand.Rand) (apart []graph.Edge) {
 	return apart
 }
 
-// TwoApart draws distinct pairs at distance 2, one for each of the edges of g
+// AtDistanceTwo draws distinct pairs at distance 2, one for each of the edges of g
 // that are given, by a walk of two steps from either end. It passes over an edge
 // for which twenty walks find no new pair.
-func TwoApart(g *graph.Graph, edges []graph.Edge, rng *rand.Rand) (apart []graph.Edge) {
+func AtDistanceTwo(g *graph.Graph, edges []graph.Edge, rng *rand.Rand) (apart []graph.Edge) {
 	step := func(u int) int { return int(g.Neighbors(u)[rng.IntN(g.Degree(u))]) }
 	seen := map[graph.Edge]bool{}
 	for _, e := range edges {

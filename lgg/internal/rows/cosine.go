@@ -59,9 +59,9 @@ type term struct {
 	weight float32
 }
 
-// Nearest returns the match by cosine similarity in b of each of a's rows, and in a of each of b's.
+// NearestByCosine returns the match by cosine similarity in b of each of a's rows, and in a of each of b's.
 // Time O(zb), where z counts the entries of a that are not 0.
-func Nearest(ctx context.Context, a, b Cloud) (inB, inA []Match, err error) {
+func NearestByCosine(ctx context.Context, a, b Cloud) (inB, inA []Match, err error) {
 	const stretch = 1024 // Of b's rows, so that their columns stay in the cache.
 	none := []Match{{Cosine: float32(math.Inf(-1))}}
 	inB, inA = slices.Repeat(none, a.size()), slices.Repeat(none, b.size())

@@ -12,9 +12,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
-// Groups clusters some rows of x by bisecting k-means, with each cut moved inwards where a side would be too small.
+// BisectingKMeans clusters some rows of x, with each cut moved inwards where a side would be too small.
 // A group has from k to 2k − 1 rows, unless there are fewer than k. It reorders members. Time O(nd log n).
-func Groups(ctx context.Context, x graph.Matrix, members []int32, k int, rng *rand.Rand) [][]int32 {
+func BisectingKMeans(ctx context.Context, x graph.Matrix, members []int32, k int, rng *rand.Rand) [][]int32 {
 	if len(members) < 2*k || x.Cols == 0 || ctx.Err() != nil {
 		return [][]int32{members}
 	}
@@ -39,7 +39,7 @@ func Groups(ctx context.Context, x graph.Matrix, members []int32, k int, rng *ra
 		cut, _ = slices.BinarySearchFunc(line, middle, func(p placed, at float32) int { return cmp.Compare(p.at, at) })
 		cut = min(max(cut, least), len(members)-least)
 	}
-	return append(Groups(ctx, x, members[:cut], k, rng), Groups(ctx, x, members[cut:], k, rng)...)
+	return append(BisectingKMeans(ctx, x, members[:cut], k, rng), BisectingKMeans(ctx, x, members[cut:], k, rng)...)
 }
 
 // Mean returns the mean of some rows of x.

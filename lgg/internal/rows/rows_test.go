@@ -36,7 +36,7 @@ func TestNearestAgreesWithBruteForce(t *testing.T) {
 		}
 		return floats.ScaleTo(d, 1/floats.Norm(d, 2), d)
 	}
-	inB, inA, err := rows.Nearest(t.Context(), a, b)
+	inB, inA, err := rows.NearestByCosine(t.Context(), a, b)
 	check.OK(t, err)
 	for _, side := range []struct {
 		from, to rows.Cloud
@@ -52,7 +52,7 @@ func TestNearestAgreesWithBruteForce(t *testing.T) {
 		}
 	}
 	check.SameOnAnyCores(t, "matches", func() []rows.Match {
-		inB, inA, _ := rows.Nearest(t.Context(), a, b)
+		inB, inA, _ := rows.NearestByCosine(t.Context(), a, b)
 		return slices.Concat(inB, inA)
 	})
 }
@@ -62,7 +62,7 @@ func TestGroupsFollowClusters(t *testing.T) {
 	for v := range members {
 		members[v], x.Row(v)[0], x.Row(v)[1] = int32(v), float32(100*(v%3)), float32(v)/90
 	}
-	groups := rows.Groups(t.Context(), x, members, 20, random.Seed(1).Rand())
+	groups := rows.BisectingKMeans(t.Context(), x, members, 20, random.Seed(1).Rand())
 	check.Equal(t, "groups", len(groups), 3)
 	for _, group := range groups {
 		check.Near(t, "the mean", rows.Mean(x, group)[0], float32(100*(group[0]%3)), 1e-3)

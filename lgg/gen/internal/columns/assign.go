@@ -82,7 +82,7 @@ func (c column) draw(n int, floors []float64, rng *rand.Rand) *variable {
 	if c.Curve != nil {
 		sorted = c.Curve.quantiles(present)
 	} else {
-		sorted = num.Deal[float64](c.Levels.Counts, present)
+		sorted = num.Apportion[float64](c.Levels.Counts, present)
 	}
 	values := slices.Repeat([]float64{absent}, n)
 	nodes, open := rng.Perm(n), n

@@ -172,8 +172,8 @@ func (m *Model) classesOf(g *graph.Graph) []int32 {
 	return of
 }
 
-// WithoutTheirFeatures returns g less any features that are its table's, which a generator leaves to a [Model].
-func WithoutTheirFeatures(g *graph.Graph) *graph.Graph {
+// WithoutTableFeatures returns g less any features that are its table's, which a generator leaves to a [Model].
+func WithoutTableFeatures(g *graph.Graph) *graph.Graph {
 	if g.HasTableFeatures() {
 		g, _ = g.WithFeatures(graph.Matrix{}) // That cannot fail.
 	}
