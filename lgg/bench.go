@@ -42,6 +42,9 @@ func Submit(ctx context.Context, e Experiment) (bench.Outcome, error) {
 	if err != nil {
 		return bench.Outcome{}, err
 	}
+	if err := grid.Check(); err != nil {
+		return bench.Outcome{}, err
+	}
 	e.sources = spec.Sources{}
 	for i, g := range e.Graphs {
 		source := spec.Graph{From: bench.StagedGraph(i)}

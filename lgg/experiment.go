@@ -60,7 +60,7 @@ type Experiment struct {
 	Worker string        `toml:"-"`               // The lgg command that runs generators; by default lgg setup's.
 	Shard  gen.Shard     `toml:"-"`               // The one part for [Bench] to compute; by default all.
 	Limits bench.Limits  `toml:"limits,omitempty"`
-	Slurm  bench.Slurm   `toml:"slurm,omitempty"`  // For [Submit].
+	Slurm  bench.Slurm   `toml:"-"`                // For [Submit].
 	Report figure.Report `toml:"report,omitempty"` // For [Publish].
 
 	sources spec.Sources // Where a spec found the graphs.

@@ -1,6 +1,7 @@
 package lgg
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 type specFile struct {
 	spec.Lists
 	Experiment
+	Cluster *bench.Slurm `toml:"slurm,omitempty"` // It is read, and never written.
 }
 
 // ReadSpec reads an experiment from a TOML file, as docs/experiments.md describes it. Paths in it
@@ -45,6 +47,7 @@ func (f specFile) experiment(ctx context.Context, dir string) (Experiment, error
 	}
 	e.Seeds, e.Generators, e.Models = v.Seeds, v.Generators, v.Models
 	e.Queries, e.Mechanisms, e.Training = v.Queries, v.Mechanisms, v.Training
+	e.Slurm = *cmp.Or(f.Cluster, new(bench.Slurm))
 	if e.Store != "" {
 		e.Store = spec.Within(dir, e.Store)
 	}
@@ -81,6 +84,6 @@ func (e Experiment) spec(store string, relocate func(path string) string) ([]byt
 	if err != nil {
 		return nil, err
 	}
-	e.Store, e.Slurm = store, bench.Slurm{}
-	return spec.Format(specFile{lists, e})
+	e.Store = store
+	return spec.Format(specFile{Lists: lists, Experiment: e})
 }

@@ -54,6 +54,9 @@ func Stream(
 // Run is the general form of [Generate], [Fit], [Sample] and [Stream], and also returns their times. It decides
 // between a ledger and a seed: a [private.Mechanism] goes to [private.Run], and any other job to [gen.Run].
 func Run(ctx context.Context, job gen.Job, options ...Option) (gen.Output, error) {
+	if err := job.Check(); err != nil {
+		return gen.Output{}, err
+	}
 	c, err := configureJob(job, options)
 	if err != nil {
 		return gen.Output{}, err

@@ -163,3 +163,19 @@ func TestAQueryCanBeReadAsItIsWritten(t *testing.T) {
 		check.Equal(t, "query", check.Must(dp.ParseQuery(fmt.Sprint(q))), q)
 	}
 }
+
+func TestSubmittingChecksTheExperimentFirst(t *testing.T) {
+	e := lgg.Experiment{Aspects: []result.Aspect{result.Fidelity}, Store: t.TempDir()}
+	check.Fails(t, check.Err(lgg.Submit(t.Context(), e.On(nil, gen.SBM{}))), "needs a graph")
+}
+
+func TestASpecsClusterIsReadAndNotPublished(t *testing.T) {
+	const text = "graphs = ['gostd']\ngenerators = ['sbm']\naspects = ['fidelity']\n[slurm]\naccount = 'mine'"
+	e := check.Must(lgg.ReadSpec(t.Context(), specIn(t, text)))
+	check.Equal(t, "account", e.Slurm.Account, "mine")
+	e.Store = t.TempDir()
+	dir := t.TempDir()
+	check.OK(t, lgg.Publish(dir, e, check.Must(lgg.Bench(t.Context(), e)).Rows))
+	published := string(check.Must(os.ReadFile(filepath.Join(dir, "spec.toml"))))
+	check.Equal(t, "the published spec speaks of Slurm", strings.Contains(published, "slurm"), false)
+}

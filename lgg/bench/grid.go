@@ -112,7 +112,8 @@ func (grid Grid) sizesFor(g *graph.Graph) []int {
 
 const mostCells, mostRepeats = 1_000_000, 100
 
-func (grid Grid) check() error {
+// Check returns why the grid is malformed or too large, if it is.
+func (grid Grid) Check() error {
 	subjects := 2 + len(grid.Methods)*max(1, len(grid.Sizes)+len(grid.Scales))
 	cellsPerTrial := float64(subjects)*float64(len(grid.Measures)+1) + float64(len(grid.Questions))
 	outgrows := func(g *graph.Graph) bool { return slices.Max(grid.Scales)*float64(g.NumNodes()) > graph.MaxNodes }

@@ -45,7 +45,7 @@ func count(batches []*batch) (p Plan) {
 
 // plan returns the batches by graph, seed, size and method, with what the store holds of them.
 func (r Runner) plan(grid Grid) (batches []*batch, err error) {
-	if err := grid.check(); err != nil {
+	if err := grid.Check(); err != nil {
 		return nil, err
 	}
 	if grid.Limits.onMemory() && r.Worker == "" {

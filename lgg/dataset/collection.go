@@ -29,11 +29,11 @@ func DPGraph() Collection {
 	}
 }
 
-// A Haul says which graphs of a collection could be had.
-type Haul struct{ Had, Missing Collection }
+// A FetchResult says which graphs of a collection could be had.
+type FetchResult struct{ Had, Missing Collection }
 
 // String lists both.
-func (h Haul) String() string {
+func (h FetchResult) String() string {
 	text := "At hand: " + cmp.Or(strings.Join(h.Had, ", "), "none") + "."
 	if h.Missing != nil {
 		text += " Could not be had: " + strings.Join(h.Missing, ", ") + "."
@@ -44,24 +44,24 @@ func (h Haul) String() string {
 // Fetch downloads the datasets that are not on this machine, and goes on past any that it
 // cannot get, with a notice of why.
 // It fails if a name is neither a dataset's nor a file's, or if it has no graph at all.
-func (c Collection) Fetch(ctx context.Context) (Haul, error) { return c.fetch(ctx, Find) }
+func (c Collection) Fetch(ctx context.Context) (FetchResult, error) { return c.fetch(ctx, Find) }
 
-func (c Collection) fetch(ctx context.Context, find func(string) (Dataset, bool)) (h Haul, err error) {
+func (c Collection) fetch(ctx context.Context, find func(string) (Dataset, bool)) (h FetchResult, err error) {
 	dir, err := sys.FindHome()
 	if err != nil {
-		return Haul{}, err
+		return FetchResult{}, err
 	}
 	for _, name := range c {
 		if d, known := find(name); known {
 			err = d.download(ctx, dir)
 		} else if _, err = os.Stat(name); err != nil {
-			return Haul{}, prose.UnknownSource(name, Names())
+			return FetchResult{}, prose.UnknownSource(name, Names())
 		}
 		switch {
 		case err == nil:
 			h.Had = append(h.Had, name)
 		case ctx.Err() != nil:
-			return Haul{}, ctx.Err()
+			return FetchResult{}, ctx.Err()
 		default:
 			progress.Notice(ctx, err.Error())
 			h.Missing = append(h.Missing, name)

@@ -57,13 +57,13 @@ func (t Terms) check(g *graph.Graph, cost Guarantee) error {
 		return fmt.Errorf("the name %s is not valid UTF-8", prose.Quote(t.Name))
 	case t.Seed != nil && !t.Simulate && !g.Public():
 		return fmt.Errorf("%w, so the result would not be private. Leave the seed out: a release is the same "+
-			"each time that you ask for it. For a trial that nobody else will see, "+
+			"each time that you ask for it. For a simulation that nobody else will see, "+
 			"add --simulate (lgg.Simulate in Go)", ErrSeeded)
 	case mode == Simulated && (t.Ledger != nil || t.Name != ""):
 		return errors.New("a simulation is not private and goes in no ledger, so it takes no ledger and no name")
 	case mode == Practised && !g.Public():
 		return errors.New("practice is for the public datasets, and this graph is your own. " +
-			"Charge a real ledger or, for a trial that nobody else will see, use --simulate (lgg.Simulate in Go)")
+			"Charge a real ledger or, for a result that nobody else will see, use --simulate (lgg.Simulate in Go)")
 	case mode == Released && t.Ledger == nil && !g.Public():
 		return errNoLedgerGiven(g, cost)
 	}
@@ -110,7 +110,7 @@ func (r Release[T]) Run(ctx context.Context, g *graph.Graph, terms Terms) (outpu
 		return r.RunSeeded(g, random.Seed(*seed))
 	}
 	if terms.Ledger == nil {
-		if terms.Ledger, err = ledgerNamed(TallyName(g), false); err != nil {
+		if terms.Ledger, err = ledgerNamed(DefaultLedgerName(g), false); err != nil {
 			return output, err
 		}
 	}
@@ -121,9 +121,9 @@ func (r Release[T]) Run(ctx context.Context, g *graph.Graph, terms Terms) (outpu
 	return output, err
 }
 
-// TallyName returns the name of the ledger that a public graph is charged to by default. That is the graph's
+// DefaultLedgerName returns the name of the ledger that a public graph is charged to by default. That is the graph's
 // own, but graphs that have none share the ledger "public", apart from any that a user made for theirs.
-func TallyName(g *graph.Graph) string {
+func DefaultLedgerName(g *graph.Graph) string {
 	if g.Name() == new(graph.Graph).Name() {
 		return "public"
 	}

@@ -29,6 +29,20 @@ type Job struct {
 	Shard Shard
 }
 
+// Check refuses a job that lacks a field, or has one that could not be honoured.
+func (job Job) Check() error {
+	fits := job.Generator != nil
+	switch {
+	case fits == (job.Model != nil) || fits != (job.Original != nil):
+		return errors.New("a job needs either a generator and a graph to fit it to, or a model alone")
+	case (job.FitOnly || job.ModelPath != "") && (!fits || job.Emit != nil):
+		return errors.New("only a job that has a generator, and emits no edges, can return or save a model")
+	case job.Shard.Count > 1 && job.Emit == nil:
+		return errors.New("only a job that emits edges can have a shard")
+	}
+	return job.Shard.check()
+}
+
 // An Output is what a [Job] made. It has a Graph, unless the job was only to fit a Model or to emit edges.
 type Output struct {
 	Graph  *graph.Graph
@@ -47,6 +61,9 @@ type Timing struct{ Fit, Sample time.Duration }
 // at random in the proportions of the original's split, so that it is ready for training. A size at which a graph like
 // the original would not fit in memory is refused before fitting.
 func Run(ctx context.Context, job Job, src random.Source) (Output, error) {
+	if err := job.Check(); err != nil {
+		return Output{}, err
+	}
 	if job.Generator == nil {
 		return job.sample(ctx, src)
 	}
@@ -86,9 +103,6 @@ func SizeFor(model Model, g *graph.Graph) int {
 
 func (job Job) checkSize() error {
 	g := job.Original
-	if g == nil {
-		return errors.New("a generator needs a graph to be fitted to")
-	}
 	if job.FitOnly || job.Emit != nil || g.NumNodes() == 0 {
 		return nil
 	}
@@ -128,12 +142,9 @@ func (job Job) Finish(ctx context.Context, model Model, fitTime time.Duration, s
 
 func (job Job) sample(ctx context.Context, src random.Source) (out Output, err error) {
 	start := time.Now()
-	switch {
-	case job.Model == nil:
-		err = errors.New("there is neither a generator nor a model")
-	case job.Emit != nil:
+	if job.Emit != nil {
 		out.Tally, err = job.stream(ctx, src.For("sample"))
-	default:
+	} else {
 		ctx, task := progress.Start(ctx, "Generating", 0)
 		defer task.End()
 		task.Report(0, "sampling")

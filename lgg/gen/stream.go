@@ -60,9 +60,6 @@ func (job Job) stream(ctx context.Context, src random.Source) (Tally, error) {
 	if !ok {
 		return Tally{}, errors.New("this model cannot stream its edges; that of trilliong can")
 	}
-	if err := job.Shard.check(); err != nil {
-		return Tally{}, err
-	}
 	parts, err := streamer.Parts(ctx, job.Nodes, src)
 	if err != nil {
 		return Tally{}, err

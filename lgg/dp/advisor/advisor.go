@@ -56,7 +56,7 @@ type Advice struct {
 	dp.Request
 	Reason   string
 	Warnings []string
-	// Errors on a made-up graph with the facts given, as [dp.Value.ErrorFrom]
+	// Errors on a random graph with the facts given, as [dp.Value.ErrorFrom]
 	// measures them: half of all answers are within Typical, and nine in ten within Likely.
 	Typical, Likely result.Value
 }
@@ -128,10 +128,10 @@ func (a Advice) String() string {
 	case !predicted:
 		lines = append(lines, "The error is not predicted, because "+a.Typical.Reason()+".")
 	case a.Query == dp.Degrees():
-		lines = append(lines, fmt.Sprintf("On a made-up graph with these facts, the L1 error is typically %.2g, "+
+		lines = append(lines, fmt.Sprintf("On a random graph with these facts, the L1 error is typically %.2g, "+
 			"and under %.2g nine times in ten.", typical, likely))
 	default:
-		lines = append(lines, fmt.Sprintf("On a made-up graph with these facts, the error is typically ±%s, "+
+		lines = append(lines, fmt.Sprintf("On a random graph with these facts, the error is typically ±%s, "+
 			"and within ±%s nine times in ten.", percent(typical), percent(likely)),
 			"A real graph can be several times worse, so leave room.")
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // Advise is [Question.Choose] with a prediction of the error, from many seeded
-// answers on a made-up graph that fits the facts. It needs the number of nodes and
+// answers on a random graph that fits the facts. It needs the number of nodes and
 // the mean degree; the largest degree too for stars, and the clustering for counts
 // that hold triangles. Without them the prediction is undefined, with that reason.
 func (q Question) Advise(ctx context.Context, epsilon float64) (Advice, error) {
@@ -73,7 +73,7 @@ func (q Question) EpsilonFor(ctx context.Context, target float64) (Advice, error
 	return tried[i], nil
 }
 
-// A proxy is a made-up graph with its true answer, or the reason why there is none.
+// A proxy is a random graph with its true answer, or the reason why there is none.
 type proxy struct {
 	graph  *graph.Graph
 	truth  dp.Value
@@ -100,7 +100,7 @@ func (q Question) proxy(ctx context.Context) (proxy, error) {
 	}
 	truth, err := q.Query.Exact(ctx, g)
 	if err == nil && truth.Count != nil && truth.Count.Sign() == 0 {
-		return proxy{reason: fmt.Sprintf("a made-up graph with these facts has no %v", q.Query)}, nil
+		return proxy{reason: fmt.Sprintf("a random graph with these facts has no %v", q.Query)}, nil
 	}
 	return proxy{graph: g, truth: truth}, err
 }

@@ -163,7 +163,7 @@ func (s aligner) widestAffordable(other aligner) int {
 }
 
 // rematched gives each node the image that most of its neighbours' images are joined to, less a penalty for
-// an unlike signature. Where several want one image, the best keeps it. Unlike [spread], it can undo a wrong seed.
+// an unlike signature. Where several want one image, the best keeps it. Unlike [percolate], it can undo a wrong seed.
 //
 // Reference: Narayanan and Shmatikov, IEEE S&P 2009.
 func (s aligner) rematched(ctx context.Context, other aligner, images []int, widest int) []int {

@@ -64,8 +64,8 @@ func ledgerFor(ctx context.Context, given *dp.Ledger, original *graph.Graph) (*d
 	if err != nil || len(names) == 0 {
 		return nil, err
 	}
-	if original.Public() && slices.Contains(names, dp.TallyName(original)) {
-		return dp.OpenLedger(ctx, dp.TallyName(original))
+	if original.Public() && slices.Contains(names, dp.DefaultLedgerName(original)) {
+		return dp.OpenLedger(ctx, dp.DefaultLedgerName(original))
 	}
 	ledger, _ := dp.LedgerOf(original) // A ledger that cannot be read vouches for nothing.
 	return ledger, nil

@@ -34,6 +34,9 @@ func Run(ctx context.Context, job gen.Job, terms dp.Terms) (gen.Output, error) {
 	if !ok {
 		return gen.Output{}, errors.New("the generator has no ε")
 	}
+	if err := job.Check(); err != nil {
+		return gen.Output{}, err
+	}
 	release, err := newRelease(m, job, terms.Mode())
 	if err != nil {
 		return gen.Output{}, fmt.Errorf("%s: %w", m.Name(), err)
@@ -82,7 +85,7 @@ func newRelease(m Mechanism, job gen.Job, mode dp.Mode) (release dp.Release[gen.
 			"a release is a whole graph, and is kept with its ledger")
 	case mode != dp.Simulated && job.ModelPath != "":
 		return release, errors.New("a release is kept with its ledger, and has no model to save; " +
-			"a simulation has one, which is not private")
+			"--simulate (lgg.Simulate in Go) makes one that is not private")
 	case job.FitOnly && job.Nodes != 0:
 		return release, errors.New("the option Nodes does not apply to fitting it; give the size to Sample")
 	case job.Emit != nil:

@@ -40,6 +40,9 @@ func decodeTable(table map[string]any, target any) error {
 
 // checkKey follows a key through nested structs. Any key suits what is not a struct.
 func checkKey(table reflect.Type, key toml.Key) error {
+	if table.Kind() == reflect.Pointer {
+		table = table.Elem()
+	}
 	if table.Kind() != reflect.Struct || len(key) == 0 {
 		return nil
 	}

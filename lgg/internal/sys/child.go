@@ -43,7 +43,7 @@ func (f *CommandError) Error() string {
 func (f *CommandError) Unwrap() error { return f.Err }
 
 // Output runs cmd and returns what it wrote to standard output, trimmed. If it
-// fails the error is a [Failure], or ctx's own if that has ended.
+// fails the error is a [CommandError], or ctx's own if that has ended.
 func Output(ctx context.Context, cmd *exec.Cmd) (string, error) {
 	output, err := cmd.Output()
 	if ctx.Err() != nil {

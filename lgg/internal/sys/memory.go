@@ -10,7 +10,7 @@ import (
 // ErrNoMemory means that work was refused for want of memory.
 var ErrNoMemory = errors.New("not enough memory")
 
-// CheckMemory returns [ErrTooLarge], with the estimate, if what needs more bytes than the
+// CheckMemory returns [ErrNoMemory], with the estimate, if what needs more bytes than the
 // machine has available.
 func CheckMemory(what string, bytes float64) error {
 	if bytes < 1<<26 {
