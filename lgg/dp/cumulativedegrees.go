@@ -30,7 +30,7 @@ func (CumulativeDegrees) Name() string { return "cumulative-degrees" }
 
 // Guarantee returns pure edge DP.
 func (CumulativeDegrees) Guarantee(q Query, epsilon float64) (Guarantee, error) {
-	return Guarantee{Unit: Edge, Epsilon: epsilon}, q.among(degrees)
+	return Guarantee{Unit: Edge, Epsilon: epsilon}, q.Among(degrees)
 }
 
 // CheckNodeBlind implements [NodeBlind].

@@ -35,7 +35,7 @@ func (Flowgraph) Name() string { return "flowgraph" }
 
 // Guarantee returns pure node DP.
 func (m Flowgraph) Guarantee(q Query, epsilon float64) (Guarantee, error) {
-	err := errors.Join(q.among(degrees), CheckOption("max_theta", m.MaxTheta, 1<<20))
+	err := errors.Join(q.Among(degrees), CheckOption("max_theta", m.MaxTheta, 1<<20))
 	return Guarantee{Unit: Node, Epsilon: epsilon}, err
 }
 

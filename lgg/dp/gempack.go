@@ -36,7 +36,7 @@ func (m GEMPack) taus() []int { return doublings(cmp.Or(m.MinTau, 2), cmp.Or(m.M
 
 // Guarantee returns pure node DP.
 func (m GEMPack) Guarantee(q Query, epsilon float64) (Guarantee, error) {
-	err := errors.Join(q.among(edges, triangles, cliques), checkListable(q),
+	err := errors.Join(q.Among(edges, triangles, cliques), checkListable(q),
 		CheckOption("min_tau", m.MinTau, 1<<40), CheckOption("max_tau", m.MaxTau, 1<<40))
 	if err == nil && m.taus() == nil {
 		err = fmt.Errorf("min_tau = %d exceeds max_tau", cmp.Or(m.MinTau, 2))

@@ -32,7 +32,7 @@ func (Ladder) Name() string { return "ladder" }
 
 // Guarantee returns pure edge DP.
 func (Ladder) Guarantee(q Query, epsilon float64) (Guarantee, error) {
-	return Guarantee{Unit: Edge, Epsilon: epsilon}, q.among(triangles, stars, kTriangles, cliques)
+	return Guarantee{Unit: Edge, Epsilon: epsilon}, q.Among(triangles, stars, kTriangles, cliques)
 }
 
 // CheckNodeBlind implements [NodeBlind]. The widths are then those among infinitely many isolated nodes.

@@ -38,7 +38,7 @@ func (NoisySensitivity) Name() string { return "noisy-sensitivity" }
 
 // Guarantee returns edge DP with δ.
 func (m NoisySensitivity) Guarantee(q Query, epsilon float64) (Guarantee, error) {
-	err := q.among(kTriangles)
+	err := q.Among(kTriangles)
 	if err == nil && m.Delta == 0 {
 		err = errors.New("it needs the option delta, such as 1e-9")
 	}

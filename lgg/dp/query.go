@@ -130,8 +130,8 @@ func (q Query) cliqueSize() int {
 	return 0
 }
 
-// among returns an error unless the query has one of the names.
-func (q Query) among(names ...string) error {
+// Among returns an error unless the query has one of the names. A mechanism refuses other queries with it.
+func (q Query) Among(names ...string) error {
 	if !slices.Contains(names, q.Name) {
 		return fmt.Errorf("it answers %s, not %s", strings.Join(names, ", "), q.Name)
 	}

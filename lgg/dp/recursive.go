@@ -40,7 +40,7 @@ func (Recursive) Name() string { return "recursive" }
 
 // Guarantee returns pure DP for the unit.
 func (m Recursive) Guarantee(q Query, epsilon float64) (Guarantee, error) {
-	err := errors.Join(q.among(triangles, cliques), checkListable(q))
+	err := errors.Join(q.Among(triangles, cliques), checkListable(q))
 	return Guarantee{Unit: cmp.Or(m.Unit, Edge), Epsilon: epsilon}, err
 }
 

@@ -26,7 +26,7 @@ func (SortedDegrees) Name() string { return "sorted-degrees" }
 
 // Guarantee returns pure edge DP.
 func (SortedDegrees) Guarantee(q Query, epsilon float64) (Guarantee, error) {
-	return Guarantee{Unit: Edge, Epsilon: epsilon}, q.among(degrees)
+	return Guarantee{Unit: Edge, Epsilon: epsilon}, q.Among(degrees)
 }
 
 // Prepare sorts the degrees.

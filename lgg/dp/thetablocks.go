@@ -39,7 +39,7 @@ func (ThetaBlocks) Name() string { return "theta-blocks" }
 
 // Guarantee returns pure node DP.
 func (m ThetaBlocks) Guarantee(q Query, epsilon float64) (Guarantee, error) {
-	err := errors.Join(q.among(degrees), CheckOption("theta", m.Theta, 1<<16),
+	err := errors.Join(q.Among(degrees), CheckOption("theta", m.Theta, 1<<16),
 		CheckOption("nodes", m.Nodes, graph.MaxNodes))
 	return Guarantee{Unit: Node, Epsilon: epsilon}, err
 }

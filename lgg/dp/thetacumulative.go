@@ -37,7 +37,7 @@ func (ThetaCumulative) Name() string { return "theta-cumulative" }
 
 // Guarantee returns pure node DP.
 func (m ThetaCumulative) Guarantee(q Query, epsilon float64) (Guarantee, error) {
-	err := errors.Join(q.among(degrees), CheckOption("max_theta", m.MaxTheta, 1<<16),
+	err := errors.Join(q.Among(degrees), CheckOption("max_theta", m.MaxTheta, 1<<16),
 		CheckOption("theta", m.Theta, 1<<16))
 	if err == nil && m.MaxTheta != 0 && m.Theta != 0 {
 		err = errors.New("give the option theta or max_theta, not both")

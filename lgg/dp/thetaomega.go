@@ -42,7 +42,7 @@ func (ThetaOmega) Name() string { return "theta-omega" }
 // Guarantee returns pure node DP.
 func (m ThetaOmega) Guarantee(q Query, epsilon float64) (Guarantee, error) {
 	_, err := m.ratios()
-	err = errors.Join(q.among(degrees), CheckOption("max_theta", m.MaxTheta, 1<<10), err)
+	err = errors.Join(q.Among(degrees), CheckOption("max_theta", m.MaxTheta, 1<<10), err)
 	return Guarantee{Unit: Node, Epsilon: epsilon}, err
 }
 

@@ -46,7 +46,7 @@ func (m Truncation) beta(epsilon float64) float64 { return epsilon / float64(2*(
 
 // Guarantee returns pure node DP.
 func (m Truncation) Guarantee(q Query, epsilon float64) (Guarantee, error) {
-	err := errors.Join(q.among(degrees), CheckOption("theta", m.Theta, maxBins),
+	err := errors.Join(q.Among(degrees), CheckOption("theta", m.Theta, maxBins),
 		CheckOption("max_nodes", m.MaxNodes, graph.MaxNodes))
 	if err == nil && m.beta(epsilon) < 10*roundingRoom {
 		err = fmt.Errorf("ε = %v is too small for theta = %d", epsilon, m.theta())

@@ -49,7 +49,7 @@ const (
 
 // Guarantee returns pure edge DP.
 func (m TwoRounds) Guarantee(q Query, epsilon float64) (Guarantee, error) {
-	err := errors.Join(q.among(triangles), CheckOption("max_degree", m.MaxDegree, maxKept))
+	err := errors.Join(q.Among(triangles), CheckOption("max_degree", m.MaxDegree, maxKept))
 	return Guarantee{Unit: Edge, Epsilon: epsilon}, err
 }
 
