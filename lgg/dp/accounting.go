@@ -147,7 +147,7 @@ func (f filter) account() Account {
 
 // checkBudget returns an error unless the ledger has a budget, and each that a release counts against covers it.
 func (l *Ledger) checkBudget(f *ledgerFile, e Entry) error {
-	name, asked := shellWord(l.name), e.Guarantee
+	name, asked := l.operands(), e.Guarantee
 	if len(f.Budgets) == 0 {
 		return fmt.Errorf("%w, and %s has none. Set it with `%s`", ErrNoLedger, l.title(), budgetCommand(l.name, asked))
 	}

@@ -105,6 +105,15 @@ func errNoLedgerGiven(g *graph.Graph, cost Guarantee) error {
 		shellWord(name))
 }
 
+// operands returns what names the ledger to lgg ledger. Without its flag, advice
+// on a practice ledger would change the real one of the same name.
+func (l *Ledger) operands() string {
+	if l.practice {
+		return shellWord(l.name) + " --practice"
+	}
+	return shellWord(l.name)
+}
+
 // budgetCommand returns the command that gives a ledger a budget fit for a cost. It
 // suggests ε = 1 whatever the cost, which may be a slip.
 func budgetCommand(name string, cost Guarantee) string {

@@ -299,3 +299,11 @@ func TestWritersAtOnceNeverOverdraw(t *testing.T) {
 	check.Equal(t, "releases", len(check.Must(l.Statement()).Releases), 31)
 	check.Equal(t, "spent", spent(l), 3.1)
 }
+
+func TestAdviceOnAPracticeLedgerDoesNotNameTheRealOne(t *testing.T) {
+	t.Setenv("LGG_HOME", t.TempDir())
+	l := check.Must(dp.PracticeLedger(t.Context(), "toy", dp.Guarantee{Unit: dp.Node, Epsilon: 1}))
+	request := dp.Request{Query: dp.Edges(), Mechanism: dp.Laplace{}, Epsilon: 0.1}
+	_, err := l.Release(t.Context(), "edges", check.Must(graph.Parse("a-b")), request)
+	check.Fails(t, err, "lgg ledger toy --practice --unit edge")
+}

@@ -257,7 +257,7 @@ func (l *Ledger) key(f *ledgerFile) (ledgerKey, error) {
 		return key, nil
 	case f.usesKey():
 		return nil, fmt.Errorf("%s is missing, so %s %w; restore it from a backup, or name the graph "+
-			"again with `lgg ledger %s --new-version GRAPH`", path, l.title(), ErrLostKey, shellWord(l.name))
+			"again with `lgg ledger %s --new-version GRAPH`", path, l.title(), ErrLostKey, l.operands())
 	case !f.onDisk:
 		if err := l.write(f); err != nil {
 			return nil, err

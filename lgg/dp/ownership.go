@@ -24,7 +24,7 @@ var (
 func (l *Ledger) errOtherGraph() error {
 	return fmt.Errorf("%w. If this is a new version of the same data, say so with `lgg ledger %s --new-version GRAPH` "+
 		"and any --node-table (Ledger.AcceptVersion in Go); what was spent stays spent. "+
-		"For other data, make another ledger", ErrOtherGraph, shellWord(l.name))
+		"For other data, make another ledger", ErrOtherGraph, l.operands())
 }
 
 // withGraph calls save with the graph's version in the ledger, counted from 1. It first
