@@ -60,6 +60,7 @@ func handOver(
 	return dir, check.Must(lgg.LoadStandIn(t.Context(), dir, original))
 }
 
+// On the club, each margin is at least ten standard deviations from the mean of 40 seeds.
 func checkColumns(t *testing.T, original, synthetic *graph.Graph) {
 	t.Helper()
 	near := func(what string, pair [2]result.Value, margin float64) {
