@@ -88,8 +88,8 @@ func afterStatement(statement ast.Stmt) (code string) {
 // importsFor imports each package that a file names.
 func importsFor(file *ast.File) string {
 	known := maps.Clone(library().imports)
-	for _, standard := range []string{"context", "errors", "fmt", "math", "slices"} {
-		known[standard] = standard
+	for _, standard := range []string{"cmp", "context", "errors", "fmt", "math", "math/big", "slices"} {
+		known[filepath.Base(standard)] = standard
 	}
 	used := map[string]bool{}
 	ast.Inspect(file, func(node ast.Node) bool {
