@@ -111,14 +111,6 @@ func (s server) answer(ctx context.Context, q request) (r reply, err error) {
 	return reply{Usage: done.usage}, writeSnapshot(s.output, done.synthetic)
 }
 
-func namelessFile() (*os.File, error) {
-	file, err := os.CreateTemp("", "lgg-")
-	if err != nil {
-		return nil, err
-	}
-	return file, os.Remove(file.Name())
-}
-
 func writeSnapshot(file *os.File, g *graph.Graph) error {
 	if err := file.Truncate(0); err != nil {
 		return err

@@ -36,10 +36,10 @@ func startProcess(command string, args ...string) (_ *process, err error) {
 			err = fmt.Errorf("starting a child process: %w", err)
 		}
 	}()
-	if p.input, err = namelessFile(); err != nil {
+	if p.input, err = sys.NamelessFile(); err != nil {
 		return nil, err
 	}
-	if p.output, err = namelessFile(); err != nil {
+	if p.output, err = sys.NamelessFile(); err != nil {
 		return nil, err
 	}
 	if p.requests, err = p.cmd.StdinPipe(); err != nil {

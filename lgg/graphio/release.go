@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -99,7 +100,7 @@ func Holds(ctx context.Context, path string, g *graph.Graph) (bool, error) {
 
 // isOnDisk reports whether the file's path already has just its contents.
 func isOnDisk(f sys.File) (bool, error) {
-	found, err := os.ReadFile(f.Path)
+	found, err := sys.FileDigest(f.Path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	} else if err != nil {
@@ -109,5 +110,5 @@ func isOnDisk(f sys.File) (bool, error) {
 	if err := f.Fill(wanted); err != nil {
 		return false, err
 	}
-	return sha256.Sum256(found) == [sha256.Size]byte(wanted.Sum(nil)), nil
+	return bytes.Equal(found, wanted.Sum(nil)), nil
 }

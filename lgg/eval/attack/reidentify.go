@@ -32,11 +32,7 @@ func Reidentify(
 	}
 	seeds := knownPairs(truth, known, src)
 	values := matchRates(original, truth, seeds, percolate(ctx, original, synthetic, seeds, nil))
-	var measurements []result.Measurement
-	for i, metric := range matchMetrics("reidentified", "Matching") {
-		measurements = append(measurements, result.Measurement{Metric: metric, Value: values[i]})
-	}
-	return measurements, ctx.Err()
+	return result.Pair(matchMetrics("reidentified", "Matching"), values), ctx.Err()
 }
 
 // trueImages returns for each of the original's nodes the synthetic node with its id, or -1.

@@ -10,18 +10,28 @@ import (
 	"syscall"
 )
 
+// NamelessFile returns a temporary file that is gone once it is closed, even if the process is killed.
+func NamelessFile() (*os.File, error) {
+	file, err := os.CreateTemp("", "lgg-")
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Remove(file.Name()); err != nil {
+		file.Close()
+		return nil, err
+	}
+	return file, nil
+}
+
 // RunContained runs someone else's program in a folder. Its whole group is killed when ctx ends
 // or the program does, since it may ignore a request to stop, or leave helpers behind. If it
 // fails the error is a [CommandError] with the end of its output, or ctx's own if that has ended.
 func RunContained(ctx context.Context, dir string, args []string) (*os.ProcessState, error) {
-	output, err := os.CreateTemp("", "lgg-") // Not a pipe, which a helper could hold open.
+	output, err := NamelessFile() // Not a pipe, which a helper could hold open.
 	if err != nil {
 		return nil, err
 	}
 	defer output.Close()
-	if err := os.Remove(output.Name()); err != nil {
-		return nil, err
-	}
 	cmd := Command(ctx, args[0], args[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, output, output
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
