@@ -22,6 +22,7 @@ import (
 var layers = strings.Fields(`
 	random internal/num internal/prose internal/progress internal/parallel internal/versioned internal/sys
 	internal/cell internal/owned internal/settings internal/titles internal/modelfile internal/install
+	internal/gocell internal/kernel
 
 	table graph result internal/pairs internal/rows internal/madeup internal/sharing
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/advisor"
-	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -20,7 +19,7 @@ type config struct {
 	given []string // The names of the options.
 
 	nodes     int
-	training  gnn.Options
+	training  any // A gnn.Options, which this file cannot name without GoMLX.
 	original  *graph.Graph
 	terms     dp.Terms
 	mechanism dp.Mechanism
@@ -78,16 +77,6 @@ func Simulate() Option { return option("Simulate", func(c *config) { c.terms.Sim
 
 // Nodes sets the size of the synthetic graph that [Generate] makes. By default it is the original's.
 func Nodes(n int) Option { return option("Nodes", func(c *config) { c.nodes = n }) }
-
-// Training sets the size of the GNN that [Train] fits, and how it does so.
-func Training(options gnn.Options) Option {
-	return option("Training", func(c *config) { c.training = options })
-}
-
-// TestOn has [Train], which is given a synthetic graph, score its classifier on the real one.
-func TestOn(original *graph.Graph) Option {
-	return option("TestOn", func(c *config) { c.original = original })
-}
 
 // Force lets [Stream], [Redraw] and a job with a ModelPath replace files that lgg did not write, or that
 // have been changed since. For a call that takes no options, set the environment variable LGG_FORCE to 1.

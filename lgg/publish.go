@@ -1,3 +1,5 @@
+//go:build !lgg_without_gomlx
+
 package lgg
 
 import (

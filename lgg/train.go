@@ -1,3 +1,5 @@
+//go:build !lgg_without_gomlx
+
 package lgg
 
 import (
@@ -41,6 +43,16 @@ type Trained struct {
 	TestAccuracy result.Value // The real accuracy without its interval, from 0 to 1.
 }
 
+// Training sets the size of the GNN that [Train] fits, and how it does so.
+func Training(options gnn.Options) Option {
+	return option("Training", func(c *config) { c.training = options })
+}
+
+// TestOn has [Train], which is given a synthetic graph, score its classifier on the real one.
+func TestOn(original *graph.Graph) Option {
+	return option("TestOn", func(c *config) { c.original = original })
+}
+
 // Train fits a GNN to the labels of g's training nodes and scores it on the
 // test nodes. A graph without a split gets a random one of 60, 20 and 20 per cent.
 //
@@ -58,8 +70,9 @@ func Train(ctx context.Context, g *graph.Graph, model gnn.Model, options ...Opti
 	}
 	src := c.source(ctx, true)
 	g = g.EnsureSplit(g.Shares(), src.For("split"))
+	training, _ := c.training.(gnn.Options)
 	var t Trained
-	if t.Classifier, err = gnn.Train(ctx, model, g, c.training, src.For("train")); err != nil {
+	if t.Classifier, err = gnn.Train(ctx, model, g, training, src.For("train")); err != nil {
 		return Trained{}, err
 	}
 	if t.Accuracies, err = Test(ctx, t.Classifier, g); err != nil {

@@ -57,7 +57,7 @@ func examine(ctx context.Context, dir sys.Home) diagnosis {
 	check("c-compiler", install.CCompiler)
 	check("python", install.Python)
 	for _, p := range []install.Part{
-		install.Jupyter, install.Gonb, install.Goimports, install.Gopls, install.Library(), install.CPUPlugin,
+		install.Jupyter, install.Gonb, install.Goimports, install.Library(), install.CPUPlugin,
 		install.CUDAPlugin,
 	} {
 		f := finding{p.Name, p.Present(ctx, dir), p.Remedy(dir)}

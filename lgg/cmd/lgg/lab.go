@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lgg-go/lggbench/lgg/internal/install"
+	"github.com/lgg-go/lggbench/lgg/internal/kernel"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/notebooks"
@@ -31,8 +32,8 @@ lgg-notebooks, which gets a copy of each shipped notebook that it lacks.`
 		if options.Folder, err = filepath.Abs(folder); err != nil {
 			return err
 		}
-		defer sys.Adopt(install.KernelMark)()
-		dir, err := ensureKernel(cmd.Context(), install.Jupyter, install.Gopls)
+		defer sys.Adopt(kernel.Mark)()
+		dir, err := ensureKernel(cmd.Context(), install.Jupyter)
 		if err != nil {
 			return err
 		}

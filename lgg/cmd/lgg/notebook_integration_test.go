@@ -19,8 +19,8 @@ import (
 )
 
 // writeNotebook saves code cells as test.ipynb in a new folder.
-func writeNotebook(t *testing.T, sources ...string) (folder string) {
-	t.Helper()
+func writeNotebook(tb testing.TB, sources ...string) (folder string) {
+	tb.Helper()
 	var cells []object
 	for i, source := range sources {
 		cells = append(cells, object{
@@ -32,8 +32,8 @@ func writeNotebook(t *testing.T, sources ...string) (folder string) {
 	text := check.Must(json.Marshal(object{
 		"nbformat": 4, "nbformat_minor": 5, "metadata": object{"kernelspec": kernel}, "cells": cells,
 	}))
-	folder = filepath.Join(t.TempDir(), "with space")
-	check.OK(t, sys.WriteBytes(filepath.Join(folder, "test.ipynb"), 0o666, text))
+	folder = filepath.Join(tb.TempDir(), "with space")
+	check.OK(tb, sys.WriteBytes(filepath.Join(folder, "test.ipynb"), 0o666, text))
 	return folder
 }
 

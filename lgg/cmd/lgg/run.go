@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lgg-go/lggbench/lgg/internal/install"
+	"github.com/lgg-go/lggbench/lgg/internal/kernel"
 	"github.com/lgg-go/lggbench/lgg/internal/owned"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
@@ -58,7 +59,7 @@ every table and figure of the two papers, and go on where they were stopped.`
 		if err := checkOutputs(folder, chosen, args); err != nil {
 			return err
 		}
-		defer sys.Adopt(install.KernelMark)()
+		defer sys.Adopt(kernel.Mark)()
 		dir, err := ensureKernel(cmd.Context(), install.Jupyter)
 		if err != nil {
 			return err

@@ -22,7 +22,7 @@ func setupCommand() *cobra.Command {
 	shared := cmd.Flags().String("shared", "", "install in this `folder`, for all the users of the machine")
 	cmd.MarkFlagsMutuallyExclusive("register", "shared")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		parts := []install.Part{install.Gopls}
+		var parts []install.Part
 		if !*register {
 			parts = append(parts, install.Jupyter)
 		}

@@ -45,7 +45,7 @@ func shareInstallation(t *testing.T) sys.Home {
 	mustRunIn(t, ".", nil, command, "setup")
 	usual, shared := check.Must(sys.FindHome()), sys.Home(filepath.Join(t.TempDir(), "our class"))
 	check.OK(t, cmp.Or(os.MkdirAll(shared.Join("bin"), 0o777), os.Mkdir(shared.Join("installed"), 0o777)))
-	for _, name := range []string{"jupyter", "xla-cpu", "bin/gonb", "bin/goimports", "bin/gopls"} {
+	for _, name := range []string{"jupyter", "xla-cpu", "bin/gonb", "bin/goimports"} {
 		check.OK(t, cmp.Or(os.Symlink(usual.Join(name), shared.Join(name)),
 			os.Symlink(usual.Marker(filepath.Base(name)), shared.Marker(filepath.Base(name)))))
 	}

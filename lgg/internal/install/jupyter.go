@@ -41,6 +41,9 @@ type LabOptions struct {
 	Log       io.Writer // Gets the address, with its token.
 }
 
+// labDefaults let Tab wait longer than JupyterLab's one second, which the first may take on a busy machine.
+const labDefaults = `{"@jupyterlab/completer-extension:manager": {"providerTimeout": 20000}}`
+
 // Lab serves JupyterLab on 127.0.0.1, behind a token, until ctx ends or it is
 // shut down from its menu. Only the user can read the files that it and its cells make.
 func Lab(ctx context.Context, dir sys.Home, options LabOptions) error {
@@ -58,6 +61,10 @@ func Lab(ctx context.Context, dir sys.Home, options LabOptions) error {
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--allow-root")
+	}
+	overrides := dir.Join("state", "config", "labconfig", "default_setting_overrides.json")
+	if err := sys.WriteBytes(overrides, 0o600, []byte(labDefaults)); err != nil {
+		return err
 	}
 	cmd, clean, err := jupyterCommand(ctx, dir, args...)
 	if err != nil {

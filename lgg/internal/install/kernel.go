@@ -2,59 +2,50 @@ package install
 
 import (
 	"cmp"
-	"crypto/rand"
 	"encoding/json"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strings"
-	"syscall"
 
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
-	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// KernelMark is in the environment of a kernel and of all that it starts.
-const KernelMark = "LGG_KERNEL=1"
+// StandIns returns the folder that comes first on a kernel's PATH. It holds the programs that gonb gets
+// in place of Go's tools.
+func StandIns(dir sys.Home) string { return dir.Program("stand-ins") }
 
-// BecomeKernel replaces this process with gonb, set up so that cells import the
-// installed library, offline and at its pinned versions. If refusal is not nil,
-// every cell fails with it. It returns only if gonb cannot start.
-func BecomeKernel(dir sys.Home, connectionFile string, refusal error) error {
-	userFlags, err := exec.Command("go", "env", "GOFLAGS").Output()
-	if err != nil {
-		return fmt.Errorf("the kernel needs the go command on its PATH: %w", err)
-	}
-	path := []string{filepath.Dir(dir.Command()), os.Getenv("PATH")}
-	env := map[string]string{
-		// gonb runs go get for each cell, which would upgrade modules if it could reach them.
-		"GOPROXY": "off", "GOSUMDB": "off", "GOWORK": "",
-		// Linking is most of a cell's time, and takes half as long without debugging symbols.
-		"GOFLAGS":              strings.TrimSpace(string(userFlags)) + " -buildvcs=false '-ldflags=-s -w'",
-		random.SessionVariable: rand.Text(),
-	}
-	for _, variable := range GoCaches(dir) {
-		name, value, _ := strings.Cut(variable, "=")
-		env[name] = value
-	}
-	BuildCache(dir).Trim()
-	if refusal != nil {
-		path, env["LGG_REFUSAL"] = append([]string{RefusingTools(dir)}, path...), "lgg: "+refusal.Error()
-	}
-	env["PATH"] = strings.Join(path, string(os.PathListSeparator))
-	for name, value := range env {
-		if err := os.Setenv(name, value); err != nil {
+// standIns are scripts, by name. They pass on to lgg only what gonb itself asks about a cell.
+var standIns = map[string]string{
+	// Cells are offline, so gonb's go get could find nothing.
+	"go": `if [ . -ef "$GONB_TMP_DIR" ]; then
+	case "$*" in
+	get | "get -t") exit 0 ;;
+	"build -o $GONB_TMP_DIR/gonb_"*) shift 2; exec "${0%/*}/../lgg" kernel build -- "$@" ;;
+	esac
+fi
+exec "$LGG_KERNEL_GO" "$@"`,
+	// gonb shows what goimports complains of, whereas a kernel that exits can tell a notebook nothing.
+	"goimports": `if [ -n "$LGG_REFUSAL" ]; then
+	printf '%s\n' "$LGG_REFUSAL" >&2
+	exit 1
+fi
+case "$*" in
+"-w $GONB_TMP_DIR/"*) "${0%/*}/../lgg" kernel imports "$2" || exit ;;
+esac
+exec "${0%/*}/../goimports" "$@"`,
+	// gonb would start the user's own, and never be asked to use it.
+	"gopls": "exit 0",
+}
+
+func installStandIns(dir sys.Home) error {
+	for name, script := range standIns {
+		if err := sys.WriteBytes(filepath.Join(StandIns(dir), name), 0o777,
+			[]byte("#!/bin/sh\n"+script+"\n")); err != nil {
 			return err
 		}
 	}
-	gonb := dir.Program("gonb")
-	args := []string{
-		gonb, "--kernel", connectionFile, "-raw_error", "-go_work=" + dir.Source(), "-logtostderr=false",
-		"-log_file=" + os.DevNull, "-stderrthreshold=FATAL",
-	}
-	return fmt.Errorf("starting %s: %w", gonb, syscall.Exec(gonb, args, append(os.Environ(), KernelMark)))
+	return nil
 }
 
 // RegisterKernel copies the installed kernelspecs to where the user's own Jupyter

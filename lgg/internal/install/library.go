@@ -2,9 +2,11 @@ package install
 
 import (
 	"context"
+	"debug/buildinfo"
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -12,8 +14,17 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
-// promised are the packages that a cell can import offline, and without waiting for them to compile.
-var promised = []string{"./lgg", "./lgg/nb", "./lgg/dp/audit", "gonum.org/v1/gonum/stat", "gonum.org/v1/plot/plotter"}
+// RootPackage is the import path of package lgg.
+const RootPackage = "github.com/lgg-go/lggbench/lgg"
+
+// Promised are the packages that a cell can import offline, and without waiting for them to compile.
+var Promised = []string{
+	RootPackage, RootPackage + "/nb", RootPackage + "/dp/audit", "gonum.org/v1/gonum/stat", "gonum.org/v1/plot/plotter",
+}
+
+// WithoutGoMLX is the build tag that leaves out of package lgg all that needs GoMLX. A cell that names none of
+// that is built with it, and links in half the time.
+const WithoutGoMLX = "lgg_without_gomlx"
 
 // Library returns the part that holds the running command, the source that it
 // was built from, and the kernelspecs. Only the lgg command may install it.
@@ -23,10 +34,16 @@ func Library() Part {
 		install: installLibrary,
 		intact: func(ctx context.Context, dir sys.Home) bool { // The user may have emptied Go's module cache.
 			offline := slices.Concat([]string{"GOPROXY=off"}, ownModule, GoCaches(dir))
-			_, err := run(ctx, dir.Source(), offline, "go", append([]string{"list", "-deps"}, promised...)...)
-			return err == nil && exists(dir.Command())
+			_, err := run(ctx, dir.Source(), offline, "go", append([]string{"list", "-deps"}, Promised...)...)
+			return err == nil && exists(dir.Command()) && (dir.Shared() || builtByThisGo(dir.Command()))
 		},
 	}
+}
+
+// builtByThisGo matters because the command reads compiled packages, whose format changes with Go's version.
+func builtByThisGo(command string) bool {
+	built, err := buildinfo.ReadFile(command)
+	return err == nil && built.GoVersion == runtime.Version()
 }
 
 func installLibrary(ctx context.Context, dir sys.Home) error {
@@ -41,7 +58,7 @@ func installLibrary(ctx context.Context, dir sys.Home) error {
 			}
 		}
 	}
-	if err := sys.WriteBytes(filepath.Join(RefusingTools(dir), "goimports"), 0o777, []byte(refusal)); err != nil {
+	if err := installStandIns(dir); err != nil {
 		return err
 	}
 	self, err := os.Executable()
@@ -64,20 +81,16 @@ func installLibrary(ctx context.Context, dir sys.Home) error {
 }
 
 func compileLibrary(ctx context.Context, dir sys.Home) error {
-	return goInLibrary(ctx, dir, append([]string{"build", "-buildvcs=false"}, promised...)...)
+	if err := goInLibrary(ctx, dir, append([]string{"build", "-buildvcs=false"}, Promised...)...); err != nil {
+		return err
+	}
+	return goInLibrary(ctx, dir, "build", "-buildvcs=false", "-tags="+WithoutGoMLX, RootPackage)
 }
 
 func goInLibrary(ctx context.Context, dir sys.Home, args ...string) error {
 	_, err := run(ctx, dir.Source(), append(GoCaches(dir), "GOWORK=off"), "go", args...)
 	return err
 }
-
-// RefusingTools returns a folder that, first on a kernel's PATH, makes every
-// cell fail with the text of $LGG_REFUSAL. gonb runs goimports on each cell and
-// shows its complaint, whereas a kernel that exits can tell a notebook nothing.
-func RefusingTools(dir sys.Home) string { return dir.Program("refusing") }
-
-const refusal = "#!/bin/sh\nprintf '%s\\n' \"$LGG_REFUSAL\" >&2\nexit 1\n"
 
 // replaceFolder makes folder hold exactly these files.
 func replaceFolder(folder string, files map[string][]byte) error {

@@ -8,12 +8,11 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
-// The kernel and its helpers. They are pinned here, not in go.mod, where they
+// The kernel and its helper. They are pinned here, not in go.mod, where they
 // would raise the versions of the library's own dependencies.
 var (
 	Gonb      = toolPart("the gonb kernel", "github.com/janpfeifer/gonb", "", "v0.11.3")
 	Goimports = toolPart("goimports", "golang.org/x/tools", "/cmd/goimports", "v0.53.0")
-	Gopls     = toolPart("gopls, for completion", "golang.org/x/tools/gopls", "", "v0.23.0")
 )
 
 // ownModule keeps the user's workspace and vendoring out of our builds.

@@ -15,7 +15,7 @@ func childAttributes() *syscall.SysProcAttr {
 
 // Adopt makes this process the parent of any descendant whose own parent dies,
 // and returns a function that kills its remaining descendants that have mark, as
-// "NAME=value", in their environment. Jupyter's kernels and their gopls leave
+// "NAME=value", in their environment. Jupyter's kernels leave
 // its process group and would otherwise stay; a browser that it opened should.
 func Adopt(mark string) (killAll func()) {
 	_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) // Where it is refused, orphans are merely not found.

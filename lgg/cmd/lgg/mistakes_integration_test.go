@@ -1,0 +1,106 @@
+//go:build integration
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/go-rod/rod"
+	keys "github.com/go-rod/rod/lib/input"
+
+	"github.com/lgg-go/lggbench/lgg/internal/check"
+)
+
+// A typist works in the last cell of a notebook in JupyterLab.
+type typist struct {
+	*rod.Page
+	t *testing.T
+}
+
+func (ty typist) press(held keys.Key, key keys.Key) {
+	check.OK(ty.t, ty.KeyActions().Press(held).Type(key).Do())
+}
+
+// write replaces the cell's code.
+func (ty typist) write(code string) {
+	ty.Keyboard.MustType(keys.Escape)
+	ty.MustElements(".jp-Notebook .cm-content").Last().MustClick()
+	ty.press(keys.ControlLeft, keys.KeyA)
+	ty.MustInsertText(code)
+}
+
+// start runs some code, and returns its cell.
+func (ty typist) start(code string) *rod.Element {
+	ty.write(code)
+	cell := ty.MustElements(".jp-Notebook .jp-CodeCell").Last()
+	ty.press(keys.ShiftLeft, keys.Enter)
+	return cell
+}
+
+// outputOf waits for a cell to end.
+func outputOf(cell *rod.Element) string {
+	cell.MustElementR(".jp-InputPrompt", `\[\d+\]`)
+	return cell.MustElement(".jp-OutputArea").MustText()
+}
+
+// says runs some code, and waits for its output to match a pattern.
+func (ty typist) says(code, pattern string) string {
+	ty.t.Helper()
+	cell := ty.start(code)
+	if _, err := cell.Timeout(time.Minute).ElementR(".jp-OutputArea", pattern); err != nil {
+		ty.t.Fatalf("%s\ngave %q, and not %s", code, outputOf(cell), pattern)
+	}
+	return outputOf(cell)
+}
+
+func TestIntegrationMistakesAreCheapInJupyterLab(t *testing.T) {
+	folder := writeNotebook(t, "")
+	server, token, stop := startLab(t, folder)
+	defer stop()
+	ty := typist{
+		openBrowser(t).MustPage(server + "/lab/tree/test.ipynb" + token + "&reset").Timeout(4 * time.Minute), t,
+	}
+	ty.MustElementR(".jp-StatusBar-TextItem", `Go \(lgg, CPU\) \| (Idle|Unknown)`)
+
+	ty.write("var picture = figure.D")
+	ty.Keyboard.MustType(keys.Tab)
+	ty.MustElementR(".jp-Completer-item", "Degrees")
+	ty.says("var g = nb.Must(graph.Parse(\"a-b-c-a\"))\nnb.Show(g.NumEdges() * 1111)", "3333")
+	ty.write("g.")
+	ty.Keyboard.MustType(keys.Tab)
+	ty.MustElementR(".jp-Completer-item", "Degree")
+	ty.write("%%\nnb.Show(figure.Degrees(")
+	ty.press(keys.ShiftLeft, keys.Tab)
+	ty.MustElementR(".jp-Tooltip", "share of nodes with at least each degree")
+
+	ty.says("%%\nnb.Show(figure.Degres(g))", `undefined: figure.Degres \(did you mean "Degrees"`)
+
+	ty.says(`var absent = nb.Must(lgg.Load(nb.Ctx, "absent.csv"))`, "absent.csv: file does not exist")
+	const slow = `var slow = func() int { println("waiting"); <-nb.Ctx.Done(); return nb.Must(0, nb.Ctx.Err()) }()`
+	cell := ty.start(slow)
+	cell.MustElementR(".jp-OutputArea", "waiting")
+	ty.MustElement(`[data-command="notebook:interrupt-kernel"]`).MustClick()
+	cell.MustElementR(".jp-OutputArea", "lgg: interrupted")
+	output := ty.says("%%\nnb.Show(g.NumEdges() * 2222)", "6666")
+	check.Equal(t, "the output of a cell that uses neither", strings.TrimSpace(output), "6666")
+
+	ty.says("%%\nfigure.Degrees(g).Save(\"test.ipynb/degrees.pdf\")", "is not a folder")
+	ty.says("%%\nfigure.Degrees(g).Save(\"new/degrees.pdf\")\nnb.Show(\"saved\")", "saved")
+	check.Must(os.Stat(filepath.Join(folder, "new", "degrees.pdf")))
+
+	cell = ty.start("%with_inputs\n!read word; echo \"got $word\"")
+	cell.MustElement(".jp-Stdin-input").MustInput("it").MustType(keys.Enter)
+	cell.MustElementR(".jp-OutputArea", "got it")
+}
+
+func TestIntegrationAKernelLeavesNoFiles(t *testing.T) {
+	folder, temporary := writeNotebook(t, "var g = nb.Must(graph.Parse(\"a-b\"))"), t.TempDir()
+	mustRunIn(t, folder, []string{"TMPDIR=" + temporary}, build(t, checkout), "run", "test.ipynb", "-o", "out")
+	for _, entry := range check.Must(os.ReadDir(temporary)) {
+		t.Errorf("%s was left", entry.Name())
+	}
+}
