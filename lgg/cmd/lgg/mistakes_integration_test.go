@@ -5,7 +5,6 @@ package main
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -41,20 +40,29 @@ func (ty typist) start(code string) *rod.Element {
 	return cell
 }
 
-// outputOf waits for a cell to end.
-func outputOf(cell *rod.Element) string {
-	cell.MustElementR(".jp-InputPrompt", `\[\d+\]`)
-	return cell.MustElement(".jp-OutputArea").MustText()
+// sees waits for an element whose text matches a pattern.
+func (ty typist) sees(selector, pattern string) *rod.Element {
+	ty.t.Helper()
+	element, err := ty.Timeout(time.Minute).ElementR(selector, pattern)
+	if err != nil {
+		ty.t.Fatalf("no %s matches %q:\n%s", selector, pattern, ty.MustElement(".jp-Notebook").MustText())
+	}
+	return element
+}
+
+// await waits for a cell's output to match a pattern.
+func (ty typist) await(cell *rod.Element, pattern string) {
+	ty.t.Helper()
+	const matches = `pattern => new RegExp(pattern).test(this.querySelector(".jp-OutputArea")?.innerText.trim())`
+	if cell.Timeout(time.Minute).Wait(rod.Eval(matches, pattern)) != nil {
+		ty.t.Fatalf("the output does not match %s:\n%s", pattern, cell.MustText())
+	}
 }
 
 // says runs some code, and waits for its output to match a pattern.
-func (ty typist) says(code, pattern string) string {
+func (ty typist) says(code, pattern string) {
 	ty.t.Helper()
-	cell := ty.start(code)
-	if _, err := cell.Timeout(time.Minute).ElementR(".jp-OutputArea", pattern); err != nil {
-		ty.t.Fatalf("%s\ngave %q, and not %s", code, outputOf(cell), pattern)
-	}
-	return outputOf(cell)
+	ty.await(ty.start(code), pattern)
 }
 
 func TestIntegrationMistakesAreCheapInJupyterLab(t *testing.T) {
@@ -68,33 +76,32 @@ func TestIntegrationMistakesAreCheapInJupyterLab(t *testing.T) {
 
 	ty.write("var picture = figure.D")
 	ty.Keyboard.MustType(keys.Tab)
-	ty.MustElementR(".jp-Completer-item", "Degrees")
+	ty.sees(".jp-Completer-item", "Degrees")
 	ty.says("var g = nb.Must(graph.Parse(\"a-b-c-a\"))\nnb.Show(g.NumEdges() * 1111)", "3333")
 	ty.write("g.")
 	ty.Keyboard.MustType(keys.Tab)
-	ty.MustElementR(".jp-Completer-item", "Degree")
+	ty.sees(".jp-Completer-item", "Degree")
 	ty.write("%%\nnb.Show(figure.Degrees(")
 	ty.press(keys.ShiftLeft, keys.Tab)
-	ty.MustElementR(".jp-Tooltip", "share of nodes with at least each degree")
+	ty.sees(".jp-Tooltip", "share of nodes with at least each degree")
 
 	ty.says("%%\nnb.Show(figure.Degres(g))", `undefined: figure.Degres \(did you mean "Degrees"`)
 
 	ty.says(`var absent = nb.Must(lgg.Load(nb.Ctx, "absent.csv"))`, "absent.csv: file does not exist")
 	const slow = `var slow = func() int { println("waiting"); <-nb.Ctx.Done(); return nb.Must(0, nb.Ctx.Err()) }()`
 	cell := ty.start(slow)
-	cell.MustElementR(".jp-OutputArea", "waiting")
-	ty.MustElement(`[data-command="notebook:interrupt-kernel"]`).MustClick()
-	cell.MustElementR(".jp-OutputArea", "lgg: interrupted")
-	output := ty.says("%%\nnb.Show(g.NumEdges() * 2222)", "6666")
-	check.Equal(t, "the output of a cell that uses neither", strings.TrimSpace(output), "6666")
+	ty.await(cell, "waiting")
+	ty.Keyboard.MustType(keys.Escape, keys.KeyI, keys.KeyI) // It interrupts the kernel.
+	ty.await(cell, "lgg: interrupted")
+	ty.says("%%\nnb.Show(g.NumEdges() * 2222)", "^6666$")
 
 	ty.says("%%\nfigure.Degrees(g).Save(\"test.ipynb/degrees.pdf\")", "is not a folder")
 	ty.says("%%\nfigure.Degrees(g).Save(\"new/degrees.pdf\")\nnb.Show(\"saved\")", "saved")
 	check.Must(os.Stat(filepath.Join(folder, "new", "degrees.pdf")))
 
 	cell = ty.start("%with_inputs\n!read word; echo \"got $word\"")
-	cell.MustElement(".jp-Stdin-input").MustInput("it").MustType(keys.Enter)
-	cell.MustElementR(".jp-OutputArea", "got it")
+	ty.sees(".jp-Stdin-input", "^").MustInput("it").MustType(keys.Enter)
+	ty.await(cell, "got it")
 }
 
 func TestIntegrationAKernelLeavesNoFiles(t *testing.T) {
