@@ -13,6 +13,7 @@ package figure
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -40,6 +41,8 @@ type Figure struct {
 	dpi    int
 	layout layout
 	err    error
+
+	prepare func(context.Context) error // Does layout's long work beforehand, if it has any.
 }
 
 // A layout returns a figure's height at a width, and what draws it inside the margins.
@@ -81,6 +84,15 @@ func (f Figure) WithResolution(dpi int) Figure {
 // or .pdf. The same figure always gives the same bytes. A file that lgg did not write, or that has been
 // changed since, is not replaced.
 func (f Figure) Save(path string) error { return save(path, f.Render) }
+
+// Prepare does any long work that the figure needs, such as a large graph's layout, with progress and until ctx ends.
+// Render and Save do it too, if it is not yet done.
+func (f Figure) Prepare(ctx context.Context) error {
+	if f.err != nil || f.prepare == nil {
+		return f.err
+	}
+	return f.prepare(ctx)
+}
 
 // Render returns the figure as "svg", "png" or "pdf".
 func (f Figure) Render(format string) (data []byte, err error) {

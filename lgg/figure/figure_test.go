@@ -168,7 +168,7 @@ func TestWhatCannotBeDrawnIsAnError(t *testing.T) {
 		"nothing to rank": figure.Ranks(nil),
 		"no results":      figure.Metrics(nil),
 		"2 to 40 inches":  figure.Degrees(g).WithWidth(0),
-		"holds 1,000":     figure.Drawing(check.Must(graph.New(1001, nil))),
+		"holds 1,000,000": figure.Drawing(check.Must(graph.New(1_000_001, nil))),
 		`no node "z"`:     figure.Highlight{Nodes: []string{"z"}}.Drawing(g),
 		"no edge between": figure.Highlight{Edges: [][2]string{{"a", "c"}}}.Drawing(g),
 	} {

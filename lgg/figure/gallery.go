@@ -1,10 +1,13 @@
 package figure
 
 import (
+	"context"
+
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/graphlayout"
 )
 
 // A Shelf is a row of a [Gallery].
@@ -22,10 +25,14 @@ func Gallery(columns int, shelves ...Shelf) Figure {
 	layouts := make([][][]complex128, len(shelves))
 	for i, shelf := range shelves {
 		for _, g := range shelf.Graphs[:min(columns, len(shelf.Graphs))] {
-			if g.NumNodes() < 1 || g.NumNodes() > mostDrawnNodes {
-				return failed("a gallery takes graphs of 1 to %d nodes, not %d", mostDrawnNodes, g.NumNodes())
+			if g.NumNodes() < 1 || g.NumNodes() > graphlayout.SmallNodes {
+				return failed("a gallery takes graphs of 1 to %d nodes, not %d", graphlayout.SmallNodes, g.NumNodes())
 			}
-			layouts[i] = append(layouts[i], layOut(g))
+			xy, err := graphlayout.Of(context.Background(), g)
+			if err != nil {
+				return Figure{err: err}
+			}
+			layouts[i] = append(layouts[i], graphlayout.Points(xy))
 		}
 	}
 	return newFigure("Small graphs", Page, func(width vg.Length) (vg.Length, painter) {
@@ -46,9 +53,9 @@ func Gallery(columns int, shelves ...Shelf) Figure {
 
 // drawUnlabeled fits a layout into c.
 func drawUnlabeled(c draw.Canvas, g *graph.Graph, places []complex128) {
-	corner, size := extent(places)
+	corner, size := graphlayout.Extent(places)
 	scale := min(c.Size().X/vg.Length(max(real(size), 2)), c.Size().Y/vg.Length(max(imag(size), 2)))
-	at := func(v int32) vg.Point { return toPage(c, places[v], corner, size, scale) }
+	at := func(v int32) vg.Point { return toPage(c, places[v]-corner-size/2, scale) }
 	for e := range g.Edges() {
 		c.StrokeLines(solid(grey, 0.5), []vg.Point{at(e.U), at(e.V)})
 	}
