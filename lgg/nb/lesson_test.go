@@ -10,8 +10,7 @@ func ExampleSlider() {
 		return figure.Shares(figure.Series{Name: "some", Values: []float64{share, 1 - share}})
 	})
 	// Output:
-	// share = 0.5 (in JupyterLab, a slider changes it)
-	// Degree distributions
+	// Degree distributions, at share = 0.5. In a browser that runs lgg's script, a slider changes it.
 }
 
 func ExampleSelfCheck() {
