@@ -21,13 +21,13 @@ import (
 // those in the folders below it too. It may import only what is listed before it.
 var layers = strings.Fields(`
 	random internal/num internal/prose internal/progress internal/parallel internal/versioned internal/sys
-	internal/cell internal/owned internal/settings internal/titles internal/modelfile internal/install
+	internal/cell internal/owned internal/settings internal/titles internal/modelfile internal/widget internal/install
 
 	table graph result internal/pairs internal/rows internal/madeup internal/sharing
 
-	graphio dataset stats internal/align internal/derivegostd
+	graphio dataset stats internal/align internal/graphlayout internal/derivegostd
 
-	dp figure nb internal/neural
+	dp figure view nb internal/neural
 
 	gnn gen
 

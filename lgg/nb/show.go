@@ -26,6 +26,8 @@ func Show(values ...any) {
 		switch v := value.(type) {
 		case figure.Figure:
 			send("", figureBundle(v))
+		case interactive:
+			send("", widgetBundle(Must(v.Widget(Ctx))))
 		case figure.Table:
 			page := string(Must(v.Render("html")))
 			send("", bundle{protocol.MIMETextHTML: page, protocol.MIMETextPlain: v.String()})
@@ -59,6 +61,7 @@ var svgSize = regexp.MustCompile(`<svg width="([\d.]+)pt" height="([\d.]+)pt"`)
 
 // figureBundle holds an image, since JupyterLab strips drawings from the HTML of a notebook that it does not trust.
 func figureBundle(f figure.Figure) bundle {
+	Check(f.Prepare(Ctx))
 	svg := string(Must(f.Render("svg")))
 	size := svgSize.FindStringSubmatch(svg)
 	width, height := Must(strconv.ParseFloat(size[1], 64)), Must(strconv.ParseFloat(size[2], 64))
