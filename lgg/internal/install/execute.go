@@ -14,6 +14,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
+	"github.com/lgg-go/lggbench/lgg/internal/widget"
 )
 
 //go:embed execute.py
@@ -80,7 +81,7 @@ func (f *CellFailure) Error() string {
 
 // Execute runs a notebook through the kernel of a device, up to the first cell that fails.
 func Execute(ctx context.Context, dir sys.Home, n Notebook, device string, params map[string]string) (Executed, error) {
-	cmd, clean, err := jupyterCommand(ctx, dir, "-c", executeScript, "lgg-"+device, n.Name)
+	cmd, clean, err := jupyterCommand(ctx, dir, "-c", executeScript, "lgg-"+device, n.Name, widget.Hashes())
 	if err != nil {
 		return Executed{}, err
 	}

@@ -5,6 +5,8 @@ bar, and for its notices once it has ended well. A last one has the executed not
 its HTML and, if a cell failed, which and why. It stops there.
 """
 
+import base64
+import hashlib
 import html
 import json
 import os
@@ -29,7 +31,7 @@ POSITION = re.compile(r"^\S*main\.go:\d+:\d+: ", re.MULTILINE)
 PROGRESS_BAR = re.compile(r"<progress.*<small>(.*)</small>")
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
-# With this policy a browser fetches nothing for the page, and runs no script.
+# With this policy a browser fetches nothing for the page, and runs no script but those added to it by their hashes.
 POLICY = "default-src 'none'; img-src data:; media-src data:; font-src data:; style-src 'unsafe-inline'"
 ADDRESSES = ("srcset", "poster", "ping")
 # Brackets and roots stretch only in a font for mathematics, which Chromium does not look for by itself.
@@ -95,11 +97,24 @@ def markdown(source: str, attachments: dict[str, Any]) -> str:
     return str(MarkdownWithMath(renderer=renderer).render(source))
 
 
-def self_contained(page: str) -> str:
-    """Return the page without what would be fetched or run. A link stands for a picture or a frame from elsewhere."""
+def script_hash(script: str) -> str:
+    """Return the name by which a Content-Security-Policy allows a script."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
+
+
+def self_contained(page: str, own_scripts: list[str]) -> str:
+    """Return the page without what would be fetched or run, but for one copy of each script with one of those hashes.
+
+    A link stands for a picture or a frame from elsewhere.
+    """
     soup = BeautifulSoup(page, "html.parser")
+    scripts = {}
     for element in soup.select("script, link, base, meta[http-equiv]"):
-        element.extract()
+        text = str(element.extract().string)
+        if script_hash(text) in own_scripts:
+            scripts[script_hash(text)] = text
+    for text in scripts.values():
+        soup.select("body")[0].append(soup.new_tag("script", string=text))
     for element in soup.select("img, iframe, frame, embed, object, video, audio"):
         source = element.select_one("source[src]") or element
         address = str(source.get("src") or source.get("data") or "")
@@ -107,13 +122,14 @@ def self_contained(page: str) -> str:
             element.replace_with(soup.new_tag("a", href=address, string=str(element.get("alt") or address[:200])))
     for element in soup.select("[srcset], [poster], [ping]"):
         element.attrs = {name: value for name, value in element.attrs.items() if name not in ADDRESSES}
-    headers = {"Content-Security-Policy": POLICY, "X-DNS-Prefetch-Control": "off"}
+    policy = f"{POLICY}; script-src {' '.join(scripts)}" if scripts else POLICY
+    headers = {"Content-Security-Policy": policy, "X-DNS-Prefetch-Control": "off"}
     tags = [soup.new_tag("meta", attrs={"http-equiv": name, "content": value}) for name, value in headers.items()]
     soup.select("meta[charset]")[0].insert_after(*tags, soup.new_tag("style", string=MATH_FONTS))
     return str(soup)
 
 
-def export(notebook: NotebookNode, title: str) -> str:
+def export(notebook: NotebookNode, title: str, own_scripts: list[str]) -> str:
     """Return the notebook as a page that opens offline and contacts nobody."""
 
     @pass_context  # type: ignore[untyped-decorator]
@@ -122,11 +138,11 @@ def export(notebook: NotebookNode, title: str) -> str:
 
     exporter = HTMLExporter(filters={"markdown2html": in_cell})
     page, _ = exporter.from_notebook_node(notebook, {"metadata": {"name": title}})
-    return self_contained(page)
+    return self_contained(page, own_scripts)
 
 
-def main(kernel: str, title: str) -> None:
-    """Execute the notebook, and report on it."""
+def main(kernel: str, title: str, hashes: str) -> None:
+    """Execute the notebook, and report on it. The hashes, between blanks, are those of lgg's own scripts."""
     notebook = nbformat.reads(sys.stdin.buffer.read().decode(), as_version=4)
     ClearOutputPreprocessor().preprocess(notebook, {})
     code = [i for i, cell in enumerate(notebook.cells) if cell.cell_type == "code" and cell.source.strip()]
@@ -163,7 +179,7 @@ def main(kernel: str, title: str) -> None:
         cell = started[-1]
         failure = {"cell": len(started), "source": cell.source, "output": complaints(cell) or "the kernel died"}
     tidy(notebook)
-    report(notebook=nbformat.writes(notebook) + "\n", html=export(notebook, title), failure=failure)
+    report(notebook=nbformat.writes(notebook) + "\n", html=export(notebook, title, hashes.split()), failure=failure)
 
 
 if __name__ == "__main__":
