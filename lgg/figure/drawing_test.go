@@ -64,10 +64,13 @@ func TestNumbersAndDatesHaveAColourBar(t *testing.T) {
 		},
 		"skewed": {
 			table.Column{Kind: table.Integer, Integers: []int64{1, 1, 1, 10, 1000}}, []int32{0, 0, 0, 10, 31},
-			[]plot.Tick{{Label: "1"}, {Value: 1. / 3, Label: "10"}, {Value: 2. / 3, Label: "100"}, {Value: 1, Label: "1k"}},
+			[]plot.Tick{
+				{Label: "1"}, {Value: 1. / 3, Label: "10"}, {Value: 2. / 3, Label: "100"}, {Value: 1, Label: "1k"},
+			},
 		},
 		"constant": {
-			table.Column{Kind: table.Integer, Integers: []int64{7, 7}}, []int32{16, 16}, []plot.Tick{{Value: 0.5, Label: "7"}},
+			table.Column{Kind: table.Integer, Integers: []int64{7, 7}}, []int32{16, 16},
+			[]plot.Tick{{Value: 0.5, Label: "7"}},
 		},
 		"dates": {
 			table.Column{Kind: table.Date, Integers: []int64{0, 10 * day, 40 * day}}, []int32{0, 8, 31},

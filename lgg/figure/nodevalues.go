@@ -152,7 +152,9 @@ func (s numberScale) ticks() (ticks []plot.Tick) {
 	case s.low > s.high:
 		return nil
 	case s.kind == table.Date || s.low == s.high:
-		ticks = slices.Compact([]plot.Tick{{Value: s.low, Label: s.spell(s.low)}, {Value: s.high, Label: s.spell(s.high)}})
+		for _, end := range slices.Compact([]float64{s.low, s.high}) {
+			ticks = append(ticks, plot.Tick{Value: end, Label: s.spell(end)})
+		}
 	case s.isLog:
 		var axis plot.Axis
 		useDecades(&axis, s.low+s.shift, s.high)

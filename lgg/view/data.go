@@ -69,10 +69,10 @@ func (v View) data(ctx context.Context) (*data, error) {
 		d.Graphs = append(d.Graphs, v.graphData(g, sizing.Of[i]))
 	}
 	first := cmp.Or(v.look.ColorBy, v.graphs[0].Table().Label)
-	for _, name := range []string{first, "degree"} {
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
+	names = appendNew(names, []string{first})
+	hasDegree := func(g *graph.Graph) bool { return slices.Contains(g.Table().Names(), "degree") }
+	if !slices.ContainsFunc(v.graphs, hasDegree) { // Or that name would bring in a column that may be left out.
+		names = appendNew(names, []string{"degree"})
 	}
 	d.Coloring = slices.Index(names, first)
 	for _, name := range names {

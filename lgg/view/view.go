@@ -74,6 +74,9 @@ func (v View) Columns(names ...string) View {
 	return v
 }
 
+// Err returns the error if there is no graph, or the graphs are too large.
+func (v View) Err() error { return v.err }
+
 // Save writes the view as a page of its own, whose name must end in .html. Only its owner may read the file.
 // A file that lgg did not write, or that has been changed since, is not replaced.
 func (v View) Save(ctx context.Context, path string) error {

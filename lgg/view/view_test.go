@@ -74,6 +74,11 @@ func TestColumnsLeavesTheOthersOut(t *testing.T) {
 
 	_, _, d = unpacked(t, Of(people()).Columns(markup))
 	check.Equal(t, "menu", menuOf(d), []string{"label", markup, "degree"})
+
+	schooling := table.Column{Name: "degree", Kind: table.Text, Texts: []string{"secret"}}
+	g := check.Must(testgraph.Parse("ann").WithTable(table.Table{Columns: []table.Column{schooling}}))
+	_, text, _ = unpacked(t, Of(g).Columns())
+	check.Equal(t, "a column called degree is held", strings.Contains(text, "secret"), false)
 }
 
 func TestEverySmallGraphHasAView(t *testing.T) {

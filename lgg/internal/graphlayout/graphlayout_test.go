@@ -108,7 +108,8 @@ func TestHubsAndManyComponentsHaveRoom(t *testing.T) {
 		low, size := Extent(own)
 		high := low + size
 		for _, b := range boxes {
-			if real(low) <= real(b[1]) && real(b[0]) <= real(high) && imag(low) <= imag(b[1]) && imag(b[0]) <= imag(high) {
+			if real(low) <= real(b[1]) && real(b[0]) <= real(high) &&
+				imag(low) <= imag(b[1]) && imag(b[0]) <= imag(high) {
 				t.Fatalf("the component of node %d lies on another", nodes[0])
 			}
 		}
@@ -210,7 +211,8 @@ func BenchmarkPeers(b *testing.B) {
 			edgeFile, placeFile := filepath.Join(b.TempDir(), "edges"), filepath.Join(b.TempDir(), "places")
 			check.OK(b, os.WriteFile(edgeFile, edges, 0o600))
 			check.OK(b, os.WriteFile(placeFile, places, 0o600))
-			peers := exec.CommandContext(b.Context(), testgraph.Python(b), "testdata/time_layouts.py", edgeFile, placeFile)
+			const script = "testdata/time_layouts.py"
+			peers := exec.CommandContext(b.Context(), testgraph.Python(b), script, edgeFile, placeFile)
 			output, err := peers.CombinedOutput()
 			b.Logf("\n%s", output)
 			check.OK(b, err)

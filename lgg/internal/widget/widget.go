@@ -75,11 +75,11 @@ func (w Widget) HTML() (string, error) {
 	}
 	// MathJax skips these classes, and JupyterLab's shortcuts skip keys that are typed below this attribute.
 	const form = `<div class="tex2jax_ignore mathjax_ignore" data-lm-suppress-shortcuts="true">` +
-		`<%[1]s data-packed="%[2]s"><img src="data:image/png;base64,%[3]s" alt="A static picture"><p>%[4]s</p></%[1]s>` +
-		"</div>\n<script>%[5]s</script>\n"
+		`<%[1]s data-packed="%[2]s"><img src="data:image/png;base64,%[3]s" alt="A static picture">` +
+		"<p>%[4]s</p></%[1]s></div>\n<script>%[5]s</script>\n"
 	element, script := w.Kind.script()
-	encode := base64.StdEncoding.EncodeToString
-	return fmt.Sprintf(form, element, encode(packed.Bytes()), encode(w.Picture), html.EscapeString(w.Caption), script), nil
+	encode, caption := base64.StdEncoding.EncodeToString, html.EscapeString(w.Caption)
+	return fmt.Sprintf(form, element, encode(packed.Bytes()), encode(w.Picture), caption, script), nil
 }
 
 // Page returns the widget as a page of its own, which contacts nobody.
