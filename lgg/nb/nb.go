@@ -3,9 +3,8 @@
 //
 // Most cells need only [Must], [Ctx] and [Show].
 //
-// gonb compiles each cell into a program, and runs every var declaration again
-// in each one. So keep in a var only what is quick or stored: loads, seeded
-// synthetic graphs and lgg.Bench.
+// Each cell is a program, which computes again each var that it uses. lgg keeps the results of its own slow
+// work, such as loading, generating and training, so those cost later cells almost nothing.
 package nb
 
 import (

@@ -42,7 +42,11 @@ type LabOptions struct {
 }
 
 // labDefaults let Tab wait longer than JupyterLab's one second, which the first may take on a busy machine.
-const labDefaults = `{"@jupyterlab/completer-extension:manager": {"providerTimeout": 20000}}`
+// They also keep it from offering news, which is turned off.
+const labDefaults = `{
+	"@jupyterlab/completer-extension:manager": {"providerTimeout": 20000},
+	"@jupyterlab/apputils-extension:notification": {"fetchNews": "false"}
+}`
 
 // Lab serves JupyterLab on 127.0.0.1, behind a token, until ctx ends or it is
 // shut down from its menu. Only the user can read the files that it and its cells make.
