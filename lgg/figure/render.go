@@ -7,7 +7,7 @@ import (
 	"bytes"
 	"image/color"
 	"io"
-	"regexp"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -47,11 +47,15 @@ func render(format string, width, height vg.Length, dpi int, paint painter) ([]b
 	return out.Bytes(), nil
 }
 
-var svgFont = regexp.MustCompile(`style="font-family:[^;]*;`)
+var svgFonts = strings.NewReplacer(
+	`style="font-family:Liberation Sans;`, `style="font-family:Liberation Sans,Arial,Helvetica,sans-serif;`,
+	`style="font-family:Liberation Serif;`, `style="font-family:Liberation Serif,Times New Roman,Times,serif;`,
+	`style="font-family:Liberation Mono;`, `style="font-family:Liberation Mono,Courier New,Courier,monospace;`,
+)
 
 // repairSVG lets images fill their frames, and names fonts of the same metrics for viewers that lack ours.
 func repairSVG(svg []byte) []byte {
 	svg = bytes.ReplaceAll(svg, []byte("<image "), []byte(`<image preserveAspectRatio="none" `))
 	svg = bytes.ReplaceAll(svg, []byte(`"data:image/jpg;`), []byte(`"data:image/png;`))
-	return svgFont.ReplaceAll(svg, []byte(`style="font-family:Liberation Sans,Arial,Helvetica,sans-serif;`))
+	return []byte(svgFonts.Replace(string(svg)))
 }
