@@ -102,9 +102,12 @@ func Execute(ctx context.Context, dir sys.Home, n Notebook, device string, param
 		Detail, Notices string // Of the cell's progress bar; and what it wrote to standard error.
 		Executed
 	}
-	task, started := &progress.Task{}, false
+	_, task := progress.Start(ctx, n.Name, 0)
+	task.Report(0, "starting Jupyter")
+	started := false
 	for lines := json.NewDecoder(reports); report.HTML == "" && lines.Decode(&report) == nil; {
 		if !started {
+			task.End()
 			_, task = progress.Start(ctx, n.Name, report.Cells)
 		}
 		for notice := range strings.Lines(report.Notices) {
