@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -15,9 +17,52 @@ import (
 // newDisplay shows progress as a bar on a terminal, and as occasional lines elsewhere.
 func newDisplay(w io.Writer) progress.Display {
 	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		return progress.Throttle(&barDisplay{w: w}, 150*time.Millisecond)
+		return progress.Throttle(&pulse{display: &barDisplay{w: w}, interval: time.Second}, 150*time.Millisecond)
 	}
-	return progress.Throttle(lineDisplay{w}, 2*time.Second)
+	return progress.Throttle(&pulse{display: lineDisplay{w}, interval: 10 * time.Second}, 2*time.Second)
+}
+
+// A pulse repeats a step that has no news, with the time that it has taken, so that long work is never silent.
+// It does so once in an interval at first, and less often after sixty, so that a log of hours stays short.
+type pulse struct {
+	display  progress.Display
+	interval time.Duration
+
+	mu    sync.Mutex
+	timer *time.Timer // Of the latest step, or nil if its task has ended.
+}
+
+func (p *pulse) Update(s progress.State) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.timer != nil {
+		p.timer.Stop()
+		p.timer = nil
+	}
+	p.display.Update(s)
+	if s.Ended {
+		return
+	}
+	var timer *time.Timer
+	start := time.Now()
+	timer = time.AfterFunc(p.interval, func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if p.timer != timer { // There was news while it waited for the lock.
+			return
+		}
+		repeated, taken := s, time.Since(start)
+		repeated.Detail = strings.TrimSpace(fmt.Sprintf("%s (%v so far)", s.Detail, taken.Round(time.Second)))
+		p.display.Update(repeated)
+		timer.Reset(max(p.interval, taken/60))
+	})
+	p.timer = timer
+}
+
+func (p *pulse) Notice(message string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.display.Notice(message)
 }
 
 type lineDisplay struct{ w io.Writer }

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
@@ -48,6 +50,7 @@ func Ensure(ctx context.Context, dir sys.Home, parts ...Part) error {
 	if err := os.MkdirAll(dir.Join("installed"), 0o777); err != nil {
 		return fmt.Errorf("%w (%s)", err, choice)
 	}
+	progress.Notice(ctx, announcement(dir, missing))
 	ctx, task := progress.Start(ctx, "Setting up", len(missing))
 	defer task.End()
 	task.Report(0, "waiting for another lgg to finish")
@@ -66,6 +69,25 @@ func Ensure(ctx context.Context, dir sys.Home, parts ...Part) error {
 		}
 	}
 	return nil
+}
+
+// usualSeconds is about how long each part takes to install on two cores, with a quick network and nothing in
+// Go's caches. Any other takes half a minute.
+var usualSeconds = map[string]int{"library": 60, "jupyter": 60, "xla-cuda": 300}
+
+// announcement says what will be installed, where, and how long that may take.
+func announcement(dir sys.Home, parts []Part) string {
+	var titles []string
+	seconds := 0
+	for _, p := range parts {
+		titles = append(titles, p.Title)
+		seconds += cmp.Or(usualSeconds[p.Name], 30)
+	}
+	wait := "up to a minute"
+	if seconds > 60 {
+		wait = "about " + prose.Count((seconds+59)/60, "minute")
+	}
+	return fmt.Sprintf("Installing %s. This takes %s, and is done once, in %s.", prose.Joined(titles), wait, dir)
 }
 
 const choice = "LGG_HOME, or lgg setup --shared, chooses the folder that lgg installs in"
