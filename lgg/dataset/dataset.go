@@ -39,6 +39,9 @@ type File struct {
 	SHA256 string `json:"sha256,omitempty"` // Empty where it is not known.
 }
 
+// String gives the file's name.
+func (f File) String() string { return f.Name }
+
 // A form is one way in which a copy may lie in its folder: the file that shows it to be there, and what to read then.
 type form struct {
 	sign, read string

@@ -3,8 +3,6 @@ package dp
 import (
 	"math"
 	"strings"
-
-	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
 // A Statement is what a [Ledger] holds at one moment. It is for the graph's owner.
@@ -68,9 +66,7 @@ func (s Statement) Totals() (sentences []string) {
 
 // String gives the totals, then the releases.
 func (s Statement) String() string {
-	ledger := Ledger{name: s.Name, practice: s.Practice}
-	title := "T" + ledger.title()[1:]
-	lines := append([]string{title + " holds " + prose.Count(len(s.Releases), "release") + "."}, s.Totals()...)
+	lines := []string{s.summary()}
 	for _, e := range s.Releases {
 		lines = append(lines, e.String())
 	}

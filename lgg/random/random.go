@@ -21,6 +21,9 @@ type Source struct {
 	key [sha256.Size]byte
 }
 
+// Show gives a notebook nothing from which the draws could be told.
+func (Source) Show() []any { return []any{"A seeded source of random numbers."} }
+
 // Seed returns the Source with the given number.
 func Seed(seed uint64) Source {
 	return Source{}.derive('s', binary.LittleEndian.AppendUint64(nil, seed))

@@ -3,11 +3,17 @@ package random
 import (
 	"math"
 	"math/bits"
+	"strconv"
 )
 
 // A Weighted picks among outcomes in proportion to their weights, in constant
 // time, by Walker's alias method. It is safe for concurrent use.
 type Weighted struct{ columns []column }
+
+// String counts the outcomes.
+func (w Weighted) String() string {
+	return "a weighted choice among " + strconv.Itoa(len(w.columns)) + " outcomes"
+}
 
 // A column is its own outcome below the threshold, and otherwise the alias.
 type column struct{ threshold, alias uint32 }

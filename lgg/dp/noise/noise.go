@@ -30,6 +30,9 @@ import (
 // each goroutine a [Source.Fork].
 type Source struct{ rng *rand.Rand }
 
+// Show gives a notebook nothing from which the noise could be told.
+func (*Source) Show() []any { return []any{"A source of noise."} }
+
 // Keyed returns the ChaCha8 stream of a key. It is as secret as the key is.
 func Keyed(key [32]byte) *Source { return &Source{rand.New(rand.NewChaCha8(key))} }
 
