@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -35,24 +36,8 @@ var excusedCommands = map[string]string{
 }
 
 func TestIntegrationTheManualsBlocksRun(t *testing.T) {
-	tools := manualTools{command: build(t, checkout), python: testgraph.Python(t)}
-	broken := map[string]string{
-		"```sh\ngo tool lgg stats absent.csv\ntrue\n```":                 "absent.csv",
-		"```sh\ngo tool lgg stats cora\n```":                             "would download cora",
-		"```sh\ngo tool lgg bench docs/example/epsilon.toml\n```":        "would download",
-		"```sh\nls /tmp\n```":                                            "would reach /tmp",
-		"```toml\ngraphs = [\"gostd\"]\nseed = 1\n```":                   "seed",
-		"```python\nopen('absent.npz')\n```":                             "absent.npz",
-		"```go\nh, err := lgg.Load(ctx, \"absent.csv\")\nerr = nil\n```": "absent.csv",
-	}
-	pages := manual()
-	for text := range broken {
-		pages = append(pages, parsePage("broken.md", text))
-	}
-	var err error
-	if tools.program, err = compileBlocks(t, pages...); err != nil {
-		t.Error(err) // The other languages can still be run.
-	}
+	command := build(t, checkout)
+	tools := manualTools{command: command, python: testgraph.Python(t), kernelHome: homeWithTools(t, command)}
 	for _, page := range manual() {
 		t.Run(filepath.Base(page.path), func(t *testing.T) {
 			t.Parallel()
@@ -61,16 +46,37 @@ func TestIntegrationTheManualsBlocksRun(t *testing.T) {
 	}
 	t.Run("broken blocks fail", func(t *testing.T) {
 		t.Parallel()
-		for text, phrase := range broken {
+		for text, phrase := range map[string]string{
+			"```sh\ngo tool lgg stats absent.csv\ntrue\n```":          "absent.csv",
+			"```sh\ngo tool lgg stats cora\n```":                      "would download cora",
+			"```sh\ngo tool lgg bench docs/example/epsilon.toml\n```": "would download",
+			"```sh\nls /tmp\n```":                                     "would reach /tmp",
+			"```toml\ngraphs = [\"gostd\"]\nseed = 1\n```":            "seed",
+			"```python\nopen('absent.npz')\n```":                      "absent.npz",
+			"```go\n%%\nnb.Must(lgg.Load(nb.Ctx, \"cora\"))\n```":     "would download cora",
+		} {
 			check.Fails(t, tools.runPage(t, parsePage("broken.md", text)), "broken.md:2", phrase)
 		}
 		check.OK(t, tools.runPage(t, parsePage("excused.md", "<!-- not run: it fails -->\n```sh\nfalse\n```")))
-		check.Fails(t, check.Err(compileBlocks(t, parsePage("broken.md", "```go\n\nlgg.Absent()\n```"))), "broken.md:3",
-			"undefined: lgg.Absent")
+	})
+	t.Run("broken cells fail", func(t *testing.T) {
+		t.Parallel()
+		const first = "```go\nvar name = \"edges.csv\"\n```\n"
+		for cell, phrase := range map[string]string{
+			"%%\nfmt.Println(g)":               "undefined: g", // No variable is given,
+			"%%\nnb.Must(os.ReadFile(name))":   "no such file", // and no file.
+			"size := len(name)\nprintln(size)": "failed",       // Statements need their %%.
+		} {
+			page := parsePage("broken.md", first+"```go\n"+cell+"\n```")
+			check.Fails(t, tools.runPage(t, page), "broken.md:5", phrase)
+		}
 	})
 }
 
-type manualTools struct{ command, program, python string }
+type manualTools struct {
+	command, python string
+	kernelHome      sys.Home // All the pages' cells share it, as on a reader's machine.
+}
 
 // A pageRun is a folder in which one page's blocks run in order, each seeing what the others left.
 type pageRun struct {
@@ -78,6 +84,7 @@ type pageRun struct {
 	t       *testing.T
 	folder  string
 	env     []string
+	cells   []fencedBlock // The Go, which runs apart, as one notebook.
 	scripts []fencedBlock // The Python, which runs last and as one, since importing torch is slow.
 }
 
@@ -98,7 +105,28 @@ func (tools manualTools) runPage(t *testing.T, page manualPage) error {
 			faults = append(faults, block.fault("%v", err))
 		}
 	}
-	return errors.Join(append(faults, r.pythonScript())...)
+	return errors.Join(append(faults, r.notebook(), r.pythonScript())...)
+}
+
+// notebook runs the page's Go blocks as they stand, each as a cell, in an empty folder.
+func (r *pageRun) notebook() error {
+	if r.cells == nil {
+		return nil
+	}
+	var sources []string
+	for _, block := range r.cells {
+		sources = append(sources, block.text)
+	}
+	env := []string{"LGG_HOME=" + string(r.kernelHome), "LGG_DATA="}
+	output, err := runIn(r.t, writeNotebook(r.t, sources...), env, r.command, "run", "test.ipynb", "-o", "out")
+	if err == nil {
+		return nil
+	}
+	failed := r.cells[0]
+	if cell := regexp.MustCompile(`lgg: test: cell \[(\d+)\]`).FindStringSubmatch(output); cell != nil {
+		failed = r.cells[check.Must(strconv.Atoi(cell[1]))-1]
+	}
+	return failed.fault("%v\n%s", err, output)
 }
 
 // pythonScript runs the page's Python, with each line at its number in the page.
@@ -135,10 +163,7 @@ func (r *pageRun) block(block fencedBlock) error {
 		}
 		return r.run("bash", "-euxo", "pipefail", "-c", text)
 	case "go":
-		if r.program == "" {
-			return errors.New("the Go blocks did not compile")
-		}
-		return r.run(r.program, block.where())
+		r.cells = append(r.cells, block)
 	case "python":
 		r.scripts = append(r.scripts, block)
 	case "toml": // A first line such as "# small.toml" saves it for later blocks.
@@ -184,7 +209,7 @@ func datasetToDownload(text string) string {
 	return ""
 }
 
-// readersFolder returns a new folder with the files that the pages suppose their reader to have.
+// readersFolder returns a new folder with the files that the pages' commands suppose their reader to have.
 func readersFolder(t *testing.T) string {
 	t.Helper()
 	folder := t.TempDir()
@@ -199,17 +224,4 @@ func readersFolder(t *testing.T) string {
 		check.OK(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o666))
 	}
 	return folder
-}
-
-// homeWithXLA returns a new folder for lgg that holds only a link to the plugin which TestMain installed.
-func homeWithXLA(t *testing.T) string {
-	t.Helper()
-	usual, fresh := check.Must(sys.FindHome()), sys.Home(t.TempDir())
-	for from, to := range map[string]string{
-		usual.Packages("cpu"): fresh.Packages("cpu"), usual.Marker("xla-cpu"): fresh.Marker("xla-cpu"),
-	} {
-		check.OK(t, os.MkdirAll(filepath.Dir(to), 0o777))
-		check.OK(t, os.Symlink(from, to))
-	}
-	return string(fresh)
 }

@@ -16,14 +16,13 @@ import (
 
 // A libraryIndex holds what a page may name.
 type libraryIndex struct {
-	imports  map[string]string   // The path of each public package, by its name.
 	names    []string            // The exported ones, as "pkg.Name" and "pkg.Type.Member".
 	embedded map[string][]string // For "pkg.Type", the types whose members it has too.
 	source   string              // All the Go, internal packages included.
 }
 
 var library = sync.OnceValue(func() *libraryIndex {
-	index := &libraryIndex{imports: map[string]string{}, embedded: map[string][]string{}}
+	index := &libraryIndex{embedded: map[string][]string{}}
 	var source strings.Builder
 	for name, text := range lggbench.Files() {
 		if path.Ext(name) != ".go" {
@@ -32,7 +31,6 @@ var library = sync.OnceValue(func() *libraryIndex {
 		source.Write(text)
 		file := check.Must(parser.ParseFile(token.NewFileSet(), name, text, parser.SkipObjectResolution))
 		if pkg := file.Name.Name; pkg != "main" && !strings.Contains(name, "/internal/") {
-			index.imports[pkg] = path.Join("github.com/lgg-go/lggbench", path.Dir(name))
 			ast.Inspect(file, func(node ast.Node) bool { return index.visit(pkg, node) })
 		}
 	}

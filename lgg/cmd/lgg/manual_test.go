@@ -37,6 +37,10 @@ func TestTheManualsCommandsAndFlagsExist(t *testing.T) {
 	reportFaults(t, manual(), helpTexts(t).unknownCommands)
 }
 
+func TestTheManualChecksTheErrorsOfItsCalls(t *testing.T) {
+	reportFaults(t, append(manual(), pagesAt("notebooks/*.ipynb", "notebooks/solutions/*.ipynb")...), droppedErrors)
+}
+
 func TestTheREADMELinksToEveryPage(t *testing.T) {
 	readme := string(check.Must(os.ReadFile(filepath.Join(checkout, "README.md"))))
 	for _, page := range pagesAt("environment.md", "notebooks/README.md", "docs/*.md") {
@@ -47,28 +51,30 @@ func TestTheREADMELinksToEveryPage(t *testing.T) {
 func TestAMistakeInTheManualIsFound(t *testing.T) {
 	help := helpTexts(t)
 	for text, phrase := range map[string]string{
-		"[a](absent.md)":                           "no file absent.md",
-		"[a](files.md#absent)":                     "no heading #absent",
-		"# Here\n[a](#here) [b](#there)":           "docs/page.md:2: no heading #there",
-		"`lgg.Absent(ctx)`":                        "lgg.Absent",
-		"`Experiment.Nodes`":                       "Experiment.Nodes",
-		"`g.Absent()`":                             "graph.Graph.Absent",
-		"`absent.Load`":                            "absent.Load",
-		"`AbsentModel`":                            "AbsentModel",
-		"`absent_key=1`":                           "absent_key",
-		"`lgg/dp/absent.go`":                       "no file lgg/dp/absent.go",
-		"`--absent`":                               "--absent",
-		"`stats GRAPH --slurm`":                    "lgg stats has no flag --slurm",
-		"```sh\ngo tool lgg absent\n```":           "no command lgg absent",
-		"```sh\ngo tool lgg lab \\\n --set\n```":   "lgg lab has no flag --set",
-		"```sh\ngo test ./lgg -bench Absent\n```":  "no Benchmark",
-		"`go test ./lgg/graphio -bench EdgeList`":  "no Benchmark", // It needs a tag.
-		"`go test ./lgg/absent -run - -bench Any`": "no package ./lgg/absent",
-		"```bash\nls\n```":                         `"bash"`,
+		"[a](absent.md)":                            "no file absent.md",
+		"[a](files.md#absent)":                      "no heading #absent",
+		"# Here\n[a](#here) [b](#there)":            "docs/page.md:2: no heading #there",
+		"`lgg.Absent(ctx)`":                         "lgg.Absent",
+		"`Experiment.Nodes`":                        "Experiment.Nodes",
+		"`g.Absent()`":                              "graph.Graph.Absent",
+		"`absent.Load`":                             "absent.Load",
+		"`AbsentModel`":                             "AbsentModel",
+		"`absent_key=1`":                            "absent_key",
+		"`lgg/dp/absent.go`":                        "no file lgg/dp/absent.go",
+		"`--absent`":                                "--absent",
+		"`stats GRAPH --slurm`":                     "lgg stats has no flag --slurm",
+		"```sh\ngo tool lgg absent\n```":            "no command lgg absent",
+		"```sh\ngo tool lgg lab \\\n --set\n```":    "lgg lab has no flag --set",
+		"```sh\ngo test ./lgg -bench Absent\n```":   "no Benchmark",
+		"`go test ./lgg/graphio -bench EdgeList`":   "no Benchmark", // It needs a tag.
+		"`go test ./lgg/absent -run - -bench Any`":  "no package ./lgg/absent",
+		"`f.Save(\"a.pdf\")`":                       "nb.Check",
+		"```go\n%%\nlgg.Publish(out, e, rows)\n```": "page.md:3: the error of Publish",
+		"```bash\nls\n```":                          `"bash"`,
 	} {
 		page := parsePage("docs/page.md", text)
-		check.Fails(t, errors.Join(slices.Concat(brokenLinks(page), unknownNames(page), help.unknownCommands(page))...),
-			phrase)
+		faults := slices.Concat(brokenLinks(page), unknownNames(page), help.unknownCommands(page), droppedErrors(page))
+		check.Fails(t, errors.Join(faults...), phrase)
 	}
 }
 
@@ -135,6 +141,28 @@ func unknownNames(page manualPage) (faults []error) {
 		}
 		if sourcePath.MatchString(span.text) && !inCheckout(span.text) {
 			faults = append(faults, span.fault("no file %s", span.text))
+		}
+	}
+	return faults
+}
+
+// writingCall matches the calls that return only an error, which Go lets a statement drop.
+var writingCall = regexp.MustCompile(
+	`\.(Save\w*|Publish|Export|HandOver|Redraw|Reset|Set(Rule|Budget)|AcceptVersion)\(`)
+
+func droppedErrors(page manualPage) (faults []error) {
+	lines := page.spans()
+	for _, block := range page.blocks {
+		for i, text := range strings.Split(block.text, "\n") {
+			if block.language == "go" {
+				lines = append(lines, excerpt{block.path, block.line + i, text})
+			}
+		}
+	}
+	checked := regexp.MustCompile(`nb\.Check\(|\berr :?= |\breturn `)
+	for _, line := range lines {
+		if call := writingCall.FindStringSubmatch(line.text); call != nil && !checked.MatchString(line.text) {
+			faults = append(faults, line.fault("the error of %s is dropped; pass it to nb.Check", call[1]))
 		}
 	}
 	return faults

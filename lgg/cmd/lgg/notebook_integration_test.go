@@ -88,16 +88,23 @@ func copyCheckout(t *testing.T) string {
 	return folder
 }
 
-// checkTour runs the tour, on a small file, from a folder of lgg's that has the tools but no library and no results.
-func checkTour(t *testing.T, command string) {
+// homeWithTools returns a new folder for lgg that has the tools, but no library, no results and no ledgers.
+func homeWithTools(t *testing.T, command string) sys.Home {
 	t.Helper()
 	mustRunIn(t, ".", nil, command, "setup")
-	usual, fresh, folder := check.Must(sys.FindHome()), sys.Home(t.TempDir()), t.TempDir()
+	usual, fresh := check.Must(sys.FindHome()), sys.Home(t.TempDir())
 	check.OK(t, cmp.Or(os.Mkdir(fresh.Join("bin"), 0o777), os.Mkdir(fresh.Join("installed"), 0o777)))
 	for _, name := range []string{"jupyter", "xla-cpu", "bin/gonb", "bin/goimports"} {
 		check.OK(t, cmp.Or(os.Symlink(usual.Join(name), fresh.Join(name)),
 			os.Symlink(usual.Marker(filepath.Base(name)), fresh.Marker(filepath.Base(name)))))
 	}
+	return fresh
+}
+
+// checkTour runs the tour on a small file.
+func checkTour(t *testing.T, command string) {
+	t.Helper()
+	fresh, folder := homeWithTools(t, command), t.TempDir()
 	check.Must(graphio.Write(t.Context(), filepath.Join(folder, "mine.npz"), testgraph.Planted(150, 1)))
 	output := mustRunIn(t, folder, []string{"LGG_HOME=" + string(fresh)}, command, "run", "--param", "graph=mine.npz",
 		"--param", "seeds=[1]")
