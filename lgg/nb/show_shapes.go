@@ -142,7 +142,7 @@ func listDisplay(v reflect.Value) []any {
 	if n == 0 {
 		return []any{"[]"}
 	}
-	if text, ok := v.Interface().([]byte); ok && utf8.Valid(text) && !slices.ContainsFunc(text, isBinary) {
+	if text, ok := reflect.TypeAssert[[]byte](v); ok && utf8.Valid(text) && !slices.ContainsFunc(text, isBinary) {
 		return []any{cut(string(text), 5000)}
 	}
 	first := v.Index(0)
@@ -187,10 +187,22 @@ func eachOf(list reflect.Value) (values []any) {
 	return values
 }
 
+// holdsNumbers reports whether a list is of plain numbers, and not of durations or other numbers with names.
+func holdsNumbers(list reflect.Value) bool {
+	if list.Len() == 0 || list.Index(0).Kind() == reflect.Interface || list.Index(0).Kind() == reflect.Pointer {
+		return false
+	}
+	_, numeric := numberIn(list.Index(0))
+	if !numeric {
+		return false
+	}
+	_, named := ownText(list.Index(0))
+	return !named
+}
+
 // listSummary gives the quartiles of numbers, and the commonest of other values.
 func listSummary(list reflect.Value) figure.Table {
-	_, named := ownText(list.Index(0))
-	if _, numeric := numberIn(list.Index(0)); numeric && !named {
+	if holdsNumbers(list) {
 		numbers := make([]float64, list.Len())
 		for i := range numbers {
 			numbers[i], _ = numberIn(list.Index(i))

@@ -73,6 +73,7 @@ func TestShowGivesEachValueItsDisplay(t *testing.T) {
 		{card{}, "front|2"},
 		{new(2.5), "2.5"},
 		{[]string{"a b", "c"}, "[a b, c]"},
+		{[]float64{0, 1.5, 2.0 / 3}, "[0 1.5 0.666667]"},
 		{[]byte("text"), "text"},
 		{[]graph.Role{graph.Train, graph.Test}, "[train, test]"},
 		{ann, "Field Value|Name Ann|Age 31|Home.Town Hull"},
@@ -135,7 +136,6 @@ func TestShowTakesOddValues(t *testing.T) {
 		*place
 		member
 		error
-		int
 	}
 	for _, value := range []any{
 		ring, list, lookup, struct{ Held embedding }{}, []any{1, nil, place{}, card{}}, []*place{nil}, [0]int{},

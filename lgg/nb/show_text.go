@@ -192,7 +192,11 @@ func brief(v reflect.Value, depth int) string {
 }
 
 func listText(list reflect.Value, most, depth int) string {
-	return joined(list.Len(), most, func(i int) string { return shortened(brief(list.Index(i), depth+1)) })
+	text := joined(list.Len(), most, func(i int) string { return shortened(brief(list.Index(i), depth+1)) })
+	if holdsNumbers(list) {
+		return strings.ReplaceAll(text, ", ", " ") // As Go prints them.
+	}
+	return text
 }
 
 // joined lists the first of n items in brackets, and counts them if there are more.
