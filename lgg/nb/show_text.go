@@ -147,9 +147,10 @@ func shortened(text string) string { return cut(text, 300) }
 
 func cut(text string, letters int) string {
 	for at := range text {
-		if letters--; letters < 0 {
+		if letters == 0 {
 			return text[:at] + "…"
 		}
+		letters--
 	}
 	return text
 }

@@ -30,7 +30,8 @@ func overview(graphs []*graph.Graph) figure.Table {
 func edgeTable(edges iter.Seq2[graph.Edge, float64]) figure.Table {
 	t, count := figure.Table{Header: []string{"U", "V", "Weight"}}, 0
 	for edge, weight := range edges {
-		if count++; count <= mostRows {
+		count++
+		if count <= mostRows {
 			t.Rows = append(t.Rows, cells(edge.U, edge.V, weight))
 		}
 	}
