@@ -55,7 +55,6 @@ func (c Column) Time(row int) time.Time { return time.UnixMicro(c.Integers[row])
 // Number returns a row's value as a number: 0 or 1 for a Boolean, and days since
 // 1970 for a Date. It reports false for a missing value, a Category and Text.
 func (c Column) Number(row int) (x float64, ok bool) {
-	const microsecondsPerDay = 24 * 60 * 60 * 1e6
 	switch {
 	case !c.Has(row), c.Kind == Category, c.Kind == Text:
 		return 0, false
@@ -123,14 +122,16 @@ func (c Column) AsIntegers() Column {
 
 // Rows returns a column of the given rows, in that order. A negative row is a missing value.
 func (c Column) Rows(rows []int) Column {
-	missing := make([]bool, len(rows))
+	var missing []bool
 	for i, row := range rows {
-		missing[i] = row < 0 || !c.Has(row)
+		if row < 0 || c.Missing != nil && c.Missing[row] {
+			if missing == nil {
+				missing = make([]bool, len(rows))
+			}
+			missing[i] = true
+		}
 	}
-	c.Missing = nil
-	if slices.Contains(missing, true) {
-		c.Missing = missing
-	}
+	c.Missing = missing
 	switch c.Kind {
 	case Real:
 		c.Reals = num.Pick(c.Reals, rows, 0)
