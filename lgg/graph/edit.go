@@ -65,6 +65,17 @@ func (g *Graph) WithoutEdges(edges ...Edge) *Graph {
 	return g.edited(gone, nil)
 }
 
+// WithEdges gives the same nodes other edges and weights, which it takes as [NewWeighted] does.
+func (g *Graph) WithEdges(edges []Edge, weights []float64) (*Graph, error) {
+	bare, err := NewWeighted(g.NumNodes(), edges, weights)
+	if err != nil {
+		return nil, err
+	}
+	h := *g
+	h.skeleton, h.provenance.Notes = bare.skeleton, nil
+	return &h, nil
+}
+
 // WithNode adds a last node with a new id, joined to the given ones. It has no
 // label, no role, features of 0 and missing values in the node table.
 func (g *Graph) WithNode(id string, neighbors ...string) (*Graph, error) {
