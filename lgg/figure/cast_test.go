@@ -32,8 +32,8 @@ func TestAMethodHasOneColourAndOneMarkerInEveryFigure(t *testing.T) {
 			for name, f := range figuresOf(rows) {
 				got := drawn(f).shapesIn(paint)
 				switch name {
-				case "Transfer", "Adjacency": // Here a method is a panel.
-				case "Ranks": // Its bars are in the colour.
+				case "Transfer", "Adjacency", "Mixing": // Here a method is a panel.
+				case "Ranks", "Histogram", "Scatter", "Boxes", "Bars": // These have the colour, and no marker.
 					check.Equal(t, name+" has "+method+"'s colour", len(got) > 0, true)
 				default:
 					check.Equal(t, fmt.Sprint(name, " of ", rows.Rivals()), got, want)
@@ -60,7 +60,8 @@ func TestMethodsThatDrawOneMarkerStayApartAndKeepTheirsAmongAll(t *testing.T) {
 	both := drawn(Metrics(madeUp(b, a)))
 	check.Equal(t, "the same marker", maps.Equal(both.shapesIn(aPaint), both.shapesIn(bPaint)), false)
 	for name, f := range figuresOf(madeUp(b)) {
-		if !slices.Contains([]string{"Transfer", "Adjacency", "Ranks"}, name) {
+		unmarked := []string{"Transfer", "Adjacency", "Ranks", "Mixing", "Histogram", "Scatter", "Boxes", "Bars"}
+		if !slices.Contains(unmarked, name) {
 			check.Equal(t, name, drawn(f.Among(a, b)).shapesIn(bPaint), both.shapesIn(bPaint))
 		}
 	}

@@ -40,6 +40,7 @@ func figuresOf(rows result.Rows) map[string]Figure {
 		histories = append(histories, result.History{Name: method, Epochs: []result.Epoch{{TrainLoss: 2}, {}}})
 		losses = append(losses, result.LossCurve{Name: method, Points: []result.LossPoint{{Step: 1, Loss: 2}}})
 	}
+	chart, degrees, parities, ends := chartOf(graphs)
 	return map[string]Figure{
 		"Metrics":       Metrics(rows),
 		"Ranks":         Ranks(rows),
@@ -52,6 +53,11 @@ func figuresOf(rows result.Rows) map[string]Figure {
 		"Learning":      Learning(histories...),
 		"Losses":        Losses(losses...),
 		"Adjacency":     Adjacency(graphs...),
+		"Histogram":     chart.Histogram(degrees),
+		"Scatter":       chart.Scatter(degrees, parities),
+		"Boxes":         chart.Boxes(degrees, parities),
+		"Bars":          barsOf(chart),
+		"Mixing":        Mixing(parities, chart.Color.Levels, ends),
 		"Degrees":       Degrees(graphs...),
 		"Distributions": Distributions(check.Must(stats.Options{}.Distributions(context.Background(), graphs...))...),
 	}
