@@ -27,7 +27,7 @@ var layers = strings.Fields(`
 
 	graphio dataset stats internal/align internal/derivegostd
 
-	dp figure nb internal/neural
+	dp figure frame nb internal/neural
 
 	gnn gen
 

@@ -1,0 +1,91 @@
+package frame
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/stats"
+)
+
+// eachGraph yields each graph, and the record of its first node.
+func (f Frame) eachGraph(yield func(g *graph.Graph, first int) bool) {
+	first := 0
+	for _, g := range f.graphs {
+		if !yield(g, first) {
+			return
+		}
+		first += g.NumNodes()
+	}
+}
+
+// only returns the graph of a frame of one graph's nodes.
+func (f Frame) only(what string) (*graph.Graph, error) {
+	if err := f.checkNodes(what); err != nil {
+		return nil, err
+	}
+	if len(f.graphs) > 1 {
+		return nil, fmt.Errorf("%s needs the frame of one graph, and this is of %d", what, len(f.graphs))
+	}
+	return f.graphs[0], nil
+}
+
+func nodeOf(g *graph.Graph, id string) (int, error) {
+	nodes, err := g.Nodes(id)
+	if err != nil {
+		return 0, fmt.Errorf("%w%s", err, prose.Suggestion(id, g.IDs()))
+	}
+	return nodes[0], nil
+}
+
+// Neighbors keeps the rows of the nodes that are joined to the one with this id.
+func (f Frame) Neighbors(id string) Frame {
+	g, err := f.only("Neighbors")
+	if err != nil {
+		return f.failed(err)
+	}
+	u, err := nodeOf(g, id)
+	if err != nil {
+		return f.failed(err)
+	}
+	f.rows, f.choice.others = slices.DeleteFunc(slices.Clone(f.rows), func(v int) bool {
+		return !g.HasEdge(u, v)
+	}), true
+	return f
+}
+
+// Path returns the rows along a path with the fewest edges between two nodes, from one to the other. It passes only
+// through the frame's own rows, and ignores weights. It is an error if there is none. Time O(n + m).
+func (f Frame) Path(from, to string) Frame {
+	g, err := f.only("Path")
+	if err != nil {
+		return f.failed(err)
+	}
+	nodes := slices.Sorted(slices.Values(f.rows))
+	var ends []int
+	for _, id := range []string{from, to} {
+		v, err := nodeOf(g, id)
+		if err != nil {
+			return f.failed(err)
+		}
+		end, found := slices.BinarySearch(nodes, v)
+		if !found {
+			return f.failed(fmt.Errorf("the node %s is not among the frame's rows", prose.Quote(id)))
+		}
+		ends = append(ends, end)
+	}
+	part, _ := g.Skeleton().Induced(nodes) // They are g's own.
+	steps := stats.Distances(part, ends[1])
+	if steps[ends[0]] < 0 {
+		return f.failed(fmt.Errorf("no path among the frame's rows joins %s and %s", prose.Quote(from),
+			prose.Quote(to)))
+	}
+	path := ends[:1]
+	for u := ends[0]; steps[u] > 0; path = append(path, u) {
+		neighbors := part.Neighbors(u)
+		u = int(neighbors[slices.IndexFunc(neighbors, func(v int32) bool { return steps[v] < steps[u] })])
+	}
+	f.rows, f.choice.others = nodes, true
+	return f.take(path)
+}
