@@ -63,9 +63,9 @@ func TestIntegrationTheManualsBlocksRun(t *testing.T) {
 		t.Parallel()
 		const first = "```go\nvar name = \"edges.csv\"\n```\n"
 		for cell, phrase := range map[string]string{
-			"%%\nfmt.Println(g)":               "undefined: g", // No variable is given,
-			"%%\nnb.Must(os.ReadFile(name))":   "no such file", // and no file.
-			"size := len(name)\nprintln(size)": "failed",       // Statements need their %%.
+			"%%\nfmt.Println(g)":             "undefined: g", // No variable is given,
+			"%%\nnb.Must(os.ReadFile(name))": "no such file", // and no file.
+			"%%\nos.Remove(name)":            "no such file", // A dropped error counts.
 		} {
 			page := parsePage("broken.md", first+"```go\n"+cell+"\n```")
 			check.Fails(t, tools.runPage(t, page), "broken.md:5", phrase)
