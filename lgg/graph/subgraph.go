@@ -103,6 +103,11 @@ func (g *Graph) Skeleton() *Graph {
 	return &h
 }
 
+// Topology returns g's numbered nodes and its edges, and nothing else: no ids, weights or name either.
+func (g *Graph) Topology() *Graph {
+	return &Graph{skeleton: skeleton{offsets: g.offsets, neighbors: g.neighbors}}
+}
+
 // subset returns the subgraph of distinct nodes, in their order, where -1 stands for a new and blank one.
 func (g *Graph) subset(nodes []int) *Graph {
 	return &Graph{g.skeleton.subset(nodes), g.nodeData.subset(nodes), g.provenance.subset()}

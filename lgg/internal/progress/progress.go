@@ -42,6 +42,24 @@ func Notices(ctx context.Context, prefix string, messages []string) {
 	}
 }
 
+// OnNotice returns a context in which each notice that is shown also calls heard.
+func OnNotice(ctx context.Context, heard func()) context.Context {
+	if display, ok := ctx.Value(displayKey{}).(Display); ok {
+		return With(ctx, overheard{display, heard})
+	}
+	return ctx
+}
+
+type overheard struct {
+	Display
+	heard func()
+}
+
+func (o overheard) Notice(message string) {
+	o.heard()
+	o.Display.Notice(message)
+}
+
 // A Task reports the steps of one piece of work, from one goroutine.
 type Task struct {
 	display Display // Nil when nobody watches.
