@@ -20,7 +20,7 @@ import (
 // layers lists the packages from the lowest layer to the highest, as docs/code.md draws them. A package stands for
 // those in the folders below it too. It may import only what is listed before it.
 var layers = strings.Fields(`
-	random internal/num internal/prose internal/progress internal/parallel internal/versioned internal/sys
+	random internal/num internal/prose internal/progress internal/parallel internal/versioned internal/sys internal/kept
 	internal/cell internal/owned internal/settings internal/titles internal/modelfile internal/install
 
 	table graph result internal/pairs internal/rows internal/madeup internal/sharing
