@@ -71,6 +71,9 @@ func (d *decoder) value(v reflect.Value) {
 // reference sets a slice or a map of length n, a pointer with that place, or an interface.
 func (d *decoder) reference(v reflect.Value, n int) {
 	switch t := v.Type(); {
+	case n == isKeys:
+		p := d.pointers[d.number()]
+		v.Set(reflect.SliceAt(p.to, p.address, p.length))
 	case t.Kind() == reflect.Slice:
 		d.slice(v, n)
 	case t.Kind() == reflect.Map:
@@ -88,7 +91,7 @@ func (d *decoder) reference(v reflect.Value, n int) {
 		v.Set(d.newValue(held))
 	case n == isNew:
 		v.Set(reflect.New(t.Elem()))
-		d.pointers = append(d.pointers, pointer{t.Elem(), v.UnsafePointer()})
+		d.pointers = append(d.pointers, pointer{t.Elem(), v.UnsafePointer(), 0})
 		d.value(v.Elem())
 	default:
 		v.Set(reflect.NewAt(d.pointers[n].to, d.pointers[n].address))

@@ -11,16 +11,19 @@ import (
 	"unsafe"
 )
 
-// A pointer is one that an encoding has met. Its place among those stands for it when it is met again.
+// A pointer is one that an encoding has met, or a long slice of a key.
+// Its place among those stands for it when it is met again.
 type pointer struct {
 	to      reflect.Type
 	address unsafe.Pointer
+	length  int // Of a slice.
 }
 
 // These stand where a length or a pointer's place would.
 const (
-	isNil = -1
-	isNew = -2
+	isNil  = -1
+	isNew  = -2
+	isKeys = -3 // The slice is one of the key's, whose place follows.
 )
 
 // An encoder writes a value for the same library on the same machine. Equal values give equal
@@ -28,23 +31,36 @@ const (
 // slice start at a multiple of 8 bytes, so that a decoder can use them where they lie.
 type encoder struct {
 	out      *bufio.Writer // It keeps the first error.
+	isKey    bool
 	written  int
 	pointers []pointer
 	places   map[pointer]int
 	refusal  error
 }
 
-// encode writes what value points to. It returns the known pointers, which it does not follow, and those that it met.
-func encode(w io.Writer, value any, known []pointer) ([]pointer, error) {
-	e := &encoder{out: bufio.NewWriterSize(w, 1<<14), pointers: slices.Clip(known), places: map[pointer]int{}}
-	for i, p := range known {
+// encodeKey writes a key, and returns its pointers.
+func encodeKey(w io.Writer, key Key) ([]pointer, error) {
+	e := &encoder{isKey: true, places: map[pointer]int{}}
+	err := e.all(w, &key)
+	return e.pointers, err
+}
+
+// encode writes what value points to. It does not follow the pointers of its key.
+func encode(w io.Writer, value any, ofKey []pointer) error {
+	e := &encoder{pointers: slices.Clip(ofKey), places: map[pointer]int{}}
+	for i, p := range ofKey {
 		e.places[p] = i
 	}
+	return e.all(w, value)
+}
+
+func (e *encoder) all(w io.Writer, value any) error {
+	e.out = bufio.NewWriterSize(w, 1<<14)
 	e.value(reflect.ValueOf(value).Elem())
 	if e.refusal != nil {
-		return nil, e.refusal
+		return e.refusal
 	}
-	return e.pointers, e.out.Flush()
+	return e.out.Flush()
 }
 
 func (e *encoder) bytes(data []byte) {
@@ -97,6 +113,16 @@ func (e *encoder) elements(v reflect.Value) {
 }
 
 func (e *encoder) slice(v reflect.Value) {
+	if v.Len() >= 256 {
+		p := pointer{v.Type().Elem(), v.UnsafePointer(), v.Len()}
+		if e.isKey {
+			e.pointers = append(e.pointers, p)
+		} else if place, met := e.places[p]; met {
+			e.number(isKeys)
+			e.number(place)
+			return
+		}
+	}
 	e.number(v.Len())
 	if texts, ok := reflect.TypeAssert[[]string](v); ok {
 		for _, text := range texts {
@@ -136,7 +162,7 @@ func (e *encoder) entries(v reflect.Value) {
 }
 
 func (e *encoder) pointer(v reflect.Value) {
-	p := pointer{v.Type().Elem(), v.UnsafePointer()}
+	p := pointer{v.Type().Elem(), v.UnsafePointer(), 0}
 	if place, met := e.places[p]; met {
 		e.number(place)
 		return

@@ -31,7 +31,7 @@ type entry struct {
 
 func newEntry(key Key) entry {
 	d := newDigest()
-	pointers, err := encode(d, &key, nil)
+	pointers, err := encodeKey(d, key)
 	if err != nil {
 		return entry{}
 	}
@@ -103,7 +103,7 @@ func (e entry) write(value any, worth time.Duration) {
 		return
 	}
 	var size counter
-	if _, err := encode(&size, value, e.pointers); err != nil || worth < overhead+time.Duration(size)*perByte {
+	if encode(&size, value, e.pointers) != nil || worth < overhead+time.Duration(size)*perByte {
 		return
 	}
 	folder := filepath.Dir(e.path)
@@ -115,7 +115,7 @@ func (e entry) write(value any, worth time.Duration) {
 		return
 	}
 	checksum := e.newChecksum()
-	if _, err = encode(io.MultiWriter(file, checksum), value, e.pointers); err == nil {
+	if err = encode(io.MultiWriter(file, checksum), value, e.pointers); err == nil {
 		_, err = file.Write(checksum.Sum(nil))
 	}
 	if errors.Join(err, file.Close()) != nil || os.Rename(file.Name(), e.path) != nil {

@@ -70,6 +70,12 @@ func Do[T any](ctx context.Context, key Key, work func(context.Context) (T, erro
 	return value, err
 }
 
+// Value is [Do] for work that cannot fail, and takes no context.
+func Value[T any](ctx context.Context, key Key, work func() T) T {
+	value, _ := Do(ctx, key, func(context.Context) (T, error) { return work(), nil })
+	return value
+}
+
 // A record is what an entry holds.
 type record[T any] struct {
 	files []stamp
@@ -159,6 +165,6 @@ func surroundings() []string {
 	home, _ := sys.FindHome() // Without one, nothing is installed.
 	return []string{
 		home.Installed("library"), home.Installed("xla-cpu"), home.Installed("xla-cuda"),
-		os.Getenv("LGG_DEVICE"), os.Getenv("GOMLX_BACKEND"), xlaFlags,
+		os.Getenv("LGG_DEVICE"), os.Getenv("GOMLX_BACKEND"), os.Getenv("PJRT_NPROC"), xlaFlags,
 	}
 }

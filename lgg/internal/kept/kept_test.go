@@ -79,6 +79,15 @@ func TestAKeptValuePointsIntoItsKeyAndCanBeChanged(t *testing.T) {
 	}
 }
 
+func TestALongSliceOfTheKeyIsNotStoredAgain(t *testing.T) {
+	folder := inKernel(t)
+	first, second := make([]int, 1000), make([]int, 1000)
+	slowly(t.Context(), kept.Key{first, first}, [][]int{first, first[:300]})
+	got, _ := slowly(t.Context(), kept.Key{slices.Clone(second), second}, [][]int(nil))
+	check.Equal(t, "value", got, [][]int{first, first[:300]})
+	check.Equal(t, "small", check.Must(check.Must(os.ReadDir(folder))[0].Info()).Size() < 8*400, true)
+}
+
 func TestKeysThatDifferAnywhereAreDifferentWork(t *testing.T) {
 	inKernel(t)
 	g, long := check.Must(graph.Parse("a-b b-c")), make([]float32, 100_000)
@@ -246,4 +255,34 @@ func TestCallsAtOnceAgree(t *testing.T) {
 		})
 	}
 	all.Wait()
+}
+
+func TestAFailureToWriteCostsOnlyTheWork(t *testing.T) {
+	folder := inKernel(t)
+	var before syscall.Rlimit
+	check.OK(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &before))
+	check.OK(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: before.Max}))
+	got, _ := slowly(t.Context(), kept.Key{}, make([]byte, 2<<20))
+	check.OK(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &before))
+	check.Equal(t, "bytes", len(got), 2<<20)
+	check.Equal(t, "files", len(check.Must(os.ReadDir(folder))), 0)
+}
+
+func TestALoopGoesOnFromItsCheckpointWhichGoesWhenTheWorkIsDone(t *testing.T) {
+	folder := inKernel(t)
+	count := func(key any, end error) (from int) {
+		_, _ = kept.Do(t.Context(), kept.Key{key}, func(ctx context.Context) (int, error) {
+			var done int
+			checkpoint, _ := kept.Resume(ctx, kept.Key{"loop"}, &done)
+			from = done
+			time.Sleep(300 * time.Millisecond)
+			checkpoint.Pass(func() { done++ })
+			return done, end
+		})
+		return from
+	}
+	stop := errors.New("stopped")
+	starts := []int{count(1, stop), count(1, stop), count(2, nil), count(1, nil), count(own{}, stop), count(own{}, nil)}
+	check.Equal(t, "starts", starts, []int{0, 1, 0, 2, 0, 0})
+	check.Equal(t, "files, which are the two results", len(check.Must(os.ReadDir(folder))), 2)
 }
