@@ -1,12 +1,15 @@
 package dataset
 
 import (
+	"bytes"
 	"context"
 	"embed"
 	"errors"
+	"os"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/madeup"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
@@ -28,7 +31,9 @@ func loadBuiltIn(ctx context.Context, options graphio.Options) (*graph.Graph, er
 	if options.NodeTable != "" {
 		return nil, errors.New("gostd takes no node table; convert it to a file first")
 	}
-	return graphio.ReadFS(ctx, embedded, "builtin/gostd.npz", options)
+	return kept.Do(ctx, kept.Key{builtIn, options}, func(ctx context.Context) (*graph.Graph, error) {
+		return graphio.ReadFS(ctx, embedded, "builtin/gostd.npz", options)
+	})
 }
 
 // ExampleFile saves a table to practise on in lgg's own folder, and returns its
@@ -36,7 +41,9 @@ func loadBuiltIn(ctx context.Context, options graphio.Options) (*graph.Graph, er
 // "imports.csv" says which imports which. "members.csv" and "friendships.csv"
 // are those of a made-up club of 3,000, with the kinds of column that real tables have.
 func ExampleFile(name string) (string, error) {
-	contents, err := exampleTable(name)
+	contents, err := kept.Do(context.Background(), kept.Key{"example", name}, func(context.Context) ([]byte, error) {
+		return exampleTable(name)
+	})
 	if err != nil {
 		return "", err
 	}
@@ -45,6 +52,9 @@ func ExampleFile(name string) (string, error) {
 		return "", err
 	}
 	path := dir.Join("examples", name)
+	if saved, _ := os.ReadFile(path); bytes.Equal(saved, contents) {
+		return path, nil
+	}
 	return path, sys.WriteBytes(path, 0o666, contents)
 }
 

@@ -112,7 +112,7 @@ func (d Dataset) read(ctx context.Context, options graphio.Options) (*graph.Grap
 		options.ID = cmp.Or(options.ID, d.id)
 		options.Label = cmp.Or(options.Label, d.label)
 	}
-	return cached(dir.Join("parsed", d.Name), path, options, func() (*graph.Graph, error) {
+	return cached(ctx, dir.Join("parsed", d.Name), path, options, func(ctx context.Context) (*graph.Graph, error) {
 		g, err := graphio.Read(ctx, path, options)
 		if err != nil {
 			return nil, err

@@ -23,6 +23,7 @@ import (
 	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
@@ -80,8 +81,12 @@ func (o Options) check() error {
 }
 
 // Read reads the graph in a file, folder or archive, and names it after that.
+// In a notebook, later cells get the same graph without parsing, for as long as the files stay the same.
 func Read(ctx context.Context, path string, options Options) (*graph.Graph, error) {
-	g, err := read(ctx, onDisk, path, options)
+	workingFolder, _ := os.Getwd() // Without one, only an absolute path can be read.
+	g, err := kept.Do(ctx, kept.Key{"read", workingFolder, path, options}, func(ctx context.Context) (*graph.Graph, error) {
+		return read(ctx, watching(ctx, func(string) {}), path, options)
+	})
 	if err != nil {
 		return nil, err
 	}

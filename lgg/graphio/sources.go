@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
@@ -26,6 +26,10 @@ type Sources struct {
 
 // SourcesOf reads g's files once more, and tells which were opened. It fails unless they still hold just g.
 func SourcesOf(ctx context.Context, g *graph.Graph) (Sources, error) {
+	return kept.Do(ctx, kept.Key{"sources", g}, func(ctx context.Context) (Sources, error) { return sourcesOf(ctx, g) })
+}
+
+func sourcesOf(ctx context.Context, g *graph.Graph) (Sources, error) {
 	roots := g.Files().Paths
 	options, wasRead := g.Files().Options.(Options)
 	if !wasRead || roots == nil {
@@ -40,9 +44,7 @@ func SourcesOf(ctx context.Context, g *graph.Graph) (Sources, error) {
 		options.NodeTable = roots[1]
 	}
 	var opened sync.Map
-	again, err := read(ctx, func(path string) (file, error) {
-		return file{watchedFolder{filepath.Dir(path), &opened}, filepath.Base(path)}, nil
-	}, roots[0], options)
+	again, err := read(ctx, watching(ctx, func(path string) { opened.Store(path, true) }), roots[0], options)
 	if err != nil {
 		return Sources{}, err
 	}
@@ -100,28 +102,4 @@ func (s Sources) unread(ctx context.Context, g *graph.Graph) (sentences []string
 		}
 	}
 	return sentences
-}
-
-// A watchedFolder is a folder on disk that keeps the paths of the files that are opened.
-type watchedFolder struct {
-	dir    string
-	opened *sync.Map
-}
-
-func (w watchedFolder) Open(name string) (fs.File, error) {
-	if info, err := w.Stat(name); err == nil && !info.IsDir() {
-		w.opened.Store(filepath.Join(w.dir, name), true)
-	}
-	return os.DirFS(w.dir).Open(name)
-}
-
-func (w watchedFolder) Stat(name string) (fs.FileInfo, error) { return fs.Stat(os.DirFS(w.dir), name) }
-
-// ReadDir keeps a reader that asks whether a file is a folder from opening it.
-func (w watchedFolder) ReadDir(name string) ([]fs.DirEntry, error) {
-	return fs.ReadDir(os.DirFS(w.dir), name)
-}
-
-func (w watchedFolder) Sub(dir string) (fs.FS, error) {
-	return watchedFolder{filepath.Join(w.dir, dir), w.opened}, nil
 }
