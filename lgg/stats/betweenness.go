@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 )
@@ -30,6 +31,11 @@ func Betweenness(ctx context.Context, g *graph.Graph) ([]float64, error) {
 //
 // Reference: Brandes and Pich, International Journal of Bifurcation and Chaos 17(7), 2007.
 func BetweennessFrom(ctx context.Context, g *graph.Graph, sources []int32) ([]float64, error) {
+	compute := func(ctx context.Context, g *graph.Graph) ([]float64, error) { return brandes(ctx, g, sources) }
+	return keep(ctx, g, kept.Key{"betweenness", sources}, compute)
+}
+
+func brandes(ctx context.Context, g *graph.Graph, sources []int32) ([]float64, error) {
 	sources, err := checkSources(g, sources)
 	n := g.NumNodes()
 	scores := make([]float64, n)

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 )
 
@@ -79,6 +80,10 @@ func degrees(_ context.Context, g *graph.Graph) ([]float64, error) {
 //
 // Reference: Brin and Page, Computer Networks 30, 1998.
 func PageRank(ctx context.Context, g *graph.Graph) ([]float64, error) {
+	return keep(ctx, g, kept.Key{"PageRank"}, pageRank)
+}
+
+func pageRank(ctx context.Context, g *graph.Graph) ([]float64, error) {
 	const damping = 0.85
 	n := g.NumNodes()
 	rank, sent := slices.Repeat([]float64{1 / float64(n)}, n), make([]float64, n)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -46,6 +47,11 @@ func Modularity(g *graph.Graph, p Partition) result.Value {
 //
 // Reference: Blondel et al., Journal of Statistical Mechanics, 2008.
 func Communities(ctx context.Context, g *graph.Graph, src random.Source) (Partition, error) {
+	compute := func(ctx context.Context, g *graph.Graph) (Partition, error) { return communities(ctx, g, src) }
+	return keep(ctx, g, kept.Key{"communities", src}, compute)
+}
+
+func communities(ctx context.Context, g *graph.Graph, src random.Source) (Partition, error) {
 	first, rng := firstLevel(g), src.Rand()
 	p := Partition{Of: upTo[int32](g.NumNodes())}
 	for q, before := -1.0, -2.0; q-before >= 1e-4; {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/result"
@@ -26,7 +27,9 @@ func diameterBudget(g *graph.Graph) int {
 //
 // Reference: Crescenzi et al., Theoretical Computer Science 514, 2013 (iFUB); Takes and Kosters, CIKM 2011.
 func Diameter(ctx context.Context, g *graph.Graph) (result.Value, error) {
-	return diameter(ctx, g, Components(g), diameterBudget(g))
+	return keep(ctx, g, kept.Key{"diameter"}, func(ctx context.Context, g *graph.Graph) (result.Value, error) {
+		return diameter(ctx, g, Components(g), diameterBudget(g))
+	})
 }
 
 func diameter(ctx context.Context, g *graph.Graph, components Partition, budget int) (result.Value, error) {

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 )
 
@@ -47,9 +48,13 @@ func (o Options) Distributions(ctx context.Context, graphs ...*graph.Graph) ([]D
 		task.Report(i, g.Name())
 		var err error
 		sample := SampleNodes(g, sources, o.Random.For("sources").At(i))
-		if all[i], err = o.distributions(ctx, g, sample); err != nil {
+		compute := func(ctx context.Context, g *graph.Graph) (Distributions, error) {
+			return o.distributions(ctx, g, sample)
+		}
+		if all[i], err = keep(ctx, g, kept.Key{"distributions", o, sample}, compute); err != nil {
 			return nil, err
 		}
+		all[i].Graph = g
 	}
 	return all, nil
 }

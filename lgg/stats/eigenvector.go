@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/lapack/gonum"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -82,6 +83,10 @@ func multiply(g *graph.Graph, x []float64, keep float64, y []float64) float64 {
 // add up the basis, so it stores no basis. Time O(m) a step, and tens of steps
 // on a real graph; space O(n).
 func EigenvectorCentrality(ctx context.Context, g *graph.Graph) ([]float64, error) {
+	return keep(ctx, g, kept.Key{"eigenvector"}, eigenvectorCentrality)
+}
+
+func eigenvectorCentrality(ctx context.Context, g *graph.Graph) ([]float64, error) {
 	if g.NumNodes() == 0 {
 		return nil, nil
 	}

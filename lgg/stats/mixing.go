@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
@@ -79,7 +80,9 @@ func Homophily(g *graph.Graph) result.Value {
 // Nodes without a label count as one class. It is near 0 if features are drawn class by class.
 // Time O(md) for d features.
 func FeatureCorrelation(ctx context.Context, g *graph.Graph) (result.Value, error) {
-	return featureCorrelation(ctx, g, 0, random.Source{})
+	return kept.Do(ctx, kept.Key{"feature correlation", g}, func(ctx context.Context) (result.Value, error) {
+		return featureCorrelation(ctx, g, 0, random.Source{})
+	})
 }
 
 func affordableFeatureCorrelation(ctx context.Context, g *graph.Graph, o Options) (result.Value, error) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/result"
@@ -68,6 +69,11 @@ const mostSharing = 8
 // ShortestPaths searches from each of the sources, which must be distinct nodes, or
 // for nil from all. Time O(n + m) a source, less what 64 searches at once can share.
 func ShortestPaths(ctx context.Context, g *graph.Graph, sources []int32) (Paths, error) {
+	compute := func(ctx context.Context, g *graph.Graph) (Paths, error) { return shortestPaths(ctx, g, sources) }
+	return keep(ctx, g, kept.Key{"paths", sources}, compute)
+}
+
+func shortestPaths(ctx context.Context, g *graph.Graph, sources []int32) (Paths, error) {
 	sources, err := checkSources(g, sources)
 	if err != nil {
 		return Paths{}, err

@@ -4,6 +4,8 @@
 // All but [WeightedCommunities] ignore edge weights, and all count isolated nodes as nodes.
 // One that does not exist for a graph is undefined, with the reason, and never 0 or NaN.
 // Given valid arguments, a function fails only if its context ends, or with [ErrNotConverged] or [ErrTooManyPaths].
+//
+// In a notebook, the slow ones are computed once, and later cells reuse them.
 package stats
 
 import (
@@ -14,6 +16,7 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -37,6 +40,11 @@ func (o Options) Summary(ctx context.Context, g *graph.Graph) ([]result.Measurem
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
+	summary := func(ctx context.Context) ([]result.Measurement, error) { return o.summary(ctx, g) }
+	return kept.Do(ctx, kept.Key{"summary", o, g}, summary)
+}
+
+func (o Options) summary(ctx context.Context, g *graph.Graph) ([]result.Measurement, error) {
 	statistics := o.Set.statistics()
 	ctx, task := progress.Start(ctx, "Statistics", len(statistics))
 	defer task.End()

@@ -7,6 +7,7 @@ import (
 	"math/big"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 )
@@ -51,6 +52,10 @@ func sumOfBinomials(times []int, k int) *big.Int {
 //
 // Time O(m^1.5), space O(m) and O(n) for each core.
 func CommonNeighbors(ctx context.Context, g *graph.Graph) ([][]int32, error) {
+	return keep(ctx, g, kept.Key{"common neighbours"}, commonNeighbors)
+}
+
+func commonNeighbors(ctx context.Context, g *graph.Graph) ([][]int32, error) {
 	n := g.NumNodes()
 	common, all := make([][]int32, n), make([]int32, 2*g.NumEdges())
 	for v := range n {
@@ -91,6 +96,11 @@ func CommonNeighbors(ctx context.Context, g *graph.Graph) ([][]int32, error) {
 //
 // Reference: Chiba and Nishizeki, SIAM Journal on Computing 14(1), 1985.
 func CountCliques(ctx context.Context, g *graph.Graph, k int) (int64, error) {
+	compute := func(ctx context.Context, g *graph.Graph) (int64, error) { return countCliques(ctx, g, k) }
+	return keep(ctx, g, kept.Key{"cliques", k}, compute)
+}
+
+func countCliques(ctx context.Context, g *graph.Graph, k int) (int64, error) {
 	if err := checkCliqueSize(k); err != nil {
 		return 0, err
 	}
@@ -199,7 +209,11 @@ func (s *cliqueSearch) extend(ctx context.Context, depth int, v int32, finish fu
 // and has the rest from counts of neighbours: time O(m^1.5) beside [CountCliques].
 //
 // Reference: Pržulj, Bioinformatics 23(2), 2007.
-func MeanOrbits(ctx context.Context, g *graph.Graph) (orbits [15]float64, err error) {
+func MeanOrbits(ctx context.Context, g *graph.Graph) ([15]float64, error) {
+	return keep(ctx, g, kept.Key{"orbits"}, meanOrbits)
+}
+
+func meanOrbits(ctx context.Context, g *graph.Graph) (orbits [15]float64, err error) {
 	common, err := CommonNeighbors(ctx, g)
 	if err != nil || g.NumNodes() == 0 {
 		return orbits, err

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
@@ -44,6 +45,14 @@ func fromTriangles(ctx context.Context, g *graph.Graph, o Options) (values, erro
 //
 // Reference: Chiba and Nishizeki, SIAM Journal on Computing 14(1), 1985.
 func CountTriangles(ctx context.Context, g *graph.Graph) (Triangles, error) {
+	t, err := keep(ctx, g, kept.Key{"triangles"}, countTriangles)
+	if err == nil {
+		t.g = g
+	}
+	return t, err
+}
+
+func countTriangles(ctx context.Context, g *graph.Graph) (Triangles, error) {
 	n := g.NumNodes()
 	offsets, higher := orient(g)
 	counts, least := make([][]int64, parallel.Workers()), make([]int64, n)
