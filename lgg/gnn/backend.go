@@ -3,6 +3,7 @@ package gnn
 import (
 	"context"
 
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 )
 
@@ -24,11 +25,13 @@ func CurrentDevice(ctx context.Context) (*Device, error) { return neural.Current
 
 // Backend returns the name of the [CurrentDevice].
 func Backend(ctx context.Context) (string, error) {
-	d, err := CurrentDevice(ctx)
-	if err != nil {
-		return "", err
-	}
-	return d.Name(), nil
+	return kept.Do(ctx, kept.Key{"backend"}, func(ctx context.Context) (string, error) {
+		d, err := CurrentDevice(ctx)
+		if err != nil {
+			return "", err
+		}
+		return d.Name(), nil
+	})
 }
 
 // Open opens a device of the kind "cpu", "cuda" or "go". The first two use the

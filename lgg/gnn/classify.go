@@ -10,6 +10,7 @@ import (
 	ops "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -74,11 +75,11 @@ func Train(ctx context.Context, model Model, g *graph.Graph, options Options, sr
 		return t.fullBatch("train classifier", trainTargets.evaluate, validationTargets.evaluate), nil
 	}
 	classes := g.Labels().Classes
-	m, record, err := task{g, g.Features().Cols, len(classes), start}.fit(ctx, model, options, src)
+	f, err := task{kept.Key{"classifier"}, g, g.Features().Cols, len(classes), start}.fit(ctx, model, options, src)
 	if err != nil {
 		return nil, err
 	}
-	return &Classifier{classes, record, g.Origin().Method != "", m}, nil
+	return &Classifier{classes, f.record, g.Origin().Method != "", f.module}, nil
 }
 
 // Posteriors returns for each node of g the probability of each of the
@@ -90,7 +91,8 @@ func (c *Classifier) Posteriors(ctx context.Context, g *graph.Graph) (graph.Matr
 
 // posteriors has a row for each of the nodes, or of g's if they are nil.
 func (c *Classifier) posteriors(ctx context.Context, g *graph.Graph, nodes []int) (graph.Matrix, error) {
-	return apply(ctx, c.module, g, func(s *session, whole view) (out graph.Matrix, err error) {
+	key := kept.Key{"posteriors", nodes}
+	return apply(ctx, key, c.module, g, func(s *session, whole view) (out graph.Matrix, err error) {
 		if nodes == nil {
 			nodes = whole.nodes
 		}

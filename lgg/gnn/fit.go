@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -37,6 +38,8 @@ type trainer struct {
 	*session
 	adam   *neural.Optimizer
 	record *Training
+	// state points to what the task's epochs change, besides the session.
+	state *[]any
 }
 
 // An epochFunc trains for one epoch. It returns how good some weights of that epoch are, and those weights.
@@ -44,39 +47,50 @@ type epochFunc func(ctx context.Context) (result.Epoch, []float32, error)
 
 // A task is something to learn from a graph.
 type task struct {
+	key             kept.Key // Its name, and all that start depends on but g and the arguments of fit.
 	g               *graph.Graph
 	inputs, outputs int // The model's widths.
 	// start prepares the trainer, given the view of all of g.
 	start func(t trainer, whole view) (epochFunc, error)
 }
 
+// A fitted module comes with the record of its training.
+type fitted struct {
+	*module
+	record Training
+}
+
 // fit trains a model on the task.
-func (task task) fit(ctx context.Context, model Model, options Options, src random.Source) (*module, Training, error) {
-	record := new(Training)
-	m, err := inSession(ctx, model, src.For("dropout"), func(base *neural.Session) (*module, error) {
-		m, err := newModule(base, model, task.inputs, task.outputs, options)
-		if err != nil {
-			return nil, err
-		}
-		m.scaler = fitScaler(m.options.Scaling, task.g.Features())
-		whole, err := wholeView(task.g)
-		if err != nil {
-			return nil, err
-		}
-		adam := neural.Adam{Rate: m.options.LearningRate, L2: *m.options.WeightDecay, OnHost: true}
-		optimizer := base.NewOptimizer(m.parameters, m.parameters.Draw(src.For("weights")), adam)
-		t := trainer{newSession(base, m), optimizer, record}
-		next, err := task.start(t, whole)
-		if err != nil {
-			return nil, err
-		}
-		record.Name, record.Backend = Title(model), base.Device.Name()
-		return m, t.train(ctx, next)
+func (task task) fit(ctx context.Context, model Model, options Options, src random.Source) (fitted, error) {
+	return kept.Do(ctx, kept.Key{task.key, task.g, model, options, src}, func(ctx context.Context) (fitted, error) {
+		return inSession(ctx, model, src.For("dropout"), func(base *neural.Session) (fitted, error) {
+			return task.fitIn(ctx, base, model, options, src)
+		})
 	})
+}
+
+func (task task) fitIn(
+	ctx context.Context, base *neural.Session, model Model, options Options, src random.Source,
+) (f fitted, err error) {
+	m, err := newModule(base, model, task.inputs, task.outputs, options)
 	if err != nil {
-		return nil, Training{}, err
+		return f, err
 	}
-	return m, *record, nil
+	m.scaler = fitScaler(m.options.Scaling, task.g.Features())
+	whole, err := wholeView(task.g)
+	if err != nil {
+		return f, err
+	}
+	adam := neural.Adam{Rate: m.options.LearningRate, L2: *m.options.WeightDecay, OnHost: true}
+	optimizer := base.NewOptimizer(m.parameters, m.draw(src.For("weights")), adam)
+	record := &Training{History: result.History{Name: Title(model)}, Backend: base.Device.Name()}
+	t := trainer{newSession(base, m), optimizer, record, new([]any)}
+	next, err := task.start(t, whole)
+	if err != nil {
+		return f, err
+	}
+	err = t.train(ctx, next)
+	return fitted{m, *record}, err
 }
 
 // showForAllSteps turns the session to the view that full-batch training keeps.
@@ -116,7 +130,8 @@ func (t trainer) train(ctx context.Context, next epochFunc) error {
 	defer task.End()
 	record := t.record
 	best, improved := result.Epoch{ValidationScore: math.Inf(-1)}, 0
-	for epoch := 0; epoch < t.options.Epochs && epoch-improved <= t.options.Patience; epoch++ {
+	pass := t.Resume("epochs", append(*t.state, record, &best, &improved, &t.weights, &t.sizes, &t.Preparing)...)
+	for epoch := len(record.Epochs); epoch < t.options.Epochs && epoch-improved <= t.options.Patience; epoch++ {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -143,6 +158,7 @@ func (t trainer) train(ctx context.Context, next epochFunc) error {
 			best, record.Best, t.weights = e, epoch, weights
 		}
 		task.Report(epoch+1, fmt.Sprintf("loss %.3f", e.TrainLoss))
+		pass()
 	}
 	return nil
 }

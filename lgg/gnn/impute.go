@@ -8,6 +8,7 @@ import (
 	ops "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -48,11 +49,11 @@ func TrainImputer(
 		return t.fullBatch("train imputer", imputeAtRandom, imputeWithheld), nil
 	}
 	width := g.Features().Cols
-	m, record, err := task{g, width + 1, width, start}.fit(ctx, model, options, src)
+	f, err := task{kept.Key{"imputer"}, g, width + 1, width, start}.fit(ctx, model, options, src)
 	if err != nil {
 		return nil, err
 	}
-	return &Imputer{record, m}, nil
+	return &Imputer{f.record, f.module}, nil
 }
 
 // Impute guesses the features of the given nodes of g, all withheld at once. It
@@ -64,7 +65,7 @@ func (m *Imputer) Impute(ctx context.Context, g *graph.Graph, nodes []int) (grap
 			return graph.Matrix{}, fmt.Errorf("there is no node %d among %d", v, g.NumNodes())
 		}
 	}
-	return apply(ctx, m.module, g, func(s *session, whole view) (graph.Matrix, error) {
+	return apply(ctx, kept.Key{"impute", nodes}, m.module, g, func(s *session, whole view) (graph.Matrix, error) {
 		if err := s.show(whole); err != nil {
 			return graph.Matrix{}, err
 		}

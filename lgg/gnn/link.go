@@ -12,6 +12,7 @@ import (
 	ops "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/pairs"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
@@ -75,11 +76,11 @@ func TrainLinker(
 		return t.linkPrediction(heldOut, apart, src.For("pairs").Rand()), nil
 	}
 	width := (cmp.Or(options.Hidden, defaultHidden) + 1) / 2
-	m, record, err := task{seen, g.Features().Cols, width, start}.fit(ctx, model, options, src)
+	f, err := task{kept.Key{"linker", g, heldOut, reserved}, seen, g.Features().Cols, width, start}.fit(ctx, model, options, src)
 	if err != nil {
 		return nil, err
 	}
-	return &Linker{record, m}, nil
+	return &Linker{f.record, f.module}, nil
 }
 
 // negatives are the non-edges that a linker is validated on, and a source of others for it to learn from.
@@ -107,6 +108,7 @@ func newNegatives(g *graph.Graph, count int, reserved func(graph.Edge) bool, src
 
 // linkPrediction returns the epoch of one step with negative sampling, validated on the held-out edges.
 func (t trainer) linkPrediction(heldOut []graph.Edge, apart negatives, rng *rand.Rand) epochFunc {
+	*t.state = []any{rng}
 	validationPairs.set(t.session, heldOut, apart.validation)
 	train, validate := trainPairs.evaluate, validationPairs.evaluate
 	return func(context.Context) (result.Epoch, []float32, error) {
@@ -131,7 +133,7 @@ func (l *Linker) Scores(ctx context.Context, g *graph.Graph, queried []graph.Edg
 	if err := checkPairs(g, queried); err != nil {
 		return nil, err
 	}
-	return apply(ctx, l.module, g, func(s *session, whole view) ([]float64, error) {
+	return apply(ctx, kept.Key{"scores", queried}, l.module, g, func(s *session, whole view) ([]float64, error) {
 		if err := s.show(whole); err != nil {
 			return nil, err
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
+	"github.com/lgg-go/lggbench/lgg/random"
 )
 
 // An architecture is a model with its sizes: all but the graph that a program depends on.
@@ -72,9 +73,17 @@ func newModule(base *neural.Session, model Model, width, outputs int, options Op
 }
 
 func (m *module) declare(spec weightSpec) {
-	matrix := m.parameters.MatrixWithL2(spec.Rows, spec.Cols, neural.Uniform(spec.limit), spec.decay)
+	matrix := m.parameters.MatrixWithL2(spec.Rows, spec.Cols, nil, spec.decay) // A function could not be kept.
 	m.specs = append(m.specs, spec)
 	m.matrices = append(m.matrices, matrix)
+}
+
+// draw returns starting weights. They are drawn in Go, so that they are the same on any backend.
+func (m *module) draw(src random.Source) (values []float32) {
+	for i, spec := range m.specs {
+		values = neural.Uniform(spec.limit).Append(values, spec.Rows*spec.Cols, src.At(i))
+	}
+	return values
 }
 
 // bytesFor estimates the memory that a step takes on so many nodes and directed edges.

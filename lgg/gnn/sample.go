@@ -108,6 +108,7 @@ func (s *session) eachBatch(ctx context.Context, whole view, nodes []int, rng *r
 func (t trainer) miniBatch(whole view, train, validation []int, src random.Source) epochFunc {
 	t.record.Batch = cmp.Or(t.options.Batch, defaultBatch)
 	train, rng := slices.Clone(train), src.For("batches").Rand()
+	*t.state = []any{&train, rng}
 	trainWeights := classWeights(whole.g, train, t.options.Balanced)
 	validationWeights := classWeights(whole.g, validation, t.options.Balanced)
 	trainTotal := totalWeight(whole.g, train, trainWeights)

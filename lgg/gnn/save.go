@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/owned"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
@@ -56,7 +57,9 @@ func Load(ctx context.Context, path string, models ...Model) (*Classifier, error
 	if err != nil {
 		return nil, err
 	}
-	c, err := restore(ctx, data, models)
+	c, err := kept.Do(ctx, kept.Key{"restore", data, models}, func(ctx context.Context) (*Classifier, error) {
+		return restore(ctx, data, models)
+	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -49,8 +50,11 @@ func newSession(base *neural.Session, m *module) *session {
 }
 
 // apply calls use with a session that holds the trained weights, and the view of all of g.
-func apply[T any](ctx context.Context, m *module, g *graph.Graph, use func(*session, view) (T, error)) (T, error) {
-	return inSession(ctx, m.model, random.Source{}, func(base *neural.Session) (none T, err error) {
+// The key names use, and holds whatever else it depends on.
+func apply[T any](
+	ctx context.Context, key kept.Key, m *module, g *graph.Graph, use func(*session, view) (T, error),
+) (T, error) {
+	work := func(base *neural.Session) (none T, err error) {
 		if got, want := g.Features().Cols, len(m.scaler.unit); got != want {
 			return none, fmt.Errorf("the model was trained on %d features, and %s has %d", want, g.Name(), got)
 		}
@@ -60,6 +64,9 @@ func apply[T any](ctx context.Context, m *module, g *graph.Graph, use func(*sess
 		}
 		base.SetWeights(m.parameters, m.weights)
 		return use(newSession(base, m), whole)
+	}
+	return kept.Do(ctx, kept.Key{key, m, g}, func(ctx context.Context) (T, error) {
+		return inSession(ctx, m.model, random.Source{}, work)
 	})
 }
 

@@ -30,7 +30,6 @@ type Optimizer struct {
 	adam    Adam
 	weights *Weights
 	session *Session
-	steps   int
 
 	// suffix ends the names of its arrays. It holds the constants that a program
 	// compiles in, so that a program for other constants does not fit.
@@ -54,6 +53,7 @@ func (s *Session) NewOptimizer(w *Weights, values Floats, adam Adam) *Optimizer 
 		s.SetFloats("peak"+o.suffix, nil, w.count)
 	}
 	s.SetFloats("steps"+o.suffix, nil)
+	delete(s.steps, o.suffix)
 	o.SetRate(adam.Rate)
 	return o
 }
@@ -75,9 +75,10 @@ func (o *Optimizer) Step(purpose string, loss func(*Net) Tensor) float64 {
 // StepAndReport takes one step down the first tensor that build returns, and returns the numbers of them all.
 func (o *Optimizer) StepAndReport(purpose string, build func(*Net) []Tensor) []float32 {
 	if o.adam.OnHost {
-		o.steps++
-		rate := o.adam.Rate / (1 - math.Pow(o.adam.Beta1, float64(o.steps)))
-		correction := 1 / (1 - math.Pow(o.adam.Beta2, float64(o.steps)))
+		o.session.steps[o.suffix]++
+		steps := float64(o.session.steps[o.suffix])
+		rate := o.adam.Rate / (1 - math.Pow(o.adam.Beta1, steps))
+		correction := 1 / (1 - math.Pow(o.adam.Beta2, steps))
 		o.session.SetFloats("host"+o.suffix, []float32{float32(rate), float32(correction), float32(o.adam.L2)}, 3)
 	}
 	return o.session.Run(purpose, func(n *Net) []Tensor {

@@ -13,6 +13,7 @@ import (
 	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/gobackend"
 
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
@@ -23,7 +24,8 @@ import (
 type Device struct {
 	backend  compute.Backend
 	name     string
-	fallback error // Why XLA is not in use, if that was not the user's choice.
+	plugin   string // Its path, if the user gave one.
+	fallback error  // Why XLA is not in use, if that was not the user's choice.
 	told     sync.Once
 }
 
@@ -34,7 +36,11 @@ type deviceKey struct{}
 
 // On returns a context in which neural networks are trained and applied on d.
 func On(ctx context.Context, d *Device) context.Context {
-	return context.WithValue(ctx, deviceKey{}, d)
+	setting := "the process's own device"
+	if d != nil {
+		setting = d.name + " " + d.plugin
+	}
+	return context.WithValue(kept.Given(ctx, setting), deviceKey{}, d)
 }
 
 var sharedDevice = sync.OnceValues(openDefault)
@@ -76,7 +82,7 @@ func Open(kind, plugin string) (*Device, error) {
 	case "cpu", "cuda":
 		var backend compute.Backend
 		if backend, problem = openPlugin(kind, plugin); problem == nil {
-			return &Device{backend: backend, name: "xla:" + kind}, nil
+			return &Device{backend: backend, name: "xla:" + kind, plugin: plugin}, nil
 		}
 		if kind == "cuda" || plugin != "" {
 			return nil, fmt.Errorf("%s cannot be used, because %w", strings.ToUpper(kind), problem)

@@ -23,7 +23,9 @@ type Session struct {
 
 	ctx       context.Context
 	name      string
+	src       random.Source
 	keys      *rand.Rand
+	steps     map[string]int // Of each optimiser that counts them in Go.
 	arrays    map[string]Array
 	made      []string // The arrays that recipes have made.
 	arguments []any    // Reused by each run.
@@ -52,7 +54,10 @@ func InSession[T any](
 	if design == nil {
 		design = new(byte)
 	}
-	s := &Session{Device: d, Design: design, ctx: ctx, name: name, keys: src.Rand(), arrays: map[string]Array{}}
+	s := &Session{
+		Device: d, Design: design, ctx: ctx, name: name, src: src, keys: src.Rand(),
+		steps: map[string]int{}, arrays: map[string]Array{},
+	}
 	var value T
 	done := make(chan error, 1)
 	go func() {

@@ -16,29 +16,46 @@ const curvePoints = 200
 // gives: up to 200 points, each the mean since the one before. It shows progress
 // and the loss, and stops if ctx ends or the loss is not finite.
 func Train(ctx context.Context, name string, steps int, step func(i int) (loss float64)) (result.LossCurve, error) {
-	ctx, task := progress.Start(ctx, "Training "+name, steps)
+	return (&loop{curve: result.LossCurve{Name: name}}).run(ctx, steps, step, func() {})
+}
+
+// Train is the function [Train], and goes on after an interrupt. State is as for [Session.Resume].
+func (s *Session) Train(name string, steps int, step func(i int) float64, state ...any) (result.LossCurve, error) {
+	l := &loop{curve: result.LossCurve{Name: name}}
+	return l.run(s.ctx, steps, step, s.Resume(name, append([]any{l}, state...)...))
+}
+
+// A loop is how far [Train] has come.
+type loop struct {
+	done  int
+	sum   float64 // Of the losses since the curve's last point.
+	curve result.LossCurve
+}
+
+func (l *loop) run(ctx context.Context, steps int, step func(int) float64, pass func()) (result.LossCurve, error) {
+	ctx, task := progress.Start(ctx, "Training "+l.curve.Name, steps)
 	defer task.End()
-	curve := result.LossCurve{Name: name}
 	every := (steps + curvePoints - 1) / curvePoints
-	sum := 0.0
-	for i := range steps {
+	for i := l.done; i < steps; i++ {
 		if err := ctx.Err(); err != nil {
-			return curve, err
+			return l.curve, err
 		}
 		loss := step(i)
 		if math.IsNaN(loss) || math.IsInf(loss, 0) {
-			return curve, fmt.Errorf("the loss of %s is %v at step %d; lower the learning rate or scale the features",
-				name, loss, i)
+			return l.curve, fmt.Errorf("the loss of %s is %v at step %d; lower the learning rate or scale the features",
+				l.curve.Name, loss, i)
 		}
-		sum += loss
-		mean := sum / float64(i%every+1)
-		if (i+1)%every == 0 || i+1 == steps {
-			curve.Points = append(curve.Points, result.LossPoint{Step: i + 1, Loss: mean})
-			sum = 0
+		l.done++
+		l.sum += loss
+		mean := l.sum / float64(i%every+1)
+		if l.done%every == 0 || l.done == steps {
+			l.curve.Points = append(l.curve.Points, result.LossPoint{Step: l.done, Loss: mean})
+			l.sum = 0
 		}
-		task.Report(i+1, fmt.Sprintf("loss %.3g", mean))
+		task.Report(l.done, fmt.Sprintf("loss %.3g", mean))
+		pass()
 	}
-	return curve, nil
+	return l.curve, nil
 }
 
 // CosineAnnealing returns the share of the learning rate to use at one of so many steps.
