@@ -11,6 +11,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/eval"
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
@@ -56,7 +57,7 @@ func (r Runner) plan(grid Grid) (batches []*batch, err error) {
 		return nil, err
 	}
 	for _, g := range grid.Graphs {
-		digest := g.Digest()
+		digest := kept.Value(context.Background(), kept.Key{"digest", r.Build, g}, g.Digest)
 		for _, seed := range grid.Seeds {
 			t := &trial{Grid: &grid, graph: g, seed: seed}
 			for _, template := range templates {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/lgg-go/lggbench"
 	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
@@ -36,7 +37,8 @@ func NewRunner(store, worker string) (Runner, error) {
 	if err != nil {
 		return Runner{}, err
 	}
-	r := Runner{Version: lggbench.Version(), Worker: worker, Build: lggbench.Digest()}
+	r := Runner{Worker: worker, Build: lggbench.Digest()}
+	r.Version = kept.Value(context.Background(), kept.Key{"version", r.Build}, lggbench.Version)
 	if _, err := os.Stat(home.Command()); err == nil && home.Installed("library") == r.Build {
 		r.Worker = cmp.Or(worker, home.Command())
 	}
@@ -59,7 +61,7 @@ func (r Runner) Run(ctx context.Context, grid Grid) (Outcome, error) {
 			own = append(own, b)
 		}
 	}
-	if err := r.compute(ctx, own); err != nil {
+	if err := r.compute(kept.Off(ctx), own); err != nil { // Its times must be those of real work.
 		return Outcome{}, err
 	}
 	for _, b := range batches {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 )
 
 type request struct {
@@ -45,7 +46,7 @@ func Serve(ctx context.Context, requests io.Reader, replies io.Writer, build str
 	syscall.CloseOnExec(3)
 	syscall.CloseOnExec(4)
 	s := server{os.NewFile(3, "the graph"), os.NewFile(4, "the synthetic graph"), build, find}
-	ctx, stop := context.WithCancel(ctx)
+	ctx, stop := context.WithCancel(kept.Off(ctx))
 	defer stop()
 	queue, ended := make(chan request), make(chan error, 1)
 	go func() {

@@ -20,6 +20,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
 )
 
@@ -84,7 +85,7 @@ func (r Request) Answer(ctx context.Context, g *graph.Graph, terms Terms) (Answe
 		Codec: answerCodec{},
 		Mark:  Answer.marked,
 		Draw: func(input *graph.Graph, src *noise.Source) (Answer, error) {
-			value, err := r.draw(ctx, input, src)
+			value, err := r.draw(kept.Off(ctx), input, src) // Nothing that holds the noise may reach the disk.
 			return Answer{Query: r.Query, Mechanism: r.Mechanism.Name(), Guarantee: guarantee, Value: value}, err
 		},
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lgg-go/lggbench"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
@@ -57,6 +58,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	ctx = kept.Off(ctx) // A cell may run a command of another version.
 	err := root.ExecuteContext(progress.With(ctx, newDisplay(stderr)))
 	switch {
 	case err == nil:

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
@@ -30,6 +32,14 @@ const keptGraph, streamedGraph = "a graph", "a stream of edges"
 // of edges that are emitted, which only [NodeEdgeDP] can do: asked again, the same version of lgg emits the same
 // edges at no cost. A model may hold more than its graphs do, so only a simulation returns or saves one.
 func Run(ctx context.Context, job gen.Job, terms dp.Terms) (gen.Output, error) {
+	if terms.Mode() != dp.Simulated || job.ModelPath != "" {
+		return run(ctx, job, terms)
+	}
+	key := kept.Key{"simulate", job, terms, os.Getenv(random.SessionVariable)}
+	return kept.Do(ctx, key, func(ctx context.Context) (gen.Output, error) { return run(ctx, job, terms) })
+}
+
+func run(ctx context.Context, job gen.Job, terms dp.Terms) (gen.Output, error) {
 	m, ok := job.Generator.(Mechanism)
 	if !ok {
 		return gen.Output{}, errors.New("the generator has no ε")
@@ -45,6 +55,7 @@ func Run(ctx context.Context, job gen.Job, terms dp.Terms) (gen.Output, error) {
 		return gen.Output{}, err
 	}
 	release.Draw = func(input *graph.Graph, src *noise.Source) (gen.Output, error) {
+		ctx := kept.Off(ctx) // Nothing that holds the noise may reach the disk.
 		noticeOmissions(ctx, m, job.Original, input)
 		start := time.Now()
 		model, err := m.Draw(ctx, input.WithoutContactClasses(), src)
