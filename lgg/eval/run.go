@@ -6,6 +6,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/align"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -50,6 +51,13 @@ func Counterparts(original *graph.Graph, s Subject) []int {
 // Run measures a subject against the original. Experiments and reports take all their scores through it.
 // To an attack, the original and the control are each a method that returns the same graph whatever it is given.
 func Run(
+	ctx context.Context, m Measure, original *graph.Graph, s Subject, src random.Source,
+) ([]result.Measurement, error) {
+	work := func(ctx context.Context) ([]result.Measurement, error) { return run(ctx, m, original, s, src) }
+	return kept.Do(ctx, kept.Key{"measure", m, original, s, src}, work)
+}
+
+func run(
 	ctx context.Context, m Measure, original *graph.Graph, s Subject, src random.Source,
 ) ([]result.Measurement, error) {
 	attack, isAttack := m.(Attack)

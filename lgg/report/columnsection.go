@@ -47,7 +47,7 @@ func (r *Report) columnSection(t fidelity.Tables, faults map[string][]fault) sec
 	}
 	if aligned, err := r.synthetic.WithTable(t.Aligned); err == nil {
 		aligned = aligned.WithOrigin(graph.Origin{Method: Synthetic}) // For the colour of the other figures.
-		s.figures = []figure.Figure{figure.ColumnPairs(r.original, aligned)}
+		s.paired = []*graph.Graph{r.original, aligned}
 	}
 	return s
 }

@@ -59,8 +59,8 @@ func (r *Report) judgeFidelity(ctx context.Context, _ Request, src random.Source
 		title: "Fidelity: does it look like the original?",
 		text: "The control is the original with all its links rewired at random: it shows what each node's number " +
 			"of links explains by itself. The nearer to the original is in bold.",
-		tables:  []figure.Table{sideBySide(r.Rows.Aspect(result.Fidelity).Renamed(rewired, "Control"))},
-		figures: []figure.Figure{figure.Adjacency(graphs...), figure.Degrees(graphs...)},
+		tables:   []figure.Table{sideBySide(r.Rows.Aspect(result.Fidelity).Renamed(rewired, "Control"))},
+		compared: graphs,
 	})
 	if err := r.judgeColumns(ctx); err != nil {
 		return err

@@ -16,6 +16,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/eval/leak"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
+	keptwork "github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/owned"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sharing"
@@ -31,7 +32,7 @@ type File struct {
 }
 
 // digestFiles lists the files of a graph, which is that of the given method.
-func (r *Report) digestFiles(of string, g *graph.Graph) error {
+func (r *Report) digestFiles(ctx context.Context, of string, g *graph.Graph) error {
 	if g.Files().Paths == nil {
 		r.Files = append(r.Files, File{of, "the graph " + g.Name() + ", which is in no file", g.Digest()})
 	}
@@ -45,7 +46,7 @@ func (r *Report) digestFiles(of string, g *graph.Graph) error {
 				return err
 			}
 			within, _ := filepath.Rel(target, path)
-			digest, err := sys.FileDigest(path)
+			digest, err := fileDigest(ctx, path)
 			r.Files = append(r.Files, File{of, filepath.Join(filepath.Base(root), within), hex.EncodeToString(digest)})
 			return err
 		})
@@ -54,6 +55,13 @@ func (r *Report) digestFiles(of string, g *graph.Graph) error {
 		}
 	}
 	return nil
+}
+
+func fileDigest(ctx context.Context, path string) ([]byte, error) {
+	return keptwork.Do(ctx, keptwork.Key{"file digest", path}, func(ctx context.Context) ([]byte, error) {
+		keptwork.Reads(ctx, path)
+		return sys.FileDigest(path)
+	})
 }
 
 // isOwnFile reports whether path is a regular file, and no link that repeats another file of its folder.
@@ -79,7 +87,7 @@ func (r *Report) findSources(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		digest, err := sys.FileDigest(path)
+		digest, err := fileDigest(ctx, path)
 		if err != nil {
 			return err
 		}

@@ -81,12 +81,22 @@ func (s section) part() part {
 			p.Tables = append(p.Tables, gridOf(t))
 		}
 	}
-	for _, f := range s.figures {
+	for _, f := range s.figures() {
 		if wide := embedded(f); wide != "" { // One that cannot be drawn has nothing to show.
 			p.Images = append(p.Images, image{f.Caption, wide, embedded(f.WithWidth(figure.Column))})
 		}
 	}
 	return p
+}
+
+func (s section) figures() (figures []figure.Figure) {
+	if s.compared != nil {
+		figures = append(figures, figure.Adjacency(s.compared...), figure.Degrees(s.compared...))
+	}
+	if s.paired != nil {
+		figures = append(figures, figure.ColumnPairs(s.paired[0], s.paired[1]))
+	}
+	return figures
 }
 
 func gridOf(t figure.Table) grid {

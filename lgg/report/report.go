@@ -22,6 +22,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	keptwork "github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -79,7 +80,9 @@ const Synthetic = "stand-in"
 type section struct {
 	title, text string
 	tables      []figure.Table
-	figures     []figure.Figure
+	// Its figures are made only for the page. Until then a report is plain data, which a notebook can keep.
+	compared []*graph.Graph // Those whose adjacency and degrees are drawn.
+	paired   []*graph.Graph // The two whose pairs of columns are.
 }
 
 // A Request says what to judge, and what else is known of the synthetic graph.
@@ -115,10 +118,10 @@ func (q Request) Judge(ctx context.Context, src random.Source) (*Report, error) 
 	}
 	r := &Report{Verdict: NotJudged, Release: q.Release, original: q.Original, synthetic: q.Synthetic}
 	r.Kept, r.Lost, r.Unsure, r.Copied = []string{}, []string{}, []string{}, []string{}
-	if err := r.digestFiles(Synthetic, q.Synthetic); err != nil {
+	if err := r.digestFiles(ctx, Synthetic, q.Synthetic); err != nil {
 		return nil, err
 	}
-	if err := r.digestFiles(result.Original, q.Original); err != nil {
+	if err := r.digestFiles(ctx, result.Original, q.Original); err != nil {
 		return nil, err
 	}
 	if err := r.findSources(ctx); err != nil {
@@ -133,6 +136,12 @@ func (q Request) Judge(ctx context.Context, src random.Source) (*Report, error) 
 		r.Declared = append(r.Declared, r.Release.Declared()...)
 	}
 	r.Untested = r.uninspected()
+	judge := func(ctx context.Context) (*Report, error) { return new(*r).judge(ctx, q, src) }
+	return keptwork.Do(ctx, keptwork.Key{"judge", q, *r, src}, judge)
+}
+
+// judge fills in a report that has only its files, whose digests it holds.
+func (r *Report) judge(ctx context.Context, q Request, src random.Source) (*Report, error) {
 	ctx, task := progress.Start(ctx, "Evaluating", len(result.Aspects()))
 	defer task.End()
 	judges := []func(context.Context, Request, random.Source) error{

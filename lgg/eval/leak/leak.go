@@ -10,6 +10,7 @@ import (
 	"errors"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 	"github.com/lgg-go/lggbench/lgg/table"
@@ -46,6 +47,11 @@ func Inspect(ctx context.Context, original, synthetic *graph.Graph, further ...t
 
 // Audit is [Inspect], and if that finds no leak, it plants leaks to fill in each [Finding.Smallest].
 func Audit(ctx context.Context, original, synthetic *graph.Graph, further ...table.Column) (Findings, error) {
+	work := func(ctx context.Context) (Findings, error) { return audit(ctx, original, synthetic, further) }
+	return kept.Do(ctx, kept.Key{"audit", original, synthetic, further}, work)
+}
+
+func audit(ctx context.Context, original, synthetic *graph.Graph, further []table.Column) (Findings, error) {
 	tests, findings, err := inspect(ctx, original, synthetic, further, false)
 	if err != nil || findings.Leak() {
 		return findings, err
