@@ -73,7 +73,8 @@ func Run(ctx context.Context, job gen.Job, options ...Option) (gen.Output, error
 	if _, ok := job.Generator.(private.Mechanism); ok {
 		return private.Run(ctx, job, c.terms)
 	}
-	return gen.Run(ctx, job, c.source(ctx, allowsKnownSeed(job)))
+	ctx, src := c.source(ctx, allowsKnownSeed(job))
+	return gen.Run(ctx, job, src)
 }
 
 // configureJob takes the options about privacy only for a generator that can honour them.

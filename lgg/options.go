@@ -9,7 +9,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp/advisor"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -54,18 +54,19 @@ func configure(call string, options []Option, takes ...string) (c config, err er
 const DefaultSeed = 1
 
 // source returns the source for the given seed, if there is one, or else for [DefaultSeed] if
-// that may be known. Otherwise it takes a fresh seed, and tells that to the owner alone.
-func (c config) source(ctx context.Context, mayBeKnown bool) random.Source {
+// that may be known. Otherwise it takes a fresh seed, and tells that to the owner alone, once any work
+// is done in the context that it returns.
+func (c config) source(ctx context.Context, mayBeKnown bool) (context.Context, random.Source) {
 	if c.terms.Seed != nil {
-		return random.Seed(*c.terms.Seed)
+		return ctx, random.Seed(*c.terms.Seed)
 	}
 	if mayBeKnown {
-		return random.Seed(DefaultSeed)
+		return ctx, random.Seed(DefaultSeed)
 	}
 	seed := random.Fresh()
-	progress.Notice(ctx, fmt.Sprintf(
+	ctx = kept.Announcing(ctx, fmt.Sprintf(
 		"The seed is %d. It draws the same synthetic graph again, so keep it as private as the data.", seed))
-	return random.Seed(seed)
+	return ctx, random.Seed(seed)
 }
 
 // Seed sets the seed of every random choice. A private method's result is then a simulation, which is not

@@ -9,7 +9,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/catalog"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -51,12 +53,17 @@ func Train(ctx context.Context, g *graph.Graph, model gnn.Model, options ...Opti
 	if err != nil {
 		return Trained{}, err
 	}
+	ctx, src := c.source(ctx, true)
+	key := kept.Key{"train and test", g, model, c, src}
+	return kept.Do(ctx, key, func(ctx context.Context) (Trained, error) { return c.train(ctx, g, model, src) })
+}
+
+func (c config) train(ctx context.Context, g *graph.Graph, model gnn.Model, src random.Source) (_ Trained, err error) {
 	if slices.Contains(c.given, "TestOn") {
 		if g, err = asCopyOf(c.original, g); err != nil {
 			return Trained{}, err
 		}
 	}
-	src := c.source(ctx, true)
 	g = g.EnsureSplit(g.Shares(), src.For("split"))
 	var t Trained
 	if t.Classifier, err = gnn.Train(ctx, model, g, c.training, src.For("train")); err != nil {

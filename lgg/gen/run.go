@@ -9,6 +9,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/owned"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -74,6 +75,8 @@ type Timing struct{ Fit, Sample time.Duration }
 // A graph that comes from a generator gets its name and origin. Unless the generator has split that graph, it is split
 // at random in the proportions of the original's split, so that it is ready for training. A size at which a graph like
 // the original would not fit in memory is refused before fitting.
+//
+// In a notebook, the model and the graph are kept for later cells, with the times that they took.
 func Run(ctx context.Context, job Job, src random.Source) (Output, error) {
 	if err := job.Check(); err != nil {
 		return Output{}, err
@@ -87,12 +90,12 @@ func Run(ctx context.Context, job Job, src random.Source) (Output, error) {
 	if err := job.CheckModelPath(); err != nil {
 		return Output{}, err
 	}
-	name, start := job.Generator.Name(), time.Now()
-	model, err := job.fit(ctx, src)
+	name := job.Generator.Name()
+	fitted, err := job.fit(ctx, src)
 	if err != nil {
 		return Output{}, fmt.Errorf("fitting %s: %w", name, err)
 	}
-	out, err := job.Finish(ctx, model, time.Since(start), src)
+	out, err := job.Finish(ctx, fitted.Model, fitted.Timing.Fit, src)
 	if err != nil {
 		return Output{}, fmt.Errorf("%s: %w", name, err)
 	}
@@ -127,17 +130,21 @@ func (job Job) checkSize() error {
 	return limits.CheckSize(size, wantedEdges(size, edgesPerNode(g)), g.Features().Cols)
 }
 
-func (job Job) fit(ctx context.Context, src random.Source) (Model, error) {
+func (job Job) fit(ctx context.Context, src random.Source) (Output, error) {
 	generator := job.Generator
 	if conditioned, ok := generator.(SizeConditioned); ok && job.Nodes != 0 {
 		generator = conditioned.ForNodes(job.Nodes)
 	}
-	g := job.Original.WithoutContactClasses()
-	if g != job.Original {
-		progress.Notice(ctx,
-			"The classes that name people, or are e-mail addresses or phone numbers, get made-up names.")
-	}
-	return generator.Fit(ctx, g, src.For("fit"))
+	return kept.Do(ctx, kept.Key{"fit", generator, job.Original, src}, func(ctx context.Context) (Output, error) {
+		start := time.Now()
+		g := job.Original.WithoutContactClasses()
+		if g != job.Original {
+			progress.Notice(ctx,
+				"The classes that name people, or are e-mail addresses or phone numbers, get made-up names.")
+		}
+		model, err := generator.Fit(ctx, g, src.For("fit"))
+		return Output{Model: model, Timing: Timing{Fit: time.Since(start)}}, err
+	})
 }
 
 // Finish is the rest of [Run], given the model of the job's Original and the time that it took to fit. It is for
@@ -162,7 +169,12 @@ func (job Job) Finish(ctx context.Context, model Model, fitTime time.Duration, s
 	return out, err
 }
 
-func (job Job) sample(ctx context.Context, src random.Source) (out Output, err error) {
+func (job Job) sample(ctx context.Context, src random.Source) (Output, error) {
+	key := kept.Key{"sample", job.Model, job.Nodes, job.Emit, src} // With an Emit, which is a function, nothing is kept.
+	return kept.Do(ctx, key, func(ctx context.Context) (Output, error) { return job.draw(ctx, src) })
+}
+
+func (job Job) draw(ctx context.Context, src random.Source) (out Output, err error) {
 	start := time.Now()
 	if job.Emit != nil {
 		out.Tally, err = job.stream(ctx, src.For("sample"))

@@ -55,7 +55,7 @@ func (o CGT) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Mo
 		updates := cmp.Or(o.Updates, 50*parallel.Count(len(roots), batch))
 		rng := src.For("trees").Rand()
 		var unseen []int32
-		curve, err := neural.Train(ctx, "CGT", updates, func(i int) float64 {
+		curve, err := s.Train("CGT", updates, func(i int) float64 {
 			trees, labels := make([][]int32, batch), make([]int32, batch)
 			for b := range trees {
 				if len(unseen) == 0 {
@@ -70,7 +70,7 @@ func (o CGT) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Mo
 			t.setTargets(s, trees)
 			adam.SetRate(o.LearningRate * neural.CosineAnnealing(i, updates))
 			return adam.Step("train", t.loss)
-		})
+		}, rng, &unseen)
 		m.Weights, m.Curve = adam.Values(), curve
 		return &m, err
 	})

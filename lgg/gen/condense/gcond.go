@@ -7,7 +7,6 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/rows"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -95,7 +94,7 @@ func (c GCond) learn(s *session, o *original, src random.Source) ([]result.LossC
 		s.weakenEdges(c.StartDegree)
 	}
 	m := newMatcher(newLearner(s, c.Options, edgeTerms{}), o)
-	curve, err := neural.Train(s.ctx, "GCond's gradient distance", c.Epochs, func(epoch int) (loss float64) {
+	curve, err := s.Train("GCond's gradient distance", c.Epochs, func(epoch int) (loss float64) {
 		m.beginRound(epoch, c.Epochs, src)
 		m.drawClassifier(src.For("classifier").At(epoch))
 		for match := range c.Matches {
@@ -107,7 +106,7 @@ func (c GCond) learn(s *session, o *original, src random.Source) ([]result.LossC
 			loss += m.step("match gradients", m.distance)
 		}
 		return loss / float64(c.Matches)
-	})
+	}, s.model, &s.mirrors, &o.members)
 	m.fetch()
 	return []result.LossCurve{curve}, err
 }

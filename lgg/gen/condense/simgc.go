@@ -89,7 +89,7 @@ func (c SimGC) learn(s *session, o *original, src random.Source) ([]result.LossC
 	}
 	best, bestScore := model{}, -1.0
 	validates := c.Steps > checkEvery && o.Labeled(graph.Validation) != nil
-	curve, err := neural.Train(s.ctx, "SimGC's loss", c.Steps, func(step int) float64 {
+	curve, err := s.Train("SimGC's loss", c.Steps, func(step int) float64 {
 		l.beginRound(step, c.Steps, src)
 		l.updateAdjacency()
 		loss := l.step("align", a.loss)
@@ -100,7 +100,7 @@ func (c SimGC) learn(s *session, o *original, src random.Source) ([]result.LossC
 			}
 		}
 		return loss
-	})
+	}, s.model, &s.mirrors, &best, &bestScore)
 	l.fetch()
 	if bestScore >= 0 {
 		*l.model = best

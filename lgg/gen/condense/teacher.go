@@ -57,7 +57,7 @@ func (t teacher) train(
 	s.SetFloats(inSpread, []float32{float32(max(math.Sqrt(squares), 1e-3))})
 	l2 := teacherL2 / float64(present(sizes(o.members)))
 	adam := s.NewOptimizer(t.weights, t.weights.Draw(src.For("weights")), neural.Adam{Rate: teacherRate, L2: l2})
-	return neural.Train(s.ctx, "SimGC's teacher", steps, func(int) float64 {
+	return s.Train("SimGC's teacher", steps, func(int) float64 {
 		batch, labels := drawSome(nodes, teacherBatch, rng), []int32{}
 		for _, v := range batch {
 			labels = append(labels, int32(o.Label(int(v))))
@@ -67,5 +67,5 @@ func (t teacher) train(
 		return adam.Step("train teacher", func(n *net) tensor {
 			return crossEntropy(t.logits(n, n.Input(inTeacherBatch)), n.Input(inTeacherLabels))
 		})
-	})
+	}, rng, &nodes)
 }

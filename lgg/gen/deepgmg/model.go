@@ -12,6 +12,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
@@ -50,6 +51,11 @@ func (DeepGMG) Restore(data []byte) (_ patch.Network, err error) {
 // fresh order at each update. Gradients flow back through all of them. A graph may have up to 256
 // nodes. An update takes time O(batch · (n + m) · n²), for the most nodes n and edges m of a graph.
 func (o DeepGMG) Learn(ctx context.Context, graphs []*graph.Graph, src random.Source) (patch.Network, error) {
+	learn := func(ctx context.Context) (patch.Network, error) { return o.learn(ctx, graphs, src) }
+	return kept.Do(ctx, kept.Key{"learn", o, graphs, src}, learn)
+}
+
+func (o DeepGMG) learn(ctx context.Context, graphs []*graph.Graph, src random.Source) (patch.Network, error) {
 	o, err := o.withDefaults()
 	if err != nil {
 		return nil, err
@@ -72,14 +78,14 @@ func (o DeepGMG) Learn(ctx context.Context, graphs []*graph.Graph, src random.So
 	return neural.InSession(ctx, "DeepGMG", l.design, src, func(s *neural.Session) (_ patch.Network, err error) {
 		adam := s.NewOptimizer(l.weights, l.weights.Draw(src.For("weights")), neural.Adam{Clip: o.clip()})
 		rng := src.For("graphs").Rand()
-		m.Curve, err = neural.Train(ctx, "DeepGMG", *o.Updates, func(i int) float64 {
+		m.Curve, err = s.Train("DeepGMG", *o.Updates, func(i int) float64 {
 			batch := make([][]decision, o.Batch)
 			for b := range batch {
 				batch[b] = decisionsOf(graphs[rng.IntN(len(graphs))], o.NodeOrder, src.For("orders").At(i).At(b))
 			}
 			adam.SetRate(o.rate(i))
 			return m.unroll(s, l, adam, batch).Minimize()
-		})
+		}, rng)
 		m.Weights = adam.Values()
 		return m, err
 	})

@@ -33,7 +33,7 @@ func (t trainer) train(
 	run := training{t.session, "GraphMaker's " + w.Name, adam, noise, update, src}
 	var curve result.LossCurve
 	if t.Options.Updates > 0 {
-		weights, curve, err = run.annealed(ctx, rate, t.Options.Updates)
+		weights, curve, err = run.annealed(rate, t.Options.Updates)
 	} else {
 		batches := math.Ceil(float64(num.Pairs(t.g.NumNodes())) / float64(t.Options.Pairs))
 		weights, curve, err = run.untilPlateau(ctx, rate, max(1, int(batches)))
@@ -58,10 +58,10 @@ func (t training) round(round int, rateOf func(update int) float64) (loss float6
 }
 
 // annealed makes at least so many updates, while the rate falls to 0.
-func (t training) annealed(ctx context.Context, rate float64, updates int) (neural.Floats, result.LossCurve, error) {
+func (t training) annealed(rate float64, updates int) (neural.Floats, result.LossCurve, error) {
 	rounds := parallel.Count(updates, t.noise.steps())
 	rateOf := func(i int) float64 { return rate * neural.CosineAnnealing(i, rounds*t.noise.steps()) }
-	curve, err := neural.Train(ctx, t.name, rounds, func(round int) float64 { return t.round(round, rateOf) })
+	curve, err := t.Train(t.name, rounds, func(round int) float64 { return t.round(round, rateOf) })
 	return t.adam.Values(), curve, err
 }
 
@@ -71,7 +71,8 @@ func (t training) untilPlateau(
 ) (best neural.Floats, curve result.LossCurve, err error) {
 	rounds := parallel.Count(updates, t.noise.steps())
 	curve.Name = t.name
-	for p := (plateau{rate: rate, least: math.Inf(1)}); !p.over(); {
+	p := plateau{rate: rate, least: math.Inf(1)}
+	for pass := t.Resume(t.name, &p, &best, &curve); !p.over(); pass() {
 		mean := 0.0
 		_, err := neural.Train(ctx, fmt.Sprint(t.name, ", epoch ", p.epochs+1), rounds, func(round int) float64 {
 			loss := t.round(p.epochs*rounds+round, func(int) float64 { return p.rate })

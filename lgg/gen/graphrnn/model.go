@@ -11,6 +11,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
@@ -53,6 +54,11 @@ func (GraphRNN) Restore(data []byte) (_ patch.Network, err error) {
 // The loss is the negative log-likelihood, in nats, of a graph in a random breadth-first order.
 // An update takes time O(batch · n · window), for n nodes in the largest graph.
 func (o GraphRNN) Learn(ctx context.Context, graphs []*graph.Graph, src random.Source) (patch.Network, error) {
+	learn := func(ctx context.Context) (patch.Network, error) { return o.learn(ctx, graphs, src) }
+	return kept.Do(ctx, kept.Key{"learn", o, graphs, src}, learn)
+}
+
+func (o GraphRNN) learn(ctx context.Context, graphs []*graph.Graph, src random.Source) (patch.Network, error) {
 	o, err := o.withDefaults()
 	if err != nil {
 		return nil, err
@@ -76,14 +82,14 @@ func (o GraphRNN) Learn(ctx context.Context, graphs []*graph.Graph, src random.S
 	return neural.InSession(ctx, "GraphRNN", l.design, src, func(s *neural.Session) (_ patch.Network, err error) {
 		adam := s.NewOptimizer(l.weights, l.weights.Draw(src.For("weights")), neural.Adam{Clip: o.clip()})
 		rng := src.For("graphs").Rand()
-		m.Curve, err = neural.Train(ctx, "GraphRNN", *o.Updates, func(i int) float64 {
+		m.Curve, err = s.Train("GraphRNN", *o.Updates, func(i int) float64 {
 			batch := make([]sequence, o.Batch)
 			for b := range batch {
 				batch[b] = sequenceOf(graphs[rng.IntN(len(graphs))], src.For("orders").At(i).At(b))
 			}
 			adam.SetRate(o.rate(i))
 			return m.unroll(s, l, adam, batch).Minimize()
-		})
+		}, rng)
 		m.Weights = adam.Values()
 		return m, err
 	})

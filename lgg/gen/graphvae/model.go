@@ -14,6 +14,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/internal/pairs"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
@@ -56,6 +57,11 @@ const (
 // The loss is the cross-entropy of a slot plus that of a pair, in nats, plus the weighted KL divergence.
 // With k slots, an update takes time O(k³) for each round of matching.
 func (o GraphVAE) Learn(ctx context.Context, graphs []*graph.Graph, src random.Source) (patch.Network, error) {
+	learn := func(ctx context.Context) (patch.Network, error) { return o.learn(ctx, graphs, src) }
+	return kept.Do(ctx, kept.Key{"learn", o, graphs, src}, learn)
+}
+
+func (o GraphVAE) learn(ctx context.Context, graphs []*graph.Graph, src random.Source) (patch.Network, error) {
 	o, err := o.withDefaults()
 	if err != nil {
 		return nil, err
@@ -76,7 +82,7 @@ func (o GraphVAE) Learn(ctx context.Context, graphs []*graph.Graph, src random.S
 		adam := s.NewOptimizer(net.weights, m.Weights, neural.Adam{Rate: o.LearningRate, Beta1: 0.5})
 		rng := src.For("graphs").Rand()
 		net.feedLossWeights(s, o.KL)
-		m.Curve, err = neural.Train(ctx, "GraphVAE", *o.Updates, func(i int) float64 {
+		m.Curve, err = s.Train("GraphVAE", *o.Updates, func(i int) float64 {
 			chosen := make([]*graph.Graph, batch)
 			for b := range chosen {
 				chosen[b] = graphs[rng.IntN(len(graphs))]
@@ -88,7 +94,7 @@ func (o GraphVAE) Learn(ctx context.Context, graphs []*graph.Graph, src random.S
 				adam.SetRate(o.LearningRate * neural.CosineAnnealing(i, *o.Updates))
 			}
 			return adam.Step("train", net.loss)
-		})
+		}, rng)
 		m.Weights = adam.Values()
 		return m, err
 	})

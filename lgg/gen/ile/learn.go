@@ -12,6 +12,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/internal/smallgraph"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -26,6 +27,11 @@ const (
 // and may have up to 1,000 nodes. It returns a [*Network]. An update takes time in proportion
 // to the triangles among its candidate edges, and O(n³) for each level's eigenvectors.
 func (o ILE) Learn(ctx context.Context, graphs []*graph.Graph, src random.Source) (patch.Network, error) {
+	learn := func(ctx context.Context) (patch.Network, error) { return o.learn(ctx, graphs, src) }
+	return kept.Do(ctx, kept.Key{"learn", o, graphs, src}, learn)
+}
+
+func (o ILE) learn(ctx context.Context, graphs []*graph.Graph, src random.Source) (patch.Network, error) {
 	o, err := o.withDefaults()
 	if err != nil {
 		return nil, err
@@ -57,7 +63,7 @@ func (o ILE) Learn(ctx context.Context, graphs []*graph.Graph, src random.Source
 		s.SetFloats(inAverage, m.Weights, len(m.Weights))
 		adam := s.NewOptimizer(net.weights, m.Weights, neural.Adam{Rate: o.LearningRate, Clip: o.clip()})
 		r := m.Capacity
-		curve, err := neural.Train(ctx, "ILE", *o.Updates, func(i int) float64 {
+		curve, err := s.Train("ILE", *o.Updates, func(i int) float64 {
 			b := source.batch(ctx, r)
 			abortOn(net.check(b.capacity))
 			r = b.capacity
@@ -70,7 +76,7 @@ func (o ILE) Learn(ctx context.Context, graphs []*graph.Graph, src random.Source
 				adam.SetRate(o.LearningRate * neural.CosineAnnealing(i, *o.Updates))
 			}
 			return net.update(s, adam, i)
-		})
+		}, source, rng, &r)
 		m.Weights = s.Floats(inAverage)
 		m.Curve = curve
 		return &Network{m}, err
