@@ -224,7 +224,9 @@ func TestTrainingIsKeptWhole(t *testing.T) {
 	}
 	trained, fresh := checkKept(t, train), check.Must(train(keptwork.Off(t.Context())))
 	checkWhole(t, untimed(trained), untimed(fresh))
-	posteriors := checkAsOutside(t, func(ctx context.Context) (graph.Matrix, error) { return trained.Posteriors(ctx, g) })
+	posteriors := checkAsOutside(t, func(ctx context.Context) (graph.Matrix, error) {
+		return trained.Posteriors(ctx, g)
+	})
 	checkWhole(t, posteriors, check.Must(fresh.Posteriors(keptwork.Off(t.Context()), g)))
 
 	path := filepath.Join(t.TempDir(), "gcn.json")

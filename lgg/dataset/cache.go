@@ -20,7 +20,8 @@ import (
 // only its latest snapshot. If none can be written, the next load parses again.
 // No snapshot here is marked public: [Dataset.Load] decides that each time.
 func cached(
-	ctx context.Context, folder, path string, options graphio.Options, parse func(context.Context) (*graph.Graph, error),
+	ctx context.Context, folder, path string, options graphio.Options,
+	parse func(context.Context) (*graph.Graph, error),
 ) (*graph.Graph, error) {
 	if options.NodeTable != "" { // A user's table may be private, so no copy of it outlives a notebook's kernel.
 		return parse(ctx)

@@ -170,7 +170,7 @@ func (job Job) Finish(ctx context.Context, model Model, fitTime time.Duration, s
 }
 
 func (job Job) sample(ctx context.Context, src random.Source) (Output, error) {
-	key := kept.Key{"sample", job.Model, job.Nodes, job.Emit, src} // With an Emit, which is a function, nothing is kept.
+	key := kept.Key{"sample", job.Model, job.Nodes, job.Emit, src} // An Emit is a function, so is never kept.
 	return kept.Do(ctx, key, func(ctx context.Context) (Output, error) { return job.draw(ctx, src) })
 }
 

@@ -76,7 +76,8 @@ func TrainLinker(
 		return t.linkPrediction(heldOut, apart, src.For("pairs").Rand()), nil
 	}
 	width := (cmp.Or(options.Hidden, defaultHidden) + 1) / 2
-	f, err := task{kept.Key{"linker", g, heldOut, reserved}, seen, g.Features().Cols, width, start}.fit(ctx, model, options, src)
+	key := kept.Key{"linker", g, heldOut, reserved}
+	f, err := task{key, seen, g.Features().Cols, width, start}.fit(ctx, model, options, src)
 	if err != nil {
 		return nil, err
 	}

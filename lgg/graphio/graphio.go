@@ -84,7 +84,8 @@ func (o Options) check() error {
 // In a notebook, later cells get the same graph without parsing, for as long as the files stay the same.
 func Read(ctx context.Context, path string, options Options) (*graph.Graph, error) {
 	workingFolder, _ := os.Getwd() // Without one, only an absolute path can be read.
-	g, err := kept.Do(ctx, kept.Key{"read", workingFolder, path, options}, func(ctx context.Context) (*graph.Graph, error) {
+	key := kept.Key{"read", workingFolder, path, options}
+	g, err := kept.Do(ctx, key, func(ctx context.Context) (*graph.Graph, error) {
 		return read(ctx, watching(ctx, func(string) {}), path, options)
 	})
 	if err != nil {

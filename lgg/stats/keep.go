@@ -7,7 +7,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/kept"
 )
 
-// leastKept is the size, in nodes and edges, below which no statistic is slow. Audits ask about millions of such graphs.
+// leastKept is the size, in nodes and edges, below which no statistic is slow. Audits try millions of such graphs.
 const leastKept = 500
 
 // keep returns a statistic of g's topology, which in a notebook is computed only once, whatever else of g changes.

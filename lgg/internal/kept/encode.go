@@ -145,8 +145,8 @@ func (e *encoder) entries(v reflect.Value) {
 	var pairs []pair
 	var order bytes.Buffer
 	apart := encoder{out: bufio.NewWriter(&order)}
-	for key, value := range v.Seq2() {
-		p := pair{key: addressable(key), value: addressable(value)}
+	for each := v.MapRange(); each.Next(); {
+		p := pair{key: addressable(each.Key()), value: addressable(each.Value())}
 		apart.places, apart.pointers = map[pointer]int{}, nil
 		apart.value(p.key)
 		_ = apart.out.Flush() // A buffer never fails to write.

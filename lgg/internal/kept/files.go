@@ -101,7 +101,7 @@ func (s stamp) readContents() string {
 		defer file.Close()
 		_, err = io.CopyBuffer(d, struct{ io.Reader }{file}, make([]byte, 1<<16))
 	}
-	return fmt.Sprint(d.Sum(nil), err)
+	return fmt.Sprintf("%s %v", d.Sum(nil), err)
 }
 
 // unchanged reports whether the files are as they were. It reads one only if its times cannot tell.

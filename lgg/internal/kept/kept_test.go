@@ -133,7 +133,9 @@ func TestWhatAUserCanEditIsNeverKept(t *testing.T) {
 func TestNothingIsKeptOutsideAKernelOrOfAFailure(t *testing.T) {
 	folder := inKernel(t)
 	ctx, cancel := context.WithCancel(t.Context())
-	for _, end := range []func() error{func() error { return errors.New("no") }, func() error { cancel(); return nil }} {
+	for _, end := range []func() error{
+		func() error { return errors.New("no") }, func() error { cancel(); return nil },
+	} {
 		_, _ = kept.Do(ctx, kept.Key{}, func(context.Context) (int, error) {
 			time.Sleep(10 * time.Millisecond)
 			return 1, end()

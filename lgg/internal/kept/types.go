@@ -43,12 +43,11 @@ func classify(t reflect.Type) class {
 		return composite
 	}
 	size := uintptr(0)
-	for i := range t.NumField() {
-		field := t.Field(i).Type
-		if classOf(field) != flat {
+	for field := range t.Fields() {
+		if classOf(field.Type) != flat {
 			return composite
 		}
-		size += field.Size()
+		size += field.Type.Size()
 	}
 	if size != t.Size() {
 		return composite
