@@ -156,8 +156,8 @@ func (j *job) depend(files ...stamp) {
 	}
 }
 
-// xlaFlags are the user's. Opening a device adds to the variable.
-var xlaFlags = os.Getenv("XLA_FLAGS")
+// xlaSettings are the user's. They are read at the start, since opening a device sets these variables.
+var xlaSettings = os.Getenv("XLA_FLAGS") + "\n" + os.Getenv("PJRT_NPROC")
 
 // surroundings are what any result may depend on, and can change while a kernel runs: the
 // library, which set-up may replace, and the device that neural networks run on by default.
@@ -165,6 +165,6 @@ func surroundings() []string {
 	home, _ := sys.FindHome() // Without one, nothing is installed.
 	return []string{
 		home.Installed("library"), home.Installed("xla-cpu"), home.Installed("xla-cuda"),
-		os.Getenv("LGG_DEVICE"), os.Getenv("GOMLX_BACKEND"), os.Getenv("PJRT_NPROC"), xlaFlags,
+		os.Getenv("LGG_DEVICE"), os.Getenv("GOMLX_BACKEND"), xlaSettings,
 	}
 }

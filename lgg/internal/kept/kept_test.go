@@ -106,6 +106,9 @@ func TestKeysThatDifferAnywhereAreDifferentWork(t *testing.T) {
 		}
 	}
 	check.Equal(t, "with a setting", works(kept.Given(t.Context(), "go"), 1), true)
+	t.Setenv("XLA_FLAGS", "added")
+	t.Setenv("PJRT_NPROC", "3")
+	check.Equal(t, "once a device has been opened", works(t.Context(), 1), false)
 	t.Setenv("LGG_DEVICE", "another")
 	check.Equal(t, "on another device", works(t.Context(), 1), true)
 	home := t.TempDir()
