@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
@@ -41,6 +42,12 @@ func Of(ctx context.Context, g *graph.Graph) ([]float64, error) {
 	if err := Check(g); err != nil {
 		return nil, err
 	}
+	return kept.Do(ctx, kept.Key{"layout", g.Topology()}, func(ctx context.Context) ([]float64, error) {
+		return layOut(ctx, g)
+	})
+}
+
+func layOut(ctx context.Context, g *graph.Graph) ([]float64, error) {
 	members := components(g)
 	if g.NumNodes() <= SmallNodes {
 		pieces := make([][]complex128, len(members))

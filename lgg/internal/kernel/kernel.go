@@ -16,6 +16,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/internal/gocell"
 	"github.com/lgg-go/lggbench/lgg/internal/install"
+	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -103,8 +104,8 @@ func newSession(dir sys.Home, folder string) (session gocell.Session, env []stri
 	install.BuildCache(dir).Trim()
 	session = gocell.Session{Folder: folder, Library: dir.Source(), Go: goCommand, Tools: tools}
 	path := []string{install.StandIns(dir), filepath.Dir(dir.Command()), os.Getenv("PATH")}
-	kept := filepath.Join(folder, "kept")
-	env = append(session.Environment(), Mark, random.SessionVariable+"="+rand.Text(), "LGG_KEPT="+kept,
+	keptFolder := filepath.Join(folder, "kept")
+	env = append(session.Environment(), Mark, random.SessionVariable+"="+rand.Text(), kept.Variable+"="+keptFolder,
 		"PATH="+strings.Join(path, string(os.PathListSeparator)))
-	return session, env, os.Mkdir(kept, 0o700)
+	return session, env, os.Mkdir(keptFolder, 0o700)
 }
