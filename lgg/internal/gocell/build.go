@@ -71,7 +71,6 @@ func (s Session) standsAlone(program source) bool {
 }
 
 // compileAndLink does what go build would, without first reading the source of every package to see if it has changed.
-// Linking takes half as long without debugging symbols, and stack traces still give files and lines.
 func (s Session) compileAndLink(ctx context.Context, file, binary string, imported packages) error {
 	config, archive := s.path("importcfg"), s.path("main.a")
 	if err := os.WriteFile(config, imported.importConfig(), 0o600); err != nil {

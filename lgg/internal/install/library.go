@@ -26,6 +26,10 @@ var Promised = []string{
 // that is built with it, and links in half the time.
 const WithoutGoMLX = "lgg_without_gomlx"
 
+// cellFlags are the go command's flags for cells and for all that they import. Linking is most of a cell's time, and
+// takes under half as long if no package has debugging symbols. Stack traces still give files and lines.
+const cellFlags = "-buildvcs=false -gcflags=all=-dwarf=false '-ldflags=-s -w'"
+
 // Library returns the part that holds the running command, the source that it
 // was built from, and the kernelspecs. Only the lgg command may install it.
 func Library() Part {
@@ -81,15 +85,25 @@ func installLibrary(ctx context.Context, dir sys.Home) error {
 }
 
 func compileLibrary(ctx context.Context, dir sys.Home) error {
-	if err := goInLibrary(ctx, dir, append([]string{"build", "-buildvcs=false"}, Promised...)...); err != nil {
+	if err := goInLibrary(ctx, dir, append([]string{"build"}, Promised...)...); err != nil {
 		return err
 	}
-	return goInLibrary(ctx, dir, "build", "-buildvcs=false", "-tags="+WithoutGoMLX, RootPackage)
+	return goInLibrary(ctx, dir, "build", "-tags="+WithoutGoMLX, RootPackage)
 }
 
 func goInLibrary(ctx context.Context, dir sys.Home, args ...string) error {
-	_, err := run(ctx, dir.Source(), append(GoCaches(dir), "GOWORK=off"), "go", args...)
+	env, err := GoEnvironment(ctx, dir)
+	if err != nil {
+		return err
+	}
+	_, err = run(ctx, dir.Source(), append(env, "GOWORK=off"), "go", args...)
 	return err
+}
+
+// GoEnvironment returns the variables, as "NAME=value", with which the go command builds cells.
+func GoEnvironment(ctx context.Context, dir sys.Home) ([]string, error) {
+	userFlags, err := run(ctx, os.TempDir(), nil, "go", "env", "GOFLAGS")
+	return append(GoCaches(dir), "GOFLAGS="+userFlags+" "+cellFlags), err
 }
 
 // replaceFolder makes folder hold exactly these files.

@@ -27,12 +27,14 @@ const Mark = "LGG_KERNEL=1"
 // Run serves the Jupyter that wrote a connection file, until gonb ends. Cells import the installed library, offline
 // and at its pinned versions. If refusal is not nil, every cell fails with it.
 func Run(dir sys.Home, connectionFile string, refusal error) error {
+	ctx, stop := context.WithCancelCause(context.Background())
+	defer stop(nil)
 	folder, remove, err := sys.TempDir(os.TempDir())
 	if err != nil {
 		return err
 	}
 	defer remove()
-	session, env, err := newSession(dir, folder)
+	session, env, err := newSession(ctx, dir, folder)
 	if err != nil {
 		return err
 	}
@@ -48,8 +50,6 @@ func Run(dir sys.Home, connectionFile string, refusal error) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := context.WithCancelCause(context.Background())
-	defer stop(nil)
 	gonb := exec.CommandContext(ctx, dir.Program("gonb"), "--kernel", innerFile, "-raw_error", "-go_work="+dir.Source(),
 		"-logtostderr=false", "-log_file="+os.DevNull, "-stderrthreshold=FATAL")
 	gonb.Env, gonb.Stdout, gonb.Stderr = append(os.Environ(), env...), os.Stdout, os.Stderr
@@ -81,21 +81,21 @@ func serve(ctx context.Context, session gocell.Session, outer, inner connection)
 }
 
 // newSession also returns the variables that gonb needs. It sets those that the go command needs in this process too.
-func newSession(dir sys.Home, folder string) (session gocell.Session, env []string, err error) {
+func newSession(ctx context.Context, dir sys.Home, folder string) (session gocell.Session, env []string, err error) {
 	goCommand, err := exec.LookPath("go")
 	if err != nil {
 		return session, nil, fmt.Errorf("the kernel needs the go command on its PATH: %w", err)
 	}
-	settings, err := exec.Command(goCommand, "env", "GOTOOLDIR", "GOFLAGS").Output()
+	tools, err := sys.Output(ctx, exec.CommandContext(ctx, goCommand, "env", "GOTOOLDIR"))
 	if err != nil {
-		return session, nil, fmt.Errorf("running go env: %w", err)
+		return session, nil, err
 	}
-	tools, userFlags, _ := strings.Cut(strings.TrimSpace(string(settings)), "\n")
+	forGo, err := install.GoEnvironment(ctx, dir)
+	if err != nil {
+		return session, nil, err
+	}
 	// The go command would upgrade modules if it could reach them.
-	forGo := []string{
-		"GOPROXY=off", "GOSUMDB=off", "GOWORK=", "GOFLAGS=" + userFlags + " -buildvcs=false '-ldflags=-s -w'",
-	}
-	for _, variable := range append(forGo, install.GoCaches(dir)...) {
+	for _, variable := range append(forGo, "GOPROXY=off", "GOSUMDB=off", "GOWORK=") {
 		name, value, _ := strings.Cut(variable, "=")
 		if err := os.Setenv(name, value); err != nil {
 			return session, nil, err
