@@ -43,6 +43,9 @@ func RequireNodes(g *graph.Graph) error { return checkNodes(g, errNeedsNodes) }
 // A table that lacks some nodes is refused. If it were ignored, the form of the
 // answer would show whether an edge leads outside the table.
 func checkNodes(g *graph.Graph, obstacle error) error {
+	if err := checkRelations(g); err != nil {
+		return err
+	}
 	switch g.NodeSource() {
 	case graph.Declared:
 		return nil

@@ -105,6 +105,9 @@ func (r Release[T]) Run(ctx context.Context, g *graph.Graph, terms Terms) (outpu
 	if err := terms.check(g, r.Entry.Guarantee); err != nil {
 		return output, err
 	}
+	if g.Typed() && checkRelations(g) == nil {
+		progress.Notice(ctx, g.SkeletonNote("A private method")+" All rows between two nodes count as one edge.")
+	}
 	if terms.Mode() == Simulated {
 		seed := cmp.Or(terms.Seed, new(random.Fresh()))
 		return r.RunSeeded(g, random.Seed(*seed))

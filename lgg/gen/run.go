@@ -91,6 +91,10 @@ func Run(ctx context.Context, job Job, src random.Source) (Output, error) {
 		return Output{}, err
 	}
 	name := job.Generator.Name()
+	if job.Original.Typed() {
+		progress.Notice(ctx, job.Original.SkeletonNote(name))
+		job.Original = job.Original.Plain()
+	}
 	fitted, err := job.fit(ctx, src)
 	if err != nil {
 		return Output{}, fmt.Errorf("fitting %s: %w", name, err)

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -29,6 +30,9 @@ func (g *Graph) Nodes(ids ...string) ([]int, error) {
 	return nodes, nil
 }
 
+var errTypedEdit = errors.New("a new node or edge of a typed graph needs a node set or a relation. " +
+	"Give it in WithRelations, or edit the graph's Plain form")
+
 // WithEdge joins the two nodes with these ids, by an edge of weight 1. It is an
 // error if they are joined already. Time O(n + m), as for every edit.
 func (g *Graph) WithEdge(a, b string) (*Graph, error) {
@@ -36,6 +40,8 @@ func (g *Graph) WithEdge(a, b string) (*Graph, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case g.Typed():
+		return nil, errTypedEdit
 	case a == b:
 		return nil, fmt.Errorf("an edge cannot join %s to itself", prose.Quote(a))
 	case g.HasEdge(ends[0], ends[1]):
@@ -57,21 +63,34 @@ func (g *Graph) WithoutEdge(a, b string) (*Graph, error) {
 }
 
 // WithoutEdges returns the graph less the given edges. Edges that it lacks are ignored.
+// A typed graph loses every row between their ends, in either direction.
 func (g *Graph) WithoutEdges(edges ...Edge) *Graph {
 	gone := make(map[Edge]bool, len(edges))
 	for _, e := range edges {
-		gone[Edge{min(e.U, e.V), max(e.U, e.V)}] = true
+		gone[e.ascending()] = true
 	}
-	return g.edited(gone, nil)
+	if !g.Typed() {
+		return g.edited(gone, nil)
+	}
+	relations := slices.Clone(g.relations)
+	for i, r := range relations {
+		relations[i] = r.Where(func(row int) bool { return !gone[r.Edges[row].ascending()] })
+	}
+	h := g.withRelations(relations)
+	h.provenance.Notes = nil
+	return h
 }
 
+func (e Edge) ascending() Edge { return Edge{min(e.U, e.V), max(e.U, e.V)} }
+
 // WithEdges gives the same nodes other edges and weights, which it takes as [NewWeighted] does.
+// The result is [Graph.Plain].
 func (g *Graph) WithEdges(edges []Edge, weights []float64) (*Graph, error) {
 	bare, err := NewWeighted(g.NumNodes(), edges, weights)
 	if err != nil {
 		return nil, err
 	}
-	h := *g
+	h := *g.Plain()
 	h.skeleton, h.provenance.Notes = bare.skeleton, nil
 	return &h, nil
 }
@@ -79,6 +98,9 @@ func (g *Graph) WithEdges(edges []Edge, weights []float64) (*Graph, error) {
 // WithNode adds a last node with a new id, joined to the given ones. It has no
 // label, no role, features of 0 and missing values in the node table.
 func (g *Graph) WithNode(id string, neighbors ...string) (*Graph, error) {
+	if g.Typed() {
+		return nil, errTypedEdit
+	}
 	if _, err := g.Nodes(id); err == nil || id == "" {
 		return nil, fmt.Errorf("a new node needs an id of its own, which %s is not", prose.Quote(id))
 	}

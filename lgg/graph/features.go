@@ -19,6 +19,20 @@ func NewMatrix(rows, cols int) Matrix {
 // Row returns the i-th row, which shares the matrix's memory.
 func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Cols : (i+1)*m.Cols : (i+1)*m.Cols] }
 
+// subset returns the given rows, in that order. A negative row has only zeros.
+func (m Matrix) subset(rows []int) Matrix {
+	if m.Cols == 0 {
+		return Matrix{}
+	}
+	picked := NewMatrix(len(rows), m.Cols)
+	for to, from := range rows {
+		if from >= 0 {
+			copy(picked.Row(to), m.Row(from))
+		}
+	}
+	return picked
+}
+
 // Features returns the nodes' features. Cols is 0 if there are none.
 func (g *Graph) Features() Matrix { return g.features }
 

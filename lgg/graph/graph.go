@@ -1,6 +1,6 @@
-// Package graph defines the one kind of graph that lgg works on: simple,
-// undirected and immutable, with optional weights, features, labels, split and
-// node table.
+// Package graph defines the one kind of graph that lgg works on: an immutable, simple and
+// undirected skeleton, with optional weights, features, labels, split and node table.
+// A typed graph also has the node sets and the relations of which that is the skeleton.
 //
 // Make a [Graph] with [New] or, if it is small, [Parse]; packages graphio and
 // dataset read one from files. Nodes are the numbers from 0, and [Graph.ID] and
@@ -13,12 +13,13 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"strings"
 )
 
 // MaxNodes is the most nodes that a Graph can hold.
 const MaxNodes = math.MaxInt32
 
-// An Edge joins two nodes, in no particular direction.
+// An Edge joins two nodes, in no particular direction unless it is a row of a directed [Relation].
 type Edge struct{ U, V int32 }
 
 // A Graph has the nodes 0 to NumNodes()-1, no self-loops and no repeated edges.
@@ -30,6 +31,7 @@ type Graph struct {
 	// Each group subsets and encodes itself.
 	skeleton
 	nodeData
+	types
 	provenance provenance
 }
 
@@ -103,6 +105,10 @@ func (g *Graph) WithIDs(ids []string) (*Graph, error) {
 
 // String gives the graph's name and size.
 func (g *Graph) String() string {
+	if g.Typed() {
+		parts := slices.Concat(namesOf(g.sets, NodeSet.String), namesOf(g.relations, Relation.String))
+		return fmt.Sprintf("%s (%s)", g.Name(), strings.Join(parts, "; "))
+	}
 	return fmt.Sprintf("%s: %d nodes, %d edges, %d features, %d classes",
 		g.Name(), g.NumNodes(), g.NumEdges(), g.features.Cols, len(g.labels.Classes))
 }

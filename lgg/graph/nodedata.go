@@ -24,17 +24,12 @@ type nodeData struct {
 // subset gives nodes that had no ids their old numbers as ids.
 func (d nodeData) subset(nodes []int) nodeData {
 	ids := make([]string, len(nodes))
-	var features Matrix
-	if d.features.Cols > 0 {
-		features = NewMatrix(len(nodes), d.features.Cols)
-	}
 	for to, from := range nodes {
 		if from >= 0 {
 			ids[to] = d.id(from)
-			copy(features.Row(to), d.features.Row(from))
 		}
 	}
-	d.ids, d.features = ids, features
+	d.ids, d.features = ids, d.features.subset(nodes)
 	d.labels = d.labels.subset(nodes)
 	d.verbatim = d.verbatim.subset(nodes)
 	if d.split != nil {

@@ -37,6 +37,8 @@ const (
 	// Selected nodes were picked from a larger graph by following its edges, as a component or an
 	// ego network is. One edge of that graph can bring in any number of them.
 	Selected NodeSource = "search"
+	// Projected nodes are one side of a two-mode relation. One of its rows can make any number of their edges.
+	Projected NodeSource = "projection"
 )
 
 // NodeSource says how the graph came by its nodes. Those of a public graph count as declared.

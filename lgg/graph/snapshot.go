@@ -7,20 +7,23 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 	"unsafe"
 
 	"github.com/lgg-go/lggbench/lgg/internal/versioned"
 )
 
 // Version 2 added the verbatim labels, and the header's Public and EverDerived. Version 3 added the columns'
-// notations and first reading. A graph without those is written as version 2, which an earlier lgg can open.
-const snapshotVersion = 3
+// notations and first reading, and version 4 node sets and relations. A graph is written in the earliest
+// version from 2 that holds it, which an earlier lgg may be able to open.
+const snapshotVersion = 4
 
 // A snapshot is this header, as an array of JSON text, followed by the graph's arrays
 // as they lie in memory. Every version must start with a header that has a Version.
 type snapshotHeader struct {
 	Version int
 	nodeHeader
+	typesHeader
 	provenance
 	Paths []string // Those of the provenance's Files, whose own JSON leaves them out.
 }
@@ -31,11 +34,16 @@ var errDamaged = errors.New("the graph snapshot is damaged")
 // [FromSnapshot] opens without parsing. It is for caches and child processes, on
 // processors of one kind. To keep or share a graph, use package graphio.
 func (g *Graph) WriteSnapshot(w io.Writer) error {
-	version := snapshotVersion
-	if g.table.Plain() && len(g.first.Columns) == 0 {
-		version = 2
+	version := 2
+	switch {
+	case g.Typed():
+		version = 4
+	case !g.table.Plain() || len(g.first.Columns) > 0:
+		version = 3
 	}
-	header, err := json.Marshal(snapshotHeader{version, g.header(), g.provenance, g.Files().Paths})
+	header, err := json.Marshal(snapshotHeader{
+		version, g.nodeData.header(), g.types.header(), g.provenance, g.Files().Paths,
+	})
 	if err != nil {
 		return err
 	}
@@ -43,7 +51,7 @@ func (g *Graph) WriteSnapshot(w io.Writer) error {
 }
 
 func (g *Graph) arrays(version int) []array {
-	return append(g.skeleton.arrays(), g.nodeData.arrays(version)...)
+	return slices.Concat(g.skeleton.arrays(), g.nodeData.arrays(version), g.types.arrays())
 }
 
 func (g *Graph) writeArrays(w io.Writer, header array, version int) error {
@@ -71,7 +79,7 @@ func FromSnapshot(data []byte) (*Graph, error) {
 		return nil, errDamaged
 	}
 	h.Files.Paths = h.Paths
-	g := &Graph{nodeData: h.withoutArrays(), provenance: h.provenance}
+	g := &Graph{nodeData: h.withoutArrays(), types: types{h.Sets, h.Relations}, provenance: h.provenance}
 	for _, a := range g.arrays(h.Version) {
 		if !a.read(&data) {
 			return nil, errDamaged

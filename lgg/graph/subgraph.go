@@ -95,9 +95,10 @@ func (g *Graph) ShuffledByID(rng *rand.Rand) *Graph {
 	return g.subset(num.Pick(sorted, rng.Perm(len(sorted)), 0))
 }
 
-// Skeleton returns g with its nodes, their ids and its edges, and no weights, features, labels, split or table.
+// Skeleton returns g with its nodes, their ids and its edges, and no weights, features, labels, split,
+// table or relations.
 func (g *Graph) Skeleton() *Graph {
-	h := *g
+	h := *g.Plain()
 	h.weights = nil
 	h.nodeData = nodeData{ids: g.ids}
 	return &h
@@ -108,7 +109,10 @@ func (g *Graph) Topology() *Graph {
 	return &Graph{skeleton: skeleton{offsets: g.offsets, neighbors: g.neighbors}}
 }
 
-// subset returns the subgraph of distinct nodes, in their order, where -1 stands for a new and blank one.
+// subset returns the subgraph of distinct nodes, in their order, where -1 stands for a new and blank one
+// in a plain graph.
 func (g *Graph) subset(nodes []int) *Graph {
-	return &Graph{g.skeleton.subset(nodes), g.nodeData.subset(nodes), g.provenance.subset()}
+	return &Graph{
+		g.skeleton.subset(nodes), g.nodeData.subset(nodes), g.types.subset(nodes, g.NumNodes()), g.provenance.subset(),
+	}
 }

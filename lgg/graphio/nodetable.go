@@ -110,7 +110,7 @@ func checkRoomToJoin(ctx context.Context, rows int) error {
 // lgg wrote lists whatever nodes its graph had, and so declares them only if it is the user's own.
 func (d *draft) settleSource(usersOwn bool, unlisted int) {
 	switch {
-	case d.source == graph.Selected:
+	case d.source == graph.Selected || d.source == graph.Projected:
 	case unlisted > 0 && d.source == graph.Declared && d.files.Edges.Name == "": // The graph's own file lists them.
 	case unlisted > 0:
 		d.source = graph.PartlyDeclared
