@@ -81,9 +81,13 @@ func arranged[T any](order []int, values ...T) (picked []T) {
 }
 
 // fields returns each field of each of g's groups, in a form that can be read and set.
+// Node sets and relations have tests of their own.
 func fields(g *Graph) map[string]reflect.Value {
 	all := map[string]reflect.Value{}
 	for group, values := range reflect.ValueOf(g).Elem().Fields() {
+		if group.Name == "types" {
+			continue
+		}
 		for field, value := range values.Fields() {
 			all[group.Name+"."+field.Name] = reflect.NewAt(field.Type, unsafe.Pointer(value.UnsafeAddr())).Elem()
 		}
