@@ -6,6 +6,7 @@ import (
 	"embed"
 	"errors"
 	"os"
+	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
@@ -40,7 +41,11 @@ func loadBuiltIn(ctx context.Context, options graphio.Options) (*graph.Graph, er
 // path. "packages.csv" describes the packages of Go's standard library, and
 // "imports.csv" says which imports which. "members.csv" and "friendships.csv"
 // are those of a made-up club of 3,000, with the kinds of column that real tables have.
+// "office/graph.toml" and "bank/graph.toml" are made-up typed graphs: see [ExampleDraw].
 func ExampleFile(name string) (string, error) {
+	if strings.Contains(name, "/") {
+		return ExampleDraw(name, 1)
+	}
 	contents, err := kept.Do(context.Background(), kept.Key{"example", name}, func(context.Context) ([]byte, error) {
 		return exampleTable(name)
 	})
@@ -69,6 +74,8 @@ func exampleTable(name string) ([]byte, error) {
 		_, friendships := madeup.Club(clubSize)
 		return []byte(friendships), nil
 	}
-	known := []string{"imports.csv", "packages.csv", "members.csv", "friendships.csv"}
+	known := []string{
+		"imports.csv", "packages.csv", "members.csv", "friendships.csv", "office/graph.toml", "bank/graph.toml",
+	}
 	return nil, prose.Unknown("example file", name, known)
 }

@@ -1,5 +1,5 @@
 // Package madeup makes graphs that need no download: some as large as
-// well-known ones, for timings, and a club to practise on.
+// well-known ones, for timings, and a club, an office and a bank to practise on.
 package madeup
 
 import (
