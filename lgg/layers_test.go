@@ -22,7 +22,7 @@ import (
 var layers = strings.Fields(`
 	random internal/num internal/prose internal/progress internal/parallel internal/versioned internal/sys internal/kept
 	internal/cell internal/owned internal/settings internal/titles internal/modelfile internal/widget internal/install
-	internal/gocell internal/kernel
+	internal/gocell internal/kernel internal/stricttoml
 
 	table graph result internal/pairs internal/rows internal/madeup internal/sharing
 

@@ -3,6 +3,7 @@ package graph
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -29,6 +30,9 @@ func digestWordsOf(t table.Table) []string {
 	words := []string{t.ID, t.Label, t.Split}
 	for _, c := range t.Columns {
 		words = append(words, c.Name, string(c.Kind), c.Layout)
+		if k := c.Known; k != nil {
+			words = append(words, fmt.Sprintf("known %v %q %v", k.Range, k.Levels, k.Public))
+		}
 	}
 	return words
 }

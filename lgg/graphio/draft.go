@@ -33,6 +33,8 @@ type draft struct {
 	table         table.Table
 	tableFeatures bool
 	firstReading  []table.Column // Of those columns that have been read otherwise since.
+
+	whole *graph.Graph // That of a schema, which leaves nothing to do.
 }
 
 func (d *draft) note(format string, args ...any) {
@@ -108,6 +110,11 @@ func (d *draft) graph() (*graph.Graph, error) {
 	}
 	d.noteSimplification(g)
 	d.noteDoubtfulIDs()
+	return d.describe(g)
+}
+
+// describe gives a graph of the draft's nodes all that the draft holds but its edges.
+func (d *draft) describe(g *graph.Graph) (_ *graph.Graph, err error) {
 	if g, err = g.WithIDs(d.ids); err != nil {
 		return nil, err
 	}

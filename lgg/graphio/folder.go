@@ -12,6 +12,7 @@ import (
 	"strconv"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/graphio/internal/schemafile"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sharing"
 )
@@ -39,6 +40,9 @@ func readFolder(ctx context.Context, folder fs.FS, options Options) (*draft, err
 	has := func(name string) bool { return fileIn(folder, name).exists() }
 	if options.Member != "" {
 		return descend(options.Member)
+	}
+	if has(schemafile.Name) {
+		return descend(schemafile.Name)
 	}
 	s, err := folderSchema(ctx, folder)
 	arrays := &npz{ctx: ctx, arrays: folder}

@@ -41,6 +41,7 @@ var formats = []format{
 	{"gdf", readGDF, false, []string{".gdf"}, `(?i)^\s*nodedef>`},
 	{"tgf", readTGF, false, []string{".tgf"}, ""},
 	{"lgl", readLGL, false, []string{".lgl"}, ""},
+	{"schema", readSchema, false, []string{".toml"}, ""},
 }
 
 // openingSize is how much of a file's start may show its format.

@@ -25,6 +25,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sharing"
 )
 
 // Options settle what a file leaves open. The zero value suits most files.
@@ -44,6 +45,17 @@ type Options struct {
 	Weight string `toml:"weight,omitempty"`
 	// Header is "yes" or "no": whether the first row of an edge list names its columns.
 	Header string `toml:"header,omitempty"`
+
+	// Directed, Time and TwoMode each make a typed graph of one file, which keeps all its rows and columns.
+	// Directed says that a row leads from its source to its target, Time names or numbers the column of
+	// times, and TwoMode says that sources and targets are two node sets, so that user 1 is not film 1.
+	Directed bool   `toml:"directed,omitempty"`
+	Time     string `toml:"time,omitempty"`
+	TwoMode  bool   `toml:"two_mode,omitempty"`
+	// OneMode says that sources and targets are one node set, where the file suggests two.
+	OneMode bool `toml:"one_mode,omitempty"`
+	// Relation names the relations to keep of a typed graph, with commas between them. See [graph.Graph.Select].
+	Relation string `toml:"relation,omitempty"`
 
 	// NodeTable is the path of a node table, as delimited text or Parquet.
 	NodeTable string `toml:"node_table,omitempty"`
@@ -69,15 +81,24 @@ func (o Options) check() error {
 	if (o.Source == "") != (o.Target == "") {
 		return errors.New("the options source and target go together")
 	}
-	oneOf := func(name, value string, choices ...string) error {
-		if value == "" || slices.Contains(choices, value) {
-			return nil
-		}
-		return fmt.Errorf("the option %s must be one of %q, not %s", name, choices, prose.Quote(value))
+	if o.TwoMode && o.OneMode {
+		return errors.New("the options two-mode and one-mode contradict each other")
 	}
+	return errors.Join(oneOf("format", o.Format, Formats()...), o.checkText())
+}
+
+// checkText checks the options that a schema has for each table too.
+func (o Options) checkText() error {
 	_, unknownEncoding := findEncoding(o.Encoding)
-	return errors.Join(unknownEncoding, oneOf("format", o.Format, Formats()...), oneOf("header", o.Header, "yes", "no"),
+	return errors.Join(unknownEncoding, oneOf("header", o.Header, "yes", "no"),
 		oneOf("decimal", o.Decimal, ".", ","), oneOf("dates", o.Dates, "dmy", "mdy", "ymd"))
+}
+
+func oneOf(name, value string, choices ...string) error {
+	if value == "" || slices.Contains(choices, value) {
+		return nil
+	}
+	return fmt.Errorf("the option %s must be one of %q, not %s", name, choices, prose.Quote(value))
 }
 
 // Read reads the graph in a file, folder or archive, and names it after that.
@@ -92,10 +113,16 @@ func Read(ctx context.Context, path string, options Options) (*graph.Graph, erro
 		return nil, err
 	}
 	files := g.Files()
-	files.Options = options
+	named := files.Paths // By a schema.
+	files.Options, files.Paths = options, nil
 	for _, name := range []string{path, options.NodeTable} {
 		if absolute, err := filepath.Abs(name); err == nil && name != "" {
 			files.Paths = append(files.Paths, absolute)
+		}
+	}
+	for _, name := range named {
+		if !slices.ContainsFunc(files.Paths, func(root string) bool { return sharing.IsWithin(name, root) }) {
+			files.Paths = append(files.Paths, name)
 		}
 	}
 	return g.WithFiles(files), nil
@@ -133,6 +160,14 @@ func read(ctx context.Context, find func(string) (file, error), path string, opt
 	if err != nil {
 		return nil, inFile(path, err)
 	}
+	name := strings.TrimSuffix(f.stem(), ".tar")
+	if d.whole != nil {
+		g, err := d.selected(options.Relation)
+		if err != nil || g.Name() != "graph" {
+			return g, inFile(path, err)
+		}
+		return g.WithName(name), nil
+	}
 	if options.Weight == "none" {
 		d.weights = nil
 	}
@@ -152,7 +187,7 @@ func read(ctx context.Context, find func(string) (file, error), path string, opt
 	if err != nil {
 		return nil, inFile(path, err)
 	}
-	return g.WithName(strings.TrimSuffix(f.stem(), ".tar")), nil
+	return g.WithName(name), nil
 }
 
 // inFile puts a file's name before an error, if there is one.

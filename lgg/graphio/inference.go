@@ -262,7 +262,12 @@ func (c rawColumn) missing() []bool {
 	return missing
 }
 
-// words returns a category if values repeat: on average at least twice or, among up to 20, at all.
+// isCategory reports whether the values of so many cells repeat: on average at least twice or, among up to 20, at all.
+func isCategory(distinct, filled int) bool {
+	return distinct < filled && (distinct <= 20 || 2*distinct <= filled)
+}
+
+// words returns a category if values repeat, and otherwise text.
 func (c rawColumn) words() table.Column {
 	column := table.Column{Name: c.Name, Kind: c.Kind, Missing: c.missing()}
 	if column.Kind != table.Text {
@@ -274,8 +279,7 @@ func (c rawColumn) words() table.Column {
 				filled++
 			}
 		}
-		distinct := len(labels.Classes)
-		if column.Kind == table.Category || distinct < filled && (distinct <= 20 || 2*distinct <= filled) {
+		if column.Kind == table.Category || isCategory(len(labels.Classes), filled) {
 			column.Kind, column.Levels = table.Category, labels.Classes
 			return column
 		}

@@ -40,7 +40,7 @@ func sourcesOf(ctx context.Context, g *graph.Graph) (Sources, error) {
 			return Sources{}, fmt.Errorf("%s cannot be read a second time", filepath.Base(root))
 		}
 	}
-	if len(roots) > 1 {
+	if options.NodeTable != "" {
 		options.NodeTable = roots[1]
 	}
 	var opened sync.Map

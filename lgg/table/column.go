@@ -40,7 +40,8 @@ type Column struct {
 	Layout string   // How a Date is written, as for [time.Time.Format]. The default is RFC 3339.
 
 	Notation   *Notation `json:",omitempty"` // Nil if the Kind and the Layout say all.
-	Identifier bool      `json:",omitempty"` // Its whole numbers only name the rows, as a saved row index does.
+	Identifier bool      `json:",omitempty"` // Its values only name the rows, as a saved row index does.
+	Known      *Known    `json:",omitempty"` // Nil unless a schema says what is public.
 }
 
 // Len returns the number of rows.

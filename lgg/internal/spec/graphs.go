@@ -13,6 +13,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/stricttoml"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
@@ -72,7 +73,7 @@ func locate(entry any, dir string) (s Graph, err error) {
 	case string:
 		s.From = entry
 	case map[string]any:
-		if err := decodeTable(entry, &s); err != nil {
+		if err := stricttoml.DecodeTable(entry, &s); err != nil {
 			return s, err
 		}
 	}

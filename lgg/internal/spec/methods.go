@@ -17,6 +17,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
+	"github.com/lgg-go/lggbench/lgg/internal/stricttoml"
 )
 
 // A methodSpec is a generator, model or mechanism in a spec, with one value for each option.
@@ -119,7 +120,7 @@ func expand(entry any) ([]methodSpec, error) {
 		maps.DeleteFunc(own, func(key string, _ any) bool { return !slices.Contains(commandKeys, key) })
 		maps.DeleteFunc(table, func(key string, _ any) bool { return slices.Contains(commandKeys, key) })
 		specs[0].command = new(commandSpec)
-		if err := decodeTable(own, specs[0].command); err != nil {
+		if err := stricttoml.DecodeTable(own, specs[0].command); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/settings"
+	"github.com/lgg-go/lggbench/lgg/internal/stricttoml"
 	"github.com/lgg-go/lggbench/lgg/internal/versioned"
 )
 
@@ -55,7 +56,7 @@ func Read(path string, file any) error {
 	if err := versioned.Check(path, cmp.Or(head.Version, 1), version); err != nil {
 		return err
 	}
-	if err := decodeStrictly(text, file); err != nil {
+	if err := stricttoml.Decode(text, file); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil

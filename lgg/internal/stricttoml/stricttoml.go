@@ -1,4 +1,5 @@
-package spec
+// Package stricttoml decodes TOML that users write. It refuses unknown keys, and its errors name no type of Go's.
+package stricttoml
 
 import (
 	"errors"
@@ -16,8 +17,8 @@ var goTypes = strings.NewReplacer("[]map[string]any", "array of tables", "map[st
 	"[]map[string]interface {}", "array of tables", "map[string]interface {}", "table", "[]interface {}", "array",
 	"type slice", "type array", "type int64", "type integer", "type float64", "type float", "time.Time", "date")
 
-// decodeStrictly fills in a struct from TOML, and refuses a key that it has no field for.
-func decodeStrictly(text []byte, target any) error {
+// Decode fills in a struct from TOML, and refuses a key that it has no field for.
+func Decode(text []byte, target any) error {
 	found, err := toml.Decode(string(text), target)
 	if err != nil {
 		return errors.New(goTypes.Replace(strings.TrimPrefix(err.Error(), "toml: ")))
@@ -30,13 +31,13 @@ func decodeStrictly(text []byte, target any) error {
 	return nil
 }
 
-// decodeTable is decodeStrictly for a table that has been parsed.
-func decodeTable(table map[string]any, target any) error {
+// DecodeTable is Decode for a table that has been parsed.
+func DecodeTable(table map[string]any, target any) error {
 	text, err := toml.Marshal(table)
 	if err != nil {
 		return err
 	}
-	err = decodeStrictly(text, target)
+	err = Decode(text, target)
 	if _, cause, found := strings.Cut(fmt.Sprint(err), "(last key "); found { // The line before it is not the user's.
 		return errors.New(strings.Replace(cause, "):", ":", 1))
 	}
