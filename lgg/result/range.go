@@ -19,15 +19,19 @@ var rangesByKey = []struct {
 	patterns string
 }{
 	{unbounded, "attribute_mse_gap"},
-	{Range{-1, 1}, "pearson* spearman* *_assortativity *_correlation *_ari *_recall_gap gap_* mean_gap"},
+	{Range{-1, 1}, "pearson* spearman* *_assortativity *_correlation *_ari *_recall_gap gap_* mean_gap *burstiness"},
 	{Range{-0.5, 1}, "modularity"},
 	{Range{0, 2}, "*_mmd2 set_mmd_*"},
 	{Range{0, 1}, "*_auc *_membership *_ks *_nmi *_overlap class_size_distance class_mixing_distance leak " +
 		"transitivity average_clustering clustering_wasserstein closeness_wasserstein edge_distribution_entropy " +
-		"global_efficiency mean_closeness mean_betweenness mean_eigenvector_centrality"},
+		"global_efficiency mean_closeness mean_betweenness mean_eigenvector_centrality " +
+		"*reciprocity *max_pagerank *_transitivity"},
 	{Range{1, math.Inf(1)}, "mean_path_length power_law_exponent tail_exponent"},
 	{Range{0, math.Inf(1)}, "nodes edges *_nodes *_edges components triangles wedges degeneracy diameter_* " +
 		"mean_degree max_degree degree_variance tail_start largest_eigenvalue *_wasserstein *_kl *_mse *_error " +
+		"*_rows *rows_with* *distinct_* *_distinct *_pairs *_node_table *nodes_with_an_edge *_component *_components " +
+		"*.nodes *.triangles *triads_* *butterflies *_mean_weight *mean_children *children_deviation *time_span " +
+		"*gaps *median_gap *median_pair_gap *median_reply_time *motif_window *_motifs " +
 		"distance_to_members held_out_distance " + errorPrefix + "* " + lowPrefix + "* " + highPrefix + "*"},
 }
 

@@ -1,7 +1,9 @@
 // Package stats computes graph statistics. Start with [Summary] for the usual ones, and
 // [Options] for more, or for their distributions over nodes. Most are also functions of their own.
+// [Of] measures a relation of a typed graph, with its directions, repeats and times. A function that takes a graph
+// sees its simple undirected skeleton, unless it says otherwise.
 //
-// All but [WeightedCommunities] ignore edge weights, and all count isolated nodes as nodes.
+// Of those, all but [WeightedCommunities] ignore edge weights, and all count isolated nodes as nodes.
 // One that does not exist for a graph is undefined, with the reason, and never 0 or NaN.
 // Given valid arguments, a function fails only if its context ends, or with [ErrNotConverged] or [ErrTooManyPaths].
 //
@@ -14,6 +16,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/kept"
@@ -31,14 +34,23 @@ var (
 )
 
 // Summary returns the 13 statistics of LGGBench's Table 4, with the default [Options].
+// For a typed graph it returns [Description.Measurements].
 func Summary(ctx context.Context, g *graph.Graph) ([]result.Measurement, error) {
 	return Options{}.Summary(ctx, g)
 }
 
-// Summary returns the statistics of the chosen set.
+// Summary returns the statistics of the chosen set. For a typed graph it returns [Description.Measurements], unless
+// the set is a paper's, which is always of the skeleton. Those of [graph.Graph.Plain] are the skeleton's alone.
 func (o Options) Summary(ctx context.Context, g *graph.Graph) ([]result.Measurement, error) {
 	if err := o.Check(); err != nil {
 		return nil, err
+	}
+	if g.Typed() && o.Set != Paper && o.Set != PGB {
+		description, err := o.Describe(ctx, g)
+		return description.Measurements(), err
+	}
+	if g.Typed() {
+		progress.Notice(ctx, g.SkeletonNote("The set "+string(o.Set)))
 	}
 	summary := func(ctx context.Context) ([]result.Measurement, error) { return o.summary(ctx, g) }
 	return kept.Do(ctx, kept.Key{"summary", o, g}, summary)
@@ -106,6 +118,9 @@ type Options struct {
 	// Sources, if not 0, is the number of random nodes from which paths are measured.
 	Sources int           `json:",omitempty" toml:"sources,omitzero"`
 	Random  random.Source `json:"-" toml:"-"` // Of the samples.
+	// Window is that of a timed relation's motifs, in which a step of unknown length counts as a second.
+	// If it is 0, each relation has its own [Relation.Window].
+	Window time.Duration `json:",omitempty" toml:"window,omitzero"`
 }
 
 // What is affordable, in steps, and the samples that are taken beyond that.
@@ -127,6 +142,8 @@ func (o Options) Check() error {
 		return prose.Unknown("set of statistics", string(o.Set), sets)
 	case o.Sources < 0 || o.Sources == 1:
 		return fmt.Errorf("an estimate needs 2 sources or more, not %d", o.Sources)
+	case o.Window < 0:
+		return fmt.Errorf("the window of motifs cannot be %v", o.Window)
 	case o.Exact && o.Sources != 0:
 		return fmt.Errorf("statistics cannot be both exact and from %d sources", o.Sources)
 	}

@@ -42,7 +42,7 @@ func (s Statistics) Metrics() []result.Metric { return s.Options.Set.Metrics() }
 // Score returns the synthetic graph's statistics.
 func (s Statistics) Score(ctx context.Context, _, synthetic *graph.Graph, src random.Source) ([]result.Value, error) {
 	s.Options.Random = src
-	summary, err := s.Options.Summary(ctx, synthetic)
+	summary, err := s.Options.Summary(ctx, synthetic.Plain())
 	var values []result.Value
 	for _, measurement := range summary {
 		values = append(values, measurement.Value)
