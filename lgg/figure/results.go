@@ -110,7 +110,7 @@ func isBest(places []float64, i int) bool {
 func Measurements(measurements []result.Measurement) Table {
 	t := Table{Header: []string{"Metric", "Value"}}
 	for _, m := range measurements {
-		t.Rows = append(t.Rows, []Cell{{Text: m.Metric.Heading()}, t.valueCell(m.Metric, m.Clipped())})
+		t.Rows = append(t.Rows, t.measurementRow(m))
 	}
 	return t
 }

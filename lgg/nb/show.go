@@ -148,6 +148,23 @@ func ownDisplay(value any) []any {
 	case interface{ Losses() []result.LossCurve }:
 		return append([]any{modelText(v)}, lossFigures(v.Losses())...)
 	}
+	return relationDisplay(value)
+}
+
+// relationDisplay is [ownDisplay] for the statistics of typed graphs.
+func relationDisplay(value any) []any {
+	switch v := value.(type) {
+	case stats.Description:
+		return []any{figure.Description(v)}
+	case stats.RelationSummary:
+		return []any{figure.RelationSummary(v)}
+	case stats.Triads:
+		return []any{figure.Triads(v)}
+	case stats.Motifs:
+		return []any{figure.Motifs(v)}
+	case stats.Activity:
+		return []any{figure.Periods(v)}
+	}
 	return resultDisplay(value)
 }
 

@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -38,11 +39,26 @@ var (
 
 // Activity is the number of rows in each of some periods.
 type Activity struct {
+	Clock  graph.Clock
 	Period Period
 	// Period i is from Bounds[i] up to, and not including, Bounds[i+1], as [graph.Clock.Times] counts.
 	Bounds   []int64
 	Rows     []int
 	NewPairs []int // The pairs whose first row is in each period.
+}
+
+// Name returns the start of period i, as exactly as the period needs: "2024-03" for a month.
+func (a Activity) Name(i int) string {
+	layouts := map[Period]string{Year: "2006", Month: "2006-01", Week: time.DateOnly, Day: time.DateOnly}
+	return formatTime(a.Clock, a.Bounds[i], cmp.Or(layouts[a.Period], "2006-01-02 15:04"))
+}
+
+// formatTime writes a date in UTC, and any other time as its seconds or steps.
+func formatTime(c graph.Clock, t int64, layout string) string {
+	if !c.Dated {
+		return strconv.FormatFloat(seconds(0, t), 'f', -1, 64)
+	}
+	return time.UnixMicro(t).UTC().Format(layout)
 }
 
 // String gives the numbers of periods and rows.
@@ -72,7 +88,7 @@ func (r *Relation) Activity(period Period) (Activity, error) {
 	}
 	first, last, ok := r.Span()
 	if !ok {
-		return Activity{Period: period}, nil
+		return Activity{Clock: r.of.Clock, Period: period}, nil
 	}
 	if period == "" {
 		period = usualPeriod(r.of.Clock, first, last)
@@ -90,7 +106,7 @@ func (r *Relation) Activity(period Period) (Activity, error) {
 // Rows outside them are left out. Time O(rows · log periods).
 func (r *Relation) ActivityBetween(bounds []int64) Activity {
 	count := max(0, len(bounds)-1)
-	a := Activity{Bounds: bounds, Rows: make([]int, count), NewPairs: make([]int, count)}
+	a := Activity{Clock: r.of.Clock, Bounds: bounds, Rows: make([]int, count), NewPairs: make([]int, count)}
 	onPair := r.timeline().onPair
 	for pair := range onPair.count() {
 		for i, t := range onPair.at(pair) {

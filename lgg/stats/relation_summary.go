@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -17,6 +18,7 @@ import (
 // A RelationSummary holds all the statistics of one relation. Its [Section.Measurements] are single numbers.
 type RelationSummary struct {
 	Name     string
+	Heading  string // Its name, its ends and its size.
 	Sections []Section
 
 	// The census, among all nodes and among those that have a row. They are nil unless it is directed within one set.
@@ -32,12 +34,21 @@ type Section struct {
 
 // Times describes when a relation's rows happened.
 type Times struct {
+	Clock             graph.Clock
 	First, Last       int64 // As [graph.Clock.Times] counts.
 	InOrder           bool  // Whether the time never falls from one row to the next.
 	WholeDays         bool  // Whether they are dates without a time of day.
 	Activity          Activity
 	ByHour, ByWeekday []int // They are nil unless the times are dates.
 	Motifs            Motifs
+}
+
+// Format writes a time to the second, or to the day if all are whole days. One that is no date is a number.
+func (t Times) Format(at int64) string {
+	if t.WholeDays {
+		return formatTime(t.Clock, at, time.DateOnly)
+	}
+	return formatTime(t.Clock, at, time.DateTime)
 }
 
 // Measurements returns those of all the sections, in the order of [Relation.Metrics].
@@ -77,7 +88,7 @@ func (r *Relation) describe(ctx context.Context, o Options) (RelationSummary, er
 	subjects := r.subjects()
 	ctx, task := progress.Start(ctx, "Statistics of "+r.of.Name, len(subjects))
 	defer task.End()
-	d := describer{r, o, &RelationSummary{Name: r.of.Name}}
+	d := describer{r, o, &RelationSummary{Name: r.of.Name, Heading: r.String()}}
 	for i, s := range subjects {
 		task.Report(i, s.title)
 		if ctx.Err() != nil {
@@ -321,7 +332,7 @@ func (d describer) time(ctx context.Context) (values, error) {
 
 // calendar describes a relation in which some row has a time, but for its motifs.
 func (r *Relation) calendar() (t Times, err error) {
-	t = Times{InOrder: true, ByHour: r.RowsByHour(), ByWeekday: r.RowsByWeekday()}
+	t = Times{Clock: r.of.Clock, InOrder: true, ByHour: r.RowsByHour(), ByWeekday: r.RowsByWeekday()}
 	t.First, t.Last, _ = r.Span()
 	last := t.First
 	for _, time := range r.of.Times() {

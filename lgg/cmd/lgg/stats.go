@@ -1,10 +1,15 @@
 package main
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/lgg-go/lggbench/lgg"
 	"github.com/lgg-go/lggbench/lgg/figure"
+	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -17,12 +22,21 @@ func statsCommand() *cobra.Command {
 	seed := cmd.Flags().Uint64("seed", lgg.DefaultSeed, "seed of the samples behind estimates")
 	core := cmd.Flags().Bool("core", false, "only the 13 statistics of LGGBench's Table 4")
 	paper := cmd.Flags().Bool("paper", false, "those 13 as the paper names and computes them, faults included")
+	window := cmd.Flags().String("window", "", "the longest that a motif of three rows lasts, such as 1h or 7d")
+	period := cmd.Flags().String("period", "", "list the rows of each minute, hour, day, week, month or year")
 	cmd.MarkFlagsMutuallyExclusive("core", "paper")
 	cmd.MarkFlagsMutuallyExclusive("exact", "sources")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if options.Window, err = parseWindow(*window); err != nil {
+			return err
+		}
 		g, err := in.load(cmd.Context(), args[0])
 		if err != nil {
 			return err
+		}
+		if *window+*period != "" && !slices.ContainsFunc(g.Relations(), graph.Relation.Timed) {
+			return fmt.Errorf("--window and --period are for timed rows, and %s has no times. "+
+				"Name their column with --time, or in its schema", g.Name())
 		}
 		options.Random = random.Seed(*seed)
 		switch {
@@ -31,15 +45,24 @@ func statsCommand() *cobra.Command {
 		case *paper:
 			options.Set = stats.Paper
 		}
-		summary, err := options.Summary(cmd.Context(), g)
+		description, err := options.Describe(cmd.Context(), g)
 		if err != nil {
 			return err
 		}
-		values := object{}
-		for _, m := range summary {
-			values.setValue(m.Metric.Key, m.Value)
+		var periods []figure.Table
+		if *period != "" {
+			if periods, err = countBy(description, stats.Period(*period)); err != nil {
+				return err
+			}
 		}
-		return out.print(values, figure.Measurements(summary).String())
+		var texts []string
+		for _, t := range append(figure.Description(description), periods...) {
+			if t.Caption != "" {
+				texts = append(texts, t.Caption+"\n")
+			}
+			texts = append(texts, t.String())
+		}
+		return out.print(descriptionObject(description), strings.Join(texts, "\n"))
 	}
 	return cmd
 }
