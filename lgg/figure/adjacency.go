@@ -73,7 +73,7 @@ func Adjacency(graphs ...*graph.Graph) Figure {
 			writeUpright(c, "Nodes, in that order", (bottom+c.Max.Y-head)/2)
 			scale.draw(within(c, middle-62, c.Min.Y, middle+62, c.Min.Y+30))
 		}
-	})
+	}).OfSkeleton(graphs...)
 }
 
 func classesBySize(g *graph.Graph) []string {

@@ -16,6 +16,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/stats"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
@@ -35,6 +36,8 @@ type Chart struct {
 	LogX, LogY bool
 	Bins       int  // Of a histogram. The default suits the values.
 	Shares     bool // Whether a histogram gives shares of each colour's rows, and not counts.
+
+	Period stats.Period // Of lines through dates. The default suits them.
 }
 
 // Failed returns a figure whose Save and Render return an error.

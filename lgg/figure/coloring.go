@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"image/color"
 	"math"
 	"slices"
@@ -32,7 +33,20 @@ var (
 
 // NewColoring colours nodes by a column of their tables or by "degree", and by label if the name is empty.
 // Numbers and dates get a colour bar, the nine commonest of other values a colour each, and missing values grey.
+//
+// For several node sets the default is [SetColumn], and the names are those of [NodeColumns].
 func NewColoring(name string, graphs ...*graph.Graph) (Coloring, error) {
+	if !slices.ContainsFunc(graphs, hasSets) {
+		return byColumn(name, graphs)
+	}
+	k, err := byColumn(cmp.Or(name, SetColumn), graphs)
+	if last := len(k.Colors) - 1; err == nil && k.Names[last] != "" { // Most nodes may be of other sets.
+		k.Colors[last], k.Names[last] = rule, "another set, or missing"
+	}
+	return k, err
+}
+
+func byColumn(name string, graphs []*graph.Graph) (Coloring, error) {
 	if name == "" || name == graphs[0].Table().Label {
 		return byLabel(graphs), nil
 	}

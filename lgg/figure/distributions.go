@@ -41,7 +41,7 @@ func Distributions(all ...stats.Distributions) Figure {
 		key.styles[i].title = s.title + allZeroMark(values[0][i], "degree") + allZeroMark(values[3][i], "betweenness")
 	}
 	const caption = "Distributions of degree, clustering, closeness and betweenness"
-	return panelFigure(caption, key, panels, 0.8).WithWidth(5.6) // Two by two.
+	return panelFigure(caption, key, panels, 0.8).OfSkeleton(graphs...).WithWidth(5.6) // Two by two.
 }
 
 // allZeroMark follows the title of a graph whose ascending values give no curve on logarithmic axes.
@@ -144,5 +144,5 @@ func Degrees(graphs ...*graph.Graph) Figure {
 	}
 	useLogScale(&p.X, 1, 1.2*float64(largestDegree))
 	useLogScale(&p.Y, min(0.3, 0.7/float64(mostNodes)), 1)
-	return plotFigure("Degree distributions", key, p, Column, 0.72)
+	return plotFigure("Degree distributions", key, p, Column, 0.72).OfSkeleton(graphs...)
 }

@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -18,10 +19,14 @@ import (
 )
 
 // Picture returns a [Drawing] of a graph that is small enough to read as one,
-// with up to 300 nodes and 3,000 edges, and else its [Adjacency] matrix.
+// with up to 300 nodes and 3,000 edges, and else its [Adjacency] matrix. A larger graph of
+// several node sets gets its [Schema].
 func Picture(g *graph.Graph) Figure {
 	if g.NumNodes() <= 300 && g.NumEdges() <= 3000 {
 		return Drawing(g)
+	}
+	if hasSets(g) {
+		return Schema(g)
 	}
 	return Adjacency(g)
 }
@@ -32,6 +37,9 @@ func Picture(g *graph.Graph) Figure {
 //
 // Above 1,000 nodes or 10,000 edges, these are a picture of 300 dots an inch inside the figure. Above 1,000 nodes,
 // only highlighted ones are named. More than a million nodes or ten million edges are an error.
+//
+// A typed graph of up to 3,000 edges is drawn as its [Strands], with arrows and loops, and wider for more rows.
+// Several node sets are coloured by set.
 func Drawing(graphs ...*graph.Graph) Figure { return Highlight{}.Drawing(graphs...) }
 
 // A Highlight says what stands out in a drawing.
@@ -70,7 +78,7 @@ func (s *Scene) Drawing(h Highlight) Figure {
 		for i, size := range s.sizes {
 			height = max(height, d.scale(i, width-gap)*vg.Length(imag(size)))
 		}
-		return vg.Point{X: width, Y: head + height + 2*drawingMargin}
+		return vg.Point{X: width, Y: head + height + 2*d.margin()}
 	}
 	drawCell := func(c draw.Canvas, i int, firstInRow bool) {
 		body := draw.Crop(c, 0, -gap, 0, -head)
@@ -104,6 +112,11 @@ type drawing struct {
 	letters bool // Whether ids are short and few enough to stand inside their nodes.
 	dense   bool // Whether there is too much to draw as shapes.
 	rasters []raster
+
+	names    []func(v int) string // Of each graph's nodes.
+	strands  [][]Strand
+	mostRows int // Of a strand, or 0 if there are too many to draw.
+	hasLoops bool
 }
 
 func newDrawing(s *Scene, h Highlight) (*drawing, error) {
@@ -119,13 +132,19 @@ func newDrawing(s *Scene, h Highlight) (*drawing, error) {
 		return nil, err
 	}
 	for i, g := range s.graphs {
+		d.names = append(d.names, g.ID)
+		if hasSets(g) && (h.ColorBy == "" || h.ColorBy == SetColumn) { // The colour says the rest.
+			ids := shortIDs(g)
+			d.names[i] = func(v int) string { return ids[v] }
+		}
 		d.most = max(d.most, s.laidOut(i).NumNodes())
 		d.dense = d.dense || d.most > graphlayout.SmallNodes || g.NumEdges() > 10_000
 		d.letters = d.letters && d.most <= 40 && d.colors.Bar == 0 // The bar's dark end would hide them.
 		for v := 0; v < g.NumNodes() && d.letters; v++ {
-			d.letters = len([]rune(g.ID(v))) <= 2
+			d.letters = len([]rune(d.names[i](v))) <= 2
 		}
 	}
+	d.findStrands()
 	for i, paint := range either(d.letters, d.colors.Colors, nil) {
 		lighten := func(c uint8) uint8 { return c + (0xff-c)/3 }
 		d.colors.Colors[i] = color.RGBA{lighten(paint.R), lighten(paint.G), lighten(paint.B), 0xff}
@@ -137,7 +156,7 @@ func newDrawing(s *Scene, h Highlight) (*drawing, error) {
 }
 
 func (d *drawing) legend(h Highlight) legend {
-	l := legend{nodes: true, note: d.radii.Note}
+	l := legend{nodes: true, note: strings.TrimSpace(d.radii.Note + " " + d.strandNote())}
 	if h.ColorBy != "" && len(d.colors.Ticks) == 0 {
 		l.note = strings.TrimSpace(fmt.Sprintf("Colour: %s. %s", h.ColorBy, l.note))
 	}
@@ -173,13 +192,14 @@ func (k Coloring) barBelow(above layout, title string) layout {
 	}
 }
 
-const drawingMargin = 12 // In points.
+// margin is the room around a layout, for its outermost nodes and their names or loops.
+func (d *drawing) margin() vg.Length { return either[vg.Length](d.hasLoops, 22, 12) }
 
 // scale returns the length of a unit of graph i's layout, in a panel of that width, which is at most as high.
 func (d *drawing) scale(i int, width vg.Length) vg.Length {
 	longestEdge := either[vg.Length](d.letters || d.most <= 15, 0.7, 1.2) * vg.Inch // Many names need room.
 	side := max(real(d.sizes[i]), imag(d.sizes[i]), 1)
-	return min(longestEdge, (width-2*drawingMargin)/vg.Length(side))
+	return min(longestEdge, (width-2*d.margin())/vg.Length(side))
 }
 
 var highlight = rgb(0xd55e00)
@@ -216,12 +236,37 @@ func (d *drawing) draw(c draw.Canvas, i int) {
 	var taken []vg.Rectangle
 	for _, v := range nodes[:either(n > 40, 12, n)] {
 		if d.most <= graphlayout.SmallNodes || d.marks[i].nodes[v] { // Names would hide many nodes of a large graph.
-			taken = writeName(c, g.ID(v), at(v), radius(v), taken)
+			name := smallRight.shorten(d.names[i](v), vg.Inch)
+			left := at(v).X - smallRight.Width(name)/2
+			above, below := at(v).Y+radius(v)+1, at(v).Y-radius(v)-1-tickSize
+			corners := []vg.Point{{X: left, Y: above}, {X: left, Y: below}}
+			if d.strands[i] != nil {
+				corner := d.cornerBeside(i, v, at, radius(v), smallRight.Width(name))
+				if c.Contains(corner) && c.Contains(corner.Add(vg.Point{X: smallRight.Width(name), Y: tickSize})) {
+					corners = slices.Insert(corners, 0, corner)
+				}
+			}
+			taken = writeName(c, name, corners, taken)
 		}
 	}
 }
 
 func (d *drawing) drawShapes(c draw.Canvas, i int, at func(int) vg.Point, radius func(int) vg.Length) {
+	g := d.graphs[i]
+	if d.strands[i] != nil {
+		d.drawStrands(c, i, at, radius)
+	} else {
+		d.drawEdges(c, i, at)
+	}
+	for _, v := range sortedIndices(g.NumNodes(), func(u, v int) int { return cmp.Compare(radius(v), radius(u)) }) {
+		drawNode(c, at(v), radius(v), d.colors.Colors[d.colors.Of[i][v]], d.marks[i].nodes[v])
+		if d.letters {
+			newText(tickSize, draw.XCenter, draw.YCenter).write(c, at(v).X, at(v).Y+0.6, oneLine(d.names[i](v)))
+		}
+	}
+}
+
+func (d *drawing) drawEdges(c draw.Canvas, i int, at func(int) vg.Point) {
 	g := d.graphs[i]
 	faint := solid(either(g.NumEdges() > 150, rgb(0xcccccc), grey), either[vg.Length](g.NumEdges() > 60, 0.4, 0.8))
 	for _, marked := range []bool{false, true} {
@@ -231,12 +276,6 @@ func (d *drawing) drawShapes(c draw.Canvas, i int, at func(int) vg.Point, radius
 			}
 		}
 	}
-	for _, v := range sortedIndices(g.NumNodes(), func(u, v int) int { return cmp.Compare(radius(v), radius(u)) }) {
-		drawNode(c, at(v), radius(v), d.colors.Colors[d.colors.Of[i][v]], d.marks[i].nodes[v])
-		if d.letters {
-			newText(tickSize, draw.XCenter, draw.YCenter).write(c, at(v).X, at(v).Y+0.6, oneLine(g.ID(v)))
-		}
-	}
 }
 
 func drawNode(c draw.Canvas, at vg.Point, radius vg.Length, paint color.Color, marked bool) {
@@ -244,13 +283,12 @@ func drawNode(c draw.Canvas, at vg.Point, radius vg.Length, paint color.Color, m
 	drawDisc(c, paint, radius, at)
 }
 
-// writeName writes above or below a node, unless both places are taken. It returns the places that then are.
-func writeName(c draw.Canvas, name string, node vg.Point, radius vg.Length, taken []vg.Rectangle) []vg.Rectangle {
+// writeName writes from the first of some lower left corners that is not taken. It returns the places that then are.
+func writeName(c draw.Canvas, name string, corners []vg.Point, taken []vg.Rectangle) []vg.Rectangle {
 	style := newText(tickSize, draw.XLeft, draw.YBottom)
-	name = style.shorten(name, vg.Inch)
 	width := style.Width(name)
-	x := max(c.Min.X, min(node.X-width/2, c.Max.X-width))
-	for _, y := range []vg.Length{node.Y + radius + 1, node.Y - radius - 1 - tickSize} {
+	for _, corner := range corners {
+		x, y := max(c.Min.X, min(corner.X, c.Max.X-width)), corner.Y
 		if box := rectangle(x-1, y, x+width+1, y+tickSize); !coversAny(box, taken) {
 			fill(c, box, veil)
 			style.write(c, x, y, name)

@@ -78,6 +78,14 @@ func Leaders(leaders stats.Leaders, columns ...string) Table {
 	g := leaders.Graph
 	labeled := g.Labels().Classes != nil
 	t := Table{Header: slices.Concat([]string{"Node", leaders.Title}, either(labeled, []string{"Class"}, nil), columns)}
+	var values []table.Column
+	for _, name := range columns {
+		c, err := nodeColumns(name, []*graph.Graph{g})
+		if err != nil {
+			return Table{err: err}
+		}
+		values = append(values, c[0])
+	}
 	decimals := 0
 	if slices.ContainsFunc(leaders.Scores, func(x float64) bool { return x != math.Trunc(x) }) {
 		decimals = max(3, 2-int(math.Floor(math.Log10(math.Abs(leaders.Scores[0])+1e-12))))
@@ -87,11 +95,7 @@ func Leaders(leaders stats.Leaders, columns ...string) Table {
 		if labeled {
 			row = append(row, Cell{Text: className(g, v)})
 		}
-		for _, name := range columns {
-			c, err := g.Table().Column(name)
-			if err != nil {
-				return Table{err: err}
-			}
+		for _, c := range values {
 			row = append(row, Cell{Text: c.Cell(v)})
 		}
 		t.Rows = append(t.Rows, row)
@@ -157,7 +161,7 @@ func Overview(graphs ...*graph.Graph) Table {
 			{Text: s.title}, countCell(g.NumNodes()), countCell(g.NumEdges()), countCell(g.Features().Cols),
 			countCell(len(g.Labels().Classes)), countCell(num.Sum(g.Labels().Sizes())), {Text: split},
 		})
-		for _, note := range slices.Concat(g.Notes(), []string{g.Origin().Guarantee}) {
+		for _, note := range slices.Concat(g.Notes(), []string{g.SkeletonNote("This table"), g.Origin().Guarantee}) {
 			if note != "" {
 				t.Notes = append(t.Notes, either(len(graphs) > 1, s.title+": ", "")+note)
 			}

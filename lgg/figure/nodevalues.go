@@ -19,10 +19,13 @@ import (
 func nodeColumns(name string, graphs []*graph.Graph) ([]table.Column, error) {
 	var names []string
 	var model table.Column
-	for _, g := range slices.Backward(graphs) {
-		names = append(g.Table().Names(), names...)
-		if c, err := g.Table().Column(name); err == nil {
-			model = c
+	columns := make([]table.Column, len(graphs))
+	for i, g := range slices.Backward(graphs) {
+		for _, c := range NodeColumns(g) {
+			if names = append(names, c.Name); c.Name == name {
+				columns[i] = c.Of(g)
+				model = columns[i]
+			}
 		}
 	}
 	if model.Name == "" && name != "degree" {
@@ -30,15 +33,14 @@ func nodeColumns(name string, graphs []*graph.Graph) ([]table.Column, error) {
 		slices.Sort(names)
 		return nil, prose.Unknown("column", name, slices.Compact(names))
 	}
-	columns := make([]table.Column, len(graphs))
 	for i, g := range graphs {
-		c, err := g.Table().Column(name)
+		c := columns[i]
 		if model.Name == "" {
 			c = table.Column{Name: name, Kind: table.Integer, Integers: make([]int64, g.NumNodes())}
 			for v := range c.Integers {
 				c.Integers[v] = int64(g.Degree(v))
 			}
-		} else if err != nil {
+		} else if c.Kind == "" {
 			c = model.Rows(slices.Repeat([]int{-1}, g.NumNodes()))
 		}
 		columns[i] = c

@@ -18,13 +18,17 @@ func (t Table) WithOrigin(rows result.Rows) Table {
 
 // WithOrigin returns the figure above small print that says where its rows come from: see [result.Rows.Origin].
 func (f Figure) WithOrigin(rows result.Rows) Figure {
+	return f.aboveSmallPrint(strings.Join(rows.Origin(), " "))
+}
+
+func (f Figure) aboveSmallPrint(note string) Figure {
 	above := f.layout
 	if above == nil {
 		return f
 	}
 	style := newText(tickSize, draw.XLeft, draw.YBottom).in(noteText.Color)
 	f.layout = func(width vg.Length) (vg.Length, painter) {
-		text := style.wrap(strings.Join(rows.Origin(), " "), width-margins)
+		text := style.wrap(note, width-margins)
 		foot := style.extraHeight(text) + 2*tickSize
 		height, drawAbove := above(width)
 		return height + foot, func(c draw.Canvas) {

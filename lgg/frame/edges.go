@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
@@ -22,9 +21,14 @@ func Edges(graphs ...*graph.Graph) Frame { return Nodes(graphs...).Edges() }
 // Edges returns a row for each edge between the frame's nodes. Its columns are source and target, which are ids;
 // weight, which is 1 if the graph has none; and the others for each end, as source_age and target_age.
 // The source is the end that comes first in the graph, unless [Frame.Where] turns the edge. Time O(n + m).
+//
+// For a typed graph it returns the rows of the one relation among those nodes, as [Of] does.
 func (f Frame) Edges() Frame {
 	if err := f.checkNodes("Edges"); err != nil {
 		return f.failed(err)
+	}
+	if areTyped(f.graphs) {
+		return f.typedEdges()
 	}
 	var sources, targets, edgeOf []int
 	var weights []float64
@@ -39,11 +43,8 @@ func (f Frame) Edges() Frame {
 	})
 	e.records, e.edges = len(sources), edgeRecords{&f, sources, make([]bool, len(weights))}
 	add := func(name string, c column, ends []int) {
-		if c.via != nil {
-			ends = num.Pick(c.via, ends, -1)
-		}
-		c.Name, c.via = unusedName(name, e.names()), ends
-		e.columns = append(e.columns, c)
+		c.Name = unusedName(name, e.names())
+		e.columns = append(e.columns, c.through(ends))
 	}
 	rest := f
 	if i := f.index(f.source); i >= 0 {
@@ -63,7 +64,7 @@ func (f Frame) Edges() Frame {
 		add("source_"+c.Name, c, sources)
 		add("target_"+c.Name, c, targets)
 	}
-	return e
+	return e.seeingSkeleton("Edges")
 }
 
 // eachEdge visits the edges between the rows of a frame of nodes, with their graph's place and their ends' records.

@@ -120,8 +120,12 @@ func (s scope) compute(expression string) (value, error) {
 
 func (s scope) lookUp(name string) (value, error) {
 	if i := s.find(name); i >= 0 {
-		c := s.columns[i]
-		return value{Column: c.at(s.rows), per: perRow, stored: &c.Column, lineage: c.lineage}, nil
+		return s.valueOf(s.columns[i]), nil
+	}
+	if c, isLinked, err := s.across(name); err != nil {
+		return value{}, err
+	} else if isLinked {
+		return s.valueOf(c), nil
 	}
 	switch word := strings.ToLower(name); word {
 	case "true", "false":
@@ -132,6 +136,10 @@ func (s scope) lookUp(name string) (value, error) {
 		return value{}, errors.New("isna(x) and notna(x) find missing values")
 	}
 	return value{}, s.unknownColumn(name)
+}
+
+func (s scope) valueOf(c column) value {
+	return value{Column: c.at(s.rows), per: perRow, stored: &c.Column, lineage: c.lineage}
 }
 
 func (s scope) evaluate(t term) (value, error) {

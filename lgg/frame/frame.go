@@ -5,13 +5,14 @@
 //	nb.Show(people.GroupBy("town").Summarize("count", "mean(age)"))
 //	nb.Show(people.ColorBy("town").Histogram("age"))
 //
-// Wherever a method takes a column, it also takes an expression such as "spent / age" or "year(joined)", and
-// "name = expression" names the result. Expressions are written as for pandas' query:
+// [Of] gives any table of a typed graph. Wherever a method takes a column, it also takes an expression such as
+// "spent / age" or "year(joined)", and "name = expression" names the result. Expressions are written as for pandas'
+// query:
 //
 //	values      12   0.5   'text'   '2024-01-31'   true   `an odd name`
 //	operators   + - * / // % **   == != < <= > >=   in [a, b]   not in   and or not
 //	of a row    abs ceil exp floor log log10 round sqrt   isna notna fillna if   rank
-//	            contains startswith endswith len lower   year month day weekday hour
+//	            contains startswith endswith len lower   year month day weekday hour start
 //	of a group  count sum mean median quantile min max std var nunique mode first corr
 //
 // A comparison with a missing value is false, except for !=. Summaries skip missing values.
@@ -19,7 +20,6 @@ package frame
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -44,7 +44,9 @@ type Frame struct {
 	id, label string         // The columns for which "id" and "label" stand.
 	source    string         // The column that names each row's graph, if there are several.
 	edges     edgeRecords
-	choice    lineage // What a row's presence depends on.
+	typed     typedRecords
+	skeletal  []string // Its parts that saw only the skeleton of a typed graph.
+	choice    lineage  // What a row's presence depends on.
 
 	color string
 	chart figure.Chart
@@ -63,8 +65,9 @@ const (
 // A column has a value for each record. To choose rows copies no values.
 type column struct {
 	table.Column
-	via []int // Where each record's value is stored, or -1. If it is nil, they are stored in order.
-	own bool  // Whether it is as the graph has it.
+	via  []int  // Where each record's value is stored, or -1. If it is nil, they are stored in order.
+	own  bool   // Whether it is as the graph has it.
+	link string // The relation that it is, if it is a link of a node set.
 	lineage
 }
 
@@ -111,28 +114,47 @@ func From(t table.Table) Frame {
 // those apart from any column. The names "id" and "label" always find the first two. Features are left out.
 //
 // The nodes of several graphs follow each other. A first column, graph, tells them apart, and colours the charts.
+// For a graph of several node sets, whose tables differ, it has a column set. [Of] gives the columns of one.
 func Nodes(graphs ...*graph.Graph) Frame {
 	if len(graphs) == 0 || slices.Contains(graphs, nil) {
-		return Frame{err: errors.New("there is no graph to make a frame of")}
+		return Frame{err: errNoGraph}
 	}
-	t := graphio.NodeTable(graphs[0])
+	hasSets := slices.ContainsFunc(graphs, func(g *graph.Graph) bool { return len(g.NodeSets()) > 1 })
+	if areTyped(graphs) && !hasSets {
+		return ofSet(graphs[0].NodeSets()[0].Name, graphs)
+	}
+	f := ofTables(graphs, mapped(graphs, graphio.NodeTable), mapped(graphs, (*graph.Graph).NumNodes))
+	f.unit = ofNodes
+	if hasSets {
+		sets := column{Column: named(unusedName("set", f.names()), setColumn(graphs)), own: true}
+		f.columns = slices.Insert(f.columns, f.index(f.id)+1, sets)
+	}
+	return f
+}
+
+// ofTables returns the frame of a table from each graph, given their numbers of rows.
+func ofTables(graphs []*graph.Graph, tables []table.Table, sizes []int) Frame {
+	t := tables[0]
 	if len(graphs) > 1 {
-		t = stacked(graphs)
+		t = stacked(graphs, tables, sizes)
 	}
 	f := From(t)
-	f.unit, f.graphs = ofNodes, slices.Clone(graphs)
+	if len(t.Columns) == 0 {
+		f.rows, f.records = table.AllRows(sizes[0]), sizes[0]
+	}
+	f.graphs = slices.Clone(graphs)
 	if len(graphs) > 1 {
 		f.source, f.color = t.Columns[0].Name, t.Columns[0].Name
 	}
 	return f
 }
 
-// stacked matches the graphs' columns by name, and their ids and labels whatever those are called.
-func stacked(graphs []*graph.Graph) (all table.Table) {
+// stacked matches the tables' columns by name, and their ids and labels whatever those are called.
+func stacked(graphs []*graph.Graph, own []table.Table, sizes []int) (all table.Table) {
 	var tables []table.Table
 	var names []string
-	for _, g := range graphs {
-		t := graphio.NodeTable(g)
+	for _, t := range own {
+		t.Columns = slices.Clone(t.Columns)
 		all.ID, all.Label = cmp.Or(all.ID, t.ID), cmp.Or(all.Label, t.Label)
 		for i, c := range t.Columns {
 			role := map[string]string{t.ID: all.ID, t.Label: all.Label}[c.Name]
@@ -145,13 +167,13 @@ func stacked(graphs []*graph.Graph) (all table.Table) {
 		}
 		tables = append(tables, t)
 	}
-	all.Columns = []table.Column{graphColumn(graphs, unusedName("graph", names))}
+	all.Columns = []table.Column{graphColumn(graphs, sizes, unusedName("graph", names))}
 	for _, name := range names {
 		var parts []table.Column
 		for i, t := range tables {
 			c, absent := t.Column(name)
 			if absent != nil {
-				c = table.Column{Name: name, Kind: table.Integer}.Rows(slices.Repeat([]int{-1}, graphs[i].NumNodes()))
+				c = table.Column{Name: name, Kind: table.Integer}.Rows(slices.Repeat([]int{-1}, sizes[i]))
 			}
 			parts = append(parts, c)
 		}
@@ -160,11 +182,11 @@ func stacked(graphs []*graph.Graph) (all table.Table) {
 	return all
 }
 
-// graphColumn gives the name of each node's graph.
-func graphColumn(graphs []*graph.Graph, name string) table.Column {
+// graphColumn gives the name of each row's graph.
+func graphColumn(graphs []*graph.Graph, sizes []int, name string) table.Column {
 	c := table.Column{Name: name, Kind: table.Category, Levels: graphNames(graphs)}
-	for i, g := range graphs {
-		c.Integers = append(c.Integers, slices.Repeat([]int64{int64(i)}, g.NumNodes())...)
+	for i, size := range sizes {
+		c.Integers = append(c.Integers, slices.Repeat([]int64{int64(i)}, size)...)
 	}
 	return c
 }
@@ -204,7 +226,7 @@ func (f Frame) summary(columns ...table.Column) Frame {
 		names = append(names, columns[i].Name)
 	}
 	s := From(table.Table{Columns: columns})
-	s.graphs, s.source, s.chart = f.graphs, f.source, f.chart
+	s.graphs, s.source, s.chart, s.skeletal = f.graphs, f.source, f.chart, f.skeletal
 	if slices.Contains(names, f.color) {
 		s.color = f.color
 	}
@@ -226,7 +248,7 @@ func (f Frame) index(name string) int {
 
 // find returns the place of the column that a name stands for, or -1.
 func (f Frame) find(name string) int {
-	if i := f.index(name); i >= 0 {
+	if i := f.index(f.endCalled(name)); i >= 0 {
 		return i
 	}
 	return f.index(map[string]string{"id": f.id, "label": f.label}[name])
@@ -240,6 +262,11 @@ func (f Frame) unknownColumn(name string) error {
 	} {
 		if name == word && f.unit == ofNodes {
 			return fmt.Errorf("there is no column %q yet; add it by With(nb.Ctx, frame.%s)", name, statistic)
+		}
+	}
+	for _, l := range f.typed.links {
+		if l.to().index(name) >= 0 {
+			return fmt.Errorf("there is no column %q here; across a link there is %s.%[1]s", name, l.column)
 		}
 	}
 	return prose.Unknown("column", name, f.names())

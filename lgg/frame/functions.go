@@ -11,7 +11,9 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/stats"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
@@ -48,6 +50,7 @@ var rowFunctions = map[string]function{
 	"day":     {"date", ofDates(time.Time.Day)},
 	"weekday": {"date", ofDates(func(t time.Time) int { return int(t.Weekday()+6) % 7 })}, // Monday is 0.
 	"hour":    {"date", ofDates(time.Time.Hour)},
+	"start":   {"date, #period", start},
 }
 
 func (s scope) call(name string, args []value) (value, error) {
@@ -218,4 +221,32 @@ func ofDates(part func(time.Time) int) application {
 		parts := mapped(c.Integers, func(t int64) int { return part(time.UnixMicro(t).In(zone)) })
 		return blanked(integers(parts), c.Missing), nil
 	}
+}
+
+// start gives the first instant of the period that holds each date, in the column's zone.
+func start(args []value, _ [][]int) (table.Column, error) {
+	c, period := args[0].Column, stats.Period(args[1].Name)
+	if c.Kind != table.Date {
+		return c, fmt.Errorf("%s holds %s, and not dates", prose.Quote(c.Name), contents(c))
+	}
+	if period == "" {
+		return c, errors.New("start needs a period, such as 'week'")
+	}
+	_, seconds := time.Time{}.In(zoneOf(c)).Zone()
+	offset, starts, bounds := int64(seconds)*1e6, make([]int64, c.Len()), []int64{0, 0}
+	for row, at := range c.Integers {
+		if at += offset; at < bounds[0] || at >= bounds[1] {
+			var err error
+			if _, bounds, err = period.Cover(graph.Clock{Dated: true}, at, at); err != nil {
+				return c, err
+			}
+		}
+		starts[row] = bounds[0] - offset
+	}
+	like := dates(nil, c)
+	like.Integers = starts
+	if seconds == 0 && (period == stats.Minute || period == stats.Hour) {
+		like.Layout = time.DateTime
+	}
+	return blanked(like, c.Missing), nil
 }

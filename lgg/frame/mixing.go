@@ -47,6 +47,7 @@ func (f Frame) Assortativity(columns ...string) Frame {
 			coefficients = append(coefficients, assortativity(c, ends))
 		}
 	}
+	f = f.seeingSkeleton("Assortativity")
 	return f.perGraph(graphOf, named("column", texts(names)), named("assortativity", table.FromFloats(coefficients)))
 }
 
@@ -89,7 +90,7 @@ func (f Frame) EdgeCounts(column string) Frame {
 			graphOf, lows, highs = append(graphOf, which), append(lows, pair[low]), append(highs, pair[1-low])
 		}
 	}
-	pairs := f.perGraph(graphOf, v.Rows(lows), named("other_"+v.Name, v.Rows(highs)))
+	pairs := f.seeingSkeleton("EdgeCounts").perGraph(graphOf, v.Rows(lows), named("other_"+v.Name, v.Rows(highs)))
 	return pairs.GroupBy(pairs.names()...).Summarize("edges = count").descendingBy(len(pairs.columns))
 }
 
@@ -103,5 +104,5 @@ func (f Frame) Mixing(column string) figure.Figure {
 	if err != nil {
 		return figure.Failed(err)
 	}
-	return figure.Mixing(classes(v.Column, 12), graphNames(f.graphs), f.ends())
+	return figure.Mixing(classes(v.Column, 12), graphNames(f.graphs), f.ends()).OfSkeleton(f.graphs...)
 }

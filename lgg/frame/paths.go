@@ -31,7 +31,11 @@ func (f Frame) only(what string) (*graph.Graph, error) {
 	return f.graphs[0], nil
 }
 
-func nodeOf(g *graph.Graph, id string) (int, error) {
+// nodeOf also takes the id that a node has in the frame's own set.
+func (f Frame) nodeOf(g *graph.Graph, id string) (int, error) {
+	if own := graph.QualifiedID(f.typed.set, id); len(g.NodeSets()) > 1 && slices.Contains(g.IDs(), own) {
+		id = own
+	}
 	nodes, err := g.Nodes(id)
 	if err != nil {
 		return 0, fmt.Errorf("%w%s", err, prose.Suggestion(id, g.IDs()))
@@ -45,14 +49,14 @@ func (f Frame) Neighbors(id string) Frame {
 	if err != nil {
 		return f.failed(err)
 	}
-	u, err := nodeOf(g, id)
+	u, err := f.nodeOf(g, id)
 	if err != nil {
 		return f.failed(err)
 	}
 	f.rows, f.choice.others = slices.DeleteFunc(slices.Clone(f.rows), func(v int) bool {
 		return !g.HasEdge(u, v)
 	}), true
-	return f
+	return f.seeingSkeleton("Neighbors")
 }
 
 // Path returns the rows along a path with the fewest edges between two nodes, from one to the other. It passes only
@@ -65,7 +69,7 @@ func (f Frame) Path(from, to string) Frame {
 	nodes := slices.Sorted(slices.Values(f.rows))
 	var ends []int
 	for _, id := range []string{from, to} {
-		v, err := nodeOf(g, id)
+		v, err := f.nodeOf(g, id)
 		if err != nil {
 			return f.failed(err)
 		}
@@ -87,5 +91,5 @@ func (f Frame) Path(from, to string) Frame {
 		u = int(neighbors[slices.IndexFunc(neighbors, func(v int32) bool { return steps[v] < steps[u] })])
 	}
 	f.rows, f.choice.others = nodes, true
-	return f.take(path)
+	return f.take(path).seeingSkeleton("Path")
 }

@@ -18,8 +18,9 @@ import (
 
 // A Statistic is a column that [Frame.With] can add.
 type Statistic struct {
-	name    string
-	compute func(context.Context, Frame) (column, error)
+	name     string
+	compute  func(context.Context, Frame) (column, error)
+	skeletal bool // Whether it sees only the skeleton of a typed graph.
 }
 
 // The statistics of nodes. Each column has its statistic's name in small letters. Package stats has their definitions
@@ -55,6 +56,9 @@ func (f Frame) With(ctx context.Context, statistics ...Statistic) Frame {
 		}
 		c.Name = s.name
 		f = f.with(c)
+		if s.skeletal {
+			f = f.seeingSkeleton(s.name)
+		}
 	}
 	return f
 }
@@ -73,6 +77,9 @@ func (f Frame) checkNodes(what string) error {
 	if f.err != nil || f.unit == ofNodes {
 		return f.err
 	}
+	if f.typed.relation != "" {
+		return fmt.Errorf("%s needs a frame of nodes, and this is of the rows of %s", what, f.typed.relation)
+	}
 	if f.unit == ofEdges {
 		return fmt.Errorf("%s needs a frame of nodes, so it comes before Edges", what)
 	}
@@ -80,7 +87,7 @@ func (f Frame) checkNodes(what string) error {
 }
 
 func ofGraph(name string, compute func(context.Context, *graph.Graph) (table.Column, error)) Statistic {
-	return Statistic{name, func(ctx context.Context, f Frame) (c column, err error) {
+	return Statistic{name: name, skeletal: true, compute: func(ctx context.Context, f Frame) (c column, err error) {
 		if err := f.checkNodes("a statistic"); err != nil {
 			return c, err
 		}
@@ -152,14 +159,16 @@ func Louvain(src random.Source) Statistic {
 // DistanceFrom is the column distance: the fewest edges on a path from the node with this id, and missing if there is
 // no path. Time O(n + m).
 func DistanceFrom(id string) Statistic {
-	return ofGraph("distance", func(_ context.Context, g *graph.Graph) (table.Column, error) {
-		source, err := nodeOf(g, id)
-		if err != nil {
-			return table.Column{}, err
-		}
-		steps := stats.Distances(g, source)
-		return blanked(integers(steps), mapped(steps, func(d int32) bool { return d < 0 })), nil
-	})
+	return Statistic{name: "distance", skeletal: true, compute: func(ctx context.Context, f Frame) (column, error) {
+		return ofGraph("distance", func(_ context.Context, g *graph.Graph) (table.Column, error) {
+			source, err := f.nodeOf(g, id)
+			if err != nil {
+				return table.Column{}, err
+			}
+			steps := stats.Distances(g, source)
+			return blanked(integers(steps), mapped(steps, func(d int32) bool { return d < 0 })), nil
+		}).compute(ctx, f)
+	}}
 }
 
 // OfNeighbors sums up each node's neighbours, as "mean(age)" or "n = sum(plan == 'free')" does.
@@ -169,7 +178,7 @@ func OfNeighbors(summary string) Statistic {
 	if expression == summary {
 		name = "neighbors_" + name
 	}
-	return Statistic{name, func(_ context.Context, f Frame) (column, error) {
+	return Statistic{name: name, skeletal: true, compute: func(_ context.Context, f Frame) (column, error) {
 		if err := f.checkNodes("a statistic"); err != nil {
 			return column{}, err
 		}
@@ -215,7 +224,7 @@ func Values[T int | int32 | int64 | float32 | float64 | bool | string | time.Tim
 	case []time.Time:
 		c = table.Column{Kind: table.Date, Integers: mapped(values, time.Time.UnixMicro)}
 	}
-	return Statistic{name, func(_ context.Context, f Frame) (column, error) {
+	return Statistic{name: name, compute: func(_ context.Context, f Frame) (column, error) {
 		if c.Len() != len(f.rows) {
 			return column{}, fmt.Errorf("the frame has %s, and was given %s", prose.Count(len(f.rows), "row"),
 				prose.Count(c.Len(), "value"))

@@ -18,7 +18,14 @@ import (
 //
 // The subgraph keeps the graph's origin and publicness, unless [Values] went into it. If its nodes or columns
 // depend on edges or on other rows, its nodes are [graph.Selected], and no private method will take it.
+//
+// A typed graph stays typed. The frame of a relation takes that relation's place, and all nodes stay. The frame of a
+// node set takes the set's place, and the nodes that it lacks take with them their edges, and the rows of other
+// tables that link to them. A dropped link goes too.
 func (f Frame) Graph() (*graph.Graph, error) {
+	if f.typed.relation != "" || f.unit == ofNodes && areTyped(f.graphs) {
+		return f.typedGraph()
+	}
 	nodes := f
 	if f.unit == ofEdges {
 		nodes = *f.edges.nodes
@@ -100,12 +107,7 @@ func (f Frame) withColumns(g *graph.Graph) (_ *graph.Graph, err error) {
 		}
 	}
 	isLost := func(name string) bool { return name != "" && !slices.Contains(own.Names(), name) }
-	if isLost(own.Label) {
-		g, _ = g.WithLabels(graph.Labels{}) // To remove them cannot fail.
-	}
-	if isLost(own.Split) {
-		g, _ = g.WithSplit(nil)
-	}
+	g = f.withoutLostLabels(g, before)
 	for _, role := range []string{own.ID, own.Label, own.Split} {
 		if isLost(role) {
 			own = own.Without(role)

@@ -111,7 +111,15 @@ type model interface {
 func ownDisplay(value any) []any {
 	switch v := value.(type) {
 	case *graph.Graph:
-		return []any{figure.Overview(v), figure.Picture(v)}
+		return graphDisplay(v)
+	case graph.NodeSet:
+		return tableDisplay(figure.NodeSets(v), v.Table)
+	case []graph.NodeSet:
+		return []any{figure.NodeSets(v...)}
+	case graph.Relation:
+		return tableDisplay(figure.Relations(v), v.Table)
+	case []graph.Relation:
+		return []any{figure.Relations(v...)}
 	case gonum.Graph:
 		return []any{Must(graph.FromGonum(v))}
 	case []*graph.Graph:

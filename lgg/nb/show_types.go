@@ -18,6 +18,22 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
+func graphDisplay(g *graph.Graph) []any {
+	if !g.Typed() {
+		return []any{figure.Overview(g), figure.Picture(g)}
+	}
+	sets, relations := figure.Contents(g)
+	return []any{sets, relations, figure.Picture(g)}
+}
+
+// tableDisplay follows the summary of a node set or a relation with one of each of its columns.
+func tableDisplay(summary figure.Table, t table.Table) []any {
+	if len(t.Columns) == 0 {
+		return []any{summary}
+	}
+	return []any{summary, figure.Columns(t)}
+}
+
 func overview(graphs []*graph.Graph) figure.Table {
 	if slices.Contains(graphs, nil) {
 		return listTable(reflect.ValueOf(graphs))

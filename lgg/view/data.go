@@ -23,10 +23,14 @@ type data struct {
 }
 
 type graphData struct {
-	Name    string    `json:"name"`
-	IDs     []string  `json:"ids"`
-	Columns []column  `json:"columns"`
-	Edges   []int32   `json:"edges"` // For each node, the steps up through its higher neighbours, and then 0.
+	Name    string   `json:"name"`
+	IDs     []string `json:"ids"`
+	Columns []column `json:"columns"`
+	Edges   []int32  `json:"edges"` // For each node, the steps up through its higher neighbours, and then 0.
+	// Strands has four numbers for each of a typed graph's: the step from the last one's U to its own, that from its U
+	// to its V, its rows, and 1 if it is directed plus 2 if it is bent.
+	Strands []int32   `json:"strands,omitempty"`
+	Sets    []int32   `json:"sets,omitempty"` // Of each node, from 1, if there are several.
 	X       []int32   `json:"x"`
 	Y       []int32   `json:"y"`
 	Width   int32     `json:"width"` // Of the layout, whose centre is at 0.
@@ -38,6 +42,7 @@ type graphData struct {
 type column struct {
 	Name  string   `json:"name"`
 	Cells []string `json:"cells"`
+	Set   int      `json:"set,omitempty"` // The only one that has it, from 1, or 0 if all do.
 }
 
 // A coloring is the legend of a [figure.Coloring].
@@ -64,13 +69,16 @@ func (v View) data(ctx context.Context) (*data, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &data{Shared: v.scene.Shared(), Sizes: sizing.Note, Warning: warning(names)}
+	d := &data{Shared: v.scene.Shared(), Sizes: sizing.Note, Warning: warning(names, v.graphs)}
 	for i, g := range v.graphs {
 		d.Graphs = append(d.Graphs, v.graphData(g, sizing.Of[i]))
 	}
 	first := cmp.Or(v.look.ColorBy, v.graphs[0].Table().Label)
+	if slices.ContainsFunc(v.graphs, hasSets) {
+		first = cmp.Or(v.look.ColorBy, figure.SetColumn)
+	}
 	names = appendNew(names, []string{first})
-	hasDegree := func(g *graph.Graph) bool { return slices.Contains(g.Table().Names(), "degree") }
+	hasDegree := func(g *graph.Graph) bool { return slices.Contains(columnNames(g), "degree") }
 	if !slices.ContainsFunc(v.graphs, hasDegree) { // Or that name would bring in a column that may be left out.
 		names = appendNew(names, []string{"degree"})
 	}
@@ -97,12 +105,21 @@ func (v View) data(ctx context.Context) (*data, error) {
 // columnsOf names a graph's columns that the view holds, less that of the ids. Labels without a column are "".
 func (v View) columnsOf(g *graph.Graph) []string {
 	t := g.Table()
-	names := t.Names()
-	if len(g.Labels().Classes) > 0 && t.Label == "" {
+	names := columnNames(g)
+	if len(g.Labels().Classes) > 0 && t.Label == "" && !hasSets(g) {
 		names = slices.Insert(names, 0, "")
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return name != "" && name == t.ID || !v.holds(g, name) })
 }
+
+func columnNames(g *graph.Graph) (names []string) {
+	for _, c := range figure.NodeColumns(g) {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+func hasSets(g *graph.Graph) bool { return len(g.NodeSets()) > 1 }
 
 // heldColumns is columnsOf for all the graphs. It refuses unknown names, and too many cells.
 func (v View) heldColumns() ([]string, error) {
@@ -110,7 +127,7 @@ func (v View) heldColumns() ([]string, error) {
 	nodes := 0
 	for _, g := range v.graphs {
 		nodes += g.NumNodes()
-		known = appendNew(known, g.Table().Names())
+		known = appendNew(known, columnNames(g))
 		held = appendNew(held, v.columnsOf(g))
 	}
 	for _, name := range v.columns {
@@ -131,14 +148,18 @@ func appendNew(names, more []string) []string {
 
 func titleOf(name string) string { return cmp.Or(name, "label") }
 
-func warning(names []string) string {
-	held := "every node's id and every edge"
+func warning(names []string, graphs []*graph.Graph) string {
+	edges := "every edge"
+	if slices.ContainsFunc(graphs, (*graph.Graph).Typed) {
+		edges += " with its direction and its number of rows"
+	}
+	held := "every node's id and " + edges
 	if len(names) > 0 {
 		var titles []string
 		for _, name := range names {
 			titles = append(titles, titleOf(name))
 		}
-		held = "every node's id, every edge, and every row of " + prose.List(titles)
+		held = "every node's id, " + edges + ", and every row of " + prose.List(titles)
 	}
 	return "This view holds " + held + ". Anyone who gets this notebook or page can read them all."
 }
@@ -157,19 +178,48 @@ func (v View) graphData(g *graph.Graph, radii []float64) graphData {
 		}
 		d.Edges = append(d.Edges, 0)
 	}
+	d.Strands = packedStrands(g)
+	if hasSets(g) {
+		d.Sets, _ = g.Places()
+		for u := range d.Sets {
+			d.Sets[u]++
+		}
+	}
+	all := figure.NodeColumns(g)
 	for _, name := range v.columnsOf(g) {
-		cells := make([]string, n)
-		c, err := g.Table().Column(name)
-		for u := range cells {
-			if err == nil {
-				cells[u] = c.Marked(u)
-			} else if g.Label(u) != graph.Unlabeled {
-				cells[u] = g.Labels().Classes[g.Label(u)]
+		held := column{Name: titleOf(name), Cells: make([]string, n)}
+		cell := func(u int) string {
+			if g.Label(u) == graph.Unlabeled {
+				return ""
+			}
+			return g.Labels().Classes[g.Label(u)]
+		}
+		if i := slices.IndexFunc(all, func(c figure.NodeColumn) bool { return c.Name == name }); i >= 0 {
+			held.Name, held.Set, cell = all[i].Own.Name, all[i].Set+1, all[i].Of(g).Marked
+		}
+		for u := range held.Cells {
+			if held.Set == 0 || held.Set == int(d.Sets[u]) {
+				held.Cells[u] = cell(u)
 			}
 		}
-		d.Columns = append(d.Columns, column{titleOf(name), cells})
+		d.Columns = append(d.Columns, held)
 	}
 	return d
+}
+
+func packedStrands(g *graph.Graph) (packed []int32) {
+	var last int32
+	for _, s := range figure.Strands(g) {
+		var kind int32
+		if s.Directed {
+			kind++
+		}
+		if s.Bent {
+			kind += 2
+		}
+		packed, last = append(packed, s.U-last, s.V-s.U, int32(s.Rows), kind), s.U
+	}
+	return packed
 }
 
 func (v View) addColoring(ctx context.Context, d *data, name string) error {

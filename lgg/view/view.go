@@ -38,6 +38,7 @@ type View struct {
 }
 
 // Of returns a view of the graphs, coloured by label and laid out as by [figure.Drawing].
+// A typed graph has arrows, loops and widths wherever few enough edges are in sight, and a node's row is its own set's.
 // More than 400,000 nodes, 3 million edges or 5 million cells in all are an error when it is shown or saved.
 func Of(graphs ...*graph.Graph) View {
 	var nodes, edges int
@@ -119,6 +120,7 @@ func (v View) Widget(ctx context.Context) (widget.Widget, error) {
 func (v View) holds(g *graph.Graph, name string) bool {
 	isLabel := func(name string) bool { return name == "" || name == g.Table().Label }
 	isIt := func(other string) bool { return other == name || isLabel(other) && isLabel(name) }
-	return !v.hasColumns || slices.ContainsFunc(v.columns, isIt) || isIt(v.look.ColorBy) ||
+	return !v.hasColumns || hasSets(g) && name == figure.SetColumn ||
+		slices.ContainsFunc(v.columns, isIt) || isIt(v.look.ColorBy) ||
 		v.look.SizeBy != "" && isIt(v.look.SizeBy)
 }

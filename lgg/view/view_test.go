@@ -54,9 +54,9 @@ func TestAViewHoldsTheGraphAndSaysSo(t *testing.T) {
 	check.Equal(t, "ids", g.IDs, []string{"ann", "bo", "cy", "di", "ed"})
 	check.Equal(t, "edges", g.Edges, []int32{1, 2, 0, 1, 0, 0, 0, 0})
 	check.Equal(t, "columns", g.Columns, []column{
-		{"label", []string{"well", "unwell", "unwell", "", "well"}},
-		{"age", []string{"30", "40", "50", "60", "70"}},
-		{markup, []string{"secret", markup, "c", "d", "e"}},
+		{"label", []string{"well", "unwell", "unwell", "", "well"}, 0},
+		{"age", []string{"30", "40", "50", "60", "70"}, 0},
+		{markup, []string{"secret", markup, "c", "d", "e"}, 0},
 	})
 	check.Equal(t, "menu", menuOf(d), []string{"label", "age", markup, "degree"})
 	check.Equal(t, "colours", g.Colors[d.Coloring], []int32{0, 8, 16, 24, 31})

@@ -22,7 +22,7 @@ function unpackGraph(data) {
   const scrambled = v => Math.imul(v, 0x9e3779b1), sign = count > 1000 ? 1 : -1;
   const order = Int32Array.from(data.ids.keys())
     .sort((u, v) => sign * (data.radii[u] - data.radii[v]) || scrambled(u) - scrambled(v));
-  return { ...data, count, starts, neighbors, order };
+  return { ...data, count, starts, neighbors, order, strands: data.strands && unpackStrands(data.strands) };
 }
 
 // Places run from -span/2 to span/2, on the longer side of a layout.
@@ -85,8 +85,11 @@ class Panel {
         ys[v] = dots * screen.y(graph.y[v]);
         if (xs[v] >= 0 && xs[v] < width && ys[v] >= 0 && ys[v] < height) inSight.push(v);
       }
+      const radius = v => dots * usualRadius * graph.radii[v] / 100;
+      const nodes = { x: v => xs[v], y: v => ys[v], radius, dots };
       const steps = rasterize(graph, xs, ys, width, height, {
-        radius: v => dots * usualRadius * graph.radii[v] / 100,
+        radius,
+        edges: graph.strands && strandImage(graph, inSight, nodes, this.canvas),
         color: v => this.color(v),
         isFaded: v => this.matched !== null && !this.matched.has(v),
       });
@@ -142,7 +145,10 @@ class Panel {
       const neighbors = graph.neighbors.subarray(graph.starts[focus], graph.starts[focus + 1]);
       cover("#ffffffb0");
       Object.assign(pen, { lineWidth: neighbors.length > 100 ? 0.4 : 1, strokeStyle: "#444" });
-      for (const v of neighbors) {
+      pen.fillStyle = pen.strokeStyle;
+      const size = v => radius(v) + (v === focus ? 4 : 0);
+      for (const strand of this.focusStrands) drawStrand(pen, graph, strand, { x, y, radius: size, dots: 1 }, 1);
+      for (const v of graph.strands ? [] : neighbors) {
         pen.beginPath();
         pen.moveTo(x(focus), y(focus));
         pen.lineTo(x(v), y(v));
@@ -182,13 +188,16 @@ class Panel {
     this.row.style.pointerEvents = v === this.pinned ? "auto" : "none"; // A pinned row can be scrolled and copied.
     if (v === this.focus) return;
     this.focus = v;
+    this.focusStrands = v >= 0 && this.graph.strands ? strandsAt(this.graph, u => u === v, Infinity) : [];
     this.row.hidden = v < 0;
     this.repaint();
     if (v < 0) return this.row.replaceChildren();
-    const { ids, starts, columns } = this.graph;
+    const { ids, starts, columns, sets } = this.graph;
     const line = (name, cell) => make("div", {}, make("dt", {}, name), make("dd", {}, cell));
     this.row.replaceChildren(line("id", ids[v]), line("neighbours", (starts[v + 1] - starts[v]).toLocaleString("en")),
-      ...columns.map(column => line(column.name, column.cells[v])));
+      ...rowCounts(this.focusStrands, v).map(([name, rows]) => line(name, rows.toLocaleString("en"))),
+      ...columns.filter(column => !column.set || column.set === sets[v])
+        .map(column => line(column.name, column.cells[v])));
   }
 
   // find returns the nodes that have a lower-case text in their id or a cell, each with a rank: 0 if it is the whole

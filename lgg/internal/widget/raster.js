@@ -1,8 +1,21 @@
 // A canvas is too slow at a hundred thousand lines, so graphs are drawn here, dot by dot.
 
 // rasterize returns an ImageData of a graph whose nodes are at xs and ys, in dots. The look gives each node's radius
-// and colour, and says whether it is faded. It yields often, so that its caller can pause or drop it.
+// and colour, and says whether it is faded; it may also have an image of the edges. It yields often, so that its caller
+// can pause or drop it.
 function* rasterize(graph, xs, ys, width, height, look) {
+  const image = look.edges ?? (yield* edgeImage(graph, xs, ys, width, height));
+  for (const faded of [true, false]) {
+    for (let i = 0; i < graph.count; i++) {
+      const v = graph.order[i];
+      if (look.isFaded(v) === faded) addDisc(image, xs[v], ys[v], look.radius(v), look.color(v), faded ? 0.1 : 1);
+      if (i % 4096 === 0) yield;
+    }
+  }
+  return image;
+}
+
+function* edgeImage(graph, xs, ys, width, height) {
   const ink = new Float32Array(width * height);
   const isIn = v => xs[v] >= 0 && xs[v] < width && ys[v] >= 0 && ys[v] < height;
   const passing = graph.neighbors.length / 2 > 20000 ? 0 : 0.3; // Edges with no end in sight are faint, or only fog.
@@ -17,15 +30,7 @@ function* rasterize(graph, xs, ys, width, height, look) {
       }
     }
   }
-  const image = shade(ink, width, height);
-  for (const faded of [true, false]) {
-    for (let i = 0; i < graph.count; i++) {
-      const v = graph.order[i];
-      if (look.isFaded(v) === faded) addDisc(image, xs[v], ys[v], look.radius(v), look.color(v), faded ? 0.1 : 1);
-      if (i % 4096 === 0) yield;
-    }
-  }
-  return image;
+  return shade(ink, width, height);
 }
 
 // addLine inks the part of a line that is in the picture, smoothly, and returns its length in dots.

@@ -132,7 +132,8 @@ class View {
 // build takes the data that package view describes.
 function build(data) {
   const view = new View(data);
-  const hint = "Scroll to zoom, drag to move, point at a node for its row, and click to keep it.";
+  const hint = "Scroll to zoom, drag to move, point at a node for its row, and click to keep it." +
+    (data.graphs.some(graph => graph.strands) ? strandHint : "");
   return [
     make("style", {}, viewStyle), view.tools(),
     make("div", { className: "panels" }, ...view.panels.map(panel => panel.element)), view.legend,

@@ -20,6 +20,8 @@ var (
 	sliderScript string
 	//go:embed raster.js
 	rasterScript string
+	//go:embed strands.js
+	strandsScript string
 	//go:embed panel.js
 	panelScript string
 	//go:embed view.js
@@ -40,7 +42,7 @@ const (
 func (k Kind) script() (element, script string) {
 	parts := elementScript + sliderScript
 	if k == View {
-		parts = elementScript + rasterScript + panelScript + viewScript
+		parts = elementScript + rasterScript + strandsScript + panelScript + viewScript
 	}
 	element = fmt.Sprintf("lgg-%s-%.4x", k, sha256.Sum256([]byte(parts)))
 	return element, fmt.Sprintf("(() => {\n\"use strict\";\n%sdefine(%q, build);\n})();", parts, element)
