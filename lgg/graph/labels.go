@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/lgg-go/lggbench/lgg/internal/num"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // Unlabeled is the label of a node whose class is unknown.
@@ -75,6 +76,7 @@ func (g *Graph) WithLabels(labels Labels) (*Graph, error) {
 	h.verbatim = Labels{}
 	h.table = g.table.Without(g.table.Label)
 	h.first = g.first.Without(g.table.Label)
+	h.sets = g.setsWithout(func(t table.Table) string { return t.Label })
 	if len(labels.Classes) == 0 {
 		h.labels = Labels{}
 		return &h, nil

@@ -83,6 +83,18 @@ func (g *Graph) Places() (sets, rows []int32) {
 	return sets, rows
 }
 
+// setsWithout returns the sets less the column of one role, so that no table reveals labels or a split that
+// have been replaced.
+func (g *Graph) setsWithout(role func(table.Table) string) []NodeSet {
+	sets := slices.Clone(g.sets)
+	for i, s := range sets {
+		if name := role(s.Table); name != "" {
+			sets[i].Table = s.Table.Without(name)
+		}
+	}
+	return sets
+}
+
 // subset keeps the nodes that have a new number, and puts their rows in that order.
 func (s NodeSet) subset(renumbered []int32) NodeSet {
 	var rows []int

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // A Role says what a model may do with a node's label.
@@ -37,6 +38,7 @@ func (g *Graph) WithSplit(split []Role) (*Graph, error) {
 	h := *g
 	h.split = split
 	h.table = g.table.Without(g.table.Split)
+	h.sets = g.setsWithout(func(t table.Table) string { return t.Split })
 	return &h, nil
 }
 
