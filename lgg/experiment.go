@@ -94,7 +94,7 @@ func (e Experiment) withDefaults() Experiment {
 		e.Models = orDefault(e.Models, catalog.PaperModels())
 	}
 	if slices.Contains(e.Aspects, result.Utility) {
-		e.Models = orDefault(e.Models, Models().Methods())
+		e.Models = orDefault(e.Models, slices.DeleteFunc(Models().Methods(), gnn.ReadsTypes))
 	}
 	return e
 }

@@ -24,7 +24,7 @@ var layers = strings.Fields(`
 	internal/cell internal/owned internal/settings internal/titles internal/modelfile internal/widget internal/install
 	internal/gocell internal/kernel internal/stricttoml
 
-	table graph result internal/pairs internal/rows internal/madeup internal/sharing
+	table graph result internal/pairs internal/rows internal/madeup internal/sharing internal/setfeatures
 
 	graphio dataset stats internal/align internal/graphlayout internal/derivegostd
 
@@ -41,7 +41,7 @@ var layers = strings.Fields(`
 	cmd/lgg internal/check`)
 
 // neuralPackages are the only ones that depend on GoMLX, which nearly doubles the time to build a program.
-var neuralPackages = strings.Fields(`internal/neural gnn gen/cgt gen/graphmaker gen/condense gen/graphrnn gen/deepgmg
+var neuralPackages = strings.Fields(`internal/neural gnn gnn/edge gen/cgt gen/graphmaker gen/condense gen/graphrnn gen/deepgmg
 	gen/graphvae gen/ile eval/utility eval/attack catalog internal/spec report . cmd/lgg`)
 
 const module = "github.com/lgg-go/lggbench/lgg"

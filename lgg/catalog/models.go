@@ -15,6 +15,9 @@ func Models() List[gnn.Model] {
 		model(gnn.APPNP{}, "APPNP", "gasteiger2019", "spreads an MLP's predictions by personalised PageRank"),
 		model(gnn.GIN{}, "GIN", "xu2019", "sums neighbours, and so can count them"),
 		model(gnn.GCNII{}, "GCNII", "chen2020", "deep GCN that keeps returning to its first layer"),
+		model(gnn.RGCN{}, "R-GCN", "schlichtkrull2018", "for typed graphs: a weight for each relation and its inverse"),
+		model(gnn.MetapathSGC{}, "Metapath SGC", "wu2019 yang2023",
+			"for typed graphs: linear model of the means along chains of relations"),
 	}
 }
 

@@ -26,16 +26,19 @@ func (n *Net) SymmetricNorm(h Tensor) Tensor { return n.aggregate(symmetric, h) 
 // Smooth is GCN propagation: it returns ÂH, where Â = (D+I)^-½ (A+I) (D+I)^-½.
 func (n *Net) Smooth(h Tensor) Tensor { return n.aggregate(gcnPropagation, h) }
 
-func (n *Net) aggregate(op operator, h Tensor) Tensor {
+func (n *Net) aggregate(op operator, h Tensor) Tensor { return n.multiply(op.asMatrix(), n.rows, h) }
+
+// multiply returns MH, which has so many rows.
+func (n *Net) multiply(m matrix, rows int, h Tensor) Tensor {
 	n.readsEdges = true
 	n.columns += columns(h)
 	if x, isFixed := n.fixed[h]; isFixed {
-		x = aggregated(op, x)
+		x = aggregated(m, x)
 		h = n.input(x)
 		n.fixed[h] = x
 		return h
 	}
-	return n.tiles(op.asMatrix()).product(n.rows, tiles.values, h)
+	return n.tiles(m).product(rows, tiles.values, h)
 }
 
 // Convolve returns aggregate(H)W, with W as for [Net.Linear]. The aggregation

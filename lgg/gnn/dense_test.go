@@ -54,7 +54,7 @@ func newRig(t *testing.T, model Model, g *graph.Graph, form form, options Option
 	t.Helper()
 	options.Hidden = 12 // Wider than the 8 features and the outputs, so both orders of a convolution run.
 	m, err := inSession(t.Context(), model, random.Source{}, func(base *neural.Session) (*module, error) {
-		return newModule(base, model, g.Features().Cols, rigOutputs, options)
+		return newModule(base, model, nil, g.Features().Cols, rigOutputs, options)
 	})
 	check.OK(t, err)
 	m.scaler = fitScaler(ScaleNone, g.Features())
@@ -98,15 +98,21 @@ func (r rig) pass(training bool) (outputs, gradient []float64) {
 
 // dense evaluates a model's equation with the given weights.
 func (r rig) dense(equation denseModel, a *mat.Dense, weights []float64) *mat.Dense {
-	x, specs := mat.NewDense(len(r.nodes), r.width, nil), r.specs
+	x := mat.NewDense(len(r.nodes), r.width, nil)
 	for row, v := range r.nodes {
 		x.SetRow(row, widen(r.g.Features().Row(v)))
 	}
-	return equation(a, x, func() *mat.Dense {
+	return equation(a, x, r.inTurn(weights))
+}
+
+// inTurn returns a function that gives the next matrix of the weights at each call.
+func (r rig) inTurn(weights []float64) func() *mat.Dense {
+	specs := r.specs
+	return func() *mat.Dense {
 		w := mat.NewDense(specs[0].Rows, specs[0].Cols, weights[:specs[0].Rows*specs[0].Cols])
 		weights, specs = weights[specs[0].Rows*specs[0].Cols:], specs[1:]
 		return w
-	})
+	}
 }
 
 func (r rig) checkAgainst(t *testing.T, equation denseModel, a *mat.Dense) {

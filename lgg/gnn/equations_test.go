@@ -120,6 +120,10 @@ func denseGATv2(a, h *mat.Dense, heads int, next func() *mat.Dense) *mat.Dense {
 
 var denseMLP = twoLayers(func(_, h *mat.Dense, next func() *mat.Dense) *mat.Dense { return affine(h, next) })
 
+var denseSAGE = twoLayers(func(a, h *mat.Dense, next func() *mat.Dense) *mat.Dense {
+	return plus(product(h, next()), affine(product(denseMean(a), h), next))
+})
+
 var denseModels = map[Model]denseModel{
 	MLP{}: denseMLP,
 	SGC{}: func(a, x *mat.Dense, next func() *mat.Dense) *mat.Dense {
@@ -139,9 +143,12 @@ var denseModels = map[Model]denseModel{
 		second := plus(scaled(2, product(l, l)), scaled(-1, identity(l.RawMatrix().Rows)))
 		return plus(plus(product(h, next()), product(l, h, next())), affine(product(second, h), next))
 	}),
-	SAGE{}: twoLayers(func(a, h *mat.Dense, next func() *mat.Dense) *mat.Dense {
-		return plus(product(h, next()), affine(product(denseMean(a), h), next))
-	}),
+	SAGE{}: denseSAGE,
+	RGCN{}: denseSAGE,
+	MetapathSGC{}: func(a, x *mat.Dense, next func() *mat.Dense) *mat.Dense {
+		m := denseMean(a)
+		return plus(plus(product(x, next()), product(m, x, next())), affine(product(m, m, x), next))
+	},
 	APPNP{Steps: 3, Alpha: 0.2}: func(a, x *mat.Dense, next func() *mat.Dense) *mat.Dense {
 		h := denseMLP(a, x, next)
 		z := h

@@ -36,14 +36,15 @@ var featureMatrix = matrix{name: "features", entries: func(s *session) (*neural.
 	return m, s.rows, x.Cols
 }}
 
-// aggregated returns the recipe for op times another's array, which it computes once, in Go.
-func aggregated(op operator, x neural.Recipe) neural.Recipe {
-	return recipe(op.name+" of "+x.Name, func(s *session) neural.Array {
+// aggregated returns the recipe for m times another's array, which it computes once, in Go.
+func aggregated(m matrix, x neural.Recipe) neural.Recipe {
+	return recipe(m.name+" of "+x.Name, func(s *session) neural.Array {
 		source := s.Array(x)
 		width := source.Shape().Dimensions[1]
+		entries, rows, _ := m.entries(s)
 		return neural.NewArray(s.Device, func(to []float32) {
-			tensors.MustConstFlatData(source, func(from []float32) { s.matrix(op).AddProduct(to, from, width) })
-		}, s.rows, width)
+			tensors.MustConstFlatData(source, func(from []float32) { entries.AddProduct(to, from, width) })
+		}, rows, width)
 	})
 }
 
@@ -59,7 +60,8 @@ const (
 // formForManySteps returns the quicker way to train on the features. A sparse
 // product wins below a density of about 1 in 20, if it is worth compiling.
 func (s *session) formForManySteps(x graph.Matrix) form {
-	if x.Cols < 512 || slices.ContainsFunc(s.scaler.shift, func(shift float32) bool { return shift != 0 }) {
+	shifted := slices.ContainsFunc(s.scaler.shift, func(shift float32) bool { return shift != 0 })
+	if s.schema != nil || x.Cols < 512 || shifted {
 		return reusedFeatures
 	}
 	nonzero := 0

@@ -52,6 +52,8 @@ type task struct {
 	inputs, outputs int // The model's widths.
 	// start prepares the trainer, given the view of all of g.
 	start func(t trainer, whole view) (epochFunc, error)
+	// typed says that the model is to tell g's sets and relations apart.
+	typed bool
 }
 
 // A fitted module comes with the record of its training.
@@ -72,15 +74,21 @@ func (task task) fit(ctx context.Context, model Model, options Options, src rand
 func (task task) fitIn(
 	ctx context.Context, base *neural.Session, model Model, options Options, src random.Source,
 ) (f fitted, err error) {
-	m, err := newModule(base, model, task.inputs, task.outputs, options)
+	if options, err = options.filled(); err != nil {
+		return f, err
+	}
+	schema, whole, err := task.read(options.Scaling)
 	if err != nil {
 		return f, err
 	}
-	m.scaler = fitScaler(m.options.Scaling, task.g.Features())
-	whole, err := wholeView(task.g)
+	m, err := newModule(base, model, schema, task.inputs, task.outputs, options)
 	if err != nil {
 		return f, err
 	}
+	if schema == nil {
+		m.scaler = fitScaler(options.Scaling, task.g.Features())
+	}
+	m.noteSkeleton(ctx, task.g)
 	adam := neural.Adam{Rate: m.options.LearningRate, L2: *m.options.WeightDecay, OnHost: true}
 	optimizer := base.NewOptimizer(m.parameters, m.draw(src.For("weights")), adam)
 	record := &Training{History: result.History{Name: Title(model)}, Backend: base.Device.Name()}
@@ -91,6 +99,19 @@ func (task task) fitIn(
 	}
 	err = t.train(ctx, next)
 	return fitted{m, *record}, err
+}
+
+// read returns the view of all of the task's graph, and its fitted schema if the task is typed.
+func (task task) read(scaling Scaling) (s *schema, whole view, err error) {
+	if !task.typed {
+		whole, err = wholeView(task.g)
+		return nil, whole, err
+	}
+	if s, err = schemaOf(task.g); err != nil {
+		return nil, whole, err
+	}
+	whole, err = typedView(s, task.g, scaling)
+	return s, whole, err
 }
 
 // showForAllSteps turns the session to the view that full-batch training keeps.

@@ -49,7 +49,7 @@ func TrainImputer(
 		return t.fullBatch("train imputer", imputeAtRandom, imputeWithheld), nil
 	}
 	width := g.Features().Cols
-	f, err := task{kept.Key{"imputer"}, g, width + 1, width, start}.fit(ctx, model, options, src)
+	f, err := task{kept.Key{"imputer"}, g, width + 1, width, start, false}.fit(ctx, model, options, src)
 	if err != nil {
 		return nil, err
 	}

@@ -35,6 +35,8 @@ const maxStepEdges = 1 << 17
 // CheckLinkable returns nil if a linker can be trained on g, and otherwise why not.
 func CheckLinkable(g *graph.Graph) error {
 	switch {
+	case len(g.NodeSets()) > 1:
+		return errors.New("the graph has several node sets, and a graph autoencoder takes one")
 	case g.Features().Cols == 0:
 		return errNoFeatures
 	case g.NumEdges() < 20:
@@ -77,7 +79,7 @@ func TrainLinker(
 	}
 	width := (cmp.Or(options.Hidden, defaultHidden) + 1) / 2
 	key := kept.Key{"linker", g, heldOut, reserved}
-	f, err := task{key, seen, g.Features().Cols, width, start}.fit(ctx, model, options, src)
+	f, err := task{key, seen, g.Features().Cols, width, start, false}.fit(ctx, model, options, src)
 	if err != nil {
 		return nil, err
 	}

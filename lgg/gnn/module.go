@@ -15,6 +15,7 @@ type architecture struct {
 	model                          Model
 	width, hidden, layers, outputs int // The width is that of the model's input.
 	dropout, inputDropout          float64
+	layout                         string // Of its schema, if it has one.
 }
 
 // A footprint is what a pass through a model touches.
@@ -37,6 +38,7 @@ type module struct {
 	footprint
 	key     architecture // Under which its programs are kept.
 	options Options
+	schema  *schema // Nil unless it is a typedModel that was trained on a typed graph. It then has no scaler.
 
 	specs      []weightSpec // In the order in which the model asks for them.
 	matrices   []neural.Weight
@@ -47,22 +49,36 @@ type module struct {
 }
 
 // newModule checks the options, and traces the model once to learn what weights it has.
-func newModule(base *neural.Session, model Model, width, outputs int, options Options) (*module, error) {
+// With a schema, the width is that of its widest set.
+func newModule(
+	base *neural.Session, model Model, schema *schema, width, outputs int, options Options,
+) (*module, error) {
 	options, err := options.filled()
 	if err != nil {
 		return nil, err
 	}
-	a := architecture{model, width, options.Hidden, options.Layers, outputs, *options.Dropout, options.InputDropout}
-	m := &module{architecture: a, key: a, options: options, parameters: &neural.Weights{Name: "weights"}}
+	a := architecture{model, width, options.Hidden, options.Layers, outputs, *options.Dropout, options.InputDropout, ""}
+	empty := view{g: &graph.Graph{}}
+	if schema != nil {
+		for set := range schema.Sets {
+			a.width = max(a.width, schema.width(set))
+		}
+		a.layout, empty.field = schema.layout(), emptyField(schema, options.Layers)
+	}
+	m := &module{architecture: a, key: a, options: options, schema: schema, parameters: &neural.Weights{Name: "weights"}}
 	if value := reflect.ValueOf(model); !value.Comparable() || value.Kind() == reflect.Pointer {
 		m.key.model = &struct{ Model }{model} // Its contents might change, so it shares no program.
 	}
 	s := newSession(base, m)
-	s.turnTo(view{g: &graph.Graph{}})
+	s.turnTo(empty)
 	s.Trace(func(program *neural.Net) {
 		net := s.net(program, false)
 		net.tracing = true
-		net.forward(net.zeros(s.rows, width))
+		if schema != nil {
+			net.onFeatures()
+		} else {
+			net.forward(net.zeros(s.rows, width))
+		}
 		m.footprint = net.footprint
 	})
 	if m.specs == nil {

@@ -42,7 +42,10 @@ var errOtherWeights = errors.New("the model must ask for the same weights in the
 
 // forward applies the model to x, and checks the shape of the result.
 func (n *Net) forward(x Tensor) Tensor {
-	out := n.session.model.Forward(n, n.drop(x, n.session.inputDropout))
+	return n.checked(n.session.model.Forward(n, n.drop(x, n.session.inputDropout)))
+}
+
+func (n *Net) checked(out Tensor) Tensor {
 	if n.asked != len(n.session.specs) {
 		panic(errOtherWeights)
 	}
@@ -51,7 +54,12 @@ func (n *Net) forward(x Tensor) Tensor {
 }
 
 // onFeatures applies the model to the view's features.
-func (n *Net) onFeatures() Tensor { return n.forward(n.features()) }
+func (n *Net) onFeatures() Tensor {
+	if model, typed := n.session.model.(typedModel); typed && n.session.schema != nil {
+		return n.checked(model.forwardTyped(n))
+	}
+	return n.forward(n.features())
+}
 
 func (n *Net) input(r neural.Recipe) Tensor { return n.program.InputFrom(r, "") }
 

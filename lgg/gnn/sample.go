@@ -10,6 +10,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // defaultBatch is the number of nodes whose neighbourhoods make one sample.
@@ -43,8 +44,12 @@ func (s sampler) batches(nodes []int, rng *rand.Rand) iter.Seq2[[]int, view] {
 
 // around samples the neighbourhoods of distinct nodes. Time O(n + fanout² × rows).
 func (s sampler) around(batch []int, rng *rand.Rand) view {
+	if s.whole.network != nil {
+		return s.whole.narrowed(slices.Clone(batch), s.hops, s.fanout, rng)
+	}
 	g := s.whole.g
 	v := view{g: g, degrees: s.whole.degrees, nodes: slices.Clone(batch), sampled: neural.NewSparse(len(batch), 0)}
+	v.partial = true
 	rowOf := slices.Repeat([]int32{-1}, g.NumNodes())
 	for row, u := range batch {
 		rowOf[u] = int32(row)
@@ -88,7 +93,7 @@ func choose(chosen []int, k, n int, rng *rand.Rand) []int {
 // whose rows there come first, and calls use. The sample reaches Layers hops.
 func (s *session) eachBatch(ctx context.Context, whole view, nodes []int, rng *rand.Rand, use func(rows []int)) error {
 	loader := sampler{whole: whole, batch: cmp.Or(s.options.Batch, defaultBatch), fanout: s.options.Fanout}
-	if s.readsEdges {
+	if s.readsEdges || s.schema != nil {
 		loader.hops = s.layers
 	}
 	for batch, v := range loader.batches(nodes, rng) {
@@ -98,7 +103,7 @@ func (s *session) eachBatch(ctx context.Context, whole view, nodes []int, rng *r
 		if err := s.show(v); err != nil {
 			return err
 		}
-		use(whole.nodes[:len(batch)])
+		use(table.AllRows(len(batch)))
 	}
 	return nil
 }

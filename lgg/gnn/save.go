@@ -18,7 +18,8 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-const savedFormat, savedVersion = "lgg classifier", 1
+// Version 2 adds the schema, and is written only for a classifier that has one.
+const savedFormat, savedVersion = "lgg classifier", 2
 
 // A savedClassifier is the JSON of a classifier's file. It leaves out a model's options
 // that are not set, so their defaults are part of the format, as is the order of its weights.
@@ -29,20 +30,25 @@ type savedClassifier struct {
 	ModelOptions []string     `json:"model_options,omitempty"`
 	Options      Options      `json:"options"`
 	Classes      []string     `json:"classes"`
-	Shift        []float32    `json:"feature_shift"`
-	Unit         []float32    `json:"feature_unit"`
+	Shift        []float32    `json:"feature_shift,omitempty"`
+	Unit         []float32    `json:"feature_unit,omitempty"`
 	Shapes       []weightSpec `json:"shapes"`
 	Weights      []float32    `json:"weights"`
 	Synthetic    bool         `json:"trained_on_synthetic,omitempty"`
+	Schema       *schema      `json:"schema,omitempty"`
 }
 
 // Save writes the classifier as JSON: its model's name and options, its classes,
 // the scaling of its features and its weights, exactly. The [Training] is left out.
 // The file is for the user alone to read, since weights can give away the graph that they were trained on.
 func (c *Classifier) Save(path string) error {
+	version := 1
+	if c.schema != nil {
+		version = savedVersion
+	}
 	data, err := json.Marshal(savedClassifier{
-		savedFormat, savedVersion, c.model.Name(), settings.Assignments(c.model), c.options,
-		c.Classes, c.scaler.shift, c.scaler.unit, c.specs, c.weights, c.Synthetic,
+		savedFormat, version, c.model.Name(), settings.Assignments(c.model), c.options,
+		c.Classes, c.scaler.shift, c.scaler.unit, c.specs, c.weights, c.Synthetic, c.schema,
 	})
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
@@ -66,6 +72,8 @@ func Load(ctx context.Context, path string, models ...Model) (*Classifier, error
 	return c, nil
 }
 
+var errDamagedScaling = errors.New("its classes or its scaling are damaged")
+
 func restore(ctx context.Context, data []byte, models []Model) (*Classifier, error) {
 	var s savedClassifier
 	err := json.Unmarshal(data, &s)
@@ -78,15 +86,20 @@ func restore(ctx context.Context, data []byte, models []Model) (*Classifier, err
 	switch {
 	case err != nil:
 		return nil, prose.JSONError(err)
-	case len(s.Classes) == 0 || len(s.Unit) == 0 || len(s.Unit) != len(s.Shift) || slices.Contains(s.Unit, 0):
-		return nil, errors.New("its classes or its scaling are damaged")
+	case len(s.Classes) == 0 || (len(s.Unit) == 0) == (s.Schema == nil):
+		return nil, errDamagedScaling
+	case len(s.Unit) != len(s.Shift) || slices.Contains(s.Unit, 0):
+		return nil, errDamagedScaling
 	}
 	model, err := s.findModel(models)
 	if err != nil {
 		return nil, err
 	}
+	if s.Schema != nil && (!ReadsTypes(model) || !s.Schema.valid()) {
+		return nil, errors.New("its node sets or relations are damaged")
+	}
 	return inSession(ctx, model, random.Source{}, func(base *neural.Session) (*Classifier, error) {
-		m, err := newModule(base, model, len(s.Unit), len(s.Classes), s.Options)
+		m, err := newModule(base, model, s.Schema, len(s.Unit), len(s.Classes), s.Options)
 		if err != nil {
 			return nil, err
 		}

@@ -56,7 +56,7 @@ func TestAFileLoadsUnlessItIsDamaged(t *testing.T) {
 		"trained on 8 features")
 	for phrase, change := range map[string][2]string{
 		"cut short":         {"]}", ""},
-		"needs a newer lgg": {`"version":1`, `"version":2`},
+		"needs a newer lgg": {`"version":1`, `"version":3`},
 		"no version":        {`"version":1,`, ""},
 		"no scaling":        {"{},", `{"scaling":"log"},`},
 		"choose from":       {"gossip", "rumour"},

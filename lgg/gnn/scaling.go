@@ -2,6 +2,9 @@ package gnn
 
 import (
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
@@ -49,6 +52,18 @@ func fitScaler(scaling Scaling, x graph.Matrix) scaler {
 			s.unit[j] = 1
 		}
 	}
+	return s
+}
+
+// fitSpread centres each column, and divides all by one number so that their mean variance is 1. Means over many
+// neighbours differ little, and would otherwise count for little beside a node's own features.
+func fitSpread(x graph.Matrix) (s scaler) {
+	s.shift, s.unit = x.AllMoments()
+	spread := floats.Norm(widen(s.unit), 2) / math.Sqrt(float64(x.Cols))
+	if spread < 1e-5 { // It is only rounding.
+		spread = 1
+	}
+	s.unit = slices.Repeat([]float32{float32(spread)}, x.Cols)
 	return s
 }
 

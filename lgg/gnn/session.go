@@ -21,6 +21,8 @@ type session struct {
 	view
 	form form
 	rows int // With padding.
+	// heights are the padded rows of a field, for each number of hops and each set.
+	heights [][]int
 
 	tilings map[string]*tiling // In Go's memory, until the arrays are made.
 	sizes   map[string]int     // What padded has answered.
@@ -29,8 +31,9 @@ type session struct {
 // A design is all that a program depends on, besides the shapes of its inputs. Those need not show the rows.
 type design struct {
 	architecture
-	form form
-	rows int
+	form    form
+	rows    int
+	heights string
 }
 
 // inSession is [neural.InSession] for a model. The design is set with each view.
@@ -55,10 +58,7 @@ func apply[T any](
 	ctx context.Context, key kept.Key, m *module, g *graph.Graph, use func(*session, view) (T, error),
 ) (T, error) {
 	work := func(base *neural.Session) (none T, err error) {
-		if got, want := g.Features().Cols, len(m.scaler.unit); got != want {
-			return none, fmt.Errorf("the model was trained on %d features, and %s has %d", want, g.Name(), got)
-		}
-		whole, err := wholeView(g)
+		whole, err := m.viewOf(g)
 		if err != nil {
 			return none, err
 		}
@@ -70,14 +70,39 @@ func apply[T any](
 	})
 }
 
+// viewOf returns the view of all of g, unless the trained module does not fit that.
+func (m *module) viewOf(g *graph.Graph) (view, error) {
+	if m.schema != nil {
+		return typedView(m.schema, g, m.options.Scaling)
+	}
+	if err := m.checkFeatures(g); err != nil {
+		return view{}, err
+	}
+	return wholeView(g)
+}
+
+// checkFeatures refuses a graph that a module without a schema does not fit.
+func (m *module) checkFeatures(g *graph.Graph) error {
+	switch got, want := g.Features().Cols, len(m.scaler.unit); {
+	case m.schema != nil:
+		return nil
+	case len(g.NodeSets()) > 1:
+		return fmt.Errorf("the model was trained on one node set, and %s has %d", g.Name(), len(g.NodeSets()))
+	case got != want:
+		return fmt.Errorf("the model was trained on %d features, and %s has %d", want, g.Name(), got)
+	}
+	return nil
+}
+
 // show turns the session to a view, unless the machine lacks the memory for it.
 func (s *session) show(v view) error {
 	what := v.g.String()
-	if v.sampled != nil {
-		what = fmt.Sprintf("a sample of %d nodes", len(v.nodes))
+	nodes, entries := v.size()
+	if v.partial {
+		what = fmt.Sprintf("a sample of %d nodes", nodes)
 	}
 	what = fmt.Sprintf("a GNN of width %d on %s", s.hidden, what)
-	if err := sys.CheckMemory(what, s.bytesFor(len(v.nodes), v.entries())); err != nil {
+	if err := sys.CheckMemory(what, s.bytesFor(nodes, entries)); err != nil {
 		return err
 	}
 	s.turnTo(v)
@@ -89,12 +114,15 @@ func (s *session) turnTo(v view) {
 	clear(s.tilings)
 	s.view = v
 	s.rows = s.padded("rows", max(64, len(v.nodes)), 5)
-	s.Design = design{s.key, s.form, s.rows}
+	if v.field != nil {
+		s.padField()
+	}
+	s.Design = design{s.key, s.form, s.rows, fmt.Sprint(s.heights)}
 }
 
 // padded is [neural.Padded], except that over a run of samples the size of a thing never shrinks.
 func (s *session) padded(thing string, n, significant int) int {
-	if s.sampled == nil {
+	if !s.partial {
 		return neural.Padded(n, significant)
 	}
 	if n > s.sizes[thing] {
@@ -111,7 +139,7 @@ func recipe(name string, build func(*session) neural.Array) neural.Recipe {
 // Release implements [neural.Supplier].
 func (s *session) Release() {
 	clear(s.tilings)
-	if s.sampled == nil && s.rows > 1<<16 {
+	if !s.partial && s.rows > 1<<16 {
 		debug.FreeOSMemory()
 	}
 }

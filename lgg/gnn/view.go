@@ -6,6 +6,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/neural"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // A view is what a GNN sees of a graph: all of it, or sampled neighbourhoods.
@@ -14,6 +15,11 @@ type view struct {
 	degrees []float64      // Each node's sum of weights in g.
 	nodes   []int          // The node in each row.
 	sampled *neural.Sparse // The weights between rows, or nil for all of g's edges.
+	partial bool           // Whether it is one of a run of samples.
+
+	// These take the place of degrees and sampled for a module with a schema.
+	network *network
+	field   *field
 }
 
 // wholeView has a row for each node of g, in order.
@@ -36,12 +42,23 @@ func wholeView(g *graph.Graph) (view, error) {
 	return v, nil
 }
 
-// entries returns the number of directed edges in the view.
-func (v view) entries() int {
-	if v.sampled != nil {
-		return len(v.sampled.Columns)
+// size returns the number of nodes and of directed edges in the view.
+func (v view) size() (nodes, entries int) {
+	switch {
+	case v.field != nil:
+		return v.field.size()
+	case v.sampled != nil:
+		return len(v.nodes), len(v.sampled.Columns)
 	}
-	return 2 * v.g.NumEdges()
+	return len(v.nodes), 2 * v.g.NumEdges()
+}
+
+// covering returns a view with all that so many hops read for some distinct nodes, and the rows of those.
+func (v view) covering(nodes []int, hops int) (view, []int) {
+	if v.network == nil {
+		return v, nodes
+	}
+	return v.narrowed(nodes, hops, 0, nil), table.AllRows(len(nodes))
 }
 
 // weightOf returns the weight of u's i-th edge.
@@ -72,7 +89,8 @@ func (v view) matrix(op operator) *neural.Sparse {
 			left[i], right[i] = math.Pow(degree, -op.a), math.Pow(degree, -op.b)
 		}
 	}
-	m := neural.NewSparse(len(v.nodes), v.entries()+len(v.nodes))
+	rows, entries := v.size()
+	m := neural.NewSparse(rows, entries+rows)
 	for i := range v.nodes {
 		add := func(j int32, weight float64) { m.Add(j, float32(left[i]*weight*right[j])) }
 		if op.selfLoops {

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lgg-go/lggbench/lgg"
+	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/internal/madeup"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
@@ -35,7 +36,9 @@ func gpuCommand() *cobra.Command {
 		e.models = models
 		if len(models) == 0 {
 			for _, entry := range lgg.Models() {
-				e.models = append(e.models, entry.Method.Name())
+				if !gnn.ReadsTypes(entry.Method) { // Its graphs are plain.
+					e.models = append(e.models, entry.Method.Name())
+				}
 			}
 		}
 		folder, remove, err := sys.TempDir(os.TempDir())

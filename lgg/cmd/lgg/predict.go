@@ -7,6 +7,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg"
 	"github.com/lgg-go/lggbench/lgg/figure"
+	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 )
 
@@ -29,6 +30,9 @@ func predictCommand() *cobra.Command {
 		}
 		classes, table := map[string]string{}, figure.Table{Header: []string{"id", "class"}}
 		for v, class := range labels.Of {
+			if class == graph.Unlabeled { // It is of another node set.
+				continue
+			}
 			classes[g.ID(v)] = labels.Classes[class]
 			table.Rows = append(table.Rows, []figure.Cell{{Text: g.ID(v)}, {Text: labels.Classes[class]}})
 		}
