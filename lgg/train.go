@@ -57,6 +57,7 @@ func TestOn(original *graph.Graph) Option {
 
 // Train fits a GNN to the labels of g's training nodes and scores it on the
 // test nodes. A graph without a split gets a random one of 60, 20 and 20 per cent.
+// For a typed graph, the model should be [gnn.RGCN] or [gnn.MetapathSGC]: see [gnn.DefaultModel].
 //
 // A synthetic graph's test nodes give only the native score. For the real one, name its original with [TestOn].
 // The synthetic graph's features are then encoded as the original's are.
@@ -97,18 +98,27 @@ func (c config) train(ctx context.Context, g *graph.Graph, model gnn.Model, src 
 	return t, nil
 }
 
-// asCopyOf returns g aligned with its original and marked as synthetic, or why a model of it cannot be tested there.
-func asCopyOf(original, g *graph.Graph) (*graph.Graph, error) {
+// checkOriginal refuses a graph on which a model of g would not be tested honestly.
+func checkOriginal(original, g *graph.Graph) error {
 	switch {
 	case original == nil:
-		return nil, errors.New("the graph to test on is nil")
+		return errors.New("the graph to test on is nil")
 	case original.Origin().Method != "":
-		return nil, fmt.Errorf("the graph to test on must be real, and %s was made by %s",
+		return fmt.Errorf("the graph to test on must be real, and %s was made by %s",
 			original.Name(), prose.Quote(original.Origin().Method))
-	case original.Labels().Classes == nil:
-		return nil, fmt.Errorf("%s has no labels to test on", original.Name())
 	case original.Digest() == g.Digest():
-		return nil, errors.New("the graph to test on is the one to train on")
+		return errors.New("the graph to test on is the one to train on")
+	}
+	return nil
+}
+
+// asCopyOf returns g aligned with its original and marked as synthetic, or why a model of it cannot be tested there.
+func asCopyOf(original, g *graph.Graph) (*graph.Graph, error) {
+	if err := checkOriginal(original, g); err != nil {
+		return nil, err
+	}
+	if original.Labels().Classes == nil {
+		return nil, fmt.Errorf("%s has no labels to test on", original.Name())
 	}
 	g = g.AlignedWith(original)
 	if ours, theirs := g.Features().Cols, original.Features().Cols; ours != theirs {

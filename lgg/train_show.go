@@ -14,3 +14,11 @@ func (a Accuracies) Show() []any {
 
 // Show gives a notebook the scores, and then the classifier with its learning curves.
 func (t Trained) Show() []any { return []any{t.Accuracies, t.Classifier} }
+
+// Show gives a notebook the scores, and then the model with its learning curves.
+func (t TrainedOnEdges) Show() []any {
+	if t.Native {
+		return []any{"These rows are synthetic, and are no guide to real ones.", t.Scores, t.Model}
+	}
+	return []any{t.Scores, t.Model}
+}

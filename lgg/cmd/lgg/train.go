@@ -15,6 +15,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg"
 	"github.com/lgg-go/lggbench/lgg/catalog"
 	"github.com/lgg-go/lggbench/lgg/gnn"
+	"github.com/lgg-go/lggbench/lgg/gnn/edge"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/owned"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
@@ -24,8 +25,8 @@ import (
 )
 
 func trainCommand() *cobra.Command {
-	cmd := newCommand("train MODEL GRAPH", 2, 2, "Train a node classifier and test it")
-	in, out := newInput(cmd), newPrinter(cmd)
+	cmd := newCommand("train [MODEL] GRAPH", 1, 2, "Train a model of the nodes' classes or of the edges, and test it")
+	in, out, edges := newInput(cmd), newPrinter(cmd), newEdgeFlags(cmd)
 	seed := cmd.Flags().Uint64("seed", lgg.DefaultSeed, "the seed of every random choice")
 	assignments := cmd.Flags().StringArray("set", nil,
 		"an `option=value` such as hidden=16; lgg list models names them")
@@ -41,18 +42,27 @@ func trainCommand() *cobra.Command {
 	plugin := cmd.Flags().String("plugin", "",
 		"the `path` of the device's XLA plugin, in place of the one that lgg setup installs")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		model, options, err := configureModel(args[0], *assignments)
+		task, err := edges.task(file.Path)
+		if err != nil {
+			return err
+		}
+		source := args[len(args)-1]
+		name, err := modelName(cmd, args, task)
+		if err != nil {
+			return err
+		}
+		model, options, err := configureModel(cmp.Or(name, gnn.GCN{}.Name()), *assignments)
 		if err != nil {
 			return err
 		}
 		if *table != "" && *original == "" {
 			return errors.New("--synthetic-node-table needs --test-on")
 		}
-		file.Inputs = slices.Concat(in.paths(args[1]), in.paths(*original), []string{*table})
+		file.Inputs = slices.Concat(in.paths(source), in.paths(*original), []string{*table})
 		if err := checkClassifierFile(file); err != nil {
 			return err
 		}
-		g, given, err := loadForTraining(cmd.Context(), in, args[1], *table, *original)
+		g, given, err := loadForTraining(cmd.Context(), in, source, *table, *original)
 		if err != nil {
 			return err
 		}
@@ -62,7 +72,18 @@ func trainCommand() *cobra.Command {
 			return err
 		}
 		given = append(given, lgg.Seed(*seed), lgg.Training(options))
-		trained, err := lgg.Train(gnn.On(cmd.Context(), device), g, model, given...)
+		ctx := gnn.On(cmd.Context(), device)
+		if task != nil {
+			trained, err := lgg.TrainEdges(ctx, g, task, given...)
+			if err != nil {
+				return fmt.Errorf("training on %s: %w", g.Name(), err)
+			}
+			return out.print(describeEdgeTraining(trained, time.Since(start)))
+		}
+		if name == "" { // Neither default has options of its own.
+			model = gnn.DefaultModel(g)
+		}
+		trained, err := lgg.Train(ctx, g, model, given...)
 		if err != nil {
 			return fmt.Errorf("training on %s: %w", g.Name(), err)
 		}
@@ -75,6 +96,20 @@ func trainCommand() *cobra.Command {
 		return out.print(describeTraining(model, trained, spent, device.GPUMegabytes(cmd.Context())))
 	}
 	return cmd
+}
+
+// modelName returns the name that the arguments give, or "" if they leave the model to the graph.
+func modelName(cmd *cobra.Command, args []string, task edge.Task) (string, error) {
+	if len(args) == 1 {
+		if _, unknown := catalog.Model(args[0]); unknown == nil {
+			return "", fmt.Errorf("usage: %s", cmd.UseLine())
+		}
+		return "", nil
+	}
+	if task != nil && args[0] != (gnn.MLP{}).Name() {
+		return "", fmt.Errorf("the model of an edge's column or of future links is mlp, not %s", prose.Quote(args[0]))
+	}
+	return args[0], nil
 }
 
 // loadForTraining returns the graph to train on and, if it has an original, the option that tests on that.
