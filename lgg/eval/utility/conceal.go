@@ -14,12 +14,17 @@ import (
 // ConcealLabels returns g for a generator that needs a label everywhere, and whose output is to be
 // scored on g's test nodes. Training and validation nodes keep their labels. Every other node gets
 // the prediction of a linear classifier on [X, Â²X] that has seen only those. A model that
-// learns from the predictions too can beat one that learns from g's own labels.
+// learns from the predictions too can beat one that learns from g's own labels. On a typed graph the classifier is
+// an R-GCN, and only the nodes of the labelled set get a label.
 //
 // A graph on which no classifier can be trained has no test score to protect,
 // and is returned as it is.
 func ConcealLabels(ctx context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error) {
-	if trainable := gnn.CheckTrainable(g) == nil; !trainable {
+	var model gnn.Model = labeler{}
+	if g.Typed() {
+		model = gnn.RGCN{}
+	}
+	if trainable := gnn.CheckTrainableBy(model, g) == nil; !trainable {
 		return g, nil
 	}
 	known := slices.Concat(g.Labeled(graph.Train), g.Labeled(graph.Validation))
@@ -34,7 +39,7 @@ func ConcealLabels(ctx context.Context, g *graph.Graph, src random.Source) (*gra
 	if err != nil {
 		return nil, err
 	}
-	classifier, err := gnn.Train(ctx, labeler{}, resplit, gnn.Options{}, src)
+	classifier, err := gnn.Train(ctx, model, resplit, gnn.Options{}, src)
 	if err != nil {
 		return nil, err
 	}

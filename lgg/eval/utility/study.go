@@ -57,6 +57,9 @@ func CrossValidate(
 		return Study{}, err
 	}
 	theirs, err := made.trials(ctx, actual, models, rounds, src)
+	if errors.Is(err, errUnfit) {
+		return Study{Untested: err.Error()}, nil
+	}
 	if err != nil {
 		return Study{}, err
 	}
@@ -83,22 +86,32 @@ func roundsFor(cost float64, sizes []int) int {
 }
 
 func checkStudy(actual, made folding, models []gnn.Model) error {
+	readsFeatures := !actual.g.Typed() || slices.ContainsFunc(models, func(m gnn.Model) bool { return !gnn.ReadsTypes(m) })
 	switch ours, theirs := actual.g.Features().Cols, made.g.Features().Cols; {
 	case len(models) == 0:
 		return errors.New("no model was asked for")
 	case actual.g.Labels().Classes == nil:
 		return errors.New("the original has no labels")
-	case ours == 0:
+	case readsFeatures && len(actual.g.NodeSets()) > 1:
+		return errors.New("the original has several node sets, which not all of the models tell apart")
+	case readsFeatures && ours == 0:
 		return errors.New("the original has no features")
 	case len(actual.sizes) < 2:
 		return fmt.Errorf("the original does not have two classes of %d nodes or more", Folds)
 	case made.sizes == nil:
 		return errors.New("the synthetic graph has no labels")
-	case ours != theirs:
+	case readsFeatures && ours != theirs:
 		return errors.New("its features are not the original's")
+	}
+	for _, model := range models {
+		if err := checkTrainable(model, actual.round(0), made.round(0)); err != nil {
+			return err
+		}
 	}
 	return nil
 }
+
+var errUnfit = errors.New("its model does not fit the original")
 
 // Marks say which of some real nodes a model got right.
 type marks struct {
@@ -130,6 +143,9 @@ func (f folding) trials(
 			classifier, err := gnn.Train(ctx, model, g, gnn.Options{Balanced: true}, src.For(model.Name()).At(round))
 			if err != nil {
 				return nil, err
+			}
+			if reason := classifier.CheckApplicable(actual); reason != nil {
+				return nil, fmt.Errorf("%w: %w", errUnfit, reason)
 			}
 			hits, err := classifier.Hits(ctx, actual, slices.Concat(validation, test))
 			if err != nil {

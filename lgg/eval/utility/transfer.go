@@ -46,7 +46,7 @@ func (t Transfer) Metrics() []result.Metric {
 func (t Transfer) Score(
 	ctx context.Context, original, synthetic *graph.Graph, src random.Source,
 ) ([]result.Value, error) {
-	if reason := checkTransfer(gnn.CheckTrainable, original, synthetic); reason != nil {
+	if reason := checkTrainable(t.model(), original, synthetic); reason != nil {
 		return eval.Undefined(t, reason.Error()), nil
 	}
 	if original.Labeled(graph.Test) == nil {
@@ -55,6 +55,9 @@ func (t Transfer) Score(
 	classifier, err := gnn.Train(ctx, t.model(), synthetic, t.Training, src)
 	if err != nil {
 		return nil, err
+	}
+	if reason := classifier.CheckApplicable(original); reason != nil {
+		return eval.Undefined(t, reason.Error()), nil
 	}
 	transfer, err := classifier.Accuracy(ctx, original, graph.Test)
 	switch {
