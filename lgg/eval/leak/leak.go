@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/lgg-go/lggbench/lgg/eval/internal/records"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -78,10 +79,14 @@ func inspect(
 		return nil, nil, errors.New("a graph has no nodes")
 	}
 	seeds := map[int]int{}
-	for _, prepare := range []func() ([]test, error){
+	stages := []func() ([]test, error){
 		func() ([]test, error) { return nodeTests(ctx, original, synthetic, further, seeds) },
 		func() ([]test, error) { return edgeTests(ctx, original, synthetic, seeds) },
-	} {
+	}
+	if original.Typed() || synthetic.Typed() {
+		stages = typedPair{records.NewPair(original, synthetic)}.stages(ctx, further, seeds)
+	}
+	for _, prepare := range stages {
 		tests, err := prepare()
 		if err != nil {
 			return nil, nil, err

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/lgg-go/lggbench/lgg/eval/internal/records"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -31,11 +32,18 @@ const mostAsColumns = 32
 func nodeTests(
 	ctx context.Context, original, synthetic *graph.Graph, further []table.Column, seeds map[int]int,
 ) (tests []test, err error) {
-	pair := tables{original: tableOf(original), synthetic: tableOf(synthetic)}
-	pair.partners = table.Match(pair.original, pair.synthetic)
+	pair := tablesOf(original, synthetic)
 	if pair.original.Columns != nil {
 		tests = append(tests, valueTest(pair.withHidingPlaces(append(besideTable(original, synthetic), further...))))
 	}
+	ofRows, err := rowTests(ctx, original, synthetic, pair, seeds)
+	return append(tests, ofRows...), err
+}
+
+// rowTests are the [nodeTests] but for that of single values.
+func rowTests(
+	ctx context.Context, original, synthetic *graph.Graph, pair tables, seeds map[int]int,
+) (tests []test, err error) {
 	var views []rowView
 	if len(pair.original.Without(pair.original.ID).Without(pair.original.Label).Columns) > 0 {
 		coded := encode(pair)
@@ -62,19 +70,23 @@ type tables struct {
 	partners            []int // As [table.Match] gives them.
 }
 
+func tablesOf(original, synthetic *graph.Graph) tables {
+	pair := tables{original: tableOf(original), synthetic: tableOf(synthetic)}
+	pair.partners = table.Match(pair.original, pair.synthetic)
+	return pair
+}
+
 // tableOf returns a graph's node table, and as further columns any ids, labels and few features that are not in it.
 func tableOf(g *graph.Graph) table.Table {
 	t := g.Table()
 	t.Columns = slices.Clone(t.Columns)
 	add := func(c table.Column) string {
-		for slices.Contains(t.Names(), c.Name) {
-			c.Name += "'"
-		}
-		t.Columns = append(t.Columns, c)
-		return c.Name
+		t = records.With(t, c)
+		return t.Columns[len(t.Columns)-1].Name
 	}
 	if t.ID == "" && g.IDs() != nil {
-		t.ID = add(table.Column{Name: "id", Kind: table.Text, Texts: g.IDs()})
+		name := add(table.Column{Name: "id", Kind: table.Text, Texts: g.IDs()})
+		t.ID = name
 	}
 	if t.Label == "" && g.Labels().Classes != nil {
 		labels := table.Column{Name: "label", Kind: table.Category, Levels: g.Labels().Classes}
@@ -82,7 +94,8 @@ func tableOf(g *graph.Graph) table.Table {
 			labels.Integers = append(labels.Integers, int64(max(0, class)))
 			labels.Missing = append(labels.Missing, class == graph.Unlabeled)
 		}
-		t.Label = add(labels)
+		name := add(labels)
+		t.Label = name
 	}
 	if x := g.Features(); g.HasOwnFeatures() && x.Cols <= mostAsColumns {
 		for j := range x.Cols {
