@@ -25,7 +25,7 @@ var rangesByKey = []struct {
 	{Range{0, 1}, "*_auc *_membership *_ks *_nmi *_overlap class_size_distance class_mixing_distance leak " +
 		"transitivity average_clustering clustering_wasserstein closeness_wasserstein edge_distribution_entropy " +
 		"global_efficiency mean_closeness mean_betweenness mean_eigenvector_centrality " +
-		"*reciprocity *max_pagerank *_transitivity"},
+		"*reciprocity *max_pagerank *_transitivity *_tv *column_distance"},
 	{Range{1, math.Inf(1)}, "mean_path_length power_law_exponent tail_exponent"},
 	{Range{0, math.Inf(1)}, "nodes edges *_nodes *_edges components triangles wedges degeneracy diameter_* " +
 		"mean_degree max_degree degree_variance tail_start largest_eigenvalue *_wasserstein *_kl *_mse *_error " +

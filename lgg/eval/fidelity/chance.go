@@ -31,6 +31,9 @@ const (
 // few rules that hold in every row are so near to failing that they use any of it.
 const columnsLevel, vanishedLevel, pairsLevel, rulesLevel, statisticsLevel = 0.02, 0.01, 0.005, 0.005, 0.01
 
+// typedLevel is that of each test of a typed graph's links and statistics, of which a relation has about ten.
+const typedLevel = statisticsLevel / 10
+
 // A gap is what one test found.
 type gap struct {
 	matters bool    // It is beyond its margin.

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -36,8 +38,11 @@ type score struct {
 	of     [2][]float64
 }
 
-// comparePairs returns the pairs of the named columns that are not kept, the surest first.
-func comparePairs(ctx context.Context, tables [2]table.Table, names []string) ([]Pair, error) {
+// comparePairs returns the pairs of the named columns that are not kept, the surest first, and the mean error of
+// all, as in [Tables]. It takes only the pairs that count.
+func comparePairs(
+	ctx context.Context, tables [2]table.Table, names []string, counts func(a, b string) bool,
+) ([]Pair, result.Value, error) {
 	names = names[:min(len(names), PairedColumns)]
 	var rows [2][]int
 	for side, t := range tables {
@@ -57,30 +62,56 @@ func comparePairs(ctx context.Context, tables [2]table.Table, names []string) ([
 	found := make([][]Pair, len(scores))
 	err := parallel.For(ctx, len(scores), 1, func(block parallel.Block) {
 		for _, b := range scores[block.Lo+1:] {
-			if p := pairOf(scores[block.Lo], b, level); p.Outcome != Kept {
-				found[block.Lo] = append(found[block.Lo], p)
+			if a := scores[block.Lo]; a.column != b.column && counts(a.column, b.column) {
+				found[block.Lo] = append(found[block.Lo], pairOf(a, b, level))
 			}
 		}
 	})
 	pairs, seen := slices.Concat(found...), map[[2]string]bool{}
+	mean := meanError(pairs)
+	pairs = slices.DeleteFunc(pairs, func(p Pair) bool { return p.Outcome == Kept })
 	slices.SortStableFunc(pairs, func(a, b Pair) int { return cmp.Compare(a.chance, b.chance) })
 	return slices.DeleteFunc(pairs, func(p Pair) bool {
 		repeats := seen[p.Names]
 		seen[p.Names] = true
 		return repeats
-	}), err
+	}), mean, err
 }
+
+// meanError takes each pair of columns once, by its scores that differ most. A correlation that the synthetic table
+// lacks counts as 0.
+func meanError(pairs []Pair) result.Value {
+	var worst []float64
+	places := map[[2]string]int{}
+	for _, p := range pairs {
+		own, known := p.Correlation[0].Float()
+		other, found := p.Correlation[1].Float()
+		if !known {
+			continue
+		}
+		if !found {
+			other = 0
+		}
+		if _, seen := places[p.Names]; !seen {
+			places[p.Names], worst = len(worst), append(worst, 0)
+		}
+		worst[places[p.Names]] = max(worst[places[p.Names]], math.Abs(own-other))
+	}
+	if worst == nil {
+		return noPairs
+	}
+	return result.Number(stat.Mean(worst, nil))
+}
+
+var noPairs = result.Undefined("the two graphs share no such pair of columns")
 
 func pairOf(a, b score, level float64) Pair {
 	p := Pair{Names: [2]string{a.column, b.column}}
-	if a.column == b.column {
-		return p
-	}
 	own, other := correlation(a.of[0], b.of[0]), correlation(a.of[1], b.of[1])
+	p.Correlation = [2]result.Value{own.value, other.value}
 	if g, ok := gapBetween(own, other); ok {
 		g.wide = false // Among so many pairs, some always are.
 		p.Outcome, p.chance = g.outcome(level), g.chance
-		p.Correlation = [2]result.Value{own.value, other.value}
 	}
 	return p
 }

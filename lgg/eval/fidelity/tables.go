@@ -7,18 +7,21 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/result"
 	"github.com/lgg-go/lggbench/lgg/table"
 	"github.com/lgg-go/lggbench/lgg/table/rule"
 )
 
 // Tables is the comparison of two graphs' node tables.
 type Tables struct {
-	Columns  []Column
-	Paired   int    // The number of columns that were compared in pairs.
-	Pairs    []Pair // Those that are not kept.
-	Rules    []rule.Rule
-	Breaches []Breach    // Those that are lost first, and then the most broken.
-	Aligned  table.Table // The synthetic columns that were matched, under the original's names.
+	Columns []Column `json:"columns"`
+	Paired  int      `json:"-"` // The number of columns that were compared in pairs.
+	Pairs   []Pair   `json:"-"` // Those that are not kept.
+	// PairError is the mean over all pairs of how far their correlations differ, as a [Pair] has them.
+	PairError result.Value `json:"pair_error"`
+	Rules     []rule.Rule  `json:"-"`
+	Breaches  []Breach     `json:"-"` // Those that are lost first, and then the most broken.
+	Aligned   table.Table  `json:"-"` // The synthetic columns that were matched, under the original's names.
 }
 
 // A Breach is a rule of the original that the synthetic table breaks. That is a loss if the rule is firm, or is
@@ -31,7 +34,7 @@ type Breach struct {
 // CompareTables compares the node tables of two graphs: each column, each pair, and the rules that [rule.Find] finds
 // in the original. It allows for chance over all of them together, and depends on no seed.
 func CompareTables(ctx context.Context, original, synthetic *graph.Graph) (t Tables, err error) {
-	original = withComparableClasses(original, synthetic)
+	original, t.PairError = withComparableClasses(original, synthetic), noPairs
 	if t.Columns, t.Aligned, err = compareColumns(ctx, original, synthetic); err != nil {
 		return t, err
 	}
@@ -47,7 +50,9 @@ func CompareTables(ctx context.Context, original, synthetic *graph.Graph) (t Tab
 		return t, nil
 	}
 	t.Paired = min(len(sound), PairedColumns)
-	if t.Pairs, err = comparePairs(ctx, [2]table.Table{original.Table(), t.Aligned}, sound); err != nil {
+	all := func(_, _ string) bool { return true }
+	t.Pairs, t.PairError, err = comparePairs(ctx, [2]table.Table{original.Table(), t.Aligned}, sound, all)
+	if err != nil {
 		return t, err
 	}
 	if t.Rules, err = rule.Find(ctx, original.Table(), replaced...); err != nil {

@@ -1,0 +1,202 @@
+package fidelity
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/lgg-go/lggbench/lgg/eval/internal/records"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/result"
+	"github.com/lgg-go/lggbench/lgg/table"
+)
+
+// A TypedTable compares one node set or edge list of a typed graph with the synthetic one that stands for it.
+// Tables match by name, or whatever their names if each graph has one of the kind.
+type TypedTable struct {
+	Name    string `json:"name"`
+	OfEdges bool   `json:"of_edges"`
+	Public  bool   `json:"public"`
+	Absent  bool   `json:"absent"` // Whether the synthetic graph lacks it, or has no row of it.
+	Rows    [2]int `json:"rows"`   // In the original, and in the synthetic graph.
+
+	Tables        // Its columns, their pairs and their rules.
+	Links  []Link `json:"links"`
+	// Detection is the AUC of a classifier that tells real rows from synthetic ones, by their columns and those of the
+	// rows that they link to. It is 0.5 if it cannot, and never less.
+	Detection result.Value `json:"detection_auc"`
+
+	Graphs [2]*graph.Graph `json:"-"` // Plain graphs whose node tables are the two tables, unless it is Absent.
+}
+
+// A Link compares a column that points at a node set: an end of an edge list, or a link of a table.
+type Link struct {
+	Name   string `json:"name"`
+	To     string `json:"to"`
+	Absent bool   `json:"absent"`
+	// Children is the Kolmogorov-Smirnov distance between the numbers of rows that point at each node of the set.
+	Children        result.Value `json:"children_ks"`
+	ChildrenOutcome Outcome      `json:"-"`
+	// PairError is as in [Tables], over the pairs of one column on each side of the link.
+	PairError result.Value `json:"pair_error"`
+	Pairs     []Pair       `json:"-"` // Those that are not kept. The far column is named as in "owner.age".
+}
+
+// mostJoined is how many columns of a table are compared across a link into it.
+const mostJoined = 16
+
+// A typedPair holds two graphs as their tables, the original's first.
+type typedPair struct{ records.Pair }
+
+// CompareTypedTables compares each node set and each edge list of an original with the synthetic graph's, as
+// [CompareTables] does, and across their links. It depends on no seed. Time O(rows log rows) for each column.
+func CompareTypedTables(ctx context.Context, original, synthetic *graph.Graph) (all []TypedTable, err error) {
+	p := typedPair{records.NewPair(original, synthetic)}
+	for i := range p.Tables[0] {
+		t, err := p.compare(ctx, i)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, t)
+	}
+	return all, nil
+}
+
+var lostTable = result.Undefined("the synthetic graph has lost this table")
+
+func (p typedPair) compare(ctx context.Context, i int) (t TypedTable, err error) {
+	own := p.Tables[0][i]
+	t = TypedTable{Name: own.Name, OfEdges: own.OfEdges, Public: own.Public, Links: []Link{}, Detection: lostTable}
+	t.Rows[0], t.PairError = own.Len(), lostTable
+	if p.Partners[i] >= 0 {
+		t.Rows[1] = p.Tables[1][p.Partners[i]].Len()
+	}
+	if min(t.Rows[0], t.Rows[1]) == 0 {
+		t.Absent = t.Rows[0] > 0
+		if !t.Absent {
+			t.Detection = result.Undefined("the original's table has no rows")
+		}
+		for _, end := range own.Ends {
+			t.Links = append(t.Links, Link{end.Name, end.Set, t.Absent, t.Detection, Kept, t.Detection, nil})
+		}
+		return t, nil
+	}
+	other := p.Tables[1][p.Partners[i]]
+	t.Graphs = [2]*graph.Graph{own.Rows, other.Rows}
+	if t.Tables, err = CompareTables(ctx, own.Rows, other.Rows); err != nil {
+		return t, err
+	}
+	near := comparedColumns(own.Rows.Table(), t.Tables)
+	joined := near
+	for k, end := range own.Ends {
+		link, far, err := p.compareLink(ctx, [2]records.Table{own, other}, k, near)
+		if err != nil {
+			return t, err
+		}
+		link.Name, link.To = end.Name, end.Set
+		t.Links, joined = append(t.Links, link), sideBySide(joined, far)
+	}
+	t.Detection, err = detection(ctx, joined)
+	return t, err
+}
+
+// comparedColumns returns the columns that both tables have and that say something of the rows, under the same names.
+// It takes the original's table, and its comparison.
+func comparedColumns(original table.Table, t Tables) (both [2]table.Table) {
+	for _, c := range t.Columns {
+		other, absent := t.Aligned.Column(c.Name)
+		if absent == nil && !c.Replaceable() && c.Use != table.AsSplit {
+			own, _ := original.Column(c.Name)
+			both[0].Columns, both[1].Columns = append(both[0].Columns, own), append(both[1].Columns, other)
+		}
+	}
+	return both
+}
+
+func sideBySide(left, right [2]table.Table) [2]table.Table {
+	for side := range left {
+		for _, c := range right[side].Columns {
+			left[side] = records.With(left[side], c)
+		}
+	}
+	return left
+}
+
+// compareLink compares one end of two tables. It also returns the columns of the rows that the end points at.
+func (p typedPair) compareLink(
+	ctx context.Context, both [2]records.Table, k int, near [2]table.Table,
+) (link Link, far [2]table.Table, err error) {
+	ends, sets, found := p.endsOf(both, k)
+	if !found {
+		lost := result.Undefined("the synthetic graph has lost this link")
+		return Link{Absent: true, Children: lost, ChildrenOutcome: Lost, PairError: lost}, far, nil
+	}
+	var rows [2][]int
+	var children [2][]float64
+	for side, set := range sets {
+		rows[side], children[side] = set.RowsOf(ends[side].Nodes), make([]float64, set.Len())
+		counted := rows[side]
+		if !both[0].Directed { // Which end is first means nothing.
+			counted = set.RowsOf(slices.Concat(both[side].Ends[0].Nodes, both[side].Ends[1].Nodes))
+		}
+		for _, row := range counted {
+			if row >= 0 {
+				children[side][row]++
+			}
+		}
+		slices.Sort(children[side])
+	}
+	distance := stat.KolmogorovSmirnov(children[0], nil, children[1], nil)
+	chance := kolmogorovChance(distance, sets[0].Len(), sets[1].Len())
+	link.Children = result.Number(distance)
+	link.ChildrenOutcome = gapOf(distance, distanceMargin, chance).outcome(typedLevel)
+	far = farColumns(sets, rows, ends[0].Name)
+	if !both[0].Directed {
+		far = [2]table.Table{}
+	}
+	joined := sideBySide(near, far)
+	isAcross := func(a, b string) bool {
+		return slices.Contains(near[0].Names(), a) != slices.Contains(near[0].Names(), b)
+	}
+	names := joined[0].Names()
+	names = slices.Delete(names, min(len(near[0].Columns), PairedColumns-mostJoined), len(near[0].Columns))
+	link.Pairs, link.PairError, err = comparePairs(ctx, joined, names, isAcross)
+	return link, far, err
+}
+
+// endsOf returns a real table's end k and the synthetic one that stands for it, with the sets that they point at.
+// The ends of an edge list match by their place, and links by their name.
+func (p typedPair) endsOf(both [2]records.Table, k int) (ends [2]records.End, sets [2]records.Table, found bool) {
+	ends[0] = both[0].Ends[k]
+	if !both[0].OfEdges && len(both[0].Ends)+len(both[1].Ends) > 2 {
+		k = slices.IndexFunc(both[1].Ends, func(e records.End) bool { return e.Name == ends[0].Name })
+	}
+	if k < 0 || k >= len(both[1].Ends) {
+		return ends, sets, false
+	}
+	ends[1] = both[1].Ends[k]
+	for side, end := range ends {
+		sets[side] = p.Tables[side][records.Find(p.Tables[side], end.Set, false)]
+	}
+	return ends, sets, min(sets[0].Len(), sets[1].Len()) > 0
+}
+
+// farColumns returns the first columns that two node sets share, at the given rows and named as in "owner.age".
+func farColumns(sets [2]records.Table, rows [2][]int, end string) (far [2]table.Table) {
+	own, other := sets[0].Rows.Table(), sets[1].Rows.Table()
+	for i, j := range table.Match(own, other) {
+		c := own.Columns[i]
+		describes := slices.Contains([]table.Use{table.AsNumber, table.AsOneHot, table.AsLabel}, own.Use(c))
+		if j < 0 || len(far[0].Columns) == mostJoined || !describes {
+			continue
+		}
+		read, _ := readAs(other.Columns[j], c)
+		for side, column := range []table.Column{c, read} {
+			column = column.Rows(rows[side])
+			column.Name = end + "." + c.Name
+			far[side].Columns = append(far[side].Columns, column)
+		}
+	}
+	return far
+}
