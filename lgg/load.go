@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/dataset"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -18,12 +19,16 @@ func Load(ctx context.Context, source string, options ...LoadOption) (*graph.Gra
 	return dataset.Open(ctx, source, loadOptions(options))
 }
 
-// LoadStandIn is [Load] for a synthetic graph. If that has the original's
-// columns of ids, labels and edges' ends, they are used in the same way.
+// LoadStandIn is [Load] for a synthetic graph, which it reads as the original was read. If it has the original's
+// columns of ids, labels, times and edges' ends, they are used in the same way. See [graphio.Options.Like].
 func LoadStandIn(
 	ctx context.Context, source string, original *graph.Graph, options ...LoadOption,
 ) (g *graph.Graph, err error) {
 	given := loadOptions(options)
+	if graphio.SchemaFiles(ctx, source) != nil {
+		return loadSchemaLike(ctx, source, original, given)
+	}
+	given.OneMode = given.OneMode || !given.TwoMode && len(original.NodeSets()) <= 1
 	sameNodes := given
 	sameNodes.ID = cmp.Or(given.ID, original.Table().ID)
 	sameNodes.Label = cmp.Or(given.Label, original.Table().Label)
@@ -31,10 +36,46 @@ func LoadStandIn(
 	if files := original.Files(); files.Header != nil && given.Source == "" {
 		sameEdges.Source, sameEdges.Target = files.Header[files.Ends[0]], files.Header[files.Ends[1]]
 	}
-	for _, options := range slices.Compact([]graphio.Options{sameEdges, sameNodes, given}) {
+	if !original.Typed() {
+		return loadFirst(ctx, source, sameEdges, sameNodes, given)
+	}
+	typed := given.Like(original)
+	typedNodes := typed
+	typedNodes.ID, typedNodes.Label = sameNodes.ID, sameNodes.Label
+	g, typedErr := loadFirst(ctx, source, typedNodes, typed)
+	if typedErr == nil {
+		return g, nil
+	}
+	if g, err = loadFirst(ctx, source, sameEdges, sameNodes, given); err != nil {
+		return nil, typedErr
+	}
+	if g.Origin().Method == "" { // Otherwise lgg made it, and as a plain graph.
+		note := "It was read as a plain graph, since it cannot be read as its original was: " + typedErr.Error() + "."
+		progress.Notices(ctx, g.Name()+": ", []string{note})
+	}
+	return g, nil
+}
+
+// loadFirst loads with the first options that serve.
+func loadFirst(ctx context.Context, source string, attempts ...graphio.Options) (g *graph.Graph, err error) {
+	for _, options := range slices.Compact(attempts) {
 		if g, err = dataset.Open(ctx, source, options); err == nil {
 			break
 		}
+	}
+	return g, err
+}
+
+// loadSchemaLike keeps the relations and the labels that were chosen of the original, if the copy has them.
+func loadSchemaLike(
+	ctx context.Context, source string, original *graph.Graph, given graphio.Options,
+) (*graph.Graph, error) {
+	chosen, _ := original.Files().Options.(graphio.Options)
+	same := given
+	same.Relation, same.Label = cmp.Or(given.Relation, chosen.Relation), cmp.Or(given.Label, chosen.Label)
+	g, err := dataset.Open(ctx, source, same)
+	if err != nil && same != given {
+		return dataset.Open(ctx, source, given)
 	}
 	return g, err
 }
@@ -67,6 +108,23 @@ func save(ctx context.Context, g *graph.Graph, to graphio.Destination) error {
 
 // A LoadOption settles something that a file leaves open. See [graphio.Options].
 type LoadOption func(*graphio.Options)
+
+// Directed keeps every row and column of one file, and says that a row leads from its source to its target.
+func Directed() LoadOption { return func(o *graphio.Options) { o.Directed = true } }
+
+// Time keeps every row and column of one file, and names the column with the rows' times, or numbers it from 1.
+func Time(column string) LoadOption { return func(o *graphio.Options) { o.Time = column } }
+
+// TwoMode keeps every row and column of one file, and says that its sources and its targets are two node sets.
+func TwoMode() LoadOption { return func(o *graphio.Options) { o.TwoMode = true } }
+
+// OneMode says that a file's sources and targets are one node set, where their names or ranges suggest two.
+func OneMode() LoadOption { return func(o *graphio.Options) { o.OneMode = true } }
+
+// Relations keeps only the named relations of a typed graph, as [graph.Graph.Select] does.
+func Relations(names ...string) LoadOption {
+	return func(o *graphio.Options) { o.Relation = strings.Join(names, ",") }
+}
 
 // NodeTable joins a table with a row for each node, as delimited text or Parquet.
 func NodeTable(path string) LoadOption { return func(o *graphio.Options) { o.NodeTable = path } }

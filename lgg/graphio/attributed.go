@@ -28,11 +28,12 @@ type attributed struct {
 	numbers        map[string]int32
 	lines          []int // Where each node was declared; 0 while only edges have named it.
 
-	synonym   string          // The format's other name for a weight, if it has one.
-	edgeNames map[string]bool // The edges' attributes, and whether each has a value.
-	weighty   [2]attribute    // The values under the weight's own name, and under the next best.
-	edgeLines []int
-	room      headroom
+	synonym    string          // The format's other name for a weight, if it has one.
+	edgeNames  map[string]bool // The edges' attributes, and whether each has a value.
+	weighty    [2]attribute    // The values under the weight's own name, and under the next best.
+	edgeLines  []int
+	edgeValues attributeTable // All of them, for a typed graph.
+	room       headroom
 }
 
 func newAttributed(options Options) *attributed {
@@ -83,7 +84,7 @@ func (a *attributed) declareEdge(source, target string, line int) error {
 // checkRoom returns an error unless there is memory to finish what has been read, and so many more edges or values.
 func (a *attributed) checkRoom(more float64) error {
 	const bytesPerNode, bytesPerPart = 128, 64
-	return a.room.check(bytesPerNode*float64(a.n) + bytesPerPart*(float64(len(a.edges)+a.uses)+more))
+	return a.room.check(bytesPerNode*float64(a.n) + bytesPerPart*(float64(len(a.edges)+a.uses+a.edgeValues.uses)+more))
 }
 
 func (a *attributed) joinNodes(u, v int32, line int) {
@@ -108,6 +109,9 @@ func (a *attributed) weightNamed(name string) *attribute {
 func (a *attributed) declareEdgeAttribute(name, fallback string) {
 	fallback = strings.TrimSpace(fallback)
 	a.edgeNames[name] = a.edgeNames[name] || fallback != ""
+	if a.options.keepsRows() && fallback != "" {
+		a.edgeValues.attribute(name).fallback = fallback
+	}
 	if weight := a.weightNamed(name); weight != nil && fallback != "" && !spellsNaN(fallback) {
 		weight.fallback = fallback
 	}
@@ -116,6 +120,9 @@ func (a *attributed) declareEdgeAttribute(name, fallback string) {
 // setOnNextEdge gives a value to the edge that is declared next.
 func (a *attributed) setOnNextEdge(name, text string) {
 	a.edgeNames[name] = true
+	if a.options.keepsRows() {
+		a.edgeValues.attribute(name).set(int32(len(a.edges)), "", strings.TrimSpace(text))
+	}
 	if weight := a.weightNamed(name); weight != nil && strings.TrimSpace(text) != "" {
 		weight.set(int32(len(a.edges)), "number", strings.TrimSpace(text))
 	}
@@ -132,7 +139,33 @@ func (a *attributed) finish(ctx context.Context) (d *draft, err error) {
 	if v := slices.Index(a.lines, 0); v >= 0 {
 		a.noteUndeclared(v, slices.Max(a.lines) > 0)
 	}
-	return &a.draft, a.weighEdges()
+	if err := a.weighEdges(); err != nil || !a.options.keepsRows() {
+		return &a.draft, err
+	}
+	return &a.draft, a.keepEdgeValues(ctx)
+}
+
+// keepEdgeValues makes a column of each of the edges' attributes.
+func (a *attributed) keepEdgeValues(ctx context.Context) error {
+	columns, err := a.edgeValues.layOut(ctx, len(a.edges), &a.draft)
+	if err != nil {
+		return err
+	}
+	for i := range columns {
+		columns[i].lines = a.edgeLines
+	}
+	a.rows = &edgeRows{}
+	names := columnNames(columns)
+	weighty := filter(names, func(name string) bool { return a.weightNamed(name) != nil })
+	if len(weighty) == 1 && a.weights != nil {
+		a.rows.Weight = weighty[0]
+	}
+	wanted := mapped(names, func(name string) *wantedColumn {
+		return &wantedColumn{name: name, declaration: declaration{options: a.options, isTime: name == a.options.Time}}
+	})
+	err = (&tableReader{draft: &a.draft, stored: columns}).takeStored(ctx, wanted)
+	a.rows.Table = valuesOf(wanted)
+	return err
 }
 
 // noteUndeclared records that the file's list of nodes, if it has one, lacks node v.
@@ -158,7 +191,7 @@ func (a *attributed) weighEdges() error {
 	ignored := slices.DeleteFunc(names, func(name string) bool {
 		return !a.edgeNames[name] || weight != nil && a.weightNamed(name) == weight
 	})
-	if len(ignored) > 0 {
+	if a.ignoresSome = len(ignored) > 0 && !a.options.keepsRows(); a.ignoresSome {
 		a.note("Ignored %s of the edges: %s.", prose.Count(len(ignored), "attribute"), prose.List(ignored))
 	}
 	if weight == nil {

@@ -26,7 +26,8 @@ type Destination struct {
 	// Path ends in .npz or .graphml, which hold everything; in .csv, .tsv or
 	// .parquet, for an edge table; or in .mtx. Any but .npz and .parquet may be
 	// followed by .gz. Without an extension it is a folder, which holds everything:
-	// edges.csv, nodes.csv and their schema, lgg.json.
+	// edges.csv, nodes.csv and their schema, lgg.json. Only a folder holds all of a typed graph: it gets
+	// the files that the graph's tables were read from, and their schema, graph.toml.
 	Path string
 	// Tables is the format of a folder's tables: "csv", the default, "tsv" or "parquet".
 	Tables string

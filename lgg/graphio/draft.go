@@ -34,6 +34,14 @@ type draft struct {
 	tableFeatures bool
 	firstReading  []table.Column // Of those columns that have been read otherwise since.
 
+	// These are for a typed graph.
+	rows        *edgeRows
+	mirrored    []int32 // The edges that also stand for an equal entry of a matrix, in the other direction.
+	undirected  bool    // The file says so.
+	unlisted    int     // How many of the last nodes the node table lacks.
+	isSide      bool    // It holds only the sources or the targets of a two-mode graph.
+	ignoresSome bool    // Some columns of the edges were left out.
+
 	whole *graph.Graph // That of a schema, which leaves nothing to do.
 }
 
@@ -162,4 +170,7 @@ func (d *draft) noteSimplification(g *graph.Graph) {
 	d.noteCount("Dropped %s.", loops, "self-loop")
 	d.noteCount("Merged %s that repeated an edge or gave it in the other direction.", repeats, "record")
 	d.noteCount("Dropped %s: a repeated edge keeps its largest.", outweighed, "weight")
+	if d.directed || d.ignoresSome || d.files.Edges.Name != "" && repeats > 0 {
+		d.note("To keep every row and column, give --directed, --time COLUMN or --two-mode.")
+	}
 }

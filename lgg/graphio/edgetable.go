@@ -28,23 +28,48 @@ func readEdgeTable(ctx context.Context, in input, options Options) (*draft, erro
 	for _, name := range r.header {
 		r.files.Header = append(r.files.Header, strings.Clone(name)) // The clone lets go of the file.
 	}
+	if options.keepsRows() && r.weightKey == "" && r.width > 0 {
+		return r.readRows(ctx, in, options)
+	}
 	if err := r.readEdges(ctx, options); err != nil {
 		return nil, err
 	}
+	return r.finishEdges(in, options)
+}
+
+// finishEdges turns the codes of the edges that have been read into the nodes of one set.
+func (r *tableReader) finishEdges(in input, options Options) (*draft, error) {
 	if len(r.edges) == 0 && r.header == nil {
 		return nil, r.emptyError()
 	}
 	if err := r.settleDoubtfulRow(); err != nil {
 		return nil, err
 	}
-	r.noteCount("Skipped %s starting with # or %% as comments; if they are edges, give the file a header.",
-		r.commented, "line")
+	r.noteComments()
 	if r.stored == nil && options.schema == nil {
 		if err := r.coder.mergeSpellings(r.draft, in.text); err != nil {
 			return nil, err
 		}
 	}
-	return r.draft, r.numberNodes(in.text)
+	if err := r.checkOneSet(in.opening(), options); err != nil {
+		return nil, err
+	}
+	rows := len(r.edges)
+	if err := r.numberNodes(in.text); err != nil {
+		return nil, err
+	}
+	if r.rows != nil && len(r.edges) < rows { // The first row was one of counts.
+		r.rows.Table = r.rows.Table.Rows(table.AllRows(rows)[1:])
+		for end, empty := range r.rows.empty {
+			r.rows.empty[end] = mapped(empty, func(row int) int { return row - 1 })
+		}
+	}
+	return r.draft, nil
+}
+
+func (r *tableReader) noteComments() {
+	r.noteCount("Skipped %s starting with # or %% as comments; if they are edges, give the file a header.",
+		r.commented, "line")
 }
 
 // readEdges reads the rest of the table into the draft's edges and weights.

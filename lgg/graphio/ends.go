@@ -21,6 +21,10 @@ func (r *tableReader) chooseEnds(ctx context.Context, columns []*profile, option
 	if named := bestNamed(pairs); len(named) == 1 && !named[0].isRivalledBy(pairs[0]) {
 		pairs = named
 	}
+	ofTwoKinds := filter(pairs, func(p pair) bool { return options.TwoMode && nameTwoKinds(p.a.name, p.b.name) })
+	if len(ofTwoKinds) == 1 {
+		pairs = ofTwoKinds
+	}
 	if len(pairs) > 1 {
 		if err := r.gather(ctx, candidates, knownIDs(ctx, options)); err != nil {
 			return err

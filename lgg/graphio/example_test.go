@@ -26,6 +26,7 @@ func ExampleReadFS() {
 	// edges: 3 nodes, 2 edges, 1 features, 2 classes
 	// Features, as numbers: "age".
 	// Merged 1 record that repeated an edge or gave it in the other direction.
+	// To keep every row and column, give --directed, --time COLUMN or --two-mode.
 }
 
 func ExampleWrite() {

@@ -44,7 +44,14 @@ func readFolder(ctx context.Context, folder fs.FS, options Options) (*draft, err
 	if has(schemafile.Name) {
 		return descend(schemafile.Name)
 	}
+	if options.likeSchema == "" && (file{folder, sdvName}).isSDV(ctx) {
+		return descend(sdvName)
+	}
 	s, err := folderSchema(ctx, folder)
+	if s == nil && options.likeSchema != "" {
+		like := input{file: file{folder, schemafile.Name}, text: options.likeSchema}
+		return readSchema(ctx, like, Options{Dates: options.Dates, Decimal: options.Decimal, Encoding: options.Encoding})
+	}
 	arrays := &npz{ctx: ctx, arrays: folder}
 	switch konect := matching(names, `^out\.`); {
 	case err != nil:
@@ -86,6 +93,9 @@ func folderSchema(ctx context.Context, folder fs.FS) (*schema, error) {
 	text, err := f.readText(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if (file{folder, schemafile.Name}).exists() {
+		return parseSchemaUpTo(text, typedVersion)
 	}
 	return parseSchema(text)
 }
@@ -164,6 +174,9 @@ func readTables(ctx context.Context, folder fs.FS, files graph.Files, s *schema,
 		return nil, inFile(files.Edges.Name, err)
 	}
 	d.setSchema(s)
+	if files.Nodes.Name != "" && d.isTwoMode() {
+		return d, inFile(files.Nodes.Name, d.joinSide(ctx, options))
+	}
 	if files.Nodes.Name != "" {
 		if err := d.joinTable(ctx, file{folder, files.Nodes.Name}, options); err != nil {
 			return nil, inFile(files.Nodes.Name, err)

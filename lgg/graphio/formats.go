@@ -44,6 +44,9 @@ var formats = []format{
 	{"schema", readSchema, false, []string{".toml"}, ""},
 }
 
+// sayDirection are the formats whose files are undirected unless they say otherwise.
+var sayDirection = []string{"mtx", "graphml", "gexf", "dot", "gml", "pajek", "metis", "leda", "lgl"}
+
 // openingSize is how much of a file's start may show its format.
 const openingSize = 4096
 
@@ -120,5 +123,10 @@ func readFile(ctx context.Context, f file, options Options) (*draft, error) {
 			return nil, err
 		}
 	}
-	return formats[max(0, i)].read(ctx, in, options)
+	chosen := formats[max(0, i)]
+	d, err := chosen.read(ctx, in, options)
+	if err == nil && slices.Contains(sayDirection, chosen.name) {
+		d.undirected = !d.directed
+	}
+	return d, err
 }

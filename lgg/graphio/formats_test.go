@@ -137,7 +137,7 @@ func TestSamplesOfEachFormatGiveThePeersCounts(t *testing.T) {
 			check.OK(t, err)
 			notes := strings.Join(g.Notes(), " ")
 			check.Equal(t, "nodes and edges", []int{g.NumNodes(), g.NumEdges()}, []int{want.Nodes, want.Edges})
-			check.Equal(t, "directed", strings.Contains(notes, "directed"), want.Directed)
+			check.Equal(t, "directed", strings.Contains(notes, "is directed"), want.Directed)
 			if want.Loops > 0 {
 				check.Says(t, notes, "Dropped "+prose.Count(want.Loops, "self-loop"))
 			}

@@ -1,13 +1,14 @@
 // Package graphio reads and writes graph files. Start with [Read] and [Write];
 // a [Destination] says more of how to write.
 //
-// Reading makes a graph simple and undirected, and says in [graph.Graph.Notes]
-// what it merged, dropped or assumed. A file that could mean two things is an
+// A schema, graph.toml, gives a typed graph with all its tables' rows and columns, and so do the options
+// Directed, Time and TwoMode. Otherwise reading makes a graph simple and undirected. It says in
+// [graph.Graph.Notes] what it merged, dropped or assumed. A file that could mean two things is an
 // error that names the line and the option that settles it. Writing says what
 // the format could not hold.
 //
-// A folder, an .npz file and a .graphml file hold all of a graph, and carry the
-// version of their format. Later versions of lgg read them, and one that is
+// A folder, an .npz file and a .graphml file hold all of a plain graph, and a folder all of a typed
+// one. They carry the version of their format. Later versions of lgg read them, and one that is
 // too early says so.
 package graphio
 
@@ -73,8 +74,9 @@ type Options struct {
 	// Split chooses among the splits of a file that has several, counting from 0.
 	Split int `toml:"split,omitzero"`
 
-	nodeTable *file   // Where the node table was found. Its ids are evidence of an edge table's layout.
-	schema    *schema // If lgg wrote the edge table, whose ids are then spelled as they were meant.
+	nodeTable  *file   // Where the node table was found. Its ids are evidence of an edge table's layout.
+	schema     *schema // If lgg wrote the edge table, whose ids are then spelled as they were meant.
+	likeSchema string  // For a folder that has none of its own.
 }
 
 func (o Options) check() error {
@@ -171,23 +173,39 @@ func read(ctx context.Context, find func(string) (file, error), path string, opt
 	if options.Weight == "none" {
 		d.weights = nil
 	}
-	if options.nodeTable != nil {
-		if err := d.joinTable(ctx, *options.nodeTable, options); err != nil {
-			return nil, inFile(options.NodeTable, err)
-		}
-	}
-	tablePath := cmp.Or(options.NodeTable, path)
-	if err := d.useColumns(options); err != nil {
-		return nil, inFile(tablePath, err)
+	if err := d.takeNodeTable(ctx, options); err != nil {
+		return nil, inFile(cmp.Or(options.NodeTable, path), err)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	g, err := d.graph()
+	if options.keepsRows() {
+		d.whole, err = d.typedGraph(name, options)
+	} else {
+		d.whole, err = d.graph()
+	}
 	if err != nil {
 		return nil, inFile(path, err)
 	}
-	return g.WithName(name), nil
+	d.whole = d.whole.WithName(name)
+	g, err := d.selected(options.Relation)
+	return g, inFile(path, err)
+}
+
+// takeNodeTable joins any node table that the options name, and then uses the nodes' columns.
+func (d *draft) takeNodeTable(ctx context.Context, options Options) error {
+	switch {
+	case d.isTwoMode() && options.nodeTable != nil:
+		return d.joinSide(ctx, options)
+	case d.isTwoMode() && d.rows.sides[0].columns == nil && d.rows.sides[1].columns == nil:
+	case d.isTwoMode():
+		return nil
+	case options.nodeTable != nil:
+		if err := d.joinTable(ctx, *options.nodeTable, options); err != nil {
+			return err
+		}
+	}
+	return d.useColumns(options)
 }
 
 // inFile puts a file's name before an error, if there is one.

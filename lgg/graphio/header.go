@@ -42,6 +42,10 @@ func (r *tableReader) findEdgeColumns(ctx context.Context, in input, options Opt
 				return err
 			}
 		}
+		if options.keepsRows() && r.header != nil && r.width == len(r.header) &&
+			areReversed(r.header[r.ends[0]], r.header[r.ends[1]]) {
+			slices.Reverse(r.ends[:])
+		}
 		if r.header != nil || r.ends != [2]int{0, 1} {
 			r.note("Took the columns %s and %s as the ends of each edge.", columns[r.ends[0]], columns[r.ends[1]])
 		}

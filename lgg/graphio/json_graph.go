@@ -24,6 +24,9 @@ const jsonOpening = `^\s*(\[\s*)?(\{\s*"[^"]*"\s*:)|^\s*(\[\s*){1,2}("[^"]*"|-?[
 // The edges become a table like any other, whose weights are its weight or else its value. The nodes'
 // values become the node table, with JSON's types; a list of numbers gives a column for each.
 func readJSON(ctx context.Context, in input, options Options) (*draft, error) {
+	if isSDVText(in.text) {
+		return readSchema(ctx, in, options)
+	}
 	text := &jsonText{ctx: ctx, text: in.text}
 	r := &jsonReader{options: options, edges: jsonTable{ofEdges: true, lists: map[string]bool{}}}
 	start := text.skipBlanks(0)
@@ -122,6 +125,9 @@ func (r *jsonReader) finish(ctx context.Context, f file) (*draft, error) {
 	d.noteNames("Ignored the lists under %s.", r.ignored)
 	if r.nodes.rows == 0 {
 		return d, nil
+	}
+	if d.isTwoMode() {
+		return nil, errors.New("it lists its nodes as one set, so the option two-mode does not apply")
 	}
 	columns, err := r.nodes.layOut(ctx, r.nodes.rows, d)
 	if err != nil {

@@ -30,7 +30,7 @@ func (r *tableReader) tableFile(f file) graph.TableFile {
 // imitates reports whether g is to be written in the layout of its original's files.
 // No guarantee covers their names and headers, so a private method's graph never is.
 func (d Destination) imitates(g *graph.Graph) bool {
-	if g.Origin().Released() || g.Origin().Simulated() {
+	if g.Typed() || g.Origin().Released() || g.Origin().Simulated() {
 		return false
 	}
 	return d.likeNames() != nil && g.Table().ID != ""

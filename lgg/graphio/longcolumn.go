@@ -147,13 +147,12 @@ func (c *longColumn) typed() (typedColumn, error) {
 		return t, err
 	}
 	if isWords(t.Column) && c.declared.Kind == "" {
-		words := c.different
+		words := c.declared.withoutBlanks(c.different)
 		words.Kind = table.Text
-		blank, hasBlank := c.places[""]
-		filled := len(c.of)
+		filled := 0
 		for _, place := range c.of {
-			if hasBlank && place == blank {
-				filled--
+			if words.cells[place] != "" {
+				filled++
 			}
 		}
 		if isCategory(len(filter(words.cells, isFilled)), filled) {
@@ -169,12 +168,14 @@ func (c *longColumn) typed() (typedColumn, error) {
 type declaration struct {
 	schemafile.Column
 	options Options
-	byLGG   bool // So its cells are spelled just as it says.
-	isTime  bool // Its numbers have no unit, and so may be dates such as 20240131.
+	byLGG   bool   // So its cells are spelled just as it says.
+	isTime  bool   // Its numbers have no unit, and so may be dates such as 20240131.
+	blank   string // A value that stands for none.
 }
 
 // typed gives a column its declared kind, or else infers one.
 func (d declaration) typed(c rawColumn) (t typedColumn, err error) {
+	c = d.withoutBlanks(c)
 	switch {
 	case d.Kind == schemafile.Identifier:
 		t.Column = identifiers(c)
@@ -197,6 +198,24 @@ func (d declaration) typed(c rawColumn) (t typedColumn, err error) {
 		return t, c.errorAt(row, err)
 	}
 	return t, nil
+}
+
+func (d declaration) withoutBlanks(c rawColumn) rawColumn {
+	if d.blank != "" {
+		c = textColumnLike(c.asText(), func(cell string) bool { return wholeSpelling(cell) != d.blank })
+	}
+	return c
+}
+
+// textColumnLike returns a column of no kind, with the cells that pass a test.
+func textColumnLike(c rawColumn, keep func(cell string) bool) rawColumn {
+	c.Column, c.cells = table.Column{Name: c.Name}, slices.Clone(c.cells)
+	for row, cell := range c.cells {
+		if !keep(cell) {
+			c.cells[row] = ""
+		}
+	}
+	return c
 }
 
 func (d declaration) asDeclared(c rawColumn) (typedColumn, error) {

@@ -155,12 +155,15 @@ func (r *tableReader) readLongRecord() (isRow bool, err error) {
 	case r.header == nil && hasCommentMark(r.raw) && (!r.markedIDs || len(r.fields) != r.width):
 		r.commented++
 		return false, nil
-	case r.header != nil && r.width > 1 && r.field(1) == r.header[1] && r.repeatsHeader():
+	case len(r.header) > 1 && r.field(1) == r.header[1] && r.repeatsHeader():
 		r.note("Skipped line %d, which repeats the header.", r.line)
 		return false, nil
 	case r.ofEdges && len(r.rest) < 64 && r.isTotal(r.field(r.ends[0]), r.field(r.ends[1])):
 		r.note("Skipped line %d, which gives totals.", r.line)
 		return false, nil
+	}
+	if r.ofEdges && len(r.fields) > r.width && isComment(r.fields[r.width]) {
+		return true, nil
 	}
 	return true, r.checkWidth(len(r.fields))
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/graphio/internal/schemafile"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
@@ -81,7 +82,7 @@ func (d *draft) joinTable(ctx context.Context, f file, options Options) error {
 		d.note("The node table added %s without an edge, such as %s.", added, prose.Quote(ids[first]))
 	}
 	d.settleSource((options.NodeTable != "" || d.schema == nil) && !copiesUndeclaredNodes(ctx, f), len(unlisted))
-	if len(unlisted) > 0 {
+	if d.unlisted = len(unlisted); d.unlisted > 0 {
 		count := prose.Count(len(unlisted), "node")
 		d.note("The node table has no row for %s, such as %s.", count, prose.Quote(d.id(unlisted[0])))
 		rows := countTo[int](len(ids))
@@ -122,7 +123,8 @@ func (d *draft) settleSource(usersOwn bool, unlisted int) {
 // copiesUndeclaredNodes reports whether lgg wrote a node table, in a graph's folder, for nodes that were not declared.
 func copiesUndeclaredNodes(ctx context.Context, f file) bool {
 	folder, err := fs.Sub(f.folder, path.Dir(f.name))
-	if err != nil || !strings.HasPrefix(path.Base(f.name), "nodes.") {
+	isWritten := strings.HasPrefix(path.Base(f.name), "nodes.") || f.beside(schemafile.Name).exists()
+	if err != nil || !isWritten {
 		return false
 	}
 	s, _ := folderSchema(ctx, folder) // One that cannot be read says nothing.

@@ -301,7 +301,11 @@ func (a *array) denseAdjacency(ctx context.Context) (*draft, error) {
 				missing++
 			case x != 0 && (v >= u || x != number[float64](a, v*n+u)):
 				d.addWeightedEdge(int32(u), int32(v), x)
-				d.directed = d.directed || x != number[float64](a, v*n+u)
+				if x != number[float64](a, v*n+u) {
+					d.directed = true
+				} else if u != v {
+					d.mirrored = append(d.mirrored, int32(len(d.edges)-1))
+				}
 			}
 		}
 		if len(d.edges) > 2*checked {

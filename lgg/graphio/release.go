@@ -101,9 +101,9 @@ func Holds(ctx context.Context, path string, g *graph.Graph, beside ...string) (
 	if unwritable != nil {
 		return false, nil //nolint:nilerr // What could not be written there is not there.
 	}
-	files, _ := d.files(ctx, g, name)
-	if d.isFolder() && !areAlone(path, len(entries), files) {
-		return false, nil
+	files, _, unwritable := d.files(ctx, g, name)
+	if unwritable != nil || d.isFolder() && !areAlone(path, len(entries), files) {
+		return false, nil //nolint:nilerr // Likewise.
 	}
 	for _, f := range files {
 		if same, err := isOnDisk(f); err != nil || !same {

@@ -42,7 +42,7 @@ func (d *draft) useColumns(options Options) error {
 	}
 	if d.schema == nil {
 		d.takeSplit()
-		d.tableFeatures = d.features.Cols == 0
+		d.tableFeatures = d.features.Cols == 0 && !d.isSide
 	}
 	d.noteEncoding()
 	return nil

@@ -21,6 +21,10 @@ const schemaKey = "lgg"
 // A graph without those is written as version 1.
 const schemaVersion = 2
 
+// typedVersion is that of the schema in a typed graph's folder, which only marks it as lgg's and gives its origin.
+// An earlier lgg then refuses the folder, and does not flatten its tables.
+const typedVersion = 3
+
 // A schema is what lgg writes beside a graph's columns, as JSON, so that it
 // reads back the same. Other programs can do without it.
 type schema struct {
@@ -75,8 +79,10 @@ func toJSON(value any) string {
 }
 
 // parseSchema looks at the version first, since a later one may mean something else by any other key.
-func parseSchema(text string) (*schema, error) {
-	if err := versioned.CheckJSON("its schema", []byte(text), schemaVersion); err != nil {
+func parseSchema(text string) (*schema, error) { return parseSchemaUpTo(text, schemaVersion) }
+
+func parseSchemaUpTo(text string, latest int) (*schema, error) {
+	if err := versioned.CheckJSON("its schema", []byte(text), latest); err != nil {
 		return nil, err
 	}
 	s := &schema{}

@@ -346,7 +346,7 @@ func (d *draft) selected(relations string) (*graph.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	if d.source == graph.Declared && sourceOf(g.NodeSets()) == graph.Declared { // The undeclared sets are gone.
+	if d.source == graph.Declared && whole.NodeSource() == graph.PartlyDeclared && sourceOf(g.NodeSets()) == graph.Declared { // The undeclared sets are gone.
 		g = g.WithNodeSource(graph.Declared)
 	}
 	others := filter(whole.Relations(), func(r graph.Relation) bool { return !slices.Contains(names, r.Name) })

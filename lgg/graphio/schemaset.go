@@ -57,9 +57,14 @@ func (r *schemaReader) makeSet(ctx context.Context, s *schemaSet, tables []*sche
 	}
 	p.Table = withRows(valuesOf(s.columns), s.rows, n)
 	p.Table.ID, p.Table.Label, p.Table.Split = s.ID, s.Label, s.Split
+	for i, c := range p.Table.Columns {
+		if s.Columns[c.Name].Kind == "" && p.Table.Use(c) == table.AsNumber && onlyNamesRows(p.Table, i) {
+			p.Table.Columns[i].Identifier = true
+		}
+	}
 	if s.ID != "" {
 		ids := idColumn(n, p.ids)
-		ids.Name, ids.Known = s.ID, s.Columns[s.ID].Known
+		ids.Name = s.ID
 		p.Table.Columns[slices.Index(p.Table.Names(), s.ID)] = ids
 	}
 	if x := &p.Features; x.Cols > 0 {
@@ -205,21 +210,9 @@ func (r *schemaReader) takeRoles(s *schemaSet, p *setPart) error {
 		return nil
 	}
 	w := s.column(s.Label)
-	spelled := slices.Clone(w.cells.cells)
-	if unlabeled := string(s.Unlabeled); unlabeled != "" {
-		p.Layout.Unlabeled = unlabeled
-		w.cells.cells = spelled
-		for row, cell := range spelled {
-			if wholeSpelling(cell) == unlabeled {
-				spelled[row] = ""
-			}
-		}
-		t, err := w.typed(w.cells)
-		if err != nil {
-			return err
-		}
-		w.column = t.Column
-	} else if isWords(w.column) && w.Kind == "" && s.Label != s.ID {
+	spelled := w.withoutBlanks(w.cells).cells
+	p.Layout.Unlabeled = w.blank
+	if isWords(w.column) && w.Kind == "" && s.Label != s.ID {
 		var merged, missing string
 		w.column, merged = mergeVariants(w.column)
 		w.column, missing = withoutMissingClass(w.column)

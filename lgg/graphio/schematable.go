@@ -262,8 +262,11 @@ func (r *schemaReader) chooseColumns(t *schemaTable, options Options) error {
 	}
 	for _, name := range names {
 		w := &wantedColumn{name: name, asCells: name == t.ID || name == t.Label || name == t.Split}
-		w.declaration = declaration{t.Columns[name], options, r.Version > 0, name == t.Time && t.Unit == ""}
-		if w.dropped = w.Kind == schemafile.Drop; w.dropped {
+		w.declaration = declaration{t.Columns[name], options, r.Version > 0, name == t.Time && t.Unit == "", ""}
+		if name == t.Label {
+			w.blank = string(t.Unlabeled)
+		}
+		if w.dropped = w.Kind == schemafile.Drop; w.dropped && name != simulationMark {
 			t.layout.Dropped = append(t.layout.Dropped, name)
 		}
 		if name == t.ID {
@@ -275,7 +278,7 @@ func (r *schemaReader) chooseColumns(t *schemaTable, options Options) error {
 		w := t.column(link.Column)
 		w.coder, w.onlyCodes = &r.sets[link.To].coder, link.Column != t.ID
 	}
-	t.layout.Columns = filter(names, func(name string) bool { return !slices.Contains(t.layout.Dropped, name) })
+	t.layout.Columns = filter(names, func(name string) bool { return t.Columns[name].Kind != schemafile.Drop })
 	return t.checkRules()
 }
 
@@ -315,12 +318,18 @@ func (t *schemaTable) clock() (graph.Clock, error) {
 
 // SchemaFiles returns the paths of the files that the schema at a path names, or that in a folder.
 // There are none for any other graph, or for a schema that cannot be read.
-func SchemaFiles(ctx context.Context, path string) []string {
-	f, _ := watching(ctx, func(string) {})(path) // Without a working folder, nothing exists.
+func SchemaFiles(ctx context.Context, source string) []string {
+	f, _ := watching(ctx, func(string) {})(source) // Without a working folder, nothing exists.
 	if f.isFolder() {
-		f.name += "/" + schemafile.Name
+		folder := f.name
+		if f.name = path.Join(folder, schemafile.Name); !f.exists() {
+			f.name = path.Join(folder, sdvName)
+		}
 	}
-	if f.extension() != ".toml" && !f.mayBeSDV(ctx) {
+	if info, err := fs.Stat(f.folder, f.name); err != nil || !info.Mode().IsRegular() { // A pipe can be read only once.
+		return nil
+	}
+	if f.extension() != ".toml" && !f.isSDV(ctx) {
 		return nil
 	}
 	text, _ := f.readText(ctx)
@@ -336,7 +345,3 @@ func SchemaFiles(ctx context.Context, path string) []string {
 	}
 	return r.paths
 }
-
-func (f file) mayBeSDV(context.Context) bool { return false }
-
-func parseAnySchema(_ file, text string) (*schemafile.Schema, error) { return schemafile.Parse(text) }

@@ -37,11 +37,17 @@ func (r *tableReader) findWeight(rows []record, columns []*profile, options Opti
 		}
 	case r.header == nil && columns[r.ends[0]].name != "": // A comment names them.
 		r.files.Weight = slices.IndexFunc(columns, func(p *profile) bool { return normalName(p.name) == "weight" })
-	case next == r.ends[0]+2 && next < len(columns) && holdsWeights(columns[next]):
+	case next == r.ends[0]+2 && next < len(columns) && holdsWeights(columns[next]) &&
+		options.Time != strconv.Itoa(next+1):
 		r.files.Weight = next
 		r.note("Took column %d as the edges' weights.", next+1)
 	}
-	r.noteIgnoredColumns()
+	if !options.keepsRows() {
+		r.noteIgnoredColumns()
+	}
+	if slices.Contains(r.header, simulationMark) {
+		r.origin = markedSimulation
+	}
 	return nil
 }
 
@@ -59,7 +65,6 @@ func (r *tableReader) noteIgnoredColumns() {
 			continue
 		case i >= len(r.header) || r.header[i] == "":
 		case r.header[i] == simulationMark:
-			r.origin = markedSimulation
 			continue
 		default:
 			name = prose.Quote(r.header[i])
@@ -72,7 +77,7 @@ func (r *tableReader) noteIgnoredColumns() {
 	if count > len(ignored) {
 		ignored = append(ignored, "and others")
 	}
-	if count > 0 {
+	if r.ignoresSome = count > 0; r.ignoresSome {
 		r.note("Ignored %s of the edges: %s.", prose.Count(count, "column"), strings.Join(ignored, ", "))
 	}
 }

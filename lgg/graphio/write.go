@@ -56,10 +56,16 @@ func (d Destination) Write(ctx context.Context, g *graph.Graph) (notes []string,
 	if err := d.checkNotMixed(ctx, g.Origin()); err != nil {
 		return nil, err
 	}
+	if err := d.checkNoSchema(); err != nil && !g.Typed() {
+		return nil, err
+	}
 	if d.imitates(g) {
 		return d.writeLike(ctx, g)
 	}
-	files, notes := d.files(ctx, g, name)
+	files, notes, err := d.files(ctx, g, name)
+	if err != nil {
+		return nil, err
+	}
 	if err := d.save(files); err != nil {
 		return nil, err
 	}
@@ -67,7 +73,15 @@ func (d Destination) Write(ctx context.Context, g *graph.Graph) (notes []string,
 }
 
 // files returns the files that hold g in the named format, and the notes on them.
-func (d Destination) files(ctx context.Context, g *graph.Graph, name string) (files []sys.File, notes []string) {
+func (d Destination) files(ctx context.Context, g *graph.Graph, name string) ([]sys.File, []string, error) {
+	if g.Typed() {
+		return d.typedFiles(ctx, g, name)
+	}
+	files, notes := d.plainFiles(ctx, g, name)
+	return files, notes, nil
+}
+
+func (d Destination) plainFiles(ctx context.Context, g *graph.Graph, name string) (files []sys.File, notes []string) {
 	if write := graphWriters[name]; write != nil {
 		if name == "mtx" {
 			notes = lost(g, "MatrixMarket", true)

@@ -12,11 +12,22 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 )
 
-// An input loads a GRAPH argument: a dataset's name, a file or a folder.
+// An input loads a GRAPH argument: a dataset's name, a file, a folder or a schema.
 type input struct{ options graphio.Options }
 
 func newInput(cmd *cobra.Command) *input {
 	in, flags := &input{}, cmd.Flags()
+	flags.BoolVar(&in.options.Directed, "directed", false,
+		"keep every row and column; a row leads from its source to its target")
+	flags.StringVar(&in.options.Time, "time", "", "keep every row and column; this `column` has the rows' times")
+	flags.BoolVar(&in.options.TwoMode, "two-mode", false,
+		"keep every row and column; the sources and the targets are two node sets")
+	flags.BoolVar(&in.options.OneMode, "one-mode", false,
+		"the sources and the targets are one node set, though the file suggests two")
+	flags.Func("relation", "keep only the relation of this `name`; repeat it for several", func(name string) error {
+		in.options.Relation = strings.TrimPrefix(in.options.Relation+","+name, ",")
+		return nil
+	})
 	flags.StringVar(&in.options.NodeTable, "node-table", "", "a `file` with a row for each node")
 	flags.StringVar(&in.options.ID, "id", "",
 		"the node table's `column` of ids (default: the one that matches the edges)")
@@ -24,17 +35,23 @@ func newInput(cmd *cobra.Command) *input {
 	flags.StringVar(&in.options.Format, "format", "",
 		"the file's `format`, if its name does not tell: "+strings.Join(graphio.Formats(), ", "))
 	flags.StringVar(&in.options.Member, "member", "", "the `path` of the graph inside an archive")
-	flags.StringVar(&in.options.Encoding, "encoding", "",
-		"the `encoding` of text that is not Unicode, such as windows-1252")
 	flags.StringVar(&in.options.Source, "source", "",
 		"the `column` with one end of each edge, by name or number from 1")
 	flags.StringVar(&in.options.Target, "target", "", "the `column` with the other end")
 	flags.StringVar(&in.options.Weight, "weight", "", "the `column` of weights, or none to ignore them")
-	flags.StringVar(&in.options.Header, "header", "", "whether an edge list's first row names its columns: `yes|no`")
-	flags.StringVar(&in.options.Decimal, "decimal", "", "the decimal `mark`, . or ,")
-	flags.StringVar(&in.options.Dates, "dates", "", "the order of dates such as 01/02/2024: `dmy|mdy|ymd`")
 	flags.IntVar(&in.options.Split, "split", 0, "which split to use if the graph has several, from 0")
+	addTextFlags(cmd, &in.options)
 	return in
+}
+
+// addTextFlags adds those that say how any table of text is spelled.
+func addTextFlags(cmd *cobra.Command, options *graphio.Options) {
+	flags := cmd.Flags()
+	flags.StringVar(&options.Encoding, "encoding", "",
+		"the `encoding` of text that is not Unicode, such as windows-1252")
+	flags.StringVar(&options.Header, "header", "", "whether a table's first row names its columns: `yes|no`")
+	flags.StringVar(&options.Decimal, "decimal", "", "the decimal `mark`, . or ,")
+	flags.StringVar(&options.Dates, "dates", "", "the order of dates such as 01/02/2024: `dmy|mdy|ymd`")
 }
 
 // paths returns the files and folders that load would read. A dataset's name stands for none.
@@ -42,7 +59,8 @@ func (in *input) paths(source string) []string {
 	if _, named := dataset.Find(source); named {
 		return []string{in.options.NodeTable}
 	}
-	return []string{source, in.options.NodeTable}
+	named := graphio.SchemaFiles(context.Background(), source) // It reads one short file.
+	return append([]string{source, in.options.NodeTable}, named...)
 }
 
 // load returns the graph, and tells the user its notes.

@@ -40,7 +40,7 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		runCommand(), labCommand(), setupCommand(), doctorCommand(),
-		listCommand(), statsCommand(), convertCommand(), generateCommand(), evaluateCommand(),
+		listCommand(), statsCommand(), convertCommand(), schemaCommand(), generateCommand(), evaluateCommand(),
 		trainCommand(), predictCommand(), gpuCommand(),
 		benchCommand(), redrawCommand(), verifyCommand(), storeCommand(), citeCommand(),
 		releaseCommand(), adviseCommand(), ledgerCommand(),

@@ -172,6 +172,9 @@ func (r *pageRun) block(block fencedBlock) error {
 			name = comment[1]
 		}
 		check.OK(r.t, os.WriteFile(filepath.Join(r.folder, name), []byte(text), 0o666))
+		if strings.Contains(text, "[tables.") { // A graph's schema.
+			return r.run(r.command, "convert", name, "-o", "converted")
+		}
 		return r.run(r.command, "bench", name, "--plan")
 	}
 	return nil
