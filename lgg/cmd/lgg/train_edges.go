@@ -23,7 +23,7 @@ func newEdgeFlags(cmd *cobra.Command) *edgeFlags {
 	flags.StringVar(&e.as, "as", "",
 		"what to predict of the --edge-column: `number|category|sign` (default: by its kind)")
 	flags.BoolVar(&e.future, "future-links", false, "predict a timed relation's next links, beside EdgeBank")
-	flags.StringVar(&e.relation, "relation", "",
+	flags.StringVar(&e.relation, "edge-relation", "",
 		"the `name` of the relation for --edge-column or --future-links, if the graph has several")
 	return e
 }
@@ -36,7 +36,7 @@ func (e *edgeFlags) task(savePath string) (edge.Task, error) {
 	case e.as != "" && e.column == "":
 		return nil, errors.New("--as needs --edge-column")
 	case e.column == "" && !e.future && e.relation != "":
-		return nil, errors.New("--relation needs --edge-column or --future-links")
+		return nil, errors.New("--edge-relation needs --edge-column or --future-links")
 	case e.column == "" && !e.future:
 		return nil, nil
 	case savePath != "":
