@@ -91,27 +91,33 @@ func race(tb testing.TB, g *graph.Graph) (table string, ratios []float64) {
 	given := check.Must(json.Marshal(map[string]any{
 		"nodes": g.NumNodes(), "sources": sources, "sizes": blocks.Sizes, "density": blocks.Density,
 	}))
+	tasks := append(statisticTasks(tb.Context(), g, path, sources), generatorTasks(tb.Context(), g.NumNodes(), blocks)...)
+	return raceScript(tb, tasks, "testdata/time_networkit_igraph.py", path, string(given))
+}
+
+// raceScript is race for any tasks, and the script, with its arguments, that times the peers on them.
+func raceScript(tb testing.TB, tasks []task, script ...string) (table string, ratios []float64) {
+	tb.Helper()
 	var peers map[string]struct {
-		Seconds float64
-		Answer  *float64
+		Seconds, CPU float64
+		Answer       *float64
 	}
-	const script = "testdata/time_networkit_igraph.py"
-	python := exec.CommandContext(tb.Context(), testgraph.Python(tb), script, path, string(given))
+	python := exec.CommandContext(tb.Context(), testgraph.Python(tb), append([]string{"-B"}, script...)...)
 	python.Stderr = os.Stderr
 	check.OK(tb, json.Unmarshal(check.Must(python.Output()), &peers))
-	tasks := statisticTasks(tb.Context(), g, path, sources)
-	for _, task := range append(tasks, generatorTasks(tb.Context(), g.NumNodes(), blocks)...) {
+	for _, task := range tasks {
 		ours, answer, fastest, others := math.Inf(1), 0.0, math.Inf(1), []string{}
+		cpu := math.Inf(1)
 		for range 5 {
 			runtime.GC()
-			start := time.Now()
+			start, cpuStart := time.Now(), cpuSeconds()
 			answer = task.run()
-			ours = min(ours, time.Since(start).Seconds())
+			ours, cpu = min(ours, time.Since(start).Seconds()), min(cpu, cpuSeconds()-cpuStart)
 		}
 		for name, peer := range peers {
 			if title, ok := strings.CutPrefix(name, task.name+"/"); ok {
 				fastest = min(fastest, peer.Seconds)
-				others = append(others, fmt.Sprintf("%s %.3g s", title, peer.Seconds))
+				others = append(others, fmt.Sprintf("%s %.3g s (CPU %.3g)", title, peer.Seconds, peer.CPU))
 				if peer.Answer != nil {
 					check.Near(tb, name, answer, *peer.Answer, task.tolerance**peer.Answer)
 				}
@@ -119,7 +125,7 @@ func race(tb testing.TB, g *graph.Graph) (table string, ratios []float64) {
 		}
 		slices.Sort(others)
 		check.Equal(tb, task.name+" has a peer", len(others) > 0, true)
-		table += fmt.Sprintf("%-12s %6.1f times  lgg %.3g s, %s\n", task.name, fastest/ours, ours,
+		table += fmt.Sprintf("%-12s %6.1f times  lgg %.3g s (CPU %.3g), %s\n", task.name, fastest/ours, ours, cpu,
 			strings.Join(others, ", "))
 		ratios = append(ratios, fastest/ours)
 	}

@@ -23,11 +23,13 @@ def measure(task: Task) -> dict[str, float]:
     """Take the best of five runs, or of as many as start within three seconds."""
     work, answer = task
     times: list[float] = []
+    cpu: list[float] = []
     while len(times) < 5 and sum(times) < 3:
-        start = time.perf_counter()
+        start, cpu_start = time.perf_counter(), time.process_time()
         outcome = work()
         times.append(time.perf_counter() - start)
-    return {"seconds": min(times)} | ({"answer": float(answer(outcome))} if answer else {})
+        cpu.append(time.process_time() - cpu_start)
+    return {"seconds": min(times), "cpu": min(cpu)} | ({"answer": float(answer(outcome))} if answer else {})
 
 
 def unit_mean(vector: Any) -> Any:
