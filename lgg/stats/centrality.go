@@ -53,6 +53,7 @@ func Top(ctx context.Context, g *graph.Graph, by Centrality, k int) (Leaders, er
 	if by.Scores == nil {
 		return Leaders{}, errors.New("there is no centrality to go by; stats.ByDegree is one")
 	}
+	noteSkeleton(ctx, g, by.Title)
 	scores, err := by.Scores(ctx, g)
 	if err != nil {
 		return Leaders{}, err
@@ -84,7 +85,6 @@ func PageRank(ctx context.Context, g *graph.Graph) ([]float64, error) {
 }
 
 func pageRank(ctx context.Context, g *graph.Graph) ([]float64, error) {
-	const damping = 0.85
 	n := g.NumNodes()
 	rank, sent := slices.Repeat([]float64{1 / float64(n)}, n), make([]float64, n)
 	for change := 1.0; change > 1e-11 && ctx.Err() == nil; {

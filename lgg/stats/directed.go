@@ -1,13 +1,10 @@
 package stats
 
 import (
-	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
@@ -23,7 +20,7 @@ func (r *Relation) arcs() (out, in lists[int32]) {
 	for v := range r.n {
 		sizes[v+1] = g.Degree(v)
 	}
-	out, _ = newLists[int32](sizes)
+	out = newLists[int32](sizes)
 	for v := range r.n {
 		copy(out.at(v), g.Neighbors(v))
 	}
@@ -111,38 +108,4 @@ func excessDegrees(neighbors lists[int32]) (excess []float64, squares float64) {
 		squares += degree * excess[v] * excess[v]
 	}
 	return excess, squares
-}
-
-// PageRank is [PageRank] along the directions of the distinct pairs, self-loops included. The walk jumps from a node
-// without targets. In a two-mode relation, the targets' scores come after the sources'.
-func (r *Relation) PageRank(ctx context.Context) ([]float64, error) {
-	if !r.of.Directed {
-		return PageRank(ctx, r.simple())
-	}
-	return kept.Do(ctx, kept.Key{"directed PageRank", r.n, r.edges}, r.pageRank)
-}
-
-func (r *Relation) pageRank(ctx context.Context) ([]float64, error) {
-	const damping = 0.85
-	p, n := r.pairs(), r.n
-	rank, sent := slices.Repeat([]float64{1 / float64(n)}, n), make([]float64, n)
-	for change := 1.0; change > 1e-11 && ctx.Err() == nil; {
-		jumping := 1 - damping
-		for v, r := range rank {
-			if p.out.size(v) == 0 {
-				jumping += damping * r
-			} else {
-				sent[v] = damping * r / float64(p.out.size(v))
-			}
-		}
-		change = parallel.Sum(n, 4096, func(b parallel.Block) (change float64) {
-			for u := b.Lo; u < b.Hi; u++ {
-				r := jumping/float64(n) + sumOver(p.in.at(u), sent)
-				change += math.Abs(r - rank[u])
-				rank[u] = r
-			}
-			return change
-		})
-	}
-	return rank, ctx.Err()
 }

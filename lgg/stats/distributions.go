@@ -46,6 +46,7 @@ func (o Options) Distributions(ctx context.Context, graphs ...*graph.Graph) ([]D
 	all := make([]Distributions, len(graphs))
 	for i, g := range graphs {
 		task.Report(i, g.Name())
+		noteSkeleton(ctx, g, "Each distribution")
 		var err error
 		sample := SampleNodes(g, sources, o.Random.For("sources").At(i))
 		compute := func(ctx context.Context, g *graph.Graph) (Distributions, error) {

@@ -13,14 +13,16 @@ type lists[T any] struct {
 	items   []T
 }
 
-// newLists makes room for lists whose lengths are at sizes[1:], and keeps that slice. It also returns a copy of the
-// lists' starts, to fill them by.
-func newLists[T any](sizes []int) (l lists[T], next []int) {
+// newLists makes room for lists whose lengths are at sizes[1:], and keeps that slice.
+func newLists[T any](sizes []int) lists[T] {
 	for v := 1; v < len(sizes); v++ {
 		sizes[v] += sizes[v-1]
 	}
-	return lists[T]{sizes, make([]T, sizes[len(sizes)-1])}, slices.Clone(sizes)
+	return lists[T]{sizes, make([]T, sizes[len(sizes)-1])}
 }
+
+// starts returns a copy of the lists' starts, to fill them by.
+func (l lists[T]) starts() []int { return slices.Clone(l.offsets) }
 
 func (l lists[T]) count() int { return len(l.offsets) - 1 }
 
@@ -43,7 +45,8 @@ func newPairs(n int, edges []graph.Edge) pairs {
 	for _, e := range edges {
 		sizes[e.U+1]++
 	}
-	all, next := newLists[int32](sizes)
+	all := newLists[int32](sizes)
+	next := all.starts()
 	for _, e := range edges {
 		all.items[next[e.U]] = e.V
 		next[e.U]++
@@ -60,7 +63,7 @@ func newPairs(n int, edges []graph.Edge) pairs {
 			}
 		}
 	})
-	out, _ := newLists[int32](distinct)
+	out := newLists[int32](distinct)
 	rows := make([]int32, len(out.items))
 	parallel.Each(n, 256, func(b parallel.Block) {
 		for u := b.Lo; u < b.Hi; u++ {
@@ -83,7 +86,8 @@ func transposed(l lists[int32]) lists[int32] {
 	for _, v := range l.items {
 		sizes[v+1]++
 	}
-	t, next := newLists[int32](sizes)
+	t := newLists[int32](sizes)
+	next := t.starts()
 	for u := range l.count() {
 		for _, v := range l.at(u) {
 			t.items[next[v]] = int32(u)
@@ -91,6 +95,21 @@ func transposed(l lists[int32]) lists[int32] {
 		}
 	}
 	return t
+}
+
+// byDegree sorts n nodes from the lowest degree up, and gives each one's place. Time O(n), for degrees up to n.
+func byDegree(n int, degree func(v int) int) (order, place []int32) {
+	sizes := make([]int, n+2)
+	for v := range n {
+		sizes[degree(v)+1]++
+	}
+	ofDegree, place := newLists[int32](sizes), make([]int32, n)
+	for v := range n {
+		next := &ofDegree.offsets[degree(v)]
+		ofDegree.items[*next], place[v] = int32(v), int32(*next)
+		*next++
+	}
+	return ofDegree.items, place
 }
 
 // find returns the number of the pair from u to v, or noPair.

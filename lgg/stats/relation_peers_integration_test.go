@@ -52,10 +52,7 @@ func raceDirected(tb testing.TB, n int, rows []graph.Edge) (table string, ratios
 			r = check.Must(stats.Of(check.Must(check.Must(graph.New(n, nil)).WithRelations(nil, cites)), ""))
 			return float64(len(r.PairRows()))
 		}},
-		{"degrees", 0, func() float64 {
-			r.OutDegrees()
-			return slices.Max(r.InDegrees())
-		}},
+		{"degrees", 0, func() float64 { return r.OutDegrees()[0] + r.InDegrees()[0] }},
 		{"reciprocity", 1e-12, func() float64 { return check.Defined(r.Reciprocity()) }},
 		{"strong", 0, func() float64 { return float64(len(r.StrongComponents().Sizes)) }},
 		{"pagerank", 1e-6, func() float64 { return slices.Max(check.Must(r.PageRank(tb.Context()))) }},

@@ -11,6 +11,7 @@
 package stats
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -49,9 +50,7 @@ func (o Options) Summary(ctx context.Context, g *graph.Graph) ([]result.Measurem
 		description, err := o.Describe(ctx, g)
 		return description.Measurements(), err
 	}
-	if g.Typed() {
-		progress.Notice(ctx, g.SkeletonNote("The set "+string(o.Set)))
-	}
+	noteSkeleton(ctx, g, "The set "+string(o.Set))
 	summary := func(ctx context.Context) ([]result.Measurement, error) { return o.summary(ctx, g) }
 	return kept.Do(ctx, kept.Key{"summary", o, g}, summary)
 }
@@ -78,10 +77,12 @@ func (o Options) summary(ctx context.Context, g *graph.Graph) ([]result.Measurem
 	return summary, nil
 }
 
-// Summaries returns the summary of each graph, as rows about its original.
+// Summaries returns the summary of each graph, as rows about its original. Unless the options have a window,
+// the motifs of several graphs are all counted in the longest [Relation.Window], so that they can be compared.
 func (o Options) Summaries(ctx context.Context, graphs ...*graph.Graph) (result.Rows, error) {
 	ctx, task := progress.Start(ctx, "Statistics", len(graphs))
 	defer task.End()
+	o.Window = cmp.Or(o.Window, commonWindow(graphs))
 	var rows result.Rows
 	for i, g := range graphs {
 		if slices.Contains(rows.Graphs(), g.Name()) {
@@ -142,8 +143,8 @@ func (o Options) Check() error {
 		return prose.Unknown("set of statistics", string(o.Set), sets)
 	case o.Sources < 0 || o.Sources == 1:
 		return fmt.Errorf("an estimate needs 2 sources or more, not %d", o.Sources)
-	case o.Window < 0:
-		return fmt.Errorf("the window of motifs cannot be %v", o.Window)
+	case o.Window < 0 || o.Window%time.Microsecond != 0:
+		return fmt.Errorf(`the window of motifs is whole microseconds, such as "1h", and cannot be %v`, o.Window)
 	case o.Exact && o.Sources != 0:
 		return fmt.Errorf("statistics cannot be both exact and from %d sources", o.Sources)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -24,9 +25,12 @@ func (r *Relation) degrees(neighbors lists[int32]) []float64 {
 		}
 		return degrees
 	}
-	for v := range degrees {
-		degrees[v] = float64(neighbors.size(v))
-	}
+	parallel.Each(r.n, 1<<15, func(b parallel.Block) {
+		start, own := neighbors.offsets[b.Lo], degrees[b.Lo:b.Hi]
+		for i, end := range neighbors.offsets[b.Lo+1:][:len(own)] {
+			own[i], start = float64(end-start), end
+		}
+	})
 	return degrees
 }
 

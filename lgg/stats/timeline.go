@@ -37,8 +37,8 @@ func (r *Relation) newTimeline() (t timeline) {
 		sizes[e.U+1]++
 		sizes[e.V+1] += oneIf(e.U != e.V)
 	}
-	var next []int
-	t.atNode, next = newLists[int64](sizes)
+	t.atNode = newLists[int64](sizes)
+	next := t.atNode.starts()
 	t.ends = make([]end, len(t.atNode.items))
 	add := func(v int32, e end, time int64) {
 		t.atNode.items[next[v]], t.ends[next[v]] = time, e
@@ -53,7 +53,8 @@ func (r *Relation) newTimeline() (t timeline) {
 	}
 	sizes = make([]int, len(r.pairs().rows)+1)
 	t.eachOnItsPair(r.pairs(), func(pair int, _ int64) { sizes[pair+1]++ })
-	t.onPair, next = newLists[int64](sizes)
+	t.onPair = newLists[int64](sizes)
+	next = t.onPair.starts()
 	t.eachOnItsPair(r.pairs(), func(pair int, time int64) {
 		t.onPair.items[next[pair]] = time
 		next[pair]++

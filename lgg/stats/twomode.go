@@ -1,7 +1,6 @@
 package stats
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -66,15 +65,15 @@ func butterfliesFrom(neighbors lists[int32], start int32, wedges []int32) (found
 
 // byPriority returns the neighbours, ascending, once the nodes are numbered from the lowest degree up.
 func byPriority(g *graph.Graph) lists[int32] {
-	order := upTo[int](g.NumNodes())
-	slices.SortFunc(order, func(u, v int) int { return cmp.Or(g.Degree(u)-g.Degree(v), u-v) })
-	priority, sizes := make([]int32, len(order)), make([]int, len(order)+1)
+	order, priority := byDegree(g.NumNodes(), g.Degree)
+	sizes := make([]int, len(order)+1)
 	for i, v := range order {
-		priority[v], sizes[i+1] = int32(i), g.Degree(v)
+		sizes[i+1] = g.Degree(int(v))
 	}
-	neighbors, next := newLists[int32](sizes)
+	neighbors := newLists[int32](sizes)
+	next := neighbors.starts()
 	for i, u := range order {
-		for _, v := range g.Neighbors(u) {
+		for _, v := range g.Neighbors(int(u)) {
 			neighbors.items[next[priority[v]]] = int32(i)
 			next[priority[v]]++
 		}

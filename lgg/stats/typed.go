@@ -3,8 +3,10 @@ package stats
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
@@ -53,4 +55,23 @@ func (d Description) Measurements() (all []result.Measurement) {
 		}
 	}
 	return all
+}
+
+// commonWindow returns the longest default window of any timed relation, or 0 unless there are several graphs.
+func commonWindow(graphs []*graph.Graph) (window time.Duration) {
+	for _, g := range graphs {
+		for _, r := range g.Relations() {
+			if r.Timed() && len(graphs) > 1 {
+				window = max(window, newRelation(g, r).Window())
+			}
+		}
+	}
+	return window
+}
+
+// noteSkeleton says, of a typed graph, that a method sees only its skeleton.
+func noteSkeleton(ctx context.Context, g *graph.Graph, method string) {
+	if g.Typed() {
+		progress.Notice(ctx, g.SkeletonNote(method))
+	}
 }

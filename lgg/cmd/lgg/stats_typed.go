@@ -36,7 +36,7 @@ func parseWindow(text string) (time.Duration, error) {
 		return 0, fmt.Errorf("a window is a length of time such as 90s, 1h or 7d, or a number of steps, "+
 			"from a microsecond to 292 years; %s is not", prose.Quote(text))
 	}
-	return window, nil
+	return window.Round(time.Microsecond), nil
 }
 
 // countBy counts the rows of each timed relation by a period of the user's, and tabulates them.

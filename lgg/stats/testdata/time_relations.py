@@ -32,10 +32,10 @@ def directed(pairs: NDArray[np.int32], n: int) -> dict[str, Task]:
     tasks: dict[str, Task] = {
         "build/igraph": (build_igraph, igraph.Graph.ecount),
         "build/networkit": (build_networkit, nk.Graph.numberOfEdges),
-        "degrees/igraph": (lambda: (a.outdegree(), a.indegree()), lambda both: max(both[1])),
+        "degrees/igraph": (lambda: (a.outdegree(), a.indegree()), lambda both: both[0][0] + both[1][0]),
         "degrees/networkit": (
             lambda: [nk.centrality.DegreeCentrality(b, False, out, False).run() for out in (True, False)],
-            lambda both: max(both[1].scores()),
+            lambda both: both[0].score(0) + both[1].score(0),
         ),
         "reciprocity/igraph": (a.reciprocity, float),
         "strong/igraph": (
