@@ -11,10 +11,11 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gnn/edge"
 )
 
-// edgeFlags turn lgg train from the nodes' classes to a relation's rows.
+// edgeFlags turn lgg train from the nodes' classes to the rows of a graph's only relation,
+// or of the one that --relation keeps.
 type edgeFlags struct {
-	relation, column, as string
-	future               bool
+	column, as string
+	future     bool
 }
 
 func newEdgeFlags(cmd *cobra.Command) *edgeFlags {
@@ -23,8 +24,6 @@ func newEdgeFlags(cmd *cobra.Command) *edgeFlags {
 	flags.StringVar(&e.as, "as", "",
 		"what to predict of the --edge-column: `number|category|sign` (default: by its kind)")
 	flags.BoolVar(&e.future, "future-links", false, "predict a timed relation's next links, beside EdgeBank")
-	flags.StringVar(&e.relation, "edge-relation", "",
-		"the `name` of the relation for --edge-column or --future-links, if the graph has several")
 	return e
 }
 
@@ -35,16 +34,14 @@ func (e *edgeFlags) task(savePath string) (edge.Task, error) {
 		return nil, errors.New("give either --edge-column or --future-links")
 	case e.as != "" && e.column == "":
 		return nil, errors.New("--as needs --edge-column")
-	case e.column == "" && !e.future && e.relation != "":
-		return nil, errors.New("--edge-relation needs --edge-column or --future-links")
 	case e.column == "" && !e.future:
 		return nil, nil
 	case savePath != "":
 		return nil, errors.New("--save keeps only a classifier of nodes")
 	case e.future:
-		return edge.Future{Relation: e.relation}, nil
+		return edge.Future{}, nil
 	}
-	return edge.Column{Relation: e.relation, Name: e.column, As: edge.Kind(e.as)}, nil
+	return edge.Column{Name: e.column, As: edge.Kind(e.as)}, nil
 }
 
 func describeEdgeTraining(trained lgg.TrainedOnEdges, spent time.Duration) (object, string) {
