@@ -31,7 +31,9 @@ func TrainEdges(ctx context.Context, g *graph.Graph, task edge.Task, options ...
 	}
 	ctx, src := c.source(ctx, true)
 	key := kept.Key{"train on edges", g, task, c, src}
-	return kept.Do(ctx, key, func(ctx context.Context) (TrainedOnEdges, error) { return c.trainEdges(ctx, g, task, src) })
+	return kept.Do(ctx, key, func(ctx context.Context) (TrainedOnEdges, error) {
+		return c.trainEdges(ctx, g, task, src)
+	})
 }
 
 func (c config) trainEdges(

@@ -44,7 +44,7 @@ func CheckTrainableBy(model Model, g *graph.Graph) error {
 		return errors.New("the graph has no labelled training node")
 	case typed:
 		_, err := labeledSet(g)
-		return err
+		return errors.Join(err, checkWeights(g.Relations()))
 	}
 	return nil
 }
@@ -93,7 +93,8 @@ func Train(ctx context.Context, model Model, g *graph.Graph, options Options, sr
 	}
 	classes := g.Labels().Classes
 	typed := g.Typed() && ReadsTypes(model)
-	f, err := task{kept.Key{"classifier"}, g, g.Features().Cols, len(classes), start, typed}.fit(ctx, model, options, src)
+	classification := task{kept.Key{"classifier"}, g, g.Features().Cols, len(classes), start, typed}
+	f, err := classification.fit(ctx, model, options, src)
 	if err != nil {
 		return nil, err
 	}

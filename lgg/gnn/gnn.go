@@ -3,7 +3,8 @@
 // Start with [Train], which fits a [Model], such as [GCN], to the labels of a graph.
 // The [Classifier] that results can be saved, and applied to any graph with the same
 // features. [TrainLinker] fits a model to the edges instead, and [TrainImputer] to
-// the features. A model of your own is a few lines of algebra on a [Net].
+// the features. [RGCN] and [MetapathSGC] classify the nodes of a typed graph, and package
+// edge predicts its rows. A model of your own is a few lines of algebra on a [Net].
 //
 // Graphs are padded to a few sizes and passed as arguments, so a model is
 // compiled once for all seeds and for graphs of similar size.
@@ -49,7 +50,7 @@ func Title(model Model) string {
 // Options are the settings of a GNN and its training. A zero field means the default.
 type Options struct {
 	Hidden       int      `json:"hidden,omitempty" help:"width of the hidden layers (default 64)"`
-	Layers       int      `json:"layers,omitempty" help:"number of layers, or of hops for sgc (default 2)"`
+	Layers       int      `json:"layers,omitempty" help:"number of layers, or of hops for sgc and metapath-sgc (default 2)"`
 	Dropout      *float64 `json:"dropout,omitempty" help:"share of hidden units dropped in training (default 0.5)"`
 	InputDropout float64  `json:"input_dropout,omitempty" help:"share of features dropped in training (default none)"`
 	LearningRate float64  `json:"learning_rate,omitempty" help:"Adam's step size (default 0.01)"`

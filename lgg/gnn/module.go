@@ -58,18 +58,21 @@ func newModule(
 		return nil, err
 	}
 	a := architecture{model, width, options.Hidden, options.Layers, outputs, *options.Dropout, options.InputDropout, ""}
-	empty := view{g: &graph.Graph{}}
+	empty, form := view{g: &graph.Graph{}}, plainFeatures
 	if schema != nil {
 		for set := range schema.Sets {
 			a.width = max(a.width, schema.width(set))
 		}
 		a.layout, empty.field = schema.layout(), emptyField(schema, options.Layers)
+		form = reusedFeatures // So the footprint has each mean of the features, of which there may be many.
 	}
-	m := &module{architecture: a, key: a, options: options, schema: schema, parameters: &neural.Weights{Name: "weights"}}
+	m := &module{architecture: a, key: a, options: options, schema: schema}
+	m.parameters = &neural.Weights{Name: "weights"}
 	if value := reflect.ValueOf(model); !value.Comparable() || value.Kind() == reflect.Pointer {
 		m.key.model = &struct{ Model }{model} // Its contents might change, so it shares no program.
 	}
 	s := newSession(base, m)
+	s.form = form
 	s.turnTo(empty)
 	s.Trace(func(program *neural.Net) {
 		net := s.net(program, false)

@@ -30,9 +30,7 @@ func newNetwork(s *schema, g *graph.Graph, scaling Scaling) (*network, error) {
 	n := &network{schema: s, sets: sets, features: make([]graph.Matrix, len(sets))}
 	_, n.rowOf = g.Places()
 	for i, c := range s.Channels {
-		if err := n.addChannel(c, relations[i]); err != nil {
-			return nil, err
-		}
+		n.addChannel(c, relations[i])
 	}
 	for _, from := range s.sources() {
 		x, err := n.unscaled(from)
@@ -44,13 +42,23 @@ func newNetwork(s *schema, g *graph.Graph, scaling Scaling) (*network, error) {
 	return n, nil
 }
 
-// addChannel weighs a neighbour by the sum of the weights of its rows, which is their number if there are none.
-func (n *network) addChannel(c channel, r graph.Relation) error {
-	weights := r.Weights()
-	if row := slices.IndexFunc(weights, func(w float64) bool { return w < 0 }); row >= 0 {
-		return fmt.Errorf("the relation %s has the weight %v, and a GNN cannot normalise negative weights; "+
-			"load the graph without them", prose.Quote(r.Name), weights[row])
+// checkWeights refuses relations over which no mean can be taken.
+func checkWeights(relations []graph.Relation) error {
+	for _, r := range relations {
+		if r.Weight == "" || len(r.Edges) == 0 {
+			continue
+		}
+		if least := slices.Min(r.Weights()); least < 0 {
+			return fmt.Errorf("the relation %s has the weight %v, and a GNN cannot normalise negative weights; "+
+				"load the graph without them", prose.Quote(r.Name), least)
+		}
 	}
+	return nil
+}
+
+// addChannel weighs a neighbour by the sum of the weights of its rows, which is their number if there are none.
+func (n *network) addChannel(c channel, r graph.Relation) {
+	weights := r.Weights()
 	receivers, senders := len(n.sets[c.To].Nodes), len(n.sets[c.From].Nodes)
 	degrees := make([]float64, receivers)
 	ends := neural.NewSparse(len(r.Edges), len(r.Edges)) // A row for each message, with a 1 at its receiver.
@@ -84,7 +92,6 @@ func (n *network) addChannel(c channel, r graph.Relation) error {
 		mean.EndRow()
 	}
 	n.means, n.degrees = append(n.means, mean), append(n.degrees, degrees)
-	return nil
 }
 
 func (n *network) unscaled(from source) (x graph.Matrix, err error) {

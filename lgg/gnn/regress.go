@@ -47,6 +47,8 @@ func TrainRegressor(
 	switch {
 	case g.Features().Cols == 0:
 		return nil, errNoFeatures
+	case options.Batch != 0:
+		return nil, errors.New("only a classifier trains in batches")
 	case train == nil:
 		return nil, errors.New("the graph has no training node")
 	case len(numbers) != g.NumNodes():

@@ -213,5 +213,5 @@ func (s *schema) match(g *graph.Graph) (relations []graph.Relation, sets []graph
 			return nil, nil, fmt.Errorf("the model needs the node sets that it was trained on: %w", err)
 		}
 	}
-	return relations, sets, nil
+	return relations, sets, checkWeights(relations)
 }

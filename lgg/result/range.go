@@ -31,7 +31,7 @@ var rangesByKey = []struct {
 		"mean_degree max_degree degree_variance tail_start largest_eigenvalue *_wasserstein *_kl *_mse *_error " +
 		"*_rows *rows_with* *distinct_* *_distinct *_pairs *_node_table *nodes_with_an_edge *_component *_components " +
 		"*.nodes *.triangles *triads_* *butterflies *_mean_weight *mean_children *children_deviation *time_span " +
-		"*gaps *median_gap *median_pair_gap *median_reply_time *motif_window *_motifs " +
+		"*gaps *median_gap *median_pair_gap *median_reply_time *motif_window *_motifs *_rmse " +
 		"distance_to_members held_out_distance " + errorPrefix + "* " + lowPrefix + "* " + highPrefix + "*"},
 }
 

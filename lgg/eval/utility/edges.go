@@ -45,7 +45,8 @@ func (c EdgeColumn) rowMeasure() rowMeasure {
 	}
 	if c.As == edge.Number {
 		m.shown = []shown{
-			{"model", "r2", true}, {"model", "rank_correlation", true}, {"model", "rmse", false}, {"overall", "rmse", false},
+			{"model", "r2", true}, {"model", "rank_correlation", true},
+			{"model", "rmse", false}, {"overall", "rmse", false},
 		}
 	}
 	if c.As == edge.Sign {

@@ -86,7 +86,8 @@ func roundsFor(cost float64, sizes []int) int {
 }
 
 func checkStudy(actual, made folding, models []gnn.Model) error {
-	readsFeatures := !actual.g.Typed() || slices.ContainsFunc(models, func(m gnn.Model) bool { return !gnn.ReadsTypes(m) })
+	seesSkeleton := func(m gnn.Model) bool { return !gnn.ReadsTypes(m) }
+	readsFeatures := !actual.g.Typed() || slices.ContainsFunc(models, seesSkeleton)
 	switch ours, theirs := actual.g.Features().Cols, made.g.Features().Cols; {
 	case len(models) == 0:
 		return errors.New("no model was asked for")

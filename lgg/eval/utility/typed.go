@@ -1,7 +1,6 @@
 package utility
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -27,7 +26,10 @@ func checkTrainable(model gnn.Model, original, synthetic *graph.Graph) error {
 	case !synthetic.Typed():
 		return errPlain
 	}
-	return cmp.Or(trainable(original), trainable(synthetic))
+	if err := trainable(original); err != nil {
+		return err
+	}
+	return trainable(synthetic)
 }
 
 // The bounds on what [TypedMeasures] takes.

@@ -3,6 +3,7 @@
 // Start with [Transfer], for the classes of nodes, or [Link], for edges. [Compare]
 // sums up the rows of several models, and says whether the synthetic graph would pick the right one.
 // [CrossValidate] judges one finished synthetic graph, and weighs rare classes.
+// [TypedMeasures] lists the measures for a typed graph.
 package utility
 
 import (

@@ -196,7 +196,8 @@ func (c Column) Train(ctx context.Context, g *graph.Graph, options gnn.Options, 
 	if m.coding, err = fitCoding(t, train); err != nil {
 		return nil, err
 	}
-	train, validation = sample(train, mostTraining, src.For("rows")), sample(validation, mostValidation, src.For("rows"))
+	train = sample(train, mostTraining, src.For("rows"))
+	validation = sample(validation, mostValidation, src.For("rows"))
 	rows := slices.Concat(train, validation)
 	d := newDescriber(t, m.coding, num.Pick(t.Edges, rows, graph.Edge{}))
 	if t.Timed() {
@@ -323,7 +324,10 @@ func (m *ColumnModel) Test(ctx context.Context, g *graph.Graph, src random.Sourc
 	for _, baseline := range []struct {
 		key, title string
 		tally      int
-	}{{"overall", " of all rows", noTally}, {"source", " at the source", sent}, {"target", " at the target", received}} {
+	}{
+		{"overall", " of all rows", noTally}, {"source", " at the source", sent},
+		{"target", " at the target", received},
+	} {
 		values := d.baseline(baseline.tally).score(truth)
 		s.Predictors = append(s.Predictors, Predictor{baseline.key, summary + baseline.title, values})
 	}

@@ -94,7 +94,8 @@ func (g guesses) scoreClasses(names []string, truth []int32) []result.Value {
 		}
 		var members, others []float64
 		for row := range truth {
-			if chance := float64(g.chances.Row(row)[guessed]); int(truth[row]) == class {
+			chance := float64(g.chances.Row(row)[guessed])
+			if int(truth[row]) == class {
 				members = append(members, chance)
 			} else {
 				others = append(others, chance)
