@@ -15,6 +15,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/mosaic"
 	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/gnn"
+	"github.com/lgg-go/lggbench/lgg/gnn/edge"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
@@ -249,6 +250,21 @@ func TestTrainingIsKeptWhole(t *testing.T) {
 			return linker.Scores(ctx, g, []graph.Edge{{U: int32(v), V: 9}})
 		})
 		checkAsOutside(t, func(ctx context.Context) (graph.Matrix, error) { return imputer.Impute(ctx, g, []int{v}) })
+	}
+}
+
+func TestTrainingOnATypedGraphIsKeptWhole(t *testing.T) {
+	startKernel(t)
+	g, brief := testgraph.Market(40, 1), lgg.Training(gnn.Options{Epochs: 3})
+	trained := checkKept(t, func(ctx context.Context) (lgg.Trained, error) {
+		return lgg.Train(ctx, g, gnn.RGCN{}, brief)
+	})
+	checkAsOutside(t, func(ctx context.Context) (graph.Matrix, error) { return trained.Posteriors(ctx, g) })
+	ratings := edge.Column{Relation: "ratings", Name: "rating"}
+	for _, task := range []edge.Task{ratings, edge.Future{Relation: "ratings"}} {
+		checkKept(t, func(ctx context.Context) (lgg.TrainedOnEdges, error) {
+			return lgg.TrainEdges(ctx, g, task, brief)
+		})
 	}
 }
 

@@ -106,6 +106,16 @@ func TestAnInterruptedGNNEndsAsIfItWereNot(t *testing.T) {
 	}
 }
 
+func TestAnInterruptedRGCNEndsAsIfItWereNot(t *testing.T) {
+	g := testgraph.Market(60, 1)
+	for _, options := range []gnn.Options{{Epochs: 20}, {Epochs: 8, Batch: 20, Fanout: 2}} {
+		train := func(ctx context.Context) (lgg.Trained, error) {
+			return lgg.Train(ctx, g, gnn.RGCN{}, lgg.Training(options))
+		}
+		checkWhole(t, untimed(withInterrupts(t, 1, train)), untimed(check.Must(train(keptwork.Off(t.Context())))))
+	}
+}
+
 func TestAnInterruptedGeneratorEndsAsIfItWereNot(t *testing.T) {
 	g := testgraph.Planted(150, 1)
 	for line, loops := range map[string]int{

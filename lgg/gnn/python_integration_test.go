@@ -31,6 +31,7 @@ type report struct {
 	Accuracy  float64 `json:"test_accuracy"`
 	Seconds   float64 `json:"seconds"`
 	PerEpoch  float64 `json:"seconds_per_epoch"`
+	PerStep   float64 `json:"seconds_per_step"` // Only time_rgcn.py gives it.
 	Megabytes float64 `json:"peak_megabytes"`
 }
 

@@ -29,6 +29,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
 	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/gnn"
+	"github.com/lgg-go/lggbench/lgg/gnn/edge"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
@@ -180,6 +181,11 @@ func realValues(t *testing.T) []any {
 		check.Must(lgg.Sample(ctx, gen.AttachmentModel{Links: 1}, 9)), fidelity.Measures(stats.Options{}),
 		lgg.Generators(), lgg.Models(), lgg.Mechanisms(), check.Must(lgg.Vary("sw", "rewire", 0.1, 0.2)),
 		dataset.All(), dataset.LGGBench(), figure.Degrees(g), figure.Overview(g),
+	}
+	ratings := edge.Column{Relation: "ratings", Name: "rating"}
+	for _, task := range []edge.Task{ratings, edge.Future{Relation: "ratings"}} {
+		trained := check.Must(lgg.TrainEdges(ctx, testgraph.Market(40, 1), task, brief))
+		values = append(values, trained, trained.Model)
 	}
 	for _, entry := range lgg.Generators() {
 		_, noPreset := lgg.Generator(entry.Method.Name(), "preset=test")
