@@ -15,7 +15,7 @@ import (
 
 // foreignWords are inline code that looks like a name, key or flag of ours, and is not.
 var foreignWords = []string{
-	"HeterophilousGraphDataset", "ChebConv", "TAGConv", // PyG's.
+	"HeterophilousGraphDataset", "ChebConv", "TAGConv", "RGCNConv", "SAGEConv", // PyG's.
 	"Ann", "last_seen", "winner_id", "loser_id", "None", "Gold", "Aa", "NaN", "Infinity", // In users' tables.
 	"doctor_id", "manager_name", "manager_email",
 	"node_link_data", "to_dict_of_lists", "to_dict_of_dicts", "to_json", // NetworkX's and pandas'.
