@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/dp"
+	"github.com/lgg-go/lggbench/lgg/eval/utility"
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/gnn"
@@ -26,7 +27,7 @@ type Evaluation struct {
 	// Generator is the one that made the synthetic graph, with its options. With it, the
 	// attacks that need a hold-out are run too, as in [Bench], and its costs are measured.
 	Generator gen.Generator
-	Models    []gnn.Model // By default an MLP, SGC and a GCN.
+	Models    []gnn.Model // By default an MLP, SGC and a GCN, or for typed graphs metapath SGC and an R-GCN.
 	Seed      uint64      // Of the models and controls; by default [DefaultSeed]. No verdict depends on it.
 	Ledger    *dp.Ledger  // In which to look for the synthetic graph's release; by default the original's.
 	Worker    string      // As in an [Experiment].
@@ -46,6 +47,9 @@ func Evaluate(ctx context.Context, original, synthetic *graph.Graph, e Evaluatio
 			prose.Quote(made), e.Generator.Name())
 	}
 	request.Models = orDefault(e.Models, []gnn.Model{gnn.MLP{}, gnn.SGC{}, gnn.GCN{}})
+	if original.Typed() && (synthetic.Typed() || len(original.NodeSets()) > 1) {
+		request.Models = orDefault(e.Models, utility.TypedModels())
+	}
 	// The report checks a data sheet that lies beside a release.
 	if request.Release, err = private.Find(ctx, e.Ledger, original, synthetic, sharing.SheetName); err != nil {
 		return nil, err

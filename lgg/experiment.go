@@ -145,34 +145,58 @@ func (e Experiment) grid() (grid bench.Grid, err error) {
 
 // addMeasures turns the aspects into measures, and adds the user's own.
 func (e Experiment) addMeasures(grid *bench.Grid) {
-	add := func(storable bool, measures ...eval.Measure) {
-		for _, measure := range measures {
-			grid.Measures = append(grid.Measures, bench.Measure{Measure: measure, Storable: storable})
+	add := func(kind bench.Measure, measures ...eval.Measure) {
+		for _, kind.Measure = range measures {
+			grid.Measures = append(grid.Measures, kind)
 		}
 	}
+	stored, ofSkeleton := bench.Measure{Storable: true}, bench.Measure{Storable: true, Skeleton: true}
+	typed := slices.DeleteFunc(slices.Clone(e.Graphs), func(g *graph.Graph) bool {
+		return g == nil || !g.Typed() || e.Paper
+	})
 	for _, aspect := range e.Aspects {
 		switch aspect {
 		case result.Fidelity:
-			add(true, fidelity.Measures(e.Fidelity)...)
+			add(ofSkeleton, fidelity.Measures(e.Fidelity)...)
+			for _, g := range typed {
+				add(onlyOn(g), fidelity.TypedMeasures(g, e.Fidelity)...)
+			}
 		case result.Utility:
 			grid.Conceal = utility.ConcealLabels
 			for _, model := range e.Models {
-				add(Models().Has(model), utility.Transfer{Model: model, Training: e.Training})
+				kind := bench.Measure{Storable: Models().Has(model), Skeleton: !gnn.ReadsTypes(model)}
+				add(kind, utility.Transfer{Model: model, Training: e.Training})
 			}
 			if e.Links {
-				add(true, utility.Link{Training: e.Training})
+				add(ofSkeleton, utility.Link{Training: e.Training})
+			}
+			for _, g := range typed {
+				add(onlyOn(g), e.typedUtility(g)...)
 			}
 		case result.Privacy:
 			grid.Conceal = utility.ConcealLabels
-			add(true, attack.Measures(e.Privacy)...)
+			add(ofSkeleton, attack.Measures(e.Privacy)...)
 			if !e.Paper && !e.attacksOnly {
-				add(true, leak.Measure{})
+				add(stored, leak.Measure{})
 			}
 		case result.Scalability:
 			grid.Costs = true
 		}
 	}
-	add(false, e.Measures...)
+	add(bench.Measure{}, e.Measures...)
+}
+
+func onlyOn(g *graph.Graph) bench.Measure {
+	return bench.Measure{Storable: true, Graphs: []*graph.Graph{g}}
+}
+
+// typedUtility returns a typed graph's own measures of utility. They leave out a classifier that the Models list.
+func (e Experiment) typedUtility(g *graph.Graph) []eval.Measure {
+	return slices.DeleteFunc(utility.TypedMeasures(g, e.Training), func(m eval.Measure) bool {
+		return slices.ContainsFunc(e.Models, func(model gnn.Model) bool {
+			return utility.Transfer{Model: model}.Name() == m.Name()
+		})
+	})
 }
 
 // checkGenerator returns why a private generator's options are unfit, or do not suit one of the graphs.

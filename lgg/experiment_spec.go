@@ -21,7 +21,7 @@ type specFile struct {
 }
 
 // ReadSpec reads an experiment from a TOML file, as docs/experiments.md describes it. Paths in it
-// start from its folder. It checks every name and option, and only then loads the graphs.
+// start from its folder. It checks every method and option, and only then loads the graphs.
 func ReadSpec(ctx context.Context, path string) (Experiment, error) {
 	var file specFile
 	if err := spec.Read(path, &file); err != nil {
@@ -60,11 +60,14 @@ func (f specFile) experiment(ctx context.Context, dir string) (Experiment, error
 	if err := e.Report.Check(grid.Labels()); err != nil {
 		return e, err
 	}
-	if err := e.Report.CheckPanels(e.conclude(grid.Blank()).Rows); err != nil {
+	unknown := e.Report.CheckPanels(e.conclude(grid.Blank()).Rows)
+	if e.Graphs, e.sources, err = f.LoadGraphs(ctx, dir); err != nil || unknown == nil {
+		return e, errors.Join(unknown, err)
+	}
+	if grid, err = e.withDefaults().grid(); err != nil { // A typed graph brings metrics of its own.
 		return e, err
 	}
-	e.Graphs, e.sources, err = f.LoadGraphs(ctx, dir)
-	return e, err
+	return e, e.Report.CheckPanels(e.conclude(grid.Blank()).Rows)
 }
 
 // isEmptyList tells a key that is given as [] from one that is left out.

@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,6 +28,9 @@ import (
 //
 // The input has no ids and no node table. In an experiment it lacks the test
 // labels, except for the membership attacks, where it lacks the held-out records.
+//
+// A typed graph is given as a folder with its graph.toml and its tables, ids included, and the output is a folder too.
+// With a Format, the program gets only its skeleton.
 type Command struct {
 	Method string   // Its name in results.
 	Args   []string // The program and its arguments.
@@ -48,6 +50,9 @@ type Command struct {
 
 // Name returns the Method.
 func (c Command) Name() string { return c.Method }
+
+// takesTables reports whether the program gets a graph's tables, and not only its skeleton.
+func (c Command) takesTables(g *graph.Graph) bool { return g.Typed() && c.Format == "" }
 
 // Fit only remembers g, since the program fits and samples in one run.
 func (c Command) Fit(ctx context.Context, g *graph.Graph, _ random.Source) (gen.Model, error) {
@@ -131,7 +136,7 @@ func (c Command) digest() (string, error) {
 	if err := c.check(); err != nil {
 		return "", err
 	}
-	parts := []any{c.Args, cmp.Or(c.Format, "npz"), c.Predicted, c.SameNodes}
+	parts := []any{c.Args, c.Format, c.Predicted, c.SameNodes}
 	for _, name := range c.inputs() {
 		digest, err := sys.FileDigest(c.path(name))
 		if err != nil {

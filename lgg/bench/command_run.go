@@ -31,7 +31,10 @@ func (c Command) run(ctx context.Context, g *graph.Graph, n int, seed uint64) (_
 	}
 	defer remove()
 	input, output := filepath.Join(dir, "input"), filepath.Join(dir, "output")
-	if c.Format != "csv" {
+	if !c.takesTables(g) {
+		g = g.Plain()
+	}
+	if c.Format != "csv" && !g.Typed() {
 		input, output = input+".npz", output+".npz"
 	} else if err := os.Mkdir(output, 0o700); err != nil {
 		return nil, u, err
@@ -72,7 +75,11 @@ func (c Command) arguments(input, output string, n int, seed uint64) (args []str
 }
 
 // anonymous returns g without its ids, and without its node table, which could hold hidden labels.
+// A typed graph keeps both, since its tables are what is copied, and they lose a label's column when it is hidden.
 func anonymous(g *graph.Graph) *graph.Graph {
+	if g.Typed() {
+		return g
+	}
 	g, _ = g.WithTable(table.Table{}) // Neither can fail.
 	g, _ = g.WithIDs(nil)
 	return g
@@ -81,7 +88,11 @@ func anonymous(g *graph.Graph) *graph.Graph {
 // readOutput reads what a program wrote when it was asked for n nodes. The graph has
 // the original's classes, which the program may give by name or by number.
 func (c Command) readOutput(ctx context.Context, path string, original *graph.Graph, n int) (*graph.Graph, error) {
-	synthetic, err := graphio.Read(ctx, path, graphio.Options{})
+	var options graphio.Options
+	if graphio.SchemaFiles(ctx, path) == nil {
+		options = options.Like(original)
+	}
+	synthetic, err := graphio.Read(ctx, path, options)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +100,8 @@ func (c Command) readOutput(ctx context.Context, path string, original *graph.Gr
 		return nil, err
 	}
 	synthetic = anonymous(synthetic)
-	if own, want := synthetic.Features().Cols, original.Features().Cols; own != 0 && own != want {
+	own, want := synthetic.Features().Cols, original.Features().Cols
+	if own != 0 && own != want && !synthetic.HasTableFeatures() {
 		return nil, fmt.Errorf("it has %s, and the input has %d", prose.Count(own, "feature"), want)
 	}
 	labels, classes := synthetic.Labels(), original.Labels().Classes

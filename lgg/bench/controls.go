@@ -21,6 +21,8 @@ type control interface {
 	gen.Generator
 	// takes reports whether a measure is applied to it.
 	takes(Measure) bool
+	// sampleTyped stands for Fit and Sample on a typed graph, of which a generator gets only the skeleton.
+	sampleTyped(input *graph.Graph, n int, src random.Source) (*graph.Graph, error)
 }
 
 func controls() []Method {
@@ -81,11 +83,7 @@ func (r randomGraph) Sample(ctx context.Context, n int, src random.Source) (*gra
 	if x.Cols == 0 {
 		return g, nil
 	}
-	drawn := graph.NewMatrix(n, x.Cols)
-	for i := range drawn.Data {
-		drawn.Data[i] = x.Row(rng.IntN(from))[i%x.Cols]
-	}
-	return g.WithFeatures(drawn)
+	return g.WithFeatures(drawnFeatures(x, n, rng))
 }
 
 // An edgeCopier hands back every edge. It shuffles the nodes, and gives nothing to know them by. It is its own model.

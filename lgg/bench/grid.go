@@ -65,6 +65,19 @@ func (m Method) Label() string {
 type Measure struct {
 	eval.Measure
 	Storable bool // As for a [Method]: its name and its JSON say all about it.
+	// Graphs are the only ones that it is applied to, as a relation's measure is to its own. Nil stands for all.
+	Graphs []*graph.Graph
+	// Skeleton says that it is given only the [graph.Graph.Plain] form of a typed graph.
+	Skeleton bool
+}
+
+func (m Measure) appliesTo(g *graph.Graph) bool {
+	return m.Graphs == nil || slices.Contains(m.Graphs, g)
+}
+
+// measuresOf returns those that are applied to a graph.
+func (grid Grid) measuresOf(g *graph.Graph) []Measure {
+	return slices.DeleteFunc(slices.Clone(grid.Measures), func(m Measure) bool { return !m.appliesTo(g) })
 }
 
 // is reports whether there is a measure, and it is of the kind T.
@@ -144,11 +157,15 @@ func (grid Grid) Check() error {
 	case slices.ContainsFunc(grid.Measures, reserved):
 		return fmt.Errorf("no measure may be called %q or %q", costs, keptGraph)
 	}
+	for _, g := range grid.Graphs {
+		if err := checkDistinct("measure", grid.measuresOf(g), Measure.Name); err != nil {
+			return err
+		}
+	}
 	return errors.Join(
 		grid.Limits.check(),
 		checkDistinct("graph", grid.Graphs, (*graph.Graph).Name),
 		checkDistinct("generator", grid.Methods, Method.Label),
-		checkDistinct("measure", grid.Measures, Measure.Name),
 		checkDistinct("mechanism", grid.Questions, Question.String),
 		checkDistinct("seed", grid.Seeds, sprint),
 		checkDistinct("size", grid.Sizes, sprint),

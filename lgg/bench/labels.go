@@ -5,6 +5,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // withKnownLabels returns g with the labels of its training and validation nodes alone.
@@ -52,4 +53,31 @@ func withNoneForTesting(g *graph.Graph, shares graph.Shares, src random.Source) 
 	}
 	g, _ = g.WithSplit(roles) // They are g's own.
 	return g
+}
+
+// withLabelColumn gives a typed graph back the column that its labels were read from in the original, with the labels
+// that it has now, so that another program finds them where the schema says.
+func withLabelColumn(g, original *graph.Graph) (*graph.Graph, error) {
+	sets, changed := slices.Clone(g.NodeSets()), false
+	for i, s := range sets {
+		was := original.NodeSets()[i].Table
+		if was.Label == "" || s.Table.Label != "" {
+			continue
+		}
+		c := table.Column{Name: was.Label, Kind: table.Category, Levels: g.Labels().Classes}
+		for _, v := range s.Nodes {
+			class := g.Label(int(v))
+			c.Integers = append(c.Integers, int64(max(0, class)))
+			c.Missing = append(c.Missing, class == graph.Unlabeled)
+		}
+		sets[i].Table.Label, sets[i].Table.Columns, changed = c.Name, append(slices.Clip(s.Table.Columns), c), true
+	}
+	if !changed {
+		return g, nil
+	}
+	h, err := g.WithRelations(sets, g.Relations()...)
+	if err != nil || !g.HasTableFeatures() {
+		return h, err
+	}
+	return h.WithTableFeatures()
 }

@@ -22,7 +22,7 @@ type Kept struct {
 	Graph  string `json:"graph"`
 	Size   int    `json:"size,omitempty"` // As asked for; 0 if that was left to the method.
 	Method string `json:"method"`
-	Path   string `json:"path"` // An .npz file in the store, which lgg.Load reads.
+	Path   string `json:"path"` // An .npz file in the store, or for a typed graph a .zip, which lgg.Load reads.
 }
 
 // Blank returns an undefined row for each metric that the grid's generators will have.

@@ -52,11 +52,12 @@ func (r Runner) plan(grid Grid) (batches []*batch, err error) {
 	if grid.Limits.onMemory() && r.Worker == "" {
 		return nil, errors.New("a limit on memory needs a child process, but " + noWorker)
 	}
-	templates, err := grid.templates()
+	all, err := grid.templates()
 	if err != nil {
 		return nil, err
 	}
 	for _, g := range grid.Graphs {
+		templates := applyingTo(g, all)
 		digest := kept.Value(context.Background(), kept.Key{"digest", r.Build, g}, g.Digest)
 		for _, seed := range grid.Seeds {
 			t := &trial{Grid: &grid, graph: g, seed: seed}
@@ -74,6 +75,19 @@ func (r Runner) plan(grid Grid) (batches []*batch, err error) {
 	}
 	parallel.Each(len(batches), 1, func(b parallel.Block) { r.recall(batches[b.Index], false) })
 	return batches, grid.checkOptions(batches)
+}
+
+// applyingTo returns the templates without the cells of measures that are not for a graph.
+func applyingTo(g *graph.Graph, templates []batch) (own []batch) {
+	for _, b := range templates {
+		b.cells = slices.DeleteFunc(slices.Clone(b.cells), func(c *plannedCell) bool {
+			return c.measure != nil && !c.measure.appliesTo(g)
+		})
+		if len(b.cells) > 0 {
+			own = append(own, b)
+		}
+	}
+	return own
 }
 
 // in returns a copy of a template for a trial, with its cells completed.

@@ -55,6 +55,7 @@ func (r Runner) Run(ctx context.Context, grid Grid) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
+	grid.noteSkeletons(ctx)
 	var own []*batch
 	for i, b := range batches {
 		if shardOf(i, len(batches), max(1, r.Shard.Count)) == r.Shard.Index && len(b.missing()) > 0 {

@@ -1,7 +1,9 @@
 package bench
 
 import (
+	"archive/zip"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,10 +16,17 @@ import (
 // keptGraph is the name of the measure whose cell has no value, but a synthetic graph beside its record.
 const keptGraph = "stand-in" // Stored records have this name.
 
-const keptExtension = ".npz"
+// A typed graph is kept as an archive of its folder.
+const keptExtension, keptTypedExtension = ".npz", ".zip"
 
 // besideRecord returns the path of the synthetic graph that goes with the record at a path.
-func besideRecord(path string) string { return strings.TrimSuffix(path, ".json") + keptExtension }
+func besideRecord(path string) string {
+	stem := strings.TrimSuffix(path, ".json")
+	if _, err := os.Stat(stem + keptTypedExtension); err == nil {
+		return stem + keptTypedExtension
+	}
+	return stem + keptExtension
+}
 
 func (s Store) keptPath(c Cell) string { return besideRecord(s.path(c.Hash())) }
 
@@ -32,14 +41,37 @@ func (s Store) keepGraph(ctx context.Context, c Cell, synthetic *graph.Graph) er
 		return err
 	}
 	defer remove()
+	write := func(path string) error {
+		_, err := graphio.Write(ctx, path, synthetic)
+		return err
+	}
+	if synthetic.Typed() {
+		path, write = strings.TrimSuffix(path, filepath.Ext(path))+keptTypedExtension, zipped(write)
+	}
 	draft := filepath.Join(private, filepath.Base(path))
-	if _, err := graphio.Write(ctx, draft, synthetic); err != nil {
+	if err := write(draft); err != nil {
 		return err
 	}
 	if err := os.Chmod(draft, 0o600); err != nil {
 		return err
 	}
 	return os.Rename(draft, path)
+}
+
+// zipped turns a function that writes a folder into one that writes its archive, with the folder beside it.
+func zipped(write func(folder string) error) func(path string) error {
+	return func(path string) error {
+		folder := filepath.Join(filepath.Dir(path), "tables")
+		if err := write(folder); err != nil {
+			return err
+		}
+		file, err := os.Create(path)
+		if err != nil {
+			return err
+		}
+		archive := zip.NewWriter(file)
+		return errors.Join(archive.AddFS(os.DirFS(folder)), archive.Close(), file.Close())
+	}
 }
 
 // hasGraph reports whether a file should lie beside the record.

@@ -158,6 +158,9 @@ func (s *subject) score(ctx context.Context, c *plannedCell) (Record, *failure) 
 		return Record{Measurements: result.Pair(costMetrics, values), RunStatus: s.ended}, nil
 	}
 	original, measured := s.compared(c.measure)
+	if c.measure.Skeleton {
+		original, measured = skeletons(original, measured)
+	}
 	measurements, err := eval.Run(ctx, c.measure.Measure, original, measured, s.sourceFor(c.measure))
 	if f := failureOf(err); f != nil {
 		return Record{Measurements: f.measurements("the measure", c.metrics())}, f

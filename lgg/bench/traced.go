@@ -21,7 +21,7 @@ func (s *subject) trace(ctx context.Context) (err error) {
 	}
 	switch generator := s.method.Generator.(type) {
 	case Command:
-		if generator.SameNodes {
+		if generator.SameNodes && !generator.takesTables(s.job.input) {
 			s.traced, err = s.synthetic.WithIDs(s.job.input.IDs())
 		}
 	case gen.Perturber:
@@ -42,7 +42,7 @@ func (s *subject) trace(ctx context.Context) (err error) {
 // or has the input's size and does not list the input's nodes in order.
 func (c Command) checkSameNodes(input, output *graph.Graph, asked int) error {
 	n := input.NumNodes()
-	if !c.SameNodes || cmp.Or(asked, n) != n && output.NumNodes() != n {
+	if !c.SameNodes || input.Typed() || cmp.Or(asked, n) != n && output.NumNodes() != n {
 		return nil
 	}
 	need := fmt.Sprintf("same_nodes needs the nodes 0 to %d in order, even those without an edge", n-1)

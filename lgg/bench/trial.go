@@ -61,7 +61,11 @@ func (t *trial) baseline(ctx context.Context) (*graph.Graph, error) {
 // inputFor returns what a generator may see when it makes a synthetic graph for a withholder, or else for all other
 // measures.
 func (t *trial) inputFor(ctx context.Context, generator gen.Generator, withholder *Measure) (*graph.Graph, error) {
-	return t.input(ctx, view{withholder, t.policyFor(generator, withholder)})
+	g, err := t.input(ctx, view{withholder, t.policyFor(generator, withholder)})
+	if c, external := generator.(Command); err == nil && external && c.takesTables(g) {
+		return withLabelColumn(g, t.graph)
+	}
+	return g, err
 }
 
 func (t *trial) policyFor(generator gen.Generator, withholder *Measure) labelPolicy {

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"syscall"
@@ -60,6 +61,17 @@ func (j job) generate(ctx context.Context) jobResult {
 	if command, ok := j.Generator.(Command); ok {
 		synthetic, u, err := command.run(ctx, j.input, j.nodes, j.seed)
 		return jobResult{synthetic, u, commandFailure(err)}
+	}
+	if c, ok := j.Generator.(control); ok && j.input.Typed() {
+		src := random.Seed(j.seed)
+		synthetic, err := c.sampleTyped(j.input, cmp.Or(j.nodes, j.input.NumNodes()), src)
+		if err != nil {
+			return jobResult{failure: failureOf(err)}
+		}
+		return jobResult{synthetic: synthetic.EnsureSplit(j.input.Shares(), src.For("stand-in split"))}
+	}
+	if j.input.Typed() { // The experiment has said so once.
+		j.input = j.input.Plain()
 	}
 	loaded, _ := sys.PeakMemory() // If this fails, so does the call below.
 	start := cpuTime()

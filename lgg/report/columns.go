@@ -14,15 +14,22 @@ import (
 
 func (r *Report) judgeColumns(ctx context.Context) error {
 	t, err := fidelity.CompareTables(ctx, r.original, r.synthetic)
+	if err == nil {
+		r.recordColumns(t)
+	}
+	return err
+}
+
+func (r *Report) recordColumns(t fidelity.Tables) {
 	r.Columns = t.Columns
-	if err != nil || t.Columns == nil {
-		return err
+	if t.Columns == nil {
+		return
 	}
 	if r.synthetic.Table().Columns == nil {
 		r.lose(describingNodes, "the columns",
 			"The columns "+prose.List(r.original.Table().Names())+": the copy has none.")
 		r.lose(testingPrograms, "the table of records", "Programs that read the table of records will find none.")
-		return nil
+		return
 	}
 	faults := faultsOfColumns(t, r.synthetic.NumNodes())
 	var flaws []flaw
@@ -37,7 +44,6 @@ func (r *Report) judgeColumns(ctx context.Context) error {
 	r.judgeFormat(flaws)
 	r.judgeTheRest(t, flaws)
 	r.sections = append(r.sections, r.columnSection(t, faults))
-	return nil
 }
 
 // A flaw is a judgement of some columns that is not kept.

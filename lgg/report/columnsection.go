@@ -11,16 +11,19 @@ import (
 	"github.com/lgg-go/lggbench/lgg/result"
 )
 
+// mostPairs is how many pairs of columns that differ a table lists.
+const mostPairs = 100
+
+var outcomeWords = map[outcome]string{kept: "kept", unsure: "borderline", lost: "lost"}
+
 // columnSection has every column's figures, and in full what the first page may have cut short.
 func (r *Report) columnSection(t fidelity.Tables, faults map[string][]fault) section {
-	const mostPairs = 100
 	figures := figure.Table{Header: []string{
 		"Column", "Kind", "Distance", "Out of range", "New", "Missing", "With links", "With class", "With neighbours",
 	}}
 	differences := figure.Table{Header: []string{"What differs", "Outcome"}}
 	differs := func(sentence string, o outcome) {
-		word := map[outcome]string{lost: "lost", unsure: "borderline"}[o]
-		differences.Rows = append(differences.Rows, []figure.Cell{{Text: sentence}, {Text: word}})
+		differences.Rows = append(differences.Rows, []figure.Cell{{Text: sentence}, {Text: outcomeWords[o]}})
 	}
 	for _, c := range t.Columns {
 		figures.Rows = append(figures.Rows, columnRow(c))

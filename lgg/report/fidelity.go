@@ -34,7 +34,29 @@ const homophilyKey = "edge_homophily"
 const rewired = "rewired"
 
 func (r *Report) judgeFidelity(ctx context.Context, _ Request, src random.Source) error {
-	bare, _ := r.original.WithFeatures(graph.Matrix{})
+	if len(r.original.NodeSets()) <= 1 { // The skeleton of several sets would mislead.
+		if err := r.judgeSkeleton(ctx, src); err != nil {
+			return err
+		}
+	}
+	if r.original.Typed() {
+		return r.judgeTyped(ctx)
+	}
+	if r.synthetic.Typed() {
+		r.Untested = append(r.Untested, "The copy's directions, times and tables, since the original was read as a "+
+			"plain graph. "+r.synthetic.SkeletonNote("The comparison"))
+	}
+	if err := r.judgeColumns(ctx); err != nil {
+		return err
+	}
+	r.judgeClasses()
+	r.judgeWeights()
+	return r.judgeFeatures(ctx)
+}
+
+// judgeSkeleton compares the two graphs as simple and undirected ones.
+func (r *Report) judgeSkeleton(ctx context.Context, src random.Source) error {
+	bare, _ := r.original.Plain().WithFeatures(graph.Matrix{})
 	control, _, err := gen.Generate(ctx, distort.Distortion{Rewire: new(1.0)}, bare, 0, src)
 	if err != nil {
 		return err
@@ -52,22 +74,18 @@ func (r *Report) judgeFidelity(ctx context.Context, _ Request, src random.Source
 		return err
 	}
 	graphs := []*graph.Graph{
-		r.original.WithOrigin(graph.Origin{}).WithName("Original"),
-		r.synthetic.WithOrigin(graph.Origin{Method: Synthetic}).WithName("Synthetic"),
+		r.original.Plain().WithOrigin(graph.Origin{}).WithName("Original"),
+		r.synthetic.Plain().WithOrigin(graph.Origin{Method: Synthetic}).WithName("Synthetic"),
 	}
 	r.sections = append(r.sections, section{
 		title: "Fidelity: does it look like the original?",
-		text: "The control is the original with all its links rewired at random: it shows what each node's number " +
-			"of links explains by itself. The nearer to the original is in bold.",
+		text: strings.TrimSpace("The control is the original with all its links rewired at random: it shows what " +
+			"each node's number of links explains by itself. The nearer to the original is in bold. " +
+			r.original.SkeletonNote("This section")),
 		tables:   []figure.Table{sideBySide(r.Rows.Aspect(result.Fidelity).Renamed(rewired, "Control"))},
 		compared: graphs,
 	})
-	if err := r.judgeColumns(ctx); err != nil {
-		return err
-	}
-	r.judgeClasses()
-	r.judgeWeights()
-	return r.judgeFeatures(ctx)
+	return nil
 }
 
 func (r *Report) judgeStatistics(ctx context.Context) error {
@@ -89,7 +107,7 @@ func (r *Report) judgeStatistics(ctx context.Context) error {
 		j := judgement{purpose: studyingLinks, outcome: lost, topic: s.words}
 		var detail string
 		switch {
-		case !known:
+		case !known, s.key == "triangles" && len(r.original.Relations()) == 1: // Its relation has that figure.
 			continue
 		case !found:
 			detail = "the copy has no such figure."

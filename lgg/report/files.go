@@ -98,7 +98,7 @@ func (r *Report) findSources(ctx context.Context) error {
 }
 
 // unreadText returns, as a column for each file of delimited text, what is in it and is no part of the graph: its
-// comments and, if any column was ignored, the cells of the edge table that are no ids.
+// comments and, if any column was ignored, the cells of the edge table that are no ids. A schema is taken whole.
 func (r *Report) unreadText() (columns []table.Column, err error) {
 	edges := r.synthetic.Files().Edges
 	ids := map[string]bool{}
@@ -106,7 +106,8 @@ func (r *Report) unreadText() (columns []table.Column, err error) {
 		ids[r.synthetic.ID(v)] = true
 	}
 	for _, s := range r.sources {
-		if !slices.Contains([]string{".csv", ".tsv", ".txt"}, strings.ToLower(filepath.Ext(s.Name))) {
+		schema := isSchemaOf(r.synthetic, filepath.Base(s.Name))
+		if !schema && !slices.Contains([]string{".csv", ".tsv", ".txt"}, strings.ToLower(filepath.Ext(s.Name))) {
 			continue
 		}
 		data, err := os.ReadFile(s.path)
@@ -115,7 +116,7 @@ func (r *Report) unreadText() (columns []table.Column, err error) {
 		}
 		c := table.Column{Name: s.Name, Kind: table.Text}
 		for line := range strings.Lines(string(data)) {
-			if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "%") {
+			if schema || strings.HasPrefix(line, "#") || strings.HasPrefix(line, "%") {
 				c.Texts = append(c.Texts, line)
 			} else if r.ignored != nil && filepath.Base(s.Name) == edges.Name {
 				cells := strings.Split(strings.TrimSpace(line), cmp.Or(edges.Separator, " "))
@@ -139,7 +140,11 @@ func (r *Report) uninspected() (sentences []string) {
 			"Part of the files was not read, and could hold real data. "+strings.Join(r.ignored, " ")+
 				" Look there yourself.")
 	}
-	if weightsVary(r.synthetic) && weightsVary(r.original) && r.Release == nil {
+	if r.uncompared != nil {
+		sentences = append(sentences, "Part of the copy was not compared with the real data, and could be real. "+
+			strings.Join(r.uncompared, " "))
+	}
+	if r.hasUntestedWeights() && weightsVary(r.original) && r.Release == nil {
 		sentences = append(sentences,
 			"No test looks for the real links' weights among the copy's. Look there yourself.")
 	}
@@ -158,15 +163,22 @@ func (r *Report) uninspected() (sentences []string) {
 	return sentences
 }
 
+// hasUntestedWeights reports whether the copy has weights, and they are not a column of two typed graphs.
+func (r *Report) hasUntestedWeights() bool {
+	return weightsVary(r.synthetic) && (!r.original.Typed() || !r.synthetic.Typed())
+}
+
 // copiedFile is the key of a finding of [Report.copiedFiles].
 const copiedFile = "file"
 
 var digestOfNothing = fmt.Sprintf("%x", sha256.Sum256(nil))
 
-// copiedFiles finds each file of the synthetic graph that is one of the original's.
+// copiedFiles finds each file of the synthetic graph that is one of the original's, and may not be.
 func (r *Report) copiedFiles() (findings leak.Findings) {
 	for _, f := range r.Files {
-		isOriginal := func(own File) bool { return own.Of != Synthetic && own.SHA256 == f.SHA256 }
+		isOriginal := func(own File) bool {
+			return own.Of != Synthetic && own.SHA256 == f.SHA256 && !r.mayBeCopied(own)
+		}
 		if f.Of == Synthetic && f.SHA256 != digestOfNothing && slices.ContainsFunc(r.Files, isOriginal) {
 			sentence := prose.Quote(f.Name) + " is an exact copy of one of the original's files."
 			findings = append(findings, leak.Finding{Key: copiedFile, Subject: "Whole files", Leak: sentence})

@@ -103,6 +103,9 @@ func (r *Report) checkFitToShare() error {
 	case r.ignored != nil:
 		return fmt.Errorf("no test has seen part of the files. %s Take that out, and evaluate again",
 			strings.Join(r.ignored, " "))
+	case r.uncompared != nil:
+		return fmt.Errorf("no test could compare part of the copy. %s %s",
+			strings.Join(r.uncompared, " "), readBothWhole)
 	}
 	return nil
 }

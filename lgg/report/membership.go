@@ -67,7 +67,7 @@ func (r *Report) judgeMembership(rows result.Rows) (findings leak.Findings) {
 		text: fmt.Sprintf("This judges the method, and not these files. The generator was fitted again, to part of "+
 			"the graph, and attacks tried to tell the records that it saw from others. A coin is right 50 times in "+
 			"100. The strongest attack finds a leak if it is right more than %s times, and could not be as low as 50.",
-			timesIn100(attack.LeakingAUC)),
+			timesIn100(attack.LeakingAUC)) + strings.TrimRight(" "+r.original.SkeletonNote("Each attack"), " "),
 		tables: []figure.Table{t},
 	}, section{
 		title: "Privacy: each attack",

@@ -89,6 +89,8 @@ func (r *Report) next(m maker) string {
 		return r.againstLeaks(m, func(f leak.Finding) bool { return f.Leak != "" })
 	case r.ignored != nil:
 		return "Take what was not read out of the copy's files, and evaluate it again."
+	case r.uncompared != nil:
+		return readBothWhole + "."
 	case r.Borderline:
 		return r.againstLeaks(m, func(f leak.Finding) bool { return f.Borderline })
 	case r.synthetic.Origin().Simulated():
@@ -119,6 +121,9 @@ func (r *Report) againstLeaks(m maker, counts func(leak.Finding) bool) string {
 		return m.halve("epsilon") + " That adds more noise."
 	case m.groupOption() != "" && (!inLinks || m.name == "mosaic" || m.has("k")):
 		return m.double(m.groupOption()) + " That hides each record in a larger group."
+	case r.typed:
+		return "Make new rows, with new links and new times. New ids, a new order or a shift in time hide " +
+			"no real row. If a table holds no secret, say so in the original's schema, with public = true."
 	case inLinks:
 		return "Make new links, as lgg generate mosaic does. New names do not hide a pattern of real links."
 	case columns != nil:
@@ -142,8 +147,9 @@ func (r *Report) againstLosses(m maker) string {
 	}
 	remedy := ""
 	for _, j := range losses {
-		if j.remedy != "" && m.suits(j.remedy) && (remedy == "" || remedy == smallerGroups) { // That costs privacy.
-			remedy = j.remedy
+		isForPlain := r.typed && strings.Contains(j.remedy, "mosaic")
+		if j.remedy != "" && !isForPlain && m.suits(j.remedy) && (remedy == "" || remedy == smallerGroups) {
+			remedy = j.remedy // Smaller groups cost privacy, so any other comes first.
 		}
 	}
 	group, _ := strconv.Atoi(m.options["min_group"])
@@ -158,7 +164,7 @@ func (r *Report) againstLosses(m maker) string {
 		return remedy
 	case group >= 10 && group%2 == 0 && (m.name == "mosaic" || isLost(describingNodes)):
 		return ifUnfit(m.halve("min_group")) + " That keeps more detail, and protects less."
-	case m.name != "mosaic":
+	case m.name != "mosaic" && !r.typed:
 		return ifUnfit("Try lgg generate mosaic, which keeps the columns and how the records are linked.")
 	}
 	return "Nothing: no setting is known to bring back what is lost."

@@ -60,9 +60,13 @@ type Report struct {
 	Files    []File            `json:"files"`
 	Columns  []fidelity.Column `json:"columns"`
 	Findings leak.Findings     `json:"findings"`
-	Rows     result.Rows       `json:"-"` // Of the original, of the method [Synthetic], and of any controls.
+	// Relations and Tables compare a typed original's with the synthetic graph's.
+	Relations []fidelity.TypedRelation `json:"relations,omitempty"`
+	Tables    []fidelity.TypedTable    `json:"tables,omitempty"`
+	Rows      result.Rows              `json:"-"` // Of the original, of the method [Synthetic], and of any controls.
 
 	original, synthetic *graph.Graph
+	typed               bool // Whether the original is.
 	sections            []section
 	judgements          []judgement
 	alarms              leak.Findings // The findings, with those on whole files and on membership.
@@ -70,6 +74,7 @@ type Report struct {
 	sources     []source
 	noSources   error    // Why there are none.
 	ignored     []string // What the reader left out of them, a sentence each.
+	uncompared  []string // What in them has a real counterpart that was not read, likewise.
 	hasOwnSheet bool     // Whether the folder is a release that was handed over.
 }
 
@@ -135,6 +140,7 @@ func (q Request) Judge(ctx context.Context, src random.Source) (*Report, error) 
 		r.Guarantee = &r.Release.Guarantee
 		r.Declared = append(r.Declared, r.Release.Declared()...)
 	}
+	r.typed, r.uncompared = q.Original.Typed(), r.findUncompared()
 	r.Untested = r.uninspected()
 	judge := func(ctx context.Context) (*Report, error) { return new(*r).judge(ctx, q, src) }
 	return keptwork.Do(ctx, keptwork.Key{"judge", q, *r, src}, judge)

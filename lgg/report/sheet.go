@@ -59,6 +59,9 @@ func (r *Report) sheet() ([]byte, error) {
 	for _, c := range g.Table().Columns {
 		s.Columns = append(s.Columns, [2]string{c.Name, plainKinds[c.Kind]})
 	}
+	if g.Typed() {
+		s.describeTables(g)
+	}
 	s.Claimed = g.Origin().Released()
 	if r.Release != nil { // The ledger's name and total are the owner's business.
 		s.Hides, s.Meaning, s.Promise = hides(r.Release.Guarantee), r.Release.Guarantee.Meaning(), r.Release.Promise
@@ -74,17 +77,19 @@ func (r *Report) publicCaveats() (sentences []string) {
 	if r.Borderline {
 		sentences = append(sentences, "That result was borderline.")
 	}
-	if weightsVary(r.synthetic) {
+	if r.hasUntestedWeights() {
 		sentences = append(sentences, "The links' weights were not tested.")
 	}
 	return append(sentences, r.protection()...)
 }
 
-// publicUses leaves out each fault that names a column which only the original has.
+// publicUses leaves out each fault that names a column or a table which only the original has.
 func (r *Report) publicUses() []Use {
-	withheld := slices.DeleteFunc(r.original.Table().Names(), func(name string) bool {
-		return slices.Contains(r.synthetic.Table().Names(), name)
-	})
+	shown := map[string]bool{}
+	for _, name := range namesOf(r.synthetic) {
+		shown[name] = true
+	}
+	withheld := slices.DeleteFunc(namesOf(r.original), func(name string) bool { return shown[name] })
 	uses := slices.Clone(r.Decision.Uses)
 	for i, use := range uses {
 		uses[i].Faults = slices.DeleteFunc(slices.Clone(use.Faults), func(fault string) bool {

@@ -25,16 +25,35 @@ const untestedUtility = "Whether models that are trained on it work on the origi
 
 // judgeUtility draws from a fixed stream, so that its outcome depends on the two graphs alone.
 func (r *Report) judgeUtility(ctx context.Context, q Request, _ random.Source) error {
-	study, err := utility.CrossValidate(ctx, r.original, r.synthetic, q.Models, random.Seed(1).For("utility"))
+	if err := r.judgeClassifiers(ctx, q); err != nil {
+		return err
+	}
+	return r.judgeEdgeTasks(ctx)
+}
+
+func (r *Report) judgeClassifiers(ctx context.Context, q Request) error {
+	original, synthetic := r.original, r.synthetic
+	if !slices.ContainsFunc(q.Models, gnn.ReadsTypes) {
+		original, synthetic = original.Plain(), synthetic.Plain()
+	}
+	study, err := utility.CrossValidate(ctx, original, synthetic, q.Models, random.Seed(1).For("utility"))
 	if err != nil {
 		return err
 	}
 	lacksAClass := r.judgeLackingClasses()
+	if study.Untested != "" && r.original.Typed() {
+		r.Untested = append(r.Untested,
+			"Whether the records' classes can be learnt from it, because "+study.Untested+".")
+		return nil
+	}
 	if study.Untested != "" {
 		r.Untested = append(r.Untested, untestedUtility+study.Untested+".")
 		return nil
 	}
 	r.showStudy(study, q.Models)
+	if r.original.Typed() && !original.Typed() {
+		r.sections[len(r.sections)-1].text += " " + r.original.SkeletonNote("Each model")
+	}
 	if !beatsGuessing(study.Original.Best()) {
 		r.Untested = append(r.Untested, fmt.Sprintf(untestedUtility+"there is nothing to learn, as far "+
 			"as these nodes can tell: even trained on the original, the best has a balanced accuracy of %s, "+
@@ -111,7 +130,7 @@ func unlearntClasses(study utility.Study) (names []string) {
 // judgeLackingClasses names the real classes that no synthetic node has, and reports whether any is large enough to
 // be scored. An honest second draw often lacks a smaller one.
 func (r *Report) judgeLackingClasses() bool {
-	if r.original.Features().Cols == 0 {
+	if r.original.Features().Cols == 0 && !r.original.Typed() {
 		return false
 	}
 	present, labels := map[string]bool{}, r.synthetic.WithClassNamesOf(r.original).Labels()

@@ -2,9 +2,11 @@ package result
 
 // These are the keys of statistics that grow in proportion to a graph, and of those that change with it in other ways.
 const (
-	extensiveKeys = "nodes edges components largest_component_nodes triangles"
+	extensiveKeys = "nodes edges components largest_component_nodes triangles *.nodes *.triangles " +
+		"*edge_rows *distinct_* *nodes_with_an_edge *self_loop_rows *largest_*_component"
 	sizeBoundKeys = "diameter_* max_degree mean_eigenvector_centrality top_centrality_error " +
-		"mean_closeness mean_betweenness mean_path_length distance_kl closeness_* betweenness_*"
+		"mean_closeness mean_betweenness mean_path_length distance_kl closeness_* betweenness_* " +
+		"*max_*_rows *max_*_distinct *max_*strength *max_pagerank *butterflies *_motifs *_projection_*"
 )
 
 // withResizedOriginals returns the rows with the original as it would be at the size that was asked of the

@@ -133,6 +133,9 @@ func describeReport(r *report.Report) object {
 		"columns": r.Columns, "kept": r.Kept, "lost": r.Lost, "copied": r.Copied, "not_tested": r.Untested,
 		"unsure": r.Unsure,
 	}
+	if r.Relations != nil {
+		o["relations"], o["tables"] = r.Relations, r.Tables
+	}
 	for _, aspect := range result.Aspects() {
 		methods := object{}
 		for _, rows := range r.Rows.Aspect(aspect).ByMethod() {

@@ -143,13 +143,15 @@ func (d distribution) distance(x, y []float64) float64 {
 }
 
 // independent returns how many independent draws a relation's rows are worth, if those of one source are alike.
-//
-// Reference: Kish, Survey Sampling, 1965.
 func independent(s side) int {
-	rows := s.OutRows()
 	if s.events != nil {
-		rows = s.events.OutRows()
+		return effectiveNumber(s.events.OutRows())
 	}
+	return effectiveNumber(s.OutRows())
+}
+
+// effectiveNumber returns Kish's effective number of some groups, given the rows of each.
+func effectiveNumber(rows []float64) int {
 	return max(1, int(floats.Sum(rows)*floats.Sum(rows)/max(1, floats.Dot(rows, rows))))
 }
 

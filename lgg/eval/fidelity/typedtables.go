@@ -2,12 +2,14 @@ package fidelity
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/lgg-go/lggbench/lgg/eval/internal/records"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
@@ -23,8 +25,8 @@ type TypedTable struct {
 
 	Tables        // Its columns, their pairs and their rules.
 	Links  []Link `json:"links"`
-	// Detection is the AUC of a classifier that tells real rows from synthetic ones, by their columns and those of the
-	// rows that they link to. It is 0.5 if it cannot, and never less.
+	// Detection is the AUC of a classifier that tells real rows from synthetic ones by their own columns.
+	// It is 0.5 if it cannot, and never less.
 	Detection result.Value `json:"detection_auc"`
 
 	Graphs [2]*graph.Graph `json:"-"` // Plain graphs whose node tables are the two tables, unless it is Absent.
@@ -87,18 +89,34 @@ func (p typedPair) compare(ctx context.Context, i int) (t TypedTable, err error)
 	if t.Tables, err = CompareTables(ctx, own.Rows, other.Rows); err != nil {
 		return t, err
 	}
+	if own.OfEdges {
+		allowForDependence(t.Columns)
+	}
 	near := comparedColumns(own.Rows.Table(), t.Tables)
-	joined := near
 	for k, end := range own.Ends {
-		link, far, err := p.compareLink(ctx, [2]records.Table{own, other}, k, near)
+		link, err := p.compareLink(ctx, [2]records.Table{own, other}, k, near)
 		if err != nil {
 			return t, err
 		}
 		link.Name, link.To = end.Name, end.Set
-		t.Links, joined = append(t.Links, link), sideBySide(joined, far)
+		t.Links = append(t.Links, link)
 	}
-	t.Detection, err = detection(ctx, joined)
+	t.Detection, err = detection(ctx, near)
 	return t, err
+}
+
+// allowForDependence leaves it unsure whether a spread is lost that is within twice its margin. The tests take rows
+// to be independent, and those of one node are not.
+func allowForDependence(columns []Column) {
+	for _, c := range columns {
+		distance, _ := c.Distance.Float()
+		for i, d := range c.Differences {
+			isNear := d.Trait == Spread && distance <= 2*distanceMargin
+			if isNear || d.Trait == Width && math.Abs(d.Change) <= 2*StatisticMargin {
+				c.Differences[i].Outcome = Unsure
+			}
+		}
+	}
 }
 
 // comparedColumns returns the columns that both tables have and that say something of the rows, under the same names.
@@ -123,22 +141,26 @@ func sideBySide(left, right [2]table.Table) [2]table.Table {
 	return left
 }
 
-// compareLink compares one end of two tables. It also returns the columns of the rows that the end points at.
+// compareLink compares one end of two tables. It takes the columns that they share.
 func (p typedPair) compareLink(
 	ctx context.Context, both [2]records.Table, k int, near [2]table.Table,
-) (link Link, far [2]table.Table, err error) {
+) (link Link, err error) {
 	ends, sets, found := p.endsOf(both, k)
 	if !found {
 		lost := result.Undefined("the synthetic graph has lost this link")
-		return Link{Absent: true, Children: lost, ChildrenOutcome: Lost, PairError: lost}, far, nil
+		return Link{Absent: true, Children: lost, ChildrenOutcome: Lost, PairError: lost}, nil
 	}
 	var rows [2][]int
 	var children [2][]float64
 	for side, set := range sets {
 		rows[side], children[side] = set.RowsOf(ends[side].Nodes), make([]float64, set.Len())
 		counted := rows[side]
-		if !both[0].Directed { // Which end is first means nothing.
+		if !both[0].Directed { // Which end is first means nothing, so both count, and a row takes either at random.
 			counted = set.RowsOf(slices.Concat(both[side].Ends[0].Nodes, both[side].Ends[1].Nodes))
+			rng := random.Seed(1).For("ends").At(k).Rand()
+			for row := range rows[side] {
+				rows[side][row] = counted[row+rng.IntN(2)*len(rows[side])]
+			}
 		}
 		for _, row := range counted {
 			if row >= 0 {
@@ -151,18 +173,22 @@ func (p typedPair) compareLink(
 	chance := kolmogorovChance(distance, sets[0].Len(), sets[1].Len())
 	link.Children = result.Number(distance)
 	link.ChildrenOutcome = gapOf(distance, distanceMargin, chance).outcome(typedLevel)
-	far = farColumns(sets, rows, ends[0].Name)
-	if !both[0].Directed {
-		far = [2]table.Table{}
-	}
-	joined := sideBySide(near, far)
+	joined := sideBySide(near, farColumns(sets, rows, ends[0].Name))
 	isAcross := func(a, b string) bool {
 		return slices.Contains(near[0].Names(), a) != slices.Contains(near[0].Names(), b)
 	}
 	names := joined[0].Names()
 	names = slices.Delete(names, min(len(near[0].Columns), PairedColumns-mostJoined), len(near[0].Columns))
 	link.Pairs, link.PairError, err = comparePairs(ctx, joined, names, isAcross)
-	return link, far, err
+	variance := 1/float64(effectiveNumber(children[0])) + 1/float64(effectiveNumber(children[1]))
+	for i, pair := range link.Pairs { // A private parent's children repeat its values, and are no independent draws.
+		own, _ := pair.Correlation[0].Float()
+		other, _ := pair.Correlation[1].Float()
+		if !sets[0].Public && normalChance(other-own, variance) > typedLevel {
+			link.Pairs[i].Outcome = Unsure
+		}
+	}
+	return link, err
 }
 
 // endsOf returns a real table's end k and the synthetic one that stands for it, with the sets that they point at.

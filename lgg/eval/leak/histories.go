@@ -199,23 +199,23 @@ func (h history) blurred(src random.Source) history {
 }
 
 // likenessesOf aligns the real histories with each other, with the synthetic ones and with the copies.
-func (l logs) likenessesOf(ctx context.Context, real, synthetic, copies []history) (likenesses, error) {
+func (l logs) likenessesOf(ctx context.Context, own, synthetic, copies []history) (likenesses, error) {
 	var readings []reading
 	if l[0].story != nil {
 		readings = append(readings, reading{ofTokens: true})
 	}
 	if l[0].times != nil && l[1].times != nil {
-		readings = append(readings, readingsOfTimes(real)...)
+		readings = append(readings, readingsOfTimes(own)...)
 	}
 	best := make([][3][]float64, len(readings))
 	err := parallel.For(ctx, len(readings), 1, func(b parallel.Block) {
-		index := newHistoryIndex(readings[b.Lo], real)
+		index := newHistoryIndex(readings[b.Lo], own)
 		isOneOccasion := func(a, c event) bool { return l[0].sameOccasion(a, c, readings[b.Lo].scale) }
 		best[b.Lo] = [3][]float64{index.twins(isOneOccasion), index.matches(synthetic), index.matches(copies)}
 	})
 	var all [3][]float64
 	for k := range all {
-		all[k] = make([]float64, len(real))
+		all[k] = make([]float64, len(own))
 		for r := 0; r < len(best) && err == nil; r++ {
 			for i, bits := range best[r][k] {
 				all[k][i] = max(all[k][i], bits)

@@ -17,11 +17,11 @@ type reading struct {
 }
 
 // readingsOfTimes returns an exact reading, and others at scales that grow fourfold over the range of the real gaps.
-func readingsOfTimes(real []history) (readings []reading) {
+func readingsOfTimes(own []history) (readings []reading) {
 	const growth, most = 4, 12
 	var gaps []int64
 	step := int64(0)
-	for _, h := range real {
+	for _, h := range own {
 		for i := 1; i < len(h); i++ {
 			if gap := h[i].time - h[i-1].time; gap > 0 {
 				gaps, step = append(gaps, gap), gcd(gap, step)
@@ -89,7 +89,7 @@ func (r reading) agree(a, b int64) bool { return 2*max(a-b, b-a) <= r.width }
 // Reference: Altschul, Gish, Miller, Myers and Lipman, Journal of Molecular Biology 215(3), 1990.
 type historyIndex struct {
 	reading
-	real     []history
+	own      []history
 	steps    [][]step
 	repeated [][]bool // Whether a step and those just before it occur earlier in their history, as a routine's do.
 
@@ -114,9 +114,9 @@ const (
 )
 
 // newHistoryIndex takes time O(events).
-func newHistoryIndex(r reading, real []history) *historyIndex {
-	x := &historyIndex{reading: r, real: real, counts: map[int64]int32{}, follows: map[[2]int64]int32{}}
-	for _, h := range real {
+func newHistoryIndex(r reading, own []history) *historyIndex {
+	x := &historyIndex{reading: r, own: own, counts: map[int64]int32{}, follows: map[[2]int64]int32{}}
+	for _, h := range own {
 		steps := r.steps(nil, h)
 		for i, s := range steps {
 			x.counts[r.bin(s)]++
@@ -196,7 +196,7 @@ func (x *historyIndex) seed(steps []step) (hash uint64, worthy bool) {
 
 // matches returns for each real history the bits of its best match with any of some others.
 func (x *historyIndex) matches(others []history) []float64 {
-	best := make([]float64, len(x.real))
+	best := make([]float64, len(x.own))
 	var steps []step
 	for _, h := range others {
 		steps = x.reading.steps(steps[:0], h)
@@ -208,11 +208,11 @@ func (x *historyIndex) matches(others []history) []float64 {
 
 // twins is [historyIndex.matches] among the real histories. It passes over events that are one occasion.
 func (x *historyIndex) twins(isOneOccasion func(a, b event) bool) []float64 {
-	best := make([]float64, len(x.real))
+	best := make([]float64, len(x.own))
 	for h, steps := range x.steps {
 		x.search(steps, ofReal, best, func(p place, i int) bool {
-			theirs := x.real[p.history][x.steps[p.history][p.step].event]
-			return int(p.history) == h || isOneOccasion(x.real[h][steps[i].event], theirs)
+			theirs := x.own[p.history][x.steps[p.history][p.step].event]
+			return int(p.history) == h || isOneOccasion(x.own[h][steps[i].event], theirs)
 		})
 	}
 	return best

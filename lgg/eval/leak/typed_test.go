@@ -154,3 +154,23 @@ func TestAnAuditPlantsTheTypedLeaksAndDependsOnNoCoreCount(t *testing.T) {
 		return fmt.Sprintf("%+v", check.Must(leak.Inspect(t.Context(), g, honest)))
 	})
 }
+
+func TestIDsThatOnlyLinksNameAreSoughtToo(t *testing.T) {
+	draw := func(seed uint64) *graph.Graph {
+		own, strangers := random.Seed(seed).Rand(), random.Seed(0).Rand()
+		people, calls := "id,age\n", "from,to\n"
+		for range 30 {
+			id := own.Uint64()
+			people += fmt.Sprintf("%x,%d\n", id, own.IntN(5))
+			calls += fmt.Sprintf("%x,%x\n", id, strangers.Uint64())
+		}
+		return realtyped.Read(t, madeup.Folder{"people.csv": people, "calls.csv": calls, "graph.toml": `[tables.people]
+file = "people.csv"
+id = "id"
+[tables.calls]
+file = "calls.csv"
+links = { from = "people", to = "people" }
+`})
+	}
+	expectAlarms(t, "the same strangers", draw(1), draw(2), leak.Values)
+}

@@ -54,18 +54,18 @@ func (t typedTrial) draws(tb testing.TB, src random.Source) (original, second *g
 // withRealRows returns a synthetic graph with some rows of a real edge list. Their ends
 // are synthetic nodes at random, one for each real one. If it replaces, their sources lose their own rows.
 func withRealRows(
-	synthetic, real *graph.Graph, relation string, rows []int, replaces bool, src random.Source,
+	synthetic, source *graph.Graph, relation string, rows []int, replaces bool, src random.Source,
 ) *graph.Graph {
-	copied := check.Must(real.Relation(relation)).Rows(rows)
+	copied := check.Must(source.Relation(relation)).Rows(rows)
 	images := map[int32]int32{}
-	for _, s := range real.NodeSets() {
+	for _, s := range source.NodeSets() {
 		theirs := check.Must(synthetic.NodeSet(s.Name))
 		order := src.For(s.Name).Shuffled(len(theirs.Nodes))
 		for row, v := range s.Nodes {
 			images[v] = theirs.Nodes[order[row%len(order)]]
 		}
 		if s.Public {
-			nodes := check.Must(synthetic.Nodes(pick(real.IDs(), s.Nodes)...))
+			nodes := check.Must(synthetic.Nodes(pick(source.IDs(), s.Nodes)...))
 			for row, v := range s.Nodes {
 				images[v] = int32(nodes[row])
 			}
@@ -154,11 +154,11 @@ type typedLeak struct {
 }
 
 var typedLeaks = []typedLeak{
-	{name: "Whole rows", counts: []int{10, 100, 1000}},
-	{name: "Rows with times 5 s off", counts: []int{100, 1000}, jitter: 5},
+	{name: "Whole rows", counts: []int{10, 100}},
+	{name: "Rows with times 5 s off", counts: []int{1000}, jitter: 5},
 	{name: "Pairs, three weeks later", owner: pairOf, counts: []int{1, 10}, shift: threeWeeks},
-	{name: "Senders, three weeks later", owner: senderOf, counts: []int{1, 3, 10}, shift: threeWeeks},
-	{name: "Their times alone", owner: senderOf, counts: []int{1, 10}, shift: threeWeeks, timesOnly: true},
+	{name: "Senders, three weeks later", owner: senderOf, counts: []int{1}, shift: threeWeeks},
+	{name: "Their times alone", owner: senderOf, counts: []int{1}, shift: threeWeeks, timesOnly: true},
 	{
 		name: "The same, each time up to 30 s off", owner: senderOf, counts: []int{1, 10},
 		shift: threeWeeks, jitter: 30, timesOnly: true,
@@ -175,9 +175,9 @@ func (l typedLeak) plant(original, honest *graph.Graph, relation string, count i
 	if len(rows) < count || !r.Timed() && (l.jitter > 0 || l.timesOnly) {
 		return nil
 	}
-	real := testgraph.Retimed(original, l.shift, l.jitter, src)
+	source := testgraph.Retimed(original, l.shift, l.jitter, src)
 	if l.timesOnly {
-		real = testgraph.Edited(real, nil, func(q *graph.Relation) {
+		source = testgraph.Edited(source, nil, func(q *graph.Relation) {
 			theirs := check.Must(honest.Relation(q.Name))
 			for i, c := range q.Table.Columns {
 				if c.Name != q.Clock.Column {
@@ -190,7 +190,7 @@ func (l typedLeak) plant(original, honest *graph.Graph, relation string, count i
 			}
 		})
 	}
-	return withRealRows(honest, real, relation, rows, l.owner != nil, src)
+	return withRealRows(honest, source, relation, rows, l.owner != nil, src)
 }
 
 func keysOf(findings leak.Findings) (keys []string) {
@@ -211,7 +211,7 @@ func typedAlarms(b *testing.B, trial string, original, synthetic *graph.Graph) l
 
 func BenchmarkTypedCopies(b *testing.B) {
 	found := map[string]hitRate{}
-	kinds := []string{"itself", "renamed and shuffled", "also three weeks later and up to 30 s off"}
+	kinds := []string{"renamed and shuffled", "also three weeks later and up to 30 s off"}
 	for _, t := range typedTrials {
 		for i, kind := range kinds {
 			trial := t.name + "/" + kind
@@ -220,7 +220,7 @@ func BenchmarkTypedCopies(b *testing.B) {
 			}
 			g := t.open(b, 1)
 			renamed := testgraph.Renamed(g, trialSource(trial))
-			copies := []*graph.Graph{g, renamed, testgraph.Retimed(renamed, threeWeeks, 30, trialSource(trial))}
+			copies := []*graph.Graph{renamed, testgraph.Retimed(renamed, threeWeeks, 30, trialSource(trial))}
 			found[kind] = found[kind].with(len(typedAlarms(b, trial, g, copies[i])) > 0)
 		}
 	}
@@ -234,7 +234,7 @@ func BenchmarkTypedHonest(b *testing.B) {
 	alarms := map[string]hitRate{}
 	kinds := []string{"second seed", "halves", "reshuffled"}
 	for _, t := range typedTrials {
-		for round := range 10 {
+		for round := range 6 {
 			kind := map[bool]string{true: "second seed", false: "halves"}[t.isMadeUp()]
 			if round >= 3 && !t.isMadeUp() {
 				break

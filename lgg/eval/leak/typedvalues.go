@@ -29,10 +29,19 @@ func (p typedPair) valueTests(i int, hidden [][]table.Column, further []table.Co
 	return []test{valueTest(pair.withHidingPlaces(slices.Concat(others, p.headings(), further)))}
 }
 
+// withAllIDs returns a table's columns, with the ids that only links name in the blank cells of its column of ids.
+func withAllIDs(t records.Table) table.Table {
+	all := tableOf(t.Rows)
+	if i := slices.Index(all.Names(), all.ID); i >= 0 && all.Columns[i].Missing != nil && t.Rows.IDs() != nil {
+		all.Columns[i] = table.Column{Name: all.ID, Kind: table.Text, Texts: t.Rows.IDs()}
+	}
+	return all
+}
+
 // oncePerOwner returns a table in which a name counts once for each node that uses it, so that twenty payments from
 // one card are one person's secret. An identifier counts once in all.
 func oncePerOwner(t records.Table) table.Table {
-	all := tableOf(t.Rows)
+	all := withAllIDs(t)
 	for i, c := range all.Columns {
 		use := all.Use(c)
 		if c.Identifier || use == table.AsIdentifier {
@@ -95,9 +104,9 @@ func (p typedPair) hidingPlaces() [][]table.Column {
 		var home table.Table
 		own, found := p.original(j)
 		if found {
-			home = tableOf(own.Rows)
+			home = withAllIDs(own)
 		}
-		all := tableOf(t.Rows)
+		all := withAllIDs(t)
 		for _, c := range all.Columns {
 			if found && (c.Kind == table.Real || c.Kind == table.Date || c.Kind == table.Boolean) {
 				continue
