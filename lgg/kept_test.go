@@ -313,6 +313,18 @@ func TestSlowStatisticsAreKeptWhateverTheNodesHold(t *testing.T) {
 	}
 }
 
+func TestTheKeptStatisticsOfARelationSeeItsDirectionsAndTimes(t *testing.T) {
+	startKernel(t)
+	folder := t.TempDir()
+	for _, rows := range []string{"a,b,1\nb,c,2\nc,a,3\n", "a,b,1\nb,c,2\na,c,3\n", "a,b,1\nb,c,4\na,c,3\n"} {
+		path := writeText(t, filepath.Join(folder, "mail.csv"), "from,to,step\n"+rows)
+		g := check.Must(lgg.Load(t.Context(), path, lgg.Directed(), lgg.Time("step")))
+		checkAsOutside(t, func(ctx context.Context) (stats.RelationSummary, error) {
+			return check.Must(stats.Of(g, "")).Describe(ctx, stats.Options{})
+		})
+	}
+}
+
 func TestAKeptReportIsWholeAndSeesItsFiles(t *testing.T) {
 	startKernel(t)
 	original, folder := club(t, 300, unedited), filepath.Join(t.TempDir(), "copy")+"/"

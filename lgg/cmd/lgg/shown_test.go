@@ -199,7 +199,14 @@ func realValues(t *testing.T) []any {
 	parts := check.Must(model.Parts(ctx, 64, src))
 	set := graphset.Cycles(6, 8, src)
 	values = append(values, parts, set, check.Must(fidelity.RunTrial(ctx, patch.ErdosRenyi{}, set, 1)))
-	return slices.Concat(values, resultValues(t, g, h), privateValues(t, g))
+	return slices.Concat(values, resultValues(t, g, h), privateValues(t, g), relationValues(t))
+}
+
+func relationValues(t *testing.T) []any {
+	t.Helper()
+	workInMail(t)
+	g := check.Must(lgg.Load(t.Context(), "graph.toml"))
+	return []any{check.Must(stats.Of(g, "")), check.Must(stats.Options{}.Describe(t.Context(), g))}
 }
 
 func resultValues(t *testing.T, g, h *graph.Graph) []any {
