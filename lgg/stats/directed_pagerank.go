@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sort"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -26,11 +27,15 @@ func (r *Relation) PageRank(ctx context.Context) ([]float64, error) {
 
 // A walk solves x = 1 + 0.85·Px for the matrix P of one step along a pair. PageRank is x, scaled to a sum of 1.
 //
-// It numbers the nodes by in-degree, so that the processor can foresee the end of each list and hubs share its cache.
+// A node that no cycle leads to is settled in one step. The walk numbers the others by in-degree, so that the
+// processor can foresee the end of each list, and hubs share its cache.
 type walk struct {
-	number  []int32 // Each node's here.
-	in      lists[int32]
-	share   []float64 // The part of its x that each node sends along each of its pairs.
+	scores []float64 // Every node's x, as far as it comes from the settled nodes.
+
+	nodes   []int32      // The others, which all below is about.
+	in      lists[int32] // Among them.
+	base    []float64    // Their scores.
+	share   []float64    // The part of its x that each sends along each of its pairs.
 	x, sent []float64
 }
 
@@ -43,20 +48,50 @@ const (
 	extrapolated = 120 // The sweeps after which there is none, since sweeps alone are sure to converge.
 )
 
-func newWalk(p pairs) *walk {
+// settle passes on the scores of the nodes that no cycle leads to, and counts each node's other sources.
+func settle(p pairs) (scores []float64, waiting []int32) {
 	n := p.out.count()
-	order, number := byDegree(n, p.in.size)
-	w := &walk{number: number, share: make([]float64, n), x: slices.Repeat([]float64{1}, n)}
-	sizes := make([]int, n+1)
-	for v, i := range number {
-		w.share[i], sizes[i+1] = damping/float64(max(1, p.out.size(v))), p.in.size(v)
+	scores, waiting = slices.Repeat([]float64{1}, n), make([]int32, n)
+	ready := make([]int32, 0, n)
+	for v := range waiting {
+		waiting[v] = int32(p.in.size(v))
+		if waiting[v] == 0 {
+			ready = append(ready, int32(v))
+		}
 	}
-	w.in, w.sent = newLists[int32](sizes), slices.Clone(w.share)
-	parallel.Each(n, 4096, func(b parallel.Block) {
+	for i := 0; i < len(ready); i++ {
+		targets := p.out.at(int(ready[i]))
+		sent := damping * scores[ready[i]] / float64(max(1, len(targets)))
+		for _, v := range targets {
+			scores[v] += sent
+			waiting[v]--
+			if waiting[v] == 0 {
+				ready = append(ready, v)
+			}
+		}
+	}
+	return scores, waiting
+}
+
+func newWalk(p pairs) *walk {
+	scores, waiting := settle(p)
+	order, number := byDegree(len(waiting), func(v int) int { return int(waiting[v]) })
+	settled := sort.Search(len(order), func(i int) bool { return waiting[order[i]] > 0 })
+	n := len(order) - settled
+	w := &walk{scores: scores, nodes: order[settled:], base: make([]float64, n), share: make([]float64, n)}
+	sizes := make([]int, n+1)
+	for i, v := range w.nodes {
+		w.base[i], w.share[i] = scores[v], damping/float64(max(1, p.out.size(int(v))))
+		sizes[i+1] = int(waiting[v])
+	}
+	w.in, w.x = newLists[int32](sizes), slices.Clone(w.base)
+	w.sent = floats.MulTo(make([]float64, n), w.share, w.x)
+	parallel.Each(n, 1024, func(b parallel.Block) {
 		for i := b.Lo; i < b.Hi; i++ {
-			sources := w.in.at(i)
-			for j, u := range p.in.at(int(order[i])) {
-				sources[j] = number[u]
+			sources, all := w.in.at(i), p.in.at(int(w.nodes[i]))
+			for count, j := 0, 0; count < len(sources); j++ { // A settled source is written over.
+				sources[count] = number[all[j]] - int32(settled)
+				count += oneIf(sources[count] >= 0)
 			}
 		}
 	})
@@ -64,17 +99,17 @@ func newWalk(p pairs) *walk {
 }
 
 func (w *walk) solve(ctx context.Context) ([]float64, error) {
-	changes := make([][]float64, walkCycle)
+	changes, elsewhere := make([][]float64, walkCycle), floats.Sum(w.scores)-floats.Sum(w.base)
 	for sweep := 0; ctx.Err() == nil; sweep++ {
 		i := sweep % walkCycle
 		changes[i] = grown(changes[i], len(w.x))
 		// The error of x is at most 0.85/0.15 times the change, and scaling can double it.
-		change, total := w.sweep(changes[i]), floats.Sum(w.x)
-		if change <= 8e-12*total {
-			for v, i := range w.number {
-				w.sent[v] = w.x[i] / total
+		if change := w.sweep(changes[i]); change <= 8e-12*(elsewhere+floats.Sum(w.x)) {
+			for i, v := range w.nodes {
+				w.scores[v] = w.x[i]
 			}
-			return w.sent, nil
+			floats.Scale(1/floats.Sum(w.scores), w.scores)
+			return w.scores, nil
 		}
 		if i == walkCycle-1 && sweep < extrapolated {
 			w.extrapolate(changes)
@@ -104,7 +139,7 @@ func (w *walk) update(lo, hi int, changes []float64) (change float64) {
 	sent, xs, ends := w.sent, w.x[lo:hi], w.in.offsets[lo+1:hi+1]
 	sources, at := w.in.items, w.in.offsets[lo]
 	for i, old := range xs {
-		x, odd := 1.0, 0.0
+		x, odd := w.base[lo+i], 0.0
 		for end := ends[i]; at < end; at += 2 {
 			x += sent[sources[at]]
 			if at+1 < end {

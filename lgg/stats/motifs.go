@@ -169,7 +169,8 @@ func (r *Relation) Motifs(ctx context.Context, window time.Duration) (Motifs, er
 	if err := (Options{Window: window}).Check(); err != nil {
 		return Motifs{}, err
 	}
-	key := kept.Key{"motifs", r.n, r.edges, r.of.Directed, r.of.Clock, r.of.Times(), window}
+	times, _ := r.of.Table.Column(r.of.Clock.Column) // Without times there are no motifs.
+	key := kept.Key{"motifs", r.n, r.edges, r.of.Directed, r.of.Clock, times, window}
 	return kept.Do(ctx, key, func(ctx context.Context) (Motifs, error) {
 		m := Motifs{Window: window, directed: r.of.Directed}
 		if window == 0 {

@@ -70,8 +70,8 @@ func TestIntegrationPeersGiveOurAnswersOnADirectedGraph(t *testing.T) {
 	raceDirected(t, 2000, withDirections(testgraph.Planted(2000, 1)))
 }
 
-// BenchmarkRelations runs lgg beside NetworKit and igraph, with all cores: on ogbn-arxiv's edges with random
-// directions, on the ratings of Bitcoin OTC, and on the projections of MovieLens.
+// BenchmarkRelations runs lgg beside NetworKit and igraph, with all cores: on ogbn-arxiv's citations, which have
+// few cycles, on the same with random directions, on the ratings of Bitcoin OTC, and on the projections of MovieLens.
 func BenchmarkRelations(b *testing.B) {
 	run := func(name string, race func(b *testing.B) (string, []float64)) {
 		b.Run(name, func(b *testing.B) {
@@ -84,6 +84,11 @@ func BenchmarkRelations(b *testing.B) {
 		})
 	}
 	run("arxiv", func(b *testing.B) (string, []float64) {
+		b.Helper()
+		g := check.Must(graphio.Read(b.Context(), testgraph.Data(b, "ogbn-arxiv"), graphio.Options{Directed: true}))
+		return raceDirected(b, g.NumNodes(), g.Relations()[0].Edges)
+	})
+	run("turned", func(b *testing.B) (string, []float64) {
 		b.Helper()
 		g := check.Must(graphio.Read(b.Context(), testgraph.Data(b, "ogbn-arxiv"), graphio.Options{}))
 		return raceDirected(b, g.NumNodes(), withDirections(g))

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/graph/simple"
+	"gonum.org/v1/gonum/graph/topo"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 	"pgregory.net/rapid"
@@ -93,6 +95,34 @@ func TestDirectedPageRankSolvesItsEquations(t *testing.T) {
 		got := check.Must(check.Must(stats.Of(timedGraph(n, rows, make([]int64, len(rows))), "")).PageRank(t.Context()))
 		check.Near(t, name, floats.Distance(got, densePageRank(n, has), 1), 0, 1e-10)
 	}
+}
+
+func TestTheStrongComponentsOfASparseGraphAreGonums(t *testing.T) {
+	const n = 2000
+	rng, peer := random.Seed(1).Rand(), simple.NewDirectedGraph()
+	var rows []graph.Edge
+	for u := range int32(n) {
+		for range 3 { // Mostly near each other, so that there are many components of many sizes.
+			if v := (u + n - 4 + rng.Int32N(9)) % n; v != u {
+				rows = append(rows, graph.Edge{U: u, V: v})
+				peer.SetEdge(simple.Edge{F: simple.Node(u), T: simple.Node(v)})
+			}
+		}
+	}
+	got := check.Must(stats.Of(timedGraph(n, rows, make([]int64, len(rows))), "")).StrongComponents()
+	for _, component := range topo.TarjanSCC(peer) {
+		part := got.Of[component[0].ID()]
+		check.Equal(t, "size", got.Sizes[part], len(component))
+		for _, v := range component {
+			check.Equal(t, "part", got.Of[v.ID()], part)
+		}
+	}
+}
+
+func TestARelationWithoutNodesHasASummary(t *testing.T) {
+	checkValues(t, check.Must(stats.Summary(t.Context(), timedGraph(0, nil, nil))), map[string]float64{
+		"edge_rows": 0, "strong_components": 0, "max_pagerank": math.NaN(), "triads_003": 0, "time_span": math.NaN(),
+	})
 }
 
 func sortedMedian(numbers []float64) float64 {
