@@ -91,7 +91,8 @@ func race(tb testing.TB, g *graph.Graph) (table string, ratios []float64) {
 	given := check.Must(json.Marshal(map[string]any{
 		"nodes": g.NumNodes(), "sources": sources, "sizes": blocks.Sizes, "density": blocks.Density,
 	}))
-	tasks := append(statisticTasks(tb.Context(), g, path, sources), generatorTasks(tb.Context(), g.NumNodes(), blocks)...)
+	tasks := statisticTasks(tb.Context(), g, path, sources)
+	tasks = append(tasks, generatorTasks(tb.Context(), g.NumNodes(), blocks)...)
 	return raceScript(tb, tasks, "testdata/time_networkit_igraph.py", path, string(given))
 }
 

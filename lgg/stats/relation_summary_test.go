@@ -178,7 +178,8 @@ func TestTheOrderOfRowsChangesNoStatistic(t *testing.T) {
 	eachSample(t, func(t *rapid.T, s sample) {
 		order := rapid.Permutation(table.AllRows(len(s.of.Edges))).Draw(t, "order")
 		shuffled := check.Must(stats.Of(check.Must(s.g.WithRelation(s.of.Rows(order))), s.of.Name))
-		got, want := check.Must(shuffled.Summary(t.Context(), stats.Options{})), check.Must(s.Summary(t.Context(), stats.Options{}))
+		got := check.Must(shuffled.Summary(t.Context(), stats.Options{}))
+		want := check.Must(s.Summary(t.Context(), stats.Options{}))
 		if !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
@@ -202,7 +203,7 @@ func TestSeveralSetsHaveNoSkeletonAndALinkCountsChildren(t *testing.T) {
 			"items.maker.childless_share":        float64(childless) / float64(len(makers)),
 			"items.maker.mean_children":          float64(len(link.Edges)) / float64(len(makers)),
 		})
-		for _, key := range []string{"transitivity", "ratings.triangles", "ratings.reciprocity", "follows.butterflies"} {
+		for _, key := range strings.Fields("transitivity ratings.triangles ratings.reciprocity follows.butterflies") {
 			_, given := byKey(summary)[key]
 			check.Equal(t, key+" is given", given, false)
 		}
@@ -241,12 +242,13 @@ func TestASparseProjectionIsThatOfEveryTwoUsers(t *testing.T) {
 	}
 	want, got := check.Must(graph.NewWeighted(users, edges, weights)), check.Must(g.Project("", "users"))
 	check.Equal(t, "projection", got.Digest(), want.Digest())
+	triangles := check.Must(stats.CountTriangles(t.Context(), want))
 	checkValues(t, check.Must(stats.Summary(t.Context(), g)), map[string]float64{
 		"butterflies":                    float64(butterflies),
 		"source_projection_edges":        float64(len(edges)),
 		"source_projection_mean_weight":  stat.Mean(weights, nil),
 		"source_projection_components":   float64(len(stats.Components(want).Sizes)),
-		"source_projection_transitivity": check.Defined(check.Must(stats.CountTriangles(t.Context(), want)).Transitivity()),
+		"source_projection_transitivity": check.Defined(triangles.Transitivity()),
 	})
 }
 
@@ -262,7 +264,8 @@ func TestAProjectionThatIsTooLargeSaysSo(t *testing.T) {
 	check.Equal(t, "edges", check.Defined(counted["source_projection_edges"]), 3000*2999/2)
 	check.Says(t, counted["source_projection_transitivity"].Reason(), "onto users has 4,498,500 edges")
 	huge := oneItem(500_000)
-	check.Says(t, byKey(check.Must(stats.Summary(t.Context(), huge)))["source_projection_edges"].Reason(), "two billion")
+	uncounted := byKey(check.Must(stats.Summary(t.Context(), huge)))
+	check.Says(t, uncounted["source_projection_edges"].Reason(), "two billion")
 	check.Fails(t, check.Err(huge.Project("", "users")), "do not fit in memory")
 }
 
@@ -285,7 +288,9 @@ func TestStrengthGrowsAsAPowerOfDegree(t *testing.T) {
 
 func TestRowsAreCountedByTheCalendar(t *testing.T) {
 	var seconds []int64
-	for _, text := range []string{"1969-12-28 23:59:59", "1969-12-29 00:00:00", "1970-01-31 09:30:00", "1970-03-01 00:00:00"} {
+	for _, text := range []string{
+		"1969-12-28 23:59:59", "1969-12-29 00:00:00", "1970-01-31 09:30:00", "1970-03-01 00:00:00",
+	} {
 		seconds = append(seconds, check.Must(time.Parse(time.DateTime, text)).Unix())
 	}
 	g := timedGraph(2, []graph.Edge{{U: 0, V: 1}, {U: 0, V: 1}, {U: 1, V: 0}, {U: 0, V: 1}}, seconds)
@@ -304,7 +309,8 @@ func TestRowsAreCountedByTheCalendar(t *testing.T) {
 
 func TestStepsHaveNoCalendarAndARowMayLackItsTime(t *testing.T) {
 	steps := table.Column{
-		Name: "step", Kind: table.Integer, Integers: []int64{-5, 0, 30, 3000}, Missing: []bool{false, true, false, false},
+		Name: "step", Kind: table.Integer, Integers: []int64{-5, 0, 30, 3000},
+		Missing: []bool{false, true, false, false},
 	}
 	g := check.Must(check.Must(graph.New(2, nil)).WithRelations(nil, graph.Relation{
 		Name: "calls", Directed: true, Edges: []graph.Edge{{U: 0, V: 1}, {U: 1, V: 0}, {U: 0, V: 1}, {U: 0, V: 1}},
@@ -377,7 +383,8 @@ func TestGraphsSideBySideShareAWindow(t *testing.T) {
 	check.Equal(t, "its own", check.Must(stats.Of(quick, "")).Window(), time.Minute)
 	summaries := check.Must(stats.Options{}.Summaries(t.Context(), quick.WithName("quick"), slow))
 	windows := summaries.Metric("motif_window")
-	check.Equal(t, "windows", []string{windows[0].Value.String(), windows[1].Value.String()}, []string{"86400", "86400"})
+	check.Equal(t, "the quick one's", check.Defined(windows[0].Value), 86400)
+	check.Equal(t, "the slow one's", check.Defined(windows[1].Value), 86400)
 }
 
 func TestWhatSeesOnlyTheSkeletonSaysSo(t *testing.T) {

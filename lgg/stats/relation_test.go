@@ -116,7 +116,9 @@ func TestStrongComponentsReachEachOther(t *testing.T) {
 		}
 		var want stats.Partition
 		for i, u := range nodes {
-			first := slices.IndexFunc(nodes, func(v int32) bool { return reaches[[2]int32{u, v}] && reaches[[2]int32{v, u}] })
+			first := slices.IndexFunc(nodes, func(v int32) bool {
+				return reaches[[2]int32{u, v}] && reaches[[2]int32{v, u}]
+			})
 			if first == i {
 				want.Of, want.Sizes = append(want.Of, int32(len(want.Sizes))), append(want.Sizes, 1)
 			} else {
@@ -262,7 +264,8 @@ func TestButterfliesAreTheCyclesOfFour(t *testing.T) {
 		diagonals, nodes := 0, s.nodes()
 		for i, u := range nodes {
 			for _, v := range nodes[:i] {
-				shared := len(slices.DeleteFunc(s.nodes(), func(w int32) bool { return !joined(u, w) || !joined(v, w) }))
+				unshared := func(w int32) bool { return !joined(u, w) || !joined(v, w) }
+				shared := len(slices.DeleteFunc(s.nodes(), unshared))
 				diagonals += shared * (shared - 1) / 2
 			}
 		}
