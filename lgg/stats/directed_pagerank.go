@@ -27,9 +27,12 @@ func (r *Relation) PageRank(ctx context.Context) ([]float64, error) {
 
 // A walk solves x = 1 + 0.85·Px for the matrix P of one step along a pair. PageRank is x, scaled to a sum of 1.
 //
-// A node that no cycle leads to is settled in one step. The walk numbers the others by in-degree, so that the
-// processor can foresee the end of each list, and hubs share its cache.
+// A node that no cycle leads to is settled in one step at the start, and one that leads to no cycle at the end.
+// The walk numbers the others by in-degree, so that the processor can foresee the end of each list, and hubs share
+// its cache.
 type walk struct {
+	pairs  pairs
+	last   []int32   // The nodes that wait for the end, each after its targets.
 	scores []float64 // Every node's x, as far as it comes from the settled nodes.
 
 	nodes   []int32      // The others, which all below is about.
@@ -73,12 +76,35 @@ func settle(p pairs) (scores []float64, waiting []int32) {
 	return scores, waiting
 }
 
+// postpone returns the waiting nodes that lead to no cycle, each after its targets, and stops their waiting.
+func postpone(p pairs, waiting []int32) (last []int32) {
+	targets := make([]int32, len(waiting))
+	for v := range targets {
+		targets[v] = int32(p.out.size(v))
+		if targets[v] == 0 && waiting[v] > 0 {
+			last = append(last, int32(v))
+		}
+	}
+	for i := 0; i < len(last); i++ {
+		waiting[last[i]] = 0
+		for _, u := range p.in.at(int(last[i])) {
+			targets[u]--
+			if targets[u] == 0 && waiting[u] > 0 {
+				last = append(last, u)
+			}
+		}
+	}
+	return last
+}
+
 func newWalk(p pairs) *walk {
 	scores, waiting := settle(p)
+	last := postpone(p, waiting)
 	order, number := byDegree(len(waiting), func(v int) int { return int(waiting[v]) })
 	settled := sort.Search(len(order), func(i int) bool { return waiting[order[i]] > 0 })
 	n := len(order) - settled
-	w := &walk{scores: scores, nodes: order[settled:], base: make([]float64, n), share: make([]float64, n)}
+	w := &walk{pairs: p, scores: scores, last: last, nodes: order[settled:]}
+	w.base, w.share = make([]float64, n), make([]float64, n)
 	sizes := make([]int, n+1)
 	for i, v := range w.nodes {
 		w.base[i], w.share[i] = scores[v], damping/float64(max(1, p.out.size(int(v))))
@@ -105,17 +131,28 @@ func (w *walk) solve(ctx context.Context) ([]float64, error) {
 		changes[i] = grown(changes[i], len(w.x))
 		// The error of x is at most 0.85/0.15 times the change, and scaling can double it.
 		if change := w.sweep(changes[i]); change <= 8e-12*(elsewhere+floats.Sum(w.x)) {
-			for i, v := range w.nodes {
-				w.scores[v] = w.x[i]
-			}
-			floats.Scale(1/floats.Sum(w.scores), w.scores)
-			return w.scores, nil
+			return w.finish(), nil
 		}
 		if i == walkCycle-1 && sweep < extrapolated {
 			w.extrapolate(changes)
 		}
 	}
 	return nil, ctx.Err()
+}
+
+// finish returns every node's PageRank.
+func (w *walk) finish() []float64 {
+	for i, v := range w.nodes {
+		w.scores[v] = w.x[i]
+	}
+	for _, v := range slices.Backward(w.last) {
+		w.scores[v] = 1
+		for _, u := range w.pairs.in.at(int(v)) {
+			w.scores[v] += damping * w.scores[u] / float64(w.pairs.out.size(int(u)))
+		}
+	}
+	floats.Scale(1/floats.Sum(w.scores), w.scores)
+	return w.scores
 }
 
 // sweep updates every x, notes the changes, and returns the sum of their sizes. Each stage of the nodes sees the new
