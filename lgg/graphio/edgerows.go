@@ -63,7 +63,8 @@ func (r *tableReader) readRows(ctx context.Context, in input, options Options) (
 	}
 	for end, coder := range coders {
 		side := &draft{files: r.files, isSide: true}
-		side.edges = mapped(wanted[r.ends[end]].codes, func(code int32) graph.Edge { return graph.Edge{U: code, V: code} })
+		loop := func(code int32) graph.Edge { return graph.Edge{U: code, V: code} }
+		side.edges = mapped(wanted[r.ends[end]].codes, loop)
 		empty, err := side.standInForEmpty(ctx, coder, in, options)
 		if err == nil && r.stored == nil {
 			err = coder.mergeSpellings(side, in.text)
@@ -84,7 +85,8 @@ func (r *tableReader) chooseRowColumns(options Options) (wanted []*wantedColumn,
 	timeAt := -1
 	if options.Time != "" {
 		if timeAt = findNameOrNumber(r.header, r.width, options.Time); timeAt < 0 && r.header == nil {
-			return nil, fmt.Errorf("the file has no header, so the option time should be a number from 1 to %d", r.width)
+			return nil,
+				fmt.Errorf("the file has no header, so the option time should be a number from 1 to %d", r.width)
 		} else if timeAt < 0 {
 			return nil, prose.Unknown("column", options.Time, r.header)
 		}
@@ -137,13 +139,11 @@ func (d *draft) standInForEmpty(
 	if _, hasBlank := coder.codes[""]; !hasBlank && marks == nil {
 		return empty, nil
 	}
-	isEmpty := func(code int32) bool {
-		return code < 0 && (coder.text(code) == "" || slices.Contains(marks, coder.text(code)))
-	}
+	marks = append(marks, "")
 	standIn := ""
 	for row, e := range d.edges {
 		for end, code := range [2]int32{e.U, e.V} {
-			if isEmpty(code) {
+			if code < 0 && slices.Contains(marks, coder.text(code)) {
 				empty[end] = append(empty[end], row)
 			} else if standIn == "" {
 				standIn = coder.text(code)
@@ -154,7 +154,7 @@ func (d *draft) standInForEmpty(
 		return empty, errors.New("no row has both its ends")
 	}
 	coder.respell(d, func(id string) string {
-		if id == "" || slices.Contains(marks, id) {
+		if slices.Contains(marks, id) {
 			return standIn
 		}
 		return id
@@ -207,7 +207,7 @@ func (d *draft) relation(name string, options Options) (r graph.Relation, err er
 		}
 	}
 	r = d.rows.Relation
-	r.Name, r.Directed = name, options.Directed
+	r.Name, r.Directed = cmp.Or(name, "edges"), options.Directed
 	r.Ends = cmp.Or(r.Ends, [2]string{"source", "target"})
 	if r.Weight == "" && slices.ContainsFunc(d.weights, func(w float64) bool { return w != 1 }) {
 		r.Weight = freshName("weight", r.Table.Names())
@@ -228,7 +228,8 @@ func (d *draft) relation(name string, options Options) (r graph.Relation, err er
 	}
 	times, err := r.Table.Column(cmp.Or(r.Clock.Column, options.Time))
 	if r.Clock = graph.ClockOf(times); err == nil && !r.Clock.Dated {
-		d.note("Took the times in %s as steps of unknown length; a schema can give their unit.", prose.Quote(times.Name))
+		d.note("Took the times in %s as steps of unknown length; a schema can give their unit.",
+			prose.Quote(times.Name))
 	}
 	return r, err
 }
@@ -297,7 +298,8 @@ func (d *draft) joinSide(ctx context.Context, options Options) error {
 	}
 	names := columnNames(columns)
 	fitting := filter([]int{0, 1}, func(end int) bool {
-		return findColumn(names, ends[end]) >= 0 && (options.ID == "" || normalName(options.ID) == normalName(ends[end]))
+		isChosen := options.ID == "" || normalName(options.ID) == normalName(ends[end])
+		return isChosen && findColumn(names, ends[end]) >= 0
 	})
 	if len(fitting) == 1 {
 		options.ID = ends[fitting[0]]
@@ -309,8 +311,8 @@ func (d *draft) joinSide(ctx context.Context, options Options) error {
 		})
 	}
 	if len(fitting) != 1 {
-		return fmt.Errorf("its ids do not show whether it describes %s or %s; give its column of ids one of those names, "+
-			"or write a schema", prose.Quote(ends[0]), prose.Quote(ends[1]))
+		return fmt.Errorf("its ids do not show whether it describes %s or %s; "+
+			"give its column of ids one of those names, or write a schema", prose.Quote(ends[0]), prose.Quote(ends[1]))
 	}
 	side := d.rows.sides[fitting[0]]
 	d.note("The node table describes %s.", prose.Quote(ends[fitting[0]]))

@@ -2,6 +2,7 @@ package graphio_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,12 +30,15 @@ func TestOneFileKeepsItsRowsAndColumns(t *testing.T) {
 		{"e.csv", "payee_id,payer_id\n1,2\n1,3\n", directed, "2 1, 3 1"},
 		{"e.csv", "source,target,n\n1,2,5\n3,,6\n,,7\nNA,1,8\n2,1.0,9\n", directed, "1 2 5, 2 1 9"},
 		{"e.csv", "source,target\nNA,ZA\nZA,DE\n", directed, "NA ZA, ZA DE"},
-		{"e.txt", "1 2 5 1300000000\n2 1 6 1300000001\n", graphio.Options{Time: "4"}, "1 2 5 1300000000, 2 1 6 1300000001"},
+		{"e.txt", "1 2 5 1300000000\n2 1 6 1300000001\n", graphio.Options{Time: "4"},
+			"1 2 5 1300000000, 2 1 6 1300000001"},
 		{"e.txt", "3 4\n0 1\n1 2\n2 0\n0 2\n", directed, "0 1, 1 2, 2 0, 0 2"},
 		{"e.txt", "a b {'weight': 2}\nb a {'weight': 3}\n", directed, "a b 2.0, b a 3.0"},
-		{"e.csv", "userId,movieId,stars\n1,1,5\n2,1,4\n2,,3\n", graphio.Options{TwoMode: true}, "user:1 movie:1 5, user:2 movie:1 4"},
+		{"e.csv", "userId,movieId,stars\n1,1,5\n2,1,4\n2,,3\n", graphio.Options{TwoMode: true},
+			"user:1 movie:1 5, user:2 movie:1 4"},
 		{"out.e", "% bip unweighted\n1 1\n2 1\n", directed, "source:1 target:1, source:2 target:1"},
-		{"e.graphml", graphMLWithTimes, graphio.Options{Directed: true, Time: "when"}, "a b 1.5 2024-01-02, b a 2.0 2024-01-01"},
+		{"e.graphml", graphMLWithTimes, graphio.Options{Directed: true, Time: "when"},
+			"a b 1.5 2024-01-02, b a 2.0 2024-01-01"},
 		{"e.json", `[{"source":1,"target":2,"k":"x"},{"source":2,"target":1,"k":"y"}]`, directed, "1 2 x, 2 1 y"},
 		{"e.npy", array("<f4", "3, 3", []float32{0, 1, 0, 1, 0, 1, 0, 0, 0}), directed, "0 1, 1 2, 1 0"},
 	} {
@@ -74,6 +78,9 @@ func TestANodeTableJoinsATypedFile(t *testing.T) {
 	check.Equal(t, "classes", classes(g), []string{"", "", "drama", "drama", ""})
 	check.Equal(t, "source", g.NodeSource(), graph.PartlyDeclared)
 	checkRoundTrip(t, g)
+	folder := files{"edges.csv": f["e.csv"], "nodes.csv": f["movies.csv"]}
+	inFolder := folder.graph(t, ".", graphio.Options{TwoMode: true, Label: "genre"})
+	check.Equal(t, "in a folder", classes(inFolder), classes(g))
 	byIDs := f.graph(t, "e.csv", graphio.Options{TwoMode: true, NodeTable: "films.csv"})
 	check.Equal(t, "by its ids", byIDs.NodeSets()[1].Listed(), 3)
 	check.Fails(t, check.Err(f.read("e.csv", graphio.Options{TwoMode: true, NodeTable: "either.csv"})), "do not show")
@@ -101,7 +108,9 @@ func TestTwoNodeSetsAreNeverMergedInSilence(t *testing.T) {
 		draws[i] = [2]int{1 + rng.IntN(60), 1 + rng.IntN(400)}
 	}
 	ratings := rows(3000, func(i int) [2]int { return draws[i] })
-	for _, text := range []string{"userId,movieId\n1,1\n2,1\n", "customer,product,price\na,b,1.5\nb,c,2.5\n", ratings, "a_id,q_id\n" + ratings} {
+	for _, text := range []string{
+		"userId,movieId\n1,1\n2,1\n", "customer,product,price\na,b,1.5\nb,c,2.5\n", ratings, "a_id,q_id\n" + ratings,
+	} {
 		f := files{"e.csv": text}
 		for _, options := range []graphio.Options{{}, {Directed: true}} {
 			_, err := f.read("e.csv", options)
@@ -111,22 +120,22 @@ func TestTwoNodeSetsAreNeverMergedInSilence(t *testing.T) {
 		check.Equal(t, "as two", len(f.graph(t, "e.csv", graphio.Options{TwoMode: true}).NodeSets()), 2)
 		check.Equal(t, "as one", f.graph(t, "e.csv", graphio.Options{OneMode: true}).Typed(), false)
 	}
+	loopless := slices.DeleteFunc(slices.Clone(draws), func(e [2]int) bool { return e[0] == e[1] })
 	for name, text := range map[string]string{
 		"usual names":     "source,target\n" + ratings,
 		"counterparts":    "winner_id,loser_id\n" + ratings,
 		"no id in common": "userId,movieId\n1,11\n2,11\n",
 		"one kind":        "user,author\n1,2\n2,3\n",
 		"a tree":          rows(500, func(i int) [2]int { return [2]int{i / 3, i + 1} }),
-		"a crawl": rows(3000, func(i int) [2]int {
-			return [2]int{draws[i][0], draws[i][1] + map[bool]int{true: 1}[draws[i][0] == draws[i][1]]}
-		}),
-		"one range": rows(3000, func(i int) [2]int { return [2]int{draws[i][1], draws[2999-i][1]} }),
+		"a crawl":         rows(len(loopless), func(i int) [2]int { return loopless[i] }),
+		"one range":       rows(3000, func(i int) [2]int { return [2]int{draws[i][1], draws[2999-i][1]} }),
 	} {
 		if _, err := (files{"e.csv": text}).read("e.csv", graphio.Options{}); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
-	check.Says(t, notesOf(files{"e.csv": "pupil_id,tutor_id\n1,2\n2,3\n"}.graph(t, "e.csv", graphio.Options{})), "--two-mode")
+	check.Says(t, notesOf(files{"e.csv": "pupil_id,tutor_id\n1,2\n2,3\n"}.graph(t, "e.csv", graphio.Options{})),
+		"--two-mode")
 }
 
 func TestRealFilesNeedOnlyAnOption(t *testing.T) {
@@ -149,9 +158,12 @@ func TestRealFilesNeedOnlyAnOption(t *testing.T) {
 		check.OK(t, err)
 		checkSizes(t, g, references[name])
 	}
-	for _, path := range []string{"movielens-small/ratings.csv", "dblp-hetero/pa.txt", "dblp-hetero/pc.txt", "dblp-hetero/pt.txt"} {
+	for _, path := range []string{
+		"movielens-small/ratings.csv", "dblp-hetero/pa.txt", "dblp-hetero/pc.txt", "dblp-hetero/pt.txt",
+	} {
 		t.Run(path, func(t *testing.T) {
-			check.Is(t, check.Err(graphio.Read(t.Context(), testgraph.Data(t, "typed", path), graphio.Options{})), graphio.ErrTwoSets)
+			check.Is(t, check.Err(graphio.Read(t.Context(), testgraph.Data(t, "typed", path), graphio.Options{})),
+				graphio.ErrTwoSets)
 		})
 	}
 }

@@ -3,7 +3,6 @@ package graphio
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio/internal/schemafile"
@@ -19,7 +18,7 @@ type flatGraph struct {
 	ids      map[string]table.Column // Of each set.
 	rowOf    []int32                 // Each node's row in its set.
 	isNamed  []bool                  // Whether some row of a relation names the node as an end.
-	declares bool                    // Some table lists nodes that had no row.
+	declares bool                    // Some table lists nodes that no file did.
 }
 
 // A flatTable has the columns to write, which are nil for a set that needs no file, and their description.
@@ -162,7 +161,8 @@ func (f *flatGraph) nodeTable(s graph.NodeSet) *flatTable {
 		return r.To == s.Name || r.From == s.Name && !r.Link
 	})
 	if t.ID == "" && (isPointedAt || len(links) == 2 || s.Layout.Columns == nil) { // Two links alone make an edge list.
-		t.ID = freshName("id", append(values.Names(), mapped(links, func(r graph.Relation) string { return r.Ends[1] })...))
+		t.ID = freshName("id", append(values.Names(), s.Layout.Columns...))
+		f.declares = f.declares || s.Layout.Columns != nil
 	}
 	if t.ID != "" {
 		t.columns = []table.Column{f.idsOf(t.ID, s.Name, nodes)}
@@ -273,37 +273,4 @@ func (t *flatTable) describe(values table.Table, clock graph.Clock, rules []stri
 	slices.SortStableFunc(t.columns, func(a, b table.Column) int { return places[a.Name] - places[b.Name] })
 	names := setOf(table.Table{Columns: t.columns}.Names())
 	t.Rules = filter(rules, func(rule string) bool { return shareIn(schemafile.RuleColumns(rule), names) == 1 })
-}
-
-// Like returns options that read a synthetic copy as its original was read. A file is read as an edge list with the
-// original's direction, times and node sets. A folder that has no schema is read by the original's, less its limits.
-func (o Options) Like(original *graph.Graph) Options {
-	if !original.Typed() {
-		return o
-	}
-	if r, several := original.Relation(""); several == nil && !r.Link {
-		o.TwoMode, o.Directed, o.Time = r.TwoMode(), r.Directed, r.Clock.Column
-		o.OneMode, o.Source, o.Target, o.Weight = !r.TwoMode(), r.Ends[0], r.Ends[1], r.Weight
-		for _, name := range []*string{&o.Source, &o.Target, &o.Time, &o.Weight} {
-			if at := slices.Index(r.Layout.Columns, *name); r.Layout.Headless && at >= 0 {
-				*name = strconv.Itoa(at + 1)
-			}
-		}
-	}
-	f, w := flattenTyped(original), folderWriter{}
-	for _, t := range f.tables {
-		w.addTable(t)
-		t.Separator = ""
-		t.Arrays = schemafile.Arrays{
-			Features: t.layout.Arrays["features"], Labels: t.layout.Arrays["labels"], Train: t.layout.Arrays["train"],
-			Validation: t.layout.Arrays["validation"], Test: t.layout.Arrays["test"],
-		}
-		for name, c := range t.Columns {
-			t.Columns[name] = schemafile.Column{Kind: c.Kind, Layout: c.Layout, Truths: c.Truths, Notation: c.Notation}
-		}
-	}
-	s := f.schema()
-	s.Version, s.Origin, s.NodesFrom = 0, graph.Origin{}, graph.Declared
-	o.likeSchema = s.String()
-	return o
 }

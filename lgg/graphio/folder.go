@@ -41,16 +41,17 @@ func readFolder(ctx context.Context, folder fs.FS, options Options) (*draft, err
 	if options.Member != "" {
 		return descend(options.Member)
 	}
+	s, err := folderSchema(ctx, folder)
 	if has(schemafile.Name) {
 		return descend(schemafile.Name)
 	}
-	if options.likeSchema == "" && (file{folder, sdvName}).isSDV(ctx) {
+	if (file{folder, sdvName}).isSDV(ctx) {
 		return descend(sdvName)
 	}
-	s, err := folderSchema(ctx, folder)
 	if s == nil && options.likeSchema != "" {
-		like := input{file: file{folder, schemafile.Name}, text: options.likeSchema}
-		return readSchema(ctx, like, Options{Dates: options.Dates, Decimal: options.Decimal, Encoding: options.Encoding})
+		if d, err := readLike(ctx, folder, options); !errors.Is(err, fs.ErrNotExist) {
+			return d, err
+		}
 	}
 	arrays := &npz{ctx: ctx, arrays: folder}
 	switch konect := matching(names, `^out\.`); {

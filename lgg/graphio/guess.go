@@ -44,11 +44,7 @@ func GuessSchema(ctx context.Context, paths []string, options Options) (string, 
 			return "", err
 		}
 	}
-	s := g.schema()
-	text := s.String()
-	if err := s.Check(); err != nil {
-		text += "\n" + schemafile.DoubtMark + err.Error() + "\n"
-	}
+	text := withFault(g.schema())
 	if skipped != nil {
 		text += "\n" + schemafile.DoubtMark + "left out, as no tables: " + prose.List(skipped) + "\n"
 	}
@@ -95,12 +91,19 @@ func convertSDV(ctx context.Context, f file, folder string) (string, error) {
 		return "", err
 	}
 	for _, t := range s.Tables {
-		t.Files = mapped(t.Files, func(name string) string { return filepath.Join(folder, name) })
+		for i, name := range t.Files {
+			t.Files[i] = filepath.Join(folder, name)
+		}
 	}
-	if err != nil {
-		return s.String() + "\n" + schemafile.DoubtMark + err.Error() + "\n", nil
+	return withFault(s), nil
+}
+
+// withFault returns a schema's text, and after it a mark for whatever stops it from being read.
+func withFault(s *schemafile.Schema) string {
+	if err := s.Check(); err != nil {
+		return s.String() + "\n" + schemafile.DoubtMark + strings.Join(strings.Fields(err.Error()), " ") + "\n"
 	}
-	return s.String(), nil
+	return s.String()
 }
 
 // A guess is a schema in the making.
@@ -173,7 +176,8 @@ func (g *guess) freshName(name string, own *guessedTable) string {
 // read infers the kind of each column, and finds the one that could be the id.
 func (t *guessedTable) read(ctx context.Context) error {
 	options := t.options
-	if options.Header = "yes"; t.header == nil {
+	options.Header = "yes"
+	if t.header == nil {
 		options.Header = "no"
 	}
 	files := mapped(t.Files, func(path string) file {
@@ -196,6 +200,10 @@ func (t *guessedTable) read(ctx context.Context) error {
 	}
 	for _, w := range t.columns {
 		t.facts = append(t.facts, factsOf(w.column, t.header != nil))
+	}
+	repeatsName := func(c *columnFacts) bool { return c.values[t.facts[0].Name] }
+	if t.options.Header == "" && slices.ContainsFunc(t.facts, repeatsName) {
+		t.doubt("header", "the first row is also among the values; if it is data, guess again with --header no")
 	}
 	t.findKey()
 	return nil
@@ -224,13 +232,14 @@ func factsOf(c table.Column, named bool) *columnFacts {
 		return facts
 	}
 	values, of := c.Distinct()
-	facts.values = setOf(filter(values, func(value string) bool { return !isMissingMark(value) || len(values) == len(of) }))
+	allDiffer := len(values) == len(of) // So NA may be Namibia.
+	facts.values = setOf(filter(values, func(value string) bool { return allDiffer || !isMissingMark(value) }))
 	facts.filled = len(of) - len(filter(of, func(place int32) bool { return place < 0 }))
 	return facts
 }
 
 func (c *columnFacts) namesIDs() bool {
-	return c.named && (isIDName(c.Name) || len(stemOf(c.Name)) < len(wordsOf(c.Name)) && !strings.HasSuffix(normalName(c.Name), "name"))
+	return c.named && (isIDName(c.Name) || endsInID(c.Name))
 }
 
 // isTime recognises dates, Unix times and numbers that are called a time.
@@ -277,15 +286,15 @@ func (t *guessedTable) links() []*columnFacts {
 // describe fills in the table's keys from its columns' facts.
 func (t *guessedTable) describe(isPointedAt bool) {
 	links := t.links()
-	t.Links = mapped(links, func(c *columnFacts) schemafile.Link { return schemafile.Link{Column: c.Name, To: c.to.Name} })
-	if len(links) == 0 {
-		t.Links = nil
+	for _, c := range links {
+		t.Links = append(t.Links, schemafile.Link{Column: c.Name, To: c.to.Name})
 	}
 	if t.key != nil && (isPointedAt || len(links) != 2 && t.key.namesIDs()) {
 		t.ID = t.key.Name
 	}
 	if t.ID != "" && len(t.key.values) < t.rows {
-		t.doubt("id", "%s have only %s; each needs its own", prose.Count(t.rows, "row"), prose.Count(len(t.key.values), "id"))
+		t.doubt("id", "%s have only %s; each needs its own", prose.Count(t.rows, "row"),
+			prose.Count(len(t.key.values), "id"))
 	}
 	sourceFirst(t.Table)
 	if links == nil && !isPointedAt {
@@ -323,7 +332,8 @@ func (t *guessedTable) chooseTime() {
 	}
 	t.Time = times[0].Name
 	if len(times) > 1 {
-		t.doubt("time", "it could also be %s", prose.List(mapped(times[1:], func(c *columnFacts) string { return c.Name })))
+		others := mapped(times[1:], func(c *columnFacts) string { return c.Name })
+		t.doubt("time", "it could also be %s", prose.List(others))
 	}
 	if !graph.ClockOf(times[0].Column).Dated {
 		t.doubt("time", `its numbers are steps of unknown length, unless you add such as unit = "seconds"`)

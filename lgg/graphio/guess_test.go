@@ -43,7 +43,8 @@ func checkSizes(t *testing.T, g *graph.Graph, want typedReference) {
 			wantRows = append(wantRows, r.Rows-r.Empty)
 		}
 	}
-	check.Equal(t, g.Name()+": node sets", slices.Sorted(slices.Values(sets)), slices.Sorted(maps.Values(want.NodeSets)))
+	check.Equal(t, g.Name()+": node sets", slices.Sorted(slices.Values(sets)),
+		slices.Sorted(maps.Values(want.NodeSets)))
 	check.Equal(t, g.Name()+": rows", slices.Sorted(slices.Values(rows)), slices.Sorted(slices.Values(wantRows)))
 }
 
@@ -63,7 +64,8 @@ func TestTheGuessForRealTablesGivesTheirGraph(t *testing.T) {
 var bank = files{
 	"customers.csv": "customer_id,email,age\n1,ann@example.org,30\n2,bob@example.org,1\n3,cy@example.org,2\n",
 	"accounts.csv":  "account_id,customer_id,opened\n1,1,2020-01-01\n2,1,2021-01-01\n3,3,2022-01-01\n",
-	"transfers.csv": "transfer_id,to_account,from_account,amount,sent\n1,2,1,5.5,13/01/2024\n2,2,3,1.0,14/01/2024\n3,1,2,2.0,14/01/2024\n",
+	"transfers.csv": "transfer_id,to_account,from_account,amount,sent\n" +
+		"1,2,1,5.5,13/01/2024\n2,2,3,1.0,14/01/2024\n3,1,2,2.0,14/01/2024\n",
 }
 
 const bankRelations = "[transfers: accounts → accounts, 3 rows accounts.customer_id: accounts → customers, 3 rows]"
@@ -89,7 +91,8 @@ func TestAGuessLinksTablesAndMarksItsDoubts(t *testing.T) {
 const bankMetadata = `{"tables": {
 	"customers": {"primary_key": "customer_id", "columns": {"customer_id": {"sdtype": "id", "regex_format": "[0-9]"},
 		"email": {"sdtype": "email", "pii": true}, "age": {"sdtype": "categorical"}}},
-	"accounts": {"primary_key": "account_id", "columns": {"account_id": {"sdtype": "id"}, "customer_id": {"sdtype": "id"},
+	"accounts": {"primary_key": "account_id",
+		"columns": {"account_id": {"sdtype": "id"}, "customer_id": {"sdtype": "id"},
 		"opened": {"sdtype": "datetime", "datetime_format": "%Y-%m-%d"}}},
 	"transfers": {"primary_key": "transfer_id", "columns": {"transfer_id": {"sdtype": "id"},
 		"to_account": {"sdtype": "id"}, "from_account": {"sdtype": "id"},
@@ -104,13 +107,16 @@ const bankMetadata = `{"tables": {
 		"parent_primary_key": ["account_id"], "child_foreign_key": ["to_account"]}],
 "METADATA_SPEC_VERSION": "V1"}`
 
-const leagueMetadata = `{"tables": {"matches": {"columns": {"winner_id": {"sdtype": "id"}, "loser_id": {"sdtype": "id"}}}}}`
+const leagueMetadata = `{"tables": {"matches": {"columns": {
+	"winner_id": {"sdtype": "id"}, "loser_id": {"sdtype": "id"}}}}}`
 
 func TestSDVsMetadataIsASchema(t *testing.T) {
-	f := bank.edited("metadata.json", bankMetadata).edited("transfers.csv", strings.NewReplacer("13/", "03/", "14/", "04/").Replace(bank["transfers.csv"]))
+	eitherOrder := strings.NewReplacer("13/", "03/", "14/", "04/").Replace(bank["transfers.csv"])
+	f := bank.edited("metadata.json", bankMetadata).edited("transfers.csv", eitherOrder)
 	_, converted, err := guessed(t, f.saved(t)+"/metadata.json")
 	check.OK(t, err)
-	for _, g := range []*graph.Graph{f.graph(t, "metadata.json", graphio.Options{}), f.graph(t, ".", graphio.Options{}), converted} {
+	for _, g := range []*graph.Graph{f.graph(t, "metadata.json", graphio.Options{}), f.graph(t, ".", graphio.Options{}),
+		converted} {
 		check.Equal(t, "relations", relationsOf(g), bankRelations)
 		check.Equal(t, "first row", testgraph.Rows(g, "transfers")[0], "accounts:1 accounts:2 1 5.5 03/01/2024")
 		check.Equal(t, "time", g.Relations()[0].Times()[0], check.Must(g.Relations()[0].Clock.Parse("2024-01-03")))
@@ -124,9 +130,11 @@ func TestSDVsMetadataIsASchema(t *testing.T) {
 		{`"customers": {`, `"extra": {}, "customers": {`, "such as extra.csv"},
 		{`"primary_key": "account_id"`, `"primary_key": 5`, "SDV's metadata"},
 	} {
-		check.Fails(t, check.Err(f.edited("metadata.json", fault[0], fault[1]).read("metadata.json", graphio.Options{})), fault[2])
+		check.Fails(t, check.Err(f.edited("metadata.json", fault[0], fault[1]).read("metadata.json",
+			graphio.Options{})), fault[2])
 	}
-	single := files{"visits.csv": "patient,day\nann,3\nann,5\nbob,4\n", "m.json": `{"METADATA_SPEC_VERSION": "SINGLE_TABLE_V1",
+	single := files{"visits.csv": "patient,day\nann,3\nann,5\nbob,4\n", "m.json": `{
+		"METADATA_SPEC_VERSION": "SINGLE_TABLE_V1",
 		"columns": {"patient": {"sdtype": "id"}, "day": {"sdtype": "numerical"}},
 		"sequence_key": "patient", "sequence_index": "day"}`}
 	g := single.graph(t, "m.json", graphio.Options{})

@@ -49,7 +49,8 @@ func (g *guess) linkToTables(t *guessedTable) {
 	}
 }
 
-// evidence is 0 if a column is no link to a table. Otherwise it is the share of its ids there, plus 2 if the names agree.
+// evidence is 0 if a column is no link to a table. Otherwise it is the share of its ids there,
+// plus 2 if the names agree.
 func (t *guessedTable) evidence(c *columnFacts, to *guessedTable) float64 {
 	if to.key == nil || c == to.key {
 		return 0
@@ -127,7 +128,8 @@ func (g *guess) linkToSets(t *guessedTable) {
 	if a.to == nil {
 		a.to = g.setWith(names[0], a)
 	}
-	if b.to = a.to; !isOneSet {
+	b.to = a.to
+	if !isOneSet {
 		b.to = g.setWith(names[1], b, a.to)
 	}
 }

@@ -1,7 +1,6 @@
 package graphio
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -69,7 +68,7 @@ func (r *tableReader) readLong(ctx context.Context, wanted []*wantedColumn) (row
 			w.cells.lines = slices.Clone(r.rowLines)
 		}
 		t, err := columns[i].typed()
-		if err := cmp.Or(err, ctx.Err()); err != nil {
+		if err := errors.Join(err, ctx.Err()); err != nil {
 			return 0, err
 		}
 		columns[i] = nil
@@ -96,7 +95,7 @@ func (r *tableReader) keep(w *wantedColumn, t typedColumn) {
 func (r *tableReader) rescan(start scanner, wanted []*wantedColumn, columns []*longColumn) error {
 	again, needed := make([]*longColumn, len(columns)), false
 	for i, c := range columns {
-		if c != nil && c.contradicted {
+		if c != nil && c.needsCells() {
 			columns[i] = r.newLongColumn(wanted[i], c.rows, true)
 			again[i], needed = columns[i], true
 		}

@@ -80,11 +80,13 @@ func checkReference(t *testing.T, whole *graph.Graph, want typedReference) {
 				lackingRows++
 			}
 		}
-		check.Equal(t, name+": pairs, and ids and rows that the table lacks", []int{len(pairs), len(lacking), lackingRows},
+		check.Equal(t, name+": pairs, and ids and rows that the table lacks",
+			[]int{len(pairs), len(lacking), lackingRows},
 			[]int{cmp.Or(want.Pairs, len(pairs)), want.Lacking, want.LackingRows})
 		if want.Time != nil {
 			unit := map[bool]float64{false: 1e6, true: 86400e6}[strings.HasPrefix(want.Time.Unit, "days")]
-			check.Equal(t, name+": times", []any{r.Clock.Column, r.Clock.Dated, slices.Min(r.Times()), slices.Max(r.Times())},
+			check.Equal(t, name+": times",
+				[]any{r.Clock.Column, r.Clock.Dated, slices.Min(r.Times()), slices.Max(r.Times())},
 				[]any{
 					want.Time.Column, strings.Contains(want.Time.Unit, "1970"),
 					int64(math.Round(want.Time.First * unit)), int64(math.Round(want.Time.Last * unit)),
@@ -163,15 +165,18 @@ func otherCounts(name string, g *graph.Graph) map[string]any {
 			blanks[c.Name] = empty(c)
 		}
 		return map[string]any{
-			"rows_per_season": seasons, "match_columns": float64(len(r.Table.Columns) + 2), "empty_player_cells": blanks,
-			"surface": tallyOf(edge("surface"), "(empty)"), "hand": tallyOf(node("hand"), ""),
+			"rows_per_season": seasons, "match_columns": float64(len(r.Table.Columns) + 2),
+			"empty_player_cells": blanks,
+			"surface":            tallyOf(edge("surface"), "(empty)"), "hand": tallyOf(node("hand"), ""),
 		}
 	case "movielens-small":
 		movies := ids("movie")
 		return map[string]any{
-			"rating_sum":                           sum("rating"),
-			"movies_without_a_rating":              countOf(table.AllRows(g.NumNodes()), func(v int) bool { return g.Degree(v) == 0 }),
-			"ids_that_are_both_a_user_and_a_movie": countOf(ids("user"), func(id string) bool { return slices.Contains(movies, id) }),
+			"rating_sum": sum("rating"),
+			"movies_without_a_rating": countOf(table.AllRows(g.NumNodes()),
+				func(v int) bool { return g.Degree(v) == 0 }),
+			"ids_that_are_both_a_user_and_a_movie": countOf(ids("user"),
+				func(id string) bool { return slices.Contains(movies, id) }),
 		}
 	case "nycflights13":
 		return map[string]any{"dest_not_in_airports": anys(ids("airport")[check.Must(g.NodeSet("airport")).Listed():])}
@@ -190,10 +195,13 @@ func otherCounts(name string, g *graph.Graph) map[string]any {
 	x := check.Must(g.NodeSet("author")).Features
 	largest := func(set string) float64 { return float64(len(ids(set)) - 1) }
 	return map[string]any{
-		"largest_id":      map[string]any{"author": largest("author"), "conference": largest("conference"), "term": largest("term")},
-		"class_sizes":     reals(g.Labels().Sizes()...),
-		"author_features": []any{reals(x.Rows, x.Cols), countOf(x.Data, func(value float32) bool { return value == 1 })},
-		"split_sizes":     reals(len(g.Labeled(graph.Train)), len(g.Labeled(graph.Validation)), len(g.Labeled(graph.Test))),
+		"largest_id": map[string]any{"author": largest("author"), "conference": largest("conference"),
+			"term": largest("term")},
+		"class_sizes": reals(g.Labels().Sizes()...),
+		"author_features": []any{reals(x.Rows, x.Cols),
+			countOf(x.Data, func(value float32) bool { return value == 1 })},
+		"split_sizes": reals(len(g.Labeled(graph.Train)), len(g.Labeled(graph.Validation)),
+			len(g.Labeled(graph.Test))),
 	}
 }
 

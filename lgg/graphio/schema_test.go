@@ -48,7 +48,8 @@ columns.surface = { kind = "category", levels = ["hard", "clay", "grass"], publi
 // edited returns the folder with one file replaced, or with one text in it replaced.
 func (f files) edited(name string, texts ...string) files {
 	changed := maps.Clone(f)
-	if changed[name] = texts[0]; len(texts) == 2 {
+	changed[name] = texts[0]
+	if len(texts) == 2 {
 		changed[name] = strings.Replace(f[name], texts[0], texts[1], 1)
 	}
 	return changed
@@ -84,7 +85,8 @@ func TestASchemaGivesSetsLinksAndEdgeLists(t *testing.T) {
 		"players:1 players:2 2024-01-02 70 40 hard 1200.5", "players:1 players:9 2024-01-05 50 20 hard 7.25",
 		"players:1 players:2 2024-01-05 70 41  9.0",
 	})
-	check.Equal(t, "coaches", testgraph.Rows(g, "players.coach_id"), []string{"players:2 players:1", "players:3 players:1"})
+	check.Equal(t, "coaches", testgraph.Rows(g, "players.coach_id"),
+		[]string{"players:2 players:1", "players:3 players:1"})
 	matches, players := g.Relations()[0], g.NodeSets()[0]
 	check.Equal(t, "incomplete", matches.Incomplete.Edges, []graph.Edge{{U: 1, V: graph.NoNode}})
 	check.Equal(t, "weights", matches.Weights(), []float64{70, 50, 70})
@@ -93,7 +95,8 @@ func TestASchemaGivesSetsLinksAndEdgeLists(t *testing.T) {
 		&table.Known{Levels: []string{"hard", "clay", "grass"}, Public: true})
 	check.Equal(t, "columns", players.Table.Names(), strings.Fields("hand player_id dob email age pro"))
 	check.Equal(t, "unlisted", players.Unlisted, []bool{false, false, false, true})
-	check.Equal(t, "born", check.Must(players.Table.Column("dob")).Time(0), time.Date(1997, 4, 20, 0, 0, 0, 0, time.UTC))
+	check.Equal(t, "born", check.Must(players.Table.Column("dob")).Time(0),
+		time.Date(1997, 4, 20, 0, 0, 0, 0, time.UTC))
 	check.Equal(t, "identifier", check.Must(players.Table.Column("email")).Identifier, true)
 	check.Equal(t, "range", check.Must(players.Table.Column("age")).Known.Range, []float64{0, 120})
 	check.Equal(t, "source", g.NodeSource(), graph.PartlyDeclared)
@@ -113,7 +116,8 @@ func TestFaultsOfASchemaAreNamed(t *testing.T) {
 		{"graph.toml", "range =", "rang =", `did you mean "range"`},
 		{"graph.toml", "[0, 120]", "[120, 0]", "the least and the greatest"},
 		{"graph.toml", "[0, 120]", "[0, 28]", `line 4, column "age": "30" is outside`},
-		{"graph.toml", `dob = "date"`, `dob = { kind = "date", range = [1990-01-01, "2000"] }`, `"20010101" is outside`},
+		{"graph.toml", `dob = "date"`, `dob = { kind = "date", range = [1990-01-01, "2000"] }`,
+			`"20010101" is outside`},
 		{"graph.toml", `"clay", `, "", `line 3, column "surface": "clay" is not among`},
 		{"graph.toml", `email = "identifier"`, `email = "real"`, `line 2, column "email"`},
 		{"graph.toml", `email =`, `mail =`, `did you mean "email"`},
@@ -136,7 +140,8 @@ func TestFaultsOfASchemaAreNamed(t *testing.T) {
 		check.Fails(t, check.Err(league.edited(fault[0], fault[1], fault[2]).read(".", graphio.Options{})), fault[3])
 	}
 	check.Fails(t, check.Err(league.read(".", graphio.Options{Directed: true})), "a schema says how")
-	check.Fails(t, check.Err(league.edited("graph.toml", "[tables.a]").read(".", graphio.Options{})), "no table has links")
+	check.Fails(t, check.Err(league.edited("graph.toml", "[tables.a]").read(".", graphio.Options{})),
+		"no table has links")
 }
 
 func TestCyclesOfLinksAreReadAndNoted(t *testing.T) {
@@ -155,13 +160,15 @@ func TestCyclesOfLinksAreReadAndNoted(t *testing.T) {
 }
 
 func TestLinksAreMatchedAsTheirProgramsMeantThem(t *testing.T) {
-	const schema = "tables.n = { file = 'n.csv', id = 'id' }\ntables.e = { file = 'e.csv', links = { u = 'n', v = 'n' } }"
+	const schema = "tables.n = { file = 'n.csv', id = 'id' }\n" +
+		"tables.e = { file = 'e.csv', links = { u = 'n', v = 'n' } }"
 	rows := func(f files) []string { return testgraph.Rows(f.graph(t, ".", graphio.Options{}), "") }
 	numbers := files{"graph.toml": schema, "n.csv": "id\n1\n2\n", "e.csv": "u,v\n1,2.0\n2,NA\n2,1.0\n"}
 	check.Equal(t, "floats and NA", rows(numbers), []string{"1 2", "2 1"})
 	countries := files{"graph.toml": schema, "n.csv": "id\nNA\nZA\n", "e.csv": "u,v\nNA,ZA\n"}
 	check.Equal(t, "Namibia", rows(countries), []string{"NA ZA"})
-	check.Equal(t, "without a table", rows(countries.edited("graph.toml", "file = 'n.csv', id = 'id'", "")), []string{"NA ZA"})
+	check.Equal(t, "without a table", rows(countries.edited("graph.toml", "file = 'n.csv', id = 'id'", "")),
+		[]string{"NA ZA"})
 }
 
 func TestTheSourceOfNodesFollowsTheTables(t *testing.T) {
@@ -177,8 +184,12 @@ func TestTheSourceOfNodesFollowsTheTables(t *testing.T) {
 		check.Equal(t, "features from the table", g.HasTableFeatures(), want == graph.Declared)
 		checkRoundTrip(t, g)
 	}
+	events := listed.edited("graph.toml", ", v = 'n'", "").edited("n.csv", "id\n1\n").graph(t, ".", graphio.Options{})
+	check.Equal(t, "events are no list", events.NodeSource(), graph.PartlyDeclared)
+	checkRoundTrip(t, events)
 	// A node whose rows are gone needs a row to survive, and that must not declare it.
-	g := listed.edited("graph.toml", "tables.n = {}"+edges).edited("e.csv", "u,v\n1,2\n2,3\n").graph(t, ".", graphio.Options{})
+	g := listed.edited("graph.toml", "tables.n = {}"+edges).edited("e.csv", "u,v\n1,2\n2,3\n").graph(t, ".",
+		graphio.Options{})
 	folder := folderOf(t, check.Must(g.WithRelation(g.Relations()[0].Rows([]int{0}))), "")
 	copied := check.Must(graphio.Read(t.Context(), folder, graphio.Options{}))
 	check.Equal(t, "copy", []any{copied.NumNodes(), copied.NodeSource()}, []any{3, graph.FromEdges})
@@ -188,7 +199,8 @@ func TestTheSourceOfNodesFollowsTheTables(t *testing.T) {
 }
 
 func TestOptionsChooseRelationsAndLabels(t *testing.T) {
-	g := league.edited("matches.tsv", "\t9\t", "\t3\t").graph(t, ".", graphio.Options{Relation: "matches", Label: "pro"})
+	g := league.edited("matches.tsv", "\t9\t", "\t3\t").graph(t, ".",
+		graphio.Options{Relation: "matches", Label: "pro"})
 	check.Equal(t, "graph", relationsOf(g), "[matches: players → players, 3 rows]")
 	check.Equal(t, "source", g.NodeSource(), graph.Declared)
 	check.Equal(t, "classes", classes(g), []string{"yes", "no", "no"})
@@ -221,10 +233,12 @@ func TestLongColumnsAreReadAsShortOnesAre(t *testing.T) {
 		cell  func(row int) string
 		lasts []string
 	}{
-		"integers": {func(row int) string { return fmt.Sprint(7*row - 50) }, []string{"1", "", "NA", "2.5", "007", "x", "1e3"}},
-		"reals":    {func(row int) string { return fmt.Sprintf("%d.25", row) }, []string{"1", "-", "1e-3", "1.2.3", "inf"}},
-		"money":    {func(row int) string { return fmt.Sprintf("$%d.50", row) }, []string{"$1.00", "free"}},
-		"words":    {func(row int) string { return fmt.Sprint("w", row) }, []string{"w1"}},
+		"integers": {func(row int) string { return fmt.Sprint(7*row - 50) },
+			[]string{"1", "", "NA", "2.5", "007", "x", "1e3"}},
+		"reals": {func(row int) string { return fmt.Sprintf("%d.25", row) },
+			[]string{"1", "-", "1e-3", "1.2.3", "inf"}},
+		"money": {func(row int) string { return fmt.Sprintf("$%d.50", row) }, []string{"$1.00", "free"}},
+		"words": {func(row int) string { return fmt.Sprint("w", row) }, []string{"w1"}},
 		"times": {
 			func(row int) string { return start.Add(time.Duration(row) * time.Hour).Format(time.DateTime) },
 			[]string{"", "2030-01-01 00:00:00", "2030-01-01 00:00:00.5", "soon"},
@@ -252,11 +266,25 @@ func TestLongColumnsAreReadAsShortOnesAre(t *testing.T) {
 	}
 }
 
+func TestARangeHoldsInTheLastRowOfALongColumn(t *testing.T) {
+	var text strings.Builder
+	for row := range 5000 {
+		fmt.Fprintf(&text, "1,2,%d\n", row)
+	}
+	f := files{"e.csv": "u,v,x\n" + text.String(), "graph.toml": `[tables.n]
+		[tables.e]
+		file = "e.csv"
+		links = { u = "n", v = "n" }
+		columns.x = { kind = "integer", range = [0, 4998] }`}
+	check.Fails(t, check.Err(f.read(".", graphio.Options{})), `line 5001, column "x": "4999" is outside`)
+}
+
 func FuzzSchema(f *testing.F) {
 	f.Add(league["graph.toml"], league["players.csv"], league["matches.tsv"])
 	f.Add(leagueMetadata, league["players.csv"], league["matches.tsv"])
 	f.Fuzz(func(t *testing.T, schema, players, matches string) {
-		g, err := files{"graph.toml": schema, "players.csv": players, "matches.tsv": matches}.read(".", graphio.Options{})
+		g, err := files{"graph.toml": schema, "players.csv": players, "matches.tsv": matches}.read(".",
+			graphio.Options{})
 		if err != nil {
 			check.Plain(t, err, []byte(schema+players+matches))
 			return

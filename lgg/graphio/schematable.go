@@ -192,7 +192,8 @@ func (t *schemaTable) join(ctx context.Context, d *draft, files []file, options 
 			whole, first = in, form
 			texts = []string{strings.TrimSuffix(in.text, r.rest)}
 		} else if !slices.Equal(form, first) {
-			return in, fmt.Errorf("%s and %s differ in their format or header, so they are not one table", whole.name, name)
+			return in, fmt.Errorf("%s and %s differ in their format or header, so they are not one table", whole.name,
+				name)
 		}
 		texts = append(texts, strings.TrimSuffix(r.rest, "\n"), "\n")
 		pieces = append(pieces, in.stored)
@@ -256,7 +257,7 @@ func (t *schemaTable) findHeader(r *tableReader, hasHeader bool) error {
 func (r *schemaReader) chooseColumns(t *schemaTable, options Options) error {
 	names := t.layout.Columns
 	for _, name := range t.Mentions() {
-		if !slices.Contains(names, name) {
+		if !slices.Contains(names, name) || name == simulationMark && t.Columns[name].Kind != schemafile.Drop {
 			return prose.Unknown("column", name, names)
 		}
 	}
@@ -266,7 +267,10 @@ func (r *schemaReader) chooseColumns(t *schemaTable, options Options) error {
 		if name == t.Label {
 			w.blank = string(t.Unlabeled)
 		}
-		if w.dropped = w.Kind == schemafile.Drop; w.dropped && name != simulationMark {
+		w.dropped = w.Kind == schemafile.Drop || name == simulationMark
+		if name == simulationMark {
+			r.origin = markedSimulation
+		} else if w.dropped {
 			t.layout.Dropped = append(t.layout.Dropped, name)
 		}
 		if name == t.ID {
@@ -278,7 +282,8 @@ func (r *schemaReader) chooseColumns(t *schemaTable, options Options) error {
 		w := t.column(link.Column)
 		w.coder, w.onlyCodes = &r.sets[link.To].coder, link.Column != t.ID
 	}
-	t.layout.Columns = filter(names, func(name string) bool { return t.Columns[name].Kind != schemafile.Drop })
+	t.layout.Columns = filter(names,
+		func(name string) bool { return name != simulationMark && t.Columns[name].Kind != schemafile.Drop })
 	return t.checkRules()
 }
 
@@ -322,7 +327,8 @@ func SchemaFiles(ctx context.Context, source string) []string {
 	f, _ := watching(ctx, func(string) {})(source) // Without a working folder, nothing exists.
 	if f.isFolder() {
 		folder := f.name
-		if f.name = path.Join(folder, schemafile.Name); !f.exists() {
+		f.name = path.Join(folder, schemafile.Name)
+		if !f.exists() {
 			f.name = path.Join(folder, sdvName)
 		}
 	}

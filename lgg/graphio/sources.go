@@ -13,6 +13,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sharing"
 )
 
 // Sources are the files that a graph needs to open.
@@ -76,7 +77,10 @@ func nameAmong(roots []string, path string) string {
 	}
 	root := roots[i]
 	f, _ := onDisk(root) // It is absolute.
-	if len(roots) > 1 || !f.isFolder() || f.holdsParts() {
+	beside := filepath.Dir(roots[0])
+	if filepath.Ext(roots[0]) == ".toml" && sharing.IsWithin(path, beside) { // A schema's paths must still hold.
+		root = beside
+	} else if len(roots) > 1 || !f.isFolder() || f.holdsParts() {
 		root = filepath.Dir(root)
 	}
 	name, _ := filepath.Rel(root, path)

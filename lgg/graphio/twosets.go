@@ -18,7 +18,8 @@ var ErrTwoSets = errors.New("seem to be two node sets")
 
 // kindsOfNode has a line for each kind of thing, with the words for it. Two on one line may well name one set.
 var kindsOfNode = strings.Split(`user customer client member person people author student patient viewer reader `+
-	`reviewer rater listener player actor employee buyer visitor donor voter developer account card artist teacher doctor
+	`reviewer rater listener player actor employee buyer visitor donor voter developer account card `+
+	`artist teacher doctor
 	item product movie film book isbn song track album anime game recipe video sku asin app joke news
 	paper article publication document doc page post question thread tweet story
 	business merchant store shop restaurant hotel company firm organization institution school
@@ -31,10 +32,17 @@ var kindsOfNode = strings.Split(`user customer client member person people autho
 	gene protein
 	disease diagnosis`, "\n")
 
+var idWords = strings.Fields("id uid key idx index no nr number code name")
+
+// endsInID recognises userId and account_no, but not user_name.
+func endsInID(name string) bool {
+	return len(stemOf(name)) < len(wordsOf(name)) && !strings.HasSuffix(normalName(name), "name")
+}
+
 // stemOf returns the words of a column's name, less a last one such as "id".
 func stemOf(name string) []string {
 	words := wordsOf(name)
-	if len(words) > 1 && slices.Contains(strings.Fields("id uid key idx index no nr number code name"), words[len(words)-1]) {
+	if len(words) > 1 && slices.Contains(idWords, words[len(words)-1]) {
 		return words[:len(words)-1]
 	}
 	return words
@@ -62,7 +70,8 @@ func nameTwoKinds(a, b string) bool {
 // nameOneKind recognises the usual names of ends, and counterparts such as winner_id and loser_id.
 func nameOneKind(a, b string) bool {
 	names := []string{a, b}
-	return namesUsualEnds(names) || !isDefaultHeader(names) && (hasCounterparts(names, roles) || hasCounterparts(names, ordinals))
+	areNumbered := hasCounterparts(names, ordinals) && !isDefaultHeader(names)
+	return namesUsualEnds(names) || hasCounterparts(names, roles) || areNumbered
 }
 
 // checkOneSet refuses to merge the ids of two ends whose names, or else whose ranges, are those of two node sets.
@@ -79,15 +88,10 @@ func (r *tableReader) checkOneSet(opening string, options Options) error {
 	if !nameTwoKinds(a, b) {
 		cause = countedApart(r.edges)
 	}
-	endInID := len(stemOf(a)) < len(wordsOf(a)) && len(stemOf(b)) < len(wordsOf(b))
-	if cause == "" && !endInID {
+	if cause == "" && (!endsInID(a) || !endsInID(b)) {
 		return nil
 	}
-	ends := r.profiles(nil)
-	if max(r.ends[0], r.ends[1]) >= len(ends) {
-		ends = slices.Repeat([]*profile{{name: a}}, r.width)
-		ends[r.ends[1]] = &profile{name: b}
-	}
+	ends := [2]*profile{{position: r.ends[0], name: a}, {position: r.ends[1], name: b}}
 	switch shared := sharedIDs(r.edges); {
 	case shared == 0:
 	case cause == "":
@@ -96,7 +100,7 @@ func (r *tableReader) checkOneSet(opening string, options Options) error {
 	default:
 		return fmt.Errorf("the columns %s and %s %w, since %s, and %s in both would be merged; set the option "+
 			"--two-mode to keep them apart, or --one-mode if they are one set (lgg.TwoMode or lgg.OneMode in Go)",
-			ends[r.ends[0]], ends[r.ends[1]], ErrTwoSets, cause, prose.Count(shared, "id"))
+			ends[0], ends[1], ErrTwoSets, cause, prose.Count(shared, "id"))
 	}
 	return nil
 }
@@ -152,7 +156,7 @@ func countedApart(edges []graph.Edge) string {
 		rising += indicator(e.U < e.V)
 	}
 	for number := range few + 1 {
-		chance += uses[0][number] * uses[1][number] / float64(len(edges)) // The self-loops, if the ends are independent.
+		chance += uses[0][number] * uses[1][number] / float64(len(edges)) // Self-loops, were the ends independent.
 		used += indicator(uses[int(indicator(lastV < lastU))][number] > 0)
 	}
 	runsOneWay := loops == 0 && (rising == 0 || int(rising) == len(edges))

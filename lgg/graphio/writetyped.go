@@ -66,19 +66,38 @@ func (d Destination) relationFile(ctx context.Context, f *flatGraph, format stri
 	}
 	r := f.Relations()[0]
 	columns := withMarkColumn(f.edgeList(r).columns, f.Origin())
-	notes := lost(f.Graph, "An edge table", false)
-	hasTable := func(s graph.NodeSet) bool { return s.Table.Columns != nil || s.Features.Cols > 0 }
-	if len(f.NodeSets()) > 1 && slices.ContainsFunc(f.NodeSets(), hasTable) {
-		notes = append(notes, "An edge table cannot hold the node sets' tables; a folder can.")
-	}
-	for i, note := range notes {
-		notes[i] = strings.Replace(note, "a folder, .npz and .graphml can", "a folder can", 1)
-	}
+	notes := f.lostByEdgeTable(r)
 	if format != "parquet" {
 		notes = append(notes, formulaNotes(columns)...)
 	}
 	notes = append(notes, "An edge table does not say how to read it. "+howToRead(r))
 	return []sys.File{tableOutput(ctx, d.Path, tableSeparators[format], true, columns)}, notes, nil
+}
+
+// lostByEdgeTable says what a graph has beyond its only relation's rows.
+func (f *flatGraph) lostByEdgeTable(r graph.Relation) []string {
+	for _, e := range r.Edges {
+		f.name(e.U) // Here, even a link has a column for it.
+	}
+	isolated := len(filter(f.isNamed, func(named bool) bool { return !named }))
+	hasTable := func(s graph.NodeSet) bool { return s.Table.Columns != nil || s.Features.Cols > 0 }
+	var parts []string
+	for part, present := range map[string]bool{
+		prose.Count(isolated, "node") + " without a row": isolated > 0,
+		"node tables and features":                       slices.ContainsFunc(f.NodeSets(), hasTable),
+		"labels":                                         f.Labels().Classes != nil,
+		"split":                                          f.Split() != nil,
+		"origin and privacy statement":                   f.Origin() != graph.Origin{},
+	} {
+		if present {
+			parts = append(parts, part)
+		}
+	}
+	if parts == nil {
+		return nil
+	}
+	slices.Sort(parts)
+	return []string{"An edge table cannot hold the graph's " + strings.Join(parts, ", ") + "; a folder can."}
 }
 
 func howToRead(r graph.Relation) string {
@@ -140,7 +159,8 @@ func (w *folderWriter) addTable(t *flatTable) {
 	if w.Tables != "" {
 		separator = tableSeparators[w.Tables]
 	}
-	if t.Separator = separator; separator != "" && layout.Headless {
+	t.Separator = separator
+	if separator != "" && layout.Headless {
 		t.Names = table.Table{Columns: t.columns}.Names()
 	}
 	if separator != "" && w.notes == nil {
@@ -152,7 +172,8 @@ func (w *folderWriter) addTable(t *flatTable) {
 	}
 	for i, before := 0, 0; i < len(parts); i++ {
 		columns, end := t.columns, len(rows)
-		if before += parts[i].Rows; i < len(parts)-1 {
+		before += parts[i].Rows
+		if i < len(parts)-1 {
 			end = len(rows) * before / max(1, had)
 		}
 		if len(parts) > 1 {

@@ -53,11 +53,13 @@ func TestAFolderGetsTheSameFilesAndColumns(t *testing.T) {
 	g := league.graph(t, ".", graphio.Options{})
 	folder := folderOf(t, g, "")
 	got := filesIn(folder)
-	check.Equal(t, "files", slices.Sorted(maps.Keys(got)), strings.Fields(".lgg-files graph.toml lgg.json matches.tsv players.csv"))
+	check.Equal(t, "files", slices.Sorted(maps.Keys(got)),
+		strings.Fields(".lgg-files graph.toml lgg.json matches.tsv players.csv"))
 	quoted := strings.Replace(league["matches.tsv"], "$1,200.50", `"$1,200.50"`, 1)
 	check.Equal(t, "matches", got["matches.tsv"], quoted)
 	check.Equal(t, "players", got["players.csv"], "hand,player_id,coach_id,club,dob,email,age,pro\n"+
-		"L,1,,North,19970420,ann@example.org,27,yes\nR,2,1,South,20010101,\"'=bob\",,no\nR,3,1,North,,cy@example.org,30,no\n")
+		"L,1,,North,19970420,ann@example.org,27,yes\nR,2,1,South,20010101,\"'=bob\",,no\n"+
+		"R,3,1,North,,cy@example.org,30,no\n")
 	check.Equal(t, "dropped", strings.Contains(got["graph.toml"], "notes"), false)
 	check.Equal(t, "it holds the graph", check.Must(graphio.Holds(t.Context(), folder, g)), true)
 	back := filesIn(checkRoundTrip(t, g))
@@ -74,9 +76,10 @@ func TestRealSchemasSurviveARoundTrip(t *testing.T) {
 			if name != "atp-tennis" && name != "nba" && name != "hospital-contacts" {
 				return
 			}
-			for file, text := range filesIn(folderOf(t, g, "")) { // These spell their values as lgg does, but for blanks.
+			for file, text := range filesIn(folderOf(t, g, "")) { // These spell values as lgg does.
 				original, err := os.ReadFile(testgraph.Data(t, "typed", name, file))
-				if want := strings.ReplaceAll(string(original), " ,", ","); err == nil && strings.ReplaceAll(text, `"`, "") != want {
+				want := strings.ReplaceAll(string(original), " ,", ",")
+				if err == nil && strings.ReplaceAll(text, `"`, "") != want {
 					t.Errorf("%s differs: it has %d bytes, and had %d", file, len(text), len(want))
 				}
 			}
@@ -91,7 +94,8 @@ func TestMadeGraphsKeepTheirRows(t *testing.T) {
 		if rapid.Bool().Draw(r, "of one set") {
 			g = testgraph.Events(r, 6, rapid.Bool().Draw(r, "directed"))
 		}
-		to := graphio.Destination{Path: folder, Tables: rapid.SampledFrom([]string{"", "tsv", "parquet"}).Draw(r, "tables")}
+		to := graphio.Destination{Path: folder,
+			Tables: rapid.SampledFrom([]string{"", "tsv", "parquet"}).Draw(r, "tables")}
 		check.OK(r, check.Err(to.Write(t.Context(), g)))
 		copied, err := graphio.Read(t.Context(), folder, graphio.Options{})
 		check.OK(r, err)
@@ -116,6 +120,9 @@ func TestOneRelationGoesToOneTable(t *testing.T) {
 
 	g := league.graph(t, ".", graphio.Options{})
 	check.Fails(t, check.Err(graphio.Write(t.Context(), folder+"/all.csv", g)), "can hold one relation", "--relation")
+	coaches := check.Must(graphio.Write(t.Context(), folder+"/coaches.csv", check.Must(g.Select("players.coach_id"))))
+	check.Says(t, coaches[0], "cannot hold the graph's 1 node without a row, labels, node tables")
+	check.Equal(t, "a link", filesIn(folder)["coaches.csv"], "source,coach_id\n2,1\n3,1\n")
 	for _, name := range []string{"g.npz", "g.graphml", "g.mtx"} {
 		notes := check.Must(graphio.Write(t.Context(), filepath.Join(folder, name), g))
 		check.Says(t, strings.Join(notes, " "), "skeleton", "times", "tables", "A folder holds everything")
@@ -128,7 +135,8 @@ func TestATypedFolderSparesTheUsersFiles(t *testing.T) {
 	folder := league.saved(t)
 	g := check.Must(graphio.Read(t.Context(), folder, graphio.Options{}))
 	check.Is(t, check.Err(graphio.Write(t.Context(), folder, g)), fs.ErrExist)
-	forced := graphio.Destination{Path: folder, Force: true, Inputs: graphio.SchemaFiles(t.Context(), folder+"/graph.toml")}
+	forced := graphio.Destination{Path: folder, Force: true,
+		Inputs: graphio.SchemaFiles(t.Context(), folder+"/graph.toml")}
 	check.Fails(t, check.Err(forced.Write(t.Context(), g)), "players.csv")
 	check.Fails(t, check.Err(graphio.Write(t.Context(), folder, g.Plain())), "would be read in place")
 	check.Equal(t, "files", filesIn(folder), league)
@@ -148,7 +156,8 @@ func TestATypedSimulationIsMarked(t *testing.T) {
 // The fixture was written by the first version that had typed graphs, and may never change.
 func TestTheFirstTypedFolderStillOpens(t *testing.T) {
 	const fixture = "testdata/v1/typed"
-	want := league.graph(t, ".", graphio.Options{}).WithOrigin(graph.Origin{Method: "sbm", Guarantee: "None.", Seeded: true})
+	want := league.graph(t, ".",
+		graphio.Options{}).WithOrigin(graph.Origin{Method: "sbm", Guarantee: "None.", Seeded: true})
 	g, err := graphio.Read(t.Context(), fixture, graphio.Options{})
 	check.OK(t, err)
 	check.Equal(t, "graph", []any{g.Digest(), g.IDs(), g.Origin()}, []any{want.Digest(), want.IDs(), want.Origin()})

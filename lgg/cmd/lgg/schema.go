@@ -10,7 +10,7 @@ import (
 )
 
 func schemaCommand() *cobra.Command {
-	cmd := newCommand("schema FILE…", 1, math.MaxInt, "Guess the graph.toml of some tables, or convert SDV's metadata")
+	cmd := newCommand("schema FILE…", 1, math.MaxInt, "Guess the graph.toml of tables, or convert SDV's metadata")
 	var options graphio.Options
 	addTextFlags(cmd, &options)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -9,8 +9,9 @@ import (
 )
 
 var shopFiles = map[string]string{
-	"films.csv":   "film_id,genre\n1,drama\n2,drama\n3,farce\n",
-	"ratings.csv": "user_id,film_id,stars,day\n1,1,5,2024-01-01\n2,1,4,2024-01-02\n2,3,1,2024-01-02\n2,3,2,2024-02-01\n",
+	"films.csv": "film_id,genre\n1,drama\n2,drama\n3,farce\n",
+	"ratings.csv": "user_id,film_id,stars,day\n" +
+		"1,1,5,2024-01-01\n2,1,4,2024-01-02\n2,3,1,2024-01-02\n2,3,2,2024-02-01\n",
 }
 
 func TestAGuessedSchemaIsAGraph(t *testing.T) {
@@ -18,7 +19,8 @@ func TestAGuessedSchemaIsAGraph(t *testing.T) {
 	status, schema, _ := call(t.Context(), "schema", "films.csv", "ratings.csv")
 	check.Equal(t, "status", status, 0)
 	check.OK(t, os.WriteFile("graph.toml", []byte(schema), 0o666))
-	check.Equal(t, "nodes", callJSON[object](t, "convert", "graph.toml", "-o", "typed", "--tables", "parquet")["nodes"], any(5.0))
+	check.Equal(t, "nodes", callJSON[object](t, "convert", "graph.toml", "-o", "typed", "--tables", "parquet")["nodes"],
+		any(5.0))
 	callJSON[object](t, "convert", "typed", "--relation", "ratings", "-o", "back.csv")
 	check.Equal(t, "rows", string(check.Must(os.ReadFile("back.csv"))), shopFiles["ratings.csv"])
 
@@ -35,6 +37,7 @@ func TestFlagsMakeATypedGraphOfOneFile(t *testing.T) {
 	check.Says(t, stderr, "--two-mode")
 	got := callJSON[object](t, "stats", "ratings.csv", "--two-mode", "--time", "day")
 	check.Equal(t, "rows", got["edge_rows"], any(4.0))
-	_, _, stderr = call(t.Context(), strings.Fields("stats ratings.csv --two-mode --relation ratings --relation other")...)
+	_, _, stderr = call(t.Context(),
+		strings.Fields("stats ratings.csv --two-mode --relation ratings --relation other")...)
 	check.Says(t, stderr, `"other"`)
 }

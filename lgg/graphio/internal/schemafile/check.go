@@ -26,19 +26,19 @@ func (s *Schema) Check() error {
 		}
 	}
 	for _, t := range s.Tables {
-		if err := cmp.Or(t.checkKeys(), t.checkValues(), s.checkLinks(t, names)); err != nil {
+		if err := errors.Join(t.checkKeys(), t.checkValues(), s.checkLinks(t, names)); err != nil {
 			return InTable(t.Name, err)
 		}
 	}
-	sources := []graph.NodeSource{graph.Declared, graph.FromEdges, graph.PartlyDeclared, graph.Selected, graph.Projected}
+	sources := []graph.NodeSource{graph.FromEdges, graph.PartlyDeclared, graph.Selected, graph.Projected}
 	switch {
 	case !linked:
 		return errors.New("no table has links, so there are no edges; " +
 			`give one such as links = { sender = "people", recipient = "people" } under [tables.NAME]`)
 	case len(labelled) > 1:
 		return fmt.Errorf("only one table can have labels, and %s do", prose.List(labelled))
-	case !slices.Contains(sources, s.NodesFrom):
-		return fmt.Errorf("nodes_from must be one of %q", sources[1:])
+	case s.NodesFrom != graph.Declared && !slices.Contains(sources, s.NodesFrom):
+		return fmt.Errorf("nodes_from must be one of %q", sources)
 	}
 	return nil
 }
@@ -79,7 +79,8 @@ func (t *Table) checkKeys() error {
 		return errors.New("unit and dated describe a time, and there is none")
 	case t.Label == "" && t.Unlabeled != "":
 		return errors.New("unlabeled is a value of the label, and there is none")
-	case t.Label != "" && t.Arrays.Labels != "", t.Split != "" && t.Arrays.Train+t.Arrays.Validation+t.Arrays.Test != "":
+	case t.Label != "" && t.Arrays.Labels != "",
+		t.Split != "" && t.Arrays.Train+t.Arrays.Validation+t.Arrays.Test != "":
 		return errors.New("labels and the split come from a column or from arrays, and not from both")
 	}
 	return nil
@@ -105,7 +106,8 @@ func (t *Table) checkValues() error {
 
 // Mentions lists the columns that the table's keys name.
 func (t *Table) Mentions() []string {
-	names := slices.DeleteFunc([]string{t.ID, t.Label, t.Split, t.Time, t.Weight}, func(s string) bool { return s == "" })
+	names := []string{t.ID, t.Label, t.Split, t.Time, t.Weight}
+	names = slices.DeleteFunc(names, func(s string) bool { return s == "" })
 	for _, link := range t.Links {
 		names = append(names, link.Column)
 	}

@@ -85,7 +85,7 @@ func parseRange(values []any, kind table.Kind) (bounds []float64, err error) {
 		bounds = append(bounds, parseBound(value, kind))
 	}
 	if len(bounds) != 2 || !(bounds[0] <= bounds[1]) || math.IsInf(bounds[1]-bounds[0], 0) {
-		return nil, errors.New(`a range is the least and the greatest value, as [0, 120] or ["1900-01-01", "2030-01-01"]`)
+		return nil, errors.New(`a range is the least and the greatest value, as [0, 120] or ["1900", "2030-06-30"]`)
 	}
 	return bounds, nil
 }

@@ -77,7 +77,9 @@ func (o *ordered[T]) UnmarshalJSON(data []byte) error {
 // FromSDV converts SDV's metadata, of one table or of several, in its versions V1, SINGLE_TABLE_V1 and
 // MULTI_TABLE_V1. The metadata names no files, so fileOf must find each table's. Without relationships, the
 // columns of ids are the links, and setsOf names the node set of each.
-func FromSDV(text string, fileOf func(table string) (string, error), setsOf func(columns []string) []string) (*Schema, error) {
+func FromSDV(
+	text string, fileOf func(table string) (string, error), setsOf func(columns []string) []string,
+) (*Schema, error) {
 	var m struct {
 		sdvTable
 		Version       string            `json:"METADATA_SPEC_VERSION"`
@@ -87,7 +89,8 @@ func FromSDV(text string, fileOf func(table string) (string, error), setsOf func
 	if err := json.Unmarshal([]byte(text), &m); err != nil {
 		return nil, fmt.Errorf("as SDV's metadata: %w", prose.JSONError(err))
 	}
-	if versions := []string{"V1", "SINGLE_TABLE_V1", "MULTI_TABLE_V1"}; !slices.Contains(versions, cmp.Or(m.Version, "V1")) {
+	versions := []string{"V1", "SINGLE_TABLE_V1", "MULTI_TABLE_V1"}
+	if !slices.Contains(versions, cmp.Or(m.Version, "V1")) {
 		return nil, prose.Unknown("METADATA_SPEC_VERSION", m.Version, versions)
 	}
 	if m.Tables.names == nil {
@@ -96,7 +99,8 @@ func FromSDV(text string, fileOf func(table string) (string, error), setsOf func
 	targets, isParent := map[[2]string]string{}, map[string]bool{}
 	for _, r := range m.Relationships {
 		if err := r.check(m.Tables); err != nil {
-			return nil, fmt.Errorf("the relationship from %s to %s: %w", prose.Quote(r.Child), prose.Quote(r.Parent), err)
+			return nil,
+				fmt.Errorf("the relationship from %s to %s: %w", prose.Quote(r.Child), prose.Quote(r.Parent), err)
 		}
 		targets[[2]string{r.Child, r.ChildKey[0]}], isParent[r.Parent] = r.Parent, true
 	}
@@ -107,12 +111,14 @@ func FromSDV(text string, fileOf func(table string) (string, error), setsOf func
 			return nil, err
 		}
 		described := m.Tables.values[name]
-		loose := described.looseLinks(m.Relationships == nil, func(c string) bool { return targets[[2]string{name, c}] == "" })
+		isFree := func(column string) bool { return targets[[2]string{name, column}] == "" }
+		loose := described.looseLinks(len(m.Relationships) == 0, isFree)
 		for i, set := range setsOf(loose) {
 			for _, taken := m.Tables.values[set]; taken; _, taken = m.Tables.values[set] {
 				set += "_"
 			}
-			if targets[[2]string{name, loose[i]}] = set; s.Table(set) == nil {
+			targets[[2]string{name, loose[i]}] = set
+			if s.Table(set) == nil {
 				s.Tables = append(s.Tables, &Table{Name: set})
 			}
 		}
