@@ -146,14 +146,14 @@ func (s *schema) width(set int) int { return len(s.Sets[set].Unit) }
 
 // layout holds all of the schema that a program depends on.
 func (s *schema) layout() string {
-	text := fmt.Sprint(s.Labeled)
+	var widths, ends []int
 	for set := range s.Sets {
-		text += fmt.Sprint(" ", s.width(set))
+		widths = append(widths, s.width(set))
 	}
 	for _, c := range s.Channels {
-		text += fmt.Sprint(" ", c.From, ">", c.To)
+		ends = append(ends, c.From, c.To)
 	}
-	return text
+	return fmt.Sprint(s.Labeled, widths, ends)
 }
 
 // valid reports whether training could have left a schema, such as one from a file.

@@ -35,13 +35,13 @@ func Fit(g *graph.Graph, set graph.NodeSet) (e Encoding) {
 		return Encoding{Own: set.Features.Cols}
 	}
 	for _, c := range set.Table.Columns {
-		switch use := set.Table.Use(c); {
-		case use == table.AsNumber:
+		switch set.Table.Use(c) {
+		case table.AsNumber:
 			if numbers := c.SortedNumbers(); numbers != nil {
 				mean := stat.Mean(numbers, slices.Repeat([]float64{1 / float64(len(numbers))}, len(numbers)))
 				e.Columns = append(e.Columns, Column{Name: c.Name, Mean: mean, Flagged: len(numbers) < c.Len()})
 			}
-		case use == table.AsOneHot:
+		case table.AsOneHot:
 			if levels := commonLevels(c); levels != nil {
 				e.Columns = append(e.Columns, Column{Name: c.Name, Levels: levels})
 			}
