@@ -21,6 +21,15 @@ import (
 //
 // Reference: Newman, Physical Review E 67, 2003.
 func Mixing(groups table.Column, titles []string, ends [][]int) Figure {
+	return mixing(groups, titles, ends, false)
+}
+
+// DirectedMixing is [Mixing] for edges that leave only the first of their ends.
+func DirectedMixing(groups table.Column, titles []string, ends [][]int) Figure {
+	return mixing(groups, titles, ends, true)
+}
+
+func mixing(groups table.Column, titles []string, ends [][]int, directed bool) Figure {
 	if err := (Chart{}).check(groups); err != nil {
 		return Failed(err)
 	}
@@ -51,7 +60,7 @@ func Mixing(groups table.Column, titles []string, ends [][]int) Figure {
 	}
 	var matrices [][][]float64
 	for _, own := range ends {
-		matrices = append(matrices, mixingShares(own, groupOf, len(names)))
+		matrices = append(matrices, mixingShares(own, groupOf, len(names), directed))
 	}
 	drawCell := func(c draw.Canvas, i int, _ bool) {
 		head := headAt(c.Size().X)
@@ -59,8 +68,10 @@ func Mixing(groups table.Column, titles []string, ends [][]int) Figure {
 		if head > 0 {
 			labelAbove.write(c, square.Center().X, square.Max.Y+2, labelAbove.wrap(titles[i], c.Size().X-label-side-4))
 		}
-		writeUpright(c, labelBelow.shorten(groups.Name, c.Size().Y), square.Center().Y)
-		across := labelAbove.shorten("Neighbour's "+groups.Name+" (% of row)", c.Size().X)
+		down := either(directed, "Source's ", "") + groups.Name
+		writeUpright(c, labelBelow.shorten(down, c.Size().Y), square.Center().Y)
+		across := either(directed, "Target's ", "Neighbour's ") + groups.Name + " (% of row)"
+		across = labelAbove.shorten(across, c.Size().X)
 		labelAbove.write(c, inside(square.Center().X, labelAbove.Width(across), c.Min.X, c.Max.X), c.Min.Y+2, across)
 		drawMixing(square, matrices[i], names)
 	}
@@ -99,13 +110,15 @@ func mixingGroups(c table.Column, ends []int) (names []string, groupOf []int) {
 }
 
 // mixingShares is NaN in the row of a group without edges.
-func mixingShares(ends, groupOf []int, groups int) [][]float64 {
+func mixingShares(ends, groupOf []int, groups int, directed bool) [][]float64 {
 	shares := make([][]float64, groups)
 	for i := range shares {
 		shares[i] = make([]float64, groups)
 	}
 	for i, end := range ends {
-		shares[groupOf[end]][groupOf[ends[i^1]]]++
+		if !directed || i%2 == 0 {
+			shares[groupOf[end]][groupOf[ends[i^1]]]++
+		}
 	}
 	for _, row := range shares {
 		floats.Scale(1/floats.Sum(row), row)

@@ -82,7 +82,7 @@ func TestAMixingMatrixGivesSharesOfEachRow(t *testing.T) {
 	ends := []int{0, 1, 1, 2}
 	names, groupOf := mixingGroups(teams, ends)
 	check.Equal(t, "groups", names, []string{"a", "b"})
-	check.Near(t, "shares", mixingShares(ends, groupOf, 2), [][]float64{{2.0 / 3, 1.0 / 3}, {1, 0}}, 1e-12)
+	check.Near(t, "shares", mixingShares(ends, groupOf, 2, false), [][]float64{{2.0 / 3, 1.0 / 3}, {1, 0}}, 1e-12)
 	check.Says(t, drawn(Mixing(teams, []string{"g"}, [][]int{ends})).text(), "67", "33", "100")
 	check.Fails(t, Mixing(teams, []string{"g"}, [][]int{{0, 4}}).err, "two rows")
 }

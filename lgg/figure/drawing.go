@@ -193,7 +193,9 @@ func (k Coloring) barBelow(above layout, title string) layout {
 }
 
 // margin is the room around a layout, for its outermost nodes and their names or loops.
-func (d *drawing) margin() vg.Length { return either[vg.Length](d.hasLoops, 22, 12) }
+func (d *drawing) margin() vg.Length {
+	return either(d.hasLoops, 22, either[vg.Length](d.mostRows > 0, 18, 12))
+}
 
 // scale returns the length of a unit of graph i's layout, in a panel of that width, which is at most as high.
 func (d *drawing) scale(i int, width vg.Length) vg.Length {

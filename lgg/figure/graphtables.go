@@ -100,7 +100,7 @@ func Leaders(leaders stats.Leaders, columns ...string) Table {
 		}
 		t.Rows = append(t.Rows, row)
 	}
-	return t
+	return t.ofSkeleton(g)
 }
 
 func className(g *graph.Graph, v int) string {
@@ -141,7 +141,7 @@ func Parts(g *graph.Graph, p stats.Partition) Table {
 		note += ", with modularity " + prose.Number(q, 3)
 	}
 	t.Notes = []string{note + "."}
-	return t
+	return t.ofSkeleton(g)
 }
 
 // Overview tabulates the size of each graph and what is known of its nodes. The

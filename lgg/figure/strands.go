@@ -82,22 +82,49 @@ func (d *drawing) strandNote() string {
 	return ""
 }
 
+// lackedElsewhere returns graph i's strands for which another typed version has no row that runs the same way.
+func (d *drawing) lackedElsewhere(i int) map[Strand]bool {
+	inUnion := func(j int, s Strand) Strand {
+		u, v := d.numbers[j][s.U], d.numbers[j][s.V]
+		edge := either(s.Directed, graph.Edge{U: u, V: v}, graph.Edge{U: min(u, v), V: max(u, v)})
+		return Strand{Edge: edge, Directed: s.Directed}
+	}
+	lacked := map[Strand]bool{}
+	for j, g := range d.graphs {
+		if !d.Shared() || !g.Typed() {
+			continue
+		}
+		held := map[Strand]bool{}
+		for _, s := range d.strands[j] {
+			held[inUnion(j, s)] = true
+		}
+		for _, s := range d.strands[i] {
+			lacked[s] = lacked[s] || !held[inUnion(i, s)]
+		}
+	}
+	return lacked
+}
+
 // drawStrands draws the thin ones first, and the highlighted last.
 func (d *drawing) drawStrands(c draw.Canvas, i int, at func(int) vg.Point, radius func(int) vg.Length) {
 	strands := slices.Clone(d.strands[i])
-	isMarked := func(s Strand) bool { return d.marks[i].edges[graph.Edge{U: min(s.U, s.V), V: max(s.U, s.V)}] }
+	lacked := d.lackedElsewhere(i)
+	isMarked := func(s Strand) bool {
+		return lacked[s] || d.marks[i].edges[graph.Edge{U: min(s.U, s.V), V: max(s.U, s.V)}]
+	}
 	rank := func(s Strand) int { return s.Rows + either(isMarked(s), d.mostRows, 0) }
-	isCrowded := len(strands) > 150
-	thinnest, widest := either(isCrowded, 0.2, 0.7), either(isCrowded, 1.6, min(3, 0.3+0.4*float64(d.mostRows)))
+	crowding := max(0, min(math.Log(float64(len(strands))/60)/math.Log(25), 1)) // From 60 strands to 1,500.
+	thinnest, palest := 0.7-0.5*crowding, 0x77+0x58*crowding
+	widest := min(3-1.4*crowding, thinnest*(1+0.6*float64(d.mostRows-1)))
 	slices.SortStableFunc(strands, func(a, b Strand) int { return cmp.Compare(rank(a), rank(b)) })
 	for _, s := range strands {
 		share := float64(s.Rows-1) / float64(max(1, d.mostRows-1))
-		level := uint8(either(isCrowded, either[float64](d.mostRows > 1, 0xd4, 0xb8)-0x90*math.Sqrt(share), 0x77))
+		level := uint8(palest - 0x88*crowding*math.Sqrt(share))
 		pen := solid(color.RGBA{level, level, level, 0xff}, vg.Length(thinnest+share*(widest-thinnest)))
 		if isMarked(s) {
 			pen = solid(highlight, max(pen.Width, 1))
 		}
-		head := either(s.Directed, either[vg.Length](isCrowded, 2.2, 3.6)+2*pen.Width, 0)
+		head := either(s.Directed, vg.Length(3.6-1.4*crowding)+2*pen.Width, 0)
 		u, v := int(s.U), int(s.V)
 		if u == v {
 			drawCurve(c, pen, loopAt(at(u), d.widestGap(i, u, at), radius(u)), head)

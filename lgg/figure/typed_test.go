@@ -157,6 +157,13 @@ func TestAnArrowheadIsAtItsTarget(t *testing.T) {
 	check.Equal(t, "no way", len(heads(false, graph.Edge{U: 1, V: 0})), 0)
 }
 
+func TestAnArrowThatAnotherVersionLacksIsHighlighted(t *testing.T) {
+	there, back := graph.Edge{U: 0, V: 1}, graph.Edge{U: 1, V: 0}
+	s := drawn(Drawing(related(2, true, there, back), related(2, true, there, there)))
+	marked := slices.DeleteFunc(s.fills, func(f filling) bool { return f.paint != highlight })
+	check.Equal(t, "highlighted arrowheads", len(marked), 1)
+}
+
 func TestThePictureOfATriadIsOfItsClass(t *testing.T) {
 	for class, name := range stats.TriadNames[3:] {
 		edges := mapped(strings.Fields(triadArcs[name]), func(arc string) graph.Edge {

@@ -159,3 +159,10 @@ func (f Figure) OfSkeleton(graphs ...*graph.Graph) Figure {
 	}
 	return f
 }
+
+func (t Table) ofSkeleton(g *graph.Graph) Table {
+	if g.Typed() {
+		t.Notes = append(t.Notes, g.SkeletonNote("This table"))
+	}
+	return t
+}

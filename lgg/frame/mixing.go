@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/figure"
@@ -96,7 +97,11 @@ func (f Frame) EdgeCounts(column string) Frame {
 
 // Mixing draws where the edges of each group of nodes lead, as shares of its row, with a matrix for each graph.
 // It counts the edges between the frame's rows, and takes numbers of more than 12 values by quartile.
+// The frame of a relation within one set counts its own rows, in their direction, by a column of that set.
 func (f Frame) Mixing(column string) figure.Figure {
+	if f.typed.relation != "" {
+		return f.mixingOfRows(column)
+	}
 	if err := f.checkNodes("Mixing"); err != nil {
 		return figure.Failed(err)
 	}
@@ -105,4 +110,30 @@ func (f Frame) Mixing(column string) figure.Figure {
 		return figure.Failed(err)
 	}
 	return figure.Mixing(classes(v.Column, 12), graphNames(f.graphs), f.ends()).OfSkeleton(f.graphs...)
+}
+
+func (f Frame) mixingOfRows(column string) figure.Figure {
+	from, to := f.typed.links[atSource], f.typed.links[atTarget]
+	nodes := from.to()
+	if nodes.typed.set != to.to().typed.set {
+		return figure.Failed(fmt.Errorf("%s joins two node sets; Crosstab counts its rows by a column of each",
+			f.typed.relation))
+	}
+	v, err := nodes.ask(column)
+	if err != nil {
+		return figure.Failed(err)
+	}
+	places := nodes.places()
+	var ends [][]int
+	for g, first := range f.eachGraph {
+		var own []int
+		for _, row := range f.rows {
+			if u := from.nodes[row]; first <= u && u < first+g.NumNodes() {
+				own = append(own, places[u], places[to.nodes[row]])
+			}
+		}
+		ends = append(ends, own)
+	}
+	draw := either(f.unit == ofEdges, figure.Mixing, figure.DirectedMixing)
+	return draw(classes(v.Column, 12), graphNames(f.graphs), ends)
 }

@@ -58,7 +58,7 @@ func (f Frame) preview() figure.Table {
 	if height > mostRows && width > 0 {
 		t.Rows = slices.Insert(t.Rows, rowsAtEachEnd, slices.Repeat([]figure.Cell{gap}, len(t.Header)))
 	}
-	t.Notes = append(notes, f.skeletonNotes()...)
+	t.Notes = slices.Concat(notes, f.skeletonNotes())
 	return t
 }
 

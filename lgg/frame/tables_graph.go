@@ -32,9 +32,9 @@ func (f Frame) typedGraph() (g *graph.Graph, err error) {
 		g, err = f.withRows(whole, from)
 	case f.typed.set != "":
 		nodes, followed := f.nodesWithOthers(whole)
-		from.others = from.others || followed
 		g, _ = whole.Induced(nodes) // They are its own.
 		g, err = f.withSet(g, from)
+		from.others = from.others || followed
 	default:
 		g, err = f.withAllSets(whole)
 	}
@@ -133,6 +133,9 @@ func (f Frame) withSet(g *graph.Graph, from lineage) (_ *graph.Graph, err error)
 		s.Clock = graph.Clock{}
 	}
 	s.Table, s.Public = t, s.Public && from == lineage{}
+	for i, whole := range f.graphs[0].NodeSets() { // Which of a public table's rows are left may tell a secret.
+		sets[i].Public = sets[i].Public && (s.Public || len(sets[i].Nodes) == len(whole.Nodes))
+	}
 	if len(sets) == 1 {
 		g, err = f.asStored(g).withColumns(g)
 		if err != nil {

@@ -2,6 +2,8 @@ package frame_test
 
 import (
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -192,4 +194,32 @@ func TestLinesOverTime(t *testing.T) {
 		_, err := f.Render("svg")
 		check.Fails(t, err, phrase)
 	}
+}
+
+func TestTheMixingOfRowsFollowsTheirDirectionAndCountsRepeats(t *testing.T) {
+	g := opened(t, madeup.Folder{
+		"graph.toml": "[tables.p]\n[tables.m]\nfile = 'm.csv'\nlinks = { from = 'p', to = 'p' }\n",
+		"m.csv":      "from,to\na,b\na,b\na,b\na,c\nb,a\n",
+	})
+	svg := string(check.Must(frame.Edges(g).Mixing("id").Render("svg")))
+	var shares []string
+	for _, match := range regexp.MustCompile(`>(\d+)</text>`).FindAllStringSubmatch(svg, -1) {
+		shares = append(shares, match[1])
+	}
+	check.Equal(t, "shares", shares, []string{"75", "25", "100"})
+}
+
+func TestATableStaysPublicUnlessASecretChoseItsRows(t *testing.T) {
+	arePublic := func(public []string, table, condition string) []bool {
+		files := maps.Clone(bankFiles)
+		for _, name := range public {
+			files["graph.toml"] = strings.Replace(files["graph.toml"], name+"]", name+"]\npublic = true", 1)
+		}
+		sets := check.Must(frame.Of(table, opened(t, files)).Where(condition).Graph()).NodeSets()
+		return []bool{sets[0].Public, sets[1].Public}
+	}
+	both, accounts := []string{"people", "accounts"}, []string{"accounts"}
+	check.Equal(t, "by public cells", arePublic(both, "people", "age < 50"), []bool{true, true})
+	check.Equal(t, "by their owners", arePublic(accounts, "people", "age < 50"), []bool{false, false})
+	check.Equal(t, "across a link", arePublic(accounts, "accounts", "owner.age < 50"), []bool{false, false})
 }

@@ -197,6 +197,8 @@ func realValues(t *testing.T) []any {
 	values = append(values, learned, learned.(gen.Trained).Losses(), []graph.Edge{{U: 0, V: 1}})
 	model := check.Must(gen.TrillionG{}.Fit(ctx, g, src)).(gen.VectorModel)
 	parts := check.Must(model.Parts(ctx, 64, src))
+	bank := check.Must(lgg.Load(ctx, check.Must(madeup.Bank(10, src).Write(t.TempDir()))))
+	values = append(values, bank.NodeSets(), bank.Relations())
 	set := graphset.Cycles(6, 8, src)
 	values = append(values, parts, set, check.Must(fidelity.RunTrial(ctx, patch.ErdosRenyi{}, set, 1)))
 	return slices.Concat(values, resultValues(t, g, h), privateValues(t, g), relationValues(t))

@@ -104,19 +104,21 @@ type customer struct {
 }
 
 func branchTable() string {
-	table := "branch,region,desks\n"
+	var table strings.Builder
+	table.WriteString("branch,region,desks\n")
 	for i := range bankBranches {
-		table += fmt.Sprintf("B%d,%s,%d\n", 1+i, []string{"north", "coast", "south"}[i%3], 14-i)
+		fmt.Fprintf(&table, "B%d,%s,%d\n", 1+i, []string{"north", "coast", "south"}[i%3], 14-i)
 	}
-	return table
+	return table.String()
 }
 
 func merchantTable() string {
-	table := "merchant,trade,chain\n"
+	var table strings.Builder
+	table.WriteString("merchant,trade,chain\n")
 	for i := range len(trades) * merchantsOfEach {
-		table += fmt.Sprintf("M%d,%s,%t\n", 1+i, trades[i/merchantsOfEach].name, i%merchantsOfEach < 3)
+		fmt.Fprintf(&table, "M%d,%s,%t\n", 1+i, trades[i/merchantsOfEach].name, i%merchantsOfEach < 3)
 	}
-	return table
+	return table.String()
 }
 
 // enrol returns the tables of customers and accounts. Every segment has a member.

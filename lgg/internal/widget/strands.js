@@ -51,7 +51,8 @@ function strandImage(graph, inSight, nodes, { width, height }) {
   return pen.getImageData(0, 0, width, height);
 }
 
-// drawStrand draws a line, a curve that keeps to its right, or a loop. Nodes gives their places and radii.
+// drawStrand draws a line, a curve that keeps to its right, or a loop below.
+// Nodes gives their places and radii.
 function drawStrand(pen, graph, { u, v, rows, directed, bent }, { x, y, radius, dots }, boldness) {
   const { mostRows } = graph.strands;
   pen.lineWidth = dots * boldness * (1 + Math.min(4, mostRows - 1) * (rows - 1) / Math.max(1, mostRows - 1));
@@ -59,9 +60,9 @@ function drawStrand(pen, graph, { u, v, rows, directed, bent }, { x, y, radius, 
   const from = [x(u), y(u)], to = [x(v), y(v)], length = Math.hypot(to[0] - from[0], to[1] - from[1]);
   const heading = Math.atan2(to[1] - from[1], to[0] - from[0]);
   const turn = bent ? Math.min(0.35, 28 * dots / length) : 0;
-  const [leaving, arriving] = u === v ? [-0.9, -2.2] : [heading + turn, heading + Math.PI - turn];
-  const reach = u === v ? radius(u) + 24 * dots : length / 3;
-  const head = directed ? 5 * dots * boldness + 2 * pen.lineWidth : 0, tip = step(to, arriving, radius(v) + dots);
+  const [leaving, arriving] = u === v ? [0.9, 2.2] : [heading + turn, heading + Math.PI - turn];
+  const reach = u === v ? radius(u) + 22 * dots : length / 3;
+  const head = directed ? 7 * dots * boldness + 2 * pen.lineWidth : 0, tip = step(to, arriving, radius(v) + dots);
   pen.beginPath();
   pen.moveTo(...step(from, leaving, radius(u)));
   pen.bezierCurveTo(...step(from, leaving, reach), ...step(to, arriving, reach), ...step(tip, arriving, 0.85 * head));
