@@ -22,7 +22,8 @@ func nodeColumns(name string, graphs []*graph.Graph) ([]table.Column, error) {
 	columns := make([]table.Column, len(graphs))
 	for i, g := range slices.Backward(graphs) {
 		for _, c := range NodeColumns(g) {
-			if names = append(names, c.Name); c.Name == name {
+			names = append(names, c.Name)
+			if c.Name == name {
 				columns[i] = c.Of(g)
 				model = columns[i]
 			}

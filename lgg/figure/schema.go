@@ -118,7 +118,8 @@ func (b *box) addColumns(t table.Table, roles map[string]string) {
 	const most = 10
 	room, omitted := most-len(b.fields), 0
 	for _, c := range t.Columns {
-		if room--; room < 0 && roles[c.Name] == "" {
+		room--
+		if room < 0 && roles[c.Name] == "" {
 			omitted++
 			continue
 		}

@@ -117,7 +117,8 @@ func (g gaps) layOut(sizes []vg.Length, margin vg.Length) ([]vg.Length, func(tra
 	var end vg.Length
 	for gap := range g {
 		firstTracks = append(firstTracks, end+either(gap == 0, 1, margin))
-		if end += g.width(gap, margin); gap < len(sizes) {
+		end += g.width(gap, margin)
+		if gap < len(sizes) {
 			starts, end = append(starts, end), end+sizes[gap]
 		}
 	}

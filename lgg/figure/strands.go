@@ -42,7 +42,8 @@ func Strands(g *graph.Graph) (strands []Strand) {
 			continue
 		}
 		s := Strand{Edge: graph.Edge{U: int32(key >> 33), V: int32(key >> 2 & math.MaxInt32)}, Rows: 1}
-		if s.Directed = key&3 != undirected; key&3 == downward {
+		s.Directed = key&3 != undirected
+		if key&3 == downward {
 			s.U, s.V = s.V, s.U
 		}
 		if i > 0 && key>>2 == keys[i-1]>>2 {

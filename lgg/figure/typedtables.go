@@ -68,7 +68,8 @@ func labelNotes(g *graph.Graph) (notes []string) {
 			if g.Label(int(v)) == graph.Unlabeled {
 				continue
 			}
-			if labeled++; g.Split() != nil {
+			labeled++
+			if g.Split() != nil {
 				roles[g.Split()[v]]++
 			}
 		}

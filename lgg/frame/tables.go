@@ -249,8 +249,10 @@ func (f Frame) across(name string) (c column, isLinked bool, err error) {
 		other := l.to()
 		if i := other.find(rest); i >= 0 {
 			c = other.columns[i]
-		} else if c, isLinked, err = other.across(rest); err != nil || !isLinked {
-			return c, true, cmp.Or(err, fmt.Errorf("in %s, %w", other.typed.set, other.unknownColumn(rest)))
+		} else if c, isLinked, err = other.across(rest); err != nil {
+			return c, true, err
+		} else if !isLinked {
+			return c, true, fmt.Errorf("in %s, %w", other.typed.set, other.unknownColumn(rest))
 		}
 		c = c.through(l.nodes)
 		c.Name, c.own, c.link, c.others = name, false, "", true
