@@ -37,7 +37,8 @@ func flightsAsEdges(t *testing.T, name, links string) string {
 	path := realtyped.Schema(t, "nycflights13")
 	lines := strings.Split(string(check.Must(os.ReadFile(path))), "\n")
 	lines[slices.Index(lines, "[tables.flight]")] = "[tables." + name + "]"
-	lines[slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "links") })] = "links = " + links
+	hasLinks := func(line string) bool { return strings.HasPrefix(line, "links") }
+	lines[slices.IndexFunc(lines, hasLinks)] = "links = " + links
 	check.OK(t, os.WriteFile(path, []byte(strings.Join(lines, "\n")), 0o600))
 	return path
 }
