@@ -89,7 +89,8 @@ func useDecades(axis *plot.Axis, low, high float64) {
 	for exponent, step := first, (last-first)/6+1; exponent <= last; exponent++ {
 		tick := plot.Tick{Value: math.Pow10(exponent)}
 		if exponent%step == 0 {
-			tick.Label = either(-3 <= exponent && exponent <= 3, fmt.Sprint(tick.Value), fmt.Sprint("1e", exponent))
+			isShort := -3 <= exponent && exponent <= either(last < 9, 8, 2) // From 0.001 to 100M.
+			tick.Label = either(isShort, tickLabel(tick.Value, tick.Value), fmt.Sprint("1e", exponent))
 		}
 		ticks = append(ticks, tick)
 	}

@@ -29,7 +29,7 @@ func kernelCommand() *cobra.Command {
 					progress.Notice(cmd.Context(), "lgg: "+refusal.Error())
 				}
 			}
-			return kernel.Run(dir, args[0], refusal)
+			return kernel.Run(dir, args[0], refusal, os.Stderr)
 		},
 	}
 	cmd.AddCommand(importsCommand(), buildCommand(), cacheCommand())

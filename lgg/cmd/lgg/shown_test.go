@@ -38,6 +38,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 	"github.com/lgg-go/lggbench/lgg/stats"
+	"github.com/lgg-go/lggbench/lgg/view"
 )
 
 // A value is dumped if its display has a struct in braces or an address, or admits that it has nothing to show.
@@ -179,7 +180,7 @@ func realValues(t *testing.T) []any {
 		check.Must(lgg.Run(ctx, gen.Job{Generator: gen.SBM{}, Original: g}, lgg.Seed(1))),
 		check.Must(lgg.Sample(ctx, gen.AttachmentModel{Links: 1}, 9)), fidelity.Measures(stats.Options{}),
 		lgg.Generators(), lgg.Models(), lgg.Mechanisms(), check.Must(lgg.Vary("sw", "rewire", 0.1, 0.2)),
-		dataset.All(), dataset.LGGBench(), figure.Degrees(g), figure.Overview(g),
+		dataset.All(), dataset.LGGBench(), figure.Degrees(g), figure.Overview(g), view.Of(g),
 	}
 	for _, entry := range lgg.Generators() {
 		_, noPreset := lgg.Generator(entry.Method.Name(), "preset=test")

@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -25,8 +26,8 @@ import (
 const Mark = "LGG_KERNEL=1"
 
 // Run serves the Jupyter that wrote a connection file, until gonb ends. Cells import the installed library, offline
-// and at its pinned versions. If refusal is not nil, every cell fails with it.
-func Run(dir sys.Home, connectionFile string, refusal error) error {
+// and at its pinned versions. If refusal is not nil, every cell fails with it. What gonb itself prints goes to log.
+func Run(dir sys.Home, connectionFile string, refusal error, log io.Writer) error {
 	ctx, stop := context.WithCancelCause(context.Background())
 	defer stop(nil)
 	folder, remove, err := sys.TempDir(os.TempDir())
@@ -52,7 +53,7 @@ func Run(dir sys.Home, connectionFile string, refusal error) error {
 	}
 	gonb := exec.CommandContext(ctx, dir.Program("gonb"), "--kernel", innerFile, "-raw_error", "-go_work="+dir.Source(),
 		"-logtostderr=false", "-log_file="+os.DevNull, "-stderrthreshold=FATAL")
-	gonb.Env, gonb.Stdout, gonb.Stderr = append(os.Environ(), env...), os.Stdout, os.Stderr
+	gonb.Env, gonb.Stdout, gonb.Stderr = append(os.Environ(), env...), log, log
 	gonb.Cancel = func() error { return gonb.Process.Signal(syscall.SIGTERM) }
 	// Jupyter signals the whole process group, so gonb hears of an interrupt by itself.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
@@ -63,7 +64,8 @@ func Run(dir sys.Home, connectionFile string, refusal error) error {
 		return err
 	}
 	go func() { stop(serve(ctx, session, outer, inner)) }()
-	if err := gonb.Wait(); !gonb.ProcessState.Success() {
+	err = gonb.Wait()
+	if !gonb.ProcessState.Success() {
 		return errors.Join(err, context.Cause(ctx))
 	}
 	return nil
