@@ -5,6 +5,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -110,4 +111,18 @@ func TestIntegrationAKernelLeavesNoFiles(t *testing.T) {
 	for _, entry := range check.Must(os.ReadDir(temporary)) {
 		t.Errorf("%s was left", entry.Name())
 	}
+}
+
+func TestIntegrationACellMeansWhatGoSays(t *testing.T) {
+	folder := writeNotebook(t, strings.Join([]string{
+		"var raw = `a\n%d\n!b\n%%\npackage`",
+		"var count int\nvar _ = func() int { count++; return 0 }()",
+		"func init() { count += 10 }\nfunc init() { count += 100 }",
+		"type A[K, V any] struct{}\nfunc (A[K, V]) String() string { return \"a\" }",
+		"type B[K any] struct{}\nfunc (B[K]) String() string { return \"b\" }",
+		"%%\npackages := fmt.Sprint(len(raw), count, A[int, int]{}, B[int]{})",
+		"%%\nos.WriteFile(\"seen\", []byte(packages), 0o666)",
+	}, "\n"))
+	mustRunIn(t, folder, nil, build(t, checkout), "run", "test.ipynb", "-o", "out")
+	check.Equal(t, "values", string(check.Must(os.ReadFile(filepath.Join(folder, "seen")))), "18 111 a b")
 }

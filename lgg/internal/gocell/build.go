@@ -16,9 +16,12 @@ import (
 // running cell needs, checks the errors that statements drop, and adds hints to the compiler's complaints.
 func (s Session) Build(ctx context.Context, binary string, flags ...string) (complaints string, err error) {
 	file := filepath.Join(s.workspace(), "main.go")
-	whole := parseFile(token.NewFileSet(), file)
+	whole := parse(token.NewFileSet(), file, unmarked(parseFile(token.NewFileSet(), file).text))
 	plain := append([]string{"build", "-o", binary}, flags...)
 	if !s.standsAlone(whole) {
+		if err := os.WriteFile(file, []byte(whole.text), 0o600); err != nil {
+			return "", err
+		}
 		output, err := s.goCommand(ctx, plain...).CombinedOutput()
 		return string(output), err
 	}

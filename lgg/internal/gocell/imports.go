@@ -16,7 +16,7 @@ import (
 // searches no other modules. It also notes the program's declarations for [Session.Complete].
 func (s Session) AddImports(file string) error {
 	program := parseFile(token.NewFileSet(), file)
-	if err := s.write(programFile, []byte(program.text)); err != nil {
+	if err := s.write(programFile, []byte(unmarked(program.text))); err != nil {
 		return err
 	}
 	if err := s.write(workspaceFile, []byte(filepath.Dir(file))); err != nil {

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+	"strings"
 )
 
 // A declaration is the least part of a program that can be left out.
@@ -69,8 +70,10 @@ func (s source) declaredNames() (names []string) {
 	for _, d := range s.declarations() {
 		names = append(names, d.names...)
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return name == "_" })
+	return slices.DeleteFunc(names, func(name string) bool { return !isName(name) })
 }
+
+func isName(name string) bool { return name != "_" && !strings.HasPrefix(name, namelessPrefix) }
 
 // divide parts a program's declarations into those that a cell needs and the rest. It needs main, its own
 // declarations, what is there only for its effect (init, and a var with no name but _), and all that those name.
@@ -80,8 +83,8 @@ func (s source) divide(own []string) (needed, rest []ast.Node) {
 		wanted[name] = true
 	}
 	isWanted := func(d declaration) bool {
-		nameless := !slices.ContainsFunc(d.names, func(name string) bool { return name != "_" })
-		return nameless || slices.ContainsFunc(d.names, func(name string) bool { return name != "_" && wanted[name] })
+		return !slices.ContainsFunc(d.names, isName) ||
+			slices.ContainsFunc(d.names, func(name string) bool { return isName(name) && wanted[name] })
 	}
 	left := s.declarations()
 	for i := slices.IndexFunc(left, isWanted); i >= 0; i = slices.IndexFunc(left, isWanted) {

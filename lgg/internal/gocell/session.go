@@ -46,7 +46,11 @@ func (s Session) Begin(code string) (string, error) {
 	if err := s.write(historyFile, []byte(s.read(historyFile)+s.read(cellFile)+"\n")); err != nil {
 		return "", err
 	}
-	return withMain(code), s.write(cellFile, []byte(code))
+	if cellCommand.MatchString(code) {
+		return code, s.write(cellFile, []byte(code))
+	}
+	code = guardLines(code)
+	return guardNames(withMain(code)), s.write(cellFile, []byte(code))
 }
 
 // workspace returns the folder in which imports are resolved: gonb's module once a cell has run, and else the library.

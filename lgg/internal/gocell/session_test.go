@@ -79,3 +79,30 @@ func TestStatementsNeedNoMarkBeforeThem(t *testing.T) {
 		check.Equal(t, cell, check.Must(n.Begin(cell)), cell)
 	}
 }
+
+func TestWhatGonbWouldMisreadIsReworded(t *testing.T) {
+	n := newNotebook(t)
+	for cell, want := range map[string]string{
+		"%%\nf()\n%% x\ng()":                  "%%\nf()\n\ng()",
+		"!echo `\n% \n%%\npackages := 1":      "!echo `\n\n%%\n packages := 1",
+		"var s = `\n%d\n!rm\n%%\n`\n%%\nf()":  "var s = `\n`+`%d\n`+`!rm\n`+`%%\n`\n%%\nf()",
+		"func init() {}\n%ls\nfunc init() {}": "func init() {}\n%ls\nfunc init_02() {}",
+	} {
+		check.Equal(t, cell, check.Must(n.Begin(cell)), want)
+	}
+	for _, cell := range []string{"%%writefile a\n%%\n%%\nvar _ = `\n!", "%%\nvar _ = 1", "const _ = 1", "var _, a = f()"} {
+		check.Equal(t, cell, check.Must(n.Begin(cell)), cell)
+	}
+}
+
+func FuzzACellKeepsItsLines(f *testing.F) {
+	f.Add("var (\n_ = `\n%`\n)\nfunc (a A[B]) C() {}\nfunc init() {}\nfunc init(\n%%\n%%\nvar _")
+	f.Add("var")
+	session := gocell.Session{Folder: f.TempDir()}
+	f.Fuzz(func(t *testing.T, cell string) {
+		defer func() { check.OK(t, os.Remove(filepath.Join(session.Folder, "history"))) }()
+		if added := strings.Count(check.Must(session.Begin(cell)), "\n") - strings.Count(cell, "\n"); added < 0 || added > 1 {
+			t.Errorf("it gained %d lines", added)
+		}
+	})
+}
