@@ -40,6 +40,7 @@ var rowFunctions = map[string]function{
 	"contains":   {"text, #pattern", matching(func(pattern string) string { return pattern })},
 	"startswith": {"text, #start", matching(func(start string) string { return "^" + regexp.QuoteMeta(start) })},
 	"endswith":   {"text, #end", matching(func(end string) string { return regexp.QuoteMeta(end) + "$" })},
+	"extract":    {"text, #pattern", extract},
 	"len":        {"text", length},
 	"lower":      {"text", lower},
 
@@ -193,6 +194,23 @@ func matching(patternOf func(string) string) application {
 		})
 		return booleans(matches.Integers), nil
 	}
+}
+
+// extract gives the first match of a regular expression, or of its last group, and no value if that is empty.
+func extract(args []value, _ [][]int) (table.Column, error) {
+	pattern, err := regexp.Compile(args[1].Name)
+	if err != nil {
+		return table.Column{}, err
+	}
+	return ofWords(args[0].Column, func(words []string) table.Column {
+		parts := mapped(words, func(word string) string {
+			if match := pattern.FindStringSubmatch(word); match != nil {
+				return match[len(match)-1]
+			}
+			return ""
+		})
+		return categories(blanked(texts(parts), mapped(parts, func(part string) bool { return part == "" })))
+	}), nil
 }
 
 func length(args []value, _ [][]int) (table.Column, error) {

@@ -2,9 +2,11 @@ package frame
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -56,36 +58,45 @@ func (f Frame) Neighbors(id string) Frame {
 }
 
 // Path returns the rows along a path with the fewest edges between two nodes, from one to the other. It passes only
-// through the frame's own rows, and ignores weights. It is an error if there is none. Time O(n + m).
+// through the frame's own rows, and ignores weights. It is an error if there is none. See [stats.Lengths].
 func (f Frame) Path(from, to string) Frame {
-	g, err := f.only("Path")
+	f, _ = f.path("Path", from, to, (*graph.Graph).Skeleton)
+	return f
+}
+
+// path also returns the length up to each row, in the form of the graph that is given.
+func (f Frame) path(what, from, to string, form func(*graph.Graph) *graph.Graph) (Frame, []float64) {
+	g, err := f.only(what)
 	if err != nil {
-		return f.failed(err)
+		return f.failed(err), nil
 	}
 	nodes := slices.Sorted(slices.Values(f.rows))
 	var ends []int
 	for _, id := range []string{from, to} {
 		v, err := nodeOf(g, id)
 		if err != nil {
-			return f.failed(err)
+			return f.failed(err), nil
 		}
 		end, found := slices.BinarySearch(nodes, v)
 		if !found {
-			return f.failed(fmt.Errorf("the node %s is not among the frame's rows", prose.Quote(id)))
+			return f.failed(fmt.Errorf("the node %s is not among the frame's rows", prose.Quote(id))), nil
 		}
 		ends = append(ends, end)
 	}
-	part, _ := g.Skeleton().Induced(nodes) // They are g's own.
-	steps := stats.Distances(part, ends[1])
-	if steps[ends[0]] < 0 {
+	part, _ := form(g).Induced(nodes) // They are g's own.
+	lengths, previous, err := stats.Lengths(part, ends[0])
+	if err != nil {
+		return f.failed(err), nil
+	}
+	if math.IsInf(lengths[ends[1]], 1) {
 		return f.failed(fmt.Errorf("no path among the frame's rows joins %s and %s", prose.Quote(from),
-			prose.Quote(to)))
+			prose.Quote(to))), nil
 	}
-	path := ends[:1]
-	for u := ends[0]; steps[u] > 0; path = append(path, u) {
-		neighbors := part.Neighbors(u)
-		u = int(neighbors[slices.IndexFunc(neighbors, func(v int32) bool { return steps[v] < steps[u] })])
+	var path []int
+	for v := ends[1]; v >= 0; v = int(previous[v]) {
+		path = append(path, v)
 	}
+	slices.Reverse(path)
 	f.rows, f.choice.others = nodes, true
-	return f.take(path)
+	return f.take(path), num.Pick(lengths, path, 0)
 }

@@ -23,7 +23,7 @@ type Statistic struct {
 }
 
 // The statistics of nodes. Each column has its statistic's name in small letters. Package stats has their definitions
-// and costs: closeness and betweenness take time O(nm). Only Strength uses weights.
+// and costs: closeness and betweenness take time O(nm). Of these, only Strength uses weights.
 var (
 	Degree      = ofGraph("degree", degrees)
 	Strength    = ofGraph("strength", strengths) // The sum of the weights of a node's edges.
@@ -34,6 +34,7 @@ var (
 	Clustering  = ofScores("clustering", clustering)
 	Triangles   = ofGraph("triangles", triangles)
 	Core        = ofGraph("core", cores)
+	CutNode     = ofGraph("cut_node", cutNodes)    // Whether its component falls apart without it.
 	Component   = ofGraph("component", components) // A category, numbered from 0 for the largest.
 	Community   = Louvain(random.Seed(1))          // A category, numbered from 0 for the largest.
 )
@@ -126,6 +127,10 @@ func triangles(ctx context.Context, g *graph.Graph) (table.Column, error) {
 
 func cores(_ context.Context, g *graph.Graph) (table.Column, error) {
 	return integers(stats.Cores(g)), nil
+}
+
+func cutNodes(_ context.Context, g *graph.Graph) (table.Column, error) {
+	return booleans(mapped(stats.CutNodes(g), truth)), nil
 }
 
 func components(_ context.Context, g *graph.Graph) (table.Column, error) {

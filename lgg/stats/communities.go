@@ -16,22 +16,33 @@ import (
 // a random graph with the same degrees: Σ (mₚ/m − (dₚ/2m)²). Time O(n + m).
 //
 // Reference: Newman and Girvan, Physical Review E 69, 2004.
-func Modularity(g *graph.Graph, p Partition) result.Value {
+func Modularity(g *graph.Graph, p Partition) result.Value { return WeightedModularity(g.Topology(), p) }
+
+// WeightedModularity is [Modularity] where an edge counts as often as it weighs. It is undefined if one weighs
+// less than 0, or all weigh 0.
+func WeightedModularity(g *graph.Graph, p Partition) result.Value {
 	if !p.divides(g.NumNodes()) {
 		return result.Undefined("the partition does not put each of the graph's nodes in a part")
 	}
 	if g.NumEdges() == 0 {
 		return noEdges
 	}
-	arcs, inside := 2*float64(g.NumEdges()), 0.0
+	var arcs, inside, least float64
 	degrees := make([]float64, len(p.Sizes))
 	for u, part := range p.Of {
-		degrees[part] += float64(g.Degree(u))
-		for _, v := range g.Neighbors(u) {
+		strength := 0.0
+		for i, v := range g.Neighbors(u) {
+			weight := weightAt(g, u, i)
+			strength, least = strength+weight, min(least, weight)
 			if p.Of[v] == part {
-				inside++
+				inside += weight
 			}
 		}
+		degrees[part] += strength
+		arcs += strength
+	}
+	if least < 0 || arcs == 0 {
+		return result.Undefined("modularity needs weights that are not negative, and not all 0")
 	}
 	q := inside / arcs
 	for _, d := range degrees {
