@@ -24,7 +24,7 @@ type Statistic struct {
 }
 
 // The statistics of nodes. Each column has its statistic's name in small letters. Package stats has their definitions
-// and costs: closeness and betweenness take time O(nm). Only Strength uses weights.
+// and costs: closeness and betweenness take time O(nm). Of these, only Strength uses weights.
 var (
 	Degree      = ofGraph("degree", degrees)
 	Strength    = ofGraph("strength", strengths) // The sum of the weights of a node's edges.
@@ -35,6 +35,7 @@ var (
 	Clustering  = ofScores("clustering", clustering)
 	Triangles   = ofGraph("triangles", triangles)
 	Core        = ofGraph("core", cores)
+	CutNode     = ofGraph("cut_node", cutNodes)    // Whether its component falls apart without it.
 	Component   = ofGraph("component", components) // A category, numbered from 0 for the largest.
 	Community   = Louvain(random.Seed(1))          // A category, numbered from 0 for the largest.
 )
@@ -135,6 +136,10 @@ func cores(_ context.Context, g *graph.Graph) (table.Column, error) {
 	return integers(stats.Cores(g)), nil
 }
 
+func cutNodes(_ context.Context, g *graph.Graph) (table.Column, error) {
+	return booleans(mapped(stats.CutNodes(g), truth)), nil
+}
+
 func components(_ context.Context, g *graph.Graph) (table.Column, error) {
 	return partsBySize(stats.Components(g)), nil
 }
@@ -159,14 +164,21 @@ func Louvain(src random.Source) Statistic {
 // DistanceFrom is the column distance: the fewest edges on a path from the node with this id, and missing if there is
 // no path. Time O(n + m).
 func DistanceFrom(id string) Statistic {
-	return Statistic{name: "distance", skeletal: true, compute: func(ctx context.Context, f Frame) (column, error) {
-		return ofGraph("distance", func(_ context.Context, g *graph.Graph) (table.Column, error) {
+	return fromNode("distance", id, func(g *graph.Graph, source int) (table.Column, error) {
+		steps := stats.Distances(g, source)
+		return blanked(integers(steps), mapped(steps, func(d int32) bool { return d < 0 })), nil
+	})
+}
+
+// fromNode is ofGraph for a statistic that starts from the node with an id.
+func fromNode(name, id string, compute func(g *graph.Graph, source int) (table.Column, error)) Statistic {
+	return Statistic{name: name, skeletal: true, compute: func(ctx context.Context, f Frame) (column, error) {
+		return ofGraph(name, func(_ context.Context, g *graph.Graph) (table.Column, error) {
 			source, err := f.nodeOf(g, id)
 			if err != nil {
 				return table.Column{}, err
 			}
-			steps := stats.Distances(g, source)
-			return blanked(integers(steps), mapped(steps, func(d int32) bool { return d < 0 })), nil
+			return compute(g, source)
 		}).compute(ctx, f)
 	}}
 }
