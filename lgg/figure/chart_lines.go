@@ -118,7 +118,7 @@ func periodsOf(c table.Column, rows []int, period stats.Period, most int) (s ste
 
 // offsetOf returns the microseconds by which a column's zone is ahead of UTC.
 func offsetOf(c table.Column) int64 {
-	_, seconds := time.Time{}.In(zoneOf(c)).Zone()
+	_, seconds := time.Time{}.In(c.Zone()).Zone()
 	return int64(seconds) * 1e6
 }
 

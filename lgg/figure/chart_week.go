@@ -52,7 +52,7 @@ type week struct {
 }
 
 func weekOf(dates table.Column, rows []int) (w week) {
-	zone := zoneOf(dates)
+	zone := dates.Zone()
 	for _, row := range rows {
 		if dates.Has(row) {
 			at := time.UnixMicro(dates.Integers[row]).In(zone)

@@ -192,7 +192,7 @@ func TestNodesAreColouredByTheirSetOrByOneOfItsColumns(t *testing.T) {
 func datesAt(offset int, texts ...string) table.Column {
 	c := table.Column{Name: "at", Kind: table.Date, Notation: &table.Notation{Offset: offset}}
 	for _, text := range texts {
-		c.Integers = append(c.Integers, check.Must(time.ParseInLocation(time.DateTime, text, zoneOf(c))).UnixMicro())
+		c.Integers = append(c.Integers, check.Must(time.ParseInLocation(time.DateTime, text, c.Zone())).UnixMicro())
 	}
 	return c
 }

@@ -132,17 +132,9 @@ func periodOf(clock graph.Clock, t table.Table) string {
 			return either(x == math.Trunc(x), c.Cell(row), strconv.FormatFloat(x, 'g', 6, 64))
 		}
 		isBrief := times[last]-times[first] < (72 * time.Hour).Microseconds()
-		return time.UnixMicro(times[row]).In(zoneOf(c)).Format(either(isBrief, "2006-01-02 15:04", time.DateOnly))
+		return time.UnixMicro(times[row]).In(c.Zone()).Format(either(isBrief, "2006-01-02 15:04", time.DateOnly))
 	}
 	return spell(first) + " to " + spell(last)
-}
-
-// zoneOf returns the time zone in which a column's dates are written.
-func zoneOf(c table.Column) *time.Location {
-	if c.Kind != table.Date || c.Notation == nil {
-		return time.UTC
-	}
-	return time.FixedZone(c.Notation.Zone, c.Notation.Offset)
 }
 
 // skeletonNote is the note of a figure that sees only the skeleton of some graphs. It is empty if all are plain.

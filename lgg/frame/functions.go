@@ -235,7 +235,7 @@ func ofDates(part func(time.Time) int) application {
 		if c.Kind != table.Date {
 			return c, fmt.Errorf("%s holds %s, and not dates", prose.Quote(c.Name), contents(c))
 		}
-		zone := zoneOf(c)
+		zone := c.Zone()
 		parts := mapped(c.Integers, func(t int64) int { return part(time.UnixMicro(t).In(zone)) })
 		return blanked(integers(parts), c.Missing), nil
 	}
@@ -250,7 +250,7 @@ func start(args []value, _ [][]int) (table.Column, error) {
 	if period == "" {
 		return c, errors.New("start needs a period, such as 'week'")
 	}
-	_, seconds := time.Time{}.In(zoneOf(c)).Zone()
+	_, seconds := time.Time{}.In(c.Zone()).Zone()
 	offset, starts, bounds := int64(seconds)*1e6, make([]int64, c.Len()), []int64{0, 0}
 	for row, at := range c.Integers {
 		if at += offset; at < bounds[0] || at >= bounds[1] {

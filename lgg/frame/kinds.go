@@ -63,14 +63,6 @@ func dates(days []float64, like table.Column) table.Column {
 	return c
 }
 
-// zoneOf returns the time zone in which a column's dates are written.
-func zoneOf(c table.Column) *time.Location {
-	if c.Notation == nil {
-		return time.UTC
-	}
-	return time.FixedZone(c.Notation.Zone, c.Notation.Offset)
-}
-
 // parseDate reads a date of ISO 8601, or the start of a year or month, or a date as the column writes them.
 func parseDate(text string, c table.Column) (table.Column, error) {
 	t, err := c.ParseTime(text)
@@ -78,7 +70,7 @@ func parseDate(text string, c table.Column) (table.Column, error) {
 		"2006", "2006-1", "2006-1-2", "2006-1-2 15:04", "2006-1-2T15:04", time.DateTime, "2006-01-02T15:04:05",
 		time.RFC3339, time.DateTime + "Z07:00",
 	} {
-		if iso, other := time.ParseInLocation(layout, text, zoneOf(c)); other == nil {
+		if iso, other := time.ParseInLocation(layout, text, c.Zone()); other == nil {
 			t, err = iso, nil
 		}
 	}

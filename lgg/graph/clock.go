@@ -83,7 +83,9 @@ var calendarLayouts = []string{
 
 // Parse returns the time, as [Clock.Times] counts it, at which a year, month, day or moment starts: "2024",
 // "2024-03", "2024-03-01" or "2024-03-01 09:30", in UTC. A clock that is not Dated takes one of its numbers.
-func (c Clock) Parse(text string) (int64, error) {
+func (c Clock) Parse(text string) (int64, error) { return c.parseIn(time.UTC, text) }
+
+func (c Clock) parseIn(zone *time.Location, text string) (int64, error) {
 	if !c.Dated {
 		number, err := strconv.ParseFloat(text, 64)
 		if err != nil || !c.canHold(number) {
@@ -93,7 +95,7 @@ func (c Clock) Parse(text string) (int64, error) {
 		return c.microseconds(number), nil
 	}
 	for _, layout := range calendarLayouts {
-		if moment, err := time.Parse(layout, text); err == nil {
+		if moment, err := time.ParseInLocation(layout, text, zone); err == nil {
 			return moment.UnixMicro(), nil
 		}
 	}

@@ -82,8 +82,9 @@ func (g *Graph) ofSets(names ...string) (h *Graph, renumbered []int32, err error
 }
 
 // During returns the graph of the rows from one time up to, and not including, another: During("2024-03", "2024-04")
-// is March. See [Clock.Parse]; an empty bound is open. Timed rows outside the period go, and so do those that lack a
-// time. A relation without times stays whole, and so does a node set, unless it is one of events. Time O(n + rows).
+// is March, in the zone in which the dates are written. See [Clock.Parse]; an empty bound is open. Timed rows outside
+// the period go, and so do those that lack a time. A relation without times stays whole, and so does a node set,
+// unless it is one of events. Time O(n + rows).
 func (g *Graph) During(from, until string) (*Graph, error) {
 	timed := false
 	outside := make([]bool, g.NumNodes())
@@ -125,12 +126,13 @@ func (g *Graph) During(from, until string) (*Graph, error) {
 
 // period returns the test of whether a row's time is within two bounds.
 func period(c Clock, t table.Table, from, until string) (func(row int) bool, error) {
+	column, _ := t.Column(c.Column) // A clock's column exists.
 	bounds := [2]int64{NoTime + 1, math.MaxInt64}
 	for i, text := range []string{from, until} {
 		if text == "" {
 			continue
 		}
-		bound, err := c.Parse(text)
+		bound, err := c.parseIn(column.Zone(), text)
 		if err != nil {
 			return nil, err
 		}

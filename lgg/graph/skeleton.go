@@ -78,11 +78,16 @@ func newSkeleton(n int, edges []Edge, weights []float64) (s skeleton) {
 	if weights == nil {
 		return s
 	}
-	s.weights = slices.Repeat([]float64{math.Inf(-1)}, len(s.neighbors))
+	return s.weighted(edges, weights, math.Inf(-1), math.Max)
+}
+
+// weighted gives each of the skeleton's edges what its repeats' weights merge to, from a starting value.
+func (s skeleton) weighted(edges []Edge, weights []float64, start float64, merge func(a, b float64) float64) skeleton {
+	s.weights = slices.Repeat([]float64{start}, len(s.neighbors))
 	raise := func(u, v int32, weight float64) {
 		i, _ := slices.BinarySearch(s.neighbors[s.offsets[u]:s.offsets[u+1]], v)
 		at := s.offsets[u] + i
-		s.weights[at] = max(s.weights[at], weight)
+		s.weights[at] = merge(s.weights[at], weight)
 	}
 	for i, e := range edges {
 		if e.U != e.V {

@@ -35,7 +35,7 @@ func (g *Graph) Plain() *Graph {
 
 // WithRelations replaces g's edges by those of one or more relations. The sets must hold each node once. Without
 // sets, all nodes are in one called "nodes", and keep their table and features. Otherwise those of the sets take
-// their place. If any relation has weights, an edge of the skeleton has the largest of its rows'. Time O(n + rows).
+// their place. If any relation has weights, an edge of the skeleton has the sum of its rows'. Time O(n + rows).
 func (g *Graph) WithRelations(sets []NodeSet, relations ...Relation) (*Graph, error) {
 	if sets == nil {
 		sets = []NodeSet{{Name: "nodes", Nodes: numbers(g.NumNodes()), Table: g.table, Features: g.features}}
@@ -100,15 +100,15 @@ func (g *Graph) withRelations(relations []Relation) *Graph {
 	for _, r := range relations[1:] {
 		edges = append(edges, r.Edges...)
 	}
-	var weights []float64
+	h := *g
+	h.skeleton, h.relations = newSkeleton(g.NumNodes(), edges, nil), relations
 	if slices.ContainsFunc(relations, func(r Relation) bool { return r.Weight != "" }) {
+		var weights []float64
 		for _, r := range relations {
 			weights = append(weights, r.Weights()...)
 		}
+		h.skeleton = h.weighted(edges, weights, 0, func(a, b float64) float64 { return a + b })
 	}
-	h := *g
-	h.skeleton = newSkeleton(g.NumNodes(), edges, weights)
-	h.relations = relations
 	return &h
 }
 

@@ -236,3 +236,25 @@ func TestRelationsThatDoNotFitTheirSetsAreRefused(t *testing.T) {
 		check.Fails(t, check.Err(g.WithRelations(sets, r)), phrase)
 	}
 }
+
+func TestTheSkeletonAddsUpTheWeightsOfAPair(t *testing.T) {
+	seats := table.Column{Name: "seats", Kind: table.Integer, Integers: []int64{100, 20, 3, 4000}}
+	g := check.Must(testgraph.Parse("a b").WithRelations(nil, graph.Relation{
+		Name: "flights", Directed: true, Edges: []graph.Edge{{V: 1}, {V: 1}, {U: 1}, {}},
+		Table: table.Table{Columns: []table.Column{seats}}, Weight: "seats",
+	}))
+	check.Equal(t, "weights", [][]float64{g.Weights(0), g.Weights(1)}, [][]float64{{123}, {123}})
+}
+
+func TestAPeriodIsInTheZoneOfItsDates(t *testing.T) {
+	sent := table.Column{
+		Name: "sent", Kind: table.Date, Notation: &table.Notation{Offset: 9 * 60 * 60},
+		Integers: []int64{time.Date(2024, time.February, 29, 16, 0, 0, 0, time.UTC).UnixMicro()},
+	}
+	g := check.Must(testgraph.Parse("a b").WithRelations(nil, graph.Relation{
+		Name: "calls", Edges: []graph.Edge{{V: 1}}, Clock: graph.ClockOf(sent),
+		Table: table.Table{Columns: []table.Column{sent}},
+	}))
+	check.Equal(t, "March", testgraph.Rows(check.Must(g.During("2024-03", "")), ""),
+		[]string{"a b 2024-03-01T01:00:00+09:00"})
+}

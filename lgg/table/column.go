@@ -53,6 +53,14 @@ func (c Column) Has(row int) bool { return c.Missing == nil || !c.Missing[row] }
 // Time returns a row's value in a column of dates.
 func (c Column) Time(row int) time.Time { return time.UnixMicro(c.Integers[row]).UTC() }
 
+// Zone returns the time zone in which a column's dates are written.
+func (c Column) Zone() *time.Location {
+	if c.Notation == nil {
+		return time.UTC
+	}
+	return time.FixedZone(c.Notation.Zone, c.Notation.Offset)
+}
+
 // Number returns a row's value as a number: 0 or 1 for a Boolean, and days since
 // 1970 for a Date. It reports false for a missing value, a Category and Text.
 func (c Column) Number(row int) (x float64, ok bool) {

@@ -39,7 +39,8 @@ func Shop(t *rapid.T) *graph.Graph {
 	maker := graph.Relation{Name: "items.maker", From: "items", To: "makers", Link: true, Ends: [2]string{1: "maker"}}
 	for _, item := range sets[1].Nodes {
 		if rapid.Bool().Draw(t, "has a maker") {
-			maker.Edges = append(maker.Edges, graph.Edge{U: item, V: rapid.SampledFrom(sets[2].Nodes).Draw(t, "maker")})
+			its := rapid.SampledFrom(sets[2].Nodes).Draw(t, "maker")
+			maker.Edges = append(maker.Edges, graph.Edge{U: item, V: its})
 		}
 	}
 	follows := timedRows(t, "follows", sets[0], sets[0])
