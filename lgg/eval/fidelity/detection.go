@@ -97,7 +97,8 @@ func boosted(features []feature, isHeldOut func(row int) bool) []float64 {
 	rows := table.AllRows(n)
 	for range boostingRounds {
 		for row, odds := range b.odds {
-			if p := 1 / (1 + math.Exp(-odds)); !isHeldOut(row) {
+			if !isHeldOut(row) {
+				p := 1 / (1 + math.Exp(-odds))
 				b.gradients[row], b.hessians[row] = float64(2*row/n)-p, p*(1-p)
 			}
 		}

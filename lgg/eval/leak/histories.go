@@ -83,7 +83,8 @@ func (l log) histories() (ofPairs, ofNodes []history) {
 			if u == graph.NoNode {
 				continue
 			}
-			if part := int32(k) * int32(indicator(l.Directed)); l.private[k] {
+			if l.private[k] {
+				part := int32(k) * int32(indicator(l.Directed))
 				byNode = append(byNode, owned{[2]int32{u, part}, row})
 			}
 			for earlier := 0; earlier < k && k < mostEnds; earlier++ {

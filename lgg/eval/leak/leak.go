@@ -84,7 +84,7 @@ func inspect(
 		func() ([]test, error) { return edgeTests(ctx, original, synthetic, seeds) },
 	}
 	if original.Typed() || synthetic.Typed() {
-		stages = typedPair{records.NewPair(original, synthetic)}.stages(ctx, further, seeds)
+		stages = typedPair{withExactTimes(records.NewPair(original, synthetic))}.stages(ctx, further, seeds)
 	}
 	for _, prepare := range stages {
 		tests, err := prepare()

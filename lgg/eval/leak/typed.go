@@ -110,7 +110,11 @@ func isOfEvents(t records.Table) bool { return t.Clock.Column != "" && len(t.End
 // compare returns the tests of one real table against one synthetic table, but for that of single values.
 func (p typedPair) compare(ctx context.Context, own, other records.Table, seeds map[int]int) ([]test, error) {
 	pair, rowSeeds := withoutPublicColumns(tablesOf(own.Rows, other.Rows)), map[int]int{}
-	tests, err := rowTests(ctx, own.Rows, other.Rows, pair, rowSeeds)
+	graphs, distinct := withoutEchoes([2]records.Table{own, other}, pair), pair
+	if graphs[0] != own.Rows {
+		distinct = withoutPublicColumns(tablesOf(graphs[0], graphs[1]))
+	}
+	tests, err := rowTests(ctx, graphs[0], graphs[1], distinct, rowSeeds)
 	if err != nil {
 		return nil, err
 	}

@@ -174,3 +174,27 @@ links = { from = "people", to = "people" }
 	}
 	expectAlarms(t, "the same strangers", draw(1), draw(2), leak.Values)
 }
+
+func TestRowsAreFoundByAnExactTimeAndThoughEachHasAnEcho(t *testing.T) {
+	draw := func(seed uint64, copied int) *graph.Graph {
+		own, first, text := random.Seed(seed).Rand(), random.Seed(1).Rand(), "from,to,stars,at\n"
+		ends := random.Seed(seed).For("ends").Rand()
+		for row := range 400 {
+			values := own
+			if row < copied {
+				values = first
+			}
+			u, v := ends.IntN(300), ends.IntN(300)
+			cells := fmt.Sprintf("%d,%.5f", values.IntN(3), 1.3e9+5000*values.Float64())
+			text += fmt.Sprintf("%d,%d,%s\n%d,%d,%s\n", u, v, cells, v, u, cells)
+		}
+		return realtyped.Read(t, madeup.Folder{"t.csv": text, "graph.toml": `[tables.people]
+[tables.t]
+file = "t.csv"
+links = { from = "people", to = "people" }
+time = "at"
+`})
+	}
+	expectAlarms(t, "a second draw", draw(1, 0), draw(2, 0))
+	expectAlarms(t, "twenty real rows", draw(1, 0), draw(2, 20), leak.SameEdgeRows)
+}

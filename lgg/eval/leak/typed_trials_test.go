@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -294,5 +295,24 @@ func BenchmarkTypedPlanted(b *testing.B) {
 			cells = append(cells, fmt.Sprint(count, ": ", found[fmt.Sprint(l.name, count)]))
 		}
 		printRow(l.name, strings.Join(cells, " · "))
+	}
+}
+
+// BenchmarkTypedScale gives the processor time to inspect a second draw of a bank, which should grow as its rows do.
+func BenchmarkTypedScale(b *testing.B) {
+	processorSeconds := func() float64 {
+		var u syscall.Rusage
+		check.OK(b, syscall.Getrusage(syscall.RUSAGE_SELF, &u))
+		return time.Duration(u.Utime.Nano() + u.Stime.Nano()).Seconds()
+	}
+	for _, customers := range []int{3000, 30_000} {
+		b.Run(fmt.Sprint(customers), func(b *testing.B) {
+			g, second := realtyped.Bank(b, customers, 1), realtyped.Bank(b, customers, 2)
+			second, start := testgraph.Renamed(second, random.Seed(1)), processorSeconds()
+			for b.Loop() {
+				typedAlarms(b, g.String(), g, second)
+			}
+			b.ReportMetric((processorSeconds()-start)/float64(b.N), "cpu-s/op")
+		})
 	}
 }
