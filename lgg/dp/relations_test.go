@@ -23,6 +23,7 @@ func TestATypedGraphIsReleasedOnlyWhereARowIsOneEdge(t *testing.T) {
 		shop := testgraph.Shop(t)
 		check.Is(t, check.Err(edges(shop)), dp.ErrNotCovered)
 		check.Is(t, check.Err(edges(check.Must(shop.Project("ratings", "items")))), dp.ErrNotCovered)
+		check.Is(t, check.Err(edges(check.Must(shop.Select("items.maker")))), dp.ErrNotCovered)
 
 		follows := check.Must(shop.Select("follows"))
 		check.Equal(t, "answer", check.Must(edges(follows)).String(), check.Must(edges(follows.Skeleton())).String())
