@@ -71,7 +71,12 @@ func TestNoPartOfATypedCopyIsHandedOverUnexamined(t *testing.T) {
 	g, office := realtyped.Read(t, first), madeup.Office(12, random.Seed(2))
 	office["graph.toml"] += "# Another one.\n"
 	without, plain := realtyped.Read(t, dropping(first)), realtyped.Office(t, 12, 1).Plain()
+	renamed := maps.Clone(second)
+	for name, text := range renamed {
+		renamed[name] = strings.Replace(text, "amount", "total", 1)
+	}
 	for phrase, r := range map[string]*report.Report{
+		"could hold what":             judgeFiles(t, without, renamed, onlyPrivacy),
 		"Ignored the columns that":    judgeFiles(t, g, dropping(second), onlyPrivacy),
 		"the original's schema drops": judgeFiles(t, without, second, onlyPrivacy),
 		"Ignored the other relations": judgeFiles(t, g, second, onlyPrivacy, lgg.Relations("transfers")),

@@ -105,7 +105,15 @@ func (r *Report) findUncompared() (sentences []string) {
 		sentences = append(sentences, "The copy has "+prose.List(slices.Compact(slices.Sorted(slices.Values(found))))+
 			", which the original's schema drops.")
 	}
+	known := slices.Concat(namesOf(r.original), dropped)
 	for i, t := range typedTables(r.synthetic) {
+		added := slices.DeleteFunc(slices.Concat(t.table.Names(), t.ends), func(name string) bool {
+			return name == "" || slices.Contains(known, name)
+		})
+		if len(dropped) > 0 && len(added) > 0 {
+			sentences = append(sentences, fmt.Sprintf("The copy's table %s has %s, which could hold what the "+
+				"original's schema drops.", prose.Quote(t.name), prose.List(added)))
+		}
 		columns := t.table.Without(t.table.ID).Names()
 		isOnlySet := i == 0 && len(r.synthetic.NodeSets()) == 1
 		switch {

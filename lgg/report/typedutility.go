@@ -86,6 +86,11 @@ func (r *Report) judgeTask(topic string, scores [2][]result.Measurement) {
 		r.Untested = append(r.Untested, fmt.Sprintf("%s, because %s.", capitalized(topic), scores[0][i].Value.Reason()))
 		return
 	}
+	if !slices.ContainsFunc(scores[0], isLearnt) {
+		r.Untested = append(r.Untested, capitalized(topic)+", because there is nothing to learn: even trained on "+
+			"the original, a model does little better than guessing.")
+		return
+	}
 	j := judgement{purpose: trainingModels, outcome: kept, topic: topic}
 	if shortfall > 2*accuracyMargin {
 		j.outcome = lost
@@ -97,4 +102,18 @@ func (r *Report) judgeTask(topic string, scores [2][]result.Measurement) {
 		capitalized(topic), inWords(scores[1][worst]), inWords(scores[0][worst]),
 		strings.TrimSpace(heading[strings.LastIndex(heading, ",")+1:]))
 	r.record(j)
+}
+
+// isLearnt reports whether a score is so far above guessing that a model which learnt nothing would count as lost.
+// Historical negatives are left out: where no pair repeats, they are known without learning.
+func isLearnt(m result.Measurement) bool {
+	key := m.Metric.Key
+	score, known := m.Value.Float()
+	switch {
+	case !known || m.Metric.Goal == result.Unranked || strings.HasSuffix(key, "_historical_ap"):
+		return false
+	case strings.HasSuffix(key, "_auc") || strings.HasSuffix(key, "_ap"):
+		return score-0.5 > 2*accuracyMargin
+	}
+	return strings.HasSuffix(key, "_r2") && score > 2*accuracyMargin
 }
