@@ -32,6 +32,7 @@ type draft struct {
 	schema        *schema     // If lgg wrote the file.
 	table         table.Table
 	tableFeatures bool
+	keepsIndex    bool           // Whether an edge table keeps the index that pandas stored.
 	firstReading  []table.Column // Of those columns that have been read otherwise since.
 
 	// These are for a typed graph.

@@ -110,6 +110,7 @@ func TestTwoNodeSetsAreNeverMergedInSilence(t *testing.T) {
 	ratings := rows(3000, func(i int) [2]int { return draws[i] })
 	for _, text := range []string{
 		"userId,movieId\n1,1\n2,1\n", "customer,product,price\na,b,1.5\nb,c,2.5\n", ratings, "a_id,q_id\n" + ratings,
+		"uid,iid\n1,1\n2,1\n", "patient,medication\n1,1\n2,1\n",
 	} {
 		f := files{"e.csv": text}
 		for _, options := range []graphio.Options{{}, {Directed: true}} {
@@ -125,6 +126,7 @@ func TestTwoNodeSetsAreNeverMergedInSilence(t *testing.T) {
 		"usual names":     "source,target\n" + ratings,
 		"counterparts":    "winner_id,loser_id\n" + ratings,
 		"no id in common": "userId,movieId\n1,11\n2,11\n",
+		"peers":           "respondent,friend\n" + ratings,
 		"one kind":        "user,author\n1,2\n2,3\n",
 		"a tree":          rows(500, func(i int) [2]int { return [2]int{i / 3, i + 1} }),
 		"a crawl":         rows(len(loopless), func(i int) [2]int { return loopless[i] }),
@@ -134,8 +136,10 @@ func TestTwoNodeSetsAreNeverMergedInSilence(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
-	check.Says(t, notesOf(files{"e.csv": "pupil_id,tutor_id\n1,2\n2,3\n"}.graph(t, "e.csv", graphio.Options{})),
-		"--two-mode")
+	for _, header := range []string{"pupil_id,tutor_id", "bee,flower"} {
+		g := files{"e.csv": header + "\n1,2\n2,3\n"}.graph(t, "e.csv", graphio.Options{})
+		check.Says(t, notesOf(g), "as ids of one node set", "--two-mode")
+	}
 }
 
 func TestRealFilesNeedOnlyAnOption(t *testing.T) {

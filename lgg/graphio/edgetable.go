@@ -16,7 +16,7 @@ import (
 // readEdgeTable reads a table with a row for each edge: SNAP's and KONECT's
 // lists, CSV, TSV and what spreadsheets make of them, and Parquet.
 func readEdgeTable(ctx context.Context, in input, options Options) (*draft, error) {
-	r, err := (&draft{schema: options.schema}).openTable(ctx, in)
+	r, err := (&draft{schema: options.schema, keepsIndex: options.keepsRows()}).openTable(ctx, in)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,8 @@ import (
 // unnamedIndex matches what pandas and Dask call an index that has no name, which other writers then copy.
 var unnamedIndex = regexp.MustCompile(`^__(index_level_\d+|null_dask_index)__$`)
 
+const ignoredIndex = "Ignored the unnamed index that pandas wrote."
+
 func (c storedColumn) isUnnamedIndex() bool {
 	return c.lengths == nil && unnamedIndex.MatchString(c.Name)
 }
@@ -65,13 +67,19 @@ func (t *storedTable) addRange(name string, start, step int64) {
 }
 
 // settleEdgeIndex drops an unnamed index, unless the ends can be nowhere else, as when a matrix was stacked.
-func (t *storedTable) settleEdgeIndex() {
+// A typed graph keeps one that is more than a range, as its last column.
+func (d *draft) settleEdgeIndex(t *storedTable) {
 	index := slices.DeleteFunc(slices.Clone(t.columns), func(c storedColumn) bool {
 		return c.isRange || !c.isUnnamedIndex()
 	})
 	t.columns = slices.DeleteFunc(t.columns, storedColumn.isUnnamedIndex)
-	if len(t.columns) < 2 && (len(t.columns) == 0 || t.columns[0].lengths == nil) {
+	switch {
+	case len(t.columns) < 2 && (len(t.columns) == 0 || t.columns[0].lengths == nil):
 		t.columns = append(index, t.columns...)
+	case d.keepsIndex:
+		t.columns = append(t.columns, index...)
+	case len(index) > 0:
+		d.note(ignoredIndex)
 	}
 }
 
@@ -92,7 +100,7 @@ func (d *draft) settleNodeIndex(t *storedTable, nodes map[string]int, option str
 		index.Name = option
 	case option != "" || !t.needsIndex(index, nodes):
 		if !index.isRange {
-			d.note("Ignored the unnamed index that pandas wrote.")
+			d.note(ignoredIndex)
 		}
 		return nil
 	case index.isRange:

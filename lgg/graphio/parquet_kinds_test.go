@@ -18,6 +18,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
@@ -316,6 +317,21 @@ func TestTheIndexOfAnEdgeTable(t *testing.T) {
 		{text: asParquet(stacked{0.5, 1, 2}), want: "1-2 0.5"},
 		{text: parquetWith([]half{{5}, {6}}, withRangeIndex(`"source"`, 0, 2, 1)), want: "0-5, 1-6"},
 	})
+}
+
+func TestAStoredIndexOfEdgesIsKeptOrSaidToBeIgnored(t *testing.T) {
+	type row struct {
+		Source, Target int64
+		Index          string `parquet:"__index_level_0__"`
+	}
+	f := files{
+		"e.parquet":  asParquet(row{1, 2, "ann@example.com"}),
+		"graph.toml": "[tables.e]\nfile = 'e.parquet'\nlinks = { Source = 'n', Target = 'n' }\n[tables.n]\n",
+	}
+	check.Says(t, notesOf(f.graph(t, "e.parquet", graphio.Options{})), "Ignored the unnamed index")
+	for name, options := range map[string]graphio.Options{"e.parquet": {Directed: true}, "graph.toml": {}} {
+		check.Equal(t, name, testgraph.Rows(f.graph(t, name, options), ""), []string{"1 2 ann@example.com"})
+	}
 }
 
 type parquetEdge struct{ Source, Target int64 }

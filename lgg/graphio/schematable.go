@@ -217,6 +217,7 @@ func (r *tableReader) countRows() int {
 
 func (t *schemaTable) readStored(ctx context.Context, d *draft, f file) ([]rawColumn, error) {
 	if t.ID == "" {
+		d.keepsIndex = true
 		return d.readStoredEdges(ctx, f)
 	}
 	return d.readStoredNodes(ctx, f, nil, t.ID)

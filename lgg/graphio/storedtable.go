@@ -71,7 +71,7 @@ func (d *draft) readStoredEdges(ctx context.Context, f file) ([]rawColumn, error
 	if err != nil {
 		return nil, err
 	}
-	t.settleEdgeIndex()
+	d.settleEdgeIndex(t)
 	var columns []rawColumn
 	for _, c := range t.columns {
 		switch {

@@ -17,20 +17,24 @@ import (
 var ErrTwoSets = errors.New("seem to be two node sets")
 
 // kindsOfNode has a line for each kind of thing, with the words for it. Two on one line may well name one set.
-var kindsOfNode = strings.Split(`user customer client member person people author student patient viewer reader `+
+var kindsOfNode = strings.Split(`user uid customer client member person people author student patient viewer reader `+
 	`reviewer rater listener player actor employee buyer visitor donor voter developer account card `+
 	`artist teacher doctor
-	item product movie film book isbn song track album anime game recipe video sku asin app joke news
+	item iid product movie film book isbn song track album anime game recipe video sku asin app joke news
 	paper article publication document doc page post question thread tweet story
 	business merchant store shop restaurant hotel company firm organization institution school
 	venue conference journal
 	tag genre term keyword topic category word hashtag skill ingredient
 	group club team community committee forum subreddit playlist board
-	course event session order basket invoice transaction
+	course class event session order basket invoice transaction
 	repo repository project
-	drug compound
+	location place poi
+	drug compound medication medicine
 	gene protein
 	disease diagnosis`, "\n")
+
+// peers are the words for what one node is to another of its kind.
+var peers = strings.Fields("boss manager supervisor mentor referrer parent friend colleague partner neighbor neighbour")
 
 var idWords = strings.Fields("id uid key idx index no nr number code name")
 
@@ -67,11 +71,13 @@ func nameTwoKinds(a, b string) bool {
 	return min(x, y) >= 0 && x != y
 }
 
-// nameOneKind recognises the usual names of ends, and counterparts such as winner_id and loser_id.
+// nameOneKind recognises the usual names of ends, counterparts such as winner_id and loser_id, and peers.
 func nameOneKind(a, b string) bool {
 	names := []string{a, b}
 	areNumbered := hasCounterparts(names, ordinals) && !isDefaultHeader(names)
-	return namesUsualEnds(names) || hasCounterparts(names, roles) || areNumbered
+	isPeer := func(word string) bool { return slices.Contains(peers, word) }
+	hasPeer := slices.ContainsFunc(slices.Concat(wordsOf(a), wordsOf(b)), isPeer)
+	return namesUsualEnds(names) || hasCounterparts(names, roles) || areNumbered || hasPeer && !nameTwoKinds(a, b)
 }
 
 // checkOneSet refuses to merge the ids of two ends whose names, or else whose ranges, are those of two node sets.
@@ -88,7 +94,8 @@ func (r *tableReader) checkOneSet(opening string, options Options) error {
 	if !nameTwoKinds(a, b) {
 		cause = countedApart(r.edges)
 	}
-	if cause == "" && (!endsInID(a) || !endsInID(b)) {
+	areNumbers := len(r.edges) > 0 && min(r.edges[0].U, r.edges[0].V) >= 0
+	if cause == "" && (r.header == nil || !areNumbers) {
 		return nil
 	}
 	ends := [2]*profile{{position: r.ends[0], name: a}, {position: r.ends[1], name: b}}
