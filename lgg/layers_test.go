@@ -41,8 +41,8 @@ var layers = strings.Fields(`
 	cmd/lgg internal/check`)
 
 // neuralPackages are the only ones that depend on GoMLX, which nearly doubles the time to build a program.
-var neuralPackages = strings.Fields(`internal/neural gnn gnn/edge gen/cgt gen/graphmaker gen/condense gen/graphrnn gen/deepgmg
-	gen/graphvae gen/ile eval/utility eval/attack catalog internal/spec report . cmd/lgg`)
+var neuralPackages = strings.Fields(`internal/neural gnn gnn/edge gen/cgt gen/graphmaker gen/condense gen/graphrnn
+	gen/deepgmg gen/graphvae gen/ile eval/utility eval/attack catalog internal/spec report . cmd/lgg`)
 
 const module = "github.com/lgg-go/lggbench/lgg"
 

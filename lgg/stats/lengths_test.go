@@ -57,6 +57,7 @@ func TestLengthsAndWeightedModularityAreGonums(t *testing.T) {
 		for v, part := range p.Of {
 			parts[part] = append(parts[part], simple.Node(v))
 		}
-		check.Near(t, "modularity", check.Defined(stats.WeightedModularity(g, p)), community.Q(g.Gonum(), parts, 1), 1e-12)
+		got := check.Defined(stats.WeightedModularity(g, p))
+		check.Near(t, "modularity", got, community.Q(g.Gonum(), parts, 1), 1e-12)
 	})
 }

@@ -203,7 +203,7 @@ func TestSeveralSetsHaveNoSkeletonAndALinkCountsChildren(t *testing.T) {
 			"items.maker.childless_share":        float64(childless) / float64(len(makers)),
 			"items.maker.mean_children":          float64(len(link.Edges)) / float64(len(makers)),
 		})
-		for _, key := range strings.Fields("transitivity ratings.triangles ratings.reciprocity follows.butterflies") {
+		for key := range strings.FieldsSeq("transitivity ratings.triangles ratings.reciprocity follows.butterflies") {
 			_, given := byKey(summary)[key]
 			check.Equal(t, key+" is given", given, false)
 		}

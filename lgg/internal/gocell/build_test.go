@@ -57,7 +57,8 @@ func TestLinesKeepTheirNumbers(t *testing.T) {
 	const cell = "%%\nos.Getwd()\nnb.Check(os.ErrClosed)"
 	output, _ := n.run(noisy, cell)
 	program := string(check.Must(os.ReadFile(n.module + "/main.go")))
-	line := strings.Count(program[:strings.Index(program, "nb.Check")], "\n") + 1
+	before, _, _ := strings.Cut(program, "nb.Check")
+	line := strings.Count(before, "\n") + 1
 	check.Equal(t, "output", output, fmt.Sprintf("lgg: file already closed\n  at %s/main.go:%d\n", n.module, line))
 }
 

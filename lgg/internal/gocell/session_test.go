@@ -90,7 +90,9 @@ func TestWhatGonbWouldMisreadIsReworded(t *testing.T) {
 	} {
 		check.Equal(t, cell, check.Must(n.Begin(cell)), want)
 	}
-	for _, cell := range []string{"%%writefile a\n%%\n%%\nvar _ = `\n!", "%%\nvar _ = 1", "const _ = 1", "var _, a = f()"} {
+	for _, cell := range []string{
+		"%%writefile a\n%%\n%%\nvar _ = `\n!", "%%\nvar _ = 1", "const _ = 1", "var _, a = f()",
+	} {
 		check.Equal(t, cell, check.Must(n.Begin(cell)), cell)
 	}
 }
@@ -101,7 +103,8 @@ func FuzzACellKeepsItsLines(f *testing.F) {
 	session := gocell.Session{Folder: f.TempDir()}
 	f.Fuzz(func(t *testing.T, cell string) {
 		defer func() { check.OK(t, os.Remove(filepath.Join(session.Folder, "history"))) }()
-		if added := strings.Count(check.Must(session.Begin(cell)), "\n") - strings.Count(cell, "\n"); added < 0 || added > 1 {
+		added := strings.Count(check.Must(session.Begin(cell)), "\n") - strings.Count(cell, "\n")
+		if added < 0 || added > 1 {
 			t.Errorf("it gained %d lines", added)
 		}
 	})

@@ -19,7 +19,8 @@ const RootPackage = "github.com/lgg-go/lggbench/lgg"
 
 // Promised are the packages that a cell can import offline, and without waiting for them to compile.
 var Promised = []string{
-	RootPackage, RootPackage + "/nb", RootPackage + "/frame", RootPackage + "/view", RootPackage + "/dp/audit", "gonum.org/v1/gonum/stat", "gonum.org/v1/plot/plotter",
+	RootPackage, RootPackage + "/nb", RootPackage + "/frame", RootPackage + "/view", RootPackage + "/dp/audit",
+	"gonum.org/v1/gonum/stat", "gonum.org/v1/plot/plotter",
 }
 
 // WithoutGoMLX is the build tag that leaves out of package lgg all that needs GoMLX. A cell that names none of

@@ -1,8 +1,8 @@
 package testgraph
 
 import (
-	"fmt"
 	"strconv"
+	"strings"
 
 	"pgregory.net/rapid"
 
@@ -77,11 +77,11 @@ func span(first, count int) (nodes []int32) {
 func Rows(g *graph.Graph, relation string) (rows []string) {
 	r := check.Must(g.Relation(relation))
 	for row, e := range r.Edges {
-		text := fmt.Sprintf("%s %s", g.ID(int(e.U)), g.ID(int(e.V)))
+		cells := []string{g.ID(int(e.U)), g.ID(int(e.V))}
 		for _, c := range r.Table.Columns {
-			text += " " + c.Cell(row)
+			cells = append(cells, c.Cell(row))
 		}
-		rows = append(rows, text)
+		rows = append(rows, strings.Join(cells, " "))
 	}
 	return rows
 }
