@@ -31,7 +31,7 @@ var excusedCommands = map[string]string{
 	`^go build `:                          "it needs a clone; this test builds the command in the same way",
 	` --slurm\b`:                          "it needs a cluster, which TestIntegrationSlurm starts",
 	`^go test (\./\.\.\.|.* -run Manual)`: "these are the tests themselves",
-	`^(\w+=\w+ )?go test .*-bench `:       "benchmarks take up to hours, and most need real graphs",
+	`^(\w+=\w+ )*go test .*-bench `:       "benchmarks take up to hours, and most need real graphs",
 	`^\(cd \S+/source && `:                "it compiles lgg afresh, which the test of exports does",
 }
 
