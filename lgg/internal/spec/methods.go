@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -158,15 +157,14 @@ func writeMethods[T catalog.Method](methods []T, relocate func(path string) stri
 			continue
 		}
 		dir, _ := filepath.Abs(c.Dir) // The command has run there.
-		table := map[string]any{
-			"name": c.Method, "command": c.Args, "dir": relocate(dir), "format": cmp.Or(c.Format, "npz"),
-		}
+		table := map[string]any{"name": c.Method, "command": c.Args, "dir": relocate(dir)}
 		for _, option := range c.Options {
 			name, value, _ := strings.Cut(option, "=")
 			table[name] = value
 		}
 		for key, value := range map[string]any{
 			"files": c.Files, "predicted": c.Predicted, "bibtex": c.BibTeX, "same_nodes": c.SameNodes,
+			"format": c.Format,
 		} {
 			if text := fmt.Sprint(value); text != "" && text != "[]" && text != "false" {
 				table[key] = value
