@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/lgg-go/lggbench/lgg/internal/num"
+	"github.com/lgg-go/lggbench/lgg/stats"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
@@ -80,41 +81,7 @@ func sum(args []value, groups [][]int) (table.Column, error) {
 func mean(numbers []float64) float64 { return stat.Mean(numbers, nil) }
 
 func quantileAt(share float64) func([]float64) float64 {
-	return func(numbers []float64) float64 {
-		place := int(share * float64(len(numbers)-1))
-		settle(numbers, place, place+1)
-		return table.Quantile(numbers, share)
-	}
-}
-
-// settle moves to the places from first to last the numbers that sorting would, in expected time O(n).
-// Bad pivots only make it sort more.
-//
-// Reference: Hoare, Communications of the ACM 4(7), 1961.
-func settle(numbers []float64, first, last int) {
-	low, high := 0, len(numbers)-1
-	for rounds := 0; high-low > 16 && rounds < 64; rounds++ {
-		pivot, i, j := numbers[(low+high)/2], low, high
-		for i <= j {
-			for numbers[i] < pivot {
-				i++
-			}
-			for numbers[j] > pivot {
-				j--
-			}
-			if i <= j {
-				numbers[i], numbers[j] = numbers[j], numbers[i]
-				i, j = i+1, j-1
-			}
-		}
-		if j < first {
-			low = i
-		}
-		if i > last {
-			high = j
-		}
-	}
-	slices.Sort(numbers[low:max(low, high+1)])
+	return func(numbers []float64) float64 { return stats.Quantile(numbers, share) }
 }
 
 // central gives a date for dates.

@@ -2,7 +2,6 @@ package stats
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -206,31 +205,5 @@ func median(numbers []float64, otherwise result.Value) result.Value {
 	if len(numbers) == 0 {
 		return otherwise
 	}
-	middle := len(numbers) / 2
-	rng := rand.New(rand.NewPCG(1, 1)) // The pivots do not change the result.
-	for low, high := 0, len(numbers)-1; low < high; {
-		pivot, i, j := numbers[low+rng.IntN(high-low+1)], low, high
-		for i <= j {
-			for numbers[i] < pivot {
-				i++
-			}
-			for numbers[j] > pivot {
-				j--
-			}
-			if i <= j {
-				numbers[i], numbers[j] = numbers[j], numbers[i]
-				i, j = i+1, j-1
-			}
-		}
-		if j < middle {
-			low = i
-		}
-		if middle < i {
-			high = j
-		}
-	}
-	if len(numbers)%2 == 1 {
-		return result.Number(numbers[middle])
-	}
-	return result.Number((slices.Max(numbers[:middle]) + numbers[middle]) / 2)
+	return result.Number(Quantile(numbers, 0.5))
 }
