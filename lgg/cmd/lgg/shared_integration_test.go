@@ -63,7 +63,7 @@ const lesson = `import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/nb"
 	"github.com/lgg-go/lggbench/lgg/result"
-	_ "gonum.org/v1/gonum/integrate" // The installation has not compiled it, so the user's own cache must.
+	_ "gonum.org/v1/gonum/unit" // The installation has not compiled it, so the user's own cache must.
 )
 %%
 g := nb.Must(lgg.Load(nb.Ctx, "gostd"))
