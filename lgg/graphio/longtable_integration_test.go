@@ -72,7 +72,7 @@ func BenchmarkTimedRows(b *testing.B) {
 				path := timedRows(b, rows, times)
 				seconds, peak := readApart(b, path)
 				var pandasSeconds, pandasPeak float64
-				pandas := exec.CommandContext(b.Context(), testgraph.Python(b), "testdata/time_pandas.py", path, times)
+				pandas := exec.CommandContext(b.Context(), testgraph.Python(b), "testdata/time_rows.py", path, times)
 				check.Must(fmt.Sscan(string(check.Must(pandas.Output())), &pandasSeconds, &pandasPeak))
 				b.ReportMetric(1e9*seconds, "ns/op")
 				b.ReportMetric(float64(check.Must(os.Stat(path)).Size())/1e6, "file-MB")
