@@ -24,9 +24,11 @@ import (
 )
 
 func TestIntegrationPythonReadsOurFilesAndWeReadItsOwn(t *testing.T) {
+	// The section on typed graphs has files and assertions of its own, with which the manual's test runs it.
+	page := regexp.MustCompile(`(?s)\n## Typed graphs.*?\n## `).
+		ReplaceAll(check.Must(os.ReadFile("../../docs/python.md")), nil)
 	script := ""
-	for _, block := range regexp.MustCompile(
-		"(?s)```python\n(.*?)```").FindAllSubmatch(check.Must(os.ReadFile("../../docs/python.md")), -1) {
+	for _, block := range regexp.MustCompile("(?s)```python\n(.*?)```").FindAllSubmatch(page, -1) {
 		script += string(block[1])
 	}
 	script += string(check.Must(os.ReadFile("testdata/test_peers.py")))
