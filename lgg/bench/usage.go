@@ -70,9 +70,8 @@ func (j job) generate(ctx context.Context) jobResult {
 		}
 		return jobResult{synthetic: synthetic.EnsureSplit(j.input.Shares(), src.For("stand-in split"))}
 	}
-	if j.input.Typed() { // The experiment has said so once.
-		j.input = j.input.Plain()
-	}
+	j.input = j.input.Plain() // The experiment has said so once.
+
 	loaded, _ := sys.PeakMemory() // If this fails, so does the call below.
 	start := cpuTime()
 	out, err := gen.Run(ctx, gen.Job{Generator: j.Generator, Original: j.input, Nodes: j.nodes}, random.Seed(j.seed))

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
@@ -63,11 +64,7 @@ func formatTime(c graph.Clock, t int64, layout string) string {
 
 // String gives the numbers of periods and rows.
 func (a Activity) String() string {
-	rows := 0
-	for _, count := range a.Rows {
-		rows += count
-	}
-	return prose.Count(rows, "row") + " in " + prose.Count(len(a.Rows), "period")
+	return prose.Count(num.Sum(a.Rows), "row") + " in " + prose.Count(len(a.Rows), "period")
 }
 
 // Span returns the earliest and the latest time, as [graph.Clock.Times] counts, and whether any row has one.
@@ -90,10 +87,7 @@ func (r *Relation) Activity(period Period) (Activity, error) {
 	if !ok {
 		return Activity{Clock: r.of.Clock, Period: period}, nil
 	}
-	if period == "" {
-		period = usualPeriod(r.of.Clock, first, last)
-	}
-	bounds, err := period.bounds(r.of.Clock, first, last, mostPeriods)
+	period, bounds, err := period.Cover(r.of.Clock, first, last)
 	if err != nil {
 		return Activity{}, err
 	}

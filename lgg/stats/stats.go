@@ -3,7 +3,7 @@
 // [Of] measures a relation of a typed graph, with its directions, repeats and times. A function that takes a graph
 // sees its simple undirected skeleton, unless it says otherwise.
 //
-// Of those, all but [WeightedCommunities] ignore edge weights, and all count isolated nodes as nodes.
+// Of those, only [Lengths], [WeightedCommunities] and [WeightedModularity] use weights. Isolated nodes count as nodes.
 // One that does not exist for a graph is undefined, with the reason, and never 0 or NaN.
 // Given valid arguments, a function fails only if its context ends, or with [ErrNotConverged] or [ErrTooManyPaths].
 //

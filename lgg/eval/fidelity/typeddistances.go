@@ -102,13 +102,17 @@ var (
 
 // compareDistributions fills in the distances. One is 1 if just one of the graphs has no such thing, as a reply.
 func (c *TypedRelation) compareDistributions(all []distribution, own, other side, lost result.Value) {
+	var ownDraws, otherDraws int
+	if !c.Absent {
+		ownDraws, otherDraws = independent(own), independent(other)
+	}
 	for _, d := range all {
 		m := result.Measurement{Metric: distanceMetric(d.key, d.title, result.Lower), Value: lost}
 		isLost := c.Absent || other.events == nil && slices.Contains(ofTimes, d.key) ||
 			slices.Contains(c.Lacks, lostDirections) && slices.Contains(ofDirections, d.key)
 		if !isLost {
 			x, y := d.of(own), d.of(other)
-			distance, n, k := d.distance(x, y), independent(own), independent(other)
+			distance, n, k := d.distance(x, y), ownDraws, otherDraws
 			if d.kind == overNodes {
 				n, k = len(x), len(y)
 			}

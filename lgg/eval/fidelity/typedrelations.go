@@ -83,8 +83,9 @@ func compareRelation(
 		lost = result.Undefined("the synthetic graph's relation is of another kind, and has no such figure")
 	}
 	c.Statistics[0] = own.summary.Measurements()
+	measured := other.summary.Measurements()
 	for _, m := range c.Statistics[0] {
-		m.Value = valueOf(other.summary.Measurements(), m.Metric.Key, lost)
+		m.Value = valueOf(measured, m.Metric.Key, lost)
 		c.Statistics[1] = append(c.Statistics[1], m)
 	}
 	c.compareDistributions(distributionsOf(original, r), own, other, lost)

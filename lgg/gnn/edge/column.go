@@ -143,10 +143,7 @@ func (c Column) Check(g *graph.Graph, src random.Source) error {
 		return err
 	}
 	known, test := t.split(src)
-	if len(known) < 2*leastRows || len(test) < leastRows {
-		return tooFew(t.Relation, "hold some out")
-	}
-	return nil
+	return checkHeldOut(t.Relation, known, test)
 }
 
 // Withhold implements [Task].

@@ -230,6 +230,14 @@ func checkPairs(g *graph.Graph, r graph.Relation, pairs []graph.Edge) error {
 // leastRows is the fewest that a model is trained or tested on.
 const leastRows = 5
 
+// checkHeldOut refuses a split that leaves too few rows to train, validate and test on.
+func checkHeldOut(r graph.Relation, known, test []int) error {
+	if len(known) < 2*leastRows || len(test) < leastRows {
+		return tooFew(r, "hold some out")
+	}
+	return nil
+}
+
 func tooFew(r graph.Relation, purpose string) error {
 	reason := "has too few rows"
 	if r.Timed() {

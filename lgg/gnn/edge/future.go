@@ -57,10 +57,8 @@ func (f Future) Check(g *graph.Graph, _ random.Source) error {
 	if err != nil {
 		return err
 	}
-	if known, test := t.split(testShare); len(known) < 2*leastRows || len(test) < leastRows {
-		return tooFew(t.Relation, "hold some out")
-	}
-	return nil
+	known, test := t.split(testShare)
+	return checkHeldOut(t.Relation, known, test)
 }
 
 // Withhold implements [Task].
