@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/columns"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/strata"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -73,7 +74,7 @@ func (o AttributeOptions) fitPooled(
 		return nil, nil, err
 	}
 	a = cmp.Or(a, &Attributes{ByDegree: []int32{graph.Unlabeled}})
-	a.table, err = table.Fit(ctx, g)
+	a.table, err = table.Fit(ctx, g, given.Rows{})
 	return a, pooled, err
 }
 
@@ -159,7 +160,7 @@ func (a *Attributes) AssignLabeled(
 	if err != nil || a.table == nil {
 		return g, err
 	}
-	return a.table.Assign(ctx, g, src.For("table"))
+	return a.table.Assign(ctx, g, given.Rows{}, src.For("table"))
 }
 
 func (a *Attributes) assignFeatures(ctx context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error) {

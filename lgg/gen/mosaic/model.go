@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/columns"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
@@ -138,7 +139,7 @@ func (m *Model) Sample(ctx context.Context, n int, src random.Source) (*graph.Gr
 			return nil, err
 		}
 	}
-	if g, err = m.params.Table.Assign(ctx, g, src.For("table")); err != nil {
+	if g, err = m.params.Table.Assign(ctx, g, given.Rows{}, src.For("table")); err != nil {
 		return nil, err
 	}
 	if m.params.Origin.Method == (Private{}).Name() { // Fixed proportions say nothing of the original's split.

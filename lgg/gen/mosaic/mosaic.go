@@ -25,6 +25,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/columns"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/strata"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -60,7 +61,7 @@ func (o Mosaic) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen
 		nodes := prose.Count(g.NumNodes(), "node")
 		return nil, fmt.Errorf("the graph has %s, too few for one group of min_group = %d", nodes, k)
 	}
-	table, err := columns.Options{MinGroup: k, Order: o.Order}.Fit(ctx, g)
+	table, err := columns.Options{MinGroup: k, Order: o.Order}.Fit(ctx, g, given.Rows{})
 	if err != nil {
 		return nil, err
 	}

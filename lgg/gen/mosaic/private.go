@@ -24,6 +24,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/columns"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -142,7 +143,7 @@ func (c *parameters) fitPublic(ctx context.Context, g *graph.Graph, eps float64,
 	if nodes, err = private.WithColumnsAsFeatures(nodes); err != nil {
 		return nil, err
 	}
-	if c.Table, err = (columns.Options{MinGroup: c.MinGroup}).Fit(ctx, nodes); err != nil {
+	if c.Table, err = (columns.Options{MinGroup: c.MinGroup}).Fit(ctx, nodes, given.Rows{}); err != nil {
 		return nil, err
 	}
 	at := membership{make([]int32, n), c.fitKinds(ctx, nodes)}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
@@ -21,7 +22,7 @@ import (
 // original took from its own. Labels of classes that the model lacks are removed. A nil model does nothing.
 //
 // Time O(n log n + m) for each column.
-func (m *Model) Assign(ctx context.Context, g *graph.Graph, src random.Source) (*graph.Graph, error) {
+func (m *Model) Assign(ctx context.Context, g *graph.Graph, _ given.Rows, src random.Source) (*graph.Graph, error) {
 	if m == nil {
 		return g, ctx.Err()
 	}

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/strata"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
@@ -25,6 +26,9 @@ import (
 type Options struct {
 	MinGroup int
 	Order    string
+
+	Rules []string // Those that a schema declares.
+	Taken *Taken   // What no made-up value may equal, beside the table's own values. It may be nil.
 }
 
 // Check returns what is wrong with the options for a node table, which may have no columns.
@@ -97,7 +101,7 @@ func (c column) version() int {
 // Fit learns g's node table, and returns nil if it has none.
 //
 // Time O(n log n + m + nC) for each of C columns.
-func (o Options) Fit(ctx context.Context, g *graph.Graph) (*Model, error) {
+func (o Options) Fit(ctx context.Context, g *graph.Graph, _ given.Rows) (*Model, error) {
 	t, k := g.Table(), cmp.Or(o.MinGroup, strata.DefaultMinGroup)
 	if err := o.Check(t); err != nil || t.Columns == nil || g.NumNodes() == 0 {
 		return nil, err

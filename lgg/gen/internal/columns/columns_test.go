@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/columns"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
@@ -20,12 +21,15 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
+// none is what a plain graph knows of its rows.
+var none given.Rows
+
 func Example() {
 	g, _ := graph.Parse("a-b-c-d-e-f")
 	pay := table.Column{Name: "pay", Kind: table.Integer, Integers: []int64{10, 10, 10, 30, 50, 900}}
 	g, _ = g.WithTable(table.Table{Columns: []table.Column{pay}})
-	model, _ := columns.Options{MinGroup: 3}.Fit(context.Background(), g)
-	made, _ := model.Assign(context.Background(), g, random.Seed(1))
+	model, _ := columns.Options{MinGroup: 3}.Fit(context.Background(), g, none)
+	made, _ := model.Assign(context.Background(), g, none, random.Seed(1))
 	fmt.Println(slices.Sorted(slices.Values(made.Table().Columns[0].Integers)))
 	// Output: [10 10 10 30 40 40]
 }
@@ -34,15 +38,15 @@ func TestAnyTableComesBackInItsSchemaAndRange(t *testing.T) {
 	ctx := t.Context()
 	check.Property(t, func(t *rapid.T) {
 		g := testgraph.Rich(t)
-		fitted := check.Must(columns.Options{MinGroup: rapid.IntRange(1, 4).Draw(t, "k")}.Fit(ctx, g))
+		fitted := check.Must(columns.Options{MinGroup: rapid.IntRange(1, 4).Draw(t, "k")}.Fit(ctx, g, none))
 		if fitted == nil {
 			return
 		}
 		var model columns.Model
 		check.OK(t, json.Unmarshal(check.Must(json.Marshal(fitted)), &model))
 		check.OK(t, model.Check())
-		made := check.Must(model.Assign(ctx, g, random.Seed(1))).Table()
-		check.Equal(t, "the table before saving", check.Must(fitted.Assign(ctx, g, random.Seed(1))).Table(), made)
+		made := check.Must(model.Assign(ctx, g, none, random.Seed(1))).Table()
+		check.Equal(t, "the table before saving", check.Must(fitted.Assign(ctx, g, none, random.Seed(1))).Table(), made)
 		check.Equal(t, "columns", made.Names(), g.Table().Names())
 		for i, c := range g.Table().Columns {
 			var own []float64
@@ -75,8 +79,8 @@ func TestNoValueComesFromAWideGapAndNoIDFromAnotherColumn(t *testing.T) {
 		}
 	}
 	g := check.Must(testgraph.Planted(300, 1).WithTable(table))
-	model := check.Must(columns.Options{}.Fit(t.Context(), g))
-	made := check.Must(model.Assign(t.Context(), g, random.Seed(1))).Table().Columns
+	model := check.Must(columns.Options{}.Fit(t.Context(), g, none))
+	made := check.Must(model.Assign(t.Context(), g, none, random.Seed(1))).Table().Columns
 	ends := slices.Sorted(slices.Values(made[0].Integers))
 	check.Equal(t, "the ends beside the gap", []any{ends[239] < 1300, ends[240]}, []any{true, int64(999_999)})
 	check.Equal(t, "the first fresh id", slices.Min(made[1].Integers), 100_000)
@@ -104,8 +108,8 @@ func chain(n int) *graph.Graph {
 
 func TestAnOrderHoldsInEveryRowEvenAcrossAMissingValue(t *testing.T) {
 	g := chain(600)
-	model := check.Must(columns.Options{Order: "a ≤ b <= c;"}.Fit(t.Context(), g))
-	made := check.Must(model.Assign(t.Context(), testgraph.Planted(1500, 2), random.Seed(1))).Table().Columns
+	model := check.Must(columns.Options{Order: "a ≤ b <= c;"}.Fit(t.Context(), g, none))
+	made := check.Must(model.Assign(t.Context(), testgraph.Planted(1500, 2), none, random.Seed(1))).Table().Columns
 	for v := range 1500 {
 		var row []float64
 		for _, c := range slices.Backward(made[:3]) {
@@ -122,7 +126,7 @@ func TestAnOrderHoldsInEveryRowEvenAcrossAMissingValue(t *testing.T) {
 		"a<=b;b<=a": "circle",
 		"c<=a":      "wrong way round",
 	} {
-		check.Fails(t, check.Err(columns.Options{Order: order}.Fit(t.Context(), g)), says)
+		check.Fails(t, check.Err(columns.Options{Order: order}.Fit(t.Context(), g, none)), says)
 	}
 }
 
@@ -154,7 +158,7 @@ func BenchmarkAssign(b *testing.B) {
 			options := graphio.Options{NodeTable: "n.csv", Label: "plan", Header: "yes"}
 			g := check.Must(graphio.ReadFS(b.Context(), files, "e.csv", options))
 			for b.Loop() {
-				check.Must(check.Must(columns.Options{}.Fit(b.Context(), g)).Assign(b.Context(), g, random.Seed(1)))
+				check.Must(check.Must(columns.Options{}.Fit(b.Context(), g, none)).Assign(b.Context(), g, none, random.Seed(1)))
 			}
 		})
 	}

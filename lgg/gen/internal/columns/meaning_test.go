@@ -37,13 +37,13 @@ func ring(t *testing.T, header string, row func(v int) string) *graph.Graph {
 // imitate returns a table of n rows from a model that has been through JSON, and that JSON.
 func imitate(t *testing.T, g *graph.Graph, order string, n int) (made table.Table, saved string) {
 	t.Helper()
-	fitted, err := columns.Options{Order: order}.Fit(t.Context(), g)
+	fitted, err := columns.Options{Order: order}.Fit(t.Context(), g, none)
 	check.OK(t, err)
 	data := check.Must(json.Marshal(fitted))
 	var model columns.Model
 	check.OK(t, json.Unmarshal(data, &model))
 	check.OK(t, model.Check())
-	return check.Must(model.Assign(t.Context(), testgraph.Planted(n, 1), random.Seed(1))).Table(), string(data)
+	return check.Must(model.Assign(t.Context(), testgraph.Planted(n, 1), none, random.Seed(1))).Table(), string(data)
 }
 
 // moment returns times from 2012 to 2020, in no order.
@@ -95,7 +95,7 @@ func TestADateStandsForItsWholeDayInAnOrder(t *testing.T) {
 			late := ring(t, "opened\tclosed", func(v int) string {
 				return moment(v).Format(layouts[0]) + "\t" + moment(v).AddDate(0, 0, -1).Format(layouts[1])
 			})
-			check.Fails(t, check.Err(columns.Options{Order: "opened<=closed"}.Fit(t.Context(), late)), "in 300 rows")
+			check.Fails(t, check.Err(columns.Options{Order: "opened<=closed"}.Fit(t.Context(), late, none)), "in 300 rows")
 		}
 	}
 }
@@ -167,6 +167,6 @@ func TestPhoneNumbersNeverRepeatNorShowARareCountry(t *testing.T) {
 func TestOnlyAModelThatNeedsItIsOfVersion2(t *testing.T) {
 	for format, want := range map[string]int{"%d.5": 1, "name %d": 1, "%d%%": 2, "a%d@b.test": 2, "2%03d-05": 1} {
 		g := ring(t, "x", func(v int) string { return fmt.Sprintf(format, v*7%300) })
-		check.Equal(t, format, check.Must(columns.Options{}.Fit(t.Context(), g)).Version(), want)
+		check.Equal(t, format, check.Must(columns.Options{}.Fit(t.Context(), g, none)).Version(), want)
 	}
 }

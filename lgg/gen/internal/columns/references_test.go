@@ -159,7 +159,7 @@ func TestPeopleWhoAreNoNodesAreMadeUp(t *testing.T) {
 				check.Equal(t, cell+" is out", slices.Contains(got.Cells(), cell) || strings.Contains(saved, cell),
 					false)
 			}
-			check.Equal(t, column+": version", check.Must(columns.Options{}.Fit(t.Context(), g)).Version(), version)
+			check.Equal(t, column+": version", check.Must(columns.Options{}.Fit(t.Context(), g, none)).Version(), version)
 		}
 	}
 }
@@ -206,9 +206,9 @@ func TestADamagedReferenceIsRefused(t *testing.T) {
 func TestARareFlagComesOutAsABooleanDoes(t *testing.T) {
 	raised := func(no, yes string) (rows []int) {
 		g := ring(t, "fraud", func(v int) string { return map[bool]string{true: yes, false: no}[v%37 == 0] })
-		model := check.Must(columns.Options{}.Fit(t.Context(), g))
+		model := check.Must(columns.Options{}.Fit(t.Context(), g, none))
 		check.Equal(t, "version", model.Version(), 1)
-		made := check.Must(model.Assign(t.Context(), testgraph.Planted(300, 1), random.Seed(1))).Table().Columns[1]
+		made := check.Must(model.Assign(t.Context(), testgraph.Planted(300, 1), none, random.Seed(1))).Table().Columns[1]
 		check.Equal(t, "kind", made.Kind, g.Table().Columns[1].Kind)
 		for v, cell := range made.Cells() {
 			if cell != no {
