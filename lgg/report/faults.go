@@ -192,12 +192,14 @@ func flawsOfPairs(t fidelity.Tables) (flaws []flaw) {
 		if told[p.Names] || told[[2]string{p.Names[1], p.Names[0]}] {
 			continue
 		}
-		j := judgement{purpose: describingNodes, outcome: outcomeOf(p.Outcome)}
-		names := prose.Quote(p.Names[0]) + " goes with " + prose.Quote(p.Names[1])
-		j.topic = "how " + names
-		j.sentence = fmt.Sprintf("How %s: their correlation is %s, where the original's is %s.",
-			names, brief(p.Correlation[1]).Text, brief(p.Correlation[0]).Text)
-		flaws = append(flaws, flaw{judgement: j, columns: p.Names[:]})
+		flaws = append(flaws, flawOfPair(p, "how "+prose.Quote(p.Names[0])+" goes with "+prose.Quote(p.Names[1])))
 	}
 	return flaws
+}
+
+func flawOfPair(p fidelity.Pair, topic string) flaw {
+	j := judgement{purpose: describingNodes, outcome: outcomeOf(p.Outcome), topic: topic}
+	j.sentence = fmt.Sprintf("%s: their correlation is %s, where the original's is %s.",
+		capitalized(topic), brief(p.Correlation[1]).Text, brief(p.Correlation[0]).Text)
+	return flaw{judgement: j, columns: p.Names[:]}
 }

@@ -181,6 +181,7 @@ func (r *Report) judgeTable(ctx context.Context, t fidelity.TypedTable) error {
 		part.judgeSize(t)
 	}
 	part.judgeLinks(t)
+	part.judgeReverse(t.Reverse)
 	for _, j := range part.judgements {
 		j.sentence = "In " + name + ": " + j.sentence
 		if j.topic != "" {
@@ -217,6 +218,20 @@ func (r *Report) judgeSize(t fidelity.TypedTable) {
 	if float64(max(t.Rows[1]-t.Rows[0], t.Rows[0]-t.Rows[1])) > fidelity.StatisticMargin*float64(t.Rows[0]) {
 		r.lose(studyingLinks, "the number of records", fmt.Sprintf("It has %s, where the original has %s.",
 			prose.Count(t.Rows[1], "record"), prose.Number(float64(t.Rows[0]), 0)))
+	}
+}
+
+// judgeReverse covers how the values of a pair's two directions go together.
+func (r *Report) judgeReverse(reverse fidelity.Reverse) {
+	var flaws []flaw
+	for _, p := range reverse.Pairs {
+		topic := "how " + prose.Quote(p.Names[0]) + " goes with the one that is returned"
+		flaws = append(flaws, flawOfPair(p, topic))
+	}
+	r.recordFlaws(flaws, "columns", "go differently with those that are returned too")
+	if _, compared := reverse.PairError.Float(); compared && flaws == nil {
+		sentence := "How the values in one direction go with those that are returned."
+		r.record(judgement{purpose: describingNodes, outcome: kept, sentence: sentence})
 	}
 }
 

@@ -25,11 +25,23 @@ type Pair struct {
 	chance      float64
 }
 
+// Gap returns how far the two correlations differ. One that the synthetic table lacks counts as 0.
+func (p Pair) Gap() float64 {
+	own, _ := p.Correlation[0].Float()
+	other, found := p.Correlation[1].Float()
+	if !found {
+		other = 0
+	}
+	return math.Abs(own - other)
+}
+
 // The bounds on the work of comparing pairs.
 const (
 	pairedRows    = 5000
 	PairedColumns = 128 // The columns after so many are compared only by themselves.
 	pairedScores  = 200
+
+	mostLevelsPaired = 8 // Of a category.
 )
 
 // A score is a column's ranks, or whether it has one value, in both tables. A missing value is NaN.
@@ -38,11 +50,10 @@ type score struct {
 	of     [2][]float64
 }
 
-// comparePairs returns the pairs of the named columns that are not kept, the surest first, and the mean error of
-// all, as in [Tables]. It takes only the pairs that count.
+// comparePairs compares the pairs of the named columns that count, once for each of their scores.
 func comparePairs(
 	ctx context.Context, tables [2]table.Table, names []string, counts func(a, b string) bool,
-) ([]Pair, result.Value, error) {
+) ([]Pair, error) {
 	names = names[:min(len(names), PairedColumns)]
 	var rows [2][]int
 	for side, t := range tables {
@@ -56,46 +67,56 @@ func comparePairs(
 		own, _ := tables[0].Column(name)
 		other, _ := tables[1].Column(name)
 		v := valuesOf([2]table.Column{own.Rows(rows[0]), other.Rows(rows[1])})
-		scores = append(scores, scoresOf(v, tables[0].Use(own) == table.AsNumber, min(8, pairedScores/len(names)))...)
+		levels := min(mostLevelsPaired, pairedScores/len(names))
+		scores = append(scores, scoresOf(v, tables[0].Use(own) == table.AsNumber, levels)...)
 	}
 	level := pairsLevel / float64(num.Pairs(len(scores)))
 	found := make([][]Pair, len(scores))
 	err := parallel.For(ctx, len(scores), 1, func(block parallel.Block) {
 		for _, b := range scores[block.Lo+1:] {
 			if a := scores[block.Lo]; a.column != b.column && counts(a.column, b.column) {
-				found[block.Lo] = append(found[block.Lo], pairOf(a, b, level))
+				estimates := [2]estimate{correlation(a.of[0], b.of[0]), correlation(a.of[1], b.of[1])}
+				found[block.Lo] = append(found[block.Lo], pairOf([2]string{a.column, b.column}, estimates, level))
 			}
 		}
 	})
-	pairs, seen := slices.Concat(found...), map[[2]string]bool{}
-	mean := meanError(pairs)
-	pairs = slices.DeleteFunc(pairs, func(p Pair) bool { return p.Outcome == Kept })
+	return slices.Concat(found...), err
+}
+
+// notKept returns each pair of columns that is not kept once, the surest first.
+func notKept(pairs []Pair) []Pair {
+	seen := map[[2]string]bool{}
+	pairs = slices.DeleteFunc(slices.Clone(pairs), func(p Pair) bool { return p.Outcome == Kept })
 	slices.SortStableFunc(pairs, func(a, b Pair) int { return cmp.Compare(a.chance, b.chance) })
 	return slices.DeleteFunc(pairs, func(p Pair) bool {
 		repeats := seen[p.Names]
 		seen[p.Names] = true
 		return repeats
-	}), mean, err
+	})
 }
 
-// meanError takes each pair of columns once, by its scores that differ most. A correlation that the synthetic table
-// lacks counts as 0.
+// worstPair returns the pair with the widest gap, or the zero Pair if the original has no correlation.
+func worstPair(pairs []Pair) (worst Pair) {
+	for _, p := range pairs {
+		if _, known := p.Correlation[0].Float(); known && (worst.Names[0] == "" || p.Gap() > worst.Gap()) {
+			worst = p
+		}
+	}
+	return worst
+}
+
+// meanError takes each pair of columns once, by its scores that differ most.
 func meanError(pairs []Pair) result.Value {
 	var worst []float64
 	places := map[[2]string]int{}
 	for _, p := range pairs {
-		own, known := p.Correlation[0].Float()
-		other, found := p.Correlation[1].Float()
-		if !known {
+		if _, known := p.Correlation[0].Float(); !known {
 			continue
-		}
-		if !found {
-			other = 0
 		}
 		if _, seen := places[p.Names]; !seen {
 			places[p.Names], worst = len(worst), append(worst, 0)
 		}
-		worst[places[p.Names]] = max(worst[places[p.Names]], math.Abs(own-other))
+		worst[places[p.Names]] = max(worst[places[p.Names]], p.Gap())
 	}
 	if worst == nil {
 		return noPairs
@@ -105,11 +126,9 @@ func meanError(pairs []Pair) result.Value {
 
 var noPairs = result.Undefined("the two graphs share no such pair of columns")
 
-func pairOf(a, b score, level float64) Pair {
-	p := Pair{Names: [2]string{a.column, b.column}}
-	own, other := correlation(a.of[0], b.of[0]), correlation(a.of[1], b.of[1])
-	p.Correlation = [2]result.Value{own.value, other.value}
-	if g, ok := gapBetween(own, other); ok {
+func pairOf(names [2]string, e [2]estimate, level float64) Pair {
+	p := Pair{Names: names, Correlation: [2]result.Value{e[0].value, e[1].value}}
+	if g, ok := gapBetween(e[0], e[1]); ok {
 		g.wide = false // Among so many pairs, some always are.
 		p.Outcome, p.chance = g.outcome(level), g.chance
 	}

@@ -19,6 +19,7 @@ type Tables struct {
 	Pairs   []Pair   `json:"-"` // Those that are not kept.
 	// PairError is the mean over all pairs of how far their correlations differ, as a [Pair] has them.
 	PairError result.Value `json:"pair_error"`
+	WorstPair Pair         `json:"-"` // That whose correlations differ most, kept or not. It is zero if there is no pair.
 	Rules     []rule.Rule  `json:"-"`
 	Breaches  []Breach     `json:"-"` // Those that are lost first, and then the most broken.
 	Aligned   table.Table  `json:"-"` // The synthetic columns that were matched, under the original's names.
@@ -51,10 +52,11 @@ func CompareTables(ctx context.Context, original, synthetic *graph.Graph) (t Tab
 	}
 	t.Paired = min(len(sound), PairedColumns)
 	all := func(_, _ string) bool { return true }
-	t.Pairs, t.PairError, err = comparePairs(ctx, [2]table.Table{original.Table(), t.Aligned}, sound, all)
+	pairs, err := comparePairs(ctx, [2]table.Table{original.Table(), t.Aligned}, sound, all)
 	if err != nil {
 		return t, err
 	}
+	t.Pairs, t.PairError, t.WorstPair = notKept(pairs), meanError(pairs), worstPair(pairs)
 	if t.Rules, err = rule.Find(ctx, original.Table(), replaced...); err != nil {
 		return t, err
 	}

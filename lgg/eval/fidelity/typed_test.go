@@ -125,3 +125,22 @@ func TestTheClassifierNearsTheBestPossibleAUC(t *testing.T) {
 		check.Near(t, "the AUC", check.Defined(typedScores(t, g, other)["t.detection_auc"]), want, 0.04)
 	}
 }
+
+// The reference is scipy's spearmanr of the ratings given and returned, with each pair in both orders.
+func TestAReturnedRatingIsComparedWithTheOneReceived(t *testing.T) {
+	ratings := func(returned func(given int) int) *graph.Graph {
+		text := "from,to,rating\n"
+		for i := range 60 {
+			text += fmt.Sprintf("a%d,b%d,%d\nb%d,a%d,%d\na%d,c,7\n", i, i, i, i, i, returned(i), i)
+		}
+		schema := "[tables.people]\n[tables.t]\nfile = \"t.csv\"\nlinks = { from = \"people\", to = \"people\" }\n"
+		return realtyped.Read(t, madeup.Folder{"t.csv": text, "graph.toml": schema})
+	}
+	own, other := ratings(func(given int) int { return given }), ratings(func(given int) int { return given * 7 % 60 })
+	reverse := check.Must(fidelity.CompareTypedTables(t.Context(), own, other))[1].Reverse
+	check.Near(t, "the original's", check.Defined(reverse.WorstPair.Correlation[0]), 1, 1e-9)
+	check.Near(t, "the copy's", check.Defined(reverse.WorstPair.Correlation[1]), 0.129758, 1e-6)
+	check.Equal(t, "the outcome", reverse.Pairs[0].Outcome, fidelity.Lost)
+	check.Near(t, "the measure", check.Defined(typedScores(t, own, other)["t.reverse_error"]), 1-0.129758, 1e-6)
+	check.Equal(t, "against itself", check.Defined(typedScores(t, own, own)["t.reverse_error"]), 0)
+}

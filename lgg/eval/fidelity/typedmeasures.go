@@ -34,7 +34,7 @@ func TypedMeasures(original *graph.Graph, o stats.Options) (measures []eval.Meas
 		measures = append(measures, m)
 	}
 	for _, t := range records.Of(original) {
-		m := tableMeasure{Table: t.Name, OfEdges: t.OfEdges}
+		m := tableMeasure{Table: t.Name, OfEdges: t.OfEdges, Reversible: isReversible(t)}
 		for _, c := range t.Rows.Table().Columns { // An experiment hides the columns of labels and of the split.
 			if use := t.Rows.Table().Use(c); use == table.AsNumber || use == table.AsOneHot {
 				m.Columns = append(m.Columns, c.Name)
@@ -95,6 +95,7 @@ var notCompared = result.Undefined("the two graphs could not be compared in this
 type tableMeasure struct {
 	Table          string
 	OfEdges        bool
+	Reversible     bool
 	Columns, Links []string
 }
 
@@ -106,7 +107,7 @@ func (m tableMeasure) Name() string {
 }
 
 func (m tableMeasure) Metrics() (metrics []result.Metric) {
-	t := TypedTable{Name: m.Table}
+	t := TypedTable{Name: m.Table, Reverse: Reverse{Applies: m.Reversible}}
 	for _, name := range m.Columns {
 		t.Columns = append(t.Columns, Column{Name: name})
 	}
@@ -162,6 +163,9 @@ func (t TypedTable) Measurements() (all []result.Measurement) {
 	}
 	if columns > 1 {
 		add("pair_error", "Pairs of columns, mean error", result.Lower, t.PairError)
+	}
+	if columns > 0 && t.Reverse.Applies {
+		add("reverse_error", "Columns with their reverse, mean error", result.Lower, t.Reverse.PairError)
 	}
 	for _, link := range t.Links {
 		add(link.Name+".children_ks", "Rows for each "+link.Name+", KS", result.Lower, link.Children)

@@ -23,8 +23,9 @@ type TypedTable struct {
 	Absent  bool   `json:"absent"` // Whether the synthetic graph lacks it, or has no row of it.
 	Rows    [2]int `json:"rows"`   // In the original, and in the synthetic graph.
 
-	Tables        // Its columns, their pairs and their rules.
-	Links  []Link `json:"links"`
+	Tables          // Its columns, their pairs and their rules.
+	Links   []Link  `json:"links"`
+	Reverse Reverse `json:"reverse"`
 	// Detection is the AUC of a classifier that tells real rows from synthetic ones by their own columns.
 	// It is 0.5 if it cannot, and never less.
 	Detection result.Value `json:"detection_auc"`
@@ -43,6 +44,7 @@ type Link struct {
 	// PairError is as in [Tables], over the pairs of one column on each side of the link.
 	PairError result.Value `json:"pair_error"`
 	Pairs     []Pair       `json:"-"` // Those that are not kept. The far column is named as in "owner.age".
+	WorstPair Pair         `json:"-"`
 }
 
 // mostJoined is how many columns of a table are compared across a link into it.
@@ -71,6 +73,7 @@ func (p typedPair) compare(ctx context.Context, i int) (t TypedTable, err error)
 	own := p.Tables[0][i]
 	t = TypedTable{Name: own.Name, OfEdges: own.OfEdges, Public: own.Public, Links: []Link{}, Detection: lostTable}
 	t.Rows[0], t.PairError = own.Len(), lostTable
+	t.Reverse = Reverse{Applies: isReversible(own), PairError: lostTable}
 	if p.Partners[i] >= 0 {
 		t.Rows[1] = p.Tables[1][p.Partners[i]].Len()
 	}
@@ -80,7 +83,8 @@ func (p typedPair) compare(ctx context.Context, i int) (t TypedTable, err error)
 			t.Detection = result.Undefined("the original's table has no rows")
 		}
 		for _, end := range own.Ends {
-			t.Links = append(t.Links, Link{end.Name, end.Set, t.Absent, t.Detection, Kept, t.Detection, nil})
+			link := Link{Name: end.Name, To: end.Set, Absent: t.Absent, Children: t.Detection, PairError: t.Detection}
+			t.Links = append(t.Links, link)
 		}
 		return t, nil
 	}
@@ -100,6 +104,10 @@ func (p typedPair) compare(ctx context.Context, i int) (t TypedTable, err error)
 		}
 		link.Name, link.To = end.Name, end.Set
 		t.Links = append(t.Links, link)
+	}
+	t.Reverse.PairError = noReverse
+	if t.Reverse.Applies {
+		t.Reverse = compareReverse([2]records.Table{own, other}, near)
 	}
 	t.Detection, err = detection(ctx, near)
 	return t, err
@@ -179,7 +187,8 @@ func (p typedPair) compareLink(
 	}
 	names := joined[0].Names()
 	names = slices.Delete(names, min(len(near[0].Columns), PairedColumns-mostJoined), len(near[0].Columns))
-	link.Pairs, link.PairError, err = comparePairs(ctx, joined, names, isAcross)
+	pairs, err := comparePairs(ctx, joined, names, isAcross)
+	link.Pairs, link.PairError, link.WorstPair = notKept(pairs), meanError(pairs), worstPair(pairs)
 	variance := 1/float64(effectiveNumber(children[0])) + 1/float64(effectiveNumber(children[1]))
 	for i, pair := range link.Pairs { // A private parent's children repeat its values, and are no independent draws.
 		own, _ := pair.Correlation[0].Float()
