@@ -10,8 +10,9 @@ import (
 )
 
 // WithoutContactClasses renames each class that is an e-mail address or a phone number, in the node table too. In a
-// user's own graph it renames them all if their column names people, as manager_id does. The new names
-// reach nobody, and show only a class's place among the classes. If there is no such class, it returns g.
+// user's own graph it renames them all if their column names people, as manager_id does, or holds the ids of a
+// private node set. The new names reach nobody, and show only a class's place among the classes. If there is no such
+// class, it returns g.
 func (g *Graph) WithoutContactClasses() *Graph {
 	names := g.madeUpClasses()
 	if slices.Equal(names, g.labels.Classes) {
@@ -22,6 +23,16 @@ func (g *Graph) WithoutContactClasses() *Graph {
 	if at := slices.Index(g.table.Names(), g.table.Label); at >= 0 && g.table.Label != g.table.ID {
 		h.table.Columns = slices.Clone(g.table.Columns)
 		h.table.Columns[at] = h.labels.columnLike(g.table.Columns[at])
+	}
+	if i := g.labeledSet(); i >= 0 && g.sets[i].Table.Label != g.sets[i].Table.ID {
+		h.sets = slices.Clone(g.sets)
+		t := &h.sets[i].Table
+		own, at := Labels{Classes: names}, slices.Index(t.Names(), t.Label)
+		for _, v := range g.sets[i].Nodes {
+			own.Of = append(own.Of, g.labels.Of[v])
+		}
+		t.Columns = slices.Clone(t.Columns)
+		t.Columns[at] = own.columnLike(t.Columns[at])
 	}
 	return &h
 }
@@ -52,17 +63,22 @@ var madeUpClass = regexp.MustCompile(`^(class-\d+@example\.com|person-class-\d+|
 // madeUpClasses returns the classes' names, with one that is not among them for each address or phone number.
 func (g *Graph) madeUpClasses() []string {
 	names := slices.Clone(g.labels.Classes)
-	c, absent := g.table.Column(g.table.Label)
+	t, holdsNames := g.table, g.namesNodesOrPeople
+	if i := g.labeledSet(); i >= 0 {
+		t = g.sets[i].Table
+		holdsNames = func(c table.Column) bool { return !g.sets[i].Public && (NamesPeople(c) || g.holdsPrivateIDs(c)) }
+	}
+	c, absent := t.Column(t.Label)
 	if c.Kind == table.Date {
 		return names
 	}
-	areNames := absent == nil && !g.Public() && !c.HoldsEmails() && !c.HoldsPhones() && g.namesNodesOrPeople(c)
+	areNames := absent == nil && !g.Public() && !c.HoldsEmails() && !c.HoldsPhones() && holdsNames(c)
 	taken := map[string]bool{}
 	for _, name := range names {
 		taken[name] = true
 	}
 	for i, name := range g.labels.Classes {
-		pattern := contactPattern(g.table.Label, name, areNames)
+		pattern := contactPattern(t.Label, name, areNames)
 		for number := i + 1; pattern != "" && taken[names[i]]; number += len(names) {
 			names[i] = fmt.Sprintf(pattern, number)
 		}

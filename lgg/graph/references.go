@@ -210,6 +210,7 @@ func newCandidate(column table.Column, use table.Use) *candidate {
 	return c
 }
 
+// refersTo takes the graph of whose nodes both are columns, or nil.
 func (c *candidate) refersTo(k *key, g *Graph) bool {
 	found, chance := 0.0, 0.0
 	for _, value := range c.values {
@@ -238,7 +239,7 @@ func (c *candidate) refersTo(k *key, g *Graph) bool {
 	case c.use == table.AsOneHot && c.hint.coded && !c.compact && 2*c.span > float64(len(k.rows)):
 		return true
 	}
-	return g.isTiedTo(k.targets(c.Column))
+	return g != nil && g.isTiedTo(k.targets(c.Column))
 }
 
 // isBeyondChance reports whether so many successes in so many tries come about

@@ -27,9 +27,15 @@ var (
 		`predecessor|(reply|replies|belongs) ?to)( (user|employee|emp|member|person|staff|node))?$`)
 )
 
+func wordsOf(column string) string {
+	return strings.ToLower(strings.TrimSpace(wordBreak.ReplaceAllString(column, "$1 $2")))
+}
+
+// stemOf returns the words of a column's name, less any last that only says that it holds ids or names.
+func stemOf(column string) string { return codeWords.ReplaceAllString(wordsOf(column), "") }
+
 func hintOf(column string) hint {
-	words := strings.ToLower(strings.TrimSpace(wordBreak.ReplaceAllString(column, "$1 $2")))
-	stem := codeWords.ReplaceAllString(words, "")
+	words, stem := wordsOf(column), stemOf(column)
 	person := personWords.MatchString(stem)
 	names := person || nodeWords.MatchString(stem)
 	isWord := stem == "" || strings.HasPrefix(words[len(stem):], " ") // The id of managerid counts, but not of paid.
