@@ -19,7 +19,7 @@ func fullTyped() *Graph {
 		return table.Table{Columns: []table.Column{{Name: "t", Kind: table.Integer, Integers: values}}}
 	}
 	clock := Clock{"t", time.Minute, true}
-	layout := Layout{File: TableFile{"a.csv", ";"}, Columns: []string{"t"}}
+	layout := Layout{File: TableFile{"a.csv", ";", nil}, Columns: []string{"t"}}
 	g := check.Must(New(3, []Edge{{0, 2}}))
 	g.sets = []NodeSet{{
 		Name: "a", Nodes: []int32{0, 1}, Table: column(1, 2), Features: Matrix{2, 1, []float32{3, 4}},

@@ -62,6 +62,9 @@ func (c rawColumn) declaredDates(options Options) (table.Column, *cellError) {
 		if other, worse := c.spelledDates(options); worse == nil || worse.final {
 			return other, worse
 		}
+		if mixed, fits := c.mixedTimes(); fits {
+			return mixed, nil
+		}
 	}
 	return column, bad
 }

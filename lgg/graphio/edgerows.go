@@ -50,7 +50,7 @@ func (r *tableReader) readRows(ctx context.Context, in input, options Options) (
 	if err != nil {
 		return nil, err
 	}
-	r.rows.Table = valuesOf(wanted)
+	r.rows.Table, r.rows.Layout.File.Style = valuesOf(wanted), r.styled.styleOf(wanted)
 	r.edges = make([]graph.Edge, count)
 	for row := range r.edges {
 		r.edges[row] = graph.Edge{U: wanted[r.ends[0]].codes[row], V: wanted[r.ends[1]].codes[row]}
@@ -258,7 +258,7 @@ func (d *draft) nodeSet(name string) graph.NodeSet {
 	s := graph.NodeSet{Name: name, Table: d.table}
 	listed := d.n
 	if d.files.Nodes.Name != "" {
-		s.Layout = graph.Layout{File: d.files.Nodes, Columns: d.table.Names()}
+		s.Layout = graph.Layout{File: d.files.Nodes, Columns: d.table.Names(), Headless: styleIn(d.files.Nodes).Headless}
 		listed -= d.unlisted
 	} else if d.source == graph.FromEdges && d.table.Columns == nil {
 		listed = 0

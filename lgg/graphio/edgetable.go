@@ -28,6 +28,9 @@ func readEdgeTable(ctx context.Context, in input, options Options) (*draft, erro
 	for _, name := range r.header {
 		r.files.Header = append(r.files.Header, strings.Clone(name)) // The clone lets go of the file.
 	}
+	r.styled = r.sampleStyle(in, r.header != nil)
+	names := mapped(countTo[int](r.width), func(i int) string { return edgeColumnName(r.files.Header, i) })
+	r.files.Edges.Style = r.styled.style(names, make([]valueStyle, r.width))
 	if options.keepsRows() && r.weightKey == "" && r.width > 0 {
 		return r.readRows(ctx, in, options)
 	}

@@ -97,7 +97,7 @@ func (f *flatGraph) idsOf(name, set string, nodes []int32) table.Column {
 }
 
 func (f *flatGraph) edgeList(r graph.Relation) *flatTable {
-	edges, values := withIncomplete(r)
+	edges, values := inFileOrder(r)
 	source := freshName(cmp.Or(r.Ends[0], "source"), values.Names())
 	target := freshName(cmp.Or(r.Ends[1], "target"), append(values.Names(), source))
 	t := &flatTable{layout: r.Layout, Table: &schemafile.Table{
@@ -115,11 +115,12 @@ func (f *flatGraph) edgeList(r graph.Relation) *flatTable {
 	return t
 }
 
-// withIncomplete returns all of a relation's rows, with the incomplete ones in their places.
-func withIncomplete(r graph.Relation) ([]graph.Edge, table.Table) {
+// inFileOrder returns all of a relation's rows, with the incomplete ones in their places.
+func inFileOrder(r graph.Relation) ([]graph.Edge, table.Table) {
+	edges, whole := r.WithIncomplete()
 	rest := r.Incomplete
 	if len(rest.Rows) == 0 {
-		return r.Edges, r.Table
+		return edges, whole
 	}
 	var order []int
 	complete := 0
@@ -130,18 +131,7 @@ func withIncomplete(r graph.Relation) ([]graph.Edge, table.Table) {
 		order = append(order, len(r.Edges)+i)
 	}
 	order = append(order, table.AllRows(len(r.Edges))[complete:]...)
-	whole := r.Table
-	whole.Columns = mapped(whole.Columns, func(c table.Column) table.Column {
-		more, absent := rest.Table.Column(c.Name)
-		if absent != nil || more.Kind != c.Kind || !slices.Equal(more.Levels, c.Levels) {
-			more = c.Rows(slices.Repeat([]int{-1}, len(rest.Rows)))
-		}
-		c.Missing = appendOptional(slices.Clip(c.Missing), c.Len(), more.Missing, more.Len())
-		c.Integers, c.Reals = slices.Concat(c.Integers, more.Integers), slices.Concat(c.Reals, more.Reals)
-		c.Texts = slices.Concat(c.Texts, more.Texts)
-		return c.Rows(order)
-	})
-	return num.Pick(slices.Concat(r.Edges, rest.Edges), order, graph.Edge{}), whole
+	return num.Pick(edges, order, graph.Edge{}), whole.Rows(order)
 }
 
 func (f *flatGraph) nodeTable(s graph.NodeSet) *flatTable {
@@ -255,7 +245,7 @@ func (t *flatTable) markUnlabeled(c *table.Column) {
 func (t *flatTable) describe(values table.Table, clock graph.Clock, rules []string) {
 	t.Columns = map[string]schemafile.Column{}
 	for _, c := range values.Columns {
-		declared := schemafile.Column{Kind: c.Kind, Known: c.Known, Layout: c.Layout, Notation: c.Notation}
+		declared := schemafile.Column{Kind: c.Kind, Known: knownOf(c), Layout: c.Layout, Notation: c.Notation}
 		if c.Kind == table.Boolean {
 			declared.Truths = c.Levels
 		} else if c.Identifier && (c.Kind == table.Integer || c.Kind == table.Text) {
@@ -273,4 +263,20 @@ func (t *flatTable) describe(values table.Table, clock graph.Clock, rules []stri
 	slices.SortStableFunc(t.columns, func(a, b table.Column) int { return places[a.Name] - places[b.Name] })
 	names := setOf(table.Table{Columns: t.columns}.Names())
 	t.Rules = filter(rules, func(rule string) bool { return shareIn(schemafile.RuleColumns(rule), names) == 1 })
+}
+
+// knownOf returns what is public of a column, less any limits that its values break, as a pool of rare ones may.
+func knownOf(c table.Column) *table.Known {
+	if _, err := c.Contradiction(); err == nil {
+		return c.Known
+	}
+	known := table.Known{Public: c.Known.Public}
+	if c.Kind == table.Category && c.Known.Levels != nil {
+		values, _ := c.Distinct()
+		known.Levels = labelsFrom(values, c.Known.Levels).Classes
+	}
+	if known.Levels == nil && !known.Public {
+		return nil
+	}
+	return &known
 }

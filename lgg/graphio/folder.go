@@ -144,6 +144,7 @@ func findTables(folder fs.FS, names []string, hasSchema bool, options Options) (
 func (o Options) withColumnsOf(files graph.Files) Options {
 	named := func(column int) bool { return 0 <= column && column < len(files.Header) }
 	o.Header = "no"
+	o.Encoding = cmp.Or(styleIn(files.Nodes).Encoding, styleIn(files.Edges).Encoding, o.Encoding)
 	if files.Header == nil {
 		o.Source, o.Target = strconv.Itoa(files.Ends[0]+1), strconv.Itoa(files.Ends[1]+1)
 	}

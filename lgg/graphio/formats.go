@@ -60,12 +60,14 @@ type input struct {
 	binary bool
 	text   string
 	stored []rawColumn // A table that another reader has found in the file.
+
+	encoding textEncoding
 }
 
 func (f file) open(ctx context.Context, binary bool, encoding string) (in input, err error) {
 	in = input{file: f, binary: binary}
 	if !binary {
-		in.text, err = f.readEncoded(ctx, encoding)
+		in.text, in.encoding, err = f.readEncoded(ctx, encoding)
 	}
 	return in, err
 }

@@ -126,6 +126,10 @@ func (c rawColumn) reread(t *typedColumn, knownMarks int, options Options) error
 	better, err := plain.firstFit(parsers, marks, options)
 	if err != nil || better.Kind == "" {
 		t.note = cmp.Or(t.note, better.note)
+		if _, areTimes := plain.mixedTimes(); areTimes {
+			t.note = fmt.Sprintf("Took the column %s as words, since it mixes days, minutes and seconds; "+
+				"a schema can give it the kind date.", prose.Quote(c.Name))
+		}
 		return err
 	}
 	t.note = ""

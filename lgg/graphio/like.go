@@ -1,12 +1,14 @@
 package graphio
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/owned"
@@ -25,6 +27,21 @@ func (r *tableReader) tableFile(f file) graph.TableFile {
 		t.Separator = string(rune(r.separator))
 	}
 	return t
+}
+
+func styleIn(f graph.TableFile) graph.TextStyle { return *cmp.Or(f.Style, &graph.TextStyle{}) }
+
+// nodeStyle returns that of the node table which lgg wrote with the schema, which may be nil.
+func (s *schema) nodeStyle() graph.TextStyle {
+	if s == nil || s.Files == nil {
+		return graph.TextStyle{}
+	}
+	return styleIn(s.Files.Nodes)
+}
+
+// hasHeadlessNodes is false if lgg added columns to the node table, which then need their names.
+func (s *schema) hasHeadlessNodes() bool {
+	return s.nodeStyle().Headless && s.Features == nil && (s.Label == "" || strings.HasPrefix(s.Label, "column"))
 }
 
 // imitates reports whether g is to be written in the layout of its original's files.
@@ -58,7 +75,8 @@ func withDistinctNames(like graph.Files) graph.Files {
 // linksLike leads edges.csv and nodes.csv to tables that have other names, for scripts that serve any graph.
 func linksLike(like graph.Files) (links []owned.File) {
 	add := func(link string, f graph.TableFile) {
-		if f.Separator == "," && !(file{name: f.Name}).gzipped() && link != like.Edges.Name && link != like.Nodes.Name {
+		isUsual := f.Separator == "," && !(file{name: f.Name}).gzipped() && styleIn(f).Encoding == ""
+		if isUsual && link != like.Edges.Name && link != like.Nodes.Name {
 			links = append(links, owned.File{Name: link, Link: f.Name})
 		}
 	}
@@ -114,8 +132,8 @@ func (d Destination) writeLike(ctx context.Context, g *graph.Graph) (notes []str
 		files = append(files, lineOutput(ctx, d.join(like.Lists), featureLists(g)))
 	}
 	files = append(files,
-		tableOutput(ctx, d.join(like.Nodes.Name), like.Nodes.Separator, true, nodes),
-		tableOutput(ctx, d.join(like.Edges.Name), like.Edges.Separator, like.Header != nil, edges),
+		formLike(like.Nodes, !s.hasHeadlessNodes(), nodes).output(ctx, d.join(like.Nodes.Name), nodes),
+		formLike(like.Edges, like.Header != nil, edges).output(ctx, d.join(like.Edges.Name), edges),
 		lineOutput(ctx, d.join(sharing.SchemaName), toJSON(s)))
 	if err := d.save(files, linksLike(like)...); err != nil {
 		return nil, err
@@ -135,10 +153,7 @@ func delimited(columns []table.Column, f graph.TableFile) []table.Column {
 func edgesLike(g *graph.Graph, like graph.Files) (columns []table.Column, blank []string) {
 	own, m := edgeTable(g), g.NumEdges()
 	for i := range max(len(like.Header), like.Ends[0]+1, like.Ends[1]+1, like.Weight+1) {
-		name := "column " + strconv.Itoa(i+1)
-		if i < len(like.Header) {
-			name = like.Header[i]
-		}
+		name := edgeColumnName(like.Header, i)
 		c := table.Column{Kind: table.Integer, Integers: slices.Repeat([]int64{1}, m)}
 		switch end := slices.Index(like.Ends[:], i); {
 		case end >= 0:
@@ -155,6 +170,14 @@ func edgesLike(g *graph.Graph, like graph.Files) (columns []table.Column, blank 
 		columns = append(columns, c)
 	}
 	return columns, blank
+}
+
+// edgeColumnName calls a column of a plain graph's edge table by its number if the header has no cell for it.
+func edgeColumnName(header []string, i int) string {
+	if i < len(header) {
+		return header[i]
+	}
+	return "column " + strconv.Itoa(i+1)
 }
 
 // featureLists returns the JSON that readFeatureLists reads.

@@ -34,8 +34,8 @@ func (o Options) Like(original *graph.Graph) Options {
 func schemaLike(original *graph.Graph) string {
 	f, w := flattenTyped(original), folderWriter{}
 	for _, t := range f.tables {
-		w.addTable(t)
-		t.Separator = ""
+		w.addTable(f, t)
+		t.Separator, t.Decimal = "", ""
 		t.Arrays = schemafile.Arrays{
 			Features: t.layout.Arrays["features"], Labels: t.layout.Arrays["labels"], Train: t.layout.Arrays["train"],
 			Validation: t.layout.Arrays["validation"], Test: t.layout.Arrays["test"],

@@ -1,8 +1,10 @@
 package graphio
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/table"
 )
@@ -23,6 +25,12 @@ type longColumn struct {
 	parsed       *typedColumn // Once it is set, it holds all the rows.
 	keepsCells   bool         // It never parses a cell as it comes.
 	contradicted bool         // A cell could not be parsed, so the column must be read again and keep its cells.
+
+	// These show the column's style: the different cells as their kind, and a few of those that were parsed.
+	sample table.Column
+	mark   string   // The first for a missing value.
+	shifts []string // The first times whose offset is not that of the one before.
+	offset int
 }
 
 func (c *longColumn) add(cell string, line int) {
@@ -60,7 +68,7 @@ func (c *longColumn) startParsing() {
 		c.keepsCells = true
 		return
 	}
-	t.Column = t.Rows(c.rowPlaces())
+	c.sample, t.Column = t.Column, t.Rows(c.rowPlaces())
 	if t.Kind == table.Real {
 		t.Reals = slices.Grow(t.Reals, c.rows-t.Len())
 	} else {
@@ -96,6 +104,7 @@ func (c *longColumn) parse(cell string) (ok bool) {
 	case missing && cell != "" && t.Identifier: // Among identifiers, a mark is one too.
 		return false
 	case missing:
+		c.mark = cmp.Or(c.mark, cell)
 		if cell != "" && t.note == "" {
 			t.note = missingNote([]string{cell}, t.Name)
 		}
@@ -121,6 +130,9 @@ func (c *longColumn) parseDate(cell string) (ok bool) {
 	t := c.parsed
 	moment, err := t.ParseTime(cell)
 	t.Integers = append(t.Integers, moment.UnixMicro())
+	if offset := offsetOf(moment); offset != c.offset && len(c.shifts) < manyValues {
+		c.shifts, c.offset = append(c.shifts, cell), offset
+	}
 	if err == nil && moment.Nanosecond() != 0 {
 		moment, err = t.ParseTime(t.Cell(t.Len() - 1))
 	}
@@ -166,6 +178,16 @@ func (c *longColumn) typed() (typedColumn, error) {
 		}
 		t.Column = words.words()
 	}
-	t.Column = t.Rows(c.rowPlaces())
+	c.sample, t.Column = t.Column, t.Rows(c.rowPlaces())
 	return t, nil
+}
+
+// valueStyle follows [longColumn.typed].
+func (c *longColumn) valueStyle() valueStyle {
+	style := c.different.valueStyle(c.sample)
+	style.Missing = cmp.Or(style.Missing, strings.Clone(c.mark))
+	if c.shifts != nil {
+		style.Zone = zoneOf(c.sample, slices.Concat(c.different.sample(), c.shifts))
+	}
+	return style
 }

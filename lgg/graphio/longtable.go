@@ -24,13 +24,26 @@ type wantedColumn struct {
 	asCells   bool     // Its cells are wanted as they are spelled, as a key's are.
 	coder     *idCoder // If it holds the ids of some nodes.
 	onlyCodes bool     // It holds nothing else.
+	noNode    string   // What the schema says stands for an empty link.
 
 	codes  []int32
 	cells  rawColumn
 	column table.Column
+	style  valueStyle
 }
 
 func (w *wantedColumn) hasValues() bool { return !w.dropped && !w.onlyCodes }
+
+// code codes a cell with an id, and notes the first that may be a mark for none.
+func (w *wantedColumn) code(cell string) int32 {
+	if w.style.Missing == "" && (cell == w.noNode || isMissingMark(cell)) {
+		w.style.Missing = strings.Clone(cell) // The clone lets go of the file.
+	}
+	if cell == w.noNode {
+		cell = ""
+	}
+	return w.coder.code(cell)
+}
 
 // readLong reads the rest of a table into one wanted column for each of its own, and returns the number of rows.
 // Beside the file's text, it takes 4 or 8 bytes for a cell, and a string for each different word.
@@ -71,7 +84,7 @@ func (r *tableReader) readLong(ctx context.Context, wanted []*wantedColumn) (row
 		if err := errors.Join(err, ctx.Err()); err != nil {
 			return 0, err
 		}
-		columns[i] = nil
+		w.style, columns[i] = columns[i].valueStyle(), nil
 		r.keep(w, t)
 	}
 	return rows, nil
@@ -125,7 +138,7 @@ func (r *tableReader) scanLong(wanted []*wantedColumn, columns []*longColumn) (r
 			if w.coder == nil {
 				continue
 			}
-			w.codes = append(w.codes, w.coder.code(r.field(i)))
+			w.codes = append(w.codes, w.code(r.field(i)))
 			if err := w.coder.checkRoom(); err != nil {
 				return 0, err
 			}
@@ -171,7 +184,9 @@ func (r *tableReader) takeStored(ctx context.Context, wanted []*wantedColumn) er
 	for i, w := range wanted {
 		c := r.stored[i]
 		c.Name = w.name
-		if w.coder != nil {
+		if w.noNode != "" {
+			w.codes = mapped(c.asText().cells, w.code)
+		} else if w.coder != nil {
 			w.codes = w.coder.codesOf(c)
 		}
 		if w.asCells {

@@ -39,8 +39,11 @@ func (r *tableReader) findNodeHeader(nodes map[string]int) error {
 	header := slices.Clone(top.fields)
 	r.scanner = top.after
 	_, isNode := nodes[header[0]]
-	if isNode && r.schema == nil && !isIDName(header[0]) && !r.hasRowOf(header[0]) {
-		r.scanner = top.before
+	if isNode && r.schema == nil && !isIDName(header[0]) && !r.hasRowOf(header[0]) || r.schema.hasHeadlessNodes() {
+		r.scanner, r.headless = top.before, true
+		if r.schema != nil {
+			width = max(width, len(r.schema.Columns))
+		}
 		for _, row := range rows {
 			width = max(width, len(row.fields))
 		}

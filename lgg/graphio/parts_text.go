@@ -59,7 +59,7 @@ func (t *partedTable) joinTexts(ctx context.Context, parts []part, ofEdges bool,
 func readTextParts(ctx context.Context, parts []part, encoding string) (texts []textPart, err error) {
 	size := 0
 	for _, p := range parts {
-		text, err := p.readEncoded(ctx, encoding)
+		text, _, err := p.readEncoded(ctx, encoding)
 		if err != nil {
 			return nil, inFile(p.path, err)
 		}

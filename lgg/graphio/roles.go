@@ -28,10 +28,12 @@ func (d *draft) useColumns(options Options) error {
 			return err
 		}
 	}
+	options.Decimal = cmp.Or(d.schema.nodeStyle().Decimal, options.Decimal)
 	columns, err := d.typeColumns(options)
 	if err != nil {
 		return err
 	}
+	d.files.Nodes.Style = styleOfNodes(d.columns, columns, d.table.ID)
 	if err := d.takeLabels(options.Label, columns); err != nil {
 		return err
 	}

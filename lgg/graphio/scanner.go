@@ -22,13 +22,14 @@ const blanks = ' '
 // Blanks around a field, empty fields at the end of a record, empty records and decoration
 // are dropped. A copy of a scanner goes on from the same place.
 type scanner struct {
-	rest      string
-	separator byte
-	tuples    bool            // A field in parentheses is one, as NetworkX writes the id (0, 1).
-	verbatim  bool            // An apostrophe before a formula is part of the text.
-	lastLine  int             // If it is set, the scan goes no further.
-	consumed  int             // Lines.
-	ctx       context.Context // Its end ends the scan.
+	rest        string
+	separator   byte
+	tuples      bool            // A field in parentheses is one, as NetworkX writes the id (0, 1).
+	verbatim    bool            // An apostrophe before a formula is part of the text.
+	keepsQuotes bool            // A quoted field is given with a quotation mark at each end.
+	lastLine    int             // If it is set, the scan goes no further.
+	consumed    int             // Lines.
+	ctx         context.Context // Its end ends the scan.
 
 	line   int      // Where the record starts, counting from 1.
 	raw    string   // The record's first line.
@@ -123,7 +124,9 @@ func (s *scanner) splitQuoted(text string) {
 		case !quoted:
 			s.add(text[:end])
 		case strings.TrimSpace(text[:end]) == "":
-			if !s.verbatim {
+			if s.keepsQuotes {
+				inside = `"` + inside + `"`
+			} else if !s.verbatim {
 				inside = cell.WithoutApostrophe(inside)
 			}
 			s.addWhole(inside)

@@ -213,6 +213,9 @@ func (r *schemaReader) takeRoles(s *schemaSet, p *setPart) error {
 		var merged, missing string
 		w.column, merged = mergeVariants(w.column)
 		w.column, missing = withoutMissingClass(w.column)
+		if missing != "" {
+			p.Layout.Unlabeled = cmp.Or(w.blank, w.style.Missing)
+		}
 		r.notes = append(r.notes, filter([]string{merged, missing}, isFilled)...)
 	}
 	cells := mapped(table.AllRows(s.rows), w.column.Marked)

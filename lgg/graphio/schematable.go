@@ -112,6 +112,7 @@ func (r *schemaReader) readTable(ctx context.Context, t *schemaTable) error {
 	} else if err != nil {
 		return inFile(files[0].name, err)
 	}
+	t.layout.File.Style = reader.styled.styleOf(t.columns)
 	d.noteCount("Skipped %s starting with # or %% as comments.", reader.commented, "line")
 	d.noteNames("Ignored the columns that the schema drops: %s.", t.layout.Dropped)
 	for _, note := range d.notes {
@@ -139,6 +140,7 @@ func (t *schemaTable) open(ctx context.Context, d *draft, files []file, options 
 	}
 	t.layout.File = r.tableFile(in.file)
 	t.layout.Headless = r.header == nil
+	r.styled = r.sampleStyle(in, r.header != nil)
 	names := append(slices.Clone(r.header), make([]string, r.width-len(r.header))...)
 	if t.Names != nil && len(t.Names) != r.width {
 		return nil, fmt.Errorf("names lists %s, and the file has %d", prose.Count(len(t.Names), "column"), r.width)
@@ -281,7 +283,7 @@ func (r *schemaReader) chooseColumns(t *schemaTable, options Options) error {
 	}
 	for _, link := range t.Links {
 		w := t.column(link.Column)
-		w.coder, w.onlyCodes = &r.sets[link.To].coder, link.Column != t.ID
+		w.coder, w.onlyCodes, w.noNode = &r.sets[link.To].coder, link.Column != t.ID, string(t.EmptyLink)
 	}
 	t.layout.Columns = filter(names,
 		func(name string) bool { return name != simulationMark && t.Columns[name].Kind != schemafile.Drop })

@@ -94,7 +94,7 @@ func (s Sources) unread(ctx context.Context, g *graph.Graph) (sentences []string
 			sentences = append(sentences, "Ignored whatever else is in the archive "+prose.Quote(name)+".")
 		} else if name == files.Edges.Name && files.Weight < len(files.Header) {
 			columns, _ := edgesLike(g, files)
-			edgesAlone, _ = isOnDisk(tableOutput(ctx, path, files.Edges.Separator, files.Header != nil, columns))
+			edgesAlone, _ = isOnDisk(formLike(files.Edges, files.Header != nil, columns).output(ctx, path, columns))
 		}
 	}
 	slices.Sort(sentences)

@@ -16,8 +16,11 @@ type tableReader struct {
 	scanner              // Of delimited text.
 	stored   []rawColumn // Of a typed format, which is read whole.
 	header   []string    // Nil if there is none.
+	headless bool        // The header of a node table was made up.
 	width    int
 	rowLines []int // Where each row that has been read starts.
+
+	styled *styleSample // It is nil for a typed format.
 
 	// The rest is for an edge table. Its ends are coded as they are read, so that they are never held as text.
 	ofEdges   bool
@@ -86,7 +89,7 @@ func (r *tableReader) readColumns(ctx context.Context, positions []int) ([]rawCo
 			columns[i].Name = r.header[at]
 		}
 		columns[i].lines = r.rowLines
-		columns[i].separator = r.separator
+		columns[i].separator, columns[i].styled = r.separator, r.styled
 	}
 	return columns, r.err
 }

@@ -32,29 +32,49 @@ var unreadable = []struct {
 }
 
 // readText returns the contents as UTF-8, with every line ended by \n or \r\n.
-func (f file) readText(ctx context.Context) (string, error) { return f.readEncoded(ctx, "") }
+func (f file) readText(ctx context.Context) (string, error) {
+	text, _, err := f.readEncoded(ctx, "")
+	return text, err
+}
+
+// A textEncoding is the one that a file turned out to have.
+type textEncoding struct {
+	name   string // It is empty for UTF-8.
+	marked bool   // The file starts with a byte-order mark.
+}
+
+var byteOrderMarks = map[string]string{"\xef\xbb\xbf": "", "\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be"}
 
 // readEncoded is readText for a file that is in the named encoding, unless it is in Unicode.
-func (f file) readEncoded(ctx context.Context, name string) (string, error) {
+func (f file) readEncoded(ctx context.Context, name string) (text string, found textEncoding, err error) {
 	for _, kind := range unreadable {
 		if kind.extension.MatchString(f.extension()) {
-			return "", errors.New(kind.advice)
+			return "", found, errors.New(kind.advice)
 		}
 	}
 	data, err := f.readBlocks(ctx, new(lineMeter).check)
 	if err != nil {
-		return "", err
+		return "", found, err
+	}
+	for mark, implied := range byteOrderMarks {
+		if bytes.HasPrefix(data, []byte(mark)) {
+			found = textEncoding{implied, true}
+		}
 	}
 	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
-		if data, err = decode(data, cmp.Or(name, declaredEncoding(data))); err != nil {
-			return "", err
+		name = cmp.Or(name, declaredEncoding(data))
+		if !found.marked {
+			found.name = name
+		}
+		if data, err = decode(data, name); err != nil {
+			return "", found, err
 		}
 	}
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	if bytes.IndexByte(data, '\n') < 0 { // Spreadsheets on the Macintosh end lines with \r alone.
 		data = bytes.ReplaceAll(data, []byte{'\r'}, []byte{'\n'})
 	}
-	return unsafe.String(unsafe.SliceData(data), len(data)), nil // Nothing else holds data.
+	return unsafe.String(unsafe.SliceData(data), len(data)), found, nil // Nothing else holds data.
 }
 
 var xmlDeclaration = regexp.MustCompile(`^<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`)

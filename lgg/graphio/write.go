@@ -89,7 +89,7 @@ func (d Destination) plainFiles(ctx context.Context, g *graph.Graph, name string
 		return []sys.File{output(ctx, d.Path, func(w *bufio.Writer) error { return write(w, g) })}, notes
 	}
 	addTable := func(path string, columns []table.Column) {
-		files = append(files, tableOutput(ctx, path, tableSeparators[name], true, columns))
+		files = append(files, tableOutput(ctx, path, tableSeparators[name], columns))
 		if name != "parquet" && notes == nil {
 			notes = formulaNotes(columns)
 		}

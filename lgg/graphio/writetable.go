@@ -29,7 +29,7 @@ func (d Destination) WriteTable(ctx context.Context, columns []table.Column, sim
 	if simulated {
 		columns = withMarkColumn(slices.Clip(columns), markedSimulation)
 	}
-	return d.lone().Write(0o666, tableOutput(ctx, d.Path, tableSeparators[name], true, columns).Fill)
+	return d.lone().Write(0o666, tableOutput(ctx, d.Path, tableSeparators[name], columns).Fill)
 }
 
 // NodeTable returns g's node table, after columns for any ids, labels and split that it lacks, as a folder's

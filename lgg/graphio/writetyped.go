@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,7 +40,7 @@ func (d Destination) typedFiles(ctx context.Context, g *graph.Graph, format stri
 	// No guarantee covers the names of the original's files.
 	w.renames = g.Origin().Released() || g.Origin().Simulated()
 	for _, t := range f.tables {
-		w.addTable(t)
+		w.addTable(f, t)
 		w.addArrays(t)
 	}
 	s := f.schema()
@@ -71,7 +72,7 @@ func (d Destination) relationFile(ctx context.Context, f *flatGraph, format stri
 		notes = append(notes, formulaNotes(columns)...)
 	}
 	notes = append(notes, "An edge table does not say how to read it. "+howToRead(r))
-	return []sys.File{tableOutput(ctx, d.Path, tableSeparators[format], true, columns)}, notes, nil
+	return []sys.File{tableOutput(ctx, d.Path, tableSeparators[format], columns)}, notes, nil
 }
 
 // lostByEdgeTable says what a graph has beyond its only relation's rows.
@@ -144,7 +145,7 @@ func (w *folderWriter) claim(name string) string {
 
 // addTable writes a table as its layout says, unless the destination names a format. Several files share
 // the rows in the proportions that they had.
-func (w *folderWriter) addTable(t *flatTable) {
+func (w *folderWriter) addTable(f *flatGraph, t *flatTable) {
 	if t.columns == nil {
 		return
 	}
@@ -152,17 +153,15 @@ func (w *folderWriter) addTable(t *flatTable) {
 	if w.renames || layout.File.Name == "" {
 		layout = graph.Layout{File: graph.TableFile{Name: t.Name + ".csv", Separator: ","}}
 	}
-	parts, separator := layout.Parts, layout.File.Separator
+	parts, form := layout.Parts, formLike(layout.File, !layout.Headless, t.columns)
 	if parts == nil {
 		parts = []graph.LayoutPart{{Name: layout.File.Name}}
 	}
 	if w.Tables != "" {
-		separator = tableSeparators[w.Tables]
+		form = tableForm{TextStyle: graph.TextStyle{Headless: layout.Headless}, separator: tableSeparators[w.Tables]}
 	}
-	t.Separator = separator
-	if separator != "" && layout.Headless {
-		t.Names = table.Table{Columns: t.columns}.Names()
-	}
+	form = t.declare(f, form)
+	separator := form.separator
 	if separator != "" && w.notes == nil {
 		w.notes = formulaNotes(t.columns)
 	}
@@ -181,8 +180,39 @@ func (w *folderWriter) addTable(t *flatTable) {
 		}
 		name := w.claim(w.withExtension(parts[i].Name, separator))
 		t.Files, first = append(t.Files, name), end
-		w.files = append(w.files, tableOutput(w.ctx, w.join(name), separator, t.Names == nil, columns))
+		w.files = append(w.files, form.output(w.ctx, w.join(name), columns))
 	}
+}
+
+// declare says in the schema how to read a table of some form. It returns the form less what no schema can say.
+func (t *flatTable) declare(f *flatGraph, form tableForm) tableForm {
+	if form.separator == "" {
+		return form
+	}
+	t.Separator, t.Decimal = form.separator, form.Decimal
+	if !form.ByteOrderMark {
+		t.Encoding = form.Encoding
+	}
+	names := table.Table{Columns: t.columns}.Names()
+	if form.Headless {
+		t.Names = names
+	} else if !slices.Equal(mapped(t.columns, form.heading), names) {
+		t.Names, t.Header = names, "yes"
+	}
+	form.Cells, form.links = maps.Clone(form.Cells), map[string]bool{}
+	for _, link := range t.Links {
+		style := form.Cells[link.Column]
+		isID := func(link schemafile.Link) bool { return slices.Contains(f.ids[link.To].Cells(), style.Missing) }
+		switch mark := schemafile.Word(style.Missing); {
+		case mark == "":
+		case cmp.Or(t.EmptyLink, mark) == mark && !slices.ContainsFunc(t.Links, isID):
+			t.EmptyLink, form.links[link.Column] = mark, true
+		default:
+			style.Missing = ""
+			form.Cells[link.Column] = style
+		}
+	}
+	return form
 }
 
 func (w *folderWriter) withExtension(name, separator string) string {

@@ -55,8 +55,8 @@ func TestAFolderGetsTheSameFilesAndColumns(t *testing.T) {
 	got := filesIn(folder)
 	check.Equal(t, "files", slices.Sorted(maps.Keys(got)),
 		strings.Fields(".lgg-files graph.toml lgg.json matches.tsv players.csv"))
+	check.Equal(t, "matches", got["matches.tsv"], league["matches.tsv"])
 	quoted := strings.Replace(league["matches.tsv"], "$1,200.50", `"$1,200.50"`, 1)
-	check.Equal(t, "matches", got["matches.tsv"], quoted)
 	check.Equal(t, "players", got["players.csv"], "hand,player_id,coach_id,club,dob,email,age,pro\n"+
 		"L,1,,North,19970420,ann@example.org,27,yes\nR,2,1,South,20010101,\"'=bob\",,no\n"+
 		"R,3,1,North,,cy@example.org,30,no\n")

@@ -12,8 +12,9 @@ import (
 
 // A Notation says how a column's dates or numbers are spelled, beyond what its Layout can. It changes no value.
 type Notation struct {
-	// Layout and Midnight take the place of the column's Layout: for every time, and for those at midnight.
+	// These take the place of the column's Layout: for every time, for whole minutes, and for those at midnight.
 	Layout   string `json:"layout,omitempty"`
+	Minutes  string `json:"minutes,omitempty"`
 	Midnight string `json:"midnight,omitempty"`
 	// Months take the place of Jan to Dec. A name that repeats, as Q1 does, stands for the first of its months.
 	Months [12]string `json:"months,omitzero"`
@@ -35,6 +36,7 @@ type Notation struct {
 	BareWholes bool   `json:"bare_wholes,omitempty"` // unless it is whole and this is set.
 	Thousands  string `json:"thousands,omitempty"`   // The mark, if there is one.
 	Lakhs      bool   `json:"lakhs,omitempty"`       // 12,34,567, as in India.
+	Width      int    `json:"width,omitempty"`       // Zeros fill the whole part up to so many digits, as in 007.
 }
 
 // MaxDecimals is the most decimals that a [Notation] may ask for.
@@ -47,6 +49,7 @@ func (n *Notation) Check() error {
 		return nil
 	}
 	if n.Decimals < 0 || n.Decimals > MaxDecimals || n.FirstYear < 0 || n.FirstYear > 9900 ||
+		n.Width < 0 || n.Width > MaxDecimals ||
 		n.Offset < -2*secondsPerDay || n.Offset > 2*secondsPerDay {
 		return errors.New("has a notation with impossible decimals, years or time zone")
 	}
@@ -75,6 +78,7 @@ func (n *Notation) formatNumber(plain string) string {
 		pattern = cmp.Or(n.Negative, "-"+pattern)
 	}
 	whole, fraction, _ := strings.Cut(digits, ".")
+	whole = strings.Repeat("0", max(0, n.Width-len(whole))) + whole
 	step := 3
 	if n.Lakhs {
 		step = 2
@@ -98,6 +102,9 @@ func (n *Notation) formatTime(layout string, t time.Time) string {
 	layout = cmp.Or(n.Layout, layout)
 	if n.Offset != 0 || n.Zone != "" {
 		t = t.In(time.FixedZone(n.Zone, n.Offset))
+	}
+	if n.Minutes != "" && t.Second()+t.Nanosecond() == 0 {
+		layout = n.Minutes
 	}
 	if hour, minute, second := t.Clock(); n.Midnight != "" && hour+minute+second+t.Nanosecond() == 0 {
 		layout = n.Midnight
@@ -126,6 +133,9 @@ func (c Column) ParseTime(cell string) (time.Time, error) {
 		cell, _ = n.InEnglish(cell)
 	}
 	t, err := parseInNamedZone(layout, cell)
+	if err != nil && n.Minutes != "" {
+		t, err = parseInNamedZone(n.Minutes, cell)
+	}
 	if err != nil && n.Midnight != "" {
 		t, err = time.ParseInLocation(n.Midnight, cell, time.FixedZone(n.Zone, n.Offset))
 	}

@@ -111,7 +111,7 @@ func endOfLink(r graph.Relation, count int, rows []int32) End {
 }
 
 func ofRelation(r graph.Relation) Table {
-	edges := slices.Concat(r.Edges, r.Incomplete.Edges)
+	edges, values := r.WithIncomplete()
 	from := End{Name: r.Ends[0], Set: r.From, Nodes: make([]int32, len(edges))}
 	to := End{Name: r.Ends[1], Set: r.To, Nodes: make([]int32, len(edges))}
 	if from.Name == "" || to.Name == "" {
@@ -122,7 +122,7 @@ func ofRelation(r graph.Relation) Table {
 	}
 	return Table{
 		Name: r.Name, OfEdges: true, Directed: r.Directed, Ends: []End{from, to}, Clock: r.Clock, Public: r.Public,
-		Rows: Graph(stacked(r.Table, r.Incomplete.Table, len(r.Incomplete.Edges)), len(edges)).WithName(r.Name),
+		Rows: Graph(values, len(edges)).WithName(r.Name),
 	}
 }
 
@@ -131,34 +131,6 @@ func Graph(t table.Table, rows int) *graph.Graph {
 	g, _ := graph.New(rows, nil)
 	g, _ = g.WithTable(t)
 	return g
-}
-
-// stacked returns a table with so many rows of another below it. What the other lacks is missing there.
-func stacked(top, bottom table.Table, rows int) table.Table {
-	if rows == 0 {
-		return top
-	}
-	top.Columns = slices.Clone(top.Columns)
-	for i, c := range top.Columns {
-		below, absent := bottom.Column(c.Name)
-		if absent != nil {
-			below = c.Rows(slices.Repeat([]int{-1}, rows))
-		}
-		missing := make([]bool, 0, c.Len()+rows)
-		for _, part := range []table.Column{c, below} {
-			for row := range part.Len() {
-				missing = append(missing, !part.Has(row))
-			}
-		}
-		if c.Kind != below.Kind || !slices.Equal(c.Levels, below.Levels) {
-			c = table.Column{Name: c.Name, Kind: table.Text, Texts: c.Cells()}
-			below = table.Column{Texts: below.Cells()}
-		}
-		c.Missing, c.Integers = missing, slices.Concat(c.Integers, below.Integers)
-		c.Reals, c.Texts = slices.Concat(c.Reals, below.Reals), slices.Concat(c.Texts, below.Texts)
-		top.Columns[i] = c
-	}
-	return top
 }
 
 // A Pair is an original and a synthetic graph, in that order, with their tables.

@@ -41,6 +41,8 @@ type Table struct {
 	Rules   []string          `toml:"rules"`
 	Public  bool              `toml:"public"`
 
+	EmptyLink Word `toml:"empty_link"` // What a link has in place of no id.
+
 	Label     string `toml:"label"`
 	Unlabeled Word   `toml:"unlabeled"`
 	Split     string `toml:"split"`

@@ -50,7 +50,8 @@ func (t *Table) write(w *lines) {
 	for _, e := range (inline{
 		{"file", files}, {"separator", t.Separator}, {"encoding", t.Encoding}, {"header", string(t.Header)},
 		{"names", t.Names}, {"dates", t.Dates}, {"decimal", t.Decimal},
-		{"id", t.ID}, {"links", links}, {"directed", t.Directed}, {"weight", t.Weight},
+		{"id", t.ID}, {"links", links}, {"empty_link", string(t.EmptyLink)},
+		{"directed", t.Directed}, {"weight", t.Weight},
 		{"time", t.Time}, {"unit", t.Unit}, {"dated", t.Dated},
 		{"label", t.Label}, {"unlabeled", string(t.Unlabeled)}, {"split", t.Split}, {"arrays", arrays},
 		{"rules", t.Rules}, {"public", t.Public},
