@@ -36,7 +36,7 @@ func (p *plan) drawDegrees(ctx context.Context, bands []band, stubs []int, rng *
 		}
 		var whole rounder
 		for i, v := range members {
-			v.degree = int32(min(max(1, whole.next(degrees[i])), most))
+			v.degree = int32(min(max(1, whole.Next(degrees[i])), most))
 			spare[v.block] -= int(v.degree)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/tally"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -34,16 +35,16 @@ func (c *parameters) plan(ctx context.Context, n int, rng *rand.Rand) *plan {
 	scale := float64(n) / float64(c.nodes())
 	sizes := make(histogram, len(c.Tiles))
 	for i, t := range c.Tiles {
-		sizes[i] = entry{i, t.Kinds.total()}
+		sizes[i] = tally.Entry{Key: i, Count: t.Kinds.Total()}
 	}
 	size := make([]int, len(c.Tiles))
-	for _, i := range sizes.sample(n, rng) {
+	for _, i := range sizes.Sample(n, rng) {
 		size[i]++
 	}
 	blockOf, blocks := c.mergeTiles(scale)
 	p := &plan{nodes: make([]node, 0, n), blockOf: blockOf, blockTriangles: make([]float64, blocks)}
 	for i, t := range c.Tiles {
-		kinds, bands := t.Kinds.sample(size[i], rng), t.Bands.sample(size[i], rng)
+		kinds, bands := t.Kinds.Sample(size[i], rng), t.Bands.Sample(size[i], rng)
 		shuffle(bands, rng)
 		for j, kind := range kinds {
 			v := node{block: blockOf[i], band: -1, tile: int32(i), kind: kind}
@@ -76,9 +77,9 @@ func (p *plan) scaleEdges(c *parameters, scale float64) (stubs []int) {
 	}
 	for i, t := range c.Tiles {
 		for _, e := range t.Edges {
-			r, s := p.blockOf[i], p.blockOf[e.key]
+			r, s := p.blockOf[i], p.blockOf[e.Key]
 			if t.Components == 0 && bears[r] && bears[s] {
-				wanted[min(r, s)][max(r, s)] += scale * float64(e.count)
+				wanted[min(r, s)][max(r, s)] += scale * float64(e.Count)
 			}
 		}
 	}
@@ -89,7 +90,7 @@ func (p *plan) scaleEdges(c *parameters, scale float64) (stubs []int) {
 			if x == 0 {
 				continue
 			}
-			if edges := whole.next(x); edges > 0 {
+			if edges := whole.Next(x); edges > 0 {
 				p.blockPairs = append(p.blockPairs, blockPair{r, s, edges})
 				p.edges += edges
 				stubs[r] += edges
@@ -144,16 +145,16 @@ func (c *parameters) mergeTiles(scale float64) (blockOf []int32, blocks int) {
 	edges, sizes := grid[float64](tiles, tiles), make([]float64, tiles)
 	for r, t := range c.Tiles {
 		blockOf = append(blockOf, int32(r))
-		sizes[r] = scale * float64(t.Kinds.total())
+		sizes[r] = scale * float64(t.Kinds.Total())
 		for _, e := range t.Edges {
-			edges[r][e.key], edges[e.key][r] = float64(e.count), float64(e.count)
+			edges[r][e.Key], edges[e.Key][r] = float64(e.Count), float64(e.Count)
 		}
 	}
 	for merged := true; merged; {
 		merged = false
 		for r, t := range c.Tiles {
 			degree := scale * stubs[r] / sizes[r]
-			if int(blockOf[r]) != r || sizes[r] >= min(0.75*float64(t.Kinds.total()), 5+2*degree) {
+			if int(blockOf[r]) != r || sizes[r] >= min(0.75*float64(t.Kinds.Total()), 5+2*degree) {
 				continue
 			}
 			host, best := -1, 0.0

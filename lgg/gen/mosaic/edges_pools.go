@@ -11,9 +11,9 @@ type pool struct{ first, nodes, components, edges, triangles int }
 
 func newPool(t tile, first, nodes int) pool {
 	scaled := func(count int) int {
-		return int(math.Round(float64(count) * float64(nodes) / float64(t.Kinds.total())))
+		return int(math.Round(float64(count) * float64(nodes) / float64(t.Kinds.Total())))
 	}
-	p := pool{first, nodes, min(max(1, scaled(t.Components)), nodes), scaled(t.Edges.total()), scaled(t.Triangles)}
+	p := pool{first, nodes, min(max(1, scaled(t.Components)), nodes), scaled(t.Edges.Total()), scaled(t.Triangles)}
 	p.edges = max(p.edges, nodes-p.components)
 	return p
 }
@@ -55,7 +55,7 @@ func (g *mutableGraph) wirePool(ctx context.Context, p pool) {
 		for v := 1; v < size; v++ {
 			g.link(int32(first+v), below(v))
 		}
-		for edges := whole.next(min(1, extra/max(1, room)) * pairsOf(size-1)); edges > 0 && ctx.Err() == nil; edges-- {
+		for edges := whole.Next(min(1, extra/max(1, room)) * pairsOf(size-1)); edges > 0 && ctx.Err() == nil; edges-- {
 			deficit += float64(p.triangles) / extra
 			bestU, bestV, gain := int32(-1), int32(-1), math.Inf(1)
 			for try := 0; try < tries*size && (bestU < 0 || try < tries && math.Abs(gain-deficit) > 0.5); try++ {

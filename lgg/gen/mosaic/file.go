@@ -60,7 +60,7 @@ func (c *parameters) check(name string) error {
 		return fmt.Errorf("the model has more than %d nodes", graph.MaxNodes)
 	}
 	for i, k := range c.Kinds {
-		if !k.Edges.keyed(i, len(c.Kinds)) {
+		if !k.Edges.Keyed(i, len(c.Kinds)) {
 			return fmt.Errorf("kind %d may have edges only to itself and to later kinds", i)
 		}
 	}
@@ -69,7 +69,7 @@ func (c *parameters) check(name string) error {
 		if !within(b.Mean, 0, most) || !within(b.Deviation, 0, most) || b.Triangles < 0 {
 			return fmt.Errorf("band %d has a negative number, or degrees beyond the number of nodes", i)
 		}
-		if !b.Edges.keyed(i, len(c.Bands)) {
+		if !b.Edges.Keyed(i, len(c.Bands)) {
 			return fmt.Errorf("band %d may have edges only to itself and to later bands", i)
 		}
 	}
@@ -85,19 +85,19 @@ func (c *parameters) check(name string) error {
 }
 
 func (c *parameters) checkTile(i int, t tile) error {
-	size := t.Kinds.total()
+	size := t.Kinds.Total()
 	switch {
-	case size == 0 || !t.Kinds.keyed(0, len(c.Kinds)):
+	case size == 0 || !t.Kinds.Keyed(0, len(c.Kinds)):
 		return errors.New("needs nodes, of kinds that the model has")
-	case !t.Edges.keyed(i, len(c.Tiles)):
+	case !t.Edges.Keyed(i, len(c.Tiles)):
 		return errors.New("may have edges only to itself and to later tiles")
-	case float64(t.Edges.total()) > float64(size)*float64(c.nodes()):
+	case float64(t.Edges.Total()) > float64(size)*float64(c.nodes()):
 		return errors.New("has more edges than its nodes can bear")
 	case t.Triangles < 0 || t.Components < 0 || t.Components > size:
 		return errors.New("has a negative count, or more components than nodes")
-	case t.Components == 0 && (t.Bands == nil || !t.Bands.keyed(0, len(c.Bands))):
+	case t.Components == 0 && (t.Bands == nil || !t.Bands.Keyed(0, len(c.Bands))):
 		return errors.New("needs degrees, in bands that the model has")
-	case t.Components > 0 && (t.Bands != nil || !t.Edges.keyed(i, i+1)):
+	case t.Components > 0 && (t.Bands != nil || !t.Edges.Keyed(i, i+1)):
 		return errors.New("is a pool, so it can have no bands, and no edges to other tiles")
 	}
 	return nil
@@ -162,11 +162,6 @@ func (m *marginal) valid() bool {
 		}
 	}
 	return true
-}
-
-// keyed reports whether the keys are from lo up to but not including hi.
-func (h histogram) keyed(lo, hi int) bool {
-	return len(h) == 0 || h[0].key >= lo && h[len(h)-1].key < hi
 }
 
 // has reports whether the list has n > 0 numbers of moderate size.

@@ -75,12 +75,12 @@ func TestNoGroupIsSmallerThanMinGroup(t *testing.T) {
 		m := fitted(t, Mosaic{MinGroup: k}, check.Must(check.Must(g.WithLabels(labels)).WithFeatures(x)))
 		groups, kinds, bands := []int{}, make([]int, len(m.Kinds)), make([]int, len(m.Bands))
 		for _, tile := range m.Tiles {
-			groups = append(groups, tile.Kinds.total())
+			groups = append(groups, tile.Kinds.Total())
 			for _, e := range tile.Kinds {
-				kinds[e.key] += e.count
+				kinds[e.Key] += e.Count
 			}
 			for _, e := range tile.Bands {
-				bands[e.key] += e.count
+				bands[e.Key] += e.Count
 			}
 		}
 		for b, band := range m.Bands {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/strata"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/tally"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
@@ -103,7 +104,7 @@ func matchMixing(ctx context.Context, g *graph.Graph, at membership, blockOf []i
 			surplus[k] += sign
 		}
 	}
-	var moved []entry
+	var moved []tally.Entry
 	n := g.NumNodes()
 	for sweep, before := 0, math.Inf(1); sweep < mostSweeps && m.gains(before, 0.02, g.NumEdges()); sweep++ {
 		before = m.loss
@@ -124,7 +125,7 @@ func matchMixing(ctx context.Context, g *graph.Graph, at membership, blockOf []i
 				if surplus[k] != 0 {
 					m.add(from, k, -surplus[k])
 					m.add(to, k, surplus[k])
-					moved = append(moved, entry{int(k), int(surplus[k])})
+					moved = append(moved, tally.Entry{Key: int(k), Count: int(surplus[k])})
 					surplus[k] = 0
 				}
 			}
@@ -134,8 +135,8 @@ func matchMixing(ctx context.Context, g *graph.Graph, at membership, blockOf []i
 				continue
 			}
 			for _, e := range moved {
-				m.add(from, int32(e.key), float64(e.count))
-				m.add(to, int32(e.key), -float64(e.count))
+				m.add(from, int32(e.Key), float64(e.Count))
+				m.add(to, int32(e.Key), -float64(e.Count))
 			}
 			m.loss = loss
 		}

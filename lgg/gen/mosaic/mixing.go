@@ -12,7 +12,7 @@ type mixingLoss struct {
 func newMixingLoss(wanted []histogram, edges int, homophilyWeight float64) *mixingLoss {
 	groups, total := len(wanted), 0.0
 	for _, h := range wanted {
-		total += float64(h.total())
+		total += float64(h.Total())
 	}
 	if groups < 2 || total == 0 {
 		return nil
@@ -20,7 +20,7 @@ func newMixingLoss(wanted []histogram, edges int, homophilyWeight float64) *mixi
 	m := &mixingLoss{excess: grid[float64](groups, groups), weight: grid[float64](groups, groups)}
 	for r, h := range wanted {
 		for _, e := range h {
-			m.excess[r][e.key] = -float64(e.count) * float64(edges) / total
+			m.excess[r][e.Key] = -float64(e.Count) * float64(edges) / total
 		}
 		for s, excess := range m.excess[r] {
 			m.weight[r][s] = 1 / (10 - excess)

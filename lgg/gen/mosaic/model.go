@@ -66,14 +66,14 @@ func (m *Model) Size() int { return m.params.nodes() }
 
 func (c *parameters) nodes() (nodes int) {
 	for _, t := range c.Tiles {
-		nodes += t.Kinds.total()
+		nodes += t.Kinds.Total()
 	}
 	return nodes
 }
 
 func (c *parameters) edges() (edges int) {
 	for _, t := range c.Tiles {
-		edges += t.Edges.total()
+		edges += t.Edges.Total()
 	}
 	return edges
 }
@@ -83,8 +83,8 @@ func (c *parameters) stubs() []float64 {
 	stubs := make([]float64, len(c.Tiles))
 	for r, t := range c.Tiles {
 		for _, e := range t.Edges {
-			stubs[r] += float64(e.count)
-			stubs[e.key] += float64(e.count)
+			stubs[r] += float64(e.Count)
+			stubs[e.Key] += float64(e.Count)
 		}
 	}
 	return stubs

@@ -155,7 +155,7 @@ func (c *parameters) fitPublic(ctx context.Context, g *graph.Graph, eps float64,
 			for _, v := range group {
 				at.tile[v] = int32(len(c.Tiles))
 			}
-			c.Tiles = append(c.Tiles, tile{Kinds: histogram{{kind, len(group)}}})
+			c.Tiles = append(c.Tiles, tile{Kinds: histogram{{Key: kind, Count: len(group)}}})
 		}
 	}
 	if ctx.Err() != nil {

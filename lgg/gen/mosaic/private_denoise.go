@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/tally"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
 )
 
@@ -14,12 +15,12 @@ import (
 func (c *parameters) setEdges(counts []int) {
 	num.NormSub(counts)
 	for r := range c.Tiles {
-		row, size := make([]int, len(c.Tiles)), c.Tiles[r].Kinds.total()
+		row, size := make([]int, len(c.Tiles)), c.Tiles[r].Kinds.Total()
 		row[r] = min(counts[r*(r+1)/2+r], int(pairsOf(size)))
 		for s := r + 1; s < len(row); s++ {
-			row[s] = min(counts[s*(s+1)/2+r], size*c.Tiles[s].Kinds.total())
+			row[s] = min(counts[s*(s+1)/2+r], size*c.Tiles[s].Kinds.Total())
 		}
-		c.Tiles[r].Edges = newHistogram(row)
+		c.Tiles[r].Edges = tally.New(row)
 	}
 }
 
@@ -41,14 +42,14 @@ func (c *parameters) setBands(counts []int, noise float64, n int) {
 	}
 	c.Bands = append(c.Bands, band{From: starts[top]})
 	for i := range c.Tiles {
-		c.Tiles[i].Bands = newHistogram(sizes)
+		c.Tiles[i].Bands = tally.New(sizes)
 	}
 }
 
 // setHubs gives the top band its mean, and the deviation of an exponential tail.
 func (c *parameters) setHubs(beyond, n int) {
 	top, sizes := &c.Bands[len(c.Bands)-1], c.Tiles[0].Bands
-	excess := min(float64(max(0, beyond))/float64(sizes[len(sizes)-1].count), float64(n-1-top.From))
+	excess := min(float64(max(0, beyond))/float64(sizes[len(sizes)-1].Count), float64(n-1-top.From))
 	top.Mean = min(round(float64(top.From)+excess), float64(n-1))
 	top.Deviation = math.Floor(excess)
 }
@@ -60,7 +61,7 @@ func (c *parameters) shareTriangles(triangles float64, n int) {
 	c.Targets.Triangles = new(round(triangles / float64(n)))
 	var whole rounder
 	for r := range c.Tiles {
-		c.Tiles[r].Triangles = whole.next(triangles * stubs[r] / max(1, total))
+		c.Tiles[r].Triangles = whole.Next(triangles * stubs[r] / max(1, total))
 	}
 }
 

@@ -92,8 +92,8 @@ func TestTheAuditorPassesTilesInASecretOrderAndRefutesThemInTheFilesOrder(t *tes
 		return check.Must(trial.Function(t.Context(), claim, func(g *graph.Graph, src *noise.Source) float64 {
 			inside := 0
 			for r, tile := range fit(g, src).params.Tiles {
-				if len(tile.Edges) > 0 && tile.Edges[0].key == r {
-					inside += tile.Edges[0].count
+				if len(tile.Edges) > 0 && tile.Edges[0].Key == r {
+					inside += tile.Edges[0].Count
 				}
 			}
 			return float64(inside)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/tally"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -48,7 +49,7 @@ func (s Sketch) Sample(ctx context.Context, n int, src random.Source) (*graph.Gr
 	for r, row := range edges {
 		c.Classes = append(c.Classes, strconv.Itoa(r))
 		c.Tiles = append(c.Tiles, tile{
-			Kinds: histogram{{r, size}}, Bands: histogram{{0, size}}, Edges: newHistogram(row), Triangles: triangles,
+			Kinds: histogram{{Key: r, Count: size}}, Bands: histogram{{Key: 0, Count: size}}, Edges: tally.New(row), Triangles: triangles,
 		})
 	}
 	return (&Model{params: c}).Sample(ctx, n, src)

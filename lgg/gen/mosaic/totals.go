@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/tally"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
@@ -52,7 +53,7 @@ func (c *parameters) fitTotals(
 				c.Bands[b].Triangles += int(triangles.Least[v])
 			}
 		}
-		t.Kinds, t.Bands = newHistogram(kinds), newHistogram(bands)
+		t.Kinds, t.Bands = tally.New(kinds), tally.New(bands)
 		c.Tiles = append(c.Tiles, t)
 	}
 
@@ -90,15 +91,15 @@ func edgesBetween(g *graph.Graph, of []int32, groups int, weights []float64) []h
 	for r, row := range blurred {
 		for s, x := range row {
 			if x > 0 {
-				count := whole.next(x * edges / weight)
+				count := whole.Next(x * edges / weight)
 				if count == 0 && counts[r][s] == 0 { // Tiles that were joined stay so.
 					count = 1
-					whole.carry--
+					whole.Carry--
 				}
 				counts[r][s] += count
 			}
 		}
-		histograms[r] = newHistogram(counts[r])
+		histograms[r] = tally.New(counts[r])
 	}
 	return histograms
 }
