@@ -19,26 +19,49 @@ type association struct {
 	Covariances []float64 `json:"covariances"`
 }
 
-const toDegreeRank, toLabel, toDegree = -1, -2, -3
+// The given columns count down from toGiven.
+const toDegreeRank, toLabel, toDegree, toGiven = -1, -2, -3, -4
 
-// mostAssociations bounds the work for each value of a wide table.
-const mostAssociations = 12
+// These bound the work for each value of a wide table. A typed graph's smaller tables have the second bound.
+const usualAssociations, mostAssociations = 12, 64
+
+// fitAssociations relates each column that was observed to the covariates and to those before it in a sequence.
+func (m *Model) fitAssociations(
+	ctx context.Context, g *graph.Graph, seen []*observed, known map[int]*variable, sequence []int, above [][]int,
+) error {
+	most := usualAssociations
+	if m.Given != nil {
+		most = max(most+most/2, min(mostAssociations, 50_000/g.NumNodes()))
+	}
+	for _, i := range sequence {
+		if c := &m.Columns[i]; seen[i] != nil && ctx.Err() == nil {
+			own := c.variable(seen[i].values)
+			c.Above = above[i]
+			c.Associations = own.strongestAssociations(known, seen[i].k, most)
+			c.Autocorrelation = rounded(own.autocorrelation(g))
+			known[i] = own
+			m.Sequence = append(m.Sequence, i)
+		}
+	}
+	return ctx.Err()
+}
 
 // strongestAssociations returns those with the degree and the label, and the strongest of those with known columns.
-func (v *variable) strongestAssociations(known map[int]*variable, k int) (all []association) {
+func (v *variable) strongestAssociations(known map[int]*variable, k, most int) (all []association) {
 	strength := map[int]float64{}
 	for _, to := range slices.Sorted(maps.Keys(known)) {
 		covariances := v.covariances(known[to], k)
 		byChance := float64(len(covariances)) / float64(len(v.cells))
-		strength[to] = floats.Dot(covariances, covariances) - byChance
+		if strength[to] = floats.Dot(covariances, covariances) - byChance; to < 0 && to > toGiven {
+			strength[to] = math.Inf(1)
+		}
 		for i, x := range covariances {
 			covariances[i] = rounded(x)
 		}
 		all = append(all, association{to, covariances})
 	}
-	stronger := func(a, b association) int { return cmp.Compare(strength[b.To], strength[a.To]) }
-	slices.SortStableFunc(all[-toDegree:], stronger)
-	return all[:min(len(all), mostAssociations)]
+	slices.SortStableFunc(all, func(a, b association) int { return cmp.Compare(strength[b.To], strength[a.To]) })
+	return all[:min(len(all), most)]
 }
 
 func rounded(x float64) float64 { return math.Round(x*1e3)/1e3 + 0 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/cart"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
@@ -22,16 +23,69 @@ import (
 // original took from its own. Labels of classes that the model lacks are removed. A nil model does nothing.
 //
 // Time O(n log n + m) for each column.
-func (m *Model) Assign(ctx context.Context, g *graph.Graph, _ given.Rows, src random.Source) (*graph.Graph, error) {
+func (m *Model) Assign(ctx context.Context, g *graph.Graph, known given.Rows, src random.Source) (*graph.Graph, error) {
 	if m == nil {
 		return g, ctx.Err()
 	}
 	n := g.NumNodes()
-	bytes := float64(n) * float64(64*len(m.Columns)+16*mostAssociations)
-	if err := sys.CheckMemory("a node table of "+prose.Count(n, "row"), bytes); err != nil {
+	if err := checkKnown(known, n); err != nil {
 		return nil, err
 	}
-	known := m.covariates(g)
+	if err := sys.CheckMemory("a table of "+prose.Count(n, "row"), float64(n)*m.bytesPerRow()); err != nil {
+		return nil, err
+	}
+	features, err := m.features(known, m.classesOf(g))
+	if err != nil {
+		return nil, err
+	}
+	drawn, all := make([][]float64, len(m.Columns)), chainsOf(known)
+	if m.Trees {
+		err = m.drawTrees(ctx, drawn, features, all, src)
+	} else {
+		err = m.anneal(ctx, drawn, g, m.covariates(g, features), src)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for i, c := range m.Columns {
+		if c.Repeats != nil {
+			drawn[i] = drawNameRepeats(c.Repeats, all, n, src.For("repeats").At(i).Rand())
+		} else if drawn[i] == nil {
+			drawn[i] = slices.Repeat([]float64{absent}, n)
+		}
+	}
+	return m.attach(g, drawn, src)
+}
+
+func (m *Model) bytesPerRow() float64 {
+	if m.Trees {
+		return float64(32*len(m.Columns) + len(m.Given) + 100)
+	}
+	return float64(64*len(m.Columns) + 32*len(m.Given) + 16*usualAssociations)
+}
+
+// drawTrees fills in the values of each column of the sequence.
+func (m *Model) drawTrees(
+	ctx context.Context, drawn [][]float64, features []cart.Feature, all chains, src random.Source,
+) error {
+	n := len(features[0].Codes)
+	for _, i := range m.Sequence {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		c := &m.Columns[i]
+		spots := c.drawSpots(c.Tree.route(features[:min(len(features), mostFeatures)], n), all, src.At(i).Rand())
+		drawn[i] = valuesOf(spots, c.pools(n))
+		features = append(features, c.feature(cellsOf(spots)))
+	}
+	return nil
+}
+
+// anneal fills in the values of each column of the sequence.
+func (m *Model) anneal(
+	ctx context.Context, drawn [][]float64, g *graph.Graph, known map[int]*variable, src random.Source,
+) error {
+	n := g.NumNodes()
 	floors := make([][]float64, len(m.Columns))
 	communities := sync.OnceValues(func() (stats.Partition, error) {
 		return stats.Communities(ctx, g, src.For("communities"))
@@ -44,17 +98,18 @@ func (m *Model) Assign(ctx context.Context, g *graph.Graph, _ given.Rows, src ra
 		if floors[i] == nil && c.Autocorrelation > known[i].autocorrelation(g)+0.25 {
 			parts, err := communities() // Swaps are slow to build large regions, and quick to blur them.
 			if err != nil {
-				return nil, err
+				return err
 			}
 			known[i].sortBy(parts.Of)
 			temperature, cooling = 0.3, 0.975
 		}
 		newAnnealer(known[i], c, known, g, floors[i]).run(ctx, temperature, cooling, rng)
 		if ctx.Err() != nil {
-			return nil, ctx.Err()
+			return ctx.Err()
 		}
+		drawn[i] = known[i].values()
 	}
-	return m.attach(g, known, src)
+	return nil
 }
 
 // floors returns the least value that each node may hold, or nil if there is no order to keep.
@@ -83,6 +138,7 @@ func (c column) draw(n int, floors []float64, rng *rand.Rand) *variable {
 	present := n - int(math.Round(c.Missing*float64(n)))
 	if c.Curve != nil {
 		sorted = c.Curve.quantiles(present)
+		slices.Sort(sorted)
 	} else {
 		sorted = num.Apportion[float64](c.Levels.Counts, present)
 	}
@@ -104,10 +160,7 @@ func (c column) draw(n int, floors []float64, rng *rand.Rand) *variable {
 		nodes[i], nodes[j] = nodes[j], nodes[i]
 		values[nodes[i]] = x
 	}
-	if c.Curve != nil {
-		return rankVariable(values, c.Groups)
-	}
-	return levelVariable(levelsOf(values), c.Groups)
+	return c.variable(values)
 }
 
 // sortBy moves the values that are present so that they ascend from one part of the nodes to the next.
@@ -139,14 +192,14 @@ func levelsOf(values []float64) []int32 {
 }
 
 // attach turns what was drawn into g's table.
-func (m *Model) attach(g *graph.Graph, drawn map[int]*variable, src random.Source) (_ *graph.Graph, err error) {
+func (m *Model) attach(g *graph.Graph, drawn [][]float64, src random.Source) (_ *graph.Graph, err error) {
 	n, classes := g.NumNodes(), m.classesOf(g)
 	if g, err = g.WithLabels(graph.Labels{Of: classes, Classes: m.Classes}); err != nil {
 		return nil, err
 	}
 	var t table.Table
 	for i, c := range m.Columns {
-		values := drawn[i].values(n)
+		values := drawn[i]
 		made := c.column(values, classes, src.At(i))
 		t.Columns = append(t.Columns, made)
 		switch {
@@ -165,7 +218,7 @@ func (m *Model) attach(g *graph.Graph, drawn map[int]*variable, src random.Sourc
 	}
 	for i, c := range m.Columns { // A key may come after a column that refers to it.
 		if r := c.Reference; r != nil {
-			of, key := levelsOf(drawn[i].values(n)), r.key(t.Columns, n)
+			of, key := levelsOf(drawn[i]), r.key(t.Columns, n)
 			made := r.column(c.Kind, of, len(c.Levels.Counts), key, src.For("targets").At(i).Rand())
 			made.Name, made.Identifier = c.Name, c.Identifier && made.Kind == c.Kind
 			t.Columns[i] = made
@@ -175,15 +228,6 @@ func (m *Model) attach(g *graph.Graph, drawn map[int]*variable, src random.Sourc
 		return g, err
 	}
 	return g.WithTableFeatures()
-}
-
-// values returns those of n nodes, which are all absent if v is nil.
-func (v *variable) values(n int) []float64 {
-	values := slices.Repeat([]float64{absent}, n)
-	for node := 0; node < n && v != nil; node++ {
-		values[node] = v.cells[node].value
-	}
-	return values
 }
 
 func (l *levels) split(of []int32) []graph.Role {
@@ -208,6 +252,12 @@ func (c column) column(values []float64, classes []int32, src random.Source) tab
 		made = c.Pseudonyms.column(len(rows))
 		if c.Identifier && c.Kind == table.Real && made.Kind == table.Integer {
 			made = table.Column{Kind: table.Real, Reals: numbersOf(made)}
+		}
+		if c.Kind == table.Category && c.Use != table.AsID {
+			made = asKind(c.Kind, made.Cells())
+		}
+		for v := 0; v < len(rows) && c.Repeats != nil; v++ {
+			rows[v] = int(values[v])
 		}
 		missing := int(math.Round(c.Missing * float64(len(rows))))
 		for _, v := range src.Shuffled(len(rows))[:missing] {
@@ -240,5 +290,6 @@ func (c column) column(values []float64, classes []int32, src random.Source) tab
 		}
 	}
 	made.Name, made.Layout, made.Notation, made.Identifier = c.Name, c.Layout, c.Notation, c.Identifier
+	made.Known = c.Known
 	return made.Rows(rows)
 }

@@ -19,13 +19,19 @@ func (m *Model) Check() error {
 		return errors.New("the table's classes need a group each, and one more")
 	}
 	widths := map[int]int{toDegreeRank: missingScore + 1, toLabel: int(slices.Max(m.Groups)) + 1, toDegree: 1}
-	for _, i := range m.Sequence {
+	for i, p := range m.Given {
+		if widths[toGiven-i] = p.width(); !p.valid() {
+			return fmt.Errorf("the given column %s is damaged", prose.Quote(p.Name))
+		}
+	}
+	for turn, i := range m.Sequence {
 		if i < 0 || i >= len(m.Columns) || widths[i] != 0 {
 			return errors.New("the table's sequence should name columns, each once")
 		}
 		c := m.Columns[i]
 		widths[i] = c.drawnWidth()
-		if widths[i] == 0 || !c.validRelations(i, widths, len(m.Columns)) {
+		if widths[i] == 0 || !c.validRelations(i, widths, len(m.Columns)) ||
+			m.Trees && !c.validTree(min(len(m.Given)+1+turn, mostFeatures)) {
 			return fmt.Errorf("the distribution or the ties of the column %s are damaged", prose.Quote(c.Name))
 		}
 	}
@@ -46,7 +52,8 @@ func validGroups(groups []int32, length int) bool {
 func (c column) drawnWidth() int {
 	switch q, l := c.Curve, c.Levels; {
 	case q != nil && l == nil && validGroups(c.Groups, 2) && len(q.Shares) > 0 && len(q.Shares) == len(q.Values) &&
-		slices.IsSorted(q.Shares) && slices.IsSorted(q.Values) && q.Step >= 0 && q.Decimals >= 0 && q.Decimals <= 1100:
+		slices.IsSorted(q.Shares) && slices.IsSorted(q.Values) && q.Step >= 0 && q.Decimals >= 0 && q.Decimals <= 1100 &&
+		q.Round.valid():
 		return missingScore + 1
 	case l != nil && q == nil && c.Above == nil && len(l.Counts) > 0 && len(l.Counts) == l.Values.Len() &&
 		validGroups(c.Groups, len(l.Counts)+1) && slices.Min(l.Counts) > 0 && slices.Max(l.Counts) <= graph.MaxNodes:
@@ -70,6 +77,10 @@ func (c column) valid(drawn bool, classes int) bool {
 	if c.Missing < 0 || c.Missing > 1 || c.Notation.Check() != nil || !c.DigitDates.valid() ||
 		!validMonths(c.Calendar.Months) ||
 		c.Curve != nil && !validMonths(c.Curve.Months) {
+		return false
+	}
+	if !validRepeats(c.Repeats, 1) || c.Repeats != nil && (c.Pseudonyms == nil || c.Use == table.AsID) ||
+		c.Known != nil && c.Known.Range != nil && len(c.Known.Range) != 2 {
 		return false
 	}
 	if c.Pseudonyms != nil && (drawn || !c.Pseudonyms.valid()) {

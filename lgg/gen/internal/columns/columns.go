@@ -1,9 +1,10 @@
-// Package columns makes a node table for a synthetic graph, in the schema of the original's.
+// Package columns makes a table for a synthetic graph's nodes or edges, in the schema of the original's.
 //
-// Each column keeps its marginal distribution (curve.go, levels.go) and its share of missing values. Simulated
-// annealing (anneal.go) then permutes it until it has the original's covariances with the degree, the label, other
-// columns and the neighbours' values. Ids, free text and contacts (contacts.go) are replaced, and so is
-// whatever refers to them (references.go). Rare categories are pooled, and the most extreme numbers are never used.
+// Each column keeps its marginal distribution (marginal.go) and its share of missing values. Where edges join the rows,
+// simulated annealing (anneal.go) then permutes it until it has the original's covariances with the degree, the label,
+// other columns and the neighbours' values. In a typed graph's other tables, a tree (tree.go) draws it from what is
+// known of each row. Ids, free text and contacts (contacts.go) are replaced, and so is whatever refers to them
+// (references.go). Rare categories are pooled, and the most extreme numbers are never used.
 //
 // Nothing here adds noise, so it gives no formal guarantee of privacy.
 package columns
@@ -40,13 +41,16 @@ func (o Options) Check(t table.Table) error {
 	return err
 }
 
-// A Model is what is kept of a node table. It holds no row, id or free text, and can be saved as JSON.
+// A Model is what is kept of a table. It holds no row, id or free text, and can be saved as JSON.
 type Model struct {
 	Classes  []string `json:"classes,omitempty"`      // Those with MinGroup nodes or more.
 	Groups   []int32  `json:"class_groups,omitempty"` // As in a column. The last is for unlabelled nodes.
 	Columns  []column `json:"columns"`
 	Sequence []int    `json:"sequence"` // The columns that are drawn, each after its lower bounds.
 	Encodes  bool     `json:"encodes"`  // Whether a graph's features are those of its table.
+
+	Given []predictor `json:"given,omitempty"`
+	Trees bool        `json:"trees,omitempty"` // Whether the columns of the sequence have trees, and no associations.
 }
 
 // A column is described by one of Pseudonyms, Levels and Curve, or has no value at all.
@@ -60,6 +64,7 @@ type column struct {
 	Notation   *table.Notation `json:"notation,omitempty"`
 	Identifier bool            `json:"identifier,omitempty"`
 	Calendar   calendar        `json:"calendar,omitzero"` // If an order needs it.
+	Known      *table.Known    `json:"known,omitempty"`
 
 	Pseudonyms *pseudonyms `json:"fresh,omitempty"`
 	Levels     *levels     `json:"levels,omitempty"`
@@ -73,14 +78,20 @@ type column struct {
 	Above           []int         `json:"not_below,omitempty"` // Columns.
 	Associations    []association `json:"ties,omitempty"`
 	Autocorrelation float64       `json:"likeness,omitempty"` // Across an edge.
+
+	Tree    *tree    `json:"tree,omitempty"`
+	Repeats []repeat `json:"repeats,omitempty"` // Of Pseudonyms.
 }
 
 // LatestVersion is the greatest that [Model.Version] returns.
-const LatestVersion = 3
+const LatestVersion = 4
 
 // Version returns the least version that a file needs to hold the model, which may be nil.
 func (m *Model) Version() int {
 	version := 1
+	if m != nil && (m.Given != nil || m.Trees) {
+		version = 4
+	}
 	for i := 0; m != nil && i < len(m.Columns); i++ {
 		version = max(version, m.Columns[i].version())
 	}
@@ -89,6 +100,8 @@ func (m *Model) Version() int {
 
 func (c column) version() int {
 	switch {
+	case c.Known != nil, c.Repeats != nil, c.Curve != nil && c.Curve.Round != nil:
+		return 4
 	case c.Reference != nil, c.DigitDates != nil:
 		return 3
 	case c.Notation != nil, c.Identifier, c.Calendar != calendar{}, c.Curve != nil && c.Curve.Months > 0,
@@ -98,124 +111,97 @@ func (c column) version() int {
 	return 1
 }
 
-// Fit learns g's node table, and returns nil if it has none.
+// Fit learns g's node table, and returns nil if it has none. Nothing is known of a plain graph's rows.
 //
 // Time O(n log n + m + nC) for each of C columns.
-func (o Options) Fit(ctx context.Context, g *graph.Graph, _ given.Rows) (*Model, error) {
-	t, k := g.Table(), cmp.Or(o.MinGroup, strata.DefaultMinGroup)
+func (o Options) Fit(ctx context.Context, g *graph.Graph, known given.Rows) (*Model, error) {
+	t, q := g.Table(), quorum{cmp.Or(o.MinGroup, strata.DefaultMinGroup), known.People.Crowd()}
 	if err := o.Check(t); err != nil || t.Columns == nil || g.NumNodes() == 0 {
+		return nil, err
+	}
+	if err := checkKnown(known, g.NumNodes()); err != nil {
 		return nil, err
 	}
 	above, sequence, _ := parseOrder(o.Order, t)
 	if err := checkOrderHolds(ctx, t, above); err != nil {
 		return nil, err
 	}
-	m := &Model{Encodes: g.HasTableFeatures()}
-	m.fitClasses(g, k)
-	known := m.covariates(g)
 	inOrder := ordered(above)
-	namings, t := findNamings(g, inOrder)
-	noticeNamings(ctx, namings, t.Names())
-	for i, c := range t.Columns {
-		if _, names := namings[i]; names {
-			c = g.Table().Columns[i]
-		}
-		m.Columns = append(m.Columns, column{
-			Name: c.Name, Kind: c.Kind, Use: t.Use(c), Layout: c.Layout, Notation: c.Notation, Identifier: c.Identifier,
-		})
+	m := &Model{Encodes: g.HasTableFeatures(), Given: fitPredictors(known, q)}
+	m.Trees = known.Count > 0 && g.NumEdges() == 0 && len(inOrder) == 0
+	m.fitClasses(g, q)
+	f := fitting{quorum: q, split: g.Split(), typed: known.Count > 0, trees: m.Trees, chains: chainsOf(known)}
+	seen, err := m.fitMarginals(ctx, g, f, inOrder)
+	if err != nil {
+		return nil, err
 	}
 	m.fitCalendars(t, above)
-	var thinned []string
-	for _, i := range sequence {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		c := &m.Columns[i]
-		var own *variable
-		whole := true
-		switch how, names := namings[i]; {
-		case names:
-			own = c.fitReference(t, t.Columns[i], how, k)
-		case c.Use == table.AsLabel:
-			c.Levels, whole = classLevels(g, t.Columns[i], m.Classes), len(m.Classes) == len(g.Labels().Classes)
-			c.Missing = float64(missingIn(t.Columns[i])) / float64(g.NumNodes())
-		default:
-			own, whole = c.fitMarginal(t, t.Columns[i], g.Split(), inOrder[i], k)
-		}
-		if !whole {
-			thinned = append(thinned, c.Name)
-		}
-		if own != nil {
-			c.Above = above[i]
-			c.Associations = own.strongestAssociations(known, k)
-			c.Autocorrelation = rounded(own.autocorrelation(g))
-			known[i] = own
-			m.Sequence = append(m.Sequence, i)
-		}
+	features, _ := m.features(known, m.classesOf(g)) // The model names only columns that are there.
+	if m.Trees {
+		err = m.fitTrees(ctx, seen, features, f.chains, q)
+	} else {
+		err = m.fitAssociations(ctx, g, seen, m.covariates(g, features), sequence, above)
 	}
-	if thinned != nil {
-		names := prose.List(thinned)
-		progress.Notice(ctx, fmt.Sprintf("Values that under %d nodes have are pooled or left out in %s.", k, names))
+	if err != nil {
+		return nil, err
 	}
 	return m, nil
 }
 
-// fitMarginal fills in the column's distribution, and reports whether that has all its levels. It
-// returns the column as a variable, or nil if it is not drawn in relation to anything.
-func (c *column) fitMarginal(
-	t table.Table, from table.Column, split []graph.Role, inOrder bool, k int,
-) (own *variable, whole bool) {
-	isNumber := c.Use == table.AsNumber && c.Kind != table.Boolean
-	if isNumber && !inOrder {
-		if dates, digits := readDigitDates(from); digits != nil {
-			from, c.DigitDates = dates, digits
+// fitMarginals gives the model its columns. It returns those that are to be drawn, and nil for the others.
+func (m *Model) fitMarginals(
+	ctx context.Context, g *graph.Graph, f fitting, inOrder map[int]bool,
+) ([]*observed, error) {
+	namings, t := findNamings(g, inOrder)
+	noticeNamings(ctx, namings, t.Names())
+	f.table, m.Columns = t, make([]column, len(t.Columns))
+	seen := make([]*observed, len(t.Columns))
+	var thinned []string
+	for i, from := range t.Columns {
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
-		isNumber = !needsLevels(from, k) && !holdsCodes(from)
-	}
-	n, missing := from.Len(), missingIn(from)
-	c.Missing = float64(missing) / float64(n)
-	switch {
-	case c.Use == table.AsID || c.Use == table.AsIdentifier || c.Use == table.AsFreeText:
-		c.Pseudonyms = pseudonymsFor(t, from, k)
-		return nil, true
-	case missing == n:
-		return nil, true
-	case isNumber:
-		if n-missing < k {
-			return nil, false
+		how, names := namings[i]
+		if names {
+			from = g.Table().Columns[i]
 		}
-		values := numbersOf(from)
-		c.Curve = fitCurve(values, from.Kind, k)
-		c.Curve.Months = monthsIn(from)
-		c.Groups = grouping([]int{n - missing, missing}, k)
-		return rankVariable(values, c.Groups), !c.Curve.flattens(values)
+		c, whole := &m.Columns[i], true
+		*c = column{
+			Name: from.Name, Kind: from.Kind, Use: t.Use(from), Layout: from.Layout, Notation: from.Notation,
+			Identifier: from.Identifier, Known: from.Known,
+		}
+		switch {
+		case names:
+			seen[i] = f.reference(c, t.Columns[i], how)
+		case c.Use == table.AsLabel:
+			c.Levels, whole = classLevels(g, from, m.Classes), len(m.Classes) == len(g.Labels().Classes)
+			c.Missing = float64(missingIn(from)) / float64(g.NumNodes())
+		default:
+			seen[i], whole = f.marginal(c, from, inOrder[i])
+		}
+		if !whole {
+			thinned = append(thinned, c.Name)
+		}
 	}
-	var of []int32
-	c.Levels, of, whole = fitLevels(from, c.Use, split, k)
-	c.Groups = grouping(append(slices.Clone(c.Levels.Counts), missing), k)
-	return levelVariable(of, c.Groups), whole
+	if thinned != nil {
+		who := map[bool]string{false: "nodes", true: "people"}[f.typed]
+		notice := fmt.Sprintf("Values that under %d %s have are pooled or left out in %s.", f.k, who, prose.List(thinned))
+		progress.Notice(ctx, notice)
+	}
+	return seen, nil
 }
 
-func missingIn(c table.Column) (missing int) {
-	for v := range c.Len() {
-		if !c.Has(v) {
-			missing++
-		}
-	}
-	return missing
-}
-
-func (m *Model) fitClasses(g *graph.Graph, k int) {
+func (m *Model) fitClasses(g *graph.Graph, q quorum) {
 	var sizes []int
-	rest := g.NumNodes()
-	for class, size := range g.Labels().Sizes() {
-		if size >= k {
-			m.Classes = append(m.Classes, g.Labels().Classes[class])
-			sizes = append(sizes, size)
-			rest -= size
+	labels, rest := g.Labels(), g.NumNodes()
+	for class, nodes := range membersOf(labels.Of, len(labels.Classes)) {
+		if q.met(nodes) {
+			m.Classes = append(m.Classes, labels.Classes[class])
+			sizes = append(sizes, len(nodes))
+			rest -= len(nodes)
 		}
 	}
-	m.Groups = grouping(append(sizes, rest), k)
+	m.Groups = grouping(append(sizes, rest), q.k)
 }
 
 // classesOf returns the place of each node's class among the model's, or -1.

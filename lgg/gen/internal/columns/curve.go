@@ -22,6 +22,8 @@ type curve struct {
 	Decimals int   `json:"decimals,omitempty"`
 	// If this is not 0, they are instead the first days of periods of so many months.
 	Months int `json:"months,omitempty"`
+
+	Round *roundness `json:"round,omitempty"` // Of the values between two different points.
 }
 
 // absent stands for a missing number.
@@ -40,21 +42,28 @@ func numbersOf(c table.Column) []float64 {
 	return values
 }
 
-const mostPoints = 200
+const (
+	mostPoints = 200
+	mostTies   = 50_000
+	fewValues  = 32 // A column with no more is a scale, such as a rating.
+)
 
-// fitCurve describes k values or more. A value that k nodes share is kept as it is. Every other point is a mean of
-// k neighbouring values or more, except at the two ends and beside a wide gap, where it is that of their inner half.
-// So the k/2 least and the k/2 greatest values, unless they are common, leave no trace.
-func fitCurve(values []float64, kind table.Kind, k int) *curve {
-	sorted := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
-	slices.Sort(sorted)
+// fitCurve describes the values of k people or more. A value that k people share is kept as it is. Every other point
+// is a mean of k people's neighbouring values, except at the two ends and beside a wide gap, where it is that of their
+// inner half. So the values of the k/2 least and the k/2 greatest, unless they are common, leave no trace.
+func fitCurve(r ranked, kind table.Kind) *curve {
+	sorted := r.values
 	n, c, start := len(sorted), &curve{}, 0
 	c.fitPrecision(sorted, kind)
-	for end, least := 1, max(k, n/mostPoints, 2); end <= n; end++ {
-		if end < n && (end-start < least || n-end < least || !c.hasGap(sorted[end-least:end+least])) {
+	if c.fitScale(r) {
+		return c
+	}
+	for end, least := 1, max(r.k, n/mostPoints, 2); end <= n; end++ {
+		if end < n && (end-start < least || n-end < least || !c.hasGap(sorted[end-least:end+least]) ||
+			!r.holds(start, end) || !r.holds(end, n)) {
 			continue
 		}
-		shares, points := fitRun(sorted[start:end], k)
+		shares, points := c.fitRun(r.part(start, end))
 		if start > 0 || end < n { // Nothing is to be drawn from the gap.
 			shares = slices.Concat([]float64{0}, shares, []float64{1})
 			points = slices.Concat(points[:1], points, points[len(points)-1:])
@@ -65,7 +74,32 @@ func fitCurve(values []float64, kind table.Kind, k int) *curve {
 		c.Values = append(c.Values, points...)
 		start = end
 	}
+	if kind != table.Date {
+		c.Round = c.fitRoundness(r)
+	}
 	return c
+}
+
+// fitScale gives the curve only common values, if the column has few, with others between them that it does not take,
+// and if nine rows in ten have a common one. Each rare value joins the next common one. It reports whether it did.
+func (c *curve) fitScale(r ranked) bool {
+	n, distinct, common := float64(len(r.values)), 0, 0
+	var shares, values []float64
+	for lo, hi := range r.runs {
+		if distinct++; distinct > fewValues {
+			return false
+		}
+		if r.holds(lo, hi) {
+			common += hi - lo
+			shares, values = append(shares, float64(hi)/n, float64(hi)/n), append(values, r.values[lo], r.values[lo])
+		}
+	}
+	possible := (r.values[len(r.values)-1]-r.values[0])/c.precision() + 1
+	if float64(common) < 0.9*n || possible < float64(distinct)+0.5 {
+		return false
+	}
+	c.Shares, c.Values = slices.Concat([]float64{0}, shares[:len(shares)-2], []float64{1}), values
+	return true
 }
 
 // hasGap reports whether the two halves of some sorted values lie far further apart than
@@ -84,70 +118,54 @@ func (c *curve) flattens(values []float64) bool {
 
 func (c *curve) precision() float64 { return max(float64(c.Step), math.Pow10(-c.Decimals)) }
 
-// fitRun returns the points of a curve for some sorted values.
-func fitRun(sorted []float64, k int) (shares, values []float64) {
-	n := len(sorted)
+// fitRun returns the points of a curve for some values with no wide gap. Those that are too few for a bin take the
+// common value above them, unless there is room below it for k others, over which they are then spread.
+func (c *curve) fitRun(r ranked) (shares, values []float64) {
+	n := len(r.values)
 	add := func(rank, value float64) {
 		shares = append(shares, rank/float64(n))
 		values = append(values, value)
 	}
-	trim := min(k, n-1) / 2
-	for _, bin := range Bins(sorted, k, n/mostPoints, n/(5*mostPoints)) {
-		if bin.Tied {
-			add(float64(bin.Lo), bin.Mode)
-			add(float64(bin.Hi), bin.Mode)
+	trim := r.k / 2
+	if r.reach(0, 1, r.k+1) == n {
+		trim = (r.k - 1) / 2
+	}
+	first, last := r.reach(0, 1, trim+1), r.reach(n-1, -1, trim+1)
+	first, last = min(first, last), max(first, last)
+	for _, bin := range r.bins(n/mostPoints, n/mostTies) {
+		if !bin.Tied {
+			from := max(bin.Lo, first)
+			place, mean := r.part(from, min(bin.Hi, last+1)).centre()
+			add(float64(from)+place, mean)
 			continue
 		}
-		from, to := max(bin.Lo, trim), min(bin.Hi, n-trim)
-		add(float64(from+to)/2, min(max(stat.Mean(sorted[from:to], nil), sorted[from]), sorted[to-1]))
+		if len(values) > 0 && bin.Mode-values[len(values)-1] > float64(max(r.k, fewValues))*c.precision() {
+			bin.Lo = sort.SearchFloat64s(r.values, bin.Mode)
+		}
+		add(float64(bin.Lo), bin.Mode)
+		add(float64(bin.Hi), bin.Mode)
 	}
 	return shares, values
 }
 
-// A Bin is the sorted values from Lo up to Hi. If Tied is set, the common value Mode stands for them all.
-type Bin struct {
-	Lo, Hi int
-	Tied   bool
-	Mode   float64
-}
-
-// Bins cuts sorted values into bins of at least k, as microaggregation does. They grow from the tails to about
-// the given width. A value that occurs max(k, common) times gets a bin, with any beside it that are too few for one.
-func Bins(sorted []float64, k, width, common int) (bins []Bin) {
-	n, done := len(sorted), 0
-	cutUpTo := func(hi int) {
-		for done < hi {
-			end := done + max(k, min(done/2, (n-done)/3, width))
-			if end+k > hi {
-				end = hi
-			}
-			bins = append(bins, Bin{Lo: done, Hi: end})
-			done = end
+// centre returns the mean place and the mean of one value for each person, so that nobody's many rows decide it.
+func (r ranked) centre() (place, mean float64) {
+	var places, values []float64
+	r.crowd.Clear()
+	for i, row := range r.rows {
+		if r.crowd.Add(int(row)); r.crowd.Size() > len(values) {
+			places, values = append(places, float64(i)+0.5), append(values, r.values[i])
 		}
 	}
-	for lo, hi := 0, 0; lo < n; lo = hi {
-		for hi < n && sorted[hi] == sorted[lo] {
-			hi++
-		}
-		if hi-lo < max(k, common) {
-			continue
-		}
-		if lo-done >= k {
-			cutUpTo(lo)
-		}
-		if n-hi < k {
-			hi = n
-		}
-		bins = append(bins, Bin{done, hi, true, sorted[lo]})
-		done = hi
-	}
-	cutUpTo(n)
-	return bins
+	return stat.Mean(places, nil), min(max(stat.Mean(values, nil), values[0]), values[len(values)-1])
 }
 
 // fitPrecision finds how finely the values are given: in whole days, thousands or cents.
 func (c *curve) fitPrecision(sorted []float64, kind table.Kind) {
-	for _, x := range sorted {
+	for i, x := range sorted {
+		if i > 0 && x == sorted[i-1] {
+			continue
+		}
 		if kind == table.Real {
 			_, decimals, _ := strings.Cut(strconv.FormatFloat(x, 'f', -1, 64), ".")
 			c.Decimals = max(c.Decimals, len(decimals))
@@ -189,7 +207,7 @@ func (c *curve) roundUp(x float64) float64 {
 	return max(x, c.round(x+c.precision()/2))
 }
 
-// quantiles returns n values at even quantiles, in ascending order.
+// quantiles returns n values at even quantiles. They ascend, except where they are rounded on purpose.
 func (c *curve) quantiles(n int) []float64 {
 	values := make([]float64, n)
 	for i := range values {
@@ -203,6 +221,9 @@ func (c *curve) quantiles(n int) []float64 {
 			low, high := c.Values[next-1], c.Values[next]
 			t := (share - c.Shares[next-1]) / (c.Shares[next] - c.Shares[next-1])
 			values[i] = min(max((1-t)*low+t*high, low), high)
+			if x := c.Round.apply(values[i], i, share); low < high && x >= c.Values[0] && x <= c.Values[len(c.Values)-1] {
+				values[i] = x
+			}
 		}
 		values[i] = c.round(values[i])
 	}

@@ -1,6 +1,7 @@
 package columns
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -14,6 +15,8 @@ type levels struct {
 	Values table.Column // A row for each.
 	Counts []int
 	Roles  []int // In the split, if the column gives that.
+
+	pooled bool // Whether the last stands for the rare ones. Only fitting knows.
 }
 
 // storedLevels are levels as a file holds them. No value is missing, and the column keeps the name and layout.
@@ -40,43 +43,54 @@ func (l *levels) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// fitLevels returns the levels from the commonest down, and each node's, or -1 for a missing value. Levels of
-// under k nodes are pooled as one more or, if they are that few together, join the last. It reports whether there
-// were none. A flag's and a split's names say nothing of a node, so those are never pooled.
-func fitLevels(c table.Column, use table.Use, split []graph.Role, k int) (l *levels, of []int32, whole bool) {
-	l = &levels{}
-	place, rare := map[string]int32{}, 0
-	flag := isFlag(c)
-	for _, f := range c.Tally() {
-		if f.Count >= k || flag || use == table.AsSplit {
-			place[f.Value] = int32(len(l.Counts))
-			l.Counts = append(l.Counts, f.Count)
-		} else {
-			rare += f.Count
+// A level is one of a column's values, with its rows.
+type level struct {
+	name string
+	rows []int32
+}
+
+// tally returns a column's levels from the commonest down, and then in order of their text.
+func tally(c table.Column) (all []level) {
+	names, of := c.Distinct()
+	for i, rows := range membersOf(of, len(names)) {
+		all = append(all, level{names[i], rows})
+	}
+	slices.SortFunc(all, func(a, b level) int { return cmp.Or(len(b.rows)-len(a.rows), cmp.Compare(a.name, b.name)) })
+	return all
+}
+
+// fitLevels returns the levels from the commonest down, each row's or -1 for a missing value, and how many rows have
+// a rare one. Levels of under k people are pooled as one more or, if they are that few together, join the last.
+// A flag's and a split's names say nothing of anyone, so those are never pooled.
+func fitLevels(c table.Column, use table.Use, split []graph.Role, q quorum) (l *levels, of []int32, rareRows int) {
+	l, of = &levels{}, slices.Repeat([]int32{-1}, c.Len())
+	keepsAll := use == table.AsSplit || isFlag(c)
+	var examples []int
+	var rare []int32
+	add := func(rows []int32) {
+		l.Counts[len(l.Counts)-1] += len(rows)
+		for _, row := range rows {
+			of[row] = int32(len(l.Counts) - 1)
 		}
 	}
-	examples := make([]int, len(l.Counts))
-	pooled := rare >= k || len(examples) == 0
-	if pooled {
-		l.Counts = append(l.Counts, 0)
-	}
-	l.Counts[len(l.Counts)-1] += rare
-	of = slices.Repeat([]int32{-1}, c.Len())
-	for v := range of {
-		if level, kept := place[c.Cell(v)]; kept && c.Has(v) {
-			of[v], examples[level] = level, v
-		} else if c.Has(v) {
-			of[v] = int32(len(l.Counts) - 1)
+	for _, level := range tally(c) {
+		if keepsAll || q.met(level.rows) {
+			l.Counts, examples = append(l.Counts, 0), append(examples, int(level.rows[0]))
+			add(level.rows)
+		} else {
+			rare = append(rare, level.rows...)
 		}
 	}
 	l.Values = valuesAt(c, examples)
-	if pooled {
+	if l.pooled = examples == nil || q.met(rare); l.pooled {
+		l.Counts = append(l.Counts, 0)
 		l.addPool(c)
 	}
+	add(rare)
 	for i := 0; i < len(examples) && use == table.AsSplit; i++ {
 		l.Roles = append(l.Roles, int(split[examples[i]]))
 	}
-	return l, of, rare == 0
+	return l, of, len(rare)
 }
 
 // flagValues are the ways to spell a flag, beside those that are read as a boolean.
@@ -99,8 +113,8 @@ func isFlag(c table.Column) bool {
 }
 
 // needsLevels reports whether a column of numbers is a flag with a value so rare that a curve would lose it.
-func needsLevels(c table.Column, k int) bool {
-	return isFlag(c) && slices.ContainsFunc(c.Tally(), func(f table.Frequency) bool { return f.Count < k })
+func needsLevels(c table.Column, q quorum) bool {
+	return isFlag(c) && slices.ContainsFunc(tally(c), func(l level) bool { return !q.met(l.rows) })
 }
 
 // addPool adds a value for the pooled levels, which c does not have.

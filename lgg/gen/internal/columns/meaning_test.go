@@ -165,7 +165,9 @@ func TestPhoneNumbersNeverRepeatNorShowARareCountry(t *testing.T) {
 }
 
 func TestOnlyAModelThatNeedsItIsOfVersion2(t *testing.T) {
-	for format, want := range map[string]int{"%d.5": 1, "name %d": 1, "%d%%": 2, "a%d@b.test": 2, "2%03d-05": 1} {
+	for format, want := range map[string]int{
+		"%d.3": 1, "name %d": 1, "%d%%": 2, "a%d@b.test": 2, "2%03d-05": 1, "%d.5": 4,
+	} {
 		g := ring(t, "x", func(v int) string { return fmt.Sprintf(format, v*7%300) })
 		check.Equal(t, format, check.Must(columns.Options{}.Fit(t.Context(), g, none)).Version(), want)
 	}

@@ -4,6 +4,9 @@ package columns
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -36,4 +39,32 @@ func (m *Model) Draw(ctx context.Context, known given.Rows, src random.Source) (
 		return table.Table{}, err
 	}
 	return g.Table(), nil
+}
+
+// checkKnown refuses what is known of other rows than these n. Knowing nothing is allowed.
+func checkKnown(known given.Rows, n int) error {
+	if known.Count == 0 && known.Columns.Columns == nil && known.Groups == nil && known.Answers == nil &&
+		known.People == nil {
+		return nil
+	}
+	fits := known.Count == n && (known.Answers == nil || len(known.Answers) == n)
+	for _, c := range known.Columns.Columns {
+		fits = fits && c.Len() == n
+	}
+	for _, list := range known.People {
+		fits = fits && len(list) == n
+	}
+	for _, g := range known.Groups {
+		outside := func(group int32) bool { return group < given.None || int(group) >= g.Count }
+		fits = fits && len(g.Of) == n && !slices.ContainsFunc(g.Of, outside)
+	}
+	if !fits {
+		return fmt.Errorf("what is known of a table's rows does not fit its %d rows", n)
+	}
+	for row, answered := range known.Answers {
+		if answered < given.None || int(answered) >= row {
+			return errors.New("a row answers one that does not come before it")
+		}
+	}
+	return nil
 }

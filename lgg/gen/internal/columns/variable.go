@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/cart"
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
@@ -109,7 +110,7 @@ func standardize(values []float64, share float64) {
 
 // covariates returns the variables that every column is associated with. That with the degree itself, beside its rank,
 // fixes a column's mean over the ends of edges, without which the autocorrelation would not fix their correlation.
-func (m *Model) covariates(g *graph.Graph) map[int]*variable {
+func (m *Model) covariates(g *graph.Graph, features []cart.Feature) map[int]*variable {
 	degrees := make([]float64, g.NumNodes())
 	for v := range degrees {
 		degrees[v] = float64(g.Degree(v))
@@ -120,7 +121,52 @@ func (m *Model) covariates(g *graph.Graph) map[int]*variable {
 	for v, degree := range degrees {
 		linear.cells[v].scores[0].value = float32(degree)
 	}
-	return map[int]*variable{toDegreeRank: ranks, toLabel: levelVariable(m.classesOf(g), m.Groups), toDegree: linear}
+	all := map[int]*variable{toDegreeRank: ranks, toLabel: levelVariable(m.classesOf(g), m.Groups), toDegree: linear}
+	for i, p := range m.Given {
+		all[toGiven-i] = p.variable(features[i].Codes)
+	}
+	return all
+}
+
+// width returns how many scores a given column has.
+func (p predictor) width() int {
+	if p.Category {
+		return max(1, min(len(p.Levels), mostGroups))
+	}
+	return missingScore + 1
+}
+
+// variable puts a category's further levels and its missing values in its last group.
+func (p predictor) variable(codes []uint8) *variable {
+	values, groups := make([]float64, len(codes)), make([]int32, missingCode+1)
+	for v, code := range codes {
+		if values[v] = float64(code); code == missingCode {
+			values[v] = absent
+		}
+	}
+	if !p.Category {
+		return rankVariable(values, groups)
+	}
+	for code := range groups {
+		groups[code] = int32(min(code, p.width()-1))
+	}
+	return levelVariable(levelsOf(values), groups)
+}
+
+// variable takes the column's numbers or levels.
+func (c column) variable(values []float64) *variable {
+	if c.Curve != nil {
+		return rankVariable(values, c.Groups)
+	}
+	return levelVariable(levelsOf(values), c.Groups)
+}
+
+func (v *variable) values() []float64 {
+	values := make([]float64, len(v.cells))
+	for node, c := range v.cells {
+		values[node] = c.value
+	}
+	return values
 }
 
 // means returns the mean of each score.

@@ -1,0 +1,114 @@
+package columns
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
+)
+
+// A chain links each row to the earlier rows of its group, or to the row that it answers.
+type chain struct {
+	given.Group
+	members [][]int32
+	place   []int32 // Of each row among its group's members.
+	answers []int32 // If this is set, the others are not.
+}
+
+// These name the chains that are not given groups.
+const answerChain, tableChain = "@answer", "@table"
+
+func newChain(g given.Group) *chain {
+	c := &chain{Group: g, members: membersOf(g.Of, g.Count), place: make([]int32, len(g.Of))}
+	for _, rows := range c.members {
+		for place, row := range rows {
+			c.place[row] = int32(place)
+		}
+	}
+	return c
+}
+
+type chains []*chain
+
+// chainsOf returns one for each group, and one for any answers.
+func chainsOf(known given.Rows) (all chains) {
+	for _, g := range known.Groups {
+		all = append(all, newChain(g))
+	}
+	if known.Answers != nil {
+		all = append(all, &chain{Group: given.Group{Name: answerChain}, answers: known.Answers})
+	}
+	return all
+}
+
+// withTable adds a chain of all n rows.
+func (all chains) withTable(n int) chains {
+	return append(slices.Clip(all), newChain(given.Group{Name: tableChain, Of: make([]int32, n), Count: 1}))
+}
+
+// named returns nil if there is none.
+func (all chains) named(name string) *chain {
+	if i := slices.IndexFunc(all, func(c *chain) bool { return c.Name == name }); i >= 0 {
+		return all[i]
+	}
+	return nil
+}
+
+// earlier returns the row before one in a chain, or with anyRow a random one of all before it. A row that has none, as
+// all do in a nil chain, gets [given.None].
+func (c *chain) earlier(row int, anyRow bool, rng *rand.Rand) int {
+	switch {
+	case c == nil:
+		return given.None
+	case c.answers != nil:
+		return int(c.answers[row])
+	case c.place[row] == 0:
+		return given.None
+	case anyRow:
+		return int(c.members[c.Of[row]][rng.Int32N(c.place[row])])
+	}
+	return int(c.members[c.Of[row]][c.place[row]-1])
+}
+
+// ways returns the values of anyRow that differ in the chain.
+func (c *chain) ways() []bool {
+	if c.answers != nil {
+		return []bool{false}
+	}
+	return []bool{false, true}
+}
+
+// hasManyGroups reports whether two random rows are seldom in one group.
+func (c *chain) hasManyGroups() bool {
+	squares := 0.0
+	for _, rows := range c.members {
+		squares += float64(len(rows)) * float64(len(rows))
+	}
+	return c.answers != nil || 10*squares <= float64(len(c.Of))*float64(len(c.Of))
+}
+
+// matches returns for each row the chance that [chain.earlier] has its value, or -1 if there is no such row.
+// Values are numbered from 0 up to a count.
+func (c *chain) matches(anyRow bool, values []int32, count int) []float32 {
+	matches := slices.Repeat([]float32{-1}, len(values))
+	for row := 0; row < len(values) && !anyRow; row++ {
+		if other := c.earlier(row, false, nil); other != given.None {
+			if matches[row] = 0; values[other] == values[row] {
+				matches[row] = 1
+			}
+		}
+	}
+	seen := make([]float32, count)
+	for i := 0; i < len(c.members) && anyRow; i++ {
+		for place, row := range c.members[i] {
+			if place > 0 {
+				matches[row] = seen[values[row]] / float32(place)
+			}
+			seen[values[row]]++
+		}
+		for _, row := range c.members[i] {
+			seen[values[row]] = 0
+		}
+	}
+	return matches
+}

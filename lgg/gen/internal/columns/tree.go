@@ -1,0 +1,176 @@
+package columns
+
+// Drawing a column from its tree.
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/lgg-go/lggbench/lgg/gen/internal/cart"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
+)
+
+// A tree gives a column's distribution in each row, given the predictors: the given columns, the label, the columns
+// that are drawn before it, and last the ridge's prediction from those.
+//
+// Reference: Reiter, Journal of Official Statistics 21(3), 2005, whose leaves hold real values.
+type tree struct {
+	Bins    *binning  `json:"bins,omitempty"` // Of a curve.
+	Ridge   []term    `json:"ridge,omitempty"`
+	Splits  cart.Tree `json:"splits,omitempty"`
+	Leaves  []leaf    `json:"leaves"`
+	Effects []effect  `json:"effects,omitempty"`
+	Repeats []repeat  `json:"repeats,omitempty"`
+}
+
+// A leaf is the histogram of the cells of k people or more.
+type leaf struct {
+	Cells  []int32 `json:"cells"` // Ascending.
+	Counts []int   `json:"counts"`
+	Slope  float64 `json:"slope,omitempty"` // The correlation with the ridge's prediction.
+}
+
+// mostFeatures bounds the work for each value of a wide table. Later columns predict nothing.
+const mostFeatures = 200
+
+// A routing says where in a tree some rows are.
+type routing struct {
+	leaves    []int32
+	predicted []uint8
+}
+
+func (t *tree) route(features []cart.Feature, n int) routing {
+	predicted := predict(t.Ridge, features, n)
+	return routing{t.Splits.Leaves(append(slices.Clip(features), predicted), n), predicted.Codes}
+}
+
+// drawSpots returns a spot for each row. Time O(n log n).
+func (c *column) drawSpots(r routing, all chains, rng *rand.Rand) []spot {
+	t, n := c.Tree, len(r.leaves)
+	members := membersOf(r.leaves, len(t.Leaves))
+	scores, spots, factors := latent(t.Effects, all, n, rng), make([]spot, n), c.rake(members)
+	for i, l := range t.Leaves {
+		rows, weights := members[i], l.weights(factors)
+		if last := len(weights) - 1; l.Cells[last] == c.missingCell() {
+			rng.Shuffle(len(rows), func(a, b int) { rows[a], rows[b] = rows[b], rows[a] })
+			missing := min(len(rows), int(weights[last]/floats.Sum(weights)*float64(len(rows))+rng.Float64()))
+			for _, row := range rows[:missing] {
+				spots[row].cell = c.missingCell()
+			}
+			rows, weights = rows[missing:], weights[:last]
+		}
+		if len(rows) > 0 {
+			l.order(rows, scores, r.predicted)
+			l.deal(rows, weights, spots, rng.Float64())
+		}
+	}
+	allows := func(row, from int) bool { return c.allows(r.leaves[row], spots[from].cell) }
+	applyRepeats(t.Repeats, all, spots, r.leaves, allows, rng)
+	if t.Bins != nil {
+		t.Bins.even(spots)
+	}
+	return spots
+}
+
+// allows reports whether a leaf has a cell or, for a number, others on both sides of it.
+func (c *column) allows(leaf, cell int32) bool {
+	cells := c.Tree.Leaves[leaf].Cells
+	above, found := slices.BinarySearch(cells, cell)
+	return found || c.Curve != nil && above > 0 && above < len(cells) && cells[above] != c.missingCell()
+}
+
+func (l leaf) weights(factors []float64) []float64 {
+	weights := make([]float64, len(l.Cells))
+	for i, cell := range l.Cells {
+		weights[i] = float64(l.Counts[i]) * factors[cell]
+	}
+	return weights
+}
+
+// rake returns a factor for each cell, by which the leaves with their new sizes come near the original's shares of the
+// cells. A leaf never gains a cell that it lacked.
+//
+// Reference: Deming and Stephan, Annals of Mathematical Statistics 11(4), 1940.
+func (c *column) rake(members [][]int32) []float64 {
+	const rounds, mostFactor = 12, 20.0
+	wanted, rows := make([]float64, c.missingCell()+1), 0
+	for i, l := range c.Tree.Leaves {
+		for j, cell := range l.Cells {
+			wanted[cell] += float64(l.Counts[j])
+		}
+		rows += len(members[i])
+	}
+	floats.Scale(float64(rows)/floats.Sum(wanted), wanted)
+	factors := slices.Repeat([]float64{1}, len(wanted))
+	for range rounds {
+		got := make([]float64, len(wanted))
+		for i, l := range c.Tree.Leaves {
+			weights := l.weights(factors)
+			scale := float64(len(members[i])) / floats.Sum(weights)
+			for j, cell := range l.Cells {
+				got[cell] += scale * weights[j]
+			}
+		}
+		for cell := range factors {
+			if got[cell] > 0 {
+				factors[cell] = max(1/mostFactor, min(factors[cell]*wanted[cell]/got[cell], mostFactor))
+			}
+		}
+	}
+	return factors
+}
+
+// order sorts a leaf's rows by their scores, mixed with their predictions.
+func (l leaf) order(rows []int32, scores []float64, predicted []uint8) {
+	along, keys := make([]float64, len(rows)), make([]uint64, len(rows))
+	for i, row := range rows {
+		along[i] = float64(predicted[row])
+	}
+	standardize(along, 1)
+	const lift = 1000 // Positive numbers are in the order of their bits.
+	for i, row := range rows {
+		score := lift + l.Slope*along[i] + math.Sqrt(1-l.Slope*l.Slope)*scores[row]
+		keys[i] = uint64(max(0, score)*(1<<20))<<32 | uint64(row)
+	}
+	slices.Sort(keys)
+	for i, key := range keys {
+		rows[i] = int32(uint32(key))
+	}
+}
+
+// deal gives the rows evenly spaced quantiles of the leaf's first cells, from an offset between 0 and 1.
+func (l leaf) deal(rows []int32, weights []float64, spots []spot, offset float64) {
+	ends, at := num.Cumulative(weights), 0
+	for i, row := range rows {
+		x := (float64(i) + offset) / float64(len(rows)) * ends[len(ends)-1]
+		for at < len(ends)-1 && ends[at] <= x {
+			at++
+		}
+		spots[row] = spot{l.Cells[at], float32(max(0, 1-(ends[at]-x)/weights[at]))}
+	}
+}
+
+// validTree checks the tree of a column whose curve or levels are valid, and that has so many predictors.
+func (c *column) validTree(features int) bool {
+	t := c.Tree
+	if t == nil || (t.Bins != nil) != (c.Curve != nil) || t.Bins != nil && !t.Bins.valid() {
+		return false
+	}
+	unknown := func(t term) bool { return t.Feature < 0 || t.Feature >= features || math.Abs(t.Weight) > 1e9 }
+	impossible := func(e effect) bool { return math.Abs(e.Share) > 1 }
+	return t.Splits.Valid(features+1) && len(t.Leaves) == len(t.Splits)+1 && validRepeats(t.Repeats, len(t.Leaves)) &&
+		!slices.ContainsFunc(t.Ridge, unknown) && !slices.ContainsFunc(t.Effects, impossible) &&
+		!slices.ContainsFunc(t.Leaves, func(l leaf) bool { return !l.valid(c.missingCell()) })
+}
+
+func (l leaf) valid(missingCell int32) bool {
+	for i, cell := range l.Cells {
+		if cell < 0 || cell > missingCell || i > 0 && cell <= l.Cells[i-1] {
+			return false
+		}
+	}
+	return len(l.Cells) > 0 && len(l.Cells) == len(l.Counts) && slices.Min(l.Counts) > 0 && math.Abs(l.Slope) <= 1
+}
