@@ -59,6 +59,12 @@ type Perturber interface {
 	Traceable() Generator
 }
 
+// A TypeKeeper is a generator that makes a typed graph of a typed one. Any other is shown only the skeleton.
+type TypeKeeper interface {
+	Generator
+	KeepsTypes()
+}
+
 // A SizeConditioned generator fits its model for one size of synthetic graph, which it must know beforehand.
 type SizeConditioned interface {
 	Generator

@@ -91,7 +91,7 @@ func Run(ctx context.Context, job Job, src random.Source) (Output, error) {
 		return Output{}, err
 	}
 	name := job.Generator.Name()
-	if job.Original.Typed() {
+	if _, keeps := job.Generator.(TypeKeeper); job.Original.Typed() && !keeps {
 		progress.Notice(ctx, job.Original.SkeletonNote(name))
 		job.Original = job.Original.Plain()
 	}

@@ -34,13 +34,13 @@ func bandOf(bands []band, degree int) int {
 
 // fitBands merges bands, from the top down, until each has k of the nodes. A band of one
 // degree may have fewer, since its mean reveals nothing.
-func fitBands(g *graph.Graph, nodes []int32, k int) (bands []band) {
+func fitBands(degreeOf func(v int) int, nodes []int32, k int) (bands []band) {
 	if len(nodes) == 0 {
 		return nil
 	}
 	degrees := make([]float64, len(nodes))
 	for i, v := range nodes {
-		degrees[i] = float64(g.Degree(int(v)))
+		degrees[i] = float64(degreeOf(int(v)))
 	}
 	slices.Sort(degrees)
 	starts := bandStarts(int(degrees[len(degrees)-1]))
@@ -91,18 +91,18 @@ func (b band) skewed(n int) []float64 {
 	return degrees
 }
 
-// blurHubs returns for each node the factor that moves its degree to what the model tells of it.
+// blurHubs returns for each of n nodes the factor that moves its degree to what the model tells of it.
 // It is 1 but for the hubs, whose degrees could otherwise be read off their tiles' edges.
-func blurHubs(g *graph.Graph, nodes []int32, bands []band) []float64 {
+func blurHubs(degreeOf func(v int) int, n int, nodes []int32, bands []band) []float64 {
 	if len(bands) == 0 || bands[len(bands)-1].Deviation == 0 {
 		return nil
 	}
 	top := bands[len(bands)-1]
-	hubs := slices.DeleteFunc(slices.Clone(nodes), func(v int32) bool { return g.Degree(int(v)) < top.From })
-	sortByDegree(g, hubs)
-	weights := slices.Repeat([]float64{1}, g.NumNodes())
+	hubs := slices.DeleteFunc(slices.Clone(nodes), func(v int32) bool { return degreeOf(int(v)) < top.From })
+	slices.SortStableFunc(hubs, func(u, v int32) int { return degreeOf(int(v)) - degreeOf(int(u)) })
+	weights := slices.Repeat([]float64{1}, n)
 	for rank, degree := range top.skewed(len(hubs)) {
-		weights[hubs[rank]] = degree / float64(g.Degree(int(hubs[rank])))
+		weights[hubs[rank]] = degree / float64(degreeOf(int(hubs[rank])))
 	}
 	return weights
 }

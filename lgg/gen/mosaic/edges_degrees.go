@@ -11,16 +11,16 @@ import (
 )
 
 // drawDegrees gives each node a degree from its band, so that those of block r add up to stubs[r].
-func (p *plan) drawDegrees(ctx context.Context, bands []band, stubs []int, rng *rand.Rand) {
+// A band gives no node more than most.
+func drawDegrees(ctx context.Context, nodes []node, bands []band, stubs []int, most int, rng *rand.Rand) {
 	byBand, byBlock := make([][]*node, len(bands)), make([][]*node, len(stubs))
-	for i := range p.nodes {
-		if v := &p.nodes[i]; v.band >= 0 && bands[v.band].Mean > 0 {
+	for i := range nodes {
+		if v := &nodes[i]; v.band >= 0 && bands[v.band].Mean > 0 {
 			byBand[v.band] = append(byBand[v.band], v)
 			byBlock[v.block] = append(byBlock[v.block], v)
 		}
 	}
 	spare := slices.Clone(stubs)
-	most := max(1, len(p.nodes)-1)
 	shifts := degreeShifts(byBlock, bands, stubs)
 	for b, members := range byBand {
 		shuffle(members, rng)

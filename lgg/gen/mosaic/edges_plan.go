@@ -61,7 +61,7 @@ func (c *parameters) plan(ctx context.Context, n int, rng *rand.Rand) *plan {
 		p.bandTriangles = append(p.bandTriangles, scale*float64(b.Triangles))
 		p.bandEdges = append(p.bandEdges, b.Edges)
 	}
-	p.drawDegrees(ctx, c.Bands, p.scaleEdges(c, scale), rng)
+	drawDegrees(ctx, p.nodes, c.Bands, p.scaleEdges(c, scale), max(1, n-1), rng)
 	p.sort(rng)
 	p.findPools(c.Tiles)
 	p.findComponents()

@@ -34,11 +34,19 @@ func (o Private) Load(ctx context.Context, path string) (gen.Model, error) {
 }
 
 func load(ctx context.Context, name, path string) (gen.Model, error) {
-	m := &Model{}
-	if err := (modelfile.Kind{Generator: name, Version: columns.LatestVersion}).Read(path, &m.params); err != nil {
+	var file struct {
+		parameters
+		typedFile
+	}
+	latest := max(columns.LatestVersion, typedVersion)
+	if err := (modelfile.Kind{Generator: name, Version: latest}).Read(path, &file); err != nil {
 		return nil, err
 	}
-	if err := m.params.check(name); err != nil {
+	m, err := gen.Model(&Model{params: file.parameters}), file.check(name)
+	if file.Typed != nil && name == (Mosaic{}).Name() {
+		m, err = &TypedModel{*file.Typed}, file.Typed.check()
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return m, ctx.Err()

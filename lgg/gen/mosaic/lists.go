@@ -9,11 +9,13 @@ import (
 	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/tally"
+	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
 type (
 	histogram = tally.Histogram
+	mix       = tally.Mix
 	rounder   = tally.Rounder
 )
 
@@ -81,3 +83,59 @@ func shuffle[T any](items []T, rng *rand.Rand) {
 }
 
 func pairsOf(n int) float64 { return float64(n) * float64(n-1) / 2 }
+
+// sortedInto lists some items by their groups, and keeps their order. It leaves out those whose group is negative.
+func sortedInto(groups int, items, of []int32) [][]int32 {
+	sizes := make([]int, groups)
+	for _, item := range items {
+		if of[item] >= 0 {
+			sizes[of[item]]++
+		}
+	}
+	lists, all := make([][]int32, groups), make([]int32, len(items))
+	for group, size := range sizes {
+		lists[group], all = all[:0:size], all[size:]
+	}
+	for _, item := range items {
+		if of[item] >= 0 {
+			lists[of[item]] = append(lists[of[item]], item)
+		}
+	}
+	return lists
+}
+
+// upTo returns the numbers from 0 to n-1.
+func upTo(n int) []int32 {
+	all := make([]int32, n)
+	for i := range all {
+		all[i] = int32(i)
+	}
+	return all
+}
+
+// gathered returns the values at some places, and -1 for a negative place.
+func gathered(values, places []int32) []int32 {
+	picked := slices.Repeat([]int32{-1}, len(places))
+	for i, place := range places {
+		if place >= 0 {
+			picked[i] = values[place]
+		}
+	}
+	return picked
+}
+
+// endsOf returns the sources and the targets of some edges.
+func endsOf(edges []graph.Edge) (ends [2][]int32) {
+	ends[0], ends[1] = make([]int32, len(edges)), make([]int32, len(edges))
+	for i, e := range edges {
+		ends[0][i], ends[1][i] = e.U, e.V
+	}
+	return ends
+}
+
+func oneIf(condition bool) int32 {
+	if condition {
+		return 1
+	}
+	return 0
+}

@@ -112,33 +112,14 @@ func (m *Model) Sample(ctx context.Context, n int, src random.Source) (*graph.Gr
 	if err := limits.CheckSize(n, edges, m.params.Features.width()+workspace); err != nil {
 		return nil, err
 	}
-	ctx, task := progress.Start(ctx, "Sampling Mosaic", 3)
+	ctx, task := progress.Start(ctx, "Sampling Mosaic", 2)
 	defer task.End()
-	task.Report(0, "edges")
-	p := m.params.plan(ctx, n, src.For("plan").Rand())
-	g, at, err := m.sampleEdges(ctx, p, src)
+	task.Report(0, "edges, labels and features")
+	g, _, err := m.sampleNodes(ctx, n, src)
 	if err != nil {
 		return nil, err
 	}
-
-	task.Report(1, "labels")
-	if m.does(Mixing) {
-		matchMixing(ctx, g, at, p.blockOf, m.params.Kinds, src.For("mixing").Rand())
-	}
-	if g, err = g.WithLabels(labelsOf(at.kind, m.params.Classes)); err != nil {
-		return nil, err
-	}
-
-	task.Report(2, "features")
-	if m.params.Features != nil {
-		x, err := m.params.Features.draw(ctx, g, at, m.does(Factors), src.For("features"))
-		if err != nil {
-			return nil, err
-		}
-		if g, err = g.WithFeatures(x); err != nil {
-			return nil, err
-		}
-	}
+	task.Report(1, "table")
 	if g, err = m.params.Table.Assign(ctx, g, given.Rows{}, src.For("table")); err != nil {
 		return nil, err
 	}
@@ -146,6 +127,27 @@ func (m *Model) Sample(ctx context.Context, n int, src random.Source) (*graph.Gr
 		g = g.EnsureSplit(graph.Shares{Train: 0.6, Validation: 0.2, Test: 0.2}, src.For("split"))
 	}
 	return g.WithName(m.params.Origin.Method).WithOrigin(m.params.Origin), ctx.Err()
+}
+
+// sampleNodes returns a graph that lacks only its table.
+func (m *Model) sampleNodes(ctx context.Context, n int, src random.Source) (*graph.Graph, membership, error) {
+	p := m.params.plan(ctx, n, src.For("plan").Rand())
+	g, at, err := m.sampleEdges(ctx, p, src)
+	if err != nil {
+		return nil, at, err
+	}
+	if m.does(Mixing) {
+		matchMixing(ctx, g, at, p.blockOf, m.params.Kinds, src.For("mixing").Rand())
+	}
+	if g, err = g.WithLabels(labelsOf(at.kind, m.params.Classes)); err != nil || m.params.Features == nil {
+		return g, at, err
+	}
+	x, err := m.params.Features.draw(ctx, g, at, m.does(Factors), src.For("features"))
+	if err != nil {
+		return nil, at, err
+	}
+	g, err = g.WithFeatures(x)
+	return g, at, err
 }
 
 // sampleEdges returns a graph without attributes, whose nodes are in random order.

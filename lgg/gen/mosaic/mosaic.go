@@ -46,9 +46,13 @@ type Mosaic struct {
 // Name returns "mosaic".
 func (Mosaic) Name() string { return "mosaic" }
 
-// Fit returns a [*Model]. A graph of fewer than MinGroup nodes is refused, unless it is public.
+// KeepsTypes implements [gen.TypeKeeper].
+func (Mosaic) KeepsTypes() {}
+
+// Fit returns a [*Model], or for a typed graph a [*TypedModel]. A graph of fewer than MinGroup nodes is refused,
+// unless it is public.
 //
-// Time O(m^1.5 + nF) for F features.
+// Time O(m^1.5 + nF) for F features, and O(rows log rows) more for each column of a typed graph.
 func (o Mosaic) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Model, error) {
 	k, err := minGroup(o.MinGroup)
 	if err != nil {
@@ -60,6 +64,9 @@ func (o Mosaic) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen
 	if g.NumNodes() < k && !g.Public() {
 		nodes := prose.Count(g.NumNodes(), "node")
 		return nil, fmt.Errorf("the graph has %s, too few for one group of min_group = %d", nodes, k)
+	}
+	if g.Typed() {
+		return fitTyped(ctx, g, columns.Options{MinGroup: k, Order: o.Order}, src)
 	}
 	table, err := columns.Options{MinGroup: k, Order: o.Order}.Fit(ctx, g, given.Rows{})
 	if err != nil {

@@ -38,7 +38,7 @@ func (c *parameters) fitTotals(
 			linked = append(linked, nodes...)
 		}
 	}
-	c.Bands = fitBands(g, linked, c.MinGroup)
+	c.Bands = fitBands(g.Degree, linked, c.MinGroup)
 	bandAt := slices.Repeat([]int32{int32(len(c.Bands))}, g.NumNodes()) // The pools count as one more.
 	for r, nodes := range tiles {
 		t := tile{Components: components[r]}
@@ -60,7 +60,7 @@ func (c *parameters) fitTotals(
 	for b, edges := range edgesBetween(g, bandAt, len(c.Bands)+1, nil)[:len(c.Bands)] {
 		c.Bands[b].Edges = edges
 	}
-	weights := blurHubs(g, linked, c.Bands)
+	weights := blurHubs(g.Degree, g.NumNodes(), linked, c.Bands)
 	for r, edges := range edgesBetween(g, at.tile, len(c.Tiles), weights) {
 		c.Tiles[r].Edges = edges
 	}

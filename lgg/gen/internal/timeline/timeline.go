@@ -1,0 +1,132 @@
+// Package timeline gives times to the rows of a synthetic edge list or table of events.
+//
+// A [Model] holds only counts. [Model.Draw] takes these steps:
+//
+//  1. Each strand, such as the messages between two people, gets its turns and the gaps between its rows (strands.go).
+//  2. Each strand moves as a whole to a period in which both its ends are active (eras.go).
+//  3. Its bursts are spread over the calendar, whose totals then hold (calendar.go, bursts.go).
+//  4. Bursts at one node draw together, from the shortest gaps up, until the nodes have their gaps (sessions.go).
+package timeline
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/random"
+)
+
+// Rows are those of an original or of a synthetic graph, without their times. They come strand after strand, and in
+// each strand the forward rows come first.
+type Rows struct {
+	Strands []Strand
+	Sides   []Side
+	Tiles   []int32 // Of each node.
+}
+
+// A Strand is the rows between two nodes, or the events of one.
+type Strand struct {
+	Ends              [2]int32 // Either may be [given.None].
+	Forward, Backward int32    // How many rows go each way.
+}
+
+func (s Strand) size() int { return int(s.Forward + s.Backward) }
+
+// A Side is a place at which the gaps between rows are kept, such as their sources. It has one list with a node or
+// [given.None] for each row, or two lists if a row is at two nodes at once, as an undirected one is.
+type Side [][]int32
+
+// starts returns the first row of each strand, and then the number of rows.
+func (r Rows) starts() []int {
+	starts := make([]int, len(r.Strands)+1)
+	for i, s := range r.Strands {
+		starts[i+1] = starts[i] + s.size()
+	}
+	return starts
+}
+
+// A Model is what is kept of some rows' times. It counts in ticks, which are the longest step that fits them all.
+type Model struct {
+	Missing  float64  `json:"missing,omitempty"` // The share of rows without a time.
+	Calendar calendar `json:"calendar"`
+	Strands  []pace   `json:"strands"` // By their number of rows.
+	Eras     eras     `json:"eras"`
+	Sides    [][]pace `json:"sides"` // For each side, by the number of rows at a node.
+}
+
+// Options shape a [Model].
+type Options struct {
+	MinGroup int
+	People   given.People
+	// Weekly says that the times have a known unit, so that hours and weekdays mean something.
+	Weekly bool
+}
+
+// Fit learns the times of some rows, in microseconds or [graph.NoTime]. If those with a time are about fewer than
+// MinGroup people, it keeps only the period in which the middle half of them lie. Time O(rows log rows).
+func (o Options) Fit(rows Rows, times []int64) *Model {
+	m := &Model{}
+	var timed []int32
+	for row, t := range times {
+		if t != graph.NoTime {
+			timed = append(timed, int32(row))
+		}
+	}
+	if len(timed) == 0 {
+		m.Missing = 1
+		return m
+	}
+	m.Missing = 1 - float64(len(timed))/float64(len(times))
+	sortByTime(timed, times)
+	ticks := m.Calendar.fit(timed, times, o)
+	m.Strands = o.fitStrands(rows, ticks)
+	m.Eras = fitEras(rows, m.Strands, timed, ticks)
+	for _, side := range rows.Sides {
+		m.Sides = append(m.Sides, o.fitSide(side, ticks))
+	}
+	return m
+}
+
+// Draw returns a time for each of some rows, which have as many sides as the original's.
+// Time O(rows log rows).
+func (m *Model) Draw(ctx context.Context, rows Rows, src random.Source) ([]int64, error) {
+	starts := rows.starts()
+	n := starts[len(rows.Strands)]
+	if n == 0 || len(m.Calendar.Periods) == 0 {
+		return slices.Repeat([]int64{graph.NoTime}, n), ctx.Err()
+	}
+	days := m.Calendar.unfold()
+	b := m.drawStrands(rows, starts, days, src.For("strands").Rand())
+	m.placeStrands(rows, starts, b.ticks, days, src.For("eras").Rand())
+	b.spread(days, b.of, src.For("spread").Rand())
+	m.gather(ctx, rows, starts, b, days, src.For("sessions").Rand())
+	for row, tick := range b.ticks {
+		b.ticks[row] = m.Calendar.timeOf(days.nearest(tick))
+	}
+	for _, row := range src.For("missing").Shuffled(n)[:int(m.Missing*float64(n)+0.5)] {
+		b.ticks[row] = graph.NoTime
+	}
+	return b.ticks, ctx.Err()
+}
+
+// Check refuses a model that was not fitted to rows with so many sides.
+func (m *Model) Check(sides int) error {
+	switch {
+	case !(0 <= m.Missing && m.Missing <= 1):
+		return errors.New("the share of missing times must be from 0 to 1")
+	case len(m.Calendar.Periods) == 0:
+		return nil
+	case !m.Calendar.valid():
+		return errors.New("the calendar needs a tick, and periods that have rows and follow each other")
+	case len(m.Sides) != sides || !validPaces(m.Strands) || !m.Eras.valid():
+		return errors.New("the gaps or the eras do not fit the rows")
+	}
+	for _, side := range m.Sides {
+		if !validPaces(side) {
+			return errors.New("the gaps at the nodes need ascending numbers of rows")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,184 @@
+package mosaic
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/tally"
+)
+
+// A hierarchy is the shape of a link within one set.
+type hierarchy struct {
+	Mutual  float64 `json:"mutual,omitempty"`  // The share of the children that their parent links to, as spouses do.
+	Acyclic bool    `json:"acyclic,omitempty"` // Whether every chain ends, as one of managers does.
+}
+
+// fitFamilies fits what a link has beyond its wiring. Within a set that is its shape. Between two private sets it is
+// which edges join siblings, as a transfer between one customer's accounts does.
+func (f *fitting) fitFamilies(link int) {
+	r, parents := &f.Relations[link], f.parents(link)
+	if r.oneMode() {
+		var children, mutual float64
+		for v, parent := range parents {
+			if parent == int32(v) {
+				parents[v] = given.None
+			} else if parent != given.None {
+				children++
+				mutual += float64(oneIf(parents[parent] == int32(v)))
+			}
+		}
+		r.Hierarchy = &hierarchy{Mutual: round(mutual / max(1, children)), Acyclic: cyclesOf(parents) == nil}
+		return
+	}
+	if f.Sets[r.Sets[0]].Dyads == nil {
+		return
+	}
+	edges, groupings := f.sets[r.Sets[0]].orientedEdges()
+	kin := make([]int32, len(edges))
+	for i, e := range edges {
+		kin[i] = oneIf(parents[e.U] == parents[e.V] && parents[e.U] != given.None)
+	}
+	if slices.Contains(kin, 1) {
+		r.Kin = tally.Count(kin, groupings...)
+	}
+}
+
+// drawFamilies lets children trade their parents, so no number of children changes.
+func (w *world) drawFamilies(link int, rng *rand.Rand) {
+	r, p := &w.Relations[link], &w.sets[w.Relations[link].Sets[0]]
+	parents := w.parents(link)
+	switch {
+	case r.Hierarchy != nil:
+		marry(parents, r.Hierarchy.Mutual, p.at.tile, rng)
+		if r.Hierarchy.Acyclic {
+			breakCycles(parents, rng)
+		}
+	case r.Kin != nil:
+		unite(p, parents, w.sets[r.Sets[1]].size(), r.Kin, rng)
+	default:
+		return
+	}
+	own := &w.relations[link]
+	own.edges = own.edges[:0]
+	for v, parent := range parents {
+		if parent != given.None && (parent != int32(v) || !r.oneMode()) {
+			own.edges = append(own.edges, edgeOf(uint64(v)<<32|uint64(parent)))
+		}
+	}
+}
+
+// marry makes about a share of the children into couples: with their own parent if that is free, and else within
+// their tile. Whoever linked to one of a couple takes that one's old parent.
+func marry(parents []int32, share float64, tileOf []int32, rng *rand.Rand) {
+	children := slices.DeleteFunc(upTo(len(parents)), func(v int32) bool { return parents[v] == given.None })
+	shuffle(children, rng)
+	wanted := int(share*float64(len(children))+1) / 2
+	old, married := slices.Clone(parents), make([]bool, len(parents))
+	wed := func(u, v int32) {
+		if wanted > 0 && u != v && !married[u] && !married[v] && old[v] != given.None {
+			parents[u], parents[v], married[u], married[v] = v, u, true, true
+			wanted--
+		}
+	}
+	for _, v := range children {
+		wed(v, old[v])
+	}
+	single := slices.DeleteFunc(children, func(v int32) bool { return married[v] })
+	slices.SortStableFunc(single, func(u, v int32) int { return int(tileOf[u] - tileOf[v]) })
+	for i := 1; i < len(single); i += 2 {
+		wed(single[i-1], single[i])
+	}
+	for _, v := range single {
+		for steps := 0; !married[v] && parents[v] != given.None && married[parents[v]] && steps < 100; steps++ {
+			parents[v] = old[parents[v]]
+		}
+	}
+}
+
+// cyclesOf returns one node of each cycle. Time O(n).
+func cyclesOf(parents []int32) (cycles []int32) {
+	walk := make([]int32, len(parents)) // One more than the node from which each was first reached.
+	for start := range int32(len(parents)) {
+		v := start
+		for ; v != given.None && walk[v] == 0; v = parents[v] {
+			walk[v] = start + 1
+		}
+		if v != given.None && walk[v] == start+1 {
+			cycles = append(cycles, v)
+		}
+	}
+	return cycles
+}
+
+// breakCycles lets a node of each cycle trade parents with a child whose chain ends. If there is none, the node
+// becomes a root.
+func breakCycles(parents []int32, rng *rand.Rand) {
+	children := sortedInto(len(parents), upTo(len(parents)), parents)
+	var rooted []int32
+	for v, parent := range parents {
+		if parent == given.None {
+			rooted = append(rooted, children[v]...)
+		}
+	}
+	for i := 0; i < len(rooted); i++ {
+		rooted = append(rooted, children[rooted[i]]...)
+	}
+	for _, v := range cyclesOf(parents) {
+		if len(rooted) == 0 {
+			rooted, parents[v] = append(rooted, parents[v]), given.None
+			continue
+		}
+		other := pick(rooted, rng)
+		parents[v], parents[other] = parents[other], parents[v]
+	}
+}
+
+// unite makes siblings of the ends of the edges that are drawn to be. They get a parent that one of them has, or else
+// one of a node of their tile, and the children who make room take their old ones.
+func unite(p *population, parents []int32, parentCount int, kin mix, rng *rand.Rand) {
+	const tries = 30
+	edges, groupings := p.orientedEdges()
+	children, mates := sortedInto(parentCount, upTo(p.size()), parents), groupsOf(p.at.tile)
+	settled := make([]bool, p.size())
+	move := func(v, parent, beside int32) {
+		if parents[v] == parent {
+			return
+		}
+		at := slices.IndexFunc(children[parent], func(u int32) bool { return !settled[u] && u != beside })
+		leaving, old := children[parent][at], parents[v]
+		children[parent][at], children[old][slices.Index(children[old], v)] = v, leaving
+		parents[v], parents[leaving] = parent, old
+	}
+	admits := func(parent, u, v int32) bool {
+		if parent == given.None || settled[u] && parents[u] != parent || settled[v] && parents[v] != parent {
+			return false
+		}
+		places := 0
+		for _, child := range children[parent] {
+			if places += int(oneIf(!settled[child] || child == u || child == v)); places == 2 {
+				return true
+			}
+		}
+		return false
+	}
+	drawn := kin.Draw(rng, groupings...)
+	for _, i := range rng.Perm(len(edges)) {
+		u, v := edges[i].U, edges[i].V
+		if drawn[i] == 0 || parents[u] == given.None || parents[v] == given.None {
+			continue
+		}
+		for try := range tries {
+			guide := []int32{v, u}[try%2]
+			if try > 1 {
+				guide = pick(mates[p.at.tile[guide]], rng)
+			}
+			if parent := parents[guide]; admits(parent, u, v) {
+				move(u, parent, v)
+				move(v, parent, u)
+				settled[u], settled[v] = true, true
+				break
+			}
+		}
+	}
+}
