@@ -66,7 +66,8 @@ func full(order ...int) *Graph {
 	g.provenance = provenance{
 		"path", Origin{"sbm", "None.", true}, FromEdges, true, []string{"A note."},
 		Files{
-			[]string{"/e.csv"}, nil, TableFile{"e.csv", ",", nil}, []string{"w"}, [2]int{1, 2}, 3, TableFile{"n.csv", ";", nil},
+			[]string{"/e.csv"}, nil, TableFile{"e.csv", ",", nil}, []string{"w"}, [2]int{1, 2}, 3,
+			TableFile{"n.csv", ";", nil},
 			"l.json",
 		},
 	}

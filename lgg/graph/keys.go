@@ -17,8 +17,9 @@ type Keys struct {
 	keys  []func() *key
 }
 
-// KeysOf takes columns whose names say what they name, as customer_id and "customers id" do.
-func KeysOf(columns ...table.Column) (k Keys) {
+// With adds columns whose names say what they name, as customer_id and "customers id" do.
+func (k Keys) With(columns ...table.Column) Keys {
+	k.stems, k.keys = slices.Clip(k.stems), slices.Clip(k.keys)
 	for _, c := range columns {
 		k.stems = append(k.stems, strings.TrimSuffix(stemOf(c.Name), "s"))
 		k.keys = append(k.keys, sync.OnceValue(func() *key { return newKey(c.AsIntegers(), true, table.AsID) }))
@@ -26,7 +27,7 @@ func KeysOf(columns ...table.Column) (k Keys) {
 	return k
 }
 
-// IDsOf returns a set's ids as a column for [KeysOf].
+// IDsOf returns a set's ids as a column for [Keys.With].
 func (g *Graph) IDsOf(s NodeSet) table.Column {
 	name := s.Table.ID
 	if stemOf(name) == "" {
@@ -80,5 +81,5 @@ func (g *Graph) holdsPrivateIDs(c table.Column) bool {
 			ids = append(ids, g.IDsOf(s))
 		}
 	}
-	return KeysOf(ids...).Holding(c, len(ids)) >= 0
+	return Keys{}.With(ids...).Holding(c, len(ids)) >= 0
 }

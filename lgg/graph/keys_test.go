@@ -21,7 +21,7 @@ func spelled(name string, rows int, cell func(row int) string) table.Column {
 func TestKeysAreFoundInOtherTables(t *testing.T) {
 	code := func(row int) string { return fmt.Sprintf("C%05d", 7*row) }
 	far := func(row int) string { return strconv.Itoa(5_000_000 + 977*row + row*row%900) }
-	keys := graph.KeysOf(spelled("branches id", 600, strconv.Itoa), spelled("customer_id", 600, code),
+	keys := graph.Keys{}.With(spelled("branches id", 600, strconv.Itoa), spelled("customer_id", 600, code),
 		spelled("card", 600, far), spelled("users id", 600, strconv.Itoa))
 	for _, c := range []struct {
 		table.Column
@@ -40,7 +40,8 @@ func TestKeysAreFoundInOtherTables(t *testing.T) {
 }
 
 func TestClassesThatAreAnotherSetsIDsAreRenamed(t *testing.T) {
-	payer := table.Column{Name: "payer", Kind: table.Category, Levels: []string{"C101", "C102"}, Integers: []int64{1, 0}}
+	payer := table.Column{Name: "payer", Kind: table.Category, Levels: []string{"C101", "C102"}}
+	payer.Integers = []int64{1, 0}
 	g := check.Must(check.Must(graph.New(4, nil)).WithIDs([]string{"c:C101", "c:C102", "a:1", "a:2"}))
 	g = check.Must(g.WithLabels(graph.Labels{Of: []int32{-1, -1, 1, 0}, Classes: payer.Levels}))
 	for public, want := range map[bool][]string{false: {"person-class-2", "person-class-1"}, true: {"C102", "C101"}} {

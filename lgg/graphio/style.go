@@ -74,7 +74,7 @@ func (s *styleSample) style(names []string, cells []valueStyle) *graph.TextStyle
 	}
 	style, marks, doubtful := s.TextStyle, map[string]bool{}, s.separator == ';'
 	for i, name := range names {
-		c := s.withQuoting(cells[i].CellStyle, cellsAt(s.rows, i))
+		c := s.withQuoting(cells[i], cellsAt(s.rows, i))
 		if i < len(s.header) && unquoted(s.header[i]) != name && !hasCommentMark(s.header[0]) {
 			c.Heading = new(strings.Clone(unquoted(s.header[i]))) // The clone lets go of the file.
 		}
@@ -102,7 +102,12 @@ func (s *styleSample) style(names []string, cells []valueStyle) *graph.TextStyle
 }
 
 // withQuoting adds what a column's first fields show. One that has no value there is quoted if the header is.
-func (s *styleSample) withQuoting(c graph.CellStyle, fields []string) graph.CellStyle {
+func (s *styleSample) withQuoting(v valueStyle, fields []string) graph.CellStyle {
+	c := v.CellStyle
+	blanks := len(filter(fields, func(field string) bool { return unquoted(field) == "" }))
+	if v.words && blanks > len(filter(fields, func(field string) bool { return unquoted(field) == c.Missing })) {
+		c.Missing = "" // It is just a word.
+	}
 	values := filter(fields, func(field string) bool { return unquoted(field) != "" && unquoted(field) != c.Missing })
 	c.Quoted = all(values, isQuoted) && (s.QuotedHeader || slices.ContainsFunc(values, s.isNeedlesslyQuoted))
 	c.QuotedMissing = slices.Contains(fields, `"`+c.Missing+`"`) && !slices.Contains(fields, c.Missing)
@@ -116,6 +121,7 @@ func (s *styleSample) withQuoting(c graph.CellStyle, fields []string) graph.Cell
 type valueStyle struct {
 	graph.CellStyle
 	decimal string // The mark by which its numbers have to be read, if it matters.
+	words   bool
 }
 
 // valueStyle compares some cells with the column that they were read as.
@@ -123,6 +129,7 @@ func (c rawColumn) valueStyle(as table.Column) (style valueStyle) {
 	if len(c.cells) != as.Len() {
 		return style
 	}
+	style.words = isWords(as)
 	var rows []int
 	for row, text := range c.cells {
 		switch {

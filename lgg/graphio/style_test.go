@@ -18,8 +18,8 @@ import (
 
 // savedTables are tables of people as programs save them, with any keys that a schema needs to read them.
 var savedTables = map[string]struct{ text, keys string }{
-	"pandas": {text: ",id,age,score,seen\n0,1,31.0,0.25,2024-01-05 10:00:00+01:00\n1,2,,1.5,2024-07-05 10:00:00+02:00\n" +
-		"2,3,40.0,3.0,\n"},
+	"pandas": {text: ",id,age,score,seen\n0,1,31.0,0.25,2024-01-05 10:00:00+01:00\n" +
+		"1,2,,1.5,2024-07-05 10:00:00+02:00\n2,3,40.0,3.0,\n"},
 	"pandas, quoting all": {text: `"id","name","age"` + "\n" + `"1","Ann","31"` + "\n" + `"2","",""` + "\n" +
 		`"3","Cy ""C""","7"` + "\n"},
 	"write.csv": {text: `"","id","town","pay","born","ok"` + "\n" + `"1",1,"Oslo",1.5,1990-02-03,TRUE` + "\n" +
@@ -101,7 +101,8 @@ func TestOtherRowsGetTheOriginalsFilesAndForms(t *testing.T) {
 		return string(check.Must(io.ReadAll(check.Must(gzip.NewReader(strings.NewReader(got[name]))))))
 	}
 	check.Equal(t, "the first part", unpacked("q1.csv.gz"), "3;1;20,00;345\r\n2;3;NULL;012\r\n")
-	check.Equal(t, "the second", unpacked("q2.csv.gz"), "1;2;1,50;007\r\n1;2;1,50;007\r\n2;3;NULL;012\r\n3;1;20,00;345\r\n")
+	check.Equal(t, "the second", unpacked("q2.csv.gz"),
+		"1;2;1,50;007\r\n1;2;1,50;007\r\n2;3;NULL;012\r\n3;1;20,00;345\r\n")
 	check.Says(t, got["graph.toml"], `rules = ["sum <= branch"]`, `decimal = ","`)
 	for _, secret := range []string{"deep", "note", "secret"} {
 		check.Equal(t, secret, strings.Contains(got["graph.toml"]+got["lgg.json"], secret), false)
@@ -152,7 +153,8 @@ func TestNoFormulaHidesBehindAnotherSeparator(t *testing.T) {
 func TestACopyThatBreaksADeclaredLimitStillOpens(t *testing.T) {
 	g := payments(`file = "pay.csv"
 		columns.how = { kind = "category", levels = ["card", "cash"], public = true }
-		columns.code = { kind = "integer", range = [0, 9] }`, files{"pay.csv": "a,b,how,code\n1,2,card,1\n2,3,cash,2\n"}).
+		columns.code = { kind = "integer", range = [0, 9] }`,
+		files{"pay.csv": "a,b,how,code\n1,2,card,1\n2,3,cash,2\n"}).
 		graph(t, ".", graphio.Options{})
 	r := g.Relations()[0]
 	r.Table.Columns = slices.Clone(r.Table.Columns)
@@ -174,4 +176,13 @@ func TestIncompleteRowsKeepValuesThatOnlyTheyHave(t *testing.T) {
 	}
 	got := filesIn(folderOf(t, check.Must(g.WithRelation(r)), ""))["pay.csv"]
 	check.Equal(t, "file", got, "a,b,how\n1,-1,cash\n2,3,card\n")
+}
+
+func TestMadeUpTextGetsTheMarkForNoValue(t *testing.T) {
+	g := payments(`file = "pay.csv"
+		columns.note = "text"`, files{"pay.csv": "a,b,note\n1,2,rent\n2,3,NULL\n"}).graph(t, ".", graphio.Options{})
+	r := g.Relations()[0]
+	r.Table.Columns = []table.Column{r.Table.Columns[0].Rows([]int{-1, 0})}
+	got := filesIn(folderOf(t, check.Must(g.WithRelation(r)), ""))["pay.csv"]
+	check.Equal(t, "file", got, "a,b,note\n1,2,NULL\n2,3,rent\n")
 }

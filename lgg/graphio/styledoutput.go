@@ -33,7 +33,7 @@ func formLike(f graph.TableFile, header bool, columns []table.Column) tableForm 
 	form.Headless = !header
 	leavesBlank := func(c table.Column) bool {
 		style := form.Cells[c.Name]
-		return c.Missing != nil && !style.QuotedMissing && (style.Missing == "" || isWords(c) || c.Identifier)
+		return c.Missing != nil && !style.QuotedMissing && (style.Missing == "" || !marksMissing(c, style.Missing))
 	}
 	if form.Spaces && !slices.ContainsFunc(columns, leavesBlank) {
 		form.separator = " "
@@ -125,8 +125,8 @@ var barePhone = regexp.MustCompile(`^\+\d[\d ()./-]+$`)
 func (f tableForm) appender(c table.Column) func(line []byte, row int) []byte {
 	style := f.Cells[c.Name]
 	spell, blank := speller(c, style), style.Missing
-	if (isWords(c) || c.Identifier) && !f.links[c.Name] {
-		blank = "" // Among words and identifiers, the mark is a value.
+	if !f.links[c.Name] && !marksMissing(c, blank) {
+		blank = ""
 	}
 	return func(line []byte, row int) []byte {
 		if !c.Has(row) {
@@ -144,6 +144,12 @@ func (f tableForm) appender(c table.Column) func(line []byte, row int) []byte {
 		isMistakable := text == c.Name || strings.HasPrefix(text, "(") || c.Kind == table.Text && passesForNumber(text)
 		return f.appendCell(line, text, style.Quoted || isMistakable)
 	}
+}
+
+// marksMissing reports whether a column's missing values get its file's mark. Among words the mark is read as a value,
+// so a category or an original's text has it already. Text that was made up has none.
+func marksMissing(c table.Column, mark string) bool {
+	return c.Kind != table.Category && !slices.Contains(c.Texts, mark)
 }
 
 func (f tableForm) appendCell(line []byte, text string, quote bool) []byte {
