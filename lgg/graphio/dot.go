@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -191,6 +192,9 @@ func (r *dotReader) readEdges(bounds []int, values []dotValue, line int) {
 			weights[weight] = value
 		}
 	}
+	if !r.options.keepsRows() {
+		values = slices.Collect(maps.Values(weights))
+	}
 	end := func(i int) []int32 {
 		nodes := r.mentions[bounds[i]:bounds[i+1]]
 		if len(nodes) > 1 {
@@ -200,10 +204,10 @@ func (r *dotReader) readEdges(bounds []int, values []dotValue, line int) {
 	}
 	for i := 1; i+1 < len(bounds); i++ {
 		sources, targets := end(i-1), end(i)
-		r.fail(r.checkRoom(float64(len(sources)) * float64(len(targets))))
+		r.fail(r.checkRoom(float64(len(sources)) * float64(len(targets)) * float64(max(1, len(values)))))
 		for _, u := range sources {
 			for j := 0; j < len(targets) && r.err == nil; j++ {
-				for _, value := range weights {
+				for _, value := range values {
 					r.setOnNextEdge(value.name, value.text)
 				}
 				r.joinNodes(u, targets[j], line)

@@ -154,7 +154,7 @@ func (d *draft) describe(g *graph.Graph) (_ *graph.Graph, err error) {
 
 func (d *draft) noteSimplification(g *graph.Graph) {
 	if d.directed {
-		d.note("The file is directed; directions were ignored.")
+		d.note(noteDirected)
 	}
 	loops, outweighed := 0, 0
 	for i, e := range d.edges {
@@ -172,6 +172,6 @@ func (d *draft) noteSimplification(g *graph.Graph) {
 	d.noteCount("Merged %s that repeated an edge or gave it in the other direction.", repeats, "record")
 	d.noteCount("Dropped %s: a repeated edge keeps its largest.", outweighed, "weight")
 	if d.directed || d.ignoresSome || d.files.Edges.Name != "" && repeats > 0 {
-		d.note("To keep every row and column, give --directed, --time COLUMN or --two-mode.")
+		d.note(noteSimplified)
 	}
 }
