@@ -48,9 +48,7 @@ func timedTables(graphs []*graph.Graph) (matched [][]timedTable, err error) {
 			return nil, fmt.Errorf("%s has no times. Name their column with --time, or in its schema", g.Name())
 		}
 		for i, t := range first {
-			j := slices.IndexFunc(own, func(other timedTable) bool {
-				return other.name == t.name || len(own)*len(first) == 1
-			})
+			j := graph.Counterpart(t.name, len(first), own, func(other timedTable) string { return other.name })
 			if j < 0 || own[j].clock.Dated != t.clock.Dated {
 				return nil, fmt.Errorf("%s has no times like those of %s in %s", g.Name(), t.name, graphs[0].Name())
 			}

@@ -27,7 +27,7 @@ func matchRelations(graphs []*graph.Graph, kind string, suits func(graph.Relatio
 		}
 		m := matchedRelation{Relation: r}
 		for _, g := range graphs {
-			own, err := g.Relation(either(len(g.Relations())*len(graphs[0].Relations()) == 1, "", r.Name))
+			own, err := g.RelationLike(r.Name, len(graphs[0].Relations()))
 			if err != nil {
 				return nil, err
 			}

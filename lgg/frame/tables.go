@@ -61,9 +61,6 @@ func areTyped(graphs []*graph.Graph) bool {
 	return !slices.ContainsFunc(graphs, func(g *graph.Graph) bool { return !g.Typed() })
 }
 
-// counterpart is the name by which to find a set or a relation. A graph's only one may be called anything.
-func counterpart(name string, count int) string { return either(count == 1, "", name) }
-
 func ofSet(name string, graphs []*graph.Graph) Frame {
 	f := unlinkedSet(name, graphs)
 	if f.err != nil {
@@ -121,7 +118,7 @@ func unlinkedSet(name string, graphs []*graph.Graph) Frame {
 	var sizes, nodes []int
 	records := 0
 	for _, g := range graphs {
-		s, err := g.NodeSet(counterpart(name, len(g.NodeSets())))
+		s, err := g.NodeSetLike(name, len(graphs[0].NodeSets()))
 		if err != nil {
 			return Frame{err: err}
 		}
@@ -172,7 +169,7 @@ func withDates(t table.Table, clock graph.Clock) table.Table {
 func ofRelation(name string, graphs []*graph.Graph) Frame {
 	var relations []graph.Relation
 	for _, g := range graphs {
-		r, err := g.Relation(counterpart(name, len(g.Relations())))
+		r, err := g.RelationLike(name, len(graphs[0].Relations()))
 		if err != nil {
 			return Frame{err: err}
 		}

@@ -128,10 +128,7 @@ func counterpart(original, synthetic *graph.Graph, r graph.Relation) (*graph.Gra
 		return slices.DeleteFunc(slices.Clone(g.Relations()), func(q graph.Relation) bool { return q.Link != r.Link })
 	}
 	theirs := alike(synthetic)
-	i := slices.IndexFunc(theirs, func(q graph.Relation) bool { return q.Name == r.Name })
-	if len(theirs) == 1 && len(alike(original)) == 1 {
-		i = 0
-	}
+	i := graph.Counterpart(r.Name, len(alike(original)), theirs, func(q graph.Relation) string { return q.Name })
 	if i < 0 {
 		return nil, r, false
 	}

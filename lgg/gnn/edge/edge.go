@@ -159,11 +159,7 @@ func relationOf(g *graph.Graph, name string) (graph.Relation, error) {
 
 // relationOf returns the relation of that name, or else g's only one, whose name is often just its file's.
 func (s shape) relationOf(g *graph.Graph) (graph.Relation, error) {
-	name := s.name
-	if len(g.Relations()) == 1 {
-		name = ""
-	}
-	r, err := g.Relation(name)
+	r, err := g.RelationLike(s.name, 1)
 	if err == nil && (r.Directed != s.directed || r.TwoMode() != s.twoMode || r.Timed() != s.timed) {
 		err = fmt.Errorf("the relation %s differs from the one in training in its direction, its times or its sets",
 			prose.Quote(r.Name))

@@ -151,9 +151,10 @@ func NewPair(original, synthetic *graph.Graph) Pair {
 func match(original, synthetic []Table) []int {
 	partners := make([]int, len(original))
 	for i, t := range original {
-		partners[i] = Find(synthetic, t.Name, t.OfEdges)
-		if theirs := ofKind(synthetic, t.OfEdges); len(theirs) == 1 && len(ofKind(original, t.OfEdges)) == 1 {
-			partners[i] = theirs[0]
+		theirs, nameOf := ofKind(synthetic, t.OfEdges), func(j int) string { return synthetic[j].Name }
+		partners[i] = -1
+		if at := graph.Counterpart(t.Name, len(ofKind(original, t.OfEdges)), theirs, nameOf); at >= 0 {
+			partners[i] = theirs[at]
 		}
 	}
 	return partners
