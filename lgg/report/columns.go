@@ -152,7 +152,7 @@ func (r *Report) judgeTheRest(t fidelity.Tables, flaws []flaw) {
 	}
 	if rules := rulesBetweenColumns(t); len(rules) > 0 && len(t.Breaches) == 0 {
 		keep("the rules between columns",
-			"Every rule between columns that was found, such as that "+ruleWords(rules[0])+".")
+			"Every rule between columns that was found, such as that "+rules[0].String()+".")
 	}
 	if t.Paired == fidelity.PairedColumns {
 		r.Untested = append(r.Untested,

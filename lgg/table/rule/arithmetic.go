@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// relates tests an order, a sum or a product on a row's numbers. An order ignores b.
-func (r *Rule) relates(x, a, b float64) (applies, holds bool) {
+// Compares tests an order, a sum or a product on a row's numbers. An order ignores b.
+func (r *Rule) Compares(x, a, b float64) (applies, holds bool) {
 	if math.IsNaN(x + a + b) {
 		return false, false
 	}
@@ -20,11 +20,20 @@ func (r *Rule) relates(x, a, b float64) (applies, holds bool) {
 	case Product:
 		return true, math.Abs(x-a*b) <= slack+r.Rounding[1]*math.Abs(b)+r.Rounding[2]*math.Abs(a)
 	}
-	return true, x <= a
+	return true, x < a || x == a && !r.Strict
 }
 
+// operands gives the lower side of an order in the calendar of the upper.
 func (f *frame) operands(r Rule) (x, a, b []float64) {
-	return f.column(r.Column).numbers(), f.column(r.Others[0]).numbers(), f.column(r.Others[len(r.Others)-1]).numbers()
+	c, first := f.column(r.Column), f.column(r.Others[0])
+	x = c.numbers()
+	if low, high := c.calendar(), first.calendar(); r.Kind == Order && high.matters(low) {
+		x = slices.Clone(x)
+		for row := range x {
+			x[row] = high.Floor(x[row], low)
+		}
+	}
+	return x, first.numbers(), f.column(r.Others[len(r.Others)-1]).numbers()
 }
 
 // rounding returns half the unit of the last decimal that any value has, or 0 if there are over 6.
@@ -49,11 +58,12 @@ func roundings(c, a, b *column) [3]float64 {
 	return [3]float64{c.rounding(), math.Mod(a.rounding(), 0.5), math.Mod(b.rounding(), 0.5)}
 }
 
+func (c *column) isOperand() bool { return c.isQuantity() || c.isDate() }
+
 // arithmeticCandidates returns the sums and products that give c in the first rows in which it is not 0.
 func arithmeticCandidates(c *column, columns []*column) (rules []Rule) {
 	const screenedRows = 100
-	isOperand := func(c *column) bool { return c.isQuantity() || c.isDate() }
-	if !isOperand(c) {
+	if !c.isOperand() || c.given {
 		return nil
 	}
 	var rows []int
@@ -62,7 +72,7 @@ func arithmeticCandidates(c *column, columns []*column) (rules []Rule) {
 			rows = append(rows, row)
 		}
 	}
-	operands := slices.DeleteFunc(slices.Clone(columns), func(a *column) bool { return a == c || !isOperand(a) })
+	operands := slices.DeleteFunc(slices.Clone(columns), func(a *column) bool { return a == c || !a.isOperand() })
 	for i, a := range operands {
 		for _, b := range operands[i+1:] {
 			for _, kind := range []Kind{Sum, Product} {
@@ -80,7 +90,7 @@ func arithmeticCandidates(c *column, columns []*column) (rules []Rule) {
 // survives reports whether no row breaks the rule, and in one at least both operands matter.
 func (r *Rule) survives(rows []int, x, a, b []float64) (matter bool) {
 	for _, row := range rows {
-		applies, holds := r.relates(x[row], a[row], b[row])
+		applies, holds := r.Compares(x[row], a[row], b[row])
 		if applies && !holds {
 			return false
 		}
@@ -98,7 +108,7 @@ func (f *frame) fitArithmetic(r Rule, needed float64) (Rule, bool) {
 	}
 	x, a, b := f.operands(r)
 	for row := range x {
-		if applies, holds := r.relates(x[row], a[row], b[row]); applies && !holds {
+		if applies, holds := r.Compares(x[row], a[row], b[row]); applies && !holds {
 			return r, false
 		}
 	}
@@ -114,10 +124,10 @@ func (f *frame) fitArithmetic(r Rule, needed float64) (Rule, bool) {
 	var broken [2]float64
 	for i, row := range rows {
 		next := rows[(i+1)%len(rows)]
-		if _, holds := r.relates(x[row], a[next], b[row]); !holds {
+		if _, holds := r.Compares(x[row], a[next], b[row]); !holds {
 			broken[0]++
 		}
-		if _, holds := r.relates(x[row], a[row], b[next]); !holds || r.Kind == Order {
+		if _, holds := r.Compares(x[row], a[row], b[next]); !holds || r.Kind == Order {
 			broken[1]++
 		}
 	}

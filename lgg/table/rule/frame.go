@@ -15,17 +15,21 @@ type frame struct {
 	columns []*column
 	named   map[string]*column
 	order   []int
+	groups  []Group
 }
 
 type column struct {
 	table.Column
 	names  bool   // Its values name things, and a synthetic table has others.
+	given  bool   // It is not the table's own.
 	layout string // Of the dates that it holds, though it is not of that kind.
 
 	values   []string
 	of       []int32
 	x        []float64
 	halfUnit *float64
+	sorted   []int
+	periods  *Calendar
 }
 
 func newFrame(t table.Table) *frame {
@@ -77,29 +81,51 @@ func (c *column) isNumber() bool {
 	return c.layout == "" && (c.Kind == table.Integer || c.Kind == table.Real)
 }
 
-// numbers returns each row's [table.Column.Number], or NaN.
+func (c *column) calendar() Calendar {
+	if c.periods == nil {
+		c.periods = new(CalendarOf(c.Column, c.layout))
+	}
+	return *c.periods
+}
+
 func (c *column) numbers() []float64 {
-	if c.x != nil {
-		return c.x
-	}
-	c.x = slices.Repeat([]float64{math.NaN()}, c.Len())
-	if c.layout == "" {
-		for row := range c.x {
-			if x, ok := c.Number(row); ok {
-				c.x[row] = x
-			}
-		}
-		return c.x
-	}
-	values, of := c.distinct()
-	days := make([]float64, len(values))
-	for i, value := range values {
-		days[i] = dayOf(c.layout, value)
-	}
-	for row, i := range of {
-		if i >= 0 {
-			c.x[row] = days[i]
-		}
+	if c.x == nil {
+		c.x = Numbers(c.Column, c.layout)
 	}
 	return c.x
+}
+
+// codes returns numbers that are equal where the column's values are, and NaN where it has none.
+func (c *column) codes() []float64 {
+	if !c.HoldsWords() && !c.names {
+		return c.numbers()
+	}
+	_, of := c.distinct()
+	codes := make([]float64, len(of))
+	for row, place := range of {
+		if codes[row] = float64(place); place < 0 {
+			codes[row] = math.NaN()
+		}
+	}
+	return codes
+}
+
+// Numbers returns [table.Column.Floats]. With the layout of a rule of [Dates], it returns the days that the column
+// spells, and NaN for a placeholder.
+func Numbers(c table.Column, layout string) []float64 {
+	if layout == "" {
+		return c.Floats()
+	}
+	values, of := c.Distinct()
+	days := make([]float64, len(values))
+	for i, value := range values {
+		days[i] = dayOf(layout, value)
+	}
+	x := slices.Repeat([]float64{math.NaN()}, c.Len())
+	for row, i := range of {
+		if i >= 0 {
+			x[row] = days[i]
+		}
+	}
+	return x
 }

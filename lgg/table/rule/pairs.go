@@ -25,22 +25,34 @@ func candidates(columns []*column) iter.Seq[Rule] {
 				}
 			}
 		}
+		for _, c := range columns { // Last, so that a plain sum is known as one.
+			if r, found := linearCandidate(c, columns); found && !yield(r) {
+				return
+			}
+		}
 	}
 }
 
 func kindsBetween(c, other *column) (kinds []Kind) {
 	const mostStates = 50
-	if c == other {
+	if c == other || c.given && other.given {
 		return nil
+	}
+	if !c.given && (!c.names && !other.names || other.given && c.HoldsWords() && other.HoldsWords()) {
+		kinds = append(kinds, Equal)
+	}
+	areCategories := c.Kind == table.Category && other.Kind == table.Category && !c.names && !other.names
+	if !c.given && areCategories && (other.given || c.Name < other.Name) {
+		kinds = append(kinds, Unequal)
 	}
 	if c.Missing != nil && other.Missing != nil {
 		kinds = append(kinds, Requires)
 	}
 	states, _ := other.distinct()
-	if !other.names && len(states) <= mostStates && (c.Missing != nil || c.zeroIsBlank()) {
+	if !c.given && !other.names && len(states) <= mostStates && (c.Missing != nil || c.zeroIsBlank()) {
 		kinds = append(kinds, Presence)
 	}
-	if !c.names && !other.names {
+	if !c.names && !other.names && (!c.given || c.HoldsWords()) {
 		kinds = append(kinds, Fixed)
 	}
 	if c.isDate() && other.isDate() || c.isQuantity() && other.isQuantity() {
@@ -51,78 +63,20 @@ func kindsBetween(c, other *column) (kinds []Kind) {
 
 func (c *column) isQuantity() bool { return c.isNumber() && !c.names }
 
-// fitFixed takes as evidence how unlikely each repeat of a value of by is to bring the same value of c. The commonest
-// value of by is left out, since two columns that are mostly 0 together need not otherwise be related.
-func fitFixed(r Rule, c, by *column, needed float64) (Rule, bool) {
-	values, of := c.distinct()
-	groups, in := by.distinct()
-	fixed, sizes, counts := make([]int32, len(groups)), make([]int, len(groups)), make([]int, len(values))
-	rows := 0
-	for row, group := range in {
-		if group < 0 || of[row] < 0 {
-			continue
-		}
-		if sizes[group] > 0 && fixed[group] != of[row] {
-			return r, false
-		}
-		fixed[group] = of[row]
-		sizes[group]++
-		counts[of[row]]++
-		rows++
-	}
-	if rows == 0 {
-		return r, false
-	}
-	commonest, evidence := slices.Index(sizes, slices.Max(sizes)), 0.0
-	r.Values = map[string]string{}
-	lone := 0
-	for group, size := range sizes {
-		if size == 0 {
-			continue
-		}
-		r.Values[groups[group]] = values[fixed[group]]
-		if size == 1 {
-			lone++
-		}
-		if group != commonest {
-			evidence -= float64(size-1) * math.Log(float64(counts[fixed[group]])/float64(rows))
-		}
-	}
-	r.Rows = rows - len(r.Values)
-	r.Firm = evidence > 5*needed && 10*lone <= len(r.Values)
-	return r, evidence > needed
-}
-
-// testFixed passes over a value of by that the rule does not know, and a word in c that it does not: both may be
-// the name under which rare values were pooled.
-func testFixed(r Rule, c, by *column) test {
-	values, of := c.distinct()
-	groups, in := by.distinct()
-	known := map[string]bool{}
-	for _, value := range r.Values {
-		known[value] = true
-	}
-	wanted, judged := make([]string, len(groups)), make([]bool, len(values))
-	for i, group := range groups {
-		wanted[i] = r.Values[group]
-	}
-	for i, value := range values {
-		judged[i] = known[value] || c.Kind != table.Category && c.Kind != table.Text
-	}
-	return func(row int) (bool, bool) {
-		if in[row] < 0 || of[row] < 0 {
-			return false, false
-		}
-		return wanted[in[row]] != "" && judged[of[row]], wanted[in[row]] == values[of[row]]
-	}
-}
-
 func (c *column) zeroIsBlank() bool {
 	if c.Missing != nil || c.Kind != table.Integer && c.Kind != table.Real {
 		return false
 	}
-	values, _ := c.distinct()
-	return len(values) > 2 && slices.Contains(values, "0")
+	var other float64
+	zero, varies := false, false
+	for row := 0; row < c.Len() && (!zero || !varies); row++ {
+		x, _ := c.Number(row)
+		zero, varies = zero || x == 0, varies || x != 0 && other != 0 && x != other
+		if x != 0 {
+			other = x
+		}
+	}
+	return zero && varies
 }
 
 func (r Rule) isFilled(c *column, row int) bool {

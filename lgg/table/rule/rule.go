@@ -1,12 +1,10 @@
 // Package rule finds what holds in every row of a table without being declared, such as that a town lies in one
 // country, and counts the rows of another table that break it.
 //
-// Start with [Find], and give what it returns to [Check].
+// Start with [Find] or [Parse], and give what they return to [Check].
 package rule
 
 import (
-	"context"
-	"math"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/table"
@@ -15,96 +13,64 @@ import (
 // A Kind is the form of a rule.
 type Kind string
 
-// The kinds of rule. Each speaks only of the rows that have the values it needs.
+// The kinds of rule. Each speaks only of the rows that have the values it needs. A date counts in days.
 const (
 	Whole    Kind = "whole"    // Column holds whole numbers.
 	Dates    Kind = "dates"    // Column, though not of that kind, holds dates in Layout, or else Placeholders.
-	Fixed    Kind = "fixed"    // Column's value follows from that of Others[0], as Values says.
+	Equal    Kind = "equal"    // Column has the value of Others[0].
+	Unequal  Kind = "unequal"  // It never has.
+	Fixed    Kind = "fixed"    // Column's value follows from those of one or two Others, as Values or Bands say.
 	Presence Kind = "presence" // Whether Column is filled follows from the value of Others[0], as Filled says.
 	Requires Kind = "requires" // Column is filled only where Others[0] is.
-	Order    Kind = "order"    // Column is at most Others[0].
-	Sum      Kind = "sum"      // Column is Others[0] + Others[1], but for rounding. A date counts in days.
+	Order    Kind = "order"    // Column is at most Others[0], as their calendars compare.
+	Sum      Kind = "sum"      // Column is Others[0] + Others[1], but for rounding.
 	Product  Kind = "product"  // Column is Others[0] × Others[1], but for rounding.
+	Linear   Kind = "linear"   // Column is Offset + Σ Weights × Others, or on one Side of that.
+	OfTime   Kind = "of_time"  // Column is a Part of the time Others[0], or follows from it as Values says.
+	OneHot   Kind = "one_hot"  // At most one of Column and Others is 1, and the rest are 0.
+	Constant Kind = "constant" // The rows of a Group have one value of Column.
+	Single   Kind = "single"   // At most one row of a Group has Value in Column.
+	Numbered Kind = "numbered" // Column numbers the rows of a Group, from Offset.
 )
 
 // A Rule holds in every row of the table in which it was found. It has real values, so it is as private as that table.
 // Values are written as by [table.Column.Distinct].
 type Rule struct {
-	Kind   Kind
-	Column string
-	Others []string
+	Kind   Kind     `json:"kind"`
+	Column string   `json:"column"`
+	Others []string `json:"others,omitempty"`
+	Group  string   `json:"group,omitempty"`
 
-	Layout       string // As for [time.Parse].
-	Placeholders []string
-	Values       map[string]string
-	Filled       map[string]bool // It lacks the values that say nothing.
-	ZeroIsBlank  bool            // Column has no missing value, and is filled unless it is 0.
-	OfDates      bool            // An order is one in time.
-	Rounding     [3]float64      // How far rounding may have moved Column and each of Others.
+	Layout       string            `json:"-"` // As for [time.Parse].
+	Placeholders []string          `json:"-"`
+	Values       map[string]string `json:"values,omitempty"` // A key of two values has [Joint] between them.
+	Bands        []Band            `json:"bands,omitempty"`
+	Filled       map[string]bool   `json:"filled,omitempty"` // It lacks the values that say nothing.
+	// ZeroIsBlank says that Column has no missing value, and is filled unless it is 0.
+	ZeroIsBlank bool       `json:"zero_is_blank,omitempty"`
+	OfDates     bool       `json:"of_dates,omitempty"` // An order is one in time.
+	Rounding    [3]float64 `json:"rounding,omitzero"`  // How far rounding may have moved Column and each of Others.
+
+	Weights []float64 `json:"weights,omitempty"`
+	Offset  float64   `json:"offset,omitempty"`
+	Side    int       `json:"side,omitempty"`   // -1 if Column is at most the sum, and 1 if it is at least that.
+	Strict  bool      `json:"strict,omitempty"` // The two sides of an order or a Side are never equal.
+	Part    Part      `json:"part,omitzero"`
+	Value   string    `json:"value,omitempty"` // It is empty for a missing value.
+	// Exact says that "at most one" is "exactly one", or that a constant is missing in all of a group's rows or none.
+	Exact bool `json:"exact,omitempty"`
 
 	// Rows counts the rows that could have broken it.
-	Rows int
+	Rows int `json:"-"`
 	// Firm says that it has the marks of a definition. Any other may be a strong tendency, to which a second draw
 	// from the same population brings a few exceptions.
-	Firm bool
+	Firm bool `json:"firm,omitempty"`
+	// Declared is the text from which [Parse] read it.
+	Declared string `json:"declared,omitempty"`
 }
 
 // Columns returns Column, and then Others.
 func (r Rule) Columns() []string { return append([]string{r.Column}, r.Others...) }
-
-// The bounds on the search.
-const (
-	sampledRows = 5000
-	mostColumns = 128 // For rules between columns.
-	mostRules   = 200 // Of each kind that is between columns.
-)
-
-// Find returns the rules that hold in every row of t. It leaves out any that columns with no relation would obey
-// more than once in a thousand tables. The result depends on its arguments alone.
-//
-// A synthetic table has new identifiers and free text, and new values in any columns that are named as replaced. So no
-// rule between columns speaks of their values, though one may say where they are filled.
-//
-// It searches 5,000 rows, and then tries what it found on all, so it can miss a rule about very rare rows. Between
-// columns, it searches the first 128 and keeps 200 rules of each kind. Time O(c³ + nr) for c columns and r rules.
-func Find(ctx context.Context, t table.Table, replaced ...string) ([]Rule, error) {
-	all := newFrame(t)
-	sample := all.sample(sampledRows)
-	rules := ofSingleColumns(all, sample)
-	all.readDates(rules)
-	sample.readDates(rules)
-	var related []*column
-	for _, c := range sample.columns {
-		use := t.Use(all.column(c.Name).Column)
-		c.names = slices.Contains(replaced, c.Name) || use == table.AsIdentifier || use == table.AsFreeText
-		if use != table.AsID && use != table.AsSplit && len(related) < mostColumns {
-			related = append(related, c)
-		}
-	}
-	// A rule must be e to this power times likelier than chance. It allows for the number of candidates.
-	needed := math.Log(1000) + 2*math.Log(float64(2*len(related)))
-	found := map[Kind]int{}
-	for candidate := range candidates(related) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if found[candidate.Kind] == mostRules {
-			continue
-		}
-		r, holds := sample.fit(candidate, needed)
-		if !holds {
-			continue
-		}
-		found[r.Kind]++
-		if sample.rows < all.rows {
-			r, holds = all.fit(candidate, needed)
-		}
-		if holds {
-			rules = append(rules, r)
-		}
-	}
-	return rules, nil
-}
 
 // A Breach is a rule that a table breaks.
 type Breach struct {
@@ -113,11 +79,15 @@ type Breach struct {
 }
 
 // Check returns the rules that t breaks. It passes over one whose columns t lacks. Time O(nr) for r rules.
-func Check(t table.Table, rules []Rule) (breaches []Breach) {
-	f := newFrame(t)
+func Check(t table.Table, rules []Rule) []Breach { return Search{}.Check(t, rules) }
+
+// Check is [Check] for a table that has the search's given columns and groups.
+func (s Search) Check(t table.Table, rules []Rule) (breaches []Breach) {
+	f := s.frame(t)
 	f.readDates(rules)
 	for _, r := range rules {
-		if slices.ContainsFunc(r.Columns(), func(name string) bool { return f.column(name) == nil }) {
+		lacksGroup := r.Group != "" && f.group(r.Group).Of == nil
+		if lacksGroup || slices.ContainsFunc(r.Columns(), func(name string) bool { return f.column(name) == nil }) {
 			continue
 		}
 		b, test := Breach{Rule: r}, f.test(r)
@@ -147,7 +117,20 @@ func (f *frame) test(r Rule) test {
 	case Dates:
 		return testDates(r, c)
 	case Fixed:
-		return testFixed(r, c, f.column(r.Others[0]))
+		return testFixed(r, c, f.key(r))
+	case Equal:
+		return testEqual(c, f.column(r.Others[0]))
+	case Unequal:
+		equal := testEqual(c, f.column(r.Others[0]))
+		return func(row int) (bool, bool) { applies, same := equal(row); return applies, !same }
+	case Linear:
+		return f.testLinear(r)
+	case OfTime:
+		return testOfTime(r, c, f.column(r.Others[0]))
+	case OneHot:
+		return f.testOneHot(r)
+	case Constant, Single, Numbered:
+		return testInGroups(r, c, f.group(r.Group))
 	case Presence:
 		return testPresence(r, c, f.column(r.Others[0]))
 	case Requires:
@@ -155,7 +138,7 @@ func (f *frame) test(r Rule) test {
 		return func(row int) (bool, bool) { return c.Has(row), other.Has(row) }
 	}
 	x, a, b := f.operands(r)
-	return func(row int) (bool, bool) { return r.relates(x[row], a[row], b[row]) }
+	return func(row int) (bool, bool) { return r.Compares(x[row], a[row], b[row]) }
 }
 
 // fit completes a candidate, and reports whether it holds with the needed evidence.
@@ -163,7 +146,21 @@ func (f *frame) fit(r Rule, needed float64) (Rule, bool) {
 	c, other := f.column(r.Column), f.column(r.Others[0])
 	switch r.Kind {
 	case Fixed:
-		return fitFixed(r, c, other, needed)
+		banded, hasBands := fitBands(r, c, other, needed)
+		if hasBands && other.step() != 1 { // Its values are too many to list.
+			return banded, true
+		}
+		if r, holds := fitFixed(r, c, f.key(r), needed); holds {
+			r.Bands = map[bool][]Band{true: banded.Bands}[hasBands]
+			return r, true
+		}
+		return banded, hasBands
+	case Equal:
+		return fitEqual(r, c, other, needed)
+	case Unequal:
+		return fitUnequal(r, c, other, needed)
+	case Linear:
+		return f.fitLinear(r, needed)
 	case Presence:
 		return fitPresence(r, c, other, needed)
 	case Requires:

@@ -25,18 +25,15 @@ const toDegreeRank, toLabel, toDegree, toGiven = -1, -2, -3, -4
 // These bound the work for each value of a wide table. A typed graph's smaller tables have the second bound.
 const usualAssociations, mostAssociations = 12, 64
 
-// fitAssociations relates each column that was observed to the covariates and to those before it in a sequence.
-func (m *Model) fitAssociations(
-	ctx context.Context, g *graph.Graph, seen []*observed, known map[int]*variable, sequence []int, above [][]int,
-) error {
+// fitAssociations relates each column that was observed to the covariates and to those before it.
+func (m *Model) fitAssociations(ctx context.Context, g *graph.Graph, seen []*observed, known map[int]*variable) error {
 	most := usualAssociations
 	if m.Given != nil {
 		most = max(most+most/2, min(mostAssociations, 50_000/g.NumNodes()))
 	}
-	for _, i := range sequence {
+	for i := range seen {
 		if c := &m.Columns[i]; seen[i] != nil && ctx.Err() == nil {
 			own := c.variable(seen[i].values)
-			c.Above = above[i]
 			c.Associations = own.strongestAssociations(known, seen[i].k, most)
 			c.Autocorrelation = rounded(own.autocorrelation(g))
 			known[i] = own
@@ -73,8 +70,7 @@ func rounded(x float64) float64 { return math.Round(x*1e3)/1e3 + 0 }
 // Reference: Kirkpatrick, Gelatt and Vecchi, Science 220, 1983.
 type annealer struct {
 	*variable
-	g      *graph.Graph
-	floors []float64 // The least value that each node may hold, or nil.
+	g *graph.Graph
 
 	edgeScores []score     // Each cell's, packed, since they are read at random.
 	others     [][2]score  // For each node and association, with indices into a row of errs.
@@ -84,9 +80,9 @@ type annealer struct {
 	edgeWeight float64     // Of that error, which is a mean of more terms.
 }
 
-func newAnnealer(own *variable, c column, known map[int]*variable, g *graph.Graph, floors []float64) *annealer {
+func newAnnealer(own *variable, c column, known map[int]*variable, g *graph.Graph) *annealer {
 	n := len(own.cells)
-	a := &annealer{variable: own, g: g, floors: floors, stride: len(c.Associations), errs: make([][]float64, own.width)}
+	a := &annealer{variable: own, g: g, stride: len(c.Associations), errs: make([][]float64, own.width)}
 	for _, c := range own.cells {
 		a.edgeScores = append(a.edgeScores, c.edgeScore())
 	}
@@ -138,10 +134,10 @@ func (a *annealer) run(ctx context.Context, temperature, cooling float64, rng *r
 	}
 }
 
-// try swaps the values of u and v, if their floors allow it and it raises the loss by less than the allowance.
+// try swaps the values of u and v, if that raises the loss by less than the allowance.
 func (a *annealer) try(u, v int, allowance float64) {
 	x, y := &a.cells[u], &a.cells[v]
-	if x.scores == y.scores || a.floors != nil && (x.value < a.floors[v] || y.value < a.floors[u]) {
+	if x.scores == y.scores {
 		return
 	}
 	var buffer [4]score

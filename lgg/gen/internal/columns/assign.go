@@ -54,7 +54,7 @@ func (m *Model) Assign(ctx context.Context, g *graph.Graph, known given.Rows, sr
 			drawn[i] = slices.Repeat([]float64{absent}, n)
 		}
 	}
-	return m.attach(g, drawn, src)
+	return m.attach(ctx, g, drawn, known, src)
 }
 
 func (m *Model) bytesPerRow() float64 {
@@ -86,16 +86,14 @@ func (m *Model) anneal(
 	ctx context.Context, drawn [][]float64, g *graph.Graph, known map[int]*variable, src random.Source,
 ) error {
 	n := g.NumNodes()
-	floors := make([][]float64, len(m.Columns))
 	communities := sync.OnceValues(func() (stats.Partition, error) {
 		return stats.Communities(ctx, g, src.For("communities"))
 	})
 	for _, i := range m.Sequence {
 		c, rng := m.Columns[i], src.At(i).Rand()
-		floors[i] = m.floors(c, known, floors, n)
-		known[i] = c.draw(n, floors[i], rng)
+		known[i] = c.draw(n, rng)
 		temperature, cooling := 1.0, 0.8
-		if floors[i] == nil && c.Autocorrelation > known[i].autocorrelation(g)+0.25 {
+		if c.Autocorrelation > known[i].autocorrelation(g)+0.25 {
 			parts, err := communities() // Swaps are slow to build large regions, and quick to blur them.
 			if err != nil {
 				return err
@@ -103,7 +101,7 @@ func (m *Model) anneal(
 			known[i].sortBy(parts.Of)
 			temperature, cooling = 0.3, 0.975
 		}
-		newAnnealer(known[i], c, known, g, floors[i]).run(ctx, temperature, cooling, rng)
+		newAnnealer(known[i], c, known, g).run(ctx, temperature, cooling, rng)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -112,28 +110,8 @@ func (m *Model) anneal(
 	return nil
 }
 
-// floors returns the least value that each node may hold, or nil if there is no order to keep.
-// Where a column below is missing, the floor of that one counts.
-func (m *Model) floors(c column, known map[int]*variable, earlier [][]float64, n int) (floors []float64) {
-	for _, low := range c.Above {
-		if floors == nil {
-			floors = slices.Repeat([]float64{math.Inf(-1)}, n)
-		}
-		from := m.Columns[low].Calendar
-		for v := 0; v < n && known[low] != nil; v++ {
-			if x := known[low].cells[v].value; !math.IsNaN(x) {
-				floors[v] = max(floors[v], c.Calendar.floor(x, from))
-			} else if earlier[low] != nil {
-				floors[v] = max(floors[v], c.Calendar.floor(earlier[low][v], from))
-			}
-		}
-	}
-	return floors
-}
-
-// draw gives out the column's values from the least up, each to a random node whose floor allows it.
-// If there is none, the value rises to the lowest floor that is left. The nodes left over have no value.
-func (c column) draw(n int, floors []float64, rng *rand.Rand) *variable {
+// draw gives out the column's values, each to a random node. The nodes left over have none.
+func (c column) draw(n int, rng *rand.Rand) *variable {
 	var sorted []float64
 	present := n - int(math.Round(c.Missing*float64(n)))
 	if c.Curve != nil {
@@ -143,20 +121,9 @@ func (c column) draw(n int, floors []float64, rng *rand.Rand) *variable {
 		sorted = num.Apportion[float64](c.Levels.Counts, present)
 	}
 	values := slices.Repeat([]float64{absent}, n)
-	nodes, open := rng.Perm(n), n
-	if floors != nil {
-		slices.SortStableFunc(nodes, func(u, v int) int { return cmp.Compare(floors[u], floors[v]) })
-		open = 0
-	}
-	for i, x := range sorted { // Those before i have a value, and those from there up to open may take one.
-		for open < n && floors[nodes[open]] <= x {
-			open++
-		}
-		if open == i {
-			x = c.Curve.roundUp(floors[nodes[i]])
-			open++
-		}
-		j := i + rng.IntN(open-i)
+	nodes := rng.Perm(n)
+	for i, x := range sorted {
+		j := i + rng.IntN(n-i)
 		nodes[i], nodes[j] = nodes[j], nodes[i]
 		values[nodes[i]] = x
 	}
@@ -192,7 +159,9 @@ func levelsOf(values []float64) []int32 {
 }
 
 // attach turns what was drawn into g's table.
-func (m *Model) attach(g *graph.Graph, drawn [][]float64, src random.Source) (_ *graph.Graph, err error) {
+func (m *Model) attach(
+	ctx context.Context, g *graph.Graph, drawn [][]float64, known given.Rows, src random.Source,
+) (_ *graph.Graph, err error) {
 	n, classes := g.NumNodes(), m.classesOf(g)
 	if g, err = g.WithLabels(graph.Labels{Of: classes, Classes: m.Classes}); err != nil {
 		return nil, err
@@ -223,6 +192,9 @@ func (m *Model) attach(g *graph.Graph, drawn [][]float64, src random.Source) (_ 
 			made.Name, made.Identifier = c.Name, c.Identifier && made.Kind == c.Kind
 			t.Columns[i] = made
 		}
+	}
+	if t, err = m.keepRules(ctx, t, known, src.For("rules")); err != nil {
+		return nil, err
 	}
 	if g, err = g.WithTable(t); err != nil || !m.Encodes {
 		return g, err

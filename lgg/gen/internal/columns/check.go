@@ -41,7 +41,7 @@ func (m *Model) Check() error {
 			return fmt.Errorf("the column %s is damaged", prose.Quote(c.Name))
 		}
 	}
-	return nil
+	return m.Rules.Check()
 }
 
 func validGroups(groups []int32, length int) bool {

@@ -16,11 +16,13 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/rules"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/strata"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/table"
+	"github.com/lgg-go/lggbench/lgg/table/rule"
 )
 
 // Options shape a [Model]. Their fields are as in gen.AttributeOptions.
@@ -37,7 +39,7 @@ func (o Options) Check(t table.Table) error {
 	if o.MinGroup < 0 {
 		return fmt.Errorf("min_group must be positive, not %d", o.MinGroup)
 	}
-	_, _, err := parseOrder(o.Order, t)
+	_, err := parseOrder(o.Order, t)
 	return err
 }
 
@@ -46,11 +48,13 @@ type Model struct {
 	Classes  []string `json:"classes,omitempty"`      // Those with MinGroup nodes or more.
 	Groups   []int32  `json:"class_groups,omitempty"` // As in a column. The last is for unlabelled nodes.
 	Columns  []column `json:"columns"`
-	Sequence []int    `json:"sequence"` // The columns that are drawn, each after its lower bounds.
+	Sequence []int    `json:"sequence"` // The columns that are drawn, in order.
 	Encodes  bool     `json:"encodes"`  // Whether a graph's features are those of its table.
 
 	Given []predictor `json:"given,omitempty"`
 	Trees bool        `json:"trees,omitempty"` // Whether the columns of the sequence have trees, and no associations.
+
+	Rules *rules.Model `json:"rules,omitempty"`
 }
 
 // A column is described by one of Pseudonyms, Levels and Curve, or has no value at all.
@@ -63,7 +67,7 @@ type column struct {
 
 	Notation   *table.Notation `json:"notation,omitempty"`
 	Identifier bool            `json:"identifier,omitempty"`
-	Calendar   calendar        `json:"calendar,omitzero"` // If an order needs it.
+	Calendar   rule.Calendar   `json:"calendar,omitzero"` // Only before version 4.
 	Known      *table.Known    `json:"known,omitempty"`
 
 	Pseudonyms *pseudonyms `json:"fresh,omitempty"`
@@ -75,7 +79,7 @@ type column struct {
 	// Groups pools the levels for the covariances, so that none is under MinGroup. The last
 	// entry is for missing values, and a curve has one other, for all that are present.
 	Groups          []int32       `json:"groups,omitempty"`
-	Above           []int         `json:"not_below,omitempty"` // Columns.
+	Above           []int         `json:"not_below,omitempty"` // Columns, only before version 4.
 	Associations    []association `json:"ties,omitempty"`
 	Autocorrelation float64       `json:"likeness,omitempty"` // Across an edge.
 
@@ -89,7 +93,7 @@ const LatestVersion = 4
 // Version returns the least version that a file needs to hold the model, which may be nil.
 func (m *Model) Version() int {
 	version := 1
-	if m != nil && (m.Given != nil || m.Trees) {
+	if m != nil && (m.Given != nil || m.Trees || m.Rules != nil) {
 		version = 4
 	}
 	for i := 0; m != nil && i < len(m.Columns); i++ {
@@ -104,7 +108,7 @@ func (c column) version() int {
 		return 4
 	case c.Reference != nil, c.DigitDates != nil:
 		return 3
-	case c.Notation != nil, c.Identifier, c.Calendar != calendar{}, c.Curve != nil && c.Curve.Months > 0,
+	case c.Notation != nil, c.Identifier, c.Calendar != rule.Calendar{}, c.Curve != nil && c.Curve.Months > 0,
 		c.Pseudonyms != nil && (c.Pseudonyms.Suffix != "" || c.Pseudonyms.Phones != nil):
 		return 2
 	}
@@ -122,25 +126,27 @@ func (o Options) Fit(ctx context.Context, g *graph.Graph, known given.Rows) (*Mo
 	if err := checkKnown(known, g.NumNodes()); err != nil {
 		return nil, err
 	}
-	above, sequence, _ := parseOrder(o.Order, t)
-	if err := checkOrderHolds(ctx, t, above); err != nil {
+	declared, err := o.declared(ctx, t, known)
+	if err != nil {
 		return nil, err
 	}
-	inOrder := ordered(above)
+	inOrder := quantities(declared, t)
 	m := &Model{Encodes: g.HasTableFeatures(), Given: fitPredictors(known, q)}
-	m.Trees = known.Count > 0 && g.NumEdges() == 0 && len(inOrder) == 0
+	m.Trees = known.Count > 0 && g.NumEdges() == 0
 	m.fitClasses(g, q)
 	f := fitting{quorum: q, split: g.Split(), typed: known.Count > 0, trees: m.Trees, chains: chainsOf(known)}
 	seen, err := m.fitMarginals(ctx, g, f, inOrder)
 	if err != nil {
 		return nil, err
 	}
-	m.fitCalendars(t, above)
+	if err := m.fitRules(ctx, t, known, declared, q.k); err != nil {
+		return nil, err
+	}
 	features, _ := m.features(known, m.classesOf(g)) // The model names only columns that are there.
 	if m.Trees {
 		err = m.fitTrees(ctx, seen, features, f.chains, q)
 	} else {
-		err = m.fitAssociations(ctx, g, seen, m.covariates(g, features), sequence, above)
+		err = m.fitAssociations(ctx, g, seen, m.covariates(g, features))
 	}
 	if err != nil {
 		return nil, err

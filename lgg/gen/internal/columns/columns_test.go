@@ -120,7 +120,7 @@ func TestAnOrderHoldsInEveryRowEvenAcrossAMissingValue(t *testing.T) {
 		check.Equal(t, fmt.Sprint(row, " is in order"), slices.IsSorted(row) && row[len(row)-1] <= 101, true)
 	}
 	for order, says := range map[string]string{
-		"a<b":       "first<=second",
+		"a, b":      "first<=second",
 		"a<=d":      `no column "d"`,
 		"a<=w":      "neither numbers",
 		"a<=b;b<=a": "circle",

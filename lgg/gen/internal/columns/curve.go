@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/lgg-go/lggbench/lgg/table"
+	"github.com/lgg-go/lggbench/lgg/table/rule"
 )
 
 // A curve is a piecewise linear quantile function, constant beyond its first and last points.
@@ -186,7 +187,7 @@ const largestWhole = 1<<63 - 1024
 // round returns the nearest value of the column's precision.
 func (c *curve) round(x float64) float64 {
 	if c.Months > 0 {
-		start, next := periodStart(x, c.Months, 0), periodStart(x, c.Months, 1)
+		start, next := rule.PeriodStart(x, c.Months, 0), rule.PeriodStart(x, c.Months, 1)
 		return map[bool]float64{true: start, false: next}[x-start < next-x]
 	}
 	if c.Step > 0 {
@@ -194,17 +195,6 @@ func (c *curve) round(x float64) float64 {
 	}
 	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'f', c.Decimals, 64), 64)
 	return x + 0 // Not -0.
-}
-
-// roundUp returns the least value of the column's precision that is not below x.
-func (c *curve) roundUp(x float64) float64 {
-	if nearest := c.round(x); nearest >= x {
-		return nearest
-	}
-	if c.Months > 0 {
-		return periodStart(x, c.Months, 1)
-	}
-	return max(x, c.round(x+c.precision()/2))
 }
 
 // quantiles returns n values at even quantiles. They ascend, except where they are rounded on purpose.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/table"
+	"github.com/lgg-go/lggbench/lgg/table/rule"
 )
 
 // observed is a column of the original as its marginal sees it.
@@ -33,11 +34,11 @@ type fitting struct {
 // is not drawn in relation to anything.
 func (f fitting) marginal(c *column, from table.Column, inOrder bool) (own *observed, whole bool) {
 	q, isNumber := f.of(from), c.Use == table.AsNumber && c.Kind != table.Boolean
-	if isNumber && !inOrder {
+	if isNumber {
 		if dates, digits := readDigitDates(from); digits != nil {
 			from, c.DigitDates = dates, digits
 		}
-		isNumber = !needsLevels(from, q) && !holdsCodes(from)
+		isNumber = inOrder || !needsLevels(from, q) && !holdsCodes(from)
 	}
 	n, missing := from.Len(), missingIn(from)
 	c.Missing = float64(missing) / float64(n)
@@ -92,7 +93,7 @@ func (f fitting) curve(c *column, from table.Column, q quorum) (own *observed, w
 		return nil, false
 	}
 	c.Curve = fitCurve(r, from.Kind)
-	c.Curve.Months = monthsIn(from)
+	c.Curve.Months = rule.MonthsIn(from)
 	c.Groups = grouping([]int{len(r.values), n - len(r.values)}, f.k)
 	if f.trees {
 		own.bins, own.cells = c.Curve.fitBinning(r, n)

@@ -1,115 +1,123 @@
 package columns
 
+// The rules that a table keeps: those of the option Order, those that a schema declares, and those that are found.
+
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/rules"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/table"
+	"github.com/lgg-go/lggbench/lgg/table/rule"
 )
 
-// parseOrder returns for each column those that it must not be below, and a topological order of all the columns.
-func parseOrder(rules string, t table.Table) (above [][]int, sequence []int, err error) {
-	above = make([][]int, len(t.Columns))
-	for rule := range strings.SplitSeq(strings.ReplaceAll(rules, "≤", "<="), ";") {
-		names := strings.Split(rule, "<=")
-		if len(names) < 2 && strings.TrimSpace(rule) != "" {
-			return nil, nil, fmt.Errorf("an order is written as first<=second, not %s", prose.Quote(rule))
+// parseOrder reads rules that a ; parts.
+func parseOrder(text string, t table.Table) (declared []rule.Rule, err error) {
+	for part := range strings.SplitSeq(text, ";") {
+		if strings.TrimSpace(part) == "" {
+			continue
 		}
-		for i := 1; i < len(names); i++ {
-			low, high, err := orderedPair(t, strings.TrimSpace(names[i-1]), strings.TrimSpace(names[i]))
-			if err != nil {
-				return nil, nil, fmt.Errorf("the order %s: %w", prose.Quote(rule), err)
-			}
-			above[high] = append(above[high], low)
+		more, err := rule.Parse(part, t)
+		if err != nil {
+			return nil, err
 		}
+		declared = append(declared, more...)
 	}
-	placed := make([]bool, len(above))
-	waiting := func(column int) bool { return !placed[column] }
-	for len(sequence) < len(above) {
-		next := 0
-		for next < len(above) && (placed[next] || slices.ContainsFunc(above[next], waiting)) {
-			next++
-		}
-		if next == len(above) {
-			return nil, nil, fmt.Errorf("the order %s goes round in a circle", prose.Quote(rules))
-		}
-		sequence = append(sequence, next)
-		placed[next] = true
-	}
-	return above, sequence, nil
+	return declared, rules.CheckOrders(declared)
 }
 
-// ordered returns the set of the columns that any order names.
-func ordered(above [][]int) map[int]bool {
+// declared returns the rules of both options.
+func (o Options) declared(ctx context.Context, t table.Table, known given.Rows) ([]rule.Rule, error) {
+	declared, err := parseOrder(o.Order, t)
+	if err != nil {
+		return nil, err
+	}
+	for _, text := range o.Rules {
+		more, err := parseWithClock(text, t, known)
+		if absent, found := errors.AsType[*rule.AbsentError](err); found {
+			progress.Notice(ctx, fmt.Sprintf("The rule %s is not enforced, since %s is a link.",
+				prose.Quote(text), prose.Quote(absent.Column)))
+		} else if err != nil {
+			return nil, err
+		}
+		declared = append(declared, more...)
+	}
+	return declared, rules.CheckOrders(declared)
+}
+
+// parseWithClock reads a schema's rule. Each name in it is a column of the file, so one that the table lacks is a link
+// or its clock.
+func parseWithClock(text string, t table.Table, known given.Rows) ([]rule.Rule, error) {
+	const clock = "@time"
+	declared, err := rule.Parse(text, t)
+	absent, found := errors.AsType[*rule.AbsentError](err)
+	times, untimed := known.Columns.Column(clock)
+	if !found || untimed != nil {
+		return declared, err
+	}
+	times.Name = absent.Column
+	t.Columns = append(slices.Clip(t.Columns), times)
+	if declared, err = rule.Parse(text, t); err != nil {
+		return nil, err
+	}
+	for i, r := range declared {
+		names := r.Columns()
+		if at := slices.Index(names, absent.Column); at >= 0 {
+			names[at] = clock
+		}
+		declared[i].Column, declared[i].Others = names[0], names[1:]
+	}
+	return declared, nil
+}
+
+// quantities returns the set of the columns that some declared rules take for numbers.
+func quantities(declared []rule.Rule, t table.Table) map[int]bool {
 	columns := map[int]bool{}
-	for high, lows := range above {
-		for _, low := range lows {
-			columns[low], columns[high] = true, true
+	for _, r := range declared {
+		for _, name := range r.Columns() {
+			if r.Kind != rule.Equal && r.Kind != rule.Unequal {
+				columns[slices.Index(t.Names(), name)] = true
+			}
 		}
 	}
 	return columns
 }
 
-func orderedPair(t table.Table, names ...string) (low, high int, err error) {
-	var dates []bool
-	for _, name := range names {
-		c, err := t.Column(name)
-		if err != nil {
-			return 0, 0, err
+// fitRules needs the model's columns.
+func (m *Model) fitRules(ctx context.Context, t table.Table, known given.Rows, declared []rule.Rule, k int) (err error) {
+	o := rules.Options{MinGroup: k, Declared: declared}
+	for _, c := range m.Columns {
+		switch {
+		case c.Pseudonyms != nil || c.Reference != nil:
+			o.Replaced = append(o.Replaced, c.Name)
+		case c.Levels != nil:
+			o.Coded = append(o.Coded, c.Name)
 		}
-		if t.Use(c) != table.AsNumber || c.Kind == table.Boolean {
-			return 0, 0, fmt.Errorf("%s holds neither numbers nor dates", prose.Quote(name))
-		}
-		dates = append(dates, c.Kind == table.Date)
 	}
-	if dates[0] != dates[1] {
-		return 0, 0, fmt.Errorf("of %s, one holds dates and the other numbers", prose.List(names))
-	}
-	return slices.Index(t.Names(), names[0]), slices.Index(t.Names(), names[1]), nil
+	m.Rules, err = o.Fit(ctx, t, known)
+	return err
 }
 
-// fitCalendars gives every column of dates in an order its calendar, unless they all compare as they are.
-func (m *Model) fitCalendars(t table.Table, above [][]int) {
-	calendars, needed := map[int]calendar{}, false
-	for high, lows := range above {
-		for _, low := range lows {
-			calendars[low], calendars[high] = calendarOf(t.Columns[low]), calendarOf(t.Columns[high])
-			needed = needed || calendars[high].matters(calendars[low])
+// keepRules returns a finished table with the model's rules kept. Before version 4, a model had only orders, and each
+// column listed those that it is not below.
+func (m *Model) keepRules(ctx context.Context, t table.Table, known given.Rows, src random.Source) (table.Table, error) {
+	var orders [][2]string
+	var sequence []string
+	for _, i := range m.Sequence {
+		sequence = append(sequence, m.Columns[i].Name)
+		for _, low := range m.Columns[i].Above {
+			orders = append(orders, [2]string{m.Columns[low].Name, m.Columns[i].Name})
 		}
 	}
-	for i := 0; i < len(m.Columns) && needed; i++ {
-		m.Columns[i].Calendar = calendars[i]
+	if orders != nil {
+		return rules.Ordered(t, orders, sequence).Enforce(ctx, t, known, src)
 	}
-}
-
-// checkOrderHolds tolerates a few rows out of order, as real tables have, and refuses a rule that most rows break.
-func checkOrderHolds(ctx context.Context, t table.Table, above [][]int) error {
-	for high, lows := range above {
-		for _, low := range lows {
-			a, b := numbersOf(t.Columns[low]), numbersOf(t.Columns[high])
-			from, to := calendarOf(t.Columns[low]), calendarOf(t.Columns[high])
-			broken, kept := 0, 0
-			for v := range a {
-				a[v] = to.floor(a[v], from)
-				if a[v] > b[v] {
-					broken++
-				} else if a[v] <= b[v] {
-					kept++
-				}
-			}
-			fault := fmt.Sprintf("%s is above %s in %s",
-				prose.Quote(t.Columns[low].Name), prose.Quote(t.Columns[high].Name), prose.Count(broken, "row"))
-			if broken > kept {
-				return fmt.Errorf("%s, which is most; is the order the wrong way round?", fault)
-			}
-			if broken > 0 {
-				progress.Notice(ctx, fault+" of the original. It will be in none of the synthetic graph.")
-			}
-		}
-	}
-	return nil
+	return m.Rules.Enforce(ctx, t, known, src)
 }

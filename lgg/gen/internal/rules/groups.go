@@ -1,0 +1,106 @@
+package rules
+
+// Rules among the rows of a group.
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
+	"github.com/lgg-go/lggbench/lgg/table/rule"
+)
+
+// members returns the rows of each group, in order.
+func members(g given.Group) [][]int32 {
+	sizes := make([]int, g.Count)
+	for _, group := range g.Of {
+		if group != given.None {
+			sizes[group]++
+		}
+	}
+	rows, room := make([][]int32, g.Count), make([]int32, len(g.Of))
+	for group, size := range sizes {
+		rows[group], room = room[:0:size], room[size:]
+	}
+	for row, group := range g.Of {
+		if group != given.None {
+			rows[group] = append(rows[group], int32(row))
+		}
+	}
+	return rows
+}
+
+func (e *enforcer) compileInGroups(k *check, c *column) {
+	g := e.group(k.Group)
+	if k.Kind == rule.Single {
+		e.compileSingle(k, c, g)
+		return
+	}
+	var values []float64 // For each row.
+	k.value = func(row int) (float64, bool) {
+		if values == nil || g.Of[row] == given.None {
+			return blank, false
+		}
+		return values[row], true
+	}
+	k.prepare = func() {
+		values = make([]float64, e.rows)
+		for _, rows := range members(g) {
+			x := blank
+			if k.Kind == rule.Numbered {
+				slices.SortStableFunc(rows, func(a, b int32) int { return cmp.Compare(c.x[a], c.x[b]) })
+			} else if len(rows) > 0 {
+				x = e.shared(c, rows, k.Exact)
+			}
+			for i, row := range rows {
+				if values[row] = x; k.Kind == rule.Numbered {
+					values[row] = k.Offset + float64(i)
+				}
+			}
+		}
+	}
+}
+
+// shared returns the value of a random one of some rows, or of another where that one does not fit. So it fits all of
+// them if their bounds are on one side.
+func (e *enforcer) shared(c *column, rows []int32, blankCounts bool) float64 {
+	x := c.x[rows[e.rng.IntN(len(rows))]]
+	for _, row := range rows {
+		if isBlank(x) && !blankCounts || !c.fits(c.checks, int(row), x) && (blankCounts || !isBlank(c.x[row])) {
+			x = c.x[row]
+		}
+	}
+	return x
+}
+
+// compileSingle chooses the row of each group that is to have the value. It prefers one that the other rules allow,
+// and then one that drew it.
+func (e *enforcer) compileSingle(k *check, c *column, g given.Group) {
+	value := c.learn(k.Value)
+	var chosen []bool
+	k.holds = func(row int) bool {
+		return chosen == nil || g.Of[row] == given.None || chosen[row] == same(c.x[row], value)
+	}
+	k.prepare = func() {
+		picks := make([]bool, e.rows)
+		for _, rows := range members(g) {
+			best, most, drawn := -1, -1.0, false
+			for _, row := range rows {
+				merit := e.rng.Float64()
+				if same(c.x[row], value) {
+					merit, drawn = merit+1, true
+				}
+				if c.fits(c.checks, int(row), value) {
+					merit += 2
+				}
+				if merit > most {
+					best, most = int(row), merit
+				}
+			}
+			if best >= 0 && (k.Exact || drawn && most >= 3) {
+				picks[best] = true
+			}
+		}
+		chosen = picks
+	}
+}

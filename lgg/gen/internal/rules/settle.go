@@ -1,0 +1,268 @@
+package rules
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
+	"github.com/lgg-go/lggbench/lgg/internal/progress"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/table"
+	"github.com/lgg-go/lggbench/lgg/table/rule"
+)
+
+// An enforcer holds a synthetic table while it is changed.
+type enforcer struct {
+	*sheet
+	rng      *rand.Rand
+	sequence []*column
+	checks   []*check // All but the definitions.
+}
+
+// Enforce returns a table with the rules kept. It never changes the ids, the label or the split, and passes over a
+// rule whose columns are absent. Where the given columns leave no way to keep a firm rule, a notice says so. A nil
+// model changes nothing.
+//
+// Time O(nr) for r rules, and O(n log n) for a column that has an order.
+func (m *Model) Enforce(ctx context.Context, t table.Table, known given.Rows, src random.Source) (table.Table, error) {
+	if m == nil {
+		return t, ctx.Err()
+	}
+	e := m.enforcer(newSheet(t, known, m.Forms), src.Rand())
+	e.alignKeys()
+	for _, c := range e.sequence {
+		if e.settle(c); ctx.Err() != nil {
+			return t, ctx.Err()
+		}
+	}
+	e.notice(ctx, e.repair(ctx))
+	t.Columns = slices.Clone(t.Columns)
+	for _, c := range e.sequence {
+		t.Columns[slices.Index(t.Names(), c.Name)] = c.written(e.rng)
+	}
+	return t, ctx.Err()
+}
+
+// enforcer gives each rule to the column that it defines, or else to the last of its columns.
+func (m *Model) enforcer(s *sheet, rng *rand.Rand) *enforcer {
+	e := &enforcer{sheet: s, rng: rng}
+	for _, name := range m.Sequence {
+		if c := s.column(name); c != nil && c.free {
+			e.sequence = append(e.sequence, c)
+		}
+	}
+	for _, r := range m.Rules {
+		k, last := e.compile(r), -1
+		for i := 0; k != nil && i < len(k.columns); i++ {
+			last = max(last, slices.Index(e.sequence, k.columns[i]))
+		}
+		switch {
+		case last < 0:
+		case r.Defines && k.value != nil && e.sequence[last] == k.columns[0]:
+			k.columns[0].definition = k
+		default:
+			e.sequence[last].checks = append(e.sequence[last].checks, k)
+			e.checks = append(e.checks, k)
+		}
+	}
+	return e
+}
+
+// alignKeys moves each town to a row that drew its country, as far as it can. The country is computed afterwards, and
+// so keeps more of what it was drawn to go with.
+func (e *enforcer) alignKeys() {
+	moved := map[*column]bool{}
+	for _, c := range slices.Backward(e.sequence) {
+		k := c.definition
+		if k == nil || k.Kind != rule.Fixed || len(k.columns) != 2 || k.Bands != nil || c.words == nil {
+			continue
+		}
+		if by := k.columns[1]; by.free && !moved[by] {
+			moved[by] = true
+			e.exchange(by, []*check{k}, e.failing(by, []*check{k}))
+		}
+	}
+}
+
+// settle makes a column obey the rules whose other columns are settled.
+func (e *enforcer) settle(c *column) {
+	for _, exact := range []bool{true, false} {
+		for _, k := range c.checks {
+			if k.prepare != nil && k.Exact == exact {
+				k.prepare()
+			}
+		}
+	}
+	k := c.definition
+	if k == nil {
+		e.satisfy(c, c.checks)
+		return
+	}
+	if k.prepare != nil { // It chooses among the values that were drawn.
+		e.satisfy(c, c.checks)
+		k.prepare()
+	} else if !k.Fills {
+		e.satisfy(c, slices.DeleteFunc(slices.Clone(c.checks), func(k *check) bool { return !k.isOfBlanks() }))
+	}
+	c.computed = make([]bool, e.rows)
+	for row := range c.computed {
+		c.computed[row] = k.define(row)
+	}
+	e.satisfy(c, c.checks)
+}
+
+func (k *check) isOfBlanks() bool { return k.Kind == rule.Presence || k.Kind == rule.Requires }
+
+// satisfy changes the values that were not computed. It takes the least harmful way first.
+func (e *enforcer) satisfy(c *column, checks []*check) {
+	orders := slices.DeleteFunc(slices.Clone(checks), func(k *check) bool { return k.Kind != rule.Order })
+	others := slices.DeleteFunc(slices.Clone(checks), func(k *check) bool { return k.Kind == rule.Order })
+	e.borrow(c, others, e.swap(c, others, e.exchange(c, others, e.failing(c, others))))
+	if len(orders) > 0 {
+		e.bound(c, orders, others)
+	}
+	firm := slices.DeleteFunc(slices.Clone(checks), func(k *check) bool { return !k.Firm })
+	if left := e.borrow(c, checks, e.failing(c, checks)); len(left) > 0 && len(firm) < len(checks) {
+		e.borrow(c, firm, e.failing(c, firm))
+	}
+}
+
+func (c *column) isComputed(row int) bool { return c.computed != nil && c.computed[row] }
+
+func allHold(checks []*check, row int) bool {
+	for _, k := range checks {
+		if !k.holds(row) {
+			return false
+		}
+	}
+	return true
+}
+
+// fits reports whether a row would pass some checks with another value.
+func (c *column) fits(checks []*check, row int, x float64) bool {
+	c.x[row], x = x, c.x[row]
+	holds := allHold(checks, row)
+	c.x[row] = x
+	return holds
+}
+
+// failing returns the rows that fail a check and were not computed, in a random order.
+func (e *enforcer) failing(c *column, checks []*check) (rows []int) {
+	for row := 0; row < e.rows && len(checks) > 0; row++ {
+		if !c.isComputed(row) && !allHold(checks, row) {
+			rows = append(rows, row)
+		}
+	}
+	e.rng.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+	return rows
+}
+
+// mend calls try up to so many times for each of some rows, and returns those for which it never succeeded. It gives
+// up once 200 in a row have failed.
+func mend(rows []int, tries int, try func(i, row int) bool) (left []int) {
+	const patience = 200
+	failures := 0
+	for i, row := range rows {
+		done := false
+		for n := 0; n < tries && !done && failures < patience; n++ {
+			done = try(i, row)
+		}
+		if failures++; done {
+			failures = 0
+		} else {
+			left = append(left, row)
+		}
+	}
+	return left
+}
+
+// exchange lets each failing row take the value of a later one, which touches no row that was right.
+func (e *enforcer) exchange(c *column, checks []*check, rows []int) []int {
+	return mend(rows, 64, func(i, row int) bool {
+		if allHold(checks, row) {
+			return true
+		}
+		other := rows[i+e.rng.IntN(len(rows)-i)]
+		if !c.fits(checks, row, c.x[other]) {
+			return false
+		}
+		c.x[row], c.x[other] = c.x[other], c.x[row]
+		return true
+	})
+}
+
+// swap lets each failing row swap with any other, if both are then right.
+func (e *enforcer) swap(c *column, checks []*check, rows []int) []int {
+	return mend(rows, 32, func(_, row int) bool {
+		if allHold(checks, row) {
+			return true
+		}
+		other := e.rng.IntN(e.rows)
+		if c.isComputed(other) || !c.fits(checks, row, c.x[other]) || !c.fits(checks, other, c.x[row]) {
+			return false
+		}
+		c.x[row], c.x[other] = c.x[other], c.x[row]
+		return true
+	})
+}
+
+// borrow gives each failing row a copy of another's value, or else a value that a rule asks for.
+func (e *enforcer) borrow(c *column, checks []*check, rows []int) (left []int) {
+	take := func(row int, x float64) bool {
+		fits := (!c.Names || isBlank(x)) && c.fits(checks, row, x)
+		if fits {
+			c.x[row] = x
+		}
+		return fits
+	}
+	rows = mend(rows, 256, func(_, row int) bool { return allHold(checks, row) || take(row, c.x[e.rng.IntN(e.rows)]) })
+	for _, row := range rows {
+		if !slices.ContainsFunc(checks, func(k *check) bool {
+			x, asks := k.asks(c, row)
+			return asks && !k.holds(row) && take(row, x)
+		}) {
+			left = append(left, row)
+		}
+	}
+	return left
+}
+
+// asks returns a value of c that may be too rare to borrow, and that could make the rule hold.
+func (k *check) asks(c *column, row int) (float64, bool) {
+	switch {
+	case k.columns[0] != c:
+		return blank, false
+	case k.Kind == rule.Single:
+		return c.find(k.Value), true
+	case k.Kind == rule.Presence && k.ZeroIsBlank && c.form.Layout == "":
+		return 0, c.words == nil
+	case k.isOfBlanks():
+		return blank, true
+	case k.value != nil:
+		x, says := k.value(row)
+		return x, says && !isBlank(x) && (k.Kind != rule.Linear || c.words == nil)
+	}
+	return blank, false
+}
+
+// notice tells of the firm rules that some rows still break.
+func (e *enforcer) notice(ctx context.Context, rows []int) {
+	const most = 3
+	told := 0
+	for _, k := range e.checks {
+		broken := 0
+		for _, row := range rows {
+			if !k.holds(row) {
+				broken++
+			}
+		}
+		if broken > 0 && k.Firm && told < most {
+			told++
+			progress.Notice(ctx, fmt.Sprintf("In the original, %s. That could not be kept in %s of the synthetic table.",
+				k.Rule, prose.Count(broken, "row")))
+		}
+	}
+}
