@@ -143,7 +143,7 @@ type TableFile struct {
 	Name      string `json:"name"`                // Without folders.
 	Separator string `json:"separator,omitempty"` // Empty for Parquet.
 
-	Style *TextStyle `json:"style,omitempty"` // Nil for Parquet, and for the default.
+	Style *FileStyle `json:"style,omitempty"` // Nil for the default.
 }
 
 // Files says where the graph, or the one that it was made from by its With methods, was read.

@@ -2,9 +2,9 @@ package graph
 
 import "github.com/lgg-go/lggbench/lgg/table"
 
-// A TextStyle is how a file of delimited text is spelled, beyond its separator and its columns' notations. It holds
+// A FileStyle is how a table's file is spelled, beyond its separator and its columns' notations. It holds
 // no value of any row, and no computation depends on it. The zero value is UTF-8 with quotation marks where needed.
-type TextStyle struct {
+type FileStyle struct {
 	Encoding      string `json:"encoding,omitempty"` // As browsers name it. The default is UTF-8.
 	ByteOrderMark bool   `json:"byte_order_mark,omitempty"`
 	CRLF          bool   `json:"crlf,omitempty"`
@@ -19,7 +19,7 @@ type TextStyle struct {
 	Cells map[string]CellStyle `json:"cells,omitempty"` // By the names of the columns.
 }
 
-// A CellStyle is how one column of delimited text is spelled.
+// A CellStyle is how one column of a file is spelled.
 type CellStyle struct {
 	Heading *string `json:"heading,omitempty"` // What the header has, if that is not the column's name.
 	Quoted  bool    `json:"quoted,omitempty"`  // Every value is in quotation marks.
@@ -32,4 +32,8 @@ type CellStyle struct {
 	Zone string `json:"zone,omitempty"`
 	// BarePhones says that a phone number may start with + and have no apostrophe to hide that from a spreadsheet.
 	BarePhones bool `json:"bare_phones,omitempty"`
+
+	// Parquet is a type that lgg would not choose: string, int8, int16, int32, float, timestamp[ms], timestamp[ns],
+	// or one such as decimal(12,2).
+	Parquet string `json:"parquet,omitempty"`
 }

@@ -25,11 +25,15 @@ func quotesNeedlessly(text string) bool {
 // holdsWords reports whether a column's cells are the user's text, and not numbers or dates that lgg spells.
 func holdsWords(c table.Column) bool { return c.Texts != nil || c.Levels != nil }
 
-// formulaNotes says so if writing the columns as delimited text adds an apostrophe, which other programs will see.
-func formulaNotes(columns []table.Column) []string {
+// formulaNotes says so if writing the columns adds an apostrophe, which other programs will see.
+func (f tableForm) formulaNotes(columns []table.Column) []string {
+	if f.separator == "" {
+		return nil
+	}
 	for _, c := range columns {
 		texts := slices.Concat([]string{c.Name}, c.Texts, c.Levels)
-		if i := slices.IndexFunc(texts, cell.NeedsApostrophe); i >= 0 {
+		isMarked := func(text string) bool { return needsApostrophe(text, f.Cells[c.Name]) }
+		if i := slices.IndexFunc(texts, isMarked); i >= 0 {
 			return []string{"Wrote an apostrophe before text such as " + prose.Quote(texts[i]) + ", so that no " +
 				"spreadsheet runs it. lgg drops that on reading; for other programs, Parquet holds the text as it is."}
 		}

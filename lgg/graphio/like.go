@@ -29,12 +29,12 @@ func (r *tableReader) tableFile(f file) graph.TableFile {
 	return t
 }
 
-func styleIn(f graph.TableFile) graph.TextStyle { return *cmp.Or(f.Style, &graph.TextStyle{}) }
+func styleIn(f graph.TableFile) graph.FileStyle { return *cmp.Or(f.Style, &graph.FileStyle{}) }
 
 // nodeStyle returns that of the node table which lgg wrote with the schema, which may be nil.
-func (s *schema) nodeStyle() graph.TextStyle {
+func (s *schema) nodeStyle() graph.FileStyle {
 	if s == nil || s.Files == nil {
-		return graph.TextStyle{}
+		return graph.FileStyle{}
 	}
 	return styleIn(s.Files.Nodes)
 }
@@ -121,10 +121,12 @@ func (d Destination) writeLike(ctx context.Context, g *graph.Graph) (notes []str
 			"a weight is 1, and any other column is empty ("+prose.List(blank)+").")
 	}
 	s.Files = &like
-	if formulas := formulaNotes(slices.Concat(delimited(nodes, like.Nodes),
-		delimited(edges, like.Edges))); formulas != nil {
+	nodeForm := formLike(like.Nodes, !s.hasHeadlessNodes(), nodes)
+	edgeForm := formLike(like.Edges, like.Header != nil, edges)
+	nodeForm.rounds = g.Origin().Method != ""
+	if formulas := append(nodeForm.formulaNotes(nodes), edgeForm.formulaNotes(edges)...); formulas != nil {
 		s.Version = max(s.Version, apostrophesVersion)
-		notes = append(notes, formulas...)
+		notes = append(notes, formulas[0])
 	}
 	var files []sys.File
 	if like.Lists != "" {
@@ -132,21 +134,13 @@ func (d Destination) writeLike(ctx context.Context, g *graph.Graph) (notes []str
 		files = append(files, lineOutput(ctx, d.join(like.Lists), featureLists(g)))
 	}
 	files = append(files,
-		formLike(like.Nodes, !s.hasHeadlessNodes(), nodes).output(ctx, d.join(like.Nodes.Name), nodes),
-		formLike(like.Edges, like.Header != nil, edges).output(ctx, d.join(like.Edges.Name), edges),
+		nodeForm.output(ctx, d.join(like.Nodes.Name), nodes),
+		edgeForm.output(ctx, d.join(like.Edges.Name), edges),
 		lineOutput(ctx, d.join(sharing.SchemaName), toJSON(s)))
 	if err := d.save(files, linksLike(like)...); err != nil {
 		return nil, err
 	}
 	return notes, nil
-}
-
-// delimited returns the columns if their file is text, and otherwise none.
-func delimited(columns []table.Column, f graph.TableFile) []table.Column {
-	if f.Separator == "" {
-		return nil
-	}
-	return columns
 }
 
 // edgesLike returns the edges in the columns of the original's table, and the names of those that it could not fill.

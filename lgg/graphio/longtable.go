@@ -199,6 +199,7 @@ func (r *tableReader) takeStored(ctx context.Context, wanted []*wantedColumn) er
 		if err := errors.Join(err, ctx.Err()); err != nil {
 			return err
 		}
+		w.style.words = isWords(t.Column)
 		r.keep(w, t)
 	}
 	return nil

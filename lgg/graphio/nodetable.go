@@ -202,8 +202,7 @@ func (d *draft) readNodeTable(ctx context.Context, f file, nodes map[string]int,
 		return nil, err
 	}
 	d.files.Nodes = r.tableFile(file{name: name})
-	if r.styled = r.sampleStyle(in, !r.headless); r.styled != nil {
-		r.styled.Headless, r.styled.names = r.headless, r.header
-	}
+	r.styled = r.sampleStyle(in, !r.headless)
+	r.styled.Headless, r.styled.names = r.headless, r.header
 	return r.readColumns(ctx, countTo[int](r.width))
 }

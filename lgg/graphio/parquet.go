@@ -43,6 +43,7 @@ func (p *parquetFile) addField(ctx context.Context, t *storedTable, f *parquetFi
 		c, err = p.readList(ctx, element)
 	case f.isLeaf():
 		c.rawColumn, err = p.readColumn(ctx, f)
+		c.parquetType = f.typeName()
 	case f.isSparkVector():
 		c, err = p.readSparkVector(ctx, f)
 	default:

@@ -22,21 +22,21 @@ import (
 )
 
 // writeParquet writes one row group of optional columns, in plain pages that Snappy compresses.
-func writeParquet(ctx context.Context, w *bufio.Writer, columns []table.Column) error {
+func (f tableForm) writeParquet(ctx context.Context, w *bufio.Writer, columns []table.Column) error {
 	const magic = "PAR1"
 	group := pqformat.RowGroup{NumRows: int64(columns[0].Len())}
 	schema := []pqformat.SchemaElement{{Name: "table", NumChildren: thrift.New(int32(len(columns)))}}
 	offset := int64(len(magic))
 	_, _ = w.WriteString(magic) // It keeps the first error.
 	for _, c := range mapped(columns, asStored) {
-		element := parquetElement(c)
-		chunk, err := writeParquetChunk(ctx, w, c, element.Type.V)
+		kind := parquetTypeOf(c, f.Cells[c.Name].Parquet, f.rounds)
+		chunk, err := writeParquetChunk(ctx, w, c, kind)
 		if err != nil {
 			return err
 		}
 		chunk.DataPageOffset = offset
 		offset += chunk.TotalCompressedSize
-		schema = append(schema, element)
+		schema = append(schema, kind.SchemaElement)
 		group.Columns = append(group.Columns, pqformat.ColumnChunk{MetaData: chunk})
 		group.TotalByteSize += chunk.TotalUncompressedSize
 	}
@@ -52,11 +52,11 @@ func writeParquet(ctx context.Context, w *bufio.Writer, columns []table.Column) 
 
 // writeParquetChunk writes a column's pages, and returns all that the footer says of them but their offset.
 func writeParquetChunk(
-	ctx context.Context, w *bufio.Writer, c table.Column, kind pqformat.Type,
+	ctx context.Context, w *bufio.Writer, c table.Column, kind parquetType,
 ) (pqformat.ColumnMetaData, error) {
 	chunk := pqformat.ColumnMetaData{
-		Type: kind, Encoding: []pqformat.Encoding{pqformat.Plain, pqformat.RLE}, PathInSchema: []string{c.Name},
-		Codec: pqformat.Snappy, NumValues: int64(c.Len()),
+		Type: kind.Type.V, Encoding: []pqformat.Encoding{pqformat.Plain, pqformat.RLE},
+		PathInSchema: []string{c.Name}, Codec: pqformat.Snappy, NumValues: int64(c.Len()),
 	}
 	for first := 0; first < c.Len() && ctx.Err() == nil; {
 		page, rows := parquetPage(c, kind, first)
@@ -82,7 +82,7 @@ func writeParquetChunk(
 
 // parquetPage encodes about a megabyte of a column from a row onwards: a bit for each row, which is set
 // if it has a value, and then those values.
-func parquetPage(c table.Column, kind pqformat.Type, first int) (page []byte, rows int) {
+func parquetPage(c table.Column, kind parquetType, first int) (page []byte, rows int) {
 	const mostBytes, mostRows = 1 << 20, 1 << 17
 	var present, values []byte
 	for count := 0; first+rows < c.Len() && rows < mostRows && len(values) < mostBytes; rows++ {
@@ -91,7 +91,11 @@ func parquetPage(c table.Column, kind pqformat.Type, first int) (page []byte, ro
 		if !c.Has(row) {
 			continue
 		}
-		switch kind {
+		if kind.encode != nil {
+			values = kind.encode(values, row)
+			continue
+		}
+		switch kind.Type.V {
 		case pqformat.Int64:
 			values = binary.LittleEndian.AppendUint64(values, uint64(c.Integers[row]))
 		case pqformat.Double:

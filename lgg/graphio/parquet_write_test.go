@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 
@@ -51,4 +52,33 @@ func TestAnotherReaderGetsEveryValueOfOurParquet(t *testing.T) {
 		check.Equal(t, fmt.Sprint(rows, " rows are read back"), reflect.DeepEqual(append([]record{}, got...), want),
 			true)
 	}
+}
+
+func TestParquetIsWrittenBackWithItsTypes(t *testing.T) {
+	type record struct {
+		From  int32   `parquet:"a"`
+		To    string  `parquet:"b"`
+		Small int16   `parquet:"small"`
+		Share float32 `parquet:"share"`
+		Sum   [3]byte `parquet:"sum,decimal(2:6)"`
+		Sent  int64   `parquet:"sent,timestamp(millisecond)"`
+		Seen  int64   `parquet:"seen,timestamp(nanosecond)"`
+		Day   string  `parquet:"day"`
+	}
+	want := []record{
+		{1, "2", -300, 0.1, [3]byte{0, 1, 2}, 1_700_000_000_123, 1_700_000_000_000_123_000, "2024-01-31"},
+		{2, "3", 7, -2.5, [3]byte{255, 255, 1}, -5, 1000, "2024-02-01"},
+	}
+	original := parquetWith(want)
+	g := payments(`file = "pay.parquet"`, files{"pay.parquet": original}).graph(t, ".", graphio.Options{})
+	checkRoundTrip(t, g)
+	path := filepath.Join(folderOf(t, g, ""), "pay.parquet")
+	check.Equal(t, "rows", check.Must(parquet.ReadFile[record](path)), want)
+	typesIn := func(text string) (types []string) {
+		for _, f := range check.Must(parquet.OpenFile(strings.NewReader(text), int64(len(text)))).Schema().Fields() {
+			types = append(types, fmt.Sprint(f.Type().Kind(), f.Type()))
+		}
+		return types
+	}
+	check.Equal(t, "types", typesIn(filesIn(filepath.Dir(path))["pay.parquet"]), typesIn(original))
 }

@@ -16,11 +16,12 @@ import (
 type rawColumn struct {
 	table.Column // Its name; the kind, levels and layout, if they are declared; and any stored values, unchecked.
 
-	cells     []string     // "" is a missing value.
-	lines     []int        // Of each cell, if the file has lines.
-	separator byte         // Of a delimited file.
-	isString  bool         // The file declares the cells as strings, so none is a number.
-	styled    *styleSample // Of a node table in delimited text.
+	cells       []string     // "" is a missing value.
+	lines       []int        // Of each cell, if the file has lines.
+	separator   byte         // Of a delimited file.
+	isString    bool         // The file declares the cells as strings, so none is a number.
+	styled      *styleSample // Of a node table in delimited text.
+	parquetType string       // As a [graph.CellStyle] names it.
 
 	nanoseconds []int16 // What each stored date has beyond its microseconds, by which ids may differ. It may be nil.
 }

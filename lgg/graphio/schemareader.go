@@ -12,6 +12,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/graphio/internal/schemafile"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // A schemaReader makes a typed graph of the tables that a schema describes.
@@ -139,13 +140,21 @@ func (r *schemaReader) edgeList(t *schemaTable) (relation graph.Relation, err er
 	return r.withIncompleteApart(relation), err
 }
 
-// withIncompleteApart moves the rows that lack an end to the relation's incomplete ones.
+// withIncompleteApart moves the rows that lack an end to the relation's incomplete ones. It first marks the columns
+// that only name the rows, which the gaps would hide.
 func (d *draft) withIncompleteApart(r graph.Relation) graph.Relation {
 	lacksEnd := func(row int) bool { return min(r.Edges[row].U, r.Edges[row].V) == graph.NoNode }
 	var rows []int
 	for row := range r.Edges {
 		if lacksEnd(row) {
 			rows = append(rows, row)
+		}
+	}
+	for i, c := range r.Table.Columns {
+		isIndex := r.Table.Use(c) == table.AsNumber && onlyNamesRows(r.Table, i) && !r.Layout.Headless
+		if c.Name != r.Clock.Column && c.Name != r.Weight &&
+			(isIndex || rows != nil && r.Table.Use(c) == table.AsIdentifier) {
+			r.Table.Columns[i].Identifier = true
 		}
 	}
 	if rows == nil {

@@ -1,6 +1,6 @@
 package graphio
 
-// This file finds out how a file of delimited text is spelled, so that styledoutput.go can write another like it.
+// This file finds out how a table's file is spelled, so that styledoutput.go can write another like it.
 
 import (
 	"cmp"
@@ -16,18 +16,19 @@ import (
 
 // A styleSample is the start of a table of text, with the quotation marks left on its fields.
 type styleSample struct {
-	graph.TextStyle // All that does not depend on the columns.
+	graph.FileStyle // All that does not depend on the columns.
 
 	separator byte
 	header    []string // It is nil if there is none.
 	rows      []record
 	names     []string // Of a node table's columns.
+	types     []string // Of Parquet's, in place of all the above.
 }
 
-// sampleStyle looks at a table whose header has just been read. It returns nil for a typed format.
+// sampleStyle looks at a table whose header has just been read.
 func (r *tableReader) sampleStyle(in input, hasHeader bool) *styleSample {
 	if r.stored != nil {
-		return nil
+		return storedStyle(r.stored)
 	}
 	quoting := r.scanner
 	quoting.keepsQuotes = true
@@ -51,6 +52,12 @@ func (r *tableReader) sampleStyle(in input, hasHeader bool) *styleSample {
 	return s
 }
 
+func storedStyle(columns []rawColumn) *styleSample {
+	return &styleSample{names: columnNames(columns), types: mapped(columns, func(c rawColumn) string {
+		return c.parquetType
+	})}
+}
+
 func isQuoted(field string) bool { return strings.HasPrefix(field, `"`) }
 
 func unquoted(field string) string {
@@ -68,13 +75,16 @@ func (s *styleSample) isNeedlesslyQuoted(field string) bool {
 
 // style returns that of a table, or nil if it is the default. It takes the names of all the file's columns, with ""
 // for those to leave out, and what each one's values show of its style.
-func (s *styleSample) style(names []string, cells []valueStyle) *graph.TextStyle {
-	if s == nil {
-		return nil
-	}
-	style, marks, doubtful := s.TextStyle, map[string]bool{}, s.separator == ';'
+func (s *styleSample) style(names []string, cells []valueStyle) *graph.FileStyle {
+	style, marks, doubtful := s.FileStyle, map[string]bool{}, s.separator == ';'
 	for i, name := range names {
 		c := s.withQuoting(cells[i], cellsAt(s.rows, i))
+		if s.types != nil {
+			c = graph.CellStyle{Parquet: s.types[i]}
+		}
+		if c.Parquet == "string" && cells[i].words {
+			c.Parquet = ""
+		}
 		if i < len(s.header) && unquoted(s.header[i]) != name && !hasCommentMark(s.header[0]) {
 			c.Heading = new(strings.Clone(unquoted(s.header[i]))) // The clone lets go of the file.
 		}
@@ -253,7 +263,7 @@ func inZone(c table.Column, zone *time.Location) func(microseconds int64) string
 }
 
 // styleOf returns the style of a table that has been read into the wanted columns.
-func (s *styleSample) styleOf(wanted []*wantedColumn) *graph.TextStyle {
+func (s *styleSample) styleOf(wanted []*wantedColumn) *graph.FileStyle {
 	names := make([]string, len(wanted))
 	for i, w := range wanted {
 		if !w.dropped {
@@ -264,13 +274,14 @@ func (s *styleSample) styleOf(wanted []*wantedColumn) *graph.TextStyle {
 }
 
 // styleOfNodes returns the style of a node table, whose raw columns have been read as the typed ones.
-func styleOfNodes(raw []rawColumn, typed []typedColumn, id string) *graph.TextStyle {
-	if len(raw) == 0 || raw[len(raw)-1].styled == nil { // The first may have been added, for the ids.
-		return nil
+func styleOfNodes(raw []rawColumn, typed []typedColumn, id string) *graph.FileStyle {
+	s, styles := storedStyle(raw), map[string]valueStyle{}
+	if len(raw) > 0 && raw[len(raw)-1].styled != nil { // The first may have been added, for the ids.
+		s = raw[len(raw)-1].styled
 	}
-	s, styles := raw[len(raw)-1].styled, map[string]valueStyle{}
 	for i, c := range raw {
-		if c.Name != id {
+		styles[c.Name] = valueStyle{words: isWords(typed[i].Column)}
+		if c.Name != id && s.types == nil {
 			styles[c.Name] = c.valueStyle(typed[i].Column)
 		}
 	}

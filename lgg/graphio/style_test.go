@@ -186,3 +186,12 @@ func TestMadeUpTextGetsTheMarkForNoValue(t *testing.T) {
 	got := filesIn(folderOf(t, check.Must(g.WithRelation(r)), ""))["pay.csv"]
 	check.Equal(t, "file", got, "a,b,note\n1,2,NULL\n2,3,rent\n")
 }
+
+func TestASavedIndexStaysAnIdentifierBesideIncompleteRows(t *testing.T) {
+	g := payments(`file = "pay.csv"`, files{"pay.csv": ",a,b,n\n0,1,2,7\n1,2,,9\n2,3,1,4\n"}).
+		graph(t, ".", graphio.Options{})
+	r := g.Relations()[0]
+	check.Equal(t, "marks", []bool{
+		r.Table.Columns[0].Identifier, r.Incomplete.Table.Columns[0].Identifier, r.Table.Columns[1].Identifier,
+	}, []bool{true, true, false})
+}

@@ -20,16 +20,17 @@ import (
 
 // A tableForm is how to write a table.
 type tableForm struct {
-	graph.TextStyle
+	graph.FileStyle
 	separator string // It is empty for Parquet.
 	imitates  bool   // Its readers know its separator, so no other needs quotation marks.
+	rounds    bool   // Its values are synthetic, so they may lose digits that their Parquet type lacks.
 
 	links map[string]bool // The columns of ids in which a reader is told what marks a missing one.
 }
 
 // formLike returns the form of a file, as far as some columns allow it.
 func formLike(f graph.TableFile, header bool, columns []table.Column) tableForm {
-	form := tableForm{TextStyle: styleIn(f), separator: f.Separator, imitates: true}
+	form := tableForm{FileStyle: styleIn(f), separator: f.Separator, imitates: true}
 	form.Headless = !header
 	leavesBlank := func(c table.Column) bool {
 		style := form.Cells[c.Name]
@@ -59,7 +60,7 @@ func (f tableForm) heading(c table.Column) string { return *cmp.Or(f.Cells[c.Nam
 func (f tableForm) output(ctx context.Context, path string, columns []table.Column) sys.File {
 	return output(ctx, path, func(w *bufio.Writer) error {
 		if f.separator == "" {
-			return writeParquet(ctx, w, columns)
+			return f.writeParquet(ctx, w, columns)
 		}
 		if f.Encoding == "" {
 			return f.writeDelimited(w, columns)
@@ -120,6 +121,10 @@ func (f tableForm) ended(line []byte) []byte {
 // barePhone matches a phone number that starts like a formula, and can call nothing.
 var barePhone = regexp.MustCompile(`^\+\d[\d ()./-]+$`)
 
+func needsApostrophe(text string, style graph.CellStyle) bool {
+	return cell.NeedsApostrophe(text) && (!style.BarePhones || !barePhone.MatchString(text))
+}
+
 // appender returns the function that adds a column's cell to a line. It quotes words that a reader might take for
 // a number, no value, a tuple or a second header.
 func (f tableForm) appender(c table.Column) func(line []byte, row int) []byte {
@@ -138,7 +143,7 @@ func (f tableForm) appender(c table.Column) func(line []byte, row int) []byte {
 			return f.appendCell(line, text, style.Quoted)
 		case text == style.Missing && text != "":
 			return f.appendCell(line, text, style.QuotedMissing)
-		case cell.NeedsApostrophe(text) && (!style.BarePhones || !barePhone.MatchString(text)):
+		case needsApostrophe(text, style):
 			return cell.AppendText(line, text, true)
 		}
 		isMistakable := text == c.Name || strings.HasPrefix(text, "(") || c.Kind == table.Text && passesForNumber(text)

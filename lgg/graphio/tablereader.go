@@ -20,7 +20,7 @@ type tableReader struct {
 	width    int
 	rowLines []int // Where each row that has been read starts.
 
-	styled *styleSample // It is nil for a typed format.
+	styled *styleSample
 
 	// The rest is for an edge table. Its ends are coded as they are read, so that they are never held as text.
 	ofEdges   bool

@@ -90,8 +90,8 @@ func (d Destination) plainFiles(ctx context.Context, g *graph.Graph, name string
 	}
 	addTable := func(path string, columns []table.Column) {
 		files = append(files, tableOutput(ctx, path, tableSeparators[name], columns))
-		if name != "parquet" && notes == nil {
-			notes = formulaNotes(columns)
+		if notes == nil {
+			notes = tableForm{separator: tableSeparators[name]}.formulaNotes(columns)
 		}
 	}
 	edges := withMarkColumn(edgeTable(g), g.Origin())

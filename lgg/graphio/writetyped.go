@@ -68,9 +68,7 @@ func (d Destination) relationFile(ctx context.Context, f *flatGraph, format stri
 	r := f.Relations()[0]
 	columns := withMarkColumn(f.edgeList(r).columns, f.Origin())
 	notes := f.lostByEdgeTable(r)
-	if format != "parquet" {
-		notes = append(notes, formulaNotes(columns)...)
-	}
+	notes = append(notes, tableForm{separator: tableSeparators[format]}.formulaNotes(columns)...)
 	notes = append(notes, "An edge table does not say how to read it. "+howToRead(r))
 	return []sys.File{tableOutput(ctx, d.Path, tableSeparators[format], columns)}, notes, nil
 }
@@ -158,12 +156,13 @@ func (w *folderWriter) addTable(f *flatGraph, t *flatTable) {
 		parts = []graph.LayoutPart{{Name: layout.File.Name}}
 	}
 	if w.Tables != "" {
-		form = tableForm{TextStyle: graph.TextStyle{Headless: layout.Headless}, separator: tableSeparators[w.Tables]}
+		form = tableForm{FileStyle: graph.FileStyle{Headless: layout.Headless}, separator: tableSeparators[w.Tables]}
 	}
+	form.rounds = f.Origin().Method != ""
 	form = t.declare(f, form)
 	separator := form.separator
-	if separator != "" && w.notes == nil {
-		w.notes = formulaNotes(t.columns)
+	if w.notes == nil {
+		w.notes = form.formulaNotes(t.columns)
 	}
 	rows, had, first := table.AllRows(t.columns[0].Len()), 0, 0
 	for _, part := range parts {
