@@ -15,7 +15,7 @@ type dyads struct {
 	// A state has two bits for each edge list within the set. The lower is for rows from the end of lesser degree.
 	// An undirected list has only that one.
 	States []uint64 `json:"states"`         // From the commonest down.
-	Edges  mix      `json:"edges_by_state"` // By the groups of [population.orientedEdges].
+	Edges  mix      `json:"edges_by_state"` // By the groups of [world.orientedEdges].
 }
 
 const (
@@ -23,28 +23,32 @@ const (
 	mostStates        = 64
 )
 
-// orientedEdges returns the skeleton's edges, each from its end of lesser degree, and four groupings of them: by the
-// tile of either end, and by the octave of its degree.
-func (p *population) orientedEdges() (edges []graph.Edge, groupings [][]int32) {
-	octaves := make([]int32, p.size())
-	for v := range octaves {
-		octaves[v] = min(int32(bits.Len(uint(p.own.Degree(v)))), 7)
+// orientedEdges returns the skeleton's edges, each from its end of lesser degree, and five groupings of them: by the
+// tile of either end, by its band, and by the octave of the ratio of their degrees.
+func (w *world) orientedEdges(s int) (edges []graph.Edge, groupings [][]int32) {
+	p := &w.sets[s]
+	bands := make([]int32, p.size())
+	for v := range bands {
+		bands[v] = int32(bandOf(w.Sets[s].Nodes.Bands, p.own.Degree(v)))
 	}
+	var ratios []int32
 	for e := range p.own.Edges() {
 		lead := p.own.Degree(int(e.U)) - p.own.Degree(int(e.V))
 		if lead > 0 || lead == 0 && p.at.tile[e.U] > p.at.tile[e.V] {
 			e.U, e.V = e.V, e.U
 		}
-		edges = append(edges, e)
+		ratio := p.own.Degree(int(e.V)) / p.own.Degree(int(e.U))
+		edges, ratios = append(edges, e), append(ratios, int32(min(bits.Len(uint(ratio)), 6)))
 	}
 	ends := endsOf(edges)
 	return edges, [][]int32{
-		gathered(p.at.tile, ends[0]), gathered(p.at.tile, ends[1]), gathered(octaves, ends[0]), gathered(octaves, ends[1]),
+		gathered(p.at.tile, ends[0]), gathered(p.at.tile, ends[1]), gathered(bands, ends[0]), gathered(bands, ends[1]),
+		ratios,
 	}
 }
 
 func (f *fitting) fitDyads(s int) {
-	edges, groupings := f.sets[s].orientedEdges()
+	edges, groupings := f.orientedEdges(s)
 	if edges == nil {
 		return
 	}
@@ -87,7 +91,7 @@ func (w *world) drawDyads(s int, rng *rand.Rand) {
 	if d == nil {
 		return
 	}
-	edges, groupings := w.sets[s].orientedEdges()
+	edges, groupings := w.orientedEdges(s)
 	within := w.dyadRelations(s)
 	for i, category := range d.Edges.Draw(rng, groupings...) {
 		for place, r := range within {

@@ -30,6 +30,9 @@ func (e *wiredEnd) fit(degrees, tileOf []int32, tiles, k int) []float64 {
 	degree := func(v int) int { return int(degrees[v]) }
 	nodes := slices.DeleteFunc(upTo(len(tileOf)), func(v int32) bool { return int(tileOf[v]) < len(e.Common) })
 	e.Bands = fitBands(degree, nodes, k)
+	if e.Common != nil { // They are the hubs, so the last band is left empty.
+		e.Bands = append(e.Bands, band{From: math.MaxInt32})
+	}
 	bands := slices.Repeat([]int32{given.None}, len(tileOf))
 	for _, v := range nodes {
 		bands[v] = int32(bandOf(e.Bands, degree(int(v))))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/tally"
+	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
 // A hierarchy is the shape of a link within one set.
@@ -34,7 +35,7 @@ func (f *fitting) fitFamilies(link int) {
 	if f.Sets[r.Sets[0]].Dyads == nil {
 		return
 	}
-	edges, groupings := f.sets[r.Sets[0]].orientedEdges()
+	edges, groupings := f.orientedEdges(r.Sets[0])
 	kin := make([]int32, len(edges))
 	for i, e := range edges {
 		kin[i] = oneIf(parents[e.U] == parents[e.V] && parents[e.U] != given.None)
@@ -55,7 +56,7 @@ func (w *world) drawFamilies(link int, rng *rand.Rand) {
 			breakCycles(parents, rng)
 		}
 	case r.Kin != nil:
-		unite(p, parents, w.sets[r.Sets[1]].size(), r.Kin, rng)
+		w.unite(r, parents, rng)
 	default:
 		return
 	}
@@ -63,7 +64,7 @@ func (w *world) drawFamilies(link int, rng *rand.Rand) {
 	own.edges = own.edges[:0]
 	for v, parent := range parents {
 		if parent != given.None && (parent != int32(v) || !r.oneMode()) {
-			own.edges = append(own.edges, edgeOf(uint64(v)<<32|uint64(parent)))
+			own.edges = append(own.edges, graph.Edge{U: int32(v), V: parent})
 		}
 	}
 }
@@ -136,10 +137,11 @@ func breakCycles(parents []int32, rng *rand.Rand) {
 
 // unite makes siblings of the ends of the edges that are drawn to be. They get a parent that one of them has, or else
 // one of a node of their tile, and the children who make room take their old ones.
-func unite(p *population, parents []int32, parentCount int, kin mix, rng *rand.Rand) {
+func (w *world) unite(link *relation, parents []int32, rng *rand.Rand) {
 	const tries = 30
-	edges, groupings := p.orientedEdges()
-	children, mates := sortedInto(parentCount, upTo(p.size()), parents), groupsOf(p.at.tile)
+	p := &w.sets[link.Sets[0]]
+	edges, groupings := w.orientedEdges(link.Sets[0])
+	children, mates := sortedInto(w.sets[link.Sets[1]].size(), upTo(p.size()), parents), groupsOf(p.at.tile)
 	settled := make([]bool, p.size())
 	move := func(v, parent, beside int32) {
 		if parents[v] == parent {
@@ -162,7 +164,7 @@ func unite(p *population, parents []int32, parentCount int, kin mix, rng *rand.R
 		}
 		return false
 	}
-	drawn := kin.Draw(rng, groupings...)
+	drawn := link.Kin.Draw(rng, groupings...)
 	for _, i := range rng.Perm(len(edges)) {
 		u, v := edges[i].U, edges[i].V
 		if drawn[i] == 0 || parents[u] == given.None || parents[v] == given.None {

@@ -72,7 +72,7 @@ func (c *typedParameters) checkSet(s int) error {
 		return errors.New("it needs either a model of its nodes or its public rows")
 	case m.Timing != nil && !c.isOfEvents(s), m.IDs != nil && len(m.IDs.Columns) != 1:
 		return errors.New("only events have a timing, and ids are one column")
-	case m.Unlisted != nil && !m.Unlisted.Keyed(2, 2), d != nil && (d.States == nil || !d.Edges.Keyed(4, len(d.States))):
+	case m.Unlisted != nil && !m.Unlisted.Keyed(2, 2), d != nil && (d.States == nil || !d.Edges.Keyed(5, len(d.States))):
 		return errors.New("its counts of unlisted nodes or of dyads do not fit")
 	case m.Nodes != nil:
 		return m.Nodes.check(plainOrigin.Method)
@@ -98,10 +98,10 @@ func (c *typedParameters) checkRelation(i int) error {
 	case r.Link && r.Timing != nil, !r.Directed && (r.Link || !r.oneMode()):
 		return errors.New("a link has no times, and only an edge list within one set can be undirected")
 	case r.Loops != nil && (!c.hasLoopsApart(i) || !r.Loops.Keyed(1, 2)),
-		r.Kin != nil && (c.Sets[r.Sets[0]].Nodes == nil || !r.Kin.Keyed(4, 2)),
+		r.Kin != nil && (c.Sets[r.Sets[0]].Nodes == nil || !r.Kin.Keyed(5, 2)),
 		r.Hierarchy != nil && (!c.hasLoopsApart(i) || !within(r.Hierarchy.Mutual, 0, 1)):
 		return errors.New("its loops, kin or hierarchy do not fit its sets")
-	case r.Repeats != nil && !r.Repeats.valid(r.Rows):
+	case r.Repeats != nil && !r.Repeats.valid(r):
 		return errors.New("its repeats need bands, and counts within those")
 	case r.Wiring != nil && !c.isWiringValid(r):
 		return errors.New("its wiring does not fit its sets' tiles")
@@ -129,9 +129,14 @@ func validBands(bands []band, most int) bool {
 	return !slices.ContainsFunc(bands, strays)
 }
 
-func (m *repeats) valid(rows int) bool {
+func (m *repeats) valid(r *relation) bool {
+	for end, s := range m.Strengths {
+		if !validBands(s.Bands, 2*r.Rows) || !s.Nodes.Keyed(0, len(s.Bands)) || !s.Common.Keyed(0, len(r.commonAt(end))) {
+			return false
+		}
+	}
 	bands := len(m.Bands)
-	return bands > 0 && validBands(m.Bands, rows) && m.Forward.Keyed(3, bands) && m.Backward.Keyed(3, bands)
+	return bands > 0 && validBands(m.Bands, r.Rows) && m.Forward.Keyed(3, bands) && m.Backward.Keyed(3, bands)
 }
 
 func (c *typedParameters) isWiringValid(r *relation) bool {
@@ -150,6 +155,6 @@ func (c *typedParameters) isWiringValid(r *relation) bool {
 	for _, block := range m.Blocks {
 		edges += block.Total()
 	}
-	return len(m.Blocks) == len(m.Ends[0].Tiles) && (mix{m.Blocks}).Keyed(1, len(m.Ends[1].Tiles)) &&
+	return len(m.Blocks) == len(m.Ends[0].Tiles) && (mix{append(m.Blocks, m.Arrivals)}).Keyed(1, len(m.Ends[1].Tiles)) &&
 		edges <= 2*r.Rows+1 && (m.Butterflies == nil || within(*m.Butterflies, 0, graph.MaxNodes*1e20))
 }

@@ -70,7 +70,7 @@ func (w *world) drawRelation(ctx context.Context, i int, scale float64, src rand
 	}
 	strands, _ := r.strandsOf(own.edges)
 	if r.Repeats != nil {
-		r.Repeats.draw(strands, w.endTiles(i), src.For("repeats").Rand())
+		r.Repeats.draw(r, strands, w.endTiles(i), src.For("repeats").Rand())
 	}
 	own.edges = edgesOf(strands)
 	if r.Timing != nil {

@@ -19,6 +19,8 @@ type repeats struct {
 	Forward mix `json:"pairs_by_band"`
 	// Backward has the second ways, by the band of the first, and by either end's tile.
 	Backward mix `json:"reverse_pairs_by_band"`
+
+	Strengths [2]strengths `json:"strengths"`
 }
 
 // fitRepeats fits nothing if every pair has one row.
@@ -31,10 +33,14 @@ func (f *fitting) fitRepeats(i int, strands []timeline.Strand) {
 	for j, s := range strands {
 		forward[j], backward[j] = int32(bandOf(m.Bands, int(s.Forward))), int32(bandOf(m.Bands, int(s.Backward)))
 	}
-	groupings := repeatGroupings(strands, f.endTiles(i))
+	r, tiles := &f.Relations[i], f.endTiles(i)
+	groupings := repeatGroupings(strands, tiles)
 	m.Forward = tally.Count(forward, groupings...)
 	m.Backward = tally.Count(backward, forward, groupings[1], groupings[2])
-	f.Relations[i].Repeats = m
+	for end, counts := range r.loadOf(strands, tiles) {
+		m.Strengths[end] = fitStrengths(counts, tiles[end], r.commonAt(end), f.options.MinGroup)
+	}
+	r.Repeats = m
 }
 
 func repeatGroupings(strands []timeline.Strand, tiles [2][]int32) [][]int32 {
@@ -48,15 +54,15 @@ func repeatGroupings(strands []timeline.Strand, tiles [2][]int32) [][]int32 {
 
 // fitRowBands merges bands, from the top down, until each has k people. The band of one row may have fewer.
 func fitRowBands(strands []timeline.Strand, people given.People, k int) (bands []band) {
-	type way struct{ rows, strand int32 }
-	var ways []way
+	type counted struct{ rows, strand int32 }
+	var ways []counted
 	for i, s := range strands {
-		ways = append(ways, way{s.Forward, int32(i)})
+		ways = append(ways, counted{s.Forward, int32(i)})
 		if s.Backward > 0 {
-			ways = append(ways, way{s.Backward, int32(i)})
+			ways = append(ways, counted{s.Backward, int32(i)})
 		}
 	}
-	slices.SortFunc(ways, func(a, b way) int { return cmp.Compare(b.rows, a.rows) })
+	slices.SortFunc(ways, func(a, b counted) int { return cmp.Compare(b.rows, a.rows) })
 	crowd := people.Crowd()
 	var counts []float64
 	starts := bandStarts(int(ways[0].rows))[1:]
@@ -77,12 +83,18 @@ func fitRowBands(strands []timeline.Strand, people given.People, k int) (bands [
 }
 
 // draw takes strands with one row for each way that they go, and gives them their numbers of rows.
-func (m *repeats) draw(strands []timeline.Strand, tiles [2][]int32, rng *rand.Rand) {
+func (m *repeats) draw(r *relation, strands []timeline.Strand, tiles [2][]int32, rng *rand.Rand) {
+	if len(strands) == 0 {
+		return
+	}
 	groupings := repeatGroupings(strands, tiles)
 	forward := m.Forward.Draw(rng, groupings...)
 	mutual := slices.DeleteFunc(upTo(len(strands)), func(i int32) bool { return strands[i].Backward == 0 })
-	backward := m.Backward.Draw(rng,
-		gathered(forward, mutual), gathered(groupings[1], mutual), gathered(groupings[2], mutual))
+	groupings[0] = forward
+	for i, of := range groupings {
+		groupings[i] = gathered(of, mutual)
+	}
+	backward := m.Backward.Draw(rng, groupings...)
 	ways := make([][]*int32, len(m.Bands))
 	for i, b := range forward {
 		ways[b] = append(ways[b], &strands[i].Forward)
@@ -92,13 +104,11 @@ func (m *repeats) draw(strands []timeline.Strand, tiles [2][]int32, rng *rand.Ra
 	}
 	for b, own := range ways {
 		shuffle(own, rng)
-		counts := m.Bands[b].even(len(own))
-		if b == len(ways)-1 && len(own) > 0 {
-			counts = m.Bands[b].skewed(len(own))
-		}
+		counts := valuesIn(m.Bands, b, len(own))
 		var whole rounder
-		for i, way := range own {
-			*way = int32(max(1, whole.Next(counts[i])))
+		for i, rows := range own {
+			*rows = int32(max(1, whole.Next(counts[i])))
 		}
 	}
+	m.balance(r, strands, tiles, rng)
 }

@@ -23,7 +23,9 @@ type timing struct {
 
 func (f *fitting) fitTiming(s *sheet, t table.Table, r timeline.Rows, times []int64, people given.People) *timing {
 	place := slices.Index(t.Names(), s.Clock.Column)
-	options := timeline.Options{MinGroup: f.options.MinGroup, People: people, Weekly: s.Clock.Dated || s.Clock.Unit > 0}
+	options := timeline.Options{
+		MinGroup: f.options.MinGroup, People: people, Weekly: s.Clock.Dated || s.Clock.Unit > 0, Dated: s.Clock.Dated,
+	}
 	return &timing{Column: t.Columns[place].Rows(nil), Place: place, Model: options.Fit(r, times)}
 }
 

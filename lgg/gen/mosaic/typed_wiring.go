@@ -17,6 +17,7 @@ import (
 // A wiring is a degree-corrected block model of a link, or of the pairs of an edge list between two sets.
 type wiring struct {
 	Blocks      []histogram `json:"edges_by_tile"` // For each tile of the sources, by that of the targets.
+	Arrivals    histogram   `json:"edges_by_target_tile"`
 	Ends        [2]wiredEnd `json:"ends"`
 	Butterflies *float64    `json:"butterflies,omitempty"`
 }
@@ -82,7 +83,7 @@ func withRarePairsMixed(edges []graph.Edge, k int, rng *rand.Rand) []graph.Edge 
 	return edges
 }
 
-// fitBlocks counts each edge as the product of its ends' weights. A tile of sources keeps the sum of its own.
+// fitBlocks counts each edge as the product of its ends' weights. Each tile keeps the sum of its own.
 func (m *wiring) fitBlocks(edges []graph.Edge, tiles [2][]int32, weights [2][]float64) {
 	var whole rounder
 	for _, own := range sortedInto(len(m.Ends[0].Tiles), upTo(len(edges)), gathered(tiles[0], endsOf(edges)[0])) {
@@ -102,6 +103,14 @@ func (m *wiring) fitBlocks(edges []graph.Edge, tiles [2][]int32, weights [2][]fl
 		}
 		m.Blocks = append(m.Blocks, block)
 	}
+	sums, arrivals := make([]float64, len(m.Ends[1].Tiles)), make([]int, len(m.Ends[1].Tiles))
+	for _, e := range edges {
+		sums[tiles[1][e.V]] += weights[1][e.V]
+	}
+	for tile, sum := range sums {
+		arrivals[tile] = whole.Next(sum)
+	}
+	m.Arrivals = tally.New(arrivals)
 }
 
 // drawWiring returns a relation's pairs, or its rows if it joins public sets.
@@ -149,7 +158,6 @@ func (w *world) drawWiring(ctx context.Context, i int, scale float64, rng *rand.
 func (m *wiring) drawBlocks(members [2][][]int32, arePublic bool, scale float64, rng *rand.Rand) (blocks [2][]int32) {
 	whole := rounder{Carry: rng.Float64() - 0.5}
 	var edges []graph.Edge
-	arrivals := make([]int, len(members[1]))
 	for tile, block := range m.Blocks {
 		growth := float64(len(members[0][tile])) / float64(max(1, m.Ends[0].Tiles[tile].Total()))
 		if arePublic {
@@ -158,10 +166,13 @@ func (m *wiring) drawBlocks(members [2][][]int32, arePublic bool, scale float64,
 		least, most := m.Ends[0].room(tile, len(members[0][tile]))
 		for _, target := range block.Sample(min(max(least, whole.Next(growth*float64(block.Total()))), most), rng) {
 			edges = append(edges, graph.Edge{U: int32(tile), V: target})
-			arrivals[target]++
 		}
 	}
 	shuffle(edges, rng)
+	arrivals := make([]int, len(members[1]))
+	for _, tile := range m.Arrivals.Sample(len(edges), rng) {
+		arrivals[tile]++
+	}
 	return endsOf(redirected(edges, m.Ends[1].admit(arrivals, members[1], rng)))
 }
 

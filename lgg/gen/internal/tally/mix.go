@@ -67,18 +67,7 @@ func (m Mix) DrawLeaning(rng *rand.Rand, lean func(item int, weights []float32),
 			r.fit(i)
 		}
 	}
-	owed := make([]float32, len(r.overall)) // It keeps the totals far nearer than chance would.
-	for _, item := range rng.Perm(len(drawn)) {
-		var sum float32
-		for category, chance := range r.chances(item) {
-			owed[category] += chance
-			sum += chance * min(max(0.1, 1+owed[category]/4), 4)
-			r.weights[category] = sum
-		}
-		category, _ := slices.BinarySearch(r.weights, max(sum*rng.Float32(), math.SmallestNonzeroFloat32))
-		drawn[item] = int32(min(category, len(owed)-1))
-		owed[drawn[item]]--
-	}
+	r.draw(drawn, rng)
 	return drawn
 }
 
@@ -160,6 +149,44 @@ func (r *raking) fit(i int) {
 			at := group*width + category
 			factor := float64(r.factors[i][at]) * count / max(expected[at], 1e-12)
 			r.factors[i][at] = float32(min(max(leastFactor, factor), mostFactor))
+		}
+	}
+}
+
+// draw favours the categories that an item's groups have so far had less often than expected, as error diffusion does.
+// That keeps their counts far nearer than chance would.
+func (r *raking) draw(drawn []int32, rng *rand.Rand) {
+	width := len(r.overall)
+	owedToAll, owedTo := make([]float32, width), make([][]float32, len(r.mix))
+	for i := range owedTo {
+		owedTo[i] = make([]float32, len(r.factors[i]))
+	}
+	var debts [][]float32
+	for _, item := range rng.Perm(len(drawn)) {
+		debts = append(debts[:0], owedToAll)
+		for i, of := range r.groupings {
+			if group := int(of[item]); uint(group) < uint(len(r.mix[i])) {
+				debts = append(debts, owedTo[i][group*width:][:width])
+			}
+		}
+		var sum float32
+		for category, chance := range r.chances(item) {
+			var owed float32
+			for _, debt := range debts {
+				owed += debt[category]
+				debt[category] += chance
+			}
+			if owed > 0 {
+				sum += chance * (1 + owed)
+			} else {
+				sum += chance / (1 - owed) / (1 - owed)
+			}
+			r.weights[category] = sum
+		}
+		category, _ := slices.BinarySearch(r.weights, max(sum*rng.Float32(), math.SmallestNonzeroFloat32))
+		drawn[item] = int32(min(category, width-1))
+		for _, debt := range debts {
+			debt[drawn[item]]--
 		}
 	}
 }

@@ -13,6 +13,8 @@ type bursts struct {
 	of    []int32 // Each row's burst, which has the number of one of its rows.
 	next  []int32 // The rows of a burst form a ring.
 	sizes []int32
+	// The earliest and the latest row of each burst.
+	firsts, lasts []int32
 }
 
 func newBursts(rows int, gap int64) *bursts {
@@ -20,7 +22,7 @@ func newBursts(rows int, gap int64) *bursts {
 	for row := range b.of {
 		b.of[row] = int32(row)
 	}
-	b.next = slices.Clone(b.of)
+	b.next, b.firsts, b.lasts = slices.Clone(b.of), slices.Clone(b.of), slices.Clone(b.of)
 	return b
 }
 
@@ -42,6 +44,22 @@ func (b *bursts) joinAt(earlier, later int32, gap int64) {
 	}
 	b.next[moved], b.next[kept] = b.next[kept], b.next[moved]
 	b.sizes[kept] += b.sizes[moved]
+	if b.ticks[b.firsts[moved]] < b.ticks[b.firsts[kept]] {
+		b.firsts[kept] = b.firsts[moved]
+	}
+	if b.ticks[b.lasts[moved]] > b.ticks[b.lasts[kept]] {
+		b.lasts[kept] = b.lasts[moved]
+	}
+}
+
+// joinedLength returns the ticks that the bursts of two rows would cover if the rows had one time.
+func (b *bursts) joinedLength(earlier, later int32) int64 {
+	var before, after int64
+	for _, row := range [2]int32{earlier, later} {
+		before = max(before, b.ticks[row]-b.ticks[b.firsts[b.of[row]]])
+		after = max(after, b.ticks[b.lasts[b.of[row]]]-b.ticks[row])
+	}
+	return before + after
 }
 
 // spread moves some groups of rows, each as a whole and without changing their order, so that the calendar has its

@@ -14,10 +14,13 @@ import (
 // A pace is the gaps within the strands, or at the nodes, that have from so many rows up to the next pace's.
 // Those rows are about MinGroup people or more. A gap is counted by its bin.
 type pace struct {
-	From    int             `json:"from_rows"`
-	Gaps    tally.Histogram `json:"gaps,omitempty"`
-	Replies tally.Histogram `json:"replies,omitempty"` // The gaps at which a strand changes its direction.
-	Turns   float64         `json:"turns,omitempty"`   // How often it does so, as a share of how often it could.
+	From int             `json:"from_rows"`
+	Gaps tally.Histogram `json:"gaps"`
+
+	// Within are the same gaps of a strand, by their [situation].
+	Within []tally.Histogram `json:"gaps_by_situation,omitempty"`
+	// Turns is how often a strand changes its direction, as a share of how often it could.
+	Turns float64 `json:"turns,omitempty"`
 }
 
 // Gaps of under 16 ticks have a bin each. Above that, each doubling has 8.
@@ -98,7 +101,7 @@ func paceOf(paces []pace, rows int) int {
 func validPaces(paces []pace) bool {
 	for i, p := range paces {
 		ascends := i == 0 || p.From > paces[i-1].From
-		if !ascends || !p.Gaps.Keyed(0, gapBins-binsInOctave) || !p.Replies.Keyed(0, gapBins-binsInOctave) {
+		if !ascends || !(tally.Mix{{p.Gaps}, p.Within}).Keyed(2, gapBins-binsInOctave) {
 			return false
 		}
 	}

@@ -138,8 +138,10 @@ func (g *gathering) reach(bin int, b *bursts, rng *rand.Rand) {
 	for _, rows := range g.lists {
 		sortByTime(rows, b.ticks)
 	}
+	longest := 3 * max(b.gap, leastGap(bin)) // Without a bound, all bursts would soon be one.
 	isOpen := func(earlier, later int32) bool {
-		return b.of[earlier] != b.of[later] && g.strand[earlier] != g.strand[later]
+		return b.of[earlier] != b.of[later] && g.strand[earlier] != g.strand[later] &&
+			b.joinedLength(earlier, later) <= longest
 	}
 	quotas := make([][gapBins]int, len(g.paces)) // The gaps that may be shortened, and then those that are to be.
 	short, all := make([]int, len(g.paces)), make([]int, len(g.paces))

@@ -1,15 +1,45 @@
 package timeline
 
 import (
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/tally"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 )
 
-// fitStrands counts the gaps and the turns within the strands. It returns nil if too few have a gap.
-func (o Options) fitStrands(rows Rows, ticks []int64) []pace {
+const situations = 10
+
+// situation numbers what a gap depends on: whether the strand changes its direction, and how many quick gaps it has
+// just had. The longer an exchange has gone on, the likelier it is to continue.
+func situation(isReply bool, quick int) int {
+	number := 2 * min(bits.Len(uint(quick)), situations/2-1)
+	if isReply {
+		number++
+	}
+	return number
+}
+
+// quickAfter returns the number of quick gaps in a row after one more gap.
+func quickAfter(quick int, gap, longest int64) int {
+	if gap > longest {
+		return 0
+	}
+	return quick + 1
+}
+
+// medianGap returns the end of the bin that holds the middle gap of some lists of rows.
+func medianGap(lists [][]int32, ticks []int64) int64 {
+	counts := num.Cumulative(countGaps([]pace{{}}, lists, ticks)[0][:])
+	bin, _ := slices.BinarySearch(counts, (counts[gapBins-1]+1)/2)
+	return leastGap(bin+1) - 1
+}
+
+// fitStrands counts the gaps and the turns within the strands, and says which gaps are quick.
+// It returns no pace if too few have a gap.
+func (o Options) fitStrands(rows Rows, ticks []int64) (paces []pace, longestQuick int64) {
 	starts, all := rows.starts(), make([]int32, 0, len(ticks))
 	lists := make([][]int32, len(rows.Strands))
 	for i := range lists {
@@ -22,8 +52,11 @@ func (o Options) fitStrands(rows Rows, ticks []int64) []pace {
 		lists[i] = all[first:]
 		sortByTime(lists[i], ticks)
 	}
-	paces := o.newPaces(lists)
-	counts := make([][2][gapBins]int, len(paces))
+	if paces = o.newPaces(lists); paces == nil {
+		return nil, 0
+	}
+	longestQuick = medianGap(lists, ticks)
+	counts := make([][situations][gapBins]int, len(paces))
 	turns, chances := make([]int, len(paces)), make([]int, len(paces))
 	for i, list := range lists {
 		at, s := paceOf(paces, len(list)), rows.Strands[i]
@@ -31,25 +64,28 @@ func (o Options) fitStrands(rows Rows, ticks []int64) []pace {
 			continue
 		}
 		isForward := func(row int32) bool { return int(row) < starts[i]+int(s.Forward) }
-		changes := 0
+		changes, quick := 0, 0
 		for j, row := range list[1:] {
-			reply := 0
-			if isForward(row) != isForward(list[j]) {
-				reply = 1
+			isReply, gap := isForward(row) != isForward(list[j]), ticks[row]-ticks[list[j]]
+			counts[at][situation(isReply, quick)][binOf(gap)]++
+			quick = quickAfter(quick, gap, longestQuick)
+			if isReply {
+				changes++
 			}
-			counts[at][reply][binOf(ticks[row]-ticks[list[j]])]++
-			changes += reply
 		}
 		if changes > 0 {
 			turns[at] += changes - 1
 			chances[at] += mostChanges(s) - 1
 		}
 	}
-	for at := range paces {
-		paces[at].Gaps, paces[at].Replies = tally.New(counts[at][0][:]), tally.New(counts[at][1][:])
+	for at, all := range countGaps(paces, lists, ticks) {
+		paces[at].Gaps = tally.New(all[:])
+		for _, own := range counts[at] {
+			paces[at].Within = append(paces[at].Within, tally.New(own[:]))
+		}
 		paces[at].Turns = float64(1000*turns[at]/max(1, chances[at])) / 1000
 	}
-	return paces
+	return paces, longestQuick
 }
 
 // mostChanges returns how often a strand can change its direction.
@@ -58,15 +94,13 @@ func mostChanges(s Strand) int { return min(2*int(min(s.Forward, s.Backward)), s
 // drawStrands lays out each strand from tick 0. Rows with a short gap between them make a burst.
 func (m *Model) drawStrands(rows Rows, starts []int, days *slots, rng *rand.Rand) *bursts {
 	b := newBursts(starts[len(rows.Strands)], m.burstGap(days))
-	var within [][2]gaps
-	for _, p := range m.Strands {
-		own := [2]gaps{newGaps(p.Gaps), newGaps(p.Replies)}
-		if p.Gaps == nil {
-			own[0] = own[1]
-		} else if p.Replies == nil {
-			own[1] = own[0]
+	within := make([][situations]gaps, len(m.Strands))
+	for at, p := range m.Strands {
+		for j := range situations {
+			if within[at][j] = newGaps(p.Gaps); j < len(p.Within) && p.Within[j] != nil {
+				within[at][j] = newGaps(p.Within[j])
+			}
 		}
-		within = append(within, own)
 	}
 	span := days.span()
 	var order []int32
@@ -81,12 +115,11 @@ func (m *Model) drawStrands(rows Rows, starts []int, days *slots, rng *rand.Rand
 		}
 		order = drawTurns(order[:0], s, m.Strands[at].Turns, rng)
 		steps = steps[:0]
+		quick := 0
 		for j, row := range order[1:] {
-			if (row < s.Forward) == (order[j] < s.Forward) {
-				steps = append(steps, within[at][0].draw(rng))
-			} else {
-				steps = append(steps, within[at][1].draw(rng))
-			}
+			isReply := (row < s.Forward) != (order[j] < s.Forward)
+			steps = append(steps, within[at][situation(isReply, quick)].draw(rng))
+			quick = quickAfter(quick, steps[j], m.Quick)
 		}
 		shorten(steps, span)
 		for j, step := range steps {
@@ -105,7 +138,7 @@ func (m *Model) drawStrands(rows Rows, starts []int, days *slots, rng *rand.Rand
 func (m *Model) burstGap(days *slots) int64 {
 	gap := days.span() / 400
 	if m.Calendar.Week != nil {
-		gap = min(gap, 2*hour/m.Calendar.Tick)
+		gap = min(gap, hour/m.Calendar.Tick)
 	}
 	return gap
 }

@@ -1,6 +1,7 @@
 // Package timeline gives times to the rows of a synthetic edge list or table of events.
 //
-// A [Model] holds only counts. [Model.Draw] takes these steps:
+// A [Model] holds only counts. [Model.Draw] first sets the rows that recur at a fixed interval (routines.go).
+// For the others it takes these steps:
 //
 //  1. Each strand, such as the messages between two people, gets its turns and the gaps between its rows (strands.go).
 //  2. Each strand moves as a whole to a period in which both its ends are active (eras.go).
@@ -15,6 +16,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -49,25 +51,35 @@ func (r Rows) starts() []int {
 
 // A Model is what is kept of some rows' times. It counts in ticks, which are the longest step that fits them all.
 type Model struct {
-	Missing  float64  `json:"missing,omitempty"` // The share of rows without a time.
-	Calendar calendar `json:"calendar"`
-	Strands  []pace   `json:"strands"` // By their number of rows.
-	Eras     eras     `json:"eras"`
-	Sides    [][]pace `json:"sides"` // For each side, by the number of rows at a node.
+	Missing  float64   `json:"missing,omitempty"` // The share of rows without a time.
+	Routines *routines `json:"routines,omitempty"`
+	Calendar calendar  `json:"calendar"`
+	Strands  []pace    `json:"strands"` // By their number of rows.
+	Quick    int64     `json:"quick"`   // The longest gap within a strand that is no longer than half of them.
+	Eras     eras      `json:"eras"`
+	Sides    [][]pace  `json:"sides"` // For each side, by the number of rows at a node.
 }
 
 // Options shape a [Model].
 type Options struct {
 	MinGroup int
 	People   given.People
-	// Weekly says that the times have a known unit, so that hours and weekdays mean something.
-	Weekly bool
+	// Weekly says that the times have a known unit, so that hours and weekdays mean something. Dated says that
+	// months do too.
+	Weekly, Dated bool
 }
 
 // Fit learns the times of some rows, in microseconds or [graph.NoTime]. If those with a time are about fewer than
 // MinGroup people, it keeps only the period in which the middle half of them lie. Time O(rows log rows).
 func (o Options) Fit(rows Rows, times []int64) *Model {
 	m := &Model{}
+	var recurs []bool
+	if m.Routines, recurs = o.fitRoutines(rows, times); recurs != nil {
+		rest, kept := rows.without(recurs)
+		if len(kept) > len(times)/100 { // Otherwise too little would be known for a strand that is no routine.
+			rows, times, o.People = rest, num.Pick(times, kept, 0), pickEach(o.People, kept)
+		}
+	}
 	var timed []int32
 	for row, t := range times {
 		if t != graph.NoTime {
@@ -81,7 +93,7 @@ func (o Options) Fit(rows Rows, times []int64) *Model {
 	m.Missing = 1 - float64(len(timed))/float64(len(times))
 	sortByTime(timed, times)
 	ticks := m.Calendar.fit(timed, times, o)
-	m.Strands = o.fitStrands(rows, ticks)
+	m.Strands, m.Quick = o.fitStrands(rows, ticks)
 	m.Eras = fitEras(rows, m.Strands, timed, ticks)
 	for _, side := range rows.Sides {
 		m.Sides = append(m.Sides, o.fitSide(side, ticks))
@@ -92,10 +104,22 @@ func (o Options) Fit(rows Rows, times []int64) *Model {
 // Draw returns a time for each of some rows, which have as many sides as the original's.
 // Time O(rows log rows).
 func (m *Model) Draw(ctx context.Context, rows Rows, src random.Source) ([]int64, error) {
+	if m.Routines == nil {
+		return m.drawIrregular(ctx, rows, src), ctx.Err()
+	}
+	times := make([]int64, rows.starts()[len(rows.Strands)])
+	rest, kept := rows.without(m.Routines.draw(rows, times, src.For("routines").Rand()))
+	for row, t := range m.drawIrregular(ctx, rest, src) {
+		times[kept[row]] = t
+	}
+	return times, ctx.Err()
+}
+
+func (m *Model) drawIrregular(ctx context.Context, rows Rows, src random.Source) []int64 {
 	starts := rows.starts()
 	n := starts[len(rows.Strands)]
 	if n == 0 || len(m.Calendar.Periods) == 0 {
-		return slices.Repeat([]int64{graph.NoTime}, n), ctx.Err()
+		return slices.Repeat([]int64{graph.NoTime}, n)
 	}
 	days := m.Calendar.unfold()
 	b := m.drawStrands(rows, starts, days, src.For("strands").Rand())
@@ -108,7 +132,7 @@ func (m *Model) Draw(ctx context.Context, rows Rows, src random.Source) ([]int64
 	for _, row := range src.For("missing").Shuffled(n)[:int(m.Missing*float64(n)+0.5)] {
 		b.ticks[row] = graph.NoTime
 	}
-	return b.ticks, ctx.Err()
+	return b.ticks
 }
 
 // Check refuses a model that was not fitted to rows with so many sides.
@@ -116,6 +140,8 @@ func (m *Model) Check(sides int) error {
 	switch {
 	case !(0 <= m.Missing && m.Missing <= 1):
 		return errors.New("the share of missing times must be from 0 to 1")
+	case m.Routines != nil && !m.Routines.valid():
+		return errors.New("each routine needs an interval and a calendar")
 	case len(m.Calendar.Periods) == 0:
 		return nil
 	case !m.Calendar.valid():
