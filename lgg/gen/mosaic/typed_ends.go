@@ -1,6 +1,7 @@
 package mosaic
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -18,8 +19,10 @@ type wiredEnd struct {
 	Bands  []band      `json:"degree_bands"`
 	Tiles  []histogram `json:"nodes_by_band"` // Empty for the common nodes.
 
-	AtLeastOne bool `json:"at_least_one,omitempty"` // Edge at each node.
-	AtMostOne  bool `json:"at_most_one,omitempty"`
+	// No node has fewer edges than Least, nor more than Most unless that is 0. Beyond 1, they are known only
+	// if the outer band has one degree.
+	Least int `json:"least,omitempty"`
+	Most  int `json:"most,omitempty"`
 
 	// Loyalty is, for each tile, the correlation between the tiles that two edges of one node lead to.
 	Loyalty numbers `json:"loyalty"`
@@ -30,6 +33,18 @@ func (e *wiredEnd) fit(degrees, tileOf []int32, tiles, k int) []float64 {
 	degree := func(v int) int { return int(degrees[v]) }
 	nodes := slices.DeleteFunc(upTo(len(tileOf)), func(v int32) bool { return int(tileOf[v]) < len(e.Common) })
 	e.Bands = fitBands(degree, nodes, k)
+	if e.Bands != nil {
+		first, last := e.Bands[0], e.Bands[len(e.Bands)-1]
+		if e.Least = int(oneIf(!slices.Contains(gathered(degrees, nodes), 0))); first.Deviation == 0 {
+			e.Least = int(first.Mean)
+		}
+		if last.Deviation == 0 && int(slices.Max(degrees)) == int(last.Mean) {
+			e.Most = int(last.Mean)
+		}
+	}
+	if slices.Max(degrees) == 1 {
+		e.Most = 1
+	}
 	if e.Common != nil { // They are the hubs, so the last band is left empty.
 		e.Bands = append(e.Bands, band{From: math.MaxInt32})
 	}
@@ -39,8 +54,6 @@ func (e *wiredEnd) fit(degrees, tileOf []int32, tiles, k int) []float64 {
 	}
 	e.Tiles = tally.Count(bands, tileOf)[0]
 	e.Tiles = append(e.Tiles, make([]histogram, tiles-len(e.Tiles))...)
-	own := gathered(degrees, nodes)
-	e.AtLeastOne, e.AtMostOne = !slices.Contains(own, 0), slices.Max(degrees) == 1
 	if weights := blurHubs(degree, len(tileOf), nodes, e.Bands); weights != nil {
 		return weights
 	}
@@ -78,12 +91,12 @@ func (e *wiredEnd) fitLoyalty(nodes, tileOf, others []int32) {
 func (e *wiredEnd) room(tile, nodes int) (least, most int) {
 	bands := e.Tiles[tile]
 	switch {
-	case nodes == 0, tile >= len(e.Common) && (len(bands) == 0 || e.Bands[bands[len(bands)-1].Key].Mean == 0):
+	case nodes > 0 && tile < len(e.Common):
+		return 0, cmp.Or(e.Most, math.MaxInt32)
+	case nodes == 0, len(bands) == 0, e.Bands[bands[len(bands)-1].Key].Mean == 0:
 		return 0, 0
-	case e.AtMostOne:
-		return nodes * int(oneIf(e.AtLeastOne)), nodes
 	}
-	return nodes * int(oneIf(e.AtLeastOne)), math.MaxInt32
+	return nodes * e.Least, cmp.Or(nodes*e.Most, math.MaxInt32)
 }
 
 // deal returns a node for each edge, given its tile at this end and at the other. The members of each tile are in
@@ -119,8 +132,6 @@ func (e *wiredEnd) drawDegrees(ctx context.Context, members, edges [][]int32, mo
 		case count == 0:
 		case tile < len(e.Common):
 			degrees[tile] = []int{count}
-		case e.AtMostOne:
-			degrees[tile] = slices.Repeat([]int{1}, count)
 		default:
 			stubs[tile] = count
 			bands := e.Tiles[tile].Sample(len(own), rng)
@@ -137,5 +148,27 @@ func (e *wiredEnd) drawDegrees(ctx context.Context, members, edges [][]int32, mo
 	for _, v := range nodes {
 		degrees[v.block] = append(degrees[v.block], int(v.degree))
 	}
+	for _, own := range degrees[len(e.Common):] {
+		confine(own, e.Least, cmp.Or(e.Most, math.MaxInt32))
+	}
 	return degrees
+}
+
+// confine moves edges between some nodes until each has from least to most, as far as their sum allows.
+func confine(degrees []int, least, most int) {
+	spare := 0
+	for i, degree := range degrees {
+		degrees[i] = min(max(least, degree), most)
+		spare += degree - degrees[i]
+	}
+	for spare != 0 {
+		before := spare
+		for i := 0; i < len(degrees) && spare != 0; i++ {
+			next := min(max(least, degrees[i]+cmp.Compare(spare, 0)), most)
+			spare, degrees[i] = spare+degrees[i]-next, next
+		}
+		if spare == before {
+			least, most = 0, math.MaxInt32
+		}
+	}
 }

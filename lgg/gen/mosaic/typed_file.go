@@ -148,6 +148,7 @@ func (c *typedParameters) isWiringValid(r *relation) bool {
 		}
 		strays := func(v int32) bool { return s.Public == nil || uint(v) >= uint(s.size()) }
 		if slices.ContainsFunc(e.Common, strays) || len(e.Tiles) != tiles || !e.Loyalty.has(tiles) ||
+			e.Least < 0 || max(e.Least, e.Most) > r.Rows || e.Most != 0 && e.Most < e.Least ||
 			!validBands(e.Bands, r.Rows) || !(mix{e.Tiles}).Keyed(1, len(e.Bands)) {
 			return false
 		}

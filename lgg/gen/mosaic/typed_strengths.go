@@ -17,11 +17,11 @@ type strengths struct {
 	Nodes  histogram `json:"nodes_by_band"`
 }
 
-// A load is the rows at each node of either end. The two are one list if the relation is undirected.
-type load [2][]int
+// A workload is the rows at each node of either end. The two are one list if the relation is undirected.
+type workload [2][]int
 
-func (r *relation) loadOf(strands []timeline.Strand, tiles [2][]int32) load {
-	l := load{make([]int, len(tiles[0])), make([]int, len(tiles[1]))}
+func (r *relation) loadOf(strands []timeline.Strand, tiles [2][]int32) workload {
+	l := workload{make([]int, len(tiles[0])), make([]int, len(tiles[1]))}
 	if !r.Directed {
 		l[1] = l[0]
 	}
@@ -36,9 +36,9 @@ func (r *relation) loadOf(strands []timeline.Strand, tiles [2][]int32) load {
 	return l
 }
 
-// change gives a strand the rows of another. It returns how much that adds to the chi-squared distance of the load
+// change gives a strand the rows of another. It returns how much that adds to the chi-squared distance of the workload
 // from the one wanted.
-func (l load) change(s *timeline.Strand, to timeline.Strand, wanted [2][]float64) (loss float64) {
+func (l workload) change(s *timeline.Strand, to timeline.Strand, wanted [2][]float64) (loss float64) {
 	add := func(end int, v, rows int32) {
 		if rows != 0 {
 			excess := float64(l[end][v]) - wanted[end][v]

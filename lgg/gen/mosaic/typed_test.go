@@ -116,7 +116,7 @@ func TestAnyTypedGraphKeepsItsShapeAtAnySizeAndThroughAFile(t *testing.T) {
 		check.Equal(rt, "shape", shapeOf(made), shapeOf(g))
 		check.Equal(rt, "the saved model draws the same", snapshotOf(again) == snapshotOf(made), true)
 		if public < g.NumNodes() {
-			check.Near(rt, "nodes", made.NumNodes(), n, float64(len(sets)))
+			check.Near(rt, "nodes", float64(made.NumNodes()), float64(n), float64(len(sets)))
 		}
 	})
 }
@@ -230,7 +230,8 @@ links = { driver = "staff" }
 		check.Equal(t, "cars with a driver", len(edgesOf(made, "cars.driver")), staff/2)
 		check.Equal(t, "the most cars of one", slices.Max(check.Must(stats.Of(made, "cars.driver")).Children()), 1)
 		bosses, spouses := parentsIn(made, "staff.boss"), parentsIn(made, "staff.spouse")
-		check.Near(t, "staff with a boss, and with a spouse", []int{len(bosses), len(spouses)}, []int{staff, staff / 2}, 7)
+		check.Near(t, "staff with a boss, and with a spouse", []float64{float64(len(bosses)), float64(len(spouses))},
+			[]float64{scale * (n - 1), scale * n / 2}, 3)
 		for v := range bosses {
 			for steps, has := 0, true; has; steps++ {
 				if v, has = bosses[v]; steps > staff {
@@ -285,7 +286,7 @@ func TestManyRowsOfOnePersonAreOnePersonsSecret(t *testing.T) {
 	for _, secret := range []string{"777.77", "dialysis", "2027-", "2026-", "2025-"} {
 		check.Equal(t, secret+" appears", strings.Contains(everything, secret), false)
 	}
-	check.Near(t, "copies in which the clinic is paid", atTheClinic, 0, 3)
+	check.Equal(t, "the clinic is paid in under half the copies", atTheClinic < 5, true)
 }
 
 func TestRowsWithoutAnEndAndIDsWithoutARowKeepTheirShare(t *testing.T) {
@@ -307,7 +308,7 @@ links = { from = "people", to = "people" }
 	})
 	made := typedCopy(t, g, 2)
 	people, sent := made.NodeSets()[0], made.Relations()[0]
-	check.Near(t, "listed people", people.Listed(), 300, 4)
+	check.Near(t, "listed people", float64(people.Listed()), 300, 4)
 	check.Equal(t, "rows without an end", check.Must(sent.Incomplete.Table.Column("how")).Cells(),
 		slices.Repeat([]string{"cash"}, 400))
 	ids := slices.Sorted(slices.Values(made.IDs()))

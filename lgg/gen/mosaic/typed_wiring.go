@@ -123,7 +123,7 @@ func (w *world) drawWiring(ctx context.Context, i int, scale float64, rng *rand.
 		shuffle(nodes, rng)
 		members[end] = sortedInto(len(m.Ends[end].Tiles), nodes, of)
 	}
-	blocks := m.drawBlocks(members, w.Sets[r.Sets[0]].Public != nil, scale, rng)
+	blocks := m.drawBlocks(members, w.Sets[r.Sets[0]].Public != nil && !r.Link, scale, rng)
 	var ends [2][]int32
 	for end := range ends {
 		most := len(tiles[1-end])
@@ -154,13 +154,14 @@ func (w *world) drawWiring(ctx context.Context, i int, scale float64, rng *rand.
 	return g.Edges(), err
 }
 
-// drawBlocks returns the tiles at the two ends of each edge, in random order.
-func (m *wiring) drawBlocks(members [2][][]int32, arePublic bool, scale float64, rng *rand.Rand) (blocks [2][]int32) {
+// drawBlocks returns the tiles at the two ends of each edge, in random order. The edges of a tile of sources grow
+// as it does or, if its nodes are fixed, by the scale.
+func (m *wiring) drawBlocks(members [2][][]int32, areFixed bool, scale float64, rng *rand.Rand) (blocks [2][]int32) {
 	whole := rounder{Carry: rng.Float64() - 0.5}
 	var edges []graph.Edge
 	for tile, block := range m.Blocks {
 		growth := float64(len(members[0][tile])) / float64(max(1, m.Ends[0].Tiles[tile].Total()))
-		if arePublic {
+		if areFixed {
 			growth = scale
 		}
 		least, most := m.Ends[0].room(tile, len(members[0][tile]))

@@ -67,37 +67,61 @@ func (c *calendar) fit(timed []int32, times []int64, o Options) []int64 {
 }
 
 // fitPeriods cuts the rows wherever those since the last cut, and those still to come, are about enough people.
-// The first and the last period leave out the outer quarter of their rows, unless they have one time throughout.
+// A period's ends leave out the rows of its outermost people: a quarter of MinGroup, or half at the calendar's ends.
 func (c *calendar) fitPeriods(timed []int32, ticks []int64, o Options) {
 	n, crowd := len(timed), o.People.Crowd()
-	grain := max(1, (ticks[timed[n-1-n/100]]-ticks[timed[n/100]])/grains)
-	cell := func(i int) int64 { return floorDiv(ticks[timed[i]], grain) }
-	lastCut := n
-	for lastCut > 0 && crowd.Size() < o.MinGroup {
-		lastCut--
-		crowd.Add(int(timed[lastCut]))
-	}
-	crowd.Clear()
-	for start, end := 0, 1; end <= n; end++ {
-		crowd.Add(int(timed[end-1]))
-		enough := crowd.Size() >= o.MinGroup && end-start >= n/mostPeriods && end <= lastCut
-		if end < n && (!enough || cell(end) == cell(end-1)) {
-			continue
+	// reach returns the place at which the rows from one place towards another are about so many people.
+	reach := func(from, to, people int) int {
+		crowd.Clear()
+		for crowd.Add(int(timed[from])); from != to && crowd.Size() < people; crowd.Add(int(timed[from])) {
+			from += cmp.Compare(to, from)
 		}
-		first, last := start, end-1
+		return from
+	}
+	inner := [2]int{max(n/100, reach(0, n-1, o.MinGroup/2)), min(n-1-n/100, reach(n-1, 0, o.MinGroup/2))}
+	grain := max(1, (ticks[timed[inner[1]]]-ticks[timed[inner[0]]])/grains)
+	cell := func(i int) int64 { return floorDiv(ticks[timed[i]], grain) }
+	lastCut := reach(n-1, 0, o.MinGroup)
+	for start, end := 0, 0; start < n; start = end {
+		end = max(reach(start, n-1, o.MinGroup)+1, start+n/mostPeriods)
+		for end < n && cell(end) == cell(end-1) {
+			end++
+		}
+		if end > lastCut {
+			end = n
+		}
+		margins := [2]int{o.MinGroup / 4, o.MinGroup / 4}
 		if start == 0 {
-			first += (end - start) / 4
+			margins[0] *= 2
 		}
 		if end == n {
-			last -= (end - start) / 4
+			margins[1] *= 2
 		}
+		first, last := reach(start, end-1, margins[0]), reach(end-1, start, margins[1])
+		first, last = min(first, last), max(first, last)
 		p := period{cell(first) * grain, (cell(last) - cell(first) + 1) * grain, int64(end - start)}
-		if shared := ticks[timed[start]]; enough && shared == ticks[timed[end-1]] {
+		if shared := ticks[timed[start]]; shared == ticks[timed[end-1]] {
 			p[0], p[1] = shared, 1
 		}
 		c.Periods = append(c.Periods, p)
-		start = end
-		crowd.Clear()
+	}
+	c.closeHoles()
+}
+
+// closeHoles lets two periods meet unless the hole between them is long beside both. One of a single tick stays so.
+func (c *calendar) closeHoles() {
+	lengths := make([]int64, len(c.Periods))
+	for i, p := range c.Periods {
+		lengths[i] = p[1] - 1
+	}
+	for i := 1; i < len(c.Periods); i++ {
+		before, after := &c.Periods[i-1], &c.Periods[i]
+		hole, both := after[0]-before[0]-before[1], lengths[i-1]+lengths[i]
+		if hole <= 2*both && both > 0 {
+			forward := int64(float64(hole) * (float64(lengths[i-1]) / float64(both)))
+			before[1] += forward
+			after[0], after[1] = after[0]-(hole-forward), after[1]+hole-forward
+		}
 	}
 }
 

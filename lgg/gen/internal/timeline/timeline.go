@@ -69,8 +69,7 @@ type Options struct {
 	Weekly, Dated bool
 }
 
-// Fit learns the times of some rows, in microseconds or [graph.NoTime]. If those with a time are about fewer than
-// MinGroup people, it keeps only the period in which the middle half of them lie. Time O(rows log rows).
+// Fit learns the times of some rows, in microseconds or [graph.NoTime]. Time O(rows log rows).
 func (o Options) Fit(rows Rows, times []int64) *Model {
 	m := &Model{}
 	var recurs []bool
