@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/cart"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
@@ -62,23 +61,6 @@ func (m *Model) bytesPerRow() float64 {
 		return float64(32*len(m.Columns) + len(m.Given) + 100)
 	}
 	return float64(64*len(m.Columns) + 32*len(m.Given) + 16*usualAssociations)
-}
-
-// drawTrees fills in the values of each column of the sequence.
-func (m *Model) drawTrees(
-	ctx context.Context, drawn [][]float64, features []cart.Feature, all chains, src random.Source,
-) error {
-	n := len(features[0].Codes)
-	for _, i := range m.Sequence {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		c := &m.Columns[i]
-		spots := c.drawSpots(c.Tree.route(features[:min(len(features), mostFeatures)], n), all, src.At(i).Rand())
-		drawn[i] = valuesOf(spots, c.pools(n))
-		features = append(features, c.feature(cellsOf(spots)))
-	}
-	return nil
 }
 
 // anneal fills in the values of each column of the sequence.

@@ -33,6 +33,17 @@ func (q quorum) common(of []int32, sets int) []bool {
 	return common
 }
 
+// varies reports whether those of some rows meet the quorum whose value is present, and is not the median.
+// Otherwise a covariance with the values would describe a few people.
+func (q quorum) varies(rows []int32, value func(row int32) float64) bool {
+	values := make([]float64, len(rows))
+	for i, row := range rows {
+		values[i] = value(row)
+	}
+	median := table.Quantile(sortedSample(values), 0.5)
+	return q.met(slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return !(math.Abs(value(row)-median) > 0) }))
+}
+
 // membersOf returns the rows of each of so many sets, ascending. A row of no set has -1.
 func membersOf(of []int32, sets int) [][]int32 {
 	sizes := make([]int32, sets+1)

@@ -10,9 +10,11 @@ import (
 // A chain links each row to the earlier rows of its group, or to the row that it answers.
 type chain struct {
 	given.Group
+	previous []int32 // For each row, or [given.None].
+
+	// A chain of answers has no groups, and so none of these.
 	members [][]int32
 	place   []int32 // Of each row among its group's members.
-	answers []int32 // If this is set, the others are not.
 }
 
 // These name the chains that are not given groups.
@@ -20,13 +22,16 @@ const answerChain, tableChain = "@answer", "@table"
 
 func newChain(g given.Group) *chain {
 	c := &chain{Group: g, members: membersOf(g.Of, g.Count), place: make([]int32, len(g.Of))}
+	c.previous = slices.Repeat([]int32{given.None}, len(g.Of))
 	for _, rows := range c.members {
-		for place, row := range rows {
-			c.place[row] = int32(place)
+		for place := 1; place < len(rows); place++ {
+			c.place[rows[place]], c.previous[rows[place]] = int32(place), rows[place-1]
 		}
 	}
 	return c
 }
+
+func (c *chain) grouped() bool { return c.place != nil }
 
 type chains []*chain
 
@@ -36,7 +41,7 @@ func chainsOf(known given.Rows) (all chains) {
 		all = append(all, newChain(g))
 	}
 	if known.Answers != nil {
-		all = append(all, &chain{Group: given.Group{Name: answerChain}, answers: known.Answers})
+		all = append(all, &chain{Group: given.Group{Name: answerChain}, previous: known.Answers})
 	}
 	return all
 }
@@ -60,19 +65,15 @@ func (c *chain) earlier(row int, anyRow bool, rng *rand.Rand) int {
 	switch {
 	case c == nil:
 		return given.None
-	case c.answers != nil:
-		return int(c.answers[row])
-	case c.place[row] == 0:
-		return given.None
-	case anyRow:
+	case anyRow && c.grouped() && c.place[row] > 1:
 		return int(c.members[c.Of[row]][rng.Int32N(c.place[row])])
 	}
-	return int(c.members[c.Of[row]][c.place[row]-1])
+	return int(c.previous[row])
 }
 
 // ways returns the values of anyRow that differ in the chain.
 func (c *chain) ways() []bool {
-	if c.answers != nil {
+	if !c.grouped() {
 		return []bool{false}
 	}
 	return []bool{false, true}
@@ -84,7 +85,7 @@ func (c *chain) hasManyGroups() bool {
 	for _, rows := range c.members {
 		squares += float64(len(rows)) * float64(len(rows))
 	}
-	return c.answers != nil || 10*squares <= float64(len(c.Of))*float64(len(c.Of))
+	return !c.grouped() || 10*squares <= float64(len(c.Of))*float64(len(c.Of))
 }
 
 // matches returns for each row the chance that [chain.earlier] has its value, or -1 if there is no such row.

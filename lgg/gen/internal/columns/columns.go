@@ -132,7 +132,8 @@ func (o Options) Fit(ctx context.Context, g *graph.Graph, known given.Rows) (*Mo
 	}
 	inOrder := quantities(declared, t)
 	m := &Model{Encodes: g.HasTableFeatures(), Given: fitPredictors(known, q)}
-	m.Trees = known.Count > 0 && g.NumEdges() == 0
+	hasLeaves := known.Count >= 10*q.k || known.Groups != nil // In a smaller table, annealing is closer.
+	m.Trees = hasLeaves && known.Count > 0 && g.NumEdges() == 0
 	m.fitClasses(g, q)
 	f := fitting{quorum: q, split: g.Split(), typed: known.Count > 0, trees: m.Trees, chains: chainsOf(known)}
 	seen, err := m.fitMarginals(ctx, g, f, inOrder)

@@ -28,7 +28,7 @@ const persistence, mostShare = 0.9, 0.99
 func latent(effects []effect, all chains, n int, rng *rand.Rand) []float64 {
 	scores, own, left := make([]float64, n), make([]float64, n), 1.0
 	for _, e := range effects {
-		if c := all.named(e.Chain); c != nil && c.answers == nil && e.Share > 0 {
+		if c := all.named(e.Chain); c != nil && c.grouped() && e.Share > 0 {
 			e.draw(c, own, rng)
 			floats.AddScaled(scores, math.Sqrt(e.Share), own)
 			left -= e.Share
@@ -66,9 +66,9 @@ func (e effect) draw(c *chain, own []float64, rng *rand.Rand) {
 // between returns what a share of 1 adds to the covariance of a row and an earlier one.
 func (e effect) between(c *chain, row, earlier int32) float64 {
 	switch {
-	case c.answers != nil && c.answers[row] == earlier:
+	case !c.grouped() && c.previous[row] == earlier:
 		return 1
-	case c.answers != nil || c.Of[row] == given.None || c.Of[row] != c.Of[earlier]:
+	case !c.grouped() || c.Of[row] == given.None || c.Of[row] != c.Of[earlier]:
 		return 0
 	case e.Drifts:
 		return math.Pow(persistence, float64(c.place[row]-c.place[earlier]))

@@ -39,7 +39,7 @@ var timeParts = map[string]func(time.Time) int{
 	"month":   func(t time.Time) int { return int(t.Month()) },
 }
 
-// fitPredictors describes the given columns, less free text.
+// fitPredictors describes the given columns, less free text and those that tell no k people from the rest.
 func fitPredictors(known given.Rows, q quorum) (all []predictor) {
 	for _, c := range known.Columns.Columns {
 		parts := []string{""}
@@ -48,33 +48,32 @@ func fitPredictors(known given.Rows, q quorum) (all []predictor) {
 		}
 		for _, part := range parts {
 			p := predictor{Name: c.Name, Part: part, Category: c.Kind == table.Category}
-			switch {
-			case c.Kind == table.Text:
-				continue
-			case p.Category:
-				p.fitLevels(c, q)
-			default:
-				p.fitValues(p.numbers(c), q)
+			if p.Category && p.fitLevels(c, q) || !c.HoldsWords() && p.fitValues(p.numbers(c), q) {
+				all = append(all, p)
 			}
-			all = append(all, p)
 		}
 	}
 	return all
 }
 
-func (p *predictor) fitLevels(c table.Column, q quorum) {
+// fitLevels reports whether the predictor is of any use, as fitValues does.
+func (p *predictor) fitLevels(c table.Column, q quorum) bool {
 	for _, level := range tally(c) {
 		if len(p.Levels) < lastCode && q.met(level.rows) {
 			p.Levels = append(p.Levels, level.name)
 		}
 	}
+	return p.Levels != nil
 }
 
-func (p *predictor) fitValues(values []float64, q quorum) {
+func (p *predictor) fitValues(values []float64, q quorum) bool {
+	if !q.varies(sampleOf(len(values), ridgeRows), func(row int32) float64 { return values[row] }) {
+		return false
+	}
 	sample := sortedSample(values)
 	distinct := slices.Compact(slices.Clone(sample))
 	if len(distinct) > lastCode {
-		return
+		return true
 	}
 	of, codes := make([]int32, len(values)), rankCodes(distinct, sample)
 	for row, x := range values {
@@ -91,6 +90,7 @@ func (p *predictor) fitValues(values []float64, q quorum) {
 	if !p.lists(sample) {
 		p.Values, p.Codes = nil, nil
 	}
+	return true
 }
 
 // lists reports whether nine in ten of some numbers are among the predictor's values.

@@ -21,7 +21,7 @@ type repeat struct {
 	Chances []float64 `json:"chances"` // For each leaf.
 }
 
-// applyRepeats has rows copy earlier ones, where allows lets them. Each row has a leaf, unless there are none.
+// applyRepeats has rows copy earlier ones, where allows lets them.
 func applyRepeats[T any](
 	repeats []repeat, all chains, values []T, leaves []int32, allows func(row, from int) bool, rng *rand.Rand,
 ) {
@@ -31,8 +31,10 @@ func applyRepeats[T any](
 	}
 	for row := range values {
 		for j, r := range repeats {
-			from := in[j].earlier(row, r.Any, rng)
-			if from != given.None && (r.Always || rng.Float64() < r.Chances[leaves[row]] && allows(row, from)) {
+			if !r.Always && rng.Float64() >= r.Chances[leaves[row]] {
+				continue
+			}
+			if from := in[j].earlier(row, r.Any, rng); from != given.None && (r.Always || allows(row, from)) {
 				values[row] = values[from]
 				break
 			}

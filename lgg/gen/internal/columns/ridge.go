@@ -29,8 +29,12 @@ func (t term) at(code uint8) float64 {
 	return float64(code)/lastCode - 0.5
 }
 
-// A ridge holds the terms of the features so far, on a sample of the rows.
+// A ridge holds the features so far, and their terms on a sample of the rows.
 type ridge struct {
+	n        int
+	features []cart.Feature
+	quorum   quorum
+
 	rows       []int32
 	terms      []term
 	deviations []float64
@@ -42,33 +46,54 @@ const (
 	ridgeRows    = 8192
 	ridgeLevels  = 12 // Of a category.
 	mostTerms    = 400
+	mostFeatures = 200 // They bound the work for each value of a wide table. Later columns predict nothing.
 	ridgePenalty = 0.003
 )
 
-// add takes a further feature. A code gets a term only if k people have it.
-func (r *ridge) add(index int, f cart.Feature, q quorum) {
+// newRidge takes one feature or more.
+func newRidge(features []cart.Feature, q quorum) *ridge {
+	n := len(features[0].Codes)
+	r := &ridge{n: n, quorum: q, rows: sampleOf(n, ridgeRows)}
+	for _, f := range features {
+		r.add(f)
+	}
+	return r
+}
+
+func (r *ridge) add(f cart.Feature) {
+	index := len(r.features)
+	if index == mostFeatures {
+		return
+	}
+	r.features = append(r.features, f)
 	if f.Ordered {
 		r.addTerm(term{Feature: index}, f)
 	}
-	of := make([][]int32, 256)
+	var counts [256]int
 	for _, row := range r.rows {
-		of[f.Codes[row]] = append(of[f.Codes[row]], row)
+		counts[f.Codes[row]]++
 	}
-	for code, rows := range of {
-		if (code == missingCode || !f.Ordered && code < ridgeLevels) && q.met(rows) {
+	for code, count := range counts {
+		if count > 0 && (code == missingCode || !f.Ordered && code < ridgeLevels) {
 			r.addTerm(term{Feature: index, Code: new(uint8(code))}, f)
 		}
 	}
 }
 
-// column returns a term's standard scores, or nil if it is constant.
+// column returns a term's standard scores, or nil if it varies among too few people.
 func (r *ridge) column(t term, f cart.Feature) (column []float64, deviation float64) {
+	if !r.quorum.varies(r.rows, func(row int32) float64 {
+		if t.Code == nil && f.Codes[row] == missingCode {
+			return absent
+		}
+		return t.at(f.Codes[row])
+	}) {
+		return nil, 0
+	}
 	for _, row := range r.rows {
 		column = append(column, t.at(f.Codes[row]))
 	}
-	if deviation = stat.PopStdDev(column, nil); !(deviation > 1e-6) {
-		return nil, 0
-	}
+	deviation = stat.PopStdDev(column, nil)
 	standardize(column, 1)
 	return column, deviation
 }
@@ -87,9 +112,14 @@ func (r *ridge) correlations(column []float64) (with []float64) {
 	return with
 }
 
-// fit returns the terms that predict a feature's ranks, or nil. Time O(terms × rows + terms³).
-func (r *ridge) fit(target cart.Feature) (terms []term) {
+// fit returns the terms that predict a feature's ranks, or nil.
+func (r *ridge) fit(target cart.Feature) []term {
 	column, _ := r.column(term{}, target)
+	return r.solve(column, 0.01)
+}
+
+// solve leaves out the terms whose standardised weights are under the least. Time O(terms × rows + terms³).
+func (r *ridge) solve(column []float64, least float64) (terms []term) {
 	if column == nil || r.terms == nil {
 		return nil
 	}
@@ -102,11 +132,12 @@ func (r *ridge) fit(target cart.Feature) (terms []term) {
 	}
 	var factors mat.Cholesky
 	var weights mat.VecDense
-	if !factors.Factorize(gram) || factors.SolveVecTo(&weights, mat.NewVecDense(len(r.terms), r.correlations(column))) != nil {
+	with := mat.NewVecDense(len(r.terms), r.correlations(column))
+	if !factors.Factorize(gram) || factors.SolveVecTo(&weights, with) != nil {
 		return nil
 	}
 	for i, t := range r.terms {
-		if weight := weights.AtVec(i); math.Abs(weight) >= 0.01 {
+		if weight := weights.AtVec(i); math.Abs(weight) >= least {
 			t.Weight = rounded(weight / r.deviations[i])
 			terms = append(terms, t)
 		}
@@ -114,20 +145,38 @@ func (r *ridge) fit(target cart.Feature) (terms []term) {
 	return terms
 }
 
-// predict returns the codes of the ranks of n rows' predictions.
-func predict(terms []term, features []cart.Feature, n int) cart.Feature {
-	sums := make([]float64, n)
+// predict returns the codes of the ranks of the rows' predictions.
+func (r *ridge) predict(terms []term) cart.Feature {
+	sums := r.sums(terms)
+	return cart.Feature{Codes: rankCodes(sums, sortedSample(sums)), Ordered: true}
+}
+
+// purify takes from some random scores what the features happen to predict of them, as Iman and Conover (1982) do.
+// Chance would otherwise blur the correlations of a table that has few rows, or few groups of them.
+func (r *ridge) purify(scores []float64) {
+	var column []float64
+	for _, row := range r.rows {
+		column = append(column, scores[row])
+	}
+	if len(r.rows) > 2*len(r.terms) {
+		floats.Sub(scores, r.sums(r.solve(column, 0.03*float64(len(r.rows))/ridgeRows)))
+		standardize(scores, 1)
+	}
+}
+
+func (r *ridge) sums(terms []term) []float64 {
+	sums := make([]float64, r.n)
 	var byCode [256]float64
 	for i, t := range terms {
 		for code := range byCode {
 			byCode[code] += t.Weight * t.at(uint8(code))
 		}
 		if i+1 == len(terms) || terms[i+1].Feature != t.Feature {
-			for row, code := range features[t.Feature].Codes {
+			for row, code := range r.features[t.Feature].Codes {
 				sums[row] += byCode[code]
 			}
 			clear(byCode[:])
 		}
 	}
-	return cart.Feature{Codes: rankCodes(sums, sortedSample(sums)), Ordered: true}
+	return sums
 }

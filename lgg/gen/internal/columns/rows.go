@@ -23,7 +23,7 @@ func (o Options) FitRows(ctx context.Context, t table.Table, known given.Rows) (
 	if err != nil {
 		return nil, err
 	}
-	if g, err = g.WithTable(table.Table{Columns: t.Columns}); err != nil {
+	if g, err = g.WithTable(table.Table{Columns: t.Columns, ID: t.ID}); err != nil {
 		return nil, err
 	}
 	return o.Fit(ctx, g, known)

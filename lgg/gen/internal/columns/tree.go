@@ -3,6 +3,7 @@ package columns
 // Drawing a column from its tree.
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -10,7 +11,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/cart"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
+	"github.com/lgg-go/lggbench/lgg/random"
 )
 
 // A tree gives a column's distribution in each row, given the predictors: the given columns, the label, the columns
@@ -33,25 +36,36 @@ type leaf struct {
 	Slope  float64 `json:"slope,omitempty"` // The correlation with the ridge's prediction.
 }
 
-// mostFeatures bounds the work for each value of a wide table. Later columns predict nothing.
-const mostFeatures = 200
-
 // A routing says where in a tree some rows are.
 type routing struct {
 	leaves    []int32
 	predicted []uint8
 }
 
-func (t *tree) route(features []cart.Feature, n int) routing {
-	predicted := predict(t.Ridge, features, n)
-	return routing{t.Splits.Leaves(append(slices.Clip(features), predicted), n), predicted.Codes}
+// drawTrees fills in the values of each column of the sequence. Time O(n log n + n × predictors) for each.
+func (m *Model) drawTrees(
+	ctx context.Context, drawn [][]float64, features []cart.Feature, all chains, src random.Source,
+) error {
+	known := newRidge(features, quorum{1, given.People{}.Crowd()})
+	for _, i := range m.Sequence {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		c, rng := &m.Columns[i], src.At(i).Rand()
+		predicted, scores := known.predict(c.Tree.Ridge), latent(c.Tree.Effects, all, known.n, rng)
+		known.purify(scores)
+		leaves := c.Tree.Splits.Leaves(append(slices.Clip(known.features), predicted), known.n)
+		spots := c.drawSpots(routing{leaves, predicted.Codes}, scores, all, rng)
+		drawn[i] = valuesOf(spots, c.pools(known.n))
+		known.add(c.feature(cellsOf(spots)))
+	}
+	return nil
 }
 
-// drawSpots returns a spot for each row. Time O(n log n).
-func (c *column) drawSpots(r routing, all chains, rng *rand.Rand) []spot {
-	t, n := c.Tree, len(r.leaves)
-	members := membersOf(r.leaves, len(t.Leaves))
-	scores, spots, factors := latent(t.Effects, all, n, rng), make([]spot, n), c.rake(members)
+// drawSpots returns a spot for each row. Within a leaf, those with the greater scores get the greater values.
+func (c *column) drawSpots(r routing, scores []float64, all chains, rng *rand.Rand) []spot {
+	t, members := c.Tree, membersOf(r.leaves, len(c.Tree.Leaves))
+	spots, factors := make([]spot, len(r.leaves)), c.rake(members)
 	for i, l := range t.Leaves {
 		rows, weights := members[i], l.weights(factors)
 		if last := len(weights) - 1; l.Cells[last] == c.missingCell() {

@@ -19,22 +19,15 @@ const treeRows, mostLeaves = 100_000, 4000
 
 // A forester holds what the trees of one table share.
 type forester struct {
-	quorum
-	n        int
-	features []cart.Feature
-	ridge    ridge
-	chains   chains
-	kin      *kin
+	*ridge
+	chains chains
+	kin    *kin
 }
 
 // fitTrees gives a tree to each column that was observed, and puts them in the model's sequence.
 func (m *Model) fitTrees(ctx context.Context, seen []*observed, features []cart.Feature, all chains, q quorum) error {
-	n := len(features[0].Codes)
-	f := &forester{quorum: q, n: n, ridge: ridge{rows: sampleOf(n, ridgeRows)}, chains: all}
-	f.kin = newKin(all, n, random.Seed(1).For("kin").Rand())
-	for _, feature := range features {
-		f.add(feature)
-	}
+	f := &forester{ridge: newRidge(features, q), chains: all}
+	f.kin = newKin(all, f.n, random.Seed(1).For("kin").Rand())
 	turns := make([]int, len(seen))
 	for i, o := range seen {
 		if o != nil {
@@ -44,20 +37,13 @@ func (m *Model) fitTrees(ctx context.Context, seen []*observed, features []cart.
 	slices.SortStableFunc(m.Sequence, func(a, b int) int { return cmp.Compare(turns[a], turns[b]) })
 	for _, i := range m.Sequence {
 		c := &m.Columns[i]
-		if f.fit(ctx, c, seen[i]); ctx.Err() != nil {
+		if f.plant(ctx, c, seen[i]); ctx.Err() != nil {
 			return ctx.Err()
 		}
 		f.add(c.feature(seen[i].cells))
 		seen[i] = nil
 	}
 	return nil
-}
-
-func (f *forester) add(feature cart.Feature) {
-	if len(f.features) < mostFeatures {
-		f.ridge.add(len(f.features), feature, f.quorum)
-		f.features = append(f.features, feature)
-	}
 }
 
 // turn says how early a column is drawn. One that a group fixes comes first, since its repeats follow no predictor.
@@ -74,16 +60,16 @@ func (f *forester) turn(c *column, o *observed) int {
 	return 2
 }
 
-func (f *forester) fit(ctx context.Context, c *column, o *observed) {
+func (f *forester) plant(ctx context.Context, c *column, o *observed) {
 	t := &tree{Bins: o.bins}
 	c.Tree = t
 	if c.hasOrder() {
 		t.Ridge = f.ridge.fit(c.feature(o.cells))
 	}
-	predicted, rows := predict(t.Ridge, f.features, f.n), sampleOf(f.n, treeRows)
+	predicted, rows := f.predict(t.Ridge), sampleOf(f.n, treeRows)
 	data := cart.Data{
 		Features: append(slices.Clip(f.features), predicted), Classes: o.cells, Targets: c.targets(),
-		Least: max(f.k, len(rows)/mostLeaves), Enough: f.met,
+		Least: max(f.quorum.k, len(rows)/mostLeaves), Enough: f.quorum.met,
 	}
 	t.Splits = data.Grow(ctx, rows)
 	r := routing{t.Splits.Leaves(data.Features, f.n), predicted.Codes}
@@ -159,7 +145,7 @@ func (f *forester) calibrate(ctx context.Context, c *column, o *observed, r rout
 	moved := t.Repeats != nil || f.kin.adjust(t.Effects, wanted, make([]float64, len(wanted)))
 	var pools [][]float64
 	for round := 0; round < rounds && moved && ctx.Err() == nil; round++ {
-		spots := c.drawSpots(r, f.chains, rng)
+		spots := c.drawSpots(r, latent(t.Effects, f.chains, f.kin.rows, rng), f.chains, rng)
 		moved = c.hasOrder() && f.kin.adjust(t.Effects, wanted, f.kin.likeness(c.residuals(cellsOf(spots), r.leaves)))
 		if t.Repeats != nil && pools == nil {
 			pools = c.pools(f.kin.rows)
