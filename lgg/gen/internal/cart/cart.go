@@ -9,6 +9,8 @@ import "github.com/lgg-go/lggbench/lgg/internal/parallel"
 type Feature struct {
 	Codes   []uint8
 	Ordered bool // Whether near codes are alike.
+	// Doubt is the share of a split's gain that does not count when it is compared with those on other features.
+	Doubt float64
 }
 
 // A Tree is its splits, from the root, each before its children. An empty one has a single leaf.

@@ -81,8 +81,8 @@ func (g *grower) split(rows []int32) (Split, int) {
 		candidates[f] = g.bestOn(f, rows, g.Least)
 	}
 	for range mostTries {
-		best := slices.MaxFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.gain, b.gain) })
-		if best.gain < leastGain*g.variance {
+		best := slices.MaxFunc(candidates, func(a, b candidate) int { return cmp.Compare(g.worth(a), g.worth(b)) })
+		if g.worth(best) == 0 {
 			break
 		}
 		left, right := g.partition(best.Split, rows)
@@ -93,6 +93,13 @@ func (g *grower) split(rows []int32) (Split, int) {
 		candidates[best.Feature] = g.bestOn(best.Feature, rows, 2*min(len(left), len(right)))
 	}
 	return Split{}, 0
+}
+
+func (g *grower) worth(c candidate) float64 {
+	if c.gain < leastGain*g.variance {
+		return 0
+	}
+	return c.gain * (1 - g.Features[c.Feature].Doubt)
 }
 
 func (g *grower) centre(rows []int32) {

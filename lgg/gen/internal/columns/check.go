@@ -31,7 +31,7 @@ func (m *Model) Check() error {
 		c := m.Columns[i]
 		widths[i] = c.drawnWidth()
 		if widths[i] == 0 || !c.validRelations(i, widths, len(m.Columns)) ||
-			m.Trees && !c.validTree(min(len(m.Given)+1+turn, mostFeatures)) {
+			m.Trees && !c.validTree(min(len(m.Given)+furtherFeatures+turn, mostFeatures)) {
 			return fmt.Errorf("the distribution or the ties of the column %s are damaged", prose.Quote(c.Name))
 		}
 	}

@@ -133,7 +133,12 @@ func (c *curve) fitRun(r ranked) (shares, values []float64) {
 	}
 	first, last := r.reach(0, 1, trim+1), r.reach(n-1, -1, trim+1)
 	first, last = min(first, last), max(first, last)
-	for _, bin := range r.bins(n/mostPoints, n/mostTies) {
+	bins := r.bins(n/mostPoints, n/mostTies)
+	if i := len(bins) - 1; i > 0 && !bins[i].Tied && !bins[i-1].Tied { // The last point lies as far out as the first.
+		bins[i].Lo = r.reach(n-1, -1, r.k)
+		bins[i-1].Hi = bins[i].Lo
+	}
+	for _, bin := range bins {
 		if !bin.Tied {
 			from := max(bin.Lo, first)
 			place, mean := r.part(from, min(bin.Hi, last+1)).centre()

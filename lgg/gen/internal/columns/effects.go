@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 )
@@ -135,14 +134,11 @@ func (k *kin) project(products []float64) (sums []float64) {
 	return sums
 }
 
-// likeness returns the right-hand side of the regression, for residuals that are NaN where a value is missing.
-func (k *kin) likeness(residuals []float64) []float64 {
-	present := slices.DeleteFunc(slices.Clone(residuals), math.IsNaN)
-	products, variance := make([]float64, len(k.pairs)), stat.PopVariance(present, nil)
+// likeness returns the right-hand side of the regression, in units of a variance.
+func (k *kin) likeness(deviations []float64, variance float64) []float64 {
+	products := make([]float64, len(k.pairs))
 	for i, pair := range k.pairs {
-		if product := residuals[pair[0]] * residuals[pair[1]] / variance; !math.IsNaN(product) && variance > 1e-12 {
-			products[i] = product
-		}
+		products[i] = deviations[pair[0]] * deviations[pair[1]] / variance
 	}
 	return k.project(products)
 }

@@ -14,10 +14,9 @@ type observed struct {
 	k      int
 
 	// These are for a tree.
-	bins    *binning
-	cells   []int32
-	ids     []int32 // Equal where the values are.
-	spreads bool    // Whether the pooled level is to be shared among the others.
+	bins  *binning
+	cells []int32
+	ids   []int32 // Equal where the values are.
 }
 
 // A fitting holds what the marginals of one table share.
@@ -59,14 +58,8 @@ func (f fitting) marginal(c *column, from table.Column, inOrder bool) (own *obse
 	var rare int
 	c.Levels, of, rare = fitLevels(from, c.Use, f.split, q)
 	c.Groups = grouping(append(slices.Clone(c.Levels.Counts), missing), f.k)
-	own = f.observeLevels(of, len(c.Levels.Counts))
-	kept := len(c.Levels.Counts) - 1
-	own.spreads = c.Levels.pooled && kept > 0 && (kept >= manyLevels || 10*rare <= n-missing)
-	return own, rare == 0
+	return f.observeLevels(of, len(c.Levels.Counts)), rare == 0
 }
-
-// manyLevels is how many common levels can stand in for any share of rare ones.
-const manyLevels = 20
 
 // makeUp gives the column new values. In a typed graph they repeat as the original's did.
 func (f fitting) makeUp(c *column, from table.Column) {

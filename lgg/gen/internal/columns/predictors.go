@@ -217,7 +217,7 @@ func stepCodes(values, steps []float64, codes []uint8) []uint8 {
 	return coded
 }
 
-// features returns those of the given columns, and last that of the label.
+// features returns those of the given columns, the label and the wait for an answer.
 func (m *Model) features(known given.Rows, classes []int32) (features []cart.Feature, err error) {
 	for _, p := range m.Given {
 		f, err := p.feature(known)
@@ -226,5 +226,16 @@ func (m *Model) features(known given.Rows, classes []int32) (features []cart.Fea
 		}
 		features = append(features, f)
 	}
-	return append(features, levelFeature(classes, nil)), nil
+	waits := slices.Repeat([]float64{absent}, len(classes)) // In rows, of the first row that answers each.
+	answered := make([]bool, len(known.Answers))
+	for row, other := range known.Answers {
+		if other != given.None && !answered[other] {
+			waits[row], answered[other] = float64(row)-float64(other), true
+		}
+	}
+	wait := cart.Feature{Codes: rankCodes(waits, sortedSample(waits)), Ordered: true, Doubt: 0.5}
+	return append(features, levelFeature(classes, nil), wait), nil
 }
+
+// furtherFeatures is how many follow those of the given columns.
+const furtherFeatures = 2

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 )
 
 // A repeat takes the value of the row before in a chain, or of any earlier row there.
@@ -17,29 +18,69 @@ type repeat struct {
 	Chain string `json:"chain"`
 	Any   bool   `json:"any,omitempty"`
 	// Always says that the chain fixes the value, as a route does its distance.
-	Always  bool      `json:"always,omitempty"`
-	Chances []float64 `json:"chances"` // For each leaf.
+	Always  bool            `json:"always,omitempty"`
+	Chances packed[float64] `json:"chances"` // For each leaf.
+	// Bars are the changes of level that all but never occur from one row to the next, as from rent to a gift.
+	// A row that would make one repeats instead.
+	Bars [][2]int32 `json:"bars,omitempty"`
 }
 
 // applyRepeats has rows copy earlier ones, where allows lets them.
-func applyRepeats[T any](
-	repeats []repeat, all chains, values []T, leaves []int32, allows func(row, from int) bool, rng *rand.Rand,
+func applyRepeats(
+	repeats []repeat, all chains, spots []spot, leaves []int32, allows func(row, from int) bool, rng *rand.Rand,
 ) {
 	var in chains
 	for _, r := range repeats {
 		in = append(in, all.named(r.Chain))
 	}
-	for row := range values {
+	for row := range spots {
 		for j, r := range repeats {
-			if !r.Always && rng.Float64() >= r.Chances[leaves[row]] {
+			chosen := r.Always || rng.Float64() < r.Chances[leaves[row]]
+			if !chosen && r.Bars == nil {
 				continue
 			}
-			if from := in[j].earlier(row, r.Any, rng); from != given.None && (r.Always || allows(row, from)) {
-				values[row] = values[from]
+			from := in[j].earlier(row, r.Any, rng)
+			if from == given.None || !r.Always && !allows(row, from) {
+				continue
+			}
+			if chosen || slices.Contains(r.Bars, [2]int32{spots[from].cell, spots[row].cell}) {
+				spots[row] = spots[from]
 				break
 			}
 		}
 	}
+}
+
+// findBars returns the changes that occur under a tenth as often as others do, given the leaves. Those would lead
+// one to expect k of them or more.
+func (c *column) findBars(in *chain, cells, leaves []int32, k int) (bars [][2]int32) {
+	var seen, expected [fewValues + 1][fewValues + 1]float64
+	var allSeen, allExpected float64
+	for _, row := range sampleOf(len(cells), repeatRows) {
+		from, l := in.previous[row], c.Tree.Leaves[leaves[row]]
+		if from == given.None {
+			continue
+		}
+		size := float64(num.Sum(l.Counts))
+		for i, cell := range l.Cells {
+			if cell != cells[from] {
+				expected[cells[from]][cell] += float64(l.Counts[i]) / size
+				allExpected += float64(l.Counts[i]) / size
+			}
+		}
+		if cells[row] != cells[from] {
+			seen[cells[from]][cells[row]]++
+			allSeen++
+		}
+	}
+	for from := range c.missingCell() + 1 {
+		for to := range c.missingCell() + 1 {
+			if usual := expected[from][to] * allSeen / allExpected; usual >= float64(max(k, 20)) && seen[from][to] < usual/10 {
+				bars = append(bars, [2]int32{from, to})
+			}
+		}
+	}
+	return bars
 }
 
 // A repeatFit finds the chances of repeats by expectation maximisation, on a sample of the rows.
@@ -203,11 +244,14 @@ func fitNameRepeats(of []int32, count int, all chains) []repeat {
 
 // drawNameRepeats returns for each of n rows the number of its made-up value.
 func drawNameRepeats(repeats []repeat, all chains, n int, rng *rand.Rand) []float64 {
-	values := make([]float64, n)
-	for row := range values {
-		values[row] = float64(row)
+	spots, values := make([]spot, n), make([]float64, n)
+	for row := range spots {
+		spots[row].cell = int32(row)
 	}
-	applyRepeats(repeats, all.withTable(n), values, make([]int32, n), always, rng)
+	applyRepeats(repeats, all.withTable(n), spots, make([]int32, n), always, rng)
+	for row, s := range spots {
+		values[row] = float64(s.cell)
+	}
 	return values
 }
 

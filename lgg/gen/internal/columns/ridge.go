@@ -48,6 +48,7 @@ const (
 	mostTerms    = 400
 	mostFeatures = 200 // They bound the work for each value of a wide table. Later columns predict nothing.
 	ridgePenalty = 0.003
+	tiltPenalty  = 0.05
 )
 
 // newRidge takes one feature or more.
@@ -112,15 +113,18 @@ func (r *ridge) correlations(column []float64) (with []float64) {
 	return with
 }
 
-// fit returns the terms that predict a feature's ranks, or nil.
-func (r *ridge) fit(target cart.Feature) []term {
-	column, _ := r.column(term{}, target)
-	return r.solve(column, 0.01)
+// fit returns the terms that predict a column from its correlations with them all, or nil.
+func (r *ridge) fit(correlations []term) []term {
+	var with []float64
+	for _, t := range correlations {
+		with = append(with, t.Weight)
+	}
+	return r.solve(with, ridgePenalty, 0.01)
 }
 
-// solve leaves out the terms whose standardised weights are under the least. Time O(terms × rows + terms³).
-func (r *ridge) solve(column []float64, least float64) (terms []term) {
-	if column == nil || r.terms == nil {
+// solve leaves out the terms whose standardised weights are under the least. Time O(terms³).
+func (r *ridge) solve(correlations []float64, penalty, least float64) (terms []term) {
+	if correlations == nil {
 		return nil
 	}
 	gram := mat.NewSymDense(len(r.terms), nil)
@@ -128,11 +132,11 @@ func (r *ridge) solve(column []float64, least float64) (terms []term) {
 		for j, x := range row {
 			gram.SetSym(i, j, x)
 		}
-		gram.SetSym(i, i, 1+ridgePenalty+float64(len(r.terms))/float64(len(r.rows))/20)
+		gram.SetSym(i, i, 1+penalty+float64(len(r.terms))/float64(len(r.rows))/20)
 	}
 	var factors mat.Cholesky
 	var weights mat.VecDense
-	with := mat.NewVecDense(len(r.terms), r.correlations(column))
+	with := mat.NewVecDense(len(r.terms), correlations)
 	if !factors.Factorize(gram) || factors.SolveVecTo(&weights, with) != nil {
 		return nil
 	}
@@ -149,19 +153,6 @@ func (r *ridge) solve(column []float64, least float64) (terms []term) {
 func (r *ridge) predict(terms []term) cart.Feature {
 	sums := r.sums(terms)
 	return cart.Feature{Codes: rankCodes(sums, sortedSample(sums)), Ordered: true}
-}
-
-// purify takes from some random scores what the features happen to predict of them, as Iman and Conover (1982) do.
-// Chance would otherwise blur the correlations of a table that has few rows, or few groups of them.
-func (r *ridge) purify(scores []float64) {
-	var column []float64
-	for _, row := range r.rows {
-		column = append(column, scores[row])
-	}
-	if len(r.rows) > 2*len(r.terms) {
-		floats.Sub(scores, r.sums(r.solve(column, 0.03*float64(len(r.rows))/ridgeRows)))
-		standardize(scores, 1)
-	}
 }
 
 func (r *ridge) sums(terms []term) []float64 {

@@ -345,7 +345,7 @@ func TestNoDamagedModelPanics(t *testing.T) {
 	_, text := redraw(t, e.Rows, other.Rows, original...)
 	// One number, list or object is damaged after each key, at the first few places where that key is.
 	tried, refused := map[string]int{}, 0
-	for _, at := range regexp.MustCompile(`("\w+":)(\[[^]\[{]*\]|\{[^{}]*\}|[-\d.e]+)`).FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range regexp.MustCompile(`("\w+":"?)(\[[^]\[{]*\]|\{[^{}]*\}|[-\d.e]+)`).FindAllStringSubmatchIndex(text, -1) {
 		key, value := text[at[2]:at[3]], text[at[4]:at[5]]
 		if tried[key]++; tried[key] > 2 {
 			continue

@@ -4,6 +4,7 @@ package columns
 
 import (
 	"context"
+	"encoding/json"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -21,20 +22,28 @@ import (
 //
 // Reference: Reiter, Journal of Official Statistics 21(3), 2005, whose leaves hold real values.
 type tree struct {
-	Bins    *binning  `json:"bins,omitempty"` // Of a curve.
-	Ridge   []term    `json:"ridge,omitempty"`
-	Splits  cart.Tree `json:"splits,omitempty"`
-	Leaves  []leaf    `json:"leaves"`
-	Effects []effect  `json:"effects,omitempty"`
-	Repeats []repeat  `json:"repeats,omitempty"`
+	Bins         *binning  `json:"bins,omitempty"` // Of a curve.
+	Ridge        []term    `json:"ridge,omitempty"`
+	Splits       cart.Tree `json:"splits,omitempty"`
+	Leaves       []leaf    `json:"leaves"`
+	Correlations []term    `json:"correlations,omitempty"` // With each term.
+	Effects      []effect  `json:"effects,omitempty"`
+	Repeats      []repeat  `json:"repeats,omitempty"`
 }
 
 // A leaf is the histogram of the cells of k people or more.
 type leaf struct {
-	Cells  []int32 `json:"cells"` // Ascending.
-	Counts []int   `json:"counts"`
-	Slope  float64 `json:"slope,omitempty"` // The correlation with the ridge's prediction.
+	Cells  packed[int32] `json:"cells"` // Ascending.
+	Counts packed[int]   `json:"counts"`
+	Slope  float64       `json:"slope,omitempty"` // The correlation with the ridge's prediction.
 }
+
+// A packed list is a string in JSON, which would otherwise give each number a line.
+type packed[T any] []T
+
+func (p packed[T]) MarshalText() ([]byte, error) { return json.Marshal([]T(p)) }
+
+func (p *packed[T]) UnmarshalText(text []byte) error { return json.Unmarshal(text, (*[]T)(p)) }
 
 // A routing says where in a tree some rows are.
 type routing struct {
@@ -51,11 +60,12 @@ func (m *Model) drawTrees(
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		c, rng := &m.Columns[i], src.At(i).Rand()
+		c, rng := &m.Columns[i], src.At(i).For("scores").Rand()
 		predicted, scores := known.predict(c.Tree.Ridge), latent(c.Tree.Effects, all, known.n, rng)
-		known.purify(scores)
 		leaves := c.Tree.Splits.Leaves(append(slices.Clip(known.features), predicted), known.n)
-		spots := c.drawSpots(routing{leaves, predicted.Codes}, scores, all, rng)
+		spots := known.tilted(c, scores, func(scores []float64) []spot {
+			return c.drawSpots(routing{leaves, predicted.Codes}, scores, all, src.At(i).For("spots").Rand())
+		})
 		drawn[i] = valuesOf(spots, c.pools(known.n))
 		known.add(c.feature(cellsOf(spots)))
 	}
@@ -176,7 +186,8 @@ func (c *column) validTree(features int) bool {
 	unknown := func(t term) bool { return t.Feature < 0 || t.Feature >= features || math.Abs(t.Weight) > 1e9 }
 	impossible := func(e effect) bool { return math.Abs(e.Share) > 1 }
 	return t.Splits.Valid(features+1) && len(t.Leaves) == len(t.Splits)+1 && validRepeats(t.Repeats, len(t.Leaves)) &&
-		!slices.ContainsFunc(t.Ridge, unknown) && !slices.ContainsFunc(t.Effects, impossible) &&
+		!slices.ContainsFunc(slices.Concat(t.Ridge, t.Correlations), unknown) &&
+		!slices.ContainsFunc(t.Effects, impossible) &&
 		!slices.ContainsFunc(t.Leaves, func(l leaf) bool { return !l.valid(c.missingCell()) })
 }
 

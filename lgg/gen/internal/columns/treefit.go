@@ -7,7 +7,9 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/cart"
@@ -37,7 +39,7 @@ func (m *Model) fitTrees(ctx context.Context, seen []*observed, features []cart.
 	slices.SortStableFunc(m.Sequence, func(a, b int) int { return cmp.Compare(turns[a], turns[b]) })
 	for _, i := range m.Sequence {
 		c := &m.Columns[i]
-		if f.plant(ctx, c, seen[i]); ctx.Err() != nil {
+		if f.plant(ctx, c, seen[i], m.doubts(turns[i] == fixedTurn)); ctx.Err() != nil {
 			return ctx.Err()
 		}
 		f.add(c.feature(seen[i].cells))
@@ -46,37 +48,63 @@ func (m *Model) fitTrees(ctx context.Context, seen []*observed, features []cart.
 	return nil
 }
 
+// doubts returns that of each given column. The graph's own making, such as a tile or a degree, goes with a synthetic
+// table's other columns less closely than it does in the original. Nor does a row's time tell what its group fixes.
+func (m *Model) doubts(fixed bool) []float64 {
+	doubts := make([]float64, len(m.Given))
+	for i, p := range m.Given {
+		switch name := strings.TrimPrefix(strings.TrimPrefix(p.Name, "@from."), "@to."); {
+		case fixed && p.Part != "":
+			doubts[i] = 0.9
+		case !strings.Contains(name, "@") || strings.HasSuffix(name, "@id"):
+		case !slices.Contains([]string{"@time", "@rows", "@mutual"}, name):
+			doubts[i] = 0.65
+		}
+	}
+	return doubts
+}
+
+const fixedTurn, kindTurn, usualTurn = 0, 1, 2
+
 // turn says how early a column is drawn. One that a group fixes comes first, since its repeats follow no predictor.
-// Next come those of few levels, which are often the kind of a row.
+// Next come those of few levels, which are often the kind of a row. Those whose rare levels are shared out come
+// last, so that a level which stands in for another misleads no later column.
 func (f *forester) turn(c *column, o *observed) int {
 	for _, chain := range f.chains {
 		if equal, pairs := f.kin.equality(repeat{Chain: chain.Name}, o.values); equal >= 0.99 && 10*pairs > f.n {
-			return 0
+			return fixedTurn
 		}
 	}
-	if c.Levels != nil && len(c.Levels.Counts) <= fewValues {
-		return 1
+	if c.Levels.spreads() {
+		return usualTurn + len(c.Levels.Counts)
 	}
-	return 2
+	if c.Levels != nil && len(c.Levels.Counts) <= fewValues {
+		return kindTurn
+	}
+	return usualTurn
 }
 
-func (f *forester) plant(ctx context.Context, c *column, o *observed) {
+func (f *forester) plant(ctx context.Context, c *column, o *observed, doubts []float64) {
 	t := &tree{Bins: o.bins}
 	c.Tree = t
 	if c.hasOrder() {
-		t.Ridge = f.ridge.fit(c.feature(o.cells))
+		t.Correlations = f.correlationsOf(c.feature(o.cells))
+		t.Ridge = f.fit(t.Correlations)
 	}
 	predicted, rows := f.predict(t.Ridge), sampleOf(f.n, treeRows)
 	data := cart.Data{
 		Features: append(slices.Clip(f.features), predicted), Classes: o.cells, Targets: c.targets(),
 		Least: max(f.quorum.k, len(rows)/mostLeaves), Enough: f.quorum.met,
 	}
+	for i, doubt := range doubts[:min(len(doubts), len(f.features))] {
+		data.Features[i].Doubt = doubt
+	}
 	t.Splits = data.Grow(ctx, rows)
 	r := routing{t.Splits.Leaves(data.Features, f.n), predicted.Codes}
 	c.fitLeaves(o, r)
 	t.Repeats = f.fitRepeats(c, o, r.leaves)
 	f.calibrate(ctx, c, o, routing{r.leaves[:f.kin.rows], r.predicted})
-	if o.spreads {
+	if c.Levels.spreads() {
 		c.spreadPool()
 	}
 }
@@ -130,28 +158,43 @@ func (f *forester) fitRepeats(c *column, o *observed, leaves []int32) []repeat {
 	}
 	// In a few large groups, repeats would decide the column's shares.
 	many := slices.DeleteFunc(slices.Clone(f.chains), func(c *chain) bool { return !c.hasManyGroups() })
-	return fit.fit(many, len(c.Tree.Leaves))
+	repeats := fit.fit(many, len(c.Tree.Leaves))
+	for i, r := range repeats {
+		if c.Levels != nil && len(c.Levels.Counts) <= fewValues && !r.Always {
+			repeats[i].Bars = c.findBars(many.named(r.Chain), o.cells, leaves, o.k)
+		}
+	}
+	return repeats
 }
 
 // calibrate draws the column for the original's first rows a few times. After each it moves the effects and the
 // chances of repeats, towards the original's likeness and equality of rows that belong together.
 func (f *forester) calibrate(ctx context.Context, c *column, o *observed, r routing) {
-	const rounds = 6
-	t, rng := c.Tree, random.Seed(1).For("calibration").Rand()
+	const rounds = 8
+	t, rng, moved := c.Tree, random.Seed(1).For("calibration").Rand(), c.Tree.Repeats != nil
 	var wanted []float64
+	var variance float64
 	if c.hasOrder() {
-		t.Effects, wanted = slices.Clone(f.kin.effects), f.kin.likeness(c.residuals(o.cells, r.leaves))
+		ranks := c.deviations(o.cells[:len(r.leaves)], nil)
+		residuals := c.deviations(o.cells[:len(r.leaves)], r.leaves)
+		variance = max(floats.Dot(residuals, residuals), floats.Dot(ranks, ranks)/20, 1e-9) / float64(len(ranks))
+		t.Effects, wanted = slices.Clone(f.kin.effects), f.kin.likeness(ranks, variance)
+		moved = f.kin.adjust(t.Effects, f.kin.likeness(residuals, variance), make([]float64, len(wanted))) || moved
 	}
-	moved := t.Repeats != nil || f.kin.adjust(t.Effects, wanted, make([]float64, len(wanted)))
 	var pools [][]float64
+	if t.Repeats != nil {
+		pools = c.pools(f.kin.rows)
+	}
+	for _, repeat := range t.Repeats {
+		if c.hasOrder() && len(slices.Compact(sortedSample(o.values))) <= fewValues {
+			repeat.scaleOdds(0.1) // On a scale, effects give much of the equality that was put down to repeats.
+		}
+	}
 	for round := 0; round < rounds && moved && ctx.Err() == nil; round++ {
 		spots := c.drawSpots(r, latent(t.Effects, f.chains, f.kin.rows, rng), f.chains, rng)
-		moved = c.hasOrder() && f.kin.adjust(t.Effects, wanted, f.kin.likeness(c.residuals(cellsOf(spots), r.leaves)))
-		if t.Repeats != nil && pools == nil {
-			pools = c.pools(f.kin.rows)
-		}
+		moved = c.hasOrder() && f.kin.adjust(t.Effects, wanted, f.kin.likeness(c.deviations(cellsOf(spots), nil), variance))
 		if t.Repeats != nil {
-			moved = f.kin.adjustRepeats(t.Repeats, o.values, valuesOf(spots, pools)) || moved
+			moved = f.kin.adjustRepeats(t.Repeats, r.leaves, o.values, valuesOf(spots, pools)) || moved
 		}
 	}
 	t.Effects = slices.DeleteFunc(t.Effects, func(e effect) bool { return e.Share == 0 })
@@ -166,36 +209,48 @@ func (f *forester) calibrate(ctx context.Context, c *column, o *observed, r rout
 }
 
 // adjustRepeats scales the odds of each by the equality that is lacking. It reports whether any moved by much.
-func (k *kin) adjustRepeats(repeats []repeat, original, drawn []float64) (moved bool) {
+func (k *kin) adjustRepeats(repeats []repeat, leaves []int32, original, drawn []float64) (moved bool) {
 	for _, r := range repeats {
 		wanted, pairs := k.equality(r, original)
 		got, _ := k.equality(r, drawn)
 		if r.Always || pairs < 100 {
 			continue
 		}
-		factor := math.Exp(max(-1.5, min((wanted-got)/max(0.02, wanted*(1-wanted)), 1.5)))
-		for leaf, chance := range r.Chances {
-			r.Chances[leaf] = factor * chance / (1 - chance + factor*chance)
+		slope := 0.0 // Of the equality, against the logarithm of the odds.
+		for _, leaf := range leaves {
+			slope += r.Chances[leaf] * (1 - r.Chances[leaf]) / float64(len(leaves))
 		}
+		r.scaleOdds(math.Exp(max(-1, min((wanted-got)/max(0.03, slope), 1))))
 		moved = moved || math.Abs(wanted-got) > 0.005
 	}
 	return moved
 }
 
-// residuals returns the first rows' ranks less the means in their leaves, or NaN where a value is missing.
-func (c *column) residuals(cells, leaves []int32) []float64 {
-	residuals := slices.Repeat([]float64{absent}, len(leaves))
+func (r repeat) scaleOdds(factor float64) {
+	for leaf, chance := range r.Chances {
+		r.Chances[leaf] = factor * chance / (1 - chance + factor*chance)
+	}
+}
+
+// deviations returns the cells' ranks less the means in their leaves, or the mean of all if there are none.
+// A missing value has 0.
+func (c *column) deviations(cells, leaves []int32) []float64 {
+	if leaves == nil {
+		leaves = make([]int32, len(cells))
+	}
+	deviations := make([]float64, len(cells))
 	sums, counts := make([]float64, len(c.Tree.Leaves)), make([]float64, len(c.Tree.Leaves))
 	for row, leaf := range leaves {
 		if cells[row] != c.missingCell() {
-			residuals[row] = c.rankOf(cells[row])
-			sums[leaf], counts[leaf] = sums[leaf]+residuals[row], counts[leaf]+1
+			sums[leaf], counts[leaf] = sums[leaf]+c.rankOf(cells[row]), counts[leaf]+1
 		}
 	}
 	for row, leaf := range leaves {
-		residuals[row] -= sums[leaf] / counts[leaf]
+		if cells[row] != c.missingCell() {
+			deviations[row] = c.rankOf(cells[row]) - sums[leaf]/counts[leaf]
+		}
 	}
-	return residuals
+	return deviations
 }
 
 func cellsOf(spots []spot) []int32 {
@@ -204,23 +259,4 @@ func cellsOf(spots []spot) []int32 {
 		cells[row] = s.cell
 	}
 	return cells
-}
-
-// spreadPool shares each leaf's count of the pooled level among its other levels or, if it has none, gives it to one
-// of the column's. Every value that is drawn is then one that the original has.
-func (c *column) spreadPool() {
-	pool := c.missingCell() - 1
-	for i := range c.Tree.Leaves {
-		l := &c.Tree.Leaves[i]
-		switch at, found := slices.BinarySearch(l.Cells, pool); {
-		case !found:
-		case at == 0:
-			l.Cells[0] = pool - 1 - int32(i)%pool
-		default:
-			for j := range l.Counts[at] {
-				l.Counts[at-1-j%at]++
-			}
-			l.Cells, l.Counts = slices.Delete(l.Cells, at, at+1), slices.Delete(l.Counts, at, at+1)
-		}
-	}
 }
