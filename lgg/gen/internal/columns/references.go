@@ -54,12 +54,8 @@ func (c *column) fitReference(t table.Table, from table.Column, how naming, k in
 	if how.to == toOutsiders {
 		r.Outsider = pseudonymsFor(t, from, k)
 	}
-	if how.to == toOutsiders && common == len(counts) && r.Nobody == "" { // Plain levels can say all that.
-		c.Levels.Values = asKind(c.Kind, r.Outsider.column(common).Cells())
-	} else {
-		c.Reference = r
-		c.Levels.Values = table.Column{Kind: table.Integer, Integers: make([]int64, len(c.Levels.Counts))}
-	}
+	c.Reference = r
+	c.Levels.Values = table.Column{Kind: table.Integer, Integers: make([]int64, len(c.Levels.Counts))}
 	c.Groups = grouping(append(slices.Clone(c.Levels.Counts), len(targets)-num.Sum(counts)), k)
 	return levelVariable(of, c.Groups)
 }

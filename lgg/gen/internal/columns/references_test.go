@@ -150,7 +150,7 @@ func TestPeopleWhoAreNoNodesAreMadeUp(t *testing.T) {
 	for column, spell := range map[string]func(int) string{
 		"manager_id": sparse, "doctorNo": sparse, "Supervisor": name, "approved_by_name": badge, "x": address,
 	} {
-		for targets, version := range map[int]int{10: 1, 60: 3} {
+		for _, targets := range []int{10, 60} {
 			g := staff(t, serial, column, func(v int) string { return spell(v % targets) })
 			made, saved := imitate(t, g, "", 300)
 			own, got := g.Table().Columns[1], made.Columns[1]
@@ -159,9 +159,16 @@ func TestPeopleWhoAreNoNodesAreMadeUp(t *testing.T) {
 				check.Equal(t, cell+" is out", slices.Contains(got.Cells(), cell) || strings.Contains(saved, cell),
 					false)
 			}
-			check.Equal(t, column+": version", check.Must(columns.Options{}.Fit(t.Context(), g, none)).Version(), version)
+			version := check.Must(columns.Options{}.Fit(t.Context(), g, none)).Version()
+			check.Equal(t, column+": version", version, 3)
 		}
 	}
+}
+
+func TestNoRuleHoldsTheNamesOfPeople(t *testing.T) {
+	g := staff(t, serial, "doctor\tward", func(v int) string { return fmt.Sprintf("%s\tw%d", name(v%6), v%3) })
+	_, saved := imitate(t, g, "", 300)
+	check.Equal(t, "a doctor is in the model", strings.Contains(saved, "Berg"), false)
 }
 
 func TestAReferenceKeepsItsTieToADepartment(t *testing.T) {
