@@ -1,7 +1,9 @@
 package lgg
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/lgg-go/lggbench/lgg/gen"
@@ -11,7 +13,8 @@ import (
 )
 
 // Generate fits a generator to g, labels and all, and samples a synthetic graph. To score
-// a generator on g's test labels use [Bench], which hides those from it.
+// a generator on g's test labels use [Bench], which hides those from it. Of a typed graph, Mosaic keeps the
+// directions, repeats, times and tables, and any other generator sees only the skeleton.
 //
 // The graph of a [private.Mechanism] is a release, as [Release] describes, and is kept with the ledger.
 func Generate(ctx context.Context, g *graph.Graph, generator gen.Generator, options ...Option) (*graph.Graph, error) {
@@ -69,8 +72,11 @@ func Run(ctx context.Context, job gen.Job, options ...Option) (gen.Output, error
 	if c.nodes != 0 {
 		job.Nodes = c.nodes
 	}
-	job.Force = job.Force || c.force
+	job.Scale, job.Force = cmp.Or(c.scale, job.Scale), job.Force || c.force
 	if _, ok := job.Generator.(private.Mechanism); ok {
+		if job.Scale != 0 {
+			return gen.Output{}, errors.New("a private generator takes no scale; give a number of nodes")
+		}
 		return private.Run(ctx, job, c.terms)
 	}
 	ctx, src := c.source(ctx, allowsKnownSeed(job))
@@ -80,12 +86,12 @@ func Run(ctx context.Context, job gen.Job, options ...Option) (gen.Output, error
 // configureJob takes the options about privacy only for a generator that can honour them.
 func configureJob(job gen.Job, options []Option) (config, error) {
 	if job.Generator == nil {
-		return configure("Sample or Stream", options, "Seed", "Force")
+		return configure("Sample or Stream", options, "Seed", "Scale", "Force")
 	}
 	name := job.Generator.Name()
 	mechanism, ok := job.Generator.(private.Mechanism)
 	if !ok {
-		return configure(name+", which has no ε", options, "Seed", "Nodes", "Force")
+		return configure(name+", which has no ε", options, "Seed", "Nodes", "Scale", "Force")
 	}
 	c, err := configure("a generator", options,
 		"Seed", "Nodes", "Force", "Protecting", "Named", "ChargedTo", "Simulate")

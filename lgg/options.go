@@ -19,6 +19,7 @@ type config struct {
 	given []string // The names of the options.
 
 	nodes     int
+	scale     float64
 	training  any // A gnn.Options, which this file cannot name without GoMLX.
 	original  *graph.Graph
 	terms     dp.Terms
@@ -78,6 +79,10 @@ func Simulate() Option { return option("Simulate", func(c *config) { c.terms.Sim
 
 // Nodes sets the size of the synthetic graph that [Generate] makes. By default it is the original's.
 func Nodes(n int) Option { return option("Nodes", func(c *config) { c.nodes = n }) }
+
+// Scale sets the size of the synthetic graph as a multiple of the original's. Public tables keep their size.
+// With [Sample], give 0 for the number of nodes.
+func Scale(factor float64) Option { return option("Scale", func(c *config) { c.scale = factor }) }
 
 // Force lets [Stream], [Redraw] and a job with a ModelPath replace files that lgg did not write, or that
 // have been changed since. For a call that takes no options, set the environment variable LGG_FORCE to 1.

@@ -1,6 +1,7 @@
 package lgg_test
 
 import (
+	"context"
 	"maps"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg"
 	"github.com/lgg-go/lggbench/lgg/bench"
 	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gen/mosaic"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
@@ -139,4 +141,35 @@ func TestATypedGraphsMeasuresAreAppliedToItAlone(t *testing.T) {
 		graphs = append(graphs, row.Graph)
 	}
 	check.Equal(t, "the graphs with a reciprocity", slices.Compact(graphs), []string{"a", "b"})
+}
+
+// A typeWatcher is Mosaic, and records the graphs that it is fitted to.
+type typeWatcher struct {
+	mosaic.Mosaic
+	seen *[]*graph.Graph
+}
+
+func (w typeWatcher) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen.Model, error) {
+	*w.seen = append(*w.seen, g)
+	return w.Mosaic.Fit(ctx, g, src)
+}
+
+func TestAnExperimentGivesMosaicTheTypedGraphWithoutItsTestRowsOrLabels(t *testing.T) {
+	g, watcher := realtyped.Office(t, 25, 1), typeWatcher{mosaic.Mosaic{MinGroup: 5}, new([]*graph.Graph)}
+	e := lgg.Experiment{Aspects: []result.Aspect{result.Fidelity, result.Utility}, Store: t.TempDir()}
+	e.Models, e.Training = []gnn.Model{gnn.MetapathSGC{}}, gnn.Options{Epochs: 2, Hidden: 4}
+	notices := new(check.Notices)
+	outcome := check.Must(lgg.Bench(progress.With(t.Context(), notices), e.On(g, watcher)))
+	check.Equal(t, "failed", outcome.Failed, 0)
+	method := outcome.Rivals()[0]
+	check.Equal(t, "a notice on Mosaic", strings.Contains(notices.String(), method+" sees only"), false)
+	check.Near(t, "the times", check.Defined(outcome.Summary(method, "time_ks").Mean), 0, 0.1)
+	check.Defined(outcome.Summary(method, "future_ap").Mean)
+	all, shares := len(g.Relations()[0].Edges), []float64{}
+	for _, seen := range *watcher.seen {
+		check.Equal(t, "test labels", len(seen.Labeled(graph.Test)), 0)
+		check.Equal(t, "the labels' column", slices.Contains(seen.Table().Names(), g.Table().Label), false)
+		shares = append(shares, float64(len(seen.Relations()[0].Edges))/float64(all))
+	}
+	check.Near(t, "the rows for the labels, two columns and future links", shares, []float64{1, 0.85, 0.85, 0.85}, 0.01)
 }

@@ -21,7 +21,7 @@ type control interface {
 	gen.Generator
 	// takes reports whether a measure is applied to it.
 	takes(Measure) bool
-	// sampleTyped stands for Fit and Sample on a typed graph, of which a generator gets only the skeleton.
+	// sampleTyped stands for Fit and Sample on a typed graph, of which most generators get only the skeleton.
 	sampleTyped(input *graph.Graph, n int, src random.Source) (*graph.Graph, error)
 }
 

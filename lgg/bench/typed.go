@@ -7,12 +7,20 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/eval"
+	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
+
+// seesTypes reports whether a generator gets all of a typed graph, and not only its skeleton.
+func seesTypes(generator gen.Generator, g *graph.Graph) bool {
+	_, keeps := generator.(gen.TypeKeeper)
+	c, external := generator.(Command)
+	return keeps || external && c.takesTables(g)
+}
 
 // noteSkeletons says which methods and measures see only the skeleton of a typed graph.
 func (grid Grid) noteSkeletons(ctx context.Context) {
@@ -21,8 +29,8 @@ func (grid Grid) noteSkeletons(ctx context.Context) {
 			continue
 		}
 		for _, m := range grid.Methods {
-			if c, external := m.Generator.(Command); !external || !c.takesTables(g) {
-				progress.Notice(ctx, g.SkeletonNote(m.Label()))
+			if !seesTypes(m.Generator, g) {
+				progress.Notice(ctx, gen.SkeletonNote(m.Label(), g))
 			}
 		}
 		for _, m := range grid.Measures {

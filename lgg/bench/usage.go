@@ -70,7 +70,9 @@ func (j job) generate(ctx context.Context) jobResult {
 		}
 		return jobResult{synthetic: synthetic.EnsureSplit(j.input.Shares(), src.For("stand-in split"))}
 	}
-	j.input = j.input.Plain() // The experiment has said so once.
+	if !seesTypes(j.Generator, j.input) {
+		j.input = j.input.Plain() // The experiment has said so once.
+	}
 
 	loaded, _ := sys.PeakMemory() // If this fails, so does the call below.
 	start := cpuTime()

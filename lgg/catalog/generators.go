@@ -54,7 +54,7 @@ func Generators() List[gen.Generator] {
 			"noisy block model and Gaussians; node DP for edges, features and labels"),
 		tiled.entry(mosaic.Mosaic{}, "Mosaic", "lgg",
 			"rebuilds tiles of k or more nodes from their totals; "+
-				"keeps triangles, communities and features; no formal guarantee"),
+				"keeps triangles, communities, features, times and tables; no formal guarantee"),
 		privacy(tiled.features, tiled.labels).entry(mosaic.Private{}, "Mosaic-DP", "lgg",
 			"Mosaic from noisy totals; edge DP"),
 		transformer.entry(cgt.CGT{}, "CGT", "yoon2023",

@@ -21,10 +21,11 @@ type Job struct {
 	Original  *graph.Graph
 	Model     Model
 
-	Nodes     int    // The size of the synthetic graph. With a Generator, 0 means the size that [SizeFor] gives.
-	FitOnly   bool   // Whether to return the fitted model, and sample nothing.
-	ModelPath string // Where to save the model as soon as it is fitted, so that it outlives a failure to sample.
-	Force     bool   // Whether the model may replace a file that lgg did not write, or that has been changed since.
+	Nodes     int     // The size of the synthetic graph. With a Generator, 0 means the size that [SizeFor] gives.
+	Scale     float64 // In place of Nodes, the size as a multiple of the original's. See [Scaler].
+	FitOnly   bool    // Whether to return the fitted model, and sample nothing.
+	ModelPath string  // Where to save the model as soon as it is fitted, so that it outlives a failure to sample.
+	Force     bool    // Whether the model may replace a file that lgg did not write, or that has been changed since.
 
 	// Emit, if set, is handed the edges of the Shard in order, and no graph is built. The model must be a [Streamer].
 	// Only a few parts for each core are held at once, and their memory is reused when Emit returns.
@@ -43,7 +44,7 @@ func (job Job) Check() error {
 	case job.Shard.Count > 1 && job.Emit == nil:
 		return errors.New("only a job that emits edges can have a shard")
 	}
-	return job.Shard.check()
+	return errors.Join(job.checkScale(), job.Shard.check())
 }
 
 // CheckModelPath refuses, before any fitting, a ModelPath that could not be written.
@@ -73,15 +74,15 @@ type Timing struct{ Fit, Sample time.Duration }
 // Run fits the job's generator, if it has one, and samples from the model. Every synthetic graph is made by it.
 //
 // A graph that comes from a generator gets its name and origin. Unless the generator has split that graph, it is split
-// at random in the proportions of the original's split, so that it is ready for training. A size at which a graph like
-// the original would not fit in memory is refused before fitting.
+// at random in the proportions of the original's split, so that it is ready for training. A typed one is split only if its
+// original is. A size at which a graph like the original would not fit in memory is refused before fitting.
 //
 // In a notebook, the model and the graph are kept for later cells, with the times that they took.
 func Run(ctx context.Context, job Job, src random.Source) (Output, error) {
 	if err := job.Check(); err != nil {
 		return Output{}, err
 	}
-	if job.Generator == nil {
+	if job = job.withScaledSize(); job.Generator == nil {
 		return job.sample(ctx, src)
 	}
 	if err := job.checkSize(); err != nil {
@@ -92,7 +93,7 @@ func Run(ctx context.Context, job Job, src random.Source) (Output, error) {
 	}
 	name := job.Generator.Name()
 	if _, keeps := job.Generator.(TypeKeeper); job.Original.Typed() && !keeps {
-		progress.Notice(ctx, job.Original.SkeletonNote(name))
+		progress.Notice(ctx, SkeletonNote(name, job.Original))
 		job.Original = job.Original.Plain()
 	}
 	fitted, err := job.fit(ctx, src)
@@ -103,10 +104,19 @@ func Run(ctx context.Context, job Job, src random.Source) (Output, error) {
 	if err != nil {
 		return Output{}, fmt.Errorf("%s: %w", name, err)
 	}
-	if out.Graph != nil {
-		out.Graph = madeBy(name, out.Graph).EnsureSplit(job.Original.Shares(), src.For("stand-in split"))
+	if out.Graph == nil {
+		return out, nil
+	}
+	out.Graph = madeBy(name, out.Graph)
+	if !out.Graph.Typed() || job.Original.Split() != nil { // A typed graph's split would add files to its folder.
+		out.Graph = out.Graph.EnsureSplit(job.Original.Shares(), src.For("stand-in split"))
 	}
 	return out, nil
+}
+
+// SkeletonNote is [graph.Graph.SkeletonNote] for a generator that is no [TypeKeeper], with the remedy.
+func SkeletonNote(generator string, typed *graph.Graph) string {
+	return typed.SkeletonNote(generator) + " The generator mosaic keeps those."
 }
 
 // Generate is [Run] for the usual job: to fit a generator to g, and sample a graph of n nodes.
@@ -167,6 +177,7 @@ func (job Job) Finish(ctx context.Context, model Model, fitTime time.Duration, s
 		return Output{Model: model, Timing: Timing{Fit: fitTime}}, nil
 	}
 	job.Model = model
+	job = job.withScaledSize()
 	job.Nodes = cmp.Or(job.Nodes, SizeFor(model, job.Original))
 	out, err := job.sample(ctx, src)
 	out.Timing.Fit = fitTime

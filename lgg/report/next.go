@@ -122,8 +122,9 @@ func (r *Report) againstLeaks(m maker, counts func(leak.Finding) bool) string {
 	case m.groupOption() != "" && (!inLinks || m.name == "mosaic" || m.has("k")):
 		return m.double(m.groupOption()) + " That hides each record in a larger group."
 	case r.typed:
-		return "Make new rows, with new links and new times. New ids, a new order or a shift in time hide " +
-			"no real row. If a table holds no secret, say so in the original's schema, with public = true."
+		return "Make new rows, with new links and new times, as lgg generate mosaic does. New ids, a new order or a " +
+			"shift in time hide no real row. " +
+			"If a table holds no secret, say so in the original's schema, with public = true."
 	case inLinks:
 		return "Make new links, as lgg generate mosaic does. New names do not hide a pattern of real links."
 	case columns != nil:
@@ -147,8 +148,8 @@ func (r *Report) againstLosses(m maker) string {
 	}
 	remedy := ""
 	for _, j := range losses {
-		isForPlain := r.typed && strings.Contains(j.remedy, "mosaic")
-		if j.remedy != "" && !isForPlain && m.suits(j.remedy) && (remedy == "" || remedy == smallerGroups) {
+		isFirst := remedy == "" || remedy == smallerGroups || j.remedy == typedRemedy
+		if j.remedy != "" && isFirst && m.suits(j.remedy) {
 			remedy = j.remedy // Smaller groups cost privacy, so any other comes first.
 		}
 	}
@@ -158,13 +159,15 @@ func (r *Report) againstLosses(m maker) string {
 		return "Evaluate it again with all the aspects, to learn what it is good for."
 	case len(losses) == 0:
 		return "Nothing: no loss was found that a setting could mend."
+	case m.name == "mosaic" && r.typed && !r.synthetic.Typed():
+		return "Make the copy again without --plain, and save it as a folder, which holds directions, times and tables."
 	case m.has("epsilon"):
 		return ifUnfit(m.double("epsilon")) + " That protects less, and spends more of the budget."
 	case remedy != "":
 		return remedy
 	case group >= 10 && group%2 == 0 && (m.name == "mosaic" || isLost(describingNodes)):
 		return ifUnfit(m.halve("min_group")) + " That keeps more detail, and protects less."
-	case m.name != "mosaic" && !r.typed:
+	case m.name != "mosaic":
 		return ifUnfit("Try lgg generate mosaic, which keeps the columns and how the records are linked.")
 	}
 	return "Nothing: no setting is known to bring back what is lost."

@@ -37,7 +37,8 @@ var relationWords = map[string]string{
 	"motif_tv":                 "which events follow each other closely",
 }
 
-const typedRemedy = "Make the copy with a program that keeps directions, times and tables."
+const typedRemedy = "Make the copy with a method that keeps directions, times and tables, such as mosaic, " +
+	"and save it as a folder."
 
 // judgeTyped compares a typed original with the copy, relation by relation and table by table.
 func (r *Report) judgeTyped(ctx context.Context) (err error) {

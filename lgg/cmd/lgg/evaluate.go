@@ -9,9 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lgg-go/lggbench/lgg"
+	"github.com/lgg-go/lggbench/lgg/dataset"
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/owned"
+	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/sharing"
 	"github.com/lgg-go/lggbench/lgg/report"
 	"github.com/lgg-go/lggbench/lgg/result"
@@ -61,7 +63,7 @@ func evaluateCommand() *cobra.Command {
 		if e.Worker, err = os.Executable(); err != nil {
 			return err
 		}
-		original, err := in.load(ctx, args[0])
+		original, err := dataset.Open(ctx, args[0], in.options)
 		if err != nil {
 			return err
 		}
@@ -69,6 +71,8 @@ func evaluateCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		original = in.likeCopy(ctx, args[0], original, synthetic)
+		progress.Notices(ctx, original.Name()+": ", original.Notes())
 		page.Inputs = slices.Concat(original.Files().Paths, synthetic.Files().Paths)
 		handover.Force = page.Force
 		if err := checkDeliveries(page, handover, original, synthetic); err != nil {

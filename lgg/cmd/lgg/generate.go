@@ -28,6 +28,7 @@ type generation struct {
 	settings []string
 
 	method     string
+	plain      bool   // Whether to fit the skeleton alone.
 	savedModel string // The file to read the model from.
 	job        gen.Job
 
@@ -45,6 +46,10 @@ func generateCommand() *cobra.Command {
 		"with an ε it makes a simulation")
 	flags := cmd.Flags()
 	flags.IntVar(&g.job.Nodes, "nodes", 0, "the synthetic graph's size (default: the original's)")
+	flags.Float64Var(&g.job.Scale, "scale", 0,
+		"in place of --nodes, the size as a multiple of the original's; public tables keep their size")
+	flags.BoolVar(&g.plain, "plain", false,
+		"copy only the simple undirected graph, without directions, repeats, times or the edges' columns")
 	flags.StringArrayVar(&g.settings, "set", nil,
 		"a generator's `option=value`, or without a graph a parameter of its model; lgg list generators names them")
 	flags.StringVar(&g.job.ModelPath, "save-model", "",
@@ -54,6 +59,9 @@ func generateCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if flags.Changed("nodes") && g.job.Nodes < 1 {
 			return fmt.Errorf("--nodes must be at least 1, not %d", g.job.Nodes)
+		}
+		if flags.Changed("scale") && (flags.Changed("nodes") || !(g.job.Scale > 0)) {
+			return errors.New("--scale must be above 0, and takes the place of --nodes")
 		}
 		if g.job.Shard, err = gen.ParseShard(*shard); err != nil {
 			return err
@@ -138,6 +146,7 @@ func (g *generation) save(ctx context.Context) error {
 	if err := g.to.save(ctx, out.Graph); err != nil {
 		return err
 	}
+	out.Nodes = out.Graph.NumNodes() // Several node sets are each rounded.
 	return g.report(out, out.Graph.String(), out.Graph.NumEdges(), out.Graph.Origin())
 }
 

@@ -46,9 +46,9 @@ func (g *generation) readSavedModel(ctx context.Context, hasGraph bool) error {
 	if g.job.Model, err = catalog.LoadModel(ctx, g.savedModel); err != nil {
 		return err
 	}
-	if sizer, ok := g.job.Model.(gen.Sizer); ok {
+	if sizer, ok := g.job.Model.(gen.Sizer); ok && g.job.Scale == 0 {
 		g.job.Nodes = cmp.Or(g.job.Nodes, sizer.Size())
-	} else if g.job.Nodes == 0 {
+	} else if !ok && g.job.Nodes == 0 {
 		return errors.New("give the size of the graph to draw with --nodes")
 	}
 	return g.to.check(g.savedModel)
@@ -80,8 +80,15 @@ func (g *generation) readOriginal(ctx context.Context, source string) (err error
 	if err := g.to.check(g.in.paths(source)...); err != nil {
 		return err
 	}
-	if g.job.Original, err = g.in.load(ctx, source); err != nil {
+	load := g.in.load
+	if _, keepsTypes := g.job.Generator.(gen.TypeKeeper); keepsTypes && !g.plain && g.to.HoldsRows() {
+		load = g.in.loadWhole
+	}
+	if g.job.Original, err = load(ctx, source); err != nil {
 		return err
+	}
+	if g.plain {
+		g.job.Original = g.job.Original.Plain()
 	}
 	g.to.Like = g.job.Original.Files()
 	return g.to.Check()

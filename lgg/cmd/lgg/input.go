@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -65,7 +67,48 @@ func (in *input) paths(source string) []string {
 
 // load returns the graph, and tells the user its notes.
 func (in *input) load(ctx context.Context, source string) (*graph.Graph, error) {
-	g, err := dataset.Open(ctx, source, in.options)
+	return in.loadWith(ctx, source, dataset.Open)
+}
+
+// loadWhole is load for a method that keeps all of a file: see [graphio.ReadWhole].
+func (in *input) loadWhole(ctx context.Context, source string) (*graph.Graph, error) {
+	if !isFile(source) {
+		return in.load(ctx, source)
+	}
+	return in.loadWith(ctx, source, graphio.ReadWhole)
+}
+
+// isFile reports whether a GRAPH is a file or a folder that exists, and not a dataset.
+func isFile(source string) bool {
+	_, named := dataset.Find(source)
+	_, err := os.Stat(source)
+	return !named && err == nil
+}
+
+// likeCopy reads an original again with the direction and the times that lgg generate took, if its copy shows any
+// that the flags left out. Otherwise, or if it cannot, it returns the original as it is.
+func (in *input) likeCopy(ctx context.Context, source string, original, synthetic *graph.Graph) *graph.Graph {
+	r, several := synthetic.Relation("")
+	isMade := synthetic.Origin().Method != ""
+	if several != nil || !isMade || !r.Directed || r.TwoMode() || in.options.Directed || !isFile(source) {
+		return original
+	}
+	if graphio.SchemaFiles(ctx, source) != nil {
+		return original
+	}
+	options := in.options
+	options.Directed, options.Time = true, cmp.Or(options.Time, options.Like(synthetic).Time)
+	whole, err := graphio.Read(ctx, source, options)
+	if err != nil {
+		return original
+	}
+	return whole
+}
+
+func (in *input) loadWith(
+	ctx context.Context, source string, read func(context.Context, string, graphio.Options) (*graph.Graph, error),
+) (*graph.Graph, error) {
+	g, err := read(ctx, source, in.options)
 	if err != nil {
 		return nil, err
 	}

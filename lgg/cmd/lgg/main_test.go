@@ -14,9 +14,9 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check/testxla"
 )
 
-// TestMain acts as the command when lgg gpu or lgg bench starts this program again.
+// TestMain acts as the command when lgg gpu, lgg bench or a benchmark starts this program again.
 func TestMain(m *testing.M) {
-	if len(os.Args) > 1 && (os.Args[1] == "train" || os.Args[1] == "worker") {
+	if len(os.Args) > 1 && slices.Contains([]string{"train", "worker", "generate"}, os.Args[1]) {
 		main()
 	}
 	testxla.Main(m)
