@@ -92,20 +92,20 @@ func (c *column) step() float64 {
 	return float64(units[0]) / microsecondsPerDay
 }
 
-// linearCandidate returns the weighted sum of up to 12 other columns that gives c in 200 rows, if there is one. It is
-// exact or, if c has many values, exact but for c's rounding.
-func linearCandidate(c *column, columns []*column) (Rule, bool) {
+// linearCandidates returns the weighted sums of up to 12 other columns that give c in 200 rows: one that is exact and,
+// if c has many values, one that is exact but for c's rounding.
+func linearCandidates(c *column, columns []*column) (rules []Rule) {
 	if !c.isOperand() || c.given {
-		return Rule{}, false
+		return nil
 	}
 	operands, rows := completeRows(c, columns)
 	y := centered(c, rows)
 	size := floats.Norm(y, 2)
 	if len(rows) < 30 || size == 0 || math.IsInf(size, 0) {
-		return Rule{}, false
+		return nil
 	}
 	halves := []float64{0}
-	if values, _ := c.distinct(); len(values) >= 30 && size > 5*c.step()*math.Sqrt(float64(len(rows))) {
+	if values, _ := c.distinct(); len(values) >= 30 && c.step() > 0 && size > 5*c.step()*math.Sqrt(float64(len(rows))) {
 		halves = append(halves, 0.51*c.step())
 	}
 	for _, half := range halves {
@@ -115,10 +115,10 @@ func linearCandidate(c *column, columns []*column) (Rule, bool) {
 			continue
 		}
 		if r, found := simplest(c, chosen, weights, half); found {
-			return r, true
+			rules = append(rules, r)
 		}
 	}
-	return Rule{}, false
+	return rules
 }
 
 // completeRows returns up to 200 rows that have c and the most other numbers, and the columns that all of them have.

@@ -26,8 +26,10 @@ func candidates(columns []*column) iter.Seq[Rule] {
 			}
 		}
 		for _, c := range columns { // Last, so that a plain sum is known as one.
-			if r, found := linearCandidate(c, columns); found && !yield(r) {
-				return
+			for _, r := range linearCandidates(c, columns) {
+				if !yield(r) {
+					return
+				}
 			}
 		}
 	}

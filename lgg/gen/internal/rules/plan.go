@@ -4,6 +4,7 @@ package rules
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -15,8 +16,8 @@ import (
 // needs gives for each column those that are settled before it. It has no circle.
 type needs map[string][]string
 
-// add reports whether a column can come after some others, and if so records that it does.
-func (n needs) add(later string, earlier ...string) bool {
+// allows reports whether a column can come after some others.
+func (n needs) allows(later string, earlier []string) bool {
 	seen := map[string]bool{}
 	var leadsBack func(name string) bool
 	leadsBack = func(name string) bool {
@@ -24,11 +25,14 @@ func (n needs) add(later string, earlier ...string) bool {
 		seen[name] = true
 		return name == later || !wasSeen && slices.ContainsFunc(n[name], leadsBack)
 	}
-	if slices.ContainsFunc(earlier, leadsBack) {
-		return false
+	return !slices.ContainsFunc(earlier, leadsBack)
+}
+
+// add puts a column after some others, if it can come there.
+func (n needs) add(later string, earlier ...string) {
+	if n.allows(later, earlier) {
+		n[later] = append(n[later], earlier...)
 	}
-	n[later] = append(n[later], earlier...)
-	return true
 }
 
 // sequence returns some columns, each after those that it needs.
@@ -82,17 +86,9 @@ func (f fitter) plan(m *Model) {
 		if a.Kind == rule.Fixed && b.Kind == rule.Fixed && f.rank(a) == f.rank(b) { // The coarsest key knows most.
 			return cmp.Or(b.Rows-a.Rows, len(a.Values)+len(a.Bands)-len(b.Values)-len(b.Bands))
 		}
-		return f.rank(a) - f.rank(b)
+		return cmp.Or(f.rank(a)-f.rank(b), len(a.Others)-len(b.Others))
 	})
-	before, defined := needs{}, map[string]bool{}
-	for i, r := range m.Rules {
-		for _, solved := range f.solutions(r) {
-			if f.column(solved.Column).free && !defined[solved.Column] && before.add(solved.Column, solved.Others...) {
-				m.Rules[i], defined[solved.Column] = f.asDefinition(solved), true
-				break
-			}
-		}
-	}
+	before, defined := f.chooseDefinitions(m.Rules)
 	m.Rules = slices.DeleteFunc(m.Rules, func(r kept) bool { return f.isIdle(r, defined) })
 	for _, r := range m.Rules {
 		if !r.Defines && r.Kind != rule.Order {
@@ -102,7 +98,7 @@ func (f fitter) plan(m *Model) {
 	for _, r := range m.Rules {
 		if r.Kind == rule.Order { // An end follows its start, and a part its whole, unless it is computed.
 			later, earlier := r.Column, r.Others[0]
-			if defined[later] || r.OfDates && !defined[earlier] {
+			if defined[later] != "" || r.OfDates && defined[earlier] == "" {
 				later, earlier = earlier, later
 			}
 			before.add(later, earlier)
@@ -116,13 +112,49 @@ func (f fitter) plan(m *Model) {
 	m.Rules = append(m.Rules, f.limits(m)...)
 }
 
-// isIdle reports whether a rule that defines nothing has nothing to test either, or says what a definition does.
-func (f fitter) isIdle(r kept, defined map[string]bool) bool {
-	switch {
+// chooseDefinitions lets each rule in turn compute a column, if one is left to it. It returns what each column then
+// needs, and the kind of rule that computes it. A rounded sum gives way to an exact one that it would leave no column.
+func (f fitter) chooseDefinitions(rules []kept) (before needs, defined map[string]rule.Kind) {
+	before, defined = needs{}, map[string]rule.Kind{}
+	solutions := make([][]kept, len(rules))
+	for i, r := range rules {
+		solutions[i] = f.solutions(r)
+	}
+	choose := func(i int, n needs, taken string) int {
+		return slices.IndexFunc(solutions[i], func(r kept) bool {
+			return f.column(r.Column).free && defined[r.Column] == "" && r.Column != taken && n.allows(r.Column, r.Others)
+		})
+	}
+	for i, r := range rules {
+		best := choose(i, before, "")
+		if best >= 0 && r.Kind == rule.Linear && !r.Exact {
+			after := maps.Clone(before)
+			after[r.Column] = r.Others
+			for j := i + 1; j < len(rules); j++ {
+				isExact := rules[j].Kind == rule.Linear && rules[j].Exact
+				if isExact && choose(j, before, "") >= 0 && choose(j, after, r.Column) < 0 {
+					best = -1
+				}
+			}
+		}
+		if best >= 0 {
+			rules[i] = f.asDefinition(solutions[i][best])
+			defined[rules[i].Column] = r.Kind
+			before.add(rules[i].Column, rules[i].Others...)
+		}
+	}
+	return before, defined
+}
+
+// isIdle reports whether a rule that defines nothing has nothing to test either, or says what a formula does.
+func (f fitter) isIdle(r kept, defined map[string]rule.Kind) bool {
+	switch by := defined[r.Column]; {
 	case r.Defines:
 		return false
+	case r.Kind == rule.Fixed && !f.column(r.Column).own:
+		return len(r.Values) == 0 || defined[r.Others[0]] != ""
 	case r.Kind == rule.Fixed:
-		return len(r.Values)+len(r.Bands) == 0 || !f.column(r.Column).own && defined[r.Others[0]]
+		return len(r.Values)+len(r.Bands) == 0 || by != "" && by != rule.Fixed && by != rule.Constant
 	}
 	return r.Kind == rule.Constant || r.Kind == rule.Numbered
 }
