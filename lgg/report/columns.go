@@ -154,6 +154,9 @@ func (r *Report) judgeTheRest(t fidelity.Tables, flaws []flaw) {
 		keep("the rules between columns",
 			"Every rule between columns that was found, such as that "+rules[0].String()+".")
 	}
+	for _, reason := range t.Unchecked {
+		r.Untested = append(r.Untested, capitalized(reason)+".")
+	}
 	if t.Paired == fidelity.PairedColumns {
 		r.Untested = append(r.Untested,
 			fmt.Sprintf("How any column after the first %d goes with the others.", fidelity.PairedColumns))

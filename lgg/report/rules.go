@@ -18,7 +18,7 @@ func rulesBetweenColumns(t fidelity.Tables) []rule.Rule {
 func flawsOfRules(breaches []fidelity.Breach) (flaws []flaw) {
 	told := map[string]bool{}
 	for _, b := range breaches {
-		set := fmt.Sprintf("%q", slices.Sorted(slices.Values(b.Rule.Columns())))
+		set := fmt.Sprintf("%q%q", slices.Sorted(slices.Values(b.Rule.Columns())), b.Rule.Group)
 		if b.Rule.OfOneColumn() || told[set] {
 			continue
 		}
@@ -28,7 +28,14 @@ func flawsOfRules(breaches []fidelity.Breach) (flaws []flaw) {
 		f.topic = "a rule between " + quotedNames(f.columns)
 		f.sentence = fmt.Sprintf("In every real row, %s. The copy breaks that rule in %s.",
 			b.Rule, prose.Count(b.Broken, "row"))
-		if b.Rule.Kind == rule.Order {
+		switch {
+		case b.Rule.Group != "":
+			f.topic = "a rule of " + quotedNames(f.columns) + " for each " + prose.Quote(b.Rule.Group)
+			f.sentence = strings.Replace(f.sentence, "every real row", "the original", 1)
+		case b.Rule.Declared != "":
+			f.sentence = fmt.Sprintf("The schema declares %s. The copy breaks that rule in %s.",
+				prose.Quote(b.Rule.Declared), prose.Count(b.Broken, "row"))
+		case b.Rule.Kind == rule.Order:
 			f.remedy = orderRemedy(breaches)
 		}
 		flaws = append(flaws, f)

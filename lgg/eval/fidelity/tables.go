@@ -3,10 +3,12 @@ package fidelity
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/result"
 	"github.com/lgg-go/lggbench/lgg/table"
 	"github.com/lgg-go/lggbench/lgg/table/rule"
@@ -22,6 +24,7 @@ type Tables struct {
 	WorstPair Pair         `json:"-"` // That whose correlations differ most, kept or not. It is zero if there is no pair.
 	Rules     []rule.Rule  `json:"-"`
 	Breaches  []Breach     `json:"-"` // Those that are lost first, and then the most broken.
+	Unchecked []string     `json:"-"` // The declared rules that cannot be read or do not hold, each with the reason.
 	Aligned   table.Table  `json:"-"` // The synthetic columns that were matched, under the original's names.
 }
 
@@ -34,15 +37,22 @@ type Breach struct {
 
 // CompareTables compares the node tables of two graphs: each column, each pair, and the rules that [rule.Find] finds
 // in the original. It allows for chance over all of them together, and depends on no seed.
-func CompareTables(ctx context.Context, original, synthetic *graph.Graph) (t Tables, err error) {
+func CompareTables(ctx context.Context, original, synthetic *graph.Graph) (Tables, error) {
+	return compareTables(ctx, original, synthetic, [2]rule.Search{}, nil)
+}
+
+// compareTables also takes the groups of each table's rows, and the rules that the original declares.
+func compareTables(
+	ctx context.Context, original, synthetic *graph.Graph, searches [2]rule.Search, declared []string,
+) (t Tables, err error) {
 	original, t.PairError = withComparableClasses(original, synthetic), noPairs
 	if t.Columns, t.Aligned, err = compareColumns(ctx, original, synthetic); err != nil {
 		return t, err
 	}
-	var sound, replaced []string
+	var sound []string
 	for _, c := range t.Columns {
 		if c.Replaceable() {
-			replaced = append(replaced, c.Name)
+			searches[0].Replaced = append(searches[0].Replaced, c.Name)
 		} else if c.Fault == "" {
 			sound = append(sound, c.Name)
 		}
@@ -57,16 +67,34 @@ func CompareTables(ctx context.Context, original, synthetic *graph.Graph) (t Tab
 		return t, err
 	}
 	t.Pairs, t.PairError, t.WorstPair = notKept(pairs), meanError(pairs), worstPair(pairs)
-	if t.Rules, err = rule.Find(ctx, original.Table(), replaced...); err != nil {
+	found, err := searches[0].Find(ctx, original.Table())
+	if err != nil {
 		return t, err
 	}
-	t.Rules = slices.DeleteFunc(t.Rules, func(r rule.Rule) bool {
+	t.Rules, t.Unchecked = heldRules(declared, original.Table())
+	t.Rules = slices.DeleteFunc(append(t.Rules, found...), func(r rule.Rule) bool {
 		return slices.ContainsFunc(r.Columns(), func(name string) bool {
 			return !slices.Contains(t.Aligned.Names(), name)
 		})
 	})
-	t.Breaches = judgeBreaches(rule.Check(t.Aligned, t.Rules))
+	t.Breaches = judgeBreaches(searches[1].Check(t.Aligned, t.Rules))
 	return t, nil
+}
+
+// heldRules returns the declared rules that hold in every row of a table, and says why each of the others is left out.
+func heldRules(declared []string, t table.Table) (held []rule.Rule, unchecked []string) {
+	for _, text := range declared {
+		rules, err := rule.Parse(text, t)
+		if err != nil {
+			unchecked = append(unchecked, err.Error())
+		} else if breaches := rule.Check(t, rules); breaches != nil {
+			unchecked = append(unchecked, fmt.Sprintf("the rule %s, which the original breaks in %s",
+				prose.Quote(text), prose.Count(breaches[0].Broken, "row")))
+		} else {
+			held = append(held, rules...)
+		}
+	}
+	return held, unchecked
 }
 
 func judgeBreaches(found []rule.Breach) (breaches []Breach) {

@@ -12,6 +12,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/result"
 	"github.com/lgg-go/lggbench/lgg/table"
+	"github.com/lgg-go/lggbench/lgg/table/rule"
 )
 
 // A TypedTable compares one node set or edge list of a typed graph with the synthetic one that stands for it.
@@ -90,7 +91,8 @@ func (p typedPair) compare(ctx context.Context, i int) (t TypedTable, err error)
 	}
 	other := p.Tables[1][p.Partners[i]]
 	t.Graphs = [2]*graph.Graph{own.Rows, other.Rows}
-	if t.Tables, err = CompareTables(ctx, own.Rows, other.Rows); err != nil {
+	searches := p.groupsOf([2]records.Table{own, other})
+	if t.Tables, err = compareTables(ctx, own.Rows, other.Rows, searches, own.Rules); err != nil {
 		return t, err
 	}
 	if own.OfEdges {
@@ -111,6 +113,18 @@ func (p typedPair) compare(ctx context.Context, i int) (t TypedTable, err error)
 	}
 	t.Detection, err = detection(ctx, near)
 	return t, err
+}
+
+// groupsOf puts together the rows of each table that point at one node, under the name of the original's end.
+func (p typedPair) groupsOf(both [2]records.Table) (searches [2]rule.Search) {
+	for k := 0; k < len(both[0].Ends) && both[0].Directed; k++ {
+		ends, _, found := p.endsOf(both, k)
+		for side := 0; side < len(ends) && found; side++ {
+			group := rule.Group{Name: ends[0].Name, Of: ends[side].Nodes, Count: int(slices.Max(ends[side].Nodes)) + 1}
+			searches[side].Groups = append(searches[side].Groups, group)
+		}
+	}
+	return searches
 }
 
 // allowForDependence leaves it unsure whether a spread is lost that is within twice its margin. The tests take rows

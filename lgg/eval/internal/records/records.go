@@ -18,6 +18,7 @@ type Table struct {
 	Ends     []End        // A relation's two ends, or a node set's links.
 	Clock    graph.Clock
 	Public   bool
+	Rules    []string // Those that are declared.
 }
 
 // An End is a column that points at a node set.
@@ -58,6 +59,7 @@ func Of(g *graph.Graph) (tables []Table) {
 	sets, rows := g.Places()
 	for _, s := range g.NodeSets() {
 		t := Table{Name: s.Name, Directed: true, Rows: g.Plain(), Nodes: s.Nodes, Clock: s.Clock, Public: s.Public}
+		t.Rules = s.Rules
 		if len(g.NodeSets()) > 1 {
 			t.Rows = graphOfSet(g, s, sets, rows)
 		}
@@ -122,7 +124,8 @@ func ofRelation(r graph.Relation) Table {
 	}
 	return Table{
 		Name: r.Name, OfEdges: true, Directed: r.Directed, Ends: []End{from, to}, Clock: r.Clock, Public: r.Public,
-		Rows: Graph(values, len(edges)).WithName(r.Name),
+		Rules: r.Rules,
+		Rows:  Graph(values, len(edges)).WithName(r.Name),
 	}
 }
 

@@ -172,3 +172,21 @@ func TestOnlyAModelThatNeedsItIsOfVersion2(t *testing.T) {
 		check.Equal(t, format, check.Must(columns.Options{}.Fit(t.Context(), g, none)).Version(), want)
 	}
 }
+
+// A model of version 1 to 3 listed for each column those that it is not below.
+func TestAnEarlierModelKeepsItsOrders(t *testing.T) {
+	var model columns.Model
+	curve := func(name, more string) string {
+		return `{"name": "` + name + `", "kind": "integer", "use": "number", "groups": [0, 0], ` + more +
+			`"curve": {"shares": [0, 1], "values": [0, 1000], "step": 1}}`
+	}
+	saved := `{"class_groups": [0], "sequence": [2, 1, 0], "columns": [` + curve("c", `"not_below": [1], `) + ", " +
+		curve("b", `"not_below": [2], "missing": 0.3, `) + ", " + curve("a", "") + "]}"
+	check.OK(t, json.Unmarshal([]byte(saved), &model))
+	check.OK(t, model.Check())
+	made := check.Must(model.Assign(t.Context(), testgraph.Planted(300, 1), none, random.Seed(1))).Table().Columns
+	for v := range 300 {
+		c, b, a := made[0].Floats()[v], made[1].Floats()[v], made[2].Floats()[v]
+		check.Equal(t, fmt.Sprint(a, b, c, " are out of order"), a > b || b > c || a > c, false)
+	}
+}

@@ -20,20 +20,20 @@ func (e *enforcer) repair(ctx context.Context) []int {
 	for _, k := range e.checks {
 		sources[k] = sourcesOf(k.columns, nil)
 	}
-	budget := 100_000 + 2*e.rows // Of tries, since some rows may have no remedy.
-	rows = mend(rows, 64, func(_, row int) bool {
-		i := slices.IndexFunc(e.checks, func(k *check) bool { return !k.holds(row) })
-		if budget--; i < 0 || budget < 0 || ctx.Err() != nil {
-			return i < 0
-		}
-		from := sources[e.checks[i]]
-		return e.trade(row, from[e.rng.IntN(len(from)):][:1])
-	})
-	budget = 100_000 + e.rows
-	return mend(rows, 64, func(_, row int) bool {
-		budget--
-		return allHold(e.checks, row) || budget >= 0 && ctx.Err() == nil && e.trade(row, e.sequence)
-	})
+	oneSource := func(k *check) []*column { return sources[k][e.rng.IntN(len(sources[k])):][:1] }
+	everything := func(*check) []*column { return e.sequence }
+	for _, way := range []struct {
+		columns func(broken *check) []*column
+		mutual  bool
+	}{{oneSource, true}, {oneSource, false}, {everything, false}} {
+		budget := 100_000 + e.rows // Of tries, since some rows may have no remedy.
+		rows = mend(rows, 64, func(_, row int) bool {
+			i := slices.IndexFunc(e.checks, func(k *check) bool { return !k.holds(row) })
+			budget--
+			return i < 0 || budget >= 0 && ctx.Err() == nil && e.trade(row, way.columns(e.checks[i]), way.mutual)
+		})
+	}
+	return rows
 }
 
 // sourcesOf adds the columns that may change among some, and among those that they are computed from.
@@ -50,44 +50,50 @@ func sourcesOf(columns, sources []*column) []*column {
 }
 
 // trade gives a row some values of a random other, if it then breaks less, and reports whether it breaks nothing. The
-// other takes the old values in return, if it then breaks no more.
-func (e *enforcer) trade(row int, columns []*column) bool {
+// other takes the old values in return, if it then breaks no more. If it does not, a mutual trade is undone.
+func (e *enforcer) trade(row int, columns []*column, mutual bool) bool {
 	other := e.rng.IntN(e.rows)
-	var own, theirs []float64
-	for _, c := range columns {
-		own, theirs = append(own, c.x[row]), append(theirs, c.x[other])
-	}
-	if other == row || !e.try(row, columns, theirs, 0) {
+	own, theirs := valuesAt(e.sequence, row), valuesAt(e.sequence, other)
+	if other == row || !e.try(row, own, columns, theirs, 0) {
 		return false
 	}
-	e.try(other, columns, own, 1)
+	if !e.try(other, theirs, columns, own, 1) && mutual {
+		e.restore(row, own)
+	}
 	return allHold(e.checks, row)
 }
 
-// try sets some values of a row and computes the rest again. It reports whether the weight of the rules that the row
-// breaks has risen by less than the allowance, and otherwise undoes all.
-func (e *enforcer) try(row int, columns []*column, values []float64, allowance int) bool {
-	before, saved := e.faults(row), make([]float64, len(e.sequence))
-	for i, c := range e.sequence {
-		saved[i] = c.x[row]
-	}
+func valuesAt(columns []*column, row int) []float64 {
+	values := make([]float64, len(columns))
 	for i, c := range columns {
-		if !c.Names {
-			c.x[row] = values[i]
-		}
+		values[i] = c.x[row]
 	}
-	for _, c := range e.sequence {
+	return values
+}
+
+func (e *enforcer) restore(row int, values []float64) {
+	for i, c := range e.sequence {
+		c.x[row] = values[i]
+	}
+}
+
+// try gives a row another's values in some columns, and computes the rest again. It reports whether the weight of the
+// rules that the row breaks has risen by less than the allowance, and otherwise restores its own.
+func (e *enforcer) try(row int, own []float64, columns []*column, offered []float64, allowance int) bool {
+	before := e.faults(row)
+	for i, c := range e.sequence {
+		if !c.Names && slices.Contains(columns, c) {
+			c.x[row] = offered[i]
+		}
 		if c.definition != nil {
 			c.definition.define(row)
 		}
 	}
-	if e.faults(row)-before < allowance {
-		return true
+	if e.faults(row)-before >= allowance {
+		e.restore(row, own)
+		return false
 	}
-	for i, c := range e.sequence {
-		c.x[row] = saved[i]
-	}
-	return false
+	return true
 }
 
 func (e *enforcer) faults(row int) (weight int) {
