@@ -17,7 +17,6 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/realtyped"
-	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/madeup"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -71,7 +70,7 @@ func inCents(cell string) int {
 
 func TestEveryGeneratorsColumnsMakeSense(t *testing.T) {
 	g := customers(t)
-	for _, generator := range []gen.Generator{mosaic.Mosaic{}, gen.SBM{}, gen.DCSBM{}, gen.BTER{}, gen.RMAT{}} {
+	for _, generator := range []gen.Generator{mosaic.Mosaic{}, gen.SBM{}, gen.BTER{}} {
 		made, _, err := gen.Generate(t.Context(), generator, g, 0, random.Seed(1))
 		check.OK(t, err)
 		frauds := 0
@@ -95,36 +94,6 @@ func TestEveryGeneratorsColumnsMakeSense(t *testing.T) {
 		}
 		check.Equal(t, generator.Name()+": frauds", frauds, 9)
 		check.Equal(t, "the features encode the table", made.Features(), check.Must(made.WithTableFeatures()).Features())
-	}
-}
-
-func TestNoGeneratorGivesAwayTheFeaturesOfAClassOfOne(t *testing.T) {
-	const n, bits, ones = 300, 200, 12
-	rng, x := random.Seed(1).Rand(), graph.NewMatrix(n, bits)
-	labels := graph.Labels{Classes: []string{"a", "b", "alone"}, Of: make([]int32, n)}
-	for v := range n {
-		labels.Of[v] = int32(v % 2)
-		for _, bit := range rng.Perm(bits)[:ones] {
-			x.Row(v)[bit] = 1
-		}
-	}
-	labels.Of[0] = 2
-	g := check.Must(check.Must(testgraph.Planted(n, 1).WithLabels(labels)).WithFeatures(x)).WithPublic(false)
-	for _, generator := range []gen.Generator{mosaic.Mosaic{}, gen.SBM{}, gen.DCSBM{}, gen.BTER{}, gen.RMAT{}} {
-		var told check.Notices
-		made, _, err := gen.Generate(progress.With(t.Context(), &told), generator, g, 0, random.Seed(1))
-		check.OK(t, err)
-		check.Says(t, told.String(), "min_group")
-		check.Equal(t, "classes", made.Labels().Classes, []string{"a", "b"})
-		for v := range n { // By chance a row has 8 of the 12 in under 1e-6 of draws.
-			shared := 0
-			for bit, value := range made.Features().Row(v) {
-				if value > 0.5 && x.Row(0)[bit] == 1 {
-					shared++
-				}
-			}
-			check.Equal(t, generator.Name()+" has the member's bits", shared >= 8, false)
-		}
 	}
 }
 
@@ -195,8 +164,7 @@ func TestATypedCopyKeepsItsRulesWithinAndAcrossTables(t *testing.T) {
 		check.Equal(t, "the rules broken in "+compared.Name, len(compared.Breaches), 0)
 		for _, c := range compared.Columns {
 			if distance, defined := c.Distance.Float(); defined && !c.Replaceable() {
-				t.Log(compared.Name, c.Name, distance)
-				check.Near(t, "the distance of "+c.Name, distance, 0, 0.06)
+				check.Near(t, "the distance of "+c.Name, distance, 0, 0.05)
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -86,7 +87,7 @@ func (f fitter) plan(m *Model) {
 		if a.Kind == rule.Fixed && b.Kind == rule.Fixed && f.rank(a) == f.rank(b) { // The coarsest key knows most.
 			return cmp.Or(b.Rows-a.Rows, len(a.Values)+len(a.Bands)-len(b.Values)-len(b.Bands))
 		}
-		return cmp.Or(f.rank(a)-f.rank(b), len(a.Others)-len(b.Others))
+		return cmp.Or(f.rank(a)-f.rank(b), a.digits()-b.digits())
 	})
 	before, defined := f.chooseDefinitions(m.Rules)
 	m.Rules = slices.DeleteFunc(m.Rules, func(r kept) bool { return f.isIdle(r, defined) })
@@ -110,6 +111,14 @@ func (f fitter) plan(m *Model) {
 	})
 	m.Sequence = before.sequence(names)
 	m.Rules = append(m.Rules, f.limits(m)...)
+}
+
+// digits counts those of the rule's weights. A total of 1.2 times a price is likelier the law than a tax of a sixth.
+func (r kept) digits() (digits int) {
+	for _, weight := range r.Weights {
+		digits += len(strconv.FormatFloat(math.Abs(weight), 'e', -1, 64))
+	}
+	return digits
 }
 
 // chooseDefinitions lets each rule in turn compute a column, if one is left to it. It returns what each column then
