@@ -19,6 +19,7 @@ type flatGraph struct {
 	rowOf    []int32                 // Each node's row in its set.
 	isNamed  []bool                  // Whether some row of a relation names the node as an end.
 	declares bool                    // Some table lists nodes that no file did.
+	unnamed  int                     // The nodes that are in no table.
 }
 
 // A flatTable has the columns to write, which are nil for a set that needs no file, and their description.
@@ -170,6 +171,7 @@ func (f *flatGraph) nodeTable(s graph.NodeSet) *flatTable {
 }
 
 // rowsToList leaves out the nodes that only links name, unless one of them would then be lost, or lose something.
+// A synthetic one that nothing names is lost, since the original's table had no blank row.
 func (f *flatGraph) rowsToList(s graph.NodeSet, links []graph.Relation) []int {
 	rows := table.AllRows(len(s.Nodes))
 	if s.Unlisted == nil {
@@ -178,7 +180,7 @@ func (f *flatGraph) rowsToList(s graph.NodeSet, links []graph.Relation) []int {
 	hasMore := func(row int) bool {
 		v := int(s.Nodes[row])
 		hasValue := func(c table.Column) bool { return c.Name != s.Table.ID && c.Has(row) }
-		return s.Unlisted[row] && (!f.isNamed[v] || f.Label(v) != graph.Unlabeled ||
+		return s.Unlisted[row] && (!f.isNamed[v] && !f.imitates() || f.Label(v) != graph.Unlabeled ||
 			f.Split() != nil && f.Split()[v] != graph.Unused || slices.ContainsFunc(s.Table.Columns, hasValue) ||
 			hasOwnFeatures(f.Graph, s) && nonzero(s.Features.Row(row)) != nil)
 	}
@@ -189,7 +191,13 @@ func (f *flatGraph) rowsToList(s graph.NodeSet, links []graph.Relation) []int {
 		f.declares = true
 		return rows
 	}
+	f.unnamed += len(filter(rows, func(row int) bool { return s.Unlisted[row] && !f.isNamed[s.Nodes[row]] }))
 	return filter(rows, func(row int) bool { return !s.Unlisted[row] })
+}
+
+// imitates reports whether the graph is synthetic, and is to have its original's files.
+func (f *flatGraph) imitates() bool {
+	return f.Origin().Method != "" && !f.Origin().Released() && !f.Origin().Simulated()
 }
 
 func hasOwnFeatures(g *graph.Graph, s graph.NodeSet) bool {

@@ -195,3 +195,15 @@ func TestASavedIndexStaysAnIdentifierBesideIncompleteRows(t *testing.T) {
 		r.Table.Columns[0].Identifier, r.Incomplete.Table.Columns[0].Identifier, r.Table.Columns[1].Identifier,
 	}, []bool{true, true, false})
 }
+
+func TestACopyListsNoNodeThatOnlyLinksNamed(t *testing.T) {
+	g := files{"pay.csv": "a,b\n1,7\n2,8\n", "people.csv": "id,age\n1,30\n2,40\n", "graph.toml": `
+		tables.people = { file = "people.csv", id = "id" }
+		tables.pay = { file = "pay.csv", links = { a = "people", b = "people" } }`}.graph(t, ".", graphio.Options{})
+	folder := filepath.Join(t.TempDir(), "copy")
+	notes := check.Must(graphio.Write(t.Context(), folder, withRows(g, []int{0, 0})))
+	got := filesIn(folder)
+	check.Equal(t, "files", []string{got["people.csv"], got["pay.csv"]},
+		[]string{"id,age\n1,30\n2,40\n", "a,b\n1,7\n1,7\n"})
+	check.Says(t, strings.Join(notes, " "), "Left out 1 node")
+}

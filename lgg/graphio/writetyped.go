@@ -43,12 +43,15 @@ func (d Destination) typedFiles(ctx context.Context, g *graph.Graph, format stri
 		w.addTable(f, t)
 		w.addArrays(t)
 	}
+	if f.unnamed > 0 {
+		w.notes = append(w.notes, "Left out "+prose.Count(f.unnamed, "node")+" with no row, which no link names.")
+	}
 	s := f.schema()
 	if err := s.Check(); err != nil {
 		return nil, nil, fmt.Errorf("no schema can describe the graph: %w", err)
 	}
 	marker := schema{
-		Version: typedVersion, Nodes: int64(g.NumNodes()), Origin: g.Origin(),
+		Version: typedVersion, Nodes: int64(g.NumNodes() - f.unnamed), Origin: g.Origin(),
 		NodesFrom: cmp.Or(string(s.NodesFrom), nodesFromList),
 	}
 	w.files = append(w.files, lineOutput(ctx, d.join(schemafile.Name), strings.TrimSuffix(s.String(), "\n")),
