@@ -93,7 +93,7 @@ func (c *column) step() float64 {
 }
 
 // linearCandidates returns the weighted sums of up to 12 other columns that give c in 200 rows: one that is exact and,
-// if c has many values, one that is exact but for c's rounding.
+// if c has many values, those that are exact but for c's rounding.
 func linearCandidates(c *column, columns []*column) (rules []Rule) {
 	if !c.isOperand() || c.given {
 		return nil
@@ -104,19 +104,26 @@ func linearCandidates(c *column, columns []*column) (rules []Rule) {
 	if len(rows) < 30 || size == 0 || math.IsInf(size, 0) {
 		return nil
 	}
-	halves := []float64{0}
-	if values, _ := c.distinct(); len(values) >= 30 && c.step() > 0 && size > 5*c.step()*math.Sqrt(float64(len(rows))) {
-		halves = append(halves, 0.51*c.step())
-	}
-	for _, half := range halves {
+	try := func(among []*column, half float64) {
 		tolerance := 1e-10*size + 0.7*half*math.Sqrt(float64(len(rows)))
-		chosen, weights := prune(y, selectForward(y, operands, rows, tolerance), rows, tolerance)
+		chosen, weights := prune(y, selectForward(y, among, rows, tolerance), rows, tolerance)
 		if chosen == nil || c.isFlag() && !slices.ContainsFunc(chosen, func(a *column) bool { return !a.isFlag() }) {
-			continue
+			return
 		}
 		if r, found := simplest(c, chosen, weights, half); found {
 			rules = append(rules, r)
 		}
+	}
+	try(operands, 0)
+	step, exact := c.step(), len(rules)
+	if values, _ := c.distinct(); len(values) < 30 || step == 0 || size < 5*step*math.Sqrt(float64(len(rows))) {
+		return rules
+	}
+	for i := range operands { // A tax may be a rate of the price, and another of the total.
+		try(operands[i:i+1], 0.51*step)
+	}
+	if len(rules) == exact {
+		try(operands, 0.51*step)
 	}
 	return rules
 }

@@ -48,7 +48,7 @@ type finder struct {
 	needed float64
 
 	rules     []Rule
-	equations map[string]bool // The sets of columns that are in one.
+	equations map[string]bool // The sets of columns that are in one, unless it is rounded.
 	computed  map[string]bool // The columns that a formula gives.
 }
 
@@ -120,7 +120,7 @@ func (r Rule) columnSet() string { return fmt.Sprintf("%q", slices.Sorted(slices
 
 func (f *finder) add(r Rule) {
 	f.rules = append(f.rules, r)
-	if r.isEquation() {
+	if r.isEquation() && (r.Kind != Linear || r.Rounding[0] == 0) {
 		f.equations[r.columnSet()] = true
 	}
 	if r.isEquation() || r.Kind == Product || r.Kind == OfTime {
