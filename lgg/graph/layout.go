@@ -15,6 +15,8 @@ type Layout struct {
 	Unlabeled string `json:"unlabeled,omitempty"`
 	// Arrays names the NumPy files with a node set's "features", "labels", "train", "validation" and "test".
 	Arrays map[string]string `json:"arrays,omitempty"`
+	// Sparse lists those of them that hold one of SciPy's matrices, or numbers of rows in place of a mask.
+	Sparse []string `json:"sparse,omitempty"`
 }
 
 // A LayoutPart is one of a table's several files.

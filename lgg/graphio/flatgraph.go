@@ -49,6 +49,9 @@ func flattenTyped(g *graph.Graph) *flatGraph {
 	}
 	for _, s := range g.NodeSets() {
 		f.ids[s.Name] = idColumn(len(s.Nodes), g.LocalIDs(s))
+		if f.imitates() && s.Layout.Arrays != nil && s.Layout.Columns == nil && s.Table.Columns == nil {
+			f.ids[s.Name] = placesOf(s)
+		}
 	}
 	var names []string
 	for _, s := range g.NodeSets() {
@@ -65,6 +68,16 @@ func flattenTyped(g *graph.Graph) *flatGraph {
 		f.tables, names = append(f.tables, t), append(names, t.Name)
 	}
 	return f
+}
+
+// placesOf returns the ids of a set that only arrays list: each node's row there, and higher numbers for the unlisted.
+func placesOf(s graph.NodeSet) table.Column {
+	places, next := idColumn(len(s.Nodes), nil), map[bool]int64{true: int64(s.Listed())}
+	for row, unlisted := range s.Unlisted {
+		places.Integers[row] = next[unlisted]
+		next[unlisted]++
+	}
+	return places
 }
 
 func (f *flatGraph) name(v int32) {

@@ -23,25 +23,14 @@ var maskNames = []string{"train_masks", "val_masks", "test_masks"}
 // writeNPZ writes the layout of Platonov et al.'s heterophilous graphs: edges, node_features, node_labels and
 // masks. It adds edge_weights, node_ids, class_names, the schema, and for the i-th column of the node
 // table column_i and perhaps column_i_missing.
-func writeNPZ(w *bufio.Writer, g *graph.Graph) (err error) {
-	archive := zip.NewWriter(w)
-	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
-		return flate.NewWriter(w, flate.BestSpeed)
-	})
-	add := func(name, dtype string, data any, shape ...int) { // It does nothing after an error.
-		var member io.Writer
-		if err == nil {
-			member, err = archive.Create(name + ".npy")
-		}
-		if err == nil {
-			err = writeArray(member, dtype, data, shape...)
-		}
-	}
+func writeNPZ(w *bufio.Writer, g *graph.Graph) error {
+	z := newNPZWriter(w)
+	add := z.add
 	addTexts := func(name string, texts []string) {
 		var dtype string
 		var data []rune
-		if err == nil {
-			dtype, data, err = fixedWidth(texts)
+		if z.err == nil {
+			dtype, data, z.err = fixedWidth(texts)
 		}
 		add(name, dtype, data, len(texts))
 	}
@@ -96,10 +85,58 @@ func writeNPZ(w *bufio.Writer, g *graph.Graph) (err error) {
 		}
 	}
 	addTexts(schemaKey, []string{toJSON(s)})
-	if err != nil {
-		return err
+	return z.close()
+}
+
+// writeSparseRows writes a matrix as SciPy's save_npz does one in CSR format.
+func writeSparseRows(w *bufio.Writer, x graph.Matrix) error {
+	starts := []int64{0}
+	var columns []int64
+	var values []float32
+	for row := range x.Rows {
+		for _, column := range nonzero(x.Row(row)) {
+			columns, values = append(columns, column), append(values, x.Row(row)[column])
+		}
+		starts = append(starts, int64(len(values)))
 	}
-	return archive.Close()
+	z := newNPZWriter(w)
+	z.add("indices", "<i8", columns, len(columns))
+	z.add("indptr", "<i8", starts, len(starts))
+	z.add("format", "|S3", []byte("csr"))
+	z.add("shape", "<i8", []int64{int64(x.Rows), int64(x.Cols)}, 2)
+	z.add("data", "<f4", values, len(values))
+	return z.close()
+}
+
+// An npzWriter does nothing after its first error.
+type npzWriter struct {
+	archive *zip.Writer
+	err     error
+}
+
+func newNPZWriter(w io.Writer) *npzWriter {
+	archive := zip.NewWriter(w)
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+		return flate.NewWriter(w, flate.BestSpeed)
+	})
+	return &npzWriter{archive: archive}
+}
+
+func (z *npzWriter) add(name, dtype string, data any, shape ...int) {
+	var member io.Writer
+	if z.err == nil {
+		member, z.err = z.archive.Create(name + ".npy")
+	}
+	if z.err == nil {
+		z.err = writeArray(member, dtype, data, shape...)
+	}
+}
+
+func (z *npzWriter) close() error {
+	if z.err != nil {
+		return z.err
+	}
+	return z.archive.Close()
 }
 
 // writeArray writes data, a slice of fixed-size values, as a NumPy array.

@@ -27,16 +27,23 @@ func (r *schemaReader) readArrays(ctx context.Context, s *schemaSet, p *setPart)
 		}
 		p.Layout.Arrays[key] = path.Base(files[0].name)
 		counts := s.Files == nil && d.n == 0
+		isSparse := false
 		switch role := slices.Index(roleNames, key); {
 		case role > 0:
-			parts[role-1], err = files[0].loneArray(ctx)
+			if parts[role-1], err = files[0].loneArray(ctx); err == nil {
+				_, isMask, _ := parts[role-1].bySplit(d.n) // Taking the split reports what is wrong.
+				isSparse = !isMask
+			}
 		case key == "features":
-			err = d.readSetFeatures(ctx, files[0], counts)
+			isSparse, err = d.readSetFeatures(ctx, files[0], counts)
 		default:
 			err = d.readSetLabels(ctx, files[0], counts)
 		}
 		if err != nil {
 			return inFile(paths[key], err)
+		}
+		if isSparse {
+			p.Layout.Sparse = append(p.Layout.Sparse, key)
 		}
 	}
 	if parts != [3]*array{} && s.Files == nil && d.n == 0 {
@@ -73,18 +80,18 @@ func (f file) loneArray(ctx context.Context) (*array, error) {
 }
 
 // readSetFeatures takes a dense matrix, or one of SciPy's. If it counts the nodes, its rows are their number.
-func (d *draft) readSetFeatures(ctx context.Context, f file, counts bool) (err error) {
+func (d *draft) readSetFeatures(ctx context.Context, f file, counts bool) (isSparse bool, err error) {
 	if f.extension() == ".npz" {
 		z, err := openNPZ(ctx, f)
 		if err != nil {
-			return err
+			return false, err
 		}
-		if _, isSparse := z.findSparse([]string{""}); isSparse {
+		if _, isSparse = z.findSparse([]string{""}); isSparse {
 			if shape := z.integers("shape"); counts && len(shape) > 0 {
 				z.err = d.declareNodes(shape[0], 0) // Its readers keep the first error.
 			}
 			d.features, err = z.sparseRows("", d.n)
-			return err
+			return true, err
 		}
 	}
 	a, err := f.loneArray(ctx)
@@ -95,9 +102,9 @@ func (d *draft) readSetFeatures(ctx context.Context, f file, counts bool) (err e
 		d.n = d.features.Rows
 	}
 	if err == nil && d.features.Rows != d.n {
-		return a.shapeError("a row for each of the " + prose.Count(d.n, "node"))
+		return false, a.shapeError("a row for each of the " + prose.Count(d.n, "node"))
 	}
-	return err
+	return false, err
 }
 
 func (d *draft) readSetLabels(ctx context.Context, f file, counts bool) error {

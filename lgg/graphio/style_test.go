@@ -4,6 +4,7 @@ import (
 	"compress/gzip"
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -206,4 +207,24 @@ func TestACopyListsNoNodeThatOnlyLinksNamed(t *testing.T) {
 	check.Equal(t, "files", []string{got["people.csv"], got["pay.csv"]},
 		[]string{"id,age\n1,30\n2,40\n", "a,b\n1,7\n1,7\n"})
 	check.Says(t, strings.Join(notes, " "), "Left out 1 node")
+}
+
+func TestACopysArraysHaveTheOriginalsFormsAndItsLinksIndexThem(t *testing.T) {
+	features := arrays{
+		"indptr": array("<i8", "4,", []int64{0, 1, 1, 2}), "indices": array("<i8", "2,", []int64{1, 0}),
+		"data": array("<f4", "2,", []float32{5, 7}), "shape": array("<i8", "2,", []int64{3, 2}),
+	}
+	g := files{
+		"cites.txt": "0 2\n2 1\n", "x.npz": features.npz(), "train.npy": array("<i8", "1,", []int64{2}),
+		"graph.toml": `
+		tables.papers = { arrays = { features = "x.npz", train = "train.npy" } }
+		tables.cites = { file = "cites.txt", names = ["a", "b"], links = { a = "papers", b = "papers" } }`,
+	}.graph(t, ".", graphio.Options{})
+	folder := folderOf(t, withRows(check.Must(g.WithIDs([]string{"10", "11", "12"})), []int{0, 1}), "")
+	got := filesIn(folder)
+	check.Equal(t, "files", slices.Sorted(maps.Keys(got)),
+		strings.Fields(".lgg-files cites.txt graph.toml lgg.json train.npy x.npz"))
+	check.Equal(t, "links", got["cites.txt"], "0 2\n2 1\n")
+	check.Says(t, got["train.npy"], "<i8", "(1,)")
+	check.Equal(t, "digest", check.Must(graphio.Read(t.Context(), folder, graphio.Options{})).Digest(), g.Digest())
 }

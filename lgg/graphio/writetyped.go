@@ -232,28 +232,36 @@ func (w *folderWriter) withExtension(name, separator string) string {
 
 // addArrays writes what a node set has beside its table as NumPy's files.
 func (w *folderWriter) addArrays(t *flatTable) {
-	add := func(key string, fill func(*bufio.Writer) error) string {
+	add := func(key, extension string, fill func(*bufio.Writer) error) string {
 		stem := t.Name + "_" + key
 		if was := t.layout.Arrays[key]; was != "" && !w.renames {
 			stem = strings.TrimSuffix(was, filepath.Ext(was))
 		}
-		name := w.claim(stem + ".npy")
+		name := w.claim(stem + extension)
 		w.files = append(w.files, output(w.ctx, w.join(name), fill))
 		return name
 	}
-	if x := t.features; x.Cols > 0 {
-		t.Arrays.Features = add("features", func(to *bufio.Writer) error {
+	isSparse := func(key string) bool { return slices.Contains(t.layout.Sparse, key) && !w.renames && w.Tables == "" }
+	if x := t.features; x.Cols > 0 && isSparse("features") {
+		t.Arrays.Features = add("features", ".npz", func(to *bufio.Writer) error { return writeSparseRows(to, x) })
+	} else if x.Cols > 0 {
+		t.Arrays.Features = add("features", ".npy", func(to *bufio.Writer) error {
 			return writeArray(to, "<f4", x.Data, x.Rows, x.Cols)
 		})
 	}
 	if t.classes != nil {
-		t.Arrays.Labels = add("labels", func(to *bufio.Writer) error { return writeClasses(to, t.classes) })
+		t.Arrays.Labels = add("labels", ".npy", func(to *bufio.Writer) error { return writeClasses(to, t.classes) })
 	}
 	for i, path := range []*string{&t.Arrays.Train, &t.Arrays.Validation, &t.Arrays.Test} {
 		role := graph.Train + graph.Role(i)
 		if slices.Contains(t.split, role) {
 			mask := mapped(t.split, func(r graph.Role) bool { return r == role })
-			*path = add(roleNames[role], func(to *bufio.Writer) error { return writeArray(to, "|b1", mask, len(mask)) })
+			*path = add(roleNames[role], ".npy", func(to *bufio.Writer) error {
+				if rows := nonzero(mask); isSparse(roleNames[role]) && len(rows) < len(mask) {
+					return writeArray(to, "<i8", rows, len(rows))
+				}
+				return writeArray(to, "|b1", mask, len(mask))
+			})
 		}
 	}
 }
