@@ -71,7 +71,7 @@ func (g *grower) grow(ctx context.Context, rows []int32, depth int) int {
 	return ^(g.leaves - 1)
 }
 
-// split returns the best split that is allowed, and how many rows it has moved to the front. That is 0 if there is none.
+// split returns the best split that is allowed, and how many rows it has moved to the front, or 0.
 func (g *grower) split(rows []int32) (Split, int) {
 	if g.centre(rows); g.variance < 1e-12 || len(g.Features) == 0 {
 		return Split{}, 0

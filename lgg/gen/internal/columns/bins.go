@@ -41,7 +41,8 @@ func (q quorum) varies(rows []int32, value func(row int32) float64) bool {
 		values[i] = value(row)
 	}
 	median := table.Quantile(sortedSample(values), 0.5)
-	return q.met(slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return !(math.Abs(value(row)-median) > 0) }))
+	isUsual := func(row int32) bool { return math.IsNaN(value(row)) || value(row) == median }
+	return q.met(slices.DeleteFunc(slices.Clone(rows), isUsual))
 }
 
 // membersOf returns the rows of each of so many sets, ascending. A row of no set has -1.

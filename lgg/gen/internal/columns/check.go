@@ -51,15 +51,18 @@ func validGroups(groups []int32, length int) bool {
 // drawnWidth returns how many scores the column has, or 0 if it cannot be drawn.
 func (c column) drawnWidth() int {
 	switch q, l := c.Curve, c.Levels; {
-	case q != nil && l == nil && validGroups(c.Groups, 2) && len(q.Shares) > 0 && len(q.Shares) == len(q.Values) &&
-		slices.IsSorted(q.Shares) && slices.IsSorted(q.Values) && q.Step >= 0 && q.Decimals >= 0 && q.Decimals <= 1100 &&
-		q.Round.valid():
+	case q != nil && l == nil && validGroups(c.Groups, 2) && q.valid():
 		return missingScore + 1
 	case l != nil && q == nil && c.Above == nil && len(l.Counts) > 0 && len(l.Counts) == l.Values.Len() &&
 		validGroups(c.Groups, len(l.Counts)+1) && slices.Min(l.Counts) > 0 && slices.Max(l.Counts) <= graph.MaxNodes:
 		return int(slices.Max(c.Groups)) + 1
 	}
 	return 0
+}
+
+func (c *curve) valid() bool {
+	return len(c.Shares) > 0 && len(c.Shares) == len(c.Values) && slices.IsSorted(c.Shares) &&
+		slices.IsSorted(c.Values) && c.Step >= 0 && c.Decimals >= 0 && c.Decimals <= 1100 && c.Round.valid()
 }
 
 func (c column) validRelations(own int, widths map[int]int, columns int) bool {
@@ -79,11 +82,7 @@ func (c column) valid(drawn bool, classes int) bool {
 		c.Curve != nil && !validMonths(c.Curve.Months) {
 		return false
 	}
-	if !validRepeats(c.Repeats, 1) || c.Repeats != nil && (c.Pseudonyms == nil || c.Use == table.AsID) ||
-		c.Known != nil && c.Known.Range != nil && len(c.Known.Range) != 2 {
-		return false
-	}
-	if c.Pseudonyms != nil && (drawn || !c.Pseudonyms.valid()) {
+	if c.Known != nil && c.Known.Range != nil && len(c.Known.Range) != 2 || !c.validNames(drawn) {
 		return false
 	}
 	if c.Reference != nil && (!drawn || c.Levels == nil || c.Use == table.AsLabel || c.Use == table.AsSplit) {
@@ -98,4 +97,11 @@ func (c column) valid(drawn bool, classes int) bool {
 	_, err := holder.WithTable(table.Table{Columns: []table.Column{values}})
 	return err == nil && (c.Use != table.AsLabel || values.Len() == classes) &&
 		(c.Use != table.AsSplit || len(c.Levels.Roles) == values.Len())
+}
+
+func (c column) validNames(drawn bool) bool {
+	if c.Pseudonyms == nil {
+		return c.Repeats == nil
+	}
+	return !drawn && c.Pseudonyms.valid() && validRepeats(c.Repeats, 1) && (c.Repeats == nil || c.Use != table.AsID)
 }

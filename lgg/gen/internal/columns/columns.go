@@ -87,6 +87,14 @@ type column struct {
 	Repeats []repeat `json:"repeats,omitempty"` // Of Pseudonyms.
 }
 
+// Replaces reports whether the model, which may be nil, makes up a column's values. Such a column must not be given to
+// another table's model, which would keep its common values.
+func (m *Model) Replaces(name string) bool {
+	return m != nil && slices.ContainsFunc(m.Columns, func(c column) bool {
+		return c.Name == name && (c.Pseudonyms != nil || c.Reference != nil)
+	})
+}
+
 // LatestVersion is the greatest that [Model.Version] returns.
 const LatestVersion = 4
 
@@ -104,7 +112,7 @@ func (m *Model) Version() int {
 
 func (c column) version() int {
 	switch {
-	case c.Known != nil, c.Repeats != nil, c.Curve != nil && c.Curve.Round != nil:
+	case c.Known != nil, c.Repeats != nil, c.Curve != nil && (c.Curve.Round != nil || c.Curve.Clock):
 		return 4
 	case c.Reference != nil, c.DigitDates != nil:
 		return 3
@@ -192,8 +200,8 @@ func (m *Model) fitMarginals(
 	}
 	if thinned != nil {
 		who := map[bool]string{false: "nodes", true: "people"}[f.typed]
-		notice := fmt.Sprintf("Values that under %d %s have are pooled or left out in %s.", f.k, who, prose.List(thinned))
-		progress.Notice(ctx, notice)
+		names := prose.List(thinned)
+		progress.Notice(ctx, fmt.Sprintf("Values that under %d %s have are pooled or left out in %s.", f.k, who, names))
 	}
 	return seen, nil
 }

@@ -158,7 +158,8 @@ func BenchmarkAssign(b *testing.B) {
 			options := graphio.Options{NodeTable: "n.csv", Label: "plan", Header: "yes"}
 			g := check.Must(graphio.ReadFS(b.Context(), files, "e.csv", options))
 			for b.Loop() {
-				check.Must(check.Must(columns.Options{}.Fit(b.Context(), g, none)).Assign(b.Context(), g, none, random.Seed(1)))
+				model := check.Must(columns.Options{}.Fit(b.Context(), g, none))
+				check.Must(model.Assign(b.Context(), g, none, random.Seed(1)))
 			}
 		})
 	}

@@ -24,6 +24,9 @@ type curve struct {
 	// If this is not 0, they are instead the first days of periods of so many months.
 	Months int `json:"months,omitempty"`
 
+	// Clock says that they are times of day as digits, such as 1759, which is followed by 1800.
+	Clock bool `json:"clock,omitempty"`
+
 	Round *roundness `json:"round,omitempty"` // Of the values between two different points.
 }
 
@@ -76,6 +79,7 @@ func fitCurve(r ranked, kind table.Kind) *curve {
 		start = end
 	}
 	if kind != table.Date {
+		c.Clock = c.Decimals == 0 && holdsClockTimes(sorted)
 		c.Round = c.fitRoundness(r)
 	}
 	return c
@@ -195,11 +199,24 @@ func (c *curve) round(x float64) float64 {
 		start, next := rule.PeriodStart(x, c.Months, 0), rule.PeriodStart(x, c.Months, 1)
 		return map[bool]float64{true: start, false: next}[x-start < next-x]
 	}
+	if step := c.precision(); c.Clock && math.Mod(math.Round(x/step)*step, 100) >= 60 {
+		return math.Ceil(x/100) * 100
+	}
 	if c.Step > 0 {
 		return max(-largestWhole, min(math.Round(x/float64(c.Step))*float64(c.Step), largestWhole))
 	}
 	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'f', c.Decimals, 64), 64)
 	return x + 0 // Not -0.
+}
+
+// between returns the value a share t of the way from low to high.
+func (c *curve) between(low, high, t float64) float64 {
+	if !c.Clock {
+		return (1-t)*low + t*high
+	}
+	inMinutes := func(x float64) float64 { return 60*math.Floor(x/100) + min(math.Mod(x, 100), 60) }
+	minutes := (1-t)*inMinutes(low) + t*inMinutes(high)
+	return 100*math.Floor(minutes/60) + math.Mod(minutes, 60)
 }
 
 // quantiles returns n values at even quantiles. They ascend, except where they are rounded on purpose.
@@ -215,8 +232,9 @@ func (c *curve) quantiles(n int) []float64 {
 		default:
 			low, high := c.Values[next-1], c.Values[next]
 			t := (share - c.Shares[next-1]) / (c.Shares[next] - c.Shares[next-1])
-			values[i] = min(max((1-t)*low+t*high, low), high)
-			if x := c.Round.apply(values[i], i, share); low < high && x >= c.Values[0] && x <= c.Values[len(c.Values)-1] {
+			values[i] = min(max(c.between(low, high, t), low), high)
+			x := c.Round.apply(values[i], i, share)
+			if low < high && x >= c.Values[0] && x <= c.Values[len(c.Values)-1] {
 				values[i] = x
 			}
 		}

@@ -45,6 +45,25 @@ func holdsCodes(c table.Column) bool {
 	return sameLength && farApart && 5*len(values) <= present && 2*round < len(values)
 }
 
+// holdsClockTimes reports whether some sorted whole numbers are times of day. So many different ones would otherwise
+// have more than 59 in their last two digits, except once in a million times.
+func holdsClockTimes(sorted []float64) bool {
+	const fewest = 28
+	if sorted[0] < 0 || sorted[len(sorted)-1] > 2400 || sorted[len(sorted)-1]-sorted[0] < 300 {
+		return false
+	}
+	different := map[float64]bool{}
+	for _, x := range sorted {
+		if math.Mod(x, 100) >= 60 {
+			return false
+		}
+		if math.Mod(x, 50) != 0 {
+			different[x] = true
+		}
+	}
+	return len(different) >= fewest
+}
+
 // digitDates are dates that were read as numbers, as they are if 0 stands for none.
 type digitDates struct {
 	Layout string `json:"layout"`

@@ -95,7 +95,8 @@ func TestADateStandsForItsWholeDayInAnOrder(t *testing.T) {
 			late := ring(t, "opened\tclosed", func(v int) string {
 				return moment(v).Format(layouts[0]) + "\t" + moment(v).AddDate(0, 0, -1).Format(layouts[1])
 			})
-			check.Fails(t, check.Err(columns.Options{Order: "opened<=closed"}.Fit(t.Context(), late, none)), "in 300 rows")
+			o := columns.Options{Order: "opened<=closed"}
+			check.Fails(t, check.Err(o.Fit(t.Context(), late, none)), "in 300 rows")
 		}
 	}
 }

@@ -3,6 +3,7 @@ package columns
 // What is known of a row before a column is drawn, as a code of one byte for each thing.
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/cart"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
+	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/table"
@@ -203,7 +205,7 @@ func stepCodes(values, steps []float64, codes []uint8) []uint8 {
 	coded := make([]uint8, len(values))
 	for row, x := range values {
 		step := 0
-		for size := len(steps); size > 1; size -= size / 2 { // Unlike the library's search, this has no jump to mispredict.
+		for size := len(steps); size > 1; size -= size / 2 { // A binary search with no jump to mispredict.
 			below := 0
 			if steps[step+size/2-1] < x {
 				below = 1
@@ -218,13 +220,11 @@ func stepCodes(values, steps []float64, codes []uint8) []uint8 {
 }
 
 // features returns those of the given columns, the label and the wait for an answer.
-func (m *Model) features(known given.Rows, classes []int32) (features []cart.Feature, err error) {
-	for _, p := range m.Given {
-		f, err := p.feature(known)
-		if err != nil {
-			return nil, err
-		}
-		features = append(features, f)
+func (m *Model) features(known given.Rows, classes []int32) ([]cart.Feature, error) {
+	features, errs := make([]cart.Feature, len(m.Given)), make([]error, len(m.Given))
+	parallel.Each(len(m.Given), 1, func(b parallel.Block) { features[b.Lo], errs[b.Lo] = m.Given[b.Lo].feature(known) })
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
 	}
 	waits := slices.Repeat([]float64{absent}, len(classes)) // In rows, of the first row that answers each.
 	answered := make([]bool, len(known.Answers))

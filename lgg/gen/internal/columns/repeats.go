@@ -75,7 +75,8 @@ func (c *column) findBars(in *chain, cells, leaves []int32, k int) (bars [][2]in
 	}
 	for from := range c.missingCell() + 1 {
 		for to := range c.missingCell() + 1 {
-			if usual := expected[from][to] * allSeen / allExpected; usual >= float64(max(k, 20)) && seen[from][to] < usual/10 {
+			usual := expected[from][to] * allSeen / allExpected
+			if usual >= float64(max(k, 20)) && seen[from][to] < usual/10 {
 				bars = append(bars, [2]int32{from, to})
 			}
 		}
@@ -113,7 +114,7 @@ func (f repeatFit) fit(all chains, leaves int) (repeats []repeat) {
 	const stride = 5 // A part of the sample is enough to choose the repeats.
 	step := 1 + stride*len(f.rows)/(repeatRows+1)
 	best := f.maximise(trials, step)
-	for j := len(trials) - 1; j >= 0; j-- {
+	for j := range slices.Backward(trials) {
 		fewer := slices.Delete(slices.Clone(trials), j, j+1)
 		for i := range fewer {
 			fewer[i].Chances = slices.Clone(fewer[i].Chances)

@@ -101,7 +101,8 @@ func (r *ridge) column(t term, f cart.Feature) (column []float64, deviation floa
 
 func (r *ridge) addTerm(t term, f cart.Feature) {
 	if column, deviation := r.column(t, f); column != nil && len(r.terms) < mostTerms {
-		r.terms, r.deviations, r.columns = append(r.terms, t), append(r.deviations, deviation), append(r.columns, column)
+		r.terms, r.deviations = append(r.terms, t), append(r.deviations, deviation)
+		r.columns = append(r.columns, column)
 		r.gram = append(r.gram, r.correlations(column))
 	}
 }

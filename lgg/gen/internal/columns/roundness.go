@@ -10,7 +10,7 @@ import (
 // roundness says how often values are rounded on purpose, beyond the multiples that chance gives.
 type roundness struct {
 	Units []float64 `json:"units"` // Ascending, each a multiple of the last.
-	// Shares has, for each of some equal parts of the sorted values, the share that is rounded to each unit or a larger.
+	// Shares has, for some equal parts of the sorted values, the share that is rounded to each unit or a larger.
 	Shares [][]float64 `json:"shares"`
 }
 
@@ -45,7 +45,8 @@ func (c *curve) roundShares(r ranked, units []float64) []float64 {
 		}
 		chance := finer / unit
 		expected := chance * float64(len(r.values))
-		if excess := float64(len(multiples.values)) - expected; excess > 4*math.Sqrt(expected) && r.met(multiples.rows) {
+		excess := float64(len(multiples.values)) - expected
+		if excess > 4*math.Sqrt(expected) && r.met(multiples.rows) {
 			shares[j] = rounded(excess / (1 - chance) / n)
 		}
 		r, finer = multiples, unit

@@ -198,7 +198,8 @@ func TestARentRepeatsAndIsRoundAndASourceKeepsItsCard(t *testing.T) {
 			}
 			_, repeated = likeness(c[0].Reals, others)
 			size = share(e.Count, has)
-			return size, repeated, share(e.Count, func(i int) bool { return has(i) && math.Mod(c[0].Reals[i], 10) == 0 }) / size
+			round = share(e.Count, func(row int) bool { return has(row) && math.Mod(c[0].Reals[row], 10) == 0 })
+			return size, repeated, round / size
 		}
 		size, repeated, round := describe(e, original)
 		gotSize, gotRepeated, gotRound := describe(other, made)
@@ -214,6 +215,8 @@ func TestARentRepeatsAndIsRoundAndASourceKeepsItsCard(t *testing.T) {
 		cards[card] = other.from[row]
 	}
 	check.Equal(t, "the cards", len(cards), 1000)
+	fitted := check.Must(columns.Options{}.FitRows(t.Context(), tableOf(original[1:]...), e.Rows))
+	check.Equal(t, "what is replaced", []bool{fitted.Replaces("purpose"), fitted.Replaces("card")}, []bool{false, true})
 	check.Equal(t, "a real card", strings.Contains(model+fmt.Sprint(cards), "4000-"), false)
 }
 
@@ -231,11 +234,8 @@ func TestOnePersonsRowsLeaveNoTraceAndTwentyPeoplesAreKept(t *testing.T) {
 		}
 		return math.Round(1e6*e.rng.Float64()) / 1e4
 	}))
-	word := func(row int) string {
-		return map[bool]string{true: "clinic", false: []string{"shop", "cafe"}[row%2]}[e.from[row] == 1 || e.to[row] == 9]
-	}
 	place := category("place", each(e.Count, func(row int) string {
-		return map[bool]string{true: word(row), false: []string{"shop", "cafe"}[row%2]}[e.to[row] != 9]
+		return map[bool]string{true: "clinic", false: []string{"shop", "cafe"}[row%2]}[e.from[row] == 1]
 	}))
 	e.Columns.Columns = append(e.Columns.Columns, category("@to.place", place.Cells()))
 	made, model := redraw(t, e.Rows, e.Rows, amount, place)
@@ -268,13 +268,24 @@ func TestRareLevelsTakeCommonOnesThatFitTheirRow(t *testing.T) {
 	}
 }
 
+func TestTimesOfDayAsDigitsStayValid(t *testing.T) {
+	e := newEdgeList(1000, 2000, 1)
+	departs := table.Column{Name: "departs", Kind: table.Integer}
+	departs.Integers = each(e.Count, func(int) int64 { return 100*(5+e.rng.Int64N(18)) + e.rng.Int64N(60) })
+	made, _ := redraw(t, e.Rows, e.Rows, departs)
+	check.Equal(t, "invalid times", share(e.Count, func(row int) bool { return made[0].Integers[row]%100 >= 60 }), 0)
+	within(t, "whole hours", share(e.Count, func(row int) bool { return made[0].Integers[row]%100 == 0 }), 1./60, 0.03)
+	within(t, "the KS distance", distance(made[0], departs), 0, 0.04)
+}
+
 // factorTable has columns that share three factors.
 func factorTable(e edgeList, width int) (all []table.Column) {
-	factors := [][]float64{e.normals(e.Count), e.normals(e.Count), each(e.Count, func(i int) float64 { return e.age[i] / 10 })}
+	first, second := e.normals(e.Count), e.normals(e.Count)
 	for j := range width {
 		w, noise := e.normals(3), e.normals(e.Count)
 		all = append(all, reals(fmt.Sprint("x", j), each(e.Count, func(row int) float64 {
-			return math.Round(100 * math.Exp((w[0]*factors[0][row]+w[1]*factors[1][row]+w[2]*(factors[2][row]-4.5)+noise[row])/2))
+			sum := w[0]*first[row] + w[1]*second[row] + w[2]*(e.age[row]/10-4.5) + noise[row]
+			return math.Round(100 * math.Exp(sum/2))
 		})))
 	}
 	return all
@@ -309,7 +320,7 @@ func TestANodeSetWithEdgesDependsOnWhatIsGiven(t *testing.T) {
 	check.Equal(t, "the version", model.Version(), 4)
 
 	other.Columns = other.Columns.Without("@from.age")
-	check.Fails(t, check.Err(model.Assign(t.Context(), testgraph.Planted(900, 2), other.Rows, random.Seed(1))), "@from.age")
+	check.Fails(t, check.Err(model.Draw(t.Context(), other.Rows, random.Seed(1))), "@from.age")
 	check.Fails(t, check.Err(model.Assign(t.Context(), g, other.Rows, random.Seed(1))), "does not fit its 600 rows")
 }
 
@@ -345,7 +356,8 @@ func TestNoDamagedModelPanics(t *testing.T) {
 	_, text := redraw(t, e.Rows, other.Rows, original...)
 	// One number, list or object is damaged after each key, at the first few places where that key is.
 	tried, refused := map[string]int{}, 0
-	for _, at := range regexp.MustCompile(`("\w+":"?)(\[[^]\[{]*\]|\{[^{}]*\}|[-\d.e]+)`).FindAllStringSubmatchIndex(text, -1) {
+	entry := regexp.MustCompile(`("\w+":"?)(\[[^]\[{]*\]|\{[^{}]*\}|[-\d.e]+)`)
+	for _, at := range entry.FindAllStringSubmatchIndex(text, -1) {
 		key, value := text[at[2]:at[3]], text[at[4]:at[5]]
 		if tried[key]++; tried[key] > 2 {
 			continue
@@ -373,6 +385,7 @@ func BenchmarkRows(b *testing.B) {
 		e.Columns.Columns = append(e.Columns.Columns, reals(fmt.Sprint("@end.x", i), end))
 	}
 	for b.Loop() {
-		check.Must(check.Must(columns.Options{}.FitRows(b.Context(), original, e.Rows)).Draw(b.Context(), e.Rows, random.Seed(1)))
+		model := check.Must(columns.Options{}.FitRows(b.Context(), original, e.Rows))
+		check.Must(model.Draw(b.Context(), e.Rows, random.Seed(1)))
 	}
 }

@@ -38,7 +38,8 @@ func (r *ridge) shortfall(wanted []term, drawn cart.Feature) []float64 {
 }
 
 func (t term) same(other term) bool {
-	return t.Feature == other.Feature && (t.Code == nil) == (other.Code == nil) && (t.Code == nil || *t.Code == *other.Code)
+	sameCode := t.Code == other.Code || t.Code != nil && other.Code != nil && *t.Code == *other.Code
+	return t.Feature == other.Feature && sameCode
 }
 
 // tilted calls draw with some scores, and again with tilted ones for as long as that brings the correlations much

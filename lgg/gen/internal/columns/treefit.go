@@ -131,7 +131,8 @@ func (c *column) fitLeaves(o *observed, r routing) {
 			}
 			l.Counts, counts[cell] = append(l.Counts, counts[cell]), 0
 		}
-		if len(ranks) >= o.k && ties < 0.99 && slices.Min(along) < slices.Max(along) && slices.Min(ranks) < slices.Max(ranks) {
+		varies := func(x []float64) bool { return slices.Min(x) < slices.Max(x) }
+		if len(ranks) >= o.k && ties < 0.99 && varies(along) && varies(ranks) {
 			l.Slope = rounded(max(-1, min(stat.Correlation(ranks, along, nil)/math.Sqrt(1-ties), 1)))
 		}
 		c.Tree.Leaves = append(c.Tree.Leaves, l)
@@ -192,7 +193,9 @@ func (f *forester) calibrate(ctx context.Context, c *column, o *observed, r rout
 	}
 	for round := 0; round < rounds && moved && ctx.Err() == nil; round++ {
 		spots := c.drawSpots(r, latent(t.Effects, f.chains, f.kin.rows, rng), f.chains, rng)
-		moved = c.hasOrder() && f.kin.adjust(t.Effects, wanted, f.kin.likeness(c.deviations(cellsOf(spots), nil), variance))
+		if moved = false; c.hasOrder() {
+			moved = f.kin.adjust(t.Effects, wanted, f.kin.likeness(c.deviations(cellsOf(spots), nil), variance))
+		}
 		if t.Repeats != nil {
 			moved = f.kin.adjustRepeats(t.Repeats, r.leaves, o.values, valuesOf(spots, pools)) || moved
 		}
