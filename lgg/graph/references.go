@@ -239,7 +239,7 @@ func (c *candidate) refersTo(k *key, g *Graph) bool {
 	case c.use == table.AsOneHot && c.hint.coded && !c.compact && 2*c.span > float64(len(k.rows)):
 		return true
 	}
-	return g != nil && g.isTiedTo(k.targets(c.Column))
+	return g.isTiedTo(k.targets(c.Column))
 }
 
 // isBeyondChance reports whether so many successes in so many tries come about
@@ -255,6 +255,9 @@ func isBeyondChance(found, tried, chance float64) bool {
 // isTiedTo reports whether most nodes that name another name a neighbour, or
 // one that names them, far more often than nodes that were named at random would be such.
 func (g *Graph) isTiedTo(targets []int32) bool {
+	if g == nil {
+		return false
+	}
 	var tied, tried, chance float64
 	for v, target := range targets {
 		if target < 0 || int(target) == v {

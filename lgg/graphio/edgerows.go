@@ -258,7 +258,8 @@ func (d *draft) nodeSet(name string) graph.NodeSet {
 	s := graph.NodeSet{Name: name, Table: d.table}
 	listed := d.n
 	if d.files.Nodes.Name != "" {
-		s.Layout = graph.Layout{File: d.files.Nodes, Columns: d.table.Names(), Headless: styleIn(d.files.Nodes).Headless}
+		s.Layout = graph.Layout{File: d.files.Nodes, Columns: d.table.Names()}
+		s.Layout.Headless = styleIn(d.files.Nodes).Headless
 		listed -= d.unlisted
 	} else if d.source == graph.FromEdges && d.table.Columns == nil {
 		listed = 0

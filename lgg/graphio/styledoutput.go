@@ -184,7 +184,7 @@ func speller(c table.Column, style graph.CellStyle) func(row int) string {
 		spell := inZone(c, zone)
 		return func(row int) string { return spell(c.Integers[row]) }
 	}
-	if c.Kind == table.Integer || c.Kind == table.Real {
+	if (c.Kind == table.Integer || c.Kind == table.Real) && style.Numbers.Check() == nil { // A model may be damaged.
 		c.Notation = cmp.Or(c.Notation, style.Numbers)
 	}
 	return c.Marked
