@@ -41,14 +41,35 @@ func newFitting(ctx context.Context, g *graph.Graph, o columns.Options) (*fittin
 		if err := f.addSet(i, s); err != nil {
 			return nil, err
 		}
-		if f.Sets[i].Public == nil && len(s.Nodes) < o.MinGroup {
-			const small = "%s has %s, which is under min_group, so its columns say little, and the rows that point " +
-				"at one of them are not hidden as one person's. If it holds no secret, declare it public = true."
-			progress.Notice(ctx, fmt.Sprintf(small, prose.Quote(s.Name), prose.Count(len(s.Nodes), "row")))
-		}
 	}
 	f.findPeople()
-	return f, nil
+	return f, f.checkSmallSets(ctx)
+}
+
+// checkSmallSets refuses a graph whose private sets are all under MinGroup, unless it is public. It tells of each
+// other set that is too small to count as people.
+func (f *fitting) checkSmallSets(ctx context.Context) error {
+	k, largest := f.options.MinGroup, -1
+	var small []string
+	for s, m := range f.Sets {
+		if m.Public != nil {
+			continue
+		}
+		size := f.sets[s].size()
+		isParent := func(r relation) bool { return r.Link && r.Sets[1] == s && !r.oneMode() }
+		if size < k || size < 2*k && slices.ContainsFunc(f.Relations, isParent) {
+			small = append(small, prose.Quote(m.Name)+" has "+prose.Count(size, "row"))
+		}
+		largest = max(largest, size)
+	}
+	if largest >= 0 && largest < k && !f.original.Public() {
+		return fmt.Errorf("%s, too few for one group of min_group = %d", prose.Joined(small), k)
+	}
+	for _, one := range small {
+		progress.Notice(ctx, one+", too few to count as people, so the rows that point at one of them are not hidden "+
+			"as one person's. If it holds no secret, declare it public = true, and it is copied.")
+	}
+	return nil
 }
 
 func (f *fitting) addRelation(r graph.Relation, sets [2]int, rowOf []int32) {
@@ -107,7 +128,11 @@ func (f *fitting) addSet(i int, s graph.NodeSet) error {
 		own, err = own.WithTable(s.Table)
 	}
 	if err == nil && !g.HasTableFeatures() {
-		own, err = own.WithFeatures(s.Features)
+		x := s.Features
+		if len(nodes) < f.options.MinGroup && !s.Public { // Their means would give them away.
+			x = graph.NewMatrix(x.Rows, x.Cols)
+		}
+		own, err = own.WithFeatures(x)
 	}
 	if err != nil {
 		return err

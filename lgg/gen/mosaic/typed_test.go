@@ -323,6 +323,38 @@ func TestASmallPrivateTableGetsANoticeAndTooFewNodesAnError(t *testing.T) {
 	files["graph.toml"] = strings.Replace(files["graph.toml"], "public = true", "", 1)
 	check.Must(mosaic.Mosaic{}.Fit(progress.With(t.Context(), notices), realtyped.Read(t, files), random.Seed(1)))
 	check.Says(t, notices.String(), `"branches" has 12 rows`, "public = true")
+	check.Fails(t, check.Err(mosaic.Mosaic{MinGroup: 150}.Fit(t.Context(), realtyped.Bank(t, 60, 1), random.Seed(1))),
+		`"customers" has 60 rows`, "min_group = 150")
+}
+
+func TestALogOfEventsStaysInOrderAndAfterItsOwnersJoined(t *testing.T) {
+	day := func(i int) string { return time.Date(2024, 1, 1+i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly) }
+	rng := random.Seed(1).Rand()
+	made := typedCopy(t, realtyped.Read(t, madeup.Folder{
+		"graph.toml": `[tables.members]
+file = "members.csv"
+id = "id"
+time = "joined"
+[tables.orders]
+file = "orders.csv"
+id = "order"
+links = { member = "members" }
+time = "placed"
+`,
+		"members.csv": lines("id,joined", 300, func(i int) string { return fmt.Sprint("m", i, ",", day(i)) }),
+		"orders.csv": lines("order,member,placed", 3000, func(i int) string {
+			return fmt.Sprint("o", i, ",m", max(0, i/10-rng.IntN(40)), ",", day(i/10))
+		}),
+	}), 1)
+	members, orders := made.NodeSets()[0], made.NodeSets()[1]
+	joined, placed := members.Clock.Times(members.Table), orders.Clock.Times(orders.Table)
+	check.Equal(t, "in order", slices.IsSorted(placed), true)
+	_, rows := made.Places()
+	for _, e := range edgesOf(made, "orders.member") {
+		if placed[rows[e.U]] < joined[rows[e.V]] {
+			t.Fatalf("order %s was placed before its member joined", made.ID(int(e.U)))
+		}
+	}
 }
 
 func TestATypedCopyDependsOnItsSeedAloneAndCanBeStopped(t *testing.T) {

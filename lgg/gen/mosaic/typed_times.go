@@ -2,7 +2,6 @@ package mosaic
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"slices"
 	"time"
@@ -10,7 +9,6 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/timeline"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
@@ -19,6 +17,9 @@ type timing struct {
 	Column table.Column    `json:"column"` // Without rows.
 	Place  int             `json:"place"`  // Among its table's columns.
 	Model  *timeline.Model `json:"timeline"`
+
+	// InOrder says that a table of events lists them from the earliest.
+	InOrder bool `json:"in_order,omitempty"`
 }
 
 func (f *fitting) fitTiming(s *sheet, t table.Table, r timeline.Rows, times []int64, people given.People) *timing {
@@ -75,14 +76,16 @@ func (s *sheet) withoutTimes(t table.Table) table.Table {
 	return t
 }
 
-// chronological returns the rows from the earliest, and those without a time last. Ties keep their order.
-func (r edgeRows) chronological() edgeRows {
+func (r edgeRows) chronological() edgeRows { return r.picked(timeOrder(r.times)) }
+
+// timeOrder returns the rows from the earliest, and those without a time last. Ties keep their order.
+func timeOrder(times []int64) []int32 {
 	type timed struct {
 		time int64
 		row  int32
 	}
-	sorted := make([]timed, len(r.times))
-	for row, t := range r.times {
+	sorted := make([]timed, len(times))
+	for row, t := range times {
 		if t == graph.NoTime {
 			t = math.MaxInt64
 		}
@@ -93,7 +96,7 @@ func (r edgeRows) chronological() edgeRows {
 	for i, own := range sorted {
 		order[i] = own.row
 	}
-	return r.picked(order)
+	return order
 }
 
 // strandRows describes an edge list whose rows are in the order of its strands.
@@ -110,91 +113,4 @@ func (w *world) strandRows(i int, strands []timeline.Strand) timeline.Rows {
 		}
 	}
 	return own
-}
-
-// isOfEvents reports whether a set's times are drawn as those of events. That takes a link, and that nothing happens
-// at its nodes in turn. The time at which a customer joined, who then makes payments, is a column like any other.
-func (c *typedParameters) isOfEvents(s int) bool {
-	for _, r := range c.Relations {
-		isTimedChild := r.Link && r.Sets[1] == s && r.Sets[0] != s && c.Sets[r.Sets[0]].Clock.Column != ""
-		if isTimedChild || r.Clock.Column != "" && slices.Contains(r.Sets[:], s) {
-			return false
-		}
-	}
-	return c.Sets[s].Clock.Column != "" && c.Sets[s].Public == nil && c.linksFrom(s) != nil
-}
-
-// eventRows describes a set of events, and returns its nodes in the order of their strands. A strand is the events of
-// one parent, by the link whose set is largest, or largest among the private ones. Each link is a side.
-func (w *world) eventRows(s int) (own timeline.Rows, order []int32) {
-	links := w.linksFrom(s)
-	main := slices.MaxFunc(links, func(a, b int) int {
-		first, second := w.Relations[a].Sets[1], w.Relations[b].Sets[1]
-		privacy := oneIf(w.Sets[first].Public == nil) - oneIf(w.Sets[second].Public == nil)
-		return cmp.Or(int(privacy), w.sets[first].size()-w.sets[second].size())
-	})
-	parents, p := w.parents(main), &w.sets[s]
-	own.Tiles = make([]int32, w.sets[w.Relations[main].Sets[1]].size())
-	if w.Relations[main].Copied == nil {
-		own.Tiles = w.endTiles(main)[1]
-	}
-	offset := int32(len(own.Tiles))
-	own.Tiles = slices.Concat(own.Tiles, p.at.tile)
-	for parent, children := range sortedInto(int(offset), upTo(p.size()), parents) {
-		if len(children) > 0 {
-			ends := [2]int32{int32(parent), given.None}
-			own.Strands = append(own.Strands, timeline.Strand{Ends: ends, Forward: int32(len(children))})
-			order = append(order, children...)
-		}
-	}
-	for v, parent := range parents {
-		if parent == given.None {
-			own.Strands = append(own.Strands, timeline.Strand{Ends: [2]int32{given.None, offset + int32(v)}, Forward: 1})
-			order = append(order, int32(v))
-		}
-	}
-	for _, link := range links {
-		own.Sides = append(own.Sides, timeline.Side{gathered(w.parents(link), order)})
-	}
-	return own, order
-}
-
-func (f *fitting) fitEventTimes() {
-	for s := range f.Sets {
-		if !f.isOfEvents(s) {
-			continue
-		}
-		own, order := f.eventRows(s)
-		times := make([]int64, len(order))
-		for row, v := range order {
-			times[row] = f.sets[s].times[v]
-		}
-		f.Sets[s].Timing = f.fitTiming(&f.Sets[s].sheet, f.sets[s].table, own, times, peopleIn(f.people[s], order))
-	}
-}
-
-// peopleIn returns whom some of the rows are about.
-func peopleIn(people given.People, rows []int32) (picked given.People) {
-	for _, list := range people {
-		picked = append(picked, gathered(list, rows))
-	}
-	return picked
-}
-
-func (w *world) drawEventTimes(ctx context.Context, src random.Source) error {
-	for s, m := range w.Sets {
-		if m.Timing == nil {
-			continue
-		}
-		own, order := w.eventRows(s)
-		times, err := m.Timing.Model.Draw(ctx, own, src.At(s))
-		if err != nil {
-			return err
-		}
-		w.sets[s].times = make([]int64, len(order))
-		for row, v := range order {
-			w.sets[s].times[v] = times[row]
-		}
-	}
-	return nil
 }
