@@ -229,6 +229,9 @@ func regress(y []float64, operands []*column, rows []int) (weights []float64, re
 	return solution.RawVector().Data, rest.Norm(2)
 }
 
+// coarsest is how far a weight may be from its estimate, as a share of that.
+const coarsest = 0.01
+
 // simplest returns the rule with the roundest weights and offset that gives c to within half in all its rows.
 func simplest(c *column, chosen []*column, weights []float64, half float64) (Rule, bool) {
 	r := Rule{Kind: Linear, Column: c.Name, Rounding: [3]float64{half}, Weights: make([]float64, len(weights))}
@@ -236,7 +239,7 @@ func simplest(c *column, chosen []*column, weights []float64, half float64) (Rul
 	for _, a := range chosen {
 		r.Others, operands = append(r.Others, a.Name), append(operands, a.numbers())
 	}
-	for tolerance := 0.01; tolerance > 1e-13; tolerance /= 3 {
+	for tolerance := coarsest; tolerance > 1e-13; tolerance /= 3 {
 		for i, w := range weights {
 			r.Weights[i] = roundWeight(w, tolerance)
 		}
@@ -256,7 +259,12 @@ func simplest(c *column, chosen []*column, weights []float64, half float64) (Rul
 }
 
 // roundWeight returns the shortest number within a relative tolerance of w, or one over such a number, as 1/1440 is.
+// Of the coarsest, one over the days of a year comes first.
 func roundWeight(w, tolerance float64) float64 {
+	const year = 365.25
+	if tolerance == coarsest && math.Abs(math.Abs(w)*year-1) < tolerance {
+		return math.Copysign(1/year, w)
+	}
 	near := func(x float64) float64 { return Roundest(x-tolerance*math.Abs(x), x+tolerance*math.Abs(x)) }
 	digits := func(x float64) int { return len(strconv.FormatFloat(x, 'e', -1, 64)) }
 	if plain, inverse := near(w), near(1/w); digits(plain) <= digits(inverse) {

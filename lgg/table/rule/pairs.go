@@ -54,7 +54,7 @@ func kindsBetween(c, other *column) (kinds []Kind) {
 	if !c.given && !other.names && len(states) <= mostStates && (c.Missing != nil || c.zeroIsBlank()) {
 		kinds = append(kinds, Presence)
 	}
-	if !c.names && !other.names && (!c.given || c.HoldsWords()) {
+	if !c.names && !other.names && (!c.given || c.HoldsWords() || c.isDate() && other.HoldsWords()) {
 		kinds = append(kinds, Fixed)
 	}
 	if c.isDate() && other.isDate() || c.isQuantity() && other.isQuantity() {

@@ -21,6 +21,8 @@ type check struct {
 	holds   func(row int) bool
 	// value gives what the first column should be, if the rule says. It is blank if an operand is.
 	value func(row int) (x float64, says bool)
+	// keyFor, if it is not nil, gives a value of the second column that goes with that of the first.
+	keyFor func(row int) (x float64, found bool)
 	// prepare, if it is not nil, is called when it is the first column's turn.
 	prepare func()
 }
@@ -200,7 +202,7 @@ func (e *enforcer) compileFixed(k *check, c *column, by []*column) {
 		}
 		return
 	}
-	values := map[key]float64{}
+	values, keys := map[key]float64{}, map[float64][]float64{}
 	for _, text := range sortedKeys(k.Values) {
 		var at key
 		for i, part := range strings.SplitN(text, rule.Joint, len(by)) {
@@ -208,7 +210,14 @@ func (e *enforcer) compileFixed(k *check, c *column, by []*column) {
 		}
 		if !at.isBlank() {
 			values[at] = c.learn(k.Values[text])
+			keys[values[at]] = append(keys[values[at]], at[0])
 		}
+	}
+	k.keyFor = func(row int) (float64, bool) {
+		if fitting := keys[c.x[row]]; fitting != nil {
+			return fitting[e.rng.IntN(len(fitting))], true
+		}
+		return blank, false
 	}
 	e.lookUp(k, values, keyOf(by), func(at key) bool {
 		for i, c := range by {

@@ -327,6 +327,22 @@ var rowRules = []rowRule{
 		at, minutes := moment(rng), 1+int(20*rng.ExpFloat64())
 		return record{"@time": at, "minutes": minutes, "ended": at.Add(time.Duration(minutes) * time.Minute)}
 	}, func(r record) bool { return r.number("ended") == r.number("@time")+60*r.number("minutes") }},
+	{"an age at the time", nil, func(rng *rand.Rand) record {
+		at, born := day(rng), day(rng).AddDate(-18-rng.IntN(30), 0, 0)
+		return record{"@time": at, "@born": born, "age": math.Round(at.Sub(born).Hours()/24/36.525) / 10}
+	}, func(r record) bool { return near(r.number("age"), (r.number("@time")-r.number("@born"))/86400/365.25, 0.0501) }},
+	{"events that each have one day", nil, func(rng *rand.Rand) record {
+		event := rng.IntN(60)
+		return record{"@time": time.Unix(int64(event/2)*7*86400, 0).UTC(), "event": fmt.Sprintf("%02d", event)}
+	}, func(r record) bool {
+		first := 2 * r.time("@time").Unix() / (7 * 86400)
+		return r["event"] == fmt.Sprintf("%02d", first) || r["event"] == fmt.Sprintf("%02d", first+1)
+	}},
+	{"a total of parts that go together", nil, func(rng *rand.Rand) record {
+		skill := rng.IntN(150)
+		won, drawn := skill+rng.IntN(60), skill+rng.IntN(60)
+		return record{"won": won, "drawn": drawn, "points": 3*won + 2*drawn}
+	}, func(r record) bool { return r["points"] == 3*r["won"].(int)+2*r["drawn"].(int) }},
 	{"columns of the ends", nil, func(rng *rand.Rand) record {
 		from, to, height := rng.IntN(3), rng.IntN(9), when(rng.IntN(9) > 0, 150+rng.IntN(50))
 		return record{

@@ -38,7 +38,9 @@ func (m *Model) Enforce(ctx context.Context, t table.Table, known given.Rows, sr
 			return t, ctx.Err()
 		}
 	}
-	e.notice(ctx, e.repair(ctx))
+	broken := e.repair(ctx)
+	e.polish(ctx)
+	e.notice(ctx, broken)
 	t.Columns = slices.Clone(t.Columns)
 	for _, c := range e.sequence {
 		t.Columns[slices.Index(t.Names(), c.Name)] = c.written(e.rng)
@@ -233,6 +235,8 @@ func (e *enforcer) borrow(c *column, checks []*check, rows []int) (left []int) {
 // asks returns a value of c that may be too rare to borrow, and that could make the rule hold.
 func (k *check) asks(c *column, row int) (float64, bool) {
 	switch {
+	case k.keyFor != nil && k.columns[1] == c:
+		return k.keyFor(row)
 	case k.columns[0] != c:
 		return blank, false
 	case k.Kind == rule.Single:

@@ -177,13 +177,13 @@ func (f fitter) crowds(keyAt func(row int) key, c *column) [][]int32 {
 func (f fitter) thinValues(k *kept, columns []*column) bool {
 	c, by := columns[0], columns[1:]
 	isCoded := func(c *column) bool { return slices.Contains(f.Coded, c.Name) }
-	if !c.free && (!c.own && !c.HoldsWords() || k.Kind == rule.OfTime) {
+	if !c.free && k.Kind == rule.OfTime {
 		return false
 	}
 	if k.Kind == rule.OfTime && k.Values == nil {
 		return true
 	}
-	if k.Bands != nil && !isCoded(by[0]) {
+	if k.Bands != nil && !isCoded(by[0]) && c.own {
 		k.Values, k.Rows = nil, f.rows
 		k.Bands = f.thinBands(k.Bands, c, by[0])
 		return len(k.Bands) > 1
