@@ -22,7 +22,7 @@ func markedRing(t *testing.T, step int) *graph.Graph {
 	edges, nodes := []byte("from,to\n"), []byte("id;fee;month;email;phone\n")
 	for v := range 60 {
 		edges = fmt.Appendf(edges, "%d,%d\n", v, (v+step)%60)
-		nodes = fmt.Appendf(nodes, "%d;%d,50 €;%dQ%d;a%d@b.test;+44 7123 4560%02d\n", v, v*7%60, 2000+v/4, 1+v%4, v, v)
+		nodes = fmt.Appendf(nodes, "%d;%d,37 €;%dQ%d;a%d@b.test;+44 7123 4560%02d\n", v, v*7%60, 2000+v/4, 1+v%4, v, v)
 	}
 	files := fstest.MapFS{"e.csv": {Data: edges}, "n.csv": {Data: nodes}}
 	return check.Must(graphio.ReadFS(t.Context(), files, "e.csv", graphio.Options{NodeTable: "n.csv"}))
