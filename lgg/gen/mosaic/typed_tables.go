@@ -132,7 +132,9 @@ func (f *fitting) fitSetTable(ctx context.Context, s int, span []table.Column, o
 	if g, known, err = p.listedPart(g, known); err != nil {
 		return err
 	}
-	m.Table, err = o.Fit(ctx, g, known)
+	if m.Table, err = o.Fit(ctx, g, known); m.Table != nil {
+		m.Shown = slices.DeleteFunc(m.Shown, m.Table.Replaces) // Or another table's model could hold their values.
+	}
 	return err
 }
 
