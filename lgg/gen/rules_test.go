@@ -31,10 +31,12 @@ func someDay(rng *rand.Rand) time.Time {
 func customers(t *testing.T) *graph.Graph {
 	t.Helper()
 	rng := random.Seed(1).Rand()
-	edges, nodes := []byte("from,to\n"), []byte("id,town,country,postcode,status,opened,ended,paid,fraud,net,tax,total\n")
+	edges := []byte("from,to\n")
+	nodes := []byte("id,town,country,postcode,status,opened,ended,paid,fraud,net,tax,total\n")
 	for v := range 600 {
 		edges = fmt.Appendf(edges, "c%d,c%d\nc%[1]d,c%d\n", v, (v+1)%600, rng.IntN(600))
-		town, opened, status, ended, paid := rng.IntN(16), someDay(rng), []string{"open", "closed", "paused"}[v%3], "", "0"
+		town, opened, ended, paid := rng.IntN(16), someDay(rng), "", "0"
+		status := []string{"open", "closed", "paused"}[v%3]
 		if status == "closed" {
 			ended = opened.AddDate(0, 0, rng.IntN(400)).Format(time.DateOnly)
 		}
@@ -43,8 +45,9 @@ func customers(t *testing.T) *graph.Graph {
 		}
 		net := math.Round(100 * math.Exp(4+rng.NormFloat64()))
 		tax := math.Round(net / 5)
-		nodes = fmt.Appendf(nodes, "c%d,town %d,land %d,%d,%s,%s,%s,%s,%d,%.2f,%.2f,%.2f\n", v, town, town/4, 10_007+4513*town,
-			status, opened.Format(time.DateOnly), ended, paid, max(0, 1-v%67), net/100, tax/100, (net+tax)/100)
+		nodes = fmt.Appendf(nodes, "c%d,town %d,land %d,%d,%s,%s,%s,%s,%d,%.2f,%.2f,%.2f\n",
+			v, town, town/4, 10_007+4513*town, status, opened.Format(time.DateOnly), ended, paid,
+			max(0, 1-v%67), net/100, tax/100, (net+tax)/100)
 	}
 	files := fstest.MapFS{"e.csv": {Data: edges}, "n.csv": {Data: nodes}}
 	return check.Must(graphio.ReadFS(t.Context(), files, "e.csv", graphio.Options{NodeTable: "n.csv"}))
@@ -93,7 +96,7 @@ func TestEveryGeneratorsColumnsMakeSense(t *testing.T) {
 			frauds += inCents(r["fraud"]) / 100
 		}
 		check.Equal(t, generator.Name()+": frauds", frauds, 9)
-		check.Equal(t, "the features encode the table", made.Features(), check.Must(made.WithTableFeatures()).Features())
+		check.Equal(t, "the table's features", made.Features(), check.Must(made.WithTableFeatures()).Features())
 	}
 }
 
@@ -106,14 +109,16 @@ func shop(rules string) madeup.Folder {
 		opened, currency := someDay(rng), []string{"EUR", "USD", "GBP"}[rng.IntN(3)]
 		accounts += fmt.Sprintf("A%d,%s,%s\n", a, opened.Format(time.DateOnly), currency)
 		for i := range 1 + rng.IntN(3) {
-			role, since := []string{"owner", "partner", "child"}[min(i, 1+rng.IntN(2))], opened.AddDate(0, 0, rng.IntN(700))
+			role := []string{"owner", "partner", "child"}[min(i, 1+rng.IntN(2))]
+			since := opened.AddDate(0, 0, rng.IntN(700))
 			holders += fmt.Sprintf("H%d-%d,A%[1]d,%[3]s,%s\n", a, i, role, since.Format(time.DateOnly))
 		}
 		for range 2 + rng.IntN(12) {
 			at := time.Date(2024, 1, 1, 0, 0, rng.IntN(3e7), 0, time.UTC)
 			amount := int(100 * math.Exp(3+rng.NormFloat64()))
 			fee := rng.IntN(amount + 1)
-			fmt.Fprintf(&payments, "A%d,A%d,%s,%s,%d,%s,%d,%d,%d\n", a, (a+1+rng.IntN(399))%400, at.Format(time.DateTime),
+			fmt.Fprintf(&payments, "A%d,A%d,%s,%s,%d,%s,%d,%d,%d\n",
+				a, (a+1+rng.IntN(399))%400, at.Format(time.DateTime),
 				at.AddDate(0, 0, rng.IntN(4)).Format(time.DateOnly), at.Month(), currency, amount, fee, amount+fee)
 		}
 	}

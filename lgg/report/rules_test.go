@@ -35,7 +35,8 @@ rules = ["limit <= 500", "limit > 250", "not limit"]
 }
 
 func TestASecondOwnerAndABrokenDeclaredRuleAreNamed(t *testing.T) {
-	q := report.Request{Original: households(t, 0), Synthetic: households(t, 2), Aspects: []result.Aspect{result.Fidelity}}
+	q := report.Request{Original: households(t, 0), Synthetic: households(t, 2)}
+	q.Aspects = []result.Aspect{result.Fidelity}
 	r := check.Must(q.Judge(t.Context(), random.Seed(1)))
 	check.Says(t, strings.Join(r.Lost, "\n"),
 		`"role" is "owner" in exactly one of the rows with one "account". The copy breaks that rule in 6 rows.`,

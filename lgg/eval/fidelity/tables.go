@@ -21,7 +21,7 @@ type Tables struct {
 	Pairs   []Pair   `json:"-"` // Those that are not kept.
 	// PairError is the mean over all pairs of how far their correlations differ, as a [Pair] has them.
 	PairError result.Value `json:"pair_error"`
-	WorstPair Pair         `json:"-"` // That whose correlations differ most, kept or not. It is zero if there is no pair.
+	WorstPair Pair         `json:"-"` // That whose correlations differ most, kept or not, or else zero.
 	Rules     []rule.Rule  `json:"-"`
 	Breaches  []Breach     `json:"-"` // Those that are lost first, and then the most broken.
 	Unchecked []string     `json:"-"` // The declared rules that cannot be read or do not hold, each with the reason.

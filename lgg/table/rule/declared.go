@@ -19,7 +19,7 @@ var (
 	// These two also match a name in backticks, so that nothing inside one counts.
 	comparison  = regexp.MustCompile("`[^`]*`|<=|>=|==|!=|[<>=≤≥]")
 	conjunction = regexp.MustCompile("`[^`]*`|\\s(?i:and)\\s")
-	token       = regexp.MustCompile("`[^`]*`|'[^']*'|\"[^\"]*\"|\\d*\\.?\\d+([eE][-+]?\\d+)?|[\\p{L}_][\\p{L}\\d_]*|\\S")
+	token       = regexp.MustCompile("`[^`]*`|" + `'[^']*'|"[^"]*"|\d*\.?\d+([eE][-+]?\d+)?|[\pL_][\pL\d_]*|\S`)
 
 	errForm = errors.New("a rule compares columns, numbers and their sums, as in first<=second, fee >= 0, " +
 		"total == net + tax or cost == price * count")

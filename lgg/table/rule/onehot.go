@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
@@ -13,42 +15,43 @@ func (c *column) isFlag() bool {
 	return (c.isQuantity() || c.Kind == table.Boolean) && !slices.ContainsFunc(c.numbers(), isOther)
 }
 
-// findOneHots finds the runs of neighbouring flags of which no row has two. The evidence is the number of rows in
-// which unrelated flags would meet.
+// findOneHots finds the runs of neighbouring flags of which no row has two.
 func (f *finder) findOneHots() {
-	var run []string
-	var taken []bool
-	var rows, evidence float64
-	end := func() {
-		if len(run) > 1 && evidence > f.needed {
-			exact := int(rows) == f.all.rows
-			f.add(Rule{Kind: OneHot, Column: run[0], Others: run[1:], Exact: exact, Rows: int(rows), Firm: exact})
-		}
-		run, rows, evidence = nil, 0, 0
-	}
-	for _, sampled := range f.related {
-		c := f.all.column(sampled.Name)
-		if c.given || !sampled.isFlag() || !c.isFlag() {
-			end()
+	for rest := f.related; len(rest) > 1; {
+		r, evidence := f.runOfFlags(rest)
+		if evidence <= f.needed {
+			rest = rest[1:]
 			continue
 		}
-		for row := 0; row < f.all.rows && run != nil; row++ {
-			if taken[row] && c.numbers()[row] == 1 {
-				end()
-			}
+		if next, _ := f.runOfFlags(rest[1:]); !r.Exact && next.Exact { // The first only happens to fit.
+			r, rest = next, rest[1:]
 		}
-		if run == nil {
-			taken = make([]bool, f.all.rows)
-		}
-		ones := 0.0
-		for row, x := range c.numbers() {
-			taken[row] = taken[row] || x == 1
-			ones += x
-		}
-		evidence += ones * rows / float64(f.all.rows)
-		run, rows = append(run, c.Name), rows+ones
+		f.add(r)
+		rest = rest[1+len(r.Others):]
 	}
-	end()
+}
+
+// runOfFlags returns the rule of as many of the first columns as obey one. Its evidence is the number of rows in which
+// unrelated flags would meet.
+func (f *finder) runOfFlags(columns []*column) (r Rule, evidence float64) {
+	var run []string
+	var sums []float64
+	for _, sampled := range columns {
+		c := f.all.column(sampled.Name)
+		if c.given || !sampled.isFlag() || !c.isFlag() || r.Exact || sums != nil && floats.Dot(sums, c.numbers()) > 0 {
+			break
+		}
+		if sums == nil {
+			sums = make([]float64, f.all.rows)
+		}
+		floats.Add(sums, c.numbers())
+		ones := floats.Sum(c.numbers())
+		evidence += ones * float64(r.Rows) / float64(f.all.rows)
+		run = append(run, c.Name)
+		r = Rule{Kind: OneHot, Column: run[0], Others: run[1:], Rows: r.Rows + int(ones)}
+		r.Exact, r.Firm = r.Rows == f.all.rows, r.Rows == f.all.rows
+	}
+	return r, evidence
 }
 
 func (f *frame) testOneHot(r Rule) test {

@@ -36,29 +36,37 @@ func candidates(columns []*column) iter.Seq[Rule] {
 }
 
 func kindsBetween(c, other *column) (kinds []Kind) {
-	const mostStates = 50
 	if c == other || c.given && other.given {
 		return nil
 	}
-	if !c.given && (!c.names && !other.names || other.given && c.HoldsWords() && other.HoldsWords()) {
-		kinds = append(kinds, Equal)
-	}
-	areCategories := c.Kind == table.Category && other.Kind == table.Category && !c.names && !other.names
-	if !c.given && areCategories && (other.given || c.Name < other.Name) {
-		kinds = append(kinds, Unequal)
+	if !c.given {
+		kinds = kindsOfOwn(c, other)
 	}
 	if c.Missing != nil && other.Missing != nil {
 		kinds = append(kinds, Requires)
-	}
-	states, _ := other.distinct()
-	if !c.given && !other.names && len(states) <= mostStates && (c.Missing != nil || c.zeroIsBlank()) {
-		kinds = append(kinds, Presence)
 	}
 	if !c.names && !other.names && (!c.given || c.HoldsWords() || c.isDate() && other.HoldsWords()) {
 		kinds = append(kinds, Fixed)
 	}
 	if c.isDate() && other.isDate() || c.isQuantity() && other.isQuantity() {
 		kinds = append(kinds, Order)
+	}
+	return kinds
+}
+
+// kindsOfOwn returns the kinds that only a column of the table's own is tried for.
+func kindsOfOwn(c, other *column) (kinds []Kind) {
+	const mostStates = 50
+	haveValues := !c.names && !other.names
+	if haveValues || other.given && c.HoldsWords() && other.HoldsWords() {
+		kinds = append(kinds, Equal)
+	}
+	if haveValues && c.Kind == table.Category && other.Kind == table.Category && (other.given || c.Name < other.Name) {
+		kinds = append(kinds, Unequal)
+	}
+	states, _ := other.distinct()
+	if !other.names && len(states) <= mostStates && (c.Missing != nil || c.zeroIsBlank()) {
+		kinds = append(kinds, Presence)
 	}
 	return kinds
 }

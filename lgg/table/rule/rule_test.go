@@ -137,3 +137,36 @@ func TestTheSearchEndsWithItsContext(t *testing.T) {
 	cancel()
 	check.Is(t, check.Err(rule.Find(ctx, orders(100, 1))), context.Canceled)
 }
+
+func TestDeclaredRulesAreReadAsWritten(t *testing.T) {
+	var all table.Table
+	for i, name := range []string{"a", "b", "c d", "e and f"} { // The rows are 1 2 3 4, 2 4 6 8 and 3 6 9 12.
+		multiple := func(row int) float64 { return float64((i + 1) * (row + 1)) }
+		all.Columns = append(all.Columns, numbers(name, 3, multiple))
+	}
+	for text, want := range map[string]string{
+		"b > a":                  `["a" is less than "b"] 0`,
+		"a ≤ c d <= b":           `["a" is at most "c d" "c d" is at most "b"] 3`,
+		"e and f == 2*b":         `["e and f" is 2 × "b"] 0`,
+		"a + b == `c d`":         `["c d" is "b" + "a"] 0`,
+		"a*b = b":                `it goes round in a circle`,
+		"`e and f` == a * b":     `["e and f" is "a" times "b"] 2`,
+		"a >= 2 AND b != a":      `["a" is at least 2 "b" differs from "a"] 1`,
+		"-a < b/2 - 4":           `["a" is more than -0.5 × "b" + 4] 2`,
+		"a - b <= '1970-01-02'":  `["a" is at most "b" + 1] 0`,
+		"a <= z":                 `no column "z"`,
+		"a / b <= 1":             "a rule compares",
+		"if a > 1 then b is set": "a rule compares",
+	} {
+		rules, err := rule.Parse(text, all)
+		if err != nil {
+			check.Fails(t, err, text, want)
+			continue
+		}
+		broken := 0
+		for _, b := range rule.Check(all, rules) {
+			broken += b.Broken
+		}
+		check.Equal(t, text, fmt.Sprint(rules, broken), want)
+	}
+}

@@ -91,7 +91,9 @@ func quantities(declared []rule.Rule, t table.Table) map[int]bool {
 }
 
 // fitRules needs the model's columns.
-func (m *Model) fitRules(ctx context.Context, t table.Table, known given.Rows, declared []rule.Rule, k int) (err error) {
+func (m *Model) fitRules(
+	ctx context.Context, t table.Table, known given.Rows, declared []rule.Rule, k int,
+) (err error) {
 	o := rules.Options{MinGroup: k, Declared: declared}
 	for _, c := range m.Columns {
 		switch {
@@ -107,7 +109,9 @@ func (m *Model) fitRules(ctx context.Context, t table.Table, known given.Rows, d
 
 // keepRules returns a finished table with the model's rules kept. Before version 4, a model had only orders, and each
 // column listed those that it is not below.
-func (m *Model) keepRules(ctx context.Context, t table.Table, known given.Rows, src random.Source) (table.Table, error) {
+func (m *Model) keepRules(
+	ctx context.Context, t table.Table, known given.Rows, src random.Source,
+) (table.Table, error) {
 	var orders [][2]string
 	var sequence []string
 	for _, i := range m.Sequence {

@@ -46,7 +46,8 @@ func (e *enforcer) compile(r kept) *check {
 	}
 	c, others := k.columns[0], k.columns[1:]
 	isArithmetic := slices.Contains([]rule.Kind{rule.Order, rule.Linear, rule.Product, rule.Numbered}, r.Kind)
-	if isArithmetic && slices.ContainsFunc(k.columns, func(c *column) bool { return !c.isNumber() }) {
+	isUnfit := func(c *column) bool { return !c.isNumber() || c.words != nil && r.Kind != rule.Linear }
+	if isArithmetic && slices.ContainsFunc(k.columns, isUnfit) {
 		return nil
 	}
 	switch r.Kind {
@@ -102,7 +103,10 @@ func (k *check) agrees() func(row int) bool {
 func (k *check) define(row int) bool {
 	c := k.columns[0]
 	x, says := k.value(row)
-	if !says || math.IsInf(x, 0) || isBlank(x) && !k.Empties || isBlank(c.x[row]) && !k.Fills && !isBlank(x) {
+	if !says || math.IsInf(x, 0) || c.words != nil && (x < 0 || x >= float64(len(c.words))) {
+		return false
+	}
+	if isBlank(x) && !k.Empties || isBlank(c.x[row]) && !k.Fills && !isBlank(x) {
 		return false
 	}
 	c.x[row] = x

@@ -131,7 +131,8 @@ func (f fitter) chooseDefinitions(rules []kept) (before needs, defined map[strin
 	}
 	choose := func(i int, n needs, taken string) int {
 		return slices.IndexFunc(solutions[i], func(r kept) bool {
-			return f.column(r.Column).free && defined[r.Column] == "" && r.Column != taken && n.allows(r.Column, r.Others)
+			isOpen := f.column(r.Column).free && defined[r.Column] == "" && r.Column != taken
+			return isOpen && n.allows(r.Column, r.Others)
 		})
 	}
 	for i, r := range rules {

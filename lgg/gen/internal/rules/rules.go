@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
+	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/table"
 	"github.com/lgg-go/lggbench/lgg/table/rule"
@@ -48,7 +49,8 @@ type kept struct {
 	Empties bool `json:"empties,omitempty"`
 	// Unifies says that the rows with a key that Values lacks all take the value that one of them drew.
 	Unifies bool  `json:"unifies,omitempty"`
-	Gaps    *gaps `json:"gaps,omitempty"` // Of an order between dates that lie close together.
+	Partial bool  `json:"partial,omitempty"` // Values lacks the keys of over a twentieth of the rows.
+	Gaps    *gaps `json:"gaps,omitempty"`    // Of an order between dates that lie close together.
 }
 
 // A form says how a column's values are read and rounded.
@@ -102,8 +104,9 @@ func (o Options) search(known given.Rows) rule.Search {
 			s.Given = append(s.Given, c)
 		}
 		start := c.Rows(first)
+		start.Name = c.Name[strings.LastIndex(c.Name, ".")+1:]
 		isID := c.Kind == table.Integer && known.Columns.Use(start) == table.AsOneHot
-		if isID || start.HoldsEmails() || start.HoldsPhones() {
+		if isID || start.Name != "@id" && graph.NamesPeople(start) {
 			s.Replaced = append(s.Replaced, c.Name)
 		}
 	}

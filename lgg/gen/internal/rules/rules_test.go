@@ -238,8 +238,8 @@ var rowRules = []rowRule{
 	}, func(r record) bool {
 		var item int
 		_, _ = fmt.Sscanf(r["item"].(string), "item %d", &item)
-		return r["price"] == cents(2.99+float64(item*item%17)) && r["cost"] == cents(r.number("price")*r.number("count")) &&
-			r.number("refund") <= r.number("cost")
+		return r["price"] == cents(2.99+float64(item*item%17)) &&
+			r["cost"] == cents(r.number("price")*r.number("count")) && r.number("refund") <= r.number("cost")
 	}},
 	{"shares of a hundred", nil, func(rng *rand.Rand) record {
 		a := rng.IntN(70)
@@ -250,7 +250,9 @@ var rowRules = []rowRule{
 	}},
 	{"towns in regions in countries", nil, func(rng *rand.Rand) record {
 		town := rng.IntN(36)
-		return record{"town": fmt.Sprint("t", town), "region": fmt.Sprint("r", town/3), "land": fmt.Sprint("l", town/12)}
+		return record{
+			"town": fmt.Sprint("t", town), "region": fmt.Sprint("r", town/3), "land": fmt.Sprint("l", town/12),
+		}
 	}, func(r record) bool {
 		var town int
 		_, _ = fmt.Sscanf(r["town"].(string), "t%d", &town)
@@ -306,7 +308,8 @@ var rowRules = []rowRule{
 	{"a date between two that are given", nil, func(rng *rand.Rand) record {
 		joined := day(rng)
 		opened := joined.AddDate(0, 0, rng.IntN(900))
-		return record{"@joined": joined, "opened": opened, "@first": opened.Add(time.Duration(rng.IntN(3e7)) * time.Second)}
+		first := opened.Add(time.Duration(rng.IntN(3e7)) * time.Second)
+		return record{"@joined": joined, "opened": opened, "@first": first}
 	}, func(r record) bool {
 		return r.number("@joined") <= r.number("opened") && r.number("opened") <= r.number("@first")
 	}},
@@ -330,7 +333,9 @@ var rowRules = []rowRule{
 	{"an age at the time", nil, func(rng *rand.Rand) record {
 		at, born := day(rng), day(rng).AddDate(-18-rng.IntN(30), 0, 0)
 		return record{"@time": at, "@born": born, "age": math.Round(at.Sub(born).Hours()/24/36.525) / 10}
-	}, func(r record) bool { return near(r.number("age"), (r.number("@time")-r.number("@born"))/86400/365.25, 0.0501) }},
+	}, func(r record) bool {
+		return near(r.number("age"), (r.number("@time")-r.number("@born"))/86400/365.25, 0.0501)
+	}},
 	{"events that each have one day", nil, func(rng *rand.Rand) record {
 		event := rng.IntN(60)
 		return record{"@time": time.Unix(int64(event/2)*7*86400, 0).UTC(), "event": fmt.Sprintf("%02d", event)}
@@ -453,7 +458,8 @@ func TestNoValueOfFewPeopleIsStored(t *testing.T) {
 		r["status"], r["ended"] = status, when(status == "closed", day(rng))
 		r["@shop"], r["fee"] = fmt.Sprint("shop ", row/7%5), float64(11+row/7%5)
 		if row%10 == 0 && row < 1000 { // A hundred rows, of three people.
-			r["#person"], r["town"], r["land"], r["@shop"], r["fee"] = 300+row%3, "secret town", "secret land", "own", 7777.0
+			r["#person"], r["town"], r["land"] = 300+row%3, "secret town", "secret land"
+			r["@shop"], r["fee"] = "own", 7777.0
 			r["status"], r["ended"] = "secret status", nil
 		}
 		records = append(records, r)
@@ -476,6 +482,31 @@ func TestNoValueOfFewPeopleIsStored(t *testing.T) {
 	check.Equal(t, "the pooled towns lie in several lands", len(lands) > 2, true)
 }
 
+func TestCountriesKeepTheirSharesWhereCommonTownsStandInForRareOnes(t *testing.T) {
+	towns := func(villages bool) population {
+		return each(func(rng *rand.Rand) record {
+			land := rng.IntN(4)
+			town := fmt.Sprint(land, " city ", rng.IntN(3))
+			if land == 0 && rng.IntN(4) > 0 {
+				town = fmt.Sprint(0, " village ", rng.IntN(100))
+			}
+			if !villages && strings.Contains(town, "village") {
+				town = fmt.Sprint(rng.IntN(4), " city 0")
+			}
+			boss := fmt.Sprint(land, "boss@firm.test")
+			return record{"town": town, "land": fmt.Sprint(land), "@owner.manager_email": boss}
+		})
+	}
+	m, saved := fit(t, towns(true)(2000, random.Seed(1).Rand()))
+	check.Equal(t, "a parent's address is stored", strings.Contains(saved, "firm.test"), false)
+	second := towns(false)(2000, random.Seed(2).Rand())
+	made, _ := enforce(t, m, second)
+	check.Near(t, "the distance of the countries", distance("land", second, made), 0, 0.01)
+	for _, r := range made {
+		check.Equal(t, "the town's country", r["town"].(string)[:1], r["land"].(string))
+	}
+}
+
 func TestRowsThatTheGivenColumnsLeaveNoRoomInAreCounted(t *testing.T) {
 	i := slices.IndexFunc(rowRules, func(c rowRule) bool { return c.name == "a date between two that are given" })
 	accounts := each(rowRules[i].draw)
@@ -492,8 +523,8 @@ func TestRowsThatTheGivenColumnsLeaveNoRoomInAreCounted(t *testing.T) {
 func TestUnrelatedColumnsHaveNoModel(t *testing.T) {
 	m, _ := fit(t, each(func(rng *rand.Rand) record {
 		return record{
-			"@time": moment(rng), "#payer": rng.IntN(300), "amount": cents(100 * rng.Float64()), "kind": oneOf(rng, "a", "b"),
-			"due": when(rng.IntN(2) == 0, day(rng)), "count": rng.IntN(9), "rare": rng.IntN(100) == 0,
+			"@time": moment(rng), "#payer": rng.IntN(300), "amount": cents(100 * rng.Float64()), "count": rng.IntN(9),
+			"due": when(rng.IntN(2) == 0, day(rng)), "kind": oneOf(rng, "a", "b"), "rare": rng.IntN(100) == 0,
 		}
 	})(1000, random.Seed(1).Rand()))
 	check.Equal(t, "the model", m, nil)
@@ -513,7 +544,7 @@ func FuzzModel(f *testing.F) {
 	})
 }
 
-// BenchmarkMillionRows times five columns with a sum, an order, a lookup and a presence, beside what an edge list knows.
+// BenchmarkMillionRows times five columns with a sum, an order, a lookup and a presence, as those of an edge list.
 func BenchmarkMillionRows(b *testing.B) {
 	own, known := tableOf(each(func(rng *rand.Rand) record {
 		at, amount, kind := moment(rng), cents(math.Exp(4+rng.NormFloat64())), rng.IntN(12)

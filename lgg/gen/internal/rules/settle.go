@@ -74,7 +74,8 @@ func (m *Model) enforcer(s *sheet, rng *rand.Rand) *enforcer {
 }
 
 // alignKeys moves each town to a row that drew its country, as far as it can. The country is computed afterwards, and
-// so keeps more of what it was drawn to go with.
+// so keeps more of what it was drawn to go with. Where common towns stand in for many rare ones, the countries' shares
+// are the truer, so a town that is left over gives way.
 func (e *enforcer) alignKeys() {
 	moved := map[*column]bool{}
 	for _, c := range slices.Backward(e.sequence) {
@@ -82,9 +83,15 @@ func (e *enforcer) alignKeys() {
 		if k == nil || k.Kind != rule.Fixed || len(k.columns) != 2 || k.Bands != nil || c.words == nil {
 			continue
 		}
-		if by := k.columns[1]; by.free && !moved[by] {
-			moved[by] = true
-			e.exchange(by, []*check{k}, e.failing(by, []*check{k}))
+		by := k.columns[1]
+		if !by.free || moved[by] {
+			continue
+		}
+		moved[by] = true
+		for _, row := range e.exchange(by, []*check{k}, e.failing(by, []*check{k})) {
+			if x, found := k.keyFor(row); found && k.Partial {
+				by.x[row] = x
+			}
 		}
 	}
 }
@@ -265,7 +272,7 @@ func (e *enforcer) notice(ctx context.Context, rows []int) {
 		}
 		if broken > 0 && k.Firm && told < most {
 			told++
-			progress.Notice(ctx, fmt.Sprintf("In the original, %s. That could not be kept in %s of the synthetic table.",
+			progress.Notice(ctx, fmt.Sprintf("In the original, %s. The synthetic table cannot keep that in %s.",
 				k.Rule, prose.Count(broken, "row")))
 		}
 	}

@@ -173,7 +173,7 @@ func (c *column) round(x float64) float64 {
 	return x
 }
 
-// beyond returns the nearest value of the column's precision that is not below x if side is 1, nor above it if it is -1.
+// beyond returns the nearest value of the column's precision from x up if side is 1, and down if it is -1.
 func (c *column) beyond(x float64, side int, strictly bool) float64 {
 	switch near := c.round(x); {
 	case isBlank(x) || float64(side)*(near-x) > 0 || near == x && !strictly:
@@ -209,7 +209,7 @@ func (c *column) written(rng *rand.Rand) table.Column {
 	}
 	for row, x := range c.x {
 		switch {
-		case same(x, was[row]), math.IsInf(x, 0), c.words != nil && (x < 0 || x >= float64(len(c.words))):
+		case same(x, was[row]):
 		case isBlank(x) && blanks != nil:
 			rows[row] = blanks[rng.IntN(len(blanks))]
 		case isBlank(x):

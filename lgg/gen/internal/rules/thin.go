@@ -4,7 +4,6 @@ package rules
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"sort"
@@ -204,9 +203,9 @@ func (f fitter) thinValues(k *kept, columns []*column) bool {
 		k.Values[name(int(rows[0]))] = c.text(int(rows[0]))
 		k.Rows += len(rows)
 	}
+	k.Partial = 20*k.Rows < 19*f.rows
 	isGiven := !slices.ContainsFunc(by, func(c *column) bool { return c.own })
 	k.Unifies = c.free && (k.Firm || isGiven) && (len(by) == 2 || !isCoded(by[0]))
-	maps.DeleteFunc(k.Values, func(_, value string) bool { return value == "" })
 	return len(k.Values) > 0 || k.Unifies
 }
 
