@@ -2,6 +2,7 @@ package mosaic
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"sort"
 
@@ -105,6 +106,28 @@ func blurHubs(degreeOf func(v int) int, n int, nodes []int32, bands []band) []fl
 		weights[hubs[rank]] = degree / float64(degreeOf(int(hubs[rank])))
 	}
 	return weights
+}
+
+// tradeHubs changes the weights of [blurHubs] so that hubs of similar degrees trade places at random.
+// Otherwise the class of a sample's i-th largest hub would tell that of the original's.
+func tradeHubs(g *graph.Graph, nodes []int32, bands []band, weights []float64, rng *rand.Rand) {
+	const spread = 0.3 // Of the logarithms by which the hubs are ranked afresh.
+	if weights == nil {
+		return
+	}
+	from := bands[len(bands)-1].From
+	hubs := slices.DeleteFunc(slices.Clone(nodes), func(v int32) bool { return g.Degree(int(v)) < from })
+	sortByDegree(g, hubs)
+	degrees, keys := make([]float64, len(hubs)), make([]float64, len(hubs))
+	for rank, v := range hubs {
+		degrees[rank] = weights[v] * float64(g.Degree(int(v)))
+		keys[rank] = spread*rng.NormFloat64() - math.Log(float64(g.Degree(int(v))))
+	}
+	order := make([]int, len(hubs))
+	floats.Argsort(keys, order)
+	for rank, i := range order {
+		weights[hubs[i]] = degrees[rank] / float64(g.Degree(int(hubs[i])))
+	}
 }
 
 // sortByDegree puts the highest degree first, and keeps the order of ties.

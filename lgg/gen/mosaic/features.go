@@ -1,6 +1,7 @@
 package mosaic
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -17,6 +18,7 @@ type features struct {
 	Factors     factors  `json:"factors"`
 	Correlation float64  `json:"neighbor_correlation"` // Of the columns' own noise, across an edge.
 	Columns     []column `json:"columns"`
+	OneHots     []oneHot `json:"one_hot,omitempty"`
 }
 
 // A column is binary unless it has a marginal. One without means is independent of everything.
@@ -28,6 +30,7 @@ type column struct {
 	// Echo times the noise and the loadings is taken from the factors, which leaves no noise along them.
 	Echo     float64   `json:"echo,omitempty"`
 	Marginal *marginal `json:"distribution,omitempty"`
+	Tiles    histogram `json:"per_mille_by_tile,omitempty"` // Of ones, in the tiles where they gather.
 }
 
 func (f *features) width() int {
@@ -39,6 +42,38 @@ func (f *features) width() int {
 
 // draw returns features for the nodes of g. Time O((nR + m)F) for R factors and F columns.
 func (f *features) draw(
+	ctx context.Context, g *graph.Graph, at membership, related bool, src random.Source,
+) (graph.Matrix, error) {
+	x, err := f.drawLatent(ctx, g, at, related, src)
+	if err != nil {
+		return x, err
+	}
+	var counted census
+	if len(f.Factors.Slope) > 0 {
+		counted = census{at, sizesOf(at.tile, len(f.Factors.Tiles)), sizesOf(at.kind, len(f.Factors.Kinds))}
+	}
+	grouped := make([]bool, f.width())
+	for i, group := range f.OneHots {
+		group.observe(ctx, x, f.Columns, counted, src.For("one-hot").At(i).Rand())
+		copy(grouped[group.First:], slices.Repeat([]bool{true}, group.Levels))
+	}
+	var single []int
+	for j, c := range f.Columns {
+		if c.Means != nil && !grouped[j] {
+			single = append(single, j)
+		}
+	}
+	err = eachColumn(ctx, x, single, x, single, func(j int, values []float32, s *sorter) {
+		if !related {
+			scale(values, float32(f.Columns[j].deviation(f.Factors)))
+		}
+		f.Columns[j].observe(values, counted, s, src.For("rounding").At(j).Rand())
+	})
+	return x, cmp.Or(err, ctx.Err())
+}
+
+// drawLatent returns the latent values of the columns that have them, and the final values of the others.
+func (f *features) drawLatent(
 	ctx context.Context, g *graph.Graph, at membership, related bool, src random.Source,
 ) (graph.Matrix, error) {
 	const batch = 32 // Columns at once.
@@ -76,16 +111,7 @@ func (f *features) draw(
 	if err == nil && related {
 		err = f.addFactors(ctx, x, modelled, f.Factors.draw(ctx, g, at, overlap, src.For("factors")))
 	}
-	if err != nil {
-		return x, err
-	}
-	sizes := sizesOf(at.kind, len(f.Factors.Kinds))
-	return x, eachColumn(ctx, x, modelled, x, modelled, func(j int, values []float32, s *sorter) {
-		if !related {
-			scale(values, float32(f.Columns[j].deviation(f.Factors)))
-		}
-		f.Columns[j].observe(values, at.kind, sizes, s, src.For("rounding").At(j).Rand())
-	})
+	return x, err
 }
 
 // addFactors turns the standard noise in x's modelled columns into latent values. It overwrites z, the nodes' factors.
@@ -154,24 +180,17 @@ func (c column) deviation(f factors) float64 {
 
 // observe turns a column's latent values into observed ones, in place. Each kind gets its mean as
 // exactly as it can, since a classifier would learn a sampling error there as if it were signal.
-func (c column) observe(values []float32, kinds []int32, sizes []float64, s *sorter, rng *rand.Rand) {
+func (c column) observe(values []float32, at census, s *sorter, rng *rand.Rand) {
 	if c.Marginal == nil {
-		zeros := make([]int, len(sizes))
-		for k, size := range sizes {
-			zeros[k] = int(size*(1-float64(c.Means[k])) + rng.Float64())
-		}
-		for _, v := range s.ascending(values) {
-			zeros[kinds[v]]--
-			values[v] = float32(uint64(zeros[kinds[v]]) >> 63) // 1 once the kind's zeros are used up.
-		}
+		c.observeBits(values, at, s, rng)
 		return
 	}
-	sums := make([]float64, len(sizes))
+	sums := make([]float64, len(at.kinds))
 	for v, x := range values {
-		sums[kinds[v]] += float64(x)
+		sums[at.kind[v]] += float64(x)
 	}
-	for v, k := range kinds {
-		values[v] += c.Means[k] - float32(sums[k]/(sizes[k]+1))
+	for v, k := range at.kind {
+		values[v] += c.Means[k] - float32(sums[k]/(at.kinds[k]+1))
 	}
 	c.Marginal.observe(s.ascending(values), values)
 }

@@ -83,7 +83,7 @@ func fitFactors(
 			addScaled(z.Row(v), -d, f.Slope)
 		}
 	}
-	shifts := shrunkMeans(z, at.tile, 1)
+	shifts := shrunkMeans(z, at.tile)
 	for t := range shifts.Rows {
 		f.Tiles = append(f.Tiles, rounded(shifts.Row(t)))
 	}

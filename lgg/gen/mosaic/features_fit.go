@@ -17,8 +17,6 @@ import (
 
 const (
 	mostFactors = 32
-	// Class means are shrunk less than chance warrants: classes that lie closer than the original's train worse models.
-	classShrinkage = 0.3
 	// Thresholds attenuate correlations, so a column's are raised to make up for that, but at most by the
 	// inverse of this. Those of rare words are mostly chance, and would point to the nodes that have them.
 	leastReliability = 0.5
@@ -32,14 +30,15 @@ func fitFeatures(ctx context.Context, g *graph.Graph, at membership, k int, src 
 		return nil, nil
 	}
 	columns, modelled, y, err := fitMarginals(ctx, g.Features(), k)
-	f := &features{Columns: columns}
+	f := &features{Columns: columns, OneHots: findOneHots(ctx, g.Features())}
 	if err != nil || y.Cols == 0 {
 		return f, err
 	}
 	kinds, n := numGroups(at.kind), float64(y.Rows)
 	s := standardize(y)
-	means, exact := shrunkMeans(y, at.kind, classShrinkage), meansBy(y, at.kind, kinds)
-	sizes := sizesOf(at.kind, kinds)
+	exact, sizes := meansBy(y, at.kind, kinds), sizesOf(at.kind, kinds)
+	means := s.denoised(exact, sizes)
+	f.fitTileRates(y, modelled, at, means)
 	between, within := make([]float64, y.Cols), make([]float64, y.Cols)
 	for j := range y.Cols {
 		for kind, size := range sizes {
@@ -68,7 +67,9 @@ func fitFeatures(ctx context.Context, g *graph.Graph, at membership, k int, src 
 		f.Factors.Variances = append(f.Factors.Variances, float32(round(dot(axis, axis))))
 	}
 
-	noise := 0.0
+	// The directions explain about this share of any column by chance, and so recall the nodes that gave them.
+	chance := float64(rank) / float64(max(1, fittingNodes(y.Rows)))
+	noise, found, kept := 0.0, 1e-12, 1e-12
 	for i, j := range modelled {
 		c, direction := &f.Columns[j], directions.Row(i)
 		explained := 1e-12
@@ -77,10 +78,18 @@ func fitFeatures(ctx context.Context, g *graph.Graph, at membership, k int, src 
 		}
 		reliability, variance := reliabilities[i], within[i]*s.weights[i]*s.weights[i]
 		communality := min(1, explained/variance)
+		found += communality * variance
+		if reliability <= continuous {
+			communality = max(0, communality-chance)
+		}
+		kept += communality * variance
 		noise += (1 - communality) * variance * math.Sqrt(reliability)
 		byKind := make([]float64, kinds)
 		for kind := range byKind {
 			byKind[kind] = float64(means.Row(kind)[i])
+			if c.Marginal == nil {
+				byKind[kind] = min(max(0, byKind[kind]), 1)
+			}
 		}
 		deviation := 1.0
 		if c.Marginal != nil {
@@ -100,7 +109,7 @@ func fitFeatures(ctx context.Context, g *graph.Graph, at membership, k int, src 
 		}
 		c.Means, c.Loadings = rounded(byKind), rounded(loadings)
 	}
-	f.Correlation = correlation(s.edgeProduct(edges, exact, at.kind)-factorProduct, noise)
+	f.Correlation = correlation(s.edgeProduct(edges, exact, at.kind)-factorProduct*kept/found, noise)
 	return f, ctx.Err()
 }
 

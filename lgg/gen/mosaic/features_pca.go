@@ -21,12 +21,15 @@ type standardized struct {
 func standardize(y graph.Matrix) standardized {
 	s := standardized{y: y, weights: make([]float64, y.Cols)}
 	s.means, s.variances = moments(y)
-	typical := math.Sqrt(floats.Sum(s.variances) / float64(y.Cols))
+	typical := min(max(1e-9, math.Sqrt(floats.Sum(s.variances)/float64(y.Cols))), 1) // Whatever the units of a few.
 	for j, variance := range s.variances {
 		s.weights[j] = 2 / (math.Sqrt(variance) + typical)
 	}
 	return s
 }
+
+// fittingNodes returns how many of n nodes give the principal directions.
+func fittingNodes(n int) int { return min(8192, n/2) }
 
 // principalComponents returns the leading directions, as columns, and each node's scores, by randomised subspace
 // iteration. Directions overfit, so half the nodes give them, and the others say how far nodes spread along them.
@@ -35,9 +38,9 @@ func standardize(y graph.Matrix) standardized {
 func (s standardized) principalComponents(
 	ctx context.Context, at membership, rank int, src random.Source,
 ) (directions, z graph.Matrix, err error) {
-	const passes, parts, enough = 4, 4, 8192
+	const passes, parts = 4, 4
 	order := src.For("halves").Shuffled(s.y.Rows)
-	half := order[:min(enough, len(order)/2)]
+	half := order[:fittingNodes(len(order))]
 	rng := src.Rand()
 	basis := grid[float32](rank, s.y.Cols)
 	for _, row := range basis {

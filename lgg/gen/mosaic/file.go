@@ -1,6 +1,7 @@
 package mosaic
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,7 +21,17 @@ func (m *Model) Save(path string) error {
 	if len(m.params.Tiles) == 0 {
 		return errNoTiles
 	}
-	return modelfile.Kind{Generator: m.params.Origin.Method, Version: m.params.Table.Version()}.Write(path, m.params)
+	return modelfile.Kind{Generator: m.params.Origin.Method, Version: m.params.version()}.Write(path, m.params)
+}
+
+// version returns the least version that a file needs to hold the model.
+func (c *parameters) version() int {
+	guessed, byTile := func(k kind) bool { return k.Guessed }, func(c column) bool { return c.Tiles != nil }
+	f := cmp.Or(c.Features, &features{})
+	if slices.ContainsFunc(c.Kinds, guessed) || slices.ContainsFunc(f.Columns, byTile) || f.OneHots != nil {
+		return 4
+	}
+	return c.Table.Version()
 }
 
 // Load implements [gen.Loader]. It refuses a model whose parts do not fit together.
@@ -60,7 +71,7 @@ func (c *parameters) check(name string) error {
 		return fmt.Errorf("the model has more than %d tiles, or %d classes or bands", 3*mostTiles, mostTiles)
 	case c.Origin.Method != name || c.Origin.Guarantee == "":
 		return fmt.Errorf("the origin must name %s and its guarantee", name)
-	case len(c.Kinds) != len(c.Classes) && len(c.Kinds) != len(c.Classes)+1:
+	case len(c.Kinds) < len(c.Classes) || len(c.Kinds) > len(c.Classes)+1 && !c.Kinds[len(c.Classes)].Guessed:
 		return fmt.Errorf("there are %d kinds for %d classes", len(c.Kinds), len(c.Classes))
 	case !c.Targets.valid():
 		return errors.New("a figure of the whole graph is one that no graph can have")
@@ -131,7 +142,21 @@ func (f *features) check(kinds, tiles int) error {
 			return fmt.Errorf("column %d has a rate outside 0 to 1", j)
 		case c.Marginal != nil && !c.Marginal.valid():
 			return fmt.Errorf("column %d needs a share > 0, a mean and a spread for each step of its distribution", j)
+		case !c.Tiles.Keyed(0, tiles):
+			return fmt.Errorf("column %d has a rate for a tile that the model lacks", j)
 		}
+	}
+	return f.checkOneHots()
+}
+
+func (f *features) checkOneHots() error {
+	end, isReal := 0, func(c column) bool { return c.Marginal != nil }
+	for i, group := range f.OneHots {
+		fits := group.First >= end && group.Levels >= 2 && group.Levels <= f.width()-group.First
+		if !fits || slices.ContainsFunc(f.Columns[group.First:][:group.Levels], isReal) {
+			return fmt.Errorf("one-hot group %d needs two binary columns or more, after those of the group before", i)
+		}
+		end = group.First + group.Levels
 	}
 	return nil
 }

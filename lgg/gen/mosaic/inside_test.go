@@ -121,6 +121,19 @@ func TestAHubsDegreeCannotBeReadOffItsTile(t *testing.T) {
 	check.Equal(t, "edges", m.edges(), g.NumEdges())
 }
 
+func TestOnlyHubsOfSimilarDegreesTradePlaces(t *testing.T) {
+	g := testgraph.Joined(300, func(u, v int) bool { return u < 3 && v >= 3 && v < []int{300, 33, 32}[u] })
+	bands, traded := []band{{From: 20}}, 0.0
+	for seed := range uint64(200) {
+		weights := slices.Repeat([]float64{1}, 300)
+		tradeHubs(g, upTo(300), bands, weights, random.Seed(seed).Rand())
+		check.Near(t, "the largest, and the others' sum", []float64{weights[0], 30*weights[1] + 29*weights[2]},
+			[]float64{1, 59}, 1e-9)
+		traded += float64(oneIf(weights[1] != 1)) / 200
+	}
+	check.Near(t, "how often the others trade, within four standard errors", traded, 0.47, 0.14)
+}
+
 // grown returns a sample of the model's size, before it is polished.
 func grown(t *testing.T, m *parameters, seed uint64) *mutableGraph {
 	t.Helper()

@@ -34,7 +34,9 @@ var (
 
 func open(tb testing.TB, name string) *graph.Graph {
 	tb.Helper()
-	testgraph.Data(tb, name)
+	if name != "gostd" { // It is built in.
+		testgraph.Data(tb, name)
+	}
 	return check.Must(lgg.Load(tb.Context(), name))
 }
 
@@ -92,7 +94,9 @@ func BenchmarkJudged(b *testing.B) {
 	if *aspects == string(result.Fidelity) { // Generators then see all the labels.
 		e.Measures = append(e.Measures, further{})
 	}
-	names := []string{"cora", "amazon-photo", "squirrel-filtered", "amazon-computers", "facebook-page", "tolokers"}
+	names := []string{
+		"gostd", "cora", "amazon-photo", "squirrel-filtered", "amazon-computers", "facebook-page", "tolokers",
+	}
 	for _, name := range names {
 		b.Run(name, func(b *testing.B) {
 			e.Graphs = []*graph.Graph{open(b, name)}

@@ -14,9 +14,11 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
-// A kind is the nodes of one class or, if it comes after the classes, those without a label.
+// A kind is the nodes of one class or, if it comes after the classes, nodes without a label.
 type kind struct {
 	Edges histogram `json:"edges_by_kind,omitempty"` // To itself and to later kinds.
+	// Guessed marks one of several kinds without a label, each of nodes that are likely to be of one class.
+	Guessed bool `json:"guessed,omitempty"`
 }
 
 // fitKinds keeps the classes that have MinGroup nodes or more, and returns each node's kind.
@@ -66,7 +68,7 @@ func labelsOf(kinds []int32, classes []string) graph.Labels {
 	}
 	labels := graph.Labels{Of: make([]int32, len(kinds)), Classes: classes}
 	for v, kind := range kinds {
-		labels.Of[v] = strata.Label(int(kind), classes)
+		labels.Of[v] = strata.Label(min(int(kind), len(classes)), classes)
 	}
 	return labels
 }
@@ -76,10 +78,12 @@ func labelsOf(kinds []int32, classes []string) graph.Labels {
 func matchMixing(ctx context.Context, g *graph.Graph, at membership, blockOf []int32, kinds []kind, rng *rand.Rand) {
 	const mostSweeps, leastTries = 60, 20_000
 	var wanted []histogram
+	classes := 0
 	for _, k := range kinds {
 		wanted = append(wanted, k.Edges)
+		classes += int(oneIf(!k.Guessed))
 	}
-	m := newMixingLoss(wanted, g.NumEdges(), 10)
+	m := newMixingLoss(wanted, g.NumEdges(), classes)
 	if m == nil {
 		return
 	}

@@ -71,11 +71,10 @@ func squareRoot(covariance *mat.Dense, floor []float64) []numbers {
 	return rows
 }
 
-// shrunkMeans returns each group's mean row, shrunk towards the overall mean as the James-Stein estimator
-// does. A shrinkage below 1 takes the noise within groups for so much less.
+// shrunkMeans returns each group's mean row, shrunk towards the overall mean as the James-Stein estimator does.
 //
 // Reference: Efron and Morris, Journal of the American Statistical Association 68(341), 1973.
-func shrunkMeans(x graph.Matrix, of []int32, shrinkage float64) graph.Matrix {
+func shrunkMeans(x graph.Matrix, of []int32) graph.Matrix {
 	groups, n := numGroups(of), float64(x.Rows)
 	means, sizes := meansBy(x, of, groups), sizesOf(of, groups)
 	overall, variances := moments(x)
@@ -89,9 +88,9 @@ func shrunkMeans(x graph.Matrix, of []int32, shrinkage float64) graph.Matrix {
 			between += size * math.Pow(float64(means.Row(group)[j])-mean, 2)
 		}
 		within := max(0, n*variances[j]-between) / max(1, n-float64(groups))
-		signal := max(0, between-shrinkage*float64(groups-1)*within) / max(1, typical)
+		signal := max(0, between-float64(groups-1)*within) / max(1, typical)
 		for group, size := range sizes {
-			trust := signal * size / (signal*size + shrinkage*within + 1e-30)
+			trust := signal * size / (signal*size + within + 1e-30)
 			means.Row(group)[j] = float32(mean + trust*(float64(means.Row(group)[j])-mean))
 		}
 	}

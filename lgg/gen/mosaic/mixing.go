@@ -1,15 +1,20 @@
 package mosaic
 
+import "gonum.org/v1/gonum/floats"
+
 // A mixingLoss compares a mixing matrix, the counts of edges between groups, with a wanted one. It is
-// Pearson's χ², plus a term for the edges within groups, which for kinds are the homophily.
+// Pearson's χ², plus a term for the homophily among the first groups, the classes.
 type mixingLoss struct {
 	excess, weight       [][]float64 // For r ≤ s.
-	within, withinWeight float64
+	classes              int
+	homophily            float64 // The wanted one.
+	within, withinWeight float64 // The edges within classes, beyond that share of those among classes.
 	loss                 float64
 }
 
 // newMixingLoss starts from an empty graph that will have so many edges. It returns nil if there is nothing to match.
-func newMixingLoss(wanted []histogram, edges int, homophilyWeight float64) *mixingLoss {
+func newMixingLoss(wanted []histogram, edges, classes int) *mixingLoss {
+	const homophilyWeight = 10
 	groups, total := len(wanted), 0.0
 	for _, h := range wanted {
 		total += float64(h.Total())
@@ -18,6 +23,7 @@ func newMixingLoss(wanted []histogram, edges int, homophilyWeight float64) *mixi
 		return nil
 	}
 	m := &mixingLoss{excess: grid[float64](groups, groups), weight: grid[float64](groups, groups)}
+	var same, among float64
 	for r, h := range wanted {
 		for _, e := range h {
 			m.excess[r][e.Key] = -float64(e.Count) * float64(edges) / total
@@ -26,10 +32,13 @@ func newMixingLoss(wanted []histogram, edges int, homophilyWeight float64) *mixi
 			m.weight[r][s] = 1 / (10 - excess)
 			m.loss += m.weight[r][s] * excess * excess
 		}
-		m.within += m.excess[r][r]
+		if r < classes {
+			same -= m.excess[r][r]
+			among -= floats.Sum(m.excess[r][:classes])
+		}
 	}
-	m.withinWeight = homophilyWeight / (10 + min(-m.within, float64(edges)+m.within))
-	m.loss += m.withinWeight * m.within * m.within
+	m.classes, m.homophily = classes, same/max(among, 1e-9)
+	m.withinWeight = homophilyWeight / (10 + min(same, among-same))
 	return m
 }
 
@@ -37,7 +46,8 @@ func (m *mixingLoss) add(r, s int32, edges float64) {
 	r, s = min(r, s), max(r, s)
 	m.loss += m.weight[r][s] * edges * (2*m.excess[r][s] + edges)
 	m.excess[r][s] += edges
-	if r == s {
+	if int(s) < m.classes {
+		edges *= float64(oneIf(r == s)) - m.homophily
 		m.loss += m.withinWeight * edges * (2*m.within + edges)
 		m.within += edges
 	}

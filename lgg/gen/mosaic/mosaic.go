@@ -4,7 +4,7 @@
 // A [Model] holds only totals over three sorts of group, each of at least MinGroup nodes:
 //
 //   - A tile is a small community, or a pool of small connected components (tiles.go).
-//   - A kind is a class, or the nodes without a label (labels.go).
+//   - A kind is a class, or nodes without a label (labels.go, labels_guess.go).
 //   - A band is a range of degrees (bands.go).
 //
 // [Mosaic.Fit] finds the groups and counts the totals (totals.go). [Model.Sample] then takes these steps:
@@ -78,9 +78,10 @@ func (o Mosaic) Fit(ctx context.Context, g *graph.Graph, src random.Source) (gen
 	defer task.End()
 	c := parameters{Origin: plainOrigin, MinGroup: k, Table: table}
 	kindOf := c.fitKinds(ctx, g)
+	classOf := c.guessKinds(ctx, g, kindOf, src.For("guesses"))
 
 	task.Report(0, "tiles")
-	tileOf, components, err := findTiles(ctx, g, kindOf, k, src.For("tiles"))
+	tileOf, components, err := findTiles(ctx, g, classOf, k, src.For("tiles"))
 	if err != nil {
 		return nil, err
 	}

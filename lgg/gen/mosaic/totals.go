@@ -61,6 +61,7 @@ func (c *parameters) fitTotals(
 		c.Bands[b].Edges = edges
 	}
 	weights := blurHubs(g.Degree, g.NumNodes(), linked, c.Bands)
+	tradeHubs(g, linked, c.Bands, weights, src.For("hubs").Rand())
 	for r, edges := range edgesBetween(g, at.tile, len(c.Tiles), weights) {
 		c.Tiles[r].Edges = edges
 	}

@@ -1,0 +1,130 @@
+package mosaic
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+)
+
+// A oneHot is a run of binary columns, its levels, of which no node has two.
+type oneHot struct {
+	First    int  `json:"first"`
+	Levels   int  `json:"levels"`
+	Optional bool `json:"optional,omitempty"` // Whether a node may have none.
+}
+
+// findOneHots returns the runs of columns in which every node has exactly one 1, and then those in which none has two
+// although chance would have given many. They ascend, and do not overlap.
+func findOneHots(ctx context.Context, x graph.Matrix) (groups []oneHot) {
+	const manyPairs = 20 // Independent columns that expect so many pairs of ones in a row have none once in e²⁰.
+	ones, barred := onesOf(ctx, x)
+	seenBy, run := make([]int, x.Rows), 0
+	for _, optional := range []bool{false, true} {
+		for first := 0; first < x.Cols && ctx.Err() == nil; first++ {
+			run++
+			end, covered, pairs := first, 0, 0.0
+			seen := func(v int32) bool { return seenBy[v] == run }
+			for ; end < x.Cols && covered < x.Rows && !barred[end] && !slices.ContainsFunc(ones[end], seen); end++ {
+				for _, v := range ones[end] {
+					seenBy[v] = run
+				}
+				pairs += float64(covered) * float64(len(ones[end])) / float64(x.Rows)
+				covered += len(ones[end])
+			}
+			if pairs > 0 && covered == x.Rows || optional && pairs >= manyPairs {
+				groups = append(groups, oneHot{first, end - first, optional})
+				for j := first; j < end; j++ {
+					barred[j] = true
+				}
+			}
+		}
+	}
+	slices.SortFunc(groups, func(a, b oneHot) int { return a.First - b.First })
+	return groups
+}
+
+// onesOf lists the nodes that have a 1 in each column, and marks the columns that are not binary.
+func onesOf(ctx context.Context, x graph.Matrix) (ones [][]int32, isReal []bool) {
+	ones, isReal = make([][]int32, x.Cols), make([]bool, x.Cols)
+	for v := 0; v < x.Rows && !stopped(ctx, v); v++ {
+		for j, value := range x.Row(v) {
+			if value == 1 {
+				ones[j] = append(ones[j], int32(v))
+			} else if value != 0 {
+				isReal[j] = true
+			}
+		}
+	}
+	return ones, isReal
+}
+
+// observe turns the latent values of the group's columns into bits. From the rarest up, each level takes its nodes
+// among those that have no level yet. Unless the group is optional, the commonest takes all that are left.
+func (o oneHot) observe(ctx context.Context, x graph.Matrix, columns []column, at census, rng *rand.Rand) {
+	levels, rates := make([]int, o.Levels), make([]float64, o.Levels)
+	columns = columns[o.First:][:o.Levels]
+	for i, c := range columns {
+		levels[i], rates[i] = i, c.Rate
+		for k, mean := range c.Means {
+			rates[i] += float64(mean) * at.kinds[k] / float64(x.Rows)
+		}
+	}
+	slices.SortStableFunc(levels, func(a, b int) int { return cmp.Compare(rates[a], rates[b]) })
+	rest := levels[o.Levels-1:]
+	if last := rest[0]; columns[last].Means == nil { // Rare levels share one rate, and so they share the rest.
+		rest = levels[slices.IndexFunc(levels, func(i int) bool { return rates[i] == rates[last] }):]
+	}
+	o.compete(x, columns, levels, at)
+	taken, values, s := make([]bool, x.Rows), make([]float32, x.Rows), newSorter(x.Rows)
+	for _, i := range levels {
+		if ctx.Err() != nil {
+			return
+		}
+		for v := range values {
+			values[v] = x.Row(v)[o.First+i]
+			if taken[v] {
+				values[v] = -math.MaxFloat32
+			}
+		}
+		if columns[i].Means != nil {
+			columns[i].observeBits(values, at, s, rng)
+		}
+		for v, bit := range values {
+			gets := bit == 1 && !taken[v]
+			x.Row(v)[o.First+i], taken[v] = float32(oneIf(gets)), taken[v] || gets
+		}
+	}
+	for v := 0; v < x.Rows && !o.Optional; v++ {
+		if !taken[v] {
+			x.Row(v)[o.First+pick(rest, rng)] = 1
+		}
+	}
+}
+
+// compete takes from each level's latent value the highest of those of the levels after it,
+// so that a level takes the nodes that the later ones suit least.
+func (o oneHot) compete(x graph.Matrix, columns []column, levels []int, at census) {
+	var best []float32
+	for _, i := range slices.Backward(levels) {
+		if columns[i].Means == nil {
+			continue
+		}
+		shifts, first := columns[i].shifts(), best == nil
+		if first {
+			best = make([]float32, x.Rows)
+		}
+		for v, k := range at.kind {
+			latent := &x.Row(v)[o.First+i]
+			own := *latent + shifts[k]
+			if first {
+				best[v] = own
+			} else {
+				*latent, best[v] = *latent-best[v], max(best[v], own)
+			}
+		}
+	}
+}
