@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,14 +14,22 @@ import (
 // Keys are columns of ids, names or addresses, of which any other column may hold values that no schema declares.
 // They are safe for concurrent use.
 type Keys struct {
-	stems []string // What each names, such as "customer".
-	keys  []func() *key
+	stems    []string // What each names, such as "customer".
+	keys     []func() *key
+	shortest []int // Of each one's values. A column with only shorter ones needs no look-up.
 }
 
 // With adds columns whose names say what they name, as customer_id and "customers id" do.
 func (k Keys) With(columns ...table.Column) Keys {
-	k.stems, k.keys = slices.Clip(k.stems), slices.Clip(k.keys)
+	k.stems, k.keys, k.shortest = slices.Clip(k.stems), slices.Clip(k.keys), slices.Clip(k.shortest)
 	for _, c := range columns {
+		shortest := 0
+		for _, text := range c.Texts {
+			if length := len(spelling(text)); length > 0 {
+				shortest = min(length, cmp.Or(shortest, length))
+			}
+		}
+		k.shortest = append(k.shortest, shortest)
 		k.stems = append(k.stems, strings.TrimSuffix(stemOf(c.Name), "s"))
 		k.keys = append(k.keys, sync.OnceValue(func() *key { return newKey(c.AsIntegers(), true, table.AsID) }))
 	}
@@ -48,6 +57,9 @@ func (k Keys) Holding(c table.Column, among int) int {
 	}
 	own, stem := newCandidate(c, table.AsNumber), stemOf(c.Name)
 	for i, lookUp := range k.keys[:among] {
+		if !slices.ContainsFunc(own.values, func(value string) bool { return len(value) >= k.shortest[i] }) {
+			continue
+		}
 		endsAlike := own.hint.coded && strings.HasSuffix(stem, " "+k.stems[i])
 		own.hint.names = k.stems[i] != "" && (stem == k.stems[i] || endsAlike)
 		isKey := func(value string) bool {

@@ -20,9 +20,11 @@ import (
 func markedRing(t *testing.T, step int) *graph.Graph {
 	t.Helper()
 	edges, nodes := []byte("from,to\n"), []byte("id;fee;month;email;phone\n")
+	id := func(v int) string { return fmt.Sprintf("%c%c", 'a'+v/8, 'a'+v%8) } // Numbers would need version 4.
 	for v := range 60 {
-		edges = fmt.Appendf(edges, "%d,%d\n", v, (v+step)%60)
-		nodes = fmt.Appendf(nodes, "%d;%d,37 €;%dQ%d;a%d@b.test;+44 7123 4560%02d\n", v, v*7%60, 2000+v/4, 1+v%4, v, v)
+		edges = fmt.Appendf(edges, "%s,%s\n", id(v), id((v+step)%60))
+		nodes = fmt.Appendf(nodes, "%s;%d,37 €;%dQ%d;a%d@b.test;+44 7123 4560%02d\n",
+			id(v), v*7%60, 2000+v/4, 1+v%4, v, v)
 	}
 	files := fstest.MapFS{"e.csv": {Data: edges}, "n.csv": {Data: nodes}}
 	return check.Must(graphio.ReadFS(t.Context(), files, "e.csv", graphio.Options{NodeTable: "n.csv"}))

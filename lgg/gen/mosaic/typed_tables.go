@@ -59,7 +59,7 @@ func (f *fitting) takenValues() *columns.Taken {
 	var taken []table.Column
 	addNames := func(t table.Table) {
 		for _, c := range t.Columns {
-			if use := t.Use(c); use != table.AsNumber && use != table.AsID {
+			if use := t.Use(c); use != table.AsID && (use != table.AsNumber || graph.NamesPeople(c)) {
 				taken = append(taken, c)
 			}
 		}

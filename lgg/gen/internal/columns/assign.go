@@ -144,7 +144,7 @@ func levelsOf(values []float64) []int32 {
 func (m *Model) attach(
 	ctx context.Context, g *graph.Graph, drawn [][]float64, known given.Rows, src random.Source,
 ) (_ *graph.Graph, err error) {
-	n, classes := g.NumNodes(), m.classesOf(g)
+	classes := m.classesOf(g)
 	if g, err = g.WithLabels(graph.Labels{Of: classes, Classes: m.Classes}); err != nil {
 		return nil, err
 	}
@@ -169,7 +169,7 @@ func (m *Model) attach(
 	}
 	for i, c := range m.Columns { // A key may come after a column that refers to it.
 		if r := c.Reference; r != nil {
-			of, key := levelsOf(drawn[i]), r.key(t.Columns, n)
+			of, key := levelsOf(drawn[i]), r.key(t.Columns, g)
 			made := r.column(c.Kind, of, len(c.Levels.Counts), key, src.For("targets").At(i).Rand())
 			made.Name, made.Identifier = c.Name, c.Identifier && made.Kind == c.Kind
 			t.Columns[i] = made

@@ -114,6 +114,8 @@ func (c column) version() int {
 	switch {
 	case c.Known != nil, c.Repeats != nil, c.Curve != nil && (c.Curve.Round != nil || c.Curve.Clock):
 		return 4
+	case c.Pseudonyms.needsVersion4(), c.Reference.needsVersion4():
+		return 4
 	case c.Reference != nil, c.DigitDates != nil:
 		return 3
 	case c.Notation != nil, c.Identifier, c.Calendar != rule.Calendar{}, c.Curve != nil && c.Curve.Months > 0,
@@ -144,6 +146,7 @@ func (o Options) Fit(ctx context.Context, g *graph.Graph, known given.Rows) (*Mo
 	m.Trees = hasLeaves && known.Count > 0 && g.NumEdges() == 0
 	m.fitClasses(g, q)
 	f := fitting{quorum: q, split: g.Split(), typed: known.Count > 0, trees: m.Trees, chains: chainsOf(known)}
+	f.names = o.Taken.namer(t, q.k, known.People)
 	seen, err := m.fitMarginals(ctx, g, f, inOrder)
 	if err != nil {
 		return nil, err
@@ -167,7 +170,7 @@ func (o Options) Fit(ctx context.Context, g *graph.Graph, known given.Rows) (*Mo
 func (m *Model) fitMarginals(
 	ctx context.Context, g *graph.Graph, f fitting, inOrder map[int]bool,
 ) ([]*observed, error) {
-	namings, t := findNamings(g, inOrder)
+	namings, t := f.names.findNamings(g, inOrder)
 	noticeNamings(ctx, namings, t.Names())
 	f.table, m.Columns = t, make([]column, len(t.Columns))
 	seen := make([]*observed, len(t.Columns))

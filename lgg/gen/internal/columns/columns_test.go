@@ -83,7 +83,7 @@ func TestNoValueComesFromAWideGapAndNoIDFromAnotherColumn(t *testing.T) {
 	made := check.Must(model.Assign(t.Context(), g, none, random.Seed(1))).Table().Columns
 	ends := slices.Sorted(slices.Values(made[0].Integers))
 	check.Equal(t, "the ends beside the gap", []any{ends[239] < 1300, ends[240]}, []any{true, int64(999_999)})
-	check.Equal(t, "the first fresh id", slices.Min(made[1].Integers), 100_000)
+	check.Equal(t, "the first fresh id", slices.Min(made[1].Integers), 4000)
 }
 
 func chain(n int) *graph.Graph {

@@ -51,16 +51,8 @@ type phones struct {
 	Integers bool `json:"integers,omitempty"` // They are digits alone.
 }
 
-// phonesFor returns numbers like those of a column, from blocks of which the table uses none.
-func phonesFor(t table.Table, c table.Column, k int) *phones {
-	var used []string
-	for _, other := range t.Columns {
-		if other = other.AsIntegers(); other.HoldsPhones() {
-			for _, f := range other.Tally() {
-				used = append(used, table.Digits(f.Value))
-			}
-		}
-	}
+// phonesFor returns numbers like those of a column, from blocks of which none is used. It takes the digits of those.
+func phonesFor(used []string, c table.Column, k int) *phones {
 	p := &phones{Spare: 100, Integers: c.Kind == table.Integer}
 	for p.Spare < 999 && usesBlock(used, "999"+strconv.Itoa(p.Spare)+"#########") {
 		p.Spare++

@@ -22,6 +22,7 @@ type observed struct {
 // A fitting holds what the marginals of one table share.
 type fitting struct {
 	quorum
+	names  namer
 	table  table.Table
 	split  []graph.Role
 	typed  bool // Whether the table is one of a typed graph's.
@@ -63,7 +64,7 @@ func (f fitting) marginal(c *column, from table.Column, inOrder bool) (own *obse
 
 // makeUp gives the column new values. In a typed graph they repeat as the original's did.
 func (f fitting) makeUp(c *column, from table.Column) {
-	c.Pseudonyms, c.Known = pseudonymsFor(f.table, from, f.k), nil
+	c.Pseudonyms, c.Known = f.names.pseudonyms(from), nil
 	if f.typed && c.Use != table.AsID {
 		names, of := from.Distinct()
 		c.Repeats = fitNameRepeats(of, len(names), f.chains)
@@ -123,7 +124,7 @@ func (f fitting) reference(c *column, from table.Column, how naming) *observed {
 		f.makeUp(c, from)
 		return nil
 	}
-	own := c.fitReference(f.table, from, how, f.k)
+	own := c.fitReference(f.names, from, how, f.k)
 	if own == nil {
 		return nil
 	}

@@ -138,7 +138,7 @@ func TestContactsLookLikeSuchAndNoneIsReal(t *testing.T) {
 		{"phone", "4153214%03d", `^999\d{12}$`, 300},
 		{"phone", "4153214%03d.0", `^999\d{12}\.0$`, 300},
 		{"desk", "+44 7123 456%03d", `^\+44 7700 900\d{3}$`, 5},
-		{"account", "012-345-%03d", `^text-\d+$`, 300},
+		{"account", "012-345-%03d", `^account-\d+$`, 300},
 	} {
 		g := ring(t, c.name, func(v int) string { return fmt.Sprintf(c.format, v*7%c.distinct) })
 		made, saved := imitate(t, g, "", 300)
@@ -167,7 +167,7 @@ func TestPhoneNumbersNeverRepeatNorShowARareCountry(t *testing.T) {
 
 func TestOnlyAModelThatNeedsItIsOfVersion2(t *testing.T) {
 	for format, want := range map[string]int{
-		"%d.3": 1, "name %d": 1, "%d%%": 2, "a%d@b.test": 2, "2%03d-05": 1, "%d.5": 4,
+		"%d.3": 1, "name %d": 4, "%[1]d and %[1]d": 1, "%d%%": 2, "a%d@b.test": 2, "2%03d-05": 4, "%d.5": 4,
 	} {
 		g := ring(t, "x", func(v int) string { return fmt.Sprintf(format, v*7%300) })
 		check.Equal(t, format, check.Must(columns.Options{}.Fit(t.Context(), g, none)).Version(), want)

@@ -26,13 +26,38 @@ type reference struct {
 	Shared []int `json:"shared,omitempty"` // How many further targets are named once, twice and so on.
 
 	Nobody string `json:"nobody,omitempty"` // What stands for a missing value, such as 0.
+
+	ties
+}
+
+// ties are what a reference keeps of how its targets stand to its rows, and to the other columns.
+type ties struct {
+	Acyclic bool    `json:"acyclic,omitempty"` // No chain of targets comes back to its start.
+	Heads   float64 `json:"heads,omitempty"`   // Of the targets that others name, the share who name themselves.
+	Near    float64 `json:"near,omitempty"`    // The share of the rows that name a neighbour, if that is no chance.
+	// Settled says that a common target goes with another column's value, so that its rows may not be exchanged.
+	Settled bool   `json:"settled,omitempty"`
+	Along   *along `json:"along,omitempty"`
+}
+
+// along says that a column names the same person as an earlier one, as manager_email and manager_id do.
+type along struct {
+	Column int     `json:"column"`
+	To     int     `json:"to"`             // That column's.
+	Share  float64 `json:"share"`          // Of the rows in which that one names someone.
+	Only   bool    `json:"only,omitempty"` // The other rows name nobody.
+}
+
+// needsVersion4 reports whether an earlier lgg would misread the reference, which may be nil.
+func (r *reference) needsVersion4() bool {
+	return r != nil && (r.ties != ties{} || r.Outsider.needsVersion4())
 }
 
 const toNodeNumbers, toOutsiders = -1, -2
 
-// fitReference describes a column of t by how often its targets are named, and returns it as a variable.
-func (c *column) fitReference(t table.Table, from table.Column, how naming, k int) *variable {
-	r := &reference{To: how.to}
+// fitReference describes a column by how often its targets are named, and returns it as a variable.
+func (c *column) fitReference(n namer, from table.Column, how naming, k int) *variable {
+	r := &reference{To: how.to, ties: how.ties}
 	targets, counts := r.tally(from, how.targets)
 	c.Missing = 1 - float64(num.Sum(counts))/float64(len(targets))
 	if len(counts) == 0 {
@@ -52,7 +77,7 @@ func (c *column) fitReference(t table.Table, from table.Column, how naming, k in
 		of[v] = min(target, int32(common))
 	}
 	if how.to == toOutsiders {
-		r.Outsider = pseudonymsFor(t, from, k)
+		r.Outsider = n.pseudonyms(from)
 	}
 	c.Reference = r
 	c.Levels.Values = table.Column{Kind: table.Integer, Integers: make([]int64, len(c.Levels.Counts))}
@@ -120,42 +145,86 @@ func (r *reference) pooled() float64 {
 	return rows
 }
 
-// column returns the cells for each node's level, or -1, among so many. The key has the name of each target.
-func (r *reference) column(kind table.Kind, of []int32, levels int, key table.Column, rng *rand.Rand) table.Column {
+// A directory is what a reference needs of the synthetic graph.
+type directory struct {
+	names table.Column   // Of each target.
+	made  []table.Column // The table, with the references so far.
+	g     *graph.Graph
+}
+
+// key returns the directory of a graph's nodes, given the columns that have been made.
+func (r *reference) key(made []table.Column, g *graph.Graph) directory {
+	if r.To == toOutsiders {
+		return directory{r.Outsider.column(g.NumNodes()), made, g}
+	}
+	return directory{namesIn(made, r.To, g.NumNodes()), made, g}
+}
+
+func namesIn(made []table.Column, to, n int) table.Column {
+	if to == toNodeNumbers {
+		return (&pseudonyms{}).column(n)
+	}
+	return made[to].AsIntegers()
+}
+
+// column returns the cells for each node's level, or -1, among so many.
+func (r *reference) column(kind table.Kind, of []int32, levels int, d directory, rng *rand.Rand) table.Column {
 	groups := make([][]int, levels) // The rows that name each target.
 	for _, v := range rng.Perm(len(of)) {
 		if of[v] >= 0 {
 			groups[of[v]] = append(groups[of[v]], v)
 		}
 	}
-	targets := slices.Repeat([]int{-1}, len(of))
+	a, common := newAiming(d.names, d.g, rng), levels
 	if r.pooled() > 0 {
-		groups = append(groups[:levels-1], r.splitPool(groups[levels-1], targets, key)...)
+		common--
+		groups = append(groups[:common], r.splitPool(groups[common], a)...)
 	}
-	aim(groups, targets, key, rng)
+	r.aim(groups, common, a)
+	if r.Along != nil {
+		r.Along.follow(a, d)
+	}
 	cells := slices.Repeat([]string{r.Nobody}, len(of))
-	for v, target := range targets {
-		if target >= 0 {
-			cells[v] = key.Cell(target)
+	for v, target := range a.targets {
+		if target >= 0 && d.names.Has(target) {
+			cells[v] = d.names.Cell(target)
 		}
 	}
 	return asKind(kind, cells)
 }
 
+// aim gives a target to each group, of which so many come first that are common ones.
+func (r *reference) aim(groups [][]int, common int, a *aiming) {
+	if r.To == toOutsiders { // The first names are those that another column, or another table, has too.
+		for i, group := range groups {
+			for _, v := range group {
+				a.point(v, min(i, len(a.targets)-1))
+			}
+		}
+		return
+	}
+	if !r.Settled {
+		common = 0
+	}
+	heads := int(math.Ceil(r.Heads * float64(len(groups))))
+	if r.Near > 0 {
+		groups, heads = a.befriend(groups, common, heads, r.ties)
+	}
+	a.aim(a.lead(groups, heads))
+	if r.Acyclic {
+		a.breakCycles(r.Heads > 0 || r.Self > 0)
+	}
+}
+
 // splitPool has some of the pool's rows name themselves or each other, and returns the rest in groups.
-func (r *reference) splitPool(rows, targets []int, key table.Column) (groups [][]int) {
+func (r *reference) splitPool(rows []int, a *aiming) (groups [][]int) {
 	scale := float64(len(rows)) / r.pooled()
-	named := slices.DeleteFunc(slices.Clone(rows), func(v int) bool { return !key.Has(v) })
-	self := min(len(named), int(math.Round(scale*float64(r.Self))))
-	for _, v := range named[:self] {
-		targets[v] = v
+	named := slices.DeleteFunc(slices.Clone(rows), func(v int) bool { return !a.key.Has(v) })
+	for _, v := range named[:min(len(named), int(math.Round(scale*float64(r.Self))))] {
+		a.point(v, v)
 	}
-	named = named[self:]
-	for i := range min(len(named)/2, int(math.Round(scale*float64(r.Mutual)))) {
-		u, v := named[2*i], named[2*i+1]
-		targets[u], targets[v] = v, u
-	}
-	rows = slices.DeleteFunc(rows, func(v int) bool { return targets[v] >= 0 })
+	a.pair(named, int(math.Round(scale*float64(r.Mutual))), r.Near)
+	rows = slices.DeleteFunc(rows, func(v int) bool { return a.targets[v] >= 0 })
 	due := 0.0
 	for size := len(r.Shared); size > 1; size-- {
 		for due += scale * float64(size*r.Shared[size-1]); due > float64(size)/2 && len(rows) > 0; {
@@ -167,39 +236,31 @@ func (r *reference) splitPool(rows, targets []int, key table.Column) (groups [][
 	return slices.AppendSeq(groups, slices.Chunk(rows, 1))
 }
 
-// aim gives each group of rows a target that has a name. As far as the nodes
-// allow, that is one which no other row names, and which is not in the group.
-func aim(groups [][]int, targets []int, key table.Column, rng *rand.Rand) {
-	free := slices.DeleteFunc(rng.Perm(len(targets)), func(v int) bool { return !key.Has(v) || targets[v] >= 0 })
-	groupOf := make([]int, len(targets)) // From 1.
-	for i, group := range groups {
-		for _, v := range group {
-			groupOf[v] = i + 1
+// follow gives a share of the rows the target that the earlier column names. Those that have one already come first.
+func (l *along) follow(a *aiming, d directory) {
+	names := d.names
+	if l.To != toOutsiders {
+		names = namesIn(d.made, l.To, len(a.targets))
+	}
+	places := map[string]int{}
+	for v, name := range slices.Backward(names.Cells()) {
+		places[name] = v
+	}
+	values, of := d.made[l.Column].Distinct()
+	rows := slices.DeleteFunc(a.rng.Perm(len(of)), func(v int) bool {
+		return of[v] < 0 || graph.MeansNobody(values[of[v]]) && l.To != toNodeNumbers
+	})
+	slices.SortStableFunc(rows, func(u, v int) int { return min(a.targets[v], 0) - min(a.targets[u], 0) })
+	if l.Only {
+		a.targets = slices.Repeat([]int{-1}, len(a.targets))
+	}
+	for _, v := range rows[:int(math.Round(l.Share*float64(len(rows))))] {
+		if place, found := places[values[of[v]]]; found {
+			a.targets[v] = place
+		} else if l.To == toOutsiders {
+			a.targets[v] = int(of[v])
 		}
 	}
-	for i := 0; i < len(groups) && i < len(free); i++ {
-		for try := 0; try < 20 && groupOf[free[i]] == i+1; try++ {
-			if j := rng.IntN(len(free)); j > i || groupOf[free[i]] != j+1 {
-				free[i], free[j] = free[j], free[i]
-			}
-		}
-	}
-	for i := 0; i < len(groups) && len(free) > 0; i++ {
-		for _, v := range groups[i] {
-			targets[v] = free[i%len(free)]
-		}
-	}
-}
-
-// key returns the names of n targets, given the columns that have been made.
-func (r *reference) key(made []table.Column, n int) table.Column {
-	switch r.To {
-	case toOutsiders:
-		return r.Outsider.column(n)
-	case toNodeNumbers:
-		return (&pseudonyms{}).column(n)
-	}
-	return made[r.To].AsIntegers()
 }
 
 // asKind returns cells as a column of the given kind, or as a category if they do not fit it. An empty one is missing.
@@ -237,8 +298,19 @@ func (r *reference) valid(columns []column) bool {
 		return true
 	case impossible(r.Self) || impossible(r.Mutual) || slices.ContainsFunc(r.Shared, impossible):
 		return false
+	case r.Near < 0 || r.Near > 1 || r.Heads < 0 || r.Heads > 1 || !r.Along.valid(columns):
+		return false
 	case r.To == toOutsiders:
 		return r.Outsider != nil && r.Outsider.valid()
 	}
-	return r.To == toNodeNumbers || r.To >= 0 && r.To < len(columns) && columns[r.To].Pseudonyms != nil
+	return namesRows(columns, r.To)
+}
+
+func namesRows(columns []column, to int) bool {
+	return to == toNodeNumbers || to >= 0 && to < len(columns) && columns[to].Pseudonyms != nil
+}
+
+func (l *along) valid(columns []column) bool {
+	return l == nil || l.Column >= 0 && l.Column < len(columns) && l.Share >= 0 && l.Share <= 1 &&
+		(l.To == toOutsiders || namesRows(columns, l.To))
 }

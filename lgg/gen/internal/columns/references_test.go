@@ -160,7 +160,8 @@ func TestPeopleWhoAreNoNodesAreMadeUp(t *testing.T) {
 					false)
 			}
 			version := check.Must(columns.Options{}.Fit(t.Context(), g, none)).Version()
-			check.Equal(t, column+": version", version, 3)
+			hasForm := strings.Contains(saved, `"form"`)
+			check.Equal(t, column+": version", version, map[bool]int{false: 3, true: 4}[hasForm])
 		}
 	}
 }
@@ -215,7 +216,8 @@ func TestARareFlagComesOutAsABooleanDoes(t *testing.T) {
 		g := ring(t, "fraud", func(v int) string { return map[bool]string{true: yes, false: no}[v%37 == 0] })
 		model := check.Must(columns.Options{}.Fit(t.Context(), g, none))
 		check.Equal(t, "version", model.Version(), 1)
-		made := check.Must(model.Assign(t.Context(), testgraph.Planted(300, 1), none, random.Seed(1))).Table().Columns[1]
+		made := check.Must(model.Assign(t.Context(), testgraph.Planted(300, 1), none, random.Seed(1))).
+			Table().Columns[1]
 		check.Equal(t, "kind", made.Kind, g.Table().Columns[1].Kind)
 		for v, cell := range made.Cells() {
 			if cell != no {

@@ -217,7 +217,10 @@ func TestARentRepeatsAndIsRoundAndASourceKeepsItsCard(t *testing.T) {
 	check.Equal(t, "the cards", len(cards), 1000)
 	fitted := check.Must(columns.Options{}.FitRows(t.Context(), tableOf(original[1:]...), e.Rows))
 	check.Equal(t, "what is replaced", []bool{fitted.Replaces("purpose"), fitted.Replaces("card")}, []bool{false, true})
-	check.Equal(t, "a real card", strings.Contains(model+fmt.Sprint(cards), "4000-"), false)
+	for _, card := range original[2].Levels {
+		_, isOut := cards[card]
+		check.Equal(t, "the real card "+card, isOut || strings.Contains(model, card), false)
+	}
 }
 
 func TestOnePersonsRowsLeaveNoTraceAndTwentyPeoplesAreKept(t *testing.T) {
