@@ -82,5 +82,25 @@ func (w *world) drawIncomplete(ctx context.Context, i int, scale float64, src ra
 	if m.Table != nil && own.Edges != nil {
 		own.Table, err = m.Table.Draw(ctx, knownOfIncomplete(own.Edges), src.For("table"))
 	}
+	if r := &w.Relations[i]; !r.BySource {
+		w.relations[i].interleave(r.Clock.Times(own.Table))
+	}
 	return err
+}
+
+// interleave puts the incomplete rows among the others by their times, if they have a column of those.
+func (r *edgeRows) interleave(times []int64) {
+	if times == nil {
+		return
+	}
+	own := &r.incomplete
+	sorted := edgeRows{edges: own.Edges, times: times, table: own.Table}.chronological()
+	own.Edges, own.Table = sorted.edges, sorted.table
+	before := 0
+	for row, t := range sorted.times {
+		for before < len(r.times) && (t == graph.NoTime || r.times[before] != graph.NoTime && r.times[before] <= t) {
+			before++
+		}
+		own.Rows[row] = int32(before + row)
+	}
 }

@@ -297,13 +297,14 @@ id = "id"
 [tables.sent]
 file = "sent.csv"
 links = { from = "people", to = "people" }
+time = "step"
 `,
 		"people.csv": lines("id,age", 150, func(i int) string { return fmt.Sprint("p", i, ",", 20+i%40) }),
-		"sent.csv": lines("from,to,how", 1000, func(i int) string {
+		"sent.csv": lines("from,to,how,step", 1000, func(i int) string {
 			if i%5 == 0 {
-				return fmt.Sprint("p", i*7%149, ",,cash")
+				return fmt.Sprint("p", i*7%149, ",,cash,", i)
 			}
-			return fmt.Sprint("p", i%199, ",p", (i*i+3)%197, ",wire")
+			return fmt.Sprint("p", i%199, ",p", (i*i+3)%197, ",wire,", i)
 		}),
 	})
 	made := typedCopy(t, g, 2)
@@ -311,6 +312,11 @@ links = { from = "people", to = "people" }
 	check.Near(t, "listed people", float64(people.Listed()), 300, 4)
 	check.Equal(t, "rows without an end", check.Must(sent.Incomplete.Table.Column("how")).Cells(),
 		slices.Repeat([]string{"cash"}, 400))
+	steps := sent.Times()
+	for i, step := range sent.Clock.Times(sent.Incomplete.Table) {
+		steps = slices.Insert(steps, int(sent.Incomplete.Rows[i]), step)
+	}
+	check.Equal(t, "all in order", slices.IsSorted(steps), true)
 	ids := slices.Sorted(slices.Values(made.IDs()))
 	check.Equal(t, "different ids", len(slices.Compact(ids)), made.NumNodes())
 }
