@@ -53,6 +53,7 @@ var sdvCases = []sdvCase{
 
 // input has whole keys, as SDV needs: it lacks the ids that no table lists, and the rows that then lack a link.
 func (c sdvCase) input(b *testing.B) *graph.Graph {
+	b.Helper()
 	g, rng := typedDataset(b, c.name), random.Seed(1).Rand()
 	if c.relations != nil {
 		g = check.Must(g.Select(c.relations...))
@@ -107,6 +108,7 @@ func BenchmarkBesideSDV(b *testing.B) {
 }
 
 func benchmarkSDV(b *testing.B, original, synthetic string) {
+	b.Helper()
 	times := filepath.Join(synthetic, "times.json")
 	if _, err := os.Stat(times); err != nil {
 		runSDVScript(b, "draw", original, synthetic)
@@ -116,6 +118,7 @@ func benchmarkSDV(b *testing.B, original, synthetic string) {
 }
 
 func benchmarkMosaic(b *testing.B, original, synthetic string) {
+	b.Helper()
 	g := check.Must(lgg.Load(b.Context(), original))
 	start := cpuSeconds()
 	model := check.Must(lgg.Fit(b.Context(), g, mosaic.Mosaic{}, lgg.Seed(1)))
@@ -128,11 +131,13 @@ func benchmarkMosaic(b *testing.B, original, synthetic string) {
 }
 
 func saveAsParquet(b *testing.B, g *graph.Graph, folder string) {
+	b.Helper()
 	check.OK(b, os.MkdirAll(filepath.Dir(folder), 0o777))
 	check.Must(graphio.Destination{Path: folder, Tables: "parquet"}.Write(b.Context(), g))
 }
 
 func runSDVScript(b *testing.B, step, original, synthetic string) []byte {
+	b.Helper()
 	cmd := exec.CommandContext(b.Context(), *sdvPython, "testdata/time_sdv.py", step, original, synthetic)
 	var messages strings.Builder
 	cmd.Stderr = &messages
@@ -145,6 +150,7 @@ func runSDVScript(b *testing.B, step, original, synthetic string) []byte {
 }
 
 func reportFigures(b *testing.B, text []byte) {
+	b.Helper()
 	var figures map[string]float64
 	check.OK(b, json.Unmarshal(text, &figures))
 	b.ReportMetric(0, "ns/op")

@@ -22,6 +22,7 @@ import (
 
 // typedDataset opens a real typed graph, or the made-up office or bank.
 func typedDataset(b *testing.B, name string) *graph.Graph {
+	b.Helper()
 	switch name {
 	case "office":
 		return realtyped.Office(b, 150, 1)
@@ -63,7 +64,8 @@ type scorecard struct {
 func (s *scorecard) add(what string, figure result.Value, bound float64, detail string) {
 	x, defined := figure.Float()
 	mark := "ok"
-	if s.figures++; !defined || math.Abs(x) > bound {
+	s.figures++
+	if !defined || math.Abs(x) > bound {
 		mark, s.misses = "MISS", s.misses+1
 	}
 	if !defined {
@@ -137,7 +139,8 @@ func (s *scorecard) table(t fidelity.TypedTable) {
 		if !compared {
 			distance = 1
 		}
-		if worst = max(worst, distance); distance > 0.05 {
+		worst = max(worst, distance)
+		if distance > 0.05 {
 			beyond = append(beyond, fmt.Sprintf("%s %.3f", c.Name, distance))
 		}
 	}

@@ -74,8 +74,8 @@ type Timing struct{ Fit, Sample time.Duration }
 // Run fits the job's generator, if it has one, and samples from the model. Every synthetic graph is made by it.
 //
 // A graph that comes from a generator gets its name and origin. Unless the generator has split that graph, it is split
-// at random in the proportions of the original's split, so that it is ready for training. A typed one is split only if its
-// original is. A size at which a graph like the original would not fit in memory is refused before fitting.
+// at random in the proportions of the original's split, so that it is ready for training. A typed one is split only if
+// its original is. A size at which a graph like the original would not fit in memory is refused before fitting.
 //
 // In a notebook, the model and the graph are kept for later cells, with the times that they took.
 func Run(ctx context.Context, job Job, src random.Source) (Output, error) {
