@@ -32,7 +32,7 @@ func customers(t *testing.T) *graph.Graph {
 	t.Helper()
 	rng := random.Seed(1).Rand()
 	edges := []byte("from,to\n")
-	nodes := []byte("id,town,country,postcode,status,opened,ended,paid,fraud,net,tax,total\n")
+	nodes := []byte("id,town,country,postcode,status,opened,ended,paid,fraud,net,tax,total,billed,sent\n")
 	for v := range 600 {
 		edges = fmt.Appendf(edges, "c%d,c%d\nc%[1]d,c%d\n", v, (v+1)%600, rng.IntN(600))
 		town, opened, ended, paid := rng.IntN(16), someDay(rng), "", "0"
@@ -45,9 +45,14 @@ func customers(t *testing.T) *graph.Graph {
 		}
 		net := math.Round(100 * math.Exp(4+rng.NormFloat64()))
 		tax := math.Round(net / 5)
-		nodes = fmt.Appendf(nodes, "c%d,town %d,land %d,%d,%s,%s,%s,%s,%d,%.2f,%.2f,%.2f\n",
+		nodes = fmt.Appendf(nodes, "c%d,town %d,land %d,%d,%s,%s,%s,%s,%d,%.2f,%.2f,%.2f,",
 			v, town, town/4, 10_007+4513*town, status, opened.Format(time.DateOnly), ended, paid,
 			max(0, 1-v%67), net/100, tax/100, (net+tax)/100)
+		billed, sent := time.Date(2018, time.Month(rng.IntN(35)), 0, 0, 0, 0, 0, time.UTC), opened.AddDate(0, 0, v%9)
+		for sent.Weekday()%6 == 0 {
+			sent = sent.AddDate(0, 0, 1)
+		}
+		nodes = fmt.Appendf(nodes, "%s,%s\n", billed.Format("20060102"), sent.Format(time.DateOnly))
 	}
 	files := fstest.MapFS{"e.csv": {Data: edges}, "n.csv": {Data: nodes}}
 	return check.Must(graphio.ReadFS(t.Context(), files, "e.csv", graphio.Options{NodeTable: "n.csv"}))
@@ -81,15 +86,19 @@ func TestEveryGeneratorsColumnsMakeSense(t *testing.T) {
 			var town int
 			check.Must(fmt.Sscanf(r["town"], "town %d", &town))
 			_, noDate := time.Parse("20060102", r["paid"])
+			billed := check.Must(time.Parse("20060102", r["billed"]))
+			sent := check.Must(time.Parse(time.DateOnly, r["sent"]))
 			net, tax := inCents(r["net"]), inCents(r["tax"])
 			for what, holds := range map[string]bool{
-				"the country":  r["country"] == fmt.Sprint("land ", town/4),
-				"the postcode": r["postcode"] == fmt.Sprint(10_007+4513*town),
-				"the end":      (r["status"] == "closed") == (r["ended"] != ""),
-				"the order":    r["ended"] == "" || r["opened"] <= r["ended"],
-				"the date":     r["paid"] == "0" || noDate == nil,
-				"the tax":      tax == (net+2)/5,
-				"the total":    inCents(r["total"]) == net+tax,
+				"the country":     r["country"] == fmt.Sprint("land ", town/4),
+				"the postcode":    r["postcode"] == fmt.Sprint(10_007+4513*town),
+				"the end":         (r["status"] == "closed") == (r["ended"] != ""),
+				"the order":       r["ended"] == "" || r["opened"] <= r["ended"],
+				"the date":        r["paid"] == "0" || noDate == nil,
+				"the month's end": billed.AddDate(0, 0, 1).Day() == 1,
+				"the working day": sent.Weekday()%6 != 0 && r["opened"] <= r["sent"],
+				"the tax":         tax == (net+2)/5,
+				"the total":       inCents(r["total"]) == net+tax,
 			} {
 				check.Equal(t, fmt.Sprint(generator.Name(), ": ", what, " is right in ", r), holds, true)
 			}

@@ -33,6 +33,7 @@ var fields = map[string]func(t time.Time) int{
 	"week":            func(t time.Time) int { _, week := t.ISOWeek(); return week },
 	"time of day":     func(t time.Time) int { return 100*t.Hour() + t.Minute() },
 	"date":            func(t time.Time) int { return int(t.Truncate(24*time.Hour).Unix() / (24 * 60 * 60)) },
+	lastDay:           func(t time.Time) int { return t.AddDate(0, 0, 1).Day() },
 	"first of the month": func(t time.Time) int {
 		return int(PeriodStart(float64(t.UnixMicro()), 1, 0) / microsecondsPerDay)
 	},

@@ -5,6 +5,7 @@
 package rule
 
 import (
+	"math"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/table"
@@ -27,6 +28,7 @@ const (
 	Product  Kind = "product"  // Column is Others[0] × Others[1], but for rounding.
 	Linear   Kind = "linear"   // Column is Offset + Σ Weights × Others, or on one Side of that.
 	OfTime   Kind = "of_time"  // Column is a Part of the time Others[0], or follows from it as Values says.
+	OnDays   Kind = "on_days"  // A Part of Column's dates, such as the weekday, is one of Days.
 	OneHot   Kind = "one_hot"  // At most one of Column and Others is 1, and the rest are 0.
 	Constant Kind = "constant" // The rows of a Group have one value of Column.
 	Single   Kind = "single"   // At most one row of a Group has Value in Column.
@@ -56,6 +58,7 @@ type Rule struct {
 	Side    int       `json:"side,omitempty"`   // -1 if Column is at most the sum, and 1 if it is at least that.
 	Strict  bool      `json:"strict,omitempty"` // The two sides of an order or a Side are never equal.
 	Part    Part      `json:"part,omitzero"`
+	Days    []int     `json:"days,omitempty"`
 	Value   string    `json:"value,omitempty"` // It is empty for a missing value.
 	// Exact says that "at most one" is "exactly one", or that a constant is missing in all of a group's rows or none.
 	Exact bool `json:"exact,omitempty"`
@@ -127,6 +130,9 @@ func (f *frame) test(r Rule) test {
 		return f.testLinear(r)
 	case OfTime:
 		return testOfTime(r, c, f.column(r.Others[0]))
+	case OnDays:
+		allows := r.Allows()
+		return func(row int) (bool, bool) { return !math.IsNaN(c.numbers()[row]), allows(c.numbers()[row]) }
 	case OneHot:
 		return f.testOneHot(r)
 	case Constant, Single, Numbered:

@@ -76,6 +76,7 @@ func (s Search) Find(ctx context.Context, t table.Table) ([]Rule, error) {
 			f.add(r)
 		}
 	}
+	f.findDays()
 	f.findOneHots()
 	f.findJointKeys(ctx)
 	for _, g := range s.Groups {

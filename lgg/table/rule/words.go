@@ -45,6 +45,8 @@ func (r Rule) String() string {
 		return linearWords(r, names)
 	case OfTime:
 		return fmt.Sprintf("%s follows from the %s of %s", column, r.Part.Field, others)
+	case OnDays:
+		return column + " falls on " + r.dayWords()
 	case OneHot:
 		return fmt.Sprintf("%s one of %s is set", r.howMany(), prose.List(r.Columns()))
 	case Order:

@@ -45,9 +45,9 @@ func (e *enforcer) compile(r kept) *check {
 		return nil
 	}
 	c, others := k.columns[0], k.columns[1:]
-	isArithmetic := slices.Contains([]rule.Kind{rule.Order, rule.Linear, rule.Product, rule.Numbered}, r.Kind)
+	arithmetic := []rule.Kind{rule.Order, rule.Linear, rule.Product, rule.Numbered, rule.OnDays}
 	isUnfit := func(c *column) bool { return !c.isNumber() || c.words != nil && r.Kind != rule.Linear }
-	if isArithmetic && slices.ContainsFunc(k.columns, isUnfit) {
+	if slices.Contains(arithmetic, r.Kind) && slices.ContainsFunc(k.columns, isUnfit) {
 		return nil
 	}
 	switch r.Kind {
@@ -71,6 +71,9 @@ func (e *enforcer) compile(r kept) *check {
 		}
 	case rule.Equal:
 		k.value = copier(c, others[0])
+	case rule.OnDays:
+		allows := r.Allows()
+		k.holds = func(row int) bool { return allows(c.x[row]) }
 	case rule.Unequal:
 		k.holds = func(row int) bool { return differ(c, others[0], row) }
 	case rule.OfTime:

@@ -170,6 +170,8 @@ func (r kept) valid() bool {
 	case rule.OfTime:
 		_, err := r.Part.Reader()
 		return others == 1 && err == nil
+	case rule.OnDays:
+		return others == 0
 	case rule.Fixed:
 		return others == 1 || others == 2 && r.Bands == nil
 	case rule.Product:

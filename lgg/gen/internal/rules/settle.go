@@ -128,10 +128,13 @@ func (k *check) isOfBlanks() bool { return k.Kind == rule.Presence || k.Kind == 
 // satisfy changes the values that were not computed. It takes the least harmful way first.
 func (e *enforcer) satisfy(c *column, checks []*check) {
 	orders := slices.DeleteFunc(slices.Clone(checks), func(k *check) bool { return k.Kind != rule.Order })
+	days := slices.DeleteFunc(slices.Clone(checks), func(k *check) bool { return k.Kind != rule.OnDays })
 	others := slices.DeleteFunc(slices.Clone(checks), func(k *check) bool { return k.Kind == rule.Order })
+	e.shift(c, days, e.failing(c, days))
 	e.borrow(c, others, e.swap(c, others, e.exchange(c, others, e.failing(c, others))))
 	if len(orders) > 0 {
 		e.bound(c, orders, others)
+		e.shift(c, checks, e.failing(c, days))
 	}
 	firm := slices.DeleteFunc(slices.Clone(checks), func(k *check) bool { return !k.Firm })
 	if left := e.borrow(c, checks, e.failing(c, checks)); len(left) > 0 && len(firm) < len(checks) {
@@ -186,6 +189,20 @@ func mend(rows []int, tries int, try func(i, row int) bool) (left []int) {
 		}
 	}
 	return left
+}
+
+// shift moves the date of each of some rows to the nearest day, within two months, on which it passes the checks.
+func (e *enforcer) shift(c *column, checks []*check, rows []int) {
+	for _, row := range rows {
+		side := float64(2*e.rng.IntN(2) - 1)
+		for step := 2; step < 2*62; step++ {
+			if x := c.round(c.x[row] + side*float64(step/2)); c.fits(checks, row, x) {
+				c.x[row] = x
+				break
+			}
+			side = -side
+		}
+	}
 }
 
 // exchange lets each failing row take the value of a later one, which touches no row that was right.
