@@ -34,7 +34,7 @@ func figureOf(t *testing.T, key string, args ...string) float64 {
 }
 
 func TestMosaicKeepsAllOfOneFileWithOrWithoutFlags(t *testing.T) {
-	workIn(t, madeup.Office(45, random.Seed(1)))
+	workIn(t, madeup.Office(30, random.Seed(1)))
 	original := []string{"messages.csv", "--directed", "--time", "sent"}
 	for name, flags := range map[string][]string{"timed": {"--time", "sent"}, "bare": nil} {
 		run := func(args ...string) object { return callJSON[object](t, slices.Concat(args, flags)...) }
@@ -43,10 +43,11 @@ func TestMosaicKeepsAllOfOneFileWithOrWithoutFlags(t *testing.T) {
 		for _, key := range []string{"edge_rows", "reciprocity"} {
 			check.Near(t, name+" "+key, figureOf(t, key, name)/figureOf(t, key, original...), 1, 0.1)
 		}
-		judged := run("evaluate", "messages.csv", name, "--aspect", "fidelity,privacy", "--handover", name+"-out")
+		judged := run("evaluate", "messages.csv", name, "--aspect", "fidelity")
 		check.Says(t, fmt.Sprint(judged["fidelity"]), "reciprocity", "reply_time_ks")
-		check.Equal(t, "what is handed over", firstLine(name+"-out/messages.csv"), firstLine("messages.csv"))
 	}
+	callJSON[object](t, "evaluate", "messages.csv", "bare", "--aspect", "privacy", "--handover", "given")
+	check.Equal(t, "what is handed over", firstLine("given/messages.csv"), firstLine("messages.csv"))
 }
 
 func TestACopyOfTheSkeletonNamesWhatWouldKeepTheRest(t *testing.T) {

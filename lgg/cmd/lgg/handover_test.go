@@ -37,14 +37,14 @@ func evaluated(t *testing.T, line string) (e evaluation) {
 
 const ofClub = " friendships.csv --node-table members.csv --label plan "
 
-// workInClub moves to a folder with the club, whose friendships have a note each, and its synthetic copy in out.
+// workInClub moves to a folder with the club, whose friendships have a note each, and its plain synthetic copy in out.
 func workInClub(t *testing.T) {
 	t.Helper()
 	members, friendships := madeup.Club(400)
 	friendships = strings.Replace(strings.ReplaceAll(friendships, "\n", ",met at work\n"), "met at work", "note", 1)
 	workIn(t, map[string]string{"members.csv": members, "friendships.csv": friendships})
 	t.Setenv("LGG_HOME", t.TempDir())
-	succeed(t, "generate mosaic"+ofClub+"--seed 1 -o out")
+	succeed(t, "generate mosaic"+ofClub+"--plain --seed 1 -o out")
 }
 
 func checkAbsent(t *testing.T, path string) {
