@@ -192,9 +192,15 @@ func (coded fields) extended(beam []combination) (next []combination) {
 
 // shuffled counts the copies that remain when one of some fields, or half of them, is moved to other synthetic rows,
 // for the part that leaves most. Those are explained by the parts alone, and not by their being together.
+// It counts those that a timetable explains instead, if they are more.
 func (coded fields) shuffled(some []int) control {
 	const rounds = 3
 	most := control{exposure: rounds}
+	if t := (fields{coded.pick(some), coded.reals}).timetable(); t.partners != nil {
+		for _, g := range groupsOf(hashesOf(t.movedFields()), coded.reals).slots {
+			most.matches += rounds * indicator(g.isCopy())
+		}
+	}
 	for _, moved := range slices.Compact([]int{1, len(some) / 2}) {
 		for start := range some {
 			copies := 0.0

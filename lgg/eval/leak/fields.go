@@ -20,6 +20,8 @@ type field struct {
 	ordered bool    // Whether the codes follow the order of numbers.
 	codes   []int32 // Of the real rows, and then of the synthetic ones. A missing value is 0.
 	levels  int     // One more than the greatest code.
+
+	weekAway []int32 // Of the synthetic rows, as [weekAway] gives it.
 }
 
 // Fields are the rows of both graphs' tables, the original's first.
@@ -48,7 +50,7 @@ func encode(pair tables) (coded fields) {
 }
 
 func newField(own, other table.Column) field {
-	f := field{name: own.Name}
+	f := field{name: own.Name, weekAway: weekAway(other)}
 	ours, theirs := own.SortedNumbers(), other.SortedNumbers()
 	if f.ordered = ours != nil && theirs != nil; !f.ordered {
 		var cells []string
@@ -161,7 +163,7 @@ func (coded fields) view() rowView {
 	}
 	v.original = graph.Matrix{Rows: coded.reals, Cols: x.Cols, Data: x.Data[:coded.reals*x.Cols]}
 	v.synthetic = graph.Matrix{Rows: total - coded.reals, Cols: x.Cols, Data: x.Data[coded.reals*x.Cols:]}
-	v.whole = coded.whole()
+	v.moved, v.whole = coded.timetable().movedRows(v.synthetic), coded.whole()
 	v.index, v.pairCost = rows.Index{Metric: rows.LogChance, Axes: width}, 3*width
 	v.bits = func(distance float64) float64 { return distance }
 	v.resolution = func(float64) float64 { return 1 }

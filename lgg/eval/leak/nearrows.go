@@ -24,6 +24,7 @@ type nearness struct {
 	rowView
 	real           rows.Index
 	within, across [2][]approach
+	scheduled      []float64 // The best leads of the moved rows, ascending. A timetable explains so many.
 }
 
 // nearTest looks for synthetic rows that are too near to real ones. It adds those that single one out to the seeds.
@@ -45,6 +46,13 @@ func (v rowView) nearTest(ctx context.Context, seeds map[int]int) (_ test, err e
 	}
 	if near, err = near.to(ctx, v.synthetic); err != nil {
 		return t, err
+	}
+	if v.moved.Rows > 0 {
+		moved, err := v.approaches(ctx, near.real, v.moved, false)
+		if err != nil {
+			return t, err
+		}
+		near.scheduled = slices.Sorted(slices.Values(bestLeads(moved, v.original.Rows)))
 	}
 	for w, a := range near.across[1] {
 		if a.lead >= nearGrades[2] {
@@ -107,7 +115,7 @@ func (near nearness) judge() evidence {
 
 // singledOut counts the real rows to which some synthetic row has a great lead.
 func (near nearness) singledOut() evidence {
-	const tolerance = 1.3
+	const tolerance, fewestScheduled = 1.3, 5
 	n, m := near.original.Rows, near.synthetic.Rows
 	pairs := matches{across: bestLeads(near.across[1], n), exposures: pairExposures(n, m), mutual: true}
 	pairs.exposures[1] = min(pairs.exposures[1], 0.5) // Leads are as common in a graph of any size.
@@ -125,6 +133,10 @@ func (near nearness) singledOut() evidence {
 		if c.found > 0 && pairs.explainsNone(nearGrades, grade, 1) {
 			e.expected = float64(m) * chanceOfLead(pairs.across[n-c.found])
 			e.p = min(e.p, poissonTail(c.found, e.expected))
+		}
+		if below, _ := slices.BinarySearch(near.scheduled, grade); len(near.scheduled)-below >= fewestScheduled {
+			timetable := control{float64(len(near.scheduled) - below), 1}
+			e.p, e.expected = max(e.p, timetable.p(c.found, tolerance)), max(e.expected, timetable.expected())
 		}
 		return e
 	})

@@ -24,6 +24,7 @@ type rowView struct {
 
 	// For near rows:
 	original, synthetic graph.Matrix
+	moved               graph.Matrix                   // The synthetic rows a week away, if they follow a timetable.
 	index               rows.Index                     // Without a size of cell.
 	pairCost            int                            // About how many cycles a distance takes.
 	bits                func(distance float64) float64 // The logarithm of a distance.

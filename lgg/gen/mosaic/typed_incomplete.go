@@ -46,7 +46,6 @@ func (f *fitting) fitIncomplete(ctx context.Context, i int, o columns.Options) (
 		}
 	}
 	r.Incomplete = &incomplete{Rows: tally.Count(keys, make([]int32, len(keys)))[0][0]}
-	o.Rules, o.Order = nil, "" // Those that hold in these rows are found again.
 	r.Incomplete.Table, err = o.FitRows(ctx, own.Table, known)
 	return err
 }

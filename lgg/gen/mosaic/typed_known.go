@@ -195,28 +195,3 @@ func (w *world) spans() [][]table.Column {
 	}
 	return all
 }
-
-// ordersByTable gives each rule of the option Order to the tables that have all its columns.
-func (f *fitting) ordersByTable() (map[*sheet]string, error) {
-	tables := map[*sheet][]string{}
-	for s := range f.Sets {
-		tables[&f.Sets[s].sheet] = f.sets[s].table.Names()
-	}
-	for i := range f.Relations {
-		tables[&f.Relations[i].sheet] = f.relations[i].table.Names()
-	}
-	orders := map[*sheet]string{}
-	for rule := range strings.FieldsFuncSeq(f.options.Order, func(c rune) bool { return c == ';' }) {
-		used := false
-		for s, names := range tables {
-			isAbsent := func(name string) bool { return !slices.Contains(names, strings.TrimSpace(name)) }
-			if !slices.ContainsFunc(strings.Split(rule, "<="), isAbsent) {
-				orders[s], used = strings.TrimPrefix(orders[s]+";"+rule, ";"), true
-			}
-		}
-		if !used {
-			return nil, fmt.Errorf("order: no table has all the columns of %q, which should be like joined<=left", rule)
-		}
-	}
-	return orders, nil
-}

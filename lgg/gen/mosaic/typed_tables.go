@@ -5,13 +5,16 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/columns"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/table"
+	"github.com/lgg-go/lggbench/lgg/table/rule"
 )
 
 // mostShown bounds the columns of a set on which those of another table depend.
@@ -25,7 +28,7 @@ func (f *fitting) fitTables(ctx context.Context) (err error) {
 	}
 	optionsFor := func(s *sheet) columns.Options {
 		o := f.options
-		o.Rules, o.Order = s.Rules, orders[s]
+		o.Rules, o.Order = slices.Concat(s.Rules, orders[s]), ""
 		return o
 	}
 	spans := f.spans()
@@ -52,6 +55,29 @@ func (f *fitting) fitTables(ctx context.Context) (err error) {
 		}
 	}
 	return nil
+}
+
+// ordersByTable gives each rule of the option Order to the tables that have all its columns.
+func (f *fitting) ordersByTable() (map[*sheet][]string, error) {
+	orders := map[*sheet][]string{}
+	for text := range strings.SplitSeq(f.options.Order, ";") {
+		isUsed := strings.TrimSpace(text) == ""
+		offer := func(s *sheet, t table.Table) {
+			if _, err := rule.Parse(text, t); err == nil {
+				orders[s], isUsed = append(orders[s], text), true
+			}
+		}
+		for s := range f.Sets {
+			offer(&f.Sets[s].sheet, f.sets[s].table)
+		}
+		for i := range f.Relations {
+			offer(&f.Relations[i].sheet, f.relations[i].table)
+		}
+		if !isUsed {
+			return nil, fmt.Errorf("order: %s is no rule about the columns of one table", prose.Quote(text))
+		}
+	}
+	return orders, nil
 }
 
 // takenValues returns every id of a private set, and every name and text of a private table.

@@ -23,6 +23,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // The tests of typed graphs are seeded, so none fails by chance. Their margins held under the seeds 1 to 20.
@@ -370,4 +371,17 @@ func TestATypedCopyDependsOnItsSeedAloneAndCanBeStopped(t *testing.T) {
 	cancel()
 	check.Is(t, check.Err(mosaic.Mosaic{}.Fit(ctx, bank, random.Seed(1))), context.Canceled)
 	check.Is(t, check.Err(fitTyped(t, bank).Sample(ctx, 500, random.Seed(1))), context.Canceled)
+}
+
+func TestNoNumberInMadeUpTextIsARealID(t *testing.T) {
+	words := strings.Fields("red night last city of the dog blue war sea")
+	g := realtyped.Read(t, madeup.Folder{
+		"graph.toml": "[tables.films]\nfile = \"films.csv\"\nid = \"film\"\nlinks = { sequel = \"films\" }\n",
+		"films.csv": lines("film,title,sequel", 200, func(i int) string {
+			return fmt.Sprint(1+7*i, ",", words[i%10], " ", words[i/10%10], " ", words[i/100], ",", 1+7*(i/2))
+		}),
+	})
+	for _, title := range check.Must(typedCopy(t, g, 1).Table().Column("title")).Cells() {
+		check.Equal(t, title+" holds a real id", slices.Contains(g.IDs(), table.Digits(title)), false)
+	}
 }

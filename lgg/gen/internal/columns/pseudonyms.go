@@ -127,14 +127,14 @@ func (n namer) makeUp(s *source) *pseudonyms {
 	case s.HoldsPhones():
 		return &pseudonyms{First: 37 * int64(max(0, s.place)), Phones: phonesFor(n.phones, s.Column, n.k)}
 	case s.HoldsEmails():
-		return &pseudonyms{Prefix: n.freshPrefix("user"), First: 1, Suffix: reservedDomain}
+		return &pseudonyms{Prefix: n.freshPrefix("user"), First: n.firstSerial(s), Suffix: reservedDomain}
 	}
 	f, members := n.formOf(s.Column)
 	if f != nil && !s.isID && !s.Identifier && groupedDigits.MatchString(members[0].text) {
 		f = nil
 	}
 	if s.Kind != table.Integer {
-		return &pseudonyms{Prefix: n.freshPrefix(prefixFor(s)), First: 1, Form: n.withRuns(f, members, s)}
+		return &pseudonyms{Prefix: n.freshPrefix(prefixFor(s)), First: n.firstSerial(s), Form: n.withRuns(f, members, s)}
 	}
 	if f == nil || f.Places != nil || f.Prefix != "" {
 		f, members = &form{}, nil
@@ -145,6 +145,21 @@ func (n namer) makeUp(s *source) *pseudonyms {
 		return &pseudonyms{First: first} // It can go on for ever, and any version of lgg can read it.
 	}
 	return &pseudonyms{Form: f}
+}
+
+// firstSerial returns the power of ten from which made-up text is numbered, so that no number in it is a real id.
+// Real ids that merely count their rows do not matter.
+func (t *Taken) firstSerial(s *source) int64 {
+	taken, first := t.serials(&form{}).taken, int64(1)
+	if len(taken) == 0 || taken[len(taken)-1] <= 2*int64(len(taken)) {
+		return first
+	}
+	for ; first < largestPower; first *= 10 {
+		if at, _ := slices.BinarySearch(taken, first); at == len(taken) || taken[at]-first > ampleScale*int64(s.Len()) {
+			break
+		}
+	}
+	return first
 }
 
 func (n namer) formOf(c table.Column) (*form, []specimen) {
