@@ -25,6 +25,7 @@ type nearness struct {
 	real           rows.Index
 	within, across [2][]approach
 	scheduled      []float64 // The best leads of the moved rows, ascending. A timetable explains so many.
+	scheduledBulk  [2]int    // What [nearness.bulk] finds among the moved rows.
 }
 
 // nearTest looks for synthetic rows that are too near to real ones. It adds those that single one out to the seeds.
@@ -48,11 +49,15 @@ func (v rowView) nearTest(ctx context.Context, seeds map[int]int) (_ test, err e
 		return t, err
 	}
 	if v.moved.Rows > 0 {
-		moved, err := v.approaches(ctx, near.real, v.moved, false)
+		moved, err := near.to(ctx, v.moved)
 		if err != nil {
 			return t, err
 		}
-		near.scheduled = slices.Sorted(slices.Values(bestLeads(moved, v.original.Rows)))
+		near.scheduled = slices.Sorted(slices.Values(bestLeads(moved.across[1], v.original.Rows)))
+		moved.synthetic = v.moved
+		for i, e := range moved.bulk() {
+			near.scheduledBulk[i] = e.found
+		}
 	}
 	for w, a := range near.across[1] {
 		if a.lead >= nearGrades[2] {
@@ -101,7 +106,7 @@ func (near nearness) judge() evidence {
 	e := near.singledOut()
 	e.sentence = fmt.Sprintf("It holds %s so near to one real record's %s that they single it out.",
 		prose.Count(e.found, "row"), near.noun) + byChance(e.expected)
-	for _, bulk := range []evidence{near.acrossShare(), near.meanLead()} {
+	for _, bulk := range near.bulk() {
 		if 3*bulk.p < min(3*e.p, Threshold*borderline) && 3*e.p > Threshold/borderline {
 			e = bulk
 			e.sentence = "Many of its rows are blurred copies: their " + near.noun +
@@ -111,6 +116,18 @@ func (near nearness) judge() evidence {
 	e.p = min(1, 3*e.p)
 	e.of, e.inCopy, e.columns = near.original.Rows, near.original.Rows, near.columns
 	return e
+}
+
+// bulk returns the evidence that many rows are a little too near, beyond any that a timetable explains.
+func (near nearness) bulk() []evidence {
+	const tolerance = 1.15
+	all := []evidence{near.acrossShare(), near.meanLead()}
+	for i, e := range all {
+		if timetable := (control{float64(near.scheduledBulk[i]), 1}); timetable.matches > e.expected {
+			all[i].p, all[i].expected = max(e.p, timetable.p(e.found, tolerance)), timetable.matches
+		}
+	}
+	return all
 }
 
 // singledOut counts the real rows to which some synthetic row has a great lead.

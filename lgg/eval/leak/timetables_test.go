@@ -9,6 +9,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/eval/leak"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check/realtyped"
+	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
 	"github.com/lgg-go/lggbench/lgg/internal/madeup"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -35,4 +36,5 @@ func TestATimetableIsNoLeakButWhatHappenedOnADayIs(t *testing.T) {
 	g := departures(t, 1, 1)
 	expectAlarms(t, "a second draw", g, departures(t, 2, 2))
 	expectAlarms(t, "with the real delays", g, departures(t, 2, 1), leak.Combinations)
+	expectAlarms(t, "renamed", g, testgraph.Renamed(g, random.Seed(1)), leak.SameTable, leak.NearTable)
 }
