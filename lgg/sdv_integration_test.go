@@ -43,7 +43,7 @@ type sdvCase struct {
 var sdvCases = []sdvCase{
 	{name: "hospital-contacts"},
 	{name: "nba"},
-	{name: "dblp-hetero", relations: []string{"paper_author", "paper_conference"}},
+	{name: "dblp-hetero", relations: []string{"paper_author", "paper_conference"}, thinned: "paper", share: 0.15},
 	{name: "bank", relations: []string{"transfers", "payments"}},
 	{name: "us-flights-2010"},
 	{name: "movielens-small", thinned: "movie", share: 0.25},
