@@ -101,5 +101,5 @@ func meanOfKnown(scores []float64, rows []int) float64 {
 			sum, count = sum+scores[row], count+1
 		}
 	}
-	return sum / count
+	return float64(float32(sum / count)) // Equal means must tie, whatever their rounding errors.
 }

@@ -136,7 +136,7 @@ func breakCycles(parents []int32, rng *rand.Rand) {
 }
 
 // unite makes siblings of the ends of the edges that are drawn to be. They get a parent that one of them has, or else
-// one of a node of their tile, and the children who make room take their old ones.
+// one of a node of their tile, or else any. The children who make room take their old ones.
 func (w *world) unite(link *relation, parents []int32, rng *rand.Rand) {
 	const tries = 30
 	p := &w.sets[link.Sets[0]]
@@ -164,23 +164,35 @@ func (w *world) unite(link *relation, parents []int32, rng *rand.Rand) {
 		}
 		return false
 	}
+	roomy := upTo(len(children)) // The last resort. Those that turn out to have no room are dropped.
+	shuffle(roomy, rng)
+	parentFor := func(u, v int32) int32 {
+		for try := range tries {
+			guide := []int32{v, u}[try%2]
+			if try > 1 {
+				guide = pick(mates[p.at.tile[guide]], rng)
+			}
+			if admits(parents[guide], u, v) {
+				return parents[guide]
+			}
+		}
+		for ; len(roomy) > 0 && !settled[u] && !settled[v]; roomy = roomy[1:] {
+			if admits(roomy[0], u, v) {
+				return roomy[0]
+			}
+		}
+		return given.None
+	}
 	drawn := link.Kin.Draw(rng, groupings...)
 	for _, i := range rng.Perm(len(edges)) {
 		u, v := edges[i].U, edges[i].V
 		if drawn[i] == 0 || parents[u] == given.None || parents[v] == given.None {
 			continue
 		}
-		for try := range tries {
-			guide := []int32{v, u}[try%2]
-			if try > 1 {
-				guide = pick(mates[p.at.tile[guide]], rng)
-			}
-			if parent := parents[guide]; admits(parent, u, v) {
-				move(u, parent, v)
-				move(v, parent, u)
-				settled[u], settled[v] = true, true
-				break
-			}
+		if parent := parentFor(u, v); parent != given.None {
+			move(u, parent, v)
+			move(v, parent, u)
+			settled[u], settled[v] = true, true
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package mosaic
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -17,6 +16,8 @@ func integers(name string, values []int32) table.Column {
 	}
 	return c
 }
+
+func counts(name string, values []int32) table.Column { return integers(given.CountMark+name, values) }
 
 func category(name string, levels []string, values []int32) table.Column {
 	c := integers(name, upTo(len(levels)))
@@ -74,9 +75,9 @@ func (w *world) knownOfNodes(s int, span []table.Column) given.Rows {
 		rows, pairs := w.degrees(i, edges), w.degrees(i, distinct(edges, true))
 		for end, way := range []string{"out", "in"} {
 			if r.Sets[end] == s && (r.Directed || end == 0) {
-				shown = append(shown, integers(fmt.Sprintf("@%s.%s", r.Name, way), pairs[end]))
+				shown = append(shown, counts(r.Name+"."+way, pairs[end]))
 				if r.Repeats != nil {
-					shown = append(shown, integers(fmt.Sprintf("@%s.rows_%s", r.Name, way), rows[end]))
+					shown = append(shown, counts(r.Name+".rows_"+way, rows[end]))
 				}
 			}
 		}
@@ -121,7 +122,7 @@ func (w *world) knownOfEdges(i int) given.Rows {
 			pairs.Count += min(1, len(rows))
 		}
 	}
-	shown := []table.Column{integers("@rows", repeats)}
+	shown := []table.Column{counts("rows", repeats)}
 	if r.Directed && r.oneMode() {
 		known.Answers, shown = answers, append(shown, integers("@mutual", mutual))
 	}
@@ -136,7 +137,7 @@ func (w *world) knownOfEdges(i int) given.Rows {
 		for row := 0; row < n && !r.Directed; row++ {
 			rows[row] += degrees[1-end][ends[end][row]]
 		}
-		shown = append(append(shown, integers("@"+name+".@degree", rows)), w.shownAt("@"+name, s, ends[end])...)
+		shown = append(append(shown, counts(name+".degree", rows)), w.shownAt("@"+name, s, ends[end])...)
 	}
 	known.Groups, known.Columns.Columns = append(known.Groups, pairs), shown
 	return known

@@ -3,6 +3,7 @@ package mosaic_test
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -164,6 +165,13 @@ func TestABankKeepsItsKeysItsPublicTablesAndItsButterflies(t *testing.T) {
 			len(check.Must(made.NodeSet("accounts")).Nodes))
 		check.Equal(t, "the fewest and most accounts of a customer", []float64{slices.Min(accounts), slices.Max(accounts)},
 			[]float64{1, 2})
+		kinds, owners := check.Must(made.NodeSets()[1].Table.Column("kind")), parentsIn(made, "accounts.owner")
+		current := map[int32]float64{}
+		for row, v := range made.NodeSets()[1].Nodes {
+			current[owners[v]] += map[string]float64{"current": 1}[kinds.Cell(row)]
+		}
+		check.Equal(t, "current accounts of each", slices.Collect(maps.Values(current)),
+			slices.Repeat([]float64{1}, len(accounts)))
 		butterflies := func(g *graph.Graph) float64 {
 			return float64(check.Must(check.Must(stats.Of(g, "payments")).Butterflies(t.Context())))
 		}

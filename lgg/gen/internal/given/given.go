@@ -22,6 +22,9 @@ type Rows struct {
 	People People
 }
 
+// CountMark starts the name of a column that counts edges or rows, such as a degree.
+const CountMark = "#"
+
 // None is the group, the person or the answered row of a row that has none.
 const None = -1
 

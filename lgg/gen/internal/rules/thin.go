@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sort"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -96,6 +97,10 @@ func (f fitter) canKeep(r rule.Rule, columns []*column) bool {
 		return false
 	}
 	isCode := func(c *column) bool { return !c.isNumber() || r.Declared == "" && slices.Contains(f.Coded, c.Name) }
+	isCount := func(c *column) bool { return !c.own && strings.HasPrefix(c.Name, given.CountMark) }
+	if r.Kind == rule.Fixed && has(isCount) { // A drawn degree is only about right, so to look it up would undo others.
+		return false
+	}
 	switch r.Kind {
 	case rule.Order:
 		return !has(isCode) && (r.Firm || columns[0].own && columns[1].own)
