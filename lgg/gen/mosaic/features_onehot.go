@@ -10,40 +10,30 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 )
 
-// A oneHot is a run of binary columns, its levels, of which no node has two.
+// A oneHot is a run of binary columns, its levels, of which every node has exactly one.
 type oneHot struct {
-	First    int  `json:"first"`
-	Levels   int  `json:"levels"`
-	Optional bool `json:"optional,omitempty"` // Whether a node may have none.
+	First  int `json:"first"`
+	Levels int `json:"levels"`
 }
 
-// findOneHots returns the runs of columns in which every node has exactly one 1, and then those in which none has two
-// although chance would have given many. They ascend, and do not overlap.
+// findOneHots returns such runs. They ascend, and do not overlap.
 func findOneHots(ctx context.Context, x graph.Matrix) (groups []oneHot) {
-	const manyPairs = 20 // Independent columns that expect so many pairs of ones in a row have none once in e²⁰.
-	ones, barred := onesOf(ctx, x)
-	seenBy, run := make([]int, x.Rows), 0
-	for _, optional := range []bool{false, true} {
-		for first := 0; first < x.Cols && ctx.Err() == nil; first++ {
-			run++
-			end, covered, pairs := first, 0, 0.0
-			seen := func(v int32) bool { return seenBy[v] == run }
-			for ; end < x.Cols && covered < x.Rows && !barred[end] && !slices.ContainsFunc(ones[end], seen); end++ {
-				for _, v := range ones[end] {
-					seenBy[v] = run
-				}
-				pairs += float64(covered) * float64(len(ones[end])) / float64(x.Rows)
-				covered += len(ones[end])
+	ones, isReal := onesOf(ctx, x)
+	seenFrom := slices.Repeat([]int{-1}, x.Rows)
+	for first := 0; first < x.Cols && ctx.Err() == nil; first++ {
+		end, covered := first, 0
+		seen := func(v int32) bool { return seenFrom[v] == first }
+		for ; end < x.Cols && covered < x.Rows && !isReal[end] && !slices.ContainsFunc(ones[end], seen); end++ {
+			for _, v := range ones[end] {
+				seenFrom[v] = first
 			}
-			if pairs > 0 && covered == x.Rows || optional && pairs >= manyPairs {
-				groups = append(groups, oneHot{first, end - first, optional})
-				for j := first; j < end; j++ {
-					barred[j] = true
-				}
-			}
+			covered += len(ones[end])
+		}
+		if covered == x.Rows && len(ones[end-1]) < x.Rows {
+			groups = append(groups, oneHot{first, end - first})
+			first = end - 1
 		}
 	}
-	slices.SortFunc(groups, func(a, b oneHot) int { return a.First - b.First })
 	return groups
 }
 
@@ -63,7 +53,7 @@ func onesOf(ctx context.Context, x graph.Matrix) (ones [][]int32, isReal []bool)
 }
 
 // observe turns the latent values of the group's columns into bits. From the rarest up, each level takes its nodes
-// among those that have no level yet. Unless the group is optional, the commonest takes all that are left.
+// among those that have no level yet. The commonest takes all that are left.
 func (o oneHot) observe(ctx context.Context, x graph.Matrix, columns []column, at census, rng *rand.Rand) {
 	levels, rates := make([]int, o.Levels), make([]float64, o.Levels)
 	columns = columns[o.First:][:o.Levels]
@@ -98,7 +88,7 @@ func (o oneHot) observe(ctx context.Context, x graph.Matrix, columns []column, a
 			x.Row(v)[o.First+i], taken[v] = float32(oneIf(gets)), taken[v] || gets
 		}
 	}
-	for v := 0; v < x.Rows && !o.Optional; v++ {
+	for v := range x.Rows {
 		if !taken[v] {
 			x.Row(v)[o.First+pick(rest, rng)] = 1
 		}

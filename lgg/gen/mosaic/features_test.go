@@ -29,8 +29,8 @@ func valuesOf(g *graph.Graph, j int) (values []float64) {
 	return values
 }
 
-// categorical has a real column, a flag, and one-hot groups at 2 to 6, 7 to 9 and 10 to 209.
-// The first has a rare level, the second is optional, and all levels of the third are rare.
+// categorical has a real column, a flag, and one-hot groups at 2 to 6 and 10 to 209. The first has a rare
+// level, and all levels of the second are rare. Columns 7 to 9 are no group, since some nodes have none of them.
 func categorical() *graph.Graph {
 	g := Towns(10, 1)
 	x, rng := graph.NewMatrix(g.NumNodes(), 210), random.Seed(1).Rand()
@@ -52,12 +52,12 @@ func categorical() *graph.Graph {
 func TestOneHotGroupsStayOneHot(t *testing.T) {
 	g := categorical()
 	c := fitted(t, Mosaic{}, g)
-	check.Equal(t, "groups", c.Features.OneHots, []oneHot{{2, 5, false}, {7, 3, true}, {10, 200, false}})
+	check.Equal(t, "groups", c.Features.OneHots, []oneHot{{2, 5}, {10, 200}})
 	for _, n := range []int{1, 40, g.NumNodes()} {
 		h, _ := sampled(t, c, n)
 		for v := range n {
 			ones := func(lo, hi int) float64 { return dot(h.Features().Row(v)[lo:hi], h.Features().Row(v)[lo:hi]) }
-			if ones(2, 7) != 1 || ones(7, 10) > 1 || ones(10, 210) != 1 {
+			if ones(2, 7) != 1 || ones(10, 210) != 1 {
 				t.Fatalf("node %d of %d has %v", v, n, h.Features().Row(v))
 			}
 		}
