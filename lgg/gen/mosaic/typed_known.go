@@ -41,7 +41,11 @@ func (w *world) shownAt(prefix string, s int, nodes []int32) (shown []table.Colu
 	} else {
 		shown = append(shown, integers("@tile", p.at.tile).Rows(at))
 	}
-	if labels := p.own.Labels(); labels.Classes != nil {
+	labels := p.own.Labels()
+	if c := w.Sets[s].Nodes; c != nil {
+		labels = labelsOf(p.at.kind, c.Classes) // Without the classes that are too small.
+	}
+	if labels.Classes != nil {
 		shown = append(shown, category("@label", labels.Classes, gathered(labels.Of, nodes)))
 	}
 	for _, c := range p.table.Columns {

@@ -393,3 +393,12 @@ func TestNoNumberInMadeUpTextIsARealID(t *testing.T) {
 		check.Equal(t, title+" holds a real id", slices.Contains(g.IDs(), table.Digits(title)), false)
 	}
 }
+
+func TestClassesThatAreAllTooSmallLeaveNoName(t *testing.T) {
+	office, path := realtyped.Office(t, 40, 1), filepath.Join(t.TempDir(), "model.json")
+	check.OK(t, fitTyped(t, office).Save(path))
+	check.Equal(t, "classes", typedCopy(t, office, 1).Labels().Classes, nil)
+	for _, class := range office.Labels().Classes {
+		check.Equal(t, class+" is in the model", strings.Contains(string(check.Must(os.ReadFile(path))), class), false)
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/cart"
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
@@ -56,8 +57,8 @@ func (m *Model) doubts(fixed bool) []float64 {
 		switch name := strings.TrimPrefix(strings.TrimPrefix(p.Name, "@from."), "@to."); {
 		case fixed && p.Part != "":
 			doubts[i] = 0.9
-		case !strings.Contains(name, "@") || strings.HasSuffix(name, "@id"):
-		case !slices.Contains([]string{"@time", "@rows", "@mutual"}, name):
+		case !strings.ContainsAny(name, "@"+given.CountMark) || strings.HasSuffix(name, "@id"):
+		case !slices.Contains([]string{"@time", given.CountMark + "rows", "@mutual"}, name):
 			doubts[i] = 0.65
 		}
 	}
