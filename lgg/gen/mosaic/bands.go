@@ -70,25 +70,38 @@ func (b band) even(n int) []float64 {
 	return degrees
 }
 
-// skewed returns n degrees that fall as a power of their rank, with the band's mean and deviation.
+// skewed returns n falling degrees with the band's mean and deviation. They fall as a power of their rank, unless that
+// would leave the band's start empty, as it does where one band holds all of a few nodes. They then exceed From by a
+// Weibull variable.
 func (b band) skewed(n int) []float64 {
 	if b.Deviation == 0 {
 		return b.even(n)
 	}
+	degrees := b.powers(n, 0, func(i int) float64 { return 1 / float64(i+1) })
+	if from := float64(b.From); n > 1 && degrees[n-1] > 1.5*from+1 {
+		return b.powers(n, from, func(i int) float64 { return -math.Log((float64(i) + 0.5) / float64(n)) })
+	}
+	return degrees
+}
+
+// powers returns n degrees that exceed a floor by a multiple of a power of some bases, which give the band's mean
+// and deviation.
+func (b band) powers(n int, floor float64, base func(i int) float64) []float64 {
 	degrees := make([]float64, n)
 	low, high := 0.0, 4.0
 	for range 20 {
 		power := (low + high) / 2
 		for i := range degrees {
-			degrees[i] = math.Pow(float64(i+1), -power)
+			degrees[i] = math.Pow(base(i), power)
 		}
-		floats.Scale(b.Mean*float64(n)/floats.Sum(degrees), degrees)
+		floats.Scale((b.Mean-floor)*float64(n)/floats.Sum(degrees), degrees)
 		if stat.PopStdDev(degrees, nil) < b.Deviation {
 			low = power
 		} else {
 			high = power
 		}
 	}
+	floats.AddConst(floor, degrees)
 	return degrees
 }
 

@@ -35,7 +35,8 @@ func (e *wiredEnd) fit(degrees, tileOf []int32, tiles, k int) []float64 {
 	e.Bands = fitBands(degree, nodes, k)
 	if e.Bands != nil {
 		first, last := e.Bands[0], e.Bands[len(e.Bands)-1]
-		if e.Least = int(oneIf(!slices.Contains(gathered(degrees, nodes), 0))); first.Deviation == 0 {
+		e.Least = int(oneIf(!slices.Contains(gathered(degrees, nodes), 0)))
+		if first.Deviation == 0 {
 			e.Least = int(first.Mean)
 		}
 		if last.Deviation == 0 && int(slices.Max(degrees)) == int(last.Mean) {

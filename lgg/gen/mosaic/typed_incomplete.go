@@ -67,7 +67,8 @@ func (w *world) drawIncomplete(ctx context.Context, i int, scale float64, src ra
 	members := [2][][]int32{groupsOf(tiles[0]), groupsOf(tiles[1])}
 	for _, key := range m.Rows.Sample(int(math.Round(scale*float64(m.Rows.Total()))), rng) {
 		ends := [2]int32{graph.NoNode, graph.NoNode}
-		if tile, end := int(key-1)/2, (key+1)%2; key > 0 {
+		if key > 0 {
+			tile, end := int(key-1)/2, (key+1)%2
 			ends[end] = rng.Int32N(int32(len(tiles[end])))
 			if tile < len(members[end]) && members[end][tile] != nil {
 				ends[end] = pick(members[end][tile], rng)

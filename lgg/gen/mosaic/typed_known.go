@@ -85,7 +85,8 @@ func (w *world) knownOfNodes(s int, span []table.Column) given.Rows {
 				}
 			}
 		}
-		if parent := r.Sets[1]; r.Link && r.Sets[0] == s {
+		if r.Link && r.Sets[0] == s {
+			parent := r.Sets[1]
 			name, parents := strings.TrimPrefix(r.Name, m.Name+"."), w.parents(i)
 			known.Groups = append(known.Groups, given.Group{Name: name, Of: parents, Count: w.sets[parent].size()})
 			if slices.Index(order, parent) < slices.Index(order, s) {

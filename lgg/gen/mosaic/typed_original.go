@@ -137,7 +137,8 @@ func (f *fitting) addSet(i int, s graph.NodeSet) error {
 	if err != nil {
 		return err
 	}
-	if own = own.WithPublic(g.Public()); !s.Public {
+	own = own.WithPublic(g.Public())
+	if !s.Public {
 		own = own.WithoutContactClasses()
 	}
 	p := population{own: own, unlisted: s.Unlisted, ids: ids, table: own.Table(), times: s.Clock.Times(s.Table)}

@@ -125,7 +125,8 @@ func (m *repeats) balance(r *relation, strands []timeline.Strand, tiles [2][]int
 	const work, leastTries, mostTries = 2_000_000, 3, 40 // The tries are for each strand.
 	l := r.loadOf(strands, tiles)
 	wanted := [2][]float64{m.Strengths[0].wanted(l[0], tiles[0], r.commonAt(0), rng)}
-	if wanted[1] = wanted[0]; r.Directed {
+	wanted[1] = wanted[0]
+	if r.Directed {
 		wanted[1] = m.Strengths[1].wanted(l[1], tiles[1], r.commonAt(1), rng)
 	}
 	for ways := int32(1); ways <= 2; ways++ {

@@ -190,7 +190,8 @@ func TestStandingOrdersRecurAndSavingsStayWithTheirOwner(t *testing.T) {
 			if last[e].AddDate(0, 1, 0).Sub(at).Abs() < 2*time.Hour {
 				monthly += share
 			}
-			if last[e] = at; owners[e.U] == owners[e.V] {
+			last[e] = at
+			if owners[e.U] == owners[e.V] {
 				own += share
 			}
 		}
@@ -243,7 +244,8 @@ links = { driver = "staff" }
 			[]float64{scale * (n - 1), scale * n / 2}, 3)
 		for v := range bosses {
 			for steps, has := 0, true; has; steps++ {
-				if v, has = bosses[v]; steps > staff {
+				v, has = bosses[v]
+				if steps > staff {
 					t.Fatalf("at %v times the size, the bosses form a cycle", scale)
 				}
 			}

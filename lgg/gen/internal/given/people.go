@@ -64,7 +64,8 @@ func (c *Crowd) Clear() {
 func (c *Crowd) Reaches(k int, rows []int32) bool {
 	c.Clear()
 	for _, row := range rows {
-		if c.Add(int(row)); c.rows >= k && c.Size() >= k {
+		c.Add(int(row))
+		if c.rows >= k && c.Size() >= k {
 			return true
 		}
 	}

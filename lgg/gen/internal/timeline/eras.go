@@ -3,7 +3,6 @@ package timeline
 import (
 	"math"
 	"math/bits"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
@@ -105,41 +104,4 @@ func (r Rows) strandGroups(paces []pace) [][]int32 {
 		}
 	}
 	return groups
-}
-
-// placeStrands moves each strand to an era, which is likeliest where both its ends are active.
-func (m *Model) placeStrands(rows Rows, starts []int, ticks []int64, days *slots, rng *rand.Rand) {
-	tiles, octaves := rows.nodeGroups()
-	middles := m.Eras.Middles.Draw(rng, tiles)
-	for v, tile := range tiles {
-		if tile == given.None {
-			middles[v] = given.None
-		}
-	}
-	widths := m.Eras.Widths.Draw(rng, tiles, octaves, middles)
-	var activity [widthCount][2 * eraCount]float32 // By the distance from a node's middle. Its tails are long.
-	for class := range activity {
-		for at := range activity[class] {
-			distance := float64(at-eraCount) / eraCount / widthOf(int32(class))
-			activity[class][at] = float32(1e-6 + math.Pow(1+distance*distance/5, -4))
-		}
-	}
-	lean := func(strand int, weights []float32) {
-		for _, v := range rows.Strands[strand].Ends {
-			if v != given.None && middles[v] != given.None {
-				for era, factor := range activity[widths[v]][eraCount-middles[v]:][:len(weights)] {
-					weights[era] *= factor
-				}
-			}
-		}
-	}
-	for i, era := range m.Eras.Strands.DrawLeaning(rng, lean, rows.strandGroups(m.Strands)...) {
-		own := ticks[starts[i]:starts[i+1]]
-		length := slices.Max(own)
-		middle := days.at((float64(era) + rng.Float64()) / eraCount)
-		shift := days.inside(middle-length/2, 0, length)
-		for row := range own {
-			own[row] += shift
-		}
-	}
 }

@@ -83,7 +83,8 @@ func (m *Model) gather(ctx context.Context, rows Rows, starts []int, b *bursts, 
 	var sides []*gathering
 	for i, side := range rows.Sides {
 		g := &gathering{paces: m.Sides[i], lists: side.lists(b.ticks), strand: strand}
-		if g.plan(b.ticks); g.stops != nil {
+		g.plan(b.ticks)
+		if g.stops != nil {
 			sides = append(sides, g)
 		}
 	}

@@ -97,7 +97,8 @@ func (m *Model) drawStrands(rows Rows, starts []int, days *slots, rng *rand.Rand
 	within := make([][situations]gaps, len(m.Strands))
 	for at, p := range m.Strands {
 		for j := range situations {
-			if within[at][j] = newGaps(p.Gaps); j < len(p.Within) && p.Within[j] != nil {
+			within[at][j] = newGaps(p.Gaps)
+			if j < len(p.Within) && p.Within[j] != nil {
 				within[at][j] = newGaps(p.Within[j])
 			}
 		}

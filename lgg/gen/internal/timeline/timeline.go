@@ -4,7 +4,7 @@
 // For the others it takes these steps:
 //
 //  1. Each strand, such as the messages between two people, gets its turns and the gaps between its rows (strands.go).
-//  2. Each strand moves as a whole to a period in which both its ends are active (eras.go).
+//  2. Each strand moves as a whole to a period in which both its ends are active (eras.go, lives.go).
 //  3. Its bursts are spread over the calendar, whose totals then hold (calendar.go, bursts.go).
 //  4. Bursts at one node draw together, from the shortest gaps up, until the nodes have their gaps (sessions.go).
 package timeline

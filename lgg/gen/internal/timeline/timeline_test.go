@@ -79,7 +79,8 @@ func TestSittingsStaySittings(t *testing.T) {
 	rows, rng := lone(3000, func(row int) int32 { return int32(row / 30) }), random.Seed(1).Rand()
 	times, second := make([]int64, 3000), time.Second.Microseconds()
 	for row := range times {
-		if times[row] = rng.Int64N(3e7) * second; row%10 > 0 {
+		times[row] = rng.Int64N(3e7) * second
+		if row%10 > 0 {
 			times[row] = times[row-1] + (1+rng.Int64N(50))*second
 		}
 	}
