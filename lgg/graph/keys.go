@@ -17,12 +17,16 @@ type Keys struct {
 	stems    []string // What each names, such as "customer".
 	keys     []func() *key
 	shortest []int // Of each one's values. A column with only shorter ones needs no look-up.
+
+	arePeople []func() bool
 }
 
 // With adds columns whose names say what they name, as customer_id and "customers id" do.
 func (k Keys) With(columns ...table.Column) Keys {
 	k.stems, k.keys, k.shortest = slices.Clip(k.stems), slices.Clip(k.keys), slices.Clip(k.shortest)
+	k.arePeople = slices.Clip(k.arePeople)
 	for _, c := range columns {
+		k.arePeople = append(k.arePeople, sync.OnceValue(func() bool { return NamesPeople(c) }))
 		shortest := 0
 		for _, text := range c.Texts {
 			if length := len(spelling(text)); length > 0 {
@@ -71,6 +75,41 @@ func (k Keys) Holding(c table.Column, among int) int {
 		}
 	}
 	return -1
+}
+
+// AreMentionedIn reports whether a column's values have keys of two to four words within them, as "Rent to Ann Lee"
+// has a name. One value is enough if the key names people, and otherwise most must. It reads a thousand at most.
+func (k Keys) AreMentionedIn(c table.Column) bool {
+	values, phrases := firstWords(c), map[string][]string{}
+	for _, value := range values {
+		if all := phrasesIn(value); all != nil {
+			phrases[value] = all
+		}
+	}
+	for i := 0; i < len(k.keys) && len(phrases) > 0; i++ {
+		isKey := func(phrase string) bool {
+			_, found := k.keys[i]().rows[phrase]
+			return found
+		}
+		share := shareOf(values, func(value string) bool { return slices.ContainsFunc(phrases[value], isKey) })
+		if share > 0.5 || share > 0 && k.arePeople[i]() {
+			return true
+		}
+	}
+	return false
+}
+
+// phrasesIn returns each run of two to four words, in lower case.
+func phrasesIn(text string) (phrases []string) {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return !unicode.In(r, unicode.L, unicode.M) && !strings.ContainsRune("'’-", r)
+	})
+	for first := range words {
+		for end := first + 2; end <= min(first+4, len(words)); end++ {
+			phrases = append(phrases, strings.Join(words[first:end], " "))
+		}
+	}
+	return phrases
 }
 
 // isUnmistakable reports whether a value is no ordinary word, number or date.

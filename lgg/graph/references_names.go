@@ -3,8 +3,6 @@ package graph
 import (
 	"regexp"
 	"strings"
-
-	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // A hint is what a column's name says of its values.
@@ -40,29 +38,4 @@ func hintOf(column string) hint {
 	names := person || nodeWords.MatchString(stem)
 	isWord := stem == "" || strings.HasPrefix(words[len(stem):], " ") // The id of managerid counts, but not of paid.
 	return hint{names: names, person: person, coded: stem != words && (names || isWord)}
-}
-
-var fullName = regexp.MustCompile(`^\p{Lu}[\pL.'’-]*,? (\p{Ll}+ )*\p{Lu}`)
-
-// NamesPeople reports whether a column names people, whether or not they are nodes. It does if it holds e-mail
-// addresses or phone numbers, if it is called manager_id or the like, or if it is called manager and holds full names.
-func NamesPeople(c table.Column) bool {
-	r := hintOf(c.Name)
-	switch c = c.AsIntegers(); {
-	case !canName(c):
-		return false
-	case r.person && r.coded, c.HoldsEmails(), c.HoldsPhones():
-		return true
-	case !r.person:
-		return false
-	}
-	lead := 0
-	for _, f := range c.Tally() {
-		if fullName.MatchString(f.Value) {
-			lead++
-		} else {
-			lead--
-		}
-	}
-	return lead > 0
 }

@@ -2,6 +2,7 @@ package graph_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -56,4 +57,41 @@ func TestClassesThatNameNodesAreRenamedAndMatchedAgain(t *testing.T) {
 	check.Equal(t, "the column", renamed.Table().Columns[1].Cell(1), "999000000000002")
 	check.Equal(t, "matched again", renamed.WithClassNamesOf(g).Labels().Classes, labels.Classes)
 	check.Equal(t, "in a public graph", g.WithPublic(true).WithoutContactClasses().Labels().Classes, labels.Classes)
+}
+
+func words(name, values string) table.Column {
+	return table.Column{Name: name, Kind: table.Text, Texts: strings.Split(values, ";")}
+}
+
+func TestPeopleAreToldFromPlacesProductsAndFirms(t *testing.T) {
+	const rare = "Zdenek Vrba;Oyelaran Bello;Thuy Pham"
+	for _, c := range []table.Column{
+		words("x", "Dr. Zdenek Vrba;Dr Bello"), words("x", "Thuy Pham, MD;Zdenek Vrba, MD"), words("x", "DR. VRBA"),
+		words("x", "Anna Vrba;JOSÉ BELLO;Pham, Peter;"+rare), words("seenBy", rare), words("attending_physician", rare),
+		words("radiologist", rare), words("nurse", "Anna;Peter;Thuy"), words("created_by", "ab;cd;ef;gh;ij;kl;mn;op"),
+		words("paid_by", "Anna Vrba;Peter Pham;none"), integers("surgeon_id", 9, func(v int) int { return v % 3 }),
+	} {
+		check.Equal(t, fmt.Sprint(c.Name, c.Texts), graph.NamesPeople(c), true)
+		c.Known = &table.Known{Public: true}
+		check.Equal(t, fmt.Sprint("public ", c.Name, c.Texts), graph.NamesPeople(c), false)
+	}
+	for _, c := range []table.Column{
+		words("x", "New York;Santa Clara;George Town;Alice Springs;San Jose"), words("x", "Dr Pepper;Coca Cola;Fanta"),
+		words("x", "MR Angiography;MS Office;DR Congo"), words("x", "John Deere Ltd;Robert Bosch GmbH;Paul & Sons"),
+		words("brand", "Hugo Boss;Ralph Lauren;Dr. Martens"), words("paid_by", "Direct Debit;Apple Pay"),
+		words("audited_by", "Acme Ltd;Vrba Partners"), words("nurse", "yes;no"), words("x", "Anna;Peter;Maria"),
+		words("provider", "Blue Cross;Kaiser Permanente"), integers("delayed_by", 90, func(v int) int { return v }),
+	} {
+		check.Equal(t, fmt.Sprint(c.Name, c.Texts), graph.NamesPeople(c), false)
+	}
+}
+
+func TestOneMentionOfAPersonIsEnoughAndOfAThingIsNot(t *testing.T) {
+	keys := graph.Keys{}.With(words("name", "Anna Vrba;Peter Pham"), words("item", "Red Wine;Rye Bread"))
+	for values, want := range map[string]bool{
+		"food;gift;Rent (ANNA VRBA)": true, "food;gift;some red wine": false, "a red wine;old rye bread;gift": true,
+		"Anna Pham;Vrba": false,
+	} {
+		check.Equal(t, values, keys.AreMentionedIn(words("memo", values)), want)
+	}
 }

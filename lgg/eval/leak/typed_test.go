@@ -198,3 +198,28 @@ time = "at"
 	expectAlarms(t, "a second draw", draw(1, 0), draw(2, 0))
 	expectAlarms(t, "twenty real rows", draw(1, 0), draw(2, 20), leak.SameEdgeRows)
 }
+
+func TestNamesThatManyRowsShareAreALeak(t *testing.T) {
+	surnames := strings.Fields("Vrba Bello Pham Okafor Lindqvist Moreau Tanaka Haddad Novak Quispe Ivanov Byrne")
+	clinic := func(seed uint64, staff, surgeon, room string) *graph.Graph {
+		rng, visits, doctors := random.Seed(seed).Rand(), "patient,surgeon,room\n", "id,name\n"
+		name := func(pattern string, i int) string {
+			return strings.NewReplacer("NAME", surnames[i]+" "+surnames[(i+5)%12]+"ova", "#", fmt.Sprint(i)).Replace(pattern)
+		}
+		for i := range 6 {
+			doctors += fmt.Sprint(i, ",", name(staff, i), "\n")
+		}
+		for range 400 {
+			visits += fmt.Sprint(rng.IntN(80), ",", name(surgeon, 6+rng.IntN(6)), ",", name(room, rng.IntN(6)), "\n")
+		}
+		return realtyped.Read(t, madeup.Folder{"visits.csv": visits, "doctors.csv": doctors, "graph.toml": `
+tables.patients = {}
+tables.doctors = { file = "doctors.csv", id = "id", columns = { name = "text" } }
+tables.visits = { file = "visits.csv", links = { patient = "patients" } }
+`})
+	}
+	g := clinic(1, "NAME", "Dr. NAME", "room of NAME")
+	expectAlarms(t, "made up", g, clinic(2, "name-#", "surgeon-#", "room-#"))
+	expectAlarms(t, "surgeons", g, clinic(2, "name-#", "Dr. NAME", "room-#"), leak.Values)
+	expectAlarms(t, "within a category", g, clinic(2, "name-#", "surgeon-#", "room of NAME"), leak.Values)
+}

@@ -91,9 +91,10 @@ func countOf(c table.Column) (cells int) {
 }
 
 // hidingPlaces returns for each synthetic table the columns in which another table's values could lie. It blanks
-// a value that the original has in that very column, where it belongs, unless it is a private id.
+// a value that the original has in that very column, where it belongs, unless it is a private id or its column
+// is a category that mentions private names.
 func (p typedPair) hidingPlaces() [][]table.Column {
-	ids := map[string]bool{}
+	ids, names := map[string]bool{}, p.privateTexts()
 	for _, t := range p.Tables[0] {
 		for _, id := range t.Rows.IDs() {
 			ids[id] = ids[id] || !t.Public
@@ -117,8 +118,9 @@ func (p typedPair) hidingPlaces() [][]table.Column {
 			}
 			belongs := map[string]bool{}
 			values, _ := native.Distinct()
+			mentions := native.Kind == table.Category && names.AreMentionedIn(native)
 			for _, value := range values {
-				belongs[value] = own.Public || !ids[value]
+				belongs[value] = own.Public || !ids[value] && !mentions
 			}
 			c.Identifier = all.Use(c) == table.AsID || all.Use(c) == table.AsIdentifier
 			c = withoutValues(c, belongs)
@@ -131,6 +133,18 @@ func (p typedPair) hidingPlaces() [][]table.Column {
 		}
 	}
 	return places
+}
+
+// privateTexts returns the columns of free text in the original's private node sets, among which are their names.
+func (p typedPair) privateTexts() (texts graph.Keys) {
+	for _, t := range p.Tables[0] {
+		for _, c := range t.Rows.Table().Columns {
+			if !t.Public && !t.OfEdges && c.Kind == table.Text && (c.Known == nil || !c.Known.Public) {
+				texts = texts.With(c)
+			}
+		}
+	}
+	return texts
 }
 
 func withoutValues(c table.Column, gone map[string]bool) table.Column {

@@ -209,13 +209,13 @@ func (v *vocabulary) judge(found map[int32]bool, theirs *vocabulary, interesting
 	}
 	for side, terms := range [][]term{v.terms, theirs.terms} {
 		for _, t := range terms {
-			if t.count == 2 && !v.contacts {
+			if t.count == 2 && !v.contacts && !v.people {
 				m.twins[side] = append(m.twins[side], v.surprise(t.words))
 			}
 		}
 	}
 	fewest := 10
-	names := v.contacts || v.identifies()
+	names := v.contacts || v.people || v.identifies()
 	if names && (m.twins[0] == nil || m.twins[1] == nil) {
 		fewest = 1
 	}

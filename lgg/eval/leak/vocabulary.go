@@ -8,6 +8,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
@@ -19,11 +20,12 @@ type vocabulary struct {
 	byKey map[string]int32 // The index of each term.
 	usage map[string]int   // In how many terms each word is, if the column holds text.
 
-	sought []term // Those that are one node's, or a way to reach a person, unless they are serial.
+	sought []term // Those that are one node's, or name or reach a person, unless they are serial.
 	decoys func() decoys
 
 	measure  bool // Whether it holds numbers or dates that describe the nodes.
 	contacts bool // Whether it holds e-mail addresses or phone numbers.
+	people   bool // Whether it names people who have many rows each, as doctors do.
 	keys     bool // Whether it holds ids, which no two people share.
 	serial   bool // Whether it only counts the nodes, as any other table of its size might.
 }
@@ -59,8 +61,9 @@ func newVocabulary(t table.Table, c table.Column) *vocabulary {
 	} else {
 		v.serial = !v.contacts && v.countsNodes(c.Name == t.ID || strings.HasSuffix(c.Name, mailbox))
 	}
+	v.people = !v.contacts && c.HoldsWords() && !v.identifies() && graph.NamesPeople(c)
 	for _, t := range v.terms {
-		if !v.serial && (t.count == 1 || v.contacts) {
+		if !v.serial && (t.count == 1 || v.contacts || v.people && !graph.MeansNobody(c.Cell(int(t.row)))) {
 			v.sought = append(v.sought, t)
 		}
 	}

@@ -94,7 +94,30 @@ func (n namer) holdsKeys(c table.Column) bool {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
 	i := n.keys.Holding(differentOf(c), len(n.sources))
-	return i >= 0 && n.sources[i] != n.seen[digestOf(c.AsIntegers().Cells())]
+	if i < 0 {
+		return n.keys.AreMentionedIn(n.commonWords(c))
+	}
+	return n.sources[i] != n.seen[digestOf(c.AsIntegers().Cells())]
+}
+
+// commonWords returns the values of a category that k people have. No other is kept.
+func (n namer) commonWords(c table.Column) table.Column {
+	common := table.Column{Kind: table.Text}
+	if c.Kind != table.Category {
+		return common
+	}
+	rows := make([][]int32, len(c.Levels))
+	for row, level := range c.Integers {
+		if c.Has(row) {
+			rows[level] = append(rows[level], int32(row))
+		}
+	}
+	for level, value := range c.Levels {
+		if n.crowd.Reaches(n.k, rows[level]) {
+			common.Texts = append(common.Texts, value)
+		}
+	}
+	return common
 }
 
 // differentOf returns the first row with each of a column's first thousand values.
