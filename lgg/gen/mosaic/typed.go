@@ -43,6 +43,7 @@ type sheet struct {
 
 	Timing *timing        `json:"timing,omitempty"` // If it draws the clock's column, which Table then lacks.
 	Table  *columns.Model `json:"table,omitempty"`
+	Echoes []echo         `json:"echoes,omitempty"`
 }
 
 // A set is described by either Nodes or Public.

@@ -1,6 +1,7 @@
 package mosaic
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -54,6 +55,7 @@ func (f *fitting) fitTables(ctx context.Context) (err error) {
 			return fmt.Errorf("%s: %w", r.Name, err)
 		}
 	}
+	f.fitEchoes()
 	return nil
 }
 
@@ -210,7 +212,7 @@ func (w *world) drawTables(ctx context.Context, scale float64, src random.Source
 			return err
 		}
 	}
-	return ctx.Err()
+	return cmp.Or(ctx.Err(), w.drawEchoes())
 }
 
 func (w *world) drawSetTable(ctx context.Context, s int, span []table.Column, src random.Source) error {

@@ -290,6 +290,16 @@ func asKind(kind table.Kind, cells []string) table.Column {
 	return c.Rows(rows)
 }
 
+// WithCells returns a column like another that has some cells, of which "" is missing.
+// It is a category if they are not of that one's kind.
+func WithCells(like table.Column, cells []string) table.Column {
+	c := asKind(like.Kind, cells)
+	if c.Name = like.Name; c.Kind == like.Kind {
+		c.Identifier, c.Notation = like.Identifier, like.Notation
+	}
+	return c
+}
+
 // valid checks a reference, which may be nil, among a model's columns.
 func (r *reference) valid(columns []column) bool {
 	impossible := func(count int) bool { return count < 0 || count > graph.MaxNodes }
