@@ -167,7 +167,8 @@ func (r *tableReader) readLongRecord() (isRow bool, err error) {
 	case r.header == nil && hasCommentMark(r.raw) && (!r.markedIDs || len(r.fields) != r.width):
 		r.commented++
 		return false, nil
-	case len(r.header) > 1 && r.field(1) == r.header[1] && r.repeatsHeader():
+	case len(r.header) > 1 && r.field(1) == r.header[1] && r.repeatsHeader() &&
+		(r.ends[0] != 1 || r.field(r.ends[1]) == r.header[r.ends[1]]): // One cell is not enough.
 		r.note("Skipped line %d, which repeats the header.", r.line)
 		return false, nil
 	case r.ofEdges && len(r.rest) < 64 && r.isTotal(r.field(r.ends[0]), r.field(r.ends[1])):

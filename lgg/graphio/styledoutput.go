@@ -86,7 +86,7 @@ func (f tableForm) writeDelimited(w io.Writer, columns []table.Column) error {
 		line = f.appendHeader(line, columns)
 	}
 	_, err := w.Write(line)
-	appenders := mapped(columns, f.appender)
+	appenders := mapped(columns, func(c table.Column) func([]byte, int) []byte { return f.appender(c, columns) })
 	for row := 0; row < columns[0].Len() && err == nil; row++ {
 		line = line[:0]
 		for _, appendCell := range appenders {
@@ -127,7 +127,7 @@ func needsApostrophe(text string, style graph.CellStyle) bool {
 
 // appender returns the function that adds a column's cell to a line. It quotes words that a reader might take for
 // a number, no value, a tuple or a second header.
-func (f tableForm) appender(c table.Column) func(line []byte, row int) []byte {
+func (f tableForm) appender(c table.Column, all []table.Column) func(line []byte, row int) []byte {
 	style := f.Cells[c.Name]
 	spell, blank := speller(c, style), style.Missing
 	if !f.links[c.Name] && !marksMissing(c, blank) {
@@ -146,9 +146,15 @@ func (f tableForm) appender(c table.Column) func(line []byte, row int) []byte {
 		case needsApostrophe(text, style):
 			return cell.AppendText(line, text, true)
 		}
-		isMistakable := text == c.Name || strings.HasPrefix(text, "(") || c.Kind == table.Text && passesForNumber(text)
+		isMistakable := text == c.Name && isLikeHeader(all, row) || strings.HasPrefix(text, "(") ||
+			c.Kind == table.Text && passesForNumber(text)
 		return f.appendCell(line, text, style.Quoted || isMistakable)
 	}
+}
+
+// isLikeHeader reports whether two cells of a row are their columns' names. A reader needs that many to skip it.
+func isLikeHeader(columns []table.Column, row int) bool {
+	return len(filter(columns, func(c table.Column) bool { return c.Cell(row) == c.Name })) >= min(2, len(columns))
 }
 
 // marksMissing reports whether a column's missing values get its file's mark. Among words the mark is read as a value,

@@ -16,6 +16,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/realtyped"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/madeup"
 )
 
 // folderOf returns a new folder that holds g.
@@ -161,4 +162,13 @@ func TestTheFirstTypedFolderStillOpens(t *testing.T) {
 	g, err := graphio.Read(t.Context(), fixture, graphio.Options{})
 	check.OK(t, err)
 	check.Equal(t, "graph", []any{g.Digest(), g.IDs(), g.Origin()}, []any{want.Digest(), want.IDs(), want.Origin()})
+}
+
+func TestAValueThatIsItsColumnsNameGainsNoQuotesAndIsNoHeader(t *testing.T) {
+	const trips = "kind,from,to,member\na,x,y,casual\nb,y,x,member\na,from,y,casual\n"
+	g := realtyped.Read(t, madeup.Folder{"trips.csv": trips, "graph.toml": `tables.stops = {}
+tables.trips = { file = "trips.csv", links = { from = "stops", to = "stops" } }
+`})
+	check.Equal(t, "the file", filesIn(folderOf(t, g, ""))["trips.csv"], trips)
+	checkRoundTrip(t, g)
 }
