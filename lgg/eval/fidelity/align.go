@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/table"
 )
@@ -99,6 +100,7 @@ func respelling(c, own table.Column) (cell string) {
 var letters, digits = regexp.MustCompile(`\pL+`), regexp.MustCompile(`\d+([.,]\d+)*`)
 
 // sharesForms is false if nearly all of own's texts have one form with digits, as "5 kg" has, and none of c's has it.
+// Words in a row, as in a street address, are free text and no form.
 func sharesForms(c, own table.Column) bool {
 	forms := func(c table.Column) (counts map[string]int, total int) {
 		counts = map[string]int{}
@@ -113,7 +115,7 @@ func sharesForms(c, own table.Column) bool {
 	ours, total := forms(own)
 	theirs, _ := forms(c)
 	for form, count := range ours {
-		if count >= max(20, total*9/10) && table.Digits(form) != "" && theirs[form] == 0 {
+		if count >= max(20, total*9/10) && table.Digits(form) != "" && !strings.Contains(form, "a a") && theirs[form] == 0 {
 			return own.HoldsEmails() && c.HoldsEmails() || own.HoldsPhones() && c.HoldsPhones()
 		}
 	}

@@ -41,12 +41,15 @@ func CompareTables(ctx context.Context, original, synthetic *graph.Graph) (Table
 	return compareTables(ctx, original, synthetic, [2]rule.Search{}, nil)
 }
 
-// compareTables also takes the groups of each table's rows, and the rules that the original declares.
+// compareTables also takes the groups of each table's rows, and the rules that the original declares. The first search
+// may list columns that are known to be replaced.
 func compareTables(
 	ctx context.Context, original, synthetic *graph.Graph, searches [2]rule.Search, declared []string,
 ) (t Tables, err error) {
+	replaced := searches[0].Replaced
+	searches[0].Replaced = nil
 	original, t.PairError = withComparableClasses(original, synthetic), noPairs
-	if t.Columns, t.Aligned, err = compareColumns(ctx, original, synthetic); err != nil {
+	if t.Columns, t.Aligned, err = compareColumns(ctx, original, synthetic, replaced); err != nil {
 		return t, err
 	}
 	var sound []string
@@ -113,7 +116,7 @@ func judgeBreaches(found []rule.Breach) (breaches []Breach) {
 
 // Columns is the part of [CompareTables] that takes each column by itself. Time O(n log n + m) for each.
 func Columns(original, synthetic *graph.Graph) []Column {
-	columns, _, _ := compareColumns(context.Background(), withComparableClasses(original, synthetic), synthetic)
+	columns, _, _ := compareColumns(context.Background(), withComparableClasses(original, synthetic), synthetic, nil)
 	return columns
 }
 
@@ -125,7 +128,7 @@ func withComparableClasses(original, synthetic *graph.Graph) *graph.Graph {
 }
 
 func compareColumns(
-	ctx context.Context, original, synthetic *graph.Graph,
+	ctx context.Context, original, synthetic *graph.Graph, replaced []string,
 ) (columns []Column, aligned table.Table, err error) {
 	t := original.Table()
 	if t.Columns == nil {
@@ -139,6 +142,7 @@ func compareColumns(
 		own, c := t.Columns[b.Lo], &columns[b.Lo]
 		*c = Column{Name: own.Name, Kind: own.Kind, Use: t.Use(own)}
 		refers := slices.ContainsFunc(references, func(r graph.Reference) bool { return r.Column == own.Name })
+		refers = refers || slices.Contains(replaced, own.Name)
 		if !c.Replaceable() && c.Use != table.AsLabel && (refers || graph.NamesPeople(own)) {
 			c.Use = table.AsIdentifier
 		}

@@ -92,6 +92,7 @@ func (p typedPair) compare(ctx context.Context, i int) (t TypedTable, err error)
 	other := p.Tables[1][p.Partners[i]]
 	t.Graphs = [2]*graph.Graph{own.Rows, other.Rows}
 	searches := p.groupsOf([2]records.Table{own, other})
+	searches[0].Replaced = p.foreignNames(own)
 	if t.Tables, err = compareTables(ctx, own.Rows, other.Rows, searches, own.Rules); err != nil {
 		return t, err
 	}
@@ -113,6 +114,29 @@ func (p typedPair) compare(ctx context.Context, i int) (t TypedTable, err error)
 	}
 	t.Detection, err = detection(ctx, near)
 	return t, err
+}
+
+// foreignNames returns the columns of a private table that hold the ids or names of another private set.
+func (p typedPair) foreignNames(own records.Table) (names []string) {
+	var keys []table.Column
+	for _, s := range p.Graphs[0].NodeSets() {
+		if s.Public || own.Public || s.Name == own.Name && !own.OfEdges {
+			continue
+		}
+		keys = append(keys, p.Graphs[0].IDsOf(s))
+		for _, c := range s.Table.Columns {
+			if c.Kind == table.Text && graph.NamesPeople(c) {
+				keys = append(keys, c)
+			}
+		}
+	}
+	private := graph.Keys{}.With(keys...)
+	for _, c := range own.Rows.Table().Columns {
+		if c.Kind != table.Text && (c.Known == nil || !c.Known.Public) && private.Holding(c, len(keys)) >= 0 {
+			names = append(names, c.Name)
+		}
+	}
+	return names
 }
 
 // groupsOf puts together the rows of each table that point at one node, under the name of the original's end.
