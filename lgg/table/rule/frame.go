@@ -103,7 +103,8 @@ func (c *column) codes() []float64 {
 	_, of := c.distinct()
 	codes := make([]float64, len(of))
 	for row, place := range of {
-		if codes[row] = float64(place); place < 0 {
+		codes[row] = float64(place)
+		if place < 0 {
 			codes[row] = math.NaN()
 		}
 	}

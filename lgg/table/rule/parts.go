@@ -98,7 +98,8 @@ func zonesOf(c *column) (zones []Part) {
 			return nil
 		}
 	}
-	if zones = append(zones, own); c.calendar().Days {
+	zones = append(zones, own)
+	if c.calendar().Days {
 		return zones
 	}
 	for halfHours := -24; halfHours <= 28; halfHours++ {
@@ -145,7 +146,8 @@ func (f *finder) findPartsOfTimes() {
 // worth counts a part twice if it needs no list of values, which would make up for a wrong zone.
 func worth(rules []Rule) (sum int) {
 	for _, r := range rules {
-		if sum++; r.Values == nil {
+		sum++
+		if r.Values == nil {
 			sum++
 		}
 	}

@@ -73,7 +73,8 @@ func (g *grower) grow(ctx context.Context, rows []int32, depth int) int {
 
 // split returns the best split that is allowed, and how many rows it has moved to the front, or 0.
 func (g *grower) split(rows []int32) (Split, int) {
-	if g.centre(rows); g.variance < 1e-12 || len(g.Features) == 0 {
+	g.centre(rows)
+	if g.variance < 1e-12 || len(g.Features) == 0 {
 		return Split{}, 0
 	}
 	candidates := make([]candidate, len(g.Features))
@@ -165,7 +166,8 @@ func (g *grower) bestOn(f int, rows []int32, least int) candidate {
 	case feature.Ordered: // Halfway, since another table's codes differ a little.
 		best.Cut = codes[cut-1] + (codes[cut]-codes[cut-1])/2
 	default: // Levels that the node has not seen go with the larger side.
-		if best.Levels = codes[:cut]; 2*bestLeft > len(rows) {
+		best.Levels = codes[:cut]
+		if 2*bestLeft > len(rows) {
 			best.Levels = codes[cut:]
 		}
 		slices.Sort(best.Levels)

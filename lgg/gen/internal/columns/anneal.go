@@ -32,7 +32,8 @@ func (m *Model) fitAssociations(ctx context.Context, g *graph.Graph, seen []*obs
 		most = max(most+most/2, min(mostAssociations, 50_000/g.NumNodes()))
 	}
 	for i := range seen {
-		if c := &m.Columns[i]; seen[i] != nil && ctx.Err() == nil {
+		c := &m.Columns[i]
+		if seen[i] != nil && ctx.Err() == nil {
 			own := c.variable(seen[i].values)
 			c.Associations = own.strongestAssociations(known, seen[i].k, most)
 			c.Autocorrelation = rounded(own.autocorrelation(g))
@@ -49,7 +50,8 @@ func (v *variable) strongestAssociations(known map[int]*variable, k, most int) (
 	for _, to := range slices.Sorted(maps.Keys(known)) {
 		covariances := v.covariances(known[to], k)
 		byChance := float64(len(covariances)) / float64(len(v.cells))
-		if strength[to] = floats.Dot(covariances, covariances) - byChance; to < 0 && to > toGiven {
+		strength[to] = floats.Dot(covariances, covariances) - byChance
+		if to < 0 && to > toGiven {
 			strength[to] = math.Inf(1)
 		}
 		for i, x := range covariances {

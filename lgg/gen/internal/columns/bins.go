@@ -90,7 +90,8 @@ func (r ranked) holds(lo, hi int) bool { return hi-lo >= r.k && r.met(r.rows[lo:
 // If there are too few, that is one step beyond the end.
 func (r ranked) reach(from, step, people int) int {
 	for r.crowd.Clear(); from >= 0 && from < len(r.rows); from += step {
-		if r.crowd.Add(int(r.rows[from])); r.crowd.Size() >= people {
+		r.crowd.Add(int(r.rows[from]))
+		if r.crowd.Size() >= people {
 			break
 		}
 	}

@@ -85,7 +85,8 @@ func (c *column) rankOf(cell int32) float64 {
 func (c *column) feature(cells []int32) cart.Feature {
 	codes := slices.Repeat([]int32{-1}, int(c.missingCell())+1)
 	for cell := range c.missingCell() {
-		if codes[cell] = cell; c.hasOrder() {
+		codes[cell] = cell
+		if c.hasOrder() {
 			codes[cell] = int32(codeOf(c.rankOf(cell)))
 		}
 	}

@@ -94,7 +94,8 @@ func (c *chain) matches(anyRow bool, values []int32, count int) []float32 {
 	matches := slices.Repeat([]float32{-1}, len(values))
 	for row := 0; row < len(values) && !anyRow; row++ {
 		if other := c.earlier(row, false, nil); other != given.None {
-			if matches[row] = 0; values[other] == values[row] {
+			matches[row] = 0
+			if values[other] == values[row] {
 				matches[row] = 1
 			}
 		}

@@ -20,7 +20,8 @@ func (m *Model) Check() error {
 	}
 	widths := map[int]int{toDegreeRank: missingScore + 1, toLabel: int(slices.Max(m.Groups)) + 1, toDegree: 1}
 	for i, p := range m.Given {
-		if widths[toGiven-i] = p.width(); !p.valid() {
+		widths[toGiven-i] = p.width()
+		if !p.valid() {
 			return fmt.Errorf("the given column %s is damaged", prose.Quote(p.Name))
 		}
 	}

@@ -91,7 +91,8 @@ func (c *curve) fitScale(r ranked) bool {
 	n, distinct, common := float64(len(r.values)), 0, 0
 	var shares, values []float64
 	for lo, hi := range r.runs {
-		if distinct++; distinct > fewValues {
+		distinct++
+		if distinct > fewValues {
 			return false
 		}
 		if r.holds(lo, hi) {
@@ -163,7 +164,8 @@ func (r ranked) centre() (place, mean float64) {
 	var places, values []float64
 	r.crowd.Clear()
 	for i, row := range r.rows {
-		if r.crowd.Add(int(row)); r.crowd.Size() > len(values) {
+		r.crowd.Add(int(row))
+		if r.crowd.Size() > len(values) {
 			places, values = append(places, float64(i)+0.5), append(values, r.values[i])
 		}
 	}

@@ -119,7 +119,8 @@ func (f fitting) observeLevels(of []int32, levels int) *observed {
 // reference describes a column that names rows or people. In a typed graph, outsiders whom few people name are made up
 // with their repeats, so that a customer keeps one adviser.
 func (f fitting) reference(c *column, from table.Column, how naming) *observed {
-	if c.Known = nil; f.typed && how.to == toOutsiders && f.namesOnly(c, from) {
+	c.Known = nil
+	if f.typed && how.to == toOutsiders && f.namesOnly(c, from) {
 		c.Missing = float64(missingIn(from)) / float64(from.Len())
 		f.makeUp(c, from)
 		return nil

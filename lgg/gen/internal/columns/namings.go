@@ -153,7 +153,8 @@ func (n namer) along(first, second []string, to int) *along {
 		}
 		aliases[person], meanings[second[v]] = cmp.Or(aliases[person], second[v]), cmp.Or(meanings[second[v]], person)
 		areAliases = areAliases && aliases[person] == second[v] && meanings[second[v]] == person
-		if both = append(both, int32(v)); person == second[v] {
+		both = append(both, int32(v))
+		if person == second[v] {
 			equal = append(equal, int32(v))
 		}
 	}

@@ -3,7 +3,7 @@ package columns
 // What is known of a row before a column is drawn, as a code of one byte for each thing.
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -212,7 +212,8 @@ func stepCodes(values, steps []float64, codes []uint8) []uint8 {
 			}
 			step += below * (size / 2)
 		}
-		if coded[row] = codes[step]; math.IsNaN(x) {
+		coded[row] = codes[step]
+		if math.IsNaN(x) {
 			coded[row] = missingCode
 		}
 	}
@@ -223,7 +224,7 @@ func stepCodes(values, steps []float64, codes []uint8) []uint8 {
 func (m *Model) features(known given.Rows, classes []int32) ([]cart.Feature, error) {
 	features, errs := make([]cart.Feature, len(m.Given)), make([]error, len(m.Given))
 	parallel.Each(len(m.Given), 1, func(b parallel.Block) { features[b.Lo], errs[b.Lo] = m.Given[b.Lo].feature(known) })
-	if err := cmp.Or(errs...); err != nil {
+	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
 	waits := slices.Repeat([]float64{absent}, len(classes)) // In rows, of the first row that answers each.

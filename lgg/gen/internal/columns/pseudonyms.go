@@ -62,7 +62,8 @@ func (n namer) pseudonyms(c table.Column) *pseudonyms {
 	own := n.add(c, false)
 	from := n.origin(own)
 	if from.made == nil {
-		if from.isID = from.isID || own.isID; from != own {
+		from.isID = from.isID || own.isID
+		if from != own {
 			n.crowd = given.People(nil).Crowd() // Its rows are another table's.
 		}
 		from.made = n.makeUp(from)

@@ -62,7 +62,8 @@ func (c *curve) fitRoundness(r ranked) *roundness {
 	n, round := len(r.values), &roundness{Units: c.units()}
 	parts := make([]ranked, max(1, min(8, n/(25*r.k))))
 	for lo, hi := range r.runs {
-		if part := &parts[lo*len(parts)/n]; !r.holds(lo, hi) {
+		part := &parts[lo*len(parts)/n]
+		if !r.holds(lo, hi) {
 			part.values, part.rows = append(part.values, r.values[lo:hi]...), append(part.rows, r.rows[lo:hi]...)
 		}
 	}

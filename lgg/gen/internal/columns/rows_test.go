@@ -345,7 +345,8 @@ func TestAnyTableOfRowsComesBackAtAnySize(t *testing.T) {
 		model := check.Must(columns.Options{MinGroup: rapid.IntRange(1, 4).Draw(t, "k")}.FitRows(ctx, original, e.Rows))
 		check.Must(json.Marshal(model))
 		check.OK(t, model.Check())
-		if made := check.Must(model.Draw(ctx, other.Rows, random.Seed(1))); model != nil {
+		made := check.Must(model.Draw(ctx, other.Rows, random.Seed(1)))
+		if model != nil {
 			check.Equal(t, "columns", made.Names(), original.Names())
 			check.OK(t, made.Check(other.Count))
 		}
@@ -362,7 +363,8 @@ func TestNoDamagedModelPanics(t *testing.T) {
 	entry := regexp.MustCompile(`("\w+":"?)(\[[^]\[{]*\]|\{[^{}]*\}|[-\d.e]+)`)
 	for _, at := range entry.FindAllStringSubmatchIndex(text, -1) {
 		key, value := text[at[2]:at[3]], text[at[4]:at[5]]
-		if tried[key]++; tried[key] > 2 {
+		tried[key]++
+		if tried[key] > 2 {
 			continue
 		}
 		for _, damage := range []string{"null", "-1", "0", "250", "1e300", "-1e300", "2000000000"} {

@@ -58,7 +58,8 @@ func (t *Taken) addTable(from table.Table) {
 	if ids, absent := from.Column(from.ID); absent == nil {
 		before := len(t.sources)
 		s := t.add(ids, true)
-		if s.isID = true; len(t.sources) > before {
+		s.isID = true
+		if len(t.sources) > before {
 			s.whole = t.startingWith(s)
 		}
 	}

@@ -100,7 +100,8 @@ func (a *aiming) befriend(groups [][]int, firstLoose, heads int, t ties) (left [
 			group, loose = loose[:lacking[i]], loose[lacking[i]:]
 		}
 		if chosen[i] < 0 {
-			if left = append(left, group); i < heads {
+			left = append(left, group)
+			if i < heads {
 				headsLeft++
 			}
 			continue

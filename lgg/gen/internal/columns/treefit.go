@@ -40,7 +40,8 @@ func (m *Model) fitTrees(ctx context.Context, seen []*observed, features []cart.
 	slices.SortStableFunc(m.Sequence, func(a, b int) int { return cmp.Compare(turns[a], turns[b]) })
 	for _, i := range m.Sequence {
 		c := &m.Columns[i]
-		if f.plant(ctx, c, seen[i], m.doubts(turns[i] == fixedTurn)); ctx.Err() != nil {
+		f.plant(ctx, c, seen[i], m.doubts(turns[i] == fixedTurn))
+		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		f.add(c.feature(seen[i].cells))
@@ -117,7 +118,8 @@ func (c *column) fitLeaves(o *observed, r routing) {
 		var ranks, along []float64
 		for _, row := range rows {
 			cell := o.cells[row]
-			if counts[cell]++; counts[cell] == 1 {
+			counts[cell]++
+			if counts[cell] == 1 {
 				l.Cells = append(l.Cells, cell)
 			}
 			if c.hasOrder() && cell != c.missingCell() {
@@ -194,7 +196,8 @@ func (f *forester) calibrate(ctx context.Context, c *column, o *observed, r rout
 	}
 	for round := 0; round < rounds && moved && ctx.Err() == nil; round++ {
 		spots := c.drawSpots(r, latent(t.Effects, f.chains, f.kin.rows, rng), f.chains, rng)
-		if moved = false; c.hasOrder() {
+		moved = false
+		if c.hasOrder() {
 			moved = f.kin.adjust(t.Effects, wanted, f.kin.likeness(c.deviations(cellsOf(spots), nil), variance))
 		}
 		if t.Repeats != nil {

@@ -140,7 +140,8 @@ func (p predictor) width() int {
 func (p predictor) variable(codes []uint8) *variable {
 	values, groups := make([]float64, len(codes)), make([]int32, missingCode+1)
 	for v, code := range codes {
-		if values[v] = float64(code); code == missingCode {
+		values[v] = float64(code)
+		if code == missingCode {
 			values[v] = absent
 		}
 	}

@@ -165,7 +165,8 @@ func (h *byFloor) next(queue *[]int, x float64) int {
 	}
 	for len(*queue) > 0 {
 		row := (*queue)[0]
-		if *queue = (*queue)[1:]; h.floors[row] <= x {
+		*queue = (*queue)[1:]
+		if h.floors[row] <= x {
 			return row
 		}
 		heap.Push(h, row)

@@ -258,7 +258,8 @@ func (e *enforcer) lookUp(k *check, values map[key]float64, keyAt func(row int) 
 			if _, known := values[at]; at.isBlank() || isBlank(x) || known && seen[at] == 0 || !known && isPool(at) {
 				continue
 			}
-			if seen[at]++; e.rng.IntN(seen[at]) == 0 {
+			seen[at]++
+			if e.rng.IntN(seen[at]) == 0 {
 				values[at] = x
 			}
 		}

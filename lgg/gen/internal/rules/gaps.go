@@ -74,7 +74,8 @@ func (f fitter) gapsOf(days []float64, rows []int) *gaps {
 	g, start := &gaps{}, len(rows)-f.MinGroup/2
 	f.crowd.Clear()
 	for i := start - 1; i >= 0; i-- {
-		if f.crowd.Add(rows[i]); f.crowd.Size() >= max(f.MinGroup, 2) && start-i >= len(rows)/mostPoints {
+		f.crowd.Add(rows[i])
+		if f.crowd.Size() >= max(f.MinGroup, 2) && start-i >= len(rows)/mostPoints {
 			g.Shares = append(g.Shares, float64(i+start)/float64(2*len(rows)))
 			g.Days = append(g.Days, max(0, stat.Mean(pick(days, rows[i:start]), nil)))
 			start = i

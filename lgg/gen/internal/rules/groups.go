@@ -53,7 +53,8 @@ func (e *enforcer) compileInGroups(k *check, c *column) {
 				x = e.shared(c, rows, k.Exact)
 			}
 			for i, row := range rows {
-				if values[row] = x; k.Kind == rule.Numbered {
+				values[row] = x
+				if k.Kind == rule.Numbered {
 					values[row] = k.Offset + float64(i)
 				}
 			}

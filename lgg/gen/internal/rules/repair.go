@@ -42,7 +42,8 @@ func sourcesOf(columns, sources []*column) []*column {
 		if !c.free || slices.Contains(sources, c) {
 			continue
 		}
-		if sources = append(sources, c); c.definition != nil {
+		sources = append(sources, c)
+		if c.definition != nil {
 			sources = sourcesOf(c.definition.columns, sources)
 		}
 	}

@@ -83,7 +83,8 @@ func (o Options) Fit(ctx context.Context, t table.Table, known given.Rows) (*Mod
 	for _, r := range all {
 		m.Rules = append(m.Rules, f.thin(r)...)
 	}
-	if f.plan(m); len(m.Rules) == 0 {
+	f.plan(m)
+	if len(m.Rules) == 0 {
 		return nil, ctx.Err()
 	}
 	f.fitGaps(m)

@@ -83,11 +83,13 @@ func tableOf(records []record) (t table.Table, known given.Rows) {
 			for _, group := range c.Integers {
 				g.Of = append(g.Of, int32(group))
 			}
-			if known.Groups = append(known.Groups, g); name == "#person" {
+			known.Groups = append(known.Groups, g)
+			if name == "#person" {
 				known.People = given.People{g.Of}
 			}
 		default:
-			if t.Columns = append(t.Columns, c); name == "label" {
+			t.Columns = append(t.Columns, c)
+			if name == "label" {
 				t.Label = name
 			}
 		}

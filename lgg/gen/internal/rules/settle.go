@@ -34,7 +34,8 @@ func (m *Model) Enforce(ctx context.Context, t table.Table, known given.Rows, sr
 	e := m.enforcer(newSheet(t, known, m.Forms), src.Rand())
 	e.alignKeys()
 	for _, c := range e.sequence {
-		if e.settle(c); ctx.Err() != nil {
+		e.settle(c)
+		if ctx.Err() != nil {
 			return t, ctx.Err()
 		}
 	}
@@ -182,7 +183,8 @@ func mend(rows []int, tries int, try func(i, row int) bool) (left []int) {
 		for n := 0; n < tries && !done && failures < patience; n++ {
 			done = try(i, row)
 		}
-		if failures++; done {
+		failures++
+		if done {
 			failures = 0
 		} else {
 			left = append(left, row)

@@ -112,7 +112,8 @@ func (c *column) read() (x []float64, words []string) {
 	words, of := c.Distinct()
 	x = make([]float64, len(of))
 	for row, place := range of {
-		if x[row] = float64(place); place < 0 {
+		x[row] = float64(place)
+		if place < 0 {
 			x[row] = blank
 		}
 	}
@@ -193,7 +194,8 @@ func (c *column) written(rng *rand.Rand) table.Column {
 	var blanks []int
 	holders := make([]int, len(c.words))
 	for row, x := range was {
-		if changed = changed || !same(x, c.x[row]); isBlank(x) {
+		changed = changed || !same(x, c.x[row])
+		if isBlank(x) {
 			blanks = append(blanks, row)
 		} else if c.words != nil {
 			holders[int(x)] = row

@@ -232,7 +232,8 @@ func (f fitter) thinBands(bands []rule.Band, c, by *column) (thinned []rule.Band
 		if thinned != nil {
 			start.Least = rule.Roundest(math.Nextafter(below, band.Least), band.Least)
 		}
-		if below = band.Most; thinned == nil || thinned[len(thinned)-1].Value != band.Value {
+		below = band.Most
+		if thinned == nil || thinned[len(thinned)-1].Value != band.Value {
 			thinned = append(thinned, start)
 		}
 	}
