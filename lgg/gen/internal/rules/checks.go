@@ -25,6 +25,7 @@ type check struct {
 	keyFor func(row int) (x float64, found bool)
 	// prepare, if it is not nil, is called when it is the first column's turn.
 	prepare func()
+	waived  []bool // If it is not nil, the rows that a definition passes over.
 }
 
 // weight says how much it matters that the rule holds.
@@ -106,6 +107,9 @@ func (k *check) agrees() func(row int) bool {
 func (k *check) define(row int) bool {
 	c := k.columns[0]
 	x, says := k.value(row)
+	if k.waived != nil && k.waived[row] {
+		return false
+	}
 	if !says || math.IsInf(x, 0) || c.words != nil && (x < 0 || x >= float64(len(c.words))) {
 		return false
 	}

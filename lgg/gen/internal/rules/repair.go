@@ -26,6 +26,9 @@ func (e *enforcer) repair(ctx context.Context) []int {
 		columns func(broken *check) []*column
 		mutual  bool
 	}{{oneSource, true}, {oneSource, false}, {everything, false}} {
+		if !way.mutual {
+			rows = e.yieldUntilFew(rows)
+		}
 		budget := 100_000 + e.rows // Of tries, since some rows may have no remedy.
 		rows = mend(rows, 64, func(_, row int) bool {
 			i := slices.IndexFunc(e.checks, func(k *check) bool { return !k.holds(row) })

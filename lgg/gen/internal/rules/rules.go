@@ -4,7 +4,8 @@
 // people (thin.go), and puts the columns in a sequence (plan.go). [Model.Enforce] settles a finished table's columns
 // in that sequence. It computes one that a rule defines, and moves the values of any other between rows until they
 // fit, which keeps their distribution (settle.go, bounds.go). Rows that still break a rule are mended one at a time
-// (repair.go), and a few last swaps restore the distributions of the computed columns (polish.go).
+// (repair.go), and a few last swaps restore the distributions of the computed columns (polish.go). A rule that
+// would wreck a distribution may yield (yield.go).
 package rules
 
 import (

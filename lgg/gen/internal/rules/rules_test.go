@@ -574,3 +574,24 @@ func BenchmarkMillionRows(b *testing.B) {
 		}
 	})
 }
+
+func TestATendencyYieldsWhereItWouldWreckAColumnAndADeclaredRuleDoesNot(t *testing.T) {
+	seats := func(least int) population {
+		return each(func(rng *rand.Rand) record {
+			room := 10 + rng.IntN(40)
+			return record{"room": room, "seat": least + rng.IntN(room)}
+		})
+	}
+	original, second := seats(0)(2000, random.Seed(1).Rand()), seats(40)(2000, random.Seed(2).Rand())
+	m, _ := fit(t, original)
+	check.Equal(t, "the rules", len(m.Rules), 1)
+	m.Rules[0].Firm = false
+	made, _ := enforce(t, m, second)
+	for name := range second[0] {
+		check.Near(t, "the distance of "+name, distance(name, second, made), 0, 0.01)
+	}
+	m, _ = fit(t, original, "seat<=room")
+	made, _ = enforce(t, m, second)
+	isBeyond := func(r record) bool { return r.number("seat") > r.number("room") }
+	check.Equal(t, "a seat is beyond its room", slices.ContainsFunc(made, isBeyond), false)
+}

@@ -20,11 +20,12 @@ type enforcer struct {
 	rng      *rand.Rand
 	sequence []*column
 	checks   []*check // All but the definitions.
+	yielded  []*check // Those that are not kept, or not in every row.
 }
 
 // Enforce returns a table with the rules kept. It never changes the ids, the label or the split, and passes over a
-// rule whose columns are absent. Where the given columns leave no way to keep a firm rule, a notice says so. A nil
-// model changes nothing.
+// rule whose columns are absent. Where the given columns leave no way to keep a firm rule, or one yields (yield.go),
+// a notice says so. A nil model changes nothing.
 //
 // Time O(nr) for r rules, and O(n log n) for a column that has an order.
 func (m *Model) Enforce(ctx context.Context, t table.Table, known given.Rows, src random.Source) (table.Table, error) {
@@ -108,7 +109,7 @@ func (e *enforcer) settle(c *column) {
 	}
 	k := c.definition
 	if k == nil {
-		e.satisfy(c, c.checks)
+		e.satisfyOrYield(c)
 		return
 	}
 	if k.prepare != nil { // It chooses among the values that were drawn.
@@ -117,11 +118,15 @@ func (e *enforcer) settle(c *column) {
 	} else if !k.Fills {
 		e.satisfy(c, slices.DeleteFunc(slices.Clone(c.checks), func(k *check) bool { return !k.isOfBlanks() }))
 	}
+	drawn := slices.Clone(c.x)
 	c.computed = make([]bool, e.rows)
 	for row := range c.computed {
 		c.computed[row] = k.define(row)
 	}
-	e.satisfy(c, c.checks)
+	if k.restsOnStandIns() {
+		e.waive(k, drawn)
+	}
+	e.satisfyOrYield(c)
 }
 
 func (k *check) isOfBlanks() bool { return k.Kind == rule.Presence || k.Kind == rule.Requires }
@@ -282,13 +287,11 @@ func (k *check) asks(c *column, row int) (float64, bool) {
 func (e *enforcer) notice(ctx context.Context, rows []int) {
 	const most = 3
 	told := 0
-	for _, k := range e.checks {
-		broken := 0
-		for _, row := range rows {
-			if !k.holds(row) {
-				broken++
-			}
+	for i, k := range slices.Concat(e.checks, e.yielded) {
+		if i == len(e.checks) {
+			rows = table.AllRows(e.rows)
 		}
+		broken := k.broken(rows)
 		if broken > 0 && k.Firm && told < most {
 			told++
 			progress.Notice(ctx, fmt.Sprintf("In the original, %s. The synthetic table cannot keep that in %s.",
