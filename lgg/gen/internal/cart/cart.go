@@ -60,6 +60,24 @@ func (t Tree) Leaves(features []Feature, n int) []int32 {
 	return leaves
 }
 
+// Below returns the tree with a new root, which sends on the rows that have 0 in a feature. The rest get a last leaf.
+func (t Tree) Below(feature int) Tree {
+	root := Split{Feature: feature, Children: [2]int{1, ^(len(t) + 1)}}
+	if len(t) == 0 {
+		root.Children[0] = ^0
+	}
+	grown := Tree{root}
+	for _, s := range t {
+		for side, child := range s.Children {
+			if child >= 0 {
+				s.Children[side]++
+			}
+		}
+		grown = append(grown, s)
+	}
+	return grown
+}
+
 // Valid reports whether a tree that was read from a file uses only so many features, and leads every row to one of
 // len(t)+1 leaves.
 func (t Tree) Valid(features int) bool {

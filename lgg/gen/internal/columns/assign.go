@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/cart"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
@@ -39,9 +40,9 @@ func (m *Model) Assign(ctx context.Context, g *graph.Graph, known given.Rows, sr
 	}
 	drawn, all := make([][]float64, len(m.Columns)), chainsOf(known)
 	if m.Trees {
-		err = m.drawTrees(ctx, drawn, features, all, src)
+		err = m.drawTrees(ctx, drawn, known, features, all, src)
 	} else {
-		err = m.anneal(ctx, drawn, g, m.covariates(g, features), src)
+		err = m.anneal(ctx, drawn, g, known, features, src)
 	}
 	if err != nil {
 		return nil, err
@@ -65,9 +66,11 @@ func (m *Model) bytesPerRow() float64 {
 
 // anneal fills in the values of each column of the sequence.
 func (m *Model) anneal(
-	ctx context.Context, drawn [][]float64, g *graph.Graph, known map[int]*variable, src random.Source,
+	ctx context.Context, drawn [][]float64, g *graph.Graph, rows given.Rows, features []cart.Feature,
+	src random.Source,
 ) error {
-	n := g.NumNodes()
+	n, known := g.NumNodes(), m.covariates(g, features)
+	hasEchoes := slices.ContainsFunc(m.Columns, func(c column) bool { return c.Echo != nil })
 	communities := sync.OnceValues(func() (stats.Partition, error) {
 		return stats.Communities(ctx, g, src.For("communities"))
 	})
@@ -87,7 +90,21 @@ func (m *Model) anneal(
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		drawn[i] = known[i].values()
+		values := known[i].values()
+		if echoed := m.echoedValues(&c, drawn, rows.Columns, n); echoed != nil {
+			copyEchoes(values, echoed, c.Echo.choose(echoed, features, n, rng))
+		}
+		values, err := m.keepSingles(ctx, &c, values, rows, src.At(i))
+		if err != nil {
+			return err
+		}
+		if c.Echo != nil || m.Rules.Singles(c.Name) != nil {
+			known[i] = c.variable(values)
+		}
+		if hasEchoes {
+			features = append(features, c.valueFeature(values))
+		}
+		drawn[i] = values
 	}
 	return nil
 }

@@ -69,6 +69,17 @@ func (c *column) missingCell() int32 {
 	return int32(len(c.Levels.Counts))
 }
 
+// levelCells returns the cells of some values among so many levels.
+func levelCells(values []float64, levels int) []int32 {
+	cells := levelsOf(values)
+	for row, level := range cells {
+		if level < 0 {
+			cells[row] = int32(levels)
+		}
+	}
+	return cells
+}
+
 // hasOrder reports whether the column's cells have one. Two levels do.
 func (c *column) hasOrder() bool { return c.Curve != nil || len(c.Levels.Counts) == 2 }
 

@@ -15,10 +15,18 @@ type chain struct {
 	// A chain of answers has no groups, and so none of these.
 	members [][]int32
 	place   []int32 // Of each row among its group's members.
+
+	// Only a chain of answers has these, and only if the rows' pairs are given.
+	pairs, bothWays *chain
+	untimed         bool // Then the order of the rows means nothing, and nor does which one is the latest.
 }
 
 // These name the chains that are not given groups.
 const answerChain, tableChain = "@answer", "@table"
+
+// pairChain is the given group of the rows with one source and one target. Those of bothWaysChain are a pair's and its
+// reverse's.
+const pairChain, bothWaysChain = "pair", "@both ways"
 
 func newChain(g given.Group) *chain {
 	c := &chain{Group: g, members: membersOf(g.Of, g.Count), place: make([]int32, len(g.Of))}
@@ -40,10 +48,37 @@ func chainsOf(known given.Rows) (all chains) {
 	for _, g := range known.Groups {
 		all = append(all, newChain(g))
 	}
-	if known.Answers != nil {
-		all = append(all, &chain{Group: given.Group{Name: answerChain}, previous: known.Answers})
+	if known.Answers == nil {
+		return all
 	}
-	return all
+	answers := &chain{Group: given.Group{Name: answerChain}, previous: known.Answers}
+	pairs := all.named(pairChain)
+	isAnswer := func(answered int32) bool { return answered != given.None }
+	if pairs == nil || slices.Contains(pairs.Of, given.None) || !slices.ContainsFunc(known.Answers, isAnswer) {
+		return append(all, answers)
+	}
+	answers.pairs, answers.bothWays = pairs, joinReverses(pairs, known.Answers)
+	answers.untimed = !slices.Contains(known.Columns.Names(), "@time")
+	return append(all, answers, answers.bothWays)
+}
+
+// joinReverses returns the chain in which a pair and its reverse are one group, with the lesser of their numbers.
+func joinReverses(pairs *chain, answers []int32) *chain {
+	joined := make([]int32, pairs.Count)
+	for pair := range joined {
+		joined[pair] = int32(pair)
+	}
+	for row, answered := range answers {
+		if answered != given.None {
+			there, back := pairs.Of[row], pairs.Of[answered]
+			joined[max(there, back)] = min(there, back)
+		}
+	}
+	of := make([]int32, len(answers))
+	for row, pair := range pairs.Of {
+		of[row] = joined[pair]
+	}
+	return newChain(given.Group{Name: bothWaysChain, Of: of, Count: pairs.Count})
 }
 
 // withTable adds a chain of all n rows.
@@ -59,24 +94,38 @@ func (all chains) named(name string) *chain {
 	return nil
 }
 
-// earlier returns the row before one in a chain, or with anyRow a random one of all before it. A row that has none, as
-// all do in a nil chain, gets [given.None].
+// earlier returns the row before one in a chain, or with anyRow a random one of all before it, which for an answer
+// are those on the reverse pair. A row that has none, as all do in a nil chain, gets [given.None].
 func (c *chain) earlier(row int, anyRow bool, rng *rand.Rand) int {
 	switch {
 	case c == nil:
 		return given.None
 	case anyRow && c.grouped() && c.place[row] > 1:
 		return int(c.members[c.Of[row]][rng.Int32N(c.place[row])])
+	case anyRow && c.pairs != nil && c.previous[row] != given.None:
+		latest := c.previous[row]
+		return int(c.pairs.members[c.pairs.Of[latest]][rng.Int32N(c.pairs.place[latest]+1)])
 	}
 	return int(c.previous[row])
 }
 
 // ways returns the values of anyRow that differ in the chain.
 func (c *chain) ways() []bool {
-	if !c.grouped() {
+	if !c.grouped() && c.pairs == nil || c.Name == bothWaysChain {
 		return []bool{false}
 	}
 	return []bool{false, true}
+}
+
+// repeatWays returns those of its ways by which a row may repeat another.
+func (c *chain) repeatWays() []bool {
+	switch {
+	case c.Name == bothWaysChain: // Its pairs and answers do.
+		return nil
+	case c.untimed:
+		return []bool{true}
+	}
+	return c.ways()
 }
 
 // hasManyGroups reports whether two random rows are seldom in one group.
@@ -100,6 +149,10 @@ func (c *chain) matches(anyRow bool, values []int32, count int) []float32 {
 			}
 		}
 	}
+	if anyRow && c.pairs != nil {
+		c.matchReverses(matches, values, count)
+		return matches
+	}
 	seen := make([]float32, count)
 	for i := 0; i < len(c.members) && anyRow; i++ {
 		for place, row := range c.members[i] {
@@ -113,4 +166,23 @@ func (c *chain) matches(anyRow bool, values []int32, count int) []float32 {
 		}
 	}
 	return matches
+}
+
+// matchReverses fills in, for each row that has earlier ones on its reverse pair, the share of those with its value.
+func (c *chain) matchReverses(matches []float32, values []int32, count int) {
+	seen := make([][2]float32, count)
+	for group, rows := range c.bothWays.members {
+		var sizes [2]float32
+		for _, row := range rows {
+			side := int(oneIf(int(c.pairs.Of[row]) == group))
+			if sizes[1-side] > 0 {
+				matches[row] = seen[values[row]][1-side] / sizes[1-side]
+			}
+			seen[values[row]][side]++
+			sizes[side]++
+		}
+		for _, row := range rows {
+			seen[values[row]] = [2]float32{}
+		}
+	}
 }

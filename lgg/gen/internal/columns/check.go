@@ -31,8 +31,12 @@ func (m *Model) Check() error {
 		}
 		c := m.Columns[i]
 		widths[i] = c.drawnWidth()
-		if widths[i] == 0 || !c.validRelations(i, widths, len(m.Columns)) ||
-			m.Trees && !c.validTree(min(len(m.Given)+furtherFeatures+turn, mostFeatures)) {
+		features := len(m.Given) + furtherFeatures + turn
+		if m.Trees {
+			features = min(features, mostFeatures)
+		}
+		if widths[i] == 0 || !c.validRelations(i, widths, len(m.Columns)) || !c.Echo.valid(features) ||
+			m.Trees && !c.validTree(features) {
 			return fmt.Errorf("the distribution or the ties of the column %s are damaged", prose.Quote(c.Name))
 		}
 	}

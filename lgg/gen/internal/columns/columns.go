@@ -83,6 +83,7 @@ type column struct {
 	Associations    []association `json:"ties,omitempty"`
 	Autocorrelation float64       `json:"likeness,omitempty"` // Across an edge.
 
+	Echo    *echo    `json:"echo,omitempty"`
 	Tree    *tree    `json:"tree,omitempty"`
 	Repeats []repeat `json:"repeats,omitempty"` // Of Pseudonyms.
 }
@@ -112,7 +113,7 @@ func (m *Model) Version() int {
 
 func (c column) version() int {
 	switch {
-	case c.Known != nil, c.Repeats != nil, c.Curve != nil && (c.Curve.Round != nil || c.Curve.Clock):
+	case c.Known != nil, c.Echo != nil, c.Repeats != nil, c.Curve != nil && (c.Curve.Round != nil || c.Curve.Clock):
 		return 4
 	case c.Pseudonyms.needsVersion4(), c.Reference.needsVersion4():
 		return 4
@@ -146,7 +147,7 @@ func (o Options) Fit(ctx context.Context, g *graph.Graph, known given.Rows) (*Mo
 	m.Trees = hasLeaves && known.Count > 0 && g.NumEdges() == 0
 	m.fitClasses(g, q)
 	f := fitting{quorum: q, split: g.Split(), typed: known.Count > 0, trees: m.Trees, chains: chainsOf(known)}
-	f.names = o.Taken.namer(t, q.k, known.People)
+	f.table, f.names = t, o.Taken.namer(t, q.k, known.People)
 	seen, err := m.fitMarginals(ctx, g, f, inOrder)
 	if err != nil {
 		return nil, err
@@ -156,14 +157,17 @@ func (o Options) Fit(ctx context.Context, g *graph.Graph, known given.Rows) (*Mo
 	}
 	features, _ := m.features(known, m.classesOf(g)) // The model names only columns that are there.
 	if m.Trees {
-		err = m.fitTrees(ctx, seen, features, f.chains, q)
+		err = m.fitTrees(ctx, seen, known.Columns, features, f)
 	} else {
 		err = m.fitAssociations(ctx, g, seen, m.covariates(g, features))
 	}
 	if err != nil {
 		return nil, err
 	}
-	return m, nil
+	if f.typed && !m.Trees {
+		m.fitEchoes(ctx, seen, known.Columns, features, f)
+	}
+	return m, ctx.Err()
 }
 
 // fitMarginals gives the model its columns. It returns those that are to be drawn, and nil for the others.

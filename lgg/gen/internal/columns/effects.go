@@ -111,7 +111,9 @@ func newKin(all chains, n int, rng *rand.Rand) *kin {
 				k.pairs = append(k.pairs, pairs[i])
 			}
 			k.ways[way{c.Name, anyRow}] = [2]int{first, len(k.pairs)}
-			k.effects = append(k.effects, effect{Chain: c.Name, Drifts: anyRow})
+			if c.grouped() || !anyRow {
+				k.effects = append(k.effects, effect{Chain: c.Name, Drifts: anyRow})
+			}
 		}
 	}
 	for _, e := range k.effects {

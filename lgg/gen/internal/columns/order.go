@@ -125,3 +125,17 @@ func (m *Model) keepRules(
 	}
 	return m.Rules.Enforce(ctx, t, known, src)
 }
+
+// keepSingles returns the levels that were drawn for a column, changed so that each owner has one current account, say.
+// The later columns then suit the kind that a row ends up with.
+func (m *Model) keepSingles(
+	ctx context.Context, c *column, values []float64, known given.Rows, src random.Source,
+) ([]float64, error) {
+	singles := m.Rules.Singles(c.Name)
+	if singles == nil || c.Levels == nil || c.Reference != nil || c.Use == table.AsLabel {
+		return values, nil
+	}
+	drawn := table.Table{Columns: []table.Column{c.column(values, nil, src)}}
+	kept, err := singles.Enforce(ctx, drawn, known, src.For("singles"))
+	return c.translate(kept.Columns[0]), err
+}

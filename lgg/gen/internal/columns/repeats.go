@@ -140,7 +140,7 @@ func (f repeatFit) fit(all chains, leaves int) (repeats []repeat) {
 // trials returns those that match at least 1 in 100 rows that they could, the likeliest first.
 func (f repeatFit) trials(all chains) (trials []trial) {
 	for _, c := range all {
-		for _, anyRow := range c.ways() {
+		for _, anyRow := range c.repeatWays() {
 			t := trial{repeat: repeat{Chain: c.Name, Any: anyRow, Chances: []float64{0.2}}}
 			matches, sum, possible := c.matches(anyRow, f.values, f.count), 0.0, 0.0
 			for _, row := range f.rows {

@@ -394,3 +394,130 @@ func BenchmarkRows(b *testing.B) {
 		check.Must(model.Draw(b.Context(), e.Rows, random.Seed(1)))
 	}
 }
+
+// reverses returns for each row the first on its reverse pair, or -1 if that comes after it.
+func (e edgeList) reverses() []int32 {
+	first := map[[2]int32]int32{}
+	for row := range slices.Backward(e.from) {
+		first[[2]int32{e.from[row], e.to[row]}] = int32(row)
+	}
+	return each(e.Count, func(row int) int32 {
+		return map[bool]int32{true: first[[2]int32{e.to[row], e.from[row]}], false: -1}[e.Answers[row] >= 0]
+	})
+}
+
+// newRoutes returns rows with no times, among places that each have a few routes both ways.
+func newRoutes(places, rows int, seed uint64) edgeList {
+	e := newEdgeList(places, rows, seed)
+	pairs, latest := map[[2]int32]int32{}, map[[2]int32]int32{}
+	for row := range e.from {
+		ends := [2]int32{e.from[row], (e.from[row] + []int32{1, 7, int32(places) - 1, int32(places) - 7}[e.rng.IntN(4)])}
+		ends[1] %= int32(places)
+		if _, seen := pairs[ends]; !seen {
+			pairs[ends] = int32(len(pairs))
+		}
+		e.to[row], e.pair[row] = ends[1], pairs[ends]
+		e.Answers[row], latest[ends] = latest[[2]int32{ends[1], ends[0]}]-1, int32(row)+1
+	}
+	e.Columns, e.Groups[2].Count = e.Columns.Without("@time"), len(pairs)
+	return e
+}
+
+func TestARouteHasTheCarriersAndFaresOfItsReverse(t *testing.T) {
+	e, other := newRoutes(1000, 16_000, 1), newRoutes(1000, 16_000, 2)
+	route := func(row int) int { return int(1000*min(e.from[row], e.to[row]) + max(e.from[row], e.to[row])) }
+	usual := e.normals(1000 * 1000)
+	carrier := category("carrier", each(e.Count, func(row int) string {
+		return fmt.Sprint(random.Seed(1).At(route(row)).At(e.rng.IntN(2)).Rand().IntN(15))
+	}))
+	fare := reals("fare", each(e.Count, func(row int) float64 { return usual[route(row)] + e.rng.NormFloat64() }))
+	made, _ := redraw(t, e.Rows, other.Rows, carrier, fare)
+	levels := func(c table.Column) []float64 {
+		return each(c.Len(), func(row int) float64 { return float64(c.Integers[row]) })
+	}
+	_, want := likeness(levels(carrier), e.reverses())
+	_, got := likeness(levels(made[0]), other.reverses())
+	within(t, "the carriers in common", got, want, 0.08)
+	want, _ = likeness(fare.Reals, e.reverses())
+	got, _ = likeness(made[1].Reals, other.reverses())
+	within(t, "the likeness of fares", got, want, 0.07)
+}
+
+func TestAColumnEqualsAnotherAsOftenAsItDidAndInTheSameRows(t *testing.T) {
+	accounts := func(seed uint64) (edgeList, []table.Column) {
+		e := newEdgeList(3000, 6000, seed)
+		joined := each(e.Count, func(int) float64 { return float64(e.rng.IntN(5000)) })
+		town := func(int) string { return fmt.Sprint("town ", e.rng.IntN(60)) }
+		homes := each(e.Count, town)
+		e.Columns.Columns = append(e.Columns.Columns, reals("@from.joined", joined), category("@from.town", homes))
+		kinds := each(e.Count, func(int) string { return []string{"current", "savings"}[e.rng.IntN(2)] })
+		opened := each(e.Count, func(row int) float64 {
+			return joined[row] + map[string]float64{"savings": float64(1 + e.rng.IntN(3000))}[kinds[row]]
+		})
+		closed := each(e.Count, func(row int) float64 {
+			return opened[row] + float64(min(1, e.rng.IntN(3))*(1+e.rng.IntN(900)))
+		})
+		towns := each(e.Count, func(row int) string {
+			return map[bool]string{true: town(row), false: homes[row]}[e.rng.IntN(20) == 0]
+		})
+		return e, []table.Column{
+			category("kind", kinds), reals("opened", opened), reals("closed", closed), category("town", towns),
+		}
+	}
+	describe := func(e edgeList, own []table.Column) map[string]float64 {
+		joined, home := e.Columns.Columns[2].Reals, e.Columns.Columns[3]
+		atOnce := func(kind string) float64 {
+			return share(e.Count, func(row int) bool { return own[0].Cell(row) == kind && own[1].Reals[row] == joined[row] })
+		}
+		return map[string]float64{
+			"current at once": atOnce("current"), "savings at once": atOnce("savings"),
+			"closed at once": share(e.Count, func(row int) bool { return own[1].Reals[row] == own[2].Reals[row] }),
+			"at home":        share(e.Count, func(row int) bool { return own[3].Cell(row) == home.Cell(row) }),
+		}
+	}
+	e, original := accounts(1)
+	other, _ := accounts(2)
+	drawn, _ := redraw(t, e.Rows, other.Rows, original...)
+	g := check.Must(testgraph.Planted(e.Count, 1).WithTable(tableOf(original...)))
+	model := check.Must(columns.Options{}.Fit(t.Context(), g, e.Rows))
+	check.OK(t, model.Check())
+	arranged := check.Must(model.Assign(t.Context(), g, other.Rows, random.Seed(1))).Table().Columns
+	margins := map[string]float64{"by trees, ": 0.04, "among edges, ": 0.08} // Orders move more rows there.
+	for how, made := range map[string][]table.Column{"by trees, ": drawn, "among edges, ": arranged} {
+		got := describe(other, made)
+		for what, want := range describe(e, original) {
+			within(t, how+what, got[what], want, margins[how])
+		}
+		within(t, how+"the KS distance", distance(made[1], original[1]), 0, 0.05)
+	}
+}
+
+func TestAColumnThatARareKeyFixesKeepsItsDistribution(t *testing.T) {
+	e := newEdgeList(2000, 6000, 1)
+	events := each(e.Count, func(row int) int { return map[bool]int{true: row / 100, false: 100 + row/5}[row < 2500] })
+	event := category("event", each(e.Count, func(row int) string { return fmt.Sprint("cup ", events[row]) }))
+	size := reals("size", each(e.Count, func(row int) float64 {
+		return map[bool]float64{true: 64, false: 4}[events[row] < 100] * float64(1+events[row]%2)
+	}))
+	made, _ := redraw(t, e.Rows, e.Rows, event, size)
+	within(t, "the KS distance", distance(made[1], size), 0, 0.04)
+}
+
+func TestColumnsSuitTheOneRowOfItsKindThatEachOwnerHas(t *testing.T) {
+	e := newEdgeList(2000, 4000, 1)
+	e.Groups, e.Answers, e.People = e.Groups[:1], nil, e.People[:1]
+	earlier := before(e.from)
+	kind := category("kind", each(e.Count, func(row int) string {
+		return map[bool]string{true: "current", false: "savings"}[earlier[row] < 0]
+	}))
+	balance := reals("balance", each(e.Count, func(row int) float64 {
+		return 2*float64(kind.Integers[row]) + e.rng.NormFloat64()
+	}))
+	e.Columns = e.Columns.Without("@time")
+	made, _ := redraw(t, e.Rows, e.Rows, kind, balance)
+	likeness := func(kind, balance table.Column) float64 {
+		saves := func(row int) float64 { return map[string]float64{"savings": 1}[kind.Cell(row)] }
+		return spearman(each(e.Count, saves), balance.Reals)
+	}
+	within(t, "kind with balance", likeness(made[0], made[1]), likeness(kind, balance), 0.05)
+}

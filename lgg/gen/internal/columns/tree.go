@@ -18,7 +18,7 @@ import (
 )
 
 // A tree gives a column's distribution in each row, given the predictors: the given columns, the label, the columns
-// that are drawn before it, and last the ridge's prediction from those.
+// that are drawn before it, the ridge's prediction from those, and last whether the row is an echo.
 //
 // Reference: Reiter, Journal of Official Statistics 21(3), 2005, whose leaves hold real values.
 type tree struct {
@@ -53,7 +53,8 @@ type routing struct {
 
 // drawTrees fills in the values of each column of the sequence. Time O(n log n + n × predictors) for each.
 func (m *Model) drawTrees(
-	ctx context.Context, drawn [][]float64, features []cart.Feature, all chains, src random.Source,
+	ctx context.Context, drawn [][]float64, rows given.Rows, features []cart.Feature, all chains,
+	src random.Source,
 ) error {
 	known := newRidge(features, quorum{1, given.People{}.Crowd()})
 	for _, i := range m.Sequence {
@@ -62,12 +63,29 @@ func (m *Model) drawTrees(
 		}
 		c, rng := &m.Columns[i], src.At(i).For("scores").Rand()
 		predicted, scores := known.predict(c.Tree.Ridge), latent(c.Tree.Effects, all, known.n, rng)
-		leaves := c.Tree.Splits.Leaves(append(slices.Clip(known.features), predicted), known.n)
+		echoed := m.echoedValues(c, drawn, rows.Columns, known.n)
+		echoes := c.Echo.choose(echoed, known.features, known.n, src.At(i).For("echoes").Rand())
+		leaves := c.Tree.Splits.Leaves(append(slices.Clip(known.features), predicted, echoes), known.n)
 		spots := known.tilted(c, scores, func(scores []float64) []spot {
 			return c.drawSpots(routing{leaves, predicted.Codes}, scores, all, src.At(i).For("spots").Rand())
 		})
 		drawn[i] = valuesOf(spots, c.pools(known.n))
-		known.add(c.feature(cellsOf(spots)))
+		cells := cellsOf(spots)
+		if echoed != nil {
+			copyEchoes(drawn[i], echoed, echoes)
+		}
+		if echoed != nil && c.Curve != nil {
+			c.placeEchoes(cells, echoed, echoes)
+		}
+		values, err := m.keepSingles(ctx, c, drawn[i], rows, src.At(i))
+		if err != nil {
+			return err
+		}
+		if c.Levels != nil {
+			cells = levelCells(values, len(c.Levels.Counts))
+		}
+		drawn[i] = values
+		known.add(c.feature(cells))
 	}
 	return nil
 }
@@ -185,7 +203,7 @@ func (c *column) validTree(features int) bool {
 	}
 	unknown := func(t term) bool { return t.Feature < 0 || t.Feature >= features || math.Abs(t.Weight) > 1e9 }
 	impossible := func(e effect) bool { return math.Abs(e.Share) > 1 }
-	return t.Splits.Valid(features+1) && len(t.Leaves) == len(t.Splits)+1 && validRepeats(t.Repeats, len(t.Leaves)) &&
+	return t.Splits.Valid(features+2) && len(t.Leaves) == len(t.Splits)+1 && validRepeats(t.Repeats, len(t.Leaves)) &&
 		!slices.ContainsFunc(slices.Concat(t.Ridge, t.Correlations), unknown) &&
 		!slices.ContainsFunc(t.Effects, impossible) &&
 		!slices.ContainsFunc(t.Leaves, func(l leaf) bool { return !l.valid(c.missingCell()) })

@@ -16,6 +16,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 const treeRows, mostLeaves = 100_000, 4000
@@ -25,12 +26,16 @@ type forester struct {
 	*ridge
 	chains chains
 	kin    *kin
+
+	earlier []table.Column // The given columns, and those of the original that have their trees.
 }
 
 // fitTrees gives a tree to each column that was observed, and puts them in the model's sequence.
-func (m *Model) fitTrees(ctx context.Context, seen []*observed, features []cart.Feature, all chains, q quorum) error {
-	f := &forester{ridge: newRidge(features, q), chains: all}
-	f.kin = newKin(all, f.n, random.Seed(1).For("kin").Rand())
+func (m *Model) fitTrees(
+	ctx context.Context, seen []*observed, shown table.Table, features []cart.Feature, from fitting,
+) error {
+	f := &forester{ridge: newRidge(features, from.quorum), chains: from.chains, earlier: slices.Clip(shown.Columns)}
+	f.kin = newKin(f.chains, f.n, random.Seed(1).For("kin").Rand())
 	turns := make([]int, len(seen))
 	for i, o := range seen {
 		if o != nil {
@@ -45,6 +50,9 @@ func (m *Model) fitTrees(ctx context.Context, seen []*observed, features []cart.
 			return ctx.Err()
 		}
 		f.add(c.feature(seen[i].cells))
+		if c.Reference == nil {
+			f.earlier = append(f.earlier, from.table.Columns[i])
+		}
 		seen[i] = nil
 	}
 	return nil
@@ -94,14 +102,17 @@ func (f *forester) plant(ctx context.Context, c *column, o *observed, doubts []f
 		t.Ridge = f.fit(t.Correlations)
 	}
 	predicted, rows := f.predict(t.Ridge), sampleOf(f.n, treeRows)
+	features := slices.Clone(f.features)
+	for i, doubt := range doubts[:min(len(doubts), len(features))] {
+		features[i].Doubt = doubt
+	}
+	var echoes cart.Feature
+	c.Echo, echoes = c.fitEcho(ctx, o, f.earlier, features, f.quorum)
 	data := cart.Data{
-		Features: append(slices.Clip(f.features), predicted), Classes: o.cells, Targets: c.targets(),
+		Features: append(features, predicted, echoes), Classes: o.cells, Targets: c.targets(),
 		Least: max(f.quorum.k, len(rows)/mostLeaves), Enough: f.quorum.met,
 	}
-	for i, doubt := range doubts[:min(len(doubts), len(f.features))] {
-		data.Features[i].Doubt = doubt
-	}
-	t.Splits = data.Grow(ctx, rows)
+	t.Splits = growApart(ctx, data, rows)
 	r := routing{t.Splits.Leaves(data.Features, f.n), predicted.Codes}
 	c.fitLeaves(o, r)
 	t.Repeats = f.fitRepeats(c, o, r.leaves)

@@ -76,12 +76,25 @@ func (e *enforcer) bound(c *column, orders, others []*check) {
 		return slices.DeleteFunc(slices.Clone(rows), func(row int) bool { return spans[row].has(c.x[row]) })
 	}
 	if 50*len(outside()) > len(rows) && !slices.ContainsFunc(orders, hasGaps) {
-		e.deal(c, rows, values, spans)
+		moving := offTheirBounds(c, rows, values, spans)
+		e.deal(c, moving, pick(c.x, ascending(c.x, moving)), spans)
 	}
 	all := slices.Concat(orders, others)
 	for _, row := range e.swap(c, all, outside()) {
 		c.x[row] = nearest(values, c.x[row], spans[row])
 	}
+}
+
+// offTheirBounds leaves out the rows that equal a bound, unless the sorted values are so few that chance explains it.
+func offTheirBounds(c *column, rows []int, values []float64, spans []span) []int {
+	const fewValues = 100
+	if len(slices.Compact(slices.Clone(values))) <= fewValues {
+		return rows
+	}
+	return slices.DeleteFunc(slices.Clone(rows), func(row int) bool {
+		x, s := c.x[row], spans[row]
+		return s.has(x) && (x == s.least || x == s.most)
+	})
 }
 
 // ascending returns some rows in the order of their values. Time O(n).

@@ -105,3 +105,17 @@ func (e *enforcer) compileSingle(k *check, c *column, g given.Group) {
 		chosen = picks
 	}
 }
+
+// Singles returns the model, which may be nil, with only the rules that one row of a group has some value in a column.
+// It returns nil if there are none. Since they move many values, they are best kept before other columns are drawn.
+func (m *Model) Singles(column string) *Model {
+	if m == nil {
+		return nil
+	}
+	isOther := func(r kept) bool { return r.Kind != rule.Single || r.Column != column }
+	singles := slices.DeleteFunc(slices.Clone(m.Rules), isOther)
+	if len(singles) == 0 {
+		return nil
+	}
+	return &Model{Rules: singles, Sequence: []string{column}, Forms: m.Forms}
+}
