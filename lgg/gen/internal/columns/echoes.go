@@ -123,7 +123,9 @@ func (c *column) fitEcho(
 }
 
 // fitEchoes is for a model that has no trees, and whose sequence is known. It takes the original's columns.
-func (m *Model) fitEchoes(ctx context.Context, seen []*observed, shown table.Table, features []cart.Feature, f fitting) {
+func (m *Model) fitEchoes(
+	ctx context.Context, seen []*observed, shown table.Table, features []cart.Feature, f fitting,
+) {
 	earlier, features := slices.Clip(shown.Columns), slices.Clone(features)
 	for i, doubt := range m.doubts(false) {
 		features[i].Doubt = doubt

@@ -158,7 +158,9 @@ func (n namer) makeUp(s *source) *pseudonyms {
 		f = nil
 	}
 	if s.Kind != table.Integer {
-		return &pseudonyms{Prefix: n.freshPrefix(prefixFor(s)), First: n.firstSerial(s), Form: n.withRuns(f, members, s)}
+		return &pseudonyms{
+			Prefix: n.freshPrefix(prefixFor(s)), First: n.firstSerial(s), Form: n.withRuns(f, members, s),
+		}
 	}
 	if f == nil || f.Places != nil || f.Prefix != "" {
 		f, members = &form{}, nil

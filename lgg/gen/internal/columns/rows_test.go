@@ -411,8 +411,8 @@ func newRoutes(places, rows int, seed uint64) edgeList {
 	e := newEdgeList(places, rows, seed)
 	pairs, latest := map[[2]int32]int32{}, map[[2]int32]int32{}
 	for row := range e.from {
-		ends := [2]int32{e.from[row], (e.from[row] + []int32{1, 7, int32(places) - 1, int32(places) - 7}[e.rng.IntN(4)])}
-		ends[1] %= int32(places)
+		step := []int{1, 7, places - 1, places - 7}[e.rng.IntN(4)]
+		ends := [2]int32{e.from[row], int32((int(e.from[row]) + step) % places)}
 		if _, seen := pairs[ends]; !seen {
 			pairs[ends] = int32(len(pairs))
 		}
@@ -467,7 +467,9 @@ func TestAColumnEqualsAnotherAsOftenAsItDidAndInTheSameRows(t *testing.T) {
 	describe := func(e edgeList, own []table.Column) map[string]float64 {
 		joined, home := e.Columns.Columns[2].Reals, e.Columns.Columns[3]
 		atOnce := func(kind string) float64 {
-			return share(e.Count, func(row int) bool { return own[0].Cell(row) == kind && own[1].Reals[row] == joined[row] })
+			return share(e.Count, func(row int) bool {
+				return own[0].Cell(row) == kind && own[1].Reals[row] == joined[row]
+			})
 		}
 		return map[string]float64{
 			"current at once": atOnce("current"), "savings at once": atOnce("savings"),
