@@ -49,7 +49,6 @@ func degreeRank(_ context.Context, s *game) (outcome, error) {
 		d := degree(v)
 		first, end := len(degrees)-sort.SearchInts(degrees, d+1), len(degrees)-sort.SearchInts(degrees, d)
 		side := indicator(!s.nodeRecords[i].member)
-		end += side // A member has a place of its own already.
 		first = min(len(ranked)-1, first*len(ranked)/len(degrees))
 		end = min(len(ranked), max(first+1, end*len(ranked)/len(degrees)))
 		name, known := className(g, v)

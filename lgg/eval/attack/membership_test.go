@@ -165,6 +165,24 @@ func TestAveragesHideWhatDegreeRanksGiveAwayOfHubs(t *testing.T) {
 	runStudy(t, m, g, gen.SBM{}).atChance(t, "sbm", AttributeMembership)
 }
 
+// On a ring, members and held-out nodes have few degrees, so nearly all scores come in ties. The mean of four AUCs
+// has a deviation of about 0.01, and is beyond the margin once in a million.
+func TestDegreeRanksFindNothingInAStranger(t *testing.T) {
+	labelled := func(seed uint64) *graph.Graph {
+		g, rng := testgraph.Joined(1500, func(u, v int) bool { return max(u-v, v-u) == 1 }), random.Seed(seed).Rand()
+		labels := graph.Labels{Classes: []string{"a", "b"}}
+		for range g.NumNodes() {
+			labels.Of = append(labels.Of, int32(min(1, rng.IntN(50))))
+		}
+		return check.Must(g.WithLabels(labels))
+	}
+	var rows result.Rows
+	for seed := range uint64(4) {
+		rows = append(rows, probe(t, Membership{Quick: true}, "other", labelled(seed), labelled(9+seed), nil, random.Seed(seed))...)
+	}
+	check.Near(t, "AUC", check.Defined(rows.Summary("other", "degree_rank_auc").Mean), 0.5, 0.05)
+}
+
 // In 20 seeds the SBM's edge AUC was 0.77, which is 6.5 standard deviations above its bound, and the leaks scored 1.
 func TestAttacksTellALeakFromAUsefulGraph(t *testing.T) {
 	leaky := private.NodeEdgeDP{Epsilon: 20, CopyFeatures: true}

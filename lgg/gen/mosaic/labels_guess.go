@@ -20,13 +20,15 @@ const mostGuessed = 64
 // The parts stay without a label, and those of under MinGroup nodes join the smallest other one.
 //
 // It changes kinds, which are those of [parameters.fitKinds], and returns each node's known or likely class.
+// The nodes are the first of g's, whose others only lie between them.
 func (c *parameters) guessKinds(ctx context.Context, g *graph.Graph, kinds []int32, src random.Source) []int32 {
 	classes := len(c.Classes)
 	if len(c.Kinds) == classes || classes < 2 || classes > mostGuessed || g.Features().Cols == 0 {
 		return kinds
 	}
 	unlabelled := groupsOf(kinds)[classes]
-	guesses := guessClasses(ctx, g, kinds, classes, src)
+	others := slices.Repeat([]int32{int32(classes)}, g.NumNodes()-len(kinds))
+	guesses := guessClasses(ctx, g, slices.Concat(kinds, others), classes, src)[:len(kinds)]
 	parts := sortedInto(classes, unlabelled, guesses)
 	slices.SortStableFunc(parts, longestFirst)
 	parts = slices.DeleteFunc(parts, func(part []int32) bool { return len(part) < c.MinGroup })

@@ -74,7 +74,8 @@ type relation struct {
 	Wiring     *wiring     `json:"wiring,omitempty"`
 	Loops      mix         `json:"loops,omitempty"` // 1 for a node with an edge to itself, by tile.
 	Hierarchy  *hierarchy  `json:"hierarchy,omitempty"`
-	Kin        mix         `json:"kin,omitempty"` // 1 for an edge within the children's set whose ends are siblings.
+	Kin        mix         `json:"kin,omitempty"`      // 1 for an edge within the children's set whose ends are siblings.
+	Shortcut   []int       `json:"shortcut,omitempty"` // The links of a path that always leads where this one does.
 	Repeats    *repeats    `json:"repeats,omitempty"`
 	Incomplete *incomplete `json:"incomplete,omitempty"`
 }
@@ -127,6 +128,7 @@ func fitTyped(ctx context.Context, g *graph.Graph, o columns.Options, src random
 			return nil, err
 		}
 	}
+	f.fitShortcuts()
 	f.fitEventTimes()
 	task.Report(2, "tables")
 	if err := f.fitTables(ctx); err != nil {
@@ -201,6 +203,7 @@ func (m *TypedModel) Sample(ctx context.Context, n int, src random.Source) (*gra
 			return nil, err
 		}
 	}
+	w.drawShortcuts()
 	if err := w.drawEventTimes(ctx, src.For("events")); err != nil {
 		return nil, err
 	}
@@ -208,7 +211,7 @@ func (m *TypedModel) Sample(ctx context.Context, n int, src random.Source) (*gra
 	if err := w.drawTables(ctx, scale, src.For("tables")); err != nil {
 		return nil, err
 	}
-	return w.assemble()
+	return w.assemble(scale)
 }
 
 // scaleFor returns the factor that gives n nodes. Where all sets are public, only the rows can grow.

@@ -1,13 +1,15 @@
 package mosaic
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/prose"
 )
 
 // assemble makes the graph of a world that has been drawn.
-func (w *world) assemble() (*graph.Graph, error) {
+func (w *world) assemble(scale float64) (*graph.Graph, error) {
 	var sets []graph.NodeSet
 	var ids, notes []string
 	var firsts []int32
@@ -33,6 +35,10 @@ func (w *world) assemble() (*graph.Graph, error) {
 	var relations []graph.Relation
 	for i, r := range w.Relations {
 		own, from, to := w.relations[i], firsts[r.Sets[0]], firsts[r.Sets[1]]
+		if wanted := scale * float64(r.Rows); r.Copied == nil && !r.Link && float64(len(own.edges)) < 0.9*wanted-1 {
+			notes = append(notes, fmt.Sprintf("At this size, %s has room for only %s of about %s.",
+				prose.Quote(r.Name), prose.Count(len(own.edges), "row"), prose.Number(wanted, 0)))
+		}
 		own.incomplete.Edges = shifted(own.incomplete.Edges, from, to)
 		relations = append(relations, graph.Relation{
 			Name: r.Name, From: sets[r.Sets[0]].Name, To: sets[r.Sets[1]].Name, Directed: r.Directed,

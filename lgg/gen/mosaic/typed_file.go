@@ -92,6 +92,7 @@ func (c *typedParameters) checkRelation(i int) error {
 	if r.Copied != nil {
 		return c.checkCopied(r)
 	}
+	isShortcut := func(path []int) bool { return slices.Equal(path, r.Shortcut) }
 	switch {
 	case (r.Wiring == nil) != slices.Contains(c.dyadRelations(r.Sets[0]), i):
 		return errors.New("it needs a wiring, unless it is an edge list within a private set")
@@ -101,6 +102,8 @@ func (c *typedParameters) checkRelation(i int) error {
 		r.Kin != nil && (c.Sets[r.Sets[0]].Nodes == nil || !r.Kin.Keyed(5, 2)),
 		r.Hierarchy != nil && (!c.hasLoopsApart(i) || !within(r.Hierarchy.Mutual, 0, 1)):
 		return errors.New("its loops, kin or hierarchy do not fit its sets")
+	case r.Shortcut != nil && !slices.ContainsFunc(c.pathsBeside(i), isShortcut):
+		return errors.New("its shortcut is no path of other links between its sets")
 	case r.Repeats != nil && !r.Repeats.valid(r):
 		return errors.New("its repeats need bands, and counts within those")
 	case r.Wiring != nil && !c.isWiringValid(r):

@@ -2,15 +2,12 @@ package mosaic
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/columns"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
-	"github.com/lgg-go/lggbench/lgg/internal/progress"
-	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
@@ -44,32 +41,6 @@ func newFitting(ctx context.Context, g *graph.Graph, o columns.Options) (*fittin
 	}
 	f.findPeople()
 	return f, f.checkSmallSets(ctx)
-}
-
-// checkSmallSets refuses a graph whose private sets are all under MinGroup, unless it is public. It tells of each
-// other set that is too small to count as people.
-func (f *fitting) checkSmallSets(ctx context.Context) error {
-	k, largest := f.options.MinGroup, -1
-	var small []string
-	for s, m := range f.Sets {
-		if m.Public != nil {
-			continue
-		}
-		size := f.sets[s].size()
-		isParent := func(r relation) bool { return r.Link && r.Sets[1] == s && !r.oneMode() }
-		if size < k || size < 2*k && slices.ContainsFunc(f.Relations, isParent) {
-			small = append(small, prose.Quote(m.Name)+" has "+prose.Count(size, "row"))
-		}
-		largest = max(largest, size)
-	}
-	if largest >= 0 && largest < k && !f.original.Public() {
-		return fmt.Errorf("%s, too few for one group of min_group = %d", prose.Joined(small), k)
-	}
-	for _, one := range small {
-		progress.Notice(ctx, one+", too few to count as people, so the rows that point at one of them are not hidden "+
-			"as one person's. If it holds no secret, declare it public = true, and it is copied.")
-	}
-	return nil
 }
 
 func (f *fitting) addRelation(r graph.Relation, sets [2]int, rowOf []int32) {
@@ -200,48 +171,6 @@ func (w *world) parents(link int) []int32 {
 		parents[e.U] = e.V
 	}
 	return parents
-}
-
-// findPeople makes each node one of the rows of its private parents, and of theirs. A link within a set, such as that
-// to a manager, joins two people and is left out.
-func (f *fitting) findPeople() {
-	f.people = make([]given.People, len(f.Sets))
-	for _, s := range f.parentsFirst() {
-		for _, link := range f.linksFrom(s) {
-			if r := &f.Relations[link]; !r.oneMode() && f.Sets[s].Public == nil {
-				f.people[s] = append(f.people[s], f.peopleAt(r.Sets[1], f.parents(link), 2*f.options.MinGroup)...)
-			}
-		}
-	}
-}
-
-// peopleAt returns whom some rows are about, given the node of a set at which each is. It leaves out any list with
-// fewer than least people, in which no group of MinGroup could be told from the rest.
-func (f *fitting) peopleAt(s int, nodes []int32, least int) (people given.People) {
-	if f.Sets[s].Public != nil {
-		return nil
-	}
-	lists := given.People{nodes}
-	for _, owners := range f.people[s] {
-		lists = append(lists, gathered(owners, nodes))
-	}
-	for _, list := range lists {
-		named := slices.DeleteFunc(upTo(len(list)), func(row int32) bool { return list[row] == given.None })
-		if (given.People{list}).Crowd().Reaches(least, named) {
-			people = append(people, list)
-		}
-	}
-	return people
-}
-
-// peopleOn returns whom some edges of a relation are about. If neither end has people enough for two groups, those
-// count that have enough for one.
-func (f *fitting) peopleOn(r *relation, edges []graph.Edge) (people given.People) {
-	ends := endsOf(edges)
-	for least := 2 * f.options.MinGroup; people == nil && least > 0; least -= f.options.MinGroup {
-		people = slices.Concat(f.peopleAt(r.Sets[0], ends[0], least), f.peopleAt(r.Sets[1], ends[1], least))
-	}
-	return people
 }
 
 // picked returns the rows at some places, in that order.

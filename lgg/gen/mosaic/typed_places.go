@@ -22,7 +22,7 @@ const (
 
 // affinities places each set's nodes so that those are near which have the same neighbours, and neighbours of the
 // same classes. Each community, node and class gets a random vector, and those spread for some steps along the edges.
-func (f *fitting) affinities(ctx context.Context, src random.Source) ([]graph.Matrix, error) {
+func (f *fitting) affinities(ctx context.Context, classOf []int32, src random.Source) ([]graph.Matrix, error) {
 	const neighborhoodWidth, labelWidth = 16, 8
 	g, rng := f.original, src.Rand()
 	communities, err := stats.Communities(ctx, g.Topology(), src)
@@ -31,7 +31,7 @@ func (f *fitting) affinities(ctx context.Context, src random.Source) ([]graph.Ma
 	}
 	near := gaussians(g.NumNodes(), neighborhoodWidth, rng)
 	centers := gaussians(numGroups(communities.Of), neighborhoodWidth, rng)
-	classes := gaussians(len(g.Labels().Classes), labelWidth, rng)
+	classes := gaussians(numGroups(classOf), labelWidth, rng)
 	like := graph.NewMatrix(g.NumNodes(), labelWidth*int(oneIf(classes.Rows > 0)))
 	for v := range g.NumNodes() {
 		scale(near.Row(v), float32(min(math.Sqrt(float64(g.Degree(v))), 10)/3))
@@ -41,8 +41,8 @@ func (f *fitting) affinities(ctx context.Context, src random.Source) ([]graph.Ma
 		near = spread(g, near)
 		like = spread(g, like)
 		for v := 0; v < g.NumNodes() && like.Cols > 0; v++ {
-			if class := g.Label(v); class != graph.Unlabeled {
-				copy(like.Row(v), classes.Row(class))
+			if classOf[v] != graph.Unlabeled {
+				copy(like.Row(v), classes.Row(int(classOf[v])))
 			}
 		}
 	}

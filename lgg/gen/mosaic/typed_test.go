@@ -404,3 +404,61 @@ func TestClassesThatAreAllTooSmallLeaveNoName(t *testing.T) {
 		check.Equal(t, class+" is in the model", strings.Contains(string(check.Must(os.ReadFile(path))), class), false)
 	}
 }
+
+func TestAccountsThatOneClientHoldsAreThatClientsSecret(t *testing.T) {
+	for _, id := range []string{"", "id = \"holding\"\n"} { // An edge list, and a table with two links.
+		g, path := realtyped.Read(t, madeup.Folder{
+			"graph.toml": "[tables.clients]\n[tables.accounts]\nfile = \"accounts.csv\"\nid = \"account\"\n" +
+				"[tables.holdings]\nfile = \"holdings.csv\"\nlinks = { client = \"clients\", account = \"accounts\" }\n" + id,
+			"accounts.csv": lines("account,nickname", 400, func(i int) string {
+				return fmt.Sprint("a", i, ",", []string{"yacht", "main", "bills"}[min(i/40, 1+i%2)])
+			}),
+			"holdings.csv": lines("holding,client,account", 400, func(i int) string {
+				return fmt.Sprint("h", i, ",c", max(39, i), ",a", i)
+			}),
+		}), filepath.Join(t.TempDir(), "model.json")
+		check.OK(t, fitTyped(t, g).Save(path))
+		saved := string(check.Must(os.ReadFile(path)))
+		check.Equal(t, "the model has", []bool{strings.Contains(saved, "yacht"), strings.Contains(saved, "bills")},
+			[]bool{false, true})
+	}
+}
+
+func TestTwoPathsToOneParentAgreeAndAStayStaysShort(t *testing.T) {
+	rng := random.Seed(1).Rand()
+	admitted := rng.Perm(8000)
+	g := realtyped.Read(t, madeup.Folder{
+		"graph.toml": `[tables.patients]
+[tables.stays]
+file = "stays.csv"
+id = "stay"
+links = { patient = "patients" }
+[tables.moves]
+file = "moves.csv"
+id = "move"
+links = { patient = "patients", stay = "stays" }
+time = "at"
+`,
+		"stays.csv": lines("stay,patient", 600, func(i int) string { return fmt.Sprint("s", i, ",p", i/2) }),
+		"moves.csv": lines("move,patient,stay,at", 1800, func(i int) string {
+			at := time.Date(2024, 1, 1, admitted[i/3]+i%3*30, rng.IntN(600), 0, 0, time.UTC)
+			return fmt.Sprint("m", i, ",p", i/6, ",s", i/3, ",", at.Format(time.DateTime))
+		}),
+	})
+	made := typedCopy(t, g, 1)
+	patients, stays := parentsIn(made, "stays.patient"), parentsIn(made, "moves.stay")
+	for move, patient := range parentsIn(made, "moves.patient") {
+		check.Equal(t, "a move's patient", patient, patients[stays[move]])
+	}
+	moves, byStay := made.NodeSets()[2], map[int32][]int64{}
+	for row, at := range moves.Clock.Times(moves.Table) {
+		byStay[stays[moves.Nodes[row]]] = append(byStay[stays[moves.Nodes[row]]], at)
+	}
+	var hours []float64
+	for _, times := range byStay {
+		hours = append(hours, float64(slices.Max(times)-slices.Min(times))/3600e6)
+	}
+	slices.Sort(hours)
+	check.Near(t, "the outer tenths of the hours from the first move to the last",
+		[]float64{hours[len(hours)/10], hours[9*len(hours)/10]}, []float64{54.5, 65.5}, 24)
+}

@@ -7,13 +7,18 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/cohorts"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/tally"
+	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
 
 // fitSets divides each private set into tiles, and fits a plain model to it.
 func (f *fitting) fitSets(ctx context.Context, src random.Source) error {
-	affinities, err := f.affinities(ctx, src.For("affinities"))
+	classes, err := f.fitClasses(ctx, src.For("guesses"))
+	if err != nil {
+		return err
+	}
+	affinities, err := f.affinities(ctx, classes, src.For("affinities"))
 	if err != nil {
 		return err
 	}
@@ -22,8 +27,7 @@ func (f *fitting) fitSets(ctx context.Context, src random.Source) error {
 			continue
 		}
 		p, k, own := &f.sets[s], f.options.MinGroup, src.At(s)
-		c := &parameters{Origin: plainOrigin, MinGroup: k}
-		f.Sets[s].Nodes, p.at.kind = c, c.fitKinds(ctx, p.own)
+		c := f.Sets[s].Nodes
 		division := cohorts.Division{
 			Points: f.place(s, affinities[s], own.For("places").Rand()), Leading: affinities[s].Cols,
 			Size: max(k, (p.size()+mostTiles-1)/mostTiles), MinGroup: k, People: f.people[s].Crowd(),
@@ -45,6 +49,61 @@ func (f *fitting) fitSets(ctx context.Context, src random.Source) error {
 		}
 	}
 	return nil
+}
+
+// fitClasses starts each private set's model with its kinds. It returns the known or likely class of each of the
+// original's nodes, among those that are kept.
+func (f *fitting) fitClasses(ctx context.Context, src random.Source) ([]int32, error) {
+	classes := slices.Repeat([]int32{graph.Unlabeled}, f.original.NumNodes())
+	for s, nodes := range f.original.NodeSets() {
+		if f.Sets[s].Public != nil {
+			continue
+		}
+		p, c := &f.sets[s], &parameters{Origin: plainOrigin, MinGroup: f.options.MinGroup}
+		f.Sets[s].Nodes, p.at.kind = c, c.fitKinds(ctx, p.own)
+		around := p.own
+		if len(c.Classes) > 1 && len(c.Kinds) > len(c.Classes) {
+			var err error
+			if around, err = f.surroundings(s, nodes.Nodes); err != nil {
+				return nil, err
+			}
+		}
+		for row, class := range c.guessKinds(ctx, around, p.at.kind, src.At(s)) {
+			if int(class) < len(c.Classes) {
+				classes[nodes.Nodes[row]] = class
+			}
+		}
+	}
+	return classes, ctx.Err()
+}
+
+// surroundings returns the whole skeleton, with a set's nodes first and their features. The others have the mean of
+// those. If that would be large, it returns the set alone.
+func (f *fitting) surroundings(s int, nodes []int32) (*graph.Graph, error) {
+	const mostValues = 100_000_000
+	own, n := f.sets[s].own.Features(), f.original.NumNodes()
+	if own.Cols == 0 || n == len(nodes) || n*own.Cols > mostValues {
+		return f.sets[s].own, nil
+	}
+	to, next := slices.Repeat([]int32{-1}, n), int32(len(nodes))
+	for row, v := range nodes {
+		to[v] = int32(row)
+	}
+	for v := range to {
+		if to[v] < 0 {
+			to[v], next = next, next+1
+		}
+	}
+	var edges []graph.Edge
+	for e := range f.original.Edges() {
+		edges = append(edges, graph.Edge{U: to[e.U], V: to[e.V]})
+	}
+	g, err := graph.New(n, edges)
+	if err != nil {
+		return nil, err
+	}
+	mean, _ := own.AllMoments()
+	return g.WithFeatures(graph.Matrix{Rows: n, Cols: own.Cols, Data: slices.Concat(own.Data, slices.Repeat(mean, n-own.Rows))})
 }
 
 func flags(marks []bool) []int32 {

@@ -52,6 +52,17 @@ func (b *bursts) joinAt(earlier, later int32, gap int64) {
 	}
 }
 
+// joinWithin joins each row of some lists to the next, if the gap between them is no longer than a bound.
+func (b *bursts) joinWithin(lists [][]int32, bound int64) {
+	for _, rows := range lists {
+		for i, row := range rows[1:] {
+			if gap := b.ticks[row] - b.ticks[rows[i]]; b.of[row] != b.of[rows[i]] && max(gap, -gap) <= bound {
+				b.join(rows[i], row)
+			}
+		}
+	}
+}
+
 // joinedLength returns the ticks that the bursts of two rows would cover if the rows had one time.
 func (b *bursts) joinedLength(earlier, later int32) int64 {
 	var before, after int64
@@ -62,39 +73,47 @@ func (b *bursts) joinedLength(earlier, later int32) int64 {
 	return before + after
 }
 
-// spread moves some groups of rows, each as a whole and without changing their order, so that the calendar has its
-// shares of the rows. A group has the number of one of its rows.
-func (b *bursts) spread(days *slots, of []int32, rng *rand.Rand) {
+// spread moves some groups of rows, each as a whole and without changing their order, so that one calendar has its
+// shares of the rows. They are in another so far, which may be the same. A group has the number of one of its rows.
+//
+// Only groups a stride apart get their exact rank, and those between keep their distances, so near ones stay near.
+func (b *bursts) spread(from, to *slots, of []int32, stride int, rng *rand.Rand) {
 	type group struct {
-		middle     float64
-		draw       uint32 // It breaks ties.
+		share      float64
 		row, count int32
 	}
-	sums, counts := make([]float64, len(of)), make([]int32, len(of))
+	offsets, counts := make([]float64, len(of)), make([]int32, len(of)) // Of each group's middle from its head.
 	firsts, lasts := slices.Clone(b.ticks), slices.Clone(b.ticks)
 	for row, head := range of {
-		sums[head] += float64(b.ticks[row] - b.ticks[head])
+		offsets[head] += float64(b.ticks[row] - b.ticks[head])
 		counts[head]++
 		firsts[head], lasts[head] = min(firsts[head], b.ticks[row]), max(lasts[head], b.ticks[row])
 	}
+	middleOf := func(head int32) int64 { return b.ticks[head] + int64(offsets[head]/float64(counts[head])) }
 	var groups []group
 	for head, count := range counts {
 		if count > 0 {
-			sums[head] /= float64(count)
-			groups = append(groups, group{float64(b.ticks[head]) + sums[head], rng.Uint32(), int32(head), count})
+			share := from.shareAt(middleOf(int32(head)), rng.Float64()) + 1e-12*rng.Float64()
+			groups = append(groups, group{share, int32(head), count})
 		}
 	}
-	slices.SortFunc(groups, func(a, b group) int {
-		if a.middle != b.middle {
-			return cmp.Compare(a.middle, b.middle)
+	slices.SortFunc(groups, func(a, b group) int { return cmp.Compare(a.share, b.share) })
+	shifts := make([]int64, len(of))
+	var done, low float64
+	for start := 0; start < len(groups); {
+		end, rows := start, 0.0
+		for ; end < len(groups) && end-start < stride && rows < float64(len(of))/12; end++ {
+			rows += float64(groups[end].count)
 		}
-		return cmp.Compare(a.draw, b.draw)
-	})
-	shifts, before := make([]int64, len(of)), 0.0
-	for _, g := range groups {
-		middle := days.at((before + float64(g.count)*rng.Float64()) / float64(len(of)))
-		shifts[g.row] = days.inside(middle-b.ticks[g.row]-int64(sums[g.row]), firsts[g.row], lasts[g.row])
-		before += float64(g.count)
+		high := 1 + 1e-12
+		if end < len(groups) {
+			high = (groups[end-1].share + groups[end].share) / 2
+		}
+		for _, g := range groups[start:end] {
+			middle := to.at((done + rows*(g.share-low)/max(high-low, 1e-300)) / float64(len(of)))
+			shifts[g.row] = to.inside(middle-middleOf(g.row), firsts[g.row], lasts[g.row])
+		}
+		start, done, low = end, done+rows, high
 	}
 	for row, head := range of {
 		b.ticks[row] += shifts[head]

@@ -196,6 +196,15 @@ func (c *calendar) unfold() *slots {
 	return s
 }
 
+// even returns the calendar without its hours and weekdays, nor any hole between two periods.
+func (c *calendar) even() *slots {
+	smooth := calendar{Tick: c.Tick, Phase: c.Phase, Periods: slices.Clone(c.Periods)}
+	for i, p := range c.Periods[1:] {
+		smooth.Periods[i][1] = p[0] - c.Periods[i][0]
+	}
+	return smooth.unfold()
+}
+
 // weigh shares each period's rows among its slots, and returns the rows that each rate then has.
 func (s *slots) weigh(periods []period, ends []int, rates []float64) []float64 {
 	expected, start := make([]float64, len(rates)), 0
@@ -222,6 +231,16 @@ func (s *slots) at(share float64) int64 {
 	}
 	within := (share - before) / max(one.share-before, 1e-300)
 	return one.first + min(int64(min(max(0, within), 1)*float64(one.ticks)), one.ticks-1)
+}
+
+// shareAt undoes at. A tick has a range of shares, and within gives the place in that, from 0 to 1.
+func (s *slots) shareAt(tick int64, within float64) float64 {
+	i := max(0, sort.Search(len(s.all), func(i int) bool { return s.all[i].first > tick })-1)
+	one, before := s.all[i], 0.0
+	if i > 0 {
+		before = s.all[i-1].share
+	}
+	return before + (one.share-before)*min(max(0, (float64(tick-one.first)+within)/float64(one.ticks)), 1)
 }
 
 func (s *slots) first() int64 { return s.all[0].first }

@@ -92,20 +92,26 @@ func (m *Model) gather(ctx context.Context, rows Rows, starts []int, b *bursts, 
 		return
 	}
 	var short []int32
+	strands := Side{strand}.lists(b.ticks)
 	for bin := 0; bin < gapBins && ctx.Err() == nil; bin++ {
 		if short == nil && leastGap(bin) > b.gap {
 			short = slices.Clone(b.of)
 		}
 		for _, g := range sides {
 			if slices.Contains(g.stops, bin) || bin == binOf(b.gap) && bin < slices.Max(g.stops) {
+				if short != nil { // So that no move tears a strand apart at a gap of about this length.
+					b.joinWithin(strands, 2*leastGap(bin+1))
+				}
 				g.reach(bin, b, rng)
 			}
 		}
 	}
-	b.spread(days, short, rng)
+	const stride = 12 // Larger bursts upset the hours more.
+	b.spread(days, days, short, stride, rng)
 }
 
 // plan sets a stop after each twentieth of the wanted gaps, wherever there are too few up to that length.
+// Gaps that are only a third too long count as there already.
 func (g *gathering) plan(ticks []int64) {
 	const step, tolerated = 0.05, 0.02
 	var wanted, present [gapBins]float64
@@ -113,7 +119,7 @@ func (g *gathering) plan(ticks []int64) {
 	for at, counts := range countGaps(g.paces, g.lists, ticks) {
 		own := 0.0
 		for bin, count := range counts {
-			present[bin] += float64(count)
+			present[binOf(leastGap(bin)-leastGap(bin)/4)] += float64(count)
 			own += float64(count)
 		}
 		total := float64(g.paces[at].Gaps.Total())

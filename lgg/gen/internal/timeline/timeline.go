@@ -120,10 +120,11 @@ func (m *Model) drawIrregular(ctx context.Context, rows Rows, src random.Source)
 	if n == 0 || len(m.Calendar.Periods) == 0 {
 		return slices.Repeat([]int64{graph.NoTime}, n)
 	}
-	days := m.Calendar.unfold()
+	days, even := m.Calendar.unfold(), m.Calendar.even()
 	b := m.drawStrands(rows, starts, days, src.For("strands").Rand())
-	m.placeStrands(rows, starts, b.ticks, days, src.For("eras").Rand())
-	b.spread(days, b.of, src.For("spread").Rand())
+	m.placeStrands(rows, starts, b.ticks, even, src.For("eras").Rand())
+	const stride = 200
+	b.spread(even, days, b.of, stride, src.For("spread").Rand())
 	m.gather(ctx, rows, starts, b, days, src.For("sessions").Rand())
 	for row, tick := range b.ticks {
 		b.ticks[row] = m.Calendar.timeOf(days.nearest(tick))
