@@ -43,6 +43,9 @@ func compareReverse(both [2]records.Table, shared [2]table.Table) Reverse {
 		own := shared[0].Columns[i]
 		v := valuesOf([2]table.Column{own, shared[1].Columns[i]})
 		for _, s := range scoresOf(v, shared[0].Use(own) == table.AsNumber, mostLevelsPaired) {
+			if !variesAmong(s.of[0], mutual[0]) {
+				continue
+			}
 			estimates := [2]estimate{reverseCorrelation(s.of[0], mutual[0]), reverseCorrelation(s.of[1], mutual[1])}
 			pairs = append(pairs, pairOf([2]string{name, name}, estimates, typedLevel/float64(len(names))))
 		}
@@ -74,6 +77,20 @@ func mutualRows(t records.Table) (mutual [][2][]int) {
 		mutual[at][way] = append(mutual[at][way], row)
 	}
 	return slices.DeleteFunc(mutual, func(ways [2][]int) bool { return ways[0] == nil || ways[1] == nil })
+}
+
+// variesAmong reports whether enough of some pairs have a score other than the commonest. A correlation that rests on
+// two pairs with a rare category is chance.
+func variesAmong(scores []float64, mutual [][2][]int) bool {
+	counts, known, most := map[[2]float64]int{}, 0, 0
+	for _, ways := range mutual {
+		means := [2]float64{meanOfKnown(scores, ways[0]), meanOfKnown(scores, ways[1])}
+		if !math.IsNaN(means[0] + means[1]) {
+			counts[means]++
+			known, most = known+1, max(most, counts[means])
+		}
+	}
+	return known-most >= fewestMutual
 }
 
 // reverseCorrelation takes each pair in both orders, since neither node comes first, and counts it as one draw.
