@@ -1,7 +1,6 @@
 package mosaic
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -69,7 +68,10 @@ func (f *features) draw(
 		}
 		f.Columns[j].observe(values, counted, s, src.For("rounding").At(j).Rand())
 	})
-	return x, cmp.Or(err, ctx.Err())
+	if err != nil {
+		return x, err
+	}
+	return x, ctx.Err()
 }
 
 // drawLatent returns the latent values of the columns that have them, and the final values of the others.
