@@ -51,22 +51,23 @@ var (
 	// agentWords may also mean a firm or a way of doing something, which meansWords mostly do.
 	agentWords = regexp.MustCompile(`(^| )(by|author|officer|judge|signatory|witness|next of kin|contact person)$`)
 	meansWords = regexp.MustCompile(`(^| )(paid|made|built|manufactured|produced|published|supplied|shipped|sold|` +
-		`delivered|operated|funded|insured|covered|powered|caused|triggered|travel(l?ed)?|arrived|(sort|group)(ed)?) by$`)
+		`delivered|operated|funded|insured|covered|powered|caused|triggered|travel(l?ed)?|arrived|` +
+		`(sort|group)(ed)?) by$`)
 
 	fullName = regexp.MustCompile(`^\p{Lu}[\pL.'’-]*,? (\p{Ll}+ )*\p{Lu}`)
-	titled   = regexp.MustCompile(`^((Dra?|Mrs?|Ms|Mx|Miss|Prof|Doctor|Nurse|Sir|Herr|Frau|Mme|Sra?|Dott|MUDr) \p{Lu}|` +
-		`(?i:dra?|mrs?|ms|prof|sra?|dott|mudr|ing|mgr|rev)\. ?\pL)|\pL \pL+,? (M\.?D|Ph\.?D|R\.?N)\.?$`)
+	titled   = regexp.MustCompile(`^((Dra?|Mrs?|Ms|Mx|Miss|Prof|Doctor|Nurse|Sir|Herr|Frau|Mme|Sra?|Dott|MUDr)` +
+		` \p{Lu}|(?i:dra?|mrs?|ms|prof|sra?|dott|mudr|ing|mgr|rev)\. ?\pL)|\pL \pL+,? (M\.?D|Ph\.?D|R\.?N)\.?$`)
 )
 
 // firstWords returns up to a thousand of a column's different values that have a letter, and are no placeholder.
 func firstWords(c table.Column) (values []string) {
 	seen := map[string]bool{}
 	for row := 0; c.HoldsWords() && row < c.Len() && len(seen) < 1000; row++ {
-		if cell := c.Cell(row); !seen[cell] {
-			if seen[cell] = true; strings.ContainsFunc(cell, unicode.IsLetter) && !MeansNobody(cell) {
-				values = append(values, strings.TrimSpace(cell))
-			}
+		cell := c.Cell(row)
+		if !seen[cell] && strings.ContainsFunc(cell, unicode.IsLetter) && !MeansNobody(cell) {
+			values = append(values, strings.TrimSpace(cell))
 		}
+		seen[cell] = true
 	}
 	return values
 }
@@ -133,28 +134,29 @@ var thingWords = wordSet(`
 // givenNames are common in some large language, and are no everyday English word. They have no accents.
 var givenNames = wordSet(`
 	aaron abdul abdullah abigail adam adrian agnes agnieszka ahmad ahmed aisha akira alan albert alberto alejandro
-	aleksandr alessandro alex alexander alexandra alexei alfred ali alice alicia alison amanda amelia amina amir amit amy
-	ana anders andre andrea andreas andrei andrew andrzej angela anil anita anja ann anna anne anthony antoine anton
-	antonio arjun arthur ashley ayse barbara beatriz ben benjamin bernard beth betty bjorn bob boris brandon brenda brian
-	bruce bruno camille carl carla carlos carmen carol caroline catherine charles charlotte chiara chloe chris christian
-	christina christine christopher claire clara claudia craig cristina cynthia dan daniel daniela dave david deborah
-	deepak denis denise dennis diana diane diego dmitri dmitry donald donna dorothy douglas eduardo edward elena eleni
-	elisabeth elizabeth ella ellen emil emily emma emre enrique eric erik erin ethan eugene eva evelyn ewa fatima fatma
-	felix fernando fiona francesca francesco francisco francois frank fred gabriel gabriela gary george gerald giovanni
-	giulia giuseppe gloria gordon graham gregory greta hana hannah hans harold harry hassan heather helen helena helga
-	henri henry hiroshi hugo hussein ian ibrahim igor ines ingrid irene irina isaac isabel isabella isabelle ivan ivana
-	jack jacob jacqueline jacques jakub james jan jana jane janet jason javier jean jeff jeffrey jennifer jens jeremy
-	jessica jim jiri joan joanna joao joe johan johann johanna john jonas jonathan jorge jose josef joseph joshua joyce
-	juan judith julia julian julie jurgen justin karel karen karim karin karl katarzyna kate katherine kathleen keith
-	kelly kenji kenneth kevin khalid kimberly klaus krzysztof kyle larry lars laura lauren lawrence lena leo leon liam
-	linda lisa lorenzo louis louise luca lucas lucia lucie lucy luis lukas luke magdalena mahmoud manuel marc marco marek
-	margaret maria mariam marie marina mario mark marko markus marta martha martin martina mary matteo matthew matthias
-	megan mehmet melissa mia michael michal michel michelle miguel mike mikhail mohamed mohammad mohammed monica monika
-	muhammad mustafa nadia nancy natalia natalie natasha nathan neha neil nicholas nicolas nicole nikolai nils nina noah
-	nora oleg olga oliver olivia omar oscar pablo pamela paolo patricia patrick paul paula paulo pavel pedro peter petr
-	petra philip philippe pierre piotr pooja priya rachel rafael rahul raj rajesh ralph ramesh raul ravi raymond rebecca
-	ricardo richard rita robert roberto roger ronald rosa ruth ryan sabine sam samantha samuel sandra sanjay sara sarah
-	scott sean sebastian sergei sergey sergio sharon shirley silvia simon simone sofia sophia sophie stefan stephanie
+	aleksandr alessandro alex alexander alexandra alexei alfred ali alice alicia alison amanda amelia amina amir amit
+	amy ana anders andre andrea andreas andrei andrew andrzej angela anil anita anja ann anna anne anthony antoine
+	anton antonio arjun arthur ashley ayse barbara beatriz ben benjamin bernard beth betty bjorn bob boris brandon
+	brenda brian bruce bruno camille carl carla carlos carmen carol caroline catherine charles charlotte chiara chloe
+	chris christian christina christine christopher claire clara claudia craig cristina cynthia dan daniel daniela
+	dave david deborah deepak denis denise dennis diana diane diego dmitri dmitry donald donna dorothy douglas
+	eduardo edward elena eleni elisabeth elizabeth ella ellen emil emily emma emre enrique eric erik erin ethan
+	eugene eva evelyn ewa fatima fatma felix fernando fiona francesca francesco francisco francois frank fred gabriel
+	gabriela gary george gerald giovanni giulia giuseppe gloria gordon graham gregory greta hana hannah hans harold
+	harry hassan heather helen helena helga henri henry hiroshi hugo hussein ian ibrahim igor ines ingrid irene irina
+	isaac isabel isabella isabelle ivan ivana jack jacob jacqueline jacques jakub james jan jana jane janet jason
+	javier jean jeff jeffrey jennifer jens jeremy jessica jim jiri joan joanna joao joe johan johann johanna john
+	jonas jonathan jorge jose josef joseph joshua joyce juan judith julia julian julie jurgen justin karel karen
+	karim karin karl katarzyna kate katherine kathleen keith kelly kenji kenneth kevin khalid kimberly klaus
+	krzysztof kyle larry lars laura lauren lawrence lena leo leon liam linda lisa lorenzo louis louise luca lucas
+	lucia lucie lucy luis lukas luke magdalena mahmoud manuel marc marco marek margaret maria mariam marie marina
+	mario mark marko markus marta martha martin martina mary matteo matthew matthias megan mehmet melissa mia michael
+	michal michel michelle miguel mike mikhail mohamed mohammad mohammed monica monika muhammad mustafa nadia nancy
+	natalia natalie natasha nathan neha neil nicholas nicolas nicole nikolai nils nina noah nora oleg olga oliver
+	olivia omar oscar pablo pamela paolo patricia patrick paul paula paulo pavel pedro peter petr petra philip
+	philippe pierre piotr pooja priya rachel rafael rahul raj rajesh ralph ramesh raul ravi raymond rebecca ricardo
+	richard rita robert roberto roger ronald rosa ruth ryan sabine sam samantha samuel sandra sanjay sara sarah scott
+	sean sebastian sergei sergey sergio sharon shirley silvia simon simone sofia sophia sophie stefan stephanie
 	stephen steve steven sunil susan suresh sven svetlana takashi tatiana teresa theresa thomas tim timothy tom tomas
-	tomasz tony tyler ursula valentina vanessa vera veronica victor vijay viktor vincent vladimir walter wayne wei wendy
-	william wolfgang xavier yan youssef yuki yusuf zachary zeynep zoe`)
+	tomasz tony tyler ursula valentina vanessa vera veronica victor vijay viktor vincent vladimir walter wayne wei
+	wendy william wolfgang xavier yan youssef yuki yusuf zachary zeynep zoe`)

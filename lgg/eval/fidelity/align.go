@@ -115,7 +115,8 @@ func sharesForms(c, own table.Column) bool {
 	ours, total := forms(own)
 	theirs, _ := forms(c)
 	for form, count := range ours {
-		if count >= max(20, total*9/10) && table.Digits(form) != "" && !strings.Contains(form, "a a") && theirs[form] == 0 {
+		isForm := table.Digits(form) != "" && !strings.Contains(form, "a a")
+		if count >= max(20, total*9/10) && isForm && theirs[form] == 0 {
 			return own.HoldsEmails() && c.HoldsEmails() || own.HoldsPhones() && c.HoldsPhones()
 		}
 	}

@@ -24,7 +24,8 @@ tables.orders = { file = "orders.csv", links = { buyer = "people" } }
 `})
 	}
 	differs := map[string]bool{}
-	all := check.Must(fidelity.CompareTypedTables(t.Context(), draw(1000, "%d Mill Lane", "a"), draw(5000, "x-%d", "b")))
+	original, synthetic := draw(1000, "%d Mill Lane", "a"), draw(5000, "x-%d", "b")
+	all := check.Must(fidelity.CompareTypedTables(t.Context(), original, synthetic))
 	for _, c := range all[1].Columns {
 		differs[c.Name] = len(c.Differences) > 0
 	}

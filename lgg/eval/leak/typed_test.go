@@ -204,7 +204,8 @@ func TestNamesThatManyRowsShareAreALeak(t *testing.T) {
 	clinic := func(seed uint64, staff, surgeon, room string) *graph.Graph {
 		rng, visits, doctors := random.Seed(seed).Rand(), "patient,surgeon,room\n", "id,name\n"
 		name := func(pattern string, i int) string {
-			return strings.NewReplacer("NAME", surnames[i]+" "+surnames[(i+5)%12]+"ova", "#", fmt.Sprint(i)).Replace(pattern)
+			full := surnames[i] + " " + surnames[(i+5)%12] + "ova"
+			return strings.NewReplacer("NAME", full, "#", fmt.Sprint(i)).Replace(pattern)
 		}
 		for i := range 6 {
 			doctors += fmt.Sprint(i, ",", name(staff, i), "\n")

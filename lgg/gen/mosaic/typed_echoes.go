@@ -117,10 +117,11 @@ func echoes(c, source table.Column, nodes []int32) (holds, gaps bool) {
 // drawEchoes needs all tables to be drawn.
 func (w *world) drawEchoes() error {
 	for _, s := range w.parentsFirst() {
-		if p := &w.sets[s]; w.Sets[s].Echoes != nil {
-			if err := w.echo(w.Sets[s].Echoes, &p.table, p.ids, w.pointersOfSet(s)); err != nil {
-				return err
-			}
+		if w.Sets[s].Echoes == nil {
+			continue
+		}
+		if err := w.echo(w.Sets[s].Echoes, &w.sets[s].table, w.sets[s].ids, w.pointersOfSet(s)); err != nil {
+			return err
 		}
 	}
 	for i, r := range w.Relations {
@@ -172,7 +173,8 @@ func (w *world) echo(all []echo, t *table.Table, ids []string, pointers []pointe
 func shareIDs(ids []string, ofParents table.Column, parents []int32) {
 	old, used := slices.Clone(ids), map[string]bool{}
 	for row, v := range parents {
-		if ids[row] = ""; v >= 0 && !used[ofParents.Cell(int(v))] {
+		ids[row] = ""
+		if v >= 0 && !used[ofParents.Cell(int(v))] {
 			ids[row] = ofParents.Cell(int(v))
 			used[ids[row]] = true
 		}

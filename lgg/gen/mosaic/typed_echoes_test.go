@@ -24,12 +24,15 @@ func payees(t *testing.T) *graph.Graph {
 tables.profiles = { file = "profiles.csv", id = "id", links = { id = "people" } }
 tables.paid = { file = "paid.csv", links = { from = "people", to = "people" } }
 `,
-		"people.csv":   lines("id,name,mail", 120, func(i int) string { return fmt.Sprintf("%d,%s,m%d@x.org", i, name(i), i) }),
+		"people.csv": lines("id,name,mail", 120, func(i int) string {
+			return fmt.Sprintf("%d,%s,m%d@x.org", i, name(i), i)
+		}),
 		"profiles.csv": lines("id,mail", 90, func(i int) string { return fmt.Sprintf("%d,m%[1]d@x.org", i*7%120) }),
 		"paid.csv": lines("from,to,payee,payer,clerk,memo,town", 1500, func(i int) string {
 			from, to := rng.IntN(120), rng.IntN(120)
 			return fmt.Sprintf("%d,%d,%s,%d,%s,%s,%s", from, to, []string{name(to), ""}[i%4/3], from,
-				[]string{"Zdenek Bello", "Thuy Bello"}[rng.IntN(2)], []string{"food", "gift", "Rent to " + name(3)}[i%3],
+				[]string{"Zdenek Bello", "Thuy Bello"}[rng.IntN(2)],
+				[]string{"food", "gift", "Rent to " + name(3)}[i%3],
 				[]string{"New York", "Santa Clara"}[rng.IntN(2)])
 		}),
 	})
@@ -47,7 +50,8 @@ func TestAColumnThatRepeatsItsTargetGetsThatRowsMadeUpValue(t *testing.T) {
 			for _, name := range []string{"id", "mail"} {
 				check.Equal(t, name, cell(profiles, name, rowOf[e.U]), cell(people, name, rowOf[e.V]))
 			}
-			check.Equal(t, "the node's id", made.ID(int(e.U)), graph.QualifiedID("profiles", cell(people, "id", rowOf[e.V])))
+			id := graph.QualifiedID("profiles", cell(people, "id", rowOf[e.V]))
+			check.Equal(t, "the node's id", made.ID(int(e.U)), id)
 		}
 		paid, blanks := check.Must(made.Relation("paid")), 0.0
 		for row, e := range paid.Edges {

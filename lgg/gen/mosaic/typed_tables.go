@@ -1,7 +1,6 @@
 package mosaic
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -212,7 +211,10 @@ func (w *world) drawTables(ctx context.Context, scale float64, src random.Source
 			return err
 		}
 	}
-	return cmp.Or(ctx.Err(), w.drawEchoes())
+	if err := w.drawEchoes(); err != nil {
+		return err
+	}
+	return ctx.Err()
 }
 
 func (w *world) drawSetTable(ctx context.Context, s int, span []table.Column, src random.Source) error {

@@ -294,7 +294,8 @@ func asKind(kind table.Kind, cells []string) table.Column {
 // It is a category if they are not of that one's kind.
 func WithCells(like table.Column, cells []string) table.Column {
 	c := asKind(like.Kind, cells)
-	if c.Name = like.Name; c.Kind == like.Kind {
+	c.Name = like.Name
+	if c.Kind == like.Kind {
 		c.Identifier, c.Notation = like.Identifier, like.Notation
 	}
 	return c
