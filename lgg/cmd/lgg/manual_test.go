@@ -20,6 +20,7 @@ var foreignWords = []string{
 	"doctor_id", "manager_name", "manager_email",
 	"node_link_data", "to_dict_of_lists", "to_dict_of_dicts", "to_json", // NetworkX's and pandas'.
 	"HeteroData", "TemporalData", "read_csv", // PyG's and pandas'.
+	"HMASynthesizer",         // SDV's.
 	"train_idx", "idx_train", // Arrays, whose names lgg puts together.
 	"--xla_cpu_use_xnnpack",
 }

@@ -178,7 +178,8 @@ func TestDegreeRanksFindNothingInAStranger(t *testing.T) {
 	}
 	var rows result.Rows
 	for seed := range uint64(4) {
-		rows = append(rows, probe(t, Membership{Quick: true}, "other", labelled(seed), labelled(9+seed), nil, random.Seed(seed))...)
+		g, stranger := labelled(seed), labelled(9+seed)
+		rows = append(rows, probe(t, Membership{Quick: true}, "other", g, stranger, nil, random.Seed(seed))...)
 	}
 	check.Near(t, "AUC", check.Defined(rows.Summary("other", "degree_rank_auc").Mean), 0.5, 0.05)
 }

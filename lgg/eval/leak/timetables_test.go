@@ -27,8 +27,9 @@ func departures(t *testing.T, seed, delays uint64) *graph.Graph {
 		}
 	}
 	return realtyped.Read(t, madeup.Folder{
-		"graph.toml": "[tables.crews]\n[tables.trips]\nfile = \"trips.csv\"\nlinks = { crew = \"crews\" }\ntime = \"due\"\n",
-		"trips.csv":  strings.Join(rows, "\n"),
+		"graph.toml": "[tables.crews]\n[tables.trips]\nfile = \"trips.csv\"\n" +
+			"links = { crew = \"crews\" }\ntime = \"due\"\n",
+		"trips.csv": strings.Join(rows, "\n"),
 	})
 }
 

@@ -36,7 +36,8 @@ import (
 
 // Mosaic is the method without noise. Its synthetic graphs keep degrees, triangles, communities, components, the mixing
 // of classes, a node table, and each feature's distribution and correlations. It ignores a plain graph's edge
-// weights. Of a typed graph it also keeps the sets, links, directions, repeats, times and every table: see [TypedModel].
+// weights. Of a typed graph it also keeps the sets, links, directions, repeats, times and every table, in a
+// [TypedModel].
 //
 // It copies no node, but has no formal guarantee.
 type Mosaic struct {

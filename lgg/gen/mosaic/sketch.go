@@ -49,7 +49,8 @@ func (s Sketch) Sample(ctx context.Context, n int, src random.Source) (*graph.Gr
 	for r, row := range edges {
 		c.Classes = append(c.Classes, strconv.Itoa(r))
 		c.Tiles = append(c.Tiles, tile{
-			Kinds: histogram{{Key: r, Count: size}}, Bands: histogram{{Key: 0, Count: size}}, Edges: tally.New(row), Triangles: triangles,
+			Kinds: histogram{{Key: r, Count: size}}, Bands: histogram{{Key: 0, Count: size}},
+			Edges: tally.New(row), Triangles: triangles,
 		})
 	}
 	return (&Model{params: c}).Sample(ctx, n, src)

@@ -74,7 +74,7 @@ type relation struct {
 	Wiring     *wiring     `json:"wiring,omitempty"`
 	Loops      mix         `json:"loops,omitempty"` // 1 for a node with an edge to itself, by tile.
 	Hierarchy  *hierarchy  `json:"hierarchy,omitempty"`
-	Kin        mix         `json:"kin,omitempty"`      // 1 for an edge within the children's set whose ends are siblings.
+	Kin        mix         `json:"kin,omitempty"`      // 1 for an edge that joins two siblings.
 	Shortcut   []int       `json:"shortcut,omitempty"` // The links of a path that always leads where this one does.
 	Repeats    *repeats    `json:"repeats,omitempty"`
 	Incomplete *incomplete `json:"incomplete,omitempty"`

@@ -49,7 +49,8 @@ func (w *world) eventRows(s int) (own timeline.Rows, order []int32) {
 	}
 	for v, parent := range parents {
 		if parent == given.None {
-			own.Strands = append(own.Strands, timeline.Strand{Ends: [2]int32{given.None, offset + int32(v)}, Forward: 1})
+			ends := [2]int32{given.None, offset + int32(v)}
+			own.Strands = append(own.Strands, timeline.Strand{Ends: ends, Forward: 1})
 			order = append(order, int32(v))
 		}
 	}

@@ -64,7 +64,7 @@ func (s *sheet) check(sides int) error {
 
 func (c *typedParameters) checkSet(s int) error {
 	m := &c.Sets[s]
-	if err := errors.Join(m.sheet.check(len(c.linksFrom(s))), m.IDs.Check()); err != nil {
+	if err := errors.Join(m.check(len(c.linksFrom(s))), m.IDs.Check()); err != nil {
 		return err
 	}
 	switch d := m.Dyads; {
@@ -72,7 +72,8 @@ func (c *typedParameters) checkSet(s int) error {
 		return errors.New("it needs either a model of its nodes or its public rows")
 	case m.Timing != nil && !c.isOfEvents(s), m.IDs != nil && len(m.IDs.Columns) != 1:
 		return errors.New("only events have a timing, and ids are one column")
-	case m.Unlisted != nil && !m.Unlisted.Keyed(2, 2), d != nil && (d.States == nil || !d.Edges.Keyed(5, len(d.States))):
+	case m.Unlisted != nil && !m.Unlisted.Keyed(2, 2),
+		d != nil && (d.States == nil || !d.Edges.Keyed(5, len(d.States))):
 		return errors.New("its counts of unlisted nodes or of dyads do not fit")
 	case m.Nodes != nil:
 		return m.Nodes.check(plainOrigin.Method)
@@ -134,7 +135,8 @@ func validBands(bands []band, most int) bool {
 
 func (m *repeats) valid(r *relation) bool {
 	for end, s := range m.Strengths {
-		if !validBands(s.Bands, 2*r.Rows) || !s.Nodes.Keyed(0, len(s.Bands)) || !s.Common.Keyed(0, len(r.commonAt(end))) {
+		if !validBands(s.Bands, 2*r.Rows) || !s.Nodes.Keyed(0, len(s.Bands)) ||
+			!s.Common.Keyed(0, len(r.commonAt(end))) {
 			return false
 		}
 	}
@@ -159,6 +161,6 @@ func (c *typedParameters) isWiringValid(r *relation) bool {
 	for _, block := range m.Blocks {
 		edges += block.Total()
 	}
-	return len(m.Blocks) == len(m.Ends[0].Tiles) && (mix{append(m.Blocks, m.Arrivals)}).Keyed(1, len(m.Ends[1].Tiles)) &&
+	return len(m.Blocks) == len(m.Ends[0].Tiles) && (mix{m.Blocks, {m.Arrivals}}).Keyed(2, len(m.Ends[1].Tiles)) &&
 		edges <= 2*r.Rows+1 && (m.Butterflies == nil || within(*m.Butterflies, 0, graph.MaxNodes*1e20))
 }

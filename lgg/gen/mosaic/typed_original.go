@@ -21,7 +21,8 @@ type fitting struct {
 
 // newFitting takes a typed graph apart, and starts its model with all that is copied: names, layouts and public data.
 func newFitting(ctx context.Context, g *graph.Graph, o columns.Options) (*fitting, error) {
-	f := &fitting{world: &world{typedParameters: &typedParameters{Encodes: g.HasTableFeatures()}}, original: g, options: o}
+	c := &typedParameters{Encodes: g.HasTableFeatures()}
+	f := &fitting{world: &world{typedParameters: c}, original: g, options: o}
 	setAt := map[string]int{}
 	for i, s := range g.NodeSets() {
 		setAt[s.Name] = i

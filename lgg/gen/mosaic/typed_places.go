@@ -138,20 +138,22 @@ func (f *fitting) place(s int, affinities graph.Matrix, rng *rand.Rand) graph.Ma
 		}
 		edges := f.relations[i].edges
 		degrees := f.degrees(i, distinct(edges, true))
+		logDegree := func(end, v int) float64 { return math.Log(0.3 + float64(degrees[end][v])) }
 		if r.oneMode() && !r.Link {
 			add(1, func(v int) float64 { return math.Log1p(float64(degrees[0][v] + degrees[1][v])) })
 		}
 		if r.oneMode() && r.Directed {
-			add(1, func(v int) float64 { return math.Log((0.3 + float64(degrees[0][v])) / (0.3 + float64(degrees[1][v]))) })
+			add(1, func(v int) float64 { return logDegree(0, v) - logDegree(1, v) })
 		}
 		for end, at := range r.Sets {
 			if at == s && (r.Link || !r.oneMode()) {
-				add(1, func(v int) float64 { return math.Log(0.3 + float64(degrees[end][v])) })
+				add(1, func(v int) float64 { return logDegree(end, v) })
 			}
 			if other := r.Sets[1-end]; at == s && f.Sets[other].Public != nil {
 				const width = 6
 				ends, vectors := endsOf(edges), gaussians(f.sets[other].size(), width, rng)
-				parts = append(parts, weighed(meansBy(rowsAt(vectors, ends[1-end]), ends[end], p.size()), publicEndWeight))
+				means := meansBy(rowsAt(vectors, ends[1-end]), ends[end], p.size())
+				parts = append(parts, weighed(means, publicEndWeight))
 			}
 		}
 		if f.relations[i].times != nil {

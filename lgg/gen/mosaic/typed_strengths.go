@@ -63,7 +63,8 @@ func (r *relation) commonAt(end int) []int32 {
 
 // uncommon returns the nodes that have rows, and are not among the common ones.
 func uncommon(counts []int, tiles, common []int32) []int32 {
-	return slices.DeleteFunc(upTo(len(counts)), func(v int32) bool { return counts[v] == 0 || int(tiles[v]) < len(common) })
+	isLeftOut := func(v int32) bool { return counts[v] == 0 || int(tiles[v]) < len(common) }
+	return slices.DeleteFunc(upTo(len(counts)), isLeftOut)
 }
 
 func fitStrengths(counts []int, tiles, common []int32, k int) strengths {
@@ -130,7 +131,8 @@ func (m *repeats) balance(r *relation, strands []timeline.Strand, tiles [2][]int
 		wanted[1] = m.Strengths[1].wanted(l[1], tiles[1], r.commonAt(1), rng)
 	}
 	for ways := int32(1); ways <= 2; ways++ {
-		own := slices.DeleteFunc(upTo(len(strands)), func(i int32) bool { return 1+min(1, strands[i].Backward) != ways })
+		isOther := func(i int32) bool { return 1+min(1, strands[i].Backward) != ways }
+		own := slices.DeleteFunc(upTo(len(strands)), isOther)
 		rowsOf := func(i int32) int32 { return strands[i].Forward + strands[i].Backward }
 		slices.SortFunc(own, func(i, j int32) int { return cmp.Compare(rowsOf(i), rowsOf(j)) })
 		sorted := make([]int32, len(own)) // The numbers stay in their places, and the strands move.

@@ -27,15 +27,13 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// The tests of typed graphs are seeded, so none fails by chance. Their margins held under the seeds 1 to 20.
+// The tests of typed graphs are seeded, so none fails by chance.
 
 func fitTyped(t *testing.T, g *graph.Graph) *mosaic.TypedModel {
 	t.Helper()
-	m, _ := check.Must(mosaic.Mosaic{}.Fit(t.Context(), g, random.Seed(typedSeed))).(*mosaic.TypedModel)
+	m, _ := check.Must(mosaic.Mosaic{}.Fit(t.Context(), g, random.Seed(1))).(*mosaic.TypedModel)
 	return m
 }
-
-var typedSeed uint64 = 1
 
 // typedCopy draws a copy whose private sets are so many times as large.
 func typedCopy(t *testing.T, g *graph.Graph, scale float64) *graph.Graph {
@@ -44,7 +42,7 @@ func typedCopy(t *testing.T, g *graph.Graph, scale float64) *graph.Graph {
 	for _, s := range g.NodeSets() {
 		n += float64(len(s.Nodes)) * map[bool]float64{true: 1, false: scale}[s.Public]
 	}
-	return check.Must(fitTyped(t, g).Sample(t.Context(), int(math.Round(n)), random.Seed(typedSeed)))
+	return check.Must(fitTyped(t, g).Sample(t.Context(), int(math.Round(n)), random.Seed(1)))
 }
 
 // lines returns a header, and a line for each of n rows.
@@ -82,10 +80,12 @@ func ks(a, b []float64) (distance float64) {
 // shapeOf lists all of a typed graph that a copy must have as it is.
 func shapeOf(g *graph.Graph) (shape []string) {
 	for _, s := range g.NodeSets() {
-		shape = append(shape, fmt.Sprint(s.Name, s.Table.Names(), s.Table.ID, s.Clock, s.Public, s.Layout, s.Features.Cols))
+		shape = append(shape,
+			fmt.Sprint(s.Name, s.Table.Names(), s.Table.ID, s.Clock, s.Public, s.Layout, s.Features.Cols))
 	}
 	for _, r := range g.Relations() {
-		shape = append(shape, fmt.Sprint(r.Name, r.From, r.To, r.Directed, r.Link, r.Ends, r.Table.Names(), r.Clock, r.Layout))
+		shape = append(shape,
+			fmt.Sprint(r.Name, r.From, r.To, r.Directed, r.Link, r.Ends, r.Table.Names(), r.Clock, r.Layout))
 	}
 	return shape
 }
@@ -163,8 +163,8 @@ func TestABankKeepsItsKeysItsPublicTablesAndItsButterflies(t *testing.T) {
 		accounts := check.Must(stats.Of(made, "accounts.owner")).Children()
 		check.Equal(t, "accounts with an owner", len(edgesOf(made, "accounts.owner")),
 			len(check.Must(made.NodeSet("accounts")).Nodes))
-		check.Equal(t, "the fewest and most accounts of a customer", []float64{slices.Min(accounts), slices.Max(accounts)},
-			[]float64{1, 2})
+		check.Equal(t, "the fewest and most accounts of a customer",
+			[]float64{slices.Min(accounts), slices.Max(accounts)}, []float64{1, 2})
 		kinds, owners := check.Must(made.NodeSets()[1].Table.Column("kind")), parentsIn(made, "accounts.owner")
 		current := map[int32]float64{}
 		for row, v := range made.NodeSets()[1].Nodes {
@@ -279,7 +279,7 @@ time = "paid"
 					",777.77,dialysis"
 			}
 			paid := start.Add(time.Duration(rng.IntN(90*86400)) * time.Second).Format(time.DateTime)
-			return fmt.Sprintf("c%d,shop%d,%s,%.2f,%s", i%100, rng.IntN(10), paid, 50*rng.Float64(), []string{"a", "b"}[i%7/4])
+			return fmt.Sprintf("c%d,shop%d,%s,%.2f,%c", i%100, rng.IntN(10), paid, 50*rng.Float64(), 'a'+i%7/4)
 		}),
 	})
 }
@@ -409,7 +409,8 @@ func TestAccountsThatOneClientHoldsAreThatClientsSecret(t *testing.T) {
 	for _, id := range []string{"", "id = \"holding\"\n"} { // An edge list, and a table with two links.
 		g, path := realtyped.Read(t, madeup.Folder{
 			"graph.toml": "[tables.clients]\n[tables.accounts]\nfile = \"accounts.csv\"\nid = \"account\"\n" +
-				"[tables.holdings]\nfile = \"holdings.csv\"\nlinks = { client = \"clients\", account = \"accounts\" }\n" + id,
+				"[tables.holdings]\nfile = \"holdings.csv\"\n" +
+				"links = { client = \"clients\", account = \"accounts\" }\n" + id,
 			"accounts.csv": lines("account,nickname", 400, func(i int) string {
 				return fmt.Sprint("a", i, ",", []string{"yacht", "main", "bills"}[min(i/40, 1+i%2)])
 			}),
@@ -461,4 +462,26 @@ time = "at"
 	slices.Sort(hours)
 	check.Near(t, "the outer tenths of the hours from the first move to the last",
 		[]float64{hours[len(hours)/10], hours[9*len(hours)/10]}, []float64{54.5, 65.5}, 24)
+}
+
+// The file was fitted to a made-up bank of 40 customers, with a min_group of 10. It is never written again.
+func TestAStoredTypedModelDrawsItsBank(t *testing.T) {
+	m := check.Must(mosaic.Mosaic{}.Load(t.Context(), "testdata/version4.json"))
+	path := filepath.Join(t.TempDir(), "again.json")
+	check.OK(t, m.(gen.Saver).Save(path))
+	check.Equal(t, "saved again", check.Must(os.ReadFile(path)), check.Must(os.ReadFile("testdata/version4.json")))
+	made := check.Must(m.Sample(t.Context(), m.(gen.Sizer).Size(), random.Seed(1)))
+	check.Equal(t, "shape", shapeOf(made), shapeOf(realtyped.Bank(t, 40, 1)))
+	check.Equal(t, "customers", len(made.NodeSets()[0].Nodes), 40)
+}
+
+func FuzzTypedModel(f *testing.F) {
+	check.FuzzJSON(f, "testdata/version4.json", func(t *testing.T, _, path string) error {
+		t.Helper()
+		m, err := mosaic.Mosaic{}.Load(t.Context(), path)
+		if err != nil {
+			return err
+		}
+		return check.Err(m.Sample(t.Context(), 130, random.Seed(1)))
+	})
 }

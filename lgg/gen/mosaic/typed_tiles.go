@@ -103,7 +103,8 @@ func (f *fitting) surroundings(s int, nodes []int32) (*graph.Graph, error) {
 		return nil, err
 	}
 	mean, _ := own.AllMoments()
-	return g.WithFeatures(graph.Matrix{Rows: n, Cols: own.Cols, Data: slices.Concat(own.Data, slices.Repeat(mean, n-own.Rows))})
+	values := slices.Concat(own.Data, slices.Repeat(mean, n-own.Rows))
+	return g.WithFeatures(graph.Matrix{Rows: n, Cols: own.Cols, Data: values})
 }
 
 func flags(marks []bool) []int32 {

@@ -45,7 +45,8 @@ func (g Graph) Butterflies(ctx context.Context) (int64, error) {
 	}
 	whole, err := graph.New(n, nil)
 	if err == nil {
-		whole, err = whole.WithRelations(sets, graph.Relation{Name: "edges", From: "sources", To: "targets", Edges: edges})
+		only := graph.Relation{Name: "edges", From: "sources", To: "targets", Edges: edges}
+		whole, err = whole.WithRelations(sets, only)
 	}
 	if err != nil {
 		return 0, err

@@ -9,8 +9,8 @@ import (
 )
 
 // Trade lets pairs of nodes on one movable side trade neighbours, as in the Curveball algorithm, but only those that
-// bring the number of butterflies nearer to the one wanted. Two nodes are of one tile or, once those have little more to
-// trade, of tiles with near numbers. It stops within 0.5%, or after work in proportion to the edges.
+// bring the number of butterflies nearer to the one wanted. Two nodes are of one tile or, once those have little
+// more to trade, of tiles with near numbers. It stops within 0.5%, or after work in proportion to the edges.
 //
 // Reference: Strona, Nappo, Boccacci, Fattorini and San-Miguel-Ayanz, Nature Communications 5, 2014.
 func (g Graph) Trade(ctx context.Context, wanted int64, tiles [2][]int32, movable [2]bool, rng *rand.Rand) error {

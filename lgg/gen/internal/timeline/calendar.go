@@ -82,8 +82,8 @@ func (c *calendar) fitPeriods(timed []int32, ticks []int64, o Options) {
 	grain := max(1, (ticks[timed[inner[1]]]-ticks[timed[inner[0]]])/grains)
 	cell := func(i int) int64 { return floorDiv(ticks[timed[i]], grain) }
 	lastCut := reach(n-1, 0, o.MinGroup)
-	for start, end := 0, 0; start < n; start = end {
-		end = max(reach(start, n-1, o.MinGroup)+1, start+n/mostPeriods)
+	for start := 0; start < n; {
+		end := max(reach(start, n-1, o.MinGroup)+1, start+n/mostPeriods)
 		for end < n && cell(end) == cell(end-1) {
 			end++
 		}
@@ -103,7 +103,7 @@ func (c *calendar) fitPeriods(timed []int32, ticks []int64, o Options) {
 		if shared := ticks[timed[start]]; shared == ticks[timed[end-1]] {
 			p[0], p[1] = shared, 1
 		}
-		c.Periods = append(c.Periods, p)
+		c.Periods, start = append(c.Periods, p), end
 	}
 	c.closeHoles()
 }

@@ -23,7 +23,8 @@ func TestAGapLiesInItsBin(t *testing.T) {
 
 func TestAStrandUsesEachRowOnceAndTurnsAsToldTo(t *testing.T) {
 	check.Property(t, func(rt *rapid.T) {
-		s := Strand{Forward: rapid.Int32Range(1, 9).Draw(rt, "forward"), Backward: rapid.Int32Range(0, 9).Draw(rt, "back")}
+		s := Strand{Forward: rapid.Int32Range(1, 9).Draw(rt, "forward")}
+		s.Backward = rapid.Int32Range(0, 9).Draw(rt, "backward")
 		for turns, want := range []int{min(1, int(s.Backward)), mostChanges(s)} {
 			order, changes := drawTurns(nil, s, float64(turns), random.Seed(rapid.Uint64().Draw(rt, "seed")).Rand()), 0
 			for i, row := range order[1:] {
@@ -32,7 +33,8 @@ func TestAStrandUsesEachRowOnceAndTurnsAsToldTo(t *testing.T) {
 				}
 			}
 			slices.Sort(order)
-			check.Equal(rt, "changes, rows and the last row", []int{changes, len(slices.Compact(order)), int(order[s.size()-1])},
+			check.Equal(rt, "changes, rows and the last row",
+				[]int{changes, len(slices.Compact(order)), int(order[s.size()-1])},
 				[]int{want, s.size(), s.size() - 1})
 		}
 	})
