@@ -168,6 +168,7 @@ func (s *scorecard) utility(g *graph.Graph) {
 	if len(utility.TypedMeasures(g, gnn.Options{})) == 0 {
 		return
 	}
+	e.Seeds = []uint64{1, 2, 3} // One seed's figure varies by about two points.
 	outcome := check.Must(lgg.Bench(s.Context(), e.On(g, mosaic.Mosaic{})))
 	for _, m := range outcome.Metrics() {
 		want, known := outcome.Summary(result.Original, m.Key).Mean.Float()

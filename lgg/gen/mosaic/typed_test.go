@@ -2,6 +2,7 @@ package mosaic_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
@@ -81,14 +82,16 @@ func ks(a, b []float64) (distance float64) {
 func shapeOf(g *graph.Graph) (shape []string) {
 	for _, s := range g.NodeSets() {
 		shape = append(shape,
-			fmt.Sprint(s.Name, s.Table.Names(), s.Table.ID, s.Clock, s.Public, s.Layout, s.Features.Cols))
+			fmt.Sprint(s.Name, s.Table.Names(), s.Table.ID, s.Clock, s.Public, inJSON(s.Layout), s.Features.Cols))
 	}
 	for _, r := range g.Relations() {
 		shape = append(shape,
-			fmt.Sprint(r.Name, r.From, r.To, r.Directed, r.Link, r.Ends, r.Table.Names(), r.Clock, r.Layout))
+			fmt.Sprint(r.Name, r.From, r.To, r.Directed, r.Link, r.Ends, r.Table.Names(), r.Clock, inJSON(r.Layout)))
 	}
 	return shape
 }
+
+func inJSON(layout graph.Layout) string { return string(check.Must(json.Marshal(layout))) }
 
 func snapshotOf(g *graph.Graph) string {
 	var text strings.Builder

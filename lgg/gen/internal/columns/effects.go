@@ -47,6 +47,15 @@ func latent(effects []effect, all chains, n int, rng *rand.Rand) []float64 {
 	return scores
 }
 
+// unexplained returns about the share of a score's variance that some effects leave to chance.
+func unexplained(effects []effect) float64 {
+	left := 1.0
+	for _, e := range effects {
+		left -= math.Abs(e.Share)
+	}
+	return max(0, left)
+}
+
 // draw fills in the effect on each row, with a variance of 1.
 func (e effect) draw(c *chain, own []float64, rng *rand.Rand) {
 	for row := range own {
@@ -111,7 +120,8 @@ func newKin(all chains, n int, rng *rand.Rand) *kin {
 				k.pairs = append(k.pairs, pairs[i])
 			}
 			k.ways[way{c.Name, anyRow}] = [2]int{first, len(k.pairs)}
-			if c.grouped() || !anyRow {
+			// A lasting effect of a few large groups would be a chance correlation with all that those have.
+			if anyRow && c.grouped() || !anyRow && c.hasManyGroups() {
 				k.effects = append(k.effects, effect{Chain: c.Name, Drifts: anyRow})
 			}
 		}

@@ -43,7 +43,8 @@ func (t term) same(other term) bool {
 }
 
 // tilted calls draw with some scores, and again with tilted ones for as long as that brings the correlations much
-// nearer to those wanted. It returns the last spots that did.
+// nearer to those wanted. It returns the last spots that did. A tilt weakens the column's random effects, so the
+// stronger those are, the less all tilts together may be.
 func (r *ridge) tilted(c *column, scores []float64, draw func(scores []float64) []spot) []spot {
 	const mostTries, closeEnough, stride, mostTilt = 4, 0.04, 1.5, 0.6
 	spots := draw(scores)
@@ -51,9 +52,13 @@ func (r *ridge) tilted(c *column, scores []float64, draw func(scores []float64) 
 		return spots
 	}
 	short := r.shortfall(c.Tree.Correlations, c.feature(cellsOf(spots)))
-	for try := 0; try < mostTries && floats.Norm(short, math.Inf(1)) > closeEnough; try++ {
+	room := mostTries * mostTilt * math.Pow(unexplained(c.Tree.Effects), 3)
+	for try := 0; try < mostTries && room > 0 && floats.Norm(short, math.Inf(1)) > closeEnough; try++ {
 		tilt := r.sums(r.solve(short, tiltPenalty, 0.002))
-		floats.AddScaled(scores, min(stride, mostTilt/max(1e-9, stat.PopStdDev(tilt, nil))), tilt)
+		deviation := max(1e-9, stat.PopStdDev(tilt, nil))
+		step := min(stride*deviation, mostTilt, room)
+		floats.AddScaled(scores, step/deviation, tilt)
+		room -= step
 		standardize(scores, 1)
 		again := draw(scores)
 		left := r.shortfall(c.Tree.Correlations, c.feature(cellsOf(again)))
