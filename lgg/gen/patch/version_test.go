@@ -15,7 +15,7 @@ func TestAModelIsOfVersion2OnlyIfItsTableNeedsIt(t *testing.T) {
 	for version, notation := range map[int]*table.Notation{1: nil, 2: {Positive: "$#", Decimals: 2}} {
 		c := table.Column{Name: "balance", Kind: table.Real, Notation: notation}
 		for v := range 100 {
-			c.Reals = append(c.Reals, float64(37*v*v+v)/100) // Round amounts would need version 4.
+			c.Reals = append(c.Reals, float64(1000*v*v+37*v)/100) // Round amounts would need version 4.
 		}
 		model := fitted(t, check.Must(necklace(20).WithTable(table.Table{Columns: []table.Column{c}})), 5)
 		path := filepath.Join(t.TempDir(), "model.json")
