@@ -6,6 +6,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/timeline"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/pairs"
 )
 
 // degrees counts some edges of a relation at each node of its two sets.
@@ -24,25 +25,22 @@ func keyOf(e graph.Edge) uint64 { return uint64(e.U)<<32 | uint64(e.V) }
 
 func edgeOf(key uint64) graph.Edge { return graph.Edge{U: int32(key >> 32), V: int32(key)} }
 
-// ascending returns the edge with its lesser end first.
-func ascending(e graph.Edge) graph.Edge { return graph.Edge{U: min(e.U, e.V), V: max(e.U, e.V)} }
-
 // distinct returns each pair once, in order. Unless they are ordered, the lesser end comes first.
 func distinct(edges []graph.Edge, ordered bool) []graph.Edge {
 	keys := make([]uint64, len(edges))
 	for i, e := range edges {
 		if !ordered {
-			e = ascending(e)
+			e = pairs.Of(int(e.U), int(e.V))
 		}
 		keys[i] = keyOf(e)
 	}
 	slices.Sort(keys)
 	keys = slices.Compact(keys)
-	pairs := make([]graph.Edge, len(keys))
+	all := make([]graph.Edge, len(keys))
 	for i, key := range keys {
-		pairs[i] = edgeOf(key)
+		all[i] = edgeOf(key)
 	}
-	return pairs
+	return all
 }
 
 // strandsOf groups some edges by their pair. It returns the strands, and their rows one after the other. If the edges
@@ -56,7 +54,7 @@ func (r *relation) strandsOf(edges []graph.Edge) (strands []timeline.Strand, ord
 	for row, e := range edges {
 		sorted[row] = keyed{keyOf(e) << 1, int32(row)}
 		if r.oneMode() {
-			sorted[row].key = keyOf(ascending(e))<<1 | uint64(oneIf(r.Directed && e.U > e.V))
+			sorted[row].key = keyOf(pairs.Of(int(e.U), int(e.V)))<<1 | uint64(oneIf(r.Directed && e.U > e.V))
 		}
 	}
 	slices.SortFunc(sorted, func(a, b keyed) int {
@@ -96,9 +94,9 @@ func edgesOf(strands []timeline.Strand) (edges []graph.Edge) {
 
 // pairsAmong returns the ends of each strand.
 func pairsAmong(strands []timeline.Strand) []graph.Edge {
-	pairs := make([]graph.Edge, len(strands))
+	all := make([]graph.Edge, len(strands))
 	for i, s := range strands {
-		pairs[i] = graph.Edge{U: s.Ends[0], V: s.Ends[1]}
+		all[i] = graph.Edge{U: s.Ends[0], V: s.Ends[1]}
 	}
-	return pairs
+	return all
 }

@@ -91,10 +91,10 @@ type column struct {
 // Replaces reports whether the model, which may be nil, makes up a column's values. Such a column must not be given to
 // another table's model, which would keep its common values.
 func (m *Model) Replaces(name string) bool {
-	return m != nil && slices.ContainsFunc(m.Columns, func(c column) bool {
-		return c.Name == name && (c.Pseudonyms != nil || c.Reference != nil)
-	})
+	return m != nil && slices.ContainsFunc(m.Columns, func(c column) bool { return c.Name == name && c.isMadeUp() })
 }
+
+func (c column) isMadeUp() bool { return c.Pseudonyms != nil || c.Reference != nil }
 
 // LatestVersion is the greatest that [Model.Version] returns.
 const LatestVersion = 4

@@ -106,12 +106,12 @@ func (f fitting) curve(c *column, from table.Column, q quorum) (own *observed, w
 // observeLevels takes each row's among so many levels, or -1.
 func (f fitting) observeLevels(of []int32, levels int) *observed {
 	own := &observed{values: slices.Repeat([]float64{absent}, len(of)), k: f.k}
-	own.cells = slices.Repeat([]int32{int32(levels)}, len(of))
 	for row, level := range of {
 		if level >= 0 {
-			own.values[row], own.cells[row] = float64(level), level
+			own.values[row] = float64(level)
 		}
 	}
+	own.cells = levelCells(own.values, levels)
 	own.ids = own.cells
 	return own
 }

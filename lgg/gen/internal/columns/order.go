@@ -97,7 +97,7 @@ func (m *Model) fitRules(
 	o := rules.Options{MinGroup: k, Declared: declared}
 	for _, c := range m.Columns {
 		switch {
-		case c.Pseudonyms != nil || c.Reference != nil:
+		case c.isMadeUp():
 			o.Replaced = append(o.Replaced, c.Name)
 		case c.Levels != nil:
 			o.Coded = append(o.Coded, c.Name)

@@ -200,8 +200,8 @@ func (f *forester) calibrate(ctx context.Context, c *column, o *observed, r rout
 	if t.Repeats != nil {
 		pools = c.pools(f.kin.rows)
 	}
-	for _, repeat := range t.Repeats {
-		if c.hasOrder() && len(slices.Compact(sortedSample(o.values))) <= fewValues {
+	if t.Repeats != nil && c.hasOrder() && len(slices.Compact(sortedSample(o.values))) <= fewValues {
+		for _, repeat := range t.Repeats {
 			repeat.scaleOdds(0.1) // On a scale, effects give much of the equality that was put down to repeats.
 		}
 	}

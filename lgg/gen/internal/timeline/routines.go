@@ -194,7 +194,7 @@ func (r Rows) without(gone []bool) (rest Rows, kept []int) {
 	rest.Tiles = r.Tiles
 	starts := r.starts()
 	for i, s := range r.Strands {
-		if gone == nil || !gone[i] {
+		if !gone[i] {
 			rest.Strands = append(rest.Strands, s)
 			for row := starts[i]; row < starts[i+1]; row++ {
 				kept = append(kept, row)
