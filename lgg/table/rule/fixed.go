@@ -91,6 +91,12 @@ func fitFixed(r Rule, c, by *column, needed float64) (Rule, bool) {
 	return r, true
 }
 
+// restsOnCoincidences reports whether a rule looks values up by a key that under a twentieth of the rows repeat. Two
+// transfers in one second are likely to be of one kind, however little a time says of any other.
+func (r Rule) restsOnCoincidences() bool {
+	return r.Kind == Fixed && r.Bands == nil && 20*r.Rows < r.Rows+len(r.Values)
+}
+
 // testFixed passes over a value of by that the rule does not know, and a word in c that it does not: both may be
 // the name under which rare values were pooled.
 func testFixed(r Rule, c, by *column) test {

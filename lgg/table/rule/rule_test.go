@@ -113,6 +113,28 @@ func TestUnrelatedColumnsHaveNoRules(t *testing.T) {
 	}
 }
 
+// Standing orders go out at dawn, so the few that share a second share their purpose.
+func TestAKeyThatHardlyRepeatsFixesNothing(t *testing.T) {
+	const rows, days, hour = 9000, 30, 3600
+	rng := random.Seed(1).Rand()
+	sent := numbers("sent", rows, func(int) float64 { return float64(24*hour*rng.IntN(days) + rng.IntN(2*hour)) })
+	purpose := numbers("purpose", rows, func(row int) float64 { return float64(int(sent.Reals[row]) / hour % 2) })
+	found := between(check.Must(rule.Find(t.Context(), table.Table{Columns: []table.Column{sent, purpose}})))
+	check.Equal(t, "rules", slices.Contains(found, "fixed purpose sent"), false)
+}
+
+// In the larger table, a product seldom comes twice among the rows that are searched first.
+func TestAKeyThatMostRowsHaveAloneStillFixesAColumn(t *testing.T) {
+	for rows, products := range map[int]int{1000: 2000, 100_000: 80_000} {
+		rng := random.Seed(1).Rand()
+		shelves := rng.Perm(products)
+		product := numbers("product", rows, func(int) float64 { return float64(rng.IntN(products)) })
+		shelf := numbers("shelf", rows, func(row int) float64 { return float64(shelves[int(product.Reals[row])] % 9) })
+		found := between(check.Must(rule.Find(t.Context(), table.Table{Columns: []table.Column{product, shelf}})))
+		check.Equal(t, "rules", slices.Contains(found, "fixed shelf product"), true)
+	}
+}
+
 func TestDatesAreKnownAmongPlaceholders(t *testing.T) {
 	for layout, impossible := range map[string]string{
 		"20060102": "20190229", "02012006": "31042019", "060102": "191301", "200601": "201913",

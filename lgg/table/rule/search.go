@@ -72,7 +72,7 @@ func (s Search) Find(ctx context.Context, t table.Table) ([]Rule, error) {
 		if f.sample.rows < f.all.rows {
 			r, holds = f.all.fit(candidate, f.needed)
 		}
-		if holds {
+		if holds && !r.restsOnCoincidences() {
 			f.add(r)
 		}
 	}
