@@ -135,64 +135,100 @@ func breakCycles(parents []int32, rng *rand.Rand) {
 	}
 }
 
-// unite makes siblings of the ends of the edges that are drawn to be. They get a parent that one of them has, or else
-// one of a node of their tile, or else any. The children who make room take their old ones.
+// unite makes siblings of the ends of the edges that are drawn to be. Where one end has no room for another sibling,
+// as an account that two savings accounts hang from may not, the other gets one from that end's tile.
 func (w *world) unite(link *relation, parents []int32, rng *rand.Rand) {
-	const tries = 30
-	p := &w.sets[link.Sets[0]]
-	edges, groupings := w.orientedEdges(link.Sets[0])
-	children, mates := sortedInto(w.sets[link.Sets[1]].size(), upTo(p.size()), parents), groupsOf(p.at.tile)
-	settled := make([]bool, p.size())
-	move := func(v, parent, beside int32) {
-		if parents[v] == parent {
-			return
-		}
-		at := slices.IndexFunc(children[parent], func(u int32) bool { return !settled[u] && u != beside })
-		leaving, old := children[parent][at], parents[v]
-		children[parent][at], children[old][slices.Index(children[old], v)] = v, leaving
-		parents[v], parents[leaving] = parent, old
+	tileOf, parentCount := w.sets[link.Sets[0]].at.tile, w.sets[link.Sets[1]].size()
+	h := &households{
+		parents: parents, children: sortedInto(parentCount, upTo(len(parents)), parents),
+		tileOf: tileOf, mates: groupsOf(tileOf),
+		settled: make([]bool, len(parents)), roomy: upTo(parentCount), rng: rng,
 	}
-	admits := func(parent, u, v int32) bool {
-		if parent == given.None || settled[u] && parents[u] != parent || settled[v] && parents[v] != parent {
-			return false
+	shuffle(h.roomy, rng)
+	edges, groupings := w.orientedEdges(link.Sets[0])
+	drawn := link.Kin.Draw(rng, groupings...)
+	var apart []graph.Edge
+	for _, i := range rng.Perm(len(edges)) {
+		if drawn[i] == 1 && !h.join(edges[i].U, edges[i].V) {
+			apart = append(apart, edges[i])
 		}
-		places := 0
-		for _, child := range children[parent] {
-			if places += int(oneIf(!settled[child] || child == u || child == v)); places == 2 {
-				return true
-			}
+	}
+	for _, e := range apart {
+		if h.settled[e.U] {
+			e.U, e.V = e.V, e.U
 		}
+		for try := 0; try < householdTries && !h.settled[e.U]; try++ {
+			h.join(e.U, h.mateOf(e.V))
+		}
+	}
+}
+
+// households are the children of a link while they trade parents.
+type households struct {
+	parents, tileOf []int32
+	children, mates [][]int32 // Of each parent, and in each tile.
+	settled         []bool    // The children that have the siblings that they were to get.
+	roomy           []int32   // The parents of last resort. Those that turn out to have no room are dropped.
+	rng             *rand.Rand
+}
+
+const householdTries = 30
+
+func (h *households) mateOf(v int32) int32 { return pick(h.mates[h.tileOf[v]], h.rng) }
+
+// join reports whether it could give two nodes one parent. The children who make room take their old ones.
+func (h *households) join(u, v int32) bool {
+	if u == v || h.parents[u] == given.None || h.parents[v] == given.None {
 		return false
 	}
-	roomy := upTo(len(children)) // The last resort. Those that turn out to have no room are dropped.
-	shuffle(roomy, rng)
-	parentFor := func(u, v int32) int32 {
-		for try := range tries {
-			guide := []int32{v, u}[try%2]
-			if try > 1 {
-				guide = pick(mates[p.at.tile[guide]], rng)
-			}
-			if admits(parents[guide], u, v) {
-				return parents[guide]
-			}
-		}
-		for ; len(roomy) > 0 && !settled[u] && !settled[v]; roomy = roomy[1:] {
-			if admits(roomy[0], u, v) {
-				return roomy[0]
-			}
-		}
-		return given.None
+	parent := h.parentFor(u, v)
+	if parent == given.None {
+		return false
 	}
-	drawn := link.Kin.Draw(rng, groupings...)
-	for _, i := range rng.Perm(len(edges)) {
-		u, v := edges[i].U, edges[i].V
-		if drawn[i] == 0 || parents[u] == given.None || parents[v] == given.None {
-			continue
+	h.move(u, parent, v)
+	h.move(v, parent, u)
+	h.settled[u], h.settled[v] = true, true
+	return true
+}
+
+// parentFor returns a parent that one of two nodes has, or else that of a node of their tile, or else any.
+func (h *households) parentFor(u, v int32) int32 {
+	for try := range householdTries {
+		guide := []int32{v, u}[try%2]
+		if try > 1 {
+			guide = h.mateOf(guide)
 		}
-		if parent := parentFor(u, v); parent != given.None {
-			move(u, parent, v)
-			move(v, parent, u)
-			settled[u], settled[v] = true, true
+		if h.admits(h.parents[guide], u, v) {
+			return h.parents[guide]
 		}
 	}
+	for ; len(h.roomy) > 0 && !h.settled[u] && !h.settled[v]; h.roomy = h.roomy[1:] {
+		if h.admits(h.roomy[0], u, v) {
+			return h.roomy[0]
+		}
+	}
+	return given.None
+}
+
+func (h *households) admits(parent, u, v int32) bool {
+	if parent == given.None || h.settled[u] && h.parents[u] != parent || h.settled[v] && h.parents[v] != parent {
+		return false
+	}
+	places := 0
+	for _, child := range h.children[parent] {
+		if places += int(oneIf(!h.settled[child] || child == u || child == v)); places == 2 {
+			return true
+		}
+	}
+	return false
+}
+
+func (h *households) move(v, parent, beside int32) {
+	if h.parents[v] == parent {
+		return
+	}
+	at := slices.IndexFunc(h.children[parent], func(u int32) bool { return !h.settled[u] && u != beside })
+	leaving, old := h.children[parent][at], h.parents[v]
+	h.children[parent][at], h.children[old][slices.Index(h.children[old], v)] = v, leaving
+	h.parents[v], h.parents[leaving] = parent, old
 }
