@@ -92,10 +92,12 @@ func quantities(declared []rule.Rule, t table.Table) map[int]bool {
 
 // fitRules needs the model's columns.
 func (m *Model) fitRules(
-	ctx context.Context, t table.Table, known given.Rows, declared []rule.Rule, k int,
+	ctx context.Context, t table.Table, known given.Rows, seen []*observed, o rules.Options,
 ) (err error) {
-	o := rules.Options{MinGroup: k, Declared: declared}
-	for _, c := range m.Columns {
+	for i, c := range m.Columns {
+		if c.Districts != nil {
+			o.Coarse = append(o.Coarse, seen[i].coarse)
+		}
 		switch {
 		case c.isMadeUp():
 			o.Replaced = append(o.Replaced, c.Name)
