@@ -81,12 +81,12 @@ func (p typedPair) stages(ctx context.Context, further []table.Column, seeds map
 // It adds to the seeds, as [nodeTests] does.
 func (p typedPair) tableTests(ctx context.Context, further []table.Column, seeds map[int]int) ([]test, error) {
 	var parts []test
-	hidden := p.hidingPlaces()
+	hidden, held := p.hidingPlaces(), [2]holdings{p.holdings(0), p.holdings(1)}
 	for i, own := range p.Tables[0] {
 		if own.Public || own.Len() == 0 {
 			continue
 		}
-		found := p.valueTests(i, hidden, further)
+		found := p.valueTests(i, hidden, held, further)
 		for _, j := range p.suspects(i) {
 			more, err := p.compare(ctx, own, p.Tables[1][j], seeds)
 			if err != nil {

@@ -9,14 +9,14 @@ import (
 )
 
 // valueTests returns the test of whether a real table's single values are anywhere in the synthetic graph, if it has
-// any values. It takes the [typedPair.hidingPlaces].
-func (p typedPair) valueTests(i int, hidden [][]table.Column, further []table.Column) []test {
-	pair := tables{original: oncePerOwner(p.Tables[0][i])}
+// any values. It takes the [typedPair.hidingPlaces], and each graph's holdings.
+func (p typedPair) valueTests(i int, hidden [][]table.Column, held [2]holdings, further []table.Column) []test {
+	pair := tables{original: oncePerOwner(p.Tables[0][i], held[0])}
 	if pair.original.Columns == nil {
 		return nil
 	}
 	if j := p.Partners[i]; j >= 0 && p.Tables[1][j].Len() > 0 {
-		pair.synthetic = oncePerOwner(p.Tables[1][j])
+		pair.synthetic = oncePerOwner(p.Tables[1][j], held[1])
 	}
 	pair.partners = table.Match(pair.original, pair.synthetic)
 	pair = withoutPublicColumns(pair)
@@ -38,10 +38,10 @@ func withAllIDs(t records.Table) table.Table {
 	return all
 }
 
-// oncePerOwner returns a table in which a name counts once for each node that uses it, so that twenty payments from
-// one card are one person's secret. An identifier counts once in all.
-func oncePerOwner(t records.Table) table.Table {
-	all := withAllIDs(t)
+// oncePerOwner returns a table in which a name counts once for each of [holdings.owners] who uses it, so that twenty
+// payments from one card are one person's secret. An identifier counts once in all.
+func oncePerOwner(t records.Table, held holdings) table.Table {
+	all, lists := withAllIDs(t), held.owners(t)
 	for i, c := range all.Columns {
 		use := all.Use(c)
 		if c.Identifier || use == table.AsIdentifier {
@@ -51,8 +51,12 @@ func oncePerOwner(t records.Table) table.Table {
 		if use != table.AsOneHot && use != table.AsFreeText {
 			continue
 		}
-		for _, end := range t.Ends {
-			if fewer := withoutRepeats(c, end.Nodes); countOf(fewer) < countOf(all.Columns[i]) && isPersonal(c, fewer) {
+		const fewestValues = 20
+		values, _ := c.Distinct()
+		for j := 0; j < len(lists) && len(values) >= fewestValues; j++ {
+			fewer := withoutRepeats(c, lists[j])
+			isPersonal := 10*len(values) >= 9*countOf(fewer)
+			if isPersonal && countOf(fewer) < countOf(all.Columns[i]) {
 				all.Columns[i] = fewer
 			}
 		}
@@ -72,13 +76,6 @@ func withoutRepeats(c table.Column, owners []int32) table.Column {
 		seen[use] = true
 	}
 	return c.Rows(rows)
-}
-
-// isPersonal reports whether a column has many values, and about as few cells once its repeats are blanked.
-func isPersonal(c, fewer table.Column) bool {
-	const fewestValues = 20
-	values, _ := c.Distinct()
-	return len(values) >= fewestValues && 10*len(values) >= 9*countOf(fewer)
 }
 
 func countOf(c table.Column) (cells int) {
