@@ -42,7 +42,7 @@ func (p Projector) Above(theta int) []int      { return p.p.above(theta) }
 func (p Projector) NumEdges(theta int) int     { return p.p.numEdges(theta) }
 
 func (p Projector) Dropped(theta int) (dropped []graph.Edge) {
-	p.p.degrees(theta, func(e graph.Edge) { dropped = append(dropped, e) })
+	project(make([]int32, p.p.nodes), p.p.edges, theta, func(e graph.Edge) { dropped = append(dropped, e) })
 	return dropped
 }
 

@@ -79,3 +79,15 @@ func cappedCounts(ctx context.Context, g *graph.Graph, q Query, taus []int, src 
 	}
 	return counts, nil
 }
+
+// PackedTriangles returns the most triangles, in fractions, that g has with at most τ on any node, or up to the gap
+// less. One node changes that by at most the sensitivity, τ + gap + 1. A wider gap is quicker.
+func PackedTriangles(ctx context.Context, g *graph.Graph, tau, gap int) (count, sensitivity int, err error) {
+	copies, err := lp.CliquesByNode(ctx, g, 3)
+	if err != nil {
+		return 0, 0, err
+	}
+	packing := copies.PackWithin(float64(tau), float64(gap))
+	count, err = packing.Solve(ctx)
+	return count, packing.Sensitivity(), err
+}

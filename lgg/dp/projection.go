@@ -42,7 +42,7 @@ import (
 // most θ + 1. The result itself is as secret as g. Time O(n + m log d).
 func Project(g *graph.Graph, theta int, src *noise.Source) *graph.Graph {
 	var dropped []graph.Edge
-	shuffled(g, src).degrees(theta, func(e graph.Edge) { dropped = append(dropped, e) })
+	project(make([]int32, g.NumNodes()), ShuffledEdges(g, src), theta, func(e graph.Edge) { dropped = append(dropped, e) })
 	return g.WithoutEdges(dropped...)
 }
 
@@ -67,13 +67,40 @@ func ShuffledEdges(g *graph.Graph, src *noise.Source) []graph.Edge {
 	return order
 }
 
-// degrees returns each node's degree in π_θ, and passes each edge left out to drop, if that is not nil.
-func (p *projector) degrees(theta int, drop func(graph.Edge)) []int32 {
-	kept := make([]int32, p.nodes)
-	for _, e := range p.edges {
-		if int(max(kept[e.U], kept[e.V])) < theta {
-			kept[e.U]++
-			kept[e.V]++
+// CappedDegrees returns the degrees of n nodes in π_θ of some edges, which are taken in the given order. They may
+// repeat, and may not be loops. The bounds above hold if the order is uniform. Time O(n + m).
+func CappedDegrees(n int, edges []graph.Edge, theta int) []int32 {
+	degrees := make([]int32, n)
+	project(degrees, edges, theta, nil)
+	return degrees
+}
+
+// CappedCounts divides such edges among cells, and returns how many of each cell are kept by a projection of that cell
+// alone, at its own cap. If an edge's cell depends only on its ends and their rows, one node moves each count by at most
+// the cap, and only in the cells where it has an edge. A shared projection has no such bound. Time O(n + m + cells).
+func CappedCounts(n int, edges []graph.Edge, cellOf func(edge int) int, caps []int) []int {
+	cells := make([][]graph.Edge, len(caps))
+	for i, e := range edges {
+		cell := cellOf(i)
+		cells[cell] = append(cells[cell], e)
+	}
+	counts, degrees := make([]int, len(caps)), make([]int32, n)
+	for cell, own := range cells {
+		counts[cell] = project(degrees, own, caps[cell], nil)
+		for _, e := range own {
+			degrees[e.U], degrees[e.V] = 0, 0
+		}
+	}
+	return counts
+}
+
+// project counts the edges that π_θ keeps, adds them to the degrees, and passes the others to drop, if that is not nil.
+func project(degrees []int32, edges []graph.Edge, theta int, drop func(graph.Edge)) (kept int) {
+	for _, e := range edges {
+		if int(max(degrees[e.U], degrees[e.V])) < theta {
+			degrees[e.U]++
+			degrees[e.V]++
+			kept++
 		} else if drop != nil {
 			drop(e)
 		}
@@ -83,7 +110,7 @@ func (p *projector) degrees(theta int, drop func(graph.Edge)) []int32 {
 
 func (p *projector) count(theta int) []int {
 	histogram := make([]int, theta+1)
-	for _, degree := range p.degrees(theta, nil) {
+	for _, degree := range CappedDegrees(p.nodes, p.edges, theta) {
 		histogram[degree]++
 	}
 	return histogram

@@ -101,29 +101,13 @@ func pairIndex(a, b int) int { return num.Pairs(max(a, b)+1) + min(a, b) }
 
 // pairCounts counts the edges of each pair of classes that a projection in the given order keeps.
 func pairCounts(g *graph.Graph, order []graph.Edge, inside, across int) []int {
-	pairOf := func(e graph.Edge) int { return pairIndex(strata.Of(g, int(e.U)), strata.Of(g, int(e.V))) }
-	edges := make([][]graph.Edge, num.Pairs(len(g.Labels().Classes)+2))
-	for _, e := range order {
-		edges[pairOf(e)] = append(edges[pairOf(e)], e)
+	classes := len(g.Labels().Classes) + 1
+	caps := slices.Repeat([]int{across}, num.Pairs(classes+1))
+	for class := range classes {
+		caps[pairIndex(class, class)] = inside
 	}
-	counts, kept := make([]int, len(edges)), make([]int, g.NumNodes())
-	for pair, own := range edges {
-		for _, e := range own {
-			limit := across
-			if strata.Of(g, int(e.U)) == strata.Of(g, int(e.V)) {
-				limit = inside
-			}
-			if max(kept[e.U], kept[e.V]) < limit {
-				counts[pair]++
-				kept[e.U]++
-				kept[e.V]++
-			}
-		}
-		for _, e := range own {
-			kept[e.U], kept[e.V] = 0, 0
-		}
-	}
-	return counts
+	pairOf := func(i int) int { return pairIndex(strata.Of(g, int(order[i].U)), strata.Of(g, int(order[i].V))) }
+	return dp.CappedCounts(g.NumNodes(), order, pairOf, caps)
 }
 
 // mixing returns the mixing matrix, which counts stubs. Inside classes, and again between

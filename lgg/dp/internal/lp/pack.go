@@ -12,7 +12,7 @@ import (
 // so it raises Pack(τ) by between 0 and τ.
 type Packing struct {
 	copies    *Copies
-	tau       float64
+	tau, gap  float64
 	low, high float64
 
 	core   core
@@ -21,8 +21,12 @@ type Packing struct {
 	used   []float64 // Space for a sum at each participant.
 }
 
-// Pack starts on Pack(τ), for τ ≥ 1, with the bounds that the loads alone give.
-func (c *Copies) Pack(tau float64) *Packing {
+// Pack is [Copies.PackWithin] a gap of τ/10.
+func (c *Copies) Pack(tau float64) *Packing { return c.PackWithin(tau, tau/10) }
+
+// PackWithin starts on Pack(τ), for τ ≥ 1, with the bounds that the loads alone give. It is solved once those are
+// within the gap. A wider one takes fewer steps, and more noise.
+func (c *Copies) PackWithin(tau, gap float64) *Packing {
 	var excess, capped sum
 	largest := 0.0
 	for _, load := range c.load {
@@ -32,23 +36,33 @@ func (c *Copies) Pack(tau float64) *Packing {
 	}
 	count := float64(c.Count())
 	high := min(count-largest, capped.total/float64(c.size))
-	return &Packing{copies: c, tau: tau, low: positive(count - excess.total), high: high}
+	return &Packing{copies: c, tau: tau, gap: gap, low: positive(count - excess.total), high: high}
 }
 
-// Sensitivity returns ⌈1.1τ⌉ + 1, the most that one participant changes the final
-// value of [Packing.Bounds]: τ for the optimum, τ/10 for the gap, 1 for rounding down.
-func (p *Packing) Sensitivity() int { return int(math.Ceil(1.1*p.tau)) + 1 }
+// Sensitivity returns the most that one participant changes the final
+// value of [Packing.Bounds]: τ for the optimum, then the gap, and 1 for rounding down.
+func (p *Packing) Sensitivity() int { return int(math.Ceil(p.tau+p.gap)) + 1 }
 
 // Bounds returns integers that hold the packing's final value, and equal it once
-// they meet. That value is the floor of a number within τ/10 below Pack(τ).
+// they meet. That value is the floor of a number within the gap below Pack(τ).
 func (p *Packing) Bounds() (low, high int) {
 	if p.solved() {
 		return int(p.low), int(p.low)
 	}
-	return int(p.low), int(p.high + slack*p.tau/10)
+	return int(p.low), int(p.high + slack*p.gap)
 }
 
-func (p *Packing) solved() bool { return p.high-p.low <= (1-slack)*p.tau/10 }
+func (p *Packing) solved() bool { return p.high-p.low <= (1-slack)*p.gap }
+
+// Solve returns the packing's final value.
+func (p *Packing) Solve(ctx context.Context) (int, error) {
+	for !p.solved() {
+		if err := p.Tighten(ctx); err != nil {
+			return 0, err
+		}
+	}
+	return int(p.low), nil
+}
 
 // Tighten takes a few steps, unless the packing is solved. It fails only if ctx ends.
 func (p *Packing) Tighten(ctx context.Context) error {
