@@ -1,6 +1,6 @@
 // Package private holds the generators that promise something about privacy.
 //
-// All but [KAnonymity] are differentially private, and are a [Mechanism]. [Generate] makes a
+// All but [KAnonymity] and [PrivHRG] are differentially private, and are a [Mechanism]. [Generate] makes a
 // release with one, and charges a ledger. Its Fit is for experiments: it takes the noise from a
 // seed and the graph as public, so what it makes is not private, and its origin says so.
 //
@@ -8,7 +8,7 @@
 // declared public: see [PublicPart]. The promise is for the graph that is made, and not for errors,
 // notices, time or memory.
 //
-// The nodes of [NodeEdgeDP], [TopM] and [PrivGraph] are the original's, one for one. They
+// The nodes of each generator that is a [gen.Perturber] are the original's, one for one. They
 // are shuffled, but edge privacy does not promise that nobody can undo that.
 package private
 

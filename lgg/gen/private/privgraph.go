@@ -63,19 +63,7 @@ func (m PrivGraph) Select(g *graph.Graph) (*graph.Graph, error) { return PublicP
 
 // Draw implements [Mechanism].
 func (m PrivGraph) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (gen.Model, error) {
-	s, err := newProvenance(m, Attributes(g), m.KeepIDs)
-	if err != nil {
-		return nil, err
-	}
-	edges, err := privGraphEdges(ctx, g, edgeBudget(m.Epsilon, src))
-	if err != nil {
-		return nil, err
-	}
-	if g, err = Rewired(anonymous(g, m.KeepIDs), edges); err != nil {
-		return nil, err
-	}
-	g, err = withGaussianFeatures(ctx, m.Rank, g, ordinary(src))
-	return noisyGraph{s, g}, err
+	return rewiring{privGraphEdges, m.Epsilon, m.Rank, m.KeepIDs}.draw(ctx, m, g, src)
 }
 
 func privGraphEdges(ctx context.Context, g *graph.Graph, budget *dp.Budget) ([]graph.Edge, error) {
