@@ -29,6 +29,7 @@ var rules = map[string]rule{
 	"nodeData.split":       {digested: true},
 	"nodeData.table":       {digested: true},
 	"nodeData.first":       {},
+	"nodeData.reading":     {},
 	"nodeData.derived":     {digested: true},
 	"nodeData.everDerived": {},
 
@@ -60,6 +61,15 @@ func full(order ...int) *Graph {
 		first: table.Table{Columns: []table.Column{
 			{Name: "size", Kind: table.Text, Texts: arranged(order, "$1", "$2.50", "-")},
 		}},
+		reading: Reading{
+			Nodes:     Declarations{Columns: []table.Column{{Name: "day", Kind: table.Date, Layout: "2006"}}},
+			Relations: map[string]Declarations{"calls": {Clock: Clock{Column: "at", Unit: 60}}},
+			Label:     "size",
+			Cells: table.Table{Columns: []table.Column{{
+				Name: "town", Kind: table.Category, Integers: []int64{0, 0, 0}, Levels: []string{"Q"},
+				Missing: arranged(order, true, true, false),
+			}}},
+		},
 		derived:     true,
 		everDerived: true,
 	}
@@ -142,10 +152,16 @@ func TestASnapshotHoldsEveryField(t *testing.T) {
 
 // The fixture is never regenerated.
 func TestASnapshotOfVersion2Opens(t *testing.T) {
-	checkSnapshotIsFull(t, check.Must(os.ReadFile("testdata/v2/path.snapshot")), "nodeData.first")
+	checkSnapshotIsFull(t, check.Must(os.ReadFile("testdata/v2/path.snapshot")), "nodeData.first",
+		"nodeData.reading")
 }
 
 // Nor is this one.
 func TestASnapshotOfVersion3Opens(t *testing.T) {
-	checkSnapshotIsFull(t, check.Must(os.ReadFile("testdata/v3/path.snapshot")))
+	checkSnapshotIsFull(t, check.Must(os.ReadFile("testdata/v3/path.snapshot")), "nodeData.reading")
+}
+
+// Nor this.
+func TestASnapshotOfVersion5Opens(t *testing.T) {
+	checkSnapshotIsFull(t, check.Must(os.ReadFile("testdata/v5/path.snapshot")))
 }

@@ -76,6 +76,7 @@ func (g *Graph) WithLabels(labels Labels) (*Graph, error) {
 	h.verbatim = Labels{}
 	h.table = g.table.Without(g.table.Label)
 	h.first = g.first.Without(g.table.Label)
+	h.reading = g.reading.forTable(g.table, h.table)
 	h.sets = g.setsWithout(func(t table.Table) string { return t.Label })
 	if len(labels.Classes) == 0 {
 		h.labels = Labels{}

@@ -16,6 +16,7 @@ type nodeData struct {
 	split    []Role
 	table    table.Table
 	first    table.Table // Those of its columns that the first rules for reading took otherwise.
+	reading  Reading
 
 	derived     bool // Whether the features encode the table.
 	everDerived bool // Whether they encode a table that this one replaced.
@@ -37,6 +38,7 @@ func (d nodeData) subset(nodes []int) nodeData {
 	}
 	d.table = d.table.Rows(nodes)
 	d.first = d.first.Rows(nodes)
+	d.reading.Cells = d.reading.Cells.Rows(nodes)
 	return d
 }
 
@@ -53,10 +55,11 @@ type nodeHeader struct {
 	Table                table.Table // Without its arrays.
 	Derived, EverDerived bool
 	First                table.Table `json:",omitzero"`
+	Reading              Reading     `json:",omitzero"`
 }
 
 func (d *nodeData) header() nodeHeader {
-	return nodeHeader{d.features.Cols, outline(d.table), d.derived, d.everDerived, outline(d.first)}
+	return nodeHeader{d.features.Cols, outline(d.table), d.derived, d.everDerived, outline(d.first), d.reading.outline()}
 }
 
 // outline returns a table without its arrays.
@@ -72,7 +75,7 @@ func outline(t table.Table) table.Table {
 
 func (h nodeHeader) withoutArrays() nodeData {
 	return nodeData{
-		features: Matrix{Cols: h.Features}, table: h.Table, first: h.First,
+		features: Matrix{Cols: h.Features}, table: h.Table, first: h.First, reading: h.Reading,
 		derived: h.Derived, everDerived: h.EverDerived,
 	}
 }
@@ -89,6 +92,9 @@ func (d *nodeData) arrays(version int) []array {
 	}
 	if version >= 3 {
 		arrays = append(arrays, arraysOf(d.first)...)
+	}
+	if version >= 5 {
+		arrays = append(arrays, arraysOf(d.reading.Cells)...)
 	}
 	return arrays
 }

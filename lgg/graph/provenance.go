@@ -92,6 +92,14 @@ func (o Origin) Simulated() bool { return strings.HasPrefix(o.Guarantee, NotPriv
 // Released reports whether the graph claims to be a real release. Only a ledger can confirm that.
 func (o Origin) Released() bool { return o.Method != "" && !o.Seeded && !o.Simulated() }
 
+// PublicFiles is in the guarantee of a private method's graph that has its original's files. Ledgers hold it, so
+// it may not change.
+const PublicFiles = "Only the names of the files and of their columns, the separators, and what the schema " +
+	"or the options declare are taken as public."
+
+// KeepsFiles reports whether the graph's own [Files] and [Layout] are those of its original, and may be shown.
+func (o Origin) KeepsFiles() bool { return strings.Contains(o.Guarantee, PublicFiles) }
+
 // Origin says how the graph was made.
 func (g *Graph) Origin() Origin { return g.provenance.Origin }
 

@@ -16,6 +16,7 @@ var (
 	wordBreak = regexp.MustCompile(`(\p{Ll})(\p{Lu})|[^\pL]+`)
 	codeWords = regexp.MustCompile(`( ?(e ?mail( address)?|login|(full |user ?)?name|number|uu?id|id)|` +
 		`(^| )(no|nr|key|code|ref))$`)
+	idWords     = regexp.MustCompile(`(^| )(e ?mail( address)?|login|(full |user ?)name|[ug]?uid|id|key)$`)
 	personWords = regexp.MustCompile(`(^| )(manager|mgr|boss|supervisor|superior|mentor|coach|advis[eo]r|spouse|` +
 		`husband|wife|mother|father|guardian|approver|reviewer|assignee|buddy|friend|inviter|doctor|teacher|` +
 		`guarantor|team ?lead(er)?|(reports|assigned|married) ?to|(referred|invited|managed|created|approved|` +
@@ -31,6 +32,13 @@ func wordsOf(column string) string {
 
 // stemOf returns the words of a column's name, less any last that only says that it holds ids or names.
 func stemOf(column string) string { return codeWords.ReplaceAllString(wordsOf(column), "") }
+
+// IsCalledLikeIDs reports whether a column's name says that it holds ids, names or addresses, as user_id and email
+// do, and whether it says that those are of other people, as manager and referred_by do. It reads no row.
+func IsCalledLikeIDs(column string) (ids, ofPeople bool) {
+	h := hintOf(column)
+	return idWords.MatchString(wordsOf(column)), h.person || h.names && h.coded
+}
 
 func hintOf(column string) hint {
 	words, stem := wordsOf(column), stemOf(column)

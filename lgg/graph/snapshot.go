@@ -14,9 +14,9 @@ import (
 )
 
 // Version 2 added the verbatim labels, and the header's Public and EverDerived. Version 3 added the columns'
-// notations and first reading, and version 4 node sets and relations. A graph is written in the earliest
-// version from 2 that holds it, which an earlier lgg may be able to open.
-const snapshotVersion = 4
+// notations and first reading, version 4 node sets and relations, and version 5 the [Reading]. A graph is written in
+// the earliest version from 2 that holds it, which an earlier lgg may be able to open.
+const snapshotVersion = 5
 
 // A snapshot is this header, as an array of JSON text, followed by the graph's arrays
 // as they lie in memory. Every version must start with a header that has a Version.
@@ -36,6 +36,8 @@ var errDamaged = errors.New("the graph snapshot is damaged")
 func (g *Graph) WriteSnapshot(w io.Writer) error {
 	version := 2
 	switch {
+	case !g.reading.isZero():
+		version = 5
 	case g.Typed():
 		version = 4
 	case !g.table.Plain() || len(g.first.Columns) > 0:

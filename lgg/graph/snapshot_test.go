@@ -55,7 +55,7 @@ func TestASnapshotOfVersion1Opens(t *testing.T) {
 		Ends:   [2]int{1, 2}, Weight: 0, Nodes: graph.TableFile{Name: "people.parquet"}, Lists: "lists.json",
 	})
 
-	later := bytes.Replace(data, []byte(`"Version":1`), []byte(`"Version":5`), 1)
+	later := bytes.Replace(data, []byte(`"Version":1`), []byte(`"Version":6`), 1)
 	check.Is(t, check.Err(graph.FromSnapshot(later)), versioned.ErrNewer)
 	check.Fails(t, check.Err(graph.FromSnapshot(bytes.Replace(later, []byte(`"club"`), []byte(`[1,23]`), 1))),
 		"newer lgg")

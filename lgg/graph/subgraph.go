@@ -10,6 +10,7 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // Induced returns the subgraph of the given nodes and the edges among them.
@@ -84,7 +85,9 @@ func (g *Graph) selected(nodes []int, name string) *Graph {
 func (g *Graph) Shuffled(src random.Source) *Graph { return g.subset(src.Rand().Perm(g.NumNodes())) }
 
 // ShuffledByID returns g with its nodes in an order that rng draws from their ids alone. Unlike
-// that of [Graph.Shuffled], the result is the same however they were numbered. Time O(n log n + m).
+// that of [Graph.Shuffled], the result is the same however they were numbered. The rows of its relations
+// are shuffled too, whatever order they had, and so are the two ends of an undirected one. Time O(n log n + m),
+// and O(rows log rows) more for a typed graph.
 func (g *Graph) ShuffledByID(rng *rand.Rand) *Graph {
 	sorted := g.nodesExcept(-1)
 	if g.ids != nil { // Shorter ids come first, so that numbers are in their own order.
@@ -92,7 +95,35 @@ func (g *Graph) ShuffledByID(rng *rand.Rand) *Graph {
 			return cmp.Or(len(g.ids[u])-len(g.ids[v]), strings.Compare(g.ids[u], g.ids[v]))
 		})
 	}
-	return g.subset(num.Pick(sorted, rng.Perm(len(sorted)), 0))
+	h := g.subset(num.Pick(sorted, rng.Perm(len(sorted)), 0))
+	for i, r := range h.relations {
+		h.relations[i] = r.shuffled(rng)
+	}
+	return h
+}
+
+// shuffled returns the complete rows in an order that depends on nothing but what they hold, and rng.
+func (r Relation) shuffled(rng *rand.Rand) Relation {
+	r.Edges = slices.Clone(r.Edges)
+	for row, e := range r.Edges {
+		if !r.Directed && e.U > e.V {
+			r.Edges[row] = Edge{e.V, e.U}
+		}
+	}
+	rows := table.AllRows(len(r.Edges))
+	slices.SortFunc(rows, func(a, b int) int {
+		order := cmp.Or(cmp.Compare(r.Edges[a].U, r.Edges[b].U), cmp.Compare(r.Edges[a].V, r.Edges[b].V))
+		for i := 0; order == 0 && i < len(r.Table.Columns); i++ {
+			c := &r.Table.Columns[i]
+			x, _ := c.Number(a)
+			y, _ := c.Number(b)
+			if order = cmp.Compare(x, y); order == 0 {
+				order = strings.Compare(c.Cell(a), c.Cell(b))
+			}
+		}
+		return order
+	})
+	return r.Rows(num.Pick(rows, rng.Perm(len(rows)), 0))
 }
 
 // Skeleton returns g with its nodes, their ids and its edges, and no weights, features, labels, split,

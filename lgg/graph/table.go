@@ -19,6 +19,7 @@ func (g *Graph) WithTable(t table.Table) (*Graph, error) {
 	}
 	h := *g
 	h.table, h.first = t, table.Table{}
+	h.reading = g.reading.forTable(g.table, t)
 	h.derived = false
 	h.everDerived = g.derived || g.everDerived
 	if t.Columns != nil {

@@ -87,6 +87,7 @@ func (g *Graph) withSets(sets []NodeSet) *Graph {
 	}
 	if !sameMemory(only.Table.Columns, g.table.Columns) || !sameMemory(only.Features.Data, g.features.Data) {
 		h.first, h.derived, h.everDerived = table.Table{}, false, false
+		h.reading = g.reading.forTable(g.table, only.Table)
 	}
 	h.table, h.features = only.Table, only.Features
 	return &h

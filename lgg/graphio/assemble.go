@@ -86,7 +86,7 @@ func sourceOf(sets []graph.NodeSet) graph.NodeSource {
 func (d *draft) selected(relations string) (*graph.Graph, error) {
 	whole := d.whole
 	if relations == "" {
-		return whole, nil
+		return d.readings.record(whole)
 	}
 	names := []string{relations}
 	if _, err := whole.Relation(relations); err != nil { // A name may have a comma.
@@ -103,5 +103,5 @@ func (d *draft) selected(relations string) (*graph.Graph, error) {
 	others := filter(whole.Relations(), func(r graph.Relation) bool { return !slices.Contains(names, r.Name) })
 	var left draft
 	left.noteNames("Ignored the other relations: %s.", namesOf(others))
-	return g.WithFiles(whole.Files()).WithNotes(whole.Notes()...).WithNotes(left.notes...), nil
+	return d.readings.record(g.WithFiles(whole.Files()).WithNotes(whole.Notes()...).WithNotes(left.notes...))
 }

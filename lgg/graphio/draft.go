@@ -34,6 +34,7 @@ type draft struct {
 	tableFeatures bool
 	keepsIndex    bool           // Whether an edge table keeps the index that pandas stored.
 	firstReading  []table.Column // Of those columns that have been read otherwise since.
+	reading       graph.Reading
 
 	// These are for a typed graph.
 	rows        *edgeRows
@@ -43,7 +44,8 @@ type draft struct {
 	isSide      bool    // It holds only the sources or the targets of a two-mode graph.
 	ignoresSome bool    // Some columns of the edges were left out.
 
-	whole *graph.Graph // That of a schema, which leaves nothing to do.
+	whole    *graph.Graph // That of a schema, which leaves nothing to do.
+	readings schemaReadings
 }
 
 func (d *draft) note(format string, args ...any) {
@@ -143,6 +145,9 @@ func (d *draft) describe(g *graph.Graph) (_ *graph.Graph, err error) {
 		return nil, err
 	}
 	g, err = g.WithFirstReading(d.firstReading)
+	if err == nil {
+		g, err = g.WithReading(d.reading)
+	}
 	if err == nil && d.tableFeatures {
 		g, err = g.WithTableFeatures()
 	}

@@ -44,13 +44,25 @@ func (s *schema) hasHeadlessNodes() bool {
 	return s.nodeStyle().Headless && s.Features == nil && (s.Label == "" || strings.HasPrefix(s.Label, "column"))
 }
 
-// imitates reports whether g is to be written in the layout of its original's files.
-// No guarantee covers their names and headers, so a private method's graph never is.
-func (d Destination) imitates(g *graph.Graph) bool {
-	if g.Typed() || g.Origin().Released() || g.Origin().Simulated() {
-		return false
+// hidesFiles reports whether a graph is a private method's, whose guarantee does not take the names and the headers
+// of its original's files as public.
+func hidesFiles(origin graph.Origin) bool {
+	return (origin.Released() || origin.Simulated()) && !origin.KeepsFiles()
+}
+
+// forGraph returns the destination of a graph. One that [graph.Origin.KeepsFiles] is written only like its own.
+func (d Destination) forGraph(g *graph.Graph) Destination {
+	if g.Origin().KeepsFiles() {
+		paths := d.Like.Paths
+		d.Like = g.Files()
+		d.Like.Paths = paths
 	}
-	return d.likeNames() != nil && g.Table().ID != ""
+	return d
+}
+
+// imitates reports whether g is to be written in the layout of its original's files.
+func (d Destination) imitates(g *graph.Graph) bool {
+	return !g.Typed() && !hidesFiles(g.Origin()) && d.likeNames() != nil && g.Table().ID != ""
 }
 
 // likeNames lists the files that a folder may get in the layout of the original's, if it can have that layout.
@@ -98,8 +110,8 @@ func (d Destination) checkApart() error {
 	return nil
 }
 
-// writeLike writes the original's files, with its columns and no others, and the links to them.
-func (d Destination) writeLike(ctx context.Context, g *graph.Graph) (notes []string, err error) {
+// likeFiles returns the original's files, with its columns and no others.
+func (d Destination) likeFiles(ctx context.Context, g *graph.Graph) (files []sys.File, notes []string) {
 	like, parts := withDistinctNames(d.Like), withFeatures
 	x := g.Features()
 	if like.Lists != "" && x.Cols > 0 && all(x.Data, func(value float32) bool { return value == 0 || value == 1 }) {
@@ -116,11 +128,14 @@ func (d Destination) writeLike(ctx context.Context, g *graph.Graph) (notes []str
 	}
 	nodes, s := flatten(g, parts)
 	edges, blank := edgesLike(g, like)
-	if blank != nil {
+	if blank != nil && !g.Origin().KeepsFiles() { // Its generator has said so.
 		notes = append(notes, "A synthetic graph's edges have no values of their own: "+
 			"a weight is 1, and any other column is empty ("+prose.List(blank)+").")
 	}
 	s.Files = &like
+	if like.Header != nil {
+		edges = withMarkColumn(edges, g.Origin())
+	}
 	nodeForm := formLike(like.Nodes, !s.hasHeadlessNodes(), nodes)
 	edgeForm := formLike(like.Edges, like.Header != nil, edges)
 	nodeForm.rounds = g.Origin().Method != ""
@@ -128,7 +143,6 @@ func (d Destination) writeLike(ctx context.Context, g *graph.Graph) (notes []str
 		s.Version = max(s.Version, apostrophesVersion)
 		notes = append(notes, formulas[0])
 	}
-	var files []sys.File
 	if like.Lists != "" {
 		s.ListWidth = x.Cols
 		files = append(files, lineOutput(ctx, d.join(like.Lists), featureLists(g)))
@@ -137,10 +151,18 @@ func (d Destination) writeLike(ctx context.Context, g *graph.Graph) (notes []str
 		nodeForm.output(ctx, d.join(like.Nodes.Name), nodes),
 		edgeForm.output(ctx, d.join(like.Edges.Name), edges),
 		lineOutput(ctx, d.join(sharing.SchemaName), toJSON(s)))
-	if err := d.save(files, linksLike(like)...); err != nil {
-		return nil, err
+	if g.Origin().Simulated() {
+		files = append(files, lineOutput(ctx, d.join(simulationFile), g.Origin().Guarantee))
 	}
-	return notes, nil
+	return files, notes
+}
+
+// links returns those that go with a graph's files. A private method's has none, so that it is all that [Holds] sees.
+func (d Destination) links(g *graph.Graph) []owned.File {
+	if !d.imitates(g) || g.Origin().KeepsFiles() {
+		return nil
+	}
+	return linksLike(withDistinctNames(d.Like))
 }
 
 // edgesLike returns the edges in the columns of the original's table, and the names of those that it could not fill.

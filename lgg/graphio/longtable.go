@@ -28,6 +28,7 @@ type wantedColumn struct {
 
 	codes  []int32
 	cells  rawColumn
+	stored rawColumn // As a typed format has it.
 	column table.Column
 	style  valueStyle
 }
@@ -190,7 +191,7 @@ func (r *tableReader) takeStored(ctx context.Context, wanted []*wantedColumn) er
 		} else if w.coder != nil {
 			w.codes = w.coder.codesOf(c)
 		}
-		if w.asCells {
+		if w.stored = c; w.asCells {
 			w.cells = c.asText()
 		}
 		if !w.hasValues() {

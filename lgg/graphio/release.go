@@ -54,6 +54,9 @@ func (d Destination) replacedByRelease(ctx context.Context) []string {
 	if s != nil && s.Origin.Method == "" {
 		return nil
 	}
+	if s != nil && s.Origin.KeepsFiles() { // Its files are no original's, whatever their names.
+		return folder.Earlier()
+	}
 	// After a kill, the tables may be there without their schema.
 	earlier := slices.DeleteFunc(folder.Earlier(), func(name string) bool {
 		return !slices.ContainsFunc(tableFormats, func(f string) bool { return slices.Contains(plainNames(f), name) })
@@ -96,13 +99,27 @@ func Holds(ctx context.Context, path string, g *graph.Graph, beside ...string) (
 	if len(entries) == 1 && entries[0].Type().IsRegular() {
 		path = filepath.Join(path, entries[0].Name())
 	}
-	d := Destination{Path: path, Tables: tablesIn(path)}
+	formats := []string{tablesIn(path)}
+	if g.Origin().KeepsFiles() { // The names of its files do not tell.
+		formats = append([]string{""}, tableFormats...)
+	}
+	for _, format := range formats {
+		holds, err := Destination{Path: path, Tables: format}.forGraph(g).holds(ctx, g, len(entries))
+		if holds || err != nil {
+			return holds, err
+		}
+	}
+	return false, nil
+}
+
+// holds is [Holds] for one format, given how many entries count if the path is a folder.
+func (d Destination) holds(ctx context.Context, g *graph.Graph, entries int) (bool, error) {
 	name, unwritable := d.format()
 	if unwritable != nil {
 		return false, nil //nolint:nilerr // What could not be written there is not there.
 	}
 	files, _, unwritable := d.files(ctx, g, name)
-	if unwritable != nil || d.isFolder() && !areAlone(path, len(entries), files) {
+	if unwritable != nil || d.isFolder() && !areAlone(d.Path, entries, files) {
 		return false, nil //nolint:nilerr // Likewise.
 	}
 	for _, f := range files {

@@ -34,9 +34,11 @@ func (d *draft) useColumns(options Options) error {
 		return err
 	}
 	d.files.Nodes.Style = styleOfNodes(d.columns, columns, d.table.ID)
+	guessesLabel := options.Label == "" && d.labels.Classes == nil
 	if err := d.takeLabels(options.Label, columns); err != nil {
 		return err
 	}
+	d.noteReading(guessesLabel)
 	for _, c := range columns {
 		if c.first != nil {
 			d.firstReading = append(d.firstReading, *c.first)
@@ -197,8 +199,7 @@ func (d *draft) guessLabel(columns []typedColumn) {
 		if use := d.table.Use(c); use != table.AsOneHot && use != table.AsNumber {
 			continue
 		}
-		usual := slices.Contains([]string{"label", "class", "target", "mltarget"}, normalName(c.Name))
-		if usual && (isCategorical(c) || c.Kind != table.Date && len(c.Tally()) <= max(2, d.n/2)) {
+		if isUsualLabel(c.Name) && (isCategorical(c) || c.Kind != table.Date && len(c.Tally()) <= max(2, d.n/2)) {
 			d.table.Label = c.Name
 			d.note("Took the column %s as the labels.", prose.Quote(c.Name))
 			return
@@ -208,6 +209,10 @@ func (d *draft) guessLabel(columns []typedColumn) {
 		}
 	}
 	d.noteNames("The graph has no labels; the option label could name %s.", candidates)
+}
+
+func isUsualLabel(column string) bool {
+	return slices.Contains([]string{"label", "class", "target", "mltarget"}, normalName(column))
 }
 
 func (d *draft) takeSplit() {

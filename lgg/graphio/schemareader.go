@@ -35,6 +35,7 @@ func readSchema(ctx context.Context, in input, options Options) (*draft, error) 
 		return nil, err
 	}
 	r := &schemaReader{Schema: s, file: in.file, options: options, sets: map[string]*schemaSet{}}
+	r.readings = schemaReadings{map[string]graph.Reading{}, map[string]graph.Declarations{}}
 	g, err := r.read(ctx)
 	if err != nil {
 		return nil, err
@@ -44,7 +45,7 @@ func readSchema(ctx context.Context, in input, options Options) (*draft, error) 
 	}
 	files := graph.Files{Paths: filter(r.paths, isFilled)}
 	g = g.WithOrigin(cmp.Or(s.Origin, r.origin)).WithFiles(files).WithNotes(r.notes...)
-	return &draft{whole: g, source: s.NodesFrom}, nil
+	return &draft{whole: g, source: s.NodesFrom, readings: r.readings}, nil
 }
 
 // applyOptions refuses those that say what a schema does, but lets the option label choose another column.
@@ -136,6 +137,7 @@ func (r *schemaReader) edgeList(t *schemaTable) (relation graph.Relation, err er
 		relation.Edges[row] = graph.Edge{U: sources[row], V: targets[row]}
 	}
 	relation.Clock, err = t.clock()
+	r.noteRelation(t, relation.Clock)
 	t.columns = nil
 	return r.withIncompleteApart(relation), err
 }

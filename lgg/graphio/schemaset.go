@@ -67,6 +67,7 @@ func (r *schemaReader) makeSet(ctx context.Context, s *schemaSet, tables []*sche
 	if x := &p.Features; x.Cols > 0 {
 		x.Rows, x.Data = n, append(x.Data, make([]float32, (n-s.rows)*x.Cols)...)
 	}
+	r.noteSet(s, p.Table)
 	var err error
 	p.Clock, err = s.clock()
 	return p, err

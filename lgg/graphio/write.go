@@ -35,6 +35,7 @@ func Write(ctx context.Context, path string, g *graph.Graph) (notes []string, er
 //
 // A simulation is marked in every format. A private release shares a folder with nothing else.
 func (d Destination) Write(ctx context.Context, g *graph.Graph) (notes []string, err error) {
+	d = d.forGraph(g)
 	name, err := d.format()
 	if err != nil {
 		return nil, err
@@ -59,14 +60,11 @@ func (d Destination) Write(ctx context.Context, g *graph.Graph) (notes []string,
 	if err := d.checkNoSchema(); err != nil && !g.Typed() {
 		return nil, err
 	}
-	if d.imitates(g) {
-		return d.writeLike(ctx, g)
-	}
 	files, notes, err := d.files(ctx, g, name)
 	if err != nil {
 		return nil, err
 	}
-	if err := d.save(files); err != nil {
+	if err := d.save(files, d.links(g)...); err != nil {
 		return nil, err
 	}
 	return notes, nil
@@ -76,6 +74,10 @@ func (d Destination) Write(ctx context.Context, g *graph.Graph) (notes []string,
 func (d Destination) files(ctx context.Context, g *graph.Graph, name string) ([]sys.File, []string, error) {
 	if g.Typed() {
 		return d.typedFiles(ctx, g, name)
+	}
+	if d.imitates(g) {
+		files, notes := d.likeFiles(ctx, g)
+		return files, notes, nil
 	}
 	files, notes := d.plainFiles(ctx, g, name)
 	return files, notes, nil

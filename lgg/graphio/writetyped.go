@@ -37,8 +37,7 @@ func (d Destination) typedFiles(ctx context.Context, g *graph.Graph, format stri
 	w := folderWriter{Destination: d, ctx: ctx, taken: []string{
 		schemafile.Name, sharing.SchemaName, strings.ToLower(simulationFile), owned.RecordName,
 	}}
-	// No guarantee covers the names of the original's files.
-	w.renames = g.Origin().Released() || g.Origin().Simulated()
+	w.renames = hidesFiles(g.Origin())
 	for _, t := range f.tables {
 		w.addTable(f, t)
 		w.addArrays(t)

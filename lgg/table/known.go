@@ -18,6 +18,9 @@ type Known struct {
 	Public bool `json:"public,omitempty"`
 }
 
+// Limits reports whether a range or levels are known. A nil Known has neither.
+func (k *Known) Limits() bool { return k != nil && (k.Range != nil || k.Levels != nil) }
+
 // Contradiction returns the first row whose value is not one that the column is [Known] to be limited to,
 // and an error that says so. If there is none, the error is nil. Time O(n).
 func (c Column) Contradiction() (row int, err error) {

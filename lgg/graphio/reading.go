@@ -1,0 +1,131 @@
+package graphio
+
+// This file records what the files say of a graph's tables, apart from what was inferred: see [graph.Reading].
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/graphio/internal/schemafile"
+	"github.com/lgg-go/lggbench/lgg/table"
+)
+
+// noteReading records what a column of the node table says, given what it was read as.
+func noteReading(r *graph.Reading, raw rawColumn, read table.Column) {
+	if raw.isStored() {
+		stored, _ := raw.storedColumn() // It has been read once.
+		declared := table.Column{Name: raw.Name, Kind: raw.Kind, Layout: raw.Layout, Notation: raw.Notation}
+		r.Nodes.Columns = append(r.Nodes.Columns, declared)
+		if read.Kind != raw.Kind {
+			r.Cells.Columns = append(r.Cells.Columns, stored.Column)
+		}
+		return
+	}
+	differing := table.Column{Name: read.Name, Kind: table.Category}
+	places := map[string]int64{}
+	for row, cell := range raw.cells {
+		if graph.IsSpelledAs(read, row, cell) {
+			continue
+		}
+		if differing.Integers == nil {
+			differing.Integers = make([]int64, read.Len())
+			differing.Missing = slices.Repeat([]bool{true}, read.Len())
+		}
+		if _, seen := places[cell]; !seen {
+			places[cell] = int64(len(places))
+			differing.Levels = append(differing.Levels, strings.Clone(cell)) // The clone lets go of the file.
+		}
+		differing.Integers[row], differing.Missing[row] = places[cell], false
+	}
+	if differing.Integers != nil {
+		r.Cells.Columns = append(r.Cells.Columns, differing)
+	}
+}
+
+// noteReading records the node table, unless lgg wrote it: its cells are then spelled as they were meant, and
+// the kinds in its schema were inferred.
+func (d *draft) noteReading(guessesLabel bool) {
+	if d.schema != nil {
+		return
+	}
+	for i, c := range d.table.Columns {
+		if c.Name == d.table.ID {
+			continue
+		}
+		noteReading(&d.reading, d.columns[i], c)
+		if guessesLabel && d.reading.Label == "" && isUsualLabel(c.Name) {
+			d.reading.Label = c.Name
+		}
+	}
+}
+
+// declarations returns what the user's own schema says of a table. One that lgg wrote gives what it inferred.
+func (r *schemaReader) declarations(t *schemaTable) (d graph.Declarations) {
+	for _, name := range t.layout.Columns {
+		c := t.Columns[name]
+		switch {
+		case r.Version > 0 || c.Kind == "" || name == t.ID:
+		case c.Kind == schemafile.Identifier:
+			d.Columns = append(d.Columns, table.Column{Name: name, Identifier: true})
+		default:
+			d.Columns = append(d.Columns,
+				table.Column{Name: name, Kind: c.Kind, Layout: c.Layout, Notation: c.Notation, Levels: c.Truths})
+		}
+	}
+	return d
+}
+
+// recordsCells reports whether the cells of a column are needed for a [graph.Reading], which a graph of one set has.
+func (r *schemaReader) recordsCells(t *schemaTable, name string) bool {
+	mayBeAlone := len(r.sets) == 1 || r.options.Relation != ""
+	return mayBeAlone && r.Version == 0 && t.ID != "" && name != t.ID && t.Columns[name].Kind == ""
+}
+
+// noteSet records a node set, whose table has been made.
+func (r *schemaReader) noteSet(s *schemaSet, made table.Table) {
+	reading := graph.Reading{Nodes: r.declarations(s.schemaTable)}
+	for _, c := range made.Columns {
+		if w := s.column(c.Name); r.recordsCells(s.schemaTable, c.Name) {
+			raw := w.withoutBlanks(w.cells)
+			if w.stored.isStored() && w.blank == "" {
+				raw = w.stored.rows(append(countTo[int](s.rows), slices.Repeat([]int{-1}, c.Len()-s.rows)...))
+			}
+			noteReading(&reading, raw, c)
+		}
+	}
+	r.readings.sets[s.Name] = reading
+}
+
+// noteRelation records an edge list.
+func (r *schemaReader) noteRelation(t *schemaTable, clock graph.Clock) {
+	d := r.declarations(t)
+	if t.Unit != "" && r.Version == 0 {
+		d.Clock = clock
+		if t.Dated == nil { // It was inferred.
+			c := t.column(t.Time).column
+			d.Clock.Dated = c.Known.Limits() && graph.ClockOfRange(c).Unit == clock.Unit && clock.Unit != 0
+		}
+	}
+	if d.Columns != nil {
+		r.readings.relations[t.Name] = d
+	}
+}
+
+// schemaReadings are those of a schema's tables, by their names.
+type schemaReadings struct {
+	sets      map[string]graph.Reading
+	relations map[string]graph.Declarations
+}
+
+// record gives a graph of one set its reading.
+func (s schemaReadings) record(g *graph.Graph) (*graph.Graph, error) {
+	if s.sets == nil || len(g.NodeSets()) != 1 {
+		return g, nil
+	}
+	reading := s.sets[g.NodeSets()[0].Name]
+	if len(s.relations) > 0 {
+		reading.Relations = s.relations
+	}
+	return g.WithReading(reading)
+}
