@@ -35,6 +35,8 @@ type cavity struct {
 	curves map[int]capCurves
 }
 
+func newCavity(bands []band) cavity { return cavity{bands, map[int]capCurves{}} }
+
 func (c cavity) curvesFor(t int) capCurves {
 	if found, ok := c.curves[t]; ok {
 		return found

@@ -20,12 +20,17 @@ import (
 type Model struct {
 	Table   *mst.Model `json:"table"`
 	Degrees degreeLaw  `json:"degrees"`
-	// Theta is the cap on degrees in the measurements by column, which follow [mst.Model.Variables].
-	Theta     int       `json:"theta"`
-	Activity  []noisy   `json:"activity,omitempty"` // The capped degrees, summed in each of a column's groups.
-	Mixing    []noisy   `json:"mixing,omitempty"`   // The capped edges within each of its sides, and then across.
+
+	Activity  byColumn  `json:"activity"` // The capped degrees, summed in each of a column's groups.
+	Mixing    byColumn  `json:"mixing"`   // The capped edges within each of its sides, and then across.
 	Triangles packing   `json:"triangles"`
 	Rows      *rowModel `json:"rows,omitempty"` // Nil for a plain graph.
+}
+
+// byColumn has a measurement under one cap for each of the [mst.Model.Variables].
+type byColumn struct {
+	Theta  int     `json:"theta"`
+	Counts []noisy `json:"counts,omitempty"`
 }
 
 // A noisy vector knows the standard deviation of the noise in its entries.
@@ -73,7 +78,7 @@ func (m *Model) Size() int { return int(min(math.Round(m.Table.Size()), graph.Ma
 // times the degrees of an edge's lesser end.
 func (m *Model) Sample(ctx context.Context, n int, src random.Source) (*graph.Graph, error) {
 	edges := float64(n) * min(m.Degrees.mean(), float64(n)) / 2
-	if err := limits.CheckSize(n, 2*edges*m.Rows.perPair(), 4*len(m.Activity)); err != nil {
+	if err := limits.CheckSize(n, 2*edges*m.Rows.perPair(), 4*len(m.Activity.Counts)); err != nil {
 		return nil, err
 	}
 	t := m.Table.Sample(n, src.For("table"))

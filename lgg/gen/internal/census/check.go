@@ -16,15 +16,18 @@ func (m *Model) Check() error {
 		return err
 	}
 	traits := unassignedTraits(m.Table)
-	if len(m.Activity) != len(traits) || len(m.Mixing) != len(traits) {
+	if len(m.Activity.Counts) != len(traits) || len(m.Mixing.Counts) != len(traits) {
 		return errors.New("its measurements do not match its columns")
 	}
-	problems := []error{m.Degrees.check(), checkCap(m.Theta), checkCap(m.Triangles.Tau), m.Triangles.Count.check(1)}
+	problems := []error{
+		m.Degrees.check(), checkCap(m.Activity.Theta), checkCap(m.Mixing.Theta),
+		checkCap(m.Triangles.Tau), m.Triangles.Count.check(1),
+	}
 	if !(m.Triangles.Rate > 0 && m.Triangles.Rate <= 1) {
 		problems = append(problems, fmt.Errorf("it keeps edges at the rate %v", m.Triangles.Rate))
 	}
 	for i, t := range traits {
-		problems = append(problems, m.Activity[i].check(t.groups.count), m.Mixing[i].check(t.sides.count+1))
+		problems = append(problems, m.Activity.Counts[i].check(t.groups.count), m.Mixing.Counts[i].check(t.sides.count+1))
 	}
 	return firstOf(append(problems, m.Rows.check()))
 }
@@ -56,7 +59,7 @@ func (x noisy) check(length int) error {
 func (l degreeLaw) check() error {
 	next, total := 0, 0.0
 	for _, b := range l.Bands {
-		if b.From != next || b.To < b.From || b.To > 1<<22 || b.Share < 0 || b.Capped < 0 || b.Capped > 1<<22 {
+		if b.From != next || b.To < b.From || b.To > 1<<22 || b.Share < 0 {
 			return fmt.Errorf("its band of degrees from %d is unfit", b.From)
 		}
 		next, total = b.To+1, total+b.Share

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/interp"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
@@ -53,7 +54,8 @@ func (m *Model) fitEffects(traits []trait, luck []float64, rng *rand.Rand) [][]f
 	for i, t := range traits {
 		effects[i] = make([]float64, t.groups.count)
 	}
-	_, capped := m.Degrees.draw(len(luck), rng)
+	_, bands := m.Degrees.draw(len(luck), rng)
+	capped := num.Pick(m.Degrees.capped(m.Activity.Theta), bands, 0)
 	scale := m.Table.Size() / float64(len(luck))
 	slope := 0.9 * stat.PopStdDev(capped, nil) // Of a node's capped degree, by its score.
 	damping := 1 / math.Sqrt(float64(1+len(traits)))
@@ -65,7 +67,7 @@ func (m *Model) fitEffects(traits []trait, luck []float64, rng *rand.Rand) [][]f
 				sizes[t.groups.of[t.cell[v]]] += scale
 				dealt[t.groups.of[t.cell[v]]] += scale * capped[place]
 			}
-			wanted := m.Activity[i]
+			wanted := m.Activity.Counts[i]
 			floats.Scale(max(1, floats.Sum(wanted.Values))/max(1, floats.Sum(dealt)), dealt)
 			for group, size := range sizes {
 				precision := size * slope / spread / wanted.Deviation

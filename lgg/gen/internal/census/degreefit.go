@@ -36,7 +36,7 @@ type degreeFit struct {
 // fit starts with a narrow prior, and widens it while the noise cannot explain what is left.
 func (e degreeEvidence) fit() degreeLaw {
 	bands := newBands(int(min(e.nodes/2, 1<<20)))
-	f := degreeFit{degreeEvidence: e, cavity: cavity{bands, map[int]capCurves{}}}
+	f := degreeFit{degreeEvidence: e, cavity: newCavity(bands)}
 	x := f.start()
 	for f.slack = 1; f.slack <= 64; f.slack *= 4 {
 		x = leastSquares(x, func(x []float64) []float64 { return append(f.misfit(x), f.prior(x)...) })
@@ -49,12 +49,6 @@ func (e degreeEvidence) fit() degreeLaw {
 	law := degreeLaw{slices.Clone(bands), assortativity}
 	for i, share := range shares {
 		law.Bands[i].Share = share
-	}
-	if e.ends != nil {
-		theta := slices.Max(e.ends)
-		for i, q := range f.solve(f.stubsOf(shares), assortativity, theta) {
-			law.Bands[i].Capped = f.curvesFor(theta).kept[i].at(q)
-		}
 	}
 	return law
 }
@@ -90,7 +84,7 @@ func (f degreeFit) misfit(x []float64) (misfit []float64) {
 	shares, assortativity := f.unpack(x)
 	s := f.stubsOf(shares)
 	add := func(predicted, measured, deviation float64) {
-		misfit = append(misfit, (predicted-measured)/math.Hypot(deviation, 0.007*measured))
+		misfit = append(misfit, (predicted-measured)/math.Hypot(deviation, 0.01*measured))
 	}
 	for _, r := range f.ladder {
 		q := f.solve(s, assortativity, r.theta)
@@ -117,7 +111,7 @@ func (f degreeFit) prior(x []float64) []float64 {
 	)
 	shares, _ := f.unpack(x)
 	odds := x[0] - floats.Max(x[:len(shares)]) + math.Log(floats.Max(f.densities(shares))/max(1-shares[0], 1e-9))
-	prior := []float64{x[1] / 100, x[len(shares)] / 0.4, (odds - isolated) / isolatedSpread}
+	prior := []float64{x[1] / 100, x[len(shares)] / 0.25, (odds - isolated) / isolatedSpread}
 	above, lastSlope, lastCurvature := 1-shares[0], 0.0, 0.0
 	for i := 2; i < len(f.bands); i++ {
 		step := math.Log(f.bands[i].middle() / f.bands[i-1].middle())

@@ -69,27 +69,56 @@ func (c count) release(budget *dp.Budget) (noisy, error) {
 func (m *Model) measure(ctx context.Context, g *graph.Graph, budget *dp.Budget) error {
 	order := edgeOrder{g.NumNodes(), dp.ShuffledEdges(g, budget.Source())}
 	traits := traitsOf(m.Table, g.Table())
-	var forActivity, forMixing []*dp.Budget
-	if len(traits) > 0 {
-		forActivity = budget.Take("the degrees by column", activityShare).Split("a column's degrees", len(traits))
-		forMixing = budget.Take("the edges by column", mixingShare).Split("a column's edges", len(traits))
-	}
+	forActivity := budget.Take("the degrees by column", min(len(traits), 1)*activityShare)
+	forMixing := budget.Take("the edges by column", min(len(traits), 1)*mixingShare)
 	forTriangles := budget.Take("the triangles", triangleShare)
 	if err := m.measureDegrees(order, budget.Rest("the degrees")); err != nil {
 		return err
 	}
-	degrees := dp.CappedDegrees(order.n, order.edges, m.Theta)
-	m.Activity, m.Mixing = make([]noisy, len(traits)), make([]noisy, len(traits))
-	for i, t := range traits {
-		var err error
-		if m.Activity[i], err = activity(degrees, t, m.Theta).release(forActivity[i]); err != nil {
-			return err
-		}
-		if m.Mixing[i], err = order.mixing(t, m.Theta).release(forMixing[i]); err != nil {
-			return err
-		}
+	m.Activity.Theta = m.columnCap(forActivity, len(traits), activitySignal)
+	degrees := dp.CappedDegrees(order.n, order.edges, m.Activity.Theta)
+	err := m.Activity.measure(traits, forActivity, func(t trait) count { return activity(degrees, t, m.Activity.Theta) })
+	if err != nil {
+		return err
+	}
+	m.Mixing.Theta = m.columnCap(forMixing, len(traits), mixingSignal)
+	err = m.Mixing.measure(traits, forMixing, func(t trait) count { return order.mixing(t, m.Mixing.Theta) })
+	if err != nil {
+		return err
 	}
 	return m.measureTriangles(ctx, order, forTriangles)
+}
+
+func (b *byColumn) measure(traits []trait, budget *dp.Budget, counted func(trait) count) error {
+	if traits == nil {
+		return nil
+	}
+	for i, step := range budget.Split("a column", len(traits)) {
+		counts, err := counted(traits[i]).release(step)
+		if err != nil {
+			return err
+		}
+		b.Counts = append(b.Counts, counts)
+	}
+	return nil
+}
+
+// The sum of the capped degrees that is wanted, in units of the cap over a column's ε.
+const activitySignal, mixingSignal = 200, 250
+
+// columnCap returns the cap for a budget that so many columns share. A low one has the least noise for what it keeps,
+// and a high one sees the hubs' edges. So it starts above most degrees, and rises while the signal is as wanted.
+func (m *Model) columnCap(budget *dp.Budget, columns int, wanted float64) int {
+	signal := m.Table.Size() * budget.Epsilon() / math.Sqrt(float64(max(1, columns)))
+	theta := min(max(2, m.Degrees.quantile(0.8)), mostTheta)
+	for most := min(m.Degrees.quantile(0.998), mostTheta); theta < most; {
+		higher := theta + (theta+3)/4
+		if signal*m.Degrees.cappedMean(higher) < wanted*float64(higher) {
+			break
+		}
+		theta = higher
+	}
+	return theta
 }
 
 // measureDegrees chooses θ from a rough ladder of caps. It then measures the degrees up to θ in blocks, and those
@@ -100,13 +129,13 @@ func (m *Model) measureDegrees(order edgeOrder, budget *dp.Budget) error {
 		return err
 	}
 	forBlocks := budget.Take("the lower degrees", blockShare)
-	m.Theta = chooseTheta(seen.fit(), seen.nodes*forBlocks.Epsilon())
-	seen.ends = blockEnds(m.Theta)
+	theta := chooseTheta(seen.fit(), seen.nodes*forBlocks.Epsilon())
+	seen.ends = blockEnds(theta)
 	var err error
 	if seen.blocks, err = order.blocks(seen.ends).release(forBlocks); err != nil {
 		return err
 	}
-	tail := []int{2 * m.Theta, 4 * m.Theta, 12 * m.Theta}
+	tail := []int{2 * theta, 4 * theta, 12 * theta}
 	if err := seen.addLadder(order, tail, budget.Rest("the higher degrees")); err != nil {
 		return err
 	}

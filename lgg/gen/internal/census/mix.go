@@ -19,14 +19,14 @@ func (m *Model) mix(ctx context.Context, w *wiring, traits []trait) {
 		w.likenesses = append(w.likenesses, w.traitLikeness(t))
 	}
 	byDegree := w.degreeLikeness()
-	byDegree.target = m.Degrees.Assortativity
+	byDegree.target = 0.6 * m.Degrees.Assortativity // Its estimate takes up the effects of triangles and stars too.
 	w.likenesses = append(w.likenesses, byDegree)
 	for round := 0; round < rounds && ctx.Err() == nil; round++ {
 		order := w.order()
 		for i, t := range traits {
-			wanted, deviation := t.noisyAssortativity(m.Mixing[i])
+			wanted, deviation := t.noisyAssortativity(m.Mixing.Counts[i])
 			wanted *= prior * prior / (prior*prior + deviation*deviation)
-			own, _ := t.assortativity(asFloats(order.mixing(t, m.Theta).values))
+			own, _ := t.assortativity(asFloats(order.mixing(t, m.Mixing.Theta).values))
 			l := &w.likenesses[i]
 			l.target = min(max(-1, l.now+wanted-own), 1)
 		}

@@ -192,11 +192,12 @@ func (m *rowModel) perPair() float64 {
 	return rows / arcs * (1 + ways[1]/max(1, ways[0]+ways[1]))
 }
 
-// clear returns the values, with 0 for each that noise alone could explain.
+// clear returns the values, with 0 for each that noise alone could explain. Noise passes this in one count of 30,000,
+// so a copy seldom has repeats, replies or missing values where its original has none.
 func (x noisy) clear() []float64 {
 	values := slices.Clone(x.Values)
 	for i, value := range values {
-		if value < 3*x.Deviation {
+		if value < 4*x.Deviation {
 			values[i] = 0
 		}
 	}

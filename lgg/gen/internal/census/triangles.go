@@ -6,6 +6,7 @@ package census
 import (
 	"context"
 	"math"
+	"slices"
 )
 
 // close makes triangles until the wiring's packing is what was measured, or it can make no more. It closes a batch of
@@ -15,8 +16,8 @@ func (m *Model) close(ctx context.Context, w *wiring) error {
 	p := m.Triangles
 	scale := float64(w.nodes()) / m.Table.Size()
 	wanted := (p.Count.Values[0] - p.Count.Deviation/2) * scale // So that noise alone seldom makes any.
-	gap := int(min(max(wanted/100, float64(p.Tau)), math.MaxInt32))
-	c := closer{wiring: w, fixed: make([]bool, len(w.owner)), markedBy: make([]int32, w.nodes())}
+	gap := int(min(max(wanted/30, float64(p.Tau)), math.MaxInt32))
+	c := &closer{wiring: w, fixed: make([]bool, len(w.owner)), shared: make([]int32, w.nodes())}
 	closed, batch, last := 0, 0, 0.0
 	for range mostBatches {
 		packed, err := p.count(ctx, edgeOrder{w.nodes(), w.edges()}, gap, w.rng)
@@ -24,7 +25,7 @@ func (m *Model) close(ctx context.Context, w *wiring) error {
 			return err
 		}
 		own := float64(packed.values[0] + gap/2)
-		if own >= 0.97*wanted {
+		if own >= 0.97*wanted || closed > 0 && own <= last {
 			break
 		}
 		perWedge := 3 * math.Pow(p.Rate, 3)
@@ -42,14 +43,15 @@ func (m *Model) close(ctx context.Context, w *wiring) error {
 
 type closer struct {
 	*wiring
-	fixed    []bool  // Of each stub.
-	markedBy []int32 // For each node, 1 + the last node that marked it as a neighbour.
+	fixed []bool // Of each stub.
+	// shared counts, for each node that has been reached, its neighbours among those of the node that is closing.
+	shared, reached []int32
 }
 
 // closeWedges closes so many, unless few tries succeed, and returns how many it did.
-func (c closer) closeWedges(ctx context.Context, wanted int) (closed int) {
-	const patience, poll = 20, 1 << 12
-	for try := 1; closed < wanted && try <= min(patience*wanted, 2*len(c.owner)); try++ {
+func (c *closer) closeWedges(ctx context.Context, wanted int) (closed int) {
+	const patience, poll = 20, 1 << 10
+	for try := 1; closed < wanted && try <= min(patience*wanted, len(c.owner)); try++ {
 		if try%poll == 0 && ctx.Err() != nil {
 			break
 		}
@@ -60,86 +62,106 @@ func (c closer) closeWedges(ctx context.Context, wanted int) (closed int) {
 	return closed
 }
 
-// closeAt turns a stub to the best of a few of its owner's neighbours' neighbours: the one with which it makes the most
-// triangles, for the degree that it takes.
-func (c closer) closeAt(s int32) bool {
-	const walks, hub = 6, 256
-	a := c.owner[s]
-	if len(c.neighbors(a)) < 2 {
+// closeAt turns a stub to the neighbour's neighbour with which it makes the most triangles, for the degree that it
+// takes. Hubs are slow to search, so they are only the middles of wedges.
+func (c *closer) closeAt(s int32) bool {
+	a, hub := c.owner[s], max(200, 5*len(c.owner)/c.nodes())
+	if len(c.neighbors(a)) > hub {
 		return false
 	}
-	c.mark(a, s)
+	c.reachFrom(s)
+	defer c.forget()
 	best, most := int32(-1), 0.0
-	for range walks {
-		t := c.freeStubOf(c.far[c.stubOf(c.far[c.stubOf(a)])])
-		if t < 0 || c.owner[t] == a || c.markedBy[c.owner[t]] == a+1 || len(c.neighbors(c.owner[t])) > hub*hub {
+	for _, d := range c.reached {
+		degree := len(c.neighbors(d))
+		worth := float64(c.shared[d]) / math.Sqrt(float64(max(degree, len(c.neighbors(a)))))
+		if worth <= most || degree > hub {
 			continue
 		}
-		if before, after := c.weigh(s, t); after > max(before, tolerance*tolerance) {
-			continue
-		}
-		if shared := c.shared(a, t); shared > most {
-			best, most = t, shared
+		if t := c.freeStubOf(d); t >= 0 && c.keepsLikenesses(s, t) {
+			best, most = t, worth
 		}
 	}
-	if best < 0 {
-		return false
-	}
-	c.weigh(s, best)
-	if !c.swapWeighed(s, best) {
+	if best < 0 || !c.keepsLikenesses(s, best) || !c.swapWeighed(s, best) {
 		return false
 	}
 	c.fixTriangles(s, best)
 	return true
 }
 
-func (c closer) stubOf(v int32) int32 { return c.start[v] + c.rng.Int32N(c.start[v+1]-c.start[v]) }
+// reachFrom counts the wedges from a stub's owner that do not use the stub, or a few hundred of them.
+// Those on fixed edges count twice, since closing them uses up fewer of the free ones.
+func (c *closer) reachFrom(s int32) {
+	const firstSteps, secondSteps = 12, 24
+	a := c.owner[s]
+	for _, v := range c.neighbors(a) {
+		c.shared[v] = math.MinInt32 // A neighbour is of no worth.
+	}
+	c.shared[a] = math.MinInt32
+	c.reached = append(append(c.reached[:0], a), c.neighbors(a)...)
+	c.someStubsOf(a, firstSteps, func(first int32) {
+		if first == s {
+			return
+		}
+		c.someStubsOf(c.far[first], secondSteps, func(second int32) {
+			d := c.far[second]
+			if c.shared[d] == 0 {
+				c.reached = append(c.reached, d)
+			}
+			c.shared[d]++
+			if c.fixed[first] && c.fixed[second] {
+				c.shared[d]++
+			}
+		})
+	})
+}
+
+// someStubsOf visits so many of v's stubs at most, from a random one on.
+func (c *closer) someStubsOf(v int32, most int32, visit func(stub int32)) {
+	degree := c.start[v+1] - c.start[v]
+	at := c.rng.Int32N(degree)
+	for range min(degree, most) {
+		visit(c.start[v] + at)
+		if at++; at == degree {
+			at = 0
+		}
+	}
+}
+
+func (c *closer) forget() {
+	for _, v := range c.reached {
+		c.shared[v] = 0
+	}
+}
 
 // freeStubOf returns a stub of v that is not fixed, or -1 if it finds none.
-func (c closer) freeStubOf(v int32) int32 {
-	for range 4 {
-		if s := c.stubOf(v); !c.fixed[s] {
-			return s
+func (c *closer) freeStubOf(v int32) (free int32) {
+	free = -1
+	c.someStubsOf(v, 16, func(stub int32) {
+		if !c.fixed[stub] && c.shared[c.far[stub]] >= 0 {
+			free = stub
 		}
-	}
-	return -1
+	})
+	return free
 }
 
-// mark marks a's neighbours, but for the one that it would give up.
-func (c closer) mark(a, without int32) {
-	for _, v := range c.neighbors(a) {
-		c.markedBy[v] = a + 1
-	}
-	c.markedBy[c.far[without]] = 0
-}
-
-// shared counts the marked neighbours that a stub's owner would keep, over the root of its degree.
-func (c closer) shared(a, t int32) float64 {
-	shared, neighbors := 0, c.neighbors(c.owner[t])
-	for _, v := range neighbors {
-		if c.markedBy[v] == a+1 && v != c.far[t] {
-			shared++
-		}
-	}
-	return float64(shared) / math.Sqrt(float64(len(neighbors)))
+func (c *closer) keepsLikenesses(s, t int32) bool {
+	before, after := c.weigh(s, t)
+	return after <= max(before, tolerance*tolerance)
 }
 
 // fixTriangles fixes the edge between two stubs, and the other edges of its triangles.
-func (c closer) fixTriangles(s, t int32) {
+func (c *closer) fixTriangles(s, t int32) {
 	a, d := c.owner[s], c.owner[t]
 	c.fix(s)
 	for stub := c.start[d]; stub < c.start[d+1]; stub++ {
-		if c.markedBy[c.far[stub]] == a+1 {
-			c.fix(stub)
-			c.markedBy[c.far[stub]] = -1
-		}
-	}
-	for stub := c.start[a]; stub < c.start[a+1]; stub++ {
-		if c.markedBy[c.far[stub]] == -1 {
-			c.fix(stub)
-			c.markedBy[c.far[stub]] = 0
+		if v := c.far[stub]; c.shared[v] < 0 {
+			if place := slices.Index(c.neighbors(a), v); place >= 0 {
+				c.fix(stub)
+				c.fix(c.start[a] + int32(place))
+			}
 		}
 	}
 }
 
-func (c closer) fix(s int32) { c.fixed[s], c.fixed[c.mate[s]] = true, true }
+func (c *closer) fix(s int32) { c.fixed[s], c.fixed[c.mate[s]] = true, true }
