@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/tally"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
@@ -85,24 +86,7 @@ func shuffle[T any](items []T, rng *rand.Rand) {
 func pairsOf(n int) float64 { return float64(n) * float64(n-1) / 2 }
 
 // sortedInto lists some items by their groups, and keeps their order. It leaves out those whose group is negative.
-func sortedInto(groups int, items, of []int32) [][]int32 {
-	sizes := make([]int, groups)
-	for _, item := range items {
-		if of[item] >= 0 {
-			sizes[of[item]]++
-		}
-	}
-	lists, all := make([][]int32, groups), make([]int32, len(items))
-	for group, size := range sizes {
-		lists[group], all = all[:0:size], all[size:]
-	}
-	for _, item := range items {
-		if of[item] >= 0 {
-			lists[of[item]] = append(lists[of[item]], item)
-		}
-	}
-	return lists
-}
+func sortedInto(groups int, items, of []int32) [][]int32 { return given.SortedInto(groups, items, of) }
 
 // upTo returns the numbers from 0 to n-1.
 func upTo(n int) []int32 {

@@ -29,7 +29,8 @@ func (f *fitting) fitFamilies(link int) {
 				mutual += float64(oneIf(parents[parent] == int32(v)))
 			}
 		}
-		r.Hierarchy = &hierarchy{Mutual: round(mutual / max(1, children)), Acyclic: cyclesOf(parents) == nil}
+		cycles, _ := given.Cycles(parents, true)
+		r.Hierarchy = &hierarchy{Mutual: round(mutual / max(1, children)), Acyclic: cycles == nil}
 		return
 	}
 	if f.Sets[r.Sets[0]].Dyads == nil {
@@ -97,21 +98,6 @@ func marry(parents []int32, share float64, tileOf []int32, rng *rand.Rand) {
 	}
 }
 
-// cyclesOf returns one node of each cycle. Time O(n).
-func cyclesOf(parents []int32) (cycles []int32) {
-	walk := make([]int32, len(parents)) // One more than the node from which each was first reached.
-	for start := range int32(len(parents)) {
-		v := start
-		for ; v != given.None && walk[v] == 0; v = parents[v] {
-			walk[v] = start + 1
-		}
-		if v != given.None && walk[v] == start+1 {
-			cycles = append(cycles, v)
-		}
-	}
-	return cycles
-}
-
 // breakCycles lets a node of each cycle trade parents with a child whose chain ends. If there is none, the node
 // becomes a root.
 func breakCycles(parents []int32, rng *rand.Rand) {
@@ -125,7 +111,8 @@ func breakCycles(parents []int32, rng *rand.Rand) {
 	for i := 0; i < len(rooted); i++ {
 		rooted = append(rooted, children[rooted[i]]...)
 	}
-	for _, v := range cyclesOf(parents) {
+	cycles, _ := given.Cycles(parents, true)
+	for _, v := range cycles {
 		if len(rooted) == 0 {
 			rooted, parents[v] = append(rooted, parents[v]), given.None
 			continue

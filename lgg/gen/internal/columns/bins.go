@@ -46,22 +46,7 @@ func (q quorum) varies(rows []int32, value func(row int32) float64) bool {
 }
 
 // membersOf returns the rows of each of so many sets, ascending. A row of no set has -1.
-func membersOf(of []int32, sets int) [][]int32 {
-	sizes := make([]int32, sets+1)
-	for _, set := range of {
-		sizes[set+1]++
-	}
-	members, rest := make([][]int32, sets), make([]int32, len(of)-int(sizes[0]))
-	for set, size := range sizes[1:] {
-		members[set], rest = rest[:0:size], rest[size:]
-	}
-	for row, set := range of {
-		if set >= 0 {
-			members[set] = append(members[set], int32(row))
-		}
-	}
-	return members
-}
+func membersOf(of []int32, sets int) [][]int32 { return given.Members(of, sets) }
 
 // ranked are a column's values in ascending order, with their rows.
 type ranked struct {

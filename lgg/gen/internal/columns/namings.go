@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/strata"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
@@ -80,7 +81,7 @@ func (n namer) tiesOf(g *graph.Graph, i int, targets []int32) (t ties) {
 			near = append(near, int32(v))
 		}
 	}
-	if onCycle, _ := cycles(targets); onCycle == nil && tried > 0 {
+	if onCycle, _ := given.Cycles(targets, false); onCycle == nil && tried > 0 {
 		t.Acyclic, t.Heads = true, float64(heads)/float64(len(named))
 	}
 	if float64(len(near)) > 2*chance && n.crowd.Reaches(n.k, near) {

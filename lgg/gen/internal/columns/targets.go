@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
@@ -193,27 +194,6 @@ func (a *aiming) aim(groups [][]int) {
 	}
 }
 
-// cycles returns a row of each cycle of two rows or more, and for each row the cycle that it leads to, or -1.
-func cycles[T int | int32](targets []T) (onCycle, leadsTo []int) {
-	const unseen, onPath = -2, -3
-	leadsTo = slices.Repeat([]int{unseen}, len(targets))
-	for start := range targets {
-		v, end := start, -1
-		for ; v >= 0 && leadsTo[v] == unseen; v = int(targets[v]) {
-			leadsTo[v] = onPath
-		}
-		if v >= 0 && leadsTo[v] != onPath {
-			end = leadsTo[v]
-		} else if v >= 0 && int(targets[v]) != v {
-			end, onCycle = len(onCycle), append(onCycle, v)
-		}
-		for v = start; v >= 0 && leadsTo[v] == onPath; v = int(targets[v]) {
-			leadsTo[v] = end
-		}
-	}
-	return onCycle, leadsTo
-}
-
 // breakCycles leaves no chain that comes back to its start, and no row that names itself unless that is allowed. For
 // each cycle, all who name one of its rows get a new target, which leads to no cycle. If there is no such row to be
 // had, one row names nobody or, if allowed, itself.
@@ -226,7 +206,7 @@ func (a *aiming) breakCycles(maySelf bool) {
 			namers[target] = append(namers[target], v)
 		}
 	}
-	onCycle, leadsTo := cycles(a.targets)
+	onCycle, leadsTo := given.Cycles(a.targets, false)
 	free := make([][]int, len(onCycle)+1) // By the cycle that they lead to, from -1.
 	for _, v := range a.rng.Perm(len(a.targets)) {
 		if a.isFree(v) {

@@ -10,26 +10,6 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table/rule"
 )
 
-// members returns the rows of each group, in order.
-func members(g given.Group) [][]int32 {
-	sizes := make([]int, g.Count)
-	for _, group := range g.Of {
-		if group != given.None {
-			sizes[group]++
-		}
-	}
-	rows, room := make([][]int32, g.Count), make([]int32, len(g.Of))
-	for group, size := range sizes {
-		rows[group], room = room[:0:size], room[size:]
-	}
-	for row, group := range g.Of {
-		if group != given.None {
-			rows[group] = append(rows[group], int32(row))
-		}
-	}
-	return rows
-}
-
 func (e *enforcer) compileInGroups(k *check, c *column) {
 	g := e.group(k.Group)
 	if k.Kind == rule.Single {
@@ -45,7 +25,7 @@ func (e *enforcer) compileInGroups(k *check, c *column) {
 	}
 	k.prepare = func() {
 		values = make([]float64, e.rows)
-		for _, rows := range members(g) {
+		for _, rows := range given.Members(g.Of, g.Count) {
 			x := blank
 			if k.Kind == rule.Numbered {
 				slices.SortStableFunc(rows, func(a, b int32) int { return cmp.Compare(c.x[a], c.x[b]) })
@@ -84,7 +64,7 @@ func (e *enforcer) compileSingle(k *check, c *column, g given.Group) {
 	}
 	k.prepare = func() {
 		picks := make([]bool, e.rows)
-		for _, rows := range members(g) {
+		for _, rows := range given.Members(g.Of, g.Count) {
 			best, most, drawn := -1, -1.0, false
 			for _, row := range rows {
 				merit := e.rng.Float64()
