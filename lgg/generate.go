@@ -23,7 +23,8 @@ func Generate(ctx context.Context, g *graph.Graph, generator gen.Generator, opti
 }
 
 // Fit is the first half of [Generate]: it returns what a generator learns of g. One that is [gen.SizeConditioned]
-// learns it for the size that [Nodes] sets. A [private.Mechanism] is fitted apart only in a simulation.
+// learns it for the size that [Nodes] sets. A [private.Publisher] gives the model of its release, which
+// is charged once for both that and [Generate]. Any other [private.Mechanism] is fitted apart only in a simulation.
 func Fit(ctx context.Context, g *graph.Graph, generator gen.Generator, options ...Option) (gen.Model, error) {
 	out, err := Run(ctx, gen.Job{Generator: generator, Original: g, FitOnly: true}, options...)
 	return out.Model, err
@@ -69,6 +70,7 @@ func Run(ctx context.Context, job gen.Job, options ...Option) (gen.Output, error
 	if err != nil {
 		return gen.Output{}, err
 	}
+	job.Generator = private.ForUnit(job.Generator, c.unit)
 	if c.nodes != 0 {
 		job.Nodes = c.nodes
 	}
@@ -97,6 +99,9 @@ func configureJob(job gen.Job, options []Option) (config, error) {
 		"Seed", "Nodes", "Force", "Protecting", "Named", "ChargedTo", "Simulate")
 	if err != nil {
 		return c, err
+	}
+	if chooser, ok := mechanism.(private.UnitChooser); ok && c.unit != "" {
+		mechanism = chooser.ForUnit(c.unit)
 	}
 	guarantee, err := mechanism.Guarantee()
 	if err != nil {

@@ -93,7 +93,8 @@ func Using(mechanism dp.Mechanism) Option {
 	return option("Using", func(c *config) { c.mechanism = mechanism })
 }
 
-// Protecting says whether edges or nodes must be hidden. A method that hides the other, or neither, is refused.
+// Protecting says whether edges or nodes must be hidden. A method that can hide either is set to,
+// and one that hides the other, or neither, is refused.
 func Protecting(unit dp.Unit) Option { return option("Protecting", func(c *config) { c.unit = unit }) }
 
 // Knowing gives the advisor public facts. None may be read off the secret graph.

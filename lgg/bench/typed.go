@@ -17,9 +17,8 @@ import (
 
 // seesTypes reports whether a generator gets all of a typed graph, and not only its skeleton.
 func seesTypes(generator gen.Generator, g *graph.Graph) bool {
-	_, keeps := generator.(gen.TypeKeeper)
 	c, external := generator.(Command)
-	return keeps || external && c.takesTables(g)
+	return gen.KeepsTypes(generator) || external && c.takesTables(g)
 }
 
 // noteSkeletons says which methods and measures see only the skeleton of a typed graph.

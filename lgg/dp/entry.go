@@ -47,6 +47,9 @@ func (e Entry) kept() bool { return e.Answer != nil || e.File != "" }
 // Path returns the path of the entry's file, which no entry can place outside its ledger's folder.
 func (e Entry) Path(folder string) string { return filepath.Join(folder, filepath.Base(e.File)) }
 
+// ModelPath returns the path of the model that the ledger keeps beside the entry's file, if it keeps one.
+func (e Entry) ModelPath(folder string) string { return e.Path(folder) + ".model.json" }
+
 // cost returns what the release guarantees for a unit. It has no meaning for an edge release and nodes.
 //
 // To toggle an edge is to remove one of its ends and to add that back. Two such

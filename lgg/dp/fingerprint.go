@@ -4,15 +4,19 @@ package dp
 // forgery, and without the ledger's key it is useless to anyone who would test a guess against it.
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"fmt"
 	"hash/fnv"
+	"io"
 	"math"
 
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // A ledgerKey is the secret from which a ledger derives its fingerprints and its noise.
@@ -51,6 +55,38 @@ func (k ledgerKey) inputFingerprint(g *graph.Graph) string {
 		}
 	}
 	return k.mac(sum(hashes), sumOverEdges(g, hashes))
+}
+
+// wholeFingerprint is [ledgerKey.inputFingerprint], and takes in each row of the relations, in any order, and what is
+// declared of every column. It leaves out the files' names, so that a renamed file gives its release again.
+func (k ledgerKey) wholeFingerprint(g *graph.Graph) string {
+	domains := fnv.New64a()
+	fmt.Fprintf(domains, "%s %q", k.inputFingerprint(g), g.Table().Label)
+	writeDomains(domains, g.Table())
+	nodes, rows, cells := nodeHashes(g), uint64(0), fnv.New64a()
+	for _, r := range g.Relations() {
+		fmt.Fprintf(domains, " %t %q %q %d %t", r.Directed, r.Weight, r.Clock.Column, r.Clock.Unit, r.Clock.Dated)
+		writeDomains(domains, r.Table)
+		for row, e := range r.Edges {
+			cells.Reset()
+			for _, c := range r.Table.Columns {
+				cells.Write(append([]byte(c.Cell(row)), 0))
+			}
+			source := nodes[e.U]
+			if r.Directed {
+				source = splitMix(source)
+			}
+			rows += splitMix(splitMix(source+nodes[e.V]) + cells.Sum64())
+		}
+	}
+	return k.mac(domains.Sum64(), rows)
+}
+
+func writeDomains(w io.Writer, t table.Table) {
+	for _, c := range t.Columns {
+		known := cmp.Or(c.Known, &table.Known{})
+		fmt.Fprintf(w, " %q %s %q %v %q", c.Name, c.Kind, c.Layout, known.Range, known.Levels)
+	}
 }
 
 func nodeHashes(g *graph.Graph) []uint64 {

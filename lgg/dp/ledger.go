@@ -219,7 +219,7 @@ func (l *Ledger) Reset(ctx context.Context) error {
 	})
 	for _, release := range forgotten {
 		if err == nil && release.File != "" {
-			err = os.Remove(l.Path(release.Entry))
+			err = errors.Join(os.Remove(l.Path(release.Entry)), os.RemoveAll(release.ModelPath(l.folder)))
 		}
 	}
 	return err

@@ -1,7 +1,8 @@
 package dp
 
 // A ledger is a folder. Its state is one JSON file, which is only ever replaced whole, and only under the
-// lock. Beside it are the key of its fingerprints and noise, and a copy of each graph that was released.
+// lock. Beside it are the key of its fingerprints and noise, and a copy of each graph that was released,
+// with its model if that may be published.
 //
 // A release is known again by its name, its query, its guarantee, the fingerprint of
 // its input, and its mechanism's name with the json names and values of the options

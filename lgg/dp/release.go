@@ -83,6 +83,8 @@ type Release[T any] struct {
 	Mark func(output T, s Mode) T
 	// Codec keeps the output. If it is nil the output is a stream, which is drawn again from the same noise.
 	Codec Codec[T]
+	// Whole says that the method reads its input's relation, files and declared domains too, and not only its skeleton.
+	Whole bool
 }
 
 // A Codec keeps outputs in a ledger: in their entries, or in files in its folder that those name.
@@ -105,7 +107,7 @@ func (r Release[T]) Run(ctx context.Context, g *graph.Graph, terms Terms) (outpu
 	if err := terms.check(g, r.Entry.Guarantee); err != nil {
 		return output, err
 	}
-	if g.Typed() && checkRelations(g) == nil {
+	if g.Typed() && !r.Whole && checkRelations(g) == nil {
 		progress.Notice(ctx, g.SkeletonNote("A private method")+" All rows between two nodes count as one edge.")
 	}
 	if terms.Mode() == Simulated {
@@ -143,7 +145,19 @@ func (r Release[T]) RunSeeded(g *graph.Graph, src random.Source) (output T, err 
 }
 
 func (r Release[T]) draw(input *graph.Graph, src *noise.Source) (T, error) {
-	return r.Draw(input.ShuffledByID(src.Rand()), src)
+	shuffled := input.ShuffledByID(src.Rand())
+	if r.Whole {
+		shuffled = shuffled.WithFiles(input.Files())
+	}
+	return r.Draw(shuffled, src)
+}
+
+// fingerprint is that of all that the method reads of its input.
+func (r Release[T]) fingerprint(key ledgerKey, input *graph.Graph) string {
+	if r.Whole {
+		return key.wholeFingerprint(input)
+	}
+	return key.inputFingerprint(input)
 }
 
 // charged is Run on a locked ledger.
@@ -157,11 +171,11 @@ func (r Release[T]) charged(ctx context.Context, g *graph.Graph, terms Terms, f 
 	asked := pending{Entry: r.Entry, key: key, graph: g, identity: key.identify(g), refusal: refusal}
 	asked.Name = terms.Name
 	if refusal == nil {
-		asked.inputPrint = key.inputFingerprint(input)
+		asked.inputPrint = r.fingerprint(key, input)
 	}
-	if first := g.FirstReading(); first != g {
+	if first := g.FirstReading(); first != g && !r.Whole {
 		if firstInput, refused := r.Input(first); refused == nil {
-			asked.firstPrint = key.inputFingerprint(firstInput)
+			asked.firstPrint = r.fingerprint(key, firstInput)
 		}
 	}
 	record, err := l.charge(ctx, f, asked)

@@ -65,6 +65,19 @@ type TypeKeeper interface {
 	KeepsTypes()
 }
 
+// An OptionalTypeKeeper is a generator whose options say whether it makes a typed graph of a typed one.
+type OptionalTypeKeeper interface {
+	Generator
+	WillKeepTypes() bool
+}
+
+// KeepsTypes reports whether a generator is shown all of a typed graph, and not only its skeleton.
+func KeepsTypes(generator Generator) bool {
+	_, always := generator.(TypeKeeper)
+	optional, ok := generator.(OptionalTypeKeeper)
+	return always || ok && optional.WillKeepTypes()
+}
+
 // A SizeConditioned generator fits its model for one size of synthetic graph, which it must know beforehand.
 type SizeConditioned interface {
 	Generator

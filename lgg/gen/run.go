@@ -92,7 +92,7 @@ func Run(ctx context.Context, job Job, src random.Source) (Output, error) {
 		return Output{}, err
 	}
 	name := job.Generator.Name()
-	if _, keeps := job.Generator.(TypeKeeper); job.Original.Typed() && !keeps {
+	if job.Original.Typed() && !KeepsTypes(job.Generator) {
 		progress.Notice(ctx, SkeletonNote(name, job.Original))
 		job.Original = job.Original.Plain()
 	}

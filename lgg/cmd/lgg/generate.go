@@ -16,6 +16,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
+	"github.com/lgg-go/lggbench/lgg/internal/sharing"
 	"github.com/lgg-go/lggbench/lgg/internal/sys"
 )
 
@@ -29,6 +30,7 @@ type generation struct {
 
 	method     string
 	plain      bool   // Whether to fit the skeleton alone.
+	unit       string // That a private generator must hide.
 	savedModel string // The file to read the model from.
 	job        gen.Job
 
@@ -52,6 +54,8 @@ func generateCommand() *cobra.Command {
 		"copy only the simple undirected graph, without directions, repeats, times or the edges' columns")
 	flags.StringArrayVar(&g.settings, "set", nil,
 		"a generator's `option=value`, or without a graph a parameter of its model; lgg list generators names them")
+	flags.StringVar(&g.unit, "unit", "",
+		"what a private generator must hide: `edge|node`; mosaic-dp can hide either (default edge)")
 	flags.StringVar(&g.job.ModelPath, "save-model", "",
 		"also write the fitted model to a `file`, from which --model draws more")
 	flags.StringVar(&g.savedModel, "model", "", "draw from the model in a `file`, in place of fitting a GRAPH")
@@ -99,6 +103,9 @@ func (g *generation) readTerms(ctx context.Context) (err error) {
 			g.terms.Seed = cmp.Or(g.terms.Seed, new(uint64(lgg.DefaultSeed)))
 		}
 		g.origin.Guarantee = gen.NoGuarantee
+		if g.unit != "" {
+			return errors.New("--unit needs a GRAPH and a generator that has an ε, such as mosaic-dp")
+		}
 		return g.flags.checkUnused()
 	}
 	if g.terms, err = g.flags.terms(ctx, g.job.Original); err != nil {
@@ -107,6 +114,9 @@ func (g *generation) readTerms(ctx context.Context) (err error) {
 	if g.terms.Mode() == dp.Released {
 		if err := g.to.CheckForRelease(ctx); err != nil {
 			return err
+		}
+		if g.job.ModelPath != "" && sharing.IsWithin(g.job.ModelPath, g.to.Path) {
+			return fmt.Errorf("%s is for the release alone; save the model outside it", g.to.Path)
 		}
 	}
 	if flipper, ok := mechanism.(private.NodeEdgeDP); ok {
@@ -132,9 +142,17 @@ func (g *generation) run(ctx context.Context) error {
 	return noticeBalance(ctx, g.terms)
 }
 
+// options returns those of package lgg that the flags ask for.
+func (g *generation) options() []lgg.Option {
+	if g.unit == "" {
+		return optionsFor(g.terms)
+	}
+	return append(optionsFor(g.terms), lgg.Protecting(dp.Unit(g.unit)))
+}
+
 // save makes the graph in memory, and then writes it.
 func (g *generation) save(ctx context.Context) error {
-	out, err := lgg.Run(ctx, g.job, optionsFor(g.terms)...)
+	out, err := lgg.Run(ctx, g.job, g.options()...)
 	if err != nil {
 		return err
 	}
@@ -157,7 +175,7 @@ func (g *generation) stream(ctx context.Context) error {
 	var out gen.Output
 	err := g.to.Stream(ctx, g.origin, func(write func([]graph.Edge) error) (err error) {
 		g.job.Emit = write
-		out, err = lgg.Run(ctx, g.job, optionsFor(g.terms)...)
+		out, err = lgg.Run(ctx, g.job, g.options()...)
 		return err
 	})
 	if err != nil {

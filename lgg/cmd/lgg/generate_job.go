@@ -7,7 +7,9 @@ import (
 	"fmt"
 
 	"github.com/lgg-go/lggbench/lgg/catalog"
+	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/modelfile"
 )
@@ -74,6 +76,7 @@ func (g *generation) readOriginal(ctx context.Context, source string) (err error
 		}
 		return err
 	}
+	g.job.Generator = private.ForUnit(g.job.Generator, dp.Unit(g.unit))
 	if err := gen.CheckProtection(g.job.Generator); err != nil {
 		return err
 	}

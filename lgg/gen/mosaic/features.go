@@ -47,9 +47,9 @@ func (f *features) draw(
 	if err != nil {
 		return x, err
 	}
-	var counted census
+	var counted headcount
 	if len(f.Factors.Slope) > 0 {
-		counted = census{at, sizesOf(at.tile, len(f.Factors.Tiles)), sizesOf(at.kind, len(f.Factors.Kinds))}
+		counted = headcount{at, sizesOf(at.tile, len(f.Factors.Tiles)), sizesOf(at.kind, len(f.Factors.Kinds))}
 	}
 	grouped := make([]bool, f.width())
 	for i, group := range f.OneHots {
@@ -182,7 +182,7 @@ func (c column) deviation(f factors) float64 {
 
 // observe turns a column's latent values into observed ones, in place. Each kind gets its mean as
 // exactly as it can, since a classifier would learn a sampling error there as if it were signal.
-func (c column) observe(values []float32, at census, s *sorter, rng *rand.Rand) {
+func (c column) observe(values []float32, at headcount, s *sorter, rng *rand.Rand) {
 	if c.Marginal == nil {
 		c.observeBits(values, at, s, rng)
 		return

@@ -38,15 +38,15 @@ func (f *features) fitTileRates(y graph.Matrix, modelled []int, at membership, m
 	}
 }
 
-// A census is a sample's membership, with the size of each group.
-type census struct {
+// A headcount is a sample's membership, with the size of each group.
+type headcount struct {
 	membership
 	tiles, kinds []float64
 }
 
 // observeBits gives each kind's ones to its nodes of highest latent value: first in the tiles that have a rate of
 // their own, up to that rate, and then in the others.
-func (c column) observeBits(values []float32, at census, s *sorter, rng *rand.Rand) {
+func (c column) observeBits(values []float32, at headcount, s *sorter, rng *rand.Rand) {
 	ofKind, left := make([]int, len(at.kinds)), 0
 	for k, size := range at.kinds {
 		ofKind[k] = max(0, int(size)-int(size*(1-float64(c.Means[k]))+rng.Float64()))

@@ -54,7 +54,7 @@ func onesOf(ctx context.Context, x graph.Matrix) (ones [][]int32, isReal []bool)
 
 // observe turns the latent values of the group's columns into bits. From the rarest up, each level takes its nodes
 // among those that have no level yet. The commonest takes all that are left.
-func (o oneHot) observe(ctx context.Context, x graph.Matrix, columns []column, at census, rng *rand.Rand) {
+func (o oneHot) observe(ctx context.Context, x graph.Matrix, columns []column, at headcount, rng *rand.Rand) {
 	levels, rates := make([]int, o.Levels), make([]float64, o.Levels)
 	columns = columns[o.First:][:o.Levels]
 	for i, c := range columns {
@@ -97,7 +97,7 @@ func (o oneHot) observe(ctx context.Context, x graph.Matrix, columns []column, a
 
 // compete takes from each level's latent value the highest of those of the levels after it,
 // so that a level takes the nodes that the later ones suit least.
-func (o oneHot) compete(x graph.Matrix, columns []column, levels []int, at census) {
+func (o oneHot) compete(x graph.Matrix, columns []column, levels []int, at headcount) {
 	var best []float32
 	for _, i := range slices.Backward(levels) {
 		if columns[i].Means == nil {

@@ -48,14 +48,18 @@ func load(ctx context.Context, name, path string) (gen.Model, error) {
 	var file struct {
 		parameters
 		typedFile
+		nodeFile
 	}
-	latest := max(columns.LatestVersion, typedVersion)
+	latest := max(columns.LatestVersion, typedVersion, nodeVersion)
 	if err := (modelfile.Kind{Generator: name, Version: latest}).Read(path, &file); err != nil {
 		return nil, err
 	}
 	m, err := gen.Model(&Model{params: file.parameters}), file.check(name)
 	if file.Typed != nil && name == (Mosaic{}).Name() {
 		m, err = &TypedModel{*file.Typed}, file.Typed.check()
+	}
+	if file.Node != nil && name == (Private{}).Name() {
+		m, err = &NodeModel{*file.Node}, file.Node.check()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

@@ -87,6 +87,9 @@ func (m DPBlock) Guarantee() (dp.Guarantee, error) {
 		checkFeatureOptions(m.Norm, m.Features), err)
 }
 
+// Accountant implements [Accounted].
+func (DPBlock) Accountant() dp.Accountant { return dp.Concentrated }
+
 // Protection implements [gen.Protector].
 func (m DPBlock) Protection() (string, error) {
 	guarantee, err := m.Guarantee()

@@ -31,6 +31,31 @@ func checkColumns(g, input *graph.Graph) error {
 	return nil
 }
 
+// checkWholeColumns is [checkColumns] for the columns that [WholeRows] left to be modelled. It also refuses one whose
+// values name other nodes. To leave that out unasked would show what they are.
+func checkWholeColumns(g, input *graph.Graph) error {
+	if g.Public() {
+		return nil
+	}
+	references := g.References()
+	for _, c := range g.Table().Columns {
+		if selected, absent := input.Table().Column(c.Name); absent != nil || selected.Identifier {
+			continue
+		}
+		reason := ""
+		if slices.ContainsFunc(references, func(r graph.Reference) bool { return r.Column == c.Name }) {
+			reason = "names other nodes, so one person is in many rows"
+		} else if whyUnsafe(g, c) != "" {
+			reason = "seems to be computed from the edges, so one person changes many rows"
+		}
+		if reason != "" {
+			return fmt.Errorf("the column %s %s. Leave it empty with --set omit=%s, or rename it if only its name "+
+				"makes it seem so", prose.Quote(c.Name), reason, c.Name)
+		}
+	}
+	return nil
+}
+
 // graphMeasure matches the names that Gephi, igraph and NetworkX give to what they compute from the edges.
 var graphMeasure = regexp.MustCompile(`(?i)degree|centrality|page_?rank|betweenn?ess|closeness|eccentricity|` +
 	`modularity|clustering|triangles|coreness|componentnumber`)

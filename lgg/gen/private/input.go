@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lgg-go/lggbench/lgg/dp"
+	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
@@ -31,6 +32,9 @@ func Input(m Mechanism, g *graph.Graph) (*graph.Graph, error) {
 	if g.NumNodes() == 0 {
 		return nil, limits.ErrNoNodes
 	}
+	if err := checkOneRelation(g); err != nil && gen.KeepsTypes(m) {
+		return nil, err
+	}
 	if err := dp.RequireNodes(g); err != nil {
 		return nil, err
 	}
@@ -41,6 +45,9 @@ func Input(m Mechanism, g *graph.Graph) (*graph.Graph, error) {
 	input, err := selector.Select(g)
 	if err != nil {
 		return nil, err
+	}
+	if gen.KeepsTypes(m) {
+		return input, checkWholeColumns(g, input)
 	}
 	return input, checkColumns(g, input)
 }

@@ -36,11 +36,43 @@ type Mechanism interface {
 	Draw(ctx context.Context, input *graph.Graph, src *noise.Source) (gen.Model, error)
 }
 
+// An Accounted mechanism says how its steps add up, so that a ledger of the rule [dp.Renyi] can charge it less.
+type Accounted interface {
+	Mechanism
+	// Accountant returns that of the one [dp.Budget] from which Draw takes all its noise.
+	Accountant() dp.Accountant
+}
+
+// A UnitChooser is a mechanism that can hide either edges or nodes.
+type UnitChooser interface {
+	Mechanism
+	// ForUnit returns the same mechanism, set to hide the unit unless its options name the other.
+	ForUnit(unit dp.Unit) Mechanism
+}
+
+// ForUnit is [UnitChooser.ForUnit]. It returns any other generator as it is, and every one if the unit is empty.
+func ForUnit(generator gen.Generator, unit dp.Unit) gen.Generator {
+	if chooser, ok := generator.(UnitChooser); ok && unit != "" {
+		return chooser.ForUnit(unit)
+	}
+	return generator
+}
+
+// A Publisher is a mechanism whose models hold nothing but released and public values, and are [gen.Saver]s. A ledger
+// keeps such a model with its graph, and it may be published under the same guarantee.
+type Publisher interface {
+	Mechanism
+	gen.Loader
+	// Marked returns a model that Draw made, or Load read, with the origin of its graphs changed.
+	Marked(model gen.Model, mark func(graph.Origin) graph.Origin) gen.Model
+}
+
 // Fit runs a mechanism as its paper describes it, with seeded noise, on a graph that is taken as public.
 func Fit(ctx context.Context, m Mechanism, g *graph.Graph, src random.Source) (gen.Model, error) {
 	return dp.Release[gen.Model]{
 		Input: func(g *graph.Graph) (*graph.Graph, error) { return Input(m, g) },
 		Draw:  func(input *graph.Graph, src *noise.Source) (gen.Model, error) { return m.Draw(ctx, input, src) },
+		Whole: gen.KeepsTypes(m),
 	}.RunSeeded(g.WithPublic(true), src)
 }
 

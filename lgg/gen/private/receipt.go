@@ -43,7 +43,7 @@ func Find(
 		return nil, err
 	}
 	for _, entry := range slices.DeleteFunc(entries, func(e dp.Entry) bool { return e.File == "" }) {
-		kept, err := graphio.Read(ctx, ledger.Path(entry), graphio.Options{})
+		kept, err := readKept(ctx, ledger.Path(entry))
 		if err != nil {
 			return nil, fmt.Errorf("the ledger cannot read its copy of a release: %w", err)
 		}

@@ -3,7 +3,6 @@ package private
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -15,7 +14,6 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
-	"github.com/lgg-go/lggbench/lgg/graphio"
 	"github.com/lgg-go/lggbench/lgg/internal/kept"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
@@ -30,7 +28,8 @@ const keptGraph, streamedGraph = "a graph", "a stream of edges"
 //
 // The ledger keeps a copy of a graph, and returns that when it is asked again, with times of zero. It keeps no copy
 // of edges that are emitted, which only [NodeEdgeDP] can do: asked again, the same version of lgg emits the same
-// edges at no cost. A model may hold more than its graphs do, so only a simulation returns or saves one.
+// edges at no cost. A model may hold more than its graphs do, so a release returns or saves one only for a
+// [Publisher]. That is the same release as its graph, and the ledger keeps both.
 func Run(ctx context.Context, job gen.Job, terms dp.Terms) (gen.Output, error) {
 	if terms.Mode() != dp.Simulated || job.ModelPath != "" {
 		return run(ctx, job, terms)
@@ -54,6 +53,8 @@ func run(ctx context.Context, job gen.Job, terms dp.Terms) (gen.Output, error) {
 	if err := job.CheckModelPath(); err != nil {
 		return gen.Output{}, err
 	}
+	_, publishes := m.(Publisher)
+	publishes = publishes && terms.Mode() != dp.Simulated
 	release.Draw = func(input *graph.Graph, src *noise.Source) (gen.Output, error) {
 		ctx := kept.Off(ctx) // Nothing that holds the noise may reach the disk.
 		noticeOmissions(ctx, m, job.Original, input)
@@ -64,9 +65,15 @@ func run(ctx context.Context, job gen.Job, terms dp.Terms) (gen.Output, error) {
 		}
 		sampling := job
 		sampling.Original = input
+		if publishes { // The model is handed out once it has been marked and kept.
+			sampling.FitOnly, sampling.ModelPath = false, ""
+		}
 		out, err := sampling.Finish(ctx, model, time.Since(start), sampler(terms, src))
 		if err == nil && out.Graph != nil {
 			out.Graph, err = withPromise(out.Graph, m)
+		}
+		if publishes {
+			out.Model = model
 		}
 		return out, err
 	}
@@ -77,6 +84,21 @@ func run(ctx context.Context, job gen.Job, terms dp.Terms) (gen.Output, error) {
 	if out.Graph != nil {
 		out.Graph = out.Graph.WithName(m.Name())
 	}
+	if publishes {
+		return published(ctx, job, out)
+	}
+	return out, nil
+}
+
+// published saves a release's model if the job says where, and returns the one of it and its graph that the job wants.
+func published(ctx context.Context, job gen.Job, out gen.Output) (gen.Output, error) {
+	saving := job
+	saving.FitOnly = true
+	fitted, err := saving.Finish(ctx, out.Model, out.Timing.Fit, random.Seed(0)) // It draws nothing.
+	if err != nil || job.FitOnly {
+		return fitted, err
+	}
+	out.Model = nil
 	return out, nil
 }
 
@@ -91,13 +113,16 @@ func newRelease(m Mechanism, job gen.Job, mode dp.Mode) (release dp.Release[gen.
 	if release.Entry, err = entryFor(m, job.Nodes); err != nil {
 		return release, err
 	}
-	release.Mark = markOutput
+	release.Mark = func(out gen.Output, mode dp.Mode) gen.Output { return markOutput(m, out, mode) }
+	release.Whole = gen.KeepsTypes(m)
+	publisher, publishes := m.(Publisher)
+	hidesModel := mode != dp.Simulated && !publishes
 	release.Input = func(g *graph.Graph) (*graph.Graph, error) { return Input(m, g) }
 	switch {
-	case mode != dp.Simulated && job.FitOnly:
+	case hidesModel && job.FitOnly:
 		return release, errors.New("it is fitted apart only in a simulation, which is not private; " +
 			"a release is a whole graph, and is kept with its ledger")
-	case mode != dp.Simulated && job.ModelPath != "":
+	case hidesModel && job.ModelPath != "":
 		return release, errors.New("a release is kept with its ledger, and has no model to save; " +
 			"--simulate (lgg.Simulate in Go) makes one that is not private")
 	case job.FitOnly && job.Nodes != 0:
@@ -108,8 +133,11 @@ func newRelease(m Mechanism, job gen.Job, mode dp.Mode) (release dp.Release[gen.
 			return release, errCannotStream
 		}
 		release.Entry.Query.Name = streamedGraph
-	case !job.FitOnly:
+	case !job.FitOnly || mode != dp.Simulated:
 		release.Codec = graphCodec{}
+		if job.FitOnly || job.ModelPath != "" {
+			release.Codec = graphCodec{publisher}
+		}
 		release.Input = func(g *graph.Graph) (*graph.Graph, error) { return inputForSize(m, g, job.Nodes) }
 	}
 	return release, nil
@@ -121,19 +149,22 @@ func entryFor(m Mechanism, n int) (dp.Entry, error) {
 	if err != nil {
 		return dp.Entry{}, err
 	}
-	options := settings.Assignments(m)
+	options := settings.Assignments(ForUnit(m, guarantee.Unit))
 	if n != 0 {
 		options = append(options, fmt.Sprint("nodes=", n))
 	}
 	method := m.Name() + "(" + strings.Join(options, ", ") + ")"
 	entry := dp.Entry{Query: dp.Query{Name: keptGraph}, Mechanism: method, Guarantee: guarantee}
-	if _, gaussian := m.(DPBlock); gaussian {
+	if accounted, ok := m.(Accounted); ok && accounted.Accountant() == dp.Concentrated {
 		entry.Curve = new(dp.Concentrated.Curve(guarantee))
 	}
 	return entry, nil
 }
 
-func markOutput(out gen.Output, mode dp.Mode) gen.Output {
+func markOutput(m Mechanism, out gen.Output, mode dp.Mode) gen.Output {
+	if publisher, ok := m.(Publisher); ok && out.Model != nil {
+		out.Model = publisher.Marked(out.Model, func(o graph.Origin) graph.Origin { return markedOrigin(o, mode) })
+	}
 	if out.Graph != nil {
 		out.Graph = marked(out.Graph, mode)
 	}
@@ -160,6 +191,10 @@ func inputForSize(m Mechanism, g *graph.Graph, n int) (*graph.Graph, error) {
 
 // noticeOmissions tells the owner what of g the mechanism does not see.
 func noticeOmissions(ctx context.Context, m Mechanism, g, input *graph.Graph) {
+	if gen.KeepsTypes(m) {
+		progress.Notices(ctx, m.Name()+" ", wholeOmissions(g, input))
+		return
+	}
 	omitted := leftOut(g, input)
 	if omitted == nil || g.Public() {
 		return
@@ -187,25 +222,4 @@ func sampler(terms dp.Terms, src *noise.Source) random.Source {
 		return random.Seed(*terms.Seed)
 	}
 	return ordinary(src)
-}
-
-// graphCodec keeps a graph as a file in its ledger's folder.
-type graphCodec struct{}
-
-func (graphCodec) Save(ctx context.Context, out gen.Output, e *dp.Entry, folder string) error {
-	e.File = rand.Text() + ".npz"
-	_, err := graphio.Write(ctx, e.Path(folder), out.Graph)
-	return err
-}
-
-func (graphCodec) Load(ctx context.Context, e dp.Entry, folder string) (gen.Output, error) {
-	if e.File == "" {
-		return gen.Output{}, errors.New("it is no graph")
-	}
-	g, err := graphio.Read(ctx, e.Path(folder), graphio.Options{})
-	if err != nil {
-		return gen.Output{}, err
-	}
-	g = g.WithFiles(graph.Files{}) // The ledger's path is no part of the release.
-	return gen.Output{Graph: g, Nodes: g.NumNodes()}, nil
 }
