@@ -231,8 +231,8 @@ type packing struct {
 // measureTriangles thins the graph to a mean degree of 12, which bounds the time. The cap grows with the budget.
 func (m *Model) measureTriangles(ctx context.Context, order edgeOrder, budget *dp.Budget) error {
 	signal := m.Table.Size() * budget.Epsilon()
-	p := packing{Rate: min(1, 12/m.Degrees.mean()), Tau: int(min(max(signal/20, 2), 64))}
-	gap := p.Tau * int(min(max(signal/500, 1), 1000))
+	p := packing{Rate: min(1, 12/m.Degrees.mean()), Tau: int(min(max(signal/50, 2), 64))}
+	gap := int(min(max(signal/150, 2), 1<<20))
 	packed, err := p.count(ctx, order, gap, budget.Source().Rand())
 	if err != nil {
 		return err

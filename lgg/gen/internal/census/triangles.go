@@ -14,8 +14,10 @@ import (
 func (m *Model) close(ctx context.Context, w *wiring) error {
 	const mostBatches = 10
 	p := m.Triangles
-	scale := float64(w.nodes()) / m.Table.Size()
-	wanted := (p.Count.Values[0] - p.Count.Deviation/2) * scale // So that noise alone seldom makes any.
+	if p.Count.Values[0] < 2*p.Count.Deviation { // Noise alone could explain them.
+		return ctx.Err()
+	}
+	wanted := p.Count.Values[0] * float64(w.nodes()) / m.Table.Size()
 	gap := int(min(max(wanted/30, float64(p.Tau)), math.MaxInt32))
 	c := &closer{wiring: w, fixed: make([]bool, len(w.owner)), shared: make([]int32, w.nodes())}
 	closed, batch, last := 0, 0, 0.0
