@@ -27,7 +27,7 @@ func runnable() []catalog.Entry[gen.Generator] {
 	entries := lgg.Generators()
 	for i, entry := range entries {
 		switch entry.Method.(type) {
-		case private.Mechanism:
+		case private.Mechanism, private.PrivHRG:
 			entries[i].Method = check.Must(lgg.Generator(entry.Method.Name(), "epsilon=10000"))
 		case private.KAnonymity:
 			entries[i].Method = private.KAnonymity{K: 1}

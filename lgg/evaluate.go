@@ -70,10 +70,14 @@ func (e Evaluation) refit(ctx context.Context, original *graph.Graph) (_ result.
 	if e.Generator == nil || len(aspects) == 0 {
 		return nil, nil
 	}
-	if mechanism, ok := e.Generator.(private.Mechanism); ok {
-		if original, err = private.Input(mechanism, original); err != nil {
-			return nil, err
-		}
+	switch generator := e.Generator.(type) {
+	case private.Mechanism:
+		original, err = private.Input(generator, original)
+	case private.PrivHRG:
+		original, err = generator.Input(ctx, original)
+	}
+	if err != nil {
+		return nil, err
 	}
 	experiment := Experiment{Aspects: aspects, Seeds: []uint64{DefaultSeed}, Worker: e.Worker, attacksOnly: true}
 	outcome, err := Bench(ctx, experiment.On(original, e.Generator))

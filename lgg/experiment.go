@@ -19,7 +19,6 @@ import (
 	"github.com/lgg-go/lggbench/lgg/eval/utility"
 	"github.com/lgg-go/lggbench/lgg/figure"
 	"github.com/lgg-go/lggbench/lgg/gen"
-	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/spec"
@@ -100,8 +99,7 @@ func (e Experiment) withDefaults() Experiment {
 }
 
 func runsOnlyIfAsked(generator gen.Generator) bool {
-	_, needsEpsilon := generator.(private.Mechanism)
-	return needsEpsilon || catalog.IsNeural(generator)
+	return bench.LacksEpsilon(generator) || catalog.IsNeural(generator)
 }
 
 func orDefault[T any](given, fallback []T) []T {
@@ -204,7 +202,9 @@ func checkGenerator(generator gen.Generator, graphs []*graph.Graph) error {
 	if err := gen.CheckProtection(generator); err != nil {
 		return err
 	}
-	selector, ok := generator.(private.Selector)
+	selector, ok := generator.(interface { // It is a private.Selector, or PrivHRG.
+		Select(*graph.Graph) (*graph.Graph, error)
+	})
 	if !ok || slices.Contains(graphs, nil) { // Package bench reports a missing graph.
 		return nil
 	}

@@ -81,6 +81,11 @@ func Run(ctx context.Context, job gen.Job, options ...Option) (gen.Output, error
 		}
 		return private.Run(ctx, job, c.terms)
 	}
+	if unproved, ok := job.Generator.(private.PrivHRG); ok {
+		if job.Original, err = unproved.Input(ctx, job.Original); err != nil {
+			return gen.Output{}, err
+		}
+	}
 	ctx, src := c.source(ctx, allowsKnownSeed(job))
 	return gen.Run(ctx, job, src)
 }
@@ -93,7 +98,11 @@ func configureJob(job gen.Job, options []Option) (config, error) {
 	name := job.Generator.Name()
 	mechanism, ok := job.Generator.(private.Mechanism)
 	if !ok {
-		return configure(name+", which has no ε", options, "Seed", "Nodes", "Scale", "Force")
+		why := ", which has no ε"
+		if _, unproved := job.Generator.(private.PrivHRG); unproved {
+			why = ", which is not proved private, and goes in no ledger"
+		}
+		return configure(name+why, options, "Seed", "Nodes", "Scale", "Force")
 	}
 	c, err := configure("a generator", options,
 		"Seed", "Nodes", "Force", "Protecting", "Named", "ChargedTo", "Simulate")

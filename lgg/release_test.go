@@ -66,7 +66,7 @@ func TestEveryPrivateCallOnOwnDataNeedsALedgerOrTheWordSimulate(t *testing.T) {
 			errors.Is(check.Err(lgg.Fit(ctx, g, entry.Method, lgg.Seed(1))), dp.ErrSeeded), true)
 		check.Fails(t, check.Err(lgg.Fit(ctx, g, entry.Method)), "only in a simulation")
 	}
-	check.Equal(t, "calls", len(calls), 6)
+	check.Equal(t, "calls", len(calls), 10)
 	for name, call := range calls {
 		check.Equal(t, name+" with no ledger", errors.Is(check.Err(call()), dp.ErrNoLedger), true)
 		check.Equal(t, name+" with a seed", errors.Is(check.Err(call(lgg.Seed(3))), dp.ErrSeeded), true)

@@ -48,8 +48,8 @@ const epsilonIs = result.EpsilonOption + "="
 
 func setsEpsilon(option string) bool { return strings.HasPrefix(option, epsilonIs) }
 
-// LacksEpsilon reports whether a generator needs an ε and has none. It is then a [private.Mechanism]
-// that refuses to run without its option epsilon, or a [Command] with {epsilon} in an argument.
+// LacksEpsilon reports whether a generator needs an ε and has none. It is then a [private.Mechanism] or
+// [private.PrivHRG] that refuses to run without its option epsilon, or a [Command] with {epsilon} in an argument.
 func LacksEpsilon(generator gen.Generator) bool {
 	switch g := generator.(type) {
 	case Command:
@@ -58,6 +58,8 @@ func LacksEpsilon(generator gen.Generator) bool {
 	case private.Mechanism:
 		guarantee, _ := g.Guarantee() // Its other options are checked once it has an ε.
 		return guarantee.Epsilon == 0 && !slices.ContainsFunc(settings.Assignments(g), setsEpsilon)
+	case private.PrivHRG:
+		return g.Epsilon == 0
 	}
 	return false
 }

@@ -79,6 +79,16 @@ func Generators() List[gen.Generator] {
 			"decodes each patch in one shot from a latent vector; stub matching joins the patches"),
 		patched("diffusion").entry(ile.Patches{}, "ILE+patches", "bergmeister2024",
 			"grows each patch from one node by diffusion; stub matching joins the patches"),
+		edgePrivate.entry(private.DPdK{}, "DP-dK", "wang2013",
+			"a graph with the noisy degrees, or with the noisy edges between each two degrees; edge DP"),
+		edgePrivate.entry(private.PrivSKG{}, "PrivSKG", "mir2012",
+			"Kronecker graph fitted to noisy counts of edges, stars and triangles; edge DP"),
+		edgePrivate.entry(private.DGG{}, "DGG", "qin2017",
+			"BTER from each node's noisy degree; edge DP"),
+		edgePrivate.entry(private.LDPGen{}, "LDPGen", "qin2017",
+			"clusters the nodes by noisy counts of their neighbours, and joins the clusters; edge DP"),
+		edgePrivate.entry(private.PrivHRG{}, "PrivHRG", "xiao2014",
+			"a dendrogram from a Markov chain, with noisy chances; has an ε, but is not proved private"),
 	}
 }
 

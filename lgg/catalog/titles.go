@@ -9,8 +9,15 @@ const (
 	firstModel     = 165
 )
 
+// firstUnlisted is the slot of the distortions, which keep their colour however many generators come before them.
+const firstUnlisted = 127
+
 func init() {
+	listed := len(Generators())
 	for i, entry := range NamedGenerators() {
+		if i >= listed {
+			i += firstUnlisted - listed
+		}
 		titles.Register(i, entry.Method.Name(), entry.Title)
 	}
 	for i, entry := range Mechanisms() { // Every tenth slot has the colour of Laplace, which stands beside all.

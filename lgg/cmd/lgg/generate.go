@@ -106,7 +106,7 @@ func (g *generation) readTerms(ctx context.Context) (err error) {
 		if g.unit != "" {
 			return errors.New("--unit needs a GRAPH and a generator that has an ε, such as mosaic-dp")
 		}
-		return g.flags.checkUnused()
+		return g.flags.checkUnused(g.job.Generator)
 	}
 	if g.terms, err = g.flags.terms(ctx, g.job.Original); err != nil {
 		return err

@@ -40,6 +40,10 @@ func privateMethods() (methods []privateMethod) {
 			})
 		}
 	}
+	methods = append(methods, privateMethod{
+		fmt.Sprint("generate dpdk --set d=2 --set epsilon=", contractEpsilon),
+		dp.Guarantee{Unit: dp.Edge, Epsilon: contractEpsilon},
+	})
 	for _, entry := range lgg.Mechanisms() {
 		for _, q := range []dp.Query{
 			dp.Degrees(), dp.Edges(), dp.Triangles(), dp.Stars(2), dp.KTriangles(2), dp.Cliques(4),
@@ -186,7 +190,7 @@ func TestEveryPrivateMethodKeepsTheContractFromFileToOutput(t *testing.T) {
 		}
 	}
 	check.Equal(t, "methods audited", audited, map[string]int{
-		"an edge to a new node": 17, "an edge to an isolated node": 28, "a hub with leaves": 14, "a class of one": 21,
+		"an edge to a new node": 17, "an edge to an isolated node": 33, "a hub with leaves": 14, "a class of one": 21,
 	})
 }
 

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/lgg-go/lggbench/lgg"
+	"github.com/lgg-go/lggbench/lgg/bench"
 	"github.com/lgg-go/lggbench/lgg/dataset"
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/advisor"
@@ -27,7 +28,6 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/graphset"
 	"github.com/lgg-go/lggbench/lgg/gen/mosaic"
 	"github.com/lgg-go/lggbench/lgg/gen/patch"
-	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/gnn"
 	"github.com/lgg-go/lggbench/lgg/gnn/edge"
 	"github.com/lgg-go/lggbench/lgg/graph"
@@ -190,7 +190,7 @@ func realValues(t *testing.T) []any {
 	}
 	for _, entry := range lgg.Generators() {
 		_, noPreset := lgg.Generator(entry.Method.Name(), "preset=test")
-		if _, needsEpsilon := entry.Method.(private.Mechanism); noPreset != nil && !needsEpsilon {
+		if noPreset != nil && !bench.LacksEpsilon(entry.Method) {
 			values = append(values, check.Must(entry.Method.Fit(ctx, g, src)))
 		}
 	}

@@ -431,3 +431,14 @@ func TestSlipOfANewVersionThatIsUnchangedShowsNoSignOfIt(t *testing.T) {
 	check.Equal(t, "it is the first, and it is repeated", []bool{second == first, succeed(t, release) == second},
 		[]bool{false, true})
 }
+
+func TestSlipOfAnUnprovedMethodIsRefusedALedgerAndPublishesNoColumn(t *testing.T) {
+	workInOffice(t, ampleBudget)
+	line := "generate privhrg" + staffed + "--set epsilon=1 --set sweeps=10 -o out"
+	check.Says(t, refusal(t, line+" --ledger friends"), "not proved private", "no ledger")
+	succeed(t, line)
+	check.Says(t, contents(t, "out"), "not proved private")
+	secret := regexp.MustCompile(`whistleblower|board|salary|412345|Degree|feature_|p\d`)
+	check.Equal(t, "what it gives away", secret.FindAllString(contents(t, "out"), 3), nil)
+	check.Equal(t, "releases", len(statement(t).Releases), 0)
+}

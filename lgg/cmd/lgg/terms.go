@@ -10,6 +10,8 @@ import (
 
 	"github.com/lgg-go/lggbench/lgg"
 	"github.com/lgg-go/lggbench/lgg/dp"
+	"github.com/lgg-go/lggbench/lgg/gen"
+	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
@@ -43,13 +45,17 @@ func (t *termFlags) givenSeed() *uint64 {
 	return nil
 }
 
-// checkUnused refuses the flags that only a method with an ε can honour.
-func (t *termFlags) checkUnused() error {
-	if t.name != "" || t.ledger != "" || t.practice || t.simulate {
-		return errors.New("this method has no ε, so its result is not private and goes in no ledger; " +
-			"--ledger, --name, --practice and --simulate need one that has")
+// checkUnused refuses the flags that only a method with a guarantee can honour.
+func (t *termFlags) checkUnused(generator gen.Generator) error {
+	if t.name == "" && t.ledger == "" && !t.practice && !t.simulate {
+		return nil
 	}
-	return nil
+	if _, unproved := generator.(private.PrivHRG); unproved {
+		return errors.New("privhrg is not proved private, so its result goes in no ledger; " +
+			"--ledger, --name, --practice and --simulate need a method with a guarantee, such as privgraph")
+	}
+	return errors.New("this method has no ε, so its result is not private and goes in no ledger; " +
+		"--ledger, --name, --practice and --simulate need one that has")
 }
 
 // terms opens the ledger, if one is named.

@@ -111,7 +111,7 @@ func (d *dendrogram) propose(at int32, side int, rate float64, rng *rand.Rand) {
 	inner, outer := len(r.edges), len(parent.edges)
 	gain := logLikelihood(sinking, b*c) + logLikelihood(inner+outer-sinking, a*(b+c)) -
 		logLikelihood(inner, a*b) - logLikelihood(outer, (a+b)*c)
-	if gain < 0 && rng.ExpFloat64() < -rate*gain {
+	if rng.ExpFloat64() < -rate*gain {
 		return
 	}
 

@@ -48,7 +48,8 @@ func kMeans(ctx context.Context, matrix []int, width, k int, rng *rand.Rand) []i
 			gaps[v] = math.Inf(1)
 		}
 		for cluster, size := range sizes {
-			if center := sums[cluster*width:][:width]; size > 0 {
+			if size > 0 {
+				center := sums[cluster*width:][:width]
 				attract(cluster, floats.ScaleTo(center, 1/size, center))
 			}
 		}

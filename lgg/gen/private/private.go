@@ -1,7 +1,7 @@
 // Package private holds the generators that promise something about privacy.
 //
-// All but [KAnonymity] and [PrivHRG] are differentially private, and are a [Mechanism]. [Generate] makes a
-// release with one, and charges a ledger. Its Fit is for experiments: it takes the noise from a
+// All but [KAnonymity] and [PrivHRG] are differentially private, and are a [Mechanism]. [Generate]
+// makes a release with one, and charges a ledger. Its Fit is for experiments: it takes the noise from a
 // seed and the graph as public, so what it makes is not private, and its origin says so.
 //
 // A release from the user's own data holds only what its guarantee covers, and what the user has

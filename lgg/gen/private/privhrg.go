@@ -68,6 +68,16 @@ func (m PrivHRG) Fit(ctx context.Context, g *graph.Graph, src random.Source) (ge
 	return Fit(ctx, chainLimit{m}, g, src)
 }
 
+// Select is that of a [Selector], and also refuses a graph that would need too many steps.
+func (m PrivHRG) Select(g *graph.Graph) (*graph.Graph, error) {
+	if n := g.NumNodes(); n*m.sweeps() > mostChainSteps {
+		return nil, fmt.Errorf("its chain takes at most 30 million steps, which is %s at sweeps=%d, "+
+			"and the graph has %s; lower the option sweeps, or use privgraph",
+			prose.Count(mostChainSteps/m.sweeps(), "node"), m.sweeps(), prose.Count(n, "node"))
+	}
+	return PublicPart(g, m.Public)
+}
+
 // Input returns the part of the user's graph to fit, as [Input] does for a mechanism. A notice tells what is left out.
 func (m PrivHRG) Input(ctx context.Context, g *graph.Graph) (*graph.Graph, error) {
 	input, err := Input(chainLimit{m}, g)
@@ -88,15 +98,6 @@ func (m chainLimit) Guarantee() (dp.Guarantee, error) {
 		return dp.Guarantee{}, err
 	}
 	return gaussianGuarantee(m.Epsilon, m.Rank)
-}
-
-func (m chainLimit) Select(g *graph.Graph) (*graph.Graph, error) {
-	if n := g.NumNodes(); n*m.sweeps() > mostChainSteps {
-		return nil, fmt.Errorf("its chain takes at most 30 million steps, which is %s at sweeps=%d, "+
-			"and the graph has %s; lower the option sweeps, or use privgraph",
-			prose.Count(mostChainSteps/m.sweeps(), "node"), m.sweeps(), prose.Count(n, "node"))
-	}
-	return PublicPart(g, m.Public)
 }
 
 func (m chainLimit) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (gen.Model, error) {
@@ -121,9 +122,8 @@ func (m PrivHRG) edges(ctx context.Context, g *graph.Graph, budget *dp.Budget) (
 		return nil, err
 	}
 	for i, b := range blocks {
-		chance := float64(min(max(0, counts[i]), b.pairs)) / float64(b.pairs)
-		counts[i] = int(chance * float64(b.pairs))
-		if 0 < chance && chance < 1 {
+		counts[i] = min(max(0, counts[i]), b.pairs)
+		if chance := float64(counts[i]) / float64(b.pairs); 0 < chance && chance < 1 {
 			counts[i] = int(distuv.Binomial{N: float64(b.pairs), P: chance, Src: rng}.Rand())
 		}
 	}
@@ -142,11 +142,14 @@ type pairBlock struct {
 	pairs    int
 }
 
-// noisyBlocks parts all pairs into blocks, and returns the noisy number of edges in each. A subtree is one block
-// where the noise would swamp its chances, by the authors' two thresholds.
 func (d *dendrogram) noisyBlocks(budget *dp.Budget) (blocks []pairBlock, counts []int, err error) {
-	epsilon := budget.Epsilon()
-	leaves := d.leaves(nil, d.root)
+	blocks, counts = d.blocks(budget.Epsilon())
+	return blocks, counts, budget.Perturb(counts, 1)
+}
+
+// blocks parts all pairs into blocks, and counts the edges in each. A subtree is one
+// block where the noise for ε would swamp its chances, by the authors' two thresholds.
+func (d *dendrogram) blocks(epsilon float64) (blocks []pairBlock, counts []int) {
 	var visit func(r int32, own []int32)
 	visit = func(r int32, own []int32) {
 		if len(own) == 1 {
@@ -165,6 +168,6 @@ func (d *dendrogram) noisyBlocks(budget *dp.Budget) (blocks []pairBlock, counts 
 		visit(children[0], left)
 		visit(children[1], right)
 	}
-	visit(d.root, leaves)
-	return blocks, counts, budget.Perturb(counts, 1)
+	visit(d.root, d.leaves(nil, d.root))
+	return blocks, counts
 }

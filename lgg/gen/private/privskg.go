@@ -24,9 +24,9 @@ import (
 // PrivSKG fits a stochastic Kronecker graph to noisy counts of edges, wedges, 3-stars and triangles, by the method of
 // moments. Three numbers are all that it keeps. Its nodes are new, and what is public goes to them at random.
 //
-// The paper counts the triangles by smooth sensitivity, with a δ; ours uses Ladder, and needs none. It draws
-// the number of edges that the fit implies as a [gen.KroneckerModel] does, among just n nodes.
-// Time O(m^1.5), and that of [dp.Ladder].
+// The paper counts the triangles by smooth sensitivity, with a δ; ours uses Ladder, and needs none. Our fit gives the
+// edges more weight, so that a sample has about the original's number. It draws them as a [gen.KroneckerModel] does,
+// among just n nodes. Time O(m^1.5), and that of [dp.Ladder].
 //
 // Reference: Mir and Wright, PAIS 2012; Gleich and Owen, Internet Mathematics 8(3), 2012.
 type PrivSKG struct {
@@ -123,7 +123,10 @@ func expectedMoments(t gen.Initiator, power int) moments {
 	}
 }
 
-// relativeErrors returns those of the four counts, with 0 for a wanted count that is under 1.
+// edgeWeight multiplies the relative error of the edges, which the fit would otherwise trade for the other three.
+const edgeWeight = 10
+
+// relativeErrors returns those of the four counts, weighted, with 0 for a wanted count that is under 1.
 func (m moments) relativeErrors(wanted moments) []float64 {
 	relative := func(got, want float64) float64 {
 		if want < 1 {
@@ -132,7 +135,7 @@ func (m moments) relativeErrors(wanted moments) []float64 {
 		return got/want - 1
 	}
 	return []float64{
-		relative(m.edges, wanted.edges), relative(m.wedges, wanted.wedges),
+		edgeWeight * relative(m.edges, wanted.edges), relative(m.wedges, wanted.wedges),
 		relative(m.threeStars, wanted.threeStars), relative(m.triangles, wanted.triangles),
 	}
 }
