@@ -85,7 +85,8 @@ func (f fitting) fitDistricts(c *column, from table.Column) (*districts, table.C
 	first := beyond(from.AsIntegers().Integers)
 	for i := range d.All {
 		own := &d.All[i]
-		if own.Level = strconv.FormatInt(first+int64(i), 10); from.Kind == table.Category {
+		own.Level = strconv.FormatInt(first+int64(i), 10)
+		if from.Kind == table.Category {
 			own.Level = "district " + own.Level
 		}
 		for _, row := range own.rows {
