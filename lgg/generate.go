@@ -116,7 +116,7 @@ func configureJob(job gen.Job, options []Option) (config, error) {
 	if err != nil {
 		return c, fmt.Errorf("%s: %w", name, err)
 	}
-	return c, c.checkUnit(name, guarantee)
+	return c, guarantee.CheckUnit(name, c.unit)
 }
 
 // allowsKnownSeed reports whether a seed that everyone knows would give nothing away.

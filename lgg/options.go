@@ -109,14 +109,3 @@ func Named(name string) Option { return option("Named", func(c *config) { c.term
 func ChargedTo(ledger *dp.Ledger) Option {
 	return option("ChargedTo", func(c *config) { c.terms.Ledger = ledger })
 }
-
-// checkUnit refuses a method whose guarantee is not for the unit that [Protecting] asks for.
-func (c config) checkUnit(method string, guarantee dp.Guarantee) error {
-	if c.unit == "" || c.unit == guarantee.Unit {
-		return nil
-	}
-	if err := c.unit.Check(); err != nil {
-		return err
-	}
-	return fmt.Errorf("%s gives %s DP, not %s DP", method, guarantee.Unit, c.unit)
-}

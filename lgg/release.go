@@ -30,7 +30,7 @@ func (c config) advise(q dp.Query, epsilon float64) (advisor.Advice, error) {
 	if err != nil {
 		return advisor.Advice{}, err
 	}
-	return advisor.Advice{Request: request}, c.checkUnit(dp.Label(c.mechanism), guarantee)
+	return advisor.Advice{Request: request}, guarantee.CheckUnit(dp.Label(c.mechanism), c.unit)
 }
 
 // Release answers a query about g with differential privacy, and charges the ledger that [ChargedTo] names.

@@ -47,6 +47,17 @@ func (g Guarantee) Check() error {
 	return errors.Join(g.Unit.Check(), CheckEpsilon(g.Epsilon))
 }
 
+// CheckUnit refuses a method's guarantee unless it is for the wanted unit, or that is empty.
+func (g Guarantee) CheckUnit(method string, wanted Unit) error {
+	if wanted == "" || wanted == g.Unit {
+		return nil
+	}
+	if err := wanted.Check(); err != nil {
+		return err
+	}
+	return fmt.Errorf("%s gives %s DP, not %s DP", method, g.Unit, wanted)
+}
+
 // Plus returns the guarantee with more ε, added exactly.
 func (g Guarantee) Plus(epsilon float64) Guarantee {
 	total := noise.Decimal(g.Epsilon)

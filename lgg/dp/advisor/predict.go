@@ -81,7 +81,6 @@ type proxy struct {
 }
 
 func (q Question) proxy(ctx context.Context) (proxy, error) {
-	const largest = 5e6
 	f := q.Facts
 	isStars := q.Query == dp.Stars(q.Query.K)
 	switch {
@@ -91,8 +90,8 @@ func (q Question) proxy(ctx context.Context) (proxy, error) {
 		return proxy{reason: "stars depend on the largest degree, which is not given"}, nil
 	case !isStars && q.Query != dp.Degrees() && q.Query != dp.Edges() && f.Clustering == 0:
 		return proxy{reason: "this count depends on the clustering, which is not given"}, nil
-	case float64(f.Nodes)*max(1, f.MeanDegree/2) > largest:
-		return proxy{reason: "a graph of over five million nodes or edges is too large to simulate"}, nil
+	case f.isTooLarge():
+		return proxy{reason: tooLarge}, nil
 	}
 	g, err := f.proxyGraph(random.Seed(1))
 	if err != nil {

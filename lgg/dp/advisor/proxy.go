@@ -1,6 +1,7 @@
 package advisor
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -11,6 +12,27 @@ import (
 	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
+
+// mostSimulated is the most nodes or edges of a graph that is made from facts.
+const mostSimulated = 5e6
+
+func (f Facts) isTooLarge() bool { return float64(f.Nodes)*max(1, f.MeanDegree/2) > mostSimulated }
+
+// Graph returns the random graph on which the advisor predicts errors. It needs the nodes and the mean degree. Its
+// degrees are log-normal, and nodes of like degree form the dense groups that give its clustering.
+func (f Facts) Graph(src random.Source) (*graph.Graph, error) {
+	switch err := f.check(); {
+	case err != nil:
+		return nil, err
+	case f.Nodes == 0 || f.MeanDegree == 0:
+		return nil, errors.New("a simulated graph needs a rough number of nodes and a mean degree")
+	case f.isTooLarge():
+		return nil, errors.New(tooLarge)
+	}
+	return f.proxyGraph(src)
+}
+
+const tooLarge = "a graph of over five million nodes or edges is too large to simulate"
 
 // proxyGraph returns a graph that roughly fits the facts. Its degrees are log-normal.
 // Nodes of like degree form dense groups, which give the clustering, and their
