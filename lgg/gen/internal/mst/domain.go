@@ -20,6 +20,7 @@ const (
 	mostListed = 64   // A declared range with no more whole numbers is a list of them.
 	mostSpikes = 1024 // Of the common numbers, so many are kept apart from the grid.
 	nearlyAll  = 0.8  // The share of a column that common values must cover, to make it one of classes.
+	enough     = 0.7  // Numbers that cover less of a column would misrepresent it.
 )
 
 // An allowance is the most that one column's domain may cost. What it does not take stays in the budget.
@@ -35,8 +36,8 @@ func (a *allowance) take(step string, percent int) *dp.Budget {
 	return a.budget.Fraction(step, part, a.whole)
 }
 
-// buyDomains returns the columns with their bins. The marginals get one share of the budget for each column, and each
-// domain that is not declared may take one more.
+// buyDomains returns the columns with their bins. The marginals get two shares of the budget for each column, and each
+// domain that is not declared may take three more.
 func buyDomains(ctx context.Context, t table.Table, budget *dp.Budget) ([]column, error) {
 	const grains = 1_000_000 // In a share.
 	columns, shares := make([]column, len(t.Columns)), 0
@@ -46,10 +47,10 @@ func buyDomains(ctx context.Context, t table.Table, budget *dp.Budget) ([]column
 		if c.Identifier || c.Name == t.ID {
 			continue
 		}
-		shares++
+		shares += 2
 		if !columns[i].declare(c.Known, c.Name == t.Label) {
 			undeclared = append(undeclared, i)
-			shares++
+			shares += 3
 		}
 	}
 	for _, i := range undeclared {
@@ -57,7 +58,7 @@ func buyDomains(ctx context.Context, t table.Table, budget *dp.Budget) ([]column
 			return nil, err
 		}
 		c := t.Columns[i]
-		if err := columns[i].buy(c, c.Name == t.Label, &allowance{budget, grains, grains * shares}); err != nil {
+		if err := columns[i].buy(c, c.Name == t.Label, &allowance{budget, 3 * grains, grains * shares}); err != nil {
 			return nil, fmt.Errorf("on the column %s: %w", prose.Quote(c.Name), err)
 		}
 	}
@@ -119,7 +120,7 @@ func (c *column) buy(data table.Column, isLabel bool, purse *allowance) error {
 			c.Step = 1
 		}
 	}
-	return c.buyNumbers(data, data.Known, found.filled(), isLabel, purse)
+	return c.buyNumbers(data, found.filled(), isLabel, purse)
 }
 
 // buyText takes a column for truth values if nothing else is common in it. If most of it is numbers or dates, it is
@@ -144,7 +145,8 @@ func (c *column) buyText(data table.Column, found forms, isLabel bool, purse *al
 	if found.dates() > found.numbers() {
 		c.scale = found.dateScale()
 	}
-	return c.buyNumbers(data, nil, measured, isLabel, purse)
+	data.Known = nil
+	return c.buyNumbers(data, measured, isLabel, purse)
 }
 
 // buyLevels makes the column a category of its common words, if it has any. It returns their noisy number of rows.
@@ -171,9 +173,9 @@ func (c *column) buyLevels(data table.Column, budget *dp.Budget) (covered float6
 }
 
 // buyNumbers finds the single values that are common, and lays a grid over the others. A label whose common whole
-// numbers cover nearly all of its filled rows has only those, as classes.
-func (c *column) buyNumbers(data table.Column, known *table.Known, filled float64, isLabel bool, purse *allowance) error {
-	least, greatest := c.span(known)
+// numbers cover most of its filled rows has only those, as classes.
+func (c *column) buyNumbers(data table.Column, filled float64, isLabel bool, purse *allowance) error {
+	least, greatest := c.span(data.Known)
 	if least > greatest {
 		return nil
 	}
@@ -186,17 +188,23 @@ func (c *column) buyNumbers(data table.Column, known *table.Known, filled float6
 	if err != nil {
 		return err
 	}
-	isCovered := len(spikes) > 0 && weightOf(spikes) >= nearlyAll*filled
-	if mayBeClasses && isCovered {
+	if mayBeClasses && weightOf(spikes) > filled/2 {
 		c.setBins(spikes, len(spikes))
 		return nil
 	}
-	g := grid{bins: c.octaves(least, greatest), keys: without(keys, spikes)}
-	if err := g.refine(purse, isCovered); err != nil {
+	starts := c.octaves()
+	if c.Kind == table.Integer && weightOf(spikes) > nearlyAll*filled {
+		starts = append(starts, keysAround(spikes)...)
+	}
+	g := grid{bins: binsFrom(starts, least, greatest), keys: without(keys, spikes)}
+	if err := g.refine(purse, weightOf(spikes)); err != nil {
 		return err
 	}
 	bins := overlay(g.occupied(), spikes)
-	if len(bins) == 0 && known != nil && len(known.Range) > 0 {
+	if weightOf(bins) < enough*filled {
+		bins = nil
+	}
+	if len(bins) == 0 && data.Known != nil && len(data.Known.Range) > 0 {
 		bins = c.evenBins(least, greatest)
 	}
 	c.Ordered = true

@@ -13,10 +13,10 @@ import (
 )
 
 // A noisy count is taken for real at so many deviations: by itself, or beside one that is real. Noise
-// reaches the first once in 300,000 times.
+// reaches the first once in three million times.
 const (
-	certain = 4.5
-	likely  = 2
+	certain = 5.0
+	likely  = 2.5
 )
 
 const (
@@ -34,9 +34,9 @@ type grid struct {
 	measurement
 }
 
-// octaves cuts a span at 0 and at the powers of two. Beyond 2^±64 it cuts at every 32nd of those.
-func (s scale) octaves(least, greatest int64) []bin {
-	starts := []int64{least, 0, 1}
+// octaves returns the keys that cut the scale at 0 and at the powers of two. Beyond 2^±64 it takes every 32nd.
+func (s scale) octaves() []int64 {
+	starts := []int64{0, 1}
 	for power := -1024; power < 1024; power++ {
 		isOnScale := s.isContinuous() && (max(power, -power) <= 64 || power%32 == 0)
 		if isOnScale {
@@ -46,60 +46,71 @@ func (s scale) octaves(least, greatest int64) []bin {
 			starts = append(starts, 1<<power, 1-1<<power)
 		}
 	}
-	starts = slices.DeleteFunc(starts, func(key int64) bool { return key < least || key > greatest })
-	return binsFrom(starts, greatest)
+	return starts
+}
+
+// keysAround returns each key among and near some spikes, if they lie close together. A column of a few whole values
+// then has a bin for each of its rarer ones, and gains none that it lacks.
+func keysAround(spikes []bin) (keys []int64) {
+	const margin = 8
+	hull := bin{Low: spikes[0].Low, High: spikes[len(spikes)-1].High}
+	for i := int64(-margin); hull.width() <= mostListed && i <= hull.High-hull.Low+margin; i++ {
+		keys = append(keys, hull.Low+i)
+	}
+	return keys
 }
 
 // evenBins cuts a span into bins of equal widths and weights, for a column of which only the range is known.
 func (s scale) evenBins(least, greatest int64) []bin {
 	const pieces = 8
-	starts := []int64{least}
+	var starts []int64
 	for i := 1.0; i < pieces; i++ {
-		key := s.keyOfNumber(s.number(least)*(1-i/pieces) + s.number(greatest)*(i/pieces))
-		starts = append(starts, max(least, min(key, greatest)))
+		starts = append(starts, s.keyOfNumber(s.number(least)*(1-i/pieces)+s.number(greatest)*(i/pieces)))
 	}
-	return binsFrom(starts, greatest)
+	return binsFrom(starts, least, greatest)
 }
 
-func binsFrom(starts []int64, greatest int64) []bin {
-	slices.Sort(starts)
-	var bins []bin
-	for i, start := range slices.Compact(starts) {
-		if i > 0 {
-			bins[i-1].High = start - 1
+// binsFrom cuts a span before each of the keys that lie in it.
+func binsFrom(starts []int64, least, greatest int64) []bin {
+	bins := []bin{{Low: least, High: greatest, Weight: 1}}
+	for _, start := range slices.Sorted(slices.Values(starts)) {
+		if last := &bins[len(bins)-1]; start > last.Low && start <= greatest {
+			last.High = start - 1
+			bins = append(bins, bin{Low: start, High: greatest, Weight: 1})
 		}
-		bins = append(bins, bin{Low: start, High: greatest, Weight: 1})
 	}
 	return bins
 }
 
-// refine measures the bins and splits the full ones, round after round. When none is left to split, a last round
-// takes all the allowance, unless the grid is empty and the column's common values are said to cover it.
-func (g *grid) refine(purse *allowance, isCovered bool) error {
-	pieces := slices.Repeat([]int{1}, len(g.bins))
+// refine measures the bins and splits the full ones, round after round. When none is left to split, a last round takes
+// all the allowance. It is spared if the grid is empty, and could hide no hundredth of the rows that lie outside it.
+func (g *grid) refine(purse *allowance, outside float64) error {
+	pieces, deviation, rows := slices.Repeat([]int{1}, len(g.bins)), 0.0, 0.0
 	for range mostRounds - 1 {
-		deviation, err := g.round(pieces, purse.take("a column's grid", roundPercent))
+		var err error
+		deviation, err = g.round(pieces, purse.take("a column's grid", roundPercent))
 		if err != nil {
 			return err
 		}
-		rows := weightOf(g.occupied())
-		if rows == 0 && isCovered {
-			return nil
-		}
-		pieces = g.pieces(max(leastSignal*deviation, rows/finestShare))
+		rows = weightOf(g.occupied())
+		pieces = g.pieces(rows, deviation)
 		if slices.Max(pieces) == 1 {
 			break
 		}
 	}
-	_, err := g.round(pieces, purse.take("a column's grid", 100))
+	if rows == 0 && certain*deviation < outside/100 {
+		return nil
+	}
+	deviation *= math.Sqrt(roundPercent / (100.0 - roundPercent))
+	_, err := g.round(g.pieces(rows, deviation), purse.take("a column's grid", 100))
 	return err
 }
 
-// pieces returns into how many pieces of about so many rows to split each bin.
-func (g *grid) pieces(rows float64) []int {
-	pieces := make([]int, len(g.bins))
+// pieces returns into how many pieces to split each bin, for a grid of so many rows and noise of some deviation.
+func (g *grid) pieces(rows, deviation float64) []int {
+	pieces, size := make([]int, len(g.bins)), max(leastSignal*deviation, rows/finestShare)
 	for i, b := range g.bins {
-		pieces[i] = int(max(1, min(g.values[i]/rows, mostPieces, b.width())))
+		pieces[i] = int(max(1, min(g.values[i]/size, mostPieces, b.width())))
 	}
 	return pieces
 }
@@ -143,15 +154,15 @@ func countKeys(keys []int64, bins []bin) []int {
 }
 
 // occupied returns the bins that hold more than noise, weighted by their counts. Those are the short runs of bins
-// whose total is certain, and the runs beside them whose total is likely.
+// whose total is certain, and the runs beside them, of the same sign, whose total is likely.
 func (g *grid) occupied() (bins []bin) {
 	isKept := make([]bool, len(g.bins))
 	for _, length := range []int{1, 2, 4, 8} {
-		for g.keepRuns(isKept, length) {
+		for g.keepRun(isKept, length) {
 		}
 	}
 	for i, b := range g.bins {
-		if isKept[i] && g.values[i] > 0 {
+		if isKept[i] && g.exceeds(i, i+1, 1) {
 			b.Weight = g.values[i]
 			bins = append(bins, b)
 		}
@@ -159,20 +170,29 @@ func (g *grid) occupied() (bins []bin) {
 	return bins
 }
 
-// keepRuns marks the runs of unmarked bins that hold more than noise, and reports whether there was one.
-func (g *grid) keepRuns(isKept []bool, length int) (found bool) {
+// keepRun marks the fullest run of unmarked bins that holds more than noise, and reports whether there was one.
+func (g *grid) keepRun(isKept []bool, length int) bool {
+	adjoins := func(neighbour, far int) bool {
+		return neighbour >= 0 && neighbour < len(isKept) && isKept[neighbour] &&
+			cmp.Compare(g.bins[neighbour].Low, 0) == cmp.Compare(g.bins[far].Low, 0)
+	}
+	best, most := -1, 0.0
 	for start := range len(isKept) - length + 1 {
 		end, deviations := start+length, certain
-		isBeside := start > 0 && isKept[start-1] || end < len(isKept) && isKept[end]
-		if isBeside && length <= 2 {
+		if slices.Contains(isKept[start:end], true) {
+			continue
+		}
+		if length <= 2 && (adjoins(start-1, end-1) || adjoins(end, start)) {
 			deviations = likely
 		}
-		if !slices.Contains(isKept[start:end], true) && g.exceeds(start, end, deviations) {
-			copy(isKept[start:end], slices.Repeat([]bool{true}, length))
-			found = true
+		if total := sum(g.values[start:end]); total > most && g.exceeds(start, end, deviations) {
+			best, most = start, total
 		}
 	}
-	return found
+	if best >= 0 {
+		copy(isKept[best:], slices.Repeat([]bool{true}, length))
+	}
+	return best >= 0
 }
 
 // width returns the number of keys.
@@ -186,7 +206,7 @@ func (b bin) split(pieces int) []bin {
 		offset, _ := bits.Div64(high, low, uint64(pieces))
 		starts[i] = b.Low + int64(offset)
 	}
-	return binsFrom(starts, b.High)
+	return binsFrom(starts, b.Low, b.High)
 }
 
 // without removes the spikes from the keys, in place.
