@@ -81,8 +81,8 @@ func (c *column) measureCells(t table.Table, budget *dp.Budget) ([]uint8, measur
 	return cells, merged, nil
 }
 
-// groups returns the new cell of each cell. An ordered column keeps so many that a table of two such would have
-// about three deviations of noise in each count.
+// groups returns the new cell of each cell. An ordered column keeps so many that, in a table of two such, the mean
+// count would be two deviations of this noise.
 func (c *column) groups(noisy measurement) []int {
 	deviation := math.Sqrt(noisy.variances[0])
 	if c.Ordered {

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/dp"
+	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
@@ -21,6 +22,7 @@ const (
 	mostSpikes = 1024 // Of the common numbers, so many are kept apart from the grid.
 	nearlyAll  = 0.8  // The share of a column that common values must cover, to make it one of classes.
 	enough     = 0.7  // Numbers that cover less of a column would misrepresent it.
+	freeText   = 0.1  // Words that cover less are the repeats of free text.
 )
 
 // An allowance is the most that one column's domain may cost. What it does not take stays in the budget.
@@ -60,6 +62,10 @@ func buyDomains(ctx context.Context, t table.Table, budget *dp.Budget) ([]column
 		c := t.Columns[i]
 		if err := columns[i].buy(c, c.Name == t.Label, &allowance{budget, 3 * grains, grains * shares}); err != nil {
 			return nil, fmt.Errorf("on the column %s: %w", prose.Quote(c.Name), err)
+		}
+		if len(columns[i].Bins) == 0 {
+			progress.Notice(ctx, fmt.Sprintf("The column %s is left empty, since too little in it is common enough to "+
+				"publish at this ε. A schema can declare its levels, or its kind and range.", prose.Quote(c.Name)))
 		}
 	}
 	return columns, nil
@@ -133,7 +139,10 @@ func (c *column) buyText(data table.Column, found forms, isLabel bool, purse *al
 		c.declare(nil, isLabel)
 		return nil
 	case measured <= filled/2:
-		_, err := c.buyLevels(data, purse.take("a column's levels", 100))
+		covered, err := c.buyLevels(data, purse.take("a column's levels", 100))
+		if covered < freeText*filled {
+			c.scale, c.Bins = scale{Kind: table.Text}, nil
+		}
 		return err
 	case found.words() > 0:
 		covered, err := c.buyLevels(data, purse.take("a column's levels", 40))

@@ -90,6 +90,7 @@ func projected(values []float64, total float64) []float64 {
 
 // shrunk moves each pair's table towards independence, as far as noise explains its distance from there. This is
 // empirical Bayes: a true count is taken to differ from the independent one with a variance in proportion to that.
+// A count that is over two deviations of the noise away is taken to differ by more.
 func shrunk(singles []measurement, pairs []pair, rows float64) []pair {
 	pairs = slices.Clone(pairs)
 	for e, p := range pairs {
@@ -98,8 +99,9 @@ func shrunk(singles []measurement, pairs []pair, rows float64) []pair {
 		dispersion := max(1, excess/rows) // Drawing rows at random gives 1.
 		pairs[e].values = make([]float64, len(model))
 		for i, expected := range model {
-			prior := dispersion * expected
-			pairs[e].values[i] = expected + prior/(prior+p.variances[i])*(p.values[i]-expected)
+			gap := p.values[i] - expected
+			prior := dispersion*expected + max(0, gap*gap-4*p.variances[i])
+			pairs[e].values[i] = expected + gap*prior/(prior+p.variances[i])
 		}
 	}
 	return pairs

@@ -21,8 +21,9 @@ func TestTheFitIsTheLeastSquaresOfTheWholeJointDistribution(t *testing.T) {
 	for seed := range uint64(20) {
 		rng := random.Seed(seed).Rand()
 		var singles []measurement
+		unequal := func() float64 { return 10 + 200*rng.Float64() }
 		for _, size := range sizes {
-			singles = append(singles, randomMeasurement(size, rows, func() float64 { return 10 + 200*rng.Float64() }, rng))
+			singles = append(singles, randomMeasurement(size, rows, unequal, rng))
 		}
 		equal := func() float64 { return 50 }
 		pairs := []pair{{0, 1, randomMeasurement(6, rows, equal, rng)}, {1, 2, randomMeasurement(12, rows, equal, rng)}}

@@ -18,14 +18,15 @@ var truths = [...][2]string{
 	{"false", "true"}, {"False", "True"}, {"FALSE", "TRUE"}, {"no", "yes"}, {"No", "Yes"}, {"NO", "YES"},
 }
 
-// layouts are those of ISO 8601, with a space or a T.
+// layouts are those of ISO 8601, with a space or a T. The first is read only in the years 1900 to 2099.
 var layouts = [...]string{
-	time.DateOnly, "2006-01-02 15:04:05.999999", "2006-01-02T15:04:05.999999", "2006-01-02T15:04:05.999999Z07:00",
-	"2006-01-02 15:04:05.999999Z07:00", "2006-01-02 15:04", "2006-01-02T15:04", "15:04:05.999999", "15:04",
+	"20060102", time.DateOnly, "2006-01-02 15:04:05.999999", "2006-01-02T15:04:05.999999",
+	"2006-01-02T15:04:05.999999Z07:00", "2006-01-02 15:04:05.999999Z07:00", "2006-01-02 15:04", "2006-01-02T15:04",
+	"15:04:05.999999", "15:04",
 }
 
-// steps are a day, a minute, a second, a millisecond and a microsecond.
-var steps = []int64{day, 60_000_000, 1_000_000, 1000, 1}
+// steps are a day, an hour, a minute, a second, a millisecond and a microsecond.
+var steps = []int64{day, 3_600_000_000, 60_000_000, 1_000_000, 1000, 1}
 
 // The forms.
 const (
@@ -57,14 +58,14 @@ func countForms(c table.Column) []int {
 }
 
 func formOfText(text string) int {
+	if micros, layout, ok := parseTime(text); ok {
+		return formOfTime(micros, layout)
+	}
 	if x, ok := parseNumber(text); ok {
 		if isCode := len(text) > 1 && text[0] == '0' && isDigit(text[1]); isCode {
 			return wordForm
 		}
 		return formOfNumber(x)
-	}
-	if micros, layout, ok := parseTime(text); ok {
-		return formOfTime(micros, layout)
 	}
 	for i, pair := range truths {
 		if text == pair[0] || text == pair[1] {
@@ -105,11 +106,15 @@ func parseNumber(text string) (x float64, ok bool) {
 
 // parseTime returns the microseconds since 1970, and the index of the layout. A time of day falls on the first day.
 func parseTime(text string) (micros int64, layout int, ok bool) {
+	if len(text) == len(layouts[0]) && "19" <= text && text < "21" && isDigit(text[2]) {
+		t, err := time.Parse(layouts[0], text)
+		return t.UnixMicro(), 0, err == nil
+	}
 	if len(text) < len("15:04") || !isDigit(text[0]) || text[2] != ':' && text[4] != '-' {
 		return 0, 0, false
 	}
 	for i, layout := range layouts {
-		if len(text) > 10 && (len(layout) < 11 || text[4] == '-' && text[10] != layout[10]) {
+		if i == 0 || len(text) > 10 && (len(layout) < 11 || text[4] == '-' && text[10] != layout[10]) {
 			continue // It would fail, and slowly.
 		}
 		if t, err := time.Parse(layout, text); err == nil {

@@ -2,6 +2,8 @@
 //
 // [Fit] first buys the domain of each column that has none declared. It then follows MST: it measures every column,
 // chooses a tree of pairs of columns, measures those pairs, and fits the tree to all the measurements.
+// It differs from the paper in its shares of the budget, in merging neighbouring cells of an ordered column, and in
+// shrinking the pairs' tables before the fit.
 //
 // Reference: McKenna, Miklau and Sheldon, Journal of Privacy and Confidentiality 11(3), 2021.
 package mst
@@ -22,8 +24,8 @@ import (
 // The percentages of what the domains leave that go to the columns' histograms and to the choice of pairs.
 // The pairs' tables get the rest.
 const (
-	singlesPercent = 30
-	choicePercent  = 15
+	singlesPercent = 40
+	choicePercent  = 10
 )
 
 // Fit spends the whole of a [dp.Concentrated] budget, with its δ, on a table with so many rows, one for each person.

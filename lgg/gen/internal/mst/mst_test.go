@@ -19,6 +19,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/noise"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
+	"github.com/lgg-go/lggbench/lgg/internal/progress"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
@@ -87,11 +88,15 @@ func mixed(share float64, value string, draw func(*rand.Rand) string) func(*rand
 func cents(rng *rand.Rand) string { return fmt.Sprintf("%.2f", logNormal(rng, 4, 1.5)) }
 
 var shapes = []shape{
-	{"views", table.Integer, func(r *rand.Rand) string { return whole(5 + logNormal(r, 6, 1)/math.Pow(r.Float64(), 1.2)) }},
+	{"views", table.Integer, func(r *rand.Rand) string {
+		return whole(5 + logNormal(r, 6, 1)/math.Pow(r.Float64(), 1.2))
+	}},
 	{"amount", table.Real, cents},
 	{"unix", table.Integer, func(r *rand.Rand) string { return whole(1.7e9 + 3e6*r.ExpFloat64()) }},
 	{"one-day", table.Integer, func(r *rand.Rand) string { return whole(1.7e12 + 8.64e7*r.Float64()) }},
-	{"balance", table.Real, func(r *rand.Rand) string { return fmt.Sprintf("%.2f", r.NormFloat64()*logNormal(r, 5, 2)) }},
+	{"balance", table.Real, func(r *rand.Rand) string {
+		return fmt.Sprintf("%.2f", r.NormFloat64()*logNormal(r, 5, 2))
+	}},
 	{"mostly-0", table.Real, mixed(0.6, "0", cents)},
 	{"price", table.Real, mixed(0.1, "9.99", mixed(0.1, "NA", cents))},
 	{"age", table.Integer, func(r *rand.Rand) string { return whole(18 + 35*(r.Float64()+r.Float64())) }},
@@ -107,6 +112,9 @@ var shapes = []shape{
 	}},
 	{"seen", table.Date, func(r *rand.Rand) string {
 		return time.Unix(1.7e9-int64(1e6*r.ExpFloat64()), 0).UTC().Format(time.RFC3339)
+	}},
+	{"paid", table.Date, func(r *rand.Rand) string {
+		return time.Unix(1.7e9-int64(3e7*r.ExpFloat64()), 0).UTC().Format("20060102")
 	}},
 	{"flag", table.Boolean, mixed(0.3, "True", func(*rand.Rand) string { return "False" })},
 	{"word", table.Category, func(r *rand.Rand) string { return "w" + strconv.Itoa(class(r)) }},
@@ -165,7 +173,7 @@ func median(values []float64) float64 { return slices.Sorted(slices.Values(value
 func inFives(tb testing.TB, n, seed int, do func(s shape, original, drawn table.Column)) {
 	tb.Helper()
 	for start := 0; start < len(shapes); start += 5 {
-		five := slices.Concat(shapes, shapes)[start : start+5]
+		five := shapes[start : start+5]
 		original := madeUp(n, seed, five)
 		_, drawn := copyOf(tb, original, shareOf(2, seed*len(shapes)+start))
 		for i, s := range five {
@@ -189,15 +197,20 @@ func TestEachShapeOfColumnIsKeptWithNothingDeclared(t *testing.T) {
 	}
 }
 
-func distinct(c table.Column) []string { return slices.Compact(slices.Sorted(slices.Values(c.Cells()))) }
+func distinct(c table.Column) []string {
+	return slices.Compact(slices.Sorted(slices.Values(c.Cells())))
+}
 
-func shapeNamed(name string) shape {
-	return shapes[slices.IndexFunc(shapes, func(s shape) bool { return s.name == name })]
+func shapesNamed(names ...string) (chosen []shape) {
+	for _, name := range names {
+		chosen = append(chosen, shapes[slices.IndexFunc(shapes, func(s shape) bool { return s.name == name })])
+	}
+	return chosen
 }
 
 func TestAFewWholeValuesComeOutAsJustThose(t *testing.T) {
 	for _, label := range []string{"", "class"} {
-		original := madeUp(15_000, 1, []shape{shapeNamed("class"), shapeNamed("bit")})
+		original := madeUp(15_000, 1, shapesNamed("class", "bit"))
 		original.Label = label
 		m, drawn := copyOf(t, original, shareOf(4, 1))
 		for i, c := range original.Columns {
@@ -209,8 +222,9 @@ func TestAFewWholeValuesComeOutAsJustThose(t *testing.T) {
 }
 
 func TestOneOddRowChangesNoKindAndNeverComesOut(t *testing.T) {
-	chosen := []shape{shapeNamed("age"), shapeNamed("amount"), shapeNamed("born"), shapeNamed("flag"), shapeNamed("word")}
-	for seed, odd := range []string{"", "NA", "Ada Lovelace", "3.14159265", "-98765432101", "2024-01-31T09:30:00Z", "\xff"} {
+	chosen := shapesNamed("age", "amount", "born", "flag", "word")
+	odds := []string{"", "NA", "Ada Lovelace", "3.14159265", "-98765432101", "2024-01-31T09:30:00Z", "\xff"}
+	for seed, odd := range odds {
 		original := madeUp(5000, 1, chosen)
 		for _, c := range original.Columns {
 			c.Texts[0] = odd
@@ -248,11 +262,15 @@ func TestWhatIsReadOffTheRowsIsNotUsed(t *testing.T) {
 func TestRareWordsAreMissingIfTheyAreManyAndIdentifiersAlways(t *testing.T) {
 	name := func(r *rand.Rand) string { return fmt.Sprintf("name %x", r.Uint64()) }
 	original := madeUp(7000, 1, []shape{
-		{"name", "", name}, {"town", "", mixed(0.7, "Oslo", name)}, {"country", "", mixed(0.99, "Norway", name)},
-		{"marked", "", cents}, {"rooms", "", mixed(0.2, "4+", func(r *rand.Rand) string { return whole(3 * r.Float64()) })},
+		{"name", "", mixed(0.05, "Smith", name)}, {"town", "", mixed(0.7, "Oslo", name)},
+		{"country", "", mixed(0.99, "Norway", name)}, {"marked", "", cents},
+		{"rooms", "", mixed(0.2, "4+", func(r *rand.Rand) string { return whole(3 * r.Float64()) })},
 		{"size", "", mixed(0.2, "unknown", cents)},
 	})
 	original.Columns[3].Identifier = true
+	var notices check.Notices
+	check.Must(Fit(progress.With(t.Context(), &notices), original, 7000, shareOf(2, 1)))
+	check.Says(t, notices.String(), `"name" is left empty`)
 	_, drawn := copyOf(t, original, shareOf(2, 1))
 	for i, want := range [][]string{{""}, {"", "Oslo"}, {"Norway"}, {""}, {"0", "1", "2", "3", "4+"}} {
 		check.Equal(t, "the values of "+drawn.Columns[i].Name, distinct(drawn.Columns[i]), want)
@@ -349,7 +367,7 @@ func TestTheCopyDependsOnTheSeedsAlone(t *testing.T) {
 }
 
 func TestNumbersKeepTheirCorrelationAndTheirCells(t *testing.T) {
-	original := madeUp(7000, 1, []shape{shapeNamed("amount"), shapeNamed("price")})
+	original := madeUp(7000, 1, shapesNamed("amount", "price"))
 	for row, text := range original.Columns[0].Texts {
 		if row%10 > 0 {
 			original.Columns[1].Texts[row] = "-" + text
@@ -378,7 +396,8 @@ func TestNumbersKeepTheirCorrelationAndTheirCells(t *testing.T) {
 func TestAnyCellsGiveAValidModelAndSample(t *testing.T) {
 	odd := []string{
 		"", "0", "-0", "1", "007", "9223372036854775807", "-9223372036854775808", "1e308", "-1e308", "1e999", "5e-324",
-		"0.1", "0000-01-01", "9999-12-31T23:59:59-12:00", "23:59", "12:00:00.5", "1969-12-31 23:59", "yes", "True", "x", "e",
+		"0.1", "0000-01-01", "9999-12-31T23:59:59-12:00", "23:59", "12:00:00.5", "1969-12-31 23:59",
+		"yes", "True", "x", "e",
 	}
 	check.Property(t, func(r *rapid.T) {
 		var original table.Table

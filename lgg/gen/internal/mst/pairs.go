@@ -47,6 +47,9 @@ func choosePairs(ctx context.Context, cells [][]uint8, singles []measurement, bu
 	}
 	var tree []pair
 	for _, part := range budget.Take("the choice of pairs", choicePercent).Split("the choice of a pair", len(cells)-1) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		chosen, err := part.Select(costs, 1)
 		if err != nil {
 			return nil, err

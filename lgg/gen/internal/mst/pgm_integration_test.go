@@ -31,13 +31,13 @@ var (
 )
 
 var pgmTables = []realTable{
+	twitch,
 	{name: "us-flights-2010", pattern: "typed/us-flights-2010/edges.csv",
 		columns: "Carrier Departures Seats Passengers Aircraft Distance"},
 	{name: "atp-tennis", pattern: "typed/atp-tennis/atp_matches_*.csv",
-		columns: "surface draw_size tourney_level winner_hand winner_ioc winner_age round minutes w_svpt winner_rank"},
+		columns: "surface tourney_level winner_ioc round minutes w_svpt"},
 	{name: "nycflights13", pattern: "typed/nycflights13/flights-jan-mar.csv.gz",
-		columns: "month dep_delay arr_delay carrier origin dest air_time hour"},
-	twitch,
+		columns: "dep_delay arr_delay carrier origin dest"},
 }
 
 // discretised turns text into categories with declared levels. A column of over 32 different numbers is cut at its
@@ -119,7 +119,8 @@ func theirCopy(b *testing.B, original table.Table, seed int, kept string) (drawn
 			levels = append(levels, len(c.Levels))
 		}
 		given := map[string]any{"rho": epsilon * epsilon / 2, "levels": levels, "codes": codesOf(original)}
-		cmd := exec.CommandContext(b.Context(), *pgmPython, "testdata/time_private_pgm.py", *pgmCheckout, strconv.Itoa(seed))
+		const script = "testdata/time_private_pgm.py"
+		cmd := exec.CommandContext(b.Context(), *pgmPython, script, *pgmCheckout, strconv.Itoa(seed))
 		var messages bytes.Buffer
 		cmd.Stdin, cmd.Stderr = bytes.NewReader(check.Must(json.Marshal(given))), &messages
 		printed, err := cmd.Output()

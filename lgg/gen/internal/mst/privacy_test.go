@@ -84,7 +84,8 @@ func TestAnAuditCatchesOnlyTheBrokenTwins(t *testing.T) {
 				x := table.Column{Name: "x", Kind: table.Text, Texts: slices.Repeat([]string{c.usual}, 150)}
 				x.Texts = append(x.Texts, slices.Repeat([]string{c.odd}, g.NumNodes()-1)...)
 				prepare(&x)
-				return c.read(check.Must(Fit(t.Context(), tableOf(x), x.Len(), dp.NewBudget(claim, dp.Concentrated, src))))
+				budget := dp.NewBudget(claim, dp.Concentrated, src)
+				return c.read(check.Must(Fit(t.Context(), tableOf(x), x.Len(), budget)))
 			}))
 		}
 		sound, twin := verdict(func(*table.Column) {}), verdict(c.twin)

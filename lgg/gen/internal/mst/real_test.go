@@ -94,8 +94,7 @@ func reportMedians(b *testing.B, figures map[string][]float64) {
 
 // BenchmarkMillionRows fits and draws five columns of text: integers, cents, times, truth values and words.
 func BenchmarkMillionRows(b *testing.B) {
-	isChosen := func(s shape) bool { return strings.Contains(" views amount seen flag word ", " "+s.name+" ") }
-	original := madeUp(1_000_000, 1, slices.DeleteFunc(slices.Clone(shapes), func(s shape) bool { return !isChosen(s) }))
+	original := madeUp(1_000_000, 1, shapesNamed("views", "amount", "seen", "flag", "word"))
 	for b.Loop() {
 		copyOf(b, original, shareOf(2, 1))
 	}
