@@ -57,7 +57,7 @@ func Take(ctx context.Context, g *graph.Graph, budget *dp.Budget) (_ *Model, err
 		return nil, err
 	}
 	if rows != nil {
-		err = rows.measure(g, m.Degrees.mean(), forRows)
+		err = rows.measure(g, m.Table.Size(), m.Degrees.mean(), forRows)
 	}
 	return m, err
 }

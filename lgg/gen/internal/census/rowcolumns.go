@@ -81,14 +81,12 @@ func (c rowColumn) cells() int {
 	return max(2, len(c.bins()))
 }
 
-// capFor returns a cap that leaves most of a cell's rows, given about how many rows a node has. Times spread over
-// their cells, and other values may crowd into a few.
-func (c rowColumn) capFor(rowsOfNode float64) int {
-	filled := math.Sqrt(float64(c.cells()))
-	if c.IsClock {
-		filled = float64(c.cells()) / 2
-	}
-	return int(math.Ceil(min(max(1, 1.5*rowsOfNode/filled), 1<<20)))
+// capFor returns the cap whose noise on a cell is about 1% of all the rows, given how many rows a node has and the
+// number of nodes times the column's ε. It leaves an even share of a node's rows, and is at most four times them all.
+func (c rowColumn) capFor(rowsOfNode, signal float64) int {
+	cells := float64(c.cells())
+	theta := min(max(0.01*signal/2/math.Sqrt(cells), 3/cells), 4) * rowsOfNode
+	return int(math.Ceil(min(max(1, theta), 1<<20)))
 }
 
 // cellsOf returns the function from a row of the real column to its cell. A number outside the range is clamped.

@@ -84,8 +84,8 @@ func (m *rowModel) share() int {
 	return directions + repeats + columns
 }
 
-// measure spends the budget on g's relation, given the noisy mean degree of its skeleton.
-func (m *rowModel) measure(g *graph.Graph, meanDegree float64, budget *dp.Budget) (err error) {
+// measure spends the budget on g's relation, given the noisy size and mean degree of its skeleton.
+func (m *rowModel) measure(g *graph.Graph, nodes, meanDegree float64, budget *dp.Budget) (err error) {
 	m.Theta = int(math.Ceil(min(max(2, 1.5*meanDegree), mostTheta)))
 	r, n, rng := g.Relations()[0], g.NumNodes(), budget.Source().Rand()
 	r = r.Where(func(row int) bool { return r.Edges[row].U != r.Edges[row].V })
@@ -111,7 +111,7 @@ func (m *rowModel) measure(g *graph.Graph, meanDegree float64, budget *dp.Budget
 	}
 	for i, step := range forColumns.Split("a column of the rows", len(m.Columns)) {
 		c := &m.Columns[i]
-		c.Theta = c.capFor(meanDegree * m.perPair())
+		c.Theta = c.capFor(meanDegree*m.perPair(), nodes*step.Epsilon())
 		counts := edgeOrder{n, r.Edges}.byCell(c.cells(), c.Theta, c.cellsOf(r.Table.Columns[i]))
 		if c.Counts, err = counts.release(step); err != nil {
 			return err
