@@ -68,7 +68,7 @@ func tableShare(g *graph.Graph) int {
 	if columns == 0 {
 		return 2
 	}
-	return min(14+6*columns, 35)
+	return min(10+2*columns, 35)
 }
 
 // Size returns the noisy number of nodes.

@@ -49,7 +49,7 @@ func ranked(traits []trait, effects [][]float64, luck []float64) (order []int, s
 // fitEffects returns each group's effect: the likeliest one under the noise, and under a normal prior. It takes
 // damped Newton steps, each of which treats a group by itself.
 func (m *Model) fitEffects(traits []trait, luck []float64, rng *rand.Rand) [][]float64 {
-	const prior = 0.6 // The standard deviation of an effect.
+	const prior = 1.5 // The standard deviation of an effect.
 	effects := make([][]float64, len(traits))
 	for i, t := range traits {
 		effects[i] = make([]float64, t.groups.count)

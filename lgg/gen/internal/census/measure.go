@@ -33,7 +33,7 @@ import (
 )
 
 // The shares, in per cent, of the measurements by column and of the triangles. The degrees have the rest,
-const activityShare, mixingShare, triangleShare = 12, 24, 4
+const activityShare, mixingShare, triangleShare = 14, 34, 4
 
 // of which the tail has what these two leave.
 const scoutShare, blockShare = 10, 50
@@ -104,7 +104,7 @@ func (b *byColumn) measure(traits []trait, budget *dp.Budget, counted func(trait
 }
 
 // The sum of the capped degrees that is wanted, in units of the cap over a column's ε.
-const activitySignal, mixingSignal = 200, 250
+const activitySignal, mixingSignal = 200, 190
 
 // columnCap returns the cap for a budget that so many columns share. A low one has the least noise for what it keeps,
 // and a high one sees the hubs' edges. So it starts above most degrees, and rises while the signal is as wanted.

@@ -19,7 +19,7 @@ func (m *Model) mix(ctx context.Context, w *wiring, traits []trait) {
 		w.likenesses = append(w.likenesses, w.traitLikeness(t))
 	}
 	byDegree := w.degreeLikeness()
-	byDegree.target = 0.6 * m.Degrees.Assortativity // Its estimate takes up the effects of triangles and stars too.
+	byDegree.target += 0.6 * m.Degrees.Assortativity // Its estimate takes up the effects of triangles and stars too.
 	w.likenesses = append(w.likenesses, byDegree)
 	for round := 0; round < rounds && ctx.Err() == nil; round++ {
 		order := w.order()
