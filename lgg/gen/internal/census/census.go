@@ -21,8 +21,9 @@ type Model struct {
 	Table   *mst.Model `json:"table"`
 	Degrees degreeLaw  `json:"degrees"`
 
-	Activity  byColumn  `json:"activity"` // The capped degrees, summed in each of a column's groups.
-	Mixing    byColumn  `json:"mixing"`   // The capped edges within each of its sides, and then across.
+	Activity  byColumn  `json:"activity"`       // The capped degrees, summed in each of a column's groups.
+	Cuts      []float64 `json:"cuts,omitempty"` // For each column, the highest rank on its lower side.
+	Mixing    byColumn  `json:"mixing"`         // The capped edges within each of its sides, and then across.
 	Triangles packing   `json:"triangles"`
 	Rows      *rowModel `json:"rows,omitempty"` // Nil for a plain graph.
 }
@@ -82,7 +83,7 @@ func (m *Model) Sample(ctx context.Context, n int, src random.Source) (*graph.Gr
 		return nil, err
 	}
 	t := m.Table.Sample(n, src.For("table"))
-	traits := traitsOf(m.Table, t)
+	traits := m.traitsOf(t)
 	degrees := m.deal(traits, n, src.For("degrees").Rand())
 	w := newWiring(degrees, src.For("edges").Rand())
 	m.mix(ctx, w, traits)

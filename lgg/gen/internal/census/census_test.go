@@ -45,8 +45,13 @@ func town(n int, closing float64) *graph.Graph {
 
 func TestACopyKeepsDegreesColumnsAndTriangles(t *testing.T) {
 	g := town(12_000, 0.4)
-	h, _ := copyOf(t, g, 4, 1)
-	errs := errorsOf(t, g, h)
+	errs := map[string]float64{} // The means of three runs.
+	for seed := range uint64(3) {
+		h, _ := copyOf(t, g, 4, seed)
+		for key, x := range errorsOf(t, g, h) {
+			errs[key] += x / 3
+		}
+	}
 	check.Near(t, "edges", errs["edges"], 1, 0.05)
 	check.Near(t, "degrees", errs["degrees"], 0, 0.05)
 	check.Near(t, "triangles", errs["triangles"], 1, 0.15)

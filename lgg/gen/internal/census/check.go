@@ -15,8 +15,8 @@ func (m *Model) Check() error {
 	if err := m.Table.Check(); err != nil {
 		return err
 	}
-	traits := unassignedTraits(m.Table)
-	if len(m.Activity.Counts) != len(traits) || len(m.Mixing.Counts) != len(traits) {
+	columns := len(m.Table.Variables())
+	if len(m.Activity.Counts) != columns || len(m.Cuts) != columns || len(m.Mixing.Counts) != columns {
 		return errors.New("its measurements do not match its columns")
 	}
 	problems := []error{
@@ -26,7 +26,7 @@ func (m *Model) Check() error {
 	if !(m.Triangles.Rate > 0 && m.Triangles.Rate <= 1) {
 		problems = append(problems, fmt.Errorf("it keeps edges at the rate %v", m.Triangles.Rate))
 	}
-	for i, t := range traits {
+	for i, t := range m.unassignedTraits() {
 		problems = append(problems, m.Activity.Counts[i].check(t.groups.count), m.Mixing.Counts[i].check(t.sides.count+1))
 	}
 	return firstOf(append(problems, m.Rows.check()))

@@ -18,7 +18,7 @@ package census
 // those across, are projected by themselves, and a node has edges in only two of those projections. The thinning
 // tosses a coin for each edge, so neighbours can share the coins of the edges that they share.
 //
-// A node's group and side follow from its own row. Every cap, block, rate and group comes from values that already
+// A node's group and side follow from its own row. Every cap, block, rate, group and side comes from values that already
 // have their noise, and never from the true number of nodes or edges.
 
 import (
@@ -30,6 +30,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
+	"github.com/lgg-go/lggbench/lgg/random"
 )
 
 // The shares, in per cent, of the measurements by column and of the triangles. The degrees have the rest,
@@ -68,7 +69,7 @@ func (c count) release(budget *dp.Budget) (noisy, error) {
 // measure spends the budget on g's skeleton.
 func (m *Model) measure(ctx context.Context, g *graph.Graph, budget *dp.Budget) error {
 	order := edgeOrder{g.NumNodes(), dp.ShuffledEdges(g, budget.Source())}
-	traits := traitsOf(m.Table, g.Table())
+	traits := m.traitsOf(g.Table())
 	forActivity := budget.Take("the degrees by column", min(len(traits), 1)*activityShare)
 	forMixing := budget.Take("the edges by column", min(len(traits), 1)*mixingShare)
 	forTriangles := budget.Take("the triangles", triangleShare)
@@ -81,6 +82,8 @@ func (m *Model) measure(ctx context.Context, g *graph.Graph, budget *dp.Budget) 
 	if err != nil {
 		return err
 	}
+	m.chooseCuts(random.Seed(budget.Source().Rand().Uint64()))
+	traits = m.traitsOf(g.Table())
 	m.Mixing.Theta = m.columnCap(forMixing, len(traits), mixingSignal)
 	err = m.Mixing.measure(traits, forMixing, func(t trait) count { return order.mixing(t, m.Mixing.Theta) })
 	if err != nil {

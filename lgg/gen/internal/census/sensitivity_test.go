@@ -74,7 +74,7 @@ func (w world) rows(g *graph.Graph) (rows []graph.Edge) {
 
 func (w world) trait(g *graph.Graph) trait {
 	t := trait{Variable: mst.Variable{Shares: make([]float64, 3), Missing: -1}}
-	t.groups, t.sides = t.divided(4), t.divided(2)
+	t.groups, t.sides = t.dividedAt(), t.dividedAt()
 	for v := range g.NumNodes() {
 		t.cell = append(t.cell, int32(w.chance("cell", g.ID(v), "")%5/2))
 	}

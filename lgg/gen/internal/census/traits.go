@@ -1,15 +1,20 @@
 package census
 
 import (
+	"sort"
+
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/mst"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
+	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // A trait is a column as the measurements see it. Each value of a category is a group and a side of its own. Ordered
-// values fall in about four groups and two sides, and missing ones apart from those.
+// values fall in about four groups of equal size, and in two sides with equally many ends of edges. Missing ones are
+// apart from those.
 type trait struct {
 	mst.Variable
 	cell          []int32 // Of each node.
@@ -24,21 +29,44 @@ type partition struct {
 }
 
 // traitsOf returns the traits of the original's table, or of one that the model drew.
-func traitsOf(model *mst.Model, t table.Table) []trait {
-	traits := unassignedTraits(model)
-	for i, cells := range model.Cells(t) {
+func (m *Model) traitsOf(t table.Table) []trait {
+	traits := m.unassignedTraits()
+	for i, cells := range m.Table.Cells(t) {
 		traits[i].cell = cells
 	}
 	return traits
 }
 
-func unassignedTraits(model *mst.Model) (traits []trait) {
-	for _, variable := range model.Variables() {
+// unassignedTraits have no nodes, and have no sides until the model has its cuts.
+func (m *Model) unassignedTraits() (traits []trait) {
+	for i, variable := range m.Table.Variables() {
 		t := trait{Variable: variable, rank: midranks(variable)}
-		t.groups, t.sides = t.divided(4), t.divided(2)
+		t.groups = t.dividedAt(0.25, 0.5, 0.75)
+		if m.Cuts != nil {
+			t.sides = t.dividedAt(m.Cuts[i])
+		}
 		traits = append(traits, t)
 	}
 	return traits
+}
+
+// chooseCuts finds where the sides meet, from degrees that are dealt to a table that the model draws.
+func (m *Model) chooseCuts(src random.Source) {
+	const n = 10_000
+	traits := m.traitsOf(m.Table.Sample(n, src))
+	degrees := m.deal(traits, n, src.For("degrees").Rand())
+	for _, t := range traits {
+		ends := make([]float64, len(t.Shares))
+		for v, cell := range t.cell {
+			if t.orders(int(cell)) {
+				ends[cell] += float64(degrees[v])
+			}
+		}
+		upTo := num.Cumulative(ends)
+		half := upTo[len(upTo)-1] / 2
+		last := floats.NearestIdx(upTo, half) // The last cell of the lower side.
+		m.Cuts = append(m.Cuts, t.rank[last])
+	}
 }
 
 func midranks(v mst.Variable) []float64 {
@@ -57,14 +85,14 @@ func midranks(v mst.Variable) []float64 {
 	return ranks
 }
 
-// divided cuts an ordered trait's cells into at most so many runs of about equal share.
-func (t trait) divided(runs int) partition {
+// dividedAt cuts an ordered trait's cells into runs, which end at some ascending ranks.
+func (t trait) dividedAt(cuts ...float64) partition {
 	p := partition{of: make([]int32, len(t.Shares))}
 	parts := map[int]int32{}
 	for cell := range t.Shares {
-		run := runs + cell
+		run := len(cuts) + 1 + cell
 		if t.orders(cell) {
-			run = int(t.rank[cell] * float64(runs))
+			run = sort.SearchFloat64s(cuts, t.rank[cell])
 		}
 		if _, found := parts[run]; !found {
 			parts[run] = int32(len(parts))
