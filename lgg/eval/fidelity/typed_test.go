@@ -126,6 +126,26 @@ func TestTheClassifierNearsTheBestPossibleAUC(t *testing.T) {
 	}
 }
 
+// Of 200 pairs a few have a flag both ways, and in the copy as many have it one way each.
+func TestAValueThatUnderTenPairsVaryInIsNotComparedWithItsReverse(t *testing.T) {
+	flags := func(flagged, shift int) *graph.Graph {
+		text := "from,to,flag\n"
+		flag := func(i int) int { return map[bool]int{true: 1}[0 <= i && i < flagged] }
+		for i := range 200 {
+			text += fmt.Sprintf("a%d,b%d,%d\nb%d,a%d,%d\n", i, i, flag(i), i, i, flag(i-shift))
+			text += fmt.Sprintf("a%d,c,%d\n", i, i%2) // Rows without a reverse do not count.
+		}
+		schema := "[tables.people]\n[tables.t]\nfile = \"t.csv\"\nlinks = { from = \"people\", to = \"people\" }\n"
+		return realtyped.Read(t, madeup.Folder{"t.csv": text, "graph.toml": schema})
+	}
+	compare := func(flagged int) fidelity.Reverse {
+		return check.Must(fidelity.CompareTypedTables(t.Context(), flags(flagged, 0), flags(flagged, 100)))[1].Reverse
+	}
+	_, isDefined := compare(9).PairError.Float()
+	check.Equal(t, "whether nine pairs are compared", isDefined, false)
+	check.Near(t, "the error for ten", check.Defined(compare(10).PairError), 1+10.0/190, 1e-9)
+}
+
 // The reference is scipy's spearmanr of the ratings given and returned, with each pair in both orders.
 func TestAReturnedRatingIsComparedWithTheOneReceived(t *testing.T) {
 	ratings := func(returned func(given int) int) *graph.Graph {
