@@ -103,6 +103,7 @@ func timeOrder(times []int64) []int32 {
 func (w *world) strandRows(i int, strands []timeline.Strand) timeline.Rows {
 	r, tiles, ends := &w.Relations[i], w.endTiles(i), endsOf(w.relations[i].edges)
 	own := timeline.Rows{Strands: strands, Tiles: tiles[0], Sides: []timeline.Side{{ends[0]}, {ends[1]}}}
+	own.OneMode = r.oneMode()
 	if !r.Directed {
 		own.Sides = []timeline.Side{ends[:]}
 	}

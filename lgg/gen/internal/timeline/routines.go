@@ -191,7 +191,7 @@ func (m *routines) valid() bool {
 
 // without returns the rows less some strands, and the number that each of those that stay had.
 func (r Rows) without(gone []bool) (rest Rows, kept []int) {
-	rest.Tiles = r.Tiles
+	rest.Tiles, rest.OneMode = r.Tiles, r.OneMode
 	starts := r.starts()
 	for i, s := range r.Strands {
 		if !gone[i] {

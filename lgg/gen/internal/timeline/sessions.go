@@ -11,7 +11,12 @@ import (
 )
 
 // lists returns the rows with a time at each node that has two or more, from the earliest.
-func (s Side) lists(ticks []int64) (lists [][]int32) {
+func (s Side) lists(ticks []int64) [][]int32 {
+	return slices.DeleteFunc(s.byNode(ticks), func(rows []int32) bool { return len(rows) < 2 })
+}
+
+// byNode returns the rows with a time at every node, from the earliest.
+func (s Side) byNode(ticks []int64) (lists [][]int32) {
 	each := func(visit func(v, row int32)) {
 		for i, nodes := range s {
 			for row, v := range nodes {
@@ -34,7 +39,6 @@ func (s Side) lists(ticks []int64) (lists [][]int32) {
 		all = all[count:]
 	}
 	each(func(v, row int32) { lists[v] = append(lists[v], row) })
-	lists = slices.DeleteFunc(lists, func(rows []int32) bool { return len(rows) < 2 })
 	for _, rows := range lists {
 		sortByTime(rows, ticks)
 	}
@@ -73,13 +77,8 @@ type gathering struct {
 
 // gather draws bursts together wherever a side has too few short gaps. It goes from the shortest gaps up, as Kruskal's
 // algorithm does, and a burst that has grown moves as a whole, so no gap is undone. The calendar is then restored.
-func (m *Model) gather(ctx context.Context, rows Rows, starts []int, b *bursts, days *slots, rng *rand.Rand) {
-	strand := make([]int32, len(b.ticks))
-	for i := range rows.Strands {
-		for row := starts[i]; row < starts[i+1]; row++ {
-			strand[row] = int32(i)
-		}
-	}
+func (m *Model) gather(ctx context.Context, rows Rows, b *bursts, days *slots, rng *rand.Rand) {
+	strand := rows.strandOf()
 	var sides []*gathering
 	for i, side := range rows.Sides {
 		g := &gathering{paces: m.Sides[i], lists: side.lists(b.ticks), strand: strand}

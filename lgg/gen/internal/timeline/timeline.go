@@ -6,12 +6,14 @@
 //  1. Each strand, such as the messages between two people, gets its turns and the gaps between its rows (strands.go).
 //  2. Each strand moves as a whole to a period in which both its ends are active (eras.go, lives.go).
 //  3. Its bursts are spread over the calendar, whose totals then hold (calendar.go, bursts.go).
-//  4. Bursts at one node draw together, from the shortest gaps up, until the nodes have their gaps (sessions.go).
+//  4. Bursts move to where their ends have others, until each node's rows are as crowded as they were (crowding.go).
+//  5. Bursts at one node draw together, from the shortest gaps up, until the nodes have their gaps (sessions.go).
 package timeline
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
@@ -26,6 +28,7 @@ type Rows struct {
 	Strands []Strand
 	Sides   []Side
 	Tiles   []int32 // Of each node.
+	OneMode bool    // Whether they are edges within one set.
 }
 
 // A Strand is the rows between two nodes, or the events of one.
@@ -49,6 +52,16 @@ func (r Rows) starts() []int {
 	return starts
 }
 
+// strandOf returns that of each row.
+func (r Rows) strandOf() (of []int32) {
+	for i, s := range r.Strands {
+		for range s.size() {
+			of = append(of, int32(i))
+		}
+	}
+	return of
+}
+
 // A Model is what is kept of some rows' times. It counts in ticks, which are the longest step that fits them all.
 type Model struct {
 	Missing  float64   `json:"missing,omitempty"` // The share of rows without a time.
@@ -58,6 +71,7 @@ type Model struct {
 	Quick    int64     `json:"quick"`   // The longest gap within a strand that is no longer than half of them.
 	Eras     eras      `json:"eras"`
 	Sides    [][]pace  `json:"sides"` // For each side, by the number of rows at a node.
+	Spells   *spells   `json:"spells,omitempty"`
 }
 
 // Options shape a [Model].
@@ -94,6 +108,7 @@ func (o Options) Fit(rows Rows, times []int64) *Model {
 	ticks := m.Calendar.fit(timed, times, o)
 	m.Strands, m.Quick = o.fitStrands(rows, ticks)
 	m.Eras = fitEras(rows, m.Strands, timed, ticks)
+	m.Spells = o.fitSpells(rows, timed, ticks, m.Calendar.unfold())
 	for _, side := range rows.Sides {
 		m.Sides = append(m.Sides, o.fitSide(side, ticks))
 	}
@@ -125,7 +140,8 @@ func (m *Model) drawIrregular(ctx context.Context, rows Rows, src random.Source)
 	m.placeStrands(rows, starts, b.ticks, even, src.For("eras").Rand())
 	const stride = 200
 	b.spread(even, days, b.of, stride, src.For("spread").Rand())
-	m.gather(ctx, rows, starts, b, days, src.For("sessions").Rand())
+	m.Spells.crowd(ctx, rows, b, days, src.For("spells").Rand())
+	m.gather(ctx, rows, b, days, src.For("sessions").Rand())
 	for row, tick := range b.ticks {
 		b.ticks[row] = m.Calendar.timeOf(days.nearest(tick))
 	}
@@ -148,6 +164,8 @@ func (m *Model) Check(sides int) error {
 		return errors.New("the calendar needs a tick, and periods that have rows and follow each other")
 	case len(m.Sides) != sides || !validPaces(m.Strands) || !m.Eras.valid():
 		return errors.New("the gaps or the eras do not fit the rows")
+	case m.Spells != nil && (m.Spells.Scales < 1 || m.Spells.Scales > scales):
+		return fmt.Errorf("the spells need from 1 to %d scales", scales)
 	}
 	for _, side := range m.Sides {
 		if !validPaces(side) {

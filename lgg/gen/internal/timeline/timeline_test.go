@@ -109,3 +109,77 @@ func TestMonthsKeepTheirDay(t *testing.T) {
 	_, _, off = recurrence(times)
 	check.Equal(t, "with one nine days early", off, nil)
 }
+
+// chats returns strands of a few rows among 300 people, who each write on three days of their own out of 200.
+func chats() (rows Rows, times []int64) {
+	const people, days = 300, 200
+	rng := random.Seed(1).Rand()
+	var present [days][]int32
+	for v := range int32(3 * people) {
+		date := rng.IntN(days)
+		present[date] = append(present[date], v%people)
+	}
+	rows = Rows{Tiles: make([]int32, people), OneMode: true, Sides: []Side{{nil, nil}}}
+	for date, own := range present {
+		for i, u := range own {
+			for _, v := range own[:i] {
+				rows.Strands = append(rows.Strands, Strand{Ends: [2]int32{u, v}, Forward: 2})
+				rows.Sides[0][0], rows.Sides[0][1] = append(rows.Sides[0][0], u, u), append(rows.Sides[0][1], v, v)
+				start := int64(date)*day + rng.Int64N(day)
+				times = append(times, start, start+rng.Int64N(hour))
+			}
+		}
+	}
+	return rows, times
+}
+
+// busyParts returns the mean number of parts of the rows, of 32 in order of time, in which a node has any.
+func busyParts(rows Rows, times []int64) float64 {
+	sorted, busy := slices.Sorted(slices.Values(times)), map[[2]int]bool{}
+	for row, t := range times {
+		rank, _ := slices.BinarySearch(sorted, t)
+		for _, nodes := range rows.Sides[0] {
+			busy[[2]int{int(nodes[row]), 32 * rank / len(times)}] = true
+		}
+	}
+	return float64(len(busy)) / float64(len(rows.Tiles))
+}
+
+func TestANodesRowsCrowdIntoAFewSpellsOnlyIfTheyDid(t *testing.T) {
+	rows, times := chats()
+	errors := func() (with, without float64) {
+		m, want := Options{MinGroup: 20, People: given.People(rows.Sides[0])}.Fit(rows, times), busyParts(rows, times)
+		with = busyParts(rows, check.Must(m.Draw(t.Context(), rows, random.Seed(1)))) - want
+		m.Spells = nil
+		return with, busyParts(rows, check.Must(m.Draw(t.Context(), rows, random.Seed(1)))) - want
+	}
+	with, without := errors()
+	t.Log(with, without)
+	check.Equal(t, "whether half of the excess is gone", 0 < with && with < without/2, true)
+	rng := random.Seed(2).Rand()
+	for row := 0; row < len(times); row += 2 {
+		times[row] = rng.Int64N(200 * day)
+		times[row+1] = times[row] + rng.Int64N(hour)
+	}
+	with, without = errors()
+	check.Near(t, "the error at any time", with, without, 0.2)
+}
+
+func TestADiaryKeepsItsSpellsInOrderAndItsEntropiesRight(t *testing.T) {
+	rows, times := chats()
+	days, rng := &slots{all: []slot{{ticks: 201 * day, share: 1}}}, random.Seed(1).Rand()
+	c := crowding{diary: newDiary(rows, times, days), bursts: newBursts(len(times), 0), days: days, scales: scales}
+	c.ticks, c.excess, c.rng = times, c.entropies(scales), rng
+	before := c.excess
+	for strand, s := range rows.Strands {
+		if s.Ends[0] != s.Ends[1] { // A loop's change is only estimated.
+			c.move(strand, []int32{int32(2 * strand), int32(2*strand + 1)}, 1<<62)
+		}
+	}
+	again := newDiary(rows, times, days)
+	check.Equal(t, "the spells", c.held, again.held)
+	check.Equal(t, "whether any moved", c.excess != before, true)
+	for kind, own := range again.entropies(scales) {
+		check.Near(t, "the entropies", c.excess[kind][:], own[:], 1e-9)
+	}
+}
