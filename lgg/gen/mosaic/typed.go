@@ -68,6 +68,7 @@ type relation struct {
 	Weight   string    `json:"weight,omitempty"`
 	Public   bool      `json:"public,omitempty"`
 	BySource bool      `json:"by_source,omitempty"` // Whether its file lists each source's rows together.
+	Twins    bool      `json:"twins,omitempty"`     // Whether a row answers the one at its place on the reverse pair.
 	Rows     int       `json:"rows"`
 
 	Copied     *publicRows `json:"copied,omitempty"`

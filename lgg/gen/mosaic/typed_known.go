@@ -110,7 +110,7 @@ func reversed(edges []graph.Edge) []graph.Edge {
 func (w *world) knownOfEdges(i int) given.Rows {
 	r, own := &w.Relations[i], w.relations[i]
 	n, ends := len(own.edges), endsOf(own.edges)
-	known := given.Rows{Count: n}
+	known := given.Rows{Count: n, OneMode: r.oneMode(), Twins: r.Twins}
 	pairs, repeats, mutual := given.Group{Name: "pair", Of: make([]int32, n)}, make([]int32, n), make([]int32, n)
 	answers := slices.Repeat([]int32{given.None}, n)
 	strands, order := r.strandsOf(own.edges)
@@ -118,9 +118,14 @@ func (w *world) knownOfEdges(i int) given.Rows {
 		ways := [2][]int32{order[:s.Forward], order[s.Forward : s.Forward+s.Backward]}
 		order = order[s.Forward+s.Backward:]
 		for way, rows := range ways {
-			for _, row := range rows {
+			for place, row := range rows {
 				pairs.Of[row], repeats[row], mutual[row] = int32(pairs.Count), int32(len(rows)), oneIf(s.Backward > 0)
-				if before, _ := slices.BinarySearch(ways[1-way], row); before > 0 {
+				before, _ := slices.BinarySearch(ways[1-way], row)
+				if r.Twins {
+					mutual[row] += oneIf(place < len(ways[1-way]))
+					before = (place + 1) * int(oneIf(place < before))
+				}
+				if before > 0 {
 					answers[row] = ways[1-way][before-1]
 				}
 			}

@@ -45,6 +45,8 @@ func (f *fitting) fitRelation(ctx context.Context, i int, src random.Source) err
 	if own.times != nil {
 		r.Timing = f.fitTiming(&r.sheet, own.table, f.strandRows(i, strands), own.times, f.peopleOn(r, own.edges))
 		*own = own.chronological()
+	} else {
+		f.fitTwins(i, strands, src.For("twins").Rand())
 	}
 	return ctx.Err()
 }

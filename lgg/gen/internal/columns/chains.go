@@ -58,7 +58,7 @@ func chainsOf(known given.Rows) (all chains) {
 		return append(all, answers)
 	}
 	answers.pairs, answers.bothWays = pairs, joinReverses(pairs, known.Answers)
-	answers.untimed = !slices.Contains(known.Columns.Names(), "@time")
+	answers.untimed = !known.Twins && !slices.Contains(known.Columns.Names(), "@time")
 	return append(all, answers, answers.bothWays)
 }
 
@@ -103,8 +103,9 @@ func (c *chain) earlier(row int, anyRow bool, rng *rand.Rand) int {
 	case anyRow && c.grouped() && c.place[row] > 1:
 		return int(c.members[c.Of[row]][rng.Int32N(c.place[row])])
 	case anyRow && c.pairs != nil && c.previous[row] != given.None:
-		latest := c.previous[row]
-		return int(c.pairs.members[c.pairs.Of[latest]][rng.Int32N(c.pairs.place[latest]+1)])
+		reverse := c.pairs.members[c.pairs.Of[c.previous[row]]]
+		before, _ := slices.BinarySearch(reverse, int32(row))
+		return int(reverse[rng.Int32N(int32(before))])
 	}
 	return int(c.previous[row])
 }
@@ -175,7 +176,7 @@ func (c *chain) matchReverses(matches []float32, values []int32, count int) {
 		var sizes [2]float32
 		for _, row := range rows {
 			side := int(oneIf(int(c.pairs.Of[row]) == group))
-			if sizes[1-side] > 0 {
+			if sizes[1-side] > 0 && c.previous[row] != given.None {
 				matches[row] = seen[values[row]][1-side] / sizes[1-side]
 			}
 			seen[values[row]][side]++

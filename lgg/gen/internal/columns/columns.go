@@ -158,7 +158,7 @@ func (o Options) Fit(ctx context.Context, g *graph.Graph, known given.Rows) (*Mo
 	}
 	features, _ := m.features(known, m.classesOf(g)) // The model names only columns that are there.
 	if m.Trees {
-		err = m.fitTrees(ctx, seen, known.Columns, features, f)
+		err = m.fitTrees(ctx, seen, known, features, f)
 	} else {
 		err = m.fitAssociations(ctx, g, seen, m.covariates(g, features))
 	}

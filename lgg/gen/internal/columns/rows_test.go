@@ -253,6 +253,25 @@ func TestOnePersonsRowsLeaveNoTraceAndTwentyPeoplesAreKept(t *testing.T) {
 	check.Equal(t, "a declared level", slices.Contains(made[0].Cells(), "clinic"), true)
 }
 
+// Each source keeps to two of six shops, except that one goes back and forth between two others, about 100 times.
+func TestOnePersonsSequenceOfValuesIsPooled(t *testing.T) {
+	e, turn := newEdgeList(300, 30_000, 1), 0
+	shop := category("shop", each(e.Count, func(row int) string {
+		if e.from[row] == 1 {
+			turn++
+			return fmt.Sprint(4 * (turn % 2))
+		}
+		return fmt.Sprint(2*(e.from[row]%3) + e.rng.Int32N(2))
+	}))
+	_, model := redraw(t, e.Rows, e.Rows, shop)
+	var counts []float64
+	stored := regexp.MustCompile(`"from from latest","counts":"(.*?)"`).FindStringSubmatch(model)
+	check.OK(t, json.Unmarshal([]byte(stored[1]), &counts))
+	counts = slices.DeleteFunc(counts, func(count float64) bool { return count < 10 })
+	check.Equal(t, "the counts of ten or more", len(counts), 12)
+	check.Equal(t, "whether those are of the many", slices.Min(counts) > 2000, true)
+}
+
 func TestRareLevelsTakeCommonOnesThatFitTheirRow(t *testing.T) {
 	e := newEdgeList(1000, 6000, 1)
 	country := category("country", each(e.Count, func(row int) string { return fmt.Sprint(row % 3) }))

@@ -29,6 +29,8 @@ type tree struct {
 	Correlations []term    `json:"correlations,omitempty"` // With each term.
 	Effects      []effect  `json:"effects,omitempty"`
 	Repeats      []repeat  `json:"repeats,omitempty"`
+
+	Cooccurrences *cooccurrences `json:"cooccurrences,omitempty"`
 }
 
 // A leaf is the histogram of the cells of k people or more.
@@ -57,6 +59,7 @@ func (m *Model) drawTrees(
 	src random.Source,
 ) error {
 	known := newRidge(features, quorum{1, given.People{}.Crowd()})
+	lags := sampleLags(lagsOf(rows, all), known.n)
 	for _, i := range m.Sequence {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -71,6 +74,7 @@ func (m *Model) drawTrees(
 		})
 		drawn[i] = valuesOf(spots, c.pools(known.n))
 		cells := cellsOf(spots)
+		c.trade(ctx, drawn[i], cells, routing{leaves, predicted.Codes}, lags, src.At(i).For("trades").Rand())
 		if echoed != nil {
 			copyEchoes(drawn[i], echoed, echoes)
 		}
@@ -109,7 +113,9 @@ func (c *column) drawSpots(r routing, scores []float64, all chains, rng *rand.Ra
 			l.deal(rows, weights, spots, rng.Float64())
 		}
 	}
-	allows := func(row, from int) bool { return c.allows(r.leaves[row], spots[from].cell) }
+	allows := func(row, from int) bool {
+		return c.allows(r.leaves[row], spots[from].cell)
+	}
 	applyRepeats(t.Repeats, all, spots, r.leaves, allows, rng)
 	if t.Bins != nil {
 		t.Bins.even(spots)
@@ -205,7 +211,7 @@ func (c *column) validTree(features int) bool {
 	impossible := func(e effect) bool { return math.Abs(e.Share) > 1 }
 	return t.Splits.Valid(features+2) && len(t.Leaves) == len(t.Splits)+1 && validRepeats(t.Repeats, len(t.Leaves)) &&
 		!slices.ContainsFunc(slices.Concat(t.Ridge, t.Correlations), unknown) &&
-		!slices.ContainsFunc(t.Effects, impossible) &&
+		!slices.ContainsFunc(t.Effects, impossible) && t.Cooccurrences.valid(int(c.missingCell())+1) &&
 		!slices.ContainsFunc(t.Leaves, func(l leaf) bool { return !l.valid(c.missingCell()) })
 }
 

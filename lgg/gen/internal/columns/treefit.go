@@ -26,15 +26,17 @@ type forester struct {
 	*ridge
 	chains chains
 	kin    *kin
+	lags   []lagged
 
 	earlier []table.Column // The given columns, and those of the original that have their trees.
 }
 
 // fitTrees gives a tree to each column that was observed, and puts them in the model's sequence.
 func (m *Model) fitTrees(
-	ctx context.Context, seen []*observed, shown table.Table, features []cart.Feature, from fitting,
+	ctx context.Context, seen []*observed, known given.Rows, features []cart.Feature, from fitting,
 ) error {
-	f := &forester{ridge: newRidge(features, from.quorum), chains: from.chains, earlier: slices.Clip(shown.Columns)}
+	f := &forester{ridge: newRidge(features, from.quorum), chains: from.chains}
+	f.earlier, f.lags = slices.Clip(known.Columns.Columns), sampleLags(lagsOf(known, f.chains), f.n)
 	f.kin = newKin(f.chains, f.n, random.Seed(1).For("kin").Rand())
 	turns := make([]int, len(seen))
 	for i, o := range seen {
@@ -117,6 +119,7 @@ func (f *forester) plant(ctx context.Context, c *column, o *observed, doubts []f
 	c.fitLeaves(o, r)
 	t.Repeats = f.fitRepeats(c, o, r.leaves)
 	f.calibrate(ctx, c, o, routing{r.leaves[:f.kin.rows], r.predicted})
+	t.Cooccurrences = f.fitCooccurrences(c, o)
 	if c.Levels.spreads() {
 		c.spreadPool()
 	}

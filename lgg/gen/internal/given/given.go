@@ -13,10 +13,13 @@ type Rows struct {
 	// names are never the table's own. A synthetic category may have other levels than its original, and fewer.
 	Columns table.Table
 	Groups  []Group
+	OneMode bool // Whether the rows are edges within one set, so that sources and targets are numbered alike.
 
 	// Answers has, for each row of a directed edge list, a row on the reverse pair that comes before it, or None.
 	// It is the latest such row. Rows with times are in their order.
 	Answers []int32
+	// Twins says that rows without times answer the row that is their like, and that no two answer the same.
+	Twins bool
 
 	// People is set only for an original.
 	People People
