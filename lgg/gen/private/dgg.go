@@ -18,7 +18,8 @@ import (
 
 // DGG is degree-based graph generation: it adds noise to each node's degree, and draws a [gen.GroupModel], which is
 // BTER, with those degrees. A block of s nodes has the density ln(s + 1)/ln(largest degree + 1), as in PGB, so the
-// clustering is assumed and not measured.
+// clustering is assumed and not measured. PGB's code takes each node's excess degree from another node's
+// noisy degree, which raises its clustering; ours follows BTER.
 //
 // The paper protects one node's report, with noise of scale 1/ε. An edge is in two reports,
 // so ours has twice that. Time O(n log n + m).

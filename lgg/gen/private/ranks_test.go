@@ -84,8 +84,12 @@ func BenchmarkEdgePrivateOnAMillionEdges(b *testing.B) {
 	testgraph.Data(b)
 	g := structureOf(b, "ogbn-arxiv")
 	for _, r := range rivals() {
-		if r.name == "nodeedgedp" || r.name == "privhrg" { // Both refuse so many nodes.
+		if r.flipsTooMany(g) {
 			continue
+		}
+		if chain, ok := r.generator.(private.PrivHRG); ok {
+			chain.Sweeps = 177 // The most that it takes for so many nodes.
+			r.generator = chain
 		}
 		b.Run(r.name, func(b *testing.B) {
 			for b.Loop() {
