@@ -21,11 +21,17 @@ type plan struct {
 	bandEdges  []histogram // As in the model.
 	pools      []pool
 	edges      int
+	scattered  bool // Whether stray pieces are joined to any block. Joined to their own, many would form chains.
+	strays     int  // How many of the smallest pieces are left apart.
 
 	blockTriangles, bandTriangles []float64
 }
 
-type node struct{ degree, block, band, tile, kind int32 }
+type node struct {
+	degree, block, band, tile, kind int32
+
+	stray bool // It is in a small component of a ring, which polishing leaves alone.
+}
 
 // A blockPair counts the edges between the blocks r ≤ s.
 type blockPair struct{ r, s, edges int }
@@ -33,14 +39,7 @@ type blockPair struct{ r, s, edges int }
 // plan scales the model to n nodes, and draws their degrees.
 func (c *parameters) plan(ctx context.Context, n int, rng *rand.Rand) *plan {
 	scale := float64(n) / float64(c.nodes())
-	sizes := make(histogram, len(c.Tiles))
-	for i, t := range c.Tiles {
-		sizes[i] = tally.Entry{Key: i, Count: t.Kinds.Total()}
-	}
-	size := make([]int, len(c.Tiles))
-	for _, i := range sizes.Sample(n, rng) {
-		size[i]++
-	}
+	size := c.tileSizes(n, rng)
 	blockOf, blocks := c.mergeTiles(scale)
 	p := &plan{nodes: make([]node, 0, n), blockOf: blockOf, blockTriangles: make([]float64, blocks)}
 	for i, t := range c.Tiles {
@@ -66,6 +65,19 @@ func (c *parameters) plan(ctx context.Context, n int, rng *rand.Rand) *plan {
 	p.findPools(c.Tiles)
 	p.findComponents()
 	return p
+}
+
+// tileSizes divides n nodes among the tiles.
+func (c *parameters) tileSizes(n int, rng *rand.Rand) []int {
+	sizes := make(histogram, len(c.Tiles))
+	for i, t := range c.Tiles {
+		sizes[i] = tally.Entry{Key: i, Count: t.Kinds.Total()}
+	}
+	size := make([]int, len(c.Tiles))
+	for _, i := range sizes.Sample(n, rng) {
+		size[i]++
+	}
+	return size
 }
 
 // scaleEdges sets the edges between the blocks that have a node to bear them, and returns each block's stubs.

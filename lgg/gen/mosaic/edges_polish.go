@@ -143,5 +143,6 @@ func (g *mutableGraph) propose(a int32, closing bool) (s swap, ok bool) {
 	}
 	s.c = g.walk(s.d, 1)
 	leaves := func(u, v int32) bool { return len(g.adj[u])+len(g.adj[v]) == 2 }
-	return s, s.c != s.d && !leaves(s.a, s.d) && !leaves(s.c, s.b)
+	stray := g.strays > 0 && (g.nodes[a].stray || g.nodes[s.d].stray)
+	return s, !stray && s.c != s.d && !leaves(s.a, s.d) && !leaves(s.c, s.b)
 }

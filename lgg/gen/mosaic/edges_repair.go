@@ -167,13 +167,13 @@ func (g *mutableGraph) connect(ctx context.Context) {
 		f := g.spanningForest()
 		joined, main := make([]bool, g.linked), make([][]int32, len(g.component))
 		failed = false
-		for _, piece := range f.pieces {
+		for _, piece := range f.pieces[:max(0, len(f.pieces)-g.strays)] {
 			own := g.componentOf(piece[0])
 			done := main[own] == nil
 			for try := 0; try < anywhere && !done && ctx.Err() == nil; try++ {
 				s := swap{b: pick(piece, g.rng)}
 				s.d = g.peer(s.b)
-				if try >= inBlock {
+				if try >= inBlock || g.scattered {
 					s.d = pick(main[own], g.rng)
 				}
 				s.a, s.c = g.walk(s.b, 1), g.walk(s.d, 1)
@@ -191,7 +191,9 @@ func (g *mutableGraph) connect(ctx context.Context) {
 				failed = true
 				continue
 			}
-			main[own] = append(main[own], piece...)
+			if main[own] == nil || !g.scattered {
+				main[own] = append(main[own], piece...)
+			}
 			for _, v := range piece {
 				joined[v] = true
 			}

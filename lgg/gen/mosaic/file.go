@@ -28,7 +28,8 @@ func (m *Model) Save(path string) error {
 func (c *parameters) version() int {
 	guessed, byTile := func(k kind) bool { return k.Guessed }, func(c column) bool { return c.Tiles != nil }
 	f := cmp.Or(c.Features, &features{})
-	if slices.ContainsFunc(c.Kinds, guessed) || slices.ContainsFunc(f.Columns, byTile) || f.OneHots != nil {
+	if slices.ContainsFunc(c.Kinds, guessed) || slices.ContainsFunc(f.Columns, byTile) || f.OneHots != nil ||
+		c.Ring != nil {
 		return 4
 	}
 	return c.Table.Version()
@@ -101,7 +102,7 @@ func (c *parameters) check(name string) error {
 			return fmt.Errorf("tile %d %w", i, err)
 		}
 	}
-	if err := c.Table.Check(); err != nil || c.Features == nil {
+	if err := cmp.Or(c.Ring.check(c.nodes(), c.edges()), c.Table.Check()); err != nil || c.Features == nil {
 		return err
 	}
 	return c.Features.check(len(c.Kinds), len(c.Tiles))
@@ -118,7 +119,7 @@ func (c *parameters) checkTile(i int, t tile) error {
 		return errors.New("has more edges than its nodes can bear")
 	case t.Triangles < 0 || t.Components < 0 || t.Components > size:
 		return errors.New("has a negative count, or more components than nodes")
-	case t.Components == 0 && (t.Bands == nil || !t.Bands.Keyed(0, len(c.Bands))):
+	case t.Components == 0 && c.Ring == nil && (t.Bands == nil || !t.Bands.Keyed(0, len(c.Bands))):
 		return errors.New("needs degrees, in bands that the model has")
 	case t.Components > 0 && (t.Bands != nil || !t.Edges.Keyed(i, i+1)):
 		return errors.New("is a pool, so it can have no bands, and no edges to other tiles")

@@ -29,7 +29,8 @@ type parameters struct {
 	Kinds    []kind         `json:"kinds"`
 	Bands    []band         `json:"degree_bands"` // From the lowest degrees up.
 	Targets  targets        `json:"whole_graph"`
-	Tiles    []tile         `json:"tiles"` // Those of one community are next to each other.
+	Tiles    []tile         `json:"tiles"`          // Those of one community are next to each other.
+	Ring     *ring          `json:"ring,omitempty"` // In place of the bands, and of the tiles' triangles.
 	Features *features      `json:"features,omitempty"`
 	Table    *columns.Model `json:"table,omitempty"`
 }
@@ -92,9 +93,12 @@ func (c *parameters) stubs() []float64 {
 
 // String says how much the model holds.
 func (m *Model) String() string {
-	return fmt.Sprintf("%s and %s, in %s and %s of degrees",
-		prose.Count(m.Size(), "node"), prose.Count(m.params.edges(), "edge"),
-		prose.Count(len(m.params.Tiles), "tile"), prose.Count(len(m.params.Bands), "band"))
+	layout := "and " + prose.Count(len(m.params.Bands), "band") + " of degrees"
+	if m.params.Ring != nil {
+		layout = "round a ring"
+	}
+	return fmt.Sprintf("%s and %s, in %s %s", prose.Count(m.Size(), "node"), prose.Count(m.params.edges(), "edge"),
+		prose.Count(len(m.params.Tiles), "tile"), layout)
 }
 
 // workspace is the memory that sampling needs for each node beyond that of a graph, in features.
@@ -131,13 +135,13 @@ func (m *Model) Sample(ctx context.Context, n int, src random.Source) (*graph.Gr
 
 // sampleNodes returns a graph that lacks only its table.
 func (m *Model) sampleNodes(ctx context.Context, n int, src random.Source) (*graph.Graph, membership, error) {
-	p := m.params.plan(ctx, n, src.For("plan").Rand())
-	g, at, err := m.sampleEdges(ctx, p, src)
+	draft := m.draft(ctx, n, src)
+	g, at, err := m.finish(ctx, draft, src)
 	if err != nil {
 		return nil, at, err
 	}
-	if m.does(Mixing) {
-		matchMixing(ctx, g, at, p.blockOf, m.params.Kinds, src.For("mixing").Rand())
+	if m.does(Mixing) && m.params.Ring == nil {
+		matchMixing(ctx, g, at, draft.blockOf, m.params.Kinds, src.For("mixing").Rand())
 	}
 	if g, err = g.WithLabels(labelsOf(at.kind, m.params.Classes)); err != nil || m.params.Features == nil {
 		return g, at, err
@@ -150,17 +154,31 @@ func (m *Model) sampleNodes(ctx context.Context, n int, src random.Source) (*gra
 	return g, at, err
 }
 
-// sampleEdges returns a graph without attributes, whose nodes are in random order.
-func (m *Model) sampleEdges(ctx context.Context, p *plan, src random.Source) (_ *graph.Graph, at membership, _ error) {
-	if ctx.Err() != nil {
-		return nil, at, ctx.Err()
+// draft wires n nodes. It is of no use if ctx has ended.
+func (m *Model) draft(ctx context.Context, n int, src random.Source) *mutableGraph {
+	if m.params.Ring != nil {
+		return m.params.draftRing(ctx, n, m.does(Triangles), src)
 	}
-	n := len(p.nodes)
+	p := m.params.plan(ctx, n, src.For("plan").Rand())
+	if ctx.Err() != nil {
+		return nil
+	}
 	draft := newMutableGraph(p, src.For("edges").Rand())
 	draft.repair(ctx, grow(ctx, draft, m.does(Triangles)))
 	for _, pool := range p.pools {
 		draft.wirePool(ctx, pool)
 	}
+	return draft
+}
+
+// finish polishes a draft, and returns a graph without attributes, whose nodes are in random order.
+func (m *Model) finish(
+	ctx context.Context, draft *mutableGraph, src random.Source,
+) (_ *graph.Graph, at membership, _ error) {
+	if ctx.Err() != nil {
+		return nil, at, ctx.Err()
+	}
+	n := len(draft.nodes)
 	if m.does(Polish) {
 		wanted := m.params.Targets
 		if math.Abs(math.Log(float64(n)/float64(m.Size()))) > 0.2 { // Paths grow with the size.
@@ -176,15 +194,15 @@ func (m *Model) sampleEdges(ctx context.Context, p *plan, src random.Source) (_ 
 	}
 	to := src.For("shuffle").Shuffled(n)
 	at = membership{make([]int32, n), make([]int32, n)}
-	for v, node := range p.nodes {
+	for v, node := range draft.nodes {
 		at.tile[to[v]], at.kind[to[v]] = node.tile, node.kind
 	}
 	g, err := draft.freeze(to)
 	if err != nil {
 		return nil, at, err
 	}
-	if kept := g.NumEdges(); kept < p.edges {
-		dropped := prose.Count(p.edges-kept, "edge")
+	if kept := g.NumEdges(); kept < draft.edges {
+		dropped := prose.Count(draft.edges-kept, "edge")
 		g = g.WithNotes(fmt.Sprintf("Found no room for %s, and kept %s.", dropped, prose.Count(kept, "edge")))
 	}
 	return g, at, nil

@@ -16,6 +16,8 @@
 //  5. It swaps edges towards the statistics of the whole graph (edges_polish.go, edges_objective.go).
 //  6. It swaps labels until the classes mix as they did (labels.go).
 //  7. It draws features from a Gaussian copula (features.go).
+//
+// A model with edge DP knows no communities. In place of the first four steps, it wires a ring (edges_ring.go).
 package mosaic
 
 import (

@@ -17,9 +17,9 @@ import (
 // Private is Mosaic with differential privacy, for each edge or for each node.
 //
 // For edges (private_edge.go), it uses only the labels, features and columns that are public, and models those
-// without noise. Its tiles are groups of one class with similar features, as many as ε can fill. It keeps their
-// edges, the degrees and the number of triangles, all with noise. Communities that
-// the features do not show are lost, and so are small components and the average clustering.
+// without noise. Its tiles are groups of one class with similar features, as many as ε can fill. It measures their
+// edges, the degrees, the triangles, the clustering, the assortativity, the components and how long walks stay near
+// their start, all with noise. It then fits a latent geometry to those, so its communities are made up.
 //
 // For nodes (private_node.go), one guarantee covers each node's row of the node table and all of its edges.
 type Private struct {

@@ -2,18 +2,21 @@ package mosaic
 
 // Neighbours: Edge. The nodes are public, and so are all the labels, features and columns that it is shown.
 //
-// The kinds, the tiles and the whole model of the features are fitted to the graph with its
-// edges taken out, so they cost nothing. The edges are read four times, and the costs add up to ε:
+// The kinds, the tiles and the whole model of the features are fitted to the graph with its edges taken out, so they
+// cost nothing. If there are several tiles, a quarter of ε goes to the edges between each two, and inside each. An edge
+// is in one of these counts, so their L1 sensitivity is 1. Every count gets noise, also those that are 0.
 //
-//   - 50%: the edges between each two tiles, and inside each. An edge is in one of these
-//     counts, so their L1 sensitivity is 1. Every count gets noise, also those that are 0.
-//   - 30%: for each of a fixed list of degrees, how many nodes have that many edges or more. An edge raises
-//     two degrees by 1, and each passes at most one degree of the list, so the sensitivity is 2.
-//   - 5%: the sum over all nodes of the degree beyond the start of the top band, which is
-//     chosen from the noisy counts. Each of an edge's two ends adds at most 1, so it is 2 again.
-//   - 15%: the triangles, by [dp.Ladder].
+// What is left is divided among six measurements, each with its argument in its own file:
 //
-// All the rest is computed from those answers.
+//   - 30%: the degrees (private_degrees.go).
+//   - 20%: the average clustering (private_clustering.go).
+//   - 12%: the assortativity (private_assortativity.go).
+//   - 8%: how long walks stay near their start (private_routes.go).
+//   - 4%: the connected components (private_components.go).
+//   - 26%: the triangles, by [dp.Ladder].
+//
+// The shares are fixed, and a measurement's caps come only from public values and the noisy degrees. So the costs add
+// up to ε. All the rest is computed from those answers.
 
 import (
 	"context"
@@ -26,74 +29,102 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/gen/private"
 	"github.com/lgg-go/lggbench/lgg/graph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/internal/rows"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
-// Shares of ε in per cent, of which the triangles have the rest, and L1 sensitivities.
+// Shares of ε in per cent. Those after the first are of what it leaves, and the triangles have the rest.
 const (
-	pairShare, degreeShare, hubShare   = 50, 30, 5
-	pairSensitivity, degreeSensitivity = 1, 2
+	pairShare = 25
+
+	degreeShare      = 30
+	clusteringShare  = 20
+	correlationShare = 12
+	routeShare       = 8
+	componentShare   = 4
 )
+
+const pairSensitivity = 1
 
 // drawEdges is [Private.Draw] for the unit edge. It returns a [*Model].
 func (o Private) drawEdges(ctx context.Context, g *graph.Graph, src *noise.Source) (gen.Model, error) {
-	origin, err := private.Origin(o, private.Attributes(g))
+	c, s, err := o.readEdges(ctx, g, src)
 	if err != nil {
 		return nil, err
 	}
-	c := parameters{Origin: origin}
-	c.MinGroup, _ = minGroup(o.MinGroup) // The origin has checked both.
-	guarantee, _ := o.Guarantee()
-	tiles, err := c.fitPublic(ctx, g, o.Epsilon, random.Seed(src.Rand().Uint64()))
-	if err != nil {
-		return nil, err
-	}
-	if err := c.measure(ctx, g, tiles, dp.NewBudget(guarantee, dp.Pure, src)); err != nil {
+	if err := c.fitRing(ctx, s, random.Seed(src.Rand().Uint64())); err != nil {
 		return nil, err
 	}
 	return &Model{params: c}, ctx.Err()
 }
 
-// measure spends the budget on all that the model knows of the edges.
-func (c *parameters) measure(ctx context.Context, g *graph.Graph, tiles []int32, budget *dp.Budget) error {
-	n := g.NumNodes()
-	pairs := pairCounts(g, tiles, len(c.Tiles))
-	if err := budget.Take("the edges between tiles", pairShare).Perturb(pairs, pairSensitivity); err != nil {
-		return err
+// readEdges is all of a release that sees g. It returns a model of what is public, and the noisy answers.
+func (o Private) readEdges(ctx context.Context, g *graph.Graph, src *noise.Source) (c parameters, s survey, err error) {
+	if c.Origin, err = private.Origin(o, private.Attributes(g)); err != nil {
+		return c, s, err
 	}
-	c.setEdges(pairs)
-
-	forDegrees := budget.Take("the degrees", degreeShare)
-	degrees, err := noisyDegreeCounts(g, forDegrees)
+	c.MinGroup, _ = minGroup(o.MinGroup) // The origin has checked both.
+	guarantee, _ := o.Guarantee()
+	tiles, err := c.fitPublic(ctx, g, o.Epsilon, random.Seed(src.Rand().Uint64()))
 	if err != nil {
-		return err
+		return c, s, err
 	}
-	c.setBands(degrees, degreeSensitivity/forDegrees.Epsilon(), n)
-
-	beyond, err := noisyDegreesBeyond(g, c.Bands[len(c.Bands)-1].From, budget.Take("the hubs", hubShare))
-	if err != nil {
-		return err
-	}
-	c.setHubs(beyond, n)
-
-	triangles, err := budget.Rest("the triangles").Answer(ctx, g, dp.Triangles(), dp.Ladder{})
-	if err != nil {
-		return err
-	}
-	c.shareTriangles(triangles.Float(), n)
-	return nil
+	s, err = takeSurvey(ctx, g, tiles, dp.NewBudget(guarantee, dp.Pure, src))
+	return c, s, err
 }
 
-func noisyDegreeCounts(g *graph.Graph, budget *dp.Budget) ([]int, error) {
-	counts := degreeCounts(g)
-	return counts, budget.Perturb(counts, degreeSensitivity)
+// takeSurvey spends the budget on all that the model knows of the edges.
+func takeSurvey(ctx context.Context, g *graph.Graph, tileOf []int32, budget *dp.Budget) (s survey, err error) {
+	s.pairs = []int{1} // A single tile has all the edges.
+	if tiles := numGroups(tileOf); tiles > 1 {
+		s.pairs = pairCounts(g, tileOf, tiles)
+		if err := budget.Take("the edges between tiles", pairShare).Perturb(s.pairs, pairSensitivity); err != nil {
+			return s, err
+		}
+	}
+	budget = budget.Rest("the structure")
+	if s.degrees, err = noisyDegrees(g, budget.Take("the degrees", degreeShare)); err != nil {
+		return s, err
+	}
+	forClustering := budget.Take("the clustering", clusteringShare)
+	s.load = chooseLoad(g.NumNodes(), forClustering.Epsilon())
+	if s.clustering, err = noisyClustering(ctx, g, s.load, forClustering); err != nil {
+		return s, err
+	}
+	forCorrelation := budget.Take("the assortativity", correlationShare)
+	s.mixing = chooseMixing(s.degrees, forCorrelation.Epsilon())
+	if s.correlation, err = s.mixing.measure(g, forCorrelation); err != nil {
+		return s, err
+	}
+	forRoutes := budget.Take("the routes", routeShare)
+	s.routes = chooseRoutes(num.Sum(s.degrees), forRoutes.Epsilon(), budget.Source().Rand().Uint64())
+	if s.returns, err = s.routes.measure(ctx, g, forRoutes); err != nil {
+		return s, err
+	}
+	if s.components, err = noisyComponents(g, budget.Take("the components", componentShare)); err != nil {
+		return s, err
+	}
+	s.triangles, err = noisyTriangles(ctx, g, s.degrees, budget.Rest("the triangles"))
+	return s, err
 }
 
-func noisyDegreesBeyond(g *graph.Graph, from int, budget *dp.Budget) (int, error) {
-	sum := []int{degreesBeyond(g, from)}
-	err := budget.Perturb(sum, degreeSensitivity)
-	return sum[0], err
+// readCount spends the budget on a count.
+func readCount(count, sensitivity int, budget *dp.Budget) (reading, error) {
+	noisy, err := budget.Count(count, sensitivity)
+	return reading{noisy, math.Sqrt2 * float64(sensitivity) / budget.Epsilon()}, err
+}
+
+// noisyTriangles spends the budget on the triangles. The ladder's width is secret, so the deviation is a guess from the
+// noisy degrees: that no pair shares more than a third of the second hub's neighbours.
+func noisyTriangles(ctx context.Context, g *graph.Graph, degrees []int, budget *dp.Budget) (reading, error) {
+	triangles, err := budget.Answer(ctx, g, dp.Triangles(), dp.Ladder{})
+	if err != nil {
+		return reading{}, err
+	}
+	rungs := 2 / budget.Epsilon()
+	width := float64(degrees[min(1, len(degrees)-1)])/3 + rungs
+	return reading{triangles.Float(), math.Sqrt2 * rungs * width}, nil
 }
 
 // fitPublic fits all that needs no edges, and returns each node's tile.
@@ -136,23 +167,4 @@ func pairCounts(g *graph.Graph, of []int32, tiles int) []int {
 		counts[s*(s+1)/2+r]++
 	}
 	return counts
-}
-
-// degreeCounts returns, for each start of a band but 0, how many nodes have that degree or more.
-func degreeCounts(g *graph.Graph) []int {
-	starts := bandStarts(g.NumNodes() - 1)[1:]
-	counts := make([]int, len(starts))
-	for v := range g.NumNodes() {
-		for i := 0; i < len(starts) && starts[i] <= g.Degree(v); i++ {
-			counts[i]++
-		}
-	}
-	return counts
-}
-
-func degreesBeyond(g *graph.Graph, from int) (sum int) {
-	for v := range g.NumNodes() {
-		sum += max(0, g.Degree(v)-from)
-	}
-	return sum
 }

@@ -1,11 +1,10 @@
 package mosaic
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"testing"
-
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/dp/audit"
@@ -16,23 +15,10 @@ import (
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/check"
 	"github.com/lgg-go/lggbench/lgg/internal/check/testgraph"
+	"github.com/lgg-go/lggbench/lgg/internal/num"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
-
-// Each is reached, so its broken twin, which claims one less, is caught.
-func TestEachSensitivityHoldsOverAllNeighboursAndIsReached(t *testing.T) {
-	worst := func(counts func(*graph.Graph) []int) float64 {
-		return check.Must(audit.Sensitivity(t.Context(), 6, dp.Edge, audit.Counts(counts))).Value
-	}
-	pairs := func(g *graph.Graph) []int { return pairCounts(g, []int32{0, 1, 2, 0, 1, 0}, 3) }
-	check.Equal(t, "pairs", worst(pairs), pairSensitivity)
-	check.Equal(t, "degrees", worst(degreeCounts), degreeSensitivity)
-	for _, from := range []int{0, 2, 4} {
-		beyond := func(g *graph.Graph) []int { return []int{degreesBeyond(g, from)} }
-		check.Equal(t, "hubs", worst(beyond), degreeSensitivity)
-	}
-}
 
 func drawn(t *testing.T, o Private, g *graph.Graph, src *noise.Source) *Model {
 	t.Helper()
@@ -50,7 +36,6 @@ func TestWhatIsFittedWithoutNoiseDoesNotDependOnTheEdges(t *testing.T) {
 		for _, tile := range m.params.Tiles {
 			parts = append(parts, asJSON(tile.Kinds))
 		}
-		check.Equal(t, "figures other than triangles", m.params.Targets, targets{Triangles: m.params.Targets.Triangles})
 		return parts
 	}
 	check.Equal(t, "the public part", public(g), public(other))
@@ -58,20 +43,29 @@ func TestWhatIsFittedWithoutNoiseDoesNotDependOnTheEdges(t *testing.T) {
 }
 
 // The auditor's bound is wrong in under one run in a million.
-func TestTheAuditorFindsTheGuaranteeTrueAndTheEdgeCountsShareSpent(t *testing.T) {
-	with, without := testgraph.Parse("a-b c-d-e-f"), testgraph.Parse("a b c-d-e-f")
-	trial, claim := audit.Trial{A: with, B: without, Runs: 3000, Seed: 1}, dp.Guarantee{Unit: dp.Edge, Epsilon: 2}
+func TestTheAuditorFindsTheGuaranteeTrueAndATwinThatSpendsMoreFalse(t *testing.T) {
+	with, without := testgraph.Parse("a-b c d e f"), testgraph.Parse("a b c d e f")
+	trial, claim := audit.Trial{A: with, B: without, Runs: 1000, Seed: 1}, dp.Guarantee{Unit: dp.Edge, Epsilon: 2}
 	spending := func(epsilon float64) audit.Verdict {
 		return check.Must(trial.Function(t.Context(), claim, func(g *graph.Graph, src *noise.Source) float64 {
 			return float64(drawn(t, Private{Epsilon: epsilon}, g, src).params.edges())
 		}))
 	}
-	if verdict := spending(2); verdict.Refuted() || verdict.Bound < 0.6 || verdict.Bound > 2*pairShare/100.0 {
+	if verdict := spending(2); verdict.Refuted() {
 		t.Error(verdict)
 	}
-	if twin := spending(8); !twin.Refuted() {
-		t.Errorf("a twin that spends four times as much is not caught: %v", twin)
+	if twin := spending(30); !twin.Refuted() {
+		t.Errorf("a twin that spends far more is not caught: %v", twin)
 	}
+}
+
+// unfitted is Private without the search for a ring, which takes most of its time and sees only noisy answers.
+type unfitted struct{ Private }
+
+func (o unfitted) Draw(ctx context.Context, g *graph.Graph, src *noise.Source) (gen.Model, error) {
+	c, s, err := o.readEdges(ctx, g, src)
+	c.setEdges(s.pairs, num.Sum(s.degrees)/2)
+	return &Model{params: c}, err
 }
 
 // The ids of a file can follow the first appearance of each node among its edges. An edge
@@ -86,7 +80,7 @@ func TestTheAuditorPassesTilesInASecretOrderAndRefutesThemInTheFilesOrder(t *tes
 	}
 	without := check.Must(check.Must(graph.New(n, cliques)).WithFeatures(graph.NewMatrix(n, 1))).WithPublic(true)
 	with := check.Must(without.WithEdge("0", "39")).Shuffled(random.Seed(1))
-	trial, o := audit.Trial{A: with, B: without, Runs: 1000}, Private{Epsilon: 2}
+	trial, o := audit.Trial{A: with, B: without, Runs: 1000}, unfitted{Private{Epsilon: 2}}
 	claim := check.Must(o.Guarantee())
 	audited := func(fit func(*graph.Graph, *noise.Source) *Model) audit.Verdict {
 		return check.Must(trial.Function(t.Context(), claim, func(g *graph.Graph, src *noise.Source) float64 {
@@ -103,7 +97,9 @@ func TestTheAuditorPassesTilesInASecretOrderAndRefutesThemInTheFilesOrder(t *tes
 		job := gen.Job{Generator: o, Original: g, FitOnly: true}
 		return check.Must(private.Run(t.Context(), job, dp.Terms{Seed: new(src.Rand().Uint64())})).Model.(*Model)
 	})
-	twin := audited(func(g *graph.Graph, src *noise.Source) *Model { return drawn(t, o, g, src) })
+	twin := audited(func(g *graph.Graph, src *noise.Source) *Model {
+		return check.Must(o.Draw(t.Context(), g, src)).(*Model)
+	})
 	check.Equal(t, fmt.Sprint(sound, "\n", twin), []bool{sound.Refuted(), twin.Refuted()}, []bool{false, true})
 }
 
@@ -140,30 +136,8 @@ func TestAModelDrawnOutsideALedgerIsNeverCalledPrivate(t *testing.T) {
 	check.Fails(t, check.Err(Private{Epsilon: 1, MinGroup: -1}.Guarantee()), "min_group")
 }
 
-func TestDescendingIsTheNearestListThatNeverRises(t *testing.T) {
-	check.Equal(t, "fitted", descending([]int{12, 5, 9, 4, -3, 1}, 10), []int{10, 7, 7, 4, 0, 0})
-	check.Equal(t, "a half rounds up", descending([]int{2, 3}, 10), []int{3, 3})
-}
-
 func TestAPrivateGraphSmallerThanOneGroupIsRefused(t *testing.T) {
 	g := testgraph.Own(testgraph.Planted(19, 1))
 	check.Fails(t, check.Err(Mosaic{}.Fit(t.Context(), g, random.Seed(1))), "too few for one group of min_group = 20")
 	check.Must(Mosaic{MinGroup: 19}.Fit(t.Context(), g, random.Seed(1)))
-}
-
-// Over seeds, the spread of 8,000 draws would miss by 8% less than once in a million.
-func TestTheDegreesHaveTheNoiseOfASensitivityOfTwo(t *testing.T) {
-	const epsilon = 0.5
-	g, q := testgraph.Parse("a-b-c"), math.Exp(-epsilon/2)
-	for name, draw := range map[string]func(*dp.Budget) int{
-		"counts": func(b *dp.Budget) int { return check.Must(noisyDegreeCounts(g, b))[0] },
-		"beyond": func(b *dp.Budget) int { return check.Must(noisyDegreesBeyond(g, 1, b)) },
-	} {
-		var draws []float64
-		whole := dp.NewBudget(dp.Guarantee{Unit: dp.Edge, Epsilon: epsilon}, dp.Pure, noise.Seeded(random.Seed(1)))
-		for _, budget := range whole.Disjoint("a draw", 8000) {
-			draws = append(draws, float64(draw(budget)))
-		}
-		check.Near(t, name+": the deviation over its law's", stat.StdDev(draws, nil)*(1-q)/math.Sqrt(2*q), 1, 0.08)
-	}
 }
