@@ -42,7 +42,8 @@ import (
 // most θ + 1. The result itself is as secret as g. Time O(n + m log d).
 func Project(g *graph.Graph, theta int, src *noise.Source) *graph.Graph {
 	var dropped []graph.Edge
-	project(make([]int32, g.NumNodes()), ShuffledEdges(g, src), theta, func(e graph.Edge) { dropped = append(dropped, e) })
+	drop := func(e graph.Edge) { dropped = append(dropped, e) }
+	project(make([]int32, g.NumNodes()), ShuffledEdges(g, src), theta, drop)
 	return g.WithoutEdges(dropped...)
 }
 
@@ -76,8 +77,8 @@ func CappedDegrees(n int, edges []graph.Edge, theta int) []int32 {
 }
 
 // CappedCounts divides such edges among cells, and returns how many of each cell are kept by a projection of that cell
-// alone, at its own cap. If an edge's cell depends only on its ends and their rows, one node moves each count by at most
-// the cap, and only in the cells where it has an edge. A shared projection has no such bound. Time O(n + m + cells).
+// alone, at its own cap. If an edge's cell depends only on its ends and their rows, one node moves each count by at
+// most the cap, and only in the cells where it has an edge. A shared projection has no such bound. Time O(n + m).
 func CappedCounts(n int, edges []graph.Edge, cellOf func(edge int) int, caps []int) []int {
 	cells := make([][]graph.Edge, len(caps))
 	for i, e := range edges {

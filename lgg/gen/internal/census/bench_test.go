@@ -79,11 +79,12 @@ func BenchmarkPeople(b *testing.B) {
 				"[tables.links]\nfile = %q\ndirected = false\nlinks = { %s = 'people', %s = 'people' }\n",
 				stem+"_target.csv", files[4], files[5], stem+"_edges.csv", files[2], files[3]), 0o600))
 			g := check.Must(dataset.Open(b.Context(), schema, graphio.Options{}))
+			assortativity := check.Defined(stats.Assortativity(g))
 			printMedians(b, func(epsilon float64, seed uint64) map[string]float64 {
 				job := gen.Job{Generator: mosaic.Private{Unit: dp.Node, Epsilon: epsilon, Delta: 1e-6}, Original: g}
 				h := check.Must(private.Run(b.Context(), job, dp.Terms{Simulate: true, Seed: &seed})).Graph
 				errs := errorsOf(b, withoutIDs(g), withoutIDs(h))
-				errs["degree assortativity"] = check.Defined(stats.Assortativity(h)) - check.Defined(stats.Assortativity(g))
+				errs["degree assortativity"] = check.Defined(stats.Assortativity(h)) - assortativity
 				return errs
 			})
 		})
@@ -96,7 +97,8 @@ func withoutIDs(g *graph.Graph) *graph.Graph {
 	t.Columns = slices.Clone(t.Columns)
 	for i, c := range t.Columns {
 		if c.Name == t.Label {
-			t.Columns[i] = table.Column{Name: c.Name, Kind: table.Category, Levels: g.Labels().Classes, Missing: c.Missing}
+			t.Columns[i] = table.Column{Name: c.Name, Kind: table.Category, Levels: g.Labels().Classes}
+			t.Columns[i].Missing = c.Missing
 			for v := range g.NumNodes() {
 				t.Columns[i].Integers = append(t.Columns[i].Integers, int64(max(0, g.Label(v))))
 			}

@@ -19,7 +19,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
-// town returns n people of three classes, with uneven degrees. Most of them link to someone near, or to a friend's friend.
+// town returns n people of three classes, with uneven degrees. Most links lead to a classmate or a friend's friend.
 func town(n int, closing float64) *graph.Graph {
 	rng := random.Seed(3).Rand()
 	labels := graph.Labels{Classes: []string{"a", "b", "c"}, Of: make([]int32, n)}
@@ -76,7 +76,8 @@ func TestAModelIsSampledAlikeAfterItIsStoredAndAtAnySize(t *testing.T) {
 		check.Equal(t, "nodes", check.Must(m.Sample(t.Context(), n, random.Seed(1))).NumNodes(), n)
 	}
 	large := check.Must(m.Sample(t.Context(), 9000, random.Seed(1)))
-	check.Near(t, "edges for each node", float64(large.NumEdges())/9000, float64(h.NumEdges())/float64(h.NumNodes()), 0.05)
+	perNode := float64(h.NumEdges()) / float64(h.NumNodes())
+	check.Near(t, "edges for each node", float64(large.NumEdges())/9000, perNode, 0.05)
 	check.Near(t, "assortativity", newman(large, "class"), newman(h, "class"), 0.05)
 
 	ended, end := context.WithCancel(t.Context())

@@ -27,7 +27,8 @@ func (m *Model) Check() error {
 		problems = append(problems, fmt.Errorf("it keeps edges at the rate %v", m.Triangles.Rate))
 	}
 	for i, t := range m.unassignedTraits() {
-		problems = append(problems, m.Activity.Counts[i].check(t.groups.count), m.Mixing.Counts[i].check(t.sides.count+1))
+		problems = append(problems, m.Activity.Counts[i].check(t.groups.count))
+		problems = append(problems, m.Mixing.Counts[i].check(t.sides.count+1))
 	}
 	return firstOf(append(problems, m.Rows.check()))
 }

@@ -42,7 +42,11 @@ func (w *wiring) degrees() []float64 {
 // traitLikeness returns the likeness of a trait, with the target of staying as it is.
 func (w *wiring) traitLikeness(t trait) likeness {
 	if t.Ordered {
-		return w.rankLikeness(num.Pick(t.rank, widened(t.cell), 0))
+		ranks := make([]float64, w.nodes())
+		for v, cell := range t.cell {
+			ranks[v] = t.rank[cell]
+		}
+		return w.rankLikeness(ranks)
 	}
 	l := likeness{side: make([]int32, w.nodes())}
 	shares := make([]float64, t.sides.count)
@@ -54,14 +58,6 @@ func (w *wiring) traitLikeness(t trait) likeness {
 	l.perEdge = 2 / float64(len(w.owner)) / max(1-byChance, 1e-6)
 	l.now = -byChance / max(1-byChance, 1e-6)
 	return w.measured(l)
-}
-
-func widened(values []int32) []int {
-	wide := make([]int, len(values))
-	for i, x := range values {
-		wide[i] = int(x)
-	}
-	return wide
 }
 
 // degreeLikeness ranks the degrees among the stubs.

@@ -18,8 +18,8 @@ package census
 // those across, are projected by themselves, and a node has edges in only two of those projections. The thinning
 // tosses a coin for each edge, so neighbours can share the coins of the edges that they share.
 //
-// A node's group and side follow from its own row. Every cap, block, rate, group and side comes from values that already
-// have their noise, and never from the true number of nodes or edges.
+// A node's group and side follow from its own row. Every cap, block, rate, group and side comes from values that
+// already have their noise, and never from the true number of nodes or edges.
 
 import (
 	"context"
@@ -78,15 +78,15 @@ func (m *Model) measure(ctx context.Context, g *graph.Graph, budget *dp.Budget) 
 	}
 	m.Activity.Theta = m.columnCap(forActivity, len(traits), activitySignal)
 	degrees := dp.CappedDegrees(order.n, order.edges, m.Activity.Theta)
-	err := m.Activity.measure(traits, forActivity, func(t trait) count { return activity(degrees, t, m.Activity.Theta) })
-	if err != nil {
+	byGroup := func(t trait) count { return activity(degrees, t, m.Activity.Theta) }
+	if err := m.Activity.measure(traits, forActivity, byGroup); err != nil {
 		return err
 	}
 	m.chooseCuts(random.Seed(budget.Source().Rand().Uint64()))
 	traits = m.traitsOf(g.Table())
 	m.Mixing.Theta = m.columnCap(forMixing, len(traits), mixingSignal)
-	err = m.Mixing.measure(traits, forMixing, func(t trait) count { return order.mixing(t, m.Mixing.Theta) })
-	if err != nil {
+	bySide := func(t trait) count { return order.mixing(t, m.Mixing.Theta) }
+	if err := m.Mixing.measure(traits, forMixing, bySide); err != nil {
 		return err
 	}
 	return m.measureTriangles(ctx, order, forTriangles)

@@ -89,12 +89,12 @@ func (c rowColumn) capFor(rowsOfNode, signal float64) int {
 	return int(math.Ceil(min(max(1, theta), 1<<20)))
 }
 
-// cellsOf returns the function from a row of the real column to its cell. A number outside the range is clamped.
-func (c rowColumn) cellsOf(real table.Column) func(row int) int {
+// cellsOf returns the function from a row of the original's column to its cell. A number outside the range is clamped.
+func (c rowColumn) cellsOf(original table.Column) func(row int) int {
 	missing := c.cells() - 1
 	if c.Kind == table.Category {
 		return func(row int) int {
-			if level := slices.Index(c.Known.Levels, real.Cell(row)); level >= 0 && real.Has(row) {
+			if level := slices.Index(c.Known.Levels, original.Cell(row)); level >= 0 && original.Has(row) {
 				return level
 			}
 			return missing
@@ -102,7 +102,7 @@ func (c rowColumn) cellsOf(real table.Column) func(row int) int {
 	}
 	ends := c.bins()
 	return func(row int) int {
-		x, ok := real.Number(row)
+		x, ok := original.Number(row)
 		if !ok {
 			return missing
 		}

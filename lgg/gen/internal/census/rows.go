@@ -172,7 +172,8 @@ func (o edgeOrder) lopsided(theta int) count {
 
 // repeated counts under a cap the arcs in each of the repeatClasses.
 func (o edgeOrder) repeated(repeats []int, theta int) count {
-	return o.byCell(len(repeatClasses), theta, func(i int) int { return sort.SearchInts(repeatClasses, repeats[i]+1) - 1 })
+	classOf := func(arc int) int { return sort.SearchInts(repeatClasses, repeats[arc]+1) - 1 }
+	return o.byCell(len(repeatClasses), theta, classOf)
 }
 
 // perPair returns roughly the rows for each edge of the skeleton, from the capped counts as they stand.

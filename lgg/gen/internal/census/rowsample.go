@@ -126,7 +126,8 @@ func (m *rowModel) orient(g *graph.Graph, order edgeOrder, scale float64, rng *r
 	if !m.Directed || ways[0] == 0 {
 		return leaning(0)
 	}
-	return leaning(m.fitLean(func(lean float64) []int { return edgeOrder{order.n, leaning(lean)}.lopsided(m.Theta).values }))
+	lopsided := func(lean float64) []int { return edgeOrder{order.n, leaning(lean)}.lopsided(m.Theta).values }
+	return leaning(m.fitLean(lopsided))
 }
 
 // fitLean finds by bisection the lean that tilts the lopsided counts as the original's are, less their noise.

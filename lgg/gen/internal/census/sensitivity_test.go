@@ -114,7 +114,7 @@ var measurements = map[string]func(w world, g *graph.Graph, theta int) count{
 	},
 }
 
-// usedShare returns the most of its claimed sensitivity by which a measurement differs between any two small neighbours.
+// usedShare returns the most of its claimed sensitivity by which a measurement differs between small neighbours.
 func usedShare(t *testing.T, nodes int, measure func(*graph.Graph) count) audit.Finding {
 	t.Helper()
 	return check.Must(audit.Worst(t.Context(), nodes, dp.Node, measure, func(a, b count) float64 {

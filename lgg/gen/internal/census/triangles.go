@@ -30,12 +30,13 @@ func (m *Model) close(ctx context.Context, w *wiring) error {
 		if own >= 0.97*wanted || closed > 0 && own <= last {
 			break
 		}
-		perWedge := 3 * math.Pow(p.Rate, 3)
+		perWedge := 3 * p.Rate * p.Rate * p.Rate
 		if closed > 0 {
 			perWedge = max(own-last, 1) / float64(batch)
 		}
 		size := int(math.Ceil(min((wanted-own)/perWedge, float64(max(closed, len(w.owner)/20)))))
-		if batch = c.closeWedges(ctx, size); batch == 0 {
+		batch = c.closeWedges(ctx, size)
+		if batch == 0 {
 			break
 		}
 		closed, last = closed+batch, own
@@ -157,11 +158,12 @@ func (c *closer) fixTriangles(s, t int32) {
 	a, d := c.owner[s], c.owner[t]
 	c.fix(s)
 	for stub := c.start[d]; stub < c.start[d+1]; stub++ {
-		if v := c.far[stub]; c.shared[v] < 0 {
-			if place := slices.Index(c.neighbors(a), v); place >= 0 {
-				c.fix(stub)
-				c.fix(c.start[a] + int32(place))
-			}
+		if c.shared[c.far[stub]] >= 0 { // It is no neighbour of a.
+			continue
+		}
+		if place := slices.Index(c.neighbors(a), c.far[stub]); place >= 0 {
+			c.fix(stub)
+			c.fix(c.start[a] + int32(place))
 		}
 	}
 }
