@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
@@ -37,23 +38,43 @@ func checkWholeColumns(g, input *graph.Graph) error {
 	if g.Public() {
 		return nil
 	}
-	references := g.References()
+	references, ids := g.References(), map[string]bool{}
+	for _, id := range g.IDs() {
+		ids[id] = true
+	}
 	for _, c := range g.Table().Columns {
 		if selected, absent := input.Table().Column(c.Name); absent != nil || selected.Identifier {
 			continue
 		}
-		reason := ""
-		if slices.ContainsFunc(references, func(r graph.Reference) bool { return r.Column == c.Name }) {
-			reason = "names other nodes, so one person is in many rows"
-		} else if whyUnsafe(g, c) != "" {
-			reason = "seems to be computed from the edges, so one person changes many rows"
-		}
-		if reason != "" {
-			return fmt.Errorf("the column %s %s. Leave it empty with --set omit=%s, or rename it if only its name "+
-				"makes it seem so", prose.Quote(c.Name), reason, c.Name)
+		refers := slices.ContainsFunc(references, func(r graph.Reference) bool { return r.Column == c.Name })
+		hasLevels := c.Known != nil && c.Known.Levels != nil
+		switch {
+		case !hasLevels && (refers || holdsIDs(c, ids)):
+			return fmt.Errorf("the column %s names nodes, so one person is in many rows. Leave it empty with "+
+				"--set omit=%s, or declare its levels if they are public", prose.Quote(c.Name), c.Name)
+		case whyUnsafe(g, c) != "":
+			return fmt.Errorf("the column %s seems to be computed from the edges, so one person changes many rows. "+
+				"Leave it empty with --set omit=%s, or rename it if only its name makes it seem so",
+				prose.Quote(c.Name), c.Name)
 		}
 	}
 	return nil
+}
+
+// holdsIDs reports whether most of a column's words are ids, however few different ones it has.
+func holdsIDs(c table.Column, ids map[string]bool) bool {
+	if c.Kind != table.Category && c.Kind != table.Text {
+		return false
+	}
+	excess := 0
+	for _, f := range c.Tally() {
+		if _, noNumber := strconv.ParseFloat(f.Value, 64); ids[f.Value] && noNumber != nil {
+			excess += f.Count
+		} else if !graph.MeansNobody(f.Value) {
+			excess -= f.Count
+		}
+	}
+	return excess > 0
 }
 
 // graphMeasure matches the names that Gephi, igraph and NetworkX give to what they compute from the edges.
