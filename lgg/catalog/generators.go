@@ -56,7 +56,7 @@ func Generators() List[gen.Generator] {
 			"rebuilds tiles of k or more nodes from their totals; "+
 				"keeps triangles, communities, features, times and tables; no formal guarantee"),
 		privacy(tiled.features, tiled.labels).entry(mosaic.Private{}, "Mosaic-DP", "lgg",
-			"Mosaic from noisy totals; edge DP"),
+			"Mosaic from noisy totals; edge DP, or node DP with the node table"),
 		transformer.entry(cgt.CGT{}, "CGT", "yoon2023",
 			"transformer over the trees that a GNN unrolls; makes a forest to train on"),
 		diffusion.entry(graphmaker.GraphMaker{}, "GraphMaker", "li2023",

@@ -191,8 +191,8 @@ func (r *tableReader) takeStored(ctx context.Context, wanted []*wantedColumn) er
 		} else if w.coder != nil {
 			w.codes = w.coder.codesOf(c)
 		}
-		if w.stored = c; w.asCells {
-			w.cells = c.asText()
+		if w.asCells {
+			w.cells, w.stored = c.asText(), c
 		}
 		if !w.hasValues() {
 			continue

@@ -86,7 +86,8 @@ func (r *schemaReader) recordsCells(t *schemaTable, name string) bool {
 func (r *schemaReader) noteSet(s *schemaSet, made table.Table) {
 	reading := graph.Reading{Nodes: r.declarations(s.schemaTable)}
 	for _, c := range made.Columns {
-		if w := s.column(c.Name); r.recordsCells(s.schemaTable, c.Name) {
+		if r.recordsCells(s.schemaTable, c.Name) {
+			w := s.column(c.Name)
 			raw := w.withoutBlanks(w.cells)
 			if w.stored.isStored() && w.blank == "" {
 				raw = w.stored.rows(append(countTo[int](s.rows), slices.Repeat([]int{-1}, c.Len()-s.rows)...))

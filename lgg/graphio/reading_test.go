@@ -3,7 +3,6 @@ package graphio_test
 import (
 	"fmt"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -63,7 +62,7 @@ func TestOneMoreRowChangesNoOtherVerbatimCell(t *testing.T) {
 		for i := range min(len(without), len(with)) {
 			rows := table.AllRows(len(cells))
 			check.Equal(t, "the others", with[i].VerbatimTable().Rows(rows), without[i].VerbatimTable().Rows(rows))
-			if !reflect.DeepEqual(with[i].Table().Columns[1].Rows(rows).Cells(), without[i].Table().Columns[1].Cells()) {
+			if !slices.Equal(with[i].Table().Columns[1].Rows(rows).Cells(), without[i].Table().Columns[1].Cells()) {
 				changed++
 			}
 		}

@@ -71,7 +71,8 @@ func (f firm) save(t *testing.T, folder string) {
 	t.Helper()
 	check.OK(t, os.MkdirAll(folder, 0o777))
 	for name, lines := range map[string][]string{
-		"people.csv": append([]string{peopleHeader}, f.people...), "calls.csv": append([]string{callsHeader}, f.calls...),
+		"people.csv": append([]string{peopleHeader}, f.people...),
+		"calls.csv":  append([]string{callsHeader}, f.calls...),
 		"graph.toml": {firmSchema},
 	} {
 		check.OK(t, os.WriteFile(filepath.Join(folder, name), []byte(strings.Join(lines, "\n")+"\n"), 0o666))
@@ -254,7 +255,8 @@ func TestAReleasesModelIsSavedAndSampledAtNoCost(t *testing.T) {
 			succeed(t, "generate mosaic-dp --model "+model+" --nodes 200 -o "+folder)
 			origin := check.Must(lgg.Load(t.Context(), folder)).Origin()
 			check.Equal(t, model+" gives the guarantee", origin.Guarantee == released["guarantee"], isPrivate)
-			check.Equal(t, model+" gives a simulation", strings.Contains(contents(t, folder), "NOT-PRIVATE.txt"), !isPrivate)
+			check.Equal(t, model+" gives a simulation",
+				strings.Contains(contents(t, folder), "NOT-PRIVATE.txt"), !isPrivate)
 		}
 		releases := statement(t).Releases
 		check.Equal(t, "releases", len(releases), 2)
@@ -280,7 +282,8 @@ func TestFitAndGenerateAreOneReleaseInGo(t *testing.T) {
 	data := check.Must(os.ReadFile(kept))
 	data[len(data)/2]++
 	check.OK(t, os.WriteFile(kept, data, 0o600))
-	check.Fails(t, check.Err(lgg.Generate(t.Context(), g, mosaic.Private{Epsilon: 4, Unit: dp.Node}, charged)), "damaged")
+	check.Fails(t, check.Err(lgg.Generate(t.Context(), g, mosaic.Private{Epsilon: 4, Unit: dp.Node}, charged)),
+		"damaged")
 }
 
 func TestASpecRunsTheUnitNodeOnTheRows(t *testing.T) {

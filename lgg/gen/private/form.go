@@ -157,7 +157,7 @@ func (f Form) Check() error {
 		f.Files.Weight != -1 || f.Files.Lists != "") {
 		problems = append(problems, errors.New("its edge table has no such columns"))
 	}
-	return cmp.Or(problems...)
+	return errors.Join(problems...)
 }
 
 // mostHeadless bounds the place of an edge's end in a file with no header.

@@ -55,7 +55,8 @@ func (p period) limit(r, own graph.Relation) (graph.Relation, error) {
 	c := table.Column{Name: times.Name, Kind: p.kind, Missing: times.Missing, Known: &table.Known{Range: p.bounds}}
 	switch {
 	case p.kind == table.Date && !own.Clock.Dated:
-		return r, fmt.Errorf("the times in %s are plain numbers, so the period should be two numbers", prose.Quote(c.Name))
+		return r, fmt.Errorf("the times in %s are plain numbers, so the period should be two numbers",
+			prose.Quote(c.Name))
 	case p.kind != table.Date && times.Kind == table.Date:
 		return r, fmt.Errorf("the times in %s are dates, so the period should be two such as 2024-01,2025-01",
 			prose.Quote(c.Name))
@@ -68,7 +69,8 @@ func (p period) limit(r, own graph.Relation) (graph.Relation, error) {
 		}
 	default:
 		for row := range times.Len() {
-			if x, _ := times.Number(row); p.kind == table.Real {
+			x, _ := times.Number(row)
+			if p.kind == table.Real {
 				c.Reals = append(c.Reals, x)
 			} else {
 				c.Integers = append(c.Integers, int64(math.Floor(max(-1<<62, min(x, 1<<62)))))

@@ -5,7 +5,6 @@ package private
 // or one row at a time. What the values alone give away is refused, by checkWholeColumns, and never acted on.
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -36,8 +35,11 @@ func (w WholeRows) Check() error {
 // that are not to be modelled are blank and marked as identifiers. A typed graph keeps its
 // [graph.Graph.VerbatimRelation]. Of the files it keeps the names, separators and headers. [FormOf] takes it apart.
 func (w WholeRows) Select(g *graph.Graph) (*graph.Graph, error) {
+	if err := errors.Join(checkOneRelation(g), w.Check()); err != nil {
+		return nil, err
+	}
 	omitted, err := w.omitted(g)
-	if err := cmp.Or(checkOneRelation(g), w.Check(), err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	input, err := g.Skeleton().WithTable(wholeTable(g, omitted))
@@ -111,7 +113,7 @@ func wholeTable(g *graph.Graph, omitted []string) table.Table {
 }
 
 func blankColumn(name string, rows int) table.Column {
-	return table.Column{Name: name, Kind: table.Text, Texts: make([]string, rows), Missing: slices.Repeat([]bool{true}, rows)}
+	return table.Column{Name: name, Kind: table.Text}.Rows(slices.Repeat([]int{-1}, rows))
 }
 
 var errNoTimes = errors.New("the option period is for rows with times; name their column (--time COLUMN, or time " +
@@ -172,7 +174,9 @@ func publicFiles(f graph.Files) graph.Files {
 	if f.Edges.Name == "" || f.Nodes.Name == "" {
 		return graph.Files{}
 	}
-	return graph.Files{Edges: publicFile(f.Edges), Header: f.Header, Ends: f.Ends, Weight: -1, Nodes: publicFile(f.Nodes)}
+	return graph.Files{
+		Edges: publicFile(f.Edges), Header: f.Header, Ends: f.Ends, Weight: -1, Nodes: publicFile(f.Nodes),
+	}
 }
 
 // publicLayout makes one file of a table that had several, whose sizes are secret.
