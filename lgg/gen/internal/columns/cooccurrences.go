@@ -225,7 +225,8 @@ func independent(counts crosstab, width int) crosstab {
 	for at := range counts {
 		own, partner := gradesAt(at, width)
 		expected[at] = sums[0][own] * sums[1][partner] / total
-		if row := counts[own*(width+1):]; own == partner {
+		if own == partner {
+			row := counts[own*(width+1):]
 			expected[at] *= counts[at] / max(1, row[own]+row[width])
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
 
@@ -56,19 +57,38 @@ type tie struct {
 	isPartner bool // Whether the row is the other's partner, and not the reverse.
 }
 
-// trade exchanges values, with their cells. Each round draws new pairs, and offers every row one trade.
-//
-// Time O(rows × lags) for each round, of which a long table gets fewer.
-func (c *column) trade(ctx context.Context, values []float64, cells []int32, r routing, lags []lagged, rng *rand.Rand) {
-	const leastRounds, mostRounds, work, patience, progress = 2, 40, 2_000_000, 4, 0.95
-	m := c.Tree.Cooccurrences.open(values, cells, lags)
-	if m == nil {
+// tradeTerms are what the trades of one table's columns share.
+type tradeTerms struct {
+	lags   []lagged
+	rounds int
+}
+
+// tradeTerms bounds the work. The columns of a long table share a few rounds, and may get none.
+func (m *Model) tradeTerms(rows given.Rows, all chains) tradeTerms {
+	const mostRounds, workOfTable, workOfColumn = 40, 2_000_000, 800_000 // In rows times rounds.
+	traded := 0
+	for _, i := range m.Sequence {
+		traded += int(oneIf(m.Columns[i].Tree.Cooccurrences != nil))
+	}
+	if traded == 0 || rows.Count == 0 {
+		return tradeTerms{}
+	}
+	rounds := min(max(workOfTable/traded, workOfColumn)/rows.Count, mostRounds)
+	return tradeTerms{sampleLags(lagsOf(rows, all), rows.Count), rounds}
+}
+
+// trade exchanges values, with their cells. Each round draws new pairs, and offers every row a trade.
+// Time O(rows × lags) for each.
+func (c *column) trade(ctx context.Context, values []float64, cells []int32, r routing, t tradeTerms, rng *rand.Rand) {
+	const patience, progress = 4, 0.95
+	m := c.Tree.Cooccurrences.open(values, cells, t.lags)
+	if m == nil || t.rounds == 0 {
 		return
 	}
 	m.spans, m.keepsRepeats = c.spans(m.marks, m.width), areSeldomEqual(m.marks)
 	rows, members := sampleOf(len(values), len(values)), r.byPrediction(len(c.Tree.Leaves))
 	best, bestRound := math.Inf(1), 0
-	for round := 0; round < max(leastRounds, min(work/len(rows), mostRounds)) && ctx.Err() == nil; round++ {
+	for round := 0; round < t.rounds && ctx.Err() == nil; round++ {
 		left := m.measure(rows, rng)
 		if left < progress*best {
 			best, bestRound = left, round

@@ -59,7 +59,7 @@ func (m *Model) drawTrees(
 	src random.Source,
 ) error {
 	known := newRidge(features, quorum{1, given.People{}.Crowd()})
-	lags := sampleLags(lagsOf(rows, all), known.n)
+	terms := m.tradeTerms(rows, all)
 	for _, i := range m.Sequence {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -74,7 +74,7 @@ func (m *Model) drawTrees(
 		})
 		drawn[i] = valuesOf(spots, c.pools(known.n))
 		cells := cellsOf(spots)
-		c.trade(ctx, drawn[i], cells, routing{leaves, predicted.Codes}, lags, src.At(i).For("trades").Rand())
+		c.trade(ctx, drawn[i], cells, routing{leaves, predicted.Codes}, terms, src.At(i).For("trades").Rand())
 		if echoed != nil {
 			copyEchoes(drawn[i], echoed, echoes)
 		}

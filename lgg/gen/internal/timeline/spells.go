@@ -85,7 +85,8 @@ func newDiary(rows Rows, ticks []int64, days *slots) *diary {
 	d := &diary{rows: rows, spells: make([]spell, len(ticks)), held: make([][]spell, n), kinds: make([]uint8, n)}
 	for i := range rows.Strands {
 		holders := d.holders(i)
-		if d.kinds[holders[2]] = strandKind; !rows.OneMode {
+		d.kinds[holders[2]] = strandKind
+		if !rows.OneMode {
 			d.kinds[holders[1]] = targetKind
 		}
 		for row := starts[i]; row < starts[i+1]; row++ {
