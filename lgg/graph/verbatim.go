@@ -161,7 +161,7 @@ func verbatimText(c, differing table.Column) table.Column {
 }
 
 // IsSpelledAs reports whether a row of a column gives [Graph.VerbatimTable] all that its cell in the file would.
-func IsSpelledAs(c table.Column, row int, cell string) bool {
+func IsSpelledAs(c *table.Column, row int, cell string) bool {
 	if x, isPlain := plainDecimal(cell); isPlain && c.Notation == nil && c.Has(row) {
 		y, _ := c.Number(row)
 		if x == y && (c.Kind == table.Integer || c.Kind == table.Real) {

@@ -26,6 +26,9 @@ type longColumn struct {
 	keepsCells   bool         // It never parses a cell as it comes.
 	contradicted bool         // A cell could not be parsed, so the column must be read again and keep its cells.
 
+	notesOdd bool
+	odd      []rowValue // The cells that were read as something else than they say.
+
 	// These show the column's style: the different cells as their kind, and a few of those that were parsed.
 	sample table.Column
 	mark   string   // The first for a missing value.
@@ -36,6 +39,9 @@ type longColumn struct {
 func (c *longColumn) add(cell string, line int) {
 	if c.parsed != nil {
 		c.contradicted = c.contradicted || !c.parse(cell)
+		if c.notesOdd && !c.contradicted {
+			c.odd = appendOdd(c.odd, &c.parsed.Column, c.parsed.Len()-1, cell)
+		}
 		return
 	}
 	place, seen := c.places[cell]
@@ -69,6 +75,7 @@ func (c *longColumn) startParsing() {
 		return
 	}
 	c.sample, t.Column = t.Column, t.Rows(c.rowPlaces())
+	c.noteOdd(&t.Column)
 	if t.Kind == table.Real {
 		t.Reals = slices.Grow(t.Reals, c.rows-t.Len())
 	} else {
@@ -179,7 +186,15 @@ func (c *longColumn) typed() (typedColumn, error) {
 		t.Column = words.words()
 	}
 	c.sample, t.Column = t.Column, t.Rows(c.rowPlaces())
+	c.noteOdd(&t.Column)
 	return t, nil
+}
+
+// noteOdd compares the cells that are kept with what their rows were read as.
+func (c *longColumn) noteOdd(read *table.Column) {
+	for row := 0; c.notesOdd && row < len(c.of); row++ {
+		c.odd = appendOdd(c.odd, read, row, c.different.cells[c.of[row]])
+	}
 }
 
 // valueStyle follows [longColumn.typed].

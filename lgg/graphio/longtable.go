@@ -22,12 +22,14 @@ type wantedColumn struct {
 	declaration
 	dropped   bool
 	asCells   bool     // Its cells are wanted as they are spelled, as a key's are.
+	notesOdd  bool     // Those of its cells are wanted that are read as something else than they say.
 	coder     *idCoder // If it holds the ids of some nodes.
 	onlyCodes bool     // It holds nothing else.
 	noNode    string   // What the schema says stands for an empty link.
 
 	codes  []int32
 	cells  rawColumn
+	odd    []rowValue
 	stored rawColumn // As a typed format has it.
 	column table.Column
 	style  valueStyle
@@ -85,6 +87,7 @@ func (r *tableReader) readLong(ctx context.Context, wanted []*wantedColumn) (row
 		if err := errors.Join(err, ctx.Err()); err != nil {
 			return 0, err
 		}
+		w.odd = columns[i].odd
 		w.style, columns[i] = columns[i].valueStyle(), nil
 		r.keep(w, t)
 	}
@@ -93,7 +96,7 @@ func (r *tableReader) readLong(ctx context.Context, wanted []*wantedColumn) (row
 
 func (r *tableReader) newLongColumn(w *wantedColumn, rows int, keepsCells bool) *longColumn {
 	c := &longColumn{different: textColumn(w.name, nil), declared: w.declaration, rows: rows, keepsCells: keepsCells}
-	c.different.separator = r.separator
+	c.different.separator, c.notesOdd = r.separator, w.notesOdd && !w.asCells
 	return c
 }
 
@@ -191,8 +194,9 @@ func (r *tableReader) takeStored(ctx context.Context, wanted []*wantedColumn) er
 		} else if w.coder != nil {
 			w.codes = w.coder.codesOf(c)
 		}
+		w.stored = c
 		if w.asCells {
-			w.cells, w.stored = c.asText(), c
+			w.cells = c.asText()
 		}
 		if !w.hasValues() {
 			continue

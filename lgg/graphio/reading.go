@@ -22,25 +22,39 @@ func noteReading(r *graph.Reading, raw rawColumn, read table.Column) {
 		}
 		return
 	}
-	differing := table.Column{Name: read.Name, Kind: table.Category}
-	places := map[string]int64{}
+	var odd []rowValue
 	for row, cell := range raw.cells {
-		if graph.IsSpelledAs(read, row, cell) {
-			continue
-		}
-		if differing.Integers == nil {
-			differing.Integers = make([]int64, read.Len())
-			differing.Missing = slices.Repeat([]bool{true}, read.Len())
-		}
-		if _, seen := places[cell]; !seen {
-			places[cell] = int64(len(places))
-			differing.Levels = append(differing.Levels, strings.Clone(cell)) // The clone lets go of the file.
-		}
-		differing.Integers[row], differing.Missing[row] = places[cell], false
+		odd = appendOdd(odd, &read, row, cell)
 	}
-	if differing.Integers != nil {
-		r.Cells.Columns = append(r.Cells.Columns, differing)
+	noteCells(r, read, odd)
+}
+
+// appendOdd adds a cell to the list if the column was read as something else than it says.
+func appendOdd(odd []rowValue, read *table.Column, row int, cell string) []rowValue {
+	if graph.IsSpelledAs(read, row, cell) {
+		return odd
 	}
+	return append(odd, rowValue{int32(row), cell})
+}
+
+// noteCells records the cells that differ from what a column was read as.
+func noteCells(r *graph.Reading, read table.Column, odd []rowValue) {
+	if odd == nil {
+		return
+	}
+	differing := table.Column{
+		Name: read.Name, Kind: table.Category,
+		Integers: make([]int64, read.Len()), Missing: slices.Repeat([]bool{true}, read.Len()),
+	}
+	places := map[string]int64{}
+	for _, cell := range odd {
+		if _, seen := places[cell.text]; !seen {
+			places[cell.text] = int64(len(places))
+			differing.Levels = append(differing.Levels, strings.Clone(cell.text)) // The clone lets go of the file.
+		}
+		differing.Integers[cell.row], differing.Missing[cell.row] = places[cell.text], false
+	}
+	r.Cells.Columns = append(r.Cells.Columns, differing)
 }
 
 // noteReading records the node table, unless lgg wrote it: its cells are then spelled as they were meant, and
@@ -86,13 +100,17 @@ func (r *schemaReader) recordsCells(t *schemaTable, name string) bool {
 func (r *schemaReader) noteSet(s *schemaSet, made table.Table) {
 	reading := graph.Reading{Nodes: r.declarations(s.schemaTable)}
 	for _, c := range made.Columns {
-		if r.recordsCells(s.schemaTable, c.Name) {
-			w := s.column(c.Name)
-			raw := w.withoutBlanks(w.cells)
-			if w.stored.isStored() && w.blank == "" {
-				raw = w.stored.rows(append(countTo[int](s.rows), slices.Repeat([]int{-1}, c.Len()-s.rows)...))
-			}
-			noteReading(&reading, raw, c)
+		switch w := s.column(c.Name); {
+		case !w.notesOdd:
+		case w.stored.isStored() && w.blank == "":
+			unlisted := slices.Repeat([]int{-1}, c.Len()-s.rows)
+			noteReading(&reading, w.stored.rows(append(countTo[int](s.rows), unlisted...)), c)
+		case w.asCells:
+			noteReading(&reading, w.withoutBlanks(w.cells), c)
+		case w.stored.cells != nil:
+			noteReading(&reading, w.stored, c)
+		default:
+			noteCells(&reading, c, w.odd)
 		}
 	}
 	r.readings.sets[s.Name] = reading

@@ -75,8 +75,14 @@ func TestALongColumnKeepsItsMarksVerbatim(t *testing.T) {
 	for row := range 5000 {
 		cells = append(cells, fmt.Sprint(row, ".50"))
 	}
-	for _, g := range readingsOf("x", append(cells, "NA")) {
-		check.Equal(t, "the last cells", g.VerbatimTable().Columns[1].Texts[4999:], []string{"4999.5", "NA"})
+	cells[0] = "null"
+	for _, last := range []string{"NA", "word"} {
+		graphs := readingsOf("x", append(cells, "NaN", last))
+		check.Equal(t, "readings", len(graphs), 4)
+		for _, g := range graphs {
+			got := g.VerbatimTable().Columns[1].Texts
+			check.Equal(t, "cells", append(got[:1:1], got[4999:]...), []string{"null", "4999.5", "NaN", last})
+		}
 	}
 }
 

@@ -266,7 +266,7 @@ func (r *schemaReader) chooseColumns(t *schemaTable, options Options) error {
 	}
 	for _, name := range names {
 		w := &wantedColumn{name: name, asCells: name == t.ID || name == t.Label || name == t.Split}
-		w.asCells = w.asCells || r.recordsCells(t, name)
+		w.notesOdd = r.recordsCells(t, name)
 		w.declaration = declaration{t.Columns[name], options, r.Version > 0, name == t.Time && t.Unit == "", ""}
 		if name == t.Label {
 			w.blank = string(t.Unlabeled)
