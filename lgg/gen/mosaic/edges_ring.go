@@ -14,7 +14,8 @@ import (
 )
 
 // A ring stands in for the communities of a model that could not measure them. It is a latent geometry, after the S¹
-// model: nodes have places on a circle, and join mostly those that are near. Each tile is spread round the whole circle.
+// model: nodes have places on a circle, and join mostly those that are near. Each tile is spread round the whole
+// circle.
 //
 // Reference: Serrano, Krioukov and Boguñá, Physical Review Letters 100, 2008.
 type ring struct {
@@ -71,7 +72,8 @@ func (c *parameters) crowd(n int, rng *rand.Rand) crowd {
 			count := whole.Next(scale * float64(e.Count))
 			p.edges[r][e.Key] += count
 			p.edges[e.Key][r] += count
-			p.dilution += float64(2+2*oneIf(r == e.Key)) * float64(e.Count) * float64(e.Count) / stubs[r] / stubs[e.Key]
+			square := float64(2+2*oneIf(r == e.Key)) * float64(e.Count) * float64(e.Count)
+			p.dilution += square / stubs[r] / stubs[e.Key]
 		}
 	}
 	p.dilution = max(1, p.dilution)
@@ -117,7 +119,8 @@ func (c *parameters) draftRing(ctx context.Context, n int, closing bool, src ran
 	}
 	teams := people.teams(r, src.For("seats"))
 	edges := people.wire(ctx, r, teams, src.For("wires").Rand())
-	p := &plan{nodes: make([]node, n), edges: (num.Sum(people.degrees) + 1) / 2, scattered: true, strays: int(r.Strays * float64(n))}
+	p := &plan{nodes: make([]node, n), scattered: true, strays: int(r.Strays * float64(n))}
+	p.edges = (num.Sum(people.degrees) + 1) / 2 // An odd stub needs room too.
 	size := max(leastArc, 2*p.edges/n, n/mostTiles)
 	for t, members := range sortedInto(len(c.Tiles), slices.Concat(teams...), people.tile) {
 		kinds := c.Tiles[t].Kinds.Sample(len(members), src.For("kinds").Rand())

@@ -102,7 +102,7 @@ func (c *parameters) check(name string) error {
 			return fmt.Errorf("tile %d %w", i, err)
 		}
 	}
-	if err := cmp.Or(c.Ring.check(c.nodes(), c.edges()), c.Table.Check()); err != nil || c.Features == nil {
+	if err := errors.Join(c.Ring.check(c.nodes(), c.edges()), c.Table.Check()); err != nil || c.Features == nil {
 		return err
 	}
 	return c.Features.check(len(c.Kinds), len(c.Tiles))

@@ -20,7 +20,7 @@ import (
 type cappedMixing struct {
 	most, center int
 	unit         float64 // The sum at a correlation of 1.
-	relevance    float64 // The share of the variance of the degrees, at the ends of edges, that the capped ones explain.
+	relevance    float64 // The share of the degrees' variance, at the ends of edges, that the capped ones explain.
 }
 
 // chooseMixing returns the cap that tells most of the assortativity at that ε: a low one misses the hubs, and a high

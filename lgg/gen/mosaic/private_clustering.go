@@ -2,9 +2,9 @@ package mosaic
 
 // Neighbours: Edge.
 //
-// Each node of degree d ≥ 2 lays a weight of 1/C(d,2) on every edge between two of its neighbours, so the weights add up
-// to the sum of the local clustering coefficients. One edge could carry n − 2 of that, so each counts for at most a cap
-// c ≥ 2. Capping never enlarges a change. A new edge uv changes three things:
+// Each node of degree d ≥ 2 lays a weight of 1/C(d,2) on every edge between two of its neighbours, so the weights add
+// up to the sum of the local clustering coefficients. One edge could carry n − 2 of that, so each counts for at most a
+// cap c ≥ 2. Capping never enlarges a change. A new edge uv changes three things:
 //
 //   - It brings its own load, which is at most c.
 //   - An end that had d ≥ 1 neighbours lays 1/C(d+1,2) on at most d more edges, which is at most 2/(d+1) in all.

@@ -54,7 +54,8 @@ func degreesFrom(boxes []int, noise float64) []int {
 	for i := range n {
 		hooks[i], rows[i], columns[i] = boxes[i]+boxes[n+i], boxes[i]+i, boxes[n+i]+i+1
 	}
-	side := slices.IndexFunc(descending(hooks[:n-1], math.MaxInt), func(hook int) bool { return float64(hook) <= 2*noise })
+	sunk := func(hook int) bool { return float64(hook) <= 2*noise }
+	side := slices.IndexFunc(descending(hooks[:n-1], math.MaxInt), sunk)
 	if side < 0 {
 		side = n - 1
 	}

@@ -54,7 +54,7 @@ func (c *parameters) fitRing(ctx context.Context, s survey, src random.Source) e
 	c.setEdges(s.pairs, num.Sum(s.degrees)/2)
 	n, m, rng := len(s.degrees), max(1, c.edges()), src.For("plan").Rand()
 	people := c.crowd(n, rng)
-	fewer := c.crowd(min(n, max(n*searchedEdges/m, 10*m/n)), rng) // Each keeps five times its neighbours to choose from.
+	fewer := c.crowd(min(n, max(n*searchedEdges/m, 10*m/n)), rng) // At least five times the mean degree.
 	x, randomPath, err := s.search(ctx, people, fewer, src.For("search"))
 	if err != nil {
 		return err

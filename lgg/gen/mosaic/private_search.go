@@ -6,6 +6,7 @@ package mosaic
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -100,7 +101,10 @@ func (s survey) try(ctx context.Context, people crowd, src random.Source, guesse
 		g := people.graph(ctx, s.ring(guesses[b.Index]), src)
 		trials[b.Index], failures[b.Index] = s.measure(ctx, g, src)
 	})
-	return trials, cmp.Or(err, cmp.Or(failures...))
+	if err != nil {
+		return trials, err
+	}
+	return trials, errors.Join(failures...)
 }
 
 // misfits returns a trial's residuals, in deviations. Beside its noise, each allows for what polishing makes up or a
