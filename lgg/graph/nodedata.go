@@ -59,7 +59,9 @@ type nodeHeader struct {
 }
 
 func (d *nodeData) header() nodeHeader {
-	return nodeHeader{d.features.Cols, outline(d.table), d.derived, d.everDerived, outline(d.first), d.reading.outline()}
+	return nodeHeader{
+		d.features.Cols, outline(d.table), d.derived, d.everDerived, outline(d.first), d.reading.outline(),
+	}
 }
 
 // outline returns a table without its arrays.

@@ -77,9 +77,10 @@ func (m trusting) Select(g *graph.Graph) (*graph.Graph, error) {
 				numbers = append(numbers, x)
 			}
 		}
-		if c.Name == "pay" {
+		switch c.Name {
+		case "pay":
 			t.Columns[i].Known = &table.Known{Range: []float64{slices.Min(numbers), slices.Max(numbers)}}
-		} else if c.Name == "team" {
+		case "team":
 			t.Columns[i].Known = &table.Known{Levels: c.Levels}
 		}
 	}

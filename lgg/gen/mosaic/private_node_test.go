@@ -52,6 +52,7 @@ func TestANodeModelNamesNoFileOutsideItsFolder(t *testing.T) {
 
 func FuzzNodeModel(f *testing.F) {
 	check.FuzzJSON(f, "testdata/node/*.json", func(t *testing.T, _, path string) error {
+		t.Helper()
 		m, err := Private{}.Load(t.Context(), path)
 		if err != nil {
 			return err
