@@ -15,5 +15,6 @@ const Tour = "00-tour.ipynb"
 //go:embed 10-privacy.ipynb 11-degrees.ipynb 12-subgraphs.ipynb 13-auditing.ipynb 14-release.ipynb
 //go:embed 20-learned.ipynb 21-condensation.ipynb 22-small-graphs.ipynb
 //go:embed 30-handover.ipynb 31-questions.ipynb 32-messages.ipynb 33-tables.ipynb 34-sharing.ipynb
+//go:embed 35-promise.ipynb
 //go:embed 40-lggbench.ipynb 41-dpgraph.ipynb
 var Files embed.FS
