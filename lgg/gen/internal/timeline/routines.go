@@ -24,7 +24,38 @@ type routines struct {
 type routine struct {
 	interval
 	Starts calendar        `json:"starts"`
-	Jitter tally.Histogram `json:"jitter"` // How many ticks early or late a row is, by bins.
+	Jitter tally.Histogram `json:"jitter"`                     // How many ticks early or late a row is, by bins.
+	Phases tally.Mix       `json:"strands_by_phase,omitempty"` // By the tiles of either end.
+}
+
+// phases is the number of equal parts into which a routine's strands fall by their starts. Rents may be due early in a
+// month, and savings late.
+const phases = 4
+
+// endTiles returns those of some strands' two ends.
+func (r Rows) endTiles(strands []int) [][]int32 { return pickEach(r.strandGroups(nil)[1:], strands) }
+
+// fitPhases takes the strands in the order of their starts.
+func (r *routine) fitPhases(rows Rows, strands []int) {
+	of := make([]int32, len(strands))
+	for rank := range of {
+		of[rank] = int32(phases * rank / len(of))
+	}
+	r.Phases = tally.Count(of, rows.endTiles(strands)...)
+}
+
+// byPhase puts some strands in the order of phases that are drawn for them.
+func (r *routine) byPhase(rows Rows, strands []int, rng *rand.Rand) []int {
+	if r.Phases == nil {
+		return strands
+	}
+	var sorted []int
+	for _, places := range given.Members(r.Phases.Draw(rng, rows.endTiles(strands)...), phases) {
+		for _, place := range places {
+			sorted = append(sorted, strands[place])
+		}
+	}
+	return sorted
 }
 
 // An interval is so many months, or so many days.
@@ -124,6 +155,11 @@ func (o Options) fitRoutines(rows Rows, times []int64) (*routines, []bool) {
 		kind, jitter := routine{interval: every}, make([]int, gapBins)
 		sortByTime(own.firstRows, anchors)
 		kind.Starts.fit(own.firstRows, anchors, o)
+		byStart := make([]int, len(own.firstRows))
+		for rank, row := range own.firstRows {
+			byStart[rank], _ = slices.BinarySearch(starts, int(row))
+		}
+		kind.fitPhases(rows, byStart)
 		for _, off := range own.off {
 			jitter[binOf(off/kind.Starts.Tick)]++
 		}
@@ -152,7 +188,7 @@ func (m *routines) draw(rows Rows, times []int64, rng *rand.Rand) []bool {
 		}
 	}
 	for at, kind := range m.Kinds {
-		own, days, jitter := members[at], kind.Starts.unfold(), newGaps(kind.Jitter)
+		own, days, jitter := kind.byPhase(rows, members[at], rng), kind.Starts.unfold(), newGaps(kind.Jitter)
 		slices.SortStableFunc(own, func(a, b int) int { return rows.Strands[b].size() - rows.Strands[a].size() })
 		for rank, i := range own {
 			start := kind.Starts.timeOf(days.at((float64(rank) + rng.Float64()) / float64(len(own))))
@@ -184,7 +220,7 @@ func (r *routine) near(due int64, jitter gaps, rng *rand.Rand) int64 {
 func (m *routines) valid() bool {
 	isOdd := func(r routine) bool {
 		return len(r.Starts.Periods) == 0 || !r.Starts.valid() || !r.Jitter.Keyed(0, gapBins-binsInOctave) ||
-			min(r.Months, r.Days) != 0 || max(r.Months, r.Days) < 1
+			min(r.Months, r.Days) != 0 || max(r.Months, r.Days) < 1 || r.Phases != nil && !r.Phases.Keyed(2, phases)
 	}
 	return !slices.ContainsFunc(m.Kinds, isOdd) && m.Strands.Keyed(3, len(m.Kinds)+1)
 }
