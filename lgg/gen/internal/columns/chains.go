@@ -22,7 +22,7 @@ type chain struct {
 }
 
 // These name the chains that are not given groups.
-const answerChain, tableChain = "@answer", "@table"
+const answerChain, replyChain, tableChain = "@answer", "@reply", "@table"
 
 // pairChain is the given group of the rows with one source and one target. Those of bothWaysChain are a pair's and its
 // reverse's.
@@ -58,8 +58,25 @@ func chainsOf(known given.Rows) (all chains) {
 		return append(all, answers)
 	}
 	answers.pairs, answers.bothWays = pairs, joinReverses(pairs, known.Answers)
-	answers.untimed = !known.Twins && !slices.Contains(known.Columns.Names(), "@time")
-	return append(all, answers, answers.bothWays)
+	isTimed := slices.Contains(known.Columns.Names(), "@time")
+	answers.untimed = !known.Twins && !isTimed
+	all = append(all, answers, answers.bothWays)
+	if !isTimed {
+		return all
+	}
+	return append(all, replies(known.Answers))
+}
+
+// replies returns the chain of the answers that close an exchange: the first to a row that is itself no reply. A bill
+// is paid back once, and the next row opens another.
+func replies(answers []int32) *chain {
+	previous, closed := slices.Repeat([]int32{given.None}, len(answers)), make([]bool, len(answers))
+	for row, answered := range answers {
+		if answered != given.None && !closed[answered] {
+			previous[row], closed[row], closed[answered] = answered, true, true
+		}
+	}
+	return &chain{Group: given.Group{Name: replyChain}, previous: previous}
 }
 
 // joinReverses returns the chain in which a pair and its reverse are one group, with the lesser of their numbers.
@@ -121,7 +138,7 @@ func (c *chain) ways() []bool {
 // repeatWays returns those of its ways by which a row may repeat another.
 func (c *chain) repeatWays() []bool {
 	switch {
-	case c.Name == bothWaysChain: // Its pairs and answers do.
+	case c.Name == bothWaysChain, c.Name == replyChain: // Its pairs and answers do.
 		return nil
 	case c.untimed:
 		return []bool{true}

@@ -21,6 +21,9 @@ type effect struct {
 	Share  float64 `json:"share"`
 }
 
+// isCorrelation reports whether it is that with the answered row, or what a reply adds to that.
+func (e effect) isCorrelation() bool { return e.Chain == answerChain || e.Chain == replyChain }
+
 const persistence, mostShare = 0.9, 0.99
 
 // latent returns a standard normal score for each of the first n rows.
@@ -33,15 +36,23 @@ func latent(effects []effect, all chains, n int, rng *rand.Rand) []float64 {
 			left -= e.Share
 		}
 	}
-	answers, correlation := all.named(answerChain), 0.0
-	if i := slices.IndexFunc(effects, func(e effect) bool { return e.Chain == answerChain }); i >= 0 {
-		correlation = effects[i].Share
+	shareOf := func(name string) float64 {
+		if i := slices.IndexFunc(effects, func(e effect) bool { return e.Chain == name }); i >= 0 {
+			return effects[i].Share
+		}
+		return 0
 	}
-	noise, unanswered := math.Sqrt(max(0, left)), math.Sqrt(1-correlation*correlation)
+	answers, ofAnswers := all.named(answerChain), shareOf(answerChain)
+	replies, ofReplies := all.named(replyChain), max(-mostShare, min(ofAnswers+shareOf(replyChain), mostShare))
+	noise := math.Sqrt(max(0, left))
 	for row := range scores {
 		scores[row] += noise * rng.NormFloat64()
 		if other := answers.earlier(row, false, nil); other != given.None {
-			scores[row] = correlation*scores[other] + unanswered*scores[row]
+			correlation := ofAnswers
+			if replies.earlier(row, false, nil) != given.None {
+				correlation = ofReplies
+			}
+			scores[row] = correlation*scores[other] + math.Sqrt(1-correlation*correlation)*scores[row]
 		}
 	}
 	return scores
@@ -175,7 +186,7 @@ func (k *kin) adjust(effects []effect, wanted, got []float64) (moved bool) {
 			if k.gram[j][j] < 10 {
 				continue
 			}
-			least := map[bool]float64{true: -mostShare}[e.Chain == answerChain]
+			least := map[bool]float64{true: -mostShare}[e.isCorrelation()]
 			step := steps[j] + (wanted[j]-got[j]-floats.Dot(k.gram[j], steps))/k.gram[j][j]
 			steps[j] = max(least, min(e.Share+step, mostShare)) - e.Share
 		}
@@ -187,12 +198,12 @@ func (k *kin) adjust(effects []effect, wanted, got []float64) (moved bool) {
 			e.Share = 0
 		}
 		moved = moved || math.Abs(e.Share-before) > 0.01
-		if e.Chain != answerChain {
+		if !e.isCorrelation() {
 			sum += e.Share
 		}
 	}
 	for j, e := range effects {
-		if e.Chain != answerChain {
+		if !e.isCorrelation() {
 			effects[j].Share /= max(1, sum/mostShare)
 		}
 	}
