@@ -61,10 +61,10 @@ func chainsOf(known given.Rows) (all chains) {
 	isTimed := slices.Contains(known.Columns.Names(), "@time")
 	answers.untimed = !known.Twins && !isTimed
 	all = append(all, answers, answers.bothWays)
-	if !isTimed {
-		return all
+	if closing := replies(known.Answers); isTimed && 10*closing.links() < 9*answers.links() {
+		all = append(all, closing)
 	}
-	return append(all, replies(known.Answers))
+	return all
 }
 
 // replies returns the chain of the answers that close an exchange: the first to a row that is itself no reply. A bill
@@ -77,6 +77,14 @@ func replies(answers []int32) *chain {
 		}
 	}
 	return &chain{Group: given.Group{Name: replyChain}, previous: previous}
+}
+
+// links counts the rows that have an earlier one.
+func (c *chain) links() (count int) {
+	for _, before := range c.previous {
+		count += int(oneIf(before != given.None))
+	}
+	return count
 }
 
 // joinReverses returns the chain in which a pair and its reverse are one group, with the lesser of their numbers.

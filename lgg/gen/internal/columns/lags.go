@@ -44,6 +44,9 @@ func lagsOf(known given.Rows, all chains) (lags []lag) {
 			lags = append(lags, lag{fmt.Sprint(answerChain, " ", anyRow), true, answered})
 		}
 	}
+	if replies := all.named(replyChain); replies != nil {
+		lags = append(lags, lag{replyChain, true, func(row int, _ *rand.Rand) int32 { return replies.previous[row] }})
+	}
 	return lags
 }
 

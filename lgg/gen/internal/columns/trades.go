@@ -87,6 +87,7 @@ func (c *column) trade(ctx context.Context, values []float64, cells []int32, r r
 	}
 	m.spans, m.keepsRepeats = c.spans(m.marks, m.width), areSeldomEqual(m.marks)
 	rows, members := sampleOf(len(values), len(values)), r.byPrediction(len(c.Tree.Leaves))
+	members = c.Tree.withoutCloseReplies(members, m.quotas, len(values))
 	best, bestRound := math.Inf(1), 0
 	for round := 0; round < t.rounds && ctx.Err() == nil; round++ {
 		left := m.measure(rows, rng)
@@ -97,7 +98,9 @@ func (c *column) trade(ctx context.Context, values []float64, cells []int32, r r
 		}
 		m.connect()
 		for leaf, own := range members {
-			m.haggle(own, c.Tree.Leaves[leaf], rng)
+			if len(own) > 1 {
+				m.haggle(own, c.Tree.Leaves[leaf], rng)
+			}
 		}
 	}
 }
@@ -159,6 +162,25 @@ func (r routing) byPrediction(leaves int) [][]int32 {
 	members := membersOf(r.leaves, leaves)
 	for _, rows := range members {
 		slices.SortStableFunc(rows, func(a, b int32) int { return cmp.Compare(r.predicted[a], r.predicted[b]) })
+	}
+	return members
+}
+
+// withoutCloseReplies takes from each leaf the replies and the rows that they close, if those are far more alike than
+// other answers. Grades are too coarse to keep that.
+func (t *tree) withoutCloseReplies(members [][]int32, quotas []quota, n int) [][]int32 {
+	const leastShare = 0.5
+	at := slices.IndexFunc(quotas, func(q quota) bool { return q.name == replyChain })
+	isClose := func(e effect) bool { return e.Chain == replyChain && e.Share >= leastShare }
+	if at < 0 || !slices.ContainsFunc(t.Effects, isClose) {
+		return members
+	}
+	bound := make([]bool, n)
+	for _, pair := range quotas[at].draw(nil, sampleOf(n, n), nil) {
+		bound[pair[0]], bound[pair[1]] = true, true
+	}
+	for leaf, rows := range members {
+		members[leaf] = slices.DeleteFunc(rows, func(row int32) bool { return bound[row] })
 	}
 	return members
 }
