@@ -22,6 +22,8 @@ import (
 	"slices"
 	"sort"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/lgg-go/lggbench/lgg/dp"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
@@ -193,12 +195,14 @@ func (m *rowModel) perPair() float64 {
 	return rows / arcs * (1 + ways[1]/max(1, ways[0]+ways[1]))
 }
 
-// clear returns the values, with 0 for each that noise alone could explain. Noise passes this in one count of 30,000,
-// so a copy seldom has repeats, replies or missing values where its original has none.
+// clear returns the values, with 0 for each that noise alone could explain, so that a copy seldom has repeats, replies
+// or missing values where its original has none. The bar is four deviations, which noise passes in one count of
+// 30,000. It falls to two for a count that would be a large share of them all, and a greater loss.
 func (x noisy) clear() []float64 {
 	values := slices.Clone(x.Values)
+	bar := min(max(2*x.Deviation, 0.1*floats.Sum(values)), 4*x.Deviation)
 	for i, value := range values {
-		if value < 4*x.Deviation {
+		if value < bar {
 			values[i] = 0
 		}
 	}
