@@ -51,7 +51,7 @@ func (r Request) Run(ctx context.Context) (p Preview, err error) {
 	own := r.Graph.WithNodeSource(graph.Declared).WithPublic(false)
 	ctx, task := progress.Start(ctx, "Previewing", runs*len(mechanisms))
 	defer task.End()
-	if p.Rows, err = rowsOf(ctx, own, own, result.Row{Method: result.Original}); err != nil {
+	if p.Rows, err = rowsOf(ctx, own, own, result.Row{Method: result.Original, Seed: 1}); err != nil {
 		return p, err
 	}
 	for i := range runs * len(mechanisms) {

@@ -52,7 +52,10 @@ func (m *Model) unassignedTraits() (traits []trait) {
 
 // chooseCuts finds where the sides meet, from degrees that are dealt to a table that the model draws.
 func (m *Model) chooseCuts(src random.Source) {
-	const n = 10_000
+	n := 10_000
+	if m.Size() < 1000 { // The noise is far greater than a small table's own chance.
+		n = 500
+	}
 	traits := m.traitsOf(m.Table.Sample(n, src))
 	degrees := m.deal(traits, n, src.For("degrees").Rand())
 	for _, t := range traits {
