@@ -125,9 +125,7 @@ func (c *closer) someStubsOf(v int32, most int32, visit func(stub int32)) {
 	at := c.rng.Int32N(degree)
 	for range min(degree, most) {
 		visit(c.start[v] + at)
-		if at++; at == degree {
-			at = 0
-		}
+		at = (at + 1) % degree
 	}
 }
 
