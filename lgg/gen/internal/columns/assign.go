@@ -195,11 +195,6 @@ func (m *Model) attach(
 	if t, err = m.keepRules(ctx, t, known, src.For("rules")); err != nil {
 		return nil, err
 	}
-	for i, c := range m.Columns {
-		if c.Districts != nil {
-			t.Columns[i] = c.Districts.spell(t.Columns[i], t, src.For("districts").At(i).Rand())
-		}
-	}
 	if g, err = g.WithTable(t); err != nil || !m.Encodes {
 		return g, err
 	}

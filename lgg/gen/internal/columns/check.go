@@ -83,7 +83,7 @@ func (c column) validRelations(own int, widths map[int]int, columns int) bool {
 func (c column) valid(drawn bool, classes int) bool {
 	validMonths := func(months int) bool { return months >= 0 && months <= 12 }
 	if c.Missing < 0 || c.Missing > 1 || c.Notation.Check() != nil || !c.DigitDates.valid() ||
-		!c.Districts.valid() || !validMonths(c.Calendar.Months) ||
+		!validMonths(c.Calendar.Months) ||
 		c.Curve != nil && !validMonths(c.Curve.Months) {
 		return false
 	}

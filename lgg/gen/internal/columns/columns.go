@@ -75,7 +75,6 @@ type column struct {
 	Curve      *curve      `json:"curve,omitempty"`
 	Reference  *reference  `json:"reference,omitempty"`   // It names the Levels.
 	DigitDates *digitDates `json:"digit_dates,omitempty"` // They spell the Curve's times.
-	Districts  *districts  `json:"districts,omitempty"`   // They spell some of the Levels.
 
 	// Groups pools the levels for the covariances, so that none is under MinGroup. The last
 	// entry is for missing values, and a curve has one other, for all that are present.
@@ -116,7 +115,7 @@ func (c column) version() int {
 	switch {
 	case c.Known != nil, c.Echo != nil, c.Repeats != nil, c.Curve != nil && (c.Curve.Round != nil || c.Curve.Clock):
 		return 4
-	case c.Pseudonyms.needsVersion4(), c.Reference.needsVersion4(), c.Districts != nil:
+	case c.Pseudonyms.needsVersion4(), c.Reference.needsVersion4():
 		return 4
 	case c.Reference != nil, c.DigitDates != nil:
 		return 3
@@ -148,12 +147,12 @@ func (o Options) Fit(ctx context.Context, g *graph.Graph, known given.Rows) (*Mo
 	m.Trees = hasLeaves && known.Count > 0 && g.NumEdges() == 0
 	m.fitClasses(g, q)
 	f := fitting{quorum: q, split: g.Split(), typed: known.Count > 0, trees: m.Trees, chains: chainsOf(known)}
-	f.table, f.given, f.names = t, known.Columns, o.Taken.namer(t, q.k, known.People)
+	f.table, f.names = t, o.Taken.namer(t, q.k, known.People)
 	seen, err := m.fitMarginals(ctx, g, f, inOrder)
 	if err != nil {
 		return nil, err
 	}
-	if err := m.fitRules(ctx, t, known, seen, rules.Options{MinGroup: q.k, Declared: declared}); err != nil {
+	if err := m.fitRules(ctx, t, known, declared, q.k); err != nil {
 		return nil, err
 	}
 	features, _ := m.features(known, m.classesOf(g)) // The model names only columns that are there.

@@ -12,7 +12,6 @@ import (
 type observed struct {
 	values []float64 // A number or a level for each row, or absent.
 	k      int
-	coarse table.Column // If it has districts, the column with their levels for their codes.
 
 	// These are for a tree.
 	bins  *binning
@@ -25,7 +24,6 @@ type fitting struct {
 	quorum
 	names  namer
 	table  table.Table
-	given  table.Table
 	split  []graph.Role
 	typed  bool // Whether the table is one of a typed graph's.
 	trees  bool
@@ -53,26 +51,15 @@ func (f fitting) marginal(c *column, from table.Column, inOrder bool) (own *obse
 		return nil, true
 	case isNumber:
 		return f.curve(c, from, q)
-	}
-	return f.category(c, from, q)
-}
-
-func (f fitting) category(c *column, from table.Column, q quorum) (own *observed, whole bool) {
-	zones, coarse := f.fitDistricts(c, from)
-	if zones == nil && f.namesOnly(c, from) {
+	case f.namesOnly(c, from):
 		f.makeUp(c, from)
 		return nil, false
 	}
 	var of []int32
 	var rare int
-	c.Levels, of, rare = fitLevels(coarse, c.Use, f.split, q)
-	c.Districts = zones.addPool(from, c.Levels, of, q)
-	c.Groups = grouping(append(slices.Clone(c.Levels.Counts), missingIn(from)), f.k)
-	own = f.observeLevels(of, len(c.Levels.Counts))
-	if zones != nil {
-		own.coarse = coarse
-	}
-	return own, rare == 0 && zones == nil
+	c.Levels, of, rare = fitLevels(from, c.Use, f.split, q)
+	c.Groups = grouping(append(slices.Clone(c.Levels.Counts), missing), f.k)
+	return f.observeLevels(of, len(c.Levels.Counts)), rare == 0
 }
 
 // makeUp gives the column new values. In a typed graph they repeat as the original's did.

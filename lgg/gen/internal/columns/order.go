@@ -92,12 +92,10 @@ func quantities(declared []rule.Rule, t table.Table) map[int]bool {
 
 // fitRules needs the model's columns.
 func (m *Model) fitRules(
-	ctx context.Context, t table.Table, known given.Rows, seen []*observed, o rules.Options,
+	ctx context.Context, t table.Table, known given.Rows, declared []rule.Rule, k int,
 ) (err error) {
-	for i, c := range m.Columns {
-		if c.Districts != nil {
-			o.Coarse = append(o.Coarse, seen[i].coarse)
-		}
+	o := rules.Options{MinGroup: k, Declared: declared}
+	for _, c := range m.Columns {
 		switch {
 		case c.isMadeUp():
 			o.Replaced = append(o.Replaced, c.Name)

@@ -238,16 +238,16 @@ func TestARareFlagComesOutAsABooleanDoes(t *testing.T) {
 	check.Equal(t, "one node's amount", made.Columns[1].Tally(), []table.Frequency{{Value: "0", Count: 300}})
 }
 
-func TestAFewRareCodesArePooledAndNoneIsInvented(t *testing.T) {
+func TestCodesAreNotInvented(t *testing.T) {
 	for column, code := range map[string]func(int) string{"x": sparse, "area_code": func(v int) string {
 		return strconv.Itoa(10 * v)
 	}} {
-		g := ring(t, column, func(v int) string { return code(min(v/34, 8) + v/272*(v%7)) })
+		g := ring(t, column, func(v int) string { return code(min(v/25, 8) + v/200*(v%20)) })
 		made, _ := imitate(t, g, "", 300)
 		tally := made.Columns[1].Tally()
-		check.Equal(t, "the pool", []any{len(tally), strings.Trim(tally[8].Value, "0"), tally[8].Count},
-			[]any{9, "1", 28})
-		check.Equal(t, "the common codes", tally[:8], g.Table().Columns[1].Tally()[:8])
+		check.Equal(t, "the pool", []any{len(tally), strings.Trim(tally[0].Value, "0"), tally[0].Count},
+			[]any{9, "1", 100})
+		check.Equal(t, "the common codes", tally[1:], g.Table().Columns[1].Tally()[:8])
 	}
 }
 

@@ -32,9 +32,6 @@ type Options struct {
 	// These name columns, of the table's own or given.
 	Replaced []string // A synthetic table has made-up values in them.
 	Coded    []string // They are drawn from a list of values, of which one may stand for the rare ones.
-
-	// Coarse has some of the table's columns as they are drawn, with one value for each group of rare ones.
-	Coarse []table.Column
 }
 
 // A Model holds the rules of one table. Every value in it is shared by MinGroup people, and it can be saved as JSON.
@@ -83,7 +80,7 @@ func (o Options) Fit(ctx context.Context, t table.Table, known given.Rows) (*Mod
 	}
 	all := slices.Concat(withImpliedOrders(o.Declared), slices.DeleteFunc(found, rule.Rule.OfOneColumn))
 	m := &Model{Forms: formsOf(all, dates, search, t)}
-	f := fitter{Options: o, sheet: newSheet(o.asDrawn(t), known, m.Forms), crowd: known.People.Crowd()}
+	f := fitter{Options: o, sheet: newSheet(t, known, m.Forms), crowd: known.People.Crowd()}
 	for _, r := range all {
 		m.Rules = append(m.Rules, f.thin(r)...)
 	}
@@ -96,14 +93,6 @@ func (o Options) Fit(ctx context.Context, t table.Table, known given.Rows) (*Mod
 		return !slices.ContainsFunc(m.Rules, func(r kept) bool { return slices.Contains(r.Columns(), name) })
 	})
 	return m, ctx.Err()
-}
-
-func (o Options) asDrawn(t table.Table) table.Table {
-	t.Columns = slices.Clone(t.Columns)
-	for _, c := range o.Coarse {
-		t.Columns[slices.Index(t.Names(), c.Name)] = c
-	}
-	return t
 }
 
 // isTile reports whether a given column numbers tiles, which differ from one graph to another.

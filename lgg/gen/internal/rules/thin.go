@@ -205,11 +205,8 @@ func (f fitter) thinValues(k *kept, columns []*column) bool {
 	}
 	k.Values, k.Bands, k.Rows = map[string]string{}, nil, 0
 	for _, rows := range f.crowds(keyAt, c) {
-		differs := func(row int32) bool { return !same(c.x[row], c.x[rows[0]]) } // As it may under a coarse key.
-		if !slices.ContainsFunc(rows, differs) {
-			k.Values[name(int(rows[0]))] = c.text(int(rows[0]))
-			k.Rows += len(rows)
-		}
+		k.Values[name(int(rows[0]))] = c.text(int(rows[0]))
+		k.Rows += len(rows)
 	}
 	k.Partial = 20*k.Rows < 19*f.rows
 	isGiven := !slices.ContainsFunc(by, func(c *column) bool { return c.own })
