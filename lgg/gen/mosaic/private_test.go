@@ -45,17 +45,19 @@ func TestWhatIsFittedWithoutNoiseDoesNotDependOnTheEdges(t *testing.T) {
 // The auditor's bound is wrong in under one run in a million.
 func TestTheAuditorFindsTheGuaranteeTrueAndATwinThatSpendsMoreFalse(t *testing.T) {
 	with, without := testgraph.Parse("a-b c d e f"), testgraph.Parse("a b c d e f")
-	trial, claim := audit.Trial{A: with, B: without, Runs: 1000, Seed: 1}, dp.Guarantee{Unit: dp.Edge, Epsilon: 2}
+	trial, claim := audit.Trial{A: with, B: without, Runs: 10_000, Seed: 1}, dp.Guarantee{Unit: dp.Edge, Epsilon: 2}
 	spending := func(epsilon float64) audit.Verdict {
 		return check.Must(trial.Function(t.Context(), claim, func(g *graph.Graph, src *noise.Source) float64 {
-			return float64(drawn(t, Private{Epsilon: epsilon}, g, src).params.edges())
+			budget := dp.NewBudget(dp.Guarantee{Unit: dp.Edge, Epsilon: epsilon}, dp.Pure, src)
+			s := check.Must(takeSurvey(t.Context(), g, []int32{0, 0, 0, 1, 1, 1}, budget))
+			return float64(oneIf(s.pairs[0] > 0) + oneIf(s.degrees[0] > 0)) // Both are signs of the edge.
 		}))
 	}
-	if verdict := spending(2); verdict.Refuted() {
+	if verdict := spending(2); verdict.Refuted() || verdict.Bound < 0.4 {
 		t.Error(verdict)
 	}
-	if twin := spending(30); !twin.Refuted() {
-		t.Errorf("a twin that spends far more is not caught: %v", twin)
+	if twin := spending(8); !twin.Refuted() {
+		t.Errorf("a twin that spends four times as much is not caught: %v", twin)
 	}
 }
 
