@@ -64,7 +64,11 @@ func TestEveryPrivateCallOnOwnDataNeedsALedgerOrTheWordSimulate(t *testing.T) {
 		}
 		check.Equal(t, "Fit, with a seed",
 			errors.Is(check.Err(lgg.Fit(ctx, g, entry.Method, lgg.Seed(1))), dp.ErrSeeded), true)
-		check.Fails(t, check.Err(lgg.Fit(ctx, g, entry.Method)), "only in a simulation")
+		refusal := "only in a simulation"
+		if _, publishes := entry.Method.(private.Publisher); publishes { // Its model is a release.
+			refusal = "needs a ledger"
+		}
+		check.Fails(t, check.Err(lgg.Fit(ctx, g, entry.Method)), refusal)
 	}
 	check.Equal(t, "calls", len(calls), 10)
 	for name, call := range calls {

@@ -5,7 +5,9 @@ package graph
 
 import (
 	"cmp"
+	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +25,11 @@ type Reading struct {
 	// Cells has a column for each of the node table's that was read as something else than it says. One of a
 	// declared kind is whole. Any other has just the cells that differ, which [IsSpelledAs] tells.
 	Cells table.Table `json:",omitzero"`
+	// Decimal and Dates are the decimal mark and the order of dates that were given for the node table, if any.
+	Decimal, Dates string `json:",omitempty"`
+	// Guesses name the columns, of any table, whose values were read in a way that only their rows settled.
+	// Each says how, and what would settle it.
+	Guesses map[string]string `json:",omitempty"`
 }
 
 // Declarations are what a schema or a typed format says of a table.
@@ -38,7 +45,8 @@ func (d Declarations) of(name string) table.Column {
 }
 
 func (r Reading) isZero() bool {
-	return r.Nodes.Columns == nil && r.Relations == nil && r.Label == "" && r.Cells.Columns == nil
+	return r.Nodes.Columns == nil && r.Relations == nil && r.Label == "" && r.Cells.Columns == nil &&
+		r.Decimal+r.Dates == "" && r.Guesses == nil
 }
 
 // WithReading records what the files say. What it says of a node's column holds until that column is replaced.
@@ -50,6 +58,10 @@ func (g *Graph) WithReading(r Reading) (*Graph, error) {
 	h.reading = r
 	return &h, nil
 }
+
+// Guess says what the rows alone settled in reading the values of a column, of the nodes or of a relation, such as its
+// decimal mark. One row could then have changed all the others. It is empty if there is no such thing.
+func (g *Graph) Guess(column string) string { return g.reading.Guesses[column] }
 
 // forTable returns the reading less what it says of the old table's columns that the new one lacks or replaces.
 func (r Reading) forTable(old, t table.Table) Reading {
@@ -72,7 +84,8 @@ func (r Reading) forTable(old, t table.Table) Reading {
 // A column whose kind is declared, by the [Reading] or by a range or levels that are [table.Known], has that kind
 // and only what is declared; dates without a layout are days. One that is declared as text or as an identifier is
 // marked as an Identifier. Any other is Text, with the cells of its file, but for numbers, which are in their
-// shortest spelling. No column is the split. Time is linear in the size of the table.
+// shortest spelling, and numeric dates, which are as in ISO 8601. The values of a declared kind stand alone only if
+// there is no [Graph.Guess]. No column is the split. Time is linear in the size of the table.
 func (g *Graph) VerbatimTable() table.Table {
 	t := table.Table{ID: g.table.ID, Label: g.table.Label}
 	if slices.Contains(g.table.Names(), g.reading.Label) {
@@ -83,14 +96,14 @@ func (g *Graph) VerbatimTable() table.Table {
 		cells, _ := g.reading.Cells.Column(c.Name) // It has no rows if none differs.
 		switch {
 		case declared.Identifier || declared.Kind == table.Text:
-			c = verbatimText(c, cells)
+			c = g.reading.verbatimText(c, cells)
 			c.Identifier = true
 		case declared.Kind != "" && cells.Kind == declared.Kind:
 			c = asDeclared(cells, declared, time.DateOnly)
 		case declared.Kind == c.Kind || c.Known.Limits():
 			c = asDeclared(c, declared, time.DateOnly)
 		default:
-			c = verbatimText(c, cells)
+			c = g.reading.verbatimText(c, cells)
 		}
 		t.Columns = append(t.Columns, c)
 	}
@@ -142,13 +155,16 @@ func asDeclared(c, declared table.Column, layout string) table.Column {
 }
 
 // verbatimText returns a column as text, in which the cells that differ from it take the place of its own.
-func verbatimText(c, differing table.Column) table.Column {
+func (r Reading) verbatimText(c, differing table.Column) table.Column {
 	text := table.Column{Name: c.Name, Kind: table.Text, Texts: make([]string, c.Len())}
 	for row := range text.Texts {
-		if differing.Len() > 0 && differing.Has(row) {
-			text.Texts[row] = shortest(differing.Cell(row))
-		} else {
+		switch {
+		case differing.Len() > 0 && differing.Has(row):
+			text.Texts[row] = shortest(r.respelled(differing.Cell(row)))
+		case c.Notation == nil && c.Kind == table.Real: // Its point is lgg's, whatever the file's mark.
 			text.Texts[row] = shortest(c.Marked(row))
+		default:
+			text.Texts[row] = shortest(r.respelled(c.Marked(row)))
 		}
 	}
 	if slices.Contains(text.Texts, "") {
@@ -158,6 +174,33 @@ func verbatimText(c, differing table.Column) table.Column {
 		}
 	}
 	return text
+}
+
+var (
+	pointNumber = regexp.MustCompile(`^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
+	commaNumber = regexp.MustCompile(`^-?([1-9]\d{0,2}(\.\d{3})+|\d+)(,\d+)?$`)
+	numericDate = regexp.MustCompile(`^(\d\d?)([./-])(\d\d?)[./-](\d{4})( \d\d:\d\d(:\d\d)?)?$`)
+)
+
+// respelled returns a number such as 1.234,5 as 1234.5, and a date such as 31/01/2024 as 2024-01-31, by the given
+// decimal mark and order alone. By default the mark is a point, and only a date with points has its day first.
+func (r Reading) respelled(cell string) string {
+	switch {
+	case !strings.ContainsAny(cell, ".,/-"):
+		return cell
+	case r.Decimal == "," && commaNumber.MatchString(cell):
+		return strings.Replace(strings.ReplaceAll(cell, ".", ""), ",", ".", 1)
+	case r.Decimal != "," && pointNumber.MatchString(cell):
+		return strings.ReplaceAll(cell, ",", "")
+	}
+	switch parts := numericDate.FindStringSubmatch(cell); {
+	case parts == nil:
+	case r.Dates == "mdy":
+		return fmt.Sprintf("%s-%02s-%02s%s", parts[4], parts[1], parts[3], parts[5])
+	case r.Dates == "dmy" || r.Dates == "" && parts[2] == ".":
+		return fmt.Sprintf("%s-%02s-%02s%s", parts[4], parts[3], parts[1], parts[5])
+	}
+	return cell
 }
 
 // IsSpelledAs reports whether a row of a column gives [Graph.VerbatimTable] all that its cell in the file would.

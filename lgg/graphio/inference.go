@@ -54,7 +54,8 @@ func isInfinity(cell string) bool {
 // A typedColumn is a column of the node table, with what was assumed in reading it.
 type typedColumn struct {
 	table.Column
-	note string
+	note  string
+	guess string // See [rawColumn.guess].
 	// first is the column by the first rules for reading, if it has been read otherwise since. Those rules never
 	// change, since a ledger may know a graph by what they made of it: see [graph.Graph.FirstReading].
 	first *table.Column
@@ -78,7 +79,15 @@ func isWords(c table.Column) bool { return c.Kind == table.Category || c.Kind ==
 
 // typed gives the column its declared kind, or else the first that all its cells fit: boolean, integer, real,
 // date, and then category or text. Among the first four, a mark such as NA, or an infinity, is a missing value.
-func (c rawColumn) typed(options Options) (t typedColumn, err error) {
+func (c rawColumn) typed(options Options) (typedColumn, error) {
+	t, err := c.firstKind(options)
+	if err == nil {
+		t.guess = c.guess(t.Column, options)
+	}
+	return t, err
+}
+
+func (c rawColumn) firstKind(options Options) (t typedColumn, err error) {
 	switch {
 	case c.isStored():
 		return c.storedColumn()

@@ -32,6 +32,7 @@ type wantedColumn struct {
 	odd    []rowValue
 	stored rawColumn // As a typed format has it.
 	column table.Column
+	guess  string
 	style  valueStyle
 }
 
@@ -101,6 +102,8 @@ func (r *tableReader) newLongColumn(w *wantedColumn, rows int, keepsCells bool) 
 }
 
 func (r *tableReader) keep(w *wantedColumn, t typedColumn) {
+	w.guess = t.guess
+	noteGuess(&r.reading, w.name, t.guess)
 	w.column = t.Column
 	w.column.Name = w.name
 	if t.note != "" {

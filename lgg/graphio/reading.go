@@ -29,6 +29,17 @@ func noteReading(r *graph.Reading, raw rawColumn, read table.Column) {
 	noteCells(r, read, odd)
 }
 
+// noteGuess records what the rows alone settled in reading a column, if anything.
+func noteGuess(r *graph.Reading, column, guess string) {
+	if guess == "" {
+		return
+	}
+	if r.Guesses == nil {
+		r.Guesses = map[string]string{}
+	}
+	r.Guesses[column] = guess
+}
+
 // appendOdd adds a cell to the list if the column was read as something else than it says.
 func appendOdd(odd []rowValue, read *table.Column, row int, cell string) []rowValue {
 	if graph.IsSpelledAs(read, row, cell) {
@@ -59,14 +70,16 @@ func noteCells(r *graph.Reading, read table.Column, odd []rowValue) {
 
 // noteReading records the node table, unless lgg wrote it: its cells are then spelled as they were meant, and
 // the kinds in its schema were inferred.
-func (d *draft) noteReading(guessesLabel bool) {
+func (d *draft) noteReading(columns []typedColumn, options Options, guessesLabel bool) {
 	if d.schema != nil {
 		return
 	}
+	d.reading.Decimal, d.reading.Dates = options.Decimal, options.Dates
 	for i, c := range d.table.Columns {
 		if c.Name == d.table.ID {
 			continue
 		}
+		noteGuess(&d.reading, c.Name, columns[i].guess)
 		noteReading(&d.reading, d.columns[i], c)
 		if guessesLabel && d.reading.Label == "" && isUsualLabel(c.Name) {
 			d.reading.Label = c.Name
@@ -99,8 +112,11 @@ func (r *schemaReader) recordsCells(t *schemaTable, name string) bool {
 // noteSet records a node set, whose table has been made.
 func (r *schemaReader) noteSet(s *schemaSet, made table.Table) {
 	reading := graph.Reading{Nodes: r.declarations(s.schemaTable)}
+	r.noteGuesses(s.schemaTable)
 	for _, c := range made.Columns {
-		switch w := s.column(c.Name); {
+		w := s.column(c.Name)
+		reading.Decimal, reading.Dates = w.options.Decimal, w.options.Dates
+		switch {
 		case !w.notesOdd:
 		case w.stored.isStored() && w.blank == "":
 			unlisted := slices.Repeat([]int{-1}, c.Len()-s.rows)
@@ -116,8 +132,18 @@ func (r *schemaReader) noteSet(s *schemaSet, made table.Table) {
 	r.readings.sets[s.Name] = reading
 }
 
+// noteGuesses records those of a table, unless lgg wrote it.
+func (r *schemaReader) noteGuesses(t *schemaTable) {
+	for _, w := range t.columns {
+		if w.guess != "" && r.Version == 0 {
+			r.readings.guesses[w.name] = w.guess
+		}
+	}
+}
+
 // noteRelation records an edge list.
 func (r *schemaReader) noteRelation(t *schemaTable, clock graph.Clock) {
+	r.noteGuesses(t)
 	d := r.declarations(t)
 	if t.Unit != "" && r.Version == 0 {
 		d.Clock = clock
@@ -135,6 +161,7 @@ func (r *schemaReader) noteRelation(t *schemaTable, clock graph.Clock) {
 type schemaReadings struct {
 	sets      map[string]graph.Reading
 	relations map[string]graph.Declarations
+	guesses   map[string]string // By the names of the columns.
 }
 
 // record gives a graph of one set its reading.
@@ -145,6 +172,9 @@ func (s schemaReadings) record(g *graph.Graph) (*graph.Graph, error) {
 	reading := s.sets[g.NodeSets()[0].Name]
 	if len(s.relations) > 0 {
 		reading.Relations = s.relations
+	}
+	if len(s.guesses) > 0 {
+		reading.Guesses = s.guesses
 	}
 	return g.WithReading(reading)
 }

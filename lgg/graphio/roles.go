@@ -38,7 +38,7 @@ func (d *draft) useColumns(options Options) error {
 	if err := d.takeLabels(options.Label, columns); err != nil {
 		return err
 	}
-	d.noteReading(guessesLabel)
+	d.noteReading(columns, options, guessesLabel)
 	for _, c := range columns {
 		if c.first != nil {
 			d.firstReading = append(d.firstReading, *c.first)

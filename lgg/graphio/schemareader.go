@@ -35,7 +35,7 @@ func readSchema(ctx context.Context, in input, options Options) (*draft, error) 
 		return nil, err
 	}
 	r := &schemaReader{Schema: s, file: in.file, options: options, sets: map[string]*schemaSet{}}
-	r.readings = schemaReadings{map[string]graph.Reading{}, map[string]graph.Declarations{}}
+	r.readings = schemaReadings{map[string]graph.Reading{}, map[string]graph.Declarations{}, map[string]string{}}
 	g, err := r.read(ctx)
 	if err != nil {
 		return nil, err

@@ -79,9 +79,9 @@ func TestASavedModelDrawsTheSameGraphWithoutTheOriginal(t *testing.T) {
 	check.Equal(t, "guarantee", drawn["guarantee"], fitted["guarantee"])
 	for args, says := range map[string]string{
 		"cgt --model m.json": "not of cgt", "mosaic gostd --model m.json": "takes no GRAPH",
-		"sbm gostd --save-model x.json":                    "--save-model needs",
-		"mosaic gostd --save-model edges.csv":              "edges.csv would be lost",
-		"mosaic gostd --set epsilon=1 --save-model x.json": "no model to save",
+		"sbm gostd --save-model x.json":                  "--save-model needs",
+		"mosaic gostd --save-model edges.csv":            "edges.csv would be lost",
+		"topm gostd --set epsilon=1 --save-model x.json": "--save-model needs",
 	} {
 		_, _, stderr := call(t.Context(), strings.Fields("generate -o c.csv "+args)...)
 		check.Says(t, stderr, says)

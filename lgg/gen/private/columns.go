@@ -58,8 +58,39 @@ func checkWholeColumns(g, input *graph.Graph) error {
 				prose.Quote(c.Name), c.Name)
 		}
 	}
+	return checkSpellings(g, input)
+}
+
+// checkSpellings refuses a column in which one row could have changed how all the others were read. It also refuses
+// numbers or dates that the mechanism would take for words, since it would spend the budget and leave them empty.
+func checkSpellings(g, input *graph.Graph) error {
+	columns := input.Table().Columns
+	for _, r := range input.Relations() {
+		columns = slices.Concat(columns, r.Table.Columns)
+	}
+	for _, c := range columns {
+		if guess := g.Guess(c.Name); guess != "" && !c.Identifier {
+			return fmt.Errorf("one person could change all of the column %s, since %s, or leave it empty with "+
+				"--set omit=%s", prose.Quote(c.Name), guess, c.Name)
+		}
+	}
+	for _, c := range input.Table().Columns {
+		read, absent := g.Table().Column(c.Name)
+		if absent != nil || c.Identifier || c.Kind != table.Text || read.Kind == table.Boolean || c.Name == g.Table().Label {
+			continue
+		}
+		for row := range read.Len() {
+			if _, isValue := read.Number(row); isValue && !plainValue.MatchString(c.Texts[row]) {
+				return fmt.Errorf("the column %s has numbers or dates in a spelling that was read off all its rows. "+
+					"Declare its kind in a schema, or leave it empty with --set omit=%s", prose.Quote(c.Name), c.Name)
+			}
+		}
+	}
 	return nil
 }
+
+// plainValue matches a number without marks, and the start of a date or a time as in ISO 8601.
+var plainValue = regexp.MustCompile(`^(\s*[-+]?[\d.]+([eE][-+]?\d+)?\s*$|\d{4}-\d\d-\d\d|\d\d:\d\d)`)
 
 // holdsIDs reports whether most of a column's words are ids, however few different ones it has.
 func holdsIDs(c table.Column, ids map[string]bool) bool {

@@ -79,8 +79,13 @@ func (p period) limit(r, own graph.Relation) (graph.Relation, error) {
 	}
 	r.Table = r.Table.Without(c.Name)
 	r.Table.Columns, r.Clock = append(r.Table.Columns, c), graph.ClockOfRange(c)
-	return r.Where(func(row int) bool {
+	within := r.Where(func(row int) bool {
 		x, has := c.Number(row)
 		return !has || p.bounds[0] <= x && x <= p.bounds[1]
-	}), nil
+	})
+	if len(within.Edges) == 0 && len(r.Edges) > 0 {
+		return r, fmt.Errorf("no time in %s lies in the period, so the release would be wasted; check the option period",
+			prose.Quote(c.Name))
+	}
+	return within, nil
 }

@@ -186,6 +186,15 @@ func TestNoiseInventsNoRepeatsAndNoReplies(t *testing.T) {
 	check.Equal(t, "the share returned", got.returned, 0)
 }
 
+func TestRepeatsThatStopAtTwoGainNoTail(t *testing.T) {
+	g := testgraph.Edited(withRows(town(6000, 0), 0, 1), nil, func(r *graph.Relation) {
+		rows := table.AllRows(len(r.Edges))
+		*r = r.Rows(slices.Concat(rows, rows[:len(rows)/2]))
+	})
+	h, _ := copyOf(t, g, 4, 1)
+	check.Near(t, "rows for each arc", summaryOf(h).rows/summaryOf(h).arcs, 1.5, 0.1)
+}
+
 func TestAColumnOfTheRowsNeedsADomain(t *testing.T) {
 	g := testgraph.Edited(withRows(town(60, 0), 0, 1), nil, func(r *graph.Relation) {
 		r.Table.Columns = slices.Clone(r.Table.Columns)

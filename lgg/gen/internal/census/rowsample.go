@@ -147,20 +147,51 @@ func (m *rowModel) fitLean(lopsided func(lean float64) []int) float64 {
 	return (low + high) / 2
 }
 
-// repeat gives each arc a lognormal number of rows, rounded up, or one if noise alone could explain the repeats.
+// repeat gives each arc a class, and within that a lognormal number of rows, rounded up. Each has one row if noise
+// alone could explain the repeats.
 func (m *rowModel) repeat(arcs edgeOrder, scale float64, rng *rand.Rand) (rows []graph.Edge) {
-	const mostRepeats = 1000
 	if floats.Sum(m.Repeats.clear()[1:]) == 0 {
 		return arcs.edges
 	}
-	law := m.fitRepeats(newSaturation(arcs, m.Theta, scale))
-	for i, e := range arcs.edges {
-		repeats := law.Quantile((float64(i) + rng.Float64()) / float64(len(arcs.edges)))
-		for range int(math.Ceil(min(max(1, repeats), mostRepeats))) {
-			rows = append(rows, e)
+	s := newSaturation(arcs, m.Theta, scale)
+	law := m.fitRepeats(s)
+	for i, class := range dealt(s.shares(m.correctedRepeats(law, s)), len(arcs.edges), rng) {
+		least, most := repeatsOf(int(class))
+		p := law.CDF(least-1) + rng.Float64()*classShare(law, int(class))
+		for range int(min(max(least, math.Ceil(law.Quantile(min(p, 1)))), most)) {
+			rows = append(rows, arcs.edges[i])
 		}
 	}
 	return rows
+}
+
+// repeatsOf returns the least and the most rows that a copy gives an arc of a class.
+func repeatsOf(class int) (least, most float64) {
+	if class+1 == len(repeatClasses) {
+		return float64(repeatClasses[class]), 1000
+	}
+	return float64(repeatClasses[class]), float64(repeatClasses[class+1] - 1)
+}
+
+func classShare(law distuv.LogNormal, class int) float64 {
+	least, most := repeatsOf(class)
+	return law.CDF(most) - law.CDF(least-1)
+}
+
+// correctedRepeats moves the law's count of each class towards the measured one, as far as that stands above the noise.
+// A class that is far emptier than the law says thins all the later ones too, so that no false tail is left.
+func (m *rowModel) correctedRepeats(law distuv.LogNormal, s saturation) (counts []float64) {
+	thinning := 1.0
+	for class, measured := range m.Repeats.Values {
+		expected := thinning * s.countOf.Predict(classShare(law, class))
+		trust := expected * expected / (expected*expected + m.Repeats.Deviation*m.Repeats.Deviation)
+		count := max(0, expected+trust*(measured-expected))
+		if count < expected/2 {
+			thinning *= count / expected
+		}
+		counts = append(counts, count)
+	}
+	return counts
 }
 
 // fitRepeats returns the law that best explains the classes' counts, with a weak prior on its spread.
@@ -170,11 +201,7 @@ func (m *rowModel) fitRepeats(s saturation) distuv.LogNormal {
 		law, level := lawOf(x), math.Exp(x[2]) // The level allows for an error in the number of arcs.
 		residuals := []float64{x[0] / 4, x[1] / 0.5, x[2] / 0.2}
 		for class, measured := range m.Repeats.Values {
-			share := law.Survival(float64(repeatClasses[class] - 1))
-			if class+1 < len(repeatClasses) {
-				share -= law.Survival(float64(repeatClasses[class+1] - 1))
-			}
-			predicted := level * s.countOf.Predict(share)
+			predicted := level * s.countOf.Predict(classShare(law, class))
 			residuals = append(residuals, (predicted-measured)/math.Hypot(m.Repeats.Deviation, 0.03*measured))
 		}
 		return residuals
