@@ -24,7 +24,8 @@ func TestAnUnprovedGeneratorTakesNoLedgerAndGivesOutNothingUndeclared(t *testing
 
 	bare := check.Must(lgg.Generate(ctx, g, m))
 	check.Says(t, bare.Origin().Guarantee, "not proved private")
-	check.Equal(t, "the same graph without a seed", check.Must(lgg.Generate(ctx, g, m)).Digest() == bare.Digest(), false)
+	unseeded := check.Must(lgg.Generate(ctx, g, m))
+	check.Equal(t, "the same graph without a seed", unseeded.Digest() == bare.Digest(), false)
 	m.Public = "labels"
 	labeled := check.Must(lgg.Generate(ctx, g, m))
 	check.Equal(t, "classes and features, by default and with public labels", []int{

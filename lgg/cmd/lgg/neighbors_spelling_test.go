@@ -46,7 +46,7 @@ func TestAColumnThatOneCellCouldRereadIsRefused(t *testing.T) {
 	}{
 		{days, "01.13.2024", "", "order of its days", graphio.Options{Dates: "dmy"}},
 		{days, "01.13.2024", `columns.x = "date"`, "order of its days", graphio.Options{}},
-		{days, "01.13.2024", `columns.x = { kind = "date", layout = "02.01.2006" }`, "declared layout", graphio.Options{}},
+		{days, "01.13.2024", `columns.x = { kind = "date", layout = "02.01.2006" }`, "layout", graphio.Options{}},
 		{days, "01.13.2024", "", "order of its days", graphio.Options{Dates: "dmy", Time: "at"}},
 		{"13/01/30 14/01/38 15/01/45", "13/01/29", `columns.x = "date"`, "century", graphio.Options{Dates: "dmy"}},
 		{"5.884 2.545 1.250", "1.234,5", `columns.x = "real"`, "decimal mark", graphio.Options{}},

@@ -76,7 +76,8 @@ func checkSpellings(g, input *graph.Graph) error {
 	}
 	for _, c := range input.Table().Columns {
 		read, absent := g.Table().Column(c.Name)
-		if absent != nil || c.Identifier || c.Kind != table.Text || read.Kind == table.Boolean || c.Name == g.Table().Label {
+		isVerbatim := absent == nil && !c.Identifier && c.Kind == table.Text
+		if !isVerbatim || read.Kind == table.Boolean || c.Name == g.Table().Label {
 			continue
 		}
 		for row := range read.Len() {

@@ -84,7 +84,7 @@ func (p period) limit(r, own graph.Relation) (graph.Relation, error) {
 		return !has || p.bounds[0] <= x && x <= p.bounds[1]
 	})
 	if len(within.Edges) == 0 && len(r.Edges) > 0 {
-		return r, fmt.Errorf("no time in %s lies in the period, so the release would be wasted; check the option period",
+		return r, fmt.Errorf("no time in %s lies in the period, which would waste the release; check that option",
 			prose.Quote(c.Name))
 	}
 	return within, nil
