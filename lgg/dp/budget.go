@@ -70,7 +70,7 @@ func pureBudget(epsilon float64, src *noise.Source) *Budget {
 
 // Take sets aside a percentage of the whole of b for a step.
 func (b *Budget) Take(step string, percent int) *Budget {
-	return b.part(step, fraction(percent, 100))
+	return b.Fraction(step, percent, 100)
 }
 
 // Rest sets aside all that is left.

@@ -23,9 +23,6 @@ import (
 //
 // Reference: Korolova, Kenthapadi, Mishra and Ntoulas, WWW 2009.
 func (b *Budget) Categories(counts map[string]int) (common []string, threshold float64, err error) {
-	if b.delta == 0 && !b.uncovered {
-		return nil, 0, fmt.Errorf("%s needs a δ, or a public list", prose.Quote(b.step))
-	}
 	var present []string
 	var sizes []int
 	for _, value := range slices.Sorted(maps.Keys(counts)) {
@@ -48,6 +45,9 @@ func (b *Budget) Categories(counts map[string]int) (common []string, threshold f
 
 // againstThreshold returns the noisy counts, and the least that a count of 1 reaches with a chance of at most δ.
 func (b *Budget) againstThreshold(counts []int) (noisyCounts []float64, threshold float64, err error) {
+	if b.delta == 0 && !b.uncovered {
+		return nil, 0, fmt.Errorf("%s needs a δ, or a public list", prose.Quote(b.step))
+	}
 	if b.accountant == Concentrated {
 		noisyCounts, law, err := b.Gaussian(counts, 1)
 		return noisyCounts, 2 + max(0, law.Margin(b.delta)), err

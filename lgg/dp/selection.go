@@ -4,12 +4,7 @@ package dp
 // cost nothing more, as long as the costs add up to no more than the budget: see Feldman and Zrnic, NeurIPS 2021,
 // and, with δ, Whitehouse, Ramdas, Rogers and Wu, ICML 2023.
 
-import (
-	"fmt"
-	"math/big"
-
-	"github.com/lgg-go/lggbench/lgg/internal/prose"
-)
+import "math/big"
 
 // Fraction is [Budget.Take] for any share of the whole of b.
 func (b *Budget) Fraction(step string, numerator, denominator int) *Budget {
@@ -36,9 +31,6 @@ func (b *Budget) Select(costs []*big.Rat, sensitivity int) (int, error) {
 // It returns the noisy counts that reach the threshold, and 0 for the others. Only the former and their values
 // may be published: how many others there are, and where, is secret.
 func (b *Budget) CommonCounts(counts []int) ([]float64, error) {
-	if b.delta == 0 && !b.uncovered {
-		return nil, fmt.Errorf("%s needs a δ, or a public list", prose.Quote(b.step))
-	}
 	noisyCounts, threshold, err := b.againstThreshold(counts)
 	for i, count := range noisyCounts {
 		if count < threshold || counts[i] <= 0 {

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/tally"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
@@ -122,7 +123,7 @@ func (c *parameters) draftRing(ctx context.Context, n int, closing bool, src ran
 	p := &plan{nodes: make([]node, n), scattered: true, strays: int(r.Strays * float64(n))}
 	p.edges = (num.Sum(people.degrees) + 1) / 2 // An odd stub needs room too.
 	size := max(leastArc, 2*p.edges/n, n/mostTiles)
-	for t, members := range sortedInto(len(c.Tiles), slices.Concat(teams...), people.tile) {
+	for t, members := range given.SortedInto(len(c.Tiles), slices.Concat(teams...), people.tile) {
 		kinds := c.Tiles[t].Kinds.Sample(len(members), src.For("kinds").Rand())
 		first, arcs := len(p.blocks), max(1, len(members)/size)
 		p.blocks = append(p.blocks, make([][]int32, arcs)...)

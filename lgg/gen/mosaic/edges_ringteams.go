@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/random"
 )
 
@@ -25,7 +26,7 @@ func (p crowd) teams(r ring, src random.Source) [][]int32 {
 			teams = append(teams, []int32{int32(v)})
 		}
 	}
-	waiting, partners := sortedInto(len(p.edges), sorted, p.tile), make([]fenwick, len(p.edges))
+	waiting, partners := given.SortedInto(len(p.edges), sorted, p.tile), make([]fenwick, len(p.edges))
 	for t, row := range p.edges {
 		partners[t] = newFenwick(row)
 	}

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/random"
@@ -29,7 +30,7 @@ func (c *parameters) guessKinds(ctx context.Context, g *graph.Graph, kinds []int
 	unlabelled := groupsOf(kinds)[classes]
 	others := slices.Repeat([]int32{int32(classes)}, g.NumNodes()-len(kinds))
 	guesses := guessClasses(ctx, g, slices.Concat(kinds, others), classes, src)[:len(kinds)]
-	parts := sortedInto(classes, unlabelled, guesses)
+	parts := given.SortedInto(classes, unlabelled, guesses)
 	slices.SortStableFunc(parts, longestFirst)
 	parts = slices.DeleteFunc(parts, func(part []int32) bool { return len(part) < c.MinGroup })
 	if len(parts) < 2 {

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/tally"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/prose"
@@ -84,9 +83,6 @@ func shuffle[T any](items []T, rng *rand.Rand) {
 }
 
 func pairsOf(n int) float64 { return float64(n) * float64(n-1) / 2 }
-
-// sortedInto lists some items by their groups, and keeps their order. It leaves out those whose group is negative.
-func sortedInto(groups int, items, of []int32) [][]int32 { return given.SortedInto(groups, items, of) }
 
 // upTo returns the numbers from 0 to n-1.
 func upTo(n int) []int32 {

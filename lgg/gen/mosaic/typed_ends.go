@@ -107,8 +107,8 @@ func (e *wiredEnd) deal(ctx context.Context, members [][]int32, own, others []in
 	if len(own) == 0 {
 		return nodes
 	}
-	sorted := slices.Concat(sortedInto(numGroups(others), upTo(len(others)), others)...)
-	edges := sortedInto(len(members), sorted, own)
+	sorted := slices.Concat(given.SortedInto(numGroups(others), upTo(len(others)), others)...)
+	edges := given.SortedInto(len(members), sorted, own)
 	for tile, degrees := range e.drawDegrees(ctx, members, edges, most, rng) {
 		list, loyal := edges[tile], math.Sqrt(float64(e.Loyalty[tile]))
 		loose := slices.DeleteFunc(upTo(len(list)), func(int32) bool { return rng.Float64() < loyal })

@@ -40,7 +40,7 @@ func (w *world) eventRows(s int) (own timeline.Rows, order []int32) {
 	}
 	offset := int32(len(own.Tiles))
 	own.Tiles = slices.Concat(own.Tiles, p.at.tile)
-	for parent, children := range sortedInto(int(offset), upTo(p.size()), parents) {
+	for parent, children := range given.SortedInto(int(offset), upTo(p.size()), parents) {
 		if len(children) > 0 {
 			ends := [2]int32{int32(parent), given.None}
 			own.Strands = append(own.Strands, timeline.Strand{Ends: ends, Forward: int32(len(children))})

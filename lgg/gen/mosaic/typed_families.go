@@ -101,7 +101,7 @@ func marry(parents []int32, share float64, tileOf []int32, rng *rand.Rand) {
 // breakCycles lets a node of each cycle trade parents with a child whose chain ends. If there is none, the node
 // becomes a root.
 func breakCycles(parents []int32, rng *rand.Rand) {
-	children := sortedInto(len(parents), upTo(len(parents)), parents)
+	children := given.SortedInto(len(parents), upTo(len(parents)), parents)
 	var rooted []int32
 	for v, parent := range parents {
 		if parent == given.None {
@@ -127,7 +127,7 @@ func breakCycles(parents []int32, rng *rand.Rand) {
 func (w *world) unite(link *relation, parents []int32, rng *rand.Rand) {
 	tileOf, parentCount := w.sets[link.Sets[0]].at.tile, w.sets[link.Sets[1]].size()
 	h := &households{
-		parents: parents, children: sortedInto(parentCount, upTo(len(parents)), parents),
+		parents: parents, children: given.SortedInto(parentCount, upTo(len(parents)), parents),
 		tileOf: tileOf, mates: groupsOf(tileOf),
 		settled: make([]bool, len(parents)), roomy: upTo(parentCount), rng: rng,
 	}

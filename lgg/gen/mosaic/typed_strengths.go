@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/tally"
 	"github.com/lgg-go/lggbench/lgg/gen/internal/timeline"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
@@ -86,7 +87,7 @@ func (s *strengths) wanted(counts []int, tiles, common []int32, rng *rand.Rand) 
 	slices.SortFunc(nodes, func(u, v int32) int { return counts[u] - counts[v] })
 	var values []float64
 	drawn := s.Nodes.Sample(len(nodes), rng)
-	for b, own := range sortedInto(len(s.Bands), upTo(len(drawn)), drawn) {
+	for b, own := range given.SortedInto(len(s.Bands), upTo(len(drawn)), drawn) {
 		values = append(values, valuesIn(s.Bands, b, len(own))...)
 	}
 	slices.Sort(values)

@@ -204,7 +204,7 @@ func (w *world) drawTables(ctx context.Context, scale float64, src random.Source
 		}
 		own.table = r.withTimes(own.table, own.times)
 		if r.BySource || r.Timing == nil {
-			bySource := sortedInto(w.sets[r.Sets[0]].size(), upTo(len(own.edges)), endsOf(own.edges)[0])
+			bySource := given.SortedInto(w.sets[r.Sets[0]].size(), upTo(len(own.edges)), endsOf(own.edges)[0])
 			*own = own.picked(slices.Concat(bySource...))
 		}
 		if err := w.drawIncomplete(ctx, i, scale, src.For("incomplete").At(i)); err != nil {

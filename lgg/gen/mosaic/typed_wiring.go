@@ -61,7 +61,7 @@ func (f *fitting) fitWiring(ctx context.Context, i int, edges []graph.Edge, rng 
 // commonNodes returns those of n public nodes whose rows are about k people or more.
 func commonNodes(nodes []int32, n int, people given.People, k int) (common []int32) {
 	crowd := people.Crowd()
-	for v, own := range sortedInto(n, upTo(len(nodes)), nodes) {
+	for v, own := range given.SortedInto(n, upTo(len(nodes)), nodes) {
 		if crowd.Reaches(k, own) {
 			common = append(common, int32(v))
 		}
@@ -86,7 +86,7 @@ func withRarePairsMixed(edges []graph.Edge, k int, rng *rand.Rand) []graph.Edge 
 // fitBlocks counts each edge as the product of its ends' weights. Each tile keeps the sum of its own.
 func (m *wiring) fitBlocks(edges []graph.Edge, tiles [2][]int32, weights [2][]float64) {
 	var whole rounder
-	for _, own := range sortedInto(len(m.Ends[0].Tiles), upTo(len(edges)), gathered(tiles[0], endsOf(edges)[0])) {
+	for _, own := range given.SortedInto(len(m.Ends[0].Tiles), upTo(len(edges)), gathered(tiles[0], endsOf(edges)[0])) {
 		sums := map[int32]float64{}
 		var wanted, total float64
 		for _, row := range own {
@@ -121,7 +121,7 @@ func (w *world) drawWiring(ctx context.Context, i int, scale float64, rng *rand.
 	for end, of := range tiles {
 		nodes := upTo(len(of))
 		shuffle(nodes, rng)
-		members[end] = sortedInto(len(m.Ends[end].Tiles), nodes, of)
+		members[end] = given.SortedInto(len(m.Ends[end].Tiles), nodes, of)
 	}
 	blocks := m.drawBlocks(members, w.Sets[r.Sets[0]].Public != nil && !r.Link, scale, rng)
 	var ends [2][]int32

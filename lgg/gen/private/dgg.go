@@ -14,6 +14,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/random"
+	"github.com/lgg-go/lggbench/lgg/table"
 )
 
 // DGG is degree-based graph generation: it adds noise to each node's degree, and draws a [gen.GroupModel], which is
@@ -96,10 +97,7 @@ func dggEdges(ctx context.Context, g *graph.Graph, budget *dp.Budget) ([]graph.E
 
 // ascending returns n nodes in order of their degrees.
 func ascending(n int, degree func(v int) int) []int {
-	nodes := make([]int, n)
-	for v := range nodes {
-		nodes[v] = v
-	}
+	nodes := table.AllRows(n)
 	slices.SortStableFunc(nodes, func(u, v int) int { return degree(u) - degree(v) })
 	return nodes
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/lgg-go/lggbench/lgg/gen/internal/limits"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/internal/num"
+	"github.com/lgg-go/lggbench/lgg/internal/pairs"
 	"github.com/lgg-go/lggbench/lgg/internal/parallel"
 	"github.com/lgg-go/lggbench/lgg/stats"
 )
@@ -157,7 +158,7 @@ func (t jointTable) match(ctx context.Context, n int, rng *rand.Rand) (edges []g
 		for lacks, failures := c.edges(0), 0; lacks > 0 && failures < draws && ctx.Err() == nil; {
 			u := take(c.k)
 			v := take(c.l)
-			if e := (graph.Edge{U: min(u, v), V: max(u, v)}); u != v && !made[e] {
+			if e := pairs.Of(int(u), int(v)); u != v && !made[e] {
 				made[e] = true
 				edges = append(edges, e)
 				lacks, failures = lacks-1, 0

@@ -83,7 +83,7 @@ func (m *Model) measure(ctx context.Context, g *graph.Graph, budget *dp.Budget) 
 		return err
 	}
 	m.chooseCuts(random.Seed(budget.Source().Rand().Uint64()))
-	traits = m.traitsOf(g.Table())
+	m.giveSides(traits)
 	m.Mixing.Theta = m.columnCap(forMixing, len(traits), mixingSignal)
 	bySide := func(t trait) count { return order.mixing(t, m.Mixing.Theta) }
 	if err := m.Mixing.measure(traits, forMixing, bySide); err != nil {

@@ -39,15 +39,19 @@ func (m *Model) traitsOf(t table.Table) []trait {
 
 // unassignedTraits have no nodes, and have no sides until the model has its cuts.
 func (m *Model) unassignedTraits() (traits []trait) {
-	for i, variable := range m.Table.Variables() {
+	for _, variable := range m.Table.Variables() {
 		t := trait{Variable: variable, rank: midranks(variable)}
 		t.groups = t.dividedAt(0.25, 0.5, 0.75)
-		if m.Cuts != nil {
-			t.sides = t.dividedAt(m.Cuts[i])
-		}
 		traits = append(traits, t)
 	}
+	m.giveSides(traits)
 	return traits
+}
+
+func (m *Model) giveSides(traits []trait) {
+	for i, cut := range m.Cuts {
+		traits[i].sides = traits[i].dividedAt(cut)
+	}
 }
 
 // chooseCuts finds where the sides meet, from degrees that are dealt to a table that the model draws.

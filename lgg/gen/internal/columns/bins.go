@@ -27,7 +27,7 @@ func (q quorum) of(c table.Column) quorum {
 // common reports, for each of so many sets, whether its rows meet the quorum. A row of no set has -1.
 func (q quorum) common(of []int32, sets int) []bool {
 	common := make([]bool, sets)
-	for set, rows := range membersOf(of, sets) {
+	for set, rows := range given.Members(of, sets) {
 		common[set] = q.met(rows)
 	}
 	return common
@@ -44,9 +44,6 @@ func (q quorum) varies(rows []int32, value func(row int32) float64) bool {
 	isUsual := func(row int32) bool { return math.IsNaN(value(row)) || value(row) == median }
 	return q.met(slices.DeleteFunc(slices.Clone(rows), isUsual))
 }
-
-// membersOf returns the rows of each of so many sets, ascending. A row of no set has -1.
-func membersOf(of []int32, sets int) [][]int32 { return given.Members(of, sets) }
 
 // ranked are a column's values in ascending order, with their rows.
 type ranked struct {

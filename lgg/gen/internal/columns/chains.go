@@ -29,7 +29,7 @@ const answerChain, replyChain, tableChain = "@answer", "@reply", "@table"
 const pairChain, bothWaysChain = "pair", "@both ways"
 
 func newChain(g given.Group) *chain {
-	c := &chain{Group: g, members: membersOf(g.Of, g.Count), place: make([]int32, len(g.Of))}
+	c := &chain{Group: g, members: given.Members(g.Of, g.Count), place: make([]int32, len(g.Of))}
 	c.previous = slices.Repeat([]int32{given.None}, len(g.Of))
 	for _, rows := range c.members {
 		for place := 1; place < len(rows); place++ {

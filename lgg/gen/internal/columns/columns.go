@@ -216,7 +216,7 @@ func (m *Model) fitMarginals(
 func (m *Model) fitClasses(g *graph.Graph, q quorum) {
 	var sizes []int
 	labels, rest := g.Labels(), g.NumNodes()
-	for class, nodes := range membersOf(labels.Of, len(labels.Classes)) {
+	for class, nodes := range given.Members(labels.Of, len(labels.Classes)) {
 		if q.met(nodes) {
 			m.Classes = append(m.Classes, labels.Classes[class])
 			sizes = append(sizes, len(nodes))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/graph"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
@@ -52,7 +53,7 @@ type level struct {
 // tally returns a column's levels from the commonest down, and then in order of their text.
 func tally(c table.Column) (all []level) {
 	names, of := c.Distinct()
-	for i, rows := range membersOf(of, len(names)) {
+	for i, rows := range given.Members(of, len(names)) {
 		all = append(all, level{names[i], rows})
 	}
 	slices.SortFunc(all, func(a, b level) int { return cmp.Or(len(b.rows)-len(a.rows), cmp.Compare(a.name, b.name)) })

@@ -159,7 +159,7 @@ func areSeldomEqual(marks []mark) bool {
 
 // byPrediction returns the rows of each of so many leaves, from the lowest prediction.
 func (r routing) byPrediction(leaves int) [][]int32 {
-	members := membersOf(r.leaves, leaves)
+	members := given.Members(r.leaves, leaves)
 	for _, rows := range members {
 		slices.SortStableFunc(rows, func(a, b int32) int { return cmp.Compare(r.predicted[a], r.predicted[b]) })
 	}

@@ -96,7 +96,7 @@ func (m *Model) drawTrees(
 
 // drawSpots returns a spot for each row. Within a leaf, those with the greater scores get the greater values.
 func (c *column) drawSpots(r routing, scores []float64, all chains, rng *rand.Rand) []spot {
-	t, members := c.Tree, membersOf(r.leaves, len(c.Tree.Leaves))
+	t, members := c.Tree, given.Members(r.leaves, len(c.Tree.Leaves))
 	spots, factors := make([]spot, len(r.leaves)), c.rake(members)
 	for i, l := range t.Leaves {
 		rows, weights := members[i], l.weights(factors)

@@ -127,7 +127,7 @@ func (f *forester) plant(ctx context.Context, c *column, o *observed, doubts []f
 
 func (c *column) fitLeaves(o *observed, r routing) {
 	counts := make([]int, c.missingCell()+1)
-	for _, rows := range membersOf(r.leaves, len(c.Tree.Splits)+1) {
+	for _, rows := range given.Members(r.leaves, len(c.Tree.Splits)+1) {
 		var l leaf
 		var ranks, along []float64
 		for _, row := range rows {

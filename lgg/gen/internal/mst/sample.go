@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/lgg-go/lggbench/lgg/gen/internal/given"
 	"github.com/lgg-go/lggbench/lgg/random"
 	"github.com/lgg-go/lggbench/lgg/table"
 )
@@ -39,21 +40,13 @@ func (m *Model) drawCells(n int, rng *rand.Rand) [][]int32 {
 	cells[0] = deal(columns[0].Shares, n, rng)
 	for _, l := range m.Tree {
 		cells[l.Child] = make([]int32, n)
-		for cell, rows := range rowsByCell(cells[l.Parent], len(l.Shares)) {
+		for cell, rows := range given.Members(cells[l.Parent], len(l.Shares)) {
 			for i, drawn := range deal(l.Shares[cell], len(rows), rng) {
 				cells[l.Child][rows[i]] = drawn
 			}
 		}
 	}
 	return cells
-}
-
-func rowsByCell(cells []int32, count int) [][]int32 {
-	rows := make([][]int32, count)
-	for row, cell := range cells {
-		rows[cell] = append(rows[cell], int32(row))
-	}
-	return rows
 }
 
 // deal returns n indices into shares, in random order, by systematic sampling: each appears n times its share,
@@ -92,7 +85,7 @@ func (c *column) fill(drawn *table.Column, cells []int32, rng *rand.Rand) {
 	for _, b := range c.Bins {
 		bins[b.Cell], weights[b.Cell] = append(bins[b.Cell], b), append(weights[b.Cell], b.Weight)
 	}
-	for cell, rows := range rowsByCell(cells, len(c.Shares)) {
+	for cell, rows := range given.Members(cells, len(c.Shares)) {
 		if cell == c.Missing {
 			continue
 		}
